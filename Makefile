@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
+
+.PHONY: run test lint test-install test-model lock
+
+run: .venv/.run
+	$(BIN)/planlab serve $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-install: .venv/.dev
+	$(BIN)/pytest -m installed $(ARGS)
+
+test-model: .venv/.dev
+	$(BIN)/pytest -m real_model -s $(ARGS)
+
+lock: .venv/.dev
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-annotate --no-header \
+		pyproject.toml --output-file requirements.lock $(ARGS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml requirements.lock | $(BIN)/pip
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml requirements.lock | $(BIN)/pip
+	$(INSTALL) --editable '.[dev]'
+	touch $@ .venv/.run

@@ -1,0 +1,1 @@
+"""Planlab: web studies of people working with plan-then-execute assistants."""
