@@ -1,0 +1,105 @@
+"""An airline agent that searches and books flights."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from simulated_apis.dates import Day
+from simulated_apis.display import show
+from simulated_apis.service import Receipt, Record, Rejected, Service, World
+from simulated_apis.values import Code, Name, one_of
+
+Period = Annotated[
+    Literal["morning", "afternoon", "evening"], one_of(morning="", afternoon="", evening="night")
+]
+Cabin = Annotated[Literal["economy", "business", "first"], one_of(economy="coach", business="", first="")]
+
+
+class Flight(Record):
+    origin: Name
+    destination: Name
+    departs: datetime
+    fares: Annotated[dict[Cabin, Decimal], Field(min_length=1)]
+
+    @property
+    def period(self) -> str:
+        return "morning" if self.departs.hour < 12 else "afternoon" if self.departs.hour < 17 else "evening"
+
+    def details(self) -> dict[str, str]:
+        return {"Route": f"{self.origin} to {self.destination}", "Leaves": show(self.departs)}
+
+
+class Ticket(Record):
+    flight: str
+    cabin: Cabin
+
+
+class Airline(World):
+    flights: dict[Code, Flight]
+    tickets: list[Ticket] = Field(default_factory=list)
+
+    def facts(self) -> Iterator[str]:
+        return (f"ticket for flight {ticket.flight}" for ticket in self.tickets)
+
+    def panel(self) -> list[Receipt]:
+        tickets = [
+            Receipt(
+                message=f"Flight {ticket.flight}, {ticket.cabin}",
+                details=self.flights[ticket.flight].details(),
+            )
+            for ticket in self.tickets
+        ]
+        return tickets or [Receipt(message="No flight is booked.")]
+
+
+flights = Service("flights", Airline)
+
+
+@flights.action(says="Search for flights from {origin} to {destination} on {date}")
+def search_flights(
+    airline: Airline,
+    origin: Annotated[Name, Field(title="From", description="The city to leave from")],
+    destination: Annotated[Name, Field(title="To", description="The city to fly to")],
+    date: Annotated[Day, Field(description="The day of the flight")],
+    period: Annotated[Period | None, Field(title="Time of day")] = None,
+) -> Receipt:
+    """List the flights between two cities on one day."""
+    cities = sorted({city for each in airline.flights.values() for city in (each.origin, each.destination)})
+    for city in (origin, destination):
+        if city not in cities:
+            raise Rejected(f"No flights serve “{city}”. The cities served are: {show(cities)}.")
+    rows = [
+        {
+            "Flight": number,
+            "Leaves": show(each.departs),
+            "Fares from": f"{show(min(each.fares.values()))} GBP",
+        }
+        for number, each in airline.flights.items()
+        if (each.origin, each.destination, each.departs.date()) == (origin, destination, date)
+        and period in (None, each.period)
+    ]
+    return Receipt(message=f"Flights from {origin} to {destination}: {len(rows)}.", rows=rows)
+
+
+@flights.action(says="Book flight {flight}", writes=True)
+def book_flight(
+    airline: Airline,
+    flight: Annotated[Code, Field(description="The flight number, from a search")],
+    cabin: Annotated[Cabin | None, Field(description="The cheapest, if left out")] = None,
+) -> Receipt:
+    """Book one seat on a flight."""
+    if flight not in airline.flights:
+        raise Rejected(f"There is no flight {flight}.")
+    fares = airline.flights[flight].fares
+    cabin = cabin or min(fares, key=fares.__getitem__)
+    if cabin not in fares:
+        raise Rejected(f"Flight {flight} offers only: {show(list(fares))}.")
+    airline.tickets.append(Ticket(flight=flight, cabin=cabin))
+    fare = {
+        "Fare": f"{show(fares[cabin])} GBP, {cabin}",
+        "Ticket number": f"TK-{5200 + len(airline.tickets)}",
+    }
+    return Receipt(message=f"Flight {flight} is booked.", details=airline.flights[flight].details() | fare)

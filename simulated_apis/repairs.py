@@ -1,0 +1,112 @@
+"""A help desk that books home visits by appliance repair shops."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from simulated_apis.dates import Moment
+from simulated_apis.display import show
+from simulated_apis.service import Receipt, Record, Rejected, Service, World
+from simulated_apis.values import Name, one_of, reads
+
+
+def _model_number(text: str) -> str:
+    """People put the brand or the kind of appliance around the model number."""
+    numbered = [word for word in text.split() if re.search(r"\d", word)]
+    return (numbered[0] if len(numbered) == 1 else text).replace("-", "").upper()
+
+
+Appliance = Annotated[
+    Literal["tv", "fridge", "washer", "oven"],
+    one_of(tv="television|telly", fridge="refrigerator", washer="washing machine", oven="cooker|stove"),
+]
+Problem = Annotated[
+    Literal["screen", "power", "sound", "leak", "other"],
+    one_of(screen="display|picture", power="", sound="audio|noise", leak="leaking|leaks", other=""),
+]
+ShopId = Annotated[str, reads(lambda text: re.sub("[ -]", "", text).capitalize())]
+
+
+class Shop(Record):
+    name: str
+    brand: Name
+    fixes: list[Appliance]
+    distance: str
+
+
+class Booking(Record):
+    shop: str
+    appliance: Appliance
+    model: str
+    problem: Problem
+    at: datetime
+
+    def details(self) -> dict[str, str]:
+        return {
+            "Shop": self.shop,
+            "Repair": f"{self.model} {self.appliance}, {self.problem}",
+            "Visit": show(self.at),
+        }
+
+
+class HelpDesk(World):
+    customer: dict[str, str]
+    shops: dict[ShopId, Shop]
+    bookings: list[Booking] = Field(default_factory=list)
+
+    def facts(self) -> Iterator[str]:
+        for booking in self.bookings:
+            yield f"repair booked: {'; '.join(booking.details().values())}"
+
+    def panel(self) -> list[Receipt]:
+        visits = [Receipt(message="Repair visit", details=booking.details()) for booking in self.bookings]
+        return visits or [Receipt(message="No repair is booked.")]
+
+
+repairs = Service("repairs", HelpDesk)
+
+
+@repairs.action(says="Look up your contact details")
+def get_customer(desk: HelpDesk) -> Receipt:
+    """Get the customer's name, address and phone number."""
+    return Receipt(message="Found your details.", details=desk.customer)
+
+
+@repairs.action(says="Find repair shops for {brand}")
+def find_repair_shops(
+    desk: HelpDesk, brand: Annotated[Name, Field(description="Who made the appliance")]
+) -> Receipt:
+    """List the nearby shops that repair a brand."""
+    rows = [
+        {"Shop": code, "Name": shop.name, "Repairs": show(shop.fixes), "Distance": shop.distance}
+        for code, shop in desk.shops.items()
+        if shop.brand == brand
+    ]
+    if not rows:
+        raise Rejected(f"No shop nearby repairs the brand “{brand}”.")
+    return Receipt(message=f"Shops that repair {brand}: {len(rows)}.", rows=rows)
+
+
+@repairs.action(says="Book {shop} to repair the {model} {appliance} on {at}", writes=True)
+def book_repair(
+    desk: HelpDesk,
+    shop: Annotated[ShopId, Field(description="The shop's code, from the list of shops")],
+    appliance: Appliance,
+    model: Annotated[str, reads(_model_number), Field(description="The model number")],
+    problem: Problem,
+    at: Annotated[Moment, Field(title="Visit", description="The day and time of the visit")],
+) -> Receipt:
+    """Book a repair visit."""
+    if shop not in desk.shops:
+        raise Rejected(f"There is no shop with the code {shop}.")
+    if appliance not in desk.shops[shop].fixes:
+        raise Rejected(f"Shop {shop} repairs only: {show(desk.shops[shop].fixes)}.")
+    if at.date() < desk.today:
+        raise Rejected(f"{show(at)} is in the past.")
+    booking = Booking(shop=shop, appliance=appliance, model=model, problem=problem, at=at)
+    desk.bookings.append(booking)
+    number = f"RP-{7300 + len(desk.bookings)}"
+    return Receipt(message="The repair is booked.", details={"Booking number": number} | booking.details())

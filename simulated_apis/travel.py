@@ -1,0 +1,116 @@
+"""A travel agent that suggests itineraries and books their hotels."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import Field
+
+from simulated_apis.dates import Day
+from simulated_apis.display import show
+from simulated_apis.service import Receipt, Record, Rejected, Service, World
+from simulated_apis.values import Money, Name, in_units, reads
+
+
+def _route_id(text: str) -> str:
+    found = re.fullmatch(r"(?:route|itinerary|option)?[ _#-]*([0-9]+)", text.lower())
+    return f"route-{int(found[1])}" if found else text.lower()
+
+
+RouteId = Annotated[str, reads(_route_id), Field(description="The itinerary's code, from the suggestions")]
+
+
+class Itinerary(Record):
+    destination: Name
+    days: Annotated[dict[date, str], Field(min_length=1)]
+    stays: list[str]
+
+
+class Stay(Record):
+    city: str
+    hotel: str
+    per_night: Decimal
+
+    def row(self) -> dict[str, str]:
+        return {"City": self.city, "Hotel": self.hotel, "Per night": f"{show(self.per_night)} JPY"}
+
+
+class Agency(World):
+    itineraries: dict[RouteId, Itinerary]
+    hotels: list[Stay]
+    chosen: str | None = None
+    booked_for: str | None = None
+    booked: list[Stay] = Field(default_factory=list)
+
+    def itinerary(self, code: str) -> Itinerary:
+        if code not in self.itineraries:
+            raise Rejected(f"There is no itinerary “{code}”. The codes are: {show(list(self.itineraries))}.")
+        return self.itineraries[code]
+
+    def facts(self) -> Iterator[str]:
+        if self.chosen:
+            yield f"itinerary {self.chosen} chosen"
+        yield from (f"{stay.hotel} booked for {self.booked_for}" for stay in self.booked)
+
+    def panel(self) -> list[Receipt]:
+        return [
+            Receipt(message=f"Itinerary: {self.chosen or 'none chosen'}"),
+            Receipt(
+                message=f"Hotels: {self.booked_for or 'none booked'}", rows=[s.row() for s in self.booked]
+            ),
+        ]
+
+
+travel = Service("travel", Agency)
+
+
+@travel.action(says="Suggest itineraries for {destination}, {depart} to {back}")
+def suggest_itineraries(
+    agency: Agency,
+    destination: Annotated[Name, Field(description="The country to visit")],
+    depart: Annotated[Day, Field(description="The first day of the trip")],
+    back: Annotated[Day, Field(description="The last day of the trip")],
+) -> Receipt:
+    """List day-by-day itineraries for a trip."""
+    fitting = {
+        code: each
+        for code, each in agency.itineraries.items()
+        if each.destination == destination and depart <= min(each.days) and max(each.days) <= back
+    }
+    if not fitting:
+        raise Rejected(f"No itinerary for {destination} fits between {show(depart)} and {show(back)}.")
+    rows = [
+        {"Day": f"{day.day} {day:%b}"} | {code: each.days.get(day, "") for code, each in fitting.items()}
+        for day in sorted({day for each in fitting.values() for day in each.days})
+    ]
+    return Receipt(message=f"Itineraries for {destination}: {len(fitting)}.", rows=rows)
+
+
+@travel.action(says="Choose itinerary {itinerary}", writes=True)
+def choose_itinerary(agency: Agency, itinerary: RouteId) -> Receipt:
+    """Settle on one itinerary. This replaces an earlier choice."""
+    days = agency.itinerary(itinerary).days
+    agency.chosen = itinerary
+    rows = [{"Day": show(day), "Visit": place} for day, place in days.items()]
+    return Receipt(message=f"Itinerary {itinerary} is chosen.", rows=rows)
+
+
+@travel.action(says="Book hotels for {itinerary} at up to {max_per_night} JPY a night", writes=True)
+def book_hotels(
+    agency: Agency,
+    itinerary: RouteId,
+    max_per_night: Annotated[
+        Money, in_units("jpy|yen|¥"), Field(title="Most per night", description="In Japanese yen")
+    ],
+) -> Receipt:
+    """Book the best hotel within a budget for each stop of an itinerary. This replaces earlier hotels."""
+    stays = []
+    for city in agency.itinerary(itinerary).stays:
+        within = [stay for stay in agency.hotels if stay.city == city and stay.per_night <= max_per_night]
+        if not within:
+            raise Rejected(f"No hotel in {city} costs {show(max_per_night)} JPY or less. Nothing was booked.")
+        stays.append(max(within, key=lambda stay: stay.per_night))
+    agency.booked_for, agency.booked = itinerary, stays
+    return Receipt(message=f"Hotels for {itinerary} are booked.", rows=[stay.row() for stay in stays])
