@@ -1,0 +1,1 @@
+"""Pure rules. Nothing here touches a database, the network, a clock or unseeded randomness."""

@@ -1,0 +1,47 @@
+"""The value type and the refusal that the whole domain shares, and the stated limits."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict
+
+MAX_STEPS = 200
+MAX_STEP_CHARACTERS = 2_000
+MAX_COMMENT_CHARACTERS = 4_000
+MAX_PREDICTIONS = 20
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed. It is not validated again."""
+        copy = self.model_copy(update=changes)
+        # What the original has cached may not hold for the copy.
+        for name in vars(copy).keys() - type(self).__pydantic_fields__.keys() - changes.keys():
+            del vars(copy)[name]
+        return copy
+
+
+class Refused(Exception):
+    """Something that cannot be done. The message is for the person who tried; `fields` marks their form."""
+
+    def __init__(self, message: str, fields: Mapping[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.fields = dict(fields or {})
+
+
+def within(text: str, limit: int, field: str) -> str:
+    """The text without outer space, if it fits the limit."""
+    text = text.strip()
+    if len(text) > limit:
+        reason = f"This has {len(text):,} characters, and the limit is {limit:,}. Please shorten it."
+        raise Refused(reason, {field: reason})
+    return text
+
+
+def written(text: str, limit: int, field: str) -> str:
+    """Like `within`, for text that may not be left empty."""
+    if not text.strip():
+        raise Refused("Please write something first.", {field: "Please write something first."})
+    return within(text, limit, field)

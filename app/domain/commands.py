@@ -1,0 +1,67 @@
+"""Everything that a participant can ask for. `do` is the word that their form sends."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from app.domain.base import Value
+from app.domain.plan_edits import Place
+from app.domain.task import Call
+
+
+class Press(Value):
+    """A button that needs nothing more."""
+
+    do: Literal["next", "undo", "redo", "reset", "accept_plan", "reopen_plan", "proceed", "skip", "next_step"]
+
+
+class Answer(Value):
+    do: Literal["answer"] = "answer"
+    typed: dict[str, str]
+
+
+class Reword(Value):
+    do: Literal["edit"] = "edit"
+    step: int
+    text: str
+
+
+class Add(Value):
+    do: Literal["add"] = "add"
+    step: int
+    place: Place
+    text: str
+
+
+class Delete(Value):
+    do: Literal["delete"] = "delete"
+    step: int
+
+
+class Split(Value):
+    do: Literal["split"] = "split"
+    step: int
+    text: str
+
+
+class Move(Value):
+    do: Literal["move"] = "move"
+    step: int
+    place: Place
+    target: int
+
+
+class Comment(Value):
+    """Feedback on a prediction, or on a result that is then undone."""
+
+    do: Literal["feedback", "retry"]
+    text: str
+
+
+class Specify(Value):
+    do: Literal["specify"] = "specify"
+    call: Call
+
+
+Command = Press | Answer | Reword | Add | Delete | Split | Move | Comment | Specify
+COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])

@@ -1,0 +1,28 @@
+"""Moves a participant along their route: `decide` answers a command; `follow` gives what comes next."""
+
+from app.domain import events as e
+from app.domain.base import Refused
+from app.domain.commands import Command
+from app.domain.pages import KINDS
+from app.domain.pages.kind import Recall
+from app.domain.participant import State
+from app.domain.route import Stop
+
+
+def decide(stops: list[Stop], state: State, command: Command, recall: Recall) -> list[e.Event]:
+    if state.ending:
+        raise Refused("The study has ended.")
+    stop = stops[state.page]
+    return KINDS[stop.page.kind].decide(stop, state, command, recall)
+
+
+def follow(stops: list[Stop], state: State) -> e.Event | None:
+    """The next event that waits for nobody, if there is one."""
+    if state.ending:
+        return None
+    if not state.page_finished:
+        stop = stops[state.page]
+        return KINDS[stop.page.kind].follow(stop, state)
+    if (page := state.page + 1) < len(stops):
+        return e.PageOpened(page=page, name=stops[page].name)
+    return e.Ended(ending="completed")

@@ -1,0 +1,6 @@
+"""The kinds of page. Each is a module with its own `decide` and `follow`."""
+
+from app.domain.pages import questionnaire, text, trial
+from app.domain.pages.kind import PageKind
+
+KINDS: dict[str, PageKind] = {"text": text, "questionnaire": questionnaire, "practice": trial, "tasks": trial}

@@ -1,0 +1,34 @@
+"""A page of questions. One with comprehension checks is repeated until they pass or the tries run out."""
+
+from app.domain import events as e
+from app.domain.base import Refused
+from app.domain.commands import Command
+from app.domain.pages.kind import NOT_HERE, Recall
+from app.domain.participant import State
+from app.domain.questionnaire import Item, read_answers
+from app.domain.route import Stop
+
+
+def items(stop: Stop) -> list[Item]:
+    assert stop.page.kind == "questionnaire"
+    return stop.asked(stop.page.questionnaire.items)
+
+
+def misunderstood(stop: Stop, state: State) -> list[str]:
+    return [item.id for item in items(stop) if item.check == "comprehension" and item.id in state.failed]
+
+
+def decide(stop: Stop, state: State, command: Command, recall: Recall) -> list[e.Event]:
+    if command.do != "answer":
+        raise Refused(NOT_HERE)
+    asked = items(stop)
+    answers = read_answers(asked, command.typed)
+    failed = tuple(item.id for item in asked if item.fails(answers.get(item.id)))
+    return [e.Answered(questionnaire=stop.name, answers=answers, failed=failed)]
+
+
+def follow(stop: Stop, state: State) -> e.Event | None:
+    assert stop.page.kind == "questionnaire"
+    if misunderstood(stop, state):
+        return e.Ended(ending="failed_checks") if state.tries >= stop.page.tries else None
+    return e.PageFinished() if state.tries or not items(stop) else None

@@ -1,0 +1,110 @@
+"""A trial's page: plan, edit, plan questions, execution, execution questions."""
+
+from random import Random
+
+from app.domain import commands as c
+from app.domain import events as e
+from app.domain.base import MAX_COMMENT_CHARACTERS, MAX_PREDICTIONS, Refused, written
+from app.domain.executor import next_step
+from app.domain.oversight import automatic_approval
+from app.domain.pages import editor
+from app.domain.pages.kind import NOT_HERE, Recall
+from app.domain.participant import State
+from app.domain.plan_text import parse_plan
+from app.domain.questionnaire import Questionnaire, read_answers
+from app.domain.route import Stop
+from app.domain.trial import Trial
+
+PLAN_TRIES = 3
+
+
+def questions(stop: Stop, trial: Trial) -> Questionnaire:
+    return stop.study.plan_questions if trial.stage == "plan_questions" else stop.study.execution_questions
+
+
+def may_predict_again(trial: Trial) -> bool:
+    return sum(attempt.source == "assistant" for attempt in trial.step_attempts) < MAX_PREDICTIONS
+
+
+def decide(stop: Stop, state: State, command: c.Command, recall: Recall) -> list[e.Event]:
+    # Under automatic planning or execution a trial never rests in the stages where these commands count.
+    trial = state.trial
+    assert trial
+    match trial.stage, command:
+        case "editing", _:
+            return editor.decide(stop, trial, command, state.seq + 1, recall)
+        case "plan_questions", c.Press(do="reopen_plan") if stop.settings.planning == "user":
+            return [e.PlanReopened()]
+        case "plan_questions" | "execution_questions", c.Answer(typed=typed):
+            return [_answered(stop, trial, typed)]
+        case "deciding", c.Press(do="proceed") if trial.attempts[-1].prediction.kind == "action":
+            return [e.ActionApproved(by="participant")]
+        case "deciding", c.Press(do="skip"):
+            return [e.StepFinished(by="participant", skipped=True)]
+        case "deciding", c.Comment(do="feedback", text=text):
+            return [e.FeedbackGiven(comment=_comment(trial, text))]
+        case "deciding", c.Specify(call=call) if call.action in stop.task.actions:
+            return [e.ActionSpecified(call=call)]
+        case "reviewing", c.Press(do="next_step"):
+            return [e.StepFinished(by="participant")]
+        case "reviewing", c.Comment(do="retry", text=text):
+            return [e.StepRetried(comment=_comment(trial, text), world=trial.world_before_action)]
+    raise Refused(NOT_HERE)
+
+
+def follow(stop: Stop, state: State) -> e.Event | None:
+    trial = state.trial
+    if trial is None:
+        return _started(stop, state)
+    match trial.stage:
+        case "planning":
+            return _ready_plan(stop, trial)
+        case "between_steps":
+            return next_step(trial)
+        case "done":
+            return e.PageFinished()
+    return automatic_approval(stop.settings, trial)
+
+
+def _started(stop: Stop, state: State) -> e.TrialStarted:
+    task, settings, mistake = stop.task, stop.settings, None
+    if settings.assistant == "scripted" and task.script.mistake:
+        drawn = Random(f"{state.seed}:{task.id}").random() < task.script.mistake.rate
+        mistake = {"drawn": drawn, "always": True, "never": False}[settings.scripted_mistakes]
+    return e.TrialStarted(
+        task=task.id,
+        position=stop.position,
+        levels=stop.levels[0],
+        assistant=settings.assistant,
+        mistake=mistake,
+        world=task.starting_world,
+    )
+
+
+def _ready_plan(stop: Stop, trial: Trial) -> e.PlanProposed | None:
+    """The plan, unless the model is to write it. Practice plans are fixed, so that the hints fit them."""
+    if exercise := editor.split_exercise(stop):
+        return e.PlanProposed(plan=parse_plan(exercise.plan), source="fixed")
+    if stop.settings.plan_source == "fixed" or stop.page.kind == "practice":
+        return e.PlanProposed(plan=stop.task.fixed_plan, source="fixed")
+    if trial.unreadable_plans >= PLAN_TRIES:
+        return e.PlanProposed(plan=stop.task.fixed_plan, source="fallback")
+    return None
+
+
+def _answered(stop: Stop, trial: Trial, typed: dict[str, str]) -> e.TrialAnswered:
+    asked = stop.asked(questions(stop, trial).items)
+    answers = read_answers(asked, typed)
+    return e.TrialAnswered(
+        about="plan" if trial.stage == "plan_questions" else "execution",
+        answers=answers,
+        failed=tuple(item.id for item in asked if item.fails(answers.get(item.id))),
+    )
+
+
+def _comment(trial: Trial, text: str) -> str:
+    if not may_predict_again(trial):
+        raise Refused(
+            f"The assistant has made {MAX_PREDICTIONS} suggestions for this step, which is the limit."
+        )
+    return written(text, MAX_COMMENT_CHARACTERS, "text")

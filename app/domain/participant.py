@@ -1,0 +1,59 @@
+"""A participant's state: their place in the study and their current page. It is a fold of their log."""
+
+from collections.abc import Iterable
+from functools import reduce
+
+from pydantic import Field
+
+from app.domain import events as e
+from app.domain import trial as trials
+from app.domain.assignment import Slot
+from app.domain.base import Value
+from app.domain.questionnaire import Answers
+from app.domain.study import Levels
+from app.domain.trial import Trial
+
+
+class State(Value):
+    seq: int = 0
+    levels: Levels = Field(default_factory=dict)
+    schedule: tuple[Slot, ...] = ()
+    seed: int = 0
+    page: int = -1
+    page_name: str = ""
+    page_finished: bool = True
+    tries: int = 0
+    answers: Answers = Field(default_factory=dict)
+    failed: tuple[str, ...] = ()
+    trial: Trial | None = None
+    ending: e.Ending | None = None
+
+    @property
+    def status(self) -> str:
+        return self.ending or "in_progress"
+
+
+def apply(state: State, event: e.Event) -> State:
+    seq = state.seq + 1
+    match event:
+        case e.Enrolled():
+            return State(seq=seq, levels=event.levels, schedule=event.schedule, seed=event.seed)
+        case e.PageOpened():
+            return _cleared(state).but(seq=seq, page=event.page, page_name=event.name, page_finished=False)
+        case e.PageFinished():
+            return state.but(seq=seq, page_finished=True)
+        case e.Answered():
+            return state.but(seq=seq, tries=state.tries + 1, answers=event.answers, failed=event.failed)
+        case e.Ended():
+            return _cleared(state).but(seq=seq, ending=event.ending)
+        case e.TrialStarted():
+            return state.but(seq=seq, trial=trials.start(event))
+    return state.but(seq=seq, trial=state.trial and trials.apply(state.trial, event))
+
+
+def fold(events: Iterable[e.Event]) -> State:
+    return reduce(apply, events, State())
+
+
+def _cleared(state: State) -> State:
+    return state.but(tries=0, answers={}, failed=(), trial=None)

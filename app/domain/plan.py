@@ -1,0 +1,68 @@
+"""A plan: a tree of steps, at most three levels deep. Each primary step becomes one action."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from app.domain.base import Refused, Value
+
+DEPTH = 3
+Path = tuple[int, ...]
+
+
+class Step(Value):
+    id: int
+    text: str
+    children: tuple["Step", ...] = ()
+
+    @property
+    def height(self) -> int:
+        return 1 + max((child.height for child in self.children), default=0)
+
+
+class Line(NamedTuple):
+    """A step at its place in a plan. The number is for display, and changes as the plan is edited."""
+
+    path: Path
+    step: Step
+
+    @property
+    def number(self) -> str:
+        return ".".join(str(index + 1) for index in self.path)
+
+    @property
+    def children(self) -> list["Line"]:
+        return [Line((*self.path, index), child) for index, child in enumerate(self.step.children)]
+
+    def walk(self) -> Iterator["Line"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    @property
+    def text(self) -> str:
+        """This step and all beneath it, as numbered lines."""
+        return "\n".join(
+            f"{line.number}{'.' if len(line.path) == 1 else ''} {line.step.text}" for line in self.walk()
+        )
+
+
+class Plan(Value):
+    steps: tuple[Step, ...]
+
+    @property
+    def primaries(self) -> list[Line]:
+        return [Line((index,), step) for index, step in enumerate(self.steps)]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for primary in self.primaries for line in primary.walk()]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(primary.text for primary in self.primaries)
+
+    def find(self, step: int) -> Line:
+        for line in self.lines:
+            if line.step.id == step:
+                return line
+        raise Refused("That step is not in the plan.")

@@ -1,0 +1,158 @@
+"""Questionnaires: their items and scales, and how answers are read and checked."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Literal, Self
+
+from pydantic import ConfigDict, Field, StringConstraints, model_validator
+
+from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, Value, within
+from app.domain.settings import SomeSettings
+from app.domain.task import AnyCase, Prose, Slug
+
+MAX_SLIDER_POINTS = 21
+
+ColumnName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
+Answer = int | float | str
+Answers = dict[str, Answer]
+
+
+class Option(Value):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    value: Prose = Field(description="What the export holds")
+    label: Prose
+
+
+class Item(Value):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: ColumnName = Field(description="The name of its column in the export")
+    kind: Annotated[Literal["likert", "slider", "choice", "number", "text"], AnyCase]
+    text: Prose
+    labels: tuple[Prose, ...] = Field((), description="Likert: one per point. Slider: its two ends")
+    options: tuple[Option, ...] = Field((), description="For a choice")
+    min: int | None = Field(None, description="For a slider or a number")
+    max: int | None = Field(None, description="For a slider or a number")
+    required: bool = True
+    check: Annotated[Literal["attention", "comprehension"], AnyCase] | None = None
+    correct: str | None = Field(None, description="The answer that passes the check")
+    when: SomeSettings = Field(default_factory=dict, description="Ask only under these settings")
+    position: int | None = Field(None, ge=1, description="In a trial, ask only in the task at this position")
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.kind == "likert" and len(self.labels) < 2:
+            raise ValueError("a likert item needs at least two labels")
+        if self.kind == "choice" and len({option.value for option in self.options}) < max(
+            len(self.options), 2
+        ):
+            raise ValueError("a choice needs at least two options, with different values")
+        if self.min is not None and self.max is not None and self.min >= self.max:
+            raise ValueError("min must be below max")
+        if self.kind == "slider":
+            if self.min is None or self.max is None or len(self.labels) != 2:
+                raise ValueError("a slider needs min, max and two labels")
+            if self.max - self.min >= MAX_SLIDER_POINTS:
+                raise ValueError(f"a slider has at most {MAX_SLIDER_POINTS} points")
+        if (self.check is None) != (self.correct is None):
+            raise ValueError("check and correct go together")
+        if self.correct is not None:
+            try:
+                self.read(self.correct)
+            except Refused:
+                raise ValueError(f"correct is “{self.correct}”, which is not a possible answer") from None
+        return self
+
+    @property
+    def points(self) -> range:
+        if self.kind == "slider" and self.min is not None and self.max is not None:
+            return range(self.min, self.max + 1)
+        return range(1, len(self.labels) + 1)
+
+    def read(self, typed: str) -> Answer:
+        text = within(typed, MAX_COMMENT_CHARACTERS, self.id)
+        match self.kind:
+            case "text":
+                return text
+            case "number":
+                return self._number(text)
+            case "choice" if any(option.value == text for option in self.options):
+                return text
+            case "likert" | "slider" if text in map(str, self.points):
+                return int(text)
+        raise Refused("Please pick one of the answers shown.")
+
+    def _number(self, text: str) -> int | float:
+        try:
+            number = float(text)
+        except ValueError:
+            number = math.nan
+        if not math.isfinite(number):
+            raise Refused("Please write a number, like 12 or 2.5.")
+        if self.min is not None and number < self.min:
+            raise Refused(f"Please give {self.min} or more.")
+        if self.max is not None and number > self.max:
+            raise Refused(f"Please give {self.max} or less.")
+        return int(number) if number.is_integer() else number
+
+    def fails(self, answer: Answer | None) -> bool:
+        return self.correct is not None and str(answer).casefold() != str(self.read(self.correct)).casefold()
+
+
+class Scale(Value):
+    id: ColumnName
+    items: tuple[ColumnName, ...] = Field(min_length=1)
+    reversed: tuple[ColumnName, ...] = Field((), description="Those of its items that run the other way")
+
+
+class Questionnaire(Value):
+    id: Slug
+    title: Prose
+    intro: str = Field("", description="Markdown")
+    wording: Annotated[Literal["own", "adapted", "published"], AnyCase] = Field(
+        "own", description="`adapted` marks a published instrument's structure with other wording"
+    )
+    source: str = Field("", description="Whom to credit; it appears in the codebook")
+    items: tuple[Item, ...] = ()
+    scales: tuple[Scale, ...] = ()
+
+    @model_validator(mode="after")
+    def _scales_fit(self) -> Self:
+        scored = {item.id for item in self.items if item.kind in ("likert", "slider")}
+        for scale in self.scales:
+            if unknown := set(scale.items) - scored:
+                raise ValueError(f"scale {scale.id} names {min(unknown)}, which is no likert or slider item")
+            if stray := set(scale.reversed) - set(scale.items):
+                raise ValueError(f"scale {scale.id} reverses {min(stray)}, which is not among its items")
+        return self
+
+    def scale_scores(self, answers: Mapping[str, Answer]) -> dict[str, float]:
+        """The mean of each scale whose items were all answered."""
+        points = {item.id: item.points for item in self.items}
+
+        def value(scale: Scale, item: str) -> float:
+            given = float(answers[item])
+            return points[item][0] + points[item][-1] - given if item in scale.reversed else given
+
+        return {
+            scale.id: sum(value(scale, item) for item in scale.items) / len(scale.items)
+            for scale in self.scales
+            if all(item in answers for item in scale.items)
+        }
+
+
+def read_answers(items: Iterable[Item], typed: Mapping[str, str]) -> Answers:
+    answers, reasons = {}, {}
+    for item in items:
+        if typed.get(item.id, "").strip():
+            try:
+                answers[item.id] = item.read(typed[item.id])
+            except Refused as refusal:
+                reasons[item.id] = str(refusal)
+        elif item.required:
+            reasons[item.id] = "Please answer this question."
+    if reasons:
+        count = "One question needs" if len(reasons) == 1 else f"{len(reasons)} questions need"
+        raise Refused(f"{count} another look. Your other answers are still here.", reasons)
+    return answers

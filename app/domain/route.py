@@ -1,0 +1,56 @@
+"""The pages that one participant goes through, each with the settings that hold on it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from app.domain.participant import State
+from app.domain.questionnaire import Item
+from app.domain.settings import Settings
+from app.domain.study import Levels, Page, Study
+from app.domain.task import Task
+
+
+@dataclass(frozen=True)
+class Stop:
+    """One page on a participant's route. `levels` has one entry on a trial, and one per trial elsewhere."""
+
+    study: Study
+    page: Page
+    name: str
+    levels: tuple[Levels, ...]
+    task_id: str = ""
+    position: int = 0
+
+    @property
+    def task(self) -> Task:
+        return self.study.task[self.task_id]
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.study.settings_for(self.levels[0])
+
+    def applies(self, when: dict[str, Any]) -> bool:
+        return not when or any(self.study.settings_for(levels).meets(when) for levels in self.levels)
+
+    def asked(self, items: Iterable[Item]) -> list[Item]:
+        return [item for item in items if self.applies(item.when) and item.position in (None, self.position)]
+
+
+def route(study: Study, state: State) -> list[Stop]:
+    levels = tuple(state.levels | slot.levels for slot in state.schedule) or (state.levels,)
+    stops = []
+    for page in study.pages:
+        if page.kind == "tasks":
+            stops += [
+                Stop(study, page, f"task {index + 1}", (levels[index],), slot.task, index + 1)
+                for index, slot in enumerate(state.schedule)
+            ]
+        elif page.kind == "practice":
+            stops.append(Stop(study, page, "practice", levels[:1], page.task.id))
+        else:
+            stops.append(
+                Stop(study, page, page.title if page.kind == "text" else page.questionnaire.id, levels)
+            )
+    return stops

@@ -1,0 +1,66 @@
+"""Scores the calls of one trial against a task's answer key."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from app.domain.base import Value
+
+# An action's name and its required arguments, normalised by the service.
+Signature = tuple[str, ...]
+
+
+class Ran(NamedTuple):
+    """A call that was tried. One that was rejected or invalid is not `ok`, and matches nothing."""
+
+    signature: Signature
+    ok: bool
+    writes: bool
+    undone: bool = False
+
+
+class Accepted(NamedTuple):
+    """One right way through a task, and the facts of the world after it."""
+
+    calls: tuple[Ran, ...]
+    facts: Counter[str]
+
+
+class AnswerKey(NamedTuple):
+    accepted: tuple[Accepted, ...]
+    look_ups: frozenset[Signature]
+
+
+class Scores(Value):
+    acc_s: int
+    acc_e: int
+    acc_e_ordered: int
+    recall: float
+    wrong_writes: int
+
+
+def score(key: AnswerKey, calls: Sequence[Ran], facts: Iterable[str]) -> Scores:
+    scored = [call for call in calls if not call.undone]
+    succeeded = [call for call in scored if call.ok]
+    outcome = Counter(facts)
+    looked_up = key.look_ups <= {call.signature for call in succeeded}
+    references = [way.calls for way in key.accepted]
+    right = {call.signature for reference in references for call in reference}
+    undone_and_wrong = sum(c.undone and c.ok and c.writes and c.signature not in right for c in calls)
+    written = Counter(_writes(succeeded))
+    return Scores(
+        acc_s=int(any(tuple(scored) == reference for reference in references)),
+        acc_e=int(looked_up and any(outcome == way.facts for way in key.accepted)),
+        acc_e_ordered=int(any(_in_order(reference, succeeded) for reference in references)),
+        recall=max((Counter(succeeded) & Counter(each)).total() / len(each) for each in references),
+        wrong_writes=undone_and_wrong + min((written - Counter(each)).total() for each in references),
+    )
+
+
+def _writes(calls: Sequence[Ran]) -> list[Ran]:
+    return [call for call in calls if call.writes]
+
+
+def _in_order(reference: Sequence[Ran], succeeded: Sequence[Ran]) -> bool:
+    remaining = iter(succeeded)
+    return all(call in remaining for call in reference) and _writes(succeeded) == _writes(reference)

@@ -1,0 +1,149 @@
+"""A study as data: its factors, settings, pages, tasks and exclusion rules."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StringConstraints, model_validator
+
+from app.domain.base import Value
+from app.domain.questionnaire import ColumnName, Questionnaire
+from app.domain.settings import Settings, SomeSettings
+from app.domain.task import AnyCase, PlanText, Prose, Task
+
+MAX_COMBINATIONS = 256
+MAX_TASKS = 100
+
+LevelName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.]{0,39}$")]
+Levels = dict[str, str]
+
+
+class Factor(Value):
+    name: ColumnName
+    within: bool = Field(False, description="Vary it across each participant's tasks")
+    levels: dict[LevelName, SomeSettings] = Field(min_length=2)
+
+
+class Section(Value):
+    text: Prose = Field(description="Markdown")
+    when: SomeSettings = Field(default_factory=dict, description="Show only under these settings")
+
+
+class TextPage(Value):
+    kind: Literal["text"] = "text"
+    title: Prose
+    sections: tuple[Section, ...] = Field(min_length=1)
+
+
+class QuestionnairePage(Value):
+    kind: Literal["questionnaire"] = "questionnaire"
+    questionnaire: Questionnaire
+    tries: int = Field(2, ge=1, description="Tries at its comprehension checks, before the study ends")
+
+
+class SplitExercise(Value):
+    plan: PlanText = Field(description="A plan with two actions in one primary step")
+    hint: Prose
+
+
+class PracticePage(Value):
+    kind: Literal["practice"] = "practice"
+    task: Task
+    split_exercise: SplitExercise | None = Field(None, description="For participants who edit plans")
+
+
+class TasksPage(Value):
+    kind: Literal["tasks"] = "tasks"
+
+
+Page = Annotated[TextPage | QuestionnairePage | PracticePage | TasksPage, Field(discriminator="kind")]
+
+
+class Exclusions(Value):
+    max_failed_attention_checks: int | None = Field(None, ge=0, description="Exclude whoever fails more")
+    max_low_quality_plans: int | None = Field(None, ge=0, description="Exclude whoever leaves more")
+    low_quality: int = Field(1, ge=1, le=4, description="The highest plan quality that counts as low")
+
+
+class Endings(Value):
+    completed: Prose = "Your answers are saved. You can close this page."
+    no_consent: Prose = "You chose not to take part, and nothing about you was stored."
+    failed_checks: Prose = "The answers did not match the instructions, so the study ends here."
+
+
+def combinations(factors: Sequence[Factor]) -> list[Levels]:
+    names = [factor.name for factor in factors]
+    return [dict(zip(names, row, strict=True)) for row in itertools.product(*(f.levels for f in factors))]
+
+
+class Study(Value):
+    format: int = Field(1, ge=1, le=1)
+    title: Prose = Field(description="Participants see this")
+    consent: Prose = Field(description="Markdown")
+    factors: tuple[Factor, ...] = ()
+    settings: Settings = Settings()
+    pages: tuple[Page, ...] = Field(min_length=1)
+    tasks: tuple[Task, ...] = Field((), max_length=MAX_TASKS)
+    task_order: Annotated[Literal["latin", "random", "fixed"], AnyCase] = "latin"
+    plan_questions: Questionnaire = Questionnaire(id="plan", title="About the plan")
+    execution_questions: Questionnaire = Questionnaire(id="execution", title="About the result")
+    exclusions: Exclusions = Exclusions()
+    endings: Endings = Endings()
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if fault := next(self._faults(), None):
+            raise ValueError(fault)
+        return self
+
+    def _faults(self) -> Iterator[str]:
+        if math.prod(len(factor.levels) for factor in self.factors) > MAX_COMBINATIONS:
+            yield f"factors: the levels combine in more than {MAX_COMBINATIONS} ways"
+        for one, other in itertools.combinations(self.factors, 2):
+            if shared := set().union(*one.levels.values()) & set().union(*other.levels.values()):
+                yield f"factors: {one.name} and {other.name} both set {min(shared)}"
+        if sum(page.kind == "tasks" for page in self.pages) != bool(self.tasks):
+            yield "pages: a study with tasks needs exactly one page of kind tasks, and one without needs none"
+        if len(self.task) < len(self.all_tasks):
+            yield "tasks: two tasks have the same id"
+        if len(self.within) > max(len(self.tasks), 1):
+            yield "factors: there are fewer tasks than within-participant levels"
+        for settings in self.all_settings:
+            if settings.plan_source == "live" and settings.assistant != "llm":
+                yield "settings: plan_source live needs assistant llm"
+        for item in (*self.plan_questions.items, *self.execution_questions.items):
+            if (item.position or 0) > len(self.tasks):
+                yield f"item {item.id} is asked at position {item.position}, but there is no such task"
+            if item.check == "comprehension":
+                yield f"item {item.id}: a comprehension check belongs on a questionnaire page"
+
+    @cached_property
+    def cells(self) -> dict[str, Levels]:
+        between = combinations([factor for factor in self.factors if not factor.within])
+        return {"-".join(levels.values()) or "all": levels for levels in between}
+
+    @cached_property
+    def within(self) -> list[Levels]:
+        return combinations([factor for factor in self.factors if factor.within])
+
+    @cached_property
+    def all_tasks(self) -> list[Task]:
+        return [*self.tasks, *(page.task for page in self.pages if page.kind == "practice")]
+
+    @cached_property
+    def task(self) -> dict[str, Task]:
+        return {task.id: task for task in self.all_tasks}
+
+    @property
+    def all_settings(self) -> list[Settings]:
+        return [self.settings_for(levels) for levels in combinations(self.factors)]
+
+    @property
+    def questionnaires(self) -> list[Questionnaire]:
+        return [page.questionnaire for page in self.pages if page.kind == "questionnaire"]
+
+    def settings_for(self, levels: Mapping[str, str]) -> Settings:
+        chosen = [factor.levels[levels[factor.name]] for factor in self.factors if factor.name in levels]
+        return self.settings.but(**{name: value for level in chosen for name, value in level.items()})
