@@ -1,0 +1,65 @@
+"""Queries on model calls, which are both their record and their leases."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from app.storage.tables import llm_calls, now
+
+
+class Lease(NamedTuple):
+    deadline: datetime
+    finished_at: datetime | None
+    retry_at: datetime | None
+
+    @property
+    def live(self) -> bool:
+        return self.finished_at is None and self.deadline > now()
+
+    @property
+    def pause(self) -> float:
+        """The seconds left of the pause that the endpoint asked for."""
+        return max((self.retry_at - now()).total_seconds(), 0) if self.retry_at else 0
+
+
+class CallRow(NamedTuple):
+    id: int
+    task: str
+    position: int
+    purpose: str
+    model: str
+    answered_by: str | None
+    started_at: datetime
+    finished_at: datetime | None
+    latency_ms: int | None
+    prompt_tokens: int | None
+    completion_tokens: int | None
+    error: str | None
+    parameters: str
+    prompt: str
+    reply: str | None
+
+
+def leases(db: Connection, participant_id: int, revision: int) -> list[Lease]:
+    """The calls made for one turn of the assistant, oldest first."""
+    query = select(*llm_calls.c[Lease._fields]).filter_by(participant_id=participant_id, revision=revision)
+    return [Lease(*row) for row in db.execute(query.order_by(llm_calls.c.id))]
+
+
+def live_count(db: Connection) -> int:
+    live = llm_calls.c.finished_at.is_(None) & (llm_calls.c.deadline > now())
+    return db.execute(select(func.count()).where(live)).scalar_one()
+
+
+def start(db: Connection, **values: object) -> int:
+    return int(db.execute(llm_calls.insert().values(values).returning(llm_calls.c.id)).scalar_one())
+
+
+def finish(db: Connection, call_id: int, **values: object) -> None:
+    db.execute(llm_calls.update().filter_by(id=call_id).values(finished_at=now(), **values))
+
+
+def made_for(db: Connection, participant_id: int) -> list[CallRow]:
+    query = select(*llm_calls.c[CallRow._fields]).filter_by(participant_id=participant_id).order_by("id")
+    return [CallRow(*row) for row in db.execute(query)]

@@ -1,0 +1,45 @@
+"""The append-only event log."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, select
+
+from app.domain.events import EVENT, VERSION, Event
+from app.storage.tables import events, now
+
+
+class Entry(NamedTuple):
+    seq: int
+    at: datetime
+    type: str
+    version: int
+    data: str
+
+    @property
+    def event(self) -> Event:
+        return EVENT.validate_json(self.data)
+
+
+_ENTRIES = select(*events.c[Entry._fields]).where(events.c.participant_id == bindparam("who")).order_by("seq")
+_ENTRY = _ENTRIES.where(events.c.seq == bindparam("seq"))
+_APPEND = events.insert()
+
+
+def append(db: Connection, participant_id: int, last_seq: int, new: Sequence[Event]) -> None:
+    """Add events, the last of which takes the place `last_seq`."""
+    shared = {"participant_id": participant_id, "at": now(), "version": VERSION}
+    rows = [
+        shared | {"seq": seq, "type": event.type, "data": event.model_dump_json()}
+        for seq, event in enumerate(new, start=last_seq - len(new) + 1)
+    ]
+    db.execute(_APPEND, rows)
+
+
+def read(db: Connection, participant_id: int) -> list[Entry]:
+    return [Entry(*row) for row in db.execute(_ENTRIES, {"who": participant_id})]
+
+
+def recall(db: Connection, participant_id: int, seq: int) -> Event:
+    return Entry(*db.execute(_ENTRY, {"who": participant_id, "seq": seq}).one()).event

@@ -1,0 +1,144 @@
+"""The tables. A change here comes with a migration."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+
+
+class Utc(TypeDecorator[datetime]):
+    """Stored without a zone, and always in UTC."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+metadata = MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+
+users = Table(
+    "users",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("password_hash", Text, nullable=False),
+    Column("created_at", Utc, nullable=False, default=now),
+)
+
+studies = Table(
+    "studies",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("slug", Text, nullable=False, unique=True),
+    Column("status", Text, nullable=False),
+    Column("demo", Boolean, nullable=False),
+    Column("seed", BigInteger, nullable=False),
+    Column("draft", Text, nullable=False),
+    Column("created_at", Utc, nullable=False, default=now),
+)
+
+# A version with no number was frozen only for a preview. The highest number is the one that newcomers get.
+versions = Table(
+    "versions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("study_id", ForeignKey("studies.id"), nullable=False),
+    Column("number", Integer),
+    Column("digest", Text, nullable=False),
+    Column("definition", Text, nullable=False),
+    Column("created_at", Utc, nullable=False, default=now),
+    UniqueConstraint("study_id", "number"),
+    # Versions are cached by id, so an id must never be used twice.
+    sqlite_autoincrement=True,
+)
+
+# A preview has no number. `status`, `page` and `state` are caches of the participant's log.
+participants = Table(
+    "participants",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("study_id", ForeignKey("studies.id"), nullable=False),
+    Column("version_id", ForeignKey("versions.id"), nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("number", Integer),
+    Column("token", Text, nullable=False, unique=True),
+    Column("nonce", Text, unique=True),
+    Column("cell", Text, nullable=False),
+    Column("task_order", Integer, nullable=False),
+    Column("level_order", Integer, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("page", Text, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("started_at", Utc, nullable=False),
+    Column("updated_at", Utc, nullable=False),
+    Column("state", Text, nullable=False),
+    UniqueConstraint("study_id", "number"),
+    Index(None, "study_id", "kind", "cell", "status", "task_order", "level_order"),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("participant_id", ForeignKey("participants.id"), primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("at", Utc, nullable=False),
+    Column("type", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("data", Text, nullable=False),
+)
+
+# A row is committed before its call is made. Until it finishes or its deadline passes, it is the lease.
+llm_calls = Table(
+    "llm_calls",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("participant_id", ForeignKey("participants.id"), nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("task", Text, nullable=False),
+    Column("position", Integer, nullable=False),
+    Column("purpose", Text, nullable=False),
+    Column("model", Text, nullable=False),
+    Column("started_at", Utc, nullable=False),
+    Column("deadline", Utc, nullable=False),
+    Column("finished_at", Utc),
+    Column("retry_at", Utc),
+    Column("answered_by", Text),
+    Column("prompt_tokens", Integer),
+    Column("completion_tokens", Integer),
+    Column("latency_ms", Integer),
+    Column("error", Text),
+    Column("parameters", Text, nullable=False),
+    Column("prompt", Text, nullable=False),
+    Column("reply", Text),
+    Index(None, "participant_id", "revision"),
+    Index(None, "finished_at", "deadline"),
+)

@@ -1,0 +1,92 @@
+"""Users, studies, versions, participants, events and model calls."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "users",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("name", sa.Text, nullable=False, unique=True),
+        sa.Column("password_hash", sa.Text, nullable=False),
+        sa.Column("created_at", sa.DateTime, nullable=False),
+    )
+    op.create_table(
+        "studies",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("slug", sa.Text, nullable=False, unique=True),
+        sa.Column("status", sa.Text, nullable=False),
+        sa.Column("demo", sa.Boolean, nullable=False),
+        sa.Column("seed", sa.BigInteger, nullable=False),
+        sa.Column("draft", sa.Text, nullable=False),
+        sa.Column("created_at", sa.DateTime, nullable=False),
+    )
+    op.create_table(
+        "versions",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("study_id", sa.Integer, sa.ForeignKey("studies.id"), nullable=False),
+        sa.Column("number", sa.Integer),
+        sa.Column("digest", sa.Text, nullable=False),
+        sa.Column("definition", sa.Text, nullable=False),
+        sa.Column("created_at", sa.DateTime, nullable=False),
+        sa.UniqueConstraint("study_id", "number"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "participants",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("study_id", sa.Integer, sa.ForeignKey("studies.id"), nullable=False),
+        sa.Column("version_id", sa.Integer, sa.ForeignKey("versions.id"), nullable=False),
+        sa.Column("kind", sa.Text, nullable=False),
+        sa.Column("number", sa.Integer),
+        sa.Column("token", sa.Text, nullable=False, unique=True),
+        sa.Column("nonce", sa.Text, unique=True),
+        sa.Column("cell", sa.Text, nullable=False),
+        sa.Column("task_order", sa.Integer, nullable=False),
+        sa.Column("level_order", sa.Integer, nullable=False),
+        sa.Column("status", sa.Text, nullable=False),
+        sa.Column("page", sa.Text, nullable=False),
+        sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("started_at", sa.DateTime, nullable=False),
+        sa.Column("updated_at", sa.DateTime, nullable=False),
+        sa.Column("state", sa.Text, nullable=False),
+        sa.UniqueConstraint("study_id", "number"),
+        sa.Index(None, "study_id", "kind", "cell", "status", "task_order", "level_order"),
+    )
+    op.create_table(
+        "events",
+        sa.Column("participant_id", sa.Integer, sa.ForeignKey("participants.id"), primary_key=True),
+        sa.Column("seq", sa.Integer, primary_key=True),
+        sa.Column("at", sa.DateTime, nullable=False),
+        sa.Column("type", sa.Text, nullable=False),
+        sa.Column("version", sa.Integer, nullable=False),
+        sa.Column("data", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "llm_calls",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("participant_id", sa.Integer, sa.ForeignKey("participants.id"), nullable=False),
+        sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("task", sa.Text, nullable=False),
+        sa.Column("position", sa.Integer, nullable=False),
+        sa.Column("purpose", sa.Text, nullable=False),
+        sa.Column("model", sa.Text, nullable=False),
+        sa.Column("started_at", sa.DateTime, nullable=False),
+        sa.Column("deadline", sa.DateTime, nullable=False),
+        sa.Column("finished_at", sa.DateTime),
+        sa.Column("retry_at", sa.DateTime),
+        sa.Column("answered_by", sa.Text),
+        sa.Column("prompt_tokens", sa.Integer),
+        sa.Column("completion_tokens", sa.Integer),
+        sa.Column("latency_ms", sa.Integer),
+        sa.Column("error", sa.Text),
+        sa.Column("parameters", sa.Text, nullable=False),
+        sa.Column("prompt", sa.Text, nullable=False),
+        sa.Column("reply", sa.Text),
+        sa.Index(None, "participant_id", "revision"),
+        sa.Index(None, "finished_at", "deadline"),
+    )
