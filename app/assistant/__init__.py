@@ -1,0 +1,1 @@
+"""The LLM and scripted assistants, behind one protocol."""

@@ -1,0 +1,40 @@
+"""The strict JSON schema that a prediction must fit: one branch per action, and one for none."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from simulated_apis.service import Action
+
+NO_ACTION = "no_action_fits"
+Schema = dict[str, Any]
+
+
+def prediction_format(actions: Mapping[str, Action]) -> Schema:
+    branches = [_branch(name, action.schema["properties"]) for name, action in actions.items()]
+    schema = _object({"call": {"anyOf": [*branches, _branch(NO_ACTION, {})]}})
+    return {"type": "json_schema", "json_schema": {"name": "prediction", "strict": True, "schema": schema}}
+
+
+def _branch(name: str, parameters: Mapping[str, Schema]) -> Schema:
+    arguments = _object({parameter: _plain(schema) for parameter, schema in parameters.items()})
+    return _object({"action": {"type": "string", "enum": [name]}, "arguments": arguments})
+
+
+def _object(properties: Schema) -> Schema:
+    """Strict schemas require every field; an optional parameter is nullable already."""
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": [*properties],
+        "additionalProperties": False,
+    }
+
+
+def _plain(schema: Schema) -> Schema:
+    """Only the keywords that every server accepts. The service checks the rest."""
+    plain: Schema = {word: schema[word] for word in ("type", "enum", "description") if word in schema}
+    if "items" in schema:
+        plain["items"] = _plain(schema["items"])
+    if "anyOf" in schema:
+        plain["anyOf"] = [_plain(option) for option in schema["anyOf"]]
+    return plain
