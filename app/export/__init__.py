@@ -1,0 +1,1 @@
+"""The exported tables and their codebook, from one set of column definitions."""

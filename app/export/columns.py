@@ -1,0 +1,87 @@
+"""A column says once what it is called, what it means and how it is filled."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, Literal, TypeVar
+
+from app.domain.questionnaire import Item, Questionnaire
+from app.domain.study import Factor, Study
+from app.export.records import Record
+
+R = TypeVar("R")
+ColumnType = Literal["text", "integer", "number", "yes/no", "time", "json"]
+
+
+@dataclass(frozen=True)
+class Column(Generic[R]):
+    """`get` takes the participant's record, and the thing that the row is about."""
+
+    name: str
+    type: ColumnType
+    description: str
+    get: Callable[[Record, R], object]
+    allowed: str = ""
+    wording: str = ""
+
+
+@dataclass(frozen=True)
+class Table(Generic[R]):
+    file: str
+    about: str
+    rows: Callable[[Record], Iterable[R]]
+    columns: Callable[[Study], Sequence[Column[R]]]
+
+
+PARTICIPANT: Column[Any] = Column("participant", "text", "A pseudonym", lambda who, _: who.row.pseudonym)
+
+
+def condition(study: Study) -> Column[Any]:
+    return Column(
+        "condition", "text", "The participant's cell", lambda who, _: who.row.cell, "; ".join(study.cells)
+    )
+
+
+def factor_column(factor: Factor, get: Callable[[str, Record, R], object]) -> Column[R]:
+    levels = "; ".join(factor.levels)
+    return Column(
+        factor.name, "text", f"The level of factor {factor.name}", partial(get, factor.name), levels
+    )
+
+
+def answer_columns(questionnaire: Questionnaire, get: Callable[[str, Record, R], object]) -> list[Column[R]]:
+    wording = ": ".join(filter(None, (questionnaire.wording, questionnaire.source)))
+    items = [
+        Column(item.id, _type(item), item.text, partial(get, item.id), _allowed(item), wording)
+        for item in questionnaire.items
+    ]
+    scales = [
+        Column(
+            scale.id,
+            "number",
+            "The mean of " + ", ".join(f"{i} (reversed)" if i in scale.reversed else i for i in scale.items),
+            partial(get, scale.id),
+            wording=wording,
+        )
+        for scale in questionnaire.scales
+    ]
+    return items + scales
+
+
+def _type(item: Item) -> ColumnType:
+    if item.kind == "choice":
+        return "yes/no" if {option.value for option in item.options} == {"0", "1"} else "text"
+    return "integer" if item.kind == "likert" or item.kind == "slider" else item.kind
+
+
+def _allowed(item: Item) -> str:
+    match item.kind:
+        case "choice":
+            return "; ".join(f"{option.value} = {option.label}" for option in item.options)
+        case "likert":
+            return "; ".join(f"{point} = {label}" for point, label in enumerate(item.labels, 1))
+        case "slider":
+            return f"from {item.min} = {item.labels[0]} to {item.max} = {item.labels[1]}"
+    return " ".join(
+        f"{word} {end}" for word, end in (("from", item.min), ("up to", item.max)) if end is not None
+    )

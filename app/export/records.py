@@ -1,0 +1,137 @@
+"""Reads one participant's log into what the tables need."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from sqlalchemy import Connection
+
+from app.domain import events as e
+from app.domain import trial as trials
+from app.domain.questionnaire import Answers
+from app.domain.settings import Settings
+from app.domain.study import Study
+from app.domain.task import Task
+from app.domain.trial import Trial
+from app.storage import log
+from app.storage.participants import ParticipantRow
+
+
+@dataclass
+class TrialRecord:
+    started: e.TrialStarted
+    task: Task
+    settings: Settings
+    trial: Trial
+    times: dict[str, datetime]
+    plan_source: str | None = None
+    answers: Answers = field(default_factory=dict)
+    failed: tuple[str, ...] = ()
+    counts: Counter[str] = field(default_factory=Counter)
+    attempt_times: list[datetime] = field(default_factory=list)
+
+    def note(self, event: e.Event, at: datetime) -> None:
+        self.trial = trials.apply(self.trial, event)
+        self.times.setdefault(self.trial.stage, at)
+        self.counts[event.edit if isinstance(event, e.PlanEdited) else event.type] += 1
+        match event:
+            case e.PlanProposed():
+                self.plan_source = event.source
+            case e.TrialAnswered():
+                self.answers |= event.answers
+                self.failed += event.failed
+            case e.ActionPredicted() | e.ActionSpecified():
+                self.attempt_times.append(at)
+            case e.ActionApproved(by="participant"):
+                self.counts["proceed"] += 1
+
+    def seconds(self, first_stage: str, later_stage: str) -> float | None:
+        if later_stage not in self.times:
+            return None
+        return (self.times[later_stage] - self.times[first_stage]).total_seconds()
+
+    @property
+    def plan_is_final(self) -> bool:
+        return "between_steps" in self.times
+
+    @property
+    def plan_quality(self) -> int | None:
+        return self.task.quality_of(self.trial.plan) if self.plan_is_final else None
+
+    def calibrated(self, item: str, deserved: bool | None) -> bool | None:
+        trusted = {"1": True, "0": False}.get(str(self.answers.get(item)))
+        return None if trusted is None or deserved is None else trusted == deserved
+
+
+@dataclass
+class Record:
+    db: Connection
+    row: ParticipantRow
+    study: Study
+    version: int
+
+    @cached_property
+    def entries(self) -> list[log.Entry]:
+        return log.read(self.db, self.row.id)
+
+    @cached_property
+    def answered(self) -> list[e.Answered]:
+        return [
+            e.Answered.model_validate_json(entry.data) for entry in self.entries if entry.type == "answered"
+        ]
+
+    @cached_property
+    def answers(self) -> Answers:
+        """Page answers and scale scores. Of several tries at a page, the last stands."""
+        last = {each.questionnaire: each.answers for each in self.answered}
+        answers = {item: answer for page in last.values() for item, answer in page.items()}
+        for questionnaire in self.study.questionnaires:
+            answers |= questionnaire.scale_scores(answers)
+        return answers
+
+    @cached_property
+    def trials(self) -> list[TrialRecord]:
+        """Practice included."""
+        records: list[TrialRecord] = []
+        for entry in self.entries:
+            event = entry.event
+            if isinstance(event, e.TrialStarted):
+                task, settings = self.study.task[event.task], self.study.settings_for(event.levels)
+                records.append(
+                    TrialRecord(event, task, settings, trials.start(event), {"planning": entry.at})
+                )
+            elif records and records[-1].trial.stage != "done":
+                records[-1].note(event, entry.at)
+        return records
+
+    @property
+    def scored_trials(self) -> list[TrialRecord]:
+        return [each for each in self.trials if each.started.position]
+
+    def _checks(self, kind: str) -> set[str]:
+        return {item.id for each in self.study.questionnaires for item in each.items if item.check == kind}
+
+    @property
+    def failed_attention_checks(self) -> int:
+        on_pages = {item for each in self.answered for item in each.failed} & self._checks("attention")
+        return len(on_pages) + sum(len(each.failed) for each in self.scored_trials)
+
+    @property
+    def failed_comprehension_tries(self) -> int:
+        checks = self._checks("comprehension")
+        return sum(bool(checks.intersection(each.failed)) for each in self.answered)
+
+    @cached_property
+    def exclusion_reason(self) -> str | None:
+        rules = self.study.exclusions
+        if self.row.status != "completed":
+            return "not_completed"
+        low = sum((each.plan_quality or 5) <= rules.low_quality for each in self.scored_trials)
+        for reason, count, most in (
+            ("attention_checks", self.failed_attention_checks, rules.max_failed_attention_checks),
+            ("low_quality_plans", low, rules.max_low_quality_plans),
+        ):
+            if most is not None and count > most:
+                return reason
+        return None

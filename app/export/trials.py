@@ -1,0 +1,180 @@
+"""trials.csv"""
+
+from collections.abc import Callable
+from typing import get_args
+
+from app.domain.events import EditKind
+from app.domain.study import Study
+from app.domain.trial import Attempt
+from app.export.columns import (
+    PARTICIPANT,
+    Column,
+    ColumnType,
+    Table,
+    answer_columns,
+    condition,
+    factor_column,
+)
+from app.export.records import Record, TrialRecord
+
+QUALITY = (
+    "1 = misses a requirement; 2 = grammar error; 3 = a step's intent does not match the needed actions; "
+    "4 = parameter details wrong or missing; 5 = complete"
+)
+
+
+def _column(
+    name: str, kind: ColumnType, description: str, get: Callable[[TrialRecord], object], allowed: str = ""
+) -> Column[TrialRecord]:
+    return Column(name, kind, description, lambda _, trial: get(trial), allowed)
+
+
+def _score(name: str, kind: ColumnType, description: str) -> Column[TrialRecord]:
+    return _column(name, kind, description, lambda t: t.trial.scores and getattr(t.trial.scores, name))
+
+
+def _count(name: str, description: str, *kinds: str) -> Column[TrialRecord]:
+    return _column(name, "integer", description, lambda t: sum(t.counts[kind] for kind in kinds))
+
+
+def _attempts(name: str, description: str, test: Callable[[Attempt], bool]) -> Column[TrialRecord]:
+    return _column(name, "integer", description, lambda t: sum(map(test, t.trial.attempts)))
+
+
+def _calibrated_plan_trust(t: TrialRecord) -> bool | None:
+    return t.calibrated("trust_p", None if t.plan_quality is None else t.plan_quality == 5)
+
+
+def _calibrated_execution_trust(t: TrialRecord) -> bool | None:
+    return t.calibrated("trust_e", bool(t.trial.scores.acc_e) if t.trial.scores else None)
+
+
+def _answer(item: str, who: Record, t: TrialRecord) -> object:
+    scales = who.study.plan_questions.scale_scores(t.answers) | who.study.execution_questions.scale_scores(
+        t.answers
+    )
+    return t.answers.get(item, scales.get(item))
+
+
+_SETTING = [
+    _column(
+        "assistant",
+        "text",
+        "Scripted output is no evidence about any model",
+        lambda t: t.started.assistant,
+        "scripted; llm",
+    ),
+    _column(
+        "model",
+        "text",
+        "The model asked for",
+        lambda t: t.settings.model if t.started.assistant == "llm" else None,
+    ),
+    _column("task", "text", "The task's id", lambda t: t.task.id),
+    _column("task_risk", "text", "The task's declared risk", lambda t: t.task.risk),
+    _column(
+        "position",
+        "integer",
+        "Where it came in the participant's order, from 1",
+        lambda t: t.started.position,
+    ),
+    _column("finished", "yes/no", "The execution questions were answered", lambda t: t.trial.stage == "done"),
+    _column(
+        "plan_source",
+        "text",
+        "`fallback` is the task's fixed plan, shown because the model wrote no readable one",
+        lambda t: t.plan_source,
+        "fixed; live; fallback",
+    ),
+    _column(
+        "scripted_mistake",
+        "yes/no",
+        "The scripted assistant was set to make this task's mistake; empty if there is none",
+        lambda t: t.started.mistake,
+    ),
+    _column(
+        "initial_plan_quality",
+        "integer",
+        "The rating of the plan first shown; empty if it has none",
+        lambda t: t.task.quality_of(t.trial.initial_plan),
+        QUALITY,
+    ),
+    _column(
+        "plan_quality",
+        "integer",
+        "The rating of the plan as it stood at the plan questions; empty if it has none",
+        lambda t: t.plan_quality,
+        QUALITY,
+    ),
+]
+_MEASURES = [
+    _score("acc_s", "yes/no", "The scored actions equal the reference, one for one, in order"),
+    _score("acc_e", "yes/no", "The final world is right, and the required look-ups succeeded"),
+    _score(
+        "acc_e_ordered", "yes/no", "The reference appears in order; other calls are look-ups or were rejected"
+    ),
+    _score("recall", "number", "The share of reference actions matched, each call used once"),
+    _score(
+        "wrong_writes", "integer", "World-changing calls that match no reference action, undone ones included"
+    ),
+    _column("ct_p", "yes/no", "Calibrated trust: trust_p equals (plan_quality is 5)", _calibrated_plan_trust),
+    _column("ct_e", "yes/no", "Calibrated trust: trust_e equals acc_e", _calibrated_execution_trust),
+    _count(
+        "edits", "Changes to the plan, without undo, redo and reset", "edit", "add", "delete", "split", "move"
+    ),
+    *(_count(f"edits_{kind}", f"Uses of the editor's {kind}", kind) for kind in get_args(EditKind)),
+    _count("proceeds", "Uses of Proceed", "proceed"),
+    _count("feedbacks", "Uses of Feedback, before an action ran", "feedback_given"),
+    _count("specified_actions", "Uses of Specify action", "action_specified"),
+    _count("retries", "Uses of Give feedback and try again", "step_retried"),
+    _attempts("skips", "Steps that the participant left with no action", lambda a: a.fate == "skipped"),
+    _attempts(
+        "invalid_predictions", "Malformed or refused predictions", lambda a: a.prediction.kind == "invalid"
+    ),
+    _attempts("no_action_predictions", "Answers that no action fits", lambda a: a.prediction.kind == "none"),
+    _attempts(
+        "unmatched_predictions",
+        "Times that no scripted rule fitted",
+        lambda a: a.prediction.kind == "unmatched",
+    ),
+    _count("unreadable_plans", "Model replies that held no readable plan", "plan_unreadable"),
+    _column("started_at", "time", "When the trial began", lambda t: t.times["planning"]),
+    _column(
+        "finished_at", "time", "When the execution questions were answered", lambda t: t.times.get("done")
+    ),
+    _column("seconds", "number", "The whole trial", lambda t: t.seconds("planning", "done")),
+    _column(
+        "planning_seconds",
+        "number",
+        "From the plan's appearance until the plan questions were answered",
+        lambda t: t.seconds("editing", "between_steps"),
+    ),
+    _column(
+        "execution_seconds",
+        "number",
+        "From then until the last step ended, waits for the model included",
+        lambda t: t.seconds("between_steps", "scoring"),
+    ),
+    _column("initial_plan", "text", "The plan first shown", lambda t: t.trial.initial_plan.text),
+    _column(
+        "final_plan",
+        "text",
+        "The plan that was executed",
+        lambda t: t.trial.plan.text if t.plan_is_final else None,
+    ),
+]
+
+
+def _columns(study: Study) -> list[Column[TrialRecord]]:
+    return [
+        PARTICIPANT,
+        condition(study),
+        *(factor_column(factor, lambda name, _, t: t.started.levels[name]) for factor in study.factors),
+        *_SETTING,
+        *answer_columns(study.plan_questions, _answer),
+        *answer_columns(study.execution_questions, _answer),
+        *_MEASURES,
+    ]
+
+
+TABLE = Table("trials.csv", "A row per participant and task", lambda who: who.scored_trials, _columns)

@@ -1,0 +1,71 @@
+# The protocol of He, Demartini and Gadiraju, "Plan-Then-Execute" (CHI 2025), in Planlab's own words.
+title: Working with an AI assistant
+factors:
+  - name: planning
+    levels: {AP: {planning: automatic}, UP: {planning: user}}
+  - name: execution
+    levels: {AE: {execution: automatic}, UE: {execution: user}}
+settings:
+  assistant: scripted
+  plan_source: fixed
+tasks: [currency, credit-card, repair, alarm, flight, trip]
+task_order: latin
+plan_questions: plan-questions
+execution_questions: execution-questions
+exclusions: {max_failed_attention_checks: 0, max_low_quality_plans: 3}
+
+consent: |
+  We study how people work with AI assistants. You will follow an assistant through **six everyday tasks**,
+  such as booking a flight, and tell us what you think of its work. Allow **30 to 45 minutes**.
+
+  - Everything is simulated. No real money, account or booking is involved.
+  - We store your answers, what you click and type in the study, and when. We do not ask for your name, and you
+    should not type anything personal.
+  - What you type in the tasks may be sent to the provider of the AI model.
+  - Taking part is voluntary, and you can stop at any time by closing the page.
+
+  *[Placeholder: replace this text with the one that your ethics board approved, with your contact details.]*
+
+pages:
+  - {kind: questionnaire, questionnaire: expertise}
+  - kind: text
+    title: How it works
+    sections:
+      - text: |
+          In each task, you have asked an assistant to do something for you. It works in two stages.
+
+          ## First, it writes a plan
+
+          A plan is made of numbered blocks. **Each block becomes exactly one action**, and the smaller steps
+          inside it give the details. So a block that says “order a pizza and call a taxi” would get only one of
+          the two done.
+      - when: {planning: automatic}
+        text: You read the plan and say whether you trust it. You cannot change it.
+      - when: {planning: user}
+        text: |
+          **You can change the plan** before it runs. If one block holds two actions, **split** it in two.
+      - text: "## Then, it carries out the plan"
+      - when: {execution: automatic}
+        text: It runs the actions by itself, one after another, while you watch.
+      - when: {execution: user}
+        text: |
+          It suggests each action, and **you decide**: run it, ask for a better one, or choose your own.
+      - text: |
+          The assistant can make mistakes at either stage. Let us try it on a practice task.
+  - kind: practice
+    task: balance
+    split_exercise:
+      plan: |
+        1. Log in and check the account
+        1.1 Log in to account 24680
+        1.1.1 Use password maple77
+        1.2 Read the balance
+        1.2.1 Confirm that the amounts are shown
+      hint: >-
+        This block holds two actions, logging in and reading the balance, so the second would be lost. Choose
+        Split at “Read the balance”, and give the new block a heading such as “Get the balance”.
+  - {kind: questionnaire, questionnaire: comprehension, tries: 2}
+  - {kind: tasks}
+  - {kind: questionnaire, questionnaire: nasa-tlx}
+  - {kind: questionnaire, questionnaire: trust-in-automation}
+  - {kind: questionnaire, questionnaire: open-feedback}

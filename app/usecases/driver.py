@@ -1,0 +1,69 @@
+"""Runs a participant's machine until it awaits a person or the assistant. It stores nothing."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from app.assistant.llm import LlmAssistant
+from app.assistant.protocol import Assistant, Brief, Turn
+from app.domain import events as e
+from app.domain import machine
+from app.domain.base import Refused
+from app.domain.participant import State, apply
+from app.domain.route import Stop, route
+from app.domain.study import Study
+from app.domain.trial import Trial
+from app.usecases.worlds import Worlds
+
+
+@dataclass(frozen=True)
+class Driver:
+    worlds: Worlds
+    study: Study
+    state: State
+
+    @cached_property
+    def stops(self) -> list[Stop]:
+        return route(self.study, self.state)
+
+    @property
+    def stop(self) -> Stop:
+        return self.stops[self.state.page]
+
+    @property
+    def trial(self) -> Trial:
+        assert self.state.trial
+        return self.state.trial
+
+    @property
+    def awaits_assistant(self) -> bool:
+        return self.state.trial is not None and self.trial.awaits == "assistant"
+
+    def settle(self, first: Iterable[e.Event]) -> tuple[list[e.Event], State]:
+        """The given events and all that follow from them, with the state after the last."""
+        events, state = list(first), self.state
+        for event in events:
+            state = apply(state, event)
+        while following := self._following(state):
+            events.append(following)
+            state = apply(state, following)
+        return events, state
+
+    def _following(self, state: State) -> e.Event | None:
+        if state.trial and state.trial.awaits == "world":
+            return self.worlds.serve(self.stops[state.page].task, state.trial)
+        return machine.follow(self.stops, state)
+
+    def ask(self, assistant: Assistant) -> e.PlanProposed | e.PlanUnreadable | e.ActionPredicted:
+        """The assistant's answer to what the trial awaits."""
+        task, trial = self.stop.task, self.trial
+        brief = Brief(task.request, task.today, self.worlds.actions(task))
+        if trial.stage == "predicting":
+            done = [attempt for attempt in trial.attempts if attempt.fate == "kept"]
+            turn = Turn(brief, trial.plan, trial.line, done, trial.step_attempts)
+            return e.ActionPredicted(prediction=assistant.predict(turn))
+        assert isinstance(assistant, LlmAssistant)  # A study with live plans and no model is refused.
+        try:
+            return e.PlanProposed(plan=assistant.plan(brief), source="live")
+        except Refused as unreadable:
+            return e.PlanUnreadable(reason=str(unreadable))

@@ -1,0 +1,69 @@
+"""A participant's click: one transaction, which counts only if their page has not changed since."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from app.domain import events as e
+from app.domain import machine
+from app.domain.base import Refused
+from app.domain.commands import Command, Specify
+from app.domain.participant import State
+from app.storage import log, participants
+from app.usecases.driver import Driver
+from app.usecases.lab import Lab, NotFound
+
+
+class Stale(Refused):
+    def __init__(self) -> None:
+        super().__init__("That page was out of date, so nothing was changed. This is where you are now.")
+
+
+@dataclass(frozen=True)
+class Visit(Driver):
+    """A stored participant, as one request found them."""
+
+    row: participants.ParticipantRow
+
+    def store(self, db: Connection, events: Sequence[e.Event], state: State) -> bool:
+        stored = participants.advance(db, self.row, state)
+        if stored:
+            log.append(db, self.row.id, state.seq, events)
+        return stored
+
+
+def visit(lab: Lab, token: str) -> Visit:
+    with lab.db.read() as db:
+        row = participants.by_token(db, token)
+        if row is None:
+            raise NotFound("This link does not belong to anyone. Please check that you copied all of it.")
+        return Visit(lab.worlds, lab.version(db, row.version_id), State.model_validate_json(row.state), row)
+
+
+def act(lab: Lab, here: Visit, revision: int, command: Command) -> None:
+    def recall(seq: int) -> e.Event:
+        with lab.db.read() as db:
+            return log.recall(db, here.row.id, seq)
+
+    if revision != here.row.revision:
+        raise Stale
+    events = machine.decide(here.stops, here.state, command, recall)
+    if isinstance(command, Specify):
+        _check_values(here, command)
+    if events:
+        commit(lab, here, events)
+
+
+def commit(lab: Lab, here: Visit, first: Sequence[e.Event]) -> None:
+    events, state = here.settle(first)
+    with lab.db.write() as db:
+        if not here.store(db, events, state):
+            raise Stale
+
+
+def _check_values(here: Visit, command: Specify) -> None:
+    """A slip in the form is the participant's to mend, and is no outcome of the trial."""
+    task = here.stop.task
+    if reasons := here.worlds.actions(task)[command.call.action].read(command.call.arguments, task.today)[1]:
+        raise Refused("Some details need another look. Nothing was run.", reasons)

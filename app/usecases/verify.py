@@ -1,0 +1,40 @@
+"""Rebuilds every participant's state from their log, and compares it with the stored one."""
+
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from app.domain.participant import State, fold
+from app.storage import log, participants
+from app.usecases.lab import Lab, find_study
+
+
+class Verdict(NamedTuple):
+    participants: int
+    events: int
+    faults: list[str]
+
+
+def verify_study(lab: Lab, slug: str) -> Verdict:
+    people, events, faults = 0, 0, []
+    with lab.db.read() as db:
+        for row in participants.enrolled(db, find_study(db, slug).id):
+            entries = log.read(db, row.id)
+            people, events = people + 1, events + len(entries)
+            if fault := _fault(row, entries):
+                faults.append(f"{row.pseudonym}: {fault}")
+    return Verdict(people, events, faults)
+
+
+def _fault(row: participants.ParticipantRow, entries: list[log.Entry]) -> str | None:
+    if gap := next((seq for seq, entry in enumerate(entries, 1) if entry.seq != seq), None):
+        return f"event {gap} is missing"
+    try:
+        rebuilt, stored = fold(entry.event for entry in entries), State.model_validate_json(row.state)
+    except ValidationError as error:
+        return f"an event or the stored state cannot be read ({error.errors()[0]['msg']})"
+    except (IndexError, StopIteration):
+        return "the events are not in a possible order"
+    if (rebuilt, rebuilt.status, rebuilt.page_name) != (stored, row.status, row.page):
+        return "the stored state differs from the log"
+    return None

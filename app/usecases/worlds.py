@@ -1,0 +1,141 @@
+"""Runs a task's calls against its simulated service, and scores them."""
+
+import itertools
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from pydantic import ValidationError
+
+from app.domain import events as e
+from app.domain.base import Refused
+from app.domain.outcome import Outcome
+from app.domain.scoring import Accepted, AnswerKey, Ran, Scores, score
+from app.domain.task import Call, Rule, Task
+from app.domain.trial import Attempt, Trial
+from simulated_apis.gateway import Gateway
+from simulated_apis.service import Action, Receipt
+
+_INVALID = Ran(signature=(), ok=False, writes=False)
+
+
+class FaultyTask(Refused):
+    """A task that cannot be used. `field` is the path to the part that is at fault."""
+
+    def __init__(self, reason: str, *field: str | int) -> None:
+        super().__init__(reason)
+        self.field = field
+
+
+class Worlds:
+    def __init__(self) -> None:
+        self.gateway = Gateway()
+        self._keys = lru_cache(maxsize=512)(lambda text: self._answer_key(Task.model_validate_json(text)))
+
+    def actions(self, task: Task) -> dict[str, Action]:
+        declared = self.gateway.services[task.service].actions
+        return {name: declared[name] for name in task.actions}
+
+    def panel(self, task: Task, world: e.WorldState) -> list[Receipt]:
+        return self.gateway.world(task.service, world).panel()
+
+    def run(self, task: Task, call: Call, world: e.WorldState) -> e.ActionRan:
+        if call.action not in task.actions:
+            unknown = Outcome(status="invalid", arguments=call.arguments, message="There is no such action.")
+            return e.ActionRan(outcome=unknown, world=None)
+        reply = self.gateway.call(task.service, call.action, call.arguments, world)
+        outcome = Outcome(status=reply.status, arguments=reply.arguments, **reply.receipt.model_dump())
+        return e.ActionRan(outcome=outcome, world=reply.world)
+
+    def serve(self, task: Task, trial: Trial) -> e.Event:
+        """The event for which a trial awaits the world."""
+        if trial.stage == "running":
+            call = trial.attempts[-1].prediction.call
+            assert call
+            return self.run(task, call, trial.world)
+        calls = [self._attempted(task, attempt) for attempt in trial.attempts if attempt.tried]
+        facts = self.facts(task, trial.world)
+        return e.TrialScored(scores=score(self.answer_key(task), calls, facts), facts=facts)
+
+    def score_calls(self, task: Task, calls: Iterable[Call]) -> Scores:
+        played, world = self._play(task, calls)
+        return score(
+            self.answer_key(task), [self._ran(task, *each) for each in played], self.facts(task, world)
+        )
+
+    def answer_key(self, task: Task) -> AnswerKey:
+        return self._keys(task.model_dump_json())
+
+    def facts(self, task: Task, world: e.WorldState) -> tuple[str, ...]:
+        return tuple(sorted(self.gateway.world(task.service, world).facts()))
+
+    def check(self, task: Task) -> None:
+        """Refuse a task unless it fits its service, its reference passes and doing nothing fails."""
+        if task.service not in self.gateway.services:
+            raise FaultyTask(f"no such service; there are: {', '.join(self.gateway.services)}", "service")
+        declared = self.gateway.services[task.service].actions
+        for index, name in enumerate(task.actions):
+            if name not in declared:
+                raise FaultyTask(
+                    f"{task.service} has no {name}; it has: {', '.join(declared)}", "actions", index
+                )
+        try:
+            self.gateway.world(task.service, task.starting_world)
+        except ValidationError as error:
+            raise FaultyTask(error.errors()[0]["msg"], "world", *error.errors()[0]["loc"]) from None
+        for fault in self._misnamed(task):
+            raise fault
+        if not self.score_calls(task, task.reference).acc_e:
+            raise FaultyTask("the reference does not make these look-ups, so it would not pass", "look_ups")
+        if self.score_calls(task, []).acc_e:
+            raise FaultyTask("doing nothing would pass; add an action that writes, or a look-up", "reference")
+
+    def _misnamed(self, task: Task) -> Iterator[FaultyTask]:
+        offered, script = self.actions(task), task.script
+        uses: list[tuple[tuple[str | int, ...], Call | Rule | None]] = [
+            *((("reference", index), call) for index, call in enumerate(task.reference)),
+            *((("look_ups", index), call) for index, call in enumerate(task.look_ups)),
+            *((("script", "rules", index), rule) for index, rule in enumerate(script.rules)),
+            (("script", "mistake"), script.mistake),
+        ]
+        for field, use in uses:
+            if use is None or use.action is None:
+                continue
+            if use.action not in offered:
+                yield FaultyTask(f"{use.action} is not among the task's actions", *field, "action")
+            elif unknown := set(use.arguments) - set(offered[use.action].labels):
+                yield FaultyTask(f"{use.action} has no such parameter", *field, "arguments", min(unknown))
+
+    def _answer_key(self, task: Task) -> AnswerKey:
+        accepted = []
+        for calls in itertools.product(*(call.accepted for call in task.reference)):
+            played, world = self._play(task, calls)
+            for index, (_, outcome) in enumerate(played):
+                if outcome.status != "ok":
+                    raise FaultyTask(f"the service refuses this call: {outcome.message}", "reference", index)
+            ran = tuple(self._ran(task, *each) for each in played)
+            accepted.append(Accepted(ran, Counter(self.facts(task, world))))
+        # Running a look-up normalises its arguments, whether or not it succeeds this early.
+        look_ups = (self._ran(task, *each).signature for each in self._play(task, task.look_ups)[0])
+        return AnswerKey(tuple(accepted), frozenset(look_ups))
+
+    def _play(self, task: Task, calls: Iterable[Call]) -> tuple[Sequence[tuple[Call, Outcome]], e.WorldState]:
+        played, world = [], task.starting_world
+        for call in calls:
+            ran = self.run(task, call, world)
+            played.append((call, ran.outcome))
+            world = ran.world or world
+        return played, world
+
+    def _attempted(self, task: Task, attempt: Attempt) -> Ran:
+        call, outcome = attempt.prediction.call, attempt.outcome
+        ran = self._ran(task, call, outcome) if call and outcome else _INVALID
+        return ran._replace(undone=attempt.fate == "undone")
+
+    def _ran(self, task: Task, call: Call, outcome: Outcome) -> Ran:
+        if outcome.status == "invalid":
+            return _INVALID
+        action = self.actions(task)[call.action]
+        values = (json.dumps(outcome.arguments[name], sort_keys=True) for name in action.required)
+        return Ran((call.action, *values), ok=outcome.status == "ok", writes=action.writes)
