@@ -1,0 +1,77 @@
+"""Commands that check plans and score actions from files, with no database."""
+
+import json
+from typing import TextIO
+
+import click
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+
+from app.domain.base import Refused
+from app.domain.plan_text import parse_plan
+from app.domain.task import Call
+from app.usecases.documents import field_name, reason_for
+from app.usecases.study_files import load_task
+from app.usecases.worlds import Worlds
+
+MAX_CALLS_CHARACTERS = 1_000_000
+_TEXT_FILE = click.File(encoding="utf-8-sig")
+
+
+class _ListedCall(Call):
+    model_config = ConfigDict(extra="ignore")
+
+
+class _PlanLine(BaseModel):
+    plan: str
+
+
+@click.command()
+@click.argument("task")
+@click.argument("file", type=_TEXT_FILE)
+def score(task: str, file: TextIO) -> None:
+    """Run FILE, a JSON list of {"action", "arguments"}, against TASK and print the scores."""
+    worlds = Worlds()
+    loaded = load_task(task, worlds)
+    try:
+        text = file.read(MAX_CALLS_CHARACTERS + 1)
+        if len(text) > MAX_CALLS_CHARACTERS:
+            raise Refused(f"{file.name}: the file is longer than {MAX_CALLS_CHARACTERS:,} characters")
+        calls = TypeAdapter(list[_ListedCall]).validate_json(text)
+    except (ValidationError, UnicodeError) as error:
+        raise Refused(f"{file.name}: {_cause(error)}") from None
+    click.echo(json.dumps(worlds.score_calls(loaded, calls).model_dump()))
+
+
+@click.group()
+def plans() -> None:
+    """Work with plans as text."""
+
+
+@plans.command()
+@click.argument("file", type=_TEXT_FILE)
+def check(file: TextIO) -> None:
+    """Read FILE, JSON Lines with a plan under "plan", and print a JSON line for each."""
+    faults = []
+    try:
+        for number, line in enumerate(file, 1):
+            if not line.strip():
+                continue
+            try:
+                plan = parse_plan(_PlanLine.model_validate_json(line).plan)
+                result = {"ok": True, "primary_steps": len(plan.steps), "steps": len(plan.lines)}
+                click.echo(json.dumps({"line": number} | result))
+            except (Refused, ValidationError) as error:
+                click.echo(json.dumps({"line": number, "ok": False, "error": _cause(error)}))
+                if isinstance(error, ValidationError):
+                    faults.append(f"{file.name}, line {number}: {_cause(error)}")
+    except UnicodeError as error:
+        faults.append(f"{file.name}: {_cause(error)}")
+    if faults:
+        raise Refused(faults[0])
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return ": ".join(filter(None, (field_name(first["loc"]), reason_for(first))))
+    return "this is not UTF-8 text; save it as UTF-8" if isinstance(error, UnicodeError) else str(error)

@@ -1,0 +1,80 @@
+"""Commands that manage, export and verify studies."""
+
+from pathlib import Path
+
+import click
+
+from app.config import Config
+from app.domain.base import Refused
+from app.usecases.export import export_study
+from app.usecases.lab import open_lab
+from app.usecases.overview import overviews
+from app.usecases.studies import close_study, create_study, open_study
+from app.usecases.study_files import load_study
+from app.usecases.verify import verify_study
+
+
+@click.group()
+def study() -> None:
+    """Create, open, close and list studies."""
+
+
+@study.command()
+@click.argument("preset_or_file")
+@click.option("--slug", required=True, help="The study's name in links and commands.")
+def create(preset_or_file: str, slug: str) -> None:
+    """Create a study from a preset or a YAML file."""
+    with open_lab(Config()) as lab:
+        create_study(lab, load_study(preset_or_file, lab.worlds), slug)
+    click.echo(f"Created {slug}. Let people in with: planlab study open {slug}")
+
+
+@study.command("open")
+@click.argument("slug")
+def open_(slug: str) -> None:
+    """Freeze a study as a version, and let people in."""
+    with open_lab(Config()) as lab:
+        click.echo(f"Version {open_study(lab, slug)} of {slug} is open at /s/{slug}")
+
+
+@study.command()
+@click.argument("slug")
+def close(slug: str) -> None:
+    """Let nobody new in. Those who have begun can finish."""
+    with open_lab(Config()) as lab:
+        close_study(lab, slug)
+    click.echo(f"Closed {slug}.")
+
+
+@study.command("list")
+def list_() -> None:
+    """Show each study's status and counts."""
+    with open_lab(Config()) as lab:
+        for each in overviews(lab):
+            counts = f"{each.count_of()} started, {each.count_of(status='completed')} completed"
+            click.echo(f"{each.row.slug}: {each.row.status}, {counts}")
+
+
+@click.command()
+@click.argument("slug")
+@click.option(
+    "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to write."
+)
+def export(slug: str, out: Path) -> None:
+    """Write a study's data as CSV files, with a codebook."""
+    with open_lab(Config()) as lab:
+        for file, rows in export_study(lab, slug, out).items():
+            click.echo(f"{out / file}: {rows:,} rows")
+
+
+@click.command()
+@click.argument("slug")
+def verify(slug: str) -> None:
+    """Rebuild every participant's state from the log, and compare."""
+    with open_lab(Config()) as lab:
+        verdict = verify_study(lab, slug)
+    if verdict.faults:
+        raise Refused(
+            "\n".join([f"{len(verdict.faults)} of {verdict.participants} do not verify:", *verdict.faults])
+        )
+    click.echo(f"Verified {verdict.participants:,} participants and {verdict.events:,} events.")

@@ -1,0 +1,45 @@
+"""Logging in and out."""
+
+import re
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import UserMixin, login_user, logout_user
+
+from app.storage.users import UserRow
+from app.usecases.accounts import authenticate, find_user
+from app.web.context import lab
+from app.web.fields import Field
+
+blueprint = Blueprint("login", __name__)
+
+
+class Account(UserMixin):
+    def __init__(self, user: UserRow) -> None:
+        self.id = self.name = user.name
+
+
+def account_for(name: str) -> Account | None:
+    user = find_user(lab(), name)
+    return Account(user) if user else None
+
+
+@blueprint.route("/login", methods=["GET", "POST"])
+def form() -> ResponseReturnValue:
+    name, error = request.form.get("name", ""), ""
+    if request.method == "POST":
+        if user := authenticate(lab(), name, request.form.get("password", "")):
+            login_user(Account(user))
+            wanted = request.args.get("next", "")
+            return redirect(
+                wanted if re.fullmatch(r"(/[\w.-]+)+", wanted) else url_for("admin.studies.index"), 303
+            )
+        error = "The name or the password is wrong."
+    fields = [Field("name", "Name", "line", name), Field("password", "Password", "password", error=error)]
+    return render_template("admin/login.html", fields=fields), 401 if error else 200
+
+
+@blueprint.post("/logout")
+def logout() -> ResponseReturnValue:
+    logout_user()
+    return redirect(url_for(".form"), 303)

@@ -1,0 +1,24 @@
+"""The front door and the health check."""
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+from sqlalchemy.exc import SQLAlchemyError
+
+from app.usecases.overview import open_demo_slugs
+from app.web.context import lab
+
+blueprint = Blueprint("home", __name__)
+
+
+@blueprint.get("/")
+def index() -> str:
+    return render_template("home.html", demos=open_demo_slugs(lab()))
+
+
+@blueprint.get("/healthz")
+def health() -> ResponseReturnValue:
+    try:
+        open_demo_slugs(lab())
+    except SQLAlchemyError:
+        return {"database": "failing"}, 503
+    return {"database": "ok"}

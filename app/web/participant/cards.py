@@ -1,0 +1,69 @@
+"""Turns a trial's attempts into the cards of the conversation."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from app.domain.plan import Line
+from app.domain.trial import Attempt, Trial
+from simulated_apis.service import Action
+
+
+class Detail(NamedTuple):
+    """`was` is the value before feedback, where feedback changed it."""
+
+    label: str
+    value: str
+    was: str | None
+
+
+@dataclass
+class Card:
+    attempt: Attempt
+    sentence: str
+    action: str = ""
+    shown: dict[str, str] = field(default_factory=dict)
+    details: list[Detail] = field(default_factory=list)
+    instead_of: str = ""
+    unchanged: bool = False
+
+
+class Exchange(NamedTuple):
+    """A primary step, and all that was said and done about it."""
+
+    line: Line
+    cards: list[Card]
+
+
+def conversation(trial: Trial, actions: Mapping[str, Action], today: date) -> list[Exchange]:
+    cards: dict[int, list[Card]] = {}
+    for attempt in trial.attempts:
+        so_far = cards.setdefault(attempt.step, [])
+        criticised = so_far[-1] if so_far and so_far[-1].attempt.comment else None
+        so_far.append(_card(attempt, criticised, actions, today))
+    reached = [line for line in trial.plan.primaries if line.step.id in cards or line.step.id == trial.step]
+    return [Exchange(line, cards.get(line.step.id, [])) for line in reached]
+
+
+def _card(attempt: Attempt, criticised: Card | None, actions: Mapping[str, Action], today: date) -> Card:
+    call = attempt.prediction.call
+    card = Card(attempt, attempt.prediction.reason)
+    if call and attempt.prediction.kind == "action":
+        action = actions[call.action]
+        shown = action.shown(call.arguments, today)
+        before = criticised.shown if criticised and criticised.action == call.action else shown
+        details = [
+            Detail(
+                label,
+                shown.get(name, "none"),
+                None if before.get(name) == shown.get(name) else before.get(name, "none"),
+            )
+            for name, label in action.labels.items()
+            if name in shown or name in before
+        ]
+        card = Card(attempt, action.sentence(shown), call.action, shown, details)
+    if criticised:
+        card.unchanged = (card.sentence, card.shown) == (criticised.sentence, criticised.shown)
+        card.instead_of = criticised.sentence if card.action != criticised.action else ""
+    return card

@@ -1,0 +1,85 @@
+"""A participant's own address: it shows their current page, and takes their clicks."""
+
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from app.domain.base import Refused
+from app.domain.pages import questionnaire, text
+from app.domain.route import Stop
+from app.usecases.assistant_turn import Wait, take_turn, waiting
+from app.usecases.take_part import Stale, Visit, act, visit
+from app.web.context import lab
+from app.web.fields import TYPED, item_fields
+from app.web.participant.forms import Form, command_in, values_in
+from app.web.participant.trial import TrialPage
+
+blueprint = Blueprint("pages", __name__, url_prefix="/p/<token>")
+
+# Roughly how long a trial takes, against any other page.
+TRIAL_WEIGHT = 3
+BUSY_SECONDS = 2
+
+
+@blueprint.get("")
+def show(token: str) -> str:
+    return _render(visit(lab(), token), Form(opened=request.args.get("open", "")), "busy" in request.args)
+
+
+@blueprint.post("")
+def click(token: str) -> ResponseReturnValue:
+    here, form = visit(lab(), token), request.form
+    revision = form.get("revision", 0, type=int)
+    if form.get("do") == "continue":
+        busy = None if take_turn(lab(), here, revision) else 1
+        return redirect(url_for(".show", token=token, busy=busy), 303)
+    try:
+        act(lab(), here, revision, command_in(form))
+    except Stale as stale:
+        typed = tuple(value for value in values_in(form, (TYPED,)).values() if value.strip())
+        return _render(visit(lab(), token), Form(notice=str(stale), returned=typed)), 409
+    except Refused as refusal:
+        return _render(here, Form(form.get("do", ""), values_in(form), refusal.fields, str(refusal))), 422
+    return redirect(url_for(".show", token=token), 303)
+
+
+def _render(here: Visit, form: Form, busy: bool = False) -> str:
+    shared = {"study": here.study, "preview": here.row.kind == "preview"}
+    if here.state.ending:
+        return render_template("participant/ending.html", ending=here.state.ending, **shared)
+    shared |= {"revision": here.row.revision, "form": form, "stop": here.stop, "progress": _progress(here)}
+    match here.stop.page.kind:
+        case "text":
+            return render_template("participant/text.html", sections=text.sections(here.stop), **shared)
+        case "questionnaire":
+            return render_template("participant/questionnaire.html", **(shared | _questionnaire(here, form)))
+    wait = waiting(lab(), here) if here.awaits_assistant else Wait()
+    if busy:
+        wait = wait._replace(seconds=max(wait.seconds, BUSY_SECONDS))
+    return render_template("participant/trial.html", page=TrialPage(here, form), wait=wait, **shared)
+
+
+def _questionnaire(here: Visit, form: Form) -> dict[str, Any]:
+    items, wrong = questionnaire.items(here.stop), questionnaire.misunderstood(here.stop, here.state)
+    if wrong and not form.notice:
+        form = Form(
+            values={item: str(answer) for item, answer in here.state.answers.items()},
+            errors=dict.fromkeys(wrong, "That is not right. Please look at the instructions again."),
+            notice="Not every answer was right. Please read the instructions below, and try again.",
+        )
+    checked = any(item.check == "comprehension" for item in items)
+    earlier = [stop for stop in here.stops[: here.state.page] if checked and stop.page.kind == "text"]
+    return {
+        "form": form,
+        "fields": item_fields(items, form.values, form.errors),
+        "tries_used": here.state.tries if checked else None,
+        "instructions": [section for stop in earlier for section in text.sections(stop)],
+    }
+
+
+def _progress(here: Visit) -> int:
+    def weight(stops: list[Stop]) -> int:
+        return sum(TRIAL_WEIGHT if stop.task_id else 1 for stop in stops)
+
+    return round(100 * (weight(here.stops[: here.state.page]) + 1) / (weight(here.stops) + 1))

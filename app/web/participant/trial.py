@@ -1,0 +1,71 @@
+"""What a trial's templates may see. It holds no cell, reference, rating or score."""
+
+from functools import cached_property
+
+from app.domain import plan_edits
+from app.domain.pages import editor
+from app.domain.pages import trial as rules
+from app.usecases.driver import Driver
+from app.web.fields import TYPED, Field, item_fields, parameter_fields
+from app.web.participant.cards import Exchange, conversation
+from app.web.participant.forms import Form
+from simulated_apis.display import show
+from simulated_apis.service import Action, Receipt
+
+
+class TrialPage:
+    def __init__(self, here: Driver, form: Form) -> None:
+        stop, trial = here.stop, here.trial
+        self._here, self._form = here, form
+        self.title, self.request, self.today = stop.task.title, stop.task.request, show(stop.task.today)
+        self.position, self.count = stop.position, len(here.study.tasks)
+        self.stage, self.plan, self.step, self.last_edit = (
+            trial.stage,
+            trial.plan,
+            trial.step,
+            trial.last_edit,
+        )
+        self.can_undo, self.can_redo = trial.undo is not None, trial.redo is not None
+        self.edited, self.has_split = trial.plan != trial.initial_plan, trial.has_split
+        self.may_predict_again = rules.may_predict_again(trial)
+        self.edits_plan = stop.settings.planning == "user"
+        self.decides = stop.settings.execution == "user"
+        self.scripted = stop.settings.assistant == "scripted"
+        self.pause = 0 if self.decides or not trial.attempts else stop.settings.step_seconds
+        exercise = editor.split_exercise(stop)
+        self.split_hint = exercise.hint if exercise else ""
+        self.actions = here.worlds.actions(stop.task)
+        self.questionnaire = rules.questions(stop, trial)
+
+    @property
+    def executing(self) -> bool:
+        return self.stage not in ("planning", "editing", "plan_questions")
+
+    @cached_property
+    def nudges(self) -> dict[int, dict[str, tuple[plan_edits.Place, int]]]:
+        return plan_edits.nudges(self.plan)
+
+    @cached_property
+    def conversation(self) -> list[Exchange]:
+        return conversation(self._here.trial, self.actions, self._here.stop.task.today)
+
+    @cached_property
+    def world(self) -> list[Receipt]:
+        stop = self._here.stop
+        return self._here.worlds.panel(stop.task, self._here.trial.world) if stop.settings.show_world else []
+
+    @property
+    def questions(self) -> list[Field]:
+        return item_fields(
+            self._here.stop.asked(self.questionnaire.items), self._form.values, self._form.errors
+        )
+
+    def text_field(self, label: str, default: str = "", help: str = "") -> Field:
+        value, error = self._form.values.get("text", default), self._form.errors.get("text", "")
+        return Field(f"{TYPED}text", label, "paragraph", value, error, help)
+
+    def specify_fields(self, action: Action) -> list[Field]:
+        """The form starts from the assistant's suggestion, if that was the same action."""
+        card = self.conversation[-1].cards[-1]
+        values = self._form.values or (card.shown if card.action == action.name else {})
+        return parameter_fields(action.schema, action.labels, values, self._form.errors)

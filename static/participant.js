@@ -1,0 +1,3 @@
+// Participants' pages work without scripts. These modules make them smoother.
+import "./swap.js";
+import "./editor.js";

@@ -1,0 +1,112 @@
+// Sends forms in the background and swaps in the page that the server renders.
+// If that fails, the page stays as it is, with all that was typed into it.
+import { forgetDraft, keepDrafts, restoreDrafts } from "./drafts.js";
+
+const RETRY_MILLISECONDS = 5000;
+const OFFLINE = "The study cannot be reached just now. Nothing is lost: please check your connection and try again.";
+const find = (selector) => document.querySelector(selector);
+let sending = false;
+let timer;
+
+document.addEventListener("submit", (event) => {
+  event.preventDefault();
+  send(event.target, event.submitter);
+});
+
+// The second half of a double click could land on a button of the next page.
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (event.detail > 1 && button?.form && !button.hasAttribute("data-repeats")) event.preventDefault();
+});
+
+async function send(form, button) {
+  if (sending) return;
+  sending = true;
+  clearTimeout(timer);
+  find("#page").setAttribute("aria-busy", "true");
+  const fields = new URLSearchParams(new FormData(form, button));
+  const posting = form.method === "post";
+  try {
+    const response = await (posting
+      ? fetch(form.action, { method: "POST", body: fields })
+      : fetch(`${form.action}?${fields}`));
+    const next = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (!next.querySelector("#page")) {
+      showTrouble(next.querySelector("#explanation")?.textContent ?? OFFLINE);
+      return;
+    }
+    keepDrafts();
+    if (posting || button?.dataset.returnTo) forgetDraft(button?.closest("[data-draft]"));
+    history.replaceState(null, "", new URL(response.url).pathname);
+    swap(next, button);
+  } catch {
+    showTrouble(OFFLINE);
+  } finally {
+    sending = false;
+    find("#page").removeAttribute("aria-busy");
+  }
+}
+
+function showTrouble(message) {
+  Object.assign(find("#trouble"), { textContent: message, hidden: false });
+  continueAfter(RETRY_MILLISECONDS);
+}
+
+function swap(next, button) {
+  const [old, page] = [find("#page"), next.querySelector("#page")];
+  const sameScreen = old.dataset.screen === page.dataset.screen;
+  const folds = [...old.querySelectorAll("details[id]")].map((fold) => [fold.id, fold.open]);
+  const sheet = CSS.supports("selector(:popover-open)") ? old.querySelector(":popover-open") : null;
+  const sheetScroll = sheet?.scrollTop;
+  const sideScroll = old.querySelector(".reference")?.scrollTop;
+  const focused = document.activeElement?.id;
+  // A parsed document has no scripting, so its <noscript> elements would come alive.
+  for (const fallback of page.querySelectorAll("noscript")) fallback.remove();
+  document.title = next.title;
+  old.replaceWith(page);
+  find("#trouble").hidden = true;
+  restoreDrafts();
+  if (sameScreen) {
+    for (const [id, open] of folds) document.getElementById(id)?.toggleAttribute("open", open);
+    find(".reference")?.scrollTo(0, sideScroll);
+  } else {
+    scrollTo(0, 0);
+  }
+  const reopened = sameScreen && sheet && document.getElementById(sheet.id);
+  if (reopened) {
+    reopened.showPopover();
+    reopened.scrollTop = sheetScroll;
+  } else {
+    moveFocus(sameScreen, button, focused);
+  }
+  continueWhenDue();
+}
+
+function moveFocus(sameScreen, button, focused) {
+  const usable = (id) => id && find(`#${CSS.escape(id)}:not(:disabled)`);
+  const target =
+    find(".faulty :is(input, select, textarea)") ??
+    find("#notice") ??
+    (usable(button?.dataset.returnTo) || find("[autofocus]") || (sameScreen && usable(focused)));
+  if (!target) {
+    find("h1").focus({ preventScroll: true });
+    return;
+  }
+  target.closest("details.fold")?.setAttribute("open", "");
+  target.focus({ preventScroll: true });
+  // Show what comes next, too, but never at the cost of the top of the thing to read.
+  if (target.id === "newest") find("#choices, #waiting")?.scrollIntoView({ block: "nearest" });
+  target.closest("[data-draft]")?.scrollIntoView({ block: "nearest" });
+  (target.closest(".field") ?? target).scrollIntoView({ block: "nearest" });
+}
+
+function continueWhenDue() {
+  continueAfter(1000 * find("#waiting")?.dataset.after);
+}
+
+function continueAfter(milliseconds) {
+  const form = find("#waiting");
+  if (form) timer = setTimeout(() => form.requestSubmit(), milliseconds);
+}
+
+continueWhenDue();
