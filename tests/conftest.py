@@ -1,0 +1,82 @@
+import os
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from app.cli import main
+from app.config import Config
+from app.usecases.export import export_study
+from app.usecases.lab import open_lab
+from app.web import create_app
+from tests.support.model_server import ModelServer
+from tests.support.person import Person, rows
+from tests.support.server import PASSWORD
+from tests.support.studies import launch, short_study
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_environment(monkeypatch, tmp_path):
+    """No test may find a developer's data, key or endpoint."""
+    for name in list(os.environ):
+        if name.startswith(("PLANLAB_", "OPENAI_", "DATABASE_URL")) and not name.startswith("PLANLAB_TEST_"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("PLANLAB_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("PLANLAB_ADMIN_PASSWORD", PASSWORD)
+
+
+@pytest.fixture
+def lab():
+    with open_lab(Config()) as lab:
+        yield lab
+
+
+@pytest.fixture
+def app(lab):
+    app = create_app(lab)
+    app.testing = True
+    return app
+
+
+@pytest.fixture
+def client(app):
+    return app.test_client()
+
+
+@pytest.fixture
+def model():
+    server = ModelServer()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def begin(lab, client):
+    """Opens a short study named `test`, and gives its first participant."""
+
+    def begin(*tasks, **settings):
+        return Person.consenting(lab, client, launch(lab, short_study(*tasks, **settings)))
+
+    return begin
+
+
+@pytest.fixture
+def exported(lab, tmp_path):
+    def exported(table, slug="test"):
+        export_study(lab, slug, tmp_path / "export")
+        return rows(tmp_path / "export" / f"{table}.csv")
+
+    return exported
+
+
+@pytest.fixture
+def planlab():
+    def run(*arguments):
+        return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+    return run

@@ -1,0 +1,70 @@
+"""Runs `planlab serve` on a free loopback port."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+PLANLAB = Path(sys.executable).with_name("planlab")
+PASSWORD = "correct horse battery"
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def fetch(url, data=None):
+    with _DIRECT.open(url, data, timeout=30) as response:
+        return response.url, response.read().decode()
+
+
+def environment(**variables):
+    ours = ("PLANLAB_", "OPENAI_", "DATABASE_URL", "PYTHONPATH")
+    return {k: v for k, v in os.environ.items() if not k.startswith(ours)} | variables
+
+
+class Server:
+    def __init__(self, folder, program=PLANLAB, **variables):
+        self.folder, self.program, self.port = folder, program, free_port()
+        self.url, self.log = f"http://127.0.0.1:{self.port}", folder / "serve.log"
+        usual = {"PLANLAB_DATA_DIR": str(folder / "data"), "PLANLAB_ADMIN_PASSWORD": PASSWORD}
+        self.environment = environment(**usual | variables)
+
+    def __enter__(self):
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [self.program, "serve", "--port", str(self.port)],
+                cwd=self.folder,
+                env=self.environment,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        for _ in range(600):
+            try:
+                fetch(f"{self.url}/healthz")
+                return self
+            except OSError:
+                if self.process.poll() is not None:
+                    raise AssertionError(self.log.read_text()) from None
+                time.sleep(0.1)
+        self.__exit__()
+        raise AssertionError("The server did not start.")
+
+    def __exit__(self, *_):
+        """A kill, as in a crash. The worker would outlive its parent, so it goes to the whole group."""
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def run(self, *arguments):
+        done = subprocess.run(
+            [self.program, *arguments], cwd=self.folder, env=self.environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
