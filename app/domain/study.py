@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from app.domain.base import Value
 from app.domain.questionnaire import ColumnName, Questionnaire
@@ -58,7 +58,17 @@ class TasksPage(Value):
     kind: Literal["tasks"] = "tasks"
 
 
-Page = Annotated[TextPage | QuestionnairePage | PracticePage | TasksPage, Field(discriminator="kind")]
+def _lower_kind(page: object) -> object:
+    if isinstance(page, dict) and isinstance(page.get("kind"), str):
+        return page | {"kind": page["kind"].strip().lower()}
+    return page
+
+
+Page = Annotated[
+    TextPage | QuestionnairePage | PracticePage | TasksPage,
+    Field(discriminator="kind"),
+    BeforeValidator(_lower_kind),
+]
 
 
 class Exclusions(Value):

@@ -1,0 +1,118 @@
+"""The whole preset in Chromium, once per cell, with the export checked against what was clicked."""
+
+import json
+
+import pytest
+
+from app.usecases.verify import verify_study
+from tests.support.browser import CHECKS
+from tests.support.person import Person
+from tests.support.studies import launch, preset
+
+TASKS = {task.title: task.id for task in preset().tasks}
+# The scripted assistant is set to make all its mistakes, so a task comes right only where someone mends it.
+RIGHT = {
+    "AP-AE": {"alarm", "flight"},
+    "AP-UE": {"alarm", "flight", "trip"},
+    "UP-AE": {"alarm", "flight", "currency", "credit-card"},
+    "UP-UE": {"alarm", "flight", "currency", "credit-card", "trip"},
+}
+
+
+def leave_room_only_in(cell, lab, client):
+    """Enrols people until `cell` is the one least-filled cell, by ending the first of its members early."""
+    people = [Person.consenting(lab, client, "test") for _ in range(4)]
+    leaver = next(each for each in people if each.here.row.cell == cell).until(page="comprehension")
+    for _ in range(2):
+        leaver.answer(check_actions="all")
+
+
+def mend_the_plan(visitor, task):
+    if task == "balance":
+        visitor.split("1.2", "Get the balance")
+    elif task == "currency":
+        visitor.split("2.2", "Sell dollars")
+    elif task == "credit-card":
+        visitor.click("Edit step 1")
+        visitor.write("Text of step 1", "Find the card's full number", "Save")
+    visitor.click("The plan is ready")
+
+
+def step_in(visitor, task, cell):
+    if task == "trip":
+        visitor.accept_steps(until="Choose itinerary route-1")
+        if cell == "AP-UE":
+            visitor.click("Feedback")
+            visitor.write("What should the assistant do", "not route 1, take route 2", "Send feedback")
+            assert "route-2 was route-1" in visitor.page.locator("#newest").inner_text()
+        else:
+            visitor.click("Specify action")
+            visitor.write("Itinerary", "Route 2", "Run this action")
+    elif task == "credit-card" and cell == "UP-UE":
+        visitor.accept_steps(until="Pay 12,000 USD")
+        visitor.click("Proceed")
+        visitor.click("Give feedback and try again")
+        visitor.write("What should the assistant do", "Please pay it once more", "Try again")
+
+
+def do_trial(visitor, task, cell, number):
+    """Gives the answers, and the number of cards that were shown."""
+    assert visitor.sees("The plan is ready") == cell.startswith("UP")
+    if cell.startswith("UP"):
+        mend_the_plan(visitor, task)
+    answers = visitor.answer_all(number % 5 + 1, trust_p=number % 2, risk=5 - number % 5)
+    visitor.click("Carry out the plan")
+    assert visitor.sees("Proceed") == cell.endswith("UE")
+    if cell.endswith("UE"):
+        step_in(visitor, task, cell)
+        visitor.accept_steps()
+    cards = len(visitor.cards)
+    answers |= visitor.answer_all(number % 3 + 1, trust_e=int(number > 2), **CHECKS)
+    visitor.click("Finish this task")
+    return answers, cards
+
+
+@pytest.mark.parametrize("cell", RIGHT)
+def test_a_person_completes_the_study(cell, lab, client, server, visitor, exported):
+    launch(lab, preset().but(settings=preset().settings.but(step_seconds=0, scripted_mistakes="always")))
+    leave_room_only_in(cell, lab, client)
+    visitor.consent(f"{server.url}/s/test")
+    answers = visitor.answer_all(4, assistant_expertise=1)
+    visitor.click("Continue")
+    visitor.click("Continue")
+    do_trial(visitor, "balance", cell, 0)
+    answers |= visitor.answer_all(None, **CHECKS)
+    visitor.click("Continue")
+    clicked = {}
+    for position in range(1, 7):
+        task = TASKS[visitor.heading]
+        clicked[task] = do_trial(visitor, task, cell, position)
+    for usual in (0, 4):
+        answers |= visitor.answer_all(usual, tlx_effort=-7, tia_09=1, **CHECKS)
+        visitor.click("Continue")
+    visitor.write("What did you think of the plans?", "Clear, mostly.", "Continue")
+    assert visitor.heading == "Thank you for taking part"
+
+    me = exported("participants")[-1]
+    standing = {"condition": cell, "planning": cell[:2], "execution": cell[3:], "status": "completed"}
+    assert (
+        me.items() >= (answers | standing | {"included": "1", "comment_planning": "Clear, mostly."}).items()
+    )
+    trials = {row["task"]: row for row in exported("trials") if row["participant"] == me["participant"]}
+    actions = [row for row in exported("actions") if row["participant"] == me["participant"]]
+    assert list(trials) == list(clicked) and len(trials) == 6
+    for task, (given, cards) in clicked.items():
+        assert trials[task].items() >= given.items()
+        assert trials[task]["acc_e"] == str(int(task in RIGHT[cell]))
+        assert trials[task]["ct_e"] == str(int(given["trust_e"] == trials[task]["acc_e"]))
+        assert sum(row["task"] == task for row in actions) == cards
+    assert trials["currency"]["edits_split"] == str(int(cell.startswith("UP")))
+    assert trials["trip"]["feedbacks"] == str(int(cell == "AP-UE"))
+    assert trials["trip"]["specified_actions"] == str(int(cell == "UP-UE"))
+    if cell == "UP-UE":
+        payments = [(row["status"], row["undone"]) for row in actions if row["action"] == "pay_card"]
+        assert payments == [("ok", "1"), ("ok", "0")]
+        scored = [json.loads(row["data"]) for row in exported("events") if row["type"] == "trial_scored"]
+        paid = [fact for each in scored for fact in each["facts"] if fact.startswith("paid")]
+        assert paid == ["paid 12000 USD from card 6212345678900011 to card 4980981092312345"]
+    assert verify_study(lab, "test").faults == []
