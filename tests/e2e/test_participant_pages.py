@@ -39,7 +39,7 @@ def test_every_page_passes_axe_and_fits_a_phone(lab, client, server, visitor):
     visitor.click("Split at step 2.2")
     look("split")
     visitor.write("Heading for the new block", "Sell dollars", "Split here")
-    visitor.click("Available Actions")
+    visitor.click("Actions")
     look("actions")
     look("plan-questions", stage="plan_questions")
     person.until("deciding", 2)

@@ -137,3 +137,8 @@ def test_the_preset_comes_back_from_its_own_yaml(saved):
 def test_a_changed_copy_forgets_what_the_original_cached():
     assert len(preset().cells) == 4
     assert list(preset().but(factors=()).cells) == ["all"]
+
+
+def test_the_example_in_the_docs_is_a_study(saved):
+    example = (ROOT / "docs" / "studies.md").read_text(encoding="utf-8").split("```")[1].removeprefix("yaml")
+    assert list(load_study(saved(example), WORLDS).cells) == ["AP", "UP"]
