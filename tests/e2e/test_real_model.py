@@ -1,4 +1,4 @@
-"""One participant in `demo-llm`, against a real model. It proves the path, and says nothing about accuracy."""
+"""One participant in `demo-llm`, against a real model. It proves the path, not accuracy."""
 
 import os
 

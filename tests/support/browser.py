@@ -22,7 +22,7 @@ _IDLE = "body:not(:has([aria-busy])):is(:not(:has(#waiting)), :has(#retry))"
 
 
 def inspect(page, name):
-    """At both widths: no serious fault for axe, no sideways scrolling, and a screenshot if one is asked for."""
+    """At both widths: no serious fault for axe, no sideways scrolling, and a screenshot on request."""
     for width in reversed(WIDTHS):
         page.set_viewport_size({"width": width, "height": 800})
         if folder := os.environ.get("PLANLAB_TEST_SCREENSHOTS"):
