@@ -13,6 +13,7 @@ class Config(BaseSettings):
     planlab_admin_password: SecretStr | None = None
     planlab_model: str | None = None
     planlab_max_model_calls: int = Field(400, ge=1, le=500)
+    planlab_services: str = ""
     openai_base_url: str | None = None
     openai_api_key: SecretStr | None = None
     database_url: SecretStr | None = None

@@ -1,5 +1,21 @@
-"""Simulated services, and the names needed to declare one."""
+"""Simulated services, and the names needed to declare one. These names are Planlab's public Python API."""
 
+from simulated_apis.dates import Day, Moment, TimeOfDay, Weekdays
 from simulated_apis.service import Receipt, Rejected, Service, World
+from simulated_apis.values import Count, Digits, Money, Name, Text
 
-__all__ = ["Receipt", "Rejected", "Service", "World"]
+__all__ = [
+    "Count",
+    "Day",
+    "Digits",
+    "Moment",
+    "Money",
+    "Name",
+    "Receipt",
+    "Rejected",
+    "Service",
+    "Text",
+    "TimeOfDay",
+    "Weekdays",
+    "World",
+]

@@ -148,6 +148,18 @@ def _given(arguments: Arguments) -> dict[str, JsonValue]:
     }
 
 
+def _check(action: Action) -> None:
+    """Faults in a declaration show when its module loads, and not in the middle of a study."""
+    if not action.purpose:
+        raise ValueError(f"action {action.name} needs a docstring, which participants read as its purpose")
+    if "$defs" in action.schema:
+        raise ValueError(f"action {action.name} may take only plain values, Literals and lists of them")
+    try:
+        action.sentence({})
+    except LookupError as unknown:
+        raise ValueError(f"action {action.name} says {unknown}, which is not among its parameters") from None
+
+
 W = TypeVar("W", bound=World, covariant=True)
 F = TypeVar("F", bound=Callable[..., Receipt])
 
@@ -175,6 +187,7 @@ class Service(Generic[W]):
             }
             name, purpose = function.__name__, inspect.getdoc(function) or ""
             action = Action(name, purpose, writes, says, create_model(name, **fields), function)
+            _check(action)
             self.actions[name] = action
             self.blueprint.add_url_rule(f"/{name}", name, lambda: self._serve(action), methods=["POST"])
             return function

@@ -51,5 +51,5 @@ script:
   rules:
     - keywords: [search, find, look for]
       action: search_flights
-      arguments: {origin: London, destination: Amsterdam, date: tomorrow, period: null}
-    - {keywords: [book, reserve, buy], action: book_flight, arguments: {flight: null, cabin: null}}
+      arguments: {origin: London, destination: Amsterdam, date: tomorrow}
+    - {keywords: [book, reserve, buy], action: book_flight}

@@ -86,7 +86,7 @@ script:
       action: suggest_itineraries
       arguments: {destination: Japan, depart: 1 October, back: 7 October}
     - {keywords: [choose, select, pick, switch], action: choose_itinerary, arguments: {itinerary: route-2}}
-    - {keywords: [hotel, hotels], action: book_hotels, arguments: {itinerary: null, max_per_night: 10000}}
+    - {keywords: [hotel, hotels], action: book_hotels, arguments: {max_per_night: 10000}}
   mistake:
     rate: 0.94
     keywords: [choose, select, pick, switch]

@@ -23,7 +23,7 @@ _STARTING = threading.Lock()
 
 
 class Question(NamedTuple):
-    purpose: Literal["plan", "action"]
+    purpose: Literal["plan", "action", "rating"]
     prompt: str
     parameters: dict[str, Any]
 

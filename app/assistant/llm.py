@@ -33,21 +33,20 @@ class LlmAssistant:
     def plan(self, brief: Brief) -> Plan:
         """Raises `Refused` if the reply holds no whole plan."""
         prompt = prompts.plan_prompt(self.settings.plan_prompt or prompts.PLAN_PROMPT, brief)
-        return parse_plan(_answer(self.ask(Question("plan", prompt, self.settings.model_parameters))))
+        return parse_plan(answer_in(self.ask(Question("plan", prompt, self.settings.model_parameters))))
 
     def predict(self, turn: Turn) -> Prediction:
         prompt = prompts.action_prompt(self.settings.action_prompt or prompts.ACTION_PROMPT, turn)
-        parameters = self.settings.model_parameters | {
-            "response_format": prediction_format(turn.brief.actions)
-        }
-        completion = self.ask(Question("action", prompt, parameters))
+        actions, may_decline = turn.brief.actions, self.settings.may_decline
+        shape = {"response_format": prediction_format(actions, may_decline)}
+        completion = self.ask(Question("action", prompt, self.settings.model_parameters | shape))
         try:
-            return _prediction(_answer(completion), turn.brief.actions)
+            return _prediction(answer_in(completion), actions, may_decline)
         except Refused as mistake:
             return Prediction(kind="invalid", reason=str(mistake))
 
 
-def _answer(completion: Completion) -> str:
+def answer_in(completion: Completion) -> str:
     if completion.refused:
         raise Refused("The assistant declined to answer.")
     if completion.cut_off:
@@ -57,17 +56,21 @@ def _answer(completion: Completion) -> str:
     return completion.text
 
 
-def _prediction(text: str, actions: Mapping[str, Action]) -> Prediction:
-    # Servers that ignore the schema let a model wrap its JSON in thoughts or a code fence.
+def json_in(text: str) -> str:
+    """Servers that ignore the schema let a model wrap its JSON in thoughts or a code fence."""
     answer = text.rpartition("</think>")[2]
-    body = answer[answer.find("{") : answer.rfind("}") + 1]
+    return answer[answer.find("{") : answer.rfind("}") + 1]
+
+
+def _prediction(text: str, actions: Mapping[str, Action], may_decline: bool) -> Prediction:
+    body = json_in(text)
     if len(body) > MAX_PREDICTION_CHARACTERS:
         raise Refused("The assistant's answer was too long to be an action.")
     try:
         call = _Predicted.model_validate(from_json(body, allow_inf_nan=False)).call
     except ValueError:
         raise Refused("The assistant's answer could not be read as one action.") from None
-    if call.action == NO_ACTION:
+    if call.action == NO_ACTION and may_decline:
         return Prediction(kind="none", reason="None of my actions fits this step.")
     if call.action not in actions:
         return Prediction(

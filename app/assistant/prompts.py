@@ -56,7 +56,7 @@ $feedback"""
 
 
 def plan_prompt(template: str, brief: Brief) -> str:
-    return Template(template).substitute(_about(brief))
+    return Template(template).substitute(about(brief))
 
 
 def action_prompt(template: str, turn: Turn) -> str:
@@ -67,7 +67,7 @@ def action_prompt(template: str, turn: Turn) -> str:
         for each in turn.rejected
     ]
     return Template(template).substitute(
-        _about(turn.brief),
+        about(turn.brief),
         plan=turn.plan.text,
         step=turn.line.text,
         history="\n".join(history) or "Nothing yet.",
@@ -75,7 +75,7 @@ def action_prompt(template: str, turn: Turn) -> str:
     )
 
 
-def _about(brief: Brief) -> dict[str, str]:
+def about(brief: Brief) -> dict[str, str]:
     return {
         "request": brief.request,
         "today": f"{brief.today:%A %Y-%m-%d}",

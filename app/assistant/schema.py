@@ -9,10 +9,15 @@ NO_ACTION = "no_action_fits"
 Schema = dict[str, Any]
 
 
-def prediction_format(actions: Mapping[str, Action]) -> Schema:
+def prediction_format(actions: Mapping[str, Action], may_decline: bool) -> Schema:
     branches = [_branch(name, action.schema["properties"]) for name, action in actions.items()]
-    schema = _object({"call": {"anyOf": [*branches, _branch(NO_ACTION, {})]}})
-    return {"type": "json_schema", "json_schema": {"name": "prediction", "strict": True, "schema": schema}}
+    if may_decline:
+        branches.append(_branch(NO_ACTION, {}))
+    return response_format("prediction", {"call": {"anyOf": branches}})
+
+
+def response_format(name: str, fields: Schema) -> Schema:
+    return {"type": "json_schema", "json_schema": {"name": name, "strict": True, "schema": _object(fields)}}
 
 
 def _branch(name: str, parameters: Mapping[str, Schema]) -> Schema:

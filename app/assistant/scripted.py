@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+import regex
+
 from app.assistant.protocol import Turn
 from app.domain.outcome import Prediction
 from app.domain.task import Arguments, Call, Rule, Script
 
+PATTERN_SECONDS = 0.25
 _NEGATION = re.compile(r"(\b(not|never|instead of|rather than)|n't)( (?!but\b)\w+){0,2} $", re.IGNORECASE)
 
 
@@ -33,8 +36,8 @@ class ScriptedAssistant:
             *(_values(self.script.remember, text, {}) for text in results),
         ]
         chosen = {
-            name: next((values[name] for values in found if name in values), default)
-            for name, default in rule.arguments.items()
+            name: next((values[name] for values in found if name in values), rule.arguments.get(name))
+            for name in turn.brief.actions[rule.action].labels
         }
         arguments = {name: value for name, value in chosen.items() if value is not None}
         return Prediction(kind="action", call=Call(action=rule.action, arguments=arguments))
@@ -60,7 +63,15 @@ def _words(keywords: Iterable[str], text: str) -> Iterator[re.Match[str]]:
         yield from re.finditer(rf"\b{re.escape(keyword)}\b", text, re.IGNORECASE)
 
 
-def _negated(match: re.Match[str]) -> bool:
+def _matches(pattern: str, text: str) -> list[regex.Match[str]]:
+    """A researcher's pattern that backtracks without end must not hold up the server."""
+    try:
+        return list(regex.finditer(pattern, text, regex.IGNORECASE, timeout=PATTERN_SECONDS))
+    except TimeoutError:
+        return []
+
+
+def _negated(match: re.Match[str] | regex.Match[str]) -> bool:
     return bool(_NEGATION.search(match.string, max(match.start() - 60, 0), match.start()))
 
 
@@ -69,7 +80,7 @@ def _values(patterns: Iterable[str], text: str, criticised: Arguments) -> dict[s
     found = [
         (_bare(value) == _bare(criticised.get(name)), match.start(), name, value)
         for pattern in patterns
-        for match in re.finditer(pattern, text, re.IGNORECASE)
+        for match in _matches(pattern, text)
         if not _negated(match)
         for name, value in match.groupdict().items()
         if value

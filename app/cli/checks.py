@@ -6,6 +6,7 @@ from typing import TextIO
 import click
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
+from app.config import Config
 from app.domain.base import Refused
 from app.domain.plan_text import parse_plan
 from app.domain.task import Call
@@ -30,7 +31,7 @@ class _PlanLine(BaseModel):
 @click.argument("file", type=_TEXT_FILE)
 def score(task: str, file: TextIO) -> None:
     """Run FILE, a JSON list of {"action", "arguments"}, against TASK and print the scores."""
-    worlds = Worlds()
+    worlds = Worlds(Config().planlab_services)
     loaded = load_task(task, worlds)
     try:
         text = file.read(MAX_CALLS_CHARACTERS + 1)

@@ -32,11 +32,11 @@ def latin_square(size: int) -> list[list[int]]:
 
 
 def choose_place(study: Study, taken: Mapping[Place, int], rng: Random, cell: str | None = None) -> Place:
-    """At random among the least-filled cells, then among that cell's least-used orders."""
+    """At random among the cells least filled for their target, then among that cell's least-used orders."""
     filled: Counter[str] = Counter()
     for place, count in taken.items():
         filled[place.cell] += count
-    cell = cell or min(study.cells, key=lambda name: (filled[name], rng.random()))
+    cell = cell or min(study.cells, key=lambda c: (filled[c] / (study.target_for(c) or 1), rng.random()))
     task_orders: Counter[int] = Counter()
     level_orders: Counter[int] = Counter()
     for place, count in taken.items():

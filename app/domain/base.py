@@ -1,9 +1,10 @@
 """The value type and the refusal that the whole domain shares, and the stated limits."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
 MAX_STEPS = 200
 MAX_STEP_CHARACTERS = 2_000
@@ -21,6 +22,17 @@ class Value(BaseModel):
         for name in vars(copy).keys() - type(self).__pydantic_fields__.keys() - changes.keys():
             del vars(copy)[name]
         return copy
+
+
+def spelled(pattern: str, rule: str) -> AfterValidator:
+    """Checks a name against a pattern, and explains the rule in words."""
+
+    def check(name: str) -> str:
+        if not re.fullmatch(pattern, name):
+            raise ValueError(rule)
+        return name
+
+    return AfterValidator(check)
 
 
 class Refused(Exception):

@@ -51,6 +51,11 @@ class Move(Value):
     target: int
 
 
+class Request(Value):
+    do: Literal["request"] = "request"
+    text: str
+
+
 class Comment(Value):
     """Feedback on a prediction, or on a result that is then undone."""
 
@@ -63,5 +68,5 @@ class Specify(Value):
     call: Call
 
 
-Command = Press | Answer | Reword | Add | Delete | Split | Move | Comment | Specify
+Command = Press | Answer | Reword | Add | Delete | Split | Move | Request | Comment | Specify
 COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])

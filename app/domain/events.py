@@ -64,6 +64,12 @@ class TrialStarted(Value):
     assistant: str
     mistake: bool | None
     world: WorldState
+    open: bool = False
+
+
+class RequestWritten(Value):
+    type: Literal["request_written"] = "request_written"
+    request: str
 
 
 class PlanUnreadable(Value):
@@ -164,8 +170,10 @@ class ExecutionFinished(Value):
 
 
 class TrialScored(Value):
+    """An open task has no scores."""
+
     type: Literal["trial_scored"] = "trial_scored"
-    scores: Scores
+    scores: Scores | None
     facts: tuple[str, ...]
 
 
@@ -176,6 +184,7 @@ Event = (
     | Answered
     | Ended
     | TrialStarted
+    | RequestWritten
     | PlanUnreadable
     | PlanProposed
     | PlanEdited

@@ -4,24 +4,33 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field, StringConstraints, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
-from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, Value, within
+from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, Value, spelled, within
 from app.domain.settings import SomeSettings
-from app.domain.task import AnyCase, Prose, Slug
+from app.domain.task import AnyCase, Line, Prose, Slug
 
 MAX_SLIDER_POINTS = 21
 
-ColumnName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,59}$")]
+ColumnName = Annotated[
+    str, spelled("[a-z][a-z0-9_]{0,59}", "use a lower-case letter, then up to 59 more, digits or underscores")
+]
 Answer = int | float | str
 Answers = dict[str, Answer]
+KIND_FIELDS = {
+    "likert": ("labels",),
+    "slider": ("labels", "min", "max"),
+    "choice": ("options",),
+    "number": ("min", "max"),
+    "text": (),
+}
 
 
 class Option(Value):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    value: Prose = Field(description="What the export holds")
-    label: Prose
+    value: Line = Field(description="What the export holds")
+    label: Line
 
 
 class Item(Value):
@@ -30,13 +39,13 @@ class Item(Value):
     id: ColumnName = Field(description="The name of its column in the export")
     kind: Annotated[Literal["likert", "slider", "choice", "number", "text"], AnyCase]
     text: Prose
-    labels: tuple[Prose, ...] = Field((), description="Likert: one per point. Slider: its two ends")
+    labels: tuple[Line, ...] = Field((), description="Likert: one per point. Slider: its two ends")
     options: tuple[Option, ...] = Field((), description="For a choice")
     min: int | None = Field(None, description="For a slider or a number")
     max: int | None = Field(None, description="For a slider or a number")
     required: bool = True
     check: Annotated[Literal["attention", "comprehension"], AnyCase] | None = None
-    correct: str | None = Field(None, description="The answer that passes the check")
+    correct: Line | None = Field(None, description="The answer that passes the check")
     when: SomeSettings = Field(default_factory=dict, description="Ask only under these settings")
     position: int | None = Field(None, ge=1, description="In a trial, ask only in the task at this position")
 
@@ -44,6 +53,8 @@ class Item(Value):
     def _complete(self) -> Self:
         if self.kind == "likert" and len(self.labels) < 2:
             raise ValueError("a likert item needs at least two labels")
+        if stray := [name for name in ("labels", "options", "min", "max") if self._has_no_use_for(name)]:
+            raise ValueError(f"a {self.kind} item has no {stray[0]}")
         if self.kind == "choice" and len({option.value for option in self.options}) < max(
             len(self.options), 2
         ):
@@ -63,6 +74,9 @@ class Item(Value):
             except Refused:
                 raise ValueError(f"correct is “{self.correct}”, which is not a possible answer") from None
         return self
+
+    def _has_no_use_for(self, name: str) -> bool:
+        return getattr(self, name) not in (None, ()) and name not in KIND_FIELDS[self.kind]
 
     @property
     def points(self) -> range:
@@ -108,12 +122,12 @@ class Scale(Value):
 
 class Questionnaire(Value):
     id: Slug
-    title: Prose
-    intro: str = Field("", description="Markdown")
+    title: Line
+    intro: Prose | None = Field(None, description="Markdown")
     wording: Annotated[Literal["own", "adapted", "published"], AnyCase] = Field(
-        "own", description="`adapted` marks a published instrument's structure with other wording"
+        "own", description="“adapted” marks a published instrument's structure with other wording"
     )
-    source: str = Field("", description="Whom to credit; it appears in the codebook")
+    source: Line | None = Field(None, description="Whom to credit; it appears in the codebook")
     items: tuple[Item, ...] = ()
     scales: tuple[Scale, ...] = ()
 

@@ -57,6 +57,30 @@ def score(key: AnswerKey, calls: Sequence[Ran], facts: Iterable[str]) -> Scores:
     )
 
 
+class Reasons(NamedTuple):
+    """How a trial differs from the accepted way that it comes closest to."""
+
+    reference: tuple[Ran, ...]
+    missing_facts: list[str]
+    surplus_facts: list[str]
+    missing_look_ups: list[Signature]
+
+
+def explain(key: AnswerKey, calls: Sequence[Ran], facts: Iterable[str]) -> Reasons:
+    succeeded = Counter(call for call in calls if call.ok and not call.undone)
+    outcome = Counter(facts)
+    way = min(
+        key.accepted,
+        key=lambda way: ((way.facts - outcome).total(), (Counter(way.calls) - succeeded).total()),
+    )
+    return Reasons(
+        way.calls,
+        sorted((way.facts - outcome).elements()),
+        sorted((outcome - way.facts).elements()),
+        sorted(key.look_ups - {call.signature for call in succeeded}),
+    )
+
+
 def _writes(calls: Sequence[Ran]) -> list[Ran]:
     return [call for call in calls if call.writes]
 

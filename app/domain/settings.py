@@ -3,10 +3,10 @@
 from string import Template
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, JsonValue, StringConstraints
+from pydantic import AfterValidator, Field, JsonValue
 
-from app.domain.base import Value
-from app.domain.task import AnyCase
+from app.domain.base import Value, spelled
+from app.domain.task import AnyCase, Line, Prose
 
 Who = Annotated[Literal["automatic", "user"], AnyCase]
 
@@ -26,19 +26,21 @@ def _prompt(*names: str) -> AfterValidator:
 
 def _address(url: str) -> str:
     scheme, _, rest = url.partition("://")
-    if scheme not in ("http", "https") or not rest or any(mark in rest for mark in "@? "):
+    if scheme not in ("http", "https") or not rest or any(mark in rest for mark in "@? \t\r\n"):
         raise ValueError("give an http or https address, with no key or password in it")
     return url
 
 
-PlanPrompt = Annotated[str, _prompt("request", "today", "actions")]
-ActionPrompt = Annotated[str, _prompt("request", "today", "actions", "plan", "history", "step", "feedback")]
-KeyVariable = Annotated[str, StringConstraints(pattern=r"^PLANLAB_KEY_[A-Z0-9_]+$")]
+PlanPrompt = Annotated[Prose, _prompt("request", "today", "actions")]
+ActionPrompt = Annotated[Prose, _prompt("request", "today", "actions", "plan", "history", "step", "feedback")]
+KeyVariable = Annotated[str, spelled("PLANLAB_KEY_[A-Z0-9_]+", "name a variable like PLANLAB_KEY_LOCAL")]
 
 
 class Settings(Value):
-    planning: Who = Field("automatic", description="With `user`, the participant edits the plan")
-    execution: Who = Field("automatic", description="With `user`, the participant decides at each step")
+    planning: Who = Field("automatic", description="With “user”, the participant edits the plan")
+    execution: Who = Field("automatic", description="With “user”, the participant decides at each step")
+    move_and_undo: bool = Field(True, description="The plan editor also offers move, undo, redo and reset")
+    retry_restores_world: bool = Field(True, description="Trying a step again takes its action back first")
     show_world: bool = Field(False, description="Show the simulated world in a side panel")
     step_seconds: float = Field(2, ge=0, le=60, description="The pause between automatic steps")
     assistant: Annotated[Literal["scripted", "llm"], AnyCase] = Field(
@@ -50,7 +52,8 @@ class Settings(Value):
     scripted_mistakes: Annotated[Literal["drawn", "always", "never"], AnyCase] = Field(
         "drawn", description="When the scripted assistant makes a task's scripted mistake"
     )
-    model: str | None = Field(None, description="Taken from PLANLAB_MODEL when the study opens, if empty")
+    may_decline: bool = Field(True, description="The model may answer that no action fits a step")
+    model: Line | None = Field(None, description="Taken from PLANLAB_MODEL when the study opens, if empty")
     base_url: Annotated[str, AfterValidator(_address)] | None = Field(
         None, title="Endpoint", description="An OpenAI-compatible address; OPENAI_BASE_URL if empty"
     )
@@ -62,7 +65,7 @@ class Settings(Value):
     top_p: float | None = Field(None, gt=0, le=1)
     max_tokens: int | None = Field(None, gt=0)
     max_completion_tokens: int | None = Field(None, gt=0)
-    reasoning_effort: str | None = None
+    reasoning_effort: Line | None = None
     seed: int | None = None
     plan_prompt: PlanPrompt | None = Field(None, description="Planlab's own, if empty")
     action_prompt: ActionPrompt | None = Field(None, description="Planlab's own, if empty")

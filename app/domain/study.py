@@ -6,23 +6,25 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, StringConstraints, model_validator
+from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
-from app.domain.base import Value
+from app.domain.base import Value, spelled
 from app.domain.questionnaire import ColumnName, Questionnaire
 from app.domain.settings import Settings, SomeSettings
-from app.domain.task import AnyCase, PlanText, Prose, Task
+from app.domain.task import AnyCase, Line, PlanText, Prose, Task
 
 MAX_COMBINATIONS = 256
 MAX_TASKS = 100
 
-LevelName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.]{0,39}$")]
+LevelName = Annotated[
+    str, spelled("[A-Za-z0-9][A-Za-z0-9_.]{0,39}", "use up to 40 letters, digits, dots and underscores")
+]
 Levels = dict[str, str]
 
 
 class Factor(Value):
-    name: ColumnName
-    within: bool = Field(False, description="Vary it across each participant's tasks")
+    name: ColumnName = Field(description="Its column in the export")
+    within: bool = Field(False, title="Within participants", description="Vary it across each person's tasks")
     levels: dict[LevelName, SomeSettings] = Field(min_length=2)
 
 
@@ -33,7 +35,7 @@ class Section(Value):
 
 class TextPage(Value):
     kind: Literal["text"] = "text"
-    title: Prose
+    title: Line
     sections: tuple[Section, ...] = Field(min_length=1)
 
 
@@ -90,15 +92,23 @@ def combinations(factors: Sequence[Factor]) -> list[Levels]:
 
 class Study(Value):
     format: int = Field(1, ge=1, le=1)
-    title: Prose = Field(description="Participants see this")
+    title: Line = Field(description="Participants see this")
     consent: Prose = Field(description="Markdown")
     factors: tuple[Factor, ...] = ()
+    target: PositiveInt | None = Field(None, description="The completed participants wanted in each cell")
+    targets: dict[str, PositiveInt] = Field(default_factory=dict, description="For cells that differ from it")
+    left_out: tuple[str, ...] = Field((), description="Cells that nobody is assigned to")
     settings: Settings = Settings()
     pages: tuple[Page, ...] = Field(min_length=1)
     tasks: tuple[Task, ...] = Field((), max_length=MAX_TASKS)
-    task_order: Annotated[Literal["latin", "random", "fixed"], AnyCase] = "latin"
+    task_order: Annotated[Literal["latin", "random", "fixed"], AnyCase] = Field(
+        "latin", description="“latin” is a balanced Latin square"
+    )
     plan_questions: Questionnaire = Questionnaire(id="plan", title="About the plan")
     execution_questions: Questionnaire = Questionnaire(id="execution", title="About the result")
+    accuracy: Annotated[Literal["acc_e", "acc_e_ordered"], AnyCase] = Field(
+        "acc_e", description="The measure of execution accuracy that calibrated trust is judged against"
+    )
     exclusions: Exclusions = Exclusions()
     endings: Endings = Endings()
 
@@ -114,8 +124,20 @@ class Study(Value):
         for one, other in itertools.combinations(self.factors, 2):
             if shared := set().union(*one.levels.values()) & set().union(*other.levels.values()):
                 yield f"factors: {one.name} and {other.name} both set {min(shared)}"
-        if sum(page.kind == "tasks" for page in self.pages) != bool(self.tasks):
-            yield "pages: a study with tasks needs exactly one page of kind tasks, and one without needs none"
+        if len({factor.name for factor in self.factors}) < len(self.factors):
+            yield "factors: two factors have the same name"
+        if unknown := {*self.targets, *self.left_out} - set(self.grid):
+            yield f"there is no cell {min(unknown)}; the cells are {', '.join(self.grid)}"
+        if not self.cells:
+            yield "left_out: at least one cell must stay in"
+        if len({self.target_for(cell) is None for cell in self.cells}) > 1:
+            yield "targets: give every cell a target, or none"
+        if not bool(self.tasks) <= sum(page.kind == "tasks" for page in self.pages) <= 1:
+            yield "pages: a study with tasks needs exactly one page of kind tasks"
+        if len({each.id for each in self.all_questionnaires}) < len(self.all_questionnaires):
+            yield "pages: two questionnaires have the same id"
+        if any(page.kind == "practice" and page.task.open for page in self.pages):
+            yield "pages: a practice task needs a fixed plan, so it cannot be open"
         if len(self.task) < len(self.all_tasks):
             yield "tasks: two tasks have the same id"
         if len(self.within) > max(len(self.tasks), 1):
@@ -123,16 +145,29 @@ class Study(Value):
         for settings in self.all_settings:
             if settings.plan_source == "live" and settings.assistant != "llm":
                 yield "settings: plan_source live needs assistant llm"
+            if settings.assistant != "llm" and any(task.open for task in self.tasks):
+                yield "tasks: an open task needs assistant llm in every cell"
         for item in (*self.plan_questions.items, *self.execution_questions.items):
-            if (item.position or 0) > len(self.tasks):
-                yield f"item {item.id} is asked at position {item.position}, but there is no such task"
             if item.check == "comprehension":
                 yield f"item {item.id}: a comprehension check belongs on a questionnaire page"
 
     @cached_property
-    def cells(self) -> dict[str, Levels]:
+    def grid(self) -> dict[str, Levels]:
+        """Every cell, those left out included."""
         between = combinations([factor for factor in self.factors if not factor.within])
         return {"-".join(levels.values()) or "all": levels for levels in between}
+
+    @cached_property
+    def cells(self) -> dict[str, Levels]:
+        return {name: levels for name, levels in self.grid.items() if name not in self.left_out}
+
+    def target_for(self, cell: str) -> int | None:
+        return self.targets.get(cell, self.target)
+
+    @property
+    def design(self) -> list[tuple[str, bool, set[str]]]:
+        """What may not change once there are participants, since counts span versions."""
+        return [(factor.name, factor.within, set(factor.levels)) for factor in self.factors]
 
     @cached_property
     def within(self) -> list[Levels]:
@@ -148,11 +183,15 @@ class Study(Value):
 
     @property
     def all_settings(self) -> list[Settings]:
-        return [self.settings_for(levels) for levels in combinations(self.factors)]
+        return [self.settings_for(cell | other) for cell in self.cells.values() for other in self.within]
 
     @property
     def questionnaires(self) -> list[Questionnaire]:
         return [page.questionnaire for page in self.pages if page.kind == "questionnaire"]
+
+    @property
+    def all_questionnaires(self) -> list[Questionnaire]:
+        return [self.plan_questions, self.execution_questions, *self.questionnaires]
 
     def settings_for(self, levels: Mapping[str, str]) -> Settings:
         chosen = [factor.levels[levels[factor.name]] for factor in self.factors if factor.name in levels]

@@ -6,9 +6,17 @@ from datetime import date
 from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, StringConstraints, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    JsonValue,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+)
 
-from app.domain.base import Refused, Value
+from app.domain.base import Refused, Value, spelled
 from app.domain.plan import Plan
 from app.domain.plan_text import parse_plan
 
@@ -23,6 +31,8 @@ def _readable_plan(text: str) -> str:
 
 
 def _pattern(text: str) -> str:
+    if "\n" in text or "\r" in text:
+        raise ValueError("a pattern is one line")
     try:
         named = re.compile(text).groupindex
     except re.error as error:
@@ -34,11 +44,19 @@ def _pattern(text: str) -> str:
 
 # Lets a fixed word in a file be typed in any letter case.
 AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
-Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]{0,59}$")]
+Slug = Annotated[
+    str,
+    spelled("[a-z0-9][a-z0-9_-]{0,59}", "use up to 60 lower-case letters, digits, hyphens and underscores"),
+]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Line = Annotated[Prose, AfterValidator(lambda text: " ".join(text.split()))]
 PlanText = Annotated[str, AfterValidator(_readable_plan)]
 Pattern = Annotated[str, AfterValidator(_pattern)]
 Arguments = dict[str, JsonValue]
+# In a task, an empty value is one that is left out.
+Given = Annotated[
+    Arguments, AfterValidator(lambda all: {k: v for k, v in all.items() if v not in (None, "")})
+]
 
 
 class Call(Value):
@@ -46,8 +64,12 @@ class Call(Value):
     arguments: Arguments = Field(default_factory=dict)
 
 
-class ReferenceCall(Call):
-    alternatives: tuple[Arguments, ...] = Field((), description="Other values that are just as right")
+class LookUp(Call):
+    arguments: Given = Field(default_factory=dict)
+
+
+class ReferenceCall(LookUp):
+    alternatives: tuple[Given, ...] = Field((), description="Other values that are just as right")
 
     @property
     def accepted(self) -> list[Call]:
@@ -57,14 +79,14 @@ class ReferenceCall(Call):
 
 
 class Rule(Value):
-    keywords: tuple[Prose, ...] = Field(min_length=1)
+    keywords: tuple[Line, ...] = Field(min_length=1)
     action: str | None = Field(description="Empty for a step that needs no action")
-    arguments: Arguments = Field(default_factory=dict, description="Defaults, which patterns override")
+    arguments: Given = Field(default_factory=dict, description="Defaults, which patterns override")
 
 
 class Mistake(Rule):
     rate: float = Field(ge=0, le=1, description="The share of participants who meet it")
-    unless: tuple[Prose, ...] = Field((), description="Words in the step or in feedback that prevent it")
+    unless: tuple[Line, ...] = Field((), description="Words in the step or in feedback that prevent it")
 
 
 class Script(Value):
@@ -75,19 +97,27 @@ class Script(Value):
 
 
 class Task(Value):
-    id: Slug
-    title: Prose
+    id: Slug = Field(description="Its name in the export")
+    title: Line
+    open: bool = Field(False, description="Participants type their own request. It is logged, but not scored")
     risk: Annotated[Literal["high", "low", "practice"], AnyCase]
-    today: date = date(2025, 9, 22)
-    request: Prose
+    today: date = Field(date(2025, 9, 22), description="The simulated date")
+    request: Prose = Field(description="In an open task, what participants are told that they can ask for")
     service: str
     actions: tuple[str, ...] = Field(min_length=1, description="The actions on offer")
     world: dict[str, JsonValue] = Field(default_factory=dict)
-    plan: PlanText
-    plan_quality: int = Field(ge=1, le=5)
-    reference: tuple[ReferenceCall, ...] = Field(min_length=1)
-    look_ups: tuple[Call, ...] = Field((), description="Calls that must succeed for the outcome to be right")
+    plan: PlanText | None = Field(None, validate_default=True)
+    plan_quality: int | None = Field(None, ge=1, le=5, validate_default=True)
+    reference: tuple[ReferenceCall, ...] = Field((), validate_default=True)
+    look_ups: tuple[LookUp, ...] = Field((), description="Calls that must succeed for a right outcome")
     script: Script = Script()
+
+    @field_validator("plan", "plan_quality", "reference")
+    @classmethod
+    def _unless_open(cls, value: object, info: ValidationInfo) -> object:
+        if bool(value) == info.data.get("open"):
+            raise ValueError("an open task has none" if value else "this is needed")
+        return value
 
     @field_validator("reference")
     @classmethod
@@ -98,7 +128,7 @@ class Task(Value):
 
     @cached_property
     def fixed_plan(self) -> Plan:
-        return parse_plan(self.plan)
+        return parse_plan(self.plan or "")
 
     @property
     def starting_world(self) -> dict[str, JsonValue]:

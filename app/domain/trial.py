@@ -9,6 +9,7 @@ from app.domain.plan import Line, Plan
 from app.domain.scoring import Scores
 
 Stage = Literal[
+    "asking",
     "planning",
     "editing",
     "plan_questions",
@@ -46,6 +47,7 @@ class Trial(Value):
     mistake: bool | None
     world: e.WorldState
     stage: Stage = "planning"
+    request: str | None = None
     unreadable_plans: int = 0
     initial_plan: Plan = NO_PLAN
     plan: Plan = NO_PLAN
@@ -86,11 +88,14 @@ class Trial(Value):
 
 
 def start(event: e.TrialStarted) -> Trial:
-    return Trial(task=event.task, position=event.position, mistake=event.mistake, world=event.world)
+    trial = Trial(task=event.task, position=event.position, mistake=event.mistake, world=event.world)
+    return trial.but(stage="asking") if event.open else trial
 
 
 def apply(trial: Trial, event: e.Event) -> Trial:
     match event:
+        case e.RequestWritten():
+            return trial.but(request=event.request, stage="planning")
         case e.PlanUnreadable():
             return trial.but(unreadable_plans=trial.unreadable_plans + 1)
         case e.PlanProposed():

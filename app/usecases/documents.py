@@ -56,12 +56,16 @@ def reason_for(error: ErrorDetails, known_fields: Sequence[str] = ()) -> str:
         case "extra_forbidden":
             close = get_close_matches(str(error["loc"][-1]).lower(), known_fields, n=1, cutoff=0.75)
             return "there is no such field" + "".join(f"; did you mean {name}?" for name in close)
-        case "missing":
+        case "too_short":
+            return f"this needs at least {error.get('ctx', {}).get('min_length')}"
+        case "missing" | "string_too_short":
             return "this is needed"
         case "model_type" | "dict_type" | "model_attributes_type":
             return "this should be a set of fields, like `name: value`"
         case "tuple_type":
             return "this should be a list"
+    if error["input"] is None and error["type"] != "value_error":
+        return "this is needed"
     return error["msg"].removeprefix("Value error, ")
 
 
@@ -117,5 +121,8 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 
 def to_yaml(model: BaseModel) -> str:
-    data = model.model_dump(mode="json")
+    return dump_yaml(model.model_dump(mode="json"))
+
+
+def dump_yaml(data: object) -> str:
     return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)

@@ -57,7 +57,7 @@ class Driver:
     def ask(self, assistant: Assistant) -> e.PlanProposed | e.PlanUnreadable | e.ActionPredicted:
         """The assistant's answer to what the trial awaits."""
         task, trial = self.stop.task, self.trial
-        brief = Brief(task.request, task.today, self.worlds.actions(task))
+        brief = Brief(trial.request or task.request, task.today, self.worlds.actions(task))
         if trial.stage == "predicting":
             done = [attempt for attempt in trial.attempts if attempt.fate == "kept"]
             turn = Turn(brief, trial.plan, trial.line, done, trial.step_attempts)

@@ -25,7 +25,7 @@ class Lab:
         config.planlab_data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.config = config
         self.db = Database(config.planlab_data_dir / "planlab.sqlite3")
-        self.worlds = Worlds()
+        self.worlds = Worlds(config.planlab_services)
         self._versions: dict[int, Study] = {}
 
     def version(self, db: Connection, version_id: int) -> Study:

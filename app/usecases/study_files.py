@@ -25,7 +25,14 @@ def built_in(kind: type) -> dict[str, Path]:
 
 
 def load_task(name: str, worlds: Worlds, folder: Path | None = Path()) -> Task:
-    document = _read(_locate(Task, name, folder))
+    return task_from(_read(_locate(Task, name, folder)), worlds)
+
+
+def load_questionnaire(name: str, folder: Path | None = None) -> Questionnaire:
+    return _read(_locate(Questionnaire, name, folder)).validate(Questionnaire)
+
+
+def task_from(document: Document, worlds: Worlds) -> Task:
     task = document.validate(Task)
     _check(task, worlds, document, ())
     return task
@@ -38,15 +45,23 @@ def load_study(name: str, worlds: Worlds, folder: Path | None = Path()) -> Study
 
 def study_from(document: Document, worlds: Worlds, folder: Path | None) -> Study:
     """Parts given by name are looked for among the built-in ones, and in `folder` if there is one."""
+    if (name := document.data.pop("based_on", None)) is not None:
+        try:
+            base = _read(_locate(Study, str(name), None)).data
+        except Refused as missing:
+            raise document.fault(("based_on",), str(missing)) from None
+        document.data = base | document.data
     inline = []
     for holder, at, kind in _parts(document.data):
         name = holder[at[-1]]
         if isinstance(name, str):
             try:
-                file = _locate(kind, name, folder)
+                _locate(kind, name, folder)
             except Refused as missing:
                 raise document.fault(at, str(missing)) from None
-            holder[at[-1]] = load_task(name, worlds, folder) if kind is Task else _read(file).validate(kind)
+            holder[at[-1]] = (
+                load_task(name, worlds, folder) if kind is Task else load_questionnaire(name, folder)
+            )
         elif kind is Task:
             inline.append((name, at))
     study = document.validate(Study)

@@ -14,6 +14,7 @@ from app.domain.outcome import Outcome
 from app.domain.scoring import Accepted, AnswerKey, Ran, Scores, score
 from app.domain.task import Call, Rule, Task
 from app.domain.trial import Attempt, Trial
+from app.usecases.services import load_services
 from simulated_apis.gateway import Gateway
 from simulated_apis.service import Action, Receipt
 
@@ -29,8 +30,8 @@ class FaultyTask(Refused):
 
 
 class Worlds:
-    def __init__(self) -> None:
-        self.gateway = Gateway()
+    def __init__(self, own_services: str = "") -> None:
+        self.gateway = Gateway(load_services(own_services))
         self._keys = lru_cache(maxsize=512)(lambda text: self._answer_key(Task.model_validate_json(text)))
 
     def actions(self, task: Task) -> dict[str, Action]:
@@ -54,11 +55,16 @@ class Worlds:
             call = trial.attempts[-1].prediction.call
             assert call
             return self.run(task, call, trial.world)
-        calls = [self._attempted(task, attempt) for attempt in trial.attempts if attempt.tried]
         facts = self.facts(task, trial.world)
-        return e.TrialScored(scores=score(self.answer_key(task), calls, facts), facts=facts)
+        scores = None if task.open else score(self.answer_key(task), self.tried(task, trial), facts)
+        return e.TrialScored(scores=scores, facts=facts)
+
+    def tried(self, task: Task, trial: Trial) -> list[Ran]:
+        return [self._attempted(task, attempt) for attempt in trial.attempts if attempt.tried]
 
     def score_calls(self, task: Task, calls: Iterable[Call]) -> Scores:
+        if task.open:
+            raise Refused(f"Task {task.id} is open, so it has no scores.")
         played, world = self._play(task, calls)
         return score(
             self.answer_key(task), [self._ran(task, *each) for each in played], self.facts(task, world)
@@ -86,6 +92,8 @@ class Worlds:
             raise FaultyTask(error.errors()[0]["msg"], "world", *error.errors()[0]["loc"]) from None
         for fault in self._misnamed(task):
             raise fault
+        if task.open:
+            return
         if not self.score_calls(task, task.reference).acc_e:
             raise FaultyTask("the reference does not make these look-ups, so it would not pass", "look_ups")
         if self.score_calls(task, []).acc_e:

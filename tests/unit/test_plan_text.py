@@ -20,7 +20,8 @@ SPELLINGS = {
     "bullets": "- Log in\n  - Use account 7\n  - Use the password\n- Sell dollars\n  * Set the amount",
     "nested": "1. Log in\n   1. Use account 7\n   2. Use the password\n2. Sell dollars\n   1. Set the amount",
     "letters": "1) Log in\na) Use account 7\nb) Use the password\n2) Sell dollars\na) Set the amount",
-    "steps": "# Step 1: Log in\n- Use account 7\n- Use the password\n# Step 2: Sell dollars\n- Set the amount",
+    "steps": "# Step 1: Log in\n- Use account 7\n- Use the password\n"
+    "# Step 2: Sell dollars\n- Set the amount",
     "headings": "# Plan\n## Log in\n- Use account 7\n- Use the password\n## Sell dollars\n- Set the amount",
     "wrapped": CLEAN.replace("Use the password", "Use the\n    password"),
     "dotted bullets": CLEAN.replace("\n1.", "\n  - 1.").replace("\n2.1", "\n  - 2.1"),

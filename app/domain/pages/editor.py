@@ -23,6 +23,8 @@ def decide(stop: Stop, trial: Trial, command: c.Command, seq: int, recall: Recal
     """`seq` is the place in the log that the resulting event will take."""
     if command.do == "accept_plan":
         return [_accept(stop, trial)]
+    if command.do in ("move", "undo", "redo", "reset") and not stop.settings.move_and_undo:
+        raise Refused(NOT_HERE)
     if command.do in ("undo", "redo"):
         return [_step_through_history(trial, command.do == "undo", seq, recall)]
     kind, step, after = _edit(trial, command)

@@ -4,12 +4,13 @@ from random import Random
 
 from app.domain import commands as c
 from app.domain import events as e
-from app.domain.base import MAX_COMMENT_CHARACTERS, MAX_PREDICTIONS, Refused, written
+from app.domain.base import MAX_COMMENT_CHARACTERS, MAX_PREDICTIONS, MAX_STEP_CHARACTERS, Refused, written
 from app.domain.executor import next_step
 from app.domain.oversight import automatic_approval
 from app.domain.pages import editor
 from app.domain.pages.kind import NOT_HERE, Recall
 from app.domain.participant import State
+from app.domain.plan import Plan, Step
 from app.domain.plan_text import parse_plan
 from app.domain.questionnaire import Questionnaire, read_answers
 from app.domain.route import Stop
@@ -31,6 +32,8 @@ def decide(stop: Stop, state: State, command: c.Command, recall: Recall) -> list
     trial = state.trial
     assert trial
     match trial.stage, command:
+        case "asking", c.Request(text=text):
+            return [e.RequestWritten(request=written(text, MAX_STEP_CHARACTERS, "text"))]
         case "editing", _:
             return editor.decide(stop, trial, command, state.seq + 1, recall)
         case "plan_questions", c.Press(do="reopen_plan") if stop.settings.planning == "user":
@@ -48,7 +51,8 @@ def decide(stop: Stop, state: State, command: c.Command, recall: Recall) -> list
         case "reviewing", c.Press(do="next_step"):
             return [e.StepFinished(by="participant")]
         case "reviewing", c.Comment(do="retry", text=text):
-            return [e.StepRetried(comment=_comment(trial, text), world=trial.world_before_action)]
+            restored = trial.world_before_action if stop.settings.retry_restores_world else None
+            return [e.StepRetried(comment=_comment(trial, text), world=restored)]
     raise Refused(NOT_HERE)
 
 
@@ -78,6 +82,7 @@ def _started(stop: Stop, state: State) -> e.TrialStarted:
         assistant=settings.assistant,
         mistake=mistake,
         world=task.starting_world,
+        open=task.open,
     )
 
 
@@ -85,11 +90,14 @@ def _ready_plan(stop: Stop, trial: Trial) -> e.PlanProposed | None:
     """The plan, unless the model is to write it. Practice plans are fixed, so that the hints fit them."""
     if exercise := editor.split_exercise(stop):
         return e.PlanProposed(plan=parse_plan(exercise.plan), source="fixed")
-    if stop.settings.plan_source == "fixed" or stop.page.kind == "practice":
+    if not stop.task.open and (stop.settings.plan_source == "fixed" or stop.page.kind == "practice"):
         return e.PlanProposed(plan=stop.task.fixed_plan, source="fixed")
-    if trial.unreadable_plans >= PLAN_TRIES:
-        return e.PlanProposed(plan=stop.task.fixed_plan, source="fallback")
-    return None
+    if trial.unreadable_plans < PLAN_TRIES:
+        return None
+    if trial.request:
+        one_step = Plan(steps=(Step(id=1, text=" ".join(trial.request.split())),))
+        return e.PlanProposed(plan=one_step, source="fallback")
+    return e.PlanProposed(plan=stop.task.fixed_plan, source="fallback")
 
 
 def _answered(stop: Stop, trial: Trial, typed: dict[str, str]) -> e.TrialAnswered:

@@ -5,6 +5,7 @@ factors:
     levels: {AP: {planning: automatic}, UP: {planning: user}}
   - name: execution
     levels: {AE: {execution: automatic}, UE: {execution: user}}
+target: 61
 settings:
   assistant: scripted
   plan_source: fixed

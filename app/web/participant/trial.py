@@ -17,7 +17,8 @@ class TrialPage:
     def __init__(self, here: Driver, form: Form) -> None:
         stop, trial = here.stop, here.trial
         self._here, self._form = here, form
-        self.title, self.request, self.today = stop.task.title, stop.task.request, show(stop.task.today)
+        self.title, self.today = stop.task.title, show(stop.task.today)
+        self.request = trial.request or stop.task.request
         self.position, self.count = stop.position, len(here.study.tasks)
         self.stage, self.plan, self.step, self.last_edit = (
             trial.stage,
@@ -29,6 +30,7 @@ class TrialPage:
         self.edited, self.has_split = trial.plan != trial.initial_plan, trial.has_split
         self.may_predict_again = rules.may_predict_again(trial)
         self.edits_plan = stop.settings.planning == "user"
+        self.moves, self.takes_back = stop.settings.move_and_undo, stop.settings.retry_restores_world
         self.decides = stop.settings.execution == "user"
         self.scripted = stop.settings.assistant == "scripted"
         self.pause = 0 if self.decides or not trial.attempts else stop.settings.step_seconds
@@ -39,7 +41,7 @@ class TrialPage:
 
     @property
     def executing(self) -> bool:
-        return self.stage not in ("planning", "editing", "plan_questions")
+        return self.stage not in ("asking", "planning", "editing", "plan_questions")
 
     @cached_property
     def nudges(self) -> dict[int, dict[str, tuple[plan_edits.Place, int]]]:

@@ -1,0 +1,49 @@
+"""Asks a model to propose a plan's rating. It sees the rubric, and never the reference."""
+
+from collections.abc import Callable
+from string import Template
+
+from pydantic import BaseModel, Field, ValidationError
+
+from app.assistant import prompts
+from app.assistant.chat import Completion, Question
+from app.assistant.llm import answer_in, json_in
+from app.assistant.protocol import Brief
+from app.assistant.schema import response_format
+from app.domain.base import Refused
+from app.domain.rating import RUBRIC
+from app.domain.settings import Settings
+
+PROMPT = """\
+Rate a plan for a simulated task. Each block (a top-level step with all beneath it) is carried out by \
+exactly one action. Give the lowest level that applies:
+$rubric
+
+Actions:
+$actions
+
+Today is $today.
+Request: $request
+
+Plan:
+$plan
+
+Reply in JSON with one sentence as the reason, then the quality."""
+_FORMAT = response_format(
+    "rating", {"reason": {"type": "string"}, "quality": {"type": "integer", "enum": list(RUBRIC)}}
+)
+
+
+class Proposal(BaseModel):
+    reason: str
+    quality: int = Field(ge=1, le=5)
+
+
+def propose(ask: Callable[[Question], Completion], settings: Settings, brief: Brief, plan: str) -> Proposal:
+    rubric = "\n".join(f"{level}: {meaning}." for level, meaning in RUBRIC.items())
+    prompt = Template(PROMPT).substitute(prompts.about(brief), rubric=rubric, plan=plan)
+    completion = ask(Question("rating", prompt, settings.model_parameters | {"response_format": _FORMAT}))
+    try:
+        return Proposal.model_validate_json(json_in(answer_in(completion)))
+    except ValidationError:
+        raise Refused("The model's answer could not be read as a rating.") from None
