@@ -1,14 +1,15 @@
-// Sends forms in the background and swaps in the page that the server renders.
+// Sends forms within [data-swap] in the background and swaps in the page that the server renders.
 // If that fails, the page stays as it is, with all that was typed into it.
 import { forgetDraft, keepDrafts, restoreDrafts } from "./drafts.js";
 
 const RETRY_MILLISECONDS = 5000;
-const OFFLINE = "The study cannot be reached just now. Nothing is lost: please check your connection and try again.";
+const OFFLINE = "The server cannot be reached just now. Nothing is lost: please check your connection and try again.";
 const find = (selector) => document.querySelector(selector);
 let sending = false;
 let timer;
 
 document.addEventListener("submit", (event) => {
+  if (!event.target.closest("[data-swap]")) return;
   event.preventDefault();
   send(event.target, event.submitter);
 });
@@ -26,6 +27,9 @@ async function send(form, button) {
   find("#page").setAttribute("aria-busy", "true");
   const fields = new URLSearchParams(new FormData(form, button));
   const posting = form.method === "post";
+  const focused = document.activeElement?.id;
+  // What was typed while the answer is on its way would be swapped out.
+  form.inert = form.hasAttribute("data-locks");
   try {
     const response = await (posting
       ? fetch(form.action, { method: "POST", body: fields })
@@ -38,11 +42,11 @@ async function send(form, button) {
     keepDrafts();
     if (posting || button?.dataset.returnTo) forgetDraft(button?.closest("[data-draft]"));
     history.replaceState(null, "", new URL(response.url).pathname);
-    swap(next, button);
+    swap(next, button, focused);
   } catch {
     showTrouble(OFFLINE);
   } finally {
-    sending = false;
+    sending = form.inert = false;
     find("#page").removeAttribute("aria-busy");
   }
 }
@@ -52,14 +56,13 @@ function showTrouble(message) {
   continueAfter(RETRY_MILLISECONDS);
 }
 
-function swap(next, button) {
+function swap(next, button, focused) {
   const [old, page] = [find("#page"), next.querySelector("#page")];
   const sameScreen = old.dataset.screen === page.dataset.screen;
   const folds = [...old.querySelectorAll("details[id]")].map((fold) => [fold.id, fold.open]);
   const sheet = CSS.supports("selector(:popover-open)") ? old.querySelector(":popover-open") : null;
   const sheetScroll = sheet?.scrollTop;
   const sideScroll = old.querySelector(".reference")?.scrollTop;
-  const focused = document.activeElement?.id;
   // A parsed document has no scripting, so its <noscript> elements would come alive.
   for (const fallback of page.querySelectorAll("noscript")) fallback.remove();
   document.title = next.title;
@@ -68,6 +71,7 @@ function swap(next, button) {
   restoreDrafts();
   if (sameScreen) {
     for (const [id, open] of folds) document.getElementById(id)?.toggleAttribute("open", open);
+    for (const fold of document.querySelectorAll("details:has(.faulty, .faulty-box)")) fold.open = true;
     find(".reference")?.scrollTo(0, sideScroll);
   } else {
     scrollTo(0, 0);
@@ -89,7 +93,7 @@ function moveFocus(sameScreen, button, focused) {
     find("#notice") ??
     (usable(button?.dataset.returnTo) || find("[autofocus]") || (sameScreen && usable(focused)));
   if (!target) {
-    find("h1").focus({ preventScroll: true });
+    find("h1")?.focus({ preventScroll: true });
     return;
   }
   target.closest("details.fold")?.setAttribute("open", "");
@@ -106,7 +110,7 @@ function continueWhenDue() {
 
 function continueAfter(milliseconds) {
   const form = find("#waiting");
-  if (form) timer = setTimeout(() => form.requestSubmit(), milliseconds);
+  if (form?.closest("[data-swap]")) timer = setTimeout(() => form.requestSubmit(), milliseconds);
 }
 
 continueWhenDue();

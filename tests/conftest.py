@@ -6,9 +6,11 @@ from hypothesis import HealthCheck, settings
 
 from app.cli import main
 from app.config import Config
+from app.usecases.accounts import create_first_admin
 from app.usecases.export import export_study
 from app.usecases.lab import open_lab
 from app.web import create_app
+from tests.support.admin import Admin
 from tests.support.model_server import ModelServer
 from tests.support.person import Person, rows
 from tests.support.server import PASSWORD
@@ -46,6 +48,12 @@ def app(lab):
 @pytest.fixture
 def client(app):
     return app.test_client()
+
+
+@pytest.fixture
+def admin(lab, app):
+    create_first_admin(lab)
+    return Admin(app)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import click
 from pydantic import ValidationError
 from sqlalchemy.exc import DBAPIError
 
-from app.cli import checks, serve, studies
+from app.cli import checks, serve, studies, users
 from app.domain.base import Refused
 
 
@@ -31,7 +31,15 @@ class _Planlab(click.Group):
 
 @click.group(
     cls=_Planlab,
-    commands=[serve.serve, studies.study, studies.export, studies.verify, checks.score, checks.plans],
+    commands=[
+        serve.serve,
+        studies.study,
+        studies.export,
+        studies.verify,
+        checks.score,
+        checks.plans,
+        users.user,
+    ],
 )
 @click.version_option(package_name="planlab")
 def main() -> None:

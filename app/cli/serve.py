@@ -17,6 +17,7 @@ from app.domain.base import Refused
 from app.usecases.accounts import create_first_admin
 from app.usecases.demos import open_demos
 from app.usecases.lab import Lab, open_lab
+from app.usecases.studies import check_services
 from app.web import create_app
 
 # A request that waits for the model holds a thread, so there are more than PLANLAB_MAX_MODEL_CALLS can take.
@@ -33,6 +34,7 @@ def serve(host: str, port: int) -> None:
     public = not ipaddress.ip_address(address).is_loopback
     base = f"http://{f'[{host}]' if ':' in host else host}:{port}"
     with open_lab(Config()) as lab:
+        check_services(lab)
         lines = [f"  Take part:    {base}/s/{slug}" for slug in open_demos(lab)]
         lines.append(f"  Admin pages:  {base}/admin")
         if password := create_first_admin(lab):

@@ -6,17 +6,20 @@ import click
 
 from app.config import Config
 from app.domain.base import Refused
+from app.usecases.drafts import revise
 from app.usecases.export import export_study
-from app.usecases.lab import open_lab
+from app.usecases.lab import COMMAND_LINE, open_lab
+from app.usecases.launch import review
+from app.usecases.model_trials import probe_models
 from app.usecases.overview import overviews
-from app.usecases.studies import close_study, create_study, open_study
+from app.usecases.studies import create_study, open_study, set_status
 from app.usecases.study_files import load_study
 from app.usecases.verify import verify_study
 
 
 @click.group()
 def study() -> None:
-    """Create, open, close and list studies."""
+    """Create, check, open and close studies."""
 
 
 @study.command()
@@ -27,6 +30,38 @@ def create(preset_or_file: str, slug: str) -> None:
     with open_lab(Config()) as lab:
         create_study(lab, load_study(preset_or_file, lab.worlds), slug)
     click.echo(f"Created {slug}. Let people in with: planlab study open {slug}")
+
+
+@study.command()
+@click.argument("slug")
+@click.argument("preset_or_file")
+def update(slug: str, preset_or_file: str) -> None:
+    """Replace a study's draft. Participants get it once the study is opened again."""
+    with open_lab(Config()) as lab:
+        new = load_study(preset_or_file, lab.worlds)
+        revise(lab, slug, COMMAND_LINE, "Replaced the draft", lambda _: new)
+    click.echo(f"Updated the draft of {slug}. Make it the new version with: planlab study open {slug}")
+
+
+@study.command()
+@click.argument("slug")
+def check(slug: str) -> None:
+    """Print the checklist for opening a study. This asks each of its models once."""
+    with open_lab(Config()) as lab:
+        found = review(lab, slug, probe_models(lab, slug))
+    for each in found.checks:
+        click.echo(f"{each.level}: {each.title}. {each.detail}".strip())
+    if found.blocked:
+        raise Refused(f"Study “{slug}” cannot be opened as it is.")
+
+
+@study.command()
+@click.argument("slug")
+def pause(slug: str) -> None:
+    """Ask newcomers to come back later. Those who have begun can finish."""
+    with open_lab(Config()) as lab:
+        set_status(lab, slug, "paused")
+    click.echo(f"Paused {slug}.")
 
 
 @study.command("open")
@@ -42,7 +77,7 @@ def open_(slug: str) -> None:
 def close(slug: str) -> None:
     """Let nobody new in. Those who have begun can finish."""
     with open_lab(Config()) as lab:
-        close_study(lab, slug)
+        set_status(lab, slug, "closed")
     click.echo(f"Closed {slug}.")
 
 
@@ -74,7 +109,5 @@ def verify(slug: str) -> None:
     with open_lab(Config()) as lab:
         verdict = verify_study(lab, slug)
     if verdict.faults:
-        raise Refused(
-            "\n".join([f"{len(verdict.faults)} of {verdict.participants} do not verify:", *verdict.faults])
-        )
+        raise Refused("\n".join([f"Study “{slug}” does not verify:", *verdict.faults]))
     click.echo(f"Verified {verdict.participants:,} participants and {verdict.events:,} events.")

@@ -42,18 +42,23 @@ class Refused(Exception):
         super().__init__(message)
         self.fields = dict(fields or {})
 
+    @staticmethod
+    def at(field: str, reason: str) -> "Refused":
+        return Refused(reason, {field: reason})
+
 
 def within(text: str, limit: int, field: str) -> str:
     """The text without outer space, if it fits the limit."""
     text = text.strip()
     if len(text) > limit:
-        reason = f"This has {len(text):,} characters, and the limit is {limit:,}. Please shorten it."
-        raise Refused(reason, {field: reason})
+        raise Refused.at(
+            field, f"This has {len(text):,} characters, and the limit is {limit:,}. Please shorten it."
+        )
     return text
 
 
 def written(text: str, limit: int, field: str) -> str:
     """Like `within`, for text that may not be left empty."""
     if not text.strip():
-        raise Refused("Please write something first.", {field: "Please write something first."})
+        raise Refused.at(field, "Please write something first.")
     return within(text, limit, field)

@@ -1,6 +1,6 @@
 """Everything that can happen to a participant. An event carries its results, so replay computes nothing."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field, JsonValue, TypeAdapter
 
@@ -19,6 +19,7 @@ VERSION = 1
 WorldState = dict[str, JsonValue]
 Actor = Literal["participant", "automatic"]
 Ending = Literal["completed", "failed_checks"]
+STATUSES: tuple[str, ...] = ("in_progress", *get_args(Ending))
 EditKind = Literal["edit", "add", "delete", "split", "move", "undo", "redo", "reset"]
 PlanSource = Literal["fixed", "live", "fallback"]
 

@@ -1,8 +1,13 @@
 """Rating plans: the rubric, the value that stands, and how well raters agree."""
 
+import hashlib
+import json
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
+
+from app.domain.plan import Plan
+from app.domain.task import Task
 
 RUBRIC = {
     1: "It misses a requirement of the request",
@@ -17,6 +22,12 @@ Basis = Literal["declared", "settled", "agreed", "disputed", "pending"]
 class Quality(NamedTuple):
     value: int | None
     basis: Basis
+
+
+def plan_digest(task: Task, plan: Plan) -> str:
+    """The same for two plans exactly when a rater would be shown the same."""
+    shown = [task.id, task.request, task.today.isoformat(), sorted(task.actions), plan.text]
+    return hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:16]
 
 
 def quality(declared: int | None, settled: int | None, ratings: Collection[int]) -> Quality:

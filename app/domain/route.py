@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from app.domain.assignment import Slot
 from app.domain.participant import State
 from app.domain.questionnaire import Item
 from app.domain.settings import Settings
@@ -54,3 +55,9 @@ def route(study: Study, state: State) -> list[Stop]:
                 Stop(study, page, page.title if page.kind == "text" else page.questionnaire.id, levels)
             )
     return stops
+
+
+def page_names(study: Study) -> list[str]:
+    """They are the same for everyone, since a trial's page is named for its position."""
+    anyone = State(schedule=tuple(Slot(task=task.id, levels={}) for task in study.tasks))
+    return [stop.name for stop in route(study, anyone)]

@@ -80,6 +80,11 @@ class Settings(Value):
         return all(getattr(self, name) == value for name, value in condition.items())
 
 
+_NAMES = list(Settings.model_fields)
+# Those that only the LLM assistant reads.
+MODEL_SETTINGS = set(_NAMES[_NAMES.index("may_decline") :])
+
+
 def _some_settings(given: dict[str, Any]) -> dict[str, Any]:
     return Settings.model_validate(given).model_dump(exclude_unset=True)
 

@@ -98,6 +98,9 @@ class Study(Value):
     target: PositiveInt | None = Field(None, description="The completed participants wanted in each cell")
     targets: dict[str, PositiveInt] = Field(default_factory=dict, description="For cells that differ from it")
     left_out: tuple[str, ...] = Field((), description="Cells that nobody is assigned to")
+    idle_minutes: float = Field(
+        30, gt=0, le=100_000, description="After so long without a click, someone counts as dropped out"
+    )
     settings: Settings = Settings()
     pages: tuple[Page, ...] = Field(min_length=1)
     tasks: tuple[Task, ...] = Field((), max_length=MAX_TASKS)

@@ -38,7 +38,7 @@ PARTICIPANT: Column[Any] = Column("participant", "text", "A pseudonym", lambda w
 
 def condition(study: Study) -> Column[Any]:
     return Column(
-        "condition", "text", "The participant's cell", lambda who, _: who.row.cell, "; ".join(study.cells)
+        "condition", "text", "The participant's cell", lambda who, _: who.row.cell, "; ".join(study.grid)
     )
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from app.domain.study import Study
-from app.export import actions, logs, participants, trials
+from app.export import actions, logs, participants, ratings, trials
 from app.export.cells import cell
 from app.export.columns import Column, Table
 from app.export.records import Record
@@ -20,6 +20,7 @@ TABLES: tuple[Table[Any], ...] = (
     participants.TABLE,
     trials.TABLE,
     actions.TABLE,
+    ratings.TABLE,
     logs.EVENTS,
     logs.LLM_CALLS,
 )

@@ -1,5 +1,6 @@
 """participants.csv"""
 
+from app.domain.events import STATUSES
 from app.domain.study import Study
 from app.export.columns import PARTICIPANT, Column, Table, answer_columns, condition, factor_column
 from app.export.records import Record
@@ -25,15 +26,21 @@ _STANDING: list[Column[None]] = [
         "text",
         "How far they got",
         lambda who, _: who.row.status,
-        "in_progress; completed; failed_checks",
+        "; ".join(STATUSES),
     ),
-    Column("included", "yes/no", "No exclusion rule applies", lambda who, _: not who.exclusion_reason),
+    Column("included", "yes/no", "They count in the analysis", lambda who, _: not who.exclusion_reason),
     Column(
         "exclusion_reason",
         "text",
-        "The first exclusion rule that applies",
+        "A researcher's decision, or else the first exclusion rule that applies",
         lambda who, _: who.exclusion_reason,
-        "not_completed; attention_checks; low_quality_plans",
+        "researcher; not_completed; attention_checks; low_quality_plans",
+    ),
+    Column(
+        "decision_note",
+        "text",
+        "Why a researcher excluded or included them",
+        lambda who, _: who.decision and who.decision.reason,
     ),
     Column("study_version", "integer", "The version of the study that they took", lambda who, _: who.version),
     Column("started_at", "time", "When they consented", lambda who, _: who.row.started_at),

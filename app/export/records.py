@@ -1,6 +1,7 @@
 """Reads one participant's log into what the tables need."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -9,13 +10,16 @@ from sqlalchemy import Connection
 
 from app.domain import events as e
 from app.domain import trial as trials
+from app.domain.plan import Plan
 from app.domain.questionnaire import Answers
+from app.domain.rating import Quality, plan_digest
 from app.domain.settings import Settings
 from app.domain.study import Study
 from app.domain.task import Task
 from app.domain.trial import Trial
-from app.storage import log
+from app.storage import decisions, log, plans
 from app.storage.participants import ParticipantRow
+from app.storage.plans import PlanRow
 
 
 @dataclass
@@ -24,10 +28,13 @@ class TrialRecord:
     task: Task
     settings: Settings
     trial: Trial
-    times: dict[str, datetime]
+    started_at: datetime
+    rated: Callable[[str], PlanRow | None]
+    times: dict[str, datetime] = field(default_factory=dict)
     plan_source: str | None = None
     answers: Answers = field(default_factory=dict)
     failed: tuple[str, ...] = ()
+    facts: tuple[str, ...] = ()
     counts: Counter[str] = field(default_factory=Counter)
     attempt_times: list[datetime] = field(default_factory=list)
 
@@ -41,6 +48,8 @@ class TrialRecord:
             case e.TrialAnswered():
                 self.answers |= event.answers
                 self.failed += event.failed
+            case e.TrialScored():
+                self.facts = event.facts
             case e.ActionPredicted() | e.ActionSpecified():
                 self.attempt_times.append(at)
             case e.ActionApproved(by="participant"):
@@ -49,17 +58,39 @@ class TrialRecord:
     def seconds(self, first_stage: str, later_stage: str) -> float | None:
         if later_stage not in self.times:
             return None
-        return (self.times[later_stage] - self.times[first_stage]).total_seconds()
+        return (self.times[later_stage] - self.times.get(first_stage, self.started_at)).total_seconds()
 
     @property
     def plan_is_final(self) -> bool:
         return "between_steps" in self.times
 
+    @cached_property
+    def rated_plan(self) -> PlanRow | None:
+        return self.rated(plan_digest(self.task, self.trial.plan)) if self.plan_is_final else None
+
+    def quality_of(self, plan: Plan) -> Quality:
+        if declared := self.task.quality_of(plan):
+            return Quality(declared, "declared")
+        row = self.rated(plan_digest(self.task, plan))
+        return row.quality if row else Quality(None, "pending")
+
+    @cached_property
+    def quality(self) -> Quality | None:
+        return self.quality_of(self.trial.plan) if self.plan_is_final and not self.task.open else None
+
     @property
     def plan_quality(self) -> int | None:
-        return self.task.quality_of(self.trial.plan) if self.plan_is_final else None
+        return self.quality.value if self.quality else None
 
-    def calibrated(self, item: str, deserved: bool | None) -> bool | None:
+    @property
+    def ct_p(self) -> bool | None:
+        return self._calibrated("trust_p", None if self.plan_quality is None else self.plan_quality == 5)
+
+    def ct_e(self, accuracy: str) -> bool | None:
+        scores = self.trial.scores
+        return self._calibrated("trust_e", bool(getattr(scores, accuracy)) if scores else None)
+
+    def _calibrated(self, item: str, deserved: bool | None) -> bool | None:
         trusted = {"1": True, "0": False}.get(str(self.answers.get(item)))
         return None if trusted is None or deserved is None else trusted == deserved
 
@@ -98,12 +129,23 @@ class Record:
             event = entry.event
             if isinstance(event, e.TrialStarted):
                 task, settings = self.study.task[event.task], self.study.settings_for(event.levels)
-                records.append(
-                    TrialRecord(event, task, settings, trials.start(event), {"planning": entry.at})
-                )
+                records.append(TrialRecord(event, task, settings, trials.start(event), entry.at, self._rated))
             elif records and records[-1].trial.stage != "done":
                 records[-1].note(event, entry.at)
         return records
+
+    @cached_property
+    def plans(self) -> dict[str, PlanRow]:
+        return {plan.digest: plan for plan in plans.used_by(self.db, self.row.id)}
+
+    def _rated(self, digest: str) -> PlanRow | None:
+        return self.plans.get(digest)
+
+    @cached_property
+    def decision(self) -> decisions.Decision | None:
+        """A researcher's word, which outranks the study's rules."""
+        made = decisions.about(self.db, self.row.id)
+        return made[-1] if made and made[-1].included is not None else None
 
     @property
     def scored_trials(self) -> list[TrialRecord]:
@@ -124,6 +166,8 @@ class Record:
 
     @cached_property
     def exclusion_reason(self) -> str | None:
+        if self.decision:
+            return None if self.decision.included else "researcher"
         rules = self.study.exclusions
         if self.row.status != "completed":
             return "not_completed"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import get_args
 
 from app.domain.events import EditKind
+from app.domain.rating import RUBRIC
 from app.domain.study import Study
 from app.domain.trial import Attempt
 from app.export.columns import (
@@ -17,10 +18,7 @@ from app.export.columns import (
 )
 from app.export.records import Record, TrialRecord
 
-QUALITY = (
-    "1 = misses a requirement; 2 = grammar error; 3 = a step's intent does not match the needed actions; "
-    "4 = parameter details wrong or missing; 5 = complete"
-)
+QUALITY = "; ".join(f"{level} = {meaning}" for level, meaning in RUBRIC.items())
 
 
 def _column(
@@ -39,14 +37,6 @@ def _count(name: str, description: str, *kinds: str) -> Column[TrialRecord]:
 
 def _attempts(name: str, description: str, test: Callable[[Attempt], bool]) -> Column[TrialRecord]:
     return _column(name, "integer", description, lambda t: sum(map(test, t.trial.attempts)))
-
-
-def _calibrated_plan_trust(t: TrialRecord) -> bool | None:
-    return t.calibrated("trust_p", None if t.plan_quality is None else t.plan_quality == 5)
-
-
-def _calibrated_execution_trust(t: TrialRecord) -> bool | None:
-    return t.calibrated("trust_e", bool(t.trial.scores.acc_e) if t.trial.scores else None)
 
 
 def _answer(item: str, who: Record, t: TrialRecord) -> object:
@@ -82,7 +72,7 @@ _SETTING = [
     _column(
         "plan_source",
         "text",
-        "`fallback` is the task's fixed plan, shown because the model wrote no readable one",
+        "`fallback` is the fixed plan, or an open task's request, since the model wrote no readable plan",
         lambda t: t.plan_source,
         "fixed; live; fallback",
     ),
@@ -96,7 +86,7 @@ _SETTING = [
         "initial_plan_quality",
         "integer",
         "The rating of the plan first shown; empty if it has none",
-        lambda t: t.task.quality_of(t.trial.initial_plan),
+        lambda t: t.quality_of(t.trial.initial_plan).value,
         QUALITY,
     ),
     _column(
@@ -105,6 +95,39 @@ _SETTING = [
         "The rating of the plan as it stood at the plan questions; empty if it has none",
         lambda t: t.plan_quality,
         QUALITY,
+    ),
+    _column(
+        "plan_quality_basis",
+        "text",
+        "Where plan_quality comes from, or why it is empty",
+        lambda t: t.quality and t.quality.basis,
+        "declared = the task's own rating of its fixed plan; agreed = all who rated it agree; "
+        "settled = by a researcher; disputed; pending",
+    ),
+    _column(
+        "plan_ratings",
+        "integer",
+        "How many people have rated the plan",
+        lambda t: t.rated_plan and len(t.rated_plan.ratings),
+    ),
+    _column(
+        "plan_quality_model_labelled",
+        "integer",
+        "A model's proposal. No other column depends on it",
+        lambda t: t.rated_plan and t.rated_plan.model_quality,
+        QUALITY,
+    ),
+    _column(
+        "plan_labelling_model",
+        "text",
+        "The model that proposed it",
+        lambda t: t.rated_plan and t.rated_plan.model,
+    ),
+    _column(
+        "plan_id",
+        "text",
+        "Names the plan in ratings.csv",
+        lambda t: t.rated_plan and f"plan-{t.rated_plan.digest}",
     ),
 ]
 _MEASURES = [
@@ -117,8 +140,13 @@ _MEASURES = [
     _score(
         "wrong_writes", "integer", "World-changing calls that match no reference action, undone ones included"
     ),
-    _column("ct_p", "yes/no", "Calibrated trust: trust_p equals (plan_quality is 5)", _calibrated_plan_trust),
-    _column("ct_e", "yes/no", "Calibrated trust: trust_e equals acc_e", _calibrated_execution_trust),
+    _column("ct_p", "yes/no", "Calibrated trust: trust_p equals (plan_quality is 5)", lambda t: t.ct_p),
+    Column(
+        "ct_e",
+        "yes/no",
+        "Calibrated trust: trust_e equals the study's measure of accuracy, by default acc_e",
+        lambda who, t: t.ct_e(who.study.accuracy),
+    ),
     _count(
         "edits", "Changes to the plan, without undo, redo and reset", "edit", "add", "delete", "split", "move"
     ),
@@ -138,11 +166,11 @@ _MEASURES = [
         lambda a: a.prediction.kind == "unmatched",
     ),
     _count("unreadable_plans", "Model replies that held no readable plan", "plan_unreadable"),
-    _column("started_at", "time", "When the trial began", lambda t: t.times["planning"]),
+    _column("started_at", "time", "When the trial began", lambda t: t.started_at),
     _column(
         "finished_at", "time", "When the execution questions were answered", lambda t: t.times.get("done")
     ),
-    _column("seconds", "number", "The whole trial", lambda t: t.seconds("planning", "done")),
+    _column("seconds", "number", "The whole trial", lambda t: t.seconds("start", "done")),
     _column(
         "planning_seconds",
         "number",
@@ -155,6 +183,7 @@ _MEASURES = [
         "From then until the last step ended, waits for the model included",
         lambda t: t.seconds("between_steps", "scoring"),
     ),
+    _column("request", "text", "What the participant asked for, in an open task", lambda t: t.trial.request),
     _column("initial_plan", "text", "The plan first shown", lambda t: t.trial.initial_plan.text),
     _column(
         "final_plan",

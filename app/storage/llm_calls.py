@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
+from app.storage import tallies
 from app.storage.tables import llm_calls, now
 
 
@@ -41,6 +42,23 @@ class CallRow(NamedTuple):
     reply: str | None
 
 
+class Result(NamedTuple):
+    latency_ms: int | None = None
+    reply: str | None = None
+    answered_by: str | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    error: str | None = None
+    retry_at: datetime | None = None
+
+
+class Timing(NamedTuple):
+    model: str
+    started_at: datetime
+    latency_ms: int | None
+    error: str | None
+
+
 def leases(db: Connection, participant_id: int, revision: int) -> list[Lease]:
     """The calls made for one turn of the assistant, oldest first."""
     query = select(*llm_calls.c[Lease._fields]).filter_by(participant_id=participant_id, revision=revision)
@@ -56,8 +74,19 @@ def start(db: Connection, **values: object) -> int:
     return int(db.execute(llm_calls.insert().values(values).returning(llm_calls.c.id)).scalar_one())
 
 
-def finish(db: Connection, call_id: int, **values: object) -> None:
-    db.execute(llm_calls.update().filter_by(id=call_id).values(finished_at=now(), **values))
+def finish(db: Connection, call_id: int, result: Result) -> None:
+    """A call whose row was deleted meanwhile leaves no trace."""
+    update = llm_calls.update().filter_by(id=call_id).values(finished_at=now(), **result._asdict())
+    if row := db.execute(update.returning(llm_calls.c.study_id, llm_calls.c.model)).first():
+        tokens = result.prompt_tokens or 0, result.completion_tokens or 0
+        tallies.count_call(
+            db, row.study_id, tallies.ModelTally(row.model, 1, int(bool(result.error)), *tokens)
+        )
+
+
+def latest(db: Connection, study_id: int, count: int) -> list[Timing]:
+    query = select(*llm_calls.c[Timing._fields]).filter_by(study_id=study_id).order_by(llm_calls.c.id.desc())
+    return [Timing(*row) for row in db.execute(query.limit(count))]
 
 
 def made_for(db: Connection, participant_id: int) -> list[CallRow]:

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
 from app.domain.assignment import Place
 from app.domain.participant import State
+from app.storage import tallies
 from app.storage.tables import now, participants
+from app.storage.tallies import Standing
 
 Kind = Literal["participant", "preview"]
 
@@ -25,6 +27,7 @@ class ParticipantRow(NamedTuple):
     task_order: int
     status: str
     page: str
+    page_number: int
     revision: int
     started_at: datetime
     updated_at: datetime
@@ -33,6 +36,10 @@ class ParticipantRow(NamedTuple):
     @property
     def pseudonym(self) -> str:
         return f"p{self.number:04}" if self.number else "preview"
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self.version_id, self.cell, self.status, self.page_number)
 
 
 _ROWS = select(*participants.c[ParticipantRow._fields])
@@ -58,20 +65,25 @@ def revision(db: Connection, participant_id: int) -> int:
 
 def enrolled(db: Connection, study_id: int) -> Iterator[ParticipantRow]:
     """Everyone but previews, in the order of their consent."""
-    query = _ROWS.filter_by(study_id=study_id).where(participants.c.number.is_not(None)).order_by("number")
+    query = _ROWS.filter_by(study_id=study_id, kind="participant").order_by("number")
     return (ParticipantRow(*row) for row in db.execute(query))
 
 
-def latest(db: Connection, study_id: int, count: int) -> list[ParticipantRow]:
-    query = _ROWS.filter_by(study_id=study_id).where(participants.c.number.is_not(None))
+def latest(
+    db: Connection, study_id: int, count: int, before: int | None = None, **equal: object
+) -> list[ParticipantRow]:
+    """Newest first, from below the number `before`, of those whose columns have the given values."""
+    query = _ROWS.filter_by(**{"study_id": study_id, "kind": "participant"} | equal)
+    if before:
+        query = query.where(participants.c.number < before)
     return [
         ParticipantRow(*row) for row in db.execute(query.order_by(participants.c.number.desc()).limit(count))
     ]
 
 
-def next_number(db: Connection, study_id: int) -> int:
-    highest = db.scalar(select(func.max(participants.c.number)).where(participants.c.study_id == study_id))
-    return int(highest or 0) + 1
+def next_number(db: Connection, study_id: int, kind: Kind) -> int:
+    query = select(func.max(participants.c.number)).filter_by(study_id=study_id, kind=kind)
+    return int(db.scalar(query) or 0) + 1
 
 
 def places_taken(db: Connection, study_id: int) -> dict[Place, int]:
@@ -85,31 +97,49 @@ def places_taken(db: Connection, study_id: int) -> dict[Place, int]:
     return {Place(*row[:3]): row[3] for row in db.execute(query)}
 
 
-def counts(db: Connection, study_id: int) -> Counter[tuple[str, str]]:
-    """Participants by cell and status."""
-    groups = participants.c["cell", "status"]
-    query = select(*groups, func.count()).filter_by(study_id=study_id, kind="participant").group_by(*groups)
-    return Counter({(row[0], row[1]): row[2] for row in db.execute(query)})
-
-
-def add(db: Connection, state: State, place: Place, **identity: object) -> int:
-    cached = _cached(state)
-    insert = participants.insert().values(
-        **identity, **place._asdict(), **cached, revision=1, started_at=cached["updated_at"]
+def active(db: Connection, study_id: int, since: datetime) -> Counter[Standing]:
+    """Where those stand who are in progress, and have done something lately."""
+    query = select(*participants.c[Standing._fields]).filter_by(
+        study_id=study_id, kind="participant", status="in_progress"
     )
-    return int(db.execute(insert.returning(participants.c.id)).scalar_one())
+    return Counter(Standing(*row) for row in db.execute(query.where(participants.c.updated_at > since)))
 
 
-def advance(db: Connection, participant: ParticipantRow, state: State) -> bool:
+def durations(db: Connection, study_id: int, count: int) -> list[tuple[str, timedelta]]:
+    """The cell and the time taken of the last to complete."""
+    query = (
+        select(*participants.c["cell", "started_at", "updated_at"])
+        .filter_by(study_id=study_id, kind="participant", status="completed")
+        .order_by(participants.c.updated_at.desc())
+    )
+    return [(cell, end - start) for cell, start, end in db.execute(query.limit(count))]
+
+
+def add(db: Connection, state: State, place: Place, **identity: object) -> ParticipantRow:
+    times = dict.fromkeys(("started_at", "updated_at"), now())
+    insert = participants.insert().values(
+        **identity, **place._asdict(), **_page(state), **times, state=state.model_dump_json(), revision=1
+    )
+    row = ParticipantRow(*db.execute(insert.returning(*participants.c[ParticipantRow._fields])).one())
+    tallies.count_person(db, row.study_id, row.kind, row.standing, 1)
+    return row
+
+
+def advance(db: Connection, row: ParticipantRow, state: State) -> bool:
     """Store a new state, unless another request has changed the page since this one read it."""
-    values = {"who": participant.id, "seen": participant.revision, "revision": participant.revision + 1}
-    return db.execute(_ADVANCE, values | _cached(state)).rowcount == 1
+    standing = row.standing._replace(status=state.status, page_number=state.page)
+    moved = standing != row.standing
+    values = {"revision": row.revision + 1, "state": state.model_dump_json(), "updated_at": now()}
+    # Most clicks stay on their page, and so leave the tallies and most indexes alone.
+    if not db.execute(
+        _ADVANCE, {"who": row.id, "seen": row.revision} | values | (_page(state) if moved else {})
+    ).rowcount:
+        return False
+    if moved:
+        tallies.count_person(db, row.study_id, row.kind, row.standing, -1)
+        tallies.count_person(db, row.study_id, row.kind, standing, 1)
+    return True
 
 
-def _cached(state: State) -> dict[str, object]:
-    return {
-        "state": state.model_dump_json(),
-        "status": state.status,
-        "page": state.page_name,
-        "updated_at": now(),
-    }
+def _page(state: State) -> dict[str, object]:
+    return {"status": state.status, "page": state.page_name, "page_number": state.page}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select
 
 from app.domain.study import Study
-from app.storage.tables import studies, versions
+from app.storage.tables import metadata, participants, plans, studies, versions
 
 
 class StudyRow(NamedTuple):
@@ -46,7 +46,29 @@ def add(db: Connection, slug: str, study: Study, seed: int, demo: bool) -> None:
 
 
 def draft(db: Connection, study_id: int) -> Study:
-    return Study.model_validate_json(db.execute(select(studies.c.draft).filter_by(id=study_id)).scalar_one())
+    return Study.model_validate_json(draft_text(db, study_id))
+
+
+def draft_text(db: Connection, study_id: int) -> str:
+    return str(db.execute(select(studies.c.draft).filter_by(id=study_id)).scalar_one())
+
+
+def replace_draft(db: Connection, study_id: int, old_text: str, new: Study) -> bool:
+    """Gives False if the draft is no longer the one that was read."""
+    update = studies.update().filter_by(id=study_id, draft=old_text).values(draft=new.model_dump_json())
+    return db.execute(update).rowcount == 1
+
+
+def delete(db: Connection, study_id: int) -> None:
+    """Removes a study with all that hangs on it."""
+    owners = {"participant_id": participants, "plan_id": plans}
+    for table in reversed(metadata.sorted_tables):
+        if "study_id" in table.c:
+            db.execute(table.delete().filter_by(study_id=study_id))
+        elif link := next((name for name in owners if name in table.c), None):
+            owned = select(owners[link].c.id).filter_by(study_id=study_id)
+            db.execute(table.delete().where(table.c[link].in_(owned)))
+    db.execute(studies.delete().filter_by(id=study_id))
 
 
 def set_status(db: Connection, study_id: int, status: str) -> None:

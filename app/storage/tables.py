@@ -50,8 +50,21 @@ users = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("name", Text, nullable=False, unique=True),
+    Column("role", Text, nullable=False),
     Column("password_hash", Text, nullable=False),
     Column("created_at", Utc, nullable=False, default=now),
+)
+
+# It names users and studies by text, so that it outlives them.
+changes = Table(
+    "changes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("at", Utc, nullable=False, default=now),
+    Column("who", Text, nullable=False),
+    Column("study", Text),
+    Column("what", Text, nullable=False),
+    Index(None, "study", "id"),
 )
 
 studies = Table(
@@ -81,7 +94,7 @@ versions = Table(
     sqlite_autoincrement=True,
 )
 
-# A preview has no number. `status`, `page` and `state` are caches of the participant's log.
+# A preview has no number. `status`, the page and `state` are caches of the participant's log.
 participants = Table(
     "participants",
     metadata,
@@ -97,12 +110,43 @@ participants = Table(
     Column("level_order", Integer, nullable=False),
     Column("status", Text, nullable=False),
     Column("page", Text, nullable=False),
+    Column("page_number", Integer, nullable=False),
     Column("revision", Integer, nullable=False),
     Column("started_at", Utc, nullable=False),
     Column("updated_at", Utc, nullable=False),
     Column("state", Text, nullable=False),
-    UniqueConstraint("study_id", "number"),
-    Index(None, "study_id", "kind", "cell", "status", "task_order", "level_order"),
+    UniqueConstraint("study_id", "kind", "number"),
+    Index(None, "study_id", "kind", "cell", "number"),
+    Index(None, "study_id", "kind", "status", "number"),
+    Index(None, "study_id", "kind", "cell", "status", "number"),
+    Index(None, "study_id", "kind", "status", "updated_at"),
+    sqlite_autoincrement=True,
+)
+
+# How many participants stand where, so that the monitor's cost does not grow with their number.
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("study_id", ForeignKey("studies.id"), primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("version_id", ForeignKey("versions.id"), primary_key=True),
+    Column("cell", Text, primary_key=True),
+    Column("status", Text, primary_key=True),
+    Column("page_number", Integer, primary_key=True),
+    Column("people", Integer, nullable=False),
+)
+
+# A researcher's word on whether someone counts. The latest stands. Empty leaves it to the rules.
+decisions = Table(
+    "decisions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("participant_id", ForeignKey("participants.id"), nullable=False),
+    Column("at", Utc, nullable=False, default=now),
+    Column("who", Text, nullable=False),
+    Column("included", Boolean),
+    Column("reason", Text, nullable=False),
+    Index(None, "participant_id"),
 )
 
 events = Table(
@@ -117,14 +161,16 @@ events = Table(
 )
 
 # A row is committed before its call is made. Until it finishes or its deadline passes, it is the lease.
+# A call that a researcher makes has no participant.
 llm_calls = Table(
     "llm_calls",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("participant_id", ForeignKey("participants.id"), nullable=False),
-    Column("revision", Integer, nullable=False),
+    Column("study_id", ForeignKey("studies.id"), nullable=False),
+    Column("participant_id", ForeignKey("participants.id")),
+    Column("revision", Integer),
     Column("task", Text, nullable=False),
-    Column("position", Integer, nullable=False),
+    Column("position", Integer),
     Column("purpose", Text, nullable=False),
     Column("model", Text, nullable=False),
     Column("started_at", Utc, nullable=False),
@@ -141,4 +187,57 @@ llm_calls = Table(
     Column("reply", Text),
     Index(None, "participant_id", "revision"),
     Index(None, "finished_at", "deadline"),
+    Index(None, "study_id", "id"),
+    sqlite_autoincrement=True,
+)
+
+model_tallies = Table(
+    "model_tallies",
+    metadata,
+    Column("study_id", ForeignKey("studies.id"), primary_key=True),
+    Column("model", Text, primary_key=True),
+    Column("calls", Integer, nullable=False),
+    Column("errors", Integer, nullable=False),
+    Column("prompt_tokens", BigInteger, nullable=False),
+    Column("completion_tokens", BigInteger, nullable=False),
+)
+
+# Each different plan that a task has had, to be rated once.
+plans = Table(
+    "plans",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("study_id", ForeignKey("studies.id"), nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("version_id", ForeignKey("versions.id"), nullable=False),
+    Column("task", Text, nullable=False),
+    Column("declared", Integer),
+    Column("settled", Integer),
+    Column("settled_by", Text),
+    Column("model", Text),
+    Column("model_quality", Integer),
+    Column("model_reason", Text),
+    Column("plan", Text, nullable=False),
+    Column("initial_plan", Text, nullable=False),
+    UniqueConstraint("study_id", "digest"),
+    sqlite_autoincrement=True,
+)
+
+plan_uses = Table(
+    "plan_uses",
+    metadata,
+    Column("participant_id", ForeignKey("participants.id"), primary_key=True),
+    Column("plan_id", ForeignKey("plans.id"), primary_key=True),
+    Index(None, "plan_id", "participant_id"),
+)
+
+ratings = Table(
+    "ratings",
+    metadata,
+    Column("plan_id", ForeignKey("plans.id"), primary_key=True),
+    Column("rater", Text, primary_key=True),
+    Column("at", Utc, nullable=False, default=now),
+    Column("quality", Integer, nullable=False),
+    Column("saw_difference", Boolean, nullable=False),
+    Column("note", Text, nullable=False),
 )

@@ -10,6 +10,7 @@ from app.storage.tables import users
 class UserRow(NamedTuple):
     id: int
     name: str
+    role: str
     password_hash: str
 
 
@@ -25,5 +26,13 @@ def every(db: Connection) -> list[UserRow]:
     return [UserRow(*row) for row in db.execute(_USERS.order_by(users.c.name))]
 
 
-def add(db: Connection, name: str, password_hash: str) -> None:
-    db.execute(users.insert().values(name=name, password_hash=password_hash))
+def add(db: Connection, name: str, role: str, password_hash: str) -> None:
+    db.execute(users.insert().values(name=name, role=role, password_hash=password_hash))
+
+
+def remove(db: Connection, name: str) -> None:
+    db.execute(users.delete().filter_by(name=name))
+
+
+def set_password(db: Connection, name: str, password_hash: str) -> None:
+    db.execute(users.update().filter_by(name=name).values(password_hash=password_hash))

@@ -8,7 +8,7 @@ from app.usecases.study_files import load_study
 
 
 def open_demos(lab: Lab) -> list[str]:
-    """Open the demos that this installation can run, unless someone closed them. Gives their slugs."""
+    """Open the demos that this installation can run, unless someone stopped them. Gives their slugs."""
     preset = load_study("plan-then-execute", lab.worlds)
     demos: dict[str, Study] = {"demo": preset}
     if lab.config.planlab_model:
@@ -17,10 +17,12 @@ def open_demos(lab: Lab) -> list[str]:
     for slug, study in demos.items():
         with lab.db.read() as db:
             row = studies.find(db, slug)
+            untouched = row is None or studies.draft(db, row.id) == study
         if row is None:
             create_study(lab, study, slug, demo=True)
-        if row is None or (row.demo and row.status != "closed"):
-            # Opening again makes a new version only if something changed, such as PLANLAB_MODEL.
-            open_study(lab, slug)
+        if row is None or (row.demo and row.status in ("draft", "open")):
+            if untouched:
+                # Opening again makes a new version only if something changed, such as PLANLAB_MODEL.
+                open_study(lab, slug)
             opened.append(slug)
     return opened

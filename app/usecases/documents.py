@@ -19,6 +19,14 @@ Location = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
 
 
+class Faulty(Refused):
+    """The message tells one fault. `faults` has them all, so that a form can mark each field."""
+
+    def __init__(self, message: str, faults: dict[Location, str]) -> None:
+        super().__init__(message)
+        self.faults = faults
+
+
 @dataclass
 class Document:
     """Scalars stay text until a model says what they are, so `20:00`, `012` and `no` keep their meaning."""
@@ -27,14 +35,14 @@ class Document:
     data: Any = None
     lines: dict[Location, int] = field(default_factory=dict)
 
-    def fault(self, location: Sequence[str | int], reason: str) -> Refused:
+    def fault(self, location: Sequence[str | int], reason: str) -> Faulty:
         known: Location = ()
         for part in location:
-            # Pydantic adds a page's kind to the location; the file has no such level.
             known += (part,) if (*known, part) in self.lines else ()
         missing = tuple(location[-1:]) if location and location[-1:] != known[-1:] else ()
         where = f"{self.name}, line {self.lines[known]}" if known else self.name
-        return Refused(": ".join(filter(None, (where, field_name(known + missing), reason))))
+        message = ": ".join(filter(None, (where, field_name(known + missing), reason)))
+        return Faulty(message, {tuple(location): reason})
 
     def validate(self, model: type[M]) -> M:
         try:
@@ -43,7 +51,18 @@ class Document:
             # A misspelt field is also a missing one. The misspelling is the cause.
             error = min(invalid.errors(), key=lambda each: each["type"] != "extra_forbidden")
             missing = [str(each["loc"][-1]) for each in invalid.errors() if each["type"] == "missing"]
-            raise self.fault(error["loc"], reason_for(error, [*missing, *model.model_fields])) from None
+            fault = self.fault(_located(error), reason_for(error, [*missing, *model.model_fields]))
+            for each in invalid.errors():
+                # A list whose parts are faulty also counts as too short.
+                if each["type"] != "too_short" or len(each["input"]) < each.get("ctx", {})["min_length"]:
+                    fault.faults.setdefault(_located(each), reason_for(each))
+            raise fault from None
+
+
+def _located(error: ErrorDetails) -> Location:
+    """Pydantic adds a page's kind to the location, but the data has no such level."""
+    location = error["loc"]
+    return location[:2] + location[3:] if location[:1] == ("pages",) else location
 
 
 def field_name(location: Location) -> str:

@@ -19,8 +19,9 @@ from app.usecases.studies import preview_version
 
 
 class NotOpen(Refused):
-    def __init__(self) -> None:
-        super().__init__("This study is not taking new participants.")
+    def __init__(self, status: str) -> None:
+        later = " It is paused, so please try again later." if status == "paused" else ""
+        super().__init__(f"This study is not taking new participants.{later}")
 
 
 class Entrance(NamedTuple):
@@ -46,7 +47,7 @@ def enrol(lab: Lab, slug: str, nonce: str) -> str:
         if token := participants.token_for_nonce(db, nonce):
             return token
         row, version_id, study = _entrance(lab, db, slug)
-        number = participants.next_number(db, row.id)
+        number = participants.next_number(db, row.id, "participant")
         rng = Random(f"{row.seed}:{number}")
         seed = rng.getrandbits(48)  # Drawn before the cell, so that it is the same whatever the cell.
         place = choose_place(study, participants.places_taken(db, row.id), rng)
@@ -72,7 +73,7 @@ def start_preview(lab: Lab, slug: str, cell: str) -> str:
 def _entrance(lab: Lab, db: Connection, slug: str) -> Entrance:
     row = find_study(db, slug)
     if row.status != "open":
-        raise NotOpen
+        raise NotOpen(row.status)
     version_id = studies.released(db, row.id)[-1].id
     return Entrance(row, version_id, lab.version(db, version_id))
 
@@ -81,5 +82,7 @@ def _admit(lab: Lab, db: Connection, study: Study, place: Place, seed: int, who:
     enrolled = e.Enrolled(levels=study.cells[place.cell], schedule=schedule(study, place, seed), seed=seed)
     following, state = Driver(lab.worlds, study, apply(State(), enrolled)).settle([])
     token = secrets.token_urlsafe(24)
-    log.append(db, participants.add(db, state, place, token=token, **who), state.seq, [enrolled, *following])
+    log.append(
+        db, participants.add(db, state, place, token=token, **who).id, state.seq, [enrolled, *following]
+    )
     return token

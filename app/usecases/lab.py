@@ -13,6 +13,8 @@ from app.storage import studies
 from app.storage.database import Database
 from app.usecases.worlds import Worlds
 
+COMMAND_LINE = "command line"
+
 
 class NotFound(Refused):
     """There is no such study or participant."""

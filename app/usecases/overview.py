@@ -1,36 +1,42 @@
 """What researchers see of their studies at a glance."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from app.domain.study import Study
-from app.storage import participants, studies
+from app.storage import studies, tallies
 from app.usecases.lab import Lab, find_study
-
-LATEST = 50
 
 
 class Overview(NamedTuple):
+    """`study` is the version that newcomers get, or the draft if there is none."""
+
     row: studies.StudyRow
     study: Study
     version: int
-    counts: Counter[tuple[str, str]]
+    people: dict[tallies.Standing, int]
 
     def count_of(self, cell: str | None = None, status: str | None = None) -> int:
-        return sum(n for (c, s), n in self.counts.items() if cell in (None, c) and status in (None, s))
+        return sum(
+            n for at, n in self.people.items() if cell in (None, at.cell) and status in (None, at.status)
+        )
+
+    @property
+    def cells(self) -> list[str]:
+        """A cell that is now left out is shown if anyone has been in it."""
+        used = {at.cell for at in self.people}
+        return [cell for cell in self.study.grid if cell in self.study.cells or cell in used]
 
 
 def overviews(lab: Lab) -> list[Overview]:
     with lab.db.read() as db:
-        return [_overview(db, row) for row in studies.every(db)]
+        return [overview_in(lab, db, row) for row in studies.every(db)]
 
 
-def overview(lab: Lab, slug: str) -> tuple[Overview, list[participants.ParticipantRow]]:
+def overview(lab: Lab, slug: str) -> Overview:
     with lab.db.read() as db:
-        row = find_study(db, slug)
-        return _overview(db, row), participants.latest(db, row.id, LATEST)
+        return overview_in(lab, db, find_study(db, slug))
 
 
 def open_demo_slugs(lab: Lab) -> list[str]:
@@ -38,6 +44,7 @@ def open_demo_slugs(lab: Lab) -> list[str]:
         return [row.slug for row in studies.every(db) if row.demo and row.status == "open"]
 
 
-def _overview(db: Connection, row: studies.StudyRow) -> Overview:
-    version = len(studies.released(db, row.id))
-    return Overview(row, studies.draft(db, row.id), version, participants.counts(db, row.id))
+def overview_in(lab: Lab, db: Connection, row: studies.StudyRow) -> Overview:
+    released = studies.released(db, row.id)
+    study = lab.version(db, released[-1].id) if released else studies.draft(db, row.id)
+    return Overview(row, study, len(released), tallies.people(db, row.id))

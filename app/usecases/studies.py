@@ -1,8 +1,9 @@
-"""Creating, opening and closing studies."""
+"""A study's life cycle: draft, open, paused, closed, and deleted."""
 
 import hashlib
 import re
 import secrets
+from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection
 
@@ -10,45 +11,81 @@ from app.assistant import prompts
 from app.assistant.chat import Outage, endpoint_for
 from app.domain.base import Refused
 from app.domain.study import Study
-from app.storage import studies
-from app.usecases.lab import Lab, find_study
+from app.storage import changes, studies, tallies
+from app.usecases.lab import COMMAND_LINE, Lab, find_study
 
 
-def create_study(lab: Lab, study: Study, slug: str, demo: bool = False) -> None:
+class Frozen(NamedTuple):
+    digest: str
+    definition: str
+
+
+def create_study(lab: Lab, study: Study, slug: str, who: str = COMMAND_LINE, demo: bool = False) -> None:
     if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", slug):
-        reason = "A slug has up to 60 lower-case letters, digits, hyphens and underscores."
-        raise Refused(reason, {"slug": reason})
+        raise Refused.at("slug", "A slug has up to 60 lower-case letters, digits, hyphens and underscores.")
     with lab.db.write() as db:
         if studies.find(db, slug):
-            raise Refused(f"There is already a study “{slug}”.", {"slug": "This one is taken."})
+            raise Refused.at("slug", f"There is already a study “{slug}”.")
         studies.add(db, slug, study, secrets.randbits(48), demo)
+        changes.note(db, who, slug, "Created the study")
 
 
-def open_study(lab: Lab, slug: str) -> int:
-    """Let people in, and give the number of the version that they get."""
+def open_study(lab: Lab, slug: str, who: str = COMMAND_LINE, reviewed: str | None = None) -> int:
+    """Let people in on the draft, and give its version's number. `reviewed` is the digest that was seen."""
     with lab.db.write() as db:
         row = find_study(db, slug)
-        digest, definition = _freeze(lab, studies.draft(db, row.id))
+        draft = studies.draft(db, row.id)
+        frozen = freeze(lab, draft)
+        if reviewed not in (None, frozen.digest):
+            raise Refused("The draft has changed since you looked at it. Please look again.")
+        if obstacle := endpoint_obstacle(lab, draft) or design_obstacle(lab, db, row.id, draft):
+            raise Refused(obstacle)
+        for task in draft.all_tasks:
+            lab.worlds.check(task)
         released = studies.released(db, row.id)
         number = len(released)
-        if not released or released[-1].digest != digest:
+        if not released or released[-1].digest != frozen.digest:
             number += 1
-            studies.add_version(db, row.id, number, digest, definition)
-        studies.set_status(db, row.id, "open")
+            studies.add_version(db, row.id, number, *frozen)
+        if row.status != "open" or number > len(released):
+            studies.set_status(db, row.id, "open")
+            changes.note(db, who, slug, f"Opened version {number}")
     return number
 
 
-def close_study(lab: Lab, slug: str) -> None:
-    """Let nobody new in. Those who have begun can finish."""
+def set_status(
+    lab: Lab, slug: str, status: Literal["open", "paused", "closed"], who: str = COMMAND_LINE
+) -> None:
+    """Changes who may enter, and never the version. Those who have begun can always finish."""
     with lab.db.write() as db:
-        studies.set_status(db, find_study(db, slug).id, "closed")
+        row = find_study(db, slug)
+        if row.status == "draft":
+            raise Refused(f"Study “{slug}” has never been open.")
+        if row.status != status:
+            studies.set_status(db, row.id, status)
+            changes.note(db, who, slug, f"{'Resumed' if status == 'open' else status.capitalize()} the study")
+
+
+def delete_study(lab: Lab, slug: str, who: str, typed: str) -> None:
+    with lab.db.write() as db:
+        row = find_study(db, slug)
+        people = sum(tallies.people(db, row.id).values())
+        if people and row.status != "closed":
+            raise Refused.at("slug", "This study has data. Close it first.")
+        if typed.strip() != slug:
+            raise Refused.at("slug", f"To delete the study, type its slug: {slug}")
+        studies.delete(db, row.id)
+        changes.note(db, who, slug, f"Deleted the study, with the data of {people:,} participants")
 
 
 def preview_version(lab: Lab, db: Connection, study_id: int) -> int:
     """A frozen copy of the draft, which no real participant gets."""
-    digest, definition = _freeze(lab, studies.draft(db, study_id))
-    return studies.version_with(db, study_id, digest) or studies.add_version(
-        db, study_id, None, digest, definition
+    draft = studies.draft(db, study_id)
+    if obstacle := endpoint_obstacle(lab, draft):
+        raise Refused(obstacle)
+    frozen = freeze(lab, draft)
+    return studies.version_with(db, study_id, frozen.digest) or studies.add_version(
+        db, study_id, None, *frozen
     )
 
 
@@ -71,13 +108,40 @@ def filled_in(lab: Lab, draft: Study) -> Study:
     return draft.but(settings=draft.settings.but(**fill(dict(draft.settings))), factors=tuple(factors))
 
 
-def _freeze(lab: Lab, draft: Study) -> tuple[str, str]:
-    study = filled_in(lab, draft)
-    for settings in study.all_settings:
-        if settings.assistant == "llm":
-            try:
+def freeze(lab: Lab, draft: Study) -> Frozen:
+    definition = filled_in(lab, draft).model_dump_json()
+    return Frozen(hashlib.sha256(definition.encode()).hexdigest(), definition)
+
+
+def endpoint_obstacle(lab: Lab, draft: Study) -> str | None:
+    try:
+        for settings in draft.all_settings:
+            if settings.assistant == "llm":
                 endpoint_for(settings, lab.config)
-            except Outage as unusable:
-                raise Refused(str(unusable)) from None
-    definition = study.model_dump_json()
-    return hashlib.sha256(definition.encode()).hexdigest(), definition
+    except Outage as unusable:
+        return str(unusable)
+    return None
+
+
+def design_obstacle(lab: Lab, db: Connection, study_id: int, draft: Study) -> str | None:
+    taken = next(iter(tallies.people(db, study_id)), None)
+    if taken and lab.version(db, taken.version_id).design != draft.design:
+        return (
+            "People have taken part with other factors or levels, so their cells could not be compared. "
+            "Undo that change, or clone the study."
+        )
+    return None
+
+
+def check_services(lab: Lab) -> None:
+    """A missing service must stop the server from starting, and not a participant in the middle of a task."""
+    with lab.db.read() as db:
+        for row in studies.every(db):
+            in_use = {each.version_id for each in tallies.people(db, row.id) if each.status == "in_progress"}
+            if row.status != "closed":
+                in_use |= {version.id for version in studies.released(db, row.id)[-1:]}
+            for task in (task for version in in_use for task in lab.version(db, version).all_tasks):
+                if task.service not in lab.worlds.gateway.services:
+                    raise Refused(
+                        f"Study “{row.slug}” needs service {task.service}. Add its file to PLANLAB_SERVICES."
+                    )

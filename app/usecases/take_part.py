@@ -10,7 +10,7 @@ from app.domain import machine
 from app.domain.base import Refused
 from app.domain.commands import Command, Specify
 from app.domain.participant import State
-from app.storage import log, participants
+from app.storage import log, participants, plans
 from app.usecases.driver import Driver
 from app.usecases.lab import Lab, NotFound
 
@@ -30,7 +30,15 @@ class Visit(Driver):
         stored = participants.advance(db, self.row, state)
         if stored:
             log.append(db, self.row.id, state.seq, events)
+            if any(isinstance(event, e.TrialAnswered) and event.about == "plan" for event in events):
+                self._queue_for_rating(db)
         return stored
+
+    def _queue_for_rating(self, db: Connection) -> None:
+        task, trial = self.stop.task, self.trial
+        if self.row.kind == "participant" and trial.position and not task.open:
+            for plan in {each.text: each for each in (trial.initial_plan, trial.plan)}.values():
+                plans.note_use(db, self.row, task, plan, trial.initial_plan)
 
 
 def visit(lab: Lab, token: str) -> Visit:

@@ -1,11 +1,12 @@
 """Rebuilds every participant's state from their log, and compares it with the stored one."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
 from app.domain.participant import State, fold
-from app.storage import log, participants
+from app.storage import log, participants, tallies
 from app.usecases.lab import Lab, find_study
 
 
@@ -18,11 +19,16 @@ class Verdict(NamedTuple):
 def verify_study(lab: Lab, slug: str) -> Verdict:
     people, events, faults = 0, 0, []
     with lab.db.read() as db:
-        for row in participants.enrolled(db, find_study(db, slug).id):
+        study_id = find_study(db, slug).id
+        standings: Counter[tallies.Standing] = Counter()
+        for row in participants.enrolled(db, study_id):
+            standings[row.standing] += 1
             entries = log.read(db, row.id)
             people, events = people + 1, events + len(entries)
             if fault := _fault(row, entries):
                 faults.append(f"{row.pseudonym}: {fault}")
+        if standings != tallies.people(db, study_id):
+            faults.append("the monitor's counts differ from the participants")
     return Verdict(people, events, faults)
 
 
@@ -35,6 +41,11 @@ def _fault(row: participants.ParticipantRow, entries: list[log.Entry]) -> str | 
         return f"an event or the stored state cannot be read ({error.errors()[0]['msg']})"
     except (IndexError, StopIteration):
         return "the events are not in a possible order"
-    if (rebuilt, rebuilt.status, rebuilt.page_name) != (stored, row.status, row.page):
+    if (rebuilt, rebuilt.status, rebuilt.page_name, rebuilt.page) != (
+        stored,
+        row.status,
+        row.page,
+        row.page_number,
+    ):
         return "the stored state differs from the log"
     return None

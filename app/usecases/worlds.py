@@ -76,8 +76,7 @@ class Worlds:
     def facts(self, task: Task, world: e.WorldState) -> tuple[str, ...]:
         return tuple(sorted(self.gateway.world(task.service, world).facts()))
 
-    def check(self, task: Task) -> None:
-        """Refuse a task unless it fits its service, its reference passes and doing nothing fails."""
+    def check_actions(self, task: Task) -> None:
         if task.service not in self.gateway.services:
             raise FaultyTask(f"no such service; there are: {', '.join(self.gateway.services)}", "service")
         declared = self.gateway.services[task.service].actions
@@ -86,6 +85,10 @@ class Worlds:
                 raise FaultyTask(
                     f"{task.service} has no {name}; it has: {', '.join(declared)}", "actions", index
                 )
+
+    def check(self, task: Task) -> None:
+        """Refuse a task unless it fits its service, its reference passes and doing nothing fails."""
+        self.check_actions(task)
         try:
             self.gateway.world(task.service, task.starting_world)
         except ValidationError as error:

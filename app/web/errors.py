@@ -15,7 +15,7 @@ _EXPLANATIONS = {
     ),
     413: (
         "That was too much text",
-        "A page can send at most 1 MB. Nothing was saved. Please shorten your text.",
+        "A page can send at most {limit:g} MB. Nothing was saved. Please shorten your text.",
     ),
     500: (
         "Something went wrong on our side",
@@ -41,6 +41,8 @@ def _refused(refusal: Refused) -> ResponseReturnValue:
 def _failed(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     title, message = _EXPLANATIONS.get(status, (error.name, error.description))
+    if status == 413:
+        message = str(message).format(limit=(request.max_content_length or 0) / 1e6)
     # Sending a participant's form again is always harmless, and it saves what they typed.
     resend = request.form if status == 500 and request.blueprint in ("entry", "pages") else None
     return render_template("error.html", title=title, message=message, resend=resend), status

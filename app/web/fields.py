@@ -6,7 +6,19 @@ from typing import Any, Literal
 
 from app.domain.questionnaire import Item
 
-Control = Literal["line", "password", "paragraph", "select", "checkboxes", "choice", "likert", "slider"]
+Control = Literal[
+    "line",
+    "password",
+    "file",
+    "paragraph",
+    "code",
+    "select",
+    "tick",
+    "checkboxes",
+    "choice",
+    "likert",
+    "slider",
+]
 Schema = Mapping[str, Any]
 
 # A participant's field is named for what it holds, so that an out-of-date form can hand back what was typed.
@@ -25,16 +37,22 @@ class Field:
     required: bool = True
     options: Sequence[tuple[str, str]] = ()
     ends: Sequence[str] = ()
+    refreshes: bool = False
 
 
 def control_for(schema: Schema) -> tuple[Control, list[tuple[str, str]]]:
     """The control that suits one property of a model, and its options."""
     inner = next((each for each in schema.get("anyOf", ()) if each.get("type") != "null"), schema)
     if options := inner.get("enum"):
-        return "select", [(option, option) for option in options]
+        return "select", named(options)
     if options := inner.get("items", {}).get("enum"):
-        return "checkboxes", [(option, option) for option in options]
+        return "checkboxes", named(options)
     return "line", []
+
+
+def named(values: Iterable[str]) -> list[tuple[str, str]]:
+    """Options that are shown as they are stored."""
+    return [(value, value) for value in values]
 
 
 def parameter_fields(

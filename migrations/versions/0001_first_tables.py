@@ -1,4 +1,4 @@
-"""Users, studies, versions, participants, events and model calls."""
+"""The first tables."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -12,8 +12,18 @@ def upgrade() -> None:
         "users",
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("name", sa.Text, nullable=False, unique=True),
+        sa.Column("role", sa.Text, nullable=False),
         sa.Column("password_hash", sa.Text, nullable=False),
         sa.Column("created_at", sa.DateTime, nullable=False),
+    )
+    op.create_table(
+        "changes",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("at", sa.DateTime, nullable=False),
+        sa.Column("who", sa.Text, nullable=False),
+        sa.Column("study", sa.Text),
+        sa.Column("what", sa.Text, nullable=False),
+        sa.Index(None, "study", "id"),
     )
     op.create_table(
         "studies",
@@ -50,12 +60,37 @@ def upgrade() -> None:
         sa.Column("level_order", sa.Integer, nullable=False),
         sa.Column("status", sa.Text, nullable=False),
         sa.Column("page", sa.Text, nullable=False),
+        sa.Column("page_number", sa.Integer, nullable=False),
         sa.Column("revision", sa.Integer, nullable=False),
         sa.Column("started_at", sa.DateTime, nullable=False),
         sa.Column("updated_at", sa.DateTime, nullable=False),
         sa.Column("state", sa.Text, nullable=False),
-        sa.UniqueConstraint("study_id", "number"),
-        sa.Index(None, "study_id", "kind", "cell", "status", "task_order", "level_order"),
+        sa.UniqueConstraint("study_id", "kind", "number"),
+        sa.Index(None, "study_id", "kind", "cell", "number"),
+        sa.Index(None, "study_id", "kind", "status", "number"),
+        sa.Index(None, "study_id", "kind", "cell", "status", "number"),
+        sa.Index(None, "study_id", "kind", "status", "updated_at"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "tallies",
+        sa.Column("study_id", sa.Integer, sa.ForeignKey("studies.id"), primary_key=True),
+        sa.Column("kind", sa.Text, primary_key=True),
+        sa.Column("version_id", sa.Integer, sa.ForeignKey("versions.id"), primary_key=True),
+        sa.Column("cell", sa.Text, primary_key=True),
+        sa.Column("status", sa.Text, primary_key=True),
+        sa.Column("page_number", sa.Integer, primary_key=True),
+        sa.Column("people", sa.Integer, nullable=False),
+    )
+    op.create_table(
+        "decisions",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("participant_id", sa.Integer, sa.ForeignKey("participants.id"), nullable=False),
+        sa.Column("at", sa.DateTime, nullable=False),
+        sa.Column("who", sa.Text, nullable=False),
+        sa.Column("included", sa.Boolean),
+        sa.Column("reason", sa.Text, nullable=False),
+        sa.Index(None, "participant_id"),
     )
     op.create_table(
         "events",
@@ -69,10 +104,11 @@ def upgrade() -> None:
     op.create_table(
         "llm_calls",
         sa.Column("id", sa.Integer, primary_key=True),
-        sa.Column("participant_id", sa.Integer, sa.ForeignKey("participants.id"), nullable=False),
-        sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("study_id", sa.Integer, sa.ForeignKey("studies.id"), nullable=False),
+        sa.Column("participant_id", sa.Integer, sa.ForeignKey("participants.id")),
+        sa.Column("revision", sa.Integer),
         sa.Column("task", sa.Text, nullable=False),
-        sa.Column("position", sa.Integer, nullable=False),
+        sa.Column("position", sa.Integer),
         sa.Column("purpose", sa.Text, nullable=False),
         sa.Column("model", sa.Text, nullable=False),
         sa.Column("started_at", sa.DateTime, nullable=False),
@@ -89,4 +125,48 @@ def upgrade() -> None:
         sa.Column("reply", sa.Text),
         sa.Index(None, "participant_id", "revision"),
         sa.Index(None, "finished_at", "deadline"),
+        sa.Index(None, "study_id", "id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "model_tallies",
+        sa.Column("study_id", sa.Integer, sa.ForeignKey("studies.id"), primary_key=True),
+        sa.Column("model", sa.Text, primary_key=True),
+        sa.Column("calls", sa.Integer, nullable=False),
+        sa.Column("errors", sa.Integer, nullable=False),
+        sa.Column("prompt_tokens", sa.BigInteger, nullable=False),
+        sa.Column("completion_tokens", sa.BigInteger, nullable=False),
+    )
+    op.create_table(
+        "plans",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("study_id", sa.Integer, sa.ForeignKey("studies.id"), nullable=False),
+        sa.Column("digest", sa.Text, nullable=False),
+        sa.Column("version_id", sa.Integer, sa.ForeignKey("versions.id"), nullable=False),
+        sa.Column("task", sa.Text, nullable=False),
+        sa.Column("declared", sa.Integer),
+        sa.Column("settled", sa.Integer),
+        sa.Column("settled_by", sa.Text),
+        sa.Column("model", sa.Text),
+        sa.Column("model_quality", sa.Integer),
+        sa.Column("model_reason", sa.Text),
+        sa.Column("plan", sa.Text, nullable=False),
+        sa.Column("initial_plan", sa.Text, nullable=False),
+        sa.UniqueConstraint("study_id", "digest"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "plan_uses",
+        sa.Column("participant_id", sa.Integer, sa.ForeignKey("participants.id"), primary_key=True),
+        sa.Column("plan_id", sa.Integer, sa.ForeignKey("plans.id"), primary_key=True),
+        sa.Index(None, "plan_id", "participant_id"),
+    )
+    op.create_table(
+        "ratings",
+        sa.Column("plan_id", sa.Integer, sa.ForeignKey("plans.id"), primary_key=True),
+        sa.Column("rater", sa.Text, primary_key=True),
+        sa.Column("at", sa.DateTime, nullable=False),
+        sa.Column("quality", sa.Integer, nullable=False),
+        sa.Column("saw_difference", sa.Boolean, nullable=False),
+        sa.Column("note", sa.Text, nullable=False),
     )

@@ -7,7 +7,7 @@ import pytest
 
 from app.domain.participant import fold
 from app.storage import log
-from app.usecases.studies import close_study
+from app.usecases.studies import set_status
 from app.usecases.verify import verify_study
 from tests.support.person import Person, hidden
 from tests.support.studies import TASKS, launch, preset, short_study
@@ -41,7 +41,7 @@ def test_people_who_arrive_together_fill_the_cells_evenly(lab, app, exported):
 
 def test_a_closed_study_lets_nobody_in_but_lets_people_finish(lab, client, begin):
     person = begin("balance")
-    close_study(lab, "test")
+    set_status(lab, "test", "closed")
     assert client.get("/s/test").status_code == 403
     assert client.post("/s/test", data={"consent": "yes", "nonce": "n" * 32}).status_code == 403
     assert "Thank you for taking part" in person.finish().reads

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
 
+from tests.support.server import PASSWORD
+
 WIDTHS = (1280, 390)
 SECRETS = re.compile(r"\b[AU]P-[AU]E\b|acc_[se]|plan_quality|recall|look_ups|alternatives|wrong_writes")
 CHECKS = {
@@ -54,6 +56,13 @@ class Visitor:
     def click(self, name):
         self.button(name).click()
         self.settle()
+
+    def log_in(self, url, name="admin"):
+        self.page.goto(f"{url}/admin")
+        self.page.get_by_label("Name").fill(name)
+        self.page.get_by_label("Password").fill(PASSWORD)
+        self.button("Log in").click()
+        return self
 
     def consent(self, url):
         self.page.goto(url)

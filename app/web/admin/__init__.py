@@ -1,14 +1,19 @@
 """Researchers' pages. All but the login form need a login, and every form carries a CSRF token."""
 
-from flask import Blueprint, Flask, redirect, request, url_for
+from flask import Blueprint, Flask, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, current_user
 from flask_wtf import CSRFProtect
 
-from app.web.admin import downloads, login, studies
+from app.usecases.overview import overview
+from app.web.admin import access, accounts, design, downloads, launch, login, people, ratings, studies, texts
+from app.web.context import lab
+
+# A form can hold a whole study file, which grows when it is encoded.
+MAX_REQUEST_BYTES = 4_000_000
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
-for _part in (login, studies, downloads):
+for _part in (login, accounts, studies, design, texts, launch, people, ratings, downloads):
     blueprint.register_blueprint(_part.blueprint)
 _csrf = CSRFProtect()
 
@@ -16,18 +21,30 @@ _csrf = CSRFProtect()
 def register(app: Flask) -> None:
     app.config.update(WTF_CSRF_CHECK_DEFAULT=False, WTF_CSRF_TIME_LIMIT=None)
     _csrf.init_app(app)
-    LoginManager(app, add_context_processor=False).user_loader(login.account_for)
+    LoginManager(app, add_context_processor=False).user_loader(access.account_for)
     app.register_blueprint(blueprint)
 
 
 @blueprint.before_request
 def guard() -> ResponseReturnValue | None:
-    if request.blueprint != "admin.login" and not current_user.is_authenticated:
-        return redirect(url_for("admin.login.form", next=request.path if request.method == "GET" else None))
+    if request.blueprint != "admin.login":
+        if not current_user.is_authenticated:
+            return redirect(
+                url_for("admin.login.form", next=request.path if request.method == "GET" else None)
+            )
+        if not access.may(str(request.endpoint)):
+            abort(403, f"This page is not open to an account with the role {current_user.role}.")
+        request.max_content_length = request.max_form_memory_size = MAX_REQUEST_BYTES
     _csrf.protect()
     return None
 
 
 @blueprint.context_processor
-def _account() -> dict[str, object]:
-    return {"account": current_user}
+def _shared() -> dict[str, object]:
+    slug = (request.view_args or {}).get("slug")
+    return {
+        "account": current_user,
+        "may": access.may,
+        "slug": slug,
+        "overview": lambda: overview(lab(), str(slug)),
+    }

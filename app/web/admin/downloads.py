@@ -5,17 +5,25 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from flask import Blueprint, Response, abort, send_file
+from flask import Blueprint, Response, abort, render_template, send_file
 
 from app.export.files import CSV_FILES
 from app.usecases.export import export_study
+from app.web.admin.access import also
 from app.web.context import lab
 
 blueprint = Blueprint("downloads", __name__)
 EVERYTHING = "export.zip"
 
 
+@blueprint.get("/studies/<slug>/data")
+@also("analyst")
+def index(slug: str) -> str:
+    return render_template("admin/data.html", files=CSV_FILES)
+
+
 @blueprint.get("/studies/<slug>/data/<name>")
+@also("analyst")
 def file(slug: str, name: str) -> Response:
     if name != EVERYTHING and name not in CSV_FILES:
         abort(404)

@@ -4,24 +4,14 @@ import re
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_login import UserMixin, login_user, logout_user
+from flask_login import login_user, logout_user
 
-from app.storage.users import UserRow
-from app.usecases.accounts import authenticate, find_user
+from app.usecases.accounts import authenticate
+from app.web.admin.access import Account
 from app.web.context import lab
 from app.web.fields import Field
 
 blueprint = Blueprint("login", __name__)
-
-
-class Account(UserMixin):
-    def __init__(self, user: UserRow) -> None:
-        self.id = self.name = user.name
-
-
-def account_for(name: str) -> Account | None:
-    user = find_user(lab(), name)
-    return Account(user) if user else None
 
 
 @blueprint.route("/login", methods=["GET", "POST"])

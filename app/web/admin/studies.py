@@ -1,11 +1,20 @@
-"""The list of studies, and each study's own page."""
+"""The list of studies, starting a new one, and each study's monitor."""
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from app.export.files import CSV_FILES
+from app.domain.base import Refused
+from app.domain.study import Study
+from app.usecases.documents import read_document
+from app.usecases.drafts import draft_of
 from app.usecases.enrol import start_preview
-from app.usecases.overview import overview, overviews
+from app.usecases.monitor import RECENT, monitor
+from app.usecases.overview import overviews
+from app.usecases.rating import desk
+from app.usecases.studies import create_study
+from app.usecases.study_files import built_in, load_study, study_from
+from app.web.admin.access import also, may, who
+from app.web.admin.replies import done, kept, status, typed, upload
 from app.web.context import lab
 
 blueprint = Blueprint("studies", __name__)
@@ -13,18 +22,59 @@ blueprint = Blueprint("studies", __name__)
 
 @blueprint.get("")
 @blueprint.get("/")
+@also("analyst", "rater")
 def index() -> str:
-    return render_template("admin/studies.html", studies=overviews(lab()))
+    studies = overviews(lab())
+    if may("admin.studies.show"):
+        return render_template("admin/studies.html", studies=studies)
+    desks = {about.row.slug: desk(lab(), about.row.slug, who()) for about in studies}
+    return render_template("admin/ratings/studies.html", desks=desks)
+
+
+@blueprint.route("/new", methods=["GET", "POST"])
+def new() -> ResponseReturnValue:
+    refusal = None
+    if request.method == "POST":
+        try:
+            create_study(lab(), _starting_point(), typed("slug").strip(), who())
+            return done(
+                "The study is created, as a draft.", "admin.design.section", slug=typed("slug").strip()
+            )
+        except Refused as refused:
+            refusal = refused
+    sources = [(f"preset:{name}", f"Preset {name}") for name in built_in(Study)]
+    sources += [(f"clone:{about.row.slug}", f"A clone of {about.row.slug}") for about in overviews(lab())]
+    fields = [
+        kept("slug", "Slug", "line", refusal, help="The study's name in links, like pilot-1"),
+        kept(
+            "source",
+            "Start from",
+            "select",
+            refusal,
+            request.args.get("source", sources[0][0]),
+            options=sources,
+        ),
+        kept("file", "Or upload a study file", "file", refusal, help="YAML, up to 1 MB", required=False),
+    ]
+    return render_template("admin/new.html", fields=fields), status(refusal)
 
 
 @blueprint.get("/studies/<slug>")
+@also("analyst")
 def show(slug: str) -> str:
-    about, latest = overview(lab(), slug)
-    return render_template("admin/study.html", about=about, latest=latest, files=CSV_FILES)
+    return render_template("admin/monitor.html", now=monitor(lab(), slug), recent=RECENT)
 
 
 @blueprint.post("/studies/<slug>/preview")
 def preview(slug: str) -> ResponseReturnValue:
-    return redirect(
-        url_for("pages.show", token=start_preview(lab(), slug, request.form.get("cell", ""))), 303
-    )
+    return redirect(url_for("pages.show", token=start_preview(lab(), slug, typed("cell"))), 303)
+
+
+def _starting_point() -> Study:
+    file, (kind, _, name) = upload(), typed("source").partition(":")
+    try:
+        if file:
+            return study_from(read_document(*file), lab().worlds, None)
+        return draft_of(lab(), name) if kind == "clone" else load_study(name, lab().worlds, None)
+    except Refused as refusal:
+        raise Refused.at("file" if file else "source", str(refusal)) from None

@@ -1,0 +1,20 @@
+"""The command that lets someone back into the admin pages."""
+
+import click
+
+from app.config import Config
+from app.usecases.accounts import reset_password
+from app.usecases.lab import COMMAND_LINE, open_lab
+
+
+@click.group()
+def user() -> None:
+    """Look after accounts."""
+
+
+@user.command("reset-password")
+@click.argument("name")
+def reset(name: str) -> None:
+    """Give an account a new, made-up password, and log it out everywhere."""
+    with open_lab(Config()) as lab:
+        click.echo(f"The new password of {name} is {reset_password(lab, COMMAND_LINE, name)}")

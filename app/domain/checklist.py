@@ -1,0 +1,102 @@
+"""What a researcher should know before opening a study, as far as its definition tells."""
+
+import itertools
+from collections.abc import Iterator
+from statistics import mean
+from typing import Literal, NamedTuple
+
+from app.domain.settings import MODEL_SETTINGS, Settings
+from app.domain.study import Levels, Study
+from app.domain.task import Task
+
+PLACEHOLDER = "[placeholder"
+USUAL_STEPS = 3
+
+
+class Check(NamedTuple):
+    level: Literal["good", "note", "warning", "obstacle"]
+    title: str
+    detail: str = ""
+
+
+def checks(study: Study) -> Iterator[Check]:
+    if PLACEHOLDER in study.consent.lower():
+        yield Check("warning", "The consent text still holds a placeholder", "Use your approved text.")
+    else:
+        yield Check("good", "The consent text holds no placeholder")
+    if adapted := [each.id for each in study.all_questionnaires if each.wording == "adapted"]:
+        advice = "To claim the published instrument, replace the wording of: "
+        yield Check("warning", "Some questionnaires have adapted wording", f"{advice}{', '.join(adapted)}.")
+    else:
+        yield Check("good", "No questionnaire has adapted wording")
+    if scripted := [each for each in study.all_settings if each.assistant == "scripted"]:
+        detail = "Its output is no evidence about any model."
+        if any("user" in (each.planning, each.execution) for each in scripted):
+            detail += " It misses paraphrases of what people write, so do not collect real data with it."
+        yield Check("warning", "The scripted assistant is in use", detail)
+    yield from _design(study)
+    yield _calls(study)
+
+
+def _design(study: Study) -> Iterator[Check]:
+    for factor in study.factors:
+        for one, other in itertools.combinations(factor.levels, 2):
+            if all(
+                _felt(study, rest | {factor.name: one}) == _felt(study, rest | {factor.name: other})
+                for rest in (cell | within for cell in study.cells.values() for within in study.within)
+            ):
+                yield Check(
+                    "warning",
+                    f"Levels {one} and {other} of {factor.name} would look the same",
+                    "Give them different settings. A model's settings count only with the LLM assistant.",
+                )
+                break
+        if factor.within and _conditions(study) & set().union(*factor.levels.values()):
+            yield Check(
+                "warning",
+                f"Pages depend on {factor.name}, which varies within participants",
+                "People see the instructions and page questions of all its levels. Check that they fit.",
+            )
+    if len(study.tasks) % len(study.within):
+        yield Check("warning", "The tasks do not divide evenly among the within-participant levels")
+    for item in (*study.plan_questions.items, *study.execution_questions.items):
+        if (item.position or 0) > len(study.tasks):
+            yield Check(
+                "warning", f"Item {item.id} is never asked", f"There is no task at position {item.position}."
+            )
+
+
+def _felt(study: Study, levels: Levels) -> dict[str, object]:
+    settings = study.settings_for(levels)
+    return settings.model_dump(exclude=MODEL_SETTINGS if settings.assistant == "scripted" else None)
+
+
+def _conditions(study: Study) -> set[str]:
+    sections = (section for page in study.pages if page.kind == "text" for section in page.sections)
+    items = (item for each in study.questionnaires for item in each.items)
+    return set().union(*(each.when for each in sections), *(each.when for each in items))
+
+
+def _calls(study: Study) -> Check:
+    def for_task(task: Task, settings: Settings) -> int:
+        if settings.assistant != "llm":
+            return 0
+        live = task.open or (settings.plan_source == "live" and task in study.tasks)
+        return live + (USUAL_STEPS if task.open else len(task.fixed_plan.steps))
+
+    each = {
+        name: mean(
+            sum(for_task(task, study.settings_for(cell | within)) for task in study.all_tasks)
+            for within in study.within
+        )
+        for name, cell in study.cells.items()
+    }
+    if not any(each.values()):
+        return Check("note", "No model is called")
+    total = sum(calls * (study.target_for(cell) or 0) for cell, calls in each.items())
+    return Check(
+        "note",
+        f"About {mean(each.values()):,.0f} model calls per participant"
+        + f", and {total:,.0f} in all" * bool(total),
+        "One for each step and each live plan. Feedback, added steps, previews and drop-outs add more.",
+    )

@@ -1,0 +1,31 @@
+"""The log of what was changed in the admin pages and on the command line, by whom and when."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from app.storage.tables import changes
+
+
+class ChangeRow(NamedTuple):
+    id: int
+    at: datetime
+    who: str
+    study: str | None
+    what: str
+
+
+def note(db: Connection, who: str, study: str | None, what: str) -> None:
+    db.execute(changes.insert().values(who=who, study=study, what=what))
+
+
+def latest(
+    db: Connection, count: int, study: str | None = None, before: int | None = None
+) -> list[ChangeRow]:
+    query = select(*changes.c[ChangeRow._fields]).order_by(changes.c.id.desc()).limit(count)
+    if study:
+        query = query.filter_by(study=study)
+    if before:
+        query = query.where(changes.c.id < before)
+    return [ChangeRow(*row) for row in db.execute(query)]

@@ -1,0 +1,29 @@
+"""Researchers' decisions to exclude or include a participant."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, select
+
+from app.storage.tables import decisions
+
+
+class Decision(NamedTuple):
+    at: datetime
+    who: str
+    included: bool | None
+    reason: str
+
+
+_ABOUT = select(*decisions.c[Decision._fields]).filter_by(participant_id=bindparam("person")).order_by("id")
+
+
+def add(db: Connection, participant_id: int, who: str, included: bool | None, reason: str) -> None:
+    db.execute(
+        decisions.insert().values(participant_id=participant_id, who=who, included=included, reason=reason)
+    )
+
+
+def about(db: Connection, participant_id: int) -> list[Decision]:
+    """Oldest first."""
+    return [Decision(*row) for row in db.execute(_ABOUT, {"person": participant_id})]

@@ -1,0 +1,85 @@
+"""The review before opening: the checklist, and how the draft differs from the last version."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from app.domain import checklist
+from app.domain.checklist import Check
+from app.domain.differences import Change, changes
+from app.domain.study import Study
+from app.storage import studies
+from app.usecases.drafts import data_of, revise
+from app.usecases.lab import Lab, NotFound, find_study
+from app.usecases.model_trials import Probe
+from app.usecases.studies import design_obstacle, endpoint_obstacle, filled_in, freeze
+from app.usecases.worlds import FaultyTask
+
+
+class Review(NamedTuple):
+    digest: str
+    versions: list[studies.VersionRow]
+    changes: list[Change]
+    checks: list[Check]
+
+    @property
+    def is_new(self) -> bool:
+        return not self.versions or self.versions[-1].digest != self.digest
+
+    @property
+    def blocked(self) -> bool:
+        return any(check.level == "obstacle" for check in self.checks)
+
+
+def review(lab: Lab, slug: str, probes: Sequence[Probe] = ()) -> Review:
+    with lab.db.read() as db:
+        study_id = find_study(db, slug).id
+        draft, versions = filled_in(lab, studies.draft(db, study_id)), studies.released(db, study_id)
+        last = lab.version(db, versions[-1].id) if versions else draft
+        obstacles = {
+            "The model is not set up": endpoint_obstacle(lab, draft),
+            "The design has changed": design_obstacle(lab, db, study_id, draft),
+        }
+    checks = [
+        *(Check("obstacle", title, detail) for title, detail in obstacles.items() if detail),
+        *(
+            Check(
+                "good" if usable else "warning",
+                f"Model {model} {'gives' if usable else 'gave no'} usable replies",
+                finding,
+            )
+            for model, usable, finding in probes
+        ),
+        *_solvable(lab, draft),
+        *checklist.checks(draft),
+    ]
+    return Review(freeze(lab, draft).digest, versions, list(changes(data_of(last), data_of(draft))), checks)
+
+
+def version_of(lab: Lab, slug: str, number: int) -> Study:
+    with lab.db.read() as db:
+        for version in studies.released(db, find_study(db, slug).id):
+            if version.number == number:
+                return lab.version(db, version.id)
+    raise NotFound(f"Study “{slug}” has no version {number}.")
+
+
+def version_changes(lab: Lab, slug: str, number: int) -> list[Change]:
+    before, after = (data_of(version_of(lab, slug, each)) for each in (max(number - 1, 1), number))
+    return list(changes(before, after))
+
+
+def restore_draft(lab: Lab, slug: str, who: str, number: int, seen: str) -> None:
+    version = version_of(lab, slug, number)
+    revise(lab, slug, who, f"Set the draft back to version {number}", lambda _: version, seen)
+
+
+def _solvable(lab: Lab, study: Study) -> Iterator[Check]:
+    solvable = True
+    for task in study.all_tasks:
+        try:
+            lab.worlds.check(task)
+        except FaultyTask as fault:
+            solvable = False
+            yield Check("obstacle", f"Task {task.id} cannot be solved", f"{fault.field[0]}: {fault}")
+    if solvable:
+        yield Check("good", "Every task can be solved", "Each reference passes, and doing nothing fails.")

@@ -1,0 +1,78 @@
+"""A study's life cycle: the review before opening, its versions, pausing, closing and deleting."""
+
+from flask import Blueprint, abort, render_template, request
+from flask.typing import ResponseReturnValue
+
+from app.domain.base import Refused
+from app.usecases import launch
+from app.usecases.drafts import Conflict, data_of, draft_of, fingerprint
+from app.usecases.model_trials import model_settings, probe_models
+from app.usecases.studies import delete_study, open_study, set_status
+from app.web.admin.access import also, who
+from app.web.admin.replies import done, kept, status, typed
+from app.web.context import lab
+
+blueprint = Blueprint("launch", __name__, url_prefix="/studies/<slug>")
+
+
+@blueprint.route("/launch", methods=["GET", "POST"])
+def review(slug: str) -> str:
+    """Testing the model costs tokens, so it takes a POST."""
+    probes = probe_models(lab(), slug) if request.method == "POST" else []
+    draft = draft_of(lab(), slug)
+    return render_template(
+        "admin/launch.html",
+        review=launch.review(lab(), slug, probes),
+        draft=draft,
+        seen=fingerprint(data_of(draft)),
+        calls_model=bool(model_settings(draft)),
+    )
+
+
+@blueprint.post("/open")
+def open_(slug: str) -> ResponseReturnValue:
+    number = open_study(lab(), slug, who(), typed("digest"))
+    return done(f"Version {number} is open.", "admin.studies.show", slug=slug)
+
+
+@blueprint.post("/status")
+def change_status(slug: str) -> ResponseReturnValue:
+    match typed("status"):
+        case "open" | "paused" | "closed" as wanted:
+            set_status(lab(), slug, wanted, who())
+        case _:
+            abort(400)
+    return done(f"The study is {wanted}.", "admin.studies.show", slug=slug)
+
+
+@blueprint.get("/versions/<int(max=1000000):number>")
+@also("analyst")
+def version(slug: str, number: int) -> str:
+    return render_template(
+        "admin/version.html", number=number, changes=launch.version_changes(lab(), slug, number)
+    )
+
+
+@blueprint.post("/versions/<int(max=1000000):number>/restore")
+def restore(slug: str, number: int) -> ResponseReturnValue:
+    try:
+        launch.restore_draft(lab(), slug, who(), number, typed("seen"))
+    except Conflict:
+        return done(
+            "The draft has changed since you looked at it, so it was left as it is.", ".review", slug=slug
+        )
+    return done(f"The draft is version {number} again.", ".review", slug=slug)
+
+
+@blueprint.route("/delete", methods=["GET", "POST"])
+def delete(slug: str) -> ResponseReturnValue:
+    refusal = None
+    if request.method == "POST":
+        try:
+            delete_study(lab(), slug, who(), typed("slug"))
+            return done(f"Study {slug} is deleted.", "admin.studies.index")
+        except Refused as refused:
+            refusal = refused
+    return render_template(
+        "admin/delete.html", confirmation=kept("slug", f"Type {slug} to confirm", "line", refusal)
+    ), status(refusal)

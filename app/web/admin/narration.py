@@ -1,0 +1,58 @@
+"""Says in a line what happened after each frame of a replay."""
+
+from typing import NamedTuple
+
+from app.domain import events as e
+from app.domain.differences import Marked, plan_difference
+from app.usecases.replay import Frame
+
+_EDITS = {
+    "edit": "Reworded a step",
+    "add": "Added a step",
+    "delete": "Deleted a step",
+    "split": "Split a block",
+    "move": "Moved a step",
+    "undo": "Undid an edit",
+    "redo": "Redid an edit",
+    "reset": "Reset the plan",
+}
+
+
+class Told(NamedTuple):
+    what: str
+    said: str = ""
+    difference: tuple[Marked, ...] = ()
+
+
+def narrate(frame: Frame) -> Told:
+    """The first event of a click is the cause, and the others follow from it."""
+    match frame.then[0] if frame.then else None:
+        case e.RequestWritten(request=request):
+            return Told("Wrote a request", request)
+        case e.PlanProposed():
+            return Told("The assistant wrote a plan")
+        case e.PlanUnreadable(reason=reason):
+            return Told("The assistant's plan could not be read", reason)
+        case e.PlanEdited(edit=edit, before=before, after=after):
+            changed = (line for line in plan_difference(before, after) if line.mark != "same")
+            return Told(_EDITS[edit], difference=tuple(changed))
+        case e.PlanAccepted():
+            return Told("Accepted the plan")
+        case e.PlanReopened():
+            return Told("Went back to editing")
+        case e.TrialAnswered(about=about):
+            return Told(f"Answered the {about} questions")
+        case e.ActionPredicted(prediction=prediction):
+            action = prediction.call.action if prediction.call else "no action"
+            return Told(f"The assistant suggested {action}", prediction.reason)
+        case e.ActionApproved():
+            return Told("Chose Proceed")
+        case e.FeedbackGiven(comment=comment):
+            return Told("Gave feedback", comment)
+        case e.ActionSpecified(call=call):
+            return Told(f"Specified {call.action}")
+        case e.StepRetried(comment=comment):
+            return Told("Tried the step again", comment)
+        case e.StepFinished(skipped=skipped):
+            return Told("Skipped the step" if skipped else "Chose Next step")
+    return Told("Went no further")

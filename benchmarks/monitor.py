@@ -1,0 +1,96 @@
+"""Times the monitor and the participant list with 1,000 and with 10,000 participants.
+
+Run it from the checkout: .venv/bin/python -m benchmarks.monitor
+"""
+
+import tempfile
+import time
+from contextlib import ExitStack
+from datetime import timedelta
+from pathlib import Path
+from statistics import median
+
+from app.config import Config
+from app.domain.assignment import Place
+from app.domain.participant import State
+from app.domain.route import page_names
+from app.storage import llm_calls, participants, studies, tables
+from app.usecases.accounts import create_first_admin
+from app.usecases.lab import find_study, open_lab
+from app.web import create_app
+from tests.support.admin import Admin
+from tests.support.server import PASSWORD
+from tests.support.studies import launch, preset
+
+SIZES = (1_000, 10_000)
+ACTIVE = 100
+ROUNDS = 41
+PAGES = {
+    "monitor": "",
+    "list": "participants",
+    "list, far page": "participants?before=200",
+    "list, one cell": "participants?cell=UP-UE",
+    "list, cell and rare status": "participants?cell=UP-UE&status=failed_checks",
+    "search": "participants?text=p0500",
+}
+
+
+def fill(lab, size):
+    """Made-up rows: four in five have completed, each has five model calls, and the last 100 are active."""
+    launch(lab, preset())
+    cells, pages, now = list(preset().cells), page_names(preset()), tables.now()
+    with lab.db.write() as db:
+        study_id = find_study(db, "test").id
+        shared = {
+            "study_id": study_id,
+            "version_id": studies.released(db, study_id)[0].id,
+            "kind": "participant",
+        }
+        for number in range(1, size + 1):
+            ending = (
+                "failed_checks"
+                if number < 9
+                else "completed"
+                if number % 5 and number <= size - ACTIVE
+                else None
+            )
+            page = len(pages) - 1 if ending == "completed" else number % len(pages)
+            state = State(page=page, page_name=pages[page], ending=ending)
+            row = participants.add(
+                db, state, Place(cells[number % 4], 0, 0), number=number, token=str(number), **shared
+            )
+            for _ in range(5):
+                about = dict.fromkeys(("task", "purpose", "model", "parameters", "prompt"), "made-up")
+                call = llm_calls.start(
+                    db, study_id=study_id, participant_id=row.id, started_at=now, deadline=now, **about
+                )
+                llm_calls.finish(db, call, llm_calls.Result(latency_ms=900, reply="x" * 400))
+        earlier = tables.participants.c.number <= size - ACTIVE
+        db.execute(tables.participants.update().where(earlier).values(updated_at=now - timedelta(hours=2)))
+
+
+def main():
+    with ExitStack() as stack:
+        admins = {}
+        for size in SIZES:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            lab = stack.enter_context(
+                open_lab(Config(planlab_data_dir=folder, planlab_admin_password=PASSWORD))
+            )
+            create_first_admin(lab)
+            fill(lab, size)
+            admins[size] = Admin(create_app(lab))
+        print(f"{'median ms':28}", *(f"{size:>8,}" for size in SIZES))
+        for name, address in PAGES.items():
+            times = {size: [] for size in SIZES}
+            for _ in range(ROUNDS):
+                for size, admin in admins.items():
+                    began = time.perf_counter()
+                    response = admin.client.get(f"/admin/studies/test/{address}".rstrip("/"))
+                    times[size].append(1000 * (time.perf_counter() - began))
+                    assert response.status_code == 200
+            print(f"{name:28}", *(f"{median(each):8.1f}" for each in times.values()))
+
+
+if __name__ == "__main__":
+    main()

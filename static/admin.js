@@ -1,0 +1,50 @@
+// The admin pages work without scripts. This adds live figures, shortcuts and forms that follow their choices.
+import "./swap.js";
+
+const LIVE_MILLISECONDS = 3000;
+let submitting = false;
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-refreshes]")) target.form.requestSubmit(document.querySelector("#refresh"));
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.hasAttribute("data-unsaved")) target.form.dataset.unsaved = "yes";
+});
+document.addEventListener("submit", (event) => {
+  submitting = !event.defaultPrevented && event.target.hasAttribute("data-unsaved");
+});
+addEventListener("beforeunload", (event) => {
+  if (!submitting && document.querySelector("[data-unsaved=yes]")) event.preventDefault();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.target.matches("input, select, textarea")) {
+    if (event.key === "Escape") event.target.blur();
+    return;
+  }
+  if (event.repeat || event.altKey || event.ctrlKey || event.metaKey) return;
+  const target = document.querySelector(`[data-key="${CSS.escape(event.key)}" i]`);
+  if (target) event.preventDefault();
+  target?.click();
+});
+
+async function keepLive() {
+  const live = document.querySelector("#live");
+  const trouble = document.querySelector("#trouble");
+  if (!live) return;
+  if (!document.hidden) {
+    try {
+      const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+      // Only parts that changed are replaced, so that focus and scrolling elsewhere stay.
+      [...page.querySelector("#live").children].forEach((part, index) => {
+        if (!part.isEqualNode(live.children[index])) live.children[index].replaceWith(part);
+      });
+      trouble.hidden = true;
+    } catch {
+      Object.assign(trouble, { textContent: "These figures are not being updated. Please reload.", hidden: false });
+    }
+  }
+  setTimeout(keepLive, LIVE_MILLISECONDS);
+}
+setTimeout(keepLive, LIVE_MILLISECONDS);
