@@ -66,7 +66,7 @@ def build_planning_by_model(researcher, model):
     researcher.go("New study")
     page.get_by_label("Slug").fill("models")
     researcher.click("Create study")
-    page.get_by_role("textbox", name="Consent").fill("Do you **agree**?")
+    page.get_by_role("textbox", name="Consent", exact=True).fill("Do you **agree**?")
     researcher.save()
     researcher.go("Factors")
     researcher.click("Remove factor 2")

@@ -32,7 +32,7 @@ def inspect(page, name):
         assert page.evaluate("document.documentElement.scrollWidth") <= width, name
         found = _AXE.run(page).response["violations"]
         serious = [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
-        assert not serious, name
+        assert not serious, (name, serious)
 
 
 class Visitor:

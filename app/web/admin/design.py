@@ -7,6 +7,7 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from app.assistant import prompts
 from app.domain.base import Refused
 from app.domain.study import Study
 from app.domain.task import Task
@@ -26,6 +27,7 @@ from app.web.context import lab
 
 blueprint = Blueprint("design", __name__, url_prefix="/studies/<slug>/design")
 FORM = ["GET", "POST"]
+_OWN_PROMPTS = {f"{ROOT}.plan_prompt": prompts.PLAN_PROMPT, f"{ROOT}.action_prompt": prompts.ACTION_PROMPT}
 _BRIEF = ("today", "request", "service", "actions")
 
 
@@ -130,7 +132,9 @@ def _edit(slug: str, build: Callable[[Study], Section], tab: str, **more: object
         "tab": tab,
         "study": draft,
     }
-    return render_template("admin/design/section.html", **page, **more, built_in_tasks=built_in(Task)), status
+    return render_template(
+        "admin/design/section.html", **page, **more, built_in_tasks=built_in(Task), own_prompts=_OWN_PROMPTS
+    ), status
 
 
 def _posted() -> Sheet:
