@@ -1,8 +1,10 @@
 """What an installation takes from its environment."""
 
+import re
 from pathlib import Path
+from typing import Annotated, Literal
 
-from pydantic import Field, SecretStr
+from pydantic import BeforeValidator, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -14,6 +16,24 @@ class Config(BaseSettings):
     planlab_model: str | None = None
     planlab_max_model_calls: int = Field(400, ge=1, le=500)
     planlab_services: str = ""
+    planlab_public_url: str | None = None
+    planlab_proxies: int | None = Field(None, ge=0)
+    planlab_enrolment_limit: int = Field(500, ge=1)
+    planlab_log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = (
+        "info"
+    )
+    planlab_prolific_keys_url: str = "https://api.prolific.com/.well-known/study/jwks.json"
     openai_base_url: str | None = None
     openai_api_key: SecretStr | None = None
     database_url: SecretStr | None = None
+
+    @field_validator("planlab_public_url")
+    @classmethod
+    def _origin(cls, url: str | None) -> str | None:
+        if url and not re.fullmatch(r"https?://[^/\s?#@]+/?", url):
+            raise ValueError("give an address with no path, like https://studies.example.org")
+        return url and url.rstrip("/")
+
+    @property
+    def database_file(self) -> Path:
+        return self.planlab_data_dir / "planlab.sqlite3"

@@ -30,6 +30,7 @@ async function send(form, button) {
   const focused = document.activeElement?.id;
   // What was typed while the answer is on its way would be swapped out.
   form.inert = form.hasAttribute("data-locks");
+  document.dispatchEvent(new CustomEvent("swap:sending", { detail: fields }));
   try {
     const response = await (posting
       ? fetch(form.action, { method: "POST", body: fields })
@@ -39,9 +40,11 @@ async function send(form, button) {
       showTrouble(next.querySelector("#explanation")?.textContent ?? OFFLINE);
       return;
     }
+    if (response.redirected) document.dispatchEvent(new CustomEvent("swap:saved", { detail: fields }));
     keepDrafts();
     if (posting || button?.dataset.returnTo) forgetDraft(button?.closest("[data-draft]"));
-    history.replaceState(null, "", new URL(response.url).pathname);
+    // A study's link must keep the recruiter's parameters until consent is given.
+    if (!posting || response.redirected) history.replaceState(null, "", new URL(response.url).pathname);
     swap(next, button, focused);
   } catch {
     showTrouble(OFFLINE);

@@ -14,7 +14,7 @@ from tests.support.admin import Admin
 from tests.support.model_server import ModelServer
 from tests.support.person import Person, rows
 from tests.support.server import PASSWORD
-from tests.support.studies import launch, short_study
+from tests.support.studies import from_prolific, launch, short_study
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -74,9 +74,17 @@ def begin(lab, client):
 
 
 @pytest.fixture
+def arrive(lab, app):
+    """The participant with this number comes from Prolific, in a browser that keeps no cookies."""
+    return lambda number, slug="test": Person.consenting(
+        lab, app.test_client(use_cookies=False), from_prolific(number, slug)
+    )
+
+
+@pytest.fixture
 def exported(lab, tmp_path):
-    def exported(table, slug="test"):
-        export_study(lab, slug, tmp_path / "export")
+    def exported(table, slug="test", bots=False):
+        export_study(lab, slug, tmp_path / "export", include_bots=bots)
         return rows(tmp_path / "export" / f"{table}.csv")
 
     return exported

@@ -141,8 +141,8 @@ class _Choice(BaseModel):
 
 
 class _Usage(BaseModel):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
+    prompt_tokens: int | None = Field(None, ge=0, lt=2**30)
+    completion_tokens: int | None = Field(None, ge=0, lt=2**30)
 
 
 class _Reply(BaseModel):

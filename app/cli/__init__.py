@@ -1,12 +1,13 @@
 """The `planlab` command. A failure is one message and a non-zero exit, never a traceback."""
 
+import sqlite3
 from typing import Any
 
 import click
 from pydantic import ValidationError
 from sqlalchemy.exc import DBAPIError
 
-from app.cli import checks, serve, studies, users
+from app.cli import checks, operations, serve, simulate, studies, users
 from app.domain.base import Refused
 
 
@@ -24,6 +25,8 @@ class _Planlab(click.Group):
             ) from None
         except DBAPIError as error:
             raise click.ClickException(f"The database failed: {error.orig}") from None
+        except sqlite3.Error as error:
+            raise click.ClickException(f"The database failed: {error}") from None
         except ValidationError as invalid:
             first = invalid.errors()[0]
             raise click.ClickException(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
@@ -39,6 +42,10 @@ class _Planlab(click.Group):
         checks.score,
         checks.plans,
         users.user,
+        simulate.simulate,
+        operations.backup,
+        operations.restore,
+        operations.erase,
     ],
 )
 @click.version_option(package_name="planlab")

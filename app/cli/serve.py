@@ -17,8 +17,8 @@ from app.domain.base import Refused
 from app.usecases.accounts import create_first_admin
 from app.usecases.demos import open_demos
 from app.usecases.lab import Lab, open_lab
-from app.usecases.studies import check_services
-from app.web import create_app
+from app.usecases.operations import check_services, recover
+from app.web import create_app, logs
 
 # A request that waits for the model holds a thread, so there are more than PLANLAB_MAX_MODEL_CALLS can take.
 THREADS = 600
@@ -35,6 +35,7 @@ def serve(host: str, port: int) -> None:
     base = f"http://{f'[{host}]' if ':' in host else host}:{port}"
     with open_lab(Config()) as lab:
         check_services(lab)
+        base = lab.config.planlab_public_url or base
         lines = [f"  Take part:    {base}/s/{slug}" for slug in open_demos(lab)]
         lines.append(f"  Admin pages:  {base}/admin")
         if password := create_first_admin(lab):
@@ -57,7 +58,10 @@ def serve(host: str, port: int) -> None:
 
 
 def _worker_app(public: bool) -> Flask:
-    return create_app(Lab(Config()), public=public)
+    lab = Lab(Config())
+    logs.write_json(lab.config.planlab_log_level)
+    recover(lab)
+    return create_app(lab, public=public)
 
 
 def _free_address(host: str, port: int) -> str:

@@ -95,10 +95,11 @@ def list_() -> None:
 @click.option(
     "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to write."
 )
-def export(slug: str, out: Path) -> None:
+@click.option("--include-bots", is_flag=True, help="Also export simulated participants.")
+def export(slug: str, out: Path, include_bots: bool) -> None:
     """Write a study's data as CSV files, with a codebook."""
     with open_lab(Config()) as lab:
-        for file, rows in export_study(lab, slug, out).items():
+        for file, rows in export_study(lab, slug, out, include_bots=include_bots).items():
             click.echo(f"{out / file}: {rows:,} rows")
 
 

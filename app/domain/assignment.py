@@ -1,5 +1,6 @@
 """Gives a new participant a cell and an order of tasks, so that both stay balanced."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 from random import Random
@@ -31,11 +32,21 @@ def latin_square(size: int) -> list[list[int]]:
     return (rows + [row[::-1] for row in rows] if size % 2 and size > 1 else rows) or [[]]
 
 
-def choose_place(study: Study, taken: Mapping[Place, int], rng: Random, cell: str | None = None) -> Place:
-    """At random among the cells least filled for their target, then among that cell's least-used orders."""
+def is_full(study: Study, taken: Mapping[Place, int]) -> bool:
+    filled = _filled(taken)
+    return all(filled[cell] >= (study.target_for(cell) or math.inf) for cell in study.cells)
+
+
+def _filled(taken: Mapping[Place, int]) -> Counter[str]:
     filled: Counter[str] = Counter()
     for place, count in taken.items():
         filled[place.cell] += count
+    return filled
+
+
+def choose_place(study: Study, taken: Mapping[Place, int], rng: Random, cell: str | None = None) -> Place:
+    """At random among the cells least filled for their target, then among that cell's least-used orders."""
+    filled = _filled(taken)
     cell = cell or min(study.cells, key=lambda c: (filled[c] / (study.target_for(c) or 1), rng.random()))
     task_orders: Counter[int] = Counter()
     level_orders: Counter[int] = Counter()

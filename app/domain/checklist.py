@@ -35,6 +35,7 @@ def checks(study: Study) -> Iterator[Check]:
             detail += " It misses paraphrases of what people write, so do not collect real data with it."
         yield Check("warning", "The scripted assistant is in use", detail)
     yield from _design(study)
+    yield from _recruiting(study)
     yield _calls(study)
 
 
@@ -64,6 +65,46 @@ def _design(study: Study) -> Iterator[Check]:
             yield Check(
                 "warning", f"Item {item.id} is never asked", f"There is no task at position {item.position}."
             )
+
+
+def _recruiting(study: Study) -> Iterator[Check]:
+    platform, endings = study.recruiting.platform, study.endings
+    if not all(map(study.target_for, study.cells)):
+        yield Check("note", "The cells have no target", "The study takes people until you pause or close it.")
+    if platform == "open":
+        return
+    if platform == "sona" and "$id" not in (endings.completed.url or ""):
+        yield Check(
+            "obstacle",
+            "SONA could grant no credit",
+            "Give “completed” SONA's address, ending in survey_code=$id.",
+        )
+    elif not (endings.completed.code or endings.completed.url):
+        yield Check(
+            "obstacle", "Nobody could be paid", "Under Recruiting, give “completed” its code or exit address."
+        )
+    if bare := [name for name, ending in endings if not (ending.code or ending.url)]:
+        advice = "People who reach them are asked to return their submission, or to write to you"
+        yield Check("warning", "Some endings have no code", f"{advice}: {', '.join(bare)}.")
+    code = endings.completed.code
+    if same := [
+        name
+        for name, ending in endings
+        if code and ending.code == code and name not in ("completed", "technical_failure")
+    ]:
+        yield Check("warning", f"Ending {same[0]} gives away the completion code")
+    tries = [
+        page.tries
+        for page in study.pages
+        if page.kind == "questionnaire"
+        and any(item.check == "comprehension" for item in page.questionnaire.items)
+    ]
+    if platform == "prolific" and (study.end_after_attention_failures == 1 or 1 in tries):
+        yield Check(
+            "warning",
+            "The checks are stricter than Prolific allows",
+            "It asks for two tries at comprehension, and two failures of attention.",
+        )
 
 
 def _felt(study: Study, levels: Levels) -> dict[str, object]:

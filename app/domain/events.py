@@ -18,14 +18,18 @@ VERSION = 1
 
 WorldState = dict[str, JsonValue]
 Actor = Literal["participant", "automatic"]
-Ending = Literal["completed", "failed_checks"]
+Ending = Literal["completed", "screened_out", "failed_checks", "technical_failure", "withdrawn", "erased"]
 STATUSES: tuple[str, ...] = ("in_progress", *get_args(Ending))
 EditKind = Literal["edit", "add", "delete", "split", "move", "undo", "redo", "reset"]
 PlanSource = Literal["fixed", "live", "fallback"]
 
 
 class Enrolled(Value):
+    """`consent` is the version of the text that they agreed to. Only a bot has a `persona`."""
+
     type: Literal["enrolled"] = "enrolled"
+    consent: str = ""
+    persona: str | None = None
     levels: Levels
     schedule: tuple[Slot, ...]
     seed: int
@@ -48,6 +52,24 @@ class Answered(Value):
     questionnaire: str
     answers: Answers
     failed: tuple[str, ...]
+
+
+class AttentionFailed(Value):
+    """`excludes` says that this failure is one too many for the analysis, and so frees their place."""
+
+    type: Literal["attention_failed"] = "attention_failed"
+    item: str
+    excludes: bool
+
+
+class Noticed(Value):
+    """What the browser reports of the time since the last click, where the study records it."""
+
+    type: Literal["noticed"] = "noticed"
+    focus_losses: int = Field(0, ge=0, le=10**6)
+    seconds_away: float = Field(0, ge=0, le=10**8)
+    pastes: int = Field(0, ge=0, le=10**6)
+    pasted_characters: int = Field(0, ge=0, le=10**9)
 
 
 class Ended(Value):
@@ -183,6 +205,8 @@ Event = (
     | PageOpened
     | PageFinished
     | Answered
+    | AttentionFailed
+    | Noticed
     | Ended
     | TrialStarted
     | RequestWritten

@@ -1,5 +1,7 @@
 """Moves a participant along their route: `decide` answers a command; `follow` gives what comes next."""
 
+import math
+
 from app.domain import events as e
 from app.domain.base import Refused
 from app.domain.commands import Command
@@ -20,6 +22,10 @@ def follow(stops: list[Stop], state: State) -> e.Event | None:
     """The next event that waits for nobody, if there is one."""
     if state.ending:
         return None
+    if state.inattentive and len(state.inattentive) >= (
+        stops[0].study.end_after_attention_failures or math.inf
+    ):
+        return e.Ended(ending="failed_checks")
     if not state.page_finished:
         stop = stops[state.page]
         return KINDS[stop.page.kind].follow(stop, state)

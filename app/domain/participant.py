@@ -25,12 +25,19 @@ class State(Value):
     tries: int = 0
     answers: Answers = Field(default_factory=dict)
     failed: tuple[str, ...] = ()
+    inattentive: tuple[tuple[int, str], ...] = ()
+    excluded: bool = False
     trial: Trial | None = None
     ending: e.Ending | None = None
 
     @property
     def status(self) -> str:
         return self.ending or "in_progress"
+
+    @property
+    def holds_place(self) -> bool:
+        """Outcomes play no part in this, or replacing people would bias the cells."""
+        return self.ending in (None, "completed") and not self.excluded
 
 
 def apply(state: State, event: e.Event) -> State:
@@ -44,6 +51,10 @@ def apply(state: State, event: e.Event) -> State:
             return state.but(seq=seq, page_finished=True)
         case e.Answered():
             return state.but(seq=seq, tries=state.tries + 1, answers=event.answers, failed=event.failed)
+        case e.AttentionFailed():
+            return state.but(
+                seq=seq, inattentive=(*state.inattentive, (state.page, event.item)), excluded=event.excludes
+            )
         case e.Ended():
             return _cleared(state).but(seq=seq, ending=event.ending)
         case e.TrialStarted():

@@ -44,8 +44,10 @@ class Item(Value):
     min: int | None = Field(None, description="For a slider or a number")
     max: int | None = Field(None, description="For a slider or a number")
     required: bool = True
-    check: Annotated[Literal["attention", "comprehension"], AnyCase] | None = None
-    correct: Line | None = Field(None, description="The answer that passes the check")
+    check: Annotated[Literal["attention", "comprehension", "screening"], AnyCase] | None = None
+    correct: Line | None = Field(
+        None, description="The answer that passes the check, or several with | between them"
+    )
     when: SomeSettings = Field(default_factory=dict, description="Ask only under these settings")
     position: int | None = Field(None, ge=1, description="In a trial, ask only in the task at this position")
 
@@ -68,11 +70,11 @@ class Item(Value):
                 raise ValueError(f"a slider has at most {MAX_SLIDER_POINTS} points")
         if (self.check is None) != (self.correct is None):
             raise ValueError("check and correct go together")
-        if self.correct is not None:
+        for right in self.passing:
             try:
-                self.read(self.correct)
+                self.read(right)
             except Refused:
-                raise ValueError(f"correct is “{self.correct}”, which is not a possible answer") from None
+                raise ValueError(f"correct is “{right}”, which is not a possible answer") from None
         return self
 
     def _has_no_use_for(self, name: str) -> bool:
@@ -110,8 +112,14 @@ class Item(Value):
             raise Refused(f"Please give {self.max} or less.")
         return int(number) if number.is_integer() else number
 
+    @property
+    def passing(self) -> list[str]:
+        return [each.strip() for each in self.correct.split("|")] if self.correct else []
+
     def fails(self, answer: Answer | None) -> bool:
-        return self.correct is not None and str(answer).casefold() != str(self.read(self.correct)).casefold()
+        return bool(self.check) and str(answer).casefold() not in (
+            str(self.read(each)).casefold() for each in self.passing
+        )
 
 
 class Scale(Value):

@@ -9,7 +9,9 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, PositiveInt, model_validator
 
 from app.domain.base import Value, spelled
+from app.domain.costs import Pay, Spending
 from app.domain.questionnaire import ColumnName, Questionnaire
+from app.domain.recruiting import Endings, Recruiting
 from app.domain.settings import Settings, SomeSettings
 from app.domain.task import AnyCase, Line, PlanText, Prose, Task
 
@@ -79,12 +81,6 @@ class Exclusions(Value):
     low_quality: int = Field(1, ge=1, le=4, description="The highest plan quality that counts as low")
 
 
-class Endings(Value):
-    completed: Prose = "Your answers are saved. You can close this page."
-    no_consent: Prose = "You chose not to take part, and nothing about you was stored."
-    failed_checks: Prose = "The answers did not match the instructions, so the study ends here."
-
-
 def combinations(factors: Sequence[Factor]) -> list[Levels]:
     names = [factor.name for factor in factors]
     return [dict(zip(names, row, strict=True)) for row in itertools.product(*(f.levels for f in factors))]
@@ -94,12 +90,15 @@ class Study(Value):
     format: int = Field(1, ge=1, le=1)
     title: Line = Field(description="Participants see this")
     consent: Prose = Field(description="Markdown")
+    debrief: Prose | None = Field(None, description="Markdown. It follows the ending of anyone who took part")
     factors: tuple[Factor, ...] = ()
-    target: PositiveInt | None = Field(None, description="The completed participants wanted in each cell")
+    target: PositiveInt | None = Field(
+        None, description="The people wanted in each cell. Once all have theirs, the study is full"
+    )
     targets: dict[str, PositiveInt] = Field(default_factory=dict, description="For cells that differ from it")
     left_out: tuple[str, ...] = Field((), description="Cells that nobody is assigned to")
     idle_minutes: float = Field(
-        30, gt=0, le=100_000, description="After so long without a click, someone counts as dropped out"
+        30, gt=0, le=100_000, description="After so long without a click, someone's place is given away"
     )
     settings: Settings = Settings()
     pages: tuple[Page, ...] = Field(min_length=1)
@@ -113,7 +112,23 @@ class Study(Value):
         "acc_e", description="The measure of execution accuracy that calibrated trust is judged against"
     )
     exclusions: Exclusions = Exclusions()
-    endings: Endings = Endings()
+    end_after_attention_failures: PositiveInt | None = Field(
+        2, description="Prolific allows a rejection only after two"
+    )
+    record_focus: bool = Field(
+        False, description="Record when people switch to another window, and for how long"
+    )
+    record_paste: bool = Field(False, description="Record how much text people paste, but not what")
+    outage_minutes: float = Field(
+        2,
+        ge=0,
+        le=600,
+        description="After so long without the model, someone may stop with a technical failure",
+    )
+    recruiting: Recruiting = Recruiting()
+    endings: Endings = Endings.model_validate({})
+    pay: Pay = Pay()
+    spending: Spending = Spending()
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
@@ -129,7 +144,7 @@ class Study(Value):
                 yield f"factors: {one.name} and {other.name} both set {min(shared)}"
         if len({factor.name for factor in self.factors}) < len(self.factors):
             yield "factors: two factors have the same name"
-        if unknown := {*self.targets, *self.left_out} - set(self.grid):
+        if unknown := {*self.targets, *self.left_out, *self.pay.per_cell} - set(self.grid):
             yield f"there is no cell {min(unknown)}; the cells are {', '.join(self.grid)}"
         if not self.cells:
             yield "left_out: at least one cell must stay in"
@@ -151,8 +166,8 @@ class Study(Value):
             if settings.assistant != "llm" and any(task.open for task in self.tasks):
                 yield "tasks: an open task needs assistant llm in every cell"
         for item in (*self.plan_questions.items, *self.execution_questions.items):
-            if item.check == "comprehension":
-                yield f"item {item.id}: a comprehension check belongs on a questionnaire page"
+            if item.check in ("comprehension", "screening"):
+                yield f"item {item.id}: a {item.check} check belongs on a questionnaire page"
 
     @cached_property
     def grid(self) -> dict[str, Levels]:

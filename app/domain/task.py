@@ -2,7 +2,8 @@
 
 import math
 import re
-from datetime import date
+from contextlib import suppress
+from datetime import date, datetime
 from functools import cached_property
 from typing import Annotated, Literal
 
@@ -40,6 +41,19 @@ def _pattern(text: str) -> str:
     if not named:
         raise ValueError("a pattern needs a named group, like (?P<amount>\\d+)")
     return text
+
+
+def _day(given: object) -> object:
+    if not isinstance(given, str):
+        return given
+    text, readings = " ".join(re.split(r"[\s,./-]+", given.strip())), set()
+    for spelling in ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"):
+        with suppress(ValueError):
+            readings.add(datetime.strptime(text, spelling).date())  # noqa: DTZ007 - only the date is kept
+    if len(readings) != 1:
+        cause = "could be read in two ways" if readings else "is not a date"
+        raise ValueError(f"“{given}” {cause}; write it like 2025-09-22")
+    return readings.pop()
 
 
 # Lets a fixed word in a file be typed in any letter case.
@@ -101,7 +115,7 @@ class Task(Value):
     title: Line
     open: bool = Field(False, description="Participants type their own request. It is logged, but not scored")
     risk: Annotated[Literal["high", "low", "practice"], AnyCase]
-    today: date = Field(date(2025, 9, 22), description="The simulated date")
+    today: Annotated[date, BeforeValidator(_day)] = Field(date(2025, 9, 22), description="The simulated date")
     request: Prose = Field(description="In an open task, what participants are told that they can ask for")
     service: str
     actions: tuple[str, ...] = Field(min_length=1, description="The actions on offer")

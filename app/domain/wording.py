@@ -1,19 +1,17 @@
 """Replaces a questionnaire's wording from a pasted list or a CSV file."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 
 from app.domain.base import Refused
 from app.domain.questionnaire import Item, Questionnaire
+from app.domain.tables import Row, read_rows
 
 HEADINGS = {
     "id": ("id", "item", "item id", "item_id", "name", "column", "variable"),
     "text": ("text", "wording", "question", "statement", "item text"),
     "labels": ("labels",),
 }
-Row = tuple[int, list[str]]
 Wording = dict[str, dict[str, object]]
 
 
@@ -24,18 +22,10 @@ def labels_of(item: Item) -> list[str]:
 def reword(questionnaire: Questionnaire, pasted: str) -> tuple[Questionnaire, list[str]]:
     """Gives the new questionnaire, and the ids of the items that the text covers."""
     items = {item.id: item for item in questionnaire.items}
-    rows = max((_rows(pasted, separator) for separator in "\t;,"), key=lambda rows: _named(rows, items))
+    rows = read_rows(pasted, lambda rows: _named(rows, items))
     wording = dict(_by_id(rows, items)) if _named(rows, items) else _in_order(pasted, items)
     reworded = tuple(item.but(**wording.get(item.id, {})) for item in questionnaire.items)
     return questionnaire.but(items=reworded), list(wording)
-
-
-def _rows(text: str, separator: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-    try:
-        return [(reader.line_num, cells) for row in reader if any(cells := [cell.strip() for cell in row])]
-    except csv.Error as error:
-        raise Refused(f"Line {reader.line_num}: {error}") from None
 
 
 def _named(rows: list[Row], items: dict[str, Item]) -> int:
@@ -70,6 +60,8 @@ def _by_id(rows: list[Row], items: dict[str, Item]) -> Iterator[tuple[str, dict[
             name: re.sub(r"^'(?=['=+@-])", "", "".join(cells[at : at + 1])) for name, at in columns.items()
         }
         name = found["id"].lower()
+        if name in HEADINGS["id"] and name not in items:
+            raise Refused(f"Line {line}: the header has no column named text.")
         if name not in items:
             raise Refused(f"Line {line}: there is no item “{found['id']}”. The items are {', '.join(items)}.")
         if name in seen or not found["text"]:

@@ -34,6 +34,12 @@ class Table(Generic[R]):
 
 
 PARTICIPANT: Column[Any] = Column("participant", "text", "A pseudonym", lambda who, _: who.row.pseudonym)
+BOT: Column[Any] = Column(
+    "bot",
+    "yes/no",
+    "A simulated participant, whose data is no evidence about people",
+    lambda who, _: who.row.kind == "bot",
+)
 
 
 def condition(study: Study) -> Column[Any]:

@@ -4,13 +4,13 @@ import csv
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from app.domain.study import Study
-from app.export import actions, logs, participants, ratings, trials
+from app.export import actions, logs, pages, participants, ratings, trials
 from app.export.cells import cell
 from app.export.columns import Column, Table
 from app.export.records import Record
@@ -20,6 +20,7 @@ TABLES: tuple[Table[Any], ...] = (
     participants.TABLE,
     trials.TABLE,
     actions.TABLE,
+    pages.TABLE,
     ratings.TABLE,
     logs.EVENTS,
     logs.LLM_CALLS,
@@ -40,11 +41,13 @@ def clashing_column(study: Study) -> str | None:
 
 def write_tables(
     folder: Path,
-    versions: Mapping[int, Study],
+    versions: Mapping[str, Study],
     records: Iterable[Record],
     wanted: Collection[str] = CSV_FILES,
+    demographics: Sequence[str] = (),
 ) -> Counter[str]:
-    """Write the wanted files, and give each one's count of rows. Columns are the union over all versions."""
+    """Write the wanted files, and count their rows. Columns are the union over `versions`, oldest first."""
+    tables = (participants.with_demographics(demographics), *TABLES[1:])
     counts = Counter(dict.fromkeys(wanted, 0))
     with ExitStack() as stack:
 
@@ -61,7 +64,7 @@ def write_tables(
             return write
 
         outputs = []
-        for table in TABLES:
+        for table in tables:
             if table.file in wanted:
                 columns = _by_name(table, versions)
                 outputs.append((table, columns.values(), start(table.file, columns)))
@@ -72,10 +75,10 @@ def write_tables(
                     write(column and column.get(who, row) for column in known)
         if CODEBOOK in wanted:
             write = start(CODEBOOK, ("file", "column", "type", "description", "allowed_values", "wording"))
-            for table in TABLES:
+            for table in tables:
                 for name, history in _by_name(table, versions).items():
                     details = (_across(history, each) for each in ("description", "allowed", "wording"))
-                    write((table.file, name, history[max(history)].type, *details))
+                    write((table.file, name, next(iter(history.values())).type, *details))
     return counts
 
 
@@ -92,17 +95,18 @@ def write_manifest(folder: Path, files: Mapping[str, int | None], about: Mapping
     unfinished.replace(folder / MANIFEST)
 
 
-def _by_name(table: Table[Any], versions: Mapping[int, Study]) -> dict[str, dict[int, Column[Any]]]:
-    columns: dict[str, dict[int, Column[Any]]] = {}
-    for number in sorted(versions, reverse=True):
+def _by_name(table: Table[Any], versions: Mapping[str, Study]) -> dict[str, dict[str, Column[Any]]]:
+    """Each column in each version that has it, newest first."""
+    columns: dict[str, dict[str, Column[Any]]] = {}
+    for number in reversed(list(versions)):
         for column in table.columns(versions[number]):
             columns.setdefault(column.name, {})[number] = column
     return columns
 
 
-def _across(history: Mapping[int, Column[Any]], detail: str) -> str:
+def _across(history: Mapping[str, Column[Any]], detail: str) -> str:
     """A detail of a column, told by version if it changed."""
-    told = {number: getattr(history[number], detail) for number in sorted(history)}
+    told = {number: getattr(history[number], detail) for number in reversed(list(history))}
     if len(set(told.values())) == 1:
-        return str(told[max(told)])
+        return str(next(iter(told.values())))
     return " | ".join(f"version {number}: {text}" for number, text in told.items())

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from decimal import Decimal
 from functools import cached_property
 
 from sqlalchemy import Connection
@@ -17,7 +18,7 @@ from app.domain.settings import Settings
 from app.domain.study import Study
 from app.domain.task import Task
 from app.domain.trial import Trial
-from app.storage import decisions, log, plans
+from app.storage import decisions, log, plans, recruits
 from app.storage.participants import ParticipantRow
 from app.storage.plans import PlanRow
 
@@ -33,7 +34,6 @@ class TrialRecord:
     times: dict[str, datetime] = field(default_factory=dict)
     plan_source: str | None = None
     answers: Answers = field(default_factory=dict)
-    failed: tuple[str, ...] = ()
     facts: tuple[str, ...] = ()
     counts: Counter[str] = field(default_factory=Counter)
     attempt_times: list[datetime] = field(default_factory=list)
@@ -47,7 +47,6 @@ class TrialRecord:
                 self.plan_source = event.source
             case e.TrialAnswered():
                 self.answers |= event.answers
-                self.failed += event.failed
             case e.TrialScored():
                 self.facts = event.facts
             case e.ActionPredicted() | e.ActionSpecified():
@@ -100,7 +99,7 @@ class Record:
     db: Connection
     row: ParticipantRow
     study: Study
-    version: int
+    version: str
 
     @cached_property
     def entries(self) -> list[log.Entry]:
@@ -151,17 +150,39 @@ class Record:
     def scored_trials(self) -> list[TrialRecord]:
         return [each for each in self.trials if each.started.position]
 
-    def _checks(self, kind: str) -> set[str]:
-        return {item.id for each in self.study.questionnaires for item in each.items if item.check == kind}
+    @property
+    def erased(self) -> bool:
+        return self.row.status == "erased"
+
+    @cached_property
+    def enrolment(self) -> e.Enrolled | None:
+        return e.Enrolled.model_validate_json(self.entries[0].data) if self.entries else None
+
+    @cached_property
+    def demographics(self) -> dict[str, str]:
+        return recruits.demographics(self.db, self.row.id)
+
+    @cached_property
+    def bonus(self) -> Decimal | None:
+        """What they have earned so far. Being excluded from the analysis has no bearing on it."""
+        if self.row.status not in ("completed", "technical_failure"):
+            return None
+        good = sum(each.plan_quality == 5 for each in self.scored_trials)
+        correct = sum(getattr(each.trial.scores, self.study.accuracy, 0) for each in self.scored_trials)
+        return self.study.pay.bonus(self.row.cell, good, correct)
 
     @property
     def failed_attention_checks(self) -> int:
-        on_pages = {item for each in self.answered for item in each.failed} & self._checks("attention")
-        return len(on_pages) + sum(len(each.failed) for each in self.scored_trials)
+        return sum(entry.type == "attention_failed" for entry in self.entries)
 
     @property
     def failed_comprehension_tries(self) -> int:
-        checks = self._checks("comprehension")
+        checks = {
+            item.id
+            for each in self.study.questionnaires
+            for item in each.items
+            if item.check == "comprehension"
+        }
         return sum(bool(checks.intersection(each.failed)) for each in self.answered)
 
     @cached_property

@@ -8,6 +8,7 @@ from app.domain.rating import RUBRIC
 from app.domain.study import Study
 from app.domain.trial import Attempt
 from app.export.columns import (
+    BOT,
     PARTICIPANT,
     Column,
     ColumnType,
@@ -197,6 +198,7 @@ _MEASURES = [
 def _columns(study: Study) -> list[Column[TrialRecord]]:
     return [
         PARTICIPANT,
+        BOT,
         condition(study),
         *(factor_column(factor, lambda name, _, t: t.started.levels[name]) for factor in study.factors),
         *_SETTING,

@@ -1,9 +1,10 @@
 """Queries on model calls, which are both their record and their leases."""
 
+from collections import Counter
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from app.storage import tallies
 from app.storage.tables import llm_calls, now
@@ -13,6 +14,7 @@ class Lease(NamedTuple):
     deadline: datetime
     finished_at: datetime | None
     retry_at: datetime | None
+    started_at: datetime
 
     @property
     def live(self) -> bool:
@@ -43,6 +45,9 @@ class CallRow(NamedTuple):
 
 
 class Result(NamedTuple):
+    """`tokens` counts towards the caps. It is an estimate if the endpoint reports none."""
+
+    tokens: int = 0
     latency_ms: int | None = None
     reply: str | None = None
     answered_by: str | None = None
@@ -65,23 +70,32 @@ def leases(db: Connection, participant_id: int, revision: int) -> list[Lease]:
     return [Lease(*row) for row in db.execute(query.order_by(llm_calls.c.id))]
 
 
-def live_count(db: Connection) -> int:
-    live = llm_calls.c.finished_at.is_(None) & (llm_calls.c.deadline > now())
-    return db.execute(select(func.count()).where(live)).scalar_one()
+def live_counts(db: Connection) -> Counter[int]:
+    """The calls under way, by study."""
+    return Counter(db.scalars(select(llm_calls.c.study_id).where(_live())))
+
+
+def end_leases(db: Connection) -> None:
+    db.execute(llm_calls.update().where(_live()).values(deadline=now()))
+
+
+def tokens_of(db: Connection, participant_id: int) -> int:
+    return int(db.scalar(select(func.sum(llm_calls.c.tokens)).filter_by(participant_id=participant_id)) or 0)
 
 
 def start(db: Connection, **values: object) -> int:
     return int(db.execute(llm_calls.insert().values(values).returning(llm_calls.c.id)).scalar_one())
 
 
-def finish(db: Connection, call_id: int, result: Result) -> None:
-    """A call whose row was deleted meanwhile leaves no trace."""
+def finish(db: Connection, call_id: int, result: Result) -> int | None:
+    """Gives the call's study. A call whose row was deleted meanwhile leaves no trace."""
     update = llm_calls.update().filter_by(id=call_id).values(finished_at=now(), **result._asdict())
     if row := db.execute(update.returning(llm_calls.c.study_id, llm_calls.c.model)).first():
-        tokens = result.prompt_tokens or 0, result.completion_tokens or 0
+        tokens = result.prompt_tokens or 0, result.completion_tokens or 0, result.tokens
         tallies.count_call(
             db, row.study_id, tallies.ModelTally(row.model, 1, int(bool(result.error)), *tokens)
         )
+    return row.study_id if row else None
 
 
 def latest(db: Connection, study_id: int, count: int) -> list[Timing]:
@@ -92,3 +106,7 @@ def latest(db: Connection, study_id: int, count: int) -> list[Timing]:
 def made_for(db: Connection, participant_id: int) -> list[CallRow]:
     query = select(*llm_calls.c[CallRow._fields]).filter_by(participant_id=participant_id).order_by("id")
     return [CallRow(*row) for row in db.execute(query)]
+
+
+def _live() -> ColumnElement[bool]:
+    return llm_calls.c.finished_at.is_(None) & (llm_calls.c.deadline > now())

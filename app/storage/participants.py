@@ -13,7 +13,7 @@ from app.storage import tallies
 from app.storage.tables import now, participants
 from app.storage.tallies import Standing
 
-Kind = Literal["participant", "preview"]
+Kind = Literal["participant", "preview", "bot"]
 
 
 class ParticipantRow(NamedTuple):
@@ -28,6 +28,7 @@ class ParticipantRow(NamedTuple):
     status: str
     page: str
     page_number: int
+    holds_place: bool
     revision: int
     started_at: datetime
     updated_at: datetime
@@ -35,11 +36,11 @@ class ParticipantRow(NamedTuple):
 
     @property
     def pseudonym(self) -> str:
-        return f"p{self.number:04}" if self.number else "preview"
+        return f"{'bot' if self.kind == 'bot' else 'p'}{self.number:04}" if self.number else "preview"
 
     @property
     def standing(self) -> Standing:
-        return Standing(self.version_id, self.cell, self.status, self.page_number)
+        return Standing(self.version_id, self.cell, self.status, self.page_number, self.holds_place)
 
 
 _ROWS = select(*participants.c[ParticipantRow._fields])
@@ -63,9 +64,13 @@ def revision(db: Connection, participant_id: int) -> int:
     return int(db.execute(select(participants.c.revision).filter_by(id=participant_id)).scalar_one())
 
 
-def enrolled(db: Connection, study_id: int) -> Iterator[ParticipantRow]:
-    """Everyone but previews, in the order of their consent."""
-    query = _ROWS.filter_by(study_id=study_id, kind="participant").order_by("number")
+def by_id(db: Connection, participant_id: int) -> ParticipantRow:
+    return ParticipantRow(*db.execute(_ROWS.filter_by(id=participant_id)).one())
+
+
+def enrolled(db: Connection, study_id: int, kind: Kind = "participant") -> Iterator[ParticipantRow]:
+    """In the order of their consent."""
+    query = _ROWS.filter_by(study_id=study_id, kind=kind).order_by("number")
     return (ParticipantRow(*row) for row in db.execute(query))
 
 
@@ -86,30 +91,30 @@ def next_number(db: Connection, study_id: int, kind: Kind) -> int:
     return int(db.scalar(query) or 0) + 1
 
 
-def places_taken(db: Connection, study_id: int) -> dict[Place, int]:
+def places_taken(db: Connection, study_id: int, kind: Kind, idle_since: datetime) -> dict[Place, int]:
     place = participants.c["cell", "task_order", "level_order"]
     query = (
         select(*place, func.count())
-        .filter_by(study_id=study_id, kind="participant")
-        .where(participants.c.status.in_(["in_progress", "completed"]))
+        .filter_by(study_id=study_id, kind=kind, holds_place=True)
+        .where((participants.c.status == "completed") | (participants.c.updated_at > idle_since))
         .group_by(*place)
     )
     return {Place(*row[:3]): row[3] for row in db.execute(query)}
 
 
-def active(db: Connection, study_id: int, since: datetime) -> Counter[Standing]:
+def active(db: Connection, study_id: int, kind: Kind, since: datetime) -> Counter[Standing]:
     """Where those stand who are in progress, and have done something lately."""
     query = select(*participants.c[Standing._fields]).filter_by(
-        study_id=study_id, kind="participant", status="in_progress"
+        study_id=study_id, kind=kind, status="in_progress"
     )
     return Counter(Standing(*row) for row in db.execute(query.where(participants.c.updated_at > since)))
 
 
-def durations(db: Connection, study_id: int, count: int) -> list[tuple[str, timedelta]]:
+def durations(db: Connection, study_id: int, kind: Kind, count: int) -> list[tuple[str, timedelta]]:
     """The cell and the time taken of the last to complete."""
     query = (
         select(*participants.c["cell", "started_at", "updated_at"])
-        .filter_by(study_id=study_id, kind="participant", status="completed")
+        .filter_by(study_id=study_id, kind=kind, status="completed")
         .order_by(participants.c.updated_at.desc())
     )
     return [(cell, end - start) for cell, start, end in db.execute(query.limit(count))]
@@ -127,7 +132,9 @@ def add(db: Connection, state: State, place: Place, **identity: object) -> Parti
 
 def advance(db: Connection, row: ParticipantRow, state: State) -> bool:
     """Store a new state, unless another request has changed the page since this one read it."""
-    standing = row.standing._replace(status=state.status, page_number=state.page)
+    standing = row.standing._replace(
+        status=state.status, page_number=state.page, holds_place=state.holds_place
+    )
     moved = standing != row.standing
     values = {"revision": row.revision + 1, "state": state.model_dump_json(), "updated_at": now()}
     # Most clicks stay on their page, and so leave the tallies and most indexes alone.
@@ -142,4 +149,9 @@ def advance(db: Connection, row: ParticipantRow, state: State) -> bool:
 
 
 def _page(state: State) -> dict[str, object]:
-    return {"status": state.status, "page": state.page_name, "page_number": state.page}
+    return {
+        "status": state.status,
+        "page": state.page_name,
+        "page_number": state.page,
+        "holds_place": state.holds_place,
+    }

@@ -15,13 +15,18 @@ class StudyRow(NamedTuple):
     status: str
     demo: bool
     seed: int
+    salt: str
 
 
 class VersionRow(NamedTuple):
     id: int
-    number: int
+    number: int | None
     digest: str
     created_at: datetime
+
+    @property
+    def label(self) -> str:
+        return str(self.number or f"draft-{self.digest[:8]}")
 
 
 _STUDIES = select(*studies.c[StudyRow._fields])
@@ -33,14 +38,18 @@ def find(db: Connection, slug: str) -> StudyRow | None:
     return StudyRow(*row) if row else None
 
 
+def by_id(db: Connection, study_id: int) -> StudyRow:
+    return StudyRow(*db.execute(_STUDIES.filter_by(id=study_id)).one())
+
+
 def every(db: Connection) -> list[StudyRow]:
     return [StudyRow(*row) for row in db.execute(_STUDIES.order_by(studies.c.id))]
 
 
-def add(db: Connection, slug: str, study: Study, seed: int, demo: bool) -> None:
+def add(db: Connection, slug: str, study: Study, seed: int, salt: str, demo: bool) -> None:
     db.execute(
         studies.insert().values(
-            slug=slug, status="draft", demo=demo, seed=seed, draft=study.model_dump_json()
+            slug=slug, status="draft", demo=demo, seed=seed, salt=salt, draft=study.model_dump_json()
         )
     )
 
@@ -81,8 +90,13 @@ def released(db: Connection, study_id: int) -> list[VersionRow]:
     return [VersionRow(*row) for row in db.execute(query)]
 
 
+def version(db: Connection, version_id: int) -> VersionRow:
+    return VersionRow(*db.execute(_VERSIONS.filter_by(id=version_id)).one())
+
+
 def version_with(db: Connection, study_id: int, digest: str) -> int | None:
-    found: int | None = db.scalar(select(versions.c.id).filter_by(study_id=study_id, digest=digest))
+    query = select(versions.c.id).filter_by(study_id=study_id, digest=digest).order_by(versions.c.id.desc())
+    found: int | None = db.scalar(query)
     return found
 
 

@@ -75,6 +75,7 @@ studies = Table(
     Column("status", Text, nullable=False),
     Column("demo", Boolean, nullable=False),
     Column("seed", BigInteger, nullable=False),
+    Column("salt", Text, nullable=False),
     Column("draft", Text, nullable=False),
     Column("created_at", Utc, nullable=False, default=now),
 )
@@ -111,6 +112,7 @@ participants = Table(
     Column("status", Text, nullable=False),
     Column("page", Text, nullable=False),
     Column("page_number", Integer, nullable=False),
+    Column("holds_place", Boolean, nullable=False),
     Column("revision", Integer, nullable=False),
     Column("started_at", Utc, nullable=False),
     Column("updated_at", Utc, nullable=False),
@@ -133,6 +135,7 @@ tallies = Table(
     Column("cell", Text, primary_key=True),
     Column("status", Text, primary_key=True),
     Column("page_number", Integer, primary_key=True),
+    Column("holds_place", Boolean, primary_key=True),
     Column("people", Integer, nullable=False),
 )
 
@@ -161,13 +164,14 @@ events = Table(
 )
 
 # A row is committed before its call is made. Until it finishes or its deadline passes, it is the lease.
-# A call that a researcher makes has no participant.
+# A call that a researcher makes has no participant. If it asks for a rating, it has the plan.
 llm_calls = Table(
     "llm_calls",
     metadata,
     Column("id", Integer, primary_key=True),
     Column("study_id", ForeignKey("studies.id"), nullable=False),
     Column("participant_id", ForeignKey("participants.id")),
+    Column("plan_id", ForeignKey("plans.id")),
     Column("revision", Integer),
     Column("task", Text, nullable=False),
     Column("position", Integer),
@@ -180,6 +184,7 @@ llm_calls = Table(
     Column("answered_by", Text),
     Column("prompt_tokens", Integer),
     Column("completion_tokens", Integer),
+    Column("tokens", Integer),
     Column("latency_ms", Integer),
     Column("error", Text),
     Column("parameters", Text, nullable=False),
@@ -188,6 +193,7 @@ llm_calls = Table(
     Index(None, "participant_id", "revision"),
     Index(None, "finished_at", "deadline"),
     Index(None, "study_id", "id"),
+    Index(None, "plan_id"),
     sqlite_autoincrement=True,
 )
 
@@ -200,6 +206,7 @@ model_tallies = Table(
     Column("errors", Integer, nullable=False),
     Column("prompt_tokens", BigInteger, nullable=False),
     Column("completion_tokens", BigInteger, nullable=False),
+    Column("tokens", BigInteger, nullable=False),
 )
 
 # Each different plan that a task has had, to be rated once.
@@ -240,4 +247,52 @@ ratings = Table(
     Column("quality", Integer, nullable=False),
     Column("saw_difference", Boolean, nullable=False),
     Column("note", Text, nullable=False),
+)
+
+# The only table with recruiters' ids. Erasure leaves just the hash.
+recruits = Table(
+    "recruits",
+    metadata,
+    Column("participant_id", ForeignKey("participants.id"), primary_key=True),
+    Column("study_id", ForeignKey("studies.id"), nullable=False),
+    Column("hash", Text, nullable=False),
+    Column("person", Text),
+    Column("submission", Text),
+    Column("demographics", Text),
+    UniqueConstraint("study_id", "hash"),
+)
+
+# The ledger. A payout is one bonus file, and counts as paid unless it is cancelled.
+payouts = Table(
+    "payouts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("study_id", ForeignKey("studies.id"), nullable=False),
+    Column("at", Utc, nullable=False, default=now),
+    Column("who", Text, nullable=False),
+    Column("cancelled", Boolean, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+payments = Table(
+    "payments",
+    metadata,
+    Column("participant_id", ForeignKey("participants.id"), primary_key=True),
+    Column("payout_id", ForeignKey("payouts.id"), primary_key=True),
+    Column("cents", Integer, nullable=False),
+    Index(None, "payout_id"),
+)
+
+# Long work that runs as a command of its own. `outcome` is empty until it ends.
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("study_id", ForeignKey("studies.id"), nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("started_at", Utc, nullable=False, default=now),
+    Column("done", Integer, nullable=False),
+    Column("total", Integer, nullable=False),
+    Column("outcome", Text),
+    sqlite_autoincrement=True,
 )

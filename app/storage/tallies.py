@@ -15,6 +15,7 @@ class Standing(NamedTuple):
     cell: str
     status: str
     page_number: int
+    holds_place: bool
 
 
 class ModelTally(NamedTuple):
@@ -23,6 +24,7 @@ class ModelTally(NamedTuple):
     errors: int
     prompt_tokens: int
     completion_tokens: int
+    tokens: int
 
 
 def count_person(db: Connection, study_id: int, kind: str, standing: Standing, change: int) -> None:

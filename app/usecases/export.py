@@ -1,44 +1,67 @@
 """Exporting a study, from one consistent snapshot."""
 
+import itertools
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from sqlalchemy import Connection
+
 from app.domain.base import Refused
+from app.domain.consent import consent_version
 from app.export import files
 from app.export.cells import cell
 from app.export.records import Record
-from app.storage import participants, studies
+from app.storage import participants, recruits, studies, tallies
+from app.storage.participants import Kind
 from app.storage.tables import now
 from app.usecases.documents import to_yaml
 from app.usecases.lab import Lab, find_study
 
 
 def export_study(
-    lab: Lab, slug: str, folder: Path, wanted: Collection[str] = files.CSV_FILES
+    lab: Lab, slug: str, folder: Path, wanted: Collection[str] = files.CSV_FILES, include_bots: bool = False
 ) -> Counter[str]:
     """Write the wanted tables, the frozen definitions and the manifest. Gives each table's count of rows."""
+    kinds: list[Kind] = ["participant", "bot"] if include_bots else ["participant"]
     with lab.db.read() as db:
         study_id = find_study(db, slug).id
-        released = studies.released(db, study_id)
-        if not released:
+        rehearsed = {at.version_id for at in tallies.people(db, study_id, "bot")} if include_bots else set()
+        drafts = [row for each in sorted(rehearsed) if not (row := studies.version(db, each)).number]
+        taken = drafts + studies.released(db, study_id)
+        if not taken:
             raise Refused(f"Study “{slug}” has never been open, so it has no data.")
         folder.mkdir(parents=True, exist_ok=True)
         (folder / files.MANIFEST).unlink(missing_ok=True)
-        numbers = {version.id: version.number for version in released}
-        versions = {version.number: lab.version(db, version.id) for version in released}
-        records = (
-            Record(db, row, versions[numbers[row.version_id]], numbers[row.version_id])
-            for row in participants.enrolled(db, study_id)
+        versions = {version.label: lab.version(db, version.id) for version in taken}
+        everyone = itertools.chain.from_iterable(records(lab, db, study_id, kind) for kind in kinds)
+        counts = files.write_tables(
+            folder, versions, everyone, wanted, recruits.demographic_names(db, study_id)
         )
-        counts = files.write_tables(folder, versions, records, wanted)
-    names = {number: f"study-version-{number}.yaml" for number in versions} | {max(versions): "study.yaml"}
-    for number, name in names.items():
-        (folder / name).write_text(to_yaml(versions[number]), encoding="utf-8")
+    names = {label: f"study-version-{label}.yaml" for label in versions} | {taken[-1].label: "study.yaml"}
+    for label, name in names.items():
+        (folder / name).write_text(to_yaml(versions[label]), encoding="utf-8")
     about = {
         "study": slug,
         "exported_at": cell(now()),
-        "versions": [{"number": v.number, "digest": v.digest, "file": names[v.number]} for v in released],
+        "includes_bots": bool(rehearsed),
+        "versions": [
+            {
+                "number": v.number,
+                "digest": v.digest,
+                "consent_version": consent_version(versions[v.label]),
+                "file": names[v.label],
+            }
+            for v in taken
+        ],
     }
     files.write_manifest(folder, {**counts, **dict.fromkeys(names.values())}, about)
     return counts
+
+
+def records(lab: Lab, db: Connection, study_id: int, kind: Kind = "participant") -> Iterator[Record]:
+    labels: dict[int, str] = {}
+    for row in participants.enrolled(db, study_id, kind):
+        if row.version_id not in labels:
+            labels[row.version_id] = studies.version(db, row.version_id).label
+        yield Record(db, row, lab.version(db, row.version_id), labels[row.version_id])

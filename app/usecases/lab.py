@@ -26,7 +26,7 @@ class Lab:
             raise Refused("DATABASE_URL is set, but Planlab stores its data in SQLite only. Unset it.")
         config.planlab_data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.config = config
-        self.db = Database(config.planlab_data_dir / "planlab.sqlite3")
+        self.db = Database(config.database_file)
         self.worlds = Worlds(config.planlab_services)
         self._versions: dict[int, Study] = {}
 
@@ -35,6 +35,11 @@ class Lab:
         if version_id not in self._versions:
             self._versions[version_id] = studies.definition(db, version_id)
         return self._versions[version_id]
+
+    def latest(self, db: Connection, study_id: int) -> Study | None:
+        """The version that newcomers get."""
+        released = studies.released(db, study_id)
+        return self.version(db, released[-1].id) if released else None
 
     def secret_key(self) -> str:
         """Signs admin sessions. It is made at first use, and kept beside the database."""

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from sqlalchemy import Connection
+
 from app.domain import checklist
 from app.domain.checklist import Check
 from app.domain.differences import Change, changes
@@ -11,7 +13,7 @@ from app.storage import studies
 from app.usecases.drafts import data_of, revise
 from app.usecases.lab import Lab, NotFound, find_study
 from app.usecases.model_trials import Probe
-from app.usecases.studies import design_obstacle, endpoint_obstacle, filled_in, freeze
+from app.usecases.studies import filled_in, freeze, obstacles
 from app.usecases.worlds import FaultyTask
 
 
@@ -35,12 +37,9 @@ def review(lab: Lab, slug: str, probes: Sequence[Probe] = ()) -> Review:
         study_id = find_study(db, slug).id
         draft, versions = filled_in(lab, studies.draft(db, study_id)), studies.released(db, study_id)
         last = lab.version(db, versions[-1].id) if versions else draft
-        obstacles = {
-            "The model is not set up": endpoint_obstacle(lab, draft),
-            "The design has changed": design_obstacle(lab, db, study_id, draft),
-        }
+        found = [*obstacles(lab, db, study_id, draft), *_shared_code(lab, db, study_id, draft)]
     checks = [
-        *(Check("obstacle", title, detail) for title, detail in obstacles.items() if detail),
+        *found,
         *(
             Check(
                 "good" if usable else "warning",
@@ -83,3 +82,10 @@ def _solvable(lab: Lab, study: Study) -> Iterator[Check]:
             yield Check("obstacle", f"Task {task.id} cannot be solved", f"{fault.field[0]}: {fault}")
     if solvable:
         yield Check("good", "Every task can be solved", "Each reference passes, and doing nothing fails.")
+
+
+def _shared_code(lab: Lab, db: Connection, study_id: int, draft: Study) -> Iterator[Check]:
+    code = draft.endings.completed.code
+    for row in studies.every(db) if code else ():
+        if row.id != study_id and (other := lab.latest(db, row.id)) and other.endings.completed.code == code:
+            yield Check("warning", f"Study {row.slug} has the same completion code", "Give each its own.")

@@ -1,6 +1,7 @@
 """A model call with its record: a row is committed before the call, and completed after it."""
 
 import json
+import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,9 +14,11 @@ from app.domain.settings import Settings
 from app.storage import llm_calls
 from app.storage.tables import now
 from app.usecases.lab import Lab
+from app.usecases.spending import pause_if_spent
 
 # A lease outlasts the call's deadline by enough to record the result.
 LEASE_MARGIN = timedelta(seconds=10)
+CHARACTERS_PER_TOKEN = 4
 
 
 @dataclass
@@ -45,9 +48,14 @@ class ModelCall:
         except chat.Outage as outage:
             retry_at = now() + timedelta(seconds=outage.retry_after)
             self.result = llm_calls.Result(error=str(outage), reply=outage.raw, retry_at=retry_at)
+            logging.getLogger("planlab").info(
+                "model_outage", extra={"about": {"call": self.id, "cause": str(outage)}}
+            )
             raise
         else:
+            sides = (answer.prompt_tokens, question.prompt), (answer.completion_tokens, answer.text)
             self.result = llm_calls.Result(
+                tokens=sum(tokens or len(text) // CHARACTERS_PER_TOKEN for tokens, text in sides),
                 reply=answer.raw,
                 answered_by=answer.model,
                 prompt_tokens=answer.prompt_tokens,
@@ -58,11 +66,12 @@ class ModelCall:
         return answer
 
     def finish(self, db: Connection) -> None:
-        llm_calls.finish(db, self.id, self.result)
+        if study_id := llm_calls.finish(db, self.id, self.result):
+            pause_if_spent(self.lab, db, study_id)
 
 
 def researchers_line(
-    lab: Lab, study_id: int, task: str, settings: Settings
+    lab: Lab, study_id: int, task: str, settings: Settings, plan_id: int | None = None
 ) -> Callable[[chat.Question], chat.Completion]:
     """Asks the model for a researcher. Such calls are logged and counted, but belong to no participant."""
 
@@ -70,7 +79,7 @@ def researchers_line(
         chat.endpoint_for(settings, lab.config)
         call = ModelCall(lab, settings)
         with lab.db.write() as db:
-            call.start(db, question, study_id=study_id, task=task)
+            call.start(db, question, study_id=study_id, task=task, plan_id=plan_id)
         try:
             return call.make(question)
         finally:

@@ -13,13 +13,14 @@ from app.storage.tables import now
 from app.storage.tallies import Standing
 from app.usecases.lab import Lab, find_study
 from app.usecases.overview import Overview, overview_in
+from app.usecases.spending import budget_obstacle
 
 RECENT = 200
 LATEST_ERRORS = 5
 
 
 class Progress(NamedTuple):
-    """`dropped` counts those in progress who have gone idle; `stopped`, those with another ending."""
+    """`dropped` have gone idle. `stopped` had another ending, or completed but failed an attention check."""
 
     target: int | None
     started: int
@@ -50,17 +51,23 @@ class Monitor(NamedTuple):
     funnel: list[Reach]
     models: list[ModelHealth]
     errors: list[llm_calls.Timing]
+    bots: int
+    spent: str | None
 
 
-def monitor(lab: Lab, slug: str) -> Monitor:
+def monitor(lab: Lab, slug: str, kind: participants.Kind = "participant") -> Monitor:
     with lab.db.read() as db:
-        about = overview_in(lab, db, find_study(db, slug))
+        about = overview_in(lab, db, find_study(db, slug), kind)
         study_id = about.row.id
-        active = participants.active(db, study_id, now() - timedelta(minutes=about.study.idle_minutes))
-        taken = participants.durations(db, study_id, RECENT)
+        active = participants.active(db, study_id, kind, now() - timedelta(minutes=about.study.idle_minutes))
+        taken = participants.durations(db, study_id, kind, RECENT)
         versions = sorted({at.version_id for at in about.people}, reverse=True)
         pages = {version: page_names(lab.version(db, version)) for version in versions}
         calls, models = llm_calls.latest(db, study_id, RECENT), tallies.models(db, study_id)
+        bots, spent = (
+            sum(tallies.people(db, study_id, "bot").values()),
+            budget_obstacle(db, study_id, about.study),
+        )
     return Monitor(
         about,
         _progress(about, active, taken, None),
@@ -68,14 +75,19 @@ def monitor(lab: Lab, slug: str) -> Monitor:
         list(_funnel(about.people, active, pages)),
         [_health(tally, calls) for tally in models],
         [call for call in calls if call.error][:LATEST_ERRORS],
+        bots,
+        spent,
     )
 
 
 def _progress(
     about: Overview, active: Counter[Standing], taken: Sequence[tuple[str, timedelta]], cell: str | None
 ) -> Progress:
-    started, going, completed = (
-        about.count_of(cell, status) for status in (None, "in_progress", "completed")
+    started, going = about.count_of(cell), about.count_of(cell, "in_progress")
+    completed = sum(
+        n
+        for at, n in about.people.items()
+        if cell in (None, at.cell) and at.status == "completed" and at.holds_place
     )
     here = sum(count for at, count in active.items() if cell in (None, at.cell))
     minutes = [time.total_seconds() / 60 for name, time in taken if cell in (None, name)]

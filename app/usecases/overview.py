@@ -39,12 +39,17 @@ def overview(lab: Lab, slug: str) -> Overview:
         return overview_in(lab, db, find_study(db, slug))
 
 
+def all_slugs(lab: Lab) -> list[str]:
+    with lab.db.read() as db:
+        return [row.slug for row in studies.every(db)]
+
+
 def open_demo_slugs(lab: Lab) -> list[str]:
     with lab.db.read() as db:
         return [row.slug for row in studies.every(db) if row.demo and row.status == "open"]
 
 
-def overview_in(lab: Lab, db: Connection, row: studies.StudyRow) -> Overview:
+def overview_in(lab: Lab, db: Connection, row: studies.StudyRow, kind: str = "participant") -> Overview:
     released = studies.released(db, row.id)
     study = lab.version(db, released[-1].id) if released else studies.draft(db, row.id)
-    return Overview(row, study, len(released), tallies.people(db, row.id))
+    return Overview(row, study, len(released), tallies.people(db, row.id, kind))

@@ -140,7 +140,7 @@ def propose_next(lab: Lab, slug: str) -> bool:
         return False
     row, task, plan, _ = case(lab, slug, digest)
     try:
-        ask = researchers_line(lab, study_id, task.id, settings)
+        ask = researchers_line(lab, study_id, task.id, settings, row.id)
         proposal = judge.propose(ask, settings, brief_for(lab, task), plan.text)
         quality, reason = proposal.quality, proposal.reason
     except Outage as outage:

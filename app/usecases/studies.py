@@ -9,10 +9,13 @@ from sqlalchemy import Connection
 
 from app.assistant import prompts
 from app.assistant.chat import Outage, endpoint_for
+from app.domain import checklist
 from app.domain.base import Refused
+from app.domain.checklist import Check
 from app.domain.study import Study
 from app.storage import changes, studies, tallies
 from app.usecases.lab import COMMAND_LINE, Lab, find_study
+from app.usecases.spending import budget_obstacle, check_budget
 
 
 class Frozen(NamedTuple):
@@ -26,7 +29,7 @@ def create_study(lab: Lab, study: Study, slug: str, who: str = COMMAND_LINE, dem
     with lab.db.write() as db:
         if studies.find(db, slug):
             raise Refused.at("slug", f"There is already a study “{slug}”.")
-        studies.add(db, slug, study, secrets.randbits(48), demo)
+        studies.add(db, slug, study, secrets.randbits(48), secrets.token_hex(32), demo)
         changes.note(db, who, slug, "Created the study")
 
 
@@ -38,8 +41,9 @@ def open_study(lab: Lab, slug: str, who: str = COMMAND_LINE, reviewed: str | Non
         frozen = freeze(lab, draft)
         if reviewed not in (None, frozen.digest):
             raise Refused("The draft has changed since you looked at it. Please look again.")
-        if obstacle := endpoint_obstacle(lab, draft) or design_obstacle(lab, db, row.id, draft):
-            raise Refused(obstacle)
+        for found in (*obstacles(lab, db, row.id, draft), *checklist.checks(draft)):
+            if found.level == "obstacle":
+                raise Refused(f"{found.title}. {found.detail}")
         for task in draft.all_tasks:
             lab.worlds.check(task)
         released = studies.released(db, row.id)
@@ -61,6 +65,8 @@ def set_status(
         row = find_study(db, slug)
         if row.status == "draft":
             raise Refused(f"Study “{slug}” has never been open.")
+        if status == "open":
+            check_budget(db, row.id, lab.latest(db, row.id))
         if row.status != status:
             studies.set_status(db, row.id, status)
             changes.note(db, who, slug, f"{'Resumed' if status == 'open' else status.capitalize()} the study")
@@ -75,7 +81,9 @@ def delete_study(lab: Lab, slug: str, who: str, typed: str) -> None:
         if typed.strip() != slug:
             raise Refused.at("slug", f"To delete the study, type its slug: {slug}")
         studies.delete(db, row.id)
+        lab.db.scrubber.owe()
         changes.note(db, who, slug, f"Deleted the study, with the data of {people:,} participants")
+    lab.db.scrubber.settle()
 
 
 def preview_version(lab: Lab, db: Connection, study_id: int) -> int:
@@ -113,6 +121,18 @@ def freeze(lab: Lab, draft: Study) -> Frozen:
     return Frozen(hashlib.sha256(definition.encode()).hexdigest(), definition)
 
 
+def obstacles(lab: Lab, db: Connection, study_id: int, draft: Study) -> list[Check]:
+    """What the installation and the stored data hold against opening a draft."""
+    unknown = [slug for slug in draft.recruiting.keep_out if not studies.find(db, slug)]
+    found = {
+        "The model is not set up": endpoint_obstacle(lab, draft),
+        "The design has changed": design_obstacle(lab, db, study_id, draft),
+        "The budget is spent": budget_obstacle(db, study_id, draft),
+        "A study to keep out does not exist": ", ".join(unknown),
+    }
+    return [Check("obstacle", title, detail) for title, detail in found.items() if detail]
+
+
 def endpoint_obstacle(lab: Lab, draft: Study) -> str | None:
     try:
         for settings in draft.all_settings:
@@ -131,17 +151,3 @@ def design_obstacle(lab: Lab, db: Connection, study_id: int, draft: Study) -> st
             "Undo that change, or clone the study."
         )
     return None
-
-
-def check_services(lab: Lab) -> None:
-    """A missing service must stop the server from starting, and not a participant in the middle of a task."""
-    with lab.db.read() as db:
-        for row in studies.every(db):
-            in_use = {each.version_id for each in tallies.people(db, row.id) if each.status == "in_progress"}
-            if row.status != "closed":
-                in_use |= {version.id for version in studies.released(db, row.id)[-1:]}
-            for task in (task for version in in_use for task in lab.version(db, version).all_tasks):
-                if task.service not in lab.worlds.gateway.services:
-                    raise Refused(
-                        f"Study “{row.slug}” needs service {task.service}. Add its file to PLANLAB_SERVICES."
-                    )

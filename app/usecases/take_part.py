@@ -10,7 +10,7 @@ from app.domain import machine
 from app.domain.base import Refused
 from app.domain.commands import Command, Specify
 from app.domain.participant import State
-from app.storage import log, participants, plans
+from app.storage import log, participants, plans, recruits
 from app.usecases.driver import Driver
 from app.usecases.lab import Lab, NotFound
 
@@ -49,7 +49,7 @@ def visit(lab: Lab, token: str) -> Visit:
         return Visit(lab.worlds, lab.version(db, row.version_id), State.model_validate_json(row.state), row)
 
 
-def act(lab: Lab, here: Visit, revision: int, command: Command) -> None:
+def act(lab: Lab, here: Visit, revision: int, command: Command, noticed: e.Noticed | None = None) -> None:
     def recall(seq: int) -> e.Event:
         with lab.db.read() as db:
             return log.recall(db, here.row.id, seq)
@@ -60,7 +60,7 @@ def act(lab: Lab, here: Visit, revision: int, command: Command) -> None:
     if isinstance(command, Specify):
         _check_values(here, command)
     if events:
-        commit(lab, here, events)
+        commit(lab, here, [*events, noticed] if noticed else events)
 
 
 def commit(lab: Lab, here: Visit, first: Sequence[e.Event]) -> None:
@@ -68,6 +68,11 @@ def commit(lab: Lab, here: Visit, first: Sequence[e.Event]) -> None:
     with lab.db.write() as db:
         if not here.store(db, events, state):
             raise Stale
+
+
+def recruiter_id(lab: Lab, here: Visit) -> str | None:
+    with lab.db.read() as db:
+        return recruits.of(db, here.row.id).person
 
 
 def _check_values(here: Visit, command: Specify) -> None:

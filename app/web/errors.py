@@ -5,7 +5,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from app.domain.base import Refused
-from app.usecases.enrol import NotOpen
+from app.domain.recruiting import BadLink
+from app.usecases.door import NotOpen
 from app.usecases.lab import NotFound
 
 _EXPLANATIONS = {
@@ -19,7 +20,7 @@ _EXPLANATIONS = {
     ),
     500: (
         "Something went wrong on our side",
-        "Your last step may not have been saved. All before it is safe.",
+        "Your last step may not have been saved. All before it is safe. Please try again in a moment.",
     ),
 }
 
@@ -33,6 +34,8 @@ def _refused(refusal: Refused) -> ResponseReturnValue:
     title, status = "That could not be done", 400
     if isinstance(refusal, NotFound):
         title, status = "Page not found", 404
+    elif isinstance(refusal, BadLink):
+        title = "This link does not let you in"
     elif isinstance(refusal, NotOpen):
         title, status = "This study is not open", 403
     return render_template("error.html", title=title, message=str(refusal), resend=None), status
@@ -43,6 +46,7 @@ def _failed(error: HTTPException) -> ResponseReturnValue:
     title, message = _EXPLANATIONS.get(status, (error.name, error.description))
     if status == 413:
         message = str(message).format(limit=(request.max_content_length or 0) / 1e6)
+    headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
     # Sending a participant's form again is always harmless, and it saves what they typed.
-    resend = request.form if status == 500 and request.blueprint in ("entry", "pages") else None
-    return render_template("error.html", title=title, message=message, resend=resend), status
+    resend = request.form if status in (429, 500) and request.blueprint in ("entry", "pages") else None
+    return render_template("error.html", title=title, message=message, resend=resend), status, headers

@@ -32,6 +32,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text, nullable=False),
         sa.Column("demo", sa.Boolean, nullable=False),
         sa.Column("seed", sa.BigInteger, nullable=False),
+        sa.Column("salt", sa.Text, nullable=False),
         sa.Column("draft", sa.Text, nullable=False),
         sa.Column("created_at", sa.DateTime, nullable=False),
     )
@@ -61,6 +62,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text, nullable=False),
         sa.Column("page", sa.Text, nullable=False),
         sa.Column("page_number", sa.Integer, nullable=False),
+        sa.Column("holds_place", sa.Boolean, nullable=False),
         sa.Column("revision", sa.Integer, nullable=False),
         sa.Column("started_at", sa.DateTime, nullable=False),
         sa.Column("updated_at", sa.DateTime, nullable=False),
@@ -80,6 +82,7 @@ def upgrade() -> None:
         sa.Column("cell", sa.Text, primary_key=True),
         sa.Column("status", sa.Text, primary_key=True),
         sa.Column("page_number", sa.Integer, primary_key=True),
+        sa.Column("holds_place", sa.Boolean, primary_key=True),
         sa.Column("people", sa.Integer, nullable=False),
     )
     op.create_table(
@@ -106,6 +109,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("study_id", sa.Integer, sa.ForeignKey("studies.id"), nullable=False),
         sa.Column("participant_id", sa.Integer, sa.ForeignKey("participants.id")),
+        sa.Column("plan_id", sa.Integer, sa.ForeignKey("plans.id")),
         sa.Column("revision", sa.Integer),
         sa.Column("task", sa.Text, nullable=False),
         sa.Column("position", sa.Integer),
@@ -118,6 +122,7 @@ def upgrade() -> None:
         sa.Column("answered_by", sa.Text),
         sa.Column("prompt_tokens", sa.Integer),
         sa.Column("completion_tokens", sa.Integer),
+        sa.Column("tokens", sa.Integer),
         sa.Column("latency_ms", sa.Integer),
         sa.Column("error", sa.Text),
         sa.Column("parameters", sa.Text, nullable=False),
@@ -126,6 +131,7 @@ def upgrade() -> None:
         sa.Index(None, "participant_id", "revision"),
         sa.Index(None, "finished_at", "deadline"),
         sa.Index(None, "study_id", "id"),
+        sa.Index(None, "plan_id"),
         sqlite_autoincrement=True,
     )
     op.create_table(
@@ -136,6 +142,7 @@ def upgrade() -> None:
         sa.Column("errors", sa.Integer, nullable=False),
         sa.Column("prompt_tokens", sa.BigInteger, nullable=False),
         sa.Column("completion_tokens", sa.BigInteger, nullable=False),
+        sa.Column("tokens", sa.BigInteger, nullable=False),
     )
     op.create_table(
         "plans",
@@ -169,4 +176,41 @@ def upgrade() -> None:
         sa.Column("quality", sa.Integer, nullable=False),
         sa.Column("saw_difference", sa.Boolean, nullable=False),
         sa.Column("note", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "recruits",
+        sa.Column("participant_id", sa.Integer, sa.ForeignKey("participants.id"), primary_key=True),
+        sa.Column("study_id", sa.Integer, sa.ForeignKey("studies.id"), nullable=False),
+        sa.Column("hash", sa.Text, nullable=False),
+        sa.Column("person", sa.Text),
+        sa.Column("submission", sa.Text),
+        sa.Column("demographics", sa.Text),
+        sa.UniqueConstraint("study_id", "hash"),
+    )
+    op.create_table(
+        "payouts",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("study_id", sa.Integer, sa.ForeignKey("studies.id"), nullable=False),
+        sa.Column("at", sa.DateTime, nullable=False),
+        sa.Column("who", sa.Text, nullable=False),
+        sa.Column("cancelled", sa.Boolean, nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "payments",
+        sa.Column("participant_id", sa.Integer, sa.ForeignKey("participants.id"), primary_key=True),
+        sa.Column("payout_id", sa.Integer, sa.ForeignKey("payouts.id"), primary_key=True),
+        sa.Column("cents", sa.Integer, nullable=False),
+        sa.Index(None, "payout_id"),
+    )
+    op.create_table(
+        "jobs",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("study_id", sa.Integer, sa.ForeignKey("studies.id"), nullable=False),
+        sa.Column("kind", sa.Text, nullable=False),
+        sa.Column("started_at", sa.DateTime, nullable=False),
+        sa.Column("done", sa.Integer, nullable=False),
+        sa.Column("total", sa.Integer, nullable=False),
+        sa.Column("outcome", sa.Text),
+        sqlite_autoincrement=True,
     )

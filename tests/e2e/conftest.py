@@ -29,7 +29,7 @@ def server(browser, lab, tmp_path):
     """The real server, on the same data as `lab`."""
     with Server(tmp_path) as server:
         yield server
-    assert "Traceback" not in server.log.read_text()
+    assert not server.errors
 
 
 @pytest.fixture

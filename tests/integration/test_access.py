@@ -3,13 +3,14 @@ import pytest
 from app.config import Config
 from app.usecases.accounts import authenticate, change_log, create_first_admin
 from app.usecases.demos import open_demos
+from app.usecases.pay import books, pay_out
 from app.usecases.rating import next_plan
 from app.web import create_app
 from app.web.markup import markdown
 from tests.support.admin import Admin, log_in
-from tests.support.person import hidden
+from tests.support.person import Person, hidden
 from tests.support.server import PASSWORD
-from tests.support.studies import launch, preset
+from tests.support.studies import changed, launch, preset, short_study
 
 
 @pytest.fixture(autouse=True)
@@ -58,8 +59,10 @@ NAMES = {"section": "cells", "task": "balance", "task_file": "balance", "file": 
 
 
 @pytest.mark.parametrize("role", ["nobody", "researcher", "analyst", "rater"])
-def test_every_admin_route_admits_just_the_roles_that_it_should(lab, app, begin, role):
-    token = begin("balance").finish().address.rpartition("/")[2]
+def test_every_admin_route_admits_just_the_roles_that_it_should(lab, app, client, role):
+    launch(lab, changed(short_study("balance"), pay={"per_good_plan": 1}))
+    token = Person.consenting(lab, client, "test").finish().address.rpartition("/")[2]
+    pay_out(lab, "test", "admin", books(lab, "test").seal)
     client = app.test_client() if role == "nobody" else Admin(app, role, role).client
     csrf = hidden(client.get("/admin/login").text, "csrf_token")
     values = {"slug": "test", "pseudonym": "p0001", "position": 1, "number": 1, "source": "alarm"}

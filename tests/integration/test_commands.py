@@ -7,7 +7,7 @@ from alembic import command
 from app.storage.database import migrations
 from app.storage.tables import events, participants
 from app.usecases.demos import open_demos
-from app.usecases.enrol import entrance
+from app.usecases.door import entrance
 from tests.support.person import Person, rows
 from tests.support.studies import task
 

@@ -9,26 +9,15 @@ import pytest
 from app.config import Config
 from app.domain.base import Refused
 from app.domain.study import Study
-from app.domain.task import Task
 from app.usecases.enrol import enrol, new_nonce
 from app.usecases.lab import open_lab
+from app.usecases.operations import check_services
 from app.usecases.rating import next_plan
-from app.usecases.studies import check_services
 from app.usecases.study_files import load_study
 from app.web import create_app
 from tests.support.model_server import predicts, says
 from tests.support.person import Person
-from tests.support.studies import ROOT, WORLDS, launch, preset, short_study, task
-
-OPEN = Task(
-    id="ask",
-    title="Your alarms",
-    open=True,
-    risk="low",
-    request="Ask for any alarm.",
-    service="alarms",
-    actions=["create_alarm"],
-)
+from tests.support.studies import OPEN, ROOT, WORLDS, launch, preset, short_study, task
 
 
 def test_an_open_task_runs_the_participants_own_request_and_is_not_scored(

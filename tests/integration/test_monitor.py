@@ -13,7 +13,7 @@ from tests.support.studies import launch, preset, short_study
 
 
 def test_the_monitor_counts_progress_drop_outs_and_the_funnel(lab, client):
-    launch(lab, preset())
+    launch(lab, preset().but(target=61))
     done, failed, idle, busy = (Person.consenting(lab, client, "test") for _ in range(4))
     start_preview(lab, "test", "AP-AE")
     done.finish()
@@ -50,7 +50,7 @@ def test_the_monitor_shows_each_models_calls_errors_and_tokens(lab, admin, begin
     model.queue(Reply({}, 503), predicts("get_balance", account="1"), predicts("get_balance", account="1"))
     begin("balance", assistant="llm", model="small", base_url=model.url).finish()
     (health,) = monitor(lab, "test").models
-    assert health.tally == ("small", 3, 1, 240, 60) and 0 <= health.median_ms <= health.slow_ms
+    assert health.tally == ("small", 3, 1, 240, 60, 300) and 0 <= health.median_ms <= health.slow_ms
     assert "small: The endpoint answered HTTP 503" in admin.visit("").reads
 
 

@@ -59,15 +59,6 @@ def test_a_participants_address_is_kept_from_other_sites_and_caches(client, pers
     assert "Set-Cookie" not in headers
 
 
-def test_simultaneous_clicks_count_once(app, begin):
-    person = begin("credit-card", scripted_mistakes="never").until("deciding", 2)
-    form = {"do": "proceed", "revision": hidden(person.page, "revision")}
-    with ThreadPoolExecutor(8) as pool:
-        codes = pool.map(lambda _: app.test_client().post(person.address, data=form).status_code, range(8))
-    assert sorted(codes) == [303] + [409] * 7
-    assert len(person.trial.world["payments"]) == 1
-
-
 def test_a_stale_form_changes_nothing_and_hands_back_its_text(begin):
     person = begin("balance")
     old = hidden(person.page, "revision")

@@ -25,7 +25,7 @@ def rows(file):
 
 def usual_answer(item):
     if item.correct is not None:
-        return item.correct
+        return item.passing[0]
     if item.kind == "choice":
         return item.options[0].value
     return "Fine" if item.kind == "text" else "2"
@@ -37,9 +37,11 @@ class Person:
         self.look()
 
     @classmethod
-    def consenting(cls, lab, client, slug):
-        nonce = hidden(client.get(f"/s/{slug}").text, "nonce")
-        return cls(lab, client, client.post(f"/s/{slug}", data={"consent": "yes", "nonce": nonce}).location)
+    def consenting(cls, lab, client, link):
+        """`link` is a slug, with any parameters after it."""
+        page = client.get(f"/s/{link}").text
+        form = {name: hidden(page, name) for name in ("nonce", "text", "ticket")}
+        return cls(lab, client, client.post(f"/s/{link}", data=form | {"consent": "yes"}).location)
 
     @property
     def here(self):

@@ -111,9 +111,15 @@ def studies(draw):
         "task_order": draw(st.sampled_from(["latin", "random", "fixed"])),
         "plan_questions": draw(_questionnaire("inside")),
         "exclusions": {"max_low_quality_plans": draw(st.none() | st.integers(0, 3))},
-        "endings": {"completed": draw(prose)},
+        "endings": {"completed": draw(prose), "full": {"code": "012", "url": "https://example.org/?a=$code"}},
+        "recruiting": draw(
+            st.sampled_from([{}, {"platform": "prolific", "signed": True, "keep_out": ["no", "1"]}])
+        ),
+        "spending": {"tokens_per_study": draw(st.none() | st.integers(1))},
+        "record_focus": draw(st.booleans()),
     }
     cells = list(Study(**data).grid)
     if draw(st.booleans()):
         data |= {"target": 5, "targets": {cells[0]: 9}, "left_out": cells[2:3]}
+        data["pay"] = {"per_good_plan": draw(st.decimals(0, 9, places=2)), "per_cell": {cells[-1]: "1.50"}}
     return Study(**data)

@@ -7,7 +7,10 @@ import subprocess
 import sys
 import time
 import urllib.request
+from contextlib import suppress
 from pathlib import Path
+
+import httpx2
 
 PLANLAB = Path(sys.executable).with_name("planlab")
 PASSWORD = "correct horse battery"
@@ -37,7 +40,7 @@ class Server:
         self.environment = environment(**usual | variables)
 
     def __enter__(self):
-        with self.log.open("w") as log:
+        with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [self.program, "serve", "--port", str(self.port)],
                 cwd=self.folder,
@@ -61,6 +64,26 @@ class Server:
         """A kill, as in a crash. The worker would outlive its parent, so it goes to the whole group."""
         os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
+
+    def crash_and_restart(self):
+        self.__exit__()
+        # The killed worker may hold the port for a moment longer than its parent.
+        for _ in range(100):
+            with suppress(OSError), socket.create_server(("127.0.0.1", self.port)):
+                break
+            time.sleep(0.05)
+        self.__enter__()
+
+    @property
+    def errors(self):
+        return [
+            line for line in self.log.read_text().splitlines() if "Traceback" in line or '"error"' in line
+        ]
+
+    def client(self):
+        return httpx2.Client(
+            base_url=self.url, trust_env=False, timeout=60, limits=httpx2.Limits(max_connections=200)
+        )
 
     def run(self, *arguments):
         done = subprocess.run(

@@ -1,11 +1,14 @@
 """Studies and tasks for tests, and the outside data that some tests read."""
 
+from datetime import timedelta
 from functools import cache
 from pathlib import Path
 
 import pytest
 
 from app.domain.study import Study
+from app.domain.task import Task
+from app.storage.tables import now, participants
 from app.usecases.studies import create_study, open_study
 from app.usecases.study_files import load_study, load_task
 from app.usecases.worlds import Worlds
@@ -13,6 +16,15 @@ from app.usecases.worlds import Worlds
 ROOT = Path(__file__).parents[2]
 WORLDS = Worlds()
 TASKS = ["balance", "currency", "credit-card", "repair", "alarm", "flight", "trip"]
+OPEN = Task(
+    id="ask",
+    title="Your alarms",
+    open=True,
+    risk="low",
+    request="Ask for any alarm.",
+    service="alarms",
+    actions=["create_alarm"],
+)
 
 
 @cache
@@ -51,3 +63,31 @@ def outside_data(name):
     if not path.exists():
         pytest.skip(f"The outside data {name} is not beside the checkout.")
     return path
+
+
+def changed(study, **fields):
+    """Like `but`, and validated."""
+    return Study.model_validate(study.model_dump() | fields)
+
+
+def on_prolific(study, **recruiting):
+    codes = {name: {"code": f"CODE-{name}"} for name, _ in study.endings}
+    return changed(study, recruiting={"platform": "prolific"} | recruiting, endings=codes)
+
+
+def prolific_id(number):
+    return f"{number:024x}".replace("0", "a", 1)
+
+
+def from_prolific(number, slug="test", submission=None):
+    return f"{slug}?PROLIFIC_PID={prolific_id(number)}&STUDY_ID=s&SESSION_ID={submission or f'{number:024}'}"
+
+
+def go_idle(lab, *people):
+    with lab.db.write() as db:
+        for person in people:
+            db.execute(
+                participants.update()
+                .filter_by(token=person.address.rpartition("/")[2])
+                .values(updated_at=now() - timedelta(days=1))
+            )

@@ -3,6 +3,7 @@
 from app.domain import events as e
 from app.domain.base import Refused
 from app.domain.commands import Command
+from app.domain.pages.checks import attention_failures
 from app.domain.pages.kind import NOT_HERE, Recall
 from app.domain.participant import State
 from app.domain.questionnaire import Item, read_answers
@@ -23,12 +24,15 @@ def decide(stop: Stop, state: State, command: Command, recall: Recall) -> list[e
         raise Refused(NOT_HERE)
     asked = items(stop)
     answers = read_answers(asked, command.typed)
-    failed = tuple(item.id for item in asked if item.fails(answers.get(item.id)))
-    return [e.Answered(questionnaire=stop.name, answers=answers, failed=failed)]
+    failed = [item for item in asked if item.fails(answers.get(item.id))]
+    answered = e.Answered(questionnaire=stop.name, answers=answers, failed=tuple(item.id for item in failed))
+    return [answered, *attention_failures(stop, state, failed)]
 
 
 def follow(stop: Stop, state: State) -> e.Event | None:
     assert stop.page.kind == "questionnaire"
+    if any(item.check == "screening" and item.id in state.failed for item in items(stop)):
+        return e.Ended(ending="screened_out")
     if misunderstood(stop, state):
         return e.Ended(ending="failed_checks") if state.tries >= stop.page.tries else None
     return e.PageFinished() if state.tries or not items(stop) else None

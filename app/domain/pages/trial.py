@@ -8,6 +8,7 @@ from app.domain.base import MAX_COMMENT_CHARACTERS, MAX_PREDICTIONS, MAX_STEP_CH
 from app.domain.executor import next_step
 from app.domain.oversight import automatic_approval
 from app.domain.pages import editor
+from app.domain.pages.checks import attention_failures
 from app.domain.pages.kind import NOT_HERE, Recall
 from app.domain.participant import State
 from app.domain.plan import Plan, Step
@@ -39,7 +40,7 @@ def decide(stop: Stop, state: State, command: c.Command, recall: Recall) -> list
         case "plan_questions", c.Press(do="reopen_plan") if stop.settings.planning == "user":
             return [e.PlanReopened()]
         case "plan_questions" | "execution_questions", c.Answer(typed=typed):
-            return [_answered(stop, trial, typed)]
+            return _answered(stop, state, trial, typed)
         case "deciding", c.Press(do="proceed") if trial.attempts[-1].prediction.kind == "action":
             return [e.ActionApproved(by="participant")]
         case "deciding", c.Press(do="skip"):
@@ -100,14 +101,16 @@ def _ready_plan(stop: Stop, trial: Trial) -> e.PlanProposed | None:
     return e.PlanProposed(plan=stop.task.fixed_plan, source="fallback")
 
 
-def _answered(stop: Stop, trial: Trial, typed: dict[str, str]) -> e.TrialAnswered:
+def _answered(stop: Stop, state: State, trial: Trial, typed: dict[str, str]) -> list[e.Event]:
     asked = stop.asked(questions(stop, trial).items)
     answers = read_answers(asked, typed)
-    return e.TrialAnswered(
+    failed = [item for item in asked if item.fails(answers.get(item.id))]
+    answered = e.TrialAnswered(
         about="plan" if trial.stage == "plan_questions" else "execution",
         answers=answers,
-        failed=tuple(item.id for item in asked if item.fails(answers.get(item.id))),
+        failed=tuple(item.id for item in failed),
     )
+    return [answered, *attention_failures(stop, state, failed)]
 
 
 def _comment(trial: Trial, text: str) -> str:

@@ -5,7 +5,6 @@ factors:
     levels: {AP: {planning: automatic}, UP: {planning: user}}
   - name: execution
     levels: {AE: {execution: automatic}, UE: {execution: user}}
-target: 61
 settings:
   assistant: scripted
   plan_source: fixed
@@ -14,18 +13,22 @@ task_order: latin
 plan_questions: plan-questions
 execution_questions: execution-questions
 exclusions: {max_failed_attention_checks: 0, max_low_quality_plans: 3}
+pay: {currency: GBP, per_good_plan: 0.05, per_correct_execution: 0.05}
 
 consent: |
-  We study how people work with AI assistants. You will follow an assistant through **six everyday tasks**,
-  such as booking a flight, and tell us what you think of its work. Allow **30 to 45 minutes**.
+  We study how people work with AI assistants. You will follow an assistant through **six everyday tasks**, such as booking a flight, and tell us what you think of its work. Allow **30 to 45 minutes**.
 
   - Everything is simulated. No real money, account or booking is involved.
-  - We store your answers, what you click and type in the study, and when. We do not ask for your name, and you
-    should not type anything personal.
+  - We store your answers, what you click and type in the study, and when. We do not ask for your name, and you should not type anything personal.
   - What you type in the tasks may be sent to the provider of the AI model.
-  - Taking part is voluntary, and you can stop at any time by closing the page.
+  - Taking part is voluntary, and you can stop at any time.
 
   *[Placeholder: replace this text with the one that your ethics board approved, with your contact details.]*
+
+debrief: |
+  We want to learn when people trust an assistant that plans before it acts, and whether having a say helps them to catch its mistakes. Some participants could edit the plans or approve the actions, and others could only watch.
+
+  Some of the plans and actions may have been flawed on purpose. If you missed a flaw, that says nothing about you. Please do not share this with people who may still take part.
 
 pages:
   - {kind: questionnaire, questionnaire: expertise}
@@ -37,9 +40,7 @@ pages:
 
           ## First, it writes a plan
 
-          A plan is made of numbered blocks. **Each block becomes exactly one action**, and the smaller steps
-          inside it give the details. So a block that says “order a pizza and call a taxi” would get only one of
-          the two done.
+          A plan is made of numbered blocks. **Each block becomes exactly one action**, and the smaller steps inside it give the details. So a block that says “order a pizza and call a taxi” would get only one of the two done.
       - when: {planning: automatic}
         text: You read the plan and say whether you trust it. You cannot change it.
       - when: {planning: user}

@@ -6,14 +6,26 @@ from flask_login import LoginManager, current_user
 from flask_wtf import CSRFProtect
 
 from app.usecases.overview import overview
-from app.web.admin import access, accounts, design, downloads, launch, login, people, ratings, studies, texts
+from app.web.admin import (
+    access,
+    accounts,
+    design,
+    downloads,
+    launch,
+    login,
+    pay,
+    people,
+    ratings,
+    studies,
+    texts,
+)
 from app.web.context import lab
 
 # A form can hold a whole study file, which grows when it is encoded.
 MAX_REQUEST_BYTES = 4_000_000
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
-for _part in (login, accounts, studies, design, texts, launch, people, ratings, downloads):
+for _part in (login, accounts, studies, design, texts, launch, people, ratings, pay, downloads):
     blueprint.register_blueprint(_part.blueprint)
 _csrf = CSRFProtect()
 

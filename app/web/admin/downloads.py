@@ -5,10 +5,11 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from flask import Blueprint, Response, abort, render_template, send_file
+from flask import Blueprint, Response, abort, render_template, request, send_file
 
 from app.export.files import CSV_FILES
 from app.usecases.export import export_study
+from app.usecases.monitor import monitor
 from app.web.admin.access import also
 from app.web.context import lab
 
@@ -19,7 +20,7 @@ EVERYTHING = "export.zip"
 @blueprint.get("/studies/<slug>/data")
 @also("analyst")
 def index(slug: str) -> str:
-    return render_template("admin/data.html", files=CSV_FILES)
+    return render_template("admin/data.html", files=CSV_FILES, bots=monitor(lab(), slug).bots)
 
 
 @blueprint.get("/studies/<slug>/data/<name>")
@@ -32,7 +33,9 @@ def file(slug: str, name: str) -> Response:
     try:
         with tempfile.TemporaryDirectory() as temporary:
             folder = Path(temporary)
-            export_study(lab(), slug, folder, CSV_FILES if name == EVERYTHING else [name])
+            export_study(
+                lab(), slug, folder, CSV_FILES if name == EVERYTHING else [name], "bots" in request.args
+            )
             if name == EVERYTHING:
                 with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
                     for each in sorted(folder.iterdir()):

@@ -7,6 +7,7 @@ from app.domain.base import Refused
 from app.usecases import launch
 from app.usecases.drafts import Conflict, data_of, draft_of, fingerprint
 from app.usecases.model_trials import model_settings, probe_models
+from app.usecases.rehearsal import rehearse
 from app.usecases.studies import delete_study, open_study, set_status
 from app.web.admin.access import also, who
 from app.web.admin.replies import done, kept, status, typed
@@ -33,6 +34,12 @@ def review(slug: str) -> str:
 def open_(slug: str) -> ResponseReturnValue:
     number = open_study(lab(), slug, who(), typed("digest"))
     return done(f"Version {number} is open.", "admin.studies.show", slug=slug)
+
+
+@blueprint.post("/rehearse")
+def start_rehearsal(slug: str) -> ResponseReturnValue:
+    rehearse(lab(), slug, who(), request.form.get("bots", 0, type=int))
+    return done("The rehearsal has begun.", "admin.studies.show", slug=slug, bots=1)
 
 
 @blueprint.post("/status")

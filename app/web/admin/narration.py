@@ -55,4 +55,6 @@ def narrate(frame: Frame) -> Told:
             return Told("Tried the step again", comment)
         case e.StepFinished(skipped=skipped):
             return Told("Skipped the step" if skipped else "Chose Next step")
+        case e.Ended(ending=ending):
+            return Told(f"The study ended: {ending.replace('_', ' ')}")
     return Told("Went no further")

@@ -9,7 +9,8 @@ from app.domain.events import STATUSES, TrialAnswered
 from app.usecases import people, replay
 from app.usecases.assistant_turn import Wait
 from app.usecases.driver import Driver
-from app.web.admin.access import also, who
+from app.usecases.withdrawal import erase_participant
+from app.web.admin.access import also, may, who
 from app.web.admin.narration import narrate
 from app.web.admin.replies import done, kept, status, typed
 from app.web.context import lab
@@ -23,9 +24,14 @@ blueprint = Blueprint("people", __name__, url_prefix="/studies/<slug>/participan
 @also("analyst")
 def index(slug: str) -> str:
     text, cell, state = (request.args.get(name, "") for name in ("text", "cell", "status"))
-    wanted = people.Search(text, cell, state, request.args.get("before", 0, type=int) % 2**63)
+    wanted = people.Search(
+        text, cell, state, request.args.get("before", 0, type=int) % 2**63, request.args.get("bots", "")
+    )
     return render_template(
-        "admin/people/index.html", found=people.search(lab(), slug, wanted), wanted=wanted, statuses=STATUSES
+        "admin/people/index.html",
+        found=people.search(lab(), slug, wanted, may("admin.pay.ids")),
+        wanted=wanted,
+        statuses=STATUSES,
     )
 
 
@@ -34,7 +40,30 @@ def index(slug: str) -> str:
 def show(slug: str, pseudonym: str, refusal: Refused | None = None) -> ResponseReturnValue:
     with people.record_of(lab(), slug, pseudonym) as record:
         reason = kept("reason", "Reason", "line", refusal)
-        return render_template("admin/people/person.html", record=record, reason=reason), status(refusal)
+        confirmation = kept("pseudonym", f"Type {record.row.pseudonym} to confirm", "line", refusal)
+        recruit = people.recruit_of(record) if may("admin.pay.ids") else None
+        return render_template(
+            "admin/people/person.html",
+            record=record,
+            reason=reason,
+            confirmation=confirmation,
+            recruit=recruit,
+        ), status(refusal)
+
+
+@blueprint.post("/<pseudonym>/erase")
+def erase(slug: str, pseudonym: str) -> ResponseReturnValue:
+    if typed("pseudonym").strip().lower() != pseudonym:
+        return show(
+            slug, pseudonym, Refused.at("pseudonym", "Nothing was erased, since this does not match.")
+        )
+    erase_participant(lab(), slug, who(), pseudonym)
+    return done(
+        "The data is erased. Earlier backups and exports still hold it.",
+        ".show",
+        slug=slug,
+        pseudonym=pseudonym,
+    )
 
 
 @blueprint.post("/<pseudonym>")

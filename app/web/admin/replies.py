@@ -1,11 +1,15 @@
 """What admin views share: small forms that keep what was typed, uploads, downloads and redirects."""
 
+import csv
+import io
+from collections.abc import Iterable
 from typing import Any
 
 from flask import Response, flash, redirect, request, url_for
 from werkzeug.wrappers import Response as AnyResponse
 
 from app.domain.base import Refused
+from app.export.cells import cell
 from app.usecases.documents import MAX_BYTES
 from app.web.fields import Control, Field
 
@@ -26,18 +30,33 @@ def status(refusal: Refused | None) -> int:
     return 422 if refusal else 200
 
 
-def upload() -> tuple[str, bytes] | None:
+def upload(limit: int = MAX_BYTES) -> tuple[str, bytes] | None:
     """One byte past the limit is enough to refuse a file."""
     file = request.files.get("file")
     if not file or not file.filename:
         return None
     file.seek(0)
-    return file.filename, file.read(MAX_BYTES + 1)
+    return file.filename, file.read(limit + 1)
+
+
+def as_text(name: str, content: bytes | str, limit: int = MAX_BYTES) -> str:
+    if len(content) > limit:
+        raise Refused(f"{name} is larger than {limit:,} bytes.")
+    try:
+        return content if isinstance(content, str) else content.decode("utf-8-sig")
+    except UnicodeError:
+        raise Refused(f"{name} is not UTF-8 text. Save it as “CSV UTF-8”.") from None
 
 
 def download(name: str, text: str) -> Response:
     kind = "text/csv" if name.endswith(".csv") else "application/yaml"
     return Response(text, mimetype=kind, headers={"Content-Disposition": f"attachment; filename={name}"})
+
+
+def download_table(name: str, rows: Iterable[Iterable[object]]) -> Response:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(cell, row) for row in rows)
+    return download(name, f"\ufeff{text.getvalue()}")
 
 
 def done(message: str, endpoint: str, **values: Any) -> AnyResponse:

@@ -11,6 +11,7 @@ from app.usecases.enrol import start_preview
 from app.usecases.monitor import RECENT, monitor
 from app.usecases.overview import overviews
 from app.usecases.rating import desk
+from app.usecases.rehearsal import last_rehearsal
 from app.usecases.studies import create_study
 from app.usecases.study_files import built_in, load_study, study_from
 from app.web.admin.access import also, may, who
@@ -62,7 +63,14 @@ def new() -> ResponseReturnValue:
 @blueprint.get("/studies/<slug>")
 @also("analyst")
 def show(slug: str) -> str:
-    return render_template("admin/monitor.html", now=monitor(lab(), slug), recent=RECENT)
+    bots = request.args.get("bots")
+    return render_template(
+        "admin/monitor.html",
+        now=monitor(lab(), slug, "bot" if bots else "participant"),
+        recent=RECENT,
+        bots=bots,
+        rehearsal=last_rehearsal(lab(), slug),
+    )
 
 
 @blueprint.post("/studies/<slug>/preview")
@@ -75,6 +83,10 @@ def _starting_point() -> Study:
     try:
         if file:
             return study_from(read_document(*file), lab().worlds, None)
-        return draft_of(lab(), name) if kind == "clone" else load_study(name, lab().worlds, None)
+        if kind != "clone":
+            return load_study(name, lab().worlds, None)
+        # A clone must not hand out the codes of its original.
+        original = draft_of(lab(), name)
+        return original.but(endings=original.endings.without_exits())
     except Refused as refusal:
         raise Refused.at("file" if file else "source", str(refusal)) from None

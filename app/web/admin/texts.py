@@ -1,7 +1,5 @@
 """Parts of a draft as text or files: the study's YAML, a task's YAML, and a questionnaire's wording."""
 
-import csv
-import io
 from collections.abc import Callable
 from typing import Any
 
@@ -12,14 +10,13 @@ from app.domain.base import Refused
 from app.domain.questionnaire import Questionnaire
 from app.domain.study import Study
 from app.domain.wording import labels_of, reword
-from app.export.cells import escape
-from app.usecases.documents import MAX_BYTES, read_document, to_yaml
+from app.usecases.documents import read_document, to_yaml
 from app.usecases.drafts import Conflict, checked, data_of, draft_of, fingerprint, revise
 from app.usecases.lab import NotFound
 from app.usecases.study_files import study_from, task_from
 from app.web.admin.access import also, who
 from app.web.admin.forms.section import questionnaire_places, replace_at
-from app.web.admin.replies import done, download, kept, typed, upload
+from app.web.admin.replies import as_text, done, download, download_table, kept, typed, upload
 from app.web.context import lab
 
 blueprint = Blueprint("texts", __name__, url_prefix="/studies/<slug>/design")
@@ -60,17 +57,15 @@ def task(slug: str) -> ResponseReturnValue:
 
 @blueprint.get("/questionnaire/<name>/wording.csv")
 def wording_file(slug: str, name: str) -> Response:
-    text = io.StringIO()
     items = _questionnaire(draft_of(lab(), slug), name).items
     rows = [("id", "text", "labels"), *((each.id, each.text, " | ".join(labels_of(each))) for each in items)]
-    csv.writer(text).writerows(map(escape, row) for row in rows)
-    return download(f"{name}-wording.csv", f"\ufeff{text.getvalue()}")
+    return download_table(f"{name}-wording.csv", rows)
 
 
 @blueprint.route("/questionnaire/<name>/wording", methods=FORM)
 def wording(slug: str, name: str) -> ResponseReturnValue:
     def change(study: Study) -> Study:
-        new, covered = reword(_questionnaire(study, name), _wording_text())
+        new, covered = reword(_questionnaire(study, name), as_text(*_given("The text")))
         if typed("published"):
             if rest := [item.id for item in new.items if not item.check and item.id not in covered]:
                 raise Refused(
@@ -130,16 +125,6 @@ def _page(
 
 def _given(name: str) -> tuple[str, bytes | str]:
     return upload() or (name, typed("text"))
-
-
-def _wording_text() -> str:
-    name, content = _given("The text")
-    if len(content) > MAX_BYTES:
-        raise Refused(f"{name} is larger than {MAX_BYTES:,} bytes.")
-    try:
-        return content if isinstance(content, str) else content.decode("utf-8-sig")
-    except UnicodeError:
-        raise Refused(f"{name} is not UTF-8 text. Save it as “CSV UTF-8”, or paste its cells.") from None
 
 
 def _questionnaire(study: Study, name: str) -> Questionnaire:

@@ -1,4 +1,4 @@
-"""Participants' pages. They use no cookies: the token in the address is the key."""
+"""Participants' pages. They need no cookies: the token in the address is the key."""
 
 from flask import Flask
 

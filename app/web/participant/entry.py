@@ -1,40 +1,119 @@
-"""A study's link: the consent page, and enrolment."""
+"""A study's link: coming back, the consent page, and enrolment."""
 
-from contextlib import suppress
+from datetime import timedelta
 from urllib.parse import urlsplit
 
-from flask import Blueprint, current_app, redirect, render_template, request, url_for
+from flask import Blueprint, current_app, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
+from werkzeug.wrappers import Response
 
-from app.usecases.enrol import NotOpen, enrol, entrance, new_nonce
+from app.domain.base import Refused
+from app.domain.consent import consent_version, notice
+from app.domain.recruiting import BadLink
+from app.domain.study import Study
+from app.usecases import door
+from app.usecases.door import Knock, TurnedAway
+from app.usecases.drafts import draft_of
+from app.usecases.enrol import ConsentChanged, enrol, enrol_bot, new_nonce
+from app.usecases.take_part import visit
+from app.web import throttle
 from app.web.context import lab
+from app.web.participant.endings import ending_page
+from app.web.participant.forms import Form
 
 blueprint = Blueprint("entry", __name__, url_prefix="/s/<slug>")
+# Where a link carries no submission id, a cookie lets its owner come back. The study works without it.
+COOKIE = "planlab-record"
+REMEMBERED = 5
 
 
 @blueprint.before_request
-def keep_demos_private() -> ResponseReturnValue | None:
-    """Strangers should not fill the database, or spend the model's budget, through a demo."""
-    with suppress(NotOpen):
-        slug = (request.view_args or {})["slug"]
-        if _from_outside() and entrance(lab(), slug).row.demo and not current_user.is_authenticated:
-            return redirect(url_for("admin.login.form", next=request.path))
+def guard() -> ResponseReturnValue | None:
+    """Strangers should not fill the database, or spend the model's budget, as bots or through a demo."""
+    slug = (request.view_args or {})["slug"]
+    if "bot" in request.args:
+        if not door.same(request.args["bot"], door.bot_pass(lab(), slug)):
+            raise Refused("This bot does not come from the server's own data folder.")
+    elif _from_outside() and door.is_demo(lab(), slug) and not current_user.is_authenticated:
+        return redirect(url_for("admin.login.form", next=request.path))
     return None
 
 
+@blueprint.errorhandler(TurnedAway)
+def turn_away(turned: TurnedAway) -> str:
+    return ending_page(turned.study, turned.ending, turned.person)
+
+
 @blueprint.get("")
-def consent(slug: str) -> str:
-    return render_template("participant/consent.html", study=entrance(lab(), slug).study, nonce=new_nonce())
+def consent(slug: str) -> ResponseReturnValue:
+    if "bot" in request.args:
+        return _consent_page(draft_of(lab(), slug))
+    try:
+        ticket, unsigned = door.ticket_for(lab(), slug, request.args, request.base_url), None
+    except BadLink as refusal:
+        # Someone coming back with their submission's id needs no fresh signature.
+        ticket, unsigned = "", refusal
+    g.resume = door.unfinished(lab(), slug, _remembered())
+    try:
+        entrance = door.entrance(lab(), slug, _knock(ticket))
+    except BadLink as refusal:
+        raise unsigned or refusal from None
+    return _to_page(entrance.token) if entrance.token else _consent_page(entrance.study, ticket)
 
 
 @blueprint.post("")
 def answer(slug: str) -> ResponseReturnValue:
-    if request.form.get("consent") != "yes":
-        return render_template(
-            "participant/ending.html", study=entrance(lab(), slug).study, ending="no_consent"
+    form, knock = request.form, _knock(request.form.get("ticket", ""))
+    if "bot" in request.args:
+        persona, seed = (request.args.get(name, "") for name in ("persona", "seed"))
+        return _to_page(enrol_bot(lab(), slug, form.get("nonce", ""), persona, seed))
+    if form.get("consent") != "yes":
+        entrance = door.entrance(lab(), slug, knock)
+        return (
+            _to_page(entrance.token)
+            if entrance.token
+            else turn_away(TurnedAway("no_consent", entrance.study, entrance.arrival))
         )
-    return redirect(url_for("pages.show", token=enrol(lab(), slug, request.form.get("nonce", ""))), 303)
+    throttle.count_enrolment()
+    try:
+        token = enrol(lab(), slug, form.get("nonce", ""), knock, form.get("text", ""))
+    except ConsentChanged as changed:
+        return _consent_page(
+            door.entrance(lab(), slug, knock).study, knock.ticket, form=Form(notice=str(changed))
+        ), 409
+    response = _to_page(token)
+    if not visit(lab(), token).study.recruiting.recruiter.submission:
+        tokens = ".".join([token, *knock.remembered][:REMEMBERED])
+        response.set_cookie(
+            COOKIE,
+            tokens,
+            timedelta(days=7),
+            path=request.path,
+            secure=request.is_secure,
+            httponly=True,
+            samesite="Lax",
+        )
+    return response
+
+
+def _consent_page(study: Study, ticket: str = "", **more: object) -> str:
+    hidden = {"nonce": new_nonce(), "text": consent_version(study), "ticket": ticket}
+    return render_template(
+        "participant/consent.html", study=study, notice=notice(study), hidden=hidden, **more
+    )
+
+
+def _to_page(token: str) -> Response:
+    return redirect(url_for("pages.show", token=token), 303)
+
+
+def _knock(ticket: str) -> Knock:
+    return Knock(request.args, _remembered(), ticket)
+
+
+def _remembered() -> list[str]:
+    return list(filter(None, request.cookies.get(COOKIE, "").split(".")))[:REMEMBERED]
 
 
 def _from_outside() -> bool:

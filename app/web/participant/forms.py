@@ -8,6 +8,8 @@ from werkzeug.datastructures import MultiDict
 
 from app.domain.base import Refused
 from app.domain.commands import COMMAND, Command
+from app.domain.events import Noticed
+from app.domain.study import Study
 from app.web.fields import CHOSEN, TYPED
 
 
@@ -44,3 +46,16 @@ def command_in(form: MultiDict[str, str]) -> Command:
         return COMMAND.validate_python(data)
     except ValidationError:
         raise Refused("That request could not be understood, so nothing was changed.") from None
+
+
+def noticed_in(form: MultiDict[str, str], study: Study) -> Noticed | None:
+    """Only what the study records. A garbled report is dropped, and never costs the click."""
+    names = ["focus_losses", "seconds_away"] * study.record_focus + [
+        "pastes",
+        "pasted_characters",
+    ] * study.record_paste
+    try:
+        noticed = Noticed.model_validate({name: form.get(f"noticed.{name}", 0) for name in names})
+    except ValidationError:
+        return None
+    return None if noticed == Noticed() else noticed

@@ -8,11 +8,13 @@ from flask.typing import ResponseReturnValue
 from app.domain.base import Refused
 from app.domain.pages import questionnaire, text
 from app.domain.route import Stop
-from app.usecases.assistant_turn import Wait, take_turn, waiting
-from app.usecases.take_part import Stale, Visit, act, visit
+from app.usecases.assistant_turn import Wait, give_up, take_turn, waiting
+from app.usecases.take_part import Stale, Visit, act, recruiter_id, visit
+from app.usecases.withdrawal import erase_own, withdraw
 from app.web.context import lab
 from app.web.fields import TYPED, item_fields
-from app.web.participant.forms import Form, command_in, values_in
+from app.web.participant.endings import ending_page
+from app.web.participant.forms import Form, command_in, noticed_in, values_in
 from app.web.participant.trial import TrialPage
 
 blueprint = Blueprint("pages", __name__, url_prefix="/p/<token>")
@@ -35,7 +37,10 @@ def click(token: str) -> ResponseReturnValue:
         busy = None if take_turn(lab(), here, revision) else 1
         return redirect(url_for(".show", token=token, busy=busy), 303)
     try:
-        act(lab(), here, revision, command_in(form))
+        if form.get("do") == "give_up":
+            give_up(lab(), here, revision)
+        else:
+            act(lab(), here, revision, command_in(form), noticed_in(form, here.study))
     except Stale as stale:
         typed = tuple(value for value in values_in(form, (TYPED,)).values() if value.strip())
         return _render(visit(lab(), token), Form(notice=str(stale), returned=typed)), 409
@@ -44,10 +49,25 @@ def click(token: str) -> ResponseReturnValue:
     return redirect(url_for(".show", token=token), 303)
 
 
+@blueprint.route("/withdraw", methods=["GET", "POST"])
+def leave(token: str) -> ResponseReturnValue:
+    if action := {"stop": withdraw, "erase": erase_own}.get(request.form.get("do", "")):
+        action(lab(), token)
+        return redirect(url_for(".show", token=token), 303)
+    here = visit(lab(), token)
+    return render_template(
+        "participant/withdraw.html", study=here.study, token=token, ended=here.state.ending
+    )
+
+
 def _render(here: Visit, form: Form, busy: bool = False) -> str:
-    shared = {"study": here.study, "preview": here.row.kind == "preview"}
+    shared: dict[str, Any] = {
+        "study": here.study,
+        "preview": here.row.kind == "preview",
+        "token": here.row.token,
+    }
     if here.state.ending:
-        return render_template("participant/ending.html", ending=here.state.ending, **shared)
+        return ending_page(name=here.state.ending, person=recruiter_id(lab(), here), **shared)
     shared |= {"revision": here.row.revision, "form": form, "stop": here.stop, "progress": _progress(here)}
     match here.stop.page.kind:
         case "text":

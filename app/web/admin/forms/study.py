@@ -6,6 +6,7 @@ from dataclasses import replace
 from flask import request, url_for
 
 from app.domain import study as s
+from app.domain.consent import notice
 from app.domain.questionnaire import Questionnaire
 from app.domain.settings import MODEL_SETTINGS, Settings
 from app.domain.study import Study
@@ -13,6 +14,7 @@ from app.domain.task import Task
 from app.usecases.documents import Location
 from app.usecases.drafts import data_of
 from app.usecases.study_files import built_in
+from app.web.admin.forms import fieldwork
 from app.web.admin.forms.inputs import inputs, prose, select, setting, some_settings, ticks
 from app.web.admin.forms.parts import Get, Group, Input, Maybe, Members, Pairs, Rows, plain_text
 from app.web.admin.forms.section import Data, Section, held, pick, questionnaire_places, task_places
@@ -29,13 +31,9 @@ _PAGE_KINDS = {
 
 
 def basics(study: Study) -> Section:
-    def form(get: Get) -> Members:
-        yield from inputs(Study, "title")
-        yield from prose(Study, "consent")
-        yield "endings", Group(lambda _: prose(s.Endings, *s.Endings.model_fields), "Endings", "Markdown")
-
-    value = pick(data_of(study), "title", "consent", "endings")
-    return Section("Consent", "What participants read first, and last.", Group(form), value, dict.update)
+    form = Group(lambda _: [*inputs(Study, "title"), *prose(Study, "consent", "debrief")])
+    intro = f"What participants read first, and last. Below the consent text, Planlab adds: “{notice(study)}”"
+    return Section("Consent", intro, form, pick(data_of(study), "title", "consent", "debrief"), dict.update)
 
 
 def factors(study: Study) -> Section:
@@ -48,7 +46,7 @@ def factors(study: Study) -> Section:
         yield "levels", Pairs("Levels", "level", Group(level), start=2)
 
     def put(data: Data, value: Data) -> None:
-        """Targets and omissions of cells that no longer exist go with them."""
+        """Targets, bonuses and omissions of cells that no longer exist go with them."""
         between = [each["levels"] for each in value["factors"] if not each["within"]] or [["all"]]
         data |= value
 
@@ -57,6 +55,7 @@ def factors(study: Study) -> Section:
             return len(levels) == len(between) and all(a in b for a, b in zip(levels, between, strict=True))
 
         data["targets"] = {cell: n for cell, n in data["targets"].items() if exists(cell)}
+        data["pay"]["per_cell"] = {cell: n for cell, n in data["pay"]["per_cell"].items() if exists(cell)}
         data["left_out"] = list(filter(exists, data["left_out"]))
 
     intro = "A level changes some settings. Any setting can be a factor, the model included."
@@ -202,24 +201,6 @@ def pages(study: Study) -> Section:
     return Section("Pages", intro, Group(form), value, put)
 
 
-def rules(study: Study) -> Section:
-    def form(get: Get) -> Members:
-        yield from inputs(Study, "accuracy", "idle_minutes")
-        yield (
-            "exclusions",
-            Group(lambda _: inputs(s.Exclusions, *s.Exclusions.model_fields), "Exclusion from the analysis"),
-        )
-
-    value = pick(data_of(study), "accuracy", "idle_minutes", "exclusions")
-    return Section(
-        "Rules",
-        "How the data is judged. Fix these before anyone takes part.",
-        Group(form),
-        value,
-        dict.update,
-    )
-
-
 def _own_or_named(data: Data, places: dict[str, Location], name: str) -> object:
     """The study's own copy, or else the name, which loads the built-in one."""
     return held(data, places[name]) if name in places else name
@@ -241,5 +222,7 @@ SECTIONS: dict[str, Callable[[Study], Section]] = {
     "oversight": oversight,
     "tasks": tasks,
     "pages": pages,
-    "rules": rules,
+    "rules": fieldwork.rules,
+    "recruiting": fieldwork.recruiting,
+    "costs": fieldwork.costs,
 }

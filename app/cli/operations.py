@@ -1,0 +1,35 @@
+"""Commands that back up, restore and erase."""
+
+from pathlib import Path
+
+import click
+
+from app.config import Config
+from app.usecases import operations
+from app.usecases.lab import COMMAND_LINE, open_lab
+from app.usecases.withdrawal import erase_recruit
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+def backup(file: Path | None) -> None:
+    """Copy the database to FILE, or into the data folder. This is safe while serving."""
+    click.echo(f"Backed up to {operations.back_up(Config(), file)}")
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def restore(file: Path) -> None:
+    """Make a backup the database. Stop the server first."""
+    aside = operations.restore(Config(), file)
+    click.echo(f"Restored {file}." + (f" The database that it replaces is now {aside}" if aside else ""))
+
+
+@click.command()
+@click.argument("slug")
+@click.argument("recruiter_id")
+def erase(slug: str, recruiter_id: str) -> None:
+    """Erase one participant's data, for good."""
+    with open_lab(Config()) as lab:
+        pseudonym = erase_recruit(lab, slug, COMMAND_LINE, recruiter_id)
+    click.echo(f"Erased {pseudonym}. Earlier backups and exports still hold their data.")

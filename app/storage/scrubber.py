@@ -1,0 +1,66 @@
+"""Makes deleted text leave the SQLite files.
+
+`secure_delete` is not enough: when SQLite moves a row between pages, it leaves a copy in the unused part
+of the old one. Only VACUUM removes those, and only a full checkpoint empties the write-ahead log.
+"""
+
+import logging
+import sqlite3
+import threading
+import time
+from contextlib import closing
+from pathlib import Path
+
+# Clicks wait during a VACUUM, so slow ones are spaced out until they take a twentieth of the time.
+SPACING = 20
+QUICK_SECONDS = 0.25
+RETRY_SECONDS = 2
+
+
+class Scrubber:
+    def __init__(self, file: Path, writer: threading.Lock) -> None:
+        self._file, self._writer = file, writer
+        self._due = file.with_name("scrub-due")
+        self._not_before = 0.0
+        self._timer: threading.Timer | None = None
+
+    def owe(self) -> None:
+        """Call this in the transaction that deletes, so that a crash cannot lose the debt."""
+        self._due.touch()
+
+    def settle(self) -> None:
+        """Scrubs if that is owed: now if it can, and else in the background."""
+        with self._writer:
+            self.stop()
+            if self._due.exists() and time.monotonic() >= self._not_before:
+                self._scrub()
+            if self._due.exists():
+                self._timer = threading.Timer(
+                    max(self._not_before - time.monotonic(), RETRY_SECONDS), self.settle
+                )
+                self._timer.daemon = True
+                self._timer.start()
+
+    def stop(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def _scrub(self) -> None:
+        began = time.monotonic()
+        try:
+            with closing(sqlite3.connect(self._file, timeout=QUICK_SECONDS, isolation_level=None)) as db:
+                # An export holds on to its snapshot, and so to the deleted rows. Wait until it ends.
+                if not _checkpoint(db):
+                    return
+                began = time.monotonic()
+                db.execute("VACUUM")
+                if _checkpoint(db):
+                    self._due.unlink(missing_ok=True)
+        except sqlite3.Error as error:
+            logging.getLogger("planlab").warning("scrub_failed", extra={"about": {"cause": str(error)}})
+        if (took := time.monotonic() - began) > QUICK_SECONDS:
+            self._not_before = time.monotonic() + SPACING * took
+
+
+def _checkpoint(db: sqlite3.Connection) -> bool:
+    return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]

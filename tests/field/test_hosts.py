@@ -1,0 +1,232 @@
+"""Failures met in other study tools, by number: crashes, bursts and full disks, on the real server."""
+
+import itertools
+import json
+import os
+import resource
+import subprocess
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+
+import pytest
+from sqlalchemy import func, literal, select
+
+from app.bots.bot import Bot
+from app.storage import log, participants, tables
+from app.usecases.door import bot_pass
+from app.usecases.drafts import draft_of
+from app.usecases.enrol import new_nonce
+from app.usecases.export import export_study
+from tests.support.model_server import Reply, predicts
+from tests.support.person import Person, hidden, rows
+from tests.support.server import Server
+from tests.support.studies import changed, from_prolific, launch, on_prolific, preset, short_study
+
+KILLS = int(os.environ.get("PLANLAB_TEST_KILLS", "2"))
+CAUSES = {
+    "next": "page_finished",
+    "answer": "answered trial_answered",
+    "accept_plan": "plan_accepted",
+    "continue": "action_predicted",
+    "proceed": "action_approved",
+    "skip": "step_finished",
+    "next_step": "step_finished",
+    "feedback": "feedback_given",
+    "retry": "step_retried",
+    "specify": "action_specified",
+} | dict.fromkeys(("edit", "split", "delete", "undo"), "plan_edited")
+
+
+@contextmanager
+def crowd(lab, server, size, pause):
+    """Keeps `size` bots going: as one ends, another begins. On leaving, it lets them all finish."""
+    bots, numbers, stop = [], itertools.count(), threading.Event()
+    study, key = draft_of(lab, "test"), bot_pass(lab, "test")
+
+    def keep_going():
+        while not stop.is_set():
+            bots.append(bot := Bot(client, "test", key, study, 0, next(numbers), pause=pause))
+            bot.run()
+
+    with server.client() as client, ThreadPoolExecutor(size) as pool:
+        running = [pool.submit(keep_going) for _ in range(size)]
+        try:
+            yield bots
+        finally:
+            stop.set()
+        for each in running:
+            each.result()
+
+
+def check_against_log(db, bot):
+    """Revision r was left by the log's transaction r. That must be the one click that the bot made there."""
+    row = participants.by_token(db, bot.address.rpartition("/")[2])
+    clicks = [list(group) for _, group in itertools.groupby(log.read(db, row.id), lambda entry: entry.at)]
+    sent = {step.revision: step for step in bot.steps}
+    assert sorted(sent) == list(range(1, len(clicks))) == list(range(1, row.revision))
+    made = [step.revision for step in bot.steps if step.move.do != "continue"]
+    assert made == sorted(set(made)), "The bot was sent back to a page that it had left."
+    for revision, step in sent.items():
+        first = clicks[revision][0]
+        assert first.type in CAUSES[step.move.do.partition(":")[0]].split()
+        assert all(value in first.data for value in step.move.values.values())
+
+
+def test_10_killing_the_server_loses_and_doubles_nothing(lab, model, tmp_path):
+    rng = Random(0)
+    faults = [Reply({}, 500), Reply({}, 429, {"Retry-After": "1"}), Reply({"slow": "x" * 200}, trickle=True)]
+    answers = [
+        predicts("log_in", account="54321", password="PWD2023"),
+        predicts("get_balance", account="54321"),
+    ]
+    model.otherwise = lambda _: rng.choice(faults if rng.random() < 0.15 else answers)
+    study = short_study(
+        "currency",
+        factors=preset().factors,
+        assistant="llm",
+        model="m",
+        base_url=model.url,
+        timeout_seconds=1,
+    )
+    launch(lab, changed(study, pages=[preset().pages[0].model_dump(), {"kind": "tasks"}], outage_minutes=600))
+    with Server(tmp_path) as server, crowd(lab, server, 30, pause=0.15) as bots:
+        for _ in range(KILLS):
+            time.sleep(rng.uniform(0.5, 2.5))
+            server.crash_and_restart()
+    with lab.db.read() as db:
+        for bot in bots:
+            check_against_log(db, bot)
+        errors = Counter(db.scalars(select(tables.llm_calls.c.error)))
+    assert f"Verified {len(bots):,} participants" in server.run("verify", "test")
+    assert len(errors) == 4 and not server.errors
+    steps = [step for bot in bots for step in bot.steps]
+    print(
+        f"{KILLS} kills, {len(bots)} bots, {Counter(step.acknowledged for step in steps)} acknowledged, {errors}"
+    )
+
+
+def test_a_backup_taken_under_load_restores_and_verifies(lab, tmp_path, planlab, monkeypatch):
+    launch(lab, short_study("currency", factors=preset().factors))
+    with Server(tmp_path) as server, crowd(lab, server, 8, pause=0.02) as bots:
+        while sum(len(bot.steps) for bot in bots) < 80:
+            time.sleep(0.05)
+        begun = sum(bool(bot.address) for bot in bots)
+        assert planlab("backup", tmp_path / "copy.sqlite3").exit_code == 0
+        assert "Stop the server first" in planlab("restore", tmp_path / "copy.sqlite3").stderr
+    monkeypatch.setenv("PLANLAB_DATA_DIR", str(tmp_path / "elsewhere"))
+    assert planlab("restore", tmp_path / "copy.sqlite3").exit_code == 0
+    assert begun <= int(planlab("verify", "test").stdout.split()[1]) <= len(bots)
+
+
+def multiply(lab, copies):
+    """Gives each finished participant look-alikes, with whole logs of their own."""
+    people, events = tables.participants, tables.events
+    with lab.db.write() as db:
+        originals = [row._asdict() for row in db.execute(select(people))]
+        for number, row in enumerate(originals * copies, len(originals) + 1):
+            db.execute(
+                people.insert().values(
+                    row | {"id": number, "number": number, "token": str(number), "nonce": None}
+                )
+            )
+            logged = select(literal(number), *list(events.c)[1:]).where(events.c.participant_id == row["id"])
+            db.execute(events.insert().from_select(events.c.keys(), logged))
+        return db.scalar(select(func.count()).select_from(events))
+
+
+def test_11_sixty_consents_at_once_during_an_export_and_a_slow_model_call(
+    lab, model, tmp_path, arrive, exported
+):
+    hold = threading.Event()
+    model.queue(Reply(predicts("list_alarms").body, hold=hold))
+    launch(lab, on_prolific(preset()))
+    launch(lab, on_prolific(short_study("alarm", assistant="llm", model="m", base_url=model.url)), "slow")
+    waiting = arrive(1, "slow").until("predicting")
+    with Server(tmp_path) as server, server.client() as client, ThreadPoolExecutor(62) as pool:
+        turn = pool.submit(
+            client.post,
+            waiting.address,
+            data={"do": "continue", "revision": hidden(waiting.page, "revision")},
+        )
+        assert model.asked.wait(20)
+        # The export's first file is a pipe, so it stays inside its snapshot until that is read.
+        (tmp_path / "out").mkdir()
+        os.mkfifo(pipe := tmp_path / "out" / "trials.csv")
+        export = pool.submit(export_study, lab, "slow", tmp_path / "out")
+        while not (tmp_path / "out" / "participants.csv").exists():
+            time.sleep(0.01)
+        try:
+            consents = list(
+                pool.map(
+                    lambda n: client.post(
+                        f"/s/{from_prolific(n)}", data={"consent": "yes", "nonce": new_nonce()}
+                    ),
+                    range(60),
+                )
+            )
+            assert not turn.done() and not export.done()
+        finally:
+            hold.set()
+            with pipe.open("rb") as opened:
+                pipe.unlink()
+                pipe.touch()
+                opened.read()
+        assert {each.status_code for each in (*consents, turn.result())} == {303} and export.result()[
+            "trials.csv"
+        ] == 1
+    assert (
+        list(Counter(row["condition"] for row in exported("participants")).values()) == [15] * 4
+        and not server.errors
+    )
+
+
+def test_12_an_export_of_300_matches_and_an_interrupted_one_cannot_pass_for_whole(lab, client, tmp_path):
+    launch(lab, preset())
+    for _ in range(2):
+        Person.consenting(lab, client, "test").finish()
+    events, out, server = multiply(lab, 149), tmp_path / "out", Server(tmp_path)
+    export_study(lab, "test", out)
+    listed = json.loads((out / "manifest.json").read_text())["files"]
+    for name, count in (("participants.csv", 300), ("trials.csv", 1800), ("events.csv", events)):
+        assert len(rows(out / name)) == listed[name]["rows"] == count
+    whole = (out / "events.csv").stat().st_size
+    with subprocess.Popen([server.program, "export", "test", "--out", out], env=server.environment) as second:
+        while (out / "events.csv").stat().st_size == whole and second.poll() is None:
+            time.sleep(0.005)
+        second.kill()
+    assert (out / "events.csv").stat().st_size < whole and not (out / "manifest.json").exists()
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Limiting another process's files needs Linux.")
+def test_a_full_disk_gives_an_error_page_and_no_false_acknowledgement(lab, begin, tmp_path):
+    """The server's files may not grow, which makes its writes fail as on a full disk."""
+    person = begin("balance")
+
+    def edit(number):
+        form = {"do": "edit:1", "typed.text": f"Edit {number}", "revision": person.here.row.revision}
+        return client.post(person.address, data=form)
+
+    def limit(size):
+        for child in (
+            Path(f"/proc/{server.process.pid}/task/{server.process.pid}/children").read_text().split()
+        ):
+            resource.prlimit(int(child), resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    with Server(tmp_path) as server, server.client() as client:
+        limit(Path(f"{lab.db.file}-wal").stat().st_size + 100_000)
+        number, failed = next(
+            (n, response) for n in range(1, 200) if (response := edit(n)).status_code != 303
+        )
+        assert failed.status_code == 500 and hidden(failed.text, "typed.text") == f"Edit {number}"
+        assert number > 1 and f"Edit {number - 1}<" in client.get(person.address).text
+        limit(resource.RLIM_INFINITY)
+        assert edit(number).status_code == 303
+    assert person.here.row.revision == number + 1 and "Verified 1" in server.run("verify", "test")
+    (line,) = server.errors
+    assert json.loads(line)["route"] == "/p/<token>" and json.loads(line)["cause"] == "disk I/O error"
+    assert person.here.row.token not in server.log.read_text() and "Edit" not in line
