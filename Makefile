@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: run test lint test-install test-model lock
+.PHONY: run test lint test-faults test-install test-model lock
 
 run: .venv/.run
 	$(BIN)/planlab serve $(ARGS)
@@ -15,6 +15,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+test-faults: .venv/.dev
+	PLANLAB_TEST_KILLS=100 $(BIN)/pytest tests/field/test_hosts.py -k killing -s $(ARGS)
 
 test-install: .venv/.dev
 	$(BIN)/pytest -m installed $(ARGS)

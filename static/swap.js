@@ -9,7 +9,7 @@ let sending = false;
 let timer;
 
 document.addEventListener("submit", (event) => {
-  if (!event.target.closest("[data-swap]")) return;
+  if (!event.target.closest("[data-swap]") || event.target.hasAttribute("data-plain")) return;
   event.preventDefault();
   send(event.target, event.submitter);
 });

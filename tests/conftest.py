@@ -3,6 +3,7 @@ import os
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+from jinja2 import FileSystemBytecodeCache
 
 from app.cli import main
 from app.config import Config
@@ -38,9 +39,15 @@ def lab():
         yield lab
 
 
+@pytest.fixture(scope="session")
+def compiled_templates(tmp_path_factory):
+    return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+
+
 @pytest.fixture
-def app(lab):
+def app(lab, compiled_templates):
     app = create_app(lab)
+    app.jinja_env.bytecode_cache = compiled_templates
     app.testing = True
     return app
 

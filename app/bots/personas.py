@@ -117,6 +117,12 @@ class Careful(Trusting):
 
     def intervene(self, page: Page) -> Move | None:
         task, done = self.task(page), self._done(page)
+        if (
+            "retry" in page.openers
+            and "Refused" in page.cards[-1].words
+            and self.first_time(page, f"retry {done}")
+        ):
+            return Move("retry", {"text": f"{TYPED}: that was refused"})
         if "skip" not in page.buttons or task.open:
             return None
         if done == len(task.reference):
@@ -126,7 +132,8 @@ class Careful(Trusting):
             name: ", ".join(map(str, v)) if isinstance(v, list) else str(v)
             for name, v in call.arguments.items()
         }
-        if "proceed" in page.buttons and _shows(page.cards[-1], values.values()):
+        refused = self._tried[page.heading.words, f"retry {done}"]
+        if "proceed" in page.buttons and not refused and _shows(page.cards[-1], values.values()):
             return None
         if (
             "feedback" in page.openers

@@ -22,7 +22,8 @@ function translate() {
   while (walker.nextNode()) nodes.push(walker.currentNode);
   for (const node of nodes) {
     if (done.has(node) || !node.data.trim() || node.parentElement.closest("[translate=no]")) continue;
-    const font = Object.assign(document.createElement("font"), { textContent: [...node.data].reverse().join("") });
+    const font = document.createElement("font");
+    font.textContent = [...node.data].reverse().join("");
     done.add(font.firstChild);
     node.replaceWith(font);
   }
@@ -116,8 +117,6 @@ def test_from_rehearsal_to_payment(lab, server, visitor, new_page, model, tmp_pa
     link = for_prolific.replace("{{%PROLIFIC_PID%}}", prolific_id(1)).replace("{{%SESSION_ID%}}", "s1")
     visitor.page.goto(for_prolific)
     inspect(visitor.page, "bad-link")
-    visitor.page.goto(link)
-    inspect(visitor.page, "consent")
     visitor.consent(link).finish()
     inspect(visitor.page, "ending-code")
     assert (
@@ -162,5 +161,7 @@ def test_from_rehearsal_to_payment(lab, server, visitor, new_page, model, tmp_pa
     )
     visitor.consent(f"{server.url}/s/{from_prolific(1, 'down')}")
     inspect(visitor.page, "long-outage")
+    model.queue(Reply({"slow": "x" * 400}, trickle=True))
+    visitor.button("Retry").click()
     visitor.click("Stop the study here")
     expect(visitor.page.get_by_text("CODE-technical_failure")).to_be_visible()

@@ -105,9 +105,8 @@ def test_10_killing_the_server_loses_and_doubles_nothing(lab, model, tmp_path):
     assert f"Verified {len(bots):,} participants" in server.run("verify", "test")
     assert len(errors) == 4 and not server.errors
     steps = [step for bot in bots for step in bot.steps]
-    print(
-        f"{KILLS} kills, {len(bots)} bots, {Counter(step.acknowledged for step in steps)} acknowledged, {errors}"
-    )
+    acknowledged = sum(step.acknowledged for step in steps)
+    print(f"{KILLS} kills, {len(bots)} bots, {acknowledged} of {len(steps)} clicks acknowledged; {errors}")
 
 
 def test_a_backup_taken_under_load_restores_and_verifies(lab, tmp_path, planlab, monkeypatch):

@@ -136,14 +136,12 @@ def test_09_no_code_shows_until_the_last_save_succeeds(lab, app, arrive, exporte
     launch(lab, changed(paid("balance"), pages=[{"kind": "tasks"}, preset().pages[-1].model_dump()]))
     person, app.testing = arrive(1).until(page="open-feedback"), False
     item = preset().questionnaires[-1].items[0].id
-    sql(
-        "CREATE TRIGGER fail BEFORE INSERT ON events WHEN NEW.type = 'ended' BEGIN SELECT RAISE(ABORT, 'no'); END"
-    )
+    sql("CREATE TRIGGER f BEFORE INSERT ON events WHEN NEW.type='ended' BEGIN SELECT RAISE(ABORT, ''); END")
     person.answer(500, **{item: "My <long> answer"})
     failed = person.page
     person.look()
     assert "CODE" not in failed + person.page and hidden(failed, f"typed.{item}") == "My <long> answer"
-    sql("DROP TRIGGER fail")
+    sql("DROP TRIGGER f")
     form = {name: hidden(failed, name) for name in ("do", "revision", f"typed.{item}")}
     assert "CODE-completed" in person.client.post(person.address, data=form, follow_redirects=True).text
     assert exported("participants")[0][item] == "My <long> answer"

@@ -52,7 +52,8 @@ def test_erasure_leaves_only_the_cell_the_page_the_amount_and_a_hash(
     assert not on_disk(lab, "SECRET") and not on_disk(lab, prolific_id(1)) and on_disk(lab, "KEPT comment")
     assert {name: value for name, value in exported("participants")[0].items() if value} == {
         "participant": "p0001", "bot": "0", "condition": "all", "status": "erased", "included": "0",
-        "exclusion_reason": "not_completed", "study_version": "1", "last_page": "task 1", "bonus_paid": "1.50",
+        "exclusion_reason": "not_completed", "study_version": "1", "last_page": "task 1",
+        "bonus_paid": "1.50",
     }  # fmt: skip
     assert {
         row["participant"] for table in ("events", "llm_calls", "trials", "pages") for row in exported(table)

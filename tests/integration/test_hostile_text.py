@@ -55,7 +55,7 @@ def test_hostile_text_stays_text_in_every_page_and_export(lab, app, client, admi
     until("deciding")
     values = task("repair").reference[-1].arguments
     press("specify:book_repair", 422, **dict.fromkeys(values, HOSTILE))
-    press("specify:book_repair", **values | {"problem": HOSTILE, "model": HOSTILE})
+    press("specify:find_repair_shops", brand=HOSTILE)
     press("retry", text=HOSTILE)
     until("asking")
     press("request", text=HOSTILE)

@@ -11,7 +11,8 @@ from app.usecases.rating import rate
 from tests.support.studies import changed, launch, on_prolific, prolific_id, short_study
 
 PAY = {"per_good_plan": "0.10", "per_correct_execution": "0.05"}
-CLEAN = 'Submission id,Participant id,Status,Started at,Age,Fluent languages\ns1,ann,AWAITING REVIEW,2025-01-01,30,"Dutch, Thai"\n'
+CLEAN = "Submission id,Participant id,Status,Started at,Age,Fluent languages\n"
+CLEAN += 's1,ann,AWAITING REVIEW,2025-01-01,30,"Dutch, Thai"\n'
 
 
 @pytest.fixture
