@@ -52,7 +52,12 @@ class Bot:
         while not page.ending:
             if len(self.steps) > MOST_CLICKS or refusals > MOST_REFUSALS:
                 raise Refused(f"A bot is stuck on the page “{page.heading.words}”.")
-            move = self._wait(page) if page.wait is not None else persona.move(page)
+            try:
+                move = self._wait(page) if page.wait is not None else persona.move(page)
+            except (KeyError, StopIteration):
+                raise Refused(
+                    f"The page “{page.heading.words}” is not in the draft. Was that just edited?"
+                ) from None
             if move is None:
                 return "dropped_out"
             time.sleep(self.pause)

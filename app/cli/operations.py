@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from app.config import Config
+from app.domain.base import Refused
 from app.usecases import operations
 from app.usecases.lab import COMMAND_LINE, open_lab
 from app.usecases.withdrawal import erase_recruit
@@ -33,3 +34,5 @@ def erase(slug: str, recruiter_id: str) -> None:
     with open_lab(Config()) as lab:
         pseudonym = erase_recruit(lab, slug, COMMAND_LINE, recruiter_id)
     click.echo(f"Erased {pseudonym}. Earlier backups and exports still hold their data.")
+    if lab.db.scrubber.owed:
+        raise Refused("The database is busy, so its free pages still hold traces. Run this again later.")

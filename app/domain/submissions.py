@@ -52,6 +52,8 @@ def _submission(row: Row, names: list[str]) -> Submission:
         raise Refused(f"Line {line} has more cells than the header. Put quotes around text with commas.")
     values = dict(zip(names, cells, strict=False))
     person, status = values.get("participant_id", "").lstrip("'"), _word(values.get("status", ""))
+    if not person:
+        raise Refused(f"Line {line} has no participant id. Remove any totals and notes.")
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.@-]*", person):
         raise Refused(f"Line {line}: “{person}” is no participant id. A spreadsheet may have changed it.")
     if status not in _COMPLETE | _OTHERWISE:

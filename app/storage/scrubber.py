@@ -28,13 +28,17 @@ class Scrubber:
         """Call this in the transaction that deletes, so that a crash cannot lose the debt."""
         self._due.touch()
 
+    @property
+    def owed(self) -> bool:
+        return self._due.exists()
+
     def settle(self) -> None:
         """Scrubs if that is owed: now if it can, and else in the background."""
         with self._writer:
             self.stop()
-            if self._due.exists() and time.monotonic() >= self._not_before:
+            if self.owed and time.monotonic() >= self._not_before:
                 self._scrub()
-            if self._due.exists():
+            if self.owed:
                 self._timer = threading.Timer(
                     max(self._not_before - time.monotonic(), RETRY_SECONDS), self.settle
                 )

@@ -15,6 +15,7 @@ from app.web.logs import LOG
 MINUTES = 10
 # One address's guesses at a name run out long before the name's do, so a stranger cannot lock its owner out.
 LOGINS = {"both": 10, "address": 50, "name": 200}
+_TOO_MANY_LOGINS = "There have been too many tries at logging in."
 
 
 def new_limiter() -> FixedWindowRateLimiter:
@@ -22,21 +23,28 @@ def new_limiter() -> FixedWindowRateLimiter:
 
 
 def count_login(name: str) -> None:
-    for limit, *key in _logins(name):
-        _count(limit, key, "There have been too many tries at logging in.")
+    """A try counts as wrong until it is forgiven, so that simultaneous guesses cannot slip through."""
+    own, *shared = _logins(name)
+    for limit, *key in shared:
+        _allow(_limiter().test(limit, *key), limit, key, _TOO_MANY_LOGINS)
+    _allow(_limiter().hit(*own), own[0], list(own[1:]), _TOO_MANY_LOGINS)
 
 
-def forgive_login(name: str) -> None:
-    limit, *key = _logins(name)[0]
-    _limiter().clear(limit, *key)
+def settle_login(name: str, right: bool) -> None:
+    own, *shared = _logins(name)
+    if right:
+        _limiter().clear(*own)
+    else:
+        LOG.info("login_failed")
+        for each in shared:
+            _limiter().hit(*each)
 
 
 def count_enrolment() -> None:
     limit = RateLimitItemPerMinute(lab().config.planlab_enrolment_limit, MINUTES)
-    _count(
-        limit,
-        ["enrol", request.remote_addr or ""],
-        "Too many people have entered from your network just now.",
+    key = ["enrol", request.remote_addr or ""]
+    _allow(
+        _limiter().hit(limit, *key), limit, key, "Too many people have entered from your network just now."
     )
 
 
@@ -46,8 +54,8 @@ def _logins(name: str) -> list[tuple[RateLimitItem, str, str]]:
     return [(RateLimitItemPerMinute(most, MINUTES), kind, keys[kind]) for kind, most in LOGINS.items()]
 
 
-def _count(limit: RateLimitItem, key: list[str], message: str) -> None:
-    if not _limiter().hit(limit, *key):
+def _allow(within: bool, limit: RateLimitItem, key: list[str], message: str) -> None:
+    if not within:
         seconds = max(math.ceil(_limiter().get_window_stats(limit, *key).reset_time - time.time()), 1)
         LOG.info("throttled")
         raise TooManyRequests(

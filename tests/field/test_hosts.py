@@ -22,6 +22,8 @@ from app.usecases.door import bot_pass
 from app.usecases.drafts import draft_of
 from app.usecases.enrol import new_nonce
 from app.usecases.export import export_study
+from app.usecases.verify import verify_study
+from tests.support.disk import wait_until_gone
 from tests.support.model_server import Reply, predicts
 from tests.support.person import Person, hidden, rows
 from tests.support.server import Server
@@ -120,6 +122,17 @@ def test_a_backup_taken_under_load_restores_and_verifies(lab, tmp_path, planlab,
     monkeypatch.setenv("PLANLAB_DATA_DIR", str(tmp_path / "elsewhere"))
     assert planlab("restore", tmp_path / "copy.sqlite3").exit_code == 0
     assert begun <= int(planlab("verify", "test").stdout.split()[1]) <= len(bots)
+
+
+def test_erasure_under_load_reaches_the_files_and_disturbs_nobody(lab, begin, tmp_path):
+    person = begin("currency")
+    person.press("edit:1", text="SECRET")
+    with Server(tmp_path) as server, crowd(lab, server, 8, pause=0.02) as bots, server.client() as client:
+        while sum(len(bot.steps) for bot in bots) < 40:
+            time.sleep(0.05)
+        assert client.post(f"{person.address}/withdraw", data={"do": "erase"}).status_code == 303
+        wait_until_gone(lab, "SECRET")
+    assert verify_study(lab, "test").faults == server.errors == []
 
 
 def multiply(lab, copies):

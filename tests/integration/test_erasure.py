@@ -1,8 +1,6 @@
 """Erasure: what goes, what stays, and that the bytes leave the files."""
 
-import subprocess
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
@@ -14,14 +12,10 @@ from app.usecases.rating import next_plan, propose_next, rate, standing
 from app.usecases.reconcile import reconcile
 from app.usecases.verify import verify_study
 from app.usecases.withdrawal import erase_participant
+from tests.support.disk import on_disk, wait_until_gone
 from tests.support.model_server import Reply, predicts
 from tests.support.person import Person
 from tests.support.studies import changed, from_prolific, launch, on_prolific, prolific_id, short_study
-
-
-def on_disk(lab, text):
-    """Another process reads the files, since closing one here would drop SQLite's locks on it."""
-    return subprocess.run(["grep", "-rqF", text, lab.config.planlab_data_dir]).returncode == 0
 
 
 def with_model(model):
@@ -108,10 +102,3 @@ def test_erasure_during_an_export_reaches_the_files_afterwards(lab, admin, begin
         assert "Their data is erased" in admin.send(to="participants/p0001/erase", pseudonym="p0001").reads
         assert on_disk(lab, "SECRET")
     wait_until_gone(lab, "SECRET")
-
-
-def wait_until_gone(lab, text):
-    deadline = time.monotonic() + 30
-    while on_disk(lab, text):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)

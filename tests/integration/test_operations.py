@@ -113,3 +113,7 @@ def test_a_classroom_enters_from_one_address_and_a_flood_does_not(lab):
     assert "Try again" in consent("192.0.2.77").text and consent("192.0.2.78").status_code == 303
     with closing(sqlite3.connect(lab.db.file)) as db:
         assert "192.0.2" not in "".join(db.iterdump())
+
+
+def test_guessing_many_names_is_throttled_too(client):
+    assert [log_in(client, f"name{n}", "guess").status_code for n in range(51)] == [401] * 50 + [429]

@@ -56,7 +56,10 @@ class ModelServer(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        sent = self.rfile.read(size := int(self.headers["Content-Length"]))
+        if len(sent) < size:
+            return  # The caller was killed.
+        request = json.loads(sent)
         server.requests.append(request)
         server.keys.append(self.headers["Authorization"].removeprefix("Bearer "))
         reply = server.replies.popleft() if server.replies else server.otherwise(request)

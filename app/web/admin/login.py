@@ -11,7 +11,6 @@ from app.web import throttle
 from app.web.admin.access import Account
 from app.web.context import lab
 from app.web.fields import Field
-from app.web.logs import LOG
 
 blueprint = Blueprint("login", __name__)
 
@@ -21,14 +20,14 @@ def form() -> ResponseReturnValue:
     name, error = request.form.get("name", ""), ""
     if request.method == "POST":
         throttle.count_login(name)
-        if user := authenticate(lab(), name, request.form.get("password", "")):
-            throttle.forgive_login(name)
+        user = authenticate(lab(), name, request.form.get("password", ""))
+        throttle.settle_login(name, right=bool(user))
+        if user:
             login_user(Account(user))
             wanted = request.args.get("next", "")
             return redirect(
                 wanted if re.fullmatch(r"(/[\w.-]+)+", wanted) else url_for("admin.studies.index"), 303
             )
-        LOG.info("login_failed")
         error = "The name or the password is wrong."
     fields = [Field("name", "Name", "line", name), Field("password", "Password", "password", error=error)]
     return render_template("admin/login.html", fields=fields), 401 if error else 200
