@@ -58,10 +58,8 @@ def _day(given: object) -> object:
 
 # Lets a fixed word in a file be typed in any letter case.
 AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
-Slug = Annotated[
-    str,
-    spelled("[a-z0-9][a-z0-9_-]{0,59}", "use up to 60 lower-case letters, digits, hyphens and underscores"),
-]
+SLUG = "[a-z0-9][a-z0-9_-]{0,59}"
+Slug = Annotated[str, spelled(SLUG, "use up to 60 lower-case letters, digits, hyphens and underscores")]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Line = Annotated[Prose, AfterValidator(lambda text: " ".join(text.split()))]
 PlanText = Annotated[str, AfterValidator(_readable_plan)]

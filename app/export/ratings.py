@@ -24,9 +24,7 @@ def _rows(who: Record) -> Iterator[Row]:
 
 
 _COLUMNS: list[Column[Row]] = [
-    Column(
-        "plan_id", "text", "The same for identical plans of a task", lambda _, row: f"plan-{row.plan.digest}"
-    ),
+    Column("plan_id", "text", "The same for identical plans of a task", lambda _, row: row.plan.label),
     Column("task", "text", "The task's id", lambda _, row: row.plan.task),
     Column("rater", "text", "The account that rated it", lambda _, row: row.rating.rater),
     Column("quality", "integer", "Their rating", lambda _, row: row.rating.quality, QUALITY),

@@ -128,7 +128,7 @@ _SETTING = [
         "plan_id",
         "text",
         "Names the plan in ratings.csv",
-        lambda t: t.rated_plan and f"plan-{t.rated_plan.digest}",
+        lambda t: t.rated_plan and t.rated_plan.label,
     ),
 ]
 _MEASURES = [

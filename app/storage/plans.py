@@ -35,6 +35,11 @@ class PlanRow(NamedTuple):
     ratings: list[Rating]
 
     @property
+    def label(self) -> str:
+        """The key that joins trials.csv to ratings.csv."""
+        return f"plan-{self.digest}"
+
+    @property
     def quality(self) -> Quality:
         return quality(self.declared, self.settled, [rating.quality for rating in self.ratings])
 

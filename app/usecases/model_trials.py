@@ -66,11 +66,8 @@ def brief_for(lab: Lab, task: Task) -> Brief:
 
 
 def _probe(lab: Lab, study_id: int, task: Task, settings: Settings) -> Probe:
-    assistant, brief, model = (
-        _assistant(lab, study_id, task, settings),
-        brief_for(lab, task),
-        settings.model or "",
-    )
+    assistant = _assistant(lab, study_id, task, settings)
+    brief, model = brief_for(lab, task), settings.model or ""
     live = task.open or settings.plan_source == "live"
     try:
         plan = assistant.plan(brief) if live else task.fixed_plan

@@ -64,10 +64,8 @@ def monitor(lab: Lab, slug: str, kind: participants.Kind = "participant") -> Mon
         versions = sorted({at.version_id for at in about.people}, reverse=True)
         pages = {version: page_names(lab.version(db, version)) for version in versions}
         calls, models = llm_calls.latest(db, study_id, RECENT), tallies.models(db, study_id)
-        bots, spent = (
-            sum(tallies.people(db, study_id, "bot").values()),
-            budget_obstacle(db, study_id, about.study),
-        )
+        bots = sum(tallies.people(db, study_id, "bot").values())
+        spent = budget_obstacle(db, study_id, about.study)
     return Monitor(
         about,
         _progress(about, active, taken, None),

@@ -34,9 +34,9 @@ def overviews(lab: Lab) -> list[Overview]:
         return [overview_in(lab, db, row) for row in studies.every(db)]
 
 
-def overview(lab: Lab, slug: str) -> Overview:
+def overview(lab: Lab, slug: str, kind: str = "participant") -> Overview:
     with lab.db.read() as db:
-        return overview_in(lab, db, find_study(db, slug))
+        return overview_in(lab, db, find_study(db, slug), kind)
 
 
 def all_slugs(lab: Lab) -> list[str]:

@@ -28,14 +28,12 @@ def reconcile(lab: Lab, slug: str, who: str, text: str) -> Comparison:
         study = find_study(db, slug)
         known = [(each, recruits.find(db, study, each.person)) for each in submissions]
         theirs = {recruit.participant_id: each for each, recruit in known if recruit}
-        only_here, only_there = (
-            [],
-            [
-                Mismatch(each.person, None, "no_record", each.status)
-                for each, recruit in known
-                if each.complete and not recruit
-            ],
-        )
+        only_here = []
+        only_there = [
+            Mismatch(each.person, None, "no_record", each.status)
+            for each, recruit in known
+            if each.complete and not recruit
+        ]
         for row in participants.enrolled(db, study.id):
             there = theirs.get(row.id)
             if there and there.complete and row.status != "completed":

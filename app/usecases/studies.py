@@ -13,6 +13,7 @@ from app.domain import checklist
 from app.domain.base import Refused
 from app.domain.checklist import Check
 from app.domain.study import Study
+from app.domain.task import SLUG
 from app.storage import changes, studies, tallies
 from app.usecases.lab import COMMAND_LINE, Lab, find_study
 from app.usecases.spending import budget_obstacle, check_budget
@@ -24,7 +25,7 @@ class Frozen(NamedTuple):
 
 
 def create_study(lab: Lab, study: Study, slug: str, who: str = COMMAND_LINE, demo: bool = False) -> None:
-    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", slug):
+    if not re.fullmatch(SLUG, slug):
         raise Refused.at("slug", "A slug has up to 60 lower-case letters, digits, hyphens and underscores.")
     with lab.db.write() as db:
         if studies.find(db, slug):

@@ -81,3 +81,10 @@ def test_nobody_passes_for_a_bot_without_the_pass(lab, client, planlab):
         "No Planlab answers"
         in planlab("simulate", "test", "--participants", 1, "--url", f"http://127.0.0.1:{free_port()}").stderr
     )
+
+
+def test_the_data_page_offers_bots_only_once_there_are_some(begin, admin, planlab):
+    begin()
+    assert "bots included" not in admin.client.get("/admin/studies/test/data").text
+    assert planlab("simulate", "test", "--participants", 2).exit_code == 0
+    assert "with the 2 bots included" in admin.client.get("/admin/studies/test/data").text

@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort, render_template, request, send_fil
 
 from app.export.files import CSV_FILES
 from app.usecases.export import export_study
-from app.usecases.monitor import monitor
+from app.usecases.overview import overview
 from app.web.admin.access import also
 from app.web.context import lab
 
@@ -20,7 +20,7 @@ EVERYTHING = "export.zip"
 @blueprint.get("/studies/<slug>/data")
 @also("analyst")
 def index(slug: str) -> str:
-    return render_template("admin/data.html", files=CSV_FILES, bots=monitor(lab(), slug).bots)
+    return render_template("admin/data.html", files=CSV_FILES, bots=overview(lab(), slug, "bot").count_of())
 
 
 @blueprint.get("/studies/<slug>/data/<name>")

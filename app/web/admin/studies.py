@@ -9,7 +9,7 @@ from app.usecases.documents import read_document
 from app.usecases.drafts import draft_of
 from app.usecases.enrol import start_preview
 from app.usecases.monitor import RECENT, monitor
-from app.usecases.overview import overviews
+from app.usecases.overview import all_slugs, overviews
 from app.usecases.rating import desk
 from app.usecases.rehearsal import last_rehearsal
 from app.usecases.studies import create_study
@@ -44,7 +44,7 @@ def new() -> ResponseReturnValue:
         except Refused as refused:
             refusal = refused
     sources = [(f"preset:{name}", f"Preset {name}") for name in built_in(Study)]
-    sources += [(f"clone:{about.row.slug}", f"A clone of {about.row.slug}") for about in overviews(lab())]
+    sources += [(f"clone:{slug}", f"A clone of {slug}") for slug in all_slugs(lab())]
     fields = [
         kept("slug", "Slug", "line", refusal, help="The study's name in links, like pilot-1"),
         kept(
