@@ -2,7 +2,7 @@
 
 import hmac
 from collections.abc import Collection, Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection
@@ -119,10 +119,13 @@ def bot_pass(lab: Lab, slug: str) -> str:
         return recruits.salted(find_study(db, slug), "bots")
 
 
+def idle_cut_off(study: Study) -> datetime:
+    """Someone in progress with no click since then has dropped out, and holds no place."""
+    return now() - timedelta(minutes=study.idle_minutes)
+
+
 def places_taken(db: Connection, door: Entrance, kind: participants.Kind) -> dict[Place, int]:
-    return participants.places_taken(
-        db, door.row.id, kind, now() - timedelta(minutes=door.study.idle_minutes)
-    )
+    return participants.places_taken(db, door.row.id, kind, idle_cut_off(door.study))
 
 
 def same(given: str, secret: str) -> bool:

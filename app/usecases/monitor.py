@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from app.domain.route import page_names
 from app.storage import llm_calls, participants, tallies
-from app.storage.tables import now
 from app.storage.tallies import Standing
+from app.usecases.door import idle_cut_off
 from app.usecases.lab import Lab, find_study
 from app.usecases.overview import Overview, overview_in
 from app.usecases.spending import budget_obstacle
@@ -59,7 +59,7 @@ def monitor(lab: Lab, slug: str, kind: participants.Kind = "participant") -> Mon
     with lab.db.read() as db:
         about = overview_in(lab, db, find_study(db, slug), kind)
         study_id = about.row.id
-        active = participants.active(db, study_id, kind, now() - timedelta(minutes=about.study.idle_minutes))
+        active = participants.active(db, study_id, kind, idle_cut_off(about.study))
         taken = participants.durations(db, study_id, kind, RECENT)
         versions = sorted({at.version_id for at in about.people}, reverse=True)
         pages = {version: page_names(lab.version(db, version)) for version in versions}
