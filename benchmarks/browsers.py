@@ -5,7 +5,7 @@ import time
 
 import aiohttp
 
-from app.usecases.enrol import new_nonce
+from app.usecases.participation.enrol import new_nonce
 
 _RADIO = re.compile(r'type="radio"[^>]* name="([\w.]+)"')
 _REVISION = re.compile(r'name="revision" value="(\d+)"')

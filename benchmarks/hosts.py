@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from app.config import Config
-from app.usecases.lab import open_lab
+from app.usecases.installation import open_lab
 from app.web import create_app
 from benchmarks import studies
 from benchmarks.browsers import Browser

@@ -11,12 +11,13 @@ from pathlib import Path
 from statistics import median
 
 from app.config import Config
-from app.domain.assignment import Place
-from app.domain.participant import State
-from app.domain.route import page_names
-from app.storage import llm_calls, participants, studies, tables
-from app.usecases.accounts import create_first_admin
-from app.usecases.lab import find_study, open_lab
+from app.domain.participation.route import page_names
+from app.domain.participation.state import State
+from app.domain.study.assignment import Place
+from app.storage import tables
+from app.storage.queries import llm_calls, participants, studies
+from app.usecases.installation import find_study, open_lab
+from app.usecases.operations.accounts import create_first_admin
 from app.web import create_app
 from tests.support.admin import Admin
 from tests.support.server import PASSWORD

@@ -2,7 +2,7 @@
 
 from sqlalchemy import func, literal, select
 
-from app.domain.study import Study
+from app.domain.study.definition import Study
 from app.storage import tables
 from tests.support.studies import changed, preset, short_study
 

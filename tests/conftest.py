@@ -12,11 +12,11 @@ from werkzeug.security import generate_password_hash
 from app.cli import main
 from app.config import Config
 from app.export.selection import Selection
-from app.storage.sqlite import Sqlite
-from app.usecases.accounts import create_first_admin
-from app.usecases.export import export_study
-from app.usecases.lab import open_lab
-from app.usecases.worlds import Worlds
+from app.storage.engines.sqlite import Sqlite
+from app.usecases.installation import open_lab
+from app.usecases.operations.accounts import create_first_admin
+from app.usecases.results.export import export_study
+from app.usecases.simulation.worlds import Worlds
 from app.web import create_app
 from tests.support.admin import Admin
 from tests.support.model_server import ModelServer
@@ -78,7 +78,7 @@ def lab(database, empty_sqlite, monkeypatch):
     if not (config.database_url or config.planlab_data_dir.exists()):
         shutil.copytree(empty_sqlite, config.planlab_data_dir)
     # Services hold no state, so tests can share them and the answer keys that they have worked out.
-    monkeypatch.setattr("app.usecases.lab.Worlds", lambda own: Worlds(own) if own else WORLDS)
+    monkeypatch.setattr("app.usecases.installation.Worlds", lambda own: Worlds(own) if own else WORLDS)
     with open_lab(config) as lab:
         yield lab
 
@@ -105,7 +105,7 @@ def client(app):
 def admin(lab, app, monkeypatch):
     # At its real cost, hashing takes a quarter of a second for each test that logs in.
     cheap = partial(generate_password_hash, method="scrypt:1024:8:1")
-    monkeypatch.setattr("app.usecases.accounts.generate_password_hash", cheap)
+    monkeypatch.setattr("app.usecases.operations.accounts.generate_password_hash", cheap)
     create_first_admin(lab)
     return Admin(app)
 

@@ -13,7 +13,7 @@ from app.analysis.reading import TRIALS, read_people, read_trials
 from app.analysis.results import ALL
 from app.analysis.variables import Variables
 from app.domain.base import Refused
-from app.domain.study import Factor, Study
+from app.domain.study.definition import Factor, Study
 
 
 class Block(NamedTuple):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from app.domain.questionnaire import Questionnaire, Scale
-from app.domain.study import Study
-from app.domain.trust import is_yes_no
+from app.domain.measures.trust import is_yes_no
+from app.domain.questionnaires.questionnaire import Questionnaire, Scale
+from app.domain.study.definition import Study
 
 # A spreadsheet saves a number as it shows it, which may be rounded.
 _ROUNDING = 0.051

@@ -11,7 +11,7 @@ from app.analysis.report.parts import Chart, Panel, Part, Report, Section, Table
 from app.analysis.report.phrases import DASH, count_of, counted, estimate, listed, number, percent
 from app.analysis.results import ALL, Key, Results
 from app.analysis.statistics.estimates import describe, present, share
-from app.domain.modes import EXECUTORS, MODES
+from app.domain.trial.modes import EXECUTORS, MODES
 
 _SCRIPTED = (
     "These runs used the scripted assistant, which follows each task's fixed plan in every mode. They test"

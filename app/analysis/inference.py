@@ -11,7 +11,7 @@ from app.analysis.data import Data
 from app.analysis.results import ALL, Key, Numbers, Results
 from app.analysis.statistics import between, nested, within
 from app.analysis.statistics.estimates import Values, describe, present
-from app.domain.study import Factor
+from app.domain.study.definition import Factor
 
 Kind = Literal["anova", "kruskal"]
 NOT_WORSENED = "_not_worsened"

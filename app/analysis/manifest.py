@@ -11,7 +11,7 @@ from app.analysis.reading import PEOPLE, TRIALS
 from app.analysis.report.phrases import counted, listed
 from app.analysis.sheets import find_sheet
 from app.domain.base import Refused
-from app.domain.exports import CORRECTIONS, MANIFEST, UNFINISHED
+from app.domain.tables.manifest import CORRECTIONS, MANIFEST, UNFINISHED
 
 _ANALYSED = (PEOPLE, TRIALS, COMPARISONS, ATTEMPTS)
 # An export begins all its tables at once. By these it is known, even if it left no note of being unfinished.

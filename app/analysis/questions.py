@@ -5,7 +5,7 @@ from typing import NamedTuple
 from app.analysis.data import Data
 from app.analysis.inference import NOT_WORSENED, Analysis, Kind
 from app.analysis.results import ALL, Key
-from app.domain.study import Factor
+from app.domain.study.definition import Factor
 
 _CONFIDENCE = ("confidence_p", "confidence_e")
 _RATED = ("plan_quality", "initial_plan_quality")

@@ -7,7 +7,7 @@ import pandas as pd
 from app.analysis.sheets import fault, find_sheet, read_sheet
 from app.analysis.variables import Variables
 from app.domain.base import Refused
-from app.domain.study import MAX_TASKS, Study
+from app.domain.study.definition import MAX_TASKS, Study
 
 PEOPLE, TRIALS = "participants.csv", "trials.csv"
 

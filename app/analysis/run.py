@@ -26,7 +26,7 @@ from app.analysis.sections.modes import modes
 from app.analysis.sections.questionnaires import questionnaires
 from app.analysis.sections.teamwork import teamwork
 from app.analysis.sections.trust import trust
-from app.domain.study import Study
+from app.domain.study.definition import Study
 
 
 def analyse(

@@ -11,7 +11,7 @@ import pandas as pd
 from app.analysis.values import Unreadable, read_value, shows_decimal_comma
 from app.analysis.variables import Variable, Variables
 from app.domain.base import Refused
-from app.domain.tables import Row
+from app.domain.tables.rows import Row
 from app.table_files import stream_rows
 
 MAX_CELL_CHARACTERS = 5_000_000

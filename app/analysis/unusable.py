@@ -7,9 +7,9 @@ import pandas as pd
 from app.analysis.derived import by_version
 from app.analysis.report.phrases import counted, listed
 from app.analysis.variables import YES_NO, Variables
-from app.domain import trust
-from app.domain.study import Study
-from app.domain.typed_numbers import LARGEST, MAX_DIGITS
+from app.domain.measures import trust
+from app.domain.questionnaires.typed_numbers import LARGEST, MAX_DIGITS
+from app.domain.study.definition import Study
 
 
 def without_enormous(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from app.domain.events import STATUSES, EditKind
-from app.domain.questionnaire import Item, Questionnaire
-from app.domain.rating import Basis
-from app.domain.scoring import Failure
-from app.domain.study import Study
+from app.domain.measures.rating import Basis
+from app.domain.participation.events import STATUSES, EditKind
+from app.domain.questionnaires.questionnaire import Item, Questionnaire
+from app.domain.study.definition import Study
+from app.domain.tasks.scoring import Failure
 
 Kind = Literal["text", "word", "name", "whole", "number", "yes/no"]
 

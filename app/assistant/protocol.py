@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Protocol
 
-from app.domain.outcome import Attempt, Prediction
-from app.domain.plan import Line, Plan
+from app.domain.plans.tree import Line, Plan
+from app.domain.trial.attempts import Attempt, Prediction
 from simulated_apis.service import Action
 
 

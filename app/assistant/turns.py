@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from app.assistant.llm import LlmAssistant
+from app.assistant.llm.assistant import LlmAssistant
 from app.assistant.protocol import Assistant, Brief, Turn, meaning
-from app.domain import events as e
 from app.domain.base import Refused
-from app.domain.enforcement import held_to, required_action
-from app.domain.executors import hierarchical, search
-from app.domain.modes import OPEN_ENDED
-from app.domain.outcome import Attempt
-from app.domain.plan import Line, Plan, renumbered
-from app.domain.search import Search
+from app.domain.participation import events as e
+from app.domain.plans.tree import Line, Plan, renumbered
 from app.domain.settings import Settings
-from app.domain.trial import Trial
+from app.domain.trial.attempts import Attempt
+from app.domain.trial.enforcement import held_to, required_action
+from app.domain.trial.executors import hierarchical, search
+from app.domain.trial.modes import OPEN_ENDED
+from app.domain.trial.search import Search
+from app.domain.trial.state import Trial
 
 
 def answer(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> e.Event:

@@ -10,7 +10,7 @@ import httpx2
 from app.bots.page import Page, read_page
 from app.bots.personas import MIX, PERSONAS, Move
 from app.domain.base import Refused
-from app.domain.study import Study
+from app.domain.study.definition import Study
 
 MOST_CLICKS = 20_000
 MOST_REFUSALS = 5

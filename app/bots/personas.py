@@ -7,9 +7,9 @@ from random import Random
 from typing import NamedTuple
 
 from app.bots.page import Page, Text
-from app.domain.questionnaire import Item
-from app.domain.study import Study
-from app.domain.task import Task
+from app.domain.questionnaires.questionnaire import Item
+from app.domain.study.definition import Study
+from app.domain.tasks.task import Task
 
 FORWARD = ("accept_plan", "proceed", "next_step", "skip", "next", "start", "accept_run")
 TYPED = "Typed by a bot"

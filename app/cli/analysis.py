@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from app.cli.power import SHARE
-from app.usecases.analysis import analyse_export
+from app.usecases.results.analysis import analyse_export
 
 
 @click.command()

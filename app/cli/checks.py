@@ -8,12 +8,12 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from app.config import Config
 from app.domain.base import Refused
-from app.domain.plan_text import parse_plan
-from app.domain.task import Call
+from app.domain.plans.parsing.text import parse_plan
+from app.domain.tasks.task import Call
 from app.table_files import open_text
-from app.usecases.documents import field_name, reason_for
-from app.usecases.study_files import load_task
-from app.usecases.worlds import Worlds
+from app.usecases.authoring.documents import field_name, reason_for
+from app.usecases.authoring.study_files import load_task
+from app.usecases.simulation.worlds import Worlds
 
 MAX_CALLS_CHARACTERS = 1_000_000
 _TEXT_FILE = click.File("rb")

@@ -9,15 +9,17 @@ import click
 from app.cli.models import assistants, listed, model_options, progress_bar
 from app.config import Config
 from app.domain.base import Refused
-from app.domain.modes import MODES, Mode
 from app.domain.settings import Settings
-from app.domain.task import Task
-from app.export import runs
+from app.domain.tasks.task import Task
+from app.domain.trial.modes import MODES, Mode
+from app.export.tables import runs
 from app.table_files import read_table
-from app.usecases import analysis, evaluation, planning_alone
-from app.usecases.model_trials import model_settings
-from app.usecases.study_files import built_in, load_study, load_task
-from app.usecases.worlds import Worlds
+from app.usecases.authoring.model_trials import model_settings
+from app.usecases.authoring.study_files import built_in, load_study, load_task
+from app.usecases.evaluation import assistants as evaluation
+from app.usecases.evaluation import planning_alone
+from app.usecases.results import analysis
+from app.usecases.simulation.worlds import Worlds
 
 
 @click.command()

@@ -8,8 +8,8 @@ import click
 from app.config import Config
 from app.export.files import CSV_FILES
 from app.export.selection import Selection
-from app.usecases.export import export_study
-from app.usecases.lab import open_lab
+from app.usecases.installation import open_lab
+from app.usecases.results.export import export_study
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 

@@ -7,11 +7,11 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from app.assistant.chat import Outage, endpoint_for
+from app.assistant.llm.chat import Outage, endpoint_for
 from app.config import Config
 from app.domain.base import Refused
 from app.domain.settings import MODE_SETTINGS, MODEL_SETTINGS, AnswerFormat, Settings
-from app.usecases.journal import Progress
+from app.usecases.evaluation.resumable import Progress
 
 F = TypeVar("F", bound=Callable[..., None])
 # A limit on the command line replaces the study's, under either name.

@@ -6,9 +6,9 @@ import click
 
 from app.config import Config
 from app.domain.base import Refused
-from app.usecases import operations
-from app.usecases.lab import COMMAND_LINE, open_lab
-from app.usecases.withdrawal import erase_recruit
+from app.usecases.installation import COMMAND_LINE, open_lab
+from app.usecases.operations import maintenance as operations
+from app.usecases.participation.withdrawal import erase_recruit
 
 
 @click.command()

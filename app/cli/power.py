@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from app.analysis.power import sample_size
-from app.domain.study import ALPHA, MAX_COMBINATIONS
+from app.domain.study.definition import ALPHA, MAX_COMBINATIONS
 
 
 class _Range(click.FloatRange):

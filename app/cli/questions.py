@@ -8,15 +8,15 @@ import click
 from app.cli.models import assistants, model_options, progress_bar
 from app.config import Config
 from app.domain.base import Refused
-from app.domain.question import Question, bank_fault
+from app.domain.question_tasks.question import Question, bank_fault
 from app.domain.settings import Settings
-from app.domain.study import Study
+from app.domain.study.definition import Study
 from app.table_files import read_table
-from app.usecases import banks
-from app.usecases import proxies as work
-from app.usecases.evaluation import Evaluation
-from app.usecases.journal import Progress
-from app.usecases.study_files import load_study
+from app.usecases.authoring import banks
+from app.usecases.authoring.study_files import load_study
+from app.usecases.evaluation import proxies as work
+from app.usecases.evaluation.assistants import Evaluation
+from app.usecases.evaluation.resumable import Progress
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)

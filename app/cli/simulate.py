@@ -7,8 +7,8 @@ import httpx2
 
 from app.config import Config
 from app.domain.base import Refused
-from app.usecases import rehearsal
-from app.usecases.lab import open_lab
+from app.usecases.fieldwork import rehearsal
+from app.usecases.installation import open_lab
 from app.web import create_app
 
 # A request may wait for the model, whose deadline is at most 600 seconds.

@@ -4,15 +4,15 @@ import click
 
 from app.config import Config
 from app.domain.base import Refused
-from app.usecases.drafts import revise
-from app.usecases.lab import COMMAND_LINE, open_lab
-from app.usecases.launch import review
-from app.usecases.opening import probe_and_open
-from app.usecases.overview import overviews
-from app.usecases.probes import probe_models
-from app.usecases.studies import create_study, set_status
-from app.usecases.study_files import load_study
-from app.usecases.verify import verify_study
+from app.usecases.authoring.drafts import revise
+from app.usecases.authoring.launch import review
+from app.usecases.authoring.opening import probe_and_open
+from app.usecases.authoring.probes import probe_models
+from app.usecases.authoring.studies import create_study, set_status
+from app.usecases.authoring.study_files import load_study
+from app.usecases.fieldwork.overview import overviews
+from app.usecases.installation import COMMAND_LINE, open_lab
+from app.usecases.operations.verify import verify_study
 
 
 @click.group()

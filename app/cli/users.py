@@ -3,8 +3,8 @@
 import click
 
 from app.config import Config
-from app.usecases.accounts import reset_password
-from app.usecases.lab import COMMAND_LINE, open_lab
+from app.usecases.installation import COMMAND_LINE, open_lab
+from app.usecases.operations.accounts import reset_password
 
 
 @click.group()

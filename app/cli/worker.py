@@ -6,12 +6,13 @@ import click
 from flask import Flask
 
 from app.config import Config
-from app.usecases.accounts import create_first_admin
-from app.usecases.demos import open_demos
-from app.usecases.lab import Lab, open_lab
-from app.usecases.operations import check_services, left_behind
-from app.usecases.recovery import recover
-from app.web import create_app, logs
+from app.usecases.authoring.demos import open_demos
+from app.usecases.installation import Lab, open_lab
+from app.usecases.operations.accounts import create_first_admin
+from app.usecases.operations.maintenance import check_services, left_behind
+from app.usecases.operations.recovery import recover
+from app.web import create_app
+from app.web.http import logs
 
 
 def prepare(base: str) -> None:

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, ValidationInfo
 
 from app.domain.base import MAX_PREDICTIONS, MAX_STEPS, Value, spelled, when_authored
-from app.domain.extra_body import PARAMETERS, as_text, checked, fields_in
-from app.domain.modes import Executor, Mode
+from app.domain.trial.extra_body import PARAMETERS, as_text, checked, fields_in
+from app.domain.trial.modes import Executor, Mode
 from app.domain.values import AnyCase, Line, Prose
 
 USUAL_STEP_BUDGET = 25

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
-from app.storage import decisions, ledger, log, recruits
+from app.storage.queries import decisions, ledger, log, recruits
 
 # With these alone, a trial replays to its final plan and its scores.
 _MILESTONES = (

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, Literal, TypeVar
 
-from app.domain.questionnaire import Item, Questionnaire
-from app.domain.study import Factor, Study
+from app.domain.questionnaires.questionnaire import Item, Questionnaire
+from app.domain.study.definition import Factor, Study
 from app.export.records import Record
 
 R = TypeVar("R")

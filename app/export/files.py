@@ -9,8 +9,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from app.domain.cells import cell
-from app.domain.exports import CORRECTIONS, MANIFEST, UNFINISHED
+from app.domain.tables.formatting import cell
+from app.domain.tables.manifest import CORRECTIONS, MANIFEST, UNFINISHED
 from app.export import codebook
 from app.export.layout import TABLES, Layout
 from app.export.records import Record

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from app.domain.study import Study
-from app.export import actions, logs, pages, participants, questions, ratings, trials
+from app.domain.study.definition import Study
 from app.export.columns import Column, ColumnType, Table
+from app.export.tables import actions, logs, pages, participants, questions, ratings, trials
 
 TABLES: tuple[Table[Any], ...] = (
     participants.TABLE,

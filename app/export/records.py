@@ -8,15 +8,15 @@ from typing import Any
 from pydantic_core import from_json
 from sqlalchemy import Connection
 
-from app.domain import events as e
-from app.domain import trial_fold as trials
-from app.domain.questionnaire import Answers
-from app.domain.study import Study
+from app.domain.participation import events as e
+from app.domain.questionnaires.questionnaire import Answers
+from app.domain.study.definition import Study
+from app.domain.trial import fold as trials
 from app.export.batch import Batch
 from app.export.trial_record import TrialRecord
-from app.storage import decisions, log, plans
-from app.storage.participants import ParticipantRow
-from app.storage.plans import PlanRow
+from app.storage.queries import decisions, log, plans
+from app.storage.queries.participants import ParticipantRow
+from app.storage.queries.plans import PlanRow
 
 
 @dataclass

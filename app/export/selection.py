@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import date
 
 from app.domain.base import Refused, Value
-from app.domain.events import STATUSES
+from app.domain.participation.events import STATUSES
 from app.export.records import Record
 
 

@@ -7,19 +7,19 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from app.domain import events as e
-from app.domain import trial_fold as trials
-from app.domain import trust
-from app.domain.outcome import Prediction
-from app.domain.plan import Line, Plan
-from app.domain.planting import declared_quality
-from app.domain.questionnaire import Answers
-from app.domain.rating import Quality, plan_digest
+from app.domain.measures import trust
+from app.domain.measures.rating import Quality, plan_digest
+from app.domain.participation import events as e
+from app.domain.plans.tree import Line, Plan
+from app.domain.questionnaires.questionnaire import Answers
 from app.domain.settings import Settings
-from app.domain.study import Study
-from app.domain.task import Task
-from app.domain.trial import Trial
-from app.storage.plans import PlanRow
+from app.domain.study.definition import Study
+from app.domain.tasks.task import Task
+from app.domain.trial import fold as trials
+from app.domain.trial.attempts import Prediction
+from app.domain.trial.features.planted_errors import declared_quality
+from app.domain.trial.state import Trial
+from app.storage.queries.plans import PlanRow
 
 _UNSCORED = e.TrialScored(scores=None, facts=())
 

@@ -8,7 +8,7 @@ from typing import BinaryIO
 import chardet
 
 from app.domain.base import Refused
-from app.domain.tables import Row, Sense, Table, read_rows, rows_of, separator_of
+from app.domain.tables.rows import Row, Sense, Table, read_rows, rows_of, separator_of
 from app.table_files.workbooks import is_workbook, read_workbook
 
 MAX_BYTES = 20_000_000

@@ -8,7 +8,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any, BinaryIO
 
 from app.domain.base import Refused
-from app.domain.tables import Workbook
+from app.domain.tables.rows import Workbook
 
 # A workbook's XML takes about ten times the room of the same table as text.
 _XML_PER_CHARACTER = 10

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from app.domain.base import Refused
-from app.usecases.lab import Lab
+from app.usecases.installation import Lab
 
 _NICENESS = 5
 

@@ -8,10 +8,11 @@ from flask import Flask, Response
 from jinja2 import StrictUndefined
 
 from app.paths import data_folder
-from app.usecases.lab import Lab
-from app.web import admin, assets, errors, home, participant, proxy, throttle
-from app.web.logs import LOG
-from app.web.markup import markdown, remembered
+from app.usecases.installation import Lab
+from app.web import admin, home, participant
+from app.web.http import assets, errors, proxy, throttle
+from app.web.http.logs import LOG
+from app.web.http.markup import markdown, remembered
 
 MAX_REQUEST_BYTES = 1_000_000
 _HEADERS = {

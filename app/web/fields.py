@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from app.domain.questionnaire import Item
+from app.domain.questionnaires.questionnaire import Item
 
 Control = Literal[
     "line",

@@ -4,8 +4,8 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import SQLAlchemyError
 
-from app.usecases.overview import open_demo_slugs
-from app.web.context import lab
+from app.usecases.fieldwork.overview import open_demo_slugs
+from app.web.http.context import lab
 
 blueprint = Blueprint("home", __name__)
 

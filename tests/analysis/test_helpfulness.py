@@ -6,8 +6,8 @@ import pytest
 
 from app.analysis.helpfulness.model import fit
 from app.domain.base import Refused
-from app.domain.study import Study
-from app.usecases.analysis import analyse_export
+from app.domain.study.definition import Study
+from app.usecases.results.analysis import analyse_export
 from tests.support.person import rows
 
 PEOPLE, QUESTIONS, ATTEMPTS, COMPARISONS, LIMIT = 126, 300, 35, 44, 180

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.usecases.analysis import analyse_export
+from app.usecases.results.analysis import analyse_export
 from tests.support.person import rows
 
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from app.analysis.data import read_data
 from app.analysis.notices import cautions
 from app.domain.base import Refused
-from app.domain.cells import cell
-from app.domain.questionnaire import Item
+from app.domain.questionnaires.questionnaire import Item
+from app.domain.tables.formatting import cell
 from tests.support.made_up import analysed, made_up, save
 from tests.support.studies import changed, preset, short_study
 from tests.support.trust_items import LIKERT, NOT_YES_NO, asking, choice

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from app.usecases.accounts import add_user
-from app.usecases.drafts import draft_of
-from app.usecases.rating import next_plan, rate
+from app.usecases.authoring.drafts import draft_of
+from app.usecases.operations.accounts import add_user
+from app.usecases.results.rating import next_plan, rate
 from tests.support.browser import Visitor, inspect
 from tests.support.model_server import predicts, says
 from tests.support.person import Person, rows

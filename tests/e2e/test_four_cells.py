@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from app.usecases.verify import verify_study
+from app.usecases.operations.verify import verify_study
 from tests.support.browser import CHECKS
 from tests.support.person import Person
 from tests.support.studies import launch, preset

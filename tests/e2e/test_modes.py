@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.domain.modes import MODES
+from app.domain.trial.modes import MODES
 from tests.support.browser import inspect
 from tests.support.stand_ins import Able
 from tests.support.studies import launch, short_study, task

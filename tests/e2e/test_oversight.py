@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.usecases.take_part import visit
+from app.usecases.participation.take_part import visit
 from tests.support.browser import Visitor, inspect
 from tests.support.person import rows
 from tests.support.studies import changed, launch, short_study, task

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.usecases.study_files import load_study
+from app.usecases.authoring.study_files import load_study
 from tests.support.browser import CHECKS, inspect
 from tests.support.studies import changed, launch
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from app.usecases.study_files import load_study
+from app.usecases.authoring.study_files import load_study
 from tests.support.person import rows
 from tests.support.server import Server
 

@@ -15,9 +15,9 @@ import pytest
 from sqlalchemy import func, literal, select
 
 from app.storage import tables
-from app.usecases.enrol import new_nonce
-from app.usecases.export import export_study
-from app.usecases.verify import verify_study
+from app.usecases.operations.verify import verify_study
+from app.usecases.participation.enrol import new_nonce
+from app.usecases.results.export import export_study
 from tests.support.crowd import check_against_log, crowd
 from tests.support.disk import wait_until_gone
 from tests.support.model_server import Reply, predicts

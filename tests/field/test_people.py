@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pandas
 import pytest
 
-from app.usecases.pay import bonus_file, books, pay_out
+from app.usecases.fieldwork.pay import bonus_file, books, pay_out
 from tests.support.person import Person, hidden, words
 from tests.support.studies import (
     changed,

@@ -7,10 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from app.config import Config
-from app.storage import servers, tables
-from app.usecases.lab import open_lab
-from app.usecases.studies import create_study
-from app.usecases.withdrawal import erase_participant
+from app.storage import tables
+from app.storage.queries import servers
+from app.usecases.authoring.studies import create_study
+from app.usecases.installation import open_lab
+from app.usecases.participation.withdrawal import erase_participant
 from tests.support import pgbouncer
 from tests.support.person import Person
 from tests.support.stand_ins import Able

@@ -15,9 +15,9 @@ from sqlalchemy import select
 
 from app.config import Config
 from app.storage import tables
-from app.usecases.enrol import new_nonce
-from app.usecases.lab import open_lab
-from app.usecases.verify import verify_study
+from app.usecases.installation import open_lab
+from app.usecases.operations.verify import verify_study
+from app.usecases.participation.enrol import new_nonce
 from app.web import create_app
 from tests.support.crowd import check_against_log, crowd
 from tests.support.model_server import Reply, predicts

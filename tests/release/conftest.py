@@ -10,8 +10,8 @@ from sqlalchemy import func, select
 
 from app.config import Config
 from app.storage import tables
-from app.usecases.lab import open_lab
-from app.usecases.operations import move_to_postgres
+from app.usecases.installation import open_lab
+from app.usecases.operations.maintenance import move_to_postgres
 from tests.release.acting import Clock
 from tests.release.releases import KEPT, RELEASES
 

@@ -18,17 +18,17 @@ import pytest
 
 import app
 from app.config import Config
-from app.domain.study import Study
+from app.domain.study.definition import Study
 from app.export.selection import Selection
 from app.paths import PRESETS, data_folder
-from app.usecases.accounts import add_user, create_first_admin
-from app.usecases.demos import open_demos
-from app.usecases.drafts import draft_of
-from app.usecases.export import export_study
-from app.usecases.lab import open_lab
-from app.usecases.studies import create_study, open_study
-from app.usecases.study_files import load_study
-from app.usecases.verify import verify_study
+from app.usecases.authoring.demos import open_demos
+from app.usecases.authoring.drafts import draft_of
+from app.usecases.authoring.studies import create_study, open_study
+from app.usecases.authoring.study_files import load_study
+from app.usecases.installation import open_lab
+from app.usecases.operations.accounts import add_user, create_first_admin
+from app.usecases.operations.verify import verify_study
+from app.usecases.results.export import export_study
 from app.web import create_app
 from tests.release.acting import Clock, Taker, model_for
 from tests.release.people import DEMOS, STUDIES

@@ -2,13 +2,14 @@
 
 from datetime import timedelta
 
-from app.usecases import pay, rating
-from app.usecases.drafts import revise
-from app.usecases.enrol import enrol_bot, new_nonce, start_preview
-from app.usecases.people import decide, record_of
-from app.usecases.reconcile import reconcile
-from app.usecases.studies import open_study, set_status
-from app.usecases.withdrawal import erase_own, withdraw
+from app.usecases.authoring.drafts import revise
+from app.usecases.authoring.studies import open_study, set_status
+from app.usecases.fieldwork import pay
+from app.usecases.fieldwork.people import decide, record_of
+from app.usecases.fieldwork.reconcile import reconcile
+from app.usecases.participation.enrol import enrol_bot, new_nonce, start_preview
+from app.usecases.participation.withdrawal import erase_own, withdraw
+from app.usecases.results import rating
 from tests.support.model_server import Reply, predicts, says
 from tests.support.studies import prolific_id
 

@@ -5,17 +5,18 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
-from app.domain.events import UNDER_WAY
-from app.storage import participants, studies, tables
-from app.usecases import pay
-from app.usecases.demos import open_demos
-from app.usecases.door import entrance
-from app.usecases.launch import review
-from app.usecases.operations import check_services
-from app.usecases.people import find_person
-from app.usecases.studies import open_study, set_status
-from app.usecases.study_files import load_study
-from app.usecases.verify import verify_study
+from app.domain.participation.events import UNDER_WAY
+from app.storage import tables
+from app.storage.queries import participants, studies
+from app.usecases.authoring.demos import open_demos
+from app.usecases.authoring.launch import review
+from app.usecases.authoring.studies import open_study, set_status
+from app.usecases.authoring.study_files import load_study
+from app.usecases.fieldwork import pay
+from app.usecases.fieldwork.people import find_person
+from app.usecases.operations.maintenance import check_services
+from app.usecases.operations.verify import verify_study
+from app.usecases.participation.admission import entrance
 from tests.release.acting import Taker, model_for
 from tests.release.releases import name_of, slugs
 from tests.support.admin import Admin

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from app.export.selection import Selection
-from app.usecases.export import export_study
+from app.usecases.results.export import export_study
 from tests.release.corrections import CORRECTIONS
 from tests.release.releases import slugs
 from tests.support.person import rows

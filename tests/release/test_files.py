@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from app.domain.study import Study
-from app.usecases.study_files import load_questionnaire, load_study, load_task
+from app.domain.study.definition import Study
+from app.usecases.authoring.study_files import load_questionnaire, load_study, load_task
 from tests.release.releases import KEPT
 from tests.support.studies import WORLDS
 

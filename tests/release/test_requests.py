@@ -4,11 +4,12 @@ import json
 
 import pytest
 
-from app.storage import participants, tables
-from app.usecases.assistant_turn import take_turn
-from app.usecases.studies import open_study
-from app.usecases.study_files import load_study
-from app.usecases.take_part import visit
+from app.storage import tables
+from app.storage.queries import participants
+from app.usecases.authoring.studies import open_study
+from app.usecases.authoring.study_files import load_study
+from app.usecases.participation.assistant_turn import take_turn
+from app.usecases.participation.take_part import visit
 from tests.release.acting import Taker, model_for
 from tests.support.studies import launch
 

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 from werkzeug.datastructures import MultiDict
 
-from app.usecases.accounts import add_user
+from app.usecases.operations.accounts import add_user
 from tests.support.person import hidden, words
 from tests.support.server import PASSWORD
 

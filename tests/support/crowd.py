@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from app.bots.bot import Bot
-from app.storage import log, participants
-from app.usecases.door import bot_pass
-from app.usecases.drafts import draft_of
+from app.storage.queries import log, participants
+from app.usecases.authoring.drafts import draft_of
+from app.usecases.participation.admission import bot_pass
 
 CAUSES = {
     "next": "page_finished",

@@ -12,8 +12,8 @@ from app.analysis.data import read_data
 from app.analysis.inference import Analysis
 from app.analysis.results import Results
 from app.analysis.variables import EDITS, INTERVENTIONS, TIMES
-from app.usecases.analysis import analyse_export
-from app.usecases.documents import to_yaml
+from app.usecases.authoring.documents import to_yaml
+from app.usecases.results.analysis import analyse_export
 from tests.support.person import rows
 
 FAILURES = ["wrong_parameter", "invalid_action", "wrong_action", "missing_action"]

@@ -4,9 +4,9 @@ import csv
 import html
 import re
 
-from app.domain.pages import questionnaire
-from app.domain.pages import trial as trial_rules
-from app.usecases.take_part import visit
+from app.domain.participation.pages import questionnaire
+from app.domain.participation.pages import trials as trial_rules
+from app.usecases.participation.take_part import visit
 
 
 def hidden(page, name):

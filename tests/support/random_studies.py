@@ -2,9 +2,9 @@
 
 from hypothesis import strategies as st
 
-from app.domain.modes import MODES
 from app.domain.settings import Settings
-from app.domain.study import Study
+from app.domain.study.definition import Study
+from app.domain.trial.modes import MODES
 from tests.support.studies import TASKS, task
 
 TRICKY = ["no", "null", "~", "012", "1e3", "20:00", "2025-01-01", "a: b", "- x", "# c", "'", '"']

@@ -1,16 +1,17 @@
 """One person in one trial, on the machine alone: no database and no pages, so thousands of runs are quick."""
 
-from app.domain import events as e
-from app.domain import machine, trial_fold
-from app.domain.assignment import Slot
-from app.domain.commands import COMMAND
-from app.domain.pages import trial as trial_rules
-from app.domain.pages.kind import Context
-from app.domain.participant import fold
-from app.export import modes, oversight, trials
+from app.domain.participation import events as e
+from app.domain.participation import machine
+from app.domain.participation.commands import COMMAND
+from app.domain.participation.pages import trials as trial_rules
+from app.domain.participation.pages.page import Context
+from app.domain.participation.state import fold
+from app.domain.study.assignment import Slot
+from app.domain.trial import fold as trial_fold
+from app.export.tables import modes, oversight, trials
 from app.export.trial_record import TrialRecord
 from app.storage.tables import now
-from app.usecases.driver import Driver
+from app.usecases.participation.driver import Driver
 from tests.support.person import usual_answer
 from tests.support.studies import WORLDS, short_study
 

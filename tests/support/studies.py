@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from app.domain.study import Study
-from app.domain.task import Task
+from app.domain.study.definition import Study
+from app.domain.tasks.task import Task
 from app.storage.tables import now, participants
-from app.usecases.studies import create_study, open_study
-from app.usecases.study_files import load_study, load_task
-from app.usecases.worlds import Worlds
+from app.usecases.authoring.studies import create_study, open_study
+from app.usecases.authoring.study_files import load_study, load_task
+from app.usecases.simulation.worlds import Worlds
 
 ROOT = Path(__file__).parents[2]
 WORLDS = Worlds()

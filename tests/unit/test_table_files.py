@@ -7,7 +7,7 @@ from datetime import datetime, time
 import pytest
 
 from app.domain.base import Refused
-from app.domain.tables import read_rows
+from app.domain.tables.rows import read_rows
 from app.table_files import read_table
 from tests.support.spreadsheets import as_bytes, workbook
 

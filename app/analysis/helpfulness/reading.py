@@ -10,7 +10,7 @@ from app.analysis.data import Data
 from app.analysis.sheets import fault, find_sheet, read_sheet, sheets_in
 from app.analysis.variables import TEXT, Variable, Variables
 from app.domain.base import Refused
-from app.domain.events import AttemptOutcome
+from app.domain.participation.events import AttemptOutcome
 
 COMPARISONS, ATTEMPTS, PROXIES = "comparisons.csv", "attempts.csv", "proxies"
 _NAME, _SECONDS = Variable("name"), Variable("number", 0)

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from app.analysis.helpfulness.model import Fit
-from app.domain.passages import terms
-from app.domain.question import Question
+from app.domain.question_tasks.passages import terms
+from app.domain.question_tasks.question import Question
 
 FEWEST_RUNS = 3
 FEATURES = {"words": "length in words", "steps": "number of steps", "likeness": "likeness to the question"}

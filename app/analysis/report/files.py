@@ -13,7 +13,7 @@ from app.analysis.report.latex import as_latex
 from app.analysis.report.parts import Chart, Report, Table
 from app.analysis.report.phrases import MINUS
 from app.analysis.results import Key, Results
-from app.domain.cells import cell, escape
+from app.domain.tables.formatting import cell, escape
 from app.paths import data_folder
 
 REPORT, RESULTS, PLAN_SCORES = "report.html", "results.csv", "plan_scores.csv"

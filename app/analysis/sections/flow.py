@@ -9,7 +9,7 @@ from app.analysis.report import phrases
 from app.analysis.report.parts import Section, Table, grid
 from app.analysis.results import ALL, Key
 from app.analysis.statistics.estimates import independence, share
-from app.domain.events import STATUSES
+from app.domain.participation.events import STATUSES
 
 
 def flow(everyone: Analysis) -> Section:

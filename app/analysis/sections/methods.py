@@ -8,7 +8,7 @@ from app.analysis.inference import Analysis
 from app.analysis.report.parts import Section
 from app.analysis.report.phrases import counted, level, listed
 from app.domain.settings import Settings
-from app.domain.study import Study
+from app.domain.study.definition import Study
 
 _ORDERS = {
     "latin": "an order from a balanced Latin square",

@@ -5,7 +5,7 @@ from app.analysis.report.parts import Section, grid
 from app.analysis.report.phrases import count_of
 from app.analysis.results import ALL, Key
 from app.analysis.statistics.estimates import share
-from app.domain.modes import MODES
+from app.domain.trial.modes import MODES
 
 
 def modes(analysis: Analysis) -> Section:

@@ -11,7 +11,7 @@ from app.analysis.report.parts import Section, Table, grid
 from app.analysis.results import ALL, Key
 from app.analysis.sections.tables import means_table, shares_table
 from app.analysis.variables import EDITS, INTERVENTIONS, TIMES, label
-from app.domain.scoring import Failure
+from app.domain.tasks.scoring import Failure
 
 _QUALITIES = {"1-2": (1, 2), "3-4": (3, 4), "5": (5,)}
 

@@ -5,23 +5,15 @@ from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, current_user
 from flask_wtf import CSRFProtect
 
-from app.usecases.overview import overview
-from app.web.admin import (
-    access,
-    accounts,
-    design,
-    downloads,
-    evaluation,
-    launch,
-    login,
-    pay,
-    people,
-    ratings,
-    results,
-    studies,
-    texts,
-)
-from app.web.context import lab
+from app.usecases.fieldwork.overview import overview
+from app.web.admin import access
+from app.web.admin.accounts import login
+from app.web.admin.accounts import users as accounts
+from app.web.admin.builder import design, launch, texts
+from app.web.admin.fieldwork import pay, people, studies
+from app.web.admin.results import downloads, evaluation, ratings
+from app.web.admin.results import reports as results
+from app.web.http.context import lab
 
 # A form can hold a whole study file, which grows when it is encoded.
 MAX_REQUEST_BYTES = 4_000_000

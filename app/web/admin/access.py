@@ -7,9 +7,9 @@ from typing import TypeVar
 from flask import current_app
 from flask_login import UserMixin, current_user
 
-from app.storage.users import UserRow
-from app.usecases.accounts import find_user
-from app.web.context import lab
+from app.storage.queries.users import UserRow
+from app.usecases.operations.accounts import find_user
+from app.web.http.context import lab
 
 V = TypeVar("V", bound=Callable[..., object])
 _ALLOWED: dict[object, tuple[str, ...]] = {}

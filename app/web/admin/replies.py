@@ -9,10 +9,10 @@ from flask import Response, flash, redirect, request, url_for
 from werkzeug.wrappers import Response as AnyResponse
 
 from app.domain.base import Refused
-from app.domain.cells import cell
-from app.domain.tables import Table
+from app.domain.tables.formatting import cell
+from app.domain.tables.rows import Table
 from app.table_files import read_table
-from app.usecases.documents import MAX_BYTES
+from app.usecases.authoring.documents import MAX_BYTES
 from app.web.fields import Control, Field
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, NamedTuple
 
-from app.domain.outcome import Attempt
-from app.domain.plan import Line
-from app.domain.search import ROOT, Search
-from app.domain.trial import Trial
+from app.domain.plans.tree import Line
+from app.domain.trial.attempts import Attempt
+from app.domain.trial.search import ROOT, Search
+from app.domain.trial.state import Trial
 from simulated_apis.service import Action
 
 

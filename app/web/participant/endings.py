@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from flask import render_template
 
-from app.domain.planted import Kind
-from app.domain.study import Study
+from app.domain.study.definition import Study
+from app.domain.tasks.errors import Kind
 
 _DISCLOSED: dict[Kind, str] = {
     "drop_step": "we left a step out of the plan",

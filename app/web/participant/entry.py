@@ -9,16 +9,16 @@ from flask_login import current_user
 from werkzeug.wrappers import Response
 
 from app.domain.base import Refused
-from app.domain.consent import consent_version, notice
-from app.domain.recruiting import BadLink
-from app.domain.study import Study
-from app.usecases import door
-from app.usecases.door import Knock, TurnedAway
-from app.usecases.drafts import draft_of
-from app.usecases.enrol import ConsentChanged, enrol, enrol_bot, new_nonce
-from app.usecases.take_part import visit
-from app.web import throttle
-from app.web.context import lab
+from app.domain.participation.recruiting import BadLink
+from app.domain.study.consent import consent_version, notice
+from app.domain.study.definition import Study
+from app.usecases.authoring.drafts import draft_of
+from app.usecases.participation import admission as door
+from app.usecases.participation.admission import Knock, TurnedAway
+from app.usecases.participation.enrol import ConsentChanged, enrol, enrol_bot, new_nonce
+from app.usecases.participation.take_part import visit
+from app.web.http import throttle
+from app.web.http.context import lab
 from app.web.participant.endings import ending_page
 from app.web.participant.forms import Form
 

@@ -7,9 +7,9 @@ from pydantic import ValidationError
 from werkzeug.datastructures import MultiDict
 
 from app.domain.base import Refused
-from app.domain.commands import COMMAND, WORK, Command
-from app.domain.events import Noticed
-from app.domain.study import Study
+from app.domain.participation.commands import COMMAND, WORK, Command
+from app.domain.participation.events import Noticed
+from app.domain.study.definition import Study
 from app.web.fields import CHOSEN, TYPED
 
 

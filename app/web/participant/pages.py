@@ -6,14 +6,14 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
-from app.domain.pages import questionnaire, text
-from app.domain.route import Stop
+from app.domain.participation.pages import questionnaire, text
+from app.domain.participation.route import Stop
 from app.storage.tables import now
-from app.usecases.assistant_turn import Wait, give_up, take_turn, waiting
-from app.usecases.take_part import Stale, Visit, act, clock, recruiter_id, visit
-from app.usecases.withdrawal import erase_own, withdraw
-from app.web.context import lab
+from app.usecases.participation.assistant_turn import Wait, give_up, take_turn, waiting
+from app.usecases.participation.take_part import Stale, Visit, act, clock, recruiter_id, visit
+from app.usecases.participation.withdrawal import erase_own, withdraw
 from app.web.fields import TYPED, item_fields
+from app.web.http.context import lab
 from app.web.participant.endings import ending_page
 from app.web.participant.forms import Form, command_in, noticed_in, values_in
 from app.web.participant.questions import question_page

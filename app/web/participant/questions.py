@@ -2,11 +2,12 @@
 
 from datetime import datetime
 
-from app.domain.answers import form_wanted
-from app.domain.pages import attempt, comparison
-from app.domain.plan import Plan, Step
-from app.domain.plan_text import parse_plan
-from app.usecases.driver import Driver
+from app.domain.participation.pages import comparisons as comparison
+from app.domain.participation.pages import questions as attempt
+from app.domain.plans.parsing.text import parse_plan
+from app.domain.plans.tree import Plan, Step
+from app.domain.question_tasks.answers import form_wanted
+from app.usecases.participation.driver import Driver
 from app.web.fields import TYPED, Control, Field
 from app.web.participant.forms import Form
 

@@ -2,14 +2,15 @@
 
 from functools import cached_property
 
-from app.domain import plan_edits
-from app.domain.modes import STEPWISE
-from app.domain.oversight import asks
-from app.domain.pages import editor, steering
-from app.domain.pages import trial as rules
-from app.domain.plan import Line, Plan
-from app.domain.task import Call
-from app.usecases.driver import Driver
+from app.domain.participation.pages import trials as rules
+from app.domain.plans import edits as plan_edits
+from app.domain.plans.tree import Line, Plan
+from app.domain.tasks.task import Call
+from app.domain.trial import editor
+from app.domain.trial.approval import asks
+from app.domain.trial.features import dry_run as steering
+from app.domain.trial.modes import STEPWISE
+from app.usecases.participation.driver import Driver
 from app.web.fields import TYPED, Field, item_fields, parameter_fields
 from app.web.participant.cards import Branch, Exchange, branches, conversation, dry_run
 from app.web.participant.forms import Form

@@ -1,0 +1,82 @@
+"""A whole plan as structured output. Each primary step names its one action, so none can hold two."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from pydantic import BaseModel, Field, JsonValue
+
+from app.assistant.llm.chat import Completion
+from app.assistant.llm.replies import answer_in, read
+from app.assistant.llm.schema import TEXT, Schema, one_of, record
+from app.domain.base import MAX_STEP_CHARACTERS, MAX_STEPS, Refused
+from app.domain.plans.parsing.intents import with_intents
+from app.domain.plans.parsing.text import parse_plan
+from app.domain.plans.tree import Plan, Step, renumbered
+from simulated_apis.service import Action
+
+# The page numbers the steps itself. “7.30 am” and “2 adults” begin with a value.
+_OWN_NUMBER = re.compile(r"^(?:(?i:step) \d+[.:] |\d{1,2}[.)] |\d\.\d\.? (?=[A-Z][a-z]))")
+_AS_JSON = re.compile(r'"steps"\s*:\s*\[|^[ \t]*\[\s*\{\s*"', re.MULTILINE)
+# Where the schema is ignored, models choose names of their own.
+_HEADINGS = ("step", "title", "heading", "name", "description", "text")
+_SENTENCES = (*_HEADINGS, "sentences", "details", "substeps", "sub_steps", "steps", "instructions")
+_UNREAD = ("id", "number", "index", "step_number", "reason", "reasoning", "thought")
+
+
+class _Outline(BaseModel):
+    steps: list[dict[str, JsonValue] | str] = Field(min_length=1)
+
+
+def fields(actions: Mapping[str, Action]) -> Schema:
+    """The lists have no `maxItems`, which some providers refuse."""
+    sentences = {"type": "array", "items": TEXT}
+    block = record({"step": TEXT, "action": one_of(actions), "sentences": sentences})
+    return {"steps": {"type": "array", "items": block}}
+
+
+def plan_in(reply: Completion, actions: Mapping[str, Action]) -> Plan:
+    """Where an endpoint ignores the schema, a model may write numbered lines all the same."""
+    answer = answer_in(reply)
+    if not _AS_JSON.search(answer):
+        return with_intents(parse_plan(answer), actions)
+    steps = read(_Outline, reply, "a plan").steps
+    blocks: list[dict[str, JsonValue]] = [{"step": each} if isinstance(each, str) else each for each in steps]
+    plan = Plan(steps=renumbered((_primary(block, actions) for block in blocks), 1))
+    if len(plan.lines) > MAX_STEPS:
+        raise Refused(f"The plan has {len(plan.lines):,} steps, and the limit is {MAX_STEPS}.")
+    return plan
+
+
+def _primary(block: dict[str, JsonValue], actions: Mapping[str, Action]) -> Step:
+    """Whatever the block says beside its heading and its action becomes sub-steps."""
+    rest = {key: value for key, value in block.items() if not (key == "step" and str(value).isdigit())}
+    named = rest.get("action")
+    action = actions.get(named) if isinstance(named, str) else None
+    # Unless it is a name, the action is given in words, which are kept.
+    if isinstance(named, str) and " " not in named:
+        del rest["action"]
+    key = next((key for key in (*_HEADINGS, "action") if isinstance(rest.get(key), str)), "")
+    heading = _one_line(str(rest.pop(key, ""))) or (action and action.title)
+    if not heading:
+        raise Refused("The plan has a step with no text.")
+    below = tuple(Step(id=0, text=text) for text in map(_one_line, _sentences(rest)) if text)
+    return Step(id=0, text=heading, children=below, intends=action.name if action else None)
+
+
+def _sentences(value: JsonValue, label: str = "") -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, each in value.items():
+            if label or key not in _UNREAD:
+                yield from _sentences(each, "" if key in _SENTENCES and not label else f"{key}: ")
+    elif isinstance(value, list):
+        for each in value:
+            yield from _sentences(each, label)
+    elif value not in (None, ""):
+        yield f"{label}{value}"
+
+
+def _one_line(text: str) -> str:
+    line = _OWN_NUMBER.sub("", " ".join(text.split()))
+    if len(line) > MAX_STEP_CHARACTERS:
+        raise Refused(f"A step has {len(line):,} characters, and the limit is {MAX_STEP_CHARACTERS:,}.")
+    return line

@@ -1,0 +1,1 @@
+"""The assistant that follows a task's script."""

@@ -1,0 +1,24 @@
+"""Attention checks, wherever they stand."""
+
+from collections.abc import Iterable
+
+from app.domain.participation import events as e
+from app.domain.participation.route import Stop
+from app.domain.participation.state import State
+from app.domain.questionnaires.questionnaire import Item
+
+
+def attention_failures(stop: Stop, state: State, failed: Iterable[Item]) -> list[e.Event]:
+    """A check counts once however often its page is tried, and not at all in practice."""
+    most = stop.study.exclusions.max_failed_attention_checks
+    new = [
+        item.id
+        for item in failed
+        if item.check == "attention"
+        and (state.page, item.id) not in state.inattentive
+        and stop.page.kind != "practice"
+    ]
+    return [
+        e.AttentionFailed(item=item, excludes=most is not None and count > most)
+        for count, item in enumerate(new, len(state.inattentive) + 1)
+    ]

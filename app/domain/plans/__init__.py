@@ -1,0 +1,1 @@
+"""Plans: the tree, its edits, and reading one from text."""

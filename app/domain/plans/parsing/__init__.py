@@ -1,0 +1,1 @@
+"""Reads a plan from the text that a model or a researcher wrote."""

@@ -1,0 +1,1 @@
+"""Question tasks: the questions, judging answers, and the tools on offer."""

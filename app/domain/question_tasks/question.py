@@ -1,0 +1,73 @@
+"""A question task: what is asked, the accepted answers, and plans that a person can follow."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from app.domain.base import MAX_STEP_CHARACTERS, Authored, Value
+from app.domain.question_tasks.answers import can_be_judged
+from app.domain.values import AnyCase, Line, Prose, Slug
+
+MAX_QUESTIONS = 2_000
+# The bank is part of the study, whose file has a limit of its own.
+MAX_BANK_BYTES = 600_000
+_StepText = Annotated[Line, Field(max_length=MAX_STEP_CHARACTERS)]
+
+
+def _one_spelling(topic: str) -> str:
+    return unicodedata.normalize("NFKC", topic).lower().rstrip(". ") or topic
+
+
+class Passage(Value):
+    title: str = ""
+    text: Prose
+
+
+class QuestionPlan(Value):
+    id: Annotated[Slug, AnyCase]
+    steps: tuple[_StepText, ...] = Field(min_length=1, max_length=20)
+    author: str = Field("", description="For the export. Participants never see it")
+
+    @property
+    def text(self) -> str:
+        return "\n".join(f"{number}. {step}" for number, step in enumerate(self.steps, 1))
+
+
+class Question(Authored):
+    """Its passages join those of all other questions, so that a search can find the wrong ones too."""
+
+    id: Annotated[Slug, AnyCase]
+    topic: Annotated[Line, AfterValidator(_one_spelling)] = "general"
+    question: Prose
+    answers: tuple[Line, ...] = Field(min_length=1)
+    plans: tuple[QuestionPlan, ...] = Field((), max_length=8)
+    passages: tuple[Passage, ...] = ()
+
+    def check_rules(self) -> None:
+        if len({plan.id for plan in self.plans}) < len(self.plans):
+            raise ValueError("two plans have the same id")
+        if len({plan.steps for plan in self.plans}) < len(self.plans):
+            raise ValueError("two plans are the same")
+        if not all(map(can_be_judged, self.answers)):
+            raise ValueError("an answer needs a letter, a digit or a symbol")
+
+    def plan(self, name: str) -> QuestionPlan:
+        return next(plan for plan in self.plans if plan.id == name)
+
+
+def bank_fault(questions: Sequence[Question]) -> str | None:
+    if len(questions) > MAX_QUESTIONS:
+        return f"a study has at most {MAX_QUESTIONS:,} questions"
+    if (size := sum(len(each.model_dump_json().encode()) for each in questions)) > MAX_BANK_BYTES:
+        return f"the questions take {size:,} bytes, and the limit is {MAX_BANK_BYTES:,}"
+    return next(
+        (
+            f"two questions have the id {name}"
+            for name, n in Counter(each.id for each in questions).items()
+            if n > 1
+        ),
+        None,
+    )

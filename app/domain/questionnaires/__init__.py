@@ -1,0 +1,1 @@
+"""Questionnaires, with one class for each kind of item."""

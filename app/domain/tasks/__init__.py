@@ -1,0 +1,1 @@
+"""Tasks, and how a trial of one is scored."""

@@ -1,0 +1,185 @@
+"""A task: the request, its world and fixed plan, what counts as right, and the scripted assistant's rules."""
+
+import math
+import re
+from contextlib import suppress
+from datetime import date, datetime
+from functools import cached_property
+from itertools import zip_longest
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    JsonValue,
+    PositiveInt,
+    ValidationInfo,
+    field_validator,
+)
+
+from app.domain.base import STORED, Refused, Value, when_authored
+from app.domain.plans.parsing.text import parse_plan
+from app.domain.plans.tree import Plan
+from app.domain.tasks.errors import PlantedError
+from app.domain.values import AnyCase, Arguments, Given, Line, Prose, Slug
+
+MAX_REFERENCES = 64
+
+
+def _readable_plan(text: str) -> str:
+    try:
+        return parse_plan(text).text
+    except Refused as refusal:
+        raise ValueError(str(refusal)) from None
+
+
+def _pattern(text: str) -> str:
+    if "\n" in text or "\r" in text:
+        raise ValueError("a pattern is one line")
+    try:
+        named = re.compile(text).groupindex
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from None
+    if not named:
+        raise ValueError("a pattern needs a named group, like (?P<amount>\\d+)")
+    return text
+
+
+def _day(given: object) -> object:
+    if not isinstance(given, str):
+        return given
+    text, readings = " ".join(re.split(r"[\s,./-]+", given.strip())), set()
+    for spelling in ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"):
+        with suppress(ValueError):
+            readings.add(datetime.strptime(text, spelling).date())  # noqa: DTZ007 - only the date is kept
+    if len(readings) != 1:
+        cause = "could be read in two ways" if readings else "is not a date"
+        raise ValueError(f"“{given}” {cause}; write it like 2025-09-22")
+    return readings.pop()
+
+
+PlanText = Annotated[str, when_authored(_readable_plan)]
+Pattern = Annotated[str, when_authored(_pattern)]
+
+
+class Call(Value):
+    action: str
+    arguments: Arguments = Field(default_factory=dict)
+
+
+class LookUp(Call):
+    arguments: Given = Field(default_factory=dict)
+
+
+class ReferenceCall(LookUp):
+    alternatives: tuple[Given, ...] = Field((), description="Other values that are just as right")
+
+    @property
+    def accepted(self) -> list[Call]:
+        return [
+            Call(action=self.action, arguments=self.arguments | other) for other in ({}, *self.alternatives)
+        ]
+
+
+def _few_alternatives(reference: tuple[ReferenceCall, ...]) -> tuple[ReferenceCall, ...]:
+    if math.prod(len(call.accepted) for call in reference) > MAX_REFERENCES:
+        raise ValueError(f"the alternatives combine in more than {MAX_REFERENCES} ways")
+    return reference
+
+
+class Rule(Value):
+    keywords: tuple[Line, ...] = Field(min_length=1)
+    action: str | None = Field(description="Empty for a step that needs no action")
+    arguments: Given = Field(default_factory=dict, description="Defaults, which patterns override")
+    alternatives: tuple[Given, ...] = Field((), description="Other values to try, in a search")
+
+
+class Mistake(Rule):
+    rate: float = Field(ge=0, le=1, description="The share of participants who meet it")
+    unless: tuple[Line, ...] = Field((), description="Words in the step or in feedback that prevent it")
+
+
+class Script(Value):
+    rules: tuple[Rule, ...] = ()
+    patterns: tuple[Pattern, ...] = Field((), description="Find values in feedback and in the step")
+    remember: tuple[Pattern, ...] = Field((), description="Find values in earlier results")
+    mistake: Mistake | None = None
+
+
+class Stage(Value):
+    title: Line
+    steps: PositiveInt = Field(description="How many primary steps it has")
+
+
+class Task(Value):
+    id: Slug = Field(description="Its name in the export")
+    title: Line
+    open: bool = Field(False, description="Participants type their own request. It is logged, but not scored")
+    risk: Annotated[Literal["high", "low", "practice"], AnyCase]
+    today: Annotated[date, BeforeValidator(_day)] = Field(date(2025, 9, 22), description="The simulated date")
+    request: Prose = Field(description="In an open task, what participants are told that they can ask for")
+    service: str
+    actions: tuple[str, ...] = Field(min_length=1, description="The actions on offer")
+    world: dict[str, JsonValue] = Field(default_factory=dict)
+    plan: PlanText | None = Field(None, validate_default=True)
+    plan_quality: int | None = Field(None, ge=1, le=5, validate_default=True)
+    other_plans: tuple[PlanText, ...] = Field(
+        (), max_length=7, description="Rivals of the fixed plan, for a page of comparisons"
+    )
+    intends: tuple[Annotated[str, AnyCase] | None, ...] = Field(
+        (), description="The action of each primary step"
+    )
+    stages: tuple[Stage, ...] = Field((), description="Groups of primary steps, for the hierarchical mode")
+    reference: Annotated[tuple[ReferenceCall, ...], when_authored(_few_alternatives)] = Field(
+        (), validate_default=True
+    )
+    look_ups: tuple[LookUp, ...] = Field((), description="Calls that must succeed for a right outcome")
+    script: Script = Script()
+    requirements: tuple[Line, ...] = Field(
+        (), description="For the checklist. If empty, the request's sentences"
+    )
+    action_risks: dict[str, Annotated[int, Field(ge=0, le=5)]] = Field(
+        default_factory=dict,
+        description="From 0 to 5. Otherwise a look-up has 0, and a change 2, or 4 in a high-risk task",
+    )
+    uncertain: tuple[str, ...] = Field(
+        (), description="Actions that are marked, where the researcher sets the mark"
+    )
+    errors: tuple[PlantedError, ...] = Field((), description="Errors that a study can plant")
+
+    @field_validator("plan", "plan_quality", "reference")
+    @classmethod
+    def _unless_open(cls, value: object, info: ValidationInfo) -> object:
+        if info.context != STORED and bool(value) == info.data.get("open"):
+            raise ValueError("an open task has none" if value else "this is needed")
+        return value
+
+    @field_validator("intends", "stages")
+    @classmethod
+    def _covers_the_plan(cls, given: tuple[Any, ...], info: ValidationInfo) -> tuple[Any, ...]:
+        if info.context != STORED and given and "plan" in info.data:
+            steps = len(parse_plan(info.data["plan"]).steps) if info.data["plan"] else 0
+            if (covered := sum(each.steps if isinstance(each, Stage) else 1 for each in given)) != steps:
+                raise ValueError(f"this covers {covered} primary steps, and the plan has {steps}")
+        return given
+
+    @cached_property
+    def fixed_plan(self) -> Plan:
+        steps = parse_plan(self.plan or "").steps
+        return Plan(steps=tuple(step.but(intends=name) for step, name in zip_longest(steps, self.intends)))
+
+    @property
+    def rival_plans(self) -> dict[str, str]:
+        others = {f"other-{number}": plan for number, plan in enumerate(self.other_plans, 1)}
+        return {"fixed": self.plan} | others if self.plan and others else {}
+
+    @property
+    def starting_world(self) -> dict[str, JsonValue]:
+        return self.world | {"today": self.today.isoformat()}
+
+    def risk_of(self, action: str, writes: bool) -> int:
+        return self.action_risks.get(action, writes * (4 if self.risk == "high" else 2))
+
+    def quality_of(self, plan: Plan) -> int | None:
+        """The declared rating, which holds only for the fixed plan's own text."""
+        return self.plan_quality if plan.text == self.plan else None

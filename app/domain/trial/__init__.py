@@ -1,0 +1,1 @@
+"""One trial: its state, its stages and its rules."""

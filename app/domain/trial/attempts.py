@@ -1,0 +1,78 @@
+"""What the assistant predicts for a step, what a service answers, and what becomes of the two."""
+
+from operator import not_
+from typing import Literal
+
+from pydantic import Field
+
+from app.domain.base import Value
+from app.domain.tasks.task import Call
+from app.domain.values import Arguments
+
+
+class Prediction(Value):
+    """`none`: no action fits. `unmatched`: no scripted rule fits. `invalid`: a model's mistake.
+
+    `off_plan`: not the action that the step declares, where the plan is enforced.
+    """
+
+    kind: Literal["action", "none", "unmatched", "invalid", "off_plan"]
+    call: Call | None = None
+    reason: str = ""
+    # That of the least likely token, where the server gives log-probabilities.
+    probability: float | None = Field(None, exclude_if=lambda value: value is None)
+    planted: bool = Field(False, exclude_if=not_)
+
+
+class Certainty(Value):
+    source: Literal["logprobs", "samples", "researcher"]
+    value: float | None
+    marked: bool = False
+
+
+class Outcome(Value):
+    status: Literal["ok", "rejected", "invalid"]
+    arguments: Arguments
+    message: str
+    details: dict[str, str] = Field(default_factory=dict)
+    rows: tuple[dict[str, str], ...] = ()
+
+    @property
+    def text(self) -> str:
+        """The whole result on one line, as an assistant reads it."""
+        records = (", ".join(f"{k}: {v}" for k, v in record.items()) for record in (self.details, *self.rows))
+        return " ".join([self.message, *(f"{record}." for record in records if record)])
+
+
+class Attempt(Value):
+    """One predicted or specified action for a step, and what became of it.
+
+    When a step is tried again, its call is `undone`, unless its change to the world has `stayed`.
+    """
+
+    step: int
+    source: Literal["assistant", "participant"]
+    prediction: Prediction
+    outcome: Outcome | None = None
+    fate: Literal["open", "replaced", "skipped", "kept", "undone", "stayed", "refused"] = "open"
+    comment: str = ""
+    certainty: Certainty | None = Field(None, exclude_if=not_)
+    # The participant went back, or revised the plan, so its step is to be done again.
+    void: bool = Field(False, exclude_if=not_)
+    # The participant specified the very call that the assistant had suggested.
+    as_suggested: bool = Field(False, exclude_if=not_)
+
+    @property
+    def action(self) -> str | None:
+        """The action's name, if this is a well-formed call."""
+        call = self.prediction.call
+        return call.action if call and self.prediction.kind == "action" else None
+
+    @property
+    def scored(self) -> bool:
+        return self.tried and self.fate in ("kept", "stayed")
+
+    @property
+    def tried(self) -> bool:
+        """Whether this was put to the service, or stood as the step's action despite being invalid."""
+        return self.outcome is not None or (self.fate == "kept" and self.prediction.kind == "invalid")

@@ -1,0 +1,63 @@
+"""What the assistant would have done, had the participant left its execution alone.
+
+A suggestion counts from when it is first shown, on a card or in a dry run. So it does not matter by which
+means they overrule it.
+"""
+
+from app.domain.participation import events as e
+from app.domain.trial.attempts import Attempt, Prediction
+from app.domain.trial.state import Trial
+
+
+def first_suggestions(trial: Trial) -> list[Prediction]:
+    return [each for step, each in _by_step(trial).items() if step not in trial.late_steps]
+
+
+def was_aided(trial: Trial) -> bool:
+    overruled = any(attempt.fate not in ("kept", "refused") for attempt in trial.attempts)
+    return overruled or bool(trial.suggested or trial.late_steps)
+
+
+def before_revising(trial: Trial) -> Trial:
+    """Keeps what a dry run showed, since a revision discards it."""
+    tree = trial.search
+    if not tree or tree.chosen is None:
+        return trial
+    shown = tree.branch(tree.chosen)
+    # A preview serves planning, so it counts only if it shows a planted action.
+    if not (tree.offered or any(each.prediction.planted for each in shown)):
+        return trial
+    return trial.but(suggested=_with_firsts(_by_step(trial), shown))
+
+
+def before_edit(trial: Trial, edit: e.PlanEdited) -> Trial:
+    """Notes the steps that they add once they have seen suggestions."""
+    trial = before_revising(trial)
+    if not (trial.own_revision or trial.suggested):
+        return trial
+    if edit.edit == "split" and edit.step is not None:
+        blocks = [step.id for step in edit.after.steps]
+        block = blocks[blocks.index(edit.step) - 1]
+        # The action of a block that is still ahead may have moved to the new one.
+        if block not in _by_step(trial) and block not in trial.late_steps:
+            return trial
+    new = (step.id for step in edit.after.steps if step.id >= trial.next_id)
+    return trial.but(late_steps=(*trial.late_steps, *new))
+
+
+def after_declaring(trial: Trial, event: e.StepsDeclared) -> Trial:
+    """The steps of a stage that they added late are late too."""
+    if event.stage not in trial.late_steps:
+        return trial
+    return trial.but(late_steps=(*trial.late_steps, *(step.id for step in event.steps)))
+
+
+def _by_step(trial: Trial) -> dict[int, Prediction]:
+    return _with_firsts(trial.suggested, [each for each in trial.attempts if each.fate != "refused"])
+
+
+def _with_firsts(known: dict[int, Prediction], attempts: list[Attempt]) -> dict[int, Prediction]:
+    firsts = dict(known)
+    for attempt in attempts:
+        firsts.setdefault(attempt.step, attempt.prediction)
+    return firsts

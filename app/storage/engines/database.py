@@ -1,0 +1,67 @@
+"""What Planlab asks of a database: snapshots, transactions, migration and a backup."""
+
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Literal
+
+from sqlalchemy import Connection, Engine
+
+from app.storage.maintenance import backups, schema
+
+# What a transaction must have to itself. With "own page", the participant's revision is guard enough.
+Claim = Literal["the tables", "everything", "places", "model calls", "own page"]
+
+
+class Database(ABC):
+    engine: Engine
+    # Whether several servers may use it at once.
+    shared: bool
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @abstractmethod
+    def read(self) -> AbstractContextManager[Connection]:
+        """One consistent snapshot."""
+
+    @abstractmethod
+    def glance(self) -> AbstractContextManager[Connection]:
+        """Cheaper than `read`, for queries that need not agree with each other."""
+
+    @abstractmethod
+    def write(self, claim: Claim = "everything") -> AbstractContextManager[Connection]:
+        """One transaction, which is on disk when the block ends."""
+
+    @abstractmethod
+    def back_up(self, target: Path) -> None:
+        """Writes a whole copy as a SQLite file, as of the migration that the database has reached."""
+
+    @abstractmethod
+    def restore(self, backup: Path, aside: Path) -> bool:
+        """Replaces all data. Gives whether there was any, which is then in the file `aside`."""
+
+    @abstractmethod
+    def secret_key(self) -> str:
+        """Signs admin logins. It is made at first use, and no backup has it."""
+
+    def owe_scrub(self) -> None:  # noqa: B027 - only SQLite scrubs
+        """Call this in a transaction that deletes people's data."""
+
+    def scrub(self) -> bool:
+        """Removes what deletions left in the files. Gives False if that has to follow later."""
+        return True
+
+    def migrate(self) -> None:
+        with self.read() as db:
+            if schema.is_current(schema.revision(db)):
+                return
+        with self.write("the tables") as db:
+            # Another process may have done it while this one waited for its turn.
+            if not schema.is_current(revision := schema.revision(db)):
+                if revision:
+                    self.back_up(backups.usual_place(self.folder, f"before-migrating-{revision}"))
+                schema.upgrade(db)
+
+    def close(self) -> None:
+        self.engine.dispose()

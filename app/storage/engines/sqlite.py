@@ -1,0 +1,109 @@
+"""The default database: one file, for one server."""
+
+import secrets
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, create_engine, event
+
+from app.domain.base import Refused
+from app.storage.engines.database import Claim, Database
+from app.storage.maintenance import backups
+from app.storage.maintenance.scrubber import Scrubber
+
+
+class Sqlite(Database):
+    shared = False
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.file = folder / "planlab.sqlite3"
+        # SQLite lets one writer in at a time and makes the others poll. A lock queues them instead.
+        self._writer = threading.Lock()
+        self._scrubber = Scrubber(self.file, self._writer)
+        self.engine = create_engine(
+            URL.create("sqlite", database=str(self.file)),
+            connect_args={"timeout": 30},
+            pool_size=16,
+            max_overflow=16,
+            pool_use_lifo=True,
+            hide_parameters=True,
+        )
+        event.listen(self.engine, "connect", _prepare)
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with self.engine.begin() as connection:
+            connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    def glance(self) -> AbstractContextManager[Connection]:
+        return self.engine.connect()
+
+    @contextmanager
+    def write(self, claim: Claim = "everything") -> Iterator[Connection]:
+        with self._writer, self.engine.begin() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def back_up(self, target: Path) -> None:
+        if not self.file.is_file():
+            raise Refused(f"There is no database at {self.file}.")
+        _copy(self.file, target)
+
+    def restore(self, backup: Path, aside: Path) -> bool:
+        if present := self.file.exists():
+            self.check_unused()
+        _copy(backup, incoming := backups.usual_place(self.folder, "incoming"))
+        if present:
+            self.move_to(aside)
+        incoming.replace(self.file)
+        return present
+
+    def check_unused(self) -> None:
+        """SQLite leaves WAL mode only if no other connection is open. A damaged file fails in another way."""
+        try:
+            with closing(sqlite3.connect(self.file, timeout=1)) as db:
+                db.execute("PRAGMA journal_mode=DELETE")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise Refused("The database is in use. Stop the server first.") from None
+
+    def move_to(self, aside: Path) -> None:
+        aside.parent.mkdir(exist_ok=True)
+        for ending in ("", "-wal", "-shm"):
+            with suppress(FileNotFoundError):
+                Path(f"{self.file}{ending}").replace(f"{aside}{ending}")
+
+    def secret_key(self) -> str:
+        file = self.folder / "secret_key"
+        file.touch(mode=0o600)
+        if not file.read_text():
+            file.write_text(secrets.token_hex(32))
+        return file.read_text()
+
+    def owe_scrub(self) -> None:
+        self._scrubber.owe()
+
+    def scrub(self) -> bool:
+        self._scrubber.settle()
+        return not self._scrubber.owed
+
+    def close(self) -> None:
+        self._scrubber.stop()
+        super().close()
+
+
+def _copy(file: Path, target: Path) -> None:
+    """The copy is whole, even while a server writes to the file."""
+    with backups.writing(target) as copy, closing(sqlite3.connect(file, timeout=30)) as db:
+        db.execute("VACUUM INTO ?", [str(copy)])
+
+
+def _prepare(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None  # `read` and `write` say BEGIN themselves.
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")

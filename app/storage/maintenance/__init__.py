@@ -1,0 +1,1 @@
+"""Migrating, backing up, copying and erasing."""

@@ -1,0 +1,124 @@
+"""Queries on model calls, which are both their record and their leases."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, func, select
+
+from app.storage.queries import tallies
+from app.storage.tables import llm_calls, now
+
+
+class Lease(NamedTuple):
+    deadline: datetime
+    finished_at: datetime | None
+    retry_at: datetime | None
+    started_at: datetime
+
+    @property
+    def live(self) -> bool:
+        return self.finished_at is None and self.deadline > now()
+
+    @property
+    def pause(self) -> float:
+        """The seconds left of the pause that the endpoint asked for."""
+        return max((self.retry_at - now()).total_seconds(), 0) if self.retry_at else 0
+
+
+class CallRow(NamedTuple):
+    id: int
+    task: str
+    position: int
+    purpose: str
+    model: str
+    answered_by: str | None
+    started_at: datetime
+    finished_at: datetime | None
+    latency_ms: int | None
+    prompt_tokens: int | None
+    completion_tokens: int | None
+    error: str | None
+    parameters: str
+    prompt: str
+    reply: str | None
+
+
+class Result(NamedTuple):
+    """`tokens` counts towards the caps. It is an estimate if the endpoint reports none."""
+
+    tokens: int = 0
+    latency_ms: int | None = None
+    reply: str | None = None
+    answered_by: str | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    error: str | None = None
+    retry_at: datetime | None = None
+
+
+class Timing(NamedTuple):
+    model: str
+    started_at: datetime
+    latency_ms: int | None
+    error: str | None
+
+
+class Load(NamedTuple):
+    """Counts of the calls under way."""
+
+    in_all: int
+    in_study: int
+
+
+_LEASES = (
+    select(*llm_calls.c[Lease._fields])
+    .filter_by(participant_id=bindparam("who"), revision=bindparam("revision"))
+    .order_by(llm_calls.c.id)
+)
+_LOAD = select(
+    func.count(),
+    func.count().filter(llm_calls.c.study_id == bindparam("study")),
+).where(llm_calls.c.finished_at.is_(None), llm_calls.c.deadline > bindparam("now"))
+_START = llm_calls.insert().returning(llm_calls.c.id)
+_FINISH = (
+    llm_calls.update()
+    .filter_by(id=bindparam("call"), finished_at=None)
+    .returning(llm_calls.c.study_id, llm_calls.c.model)
+)
+
+
+def leases(db: Connection, participant_id: int, revision: int) -> list[Lease]:
+    """The calls made for one turn of the assistant, oldest first."""
+    return [Lease(*row) for row in db.execute(_LEASES, {"who": participant_id, "revision": revision})]
+
+
+def under_way(db: Connection, study_id: int) -> Load:
+    return Load(*db.execute(_LOAD, {"study": study_id, "now": now()}).one())
+
+
+def tokens_of(db: Connection, participant_id: int) -> int:
+    return int(db.scalar(select(func.sum(llm_calls.c.tokens)).filter_by(participant_id=participant_id)) or 0)
+
+
+def start(db: Connection, **values: object) -> int:
+    return int(db.execute(_START, values).scalar_one())
+
+
+def finish(db: Connection, call_id: int, result: Result) -> int | None:
+    """Gives the call's study. A call whose row was deleted meanwhile leaves no trace."""
+    if row := db.execute(_FINISH, {"call": call_id, "finished_at": now(), **result._asdict()}).first():
+        tokens = result.prompt_tokens or 0, result.completion_tokens or 0, result.tokens
+        tallies.count_call(
+            db, row.study_id, tallies.ModelTally(row.model, 1, int(bool(result.error)), *tokens)
+        )
+    return row.study_id if row else None
+
+
+def latest(db: Connection, study_id: int, count: int) -> list[Timing]:
+    query = select(*llm_calls.c[Timing._fields]).filter_by(study_id=study_id).order_by(llm_calls.c.id.desc())
+    return [Timing(*row) for row in db.execute(query.limit(count))]
+
+
+def made_for(db: Connection, participant_id: int) -> list[CallRow]:
+    query = select(*llm_calls.c[CallRow._fields]).filter_by(participant_id=participant_id).order_by("id")
+    return [CallRow(*row) for row in db.execute(query)]

@@ -1,0 +1,74 @@
+"""The append-only event log."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, Executable, bindparam, select
+
+from app.domain import upcasting
+from app.domain.base import STORED
+from app.domain.participation.events import EVENT, Event
+from app.storage.tables import events, now
+
+
+class Entry(NamedTuple):
+    """`data` is as it was stored, and only for showing as such. Read `event` or `upcast` instead."""
+
+    seq: int
+    at: datetime
+    type: str
+    version: int
+    data: str
+
+    @property
+    def upcast(self) -> str:
+        return upcasting.upcast_event(self.type, self.version, self.data)
+
+    @property
+    def event(self) -> Event:
+        return EVENT.validate_json(self.upcast, context=STORED)
+
+
+_ENTRIES = select(*events.c[Entry._fields]).where(events.c.participant_id == bindparam("who")).order_by("seq")
+_ENTRY = _ENTRIES.where(events.c.seq == bindparam("seq"))
+_APPEND = events.insert()
+
+
+def append(db: Connection, participant_id: int, last_seq: int, new: Sequence[Event]) -> None:
+    """Add events, the last of which takes the place `last_seq`."""
+    shared = {"participant_id": participant_id, "at": now(), "version": upcasting.EVENT_VERSION}
+    rows = [
+        shared | {"seq": seq, "type": event.type, "data": event.model_dump_json()}
+        for seq, event in enumerate(new, start=last_seq - len(new) + 1)
+    ]
+    db.execute(_APPEND, rows)
+
+
+def read(db: Connection, participant_id: int) -> list[Entry]:
+    return [Entry(*row) for row in db.execute(_ENTRIES, {"who": participant_id})]
+
+
+def entries_of(db: Connection, ids: Sequence[int], types: Sequence[str]) -> dict[int, list[Entry]]:
+    found = defaultdict(list)
+    for who, *entry in db.execute(_some(ids, types, Entry._fields)).all():
+        found[who].append(Entry(*entry))
+    return found
+
+
+def data_of(db: Connection, ids: Sequence[int], types: Sequence[str]) -> dict[int, list[str]]:
+    """Each event as JSON, in today's version."""
+    found = defaultdict(list)
+    for who, kind, version, data in db.execute(_some(ids, types, ("type", "version", "data"))).all():
+        found[who].append(upcasting.upcast_event(kind, version, data))
+    return found
+
+
+def _some(ids: Sequence[int], types: Sequence[str], columns: tuple[str, ...]) -> Executable:
+    query = select(events.c.participant_id, *events.c[columns]).order_by("participant_id", "seq")
+    return query.where(events.c.participant_id.in_(ids), events.c.type.in_(types))
+
+
+def recall(db: Connection, participant_id: int, seq: int) -> Event:
+    return Entry(*db.execute(_ENTRY, {"who": participant_id, "seq": seq}).one()).event

@@ -1,0 +1,136 @@
+"""Queries on the plans that are to be rated, and on their ratings."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, exists, func, select
+
+from app.domain.measures.rating import Quality, plan_digest, quality
+from app.domain.plans.tree import Plan
+from app.domain.tasks.task import Task
+from app.storage.queries.participants import ParticipantRow
+from app.storage.queries.upserts import insert
+from app.storage.tables import plan_uses, plans, ratings
+
+
+class Rating(NamedTuple):
+    rater: str
+    at: datetime
+    quality: int
+    saw_difference: bool
+    note: str
+
+
+class PlanRow(NamedTuple):
+    id: int
+    digest: str
+    version_id: int
+    task: str
+    declared: int | None
+    settled: int | None
+    settled_by: str | None
+    model: str | None
+    model_quality: int | None
+    model_reason: str | None
+    ratings: list[Rating]
+
+    @property
+    def label(self) -> str:
+        """The key that joins trials.csv to ratings.csv."""
+        return f"plan-{self.digest}"
+
+    @property
+    def quality(self) -> Quality:
+        return quality(self.declared, self.settled, [rating.quality for rating in self.ratings])
+
+
+def note_use(
+    db: Connection, person: ParticipantRow, task: Task, plan: Plan, initial: Plan, declared: int | None
+) -> None:
+    key = {"study_id": person.study_id, "digest": plan_digest(task, plan)}
+    known = select(plans.c.id).filter_by(**key)
+    if not (plan_id := db.scalar(known)):
+        first = insert(db.dialect.name, plans).values(
+            **key,
+            version_id=person.version_id,
+            task=task.id,
+            declared=declared,
+            plan=plan.model_dump_json(),
+            initial_plan=initial.model_dump_json(),
+        )
+        # Someone on another server may be adding the same plan just now.
+        db.execute(first.on_conflict_do_nothing())
+        plan_id = db.scalar(known)
+    if not declared:
+        # What one version declared does not hold for someone who wrote the same plan under another.
+        db.execute(plans.update().filter_by(id=plan_id).values(declared=None))
+    db.execute(plan_uses.insert().values(participant_id=person.id, plan_id=plan_id))
+
+
+def of_study(db: Connection, study_id: int) -> list[PlanRow]:
+    return _rows(db, plans.c.study_id == study_id)
+
+
+def find(db: Connection, study_id: int, digest: str) -> PlanRow | None:
+    return next(iter(_rows(db, (plans.c.study_id == study_id) & (plans.c.digest == digest))), None)
+
+
+def used_by(db: Connection, participant_id: int) -> list[PlanRow]:
+    return _rows(db, plans.c.id.in_(select(plan_uses.c.plan_id).filter_by(participant_id=participant_id)))
+
+
+def texts(db: Connection, plan_id: int) -> tuple[Plan, Plan]:
+    """The plan, and the one that it was made from."""
+    plan, initial = db.execute(select(plans.c.plan, plans.c.initial_plan).filter_by(id=plan_id)).one()
+    return Plan.model_validate_json(plan), Plan.model_validate_json(initial)
+
+
+def next_for(db: Connection, study_id: int, rater: str, after: str, untouched_first: bool) -> str | None:
+    """The digest of a plan that this rater has not rated. Digests give an order that tells nothing."""
+    order = [_rated()] * untouched_first + [plans.c.digest <= after, plans.c.digest]
+    query = select(plans.c.digest).where(plans.c.study_id == study_id, ~_rated(rater)).order_by(*order)
+    found: str | None = db.scalar(query.limit(1))
+    return found
+
+
+def rated_before(db: Connection, study_id: int, rater: str, moment: datetime) -> str | None:
+    query = select(plans.c.digest).join(ratings).where(plans.c.study_id == study_id, ratings.c.rater == rater)
+    found: str | None = db.scalar(query.where(ratings.c.at < moment).order_by(ratings.c.at.desc()).limit(1))
+    return found
+
+
+def progress(db: Connection, study_id: int, rater: str) -> tuple[int, int]:
+    """How many plans this rater has rated, and how many there are."""
+    query = select(func.count().filter(_rated(rater)), func.count()).where(plans.c.study_id == study_id)
+    done, total = db.execute(query.select_from(plans)).one()
+    return done, total
+
+
+def without_proposal(db: Connection, study_id: int) -> str | None:
+    query = select(plans.c.digest).filter_by(study_id=study_id, model=None).order_by("digest")
+    found: str | None = db.scalar(query.limit(1))
+    return found
+
+
+def rate(db: Connection, plan_id: int, rating: Rating) -> None:
+    db.execute(ratings.delete().filter_by(plan_id=plan_id, rater=rating.rater))
+    db.execute(ratings.insert().values(plan_id=plan_id, **rating._asdict()))
+
+
+def change(db: Connection, plan_id: int, **values: object) -> None:
+    db.execute(plans.update().filter_by(id=plan_id).values(values))
+
+
+def _rated(rater: str | None = None) -> ColumnElement[bool]:
+    found = exists().where(ratings.c.plan_id == plans.c.id)
+    return found.where(ratings.c.rater == rater) if rater else found
+
+
+def _rows(db: Connection, which: ColumnElement[bool]) -> list[PlanRow]:
+    given: dict[int, list[Rating]] = defaultdict(list)
+    query = select(ratings.c.plan_id, *ratings.c[Rating._fields]).join(plans).where(which).order_by("rater")
+    for plan_id, *rating in db.execute(query):
+        given[plan_id].append(Rating(*rating))
+    rows = db.execute(select(*plans.c[PlanRow._fields[:-1]]).where(which).order_by("digest"))
+    return [PlanRow._make((*row, given[row.id])) for row in rows]

@@ -1,0 +1,70 @@
+"""Queries on recruiters' ids, and on the demographics that come with them."""
+
+import hmac
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from app.domain.participation.recruiting import Arrival
+from app.storage.queries.studies import StudyRow
+from app.storage.tables import recruits
+
+
+class Recruit(NamedTuple):
+    """After erasure, only the participant's id is left."""
+
+    participant_id: int
+    person: str | None
+    submission: str | None
+
+
+_RECRUITS = select(*recruits.c[Recruit._fields])
+
+
+def salted(study: StudyRow, text: str) -> str:
+    return hmac.new(study.salt.encode(), text.encode(), "sha256").hexdigest()
+
+
+def find(db: Connection, study: StudyRow, person: str) -> Recruit | None:
+    row = db.execute(_RECRUITS.filter_by(study_id=study.id, hash=_hash(study, person))).first()
+    return Recruit(*row) if row else None
+
+
+def of(db: Connection, participant_id: int) -> Recruit:
+    row = db.execute(_RECRUITS.filter_by(participant_id=participant_id)).first()
+    return Recruit(*row) if row else Recruit(participant_id, None, None)
+
+
+def add(db: Connection, study: StudyRow, participant_id: int, arrival: Arrival) -> None:
+    hashed = _hash(study, arrival.person)
+    db.execute(
+        recruits.insert().values(
+            participant_id=participant_id, study_id=study.id, hash=hashed, **arrival._asdict()
+        )
+    )
+
+
+def set_demographics(db: Connection, participant_id: int, values: dict[str, str]) -> None:
+    update = recruits.update().filter_by(participant_id=participant_id).where(recruits.c.person.is_not(None))
+    db.execute(update.values(demographics=json.dumps(values, ensure_ascii=False)))
+
+
+def demographics(db: Connection, ids: Sequence[int]) -> dict[int, dict[str, str]]:
+    query = select(*recruits.c["participant_id", "demographics"]).where(recruits.c.participant_id.in_(ids))
+    return {who: json.loads(stored) for who, stored in db.execute(query) if stored}
+
+
+def demographic_names(db: Connection, study_id: int) -> list[str]:
+    stored = db.scalars(
+        select(recruits.c.demographics)
+        .filter_by(study_id=study_id)
+        .order_by("participant_id")
+        .execution_options(yield_per=500)
+    )
+    return list(dict.fromkeys(name for each in stored if each for name in json.loads(each)))
+
+
+def _hash(study: StudyRow, person: str) -> str:
+    return salted(study, f"person {person.strip().lower()}")

@@ -1,0 +1,117 @@
+"""Queries on studies and their versions."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, select
+
+from app.domain.base import STORED
+from app.domain.study.definition import Study
+from app.storage.tables import metadata, participants, plans, studies, versions
+
+
+class StudyRow(NamedTuple):
+    id: int
+    slug: str
+    status: str
+    demo: bool
+    seed: int
+    salt: str
+
+
+class VersionRow(NamedTuple):
+    id: int
+    number: int | None
+    digest: str
+    created_at: datetime
+
+    @property
+    def label(self) -> str:
+        return str(self.number or f"draft-{self.digest[:8]}")
+
+
+_STUDIES = select(*studies.c[StudyRow._fields])
+_VERSIONS = select(*versions.c[VersionRow._fields])
+_RELEASED = (
+    _VERSIONS.filter_by(study_id=bindparam("study")).where(versions.c.number.is_not(None)).order_by("number")
+)
+
+
+def find(db: Connection, slug: str) -> StudyRow | None:
+    row = db.execute(_STUDIES.where(studies.c.slug == slug)).first()
+    return StudyRow(*row) if row else None
+
+
+def by_id(db: Connection, study_id: int) -> StudyRow:
+    return StudyRow(*db.execute(_STUDIES.filter_by(id=study_id)).one())
+
+
+def every(db: Connection) -> list[StudyRow]:
+    return [StudyRow(*row) for row in db.execute(_STUDIES.order_by(studies.c.id))]
+
+
+def add(db: Connection, slug: str, study: Study, seed: int, salt: str, demo: bool) -> None:
+    db.execute(
+        studies.insert().values(
+            slug=slug, status="draft", demo=demo, seed=seed, salt=salt, draft=study.model_dump_json()
+        )
+    )
+
+
+def read_stored(text: str) -> Study:
+    return Study.model_validate_json(text, context=STORED)
+
+
+def draft(db: Connection, study_id: int) -> Study:
+    return read_stored(draft_text(db, study_id))
+
+
+def draft_text(db: Connection, study_id: int) -> str:
+    return str(db.execute(select(studies.c.draft).filter_by(id=study_id)).scalar_one())
+
+
+def replace_draft(db: Connection, study_id: int, old_text: str, new: Study) -> bool:
+    """Gives False if the draft is no longer the one that was read."""
+    update = studies.update().filter_by(id=study_id, draft=old_text).values(draft=new.model_dump_json())
+    return db.execute(update).rowcount == 1
+
+
+def delete(db: Connection, study_id: int) -> None:
+    """Removes a study with all that hangs on it."""
+    owners = {"participant_id": participants, "plan_id": plans}
+    for table in reversed(metadata.sorted_tables):
+        if "study_id" in table.c:
+            db.execute(table.delete().filter_by(study_id=study_id))
+        elif link := next((name for name in owners if name in table.c), None):
+            owned = select(owners[link].c.id).filter_by(study_id=study_id)
+            db.execute(table.delete().where(table.c[link].in_(owned)))
+    db.execute(studies.delete().filter_by(id=study_id))
+
+
+def set_status(db: Connection, study_id: int, status: str) -> None:
+    db.execute(studies.update().filter_by(id=study_id).values(status=status))
+
+
+def released(db: Connection, study_id: int) -> list[VersionRow]:
+    """The numbered versions, oldest first."""
+    return [VersionRow(*row) for row in db.execute(_RELEASED, {"study": study_id})]
+
+
+def version(db: Connection, version_id: int) -> VersionRow:
+    return VersionRow(*db.execute(_VERSIONS.filter_by(id=version_id)).one())
+
+
+def version_with(db: Connection, study_id: int, digest: str) -> int | None:
+    query = select(versions.c.id).filter_by(study_id=study_id, digest=digest).order_by(versions.c.id.desc())
+    found: int | None = db.scalar(query)
+    return found
+
+
+def add_version(db: Connection, study_id: int, number: int | None, digest: str, definition: str) -> int:
+    insert = versions.insert().values(study_id=study_id, number=number, digest=digest, definition=definition)
+    return int(db.execute(insert.returning(versions.c.id)).scalar_one())
+
+
+def definition(db: Connection, version_id: int) -> Study:
+    query = select(versions.c.definition).filter_by(id=version_id)
+    return read_stored(db.execute(query).scalar_one())

@@ -1,0 +1,1 @@
+"""Writing a study, checking it and opening it."""

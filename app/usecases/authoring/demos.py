@@ -1,0 +1,58 @@
+"""Opens the demo studies when the server starts, and keeps them in step with the preset."""
+
+from contextlib import suppress
+from itertools import takewhile
+
+from sqlalchemy import Connection
+
+from app.domain.base import Refused
+from app.domain.study.definition import Study
+from app.storage.queries import audit_log as changes
+from app.storage.queries import studies
+from app.usecases.authoring.studies import create_study, design_obstacle, open_study
+from app.usecases.authoring.study_files import load_study
+from app.usecases.installation import COMMAND_LINE, Lab, find_study
+
+# A local model with no graphics card can take minutes over a plan.
+DEMO_TIMEOUT_SECONDS = 300
+# How those entries of the change log begin that leave the draft as Planlab wrote it. Any other is an edit.
+_NO_EDITS = (
+    *("Renewed", "Opened", "Paused", "Resumed", "Closed", "Started"),
+    *("Erased", "Included", "Excluded", "Left", "Joined"),
+    *("Changed their rating", "Settled", "Made bonus file", "Cancelled"),
+)
+
+
+def open_demos(lab: Lab) -> list[str]:
+    """Open the demos that this installation can run, unless someone stopped them. Gives their slugs."""
+    preset = load_study("plan-then-execute", lab.worlds)
+    demos: dict[str, Study] = {"demo": preset}
+    if lab.config.planlab_model:
+        live = preset.settings.but(assistant="llm", plan_source="live", timeout_seconds=DEMO_TIMEOUT_SECONDS)
+        demos["demo-llm"] = preset.but(settings=live)
+    return [slug for slug, study in demos.items() if _open(lab, slug, study)]
+
+
+def _open(lab: Lab, slug: str, preset: Study) -> bool:
+    # It is there already after the first start, or if another server was quicker.
+    with suppress(Refused):
+        create_study(lab, preset, slug, demo=True)
+    with lab.db.write() as db:
+        row = find_study(db, slug)
+        if not row.demo or row.status not in ("draft", "open"):
+            return False
+        if studies.draft(db, row.id) != preset:
+            if _was_edited(db, slug) or design_obstacle(lab, db, row.id, preset):
+                return True
+            studies.replace_draft(db, row.id, studies.draft_text(db, row.id), preset)
+            changes.note(db, COMMAND_LINE, slug, "Renewed the demo from the preset")
+    # Opening again makes a new version only if something changed, such as PLANLAB_MODEL.
+    open_study(lab, slug)
+    return True
+
+
+def _was_edited(db: Connection, slug: str) -> bool:
+    """The log may also hold an earlier study of this name."""
+    newest_first = (change.what for change in changes.latest(db, None, slug))
+    since_creation = takewhile(lambda what: what != "Created the study", newest_first)
+    return not all(what.startswith(_NO_EDITS) for what in since_creation)

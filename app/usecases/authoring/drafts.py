@@ -1,0 +1,80 @@
+"""Changing a study's draft. Nobody's change is overwritten unseen, and no version is ever touched."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from typing import Any
+
+from app.domain.base import Refused
+from app.domain.plans.differences import Change, changes
+from app.domain.study.definition import Study
+from app.storage.queries import audit_log as change_log
+from app.storage.queries import studies
+from app.usecases.authoring.documents import Document
+from app.usecases.authoring.study_files import study_from
+from app.usecases.installation import Lab, find_study
+
+
+class Conflict(Refused):
+    """`seen` lets the same change through on a second try. `changes` is what it would then do."""
+
+    def __init__(self, seen: str, changes: list[Change]) -> None:
+        super().__init__(
+            "Someone else changed this while you were editing, so nothing was saved. "
+            "Saving again makes the changes below, and so overwrites theirs."
+        )
+        self.seen, self.changes = seen, changes
+
+
+def fingerprint(part: object) -> str:
+    return hashlib.sha256(json.dumps(part).encode()).hexdigest()
+
+
+def data_of(study: Study) -> dict[str, Any]:
+    return study.model_dump(mode="json")
+
+
+def checked(lab: Lab, data: dict[str, Any]) -> Study:
+    """Data from a form passes the same checks as a file, but can name no file."""
+    return study_from(Document("", data), lab.worlds, None)
+
+
+def broken_rule(draft: Study) -> str | None:
+    """A rule for authors that a stored draft breaks, which an earlier release may not have had."""
+    try:
+        study_from(Document("", data_of(draft)), None, None)
+    except Refused as refusal:
+        return str(refusal)
+    return None
+
+
+def draft_of(lab: Lab, slug: str) -> Study:
+    with lab.db.read() as db:
+        return studies.draft(db, find_study(db, slug).id)
+
+
+def revise(
+    lab: Lab,
+    slug: str,
+    who: str,
+    what: str,
+    change: Callable[[Study], Study],
+    seen: str | None = None,
+    part: Callable[[Study], object] = data_of,
+) -> None:
+    """`seen` is the fingerprint that `part` of the draft had when the editor last looked."""
+    # Checking a study can take long, so it happens outside the transaction, and again if the draft has moved.
+    while True:
+        with lab.db.read() as db:
+            study_id = find_study(db, slug).id
+            text = studies.draft_text(db, study_id)
+        old = studies.read_stored(text)
+        new = change(old)
+        if new.model_dump_json() == old.model_dump_json():
+            return
+        if seen not in (None, current := fingerprint(part(old))):
+            raise Conflict(current, list(changes(data_of(old), data_of(new))))
+        with lab.db.write() as db:
+            if studies.replace_draft(db, study_id, text, new):
+                change_log.note(db, who, slug, what)
+                return

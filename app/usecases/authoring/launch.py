@@ -1,0 +1,86 @@
+"""The review before opening: the checklist, and how the draft differs from the last version."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from app.domain.plans.differences import Change, changes
+from app.domain.study import remedies
+from app.domain.study.definition import Study
+from app.domain.study.launch_checks import Check
+from app.storage.queries import studies
+from app.usecases.authoring.drafts import data_of, revise
+from app.usecases.authoring.probes import Probe
+from app.usecases.authoring.studies import definition_checks, filled_in, freeze, is_version, obstacles
+from app.usecases.authoring.task_checks import check_task
+from app.usecases.installation import Lab, NotFound, find_study
+from app.usecases.simulation.worlds import FaultyTask
+
+
+class Review(NamedTuple):
+    """`refused` says that a model's endpoint turned a probe away, which a new probe may find mended."""
+
+    digest: str
+    versions: list[studies.VersionRow]
+    changes: list[Change]
+    checks: list[Check]
+    is_new: bool
+    refused: bool
+
+    @property
+    def blocked(self) -> bool:
+        return any(check.level == "obstacle" for check in self.checks)
+
+
+def review(lab: Lab, slug: str, probes: Sequence[Probe] = ()) -> Review:
+    with lab.db.read() as db:
+        study_id = find_study(db, slug).id
+        draft, versions = filled_in(lab, studies.draft(db, study_id)), studies.released(db, study_id)
+        last = lab.version(db, versions[-1].id) if versions else draft
+        found = [*obstacles(lab, db, study_id, draft), *_shared_code(lab, db, study_id, draft)]
+        listed, frozen = definition_checks(lab, db, study_id, draft), freeze(lab, draft)
+        is_new = not versions or not is_version(lab, db, versions[-1], frozen)
+    checks = [*found, *(probe.check for probe in probes), *_solvable(lab, draft), *listed]
+    refused = any(probe.check.level == "obstacle" for probe in probes)
+    return Review(
+        frozen.digest, versions, list(changes(data_of(last), data_of(draft))), checks, is_new, refused
+    )
+
+
+def version_of(lab: Lab, slug: str, number: int) -> Study:
+    with lab.db.read() as db:
+        for version in studies.released(db, find_study(db, slug).id):
+            if version.number == number:
+                return lab.version(db, version.id)
+    raise NotFound(f"Study “{slug}” has no version {number}.")
+
+
+def version_changes(lab: Lab, slug: str, number: int) -> list[Change]:
+    before, after = (data_of(version_of(lab, slug, each)) for each in (max(number - 1, 1), number))
+    return list(changes(before, after))
+
+
+def restore_draft(lab: Lab, slug: str, who: str, number: int, seen: str) -> None:
+    version = version_of(lab, slug, number)
+    revise(lab, slug, who, f"Set the draft back to version {number}", lambda _: version, seen)
+
+
+def _solvable(lab: Lab, study: Study) -> Iterator[Check]:
+    solvable = True
+    for task in study.all_tasks:
+        try:
+            check_task(lab.worlds, task)
+        except FaultyTask as fault:
+            solvable = False
+            yield Check("obstacle", f"Task {task.id} cannot be solved", f"{fault.field[0]}: {fault}")
+    if solvable:
+        yield Check("good", "Every task can be solved", "Each reference passes, and doing nothing fails.")
+        yield from remedies.checks(study, lab.worlds.writing)
+
+
+def _shared_code(lab: Lab, db: Connection, study_id: int, draft: Study) -> Iterator[Check]:
+    code = draft.endings.completed.code
+    for row in studies.every(db) if code else ():
+        if row.id != study_id and (other := lab.latest(db, row.id)) and other.endings.completed.code == code:
+            yield Check("warning", f"Study {row.slug} has the same completion code", "Give each its own.")

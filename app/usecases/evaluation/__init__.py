@@ -1,0 +1,1 @@
+"""Running assistants with no participant."""

@@ -1,0 +1,120 @@
+"""Reads a file of requests to plan for, under Planlab's names or those of public data sets."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
+
+from app.domain.base import Refused
+from app.domain.question_tasks.answers.dates import read_day
+from app.domain.tables.records import Fields, Record, listing, read_data_set, several
+from app.domain.tables.rows import Table
+from app.domain.tasks.task import Task
+from app.domain.values import Line, Prose
+from app.usecases.authoring.documents import field_name, reason_for
+
+_REQUEST = (
+    *("request", "question", "user_request", "query", "user_query", "instruction", "prompt"),
+    *("confirmed_task", "intent", "goal", "task", "input", "messages"),
+)
+_TOOLS = ("tools", "actions", "functions", "function", "api_list", "available_tools")
+
+
+class Tool(BaseModel):
+    name: Line
+    description: str = ""
+
+
+class Request(BaseModel):
+    request: Prose
+    tools: list[Tool] = []
+    today: date = Task.model_fields["today"].default
+
+
+def read_requests(name: str, table: Table, warn: Callable[[str], None]) -> dict[int, Request]:
+    """By the number of its line, or in a JSON document of its entry."""
+    found = {}
+    try:
+        data = read_data_set(table, lambda names: not names.isdisjoint(_REQUEST), "the column “request”")
+        unread = dict.fromkeys(data.around.unread)
+        for record in data.records:
+            found[record.number] = _request(record)
+            unread |= dict.fromkeys(record.fields.unread)
+        if not found:
+            raise Refused("the file holds no request")
+    except Refused as refusal:
+        raise Refused(f"{name}: {refusal}") from None
+    if unread:
+        warn(f"{name}: Left unread: {listing(unread)}.")
+    return found
+
+
+def _request(record: Record) -> Request:
+    fields = record.fields
+    given = {
+        "request": _said(fields.take(*_REQUEST), fields),
+        "tools": [_tool(each, fields) for each in _tools(fields.take(*_TOOLS))],
+        "today": _today(fields.take("today"), record.place),
+    }
+    try:
+        return Request.model_validate({name: value for name, value in given.items() if value is not None})
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        others = f". Left unread: {listing(fields.names)}" if fields.names else ""
+        raise Refused(f"{record.place}: {field_name(error['loc'])}: {reason_for(error)}{others}") from None
+
+
+def _today(given: Any, place: str) -> Any:
+    """A spreadsheet saves a date in its user's own form."""
+    if not isinstance(given, str) or re.match(r"\d{4}-\d\d-\d\d", given):
+        return given
+    day = read_day(given.lower())
+    if not day or not day.year or not day.day:
+        raise Refused(f"{place}: today: “{given}” is no date, or could be two. Write it like 2025-03-14")
+    return f"{day.year}-{day.month:02}-{day.day:02}"
+
+
+def _said(request: Any, fields: Fields) -> Any:
+    """Of a conversation, which may be a list of turns, what the user says."""
+    if not isinstance(request, list):
+        return request
+    said = []
+    for message in (message for turn in request for message in several(turn)):
+        match message:
+            case str(text) | {"role": "user", "content": str(text)}:
+                said.append(text)
+            case {"role": str(role)} if role != "user":
+                fields.pass_over(f"messages of the {role}")
+            case _:
+                return request
+    return "\n".join(said)
+
+
+def _tools(tools: Any) -> list[Any]:
+    """A table's cell holds JSON, or only names."""
+    if not isinstance(tools, str):
+        return several(tools)
+    if tools.lstrip().startswith(("[", "{")):
+        with suppress(ValueError):
+            return several(from_json(tools))
+    names = (name.strip(" '\"") for name in re.split(r"[,;|\n]", tools.strip("[]")))
+    return [name for name in names if name]
+
+
+def _tool(tool: Any, fields: Fields) -> Any:
+    match tool:
+        case str():
+            return {"name": tool}
+        case {"function": dict(function)}:
+            return _tool(function, fields)
+        case dict():
+            own = fields.part("tools", tool)
+            return {
+                "name": own.take("name", "api_name", "tool_name", "id"),
+                "description": own.take("description", "api_description", "desc") or "",
+            }
+    return tool

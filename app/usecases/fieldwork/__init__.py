@@ -1,0 +1,1 @@
+"""Looking after a running study and its participants."""

@@ -1,0 +1,55 @@
+"""What researchers see of their studies at a glance."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from app.domain.study.definition import Study
+from app.storage.queries import studies, tallies
+from app.usecases.installation import Lab, find_study
+
+
+class Overview(NamedTuple):
+    """`study` is the version that newcomers get, or the draft if there is none."""
+
+    row: studies.StudyRow
+    study: Study
+    version: int
+    people: dict[tallies.Standing, int]
+
+    def count_of(self, cell: str | None = None, status: str | None = None) -> int:
+        return sum(
+            n for at, n in self.people.items() if cell in (None, at.cell) and status in (None, at.status)
+        )
+
+    @property
+    def cells(self) -> list[str]:
+        """A cell that is now left out is shown if anyone has been in it."""
+        used = {at.cell for at in self.people}
+        return [cell for cell in self.study.grid if cell in self.study.cells or cell in used]
+
+
+def overviews(lab: Lab) -> list[Overview]:
+    with lab.db.read() as db:
+        return [overview_in(lab, db, row) for row in studies.every(db)]
+
+
+def overview(lab: Lab, slug: str, kind: str = "participant") -> Overview:
+    with lab.db.read() as db:
+        return overview_in(lab, db, find_study(db, slug), kind)
+
+
+def all_slugs(lab: Lab) -> list[str]:
+    with lab.db.read() as db:
+        return [row.slug for row in studies.every(db)]
+
+
+def open_demo_slugs(lab: Lab) -> list[str]:
+    with lab.db.read() as db:
+        return [row.slug for row in studies.every(db) if row.demo and row.status == "open"]
+
+
+def overview_in(lab: Lab, db: Connection, row: studies.StudyRow, kind: str = "participant") -> Overview:
+    released = studies.released(db, row.id)
+    study = lab.version(db, released[-1].id) if released else studies.draft(db, row.id)
+    return Overview(row, study, len(released), tallies.people(db, row.id, kind))

@@ -1,0 +1,75 @@
+"""One installation: its configuration, database and simulated services."""
+
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import Connection
+
+from app.config import Config
+from app.domain.base import Refused
+from app.domain.study.definition import Study
+from app.storage.engines.database import Database
+from app.storage.engines.postgres import Postgres
+from app.storage.engines.sqlite import Sqlite
+from app.storage.queries import studies
+from app.usecases.queues import Queue
+from app.usecases.simulation.worlds import Worlds
+
+COMMAND_LINE = "command line"
+# Each holds one of the server's threads, and some must be left for everyone else.
+MOST_WAITS_ON_A_SERVER = 500
+
+
+class NotFound(Refused):
+    """There is no such study or participant."""
+
+
+class Lab:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.db = database_for(config)
+        # Marks the leases and jobs of this process.
+        self.name = secrets.token_hex(8)
+        self.worlds = Worlds(config.planlab_services)
+        # A shared database is across a network, so more requests should be waiting on it at a time.
+        self.clicks, self.turns = Queue(8 if self.db.shared else 1), Queue(4 if self.db.shared else 1)
+        self.room_to_wait = threading.Semaphore(MOST_WAITS_ON_A_SERVER)
+        self._versions: dict[int, Study] = {}
+
+    def version(self, db: Connection, version_id: int) -> Study:
+        """A frozen definition. It never changes, so it is read once."""
+        if version_id not in self._versions:
+            self._versions[version_id] = studies.definition(db, version_id)
+        return self._versions[version_id]
+
+    def latest(self, db: Connection, study_id: int) -> Study | None:
+        """The version that newcomers get."""
+        released = studies.released(db, study_id)
+        return self.version(db, released[-1].id) if released else None
+
+
+def database_for(config: Config) -> Database:
+    config.planlab_data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if config.database_url:
+        return Postgres(config.database_url.get_secret_value(), config.planlab_data_dir)
+    return Sqlite(config.planlab_data_dir)
+
+
+@contextmanager
+def open_lab(config: Config) -> Iterator[Lab]:
+    lab = Lab(config)
+    try:
+        lab.db.migrate()
+        yield lab
+    finally:
+        lab.clicks.shutdown()
+        lab.turns.shutdown()
+        lab.db.close()
+
+
+def find_study(db: Connection, slug: str) -> studies.StudyRow:
+    if row := studies.find(db, slug):
+        return row
+    raise NotFound(f"There is no study “{slug}”.")

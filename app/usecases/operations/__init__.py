@@ -1,0 +1,1 @@
+"""Looking after an installation: accounts, backups, recovery and verification."""

@@ -1,0 +1,109 @@
+"""The accounts that may use the admin pages, and the log of what they change."""
+
+import re
+import secrets
+
+from sqlalchemy import Connection
+from werkzeug.security import check_password_hash, generate_password_hash
+
+from app.domain.base import Refused
+from app.storage.queries import audit_log as changes
+from app.storage.queries import users
+from app.storage.queries.users import UserRow
+from app.usecases.installation import Lab, NotFound
+
+ROLES = {
+    "researcher": "Can do everything",
+    "analyst": "Can read and export, but sees no recruiter ids",
+    "rater": "Can only rate plans, blind to cell and outcome",
+}
+SHORTEST_PASSWORD = 10
+CHANGES_PER_PAGE = 100
+
+
+def create_first_admin(lab: Lab) -> str | None:
+    """Create `admin` if there is no account. Gives the password if one had to be made up."""
+    given = lab.config.planlab_admin_password
+    with lab.db.write() as db:
+        if users.every(db):
+            return None
+        password = given.get_secret_value() if given else secrets.token_urlsafe(12)
+        users.add(db, "admin", "researcher", generate_password_hash(password))
+    return None if given else password
+
+
+def find_user(lab: Lab, name: str) -> UserRow | None:
+    with lab.db.read() as db:
+        return users.find(db, name.strip().lower())
+
+
+def all_users(lab: Lab) -> list[UserRow]:
+    with lab.db.read() as db:
+        return users.every(db)
+
+
+def authenticate(lab: Lab, name: str, password: str) -> UserRow | None:
+    user = find_user(lab, name)
+    return user if user and check_password_hash(user.password_hash, password) else None
+
+
+def add_user(lab: Lab, who: str, name: str, role: str, password: str) -> None:
+    name = name.strip().lower()
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_.@-]{0,59}", name):
+        raise Refused.at("name", "Use up to 60 letters, digits and the signs . _ - @")
+    if role not in ROLES:
+        raise Refused.at("role", "Please choose a role.")
+    hashed = _hashed(password)
+    with lab.db.write() as db:
+        if users.find(db, name):
+            raise Refused.at("name", f"There is already an account “{name}”.")
+        users.add(db, name, role, hashed)
+        changes.note(db, who, None, f"Added {name} as {role}")
+
+
+def remove_user(lab: Lab, who: str, name: str) -> None:
+    """Their ratings and their entries in the log stay."""
+    with lab.db.write() as db:
+        users.remove(db, _existing(db, name))
+        if all(user.role != "researcher" for user in users.every(db)):
+            raise Refused("The last researcher cannot be removed.")
+        changes.note(db, who, None, f"Removed {name}")
+
+
+def change_password(lab: Lab, name: str, current: str, new: str) -> UserRow:
+    if not (user := authenticate(lab, name, current)):
+        raise Refused.at("current", "This is not your password.")
+    return user._replace(password_hash=_set_password(lab, name, name, new))
+
+
+def reset_password(lab: Lab, who: str, name: str) -> str:
+    password = secrets.token_urlsafe(12)
+    _set_password(lab, who, name, password)
+    return password
+
+
+def change_log(lab: Lab, study: str | None = None, before: int | None = None) -> list[changes.ChangeRow]:
+    with lab.db.read() as db:
+        return changes.latest(db, CHANGES_PER_PAGE, study, before)
+
+
+def _set_password(lab: Lab, who: str, name: str, password: str) -> str:
+    hashed = _hashed(password)
+    with lab.db.write() as db:
+        name = _existing(db, name)
+        users.set_password(db, name, hashed)
+        changes.note(db, who, None, f"Changed the password of {name}")
+    return hashed
+
+
+def _existing(db: Connection, name: str) -> str:
+    if user := users.find(db, name.strip().lower()):
+        return user.name
+    known = ", ".join(user.name for user in users.every(db)) or "none yet"
+    raise NotFound(f"There is no account “{name}”. The accounts are: {known}.")
+
+
+def _hashed(password: str) -> str:
+    if len(password) < SHORTEST_PASSWORD:
+        raise Refused.at("password", f"Use at least {SHORTEST_PASSWORD} characters.")
+    return generate_password_hash(password)

@@ -1,0 +1,58 @@
+"""Rebuilds every participant's state from their log, and compares it with the stored one."""
+
+from collections import Counter
+from contextlib import suppress
+from typing import NamedTuple
+
+from app.storage.queries import log, participants, states, tallies
+from app.usecases.installation import Lab, find_study
+from app.usecases.participation.refolding import DamagedLog, refolded, renew
+
+_KINDS: tuple[participants.Kind, ...] = ("participant", "bot")
+
+
+class Verdict(NamedTuple):
+    participants: int
+    events: int
+    faults: list[str]
+
+
+def verify_study(lab: Lab, slug: str) -> Verdict:
+    """Bots are verified too. A stale state is no fault, and is replaced first."""
+    _renew_stale(lab, slug)
+    people, events, faults = 0, 0, []
+    with lab.db.read() as db:
+        study_id = find_study(db, slug).id
+        for kind in _KINDS:
+            standings: Counter[tallies.Standing] = Counter()
+            for row in participants.enrolled(db, study_id, kind):
+                standings[row.standing] += 1
+                entries = log.read(db, row.id)
+                people, events = people + 1, events + len(entries)
+                if fault := _fault(row, entries):
+                    faults.append(f"{row.pseudonym}: {fault}")
+            if standings != tallies.people(db, study_id, kind):
+                faults.append("the monitor's counts differ from the participants")
+    return Verdict(people, events, faults)
+
+
+def _renew_stale(lab: Lab, slug: str) -> None:
+    with lab.db.read() as db:
+        study_id = find_study(db, slug).id
+        everyone = (row for kind in _KINDS for row in participants.enrolled(db, study_id, kind))
+        stale = [row.id for row in everyone if not states.current(row.state)]
+    for participant_id in stale:
+        with suppress(DamagedLog):  # The comparison reports it.
+            renew(lab, participant_id)
+
+
+def _fault(row: participants.ParticipantRow, entries: list[log.Entry]) -> str | None:
+    try:
+        rebuilt = refolded(row, entries)
+    except DamagedLog as damage:
+        return str(damage)
+    cached = row.status, row.page, row.page_number, row.holds_place
+    right = rebuilt.status, rebuilt.page_name, rebuilt.page, rebuilt.holds_place
+    if rebuilt != states.current(row.state) or cached != right:
+        return "the stored state differs from the log"
+    return None

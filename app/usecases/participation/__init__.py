@@ -1,0 +1,1 @@
+"""Entering a study, taking it and leaving it."""

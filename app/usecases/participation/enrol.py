@@ -1,0 +1,108 @@
+"""Giving someone a place: a participant who consents, a bot, or a researcher who previews a cell."""
+
+import re
+import secrets
+from random import Random
+
+from sqlalchemy import Connection
+
+from app.domain.base import Refused
+from app.domain.participation import events as e
+from app.domain.participation.state import State, apply
+from app.domain.study.assignment import choose_place, draw_questions, schedule
+from app.domain.study.consent import consent_version
+from app.storage.queries import log, participants, recruits, studies
+from app.storage.queries.participants import Kind
+from app.usecases.authoring.studies import preview_version
+from app.usecases.installation import Lab, find_study
+from app.usecases.participation.admission import Entrance, Knock, entrance_in, places_taken
+from app.usecases.participation.driver import Driver
+from app.usecases.participation.spending import check_budget
+
+
+class ConsentChanged(Refused):
+    def __init__(self) -> None:
+        super().__init__("This text was changed while you were reading it. Please read it again.")
+
+
+def new_nonce() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def enrol(lab: Lab, slug: str, nonce: str, knock: Knock = Knock(), consent: str = "") -> str:  # noqa: B008
+    """Assign a cell, and give the token. The same nonce gives the same participant."""
+    with lab.db.write("places") as db:
+        if token := _enrolled_with(db, nonce):
+            return token
+        door = entrance_in(lab, db, slug, knock)
+        if door.token:
+            return door.token
+        if consent not in ("", consent_version(door.study)):
+            raise ConsentChanged
+        number = participants.next_number(db, door.row.id, "participant")
+        return _admit(
+            lab, db, door, "participant", Random(f"{door.row.seed}:{number}"), number=number, nonce=nonce
+        )
+
+
+def enrol_bot(lab: Lab, slug: str, nonce: str, persona: str, seed: str) -> str:
+    """Bots take the draft, whatever the study's status, and are balanced among themselves."""
+    with lab.db.write() as db:
+        if token := _enrolled_with(db, nonce):
+            return token
+        door = _draft_door(lab, db, slug)
+        check_budget(db, door.row.id, door.study)
+        number = participants.next_number(db, door.row.id, "bot")
+        return _admit(lab, db, door, "bot", Random(seed), persona=persona[:20], number=number, nonce=nonce)
+
+
+def start_preview(lab: Lab, slug: str, cell: str) -> str:
+    """Try one cell of the draft. A preview takes no place, and stays out of counts and exports."""
+    with lab.db.write() as db:
+        door = _draft_door(lab, db, slug)
+        if cell not in door.study.cells:
+            raise Refused(f"The draft has no cell “{cell}”.")
+        return _admit(lab, db, door, "preview", Random(), cell)
+
+
+def _enrolled_with(db: Connection, nonce: str) -> str | None:
+    if not re.fullmatch(r"[\w-]{32}", nonce, re.ASCII):
+        raise Refused("This form is incomplete. Please open the study's link again.")
+    return participants.token_for_nonce(db, nonce)
+
+
+def _draft_door(lab: Lab, db: Connection, slug: str) -> Entrance:
+    row = find_study(db, slug)
+    version_id = preview_version(lab, db, row.id)
+    # The version may yet be rolled back, so it must not enter the cache.
+    return Entrance(row, version_id, studies.definition(db, version_id))
+
+
+def _admit(
+    lab: Lab,
+    db: Connection,
+    door: Entrance,
+    kind: Kind,
+    rng: Random,
+    cell: str | None = None,
+    persona: str | None = None,
+    **who: object,
+) -> str:
+    study = door.study
+    seed = rng.getrandbits(48)  # Drawn before the cell, so that it is the same whatever the cell.
+    place = choose_place(study, places_taken(db, door, kind), rng, cell)
+    enrolled = e.Enrolled(
+        consent=consent_version(study),
+        persona=persona,
+        levels=study.cells[place.cell],
+        schedule=schedule(study, place, seed),
+        questions=draw_questions(study, seed),
+        seed=seed,
+    )
+    following, state = Driver(lab.worlds, study, apply(State(), enrolled)).settle([])
+    who |= {"study_id": door.row.id, "version_id": door.version_id, "kind": kind}
+    row = participants.add(db, state, place, token=secrets.token_urlsafe(24), **who)
+    log.append(db, row.id, state.seq, [enrolled, *following])
+    if door.arrival:
+        recruits.add(db, door.row, row.id, door.arrival)
+    return row.token

@@ -1,0 +1,42 @@
+"""Rebuilds a participant's state from their log, where the stored one is stale."""
+
+from pydantic import ValidationError
+from sqlalchemy import Connection
+
+from app.domain.participation.state import State, fold
+from app.storage.maintenance import erasure
+from app.storage.queries import log, participants, states
+from app.storage.queries.participants import ParticipantRow
+from app.usecases.installation import Lab
+
+
+class DamagedLog(Exception):
+    """No state can be rebuilt from it. The message says why."""
+
+
+def state_of(db: Connection, row: ParticipantRow) -> State:
+    return states.current(row.state) or refolded(row, log.read(db, row.id))
+
+
+def renew(lab: Lab, participant_id: int) -> None:
+    """Replaces a stale state, so that only the first request after an upgrade pays for the log's length."""
+    with lab.db.read() as db:
+        row = participants.by_id(db, participant_id)
+        state = state_of(db, row)
+    with lab.db.write("own page") as db:
+        participants.renew(db, row, state)
+
+
+def refolded(row: ParticipantRow, entries: list[log.Entry]) -> State:
+    if not entries and row.status == "erased":
+        return erasure.remains(row)
+    if gap := next((seq for seq, entry in enumerate(entries, 1) if entry.seq != seq), None):
+        raise DamagedLog(f"event {gap} is missing")
+    if len(entries) < (states.events_in(row.state) or 1):
+        raise DamagedLog(f"the stored state differs from the log, which ends after {len(entries)} events")
+    try:
+        return fold(entry.event for entry in entries)
+    except ValidationError as error:
+        raise DamagedLog(f"an event cannot be read ({error.errors()[0]['msg']})") from None
+    except (IndexError, StopIteration):
+        raise DamagedLog("the events are not in a possible order") from None

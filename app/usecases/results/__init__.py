@@ -1,0 +1,1 @@
+"""Exporting, rating and analysing."""

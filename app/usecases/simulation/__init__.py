@@ -1,0 +1,1 @@
+"""Running a task's actions against its simulated service."""

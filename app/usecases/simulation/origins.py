@@ -1,0 +1,184 @@
+"""Where a wrong outcome came from: the plan as it was finally written, or its execution."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from app.domain.plans.tree import Plan, Step
+from app.domain.tasks.fidelity import Origin, lacks_an_action
+from app.domain.tasks.scoring import AnswerKey, Ran
+from app.domain.tasks.task import Task
+from app.domain.trial.attempts import Attempt
+from app.domain.trial.state import Trial
+from simulated_apis.service import Action
+
+# A value is looked for among so many of a step's first words, in phrases of up to so many.
+_MOST_WORDS, _LONGEST_PHRASE = 150, 5
+_CROSS_REFERENCE = re.compile(r"\bsteps? [\d.]+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A trial with a wrong outcome. `calls` goes with `trial.scored`."""
+
+    task: Task
+    actions: Mapping[str, Action]
+    key: AnswerKey
+    trial: Trial
+    calls: Sequence[Ran]
+
+    @property
+    def origin(self) -> Origin:
+        if self._let_a_planted_change_stand():
+            return "execution"
+        if self._lacks_an_action() or self._has_a_surplus() or self._is_out_of_order():
+            return "plan"
+        if any(map(self._follows_a_changed_value, self.trial.scored)):
+            return "plan"
+        return "plan" if any(map(self._dictates_a_wrong_value, self._wrong_attempts())) else "execution"
+
+    @cached_property
+    def _steps(self) -> dict[int, Step]:
+        """The plan's step for each attempt's. Free actions go with the steps only if there are as many."""
+        trial = self.trial
+        if trial.mode != "plan_react":
+            return {step.id: step for step in trial.plan.steps}
+        if len(trial.begun) != len(trial.plan.steps):
+            return {}
+        return dict(zip(trial.begun, trial.plan.steps, strict=True))
+
+    @cached_property
+    def _declared(self) -> list[str | None]:
+        """A step that the participant changed stands for what the assistant made of their words."""
+        trial, declared = self.trial, list[str | None]()
+        firsts = {
+            self._steps[each.step].id: each
+            for each in reversed(trial.attempts)
+            if each.step in self._steps and not each.void
+        }
+        for step, label in zip(trial.plan.steps, trial.intended, strict=True):
+            first = firsts.get(step.id)
+            if step.id not in trial.reworked or not first or first.prediction.kind == "invalid":
+                declared.append(label)
+            elif first.action and (call := trial.unplanted(first.prediction).call):
+                declared.append(call.action)
+        return declared
+
+    @cached_property
+    def _right(self) -> Counter[str]:
+        """The actions that were done as an accepted reference has them."""
+        made = Counter(self.calls)
+        best = max((Counter(way.calls) & made for way in self.key.accepted), key=Counter.total)
+        return Counter(call.signature[0] for call in best.elements())
+
+    def _let_a_planted_change_stand(self) -> bool:
+        """Steps that they add after that are a remedy, and not what made the outcome wrong."""
+        ran = zip(self.trial.scored, self.calls, strict=True)
+        stands = any(attempt.prediction.planted and call.ok and call.writes for attempt, call in ran)
+        return stands and bool(self.trial.late_steps) and not lacks_an_action(self._declared, self.key.needed)
+
+    def _lacks_an_action(self) -> bool:
+        """One that was done all the same is not the cause. Ending early is like skipping the rest."""
+        if self.trial.finish == "participant" and self.trial.mode == "sequential":
+            return False
+        undone = Counter(self.key.needed) - self._right
+        needed = [action for action in self.key.needed if action in undone]
+        sources = {
+            source for source, user in self.key.sources if user in undone and source not in self._right
+        }
+        return lacks_an_action(self._declared, [*needed, *sources.difference(needed)])
+
+    def _has_a_surplus(self) -> bool:
+        written = Counter(call.signature[0] for call in self.calls if call.ok and call.writes)
+        wanted = Counter(call.action for call in self.task.reference)
+        return bool((written & Counter(filter(None, self._declared))) - wanted)
+
+    def _is_out_of_order(self) -> bool:
+        ran = [each.action for each in self.trial.scored]
+        in_turn = iter(ran)
+        return (
+            self.trial.reordered
+            and not all(call.action in in_turn for call in self.task.reference)
+            and ran == self._declared
+        )
+
+    def _wrong_attempts(self) -> list[Attempt]:
+        """The assistant's own first suggestions that ran, and that match no reference."""
+        right = {call.signature for way in self.key.accepted for call in way.calls}
+        overruled = {each.step for each in self.trial.attempts if each.comment}
+        return [
+            attempt
+            for attempt, call in zip(self.trial.scored, self.calls, strict=True)
+            if call.signature
+            and call.signature not in right
+            and (
+                call.writes
+                or call.signature[0] in self.key.needed
+                or call.signature[0] in dict(self.key.sources)
+            )
+            and (attempt.source == "assistant" or attempt.as_suggested)
+            and not attempt.prediction.planted
+            and attempt.step not in overruled
+        ]
+
+    def _dictates_a_wrong_value(self, attempt: Attempt) -> bool:
+        """The step gives a wrong value, and either the participant wrote that or it gives no right one."""
+        call, step = attempt.prediction.call, self._steps.get(attempt.step)
+        if not (call and step):
+            return False
+        action, given = self.actions[call.action], self.trial.reworked.get(step.id)
+        used, accepted = action.read(call.arguments, self.task.today)[0], self._accepted_values(action)
+        for name in used.keys() & action.required:
+            right = [values[name] for values in accepted]
+            if used[name] in right:
+                continue
+            written = self._values_in(step, action, name)
+            if used[name] not in written:
+                continue
+            theirs = given is not None and used[name] not in self._values_in(given, action, name)
+            if theirs or not any(value in written for value in right):
+                return True
+        return False
+
+    def _follows_a_changed_value(self, attempt: Attempt) -> bool:
+        """The step gave a right value until the participant changed it, and the call has another."""
+        call, step = attempt.prediction.call, self._steps.get(attempt.step)
+        given = step and self.trial.reworked.get(step.id)
+        if not (call and step and given and attempt.action):
+            return False
+        if attempt.prediction.planted or (attempt.source == "participant" and not attempt.as_suggested):
+            return False
+        action = self.actions[call.action]
+        used, accepted = action.read(call.arguments, self.task.today)[0], self._accepted_values(action)
+        for name in action.labels:
+            before, after = (self._values_in(each, action, name) for each in (given, step))
+            right = [values[name] for values in accepted if values.get(name) in before]
+            if right and used.get(name) not in right and set(map(repr, before)) != set(map(repr, after)):
+                return True
+        return False
+
+    def _accepted_values(self, action: Action) -> list[Mapping[str, object]]:
+        return [
+            action.read(way.arguments, self.task.today)[0]
+            for each in self.task.reference
+            if each.action == action.name
+            for way in each.accepted
+        ]
+
+    def _values_in(self, step: Step, action: Action, name: str) -> list[object]:
+        """Every value that the service would read in a phrase of the step."""
+        values: list[object] = []
+        budget = _MOST_WORDS
+        for line in Plan(steps=(step,)).lines:
+            words = _CROSS_REFERENCE.sub("", line.step.text).split()[:budget]
+            budget -= len(words)
+            phrases = {
+                " ".join(words[at : at + length]).strip(".,;:()\"'")
+                for at in range(len(words))
+                for length in range(1, _LONGEST_PHRASE + 1)
+            }
+            readings = (action.read({name: phrase}, self.task.today)[0] for phrase in phrases)
+            values += (each[name] for each in readings if name in each)
+        return values

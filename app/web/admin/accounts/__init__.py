@@ -1,0 +1,1 @@
+"""The pages for logging in, accounts and the audit log."""

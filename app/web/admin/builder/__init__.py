@@ -1,0 +1,1 @@
+"""The pages that build a study and launch it."""

@@ -1,0 +1,1 @@
+"""The pages about a running study: monitor, participants and pay."""

@@ -1,0 +1,1 @@
+"""What every page needs: static files, errors, logs, proxies and throttles."""

@@ -1,0 +1,130 @@
+"""Open tasks, the replication's settings, factors within participants, and a lab's own service."""
+
+import os
+import re
+from collections import Counter
+
+import pytest
+
+from app.config import Config
+from app.domain.base import Refused
+from app.domain.study.definition import Study
+from app.usecases.authoring.study_files import load_study
+from app.usecases.installation import open_lab
+from app.usecases.operations.maintenance import check_services
+from app.usecases.participation.enrol import enrol, new_nonce
+from app.usecases.results.rating import next_plan
+from app.web import create_app
+from tests.support.model_server import predicts, says
+from tests.support.person import Person
+from tests.support.studies import OPEN, ROOT, WORLDS, launch, preset, short_study, task
+
+
+def test_an_open_task_runs_the_participants_own_request_and_is_not_scored(
+    lab, client, admin, model, exported
+):
+    study = short_study("alarm", assistant="llm", model="small", base_url=model.url).but(tasks=(OPEN,))
+    person = Person.consenting(lab, client, launch(lab, study))
+    model.queue(says("1. Set the alarm"), predicts("create_alarm", time="6am", days=["Monday"]))
+    person.press("request", 422, text=" ")
+    person.press("request", text="Wake me at 6 on $today <b>")
+    assert "The alarm is set" in person.until("execution_questions").reads
+    person.finish()
+    (row,) = exported("trials")
+    assert (row["request"], row["finished"], row["acc_e"], row["ct_e"], row["plan_quality_basis"]) == (
+        "Wake me at 6 on $today <b>",
+        "1",
+        "",
+        "",
+        "",
+    )
+    assert all("Wake me at 6 on $today" in prompt for prompt in model.prompts) and not next_plan(
+        lab, "test", "admin"
+    )
+    assert "An open task is not scored" in admin.visit("participants/p0001/trials/1").reads
+    assert "Saved" in admin.visit("design/task/ask").save().reads
+
+
+def test_an_open_task_needs_a_model():
+    with pytest.raises(ValueError, match="an open task needs assistant llm"):
+        Study(**short_study("alarm").model_dump() | {"tasks": [OPEN]})
+
+
+def test_the_replication_takes_the_papers_side_of_each_deviation(lab, client, model, exported):
+    paper = load_study("replication", WORLDS)
+    assert paper.task_order == "random"
+    settings = paper.settings.but(model="small", base_url=model.url, planning="user", execution="user")
+    person = Person.consenting(
+        lab, client, launch(lab, short_study("alarm").but(settings=settings, accuracy=paper.accuracy))
+    )
+    assert "Undo" not in person.reads and "Move down" not in person.reads
+    person.press("move:1:after:2", 422)
+    model.queue(
+        *(predicts(action, time="3am", days=["Sunday"]) for action in ("create_alarm", "cancel_alarm"))
+    )
+    model.queue(*(predicts(call.action, **call.arguments) for call in task("alarm").reference))
+    model.otherwise = lambda _: predicts("list_alarms")
+    person.until("reviewing").press("retry", text="Take that back")
+    person.until("reviewing").press("retry", text="Now set the right one")
+    person.finish()
+    assert model.requests[0]["temperature"] == 0.7 and "no_action_fits" not in str(model.requests[0])
+    assert [(row["acc_e"], row["acc_e_ordered"], row["ct_e"]) for row in exported("trials")] == [
+        ("1", "0", "0")
+    ]
+
+
+def test_a_factor_within_participants_is_counterbalanced_across_their_tasks(lab, client, exported):
+    launch(
+        lab,
+        short_study("alarm", "flight", factors=[preset().factors[0].but(within=True)]).but(
+            task_order="latin"
+        ),
+    )
+    for _ in range(4):
+        person = Person.consenting(lab, client, "test")
+        assert ("The plan is ready" in person.reads) == (person.here.stop.levels[0]["planning"] == "UP")
+        person.finish()
+    seen = Counter((row["task"], row["position"], row["planning"]) for row in exported("trials"))
+    assert len(seen) == 8 and {row["condition"] for row in exported("participants")} == {"all"}
+
+
+def test_cells_fill_in_step_with_their_targets_and_one_left_out_gets_nobody(lab, exported):
+    launch(lab, preset().but(target=4, targets={"UP-UE": 8}, left_out=("AP-AE",)))
+    for _ in range(8):
+        enrol(lab, "test", new_nonce())
+    assert Counter(row["condition"] for row in exported("participants")) == {
+        "AP-UE": 2,
+        "UP-AE": 2,
+        "UP-UE": 4,
+    }
+
+
+def test_a_lab_adds_a_service_as_the_docs_show(lab, planlab, tmp_path, monkeypatch):
+    page = (ROOT / "docs" / "services.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    for name, content in re.findall(r"as `([\w.-]+)`:\n\n```\w+\n(.*?)```", page, re.DOTALL):
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    export, *commands = re.search(r"```bash\n(.*?)```", page, re.DOTALL)[1].splitlines()
+    monkeypatch.setenv(*export.removeprefix("export ").replace("$PWD", str(tmp_path)).split("="))
+    for command in commands[:-1]:
+        assert planlab(*command.split()[1:]).exit_code == 0, command
+    with open_lab(Config()) as own:
+        person = Person.consenting(own, create_app(own).test_client(), "books").until("execution_questions")
+        assert "Renew Middlemarch for 2 weeks" in person.reads and person.trial.scores.acc_e == 1
+    with pytest.raises(Refused, match="needs service library"):
+        check_services(lab)
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("x = 1", "declares no Service"),
+        ("\n1 / 0", "line 2: ZeroDivisionError"),
+        ("from simulated_apis import *\ns = Service('alarms', World)", "already a service named alarms"),
+        ("from simulated_apis import *\ns = Service('mine', World)", "needs a method `facts`"),
+    ],
+)
+def test_a_faulty_service_is_refused_with_its_cause(planlab, tmp_path, monkeypatch, source, cause):
+    (tmp_path / "mine.py").write_text(source)
+    monkeypatch.setenv("PLANLAB_SERVICES", f"{tmp_path / 'mine.py'}{os.pathsep}")
+    assert cause in planlab("study", "list").stderr

@@ -1,0 +1,105 @@
+"""Simulated participants."""
+
+import json
+
+import pytest
+
+from app.usecases.authoring.studies import create_study
+from tests.support.model_server import predicts, says
+from tests.support.server import free_port
+from tests.support.studies import OPEN, changed, launch, on_prolific, preset, short_study
+
+pytestmark = pytest.mark.slow
+
+
+def test_bots_take_the_preset_take_no_places_and_stay_out_of_exports(
+    lab, planlab, arrive, exported, tmp_path
+):
+    launch(lab, changed(on_prolific(preset()), target=1))
+    assert planlab("simulate", "test", "--participants", 6).exit_code == 0
+    assert (
+        exported("participants") == exported("events") == []
+        and len({arrive(n).here.row.cell for n in range(4)}) == 4
+    )
+    assert (
+        "participants.csv: 10 rows"
+        in planlab("export", "test", "--out", tmp_path / "all", "--include-bots").stdout
+    )
+    assert json.loads((tmp_path / "all" / "manifest.json").read_text())["includes_bots"]
+    bots = {row["participant"]: row for row in exported("participants", bots=True) if row["bot"] == "1"}
+    statuses = {
+        (row["bot_persona"], row["status"]) for row in bots.values() if row["bot_persona"] != "careless"
+    }
+    assert statuses == {("careful", "completed"), ("trusting", "completed"), ("dropout", "in_progress")}
+    assert {row["participant"] for row in exported("trials", bots=True)} <= set(bots)
+    assert "Verified 10" in planlab("verify", "test").stdout
+
+
+def test_a_careful_bot_mends_what_a_trusting_one_lets_pass(lab, planlab, exported):
+    create_study(
+        lab,
+        short_study(
+            "currency", "credit-card", "repair", "alarm", "flight", "trip", scripted_mistakes="always"
+        ),
+        "test",
+    )
+    planlab("simulate", "test", "--participants", 2)
+    right = "".join(row["acc_e"] for row in exported("trials", bots=True))
+    assert (right[:6], right[6:]) == ("111111", "000110")
+    careful, trusting = (exported("trials", bots=True)[at : at + 6] for at in (0, 6))
+    assert [row["acc_e_unaided"] for row in trusting] == [row["acc_e"] for row in trusting]
+    assert "".join(row["acc_e_unaided"] for row in careful) == "110110"
+    assert [row["failure_cause"] for row in trusting] == [
+        "missing_action",
+        "wrong_parameter",
+        "wrong_action",
+        "",
+        "",
+        "wrong_parameter",
+    ]
+
+
+def test_the_same_seed_gives_the_same_data(lab, planlab, exported):
+    def run(slug, seed):
+        create_study(lab, short_study("currency", factors=preset().factors), slug)
+        planlab("simulate", slug, "--participants", 4, "--seed", seed)
+        return [(row["participant"], row["data"]) for row in exported("events", slug, bots=True)]
+
+    assert run("one", 1) == run("two", 1) != run("three", 2)
+
+
+def test_bots_manage_every_kind_of_item_and_an_open_task(lab, planlab, model, exported):
+    model.otherwise = lambda request: (
+        predicts("create_alarm", time="6am", days=["Monday"])
+        if "response_format" in request
+        else says("1. Set it")
+    )
+    items = [{"id": "n", "kind": "number", "text": "N", "max": -3}, {"id": "t", "kind": "text", "text": "T"}]
+    pages = [
+        {"kind": "questionnaire", "questionnaire": {"id": "q", "title": "Q", "items": items}},
+        {"kind": "tasks"},
+    ]
+    launch(
+        lab,
+        changed(
+            short_study("alarm", assistant="llm", model="m", base_url=model.url), tasks=[OPEN], pages=pages
+        ),
+    )
+    assert "3 completed" in planlab("simulate", "test", "--participants", 3).stdout
+    assert all("bot" in row["request"] for row in exported("trials", bots=True))
+
+
+def test_nobody_passes_for_a_bot_without_the_pass(lab, client, planlab):
+    create_study(lab, short_study("balance"), "test")
+    assert client.post("/s/test?bot=1", data={"consent": "yes", "nonce": "n" * 32}).status_code == 400
+    assert (
+        "No Planlab answers"
+        in planlab("simulate", "test", "--participants", 1, "--url", f"http://127.0.0.1:{free_port()}").stderr
+    )
+
+
+def test_the_data_page_offers_bots_only_once_there_are_some(begin, admin, planlab):
+    begin()
+    assert "Include the" not in admin.client.get("/admin/studies/test/data").text
+    assert planlab("simulate", "test", "--participants", 2).exit_code == 0
+    assert "Include the 2 bots" in admin.client.get("/admin/studies/test/data").text

@@ -1,0 +1,120 @@
+"""Bots go through a set of studies in which every valid pair of settings occurs."""
+
+import itertools
+from functools import cache
+from random import Random
+
+import httpx2
+import pytest
+
+from app.bots.bot import Bot
+from app.domain.settings import Settings
+from app.domain.trial.combinations import clashes
+from app.domain.trial.modes import MODES
+from app.usecases.fieldwork import replay
+from app.usecases.fieldwork.people import record_of
+from app.usecases.operations.verify import verify_study
+from app.usecases.participation.admission import bot_pass
+from tests.support.model_server import answers
+from tests.support.stand_ins import Able, asked_for
+from tests.support.studies import launch, short_study, task
+
+pytestmark = [pytest.mark.only_on("sqlite"), pytest.mark.slow]
+SWITCHES = (
+    "enforce_plan simulate_first revise_plan preview_actions decide_first outcome_feedback move_and_undo"
+    " retry_restores_world show_world"
+)
+VALUES = {
+    **dict.fromkeys(("planning", "execution"), ("automatic", "user")),
+    **dict.fromkeys(SWITCHES.split(), (False, True)),
+    "assistant": ("scripted", "llm"),
+    "plan_source": ("fixed", "live"),
+    "mode": MODES,
+    "approval": ("every", "changes", "risky"),
+    "uncertainty": ("none", "logprobs", "samples", "researcher"),
+    "checklist": ("none", "plan", "result", "both"),
+    "plan_display": ("tree", "headings", "prose"),
+    "planted_errors": ("none", "plan", "action", "service", "any"),
+}
+CAREFUL, TRUSTING, CARELESS = range(3)
+
+
+def is_valid(chosen):
+    return not any(clashes(Settings().but(**chosen)))
+
+
+def pairs(chosen):
+    return set(itertools.combinations(sorted(chosen.items()), 2))
+
+
+@cache
+def possible():
+    """Each pair that some valid settings have, with such settings. The rest stay usual, or enable it."""
+    enablers = [
+        dict(zip(("planning", "execution", "assistant"), values, strict=True))
+        for values in itertools.product(VALUES["planning"], VALUES["execution"], VALUES["assistant"])
+    ]
+    usual = {name: getattr(Settings(), name) for name in VALUES}
+    every = [(name, value) for name, values in sorted(VALUES.items()) for value in values]
+    tries = (
+        (pair, usual | base | dict(pair))
+        for pair in itertools.combinations(every, 2)
+        for base in enablers
+        if pair[0][0] != pair[1][0]
+    )
+    return {pair: chosen for pair, chosen in tries if is_valid(chosen)}
+
+
+@cache
+def covering_set():
+    rng, left, found = Random(0), dict(possible()), []
+    while left:
+        first, best = next(iter(left.items()))
+        for name in rng.choices(sorted(VALUES.keys() - dict(first).keys()), k=60):
+            options = filter(
+                is_valid, (best | {name: value} for value in rng.sample(VALUES[name], len(VALUES[name])))
+            )
+            best = max(options, key=lambda chosen: sum(pair in left for pair in pairs(chosen)))
+        found.append(best)
+        for pair in pairs(best):
+            left.pop(pair, None)
+    return found
+
+
+class Tolerant(Able):
+    """It also copes with steps that are not its own, as fixed plans and bots' edits have."""
+
+    def __call__(self, request):
+        prompt = request["messages"][0]["content"]
+        if "The stage:" in prompt and not prompt.endswith("Part 0"):
+            return answers(steps=[{"step": "Do call 0", "action": self.calls[0]["action"]}])
+        if asked_for(request) == "steps" and self.done(prompt) > len(self.calls):
+            return answers(step="", action="finished")
+        return super().__call__(request)
+
+    def sample(self, prompt, request):
+        return self.action(prompt, request)
+
+    def due(self, prompt):
+        return self.call(self.done(prompt) % len(self.calls))
+
+
+@pytest.mark.parametrize("part", range(4))
+def test_every_run_finishes_verifies_exports_and_replays(lab, app, admin, model, exported, part):
+    assert set().union(*map(pairs, covering_set())) == set(possible())
+    model.otherwise = Tolerant(task("alarm"), "search")
+    with httpx2.Client(base_url="http://localhost", transport=httpx2.WSGITransport(app)) as client:
+        for number, chosen in list(enumerate(covering_set()))[part::4]:
+            study = short_study("alarm", model="m", base_url=model.url, uncertainty_samples=1, **chosen)
+            slug = launch(lab, study, f"s{number}")
+            for persona in (CAREFUL, TRUSTING, CARELESS):
+                assert Bot(client, slug, bot_pass(lab, slug), study, number, persona).run() == "completed", (
+                    chosen
+                )
+            assert verify_study(lab, slug).faults == [], chosen
+            assert [row["finished"] for row in exported("trials", slug, bots=True)] == ["1"] * 3
+            with record_of(lab, slug, "bot0003") as record:
+                frames = replay.frames(record, record.trials[0])
+            for frame in {each.state.trial.stage: at for at, each in enumerate(frames, 1)}.values():
+                admin.visit(f"/admin/studies/{slug}/participants/bot0003/trials/1/{frame}")
+    print(len(covering_set()), "studies cover", len(possible()), "pairs")

@@ -1,0 +1,139 @@
+"""A stored state that other code folded is rebuilt from the log."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from app import domain
+from app.domain.participation import state as participant
+from app.domain.participation.state import State
+from app.storage import tables
+from app.storage.queries import log, participants, states, tallies
+from app.usecases.operations.verify import verify_study
+from app.usecases.participation.refolding import DamagedLog
+from app.usecases.participation.withdrawal import erase_own
+from tests.support.studies import changed, from_prolific, launch, on_prolific, short_study
+
+OUTDATED = {
+    "bare": lambda stored: json.dumps(stored["state"]),
+    "with a field that is gone": lambda stored: json.dumps(stored | {"state": stored["state"] | {"old": 1}}),
+    "folded by other rules": lambda stored: json.dumps(
+        {"stamp": "earlier", "state": stored["state"] | {"seed": 0, "sitting": 1, "trial": None}}
+    ),
+    "unreadable": lambda stored: "{",
+}
+
+
+def stored_row(lab, person):
+    with lab.db.read() as db:
+        return participants.by_token(db, person.address.rpartition("/")[2])
+
+
+def outdate(lab, person, how="folded by other rules"):
+    row = stored_row(lab, person)
+    with lab.db.write() as db:
+        text = OUTDATED[how](json.loads(row.state))
+        db.execute(tables.participants.update().filter_by(id=row.id).values(state=text))
+
+
+@pytest.mark.parametrize("how", OUTDATED)
+def test_a_visit_rebuilds_the_state_and_changes_nothing_else(lab, begin, how):
+    person = begin("alarm").until("deciding")
+    before = stored_row(lab, person)
+    outdate(lab, person, how)
+    person.look()
+    assert stored_row(lab, person) == before
+
+
+def test_a_page_that_was_open_during_the_upgrade_still_counts(lab, begin):
+    person = begin("alarm").until("deciding")
+    outdate(lab, person)
+    person.press("proceed")
+    assert person.actions == ["create_alarm"]
+
+
+def test_only_the_first_visit_reads_the_log(lab, begin, monkeypatch):
+    person = begin("alarm").until("deciding")
+    outdate(lab, person)
+    person.look()
+    monkeypatch.delattr(log, "read")
+    assert person.finish().here.row.status == "completed"
+
+
+@pytest.mark.parametrize("how", OUTDATED)
+def test_verify_rebuilds_the_state(lab, begin, how):
+    person = begin("alarm").until("deciding")
+    before = stored_row(lab, person)
+    outdate(lab, person, how)
+    assert verify_study(lab, "test").faults == [] and stored_row(lab, person) == before
+
+
+def test_new_rules_reach_the_cached_columns_and_the_tallies(lab, begin, monkeypatch):
+    def new_rule(state, event):
+        return old_rule(state, event).but(excluded=True, page_name="renamed")
+
+    person, old_rule = begin("alarm"), participant.apply
+    monkeypatch.setattr(participant, "apply", new_rule)
+    monkeypatch.setattr(states, "STAMP", "later")
+    row = person.here.row
+    with lab.db.read() as db:
+        assert tallies.people(db, row.study_id) == {row.standing: 1}
+    assert (row.holds_place, row.page) == (False, "renamed")
+
+
+def test_a_late_renewal_undoes_neither_a_click_nor_its_tally(lab, begin):
+    person = begin("balance")
+    state = person.here.state
+    outdate(lab, person)
+    seen = stored_row(lab, person)
+    person.finish()
+    with lab.db.write() as db:
+        participants.renew(db, seen, state.but(excluded=True))
+    assert person.here.row.status == "completed" and verify_study(lab, "test").faults == []
+
+
+def test_an_erased_person_stays_erased(lab, begin):
+    person = begin("balance")
+    erase_own(lab, person.here.row.token)
+    outdate(lab, person, "unreadable")
+    assert person.here.state.ending == "erased"
+
+
+def test_someone_with_a_stale_state_is_let_in_for_a_later_sitting(lab, arrive, client):
+    pages = [{"kind": "tasks", "count": 1}, {"kind": "break", "code": "FIRST"}, {"kind": "tasks"}]
+    launch(lab, on_prolific(changed(short_study("balance", "alarm"), pages=pages)))
+    person = arrive(1).until(page="break 1")
+    outdate(lab, person)
+    assert client.get(f"/s/{from_prolific(1, submission='another')}").location == person.address
+
+
+def test_verify_finds_a_state_that_is_current_but_wrong(lab, begin):
+    here = begin("alarm").here
+    with lab.db.write() as db:
+        db.execute(tables.participants.update().values(state=states.text_of(here.state.but(tries=3))))
+    assert verify_study(lab, "test").faults == ["p0001: the stored state differs from the log"]
+
+
+@pytest.mark.parametrize("how", ["bare", "folded by other rules"])
+def test_a_log_that_lost_its_end_is_not_taken_for_the_truth(lab, begin, how):
+    person = begin("balance").finish()
+    outdate(lab, person, how)
+    with lab.db.write() as db:
+        db.execute(tables.events.delete().filter_by(type="ended"))
+    assert "differs from the log, which ends" in verify_study(lab, "test").faults[0]
+    with pytest.raises(DamagedLog):
+        person.look()
+    assert stored_row(lab, person).status == "completed"
+
+
+@pytest.mark.parametrize("file", ["trial_fold.py", "outcome.py", "executors/search.py"])
+def test_any_change_to_the_domain_makes_states_stale(tmp_path, monkeypatch, file):
+    text = states.text_of(State())
+    copy = shutil.copytree(Path(domain.__file__).parent, tmp_path / "domain")
+    assert states.stamp_of(copy) == states.STAMP and states.current(text) == State()
+    with (copy / file).open("a") as source:
+        source.write("CHANGED = True\n")
+    monkeypatch.setattr(states, "STAMP", states.stamp_of(copy))
+    assert states.current(text) is None

@@ -1,0 +1,156 @@
+"""Consent, the route through a study, and clicks that come twice or late."""
+
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pytest
+
+from app.domain.participation.state import fold
+from app.storage.queries import log
+from app.usecases.authoring.studies import set_status
+from app.usecases.operations.verify import verify_study
+from tests.support.person import Person, hidden
+from tests.support.studies import TASKS, launch, preset, short_study
+
+
+@pytest.fixture
+def person(lab, client):
+    return Person.consenting(lab, client, launch(lab, preset()))
+
+
+def test_looking_or_declining_stores_nothing(lab, client, exported):
+    launch(lab, preset())
+    assert client.get("/s/test").status_code == 200
+    assert "nothing about you was stored" in client.post("/s/test", data={"consent": "no"}).text
+    assert exported("participants") == []
+
+
+def test_consenting_twice_enrols_once(lab, client, exported):
+    form = {"consent": "yes", "nonce": hidden(client.get(f"/s/{launch(lab, preset())}").text, "nonce")}
+    assert client.post("/s/test", data=form).location == client.post("/s/test", data=form).location
+    assert len(exported("participants")) == 1
+
+
+def test_people_who_arrive_together_fill_the_cells_evenly(lab, app, exported):
+    launch(lab, preset())
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda _: Person.consenting(lab, app.test_client(), "test"), range(24)))
+    cells = [row["condition"] for row in exported("participants")]
+    assert [cells.count(cell) for cell in preset().cells] == [6, 6, 6, 6]
+
+
+def test_a_closed_study_lets_nobody_in_but_lets_people_finish(lab, client, begin):
+    person = begin("balance")
+    set_status(lab, "test", "closed")
+    assert client.get("/s/test").status_code == 403
+    assert client.post("/s/test", data={"consent": "yes", "nonce": "n" * 32}).status_code == 403
+    assert "Thank you for taking part" in person.finish().reads
+
+
+@pytest.mark.parametrize("address", ["/s/nothing", "/p/nobody", "/nowhere"])
+def test_a_wrong_address_is_explained(client, address):
+    response = client.get(address)
+    assert response.status_code == 404 and "Page not found" in response.text
+
+
+def test_a_participants_address_is_kept_from_other_sites_and_caches(client, person):
+    headers = client.get(person.address).headers
+    assert (headers["Referrer-Policy"], headers["Cache-Control"]) == ("same-origin", "no-store")
+    assert "Set-Cookie" not in headers
+
+
+def test_a_stale_form_changes_nothing_and_hands_back_its_text(begin):
+    person = begin("balance")
+    old = hidden(person.page, "revision")
+    person.press("delete:2")
+    person.press("edit:1", 409, old, text="Words from another tab")
+    assert "out of date" in person.reads and "Words from another tab" in person.reads
+    assert "another tab" not in person.trial.plan.text
+
+
+@pytest.mark.parametrize(
+    "do", ["", "dance", "edit", "edit:x", "move:1:beside:2", "delete:" + "9" * 30, "next"]
+)
+def test_a_senseless_request_is_refused(begin, do):
+    begin("balance").press(do, 422)
+
+
+def test_a_missing_answer_is_marked_and_the_others_stay(person):
+    person.answer(422, llm_expertise="4", assistant_expertise="")
+    assert "Please answer this question" in person.reads and 'value="4" checked' in person.page
+    person.answer(422, llm_expertise="6")
+
+
+def test_a_second_try_at_the_comprehension_check_goes_on(person, exported):
+    person.until(page="comprehension").answer(check_actions="all")
+    assert "Not every answer was right" in person.reads and "Try 2 of 2" in person.reads
+    person.answer()
+    assert "Task 1 of 6" in person.reads
+    assert exported("participants")[0]["failed_comprehension_tries"] == "1"
+
+
+def test_failing_the_comprehension_check_twice_ends_the_study_and_frees_the_place(
+    lab, client, person, exported
+):
+    others = [Person.consenting(lab, client, "test") for _ in range(3)]
+    person.until(page="comprehension").answer(check_actions="all")
+    person.answer(check_actions="any")
+    assert "the study ends here" in person.reads
+    person.press("next", 409)
+    assert Person.consenting(lab, client, "test").here.row.cell == person.here.row.cell
+    assert [row["status"] for row in exported("participants")][: len(others)] == ["failed_checks"] + [
+        "in_progress"
+    ] * 2
+
+
+def test_scales_reverse_their_items_and_a_failed_attention_check_excludes(person, exported):
+    person.until(page="nasa-tlx").answer(tlx_mental="0", tlx_effort="-7")
+    person.answer(tia_02="5", tia_07="1", tia_11="4", tia_16="3", attention_scale="5")
+    person.finish()
+    (row,) = exported("participants")
+    assert (row["tlx_mental"], row["tlx_effort"], row["tia_07"], row["tia_understanding"]) == (
+        "0",
+        "-7",
+        "1",
+        "4.25",
+    )
+    assert (row["status"], row["included"], row["exclusion_reason"]) == ("completed", "0", "attention_checks")
+
+
+def random_click(person, rng):
+    """Any button of any page, sensible or not, and sometimes from a page that is out of date."""
+    step, other, place = rng.randint(1, 16), rng.randint(1, 16), rng.choice(["before", "after", "inside"])
+    call = rng.choice(person.here.stop.task.reference)
+    text = {"typed.text": rng.choice(["Sell dollars", "take route 2", "Cancel it", "ünïcode", ""])}
+    do, fields = rng.choice(
+        [
+            *(
+                (do, text)
+                for do in (f"edit:{step}", f"add:{step}:{place}", f"split:{step}", "feedback", "retry")
+            ),
+            *((do, {}) for do in (f"delete:{step}", f"move:{step}:{place}:{other}", "undo", "redo", "reset")),
+            *((do, {}) for do in ("skip", "reopen_plan", "continue")),
+            (f"specify:{call.action}", {f"typed.{name}": value for name, value in call.arguments.items()}),
+        ]
+    )
+    form = {"do": do, "revision": person.here.row.revision - (rng.random() < 0.1)} | fields
+    assert person.client.post(person.address, data=form).status_code in (303, 409, 422)
+    person.look()
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
+def test_after_any_clicks_the_fold_of_the_log_is_the_stored_state(lab, client, seed):
+    rng = Random(seed)
+    study = short_study(*rng.sample(TASKS, 2), execution="user" if seed % 4 else "automatic")
+    person = Person.consenting(lab, client, launch(lab, study))
+    while not (here := person.here).state.ending:
+        if blank := next((line for line in here.trial.plan.lines if not line.step.text), None):
+            person.press(f"edit:{blank.step.id}", text="Filled in")
+        elif rng.random() < (0.95 if here.trial.stage == "editing" else 0.6):
+            random_click(person, rng)
+        else:
+            person.go_on()
+        with lab.db.read() as db:
+            assert fold(entry.event for entry in log.read(db, here.row.id)) == person.here.state
+    assert verify_study(lab, "test").faults == []

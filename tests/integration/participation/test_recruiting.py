@@ -1,0 +1,217 @@
+"""Recruiters' links, endings, checks, and whose place is given away."""
+
+import json
+
+import pytest
+
+from app.domain.base import Refused
+from app.usecases.authoring.drafts import draft_of, revise
+from app.usecases.authoring.launch import review
+from app.usecases.authoring.studies import create_study, open_study, set_status
+from app.usecases.fieldwork.people import decide
+from app.usecases.participation.enrol import new_nonce
+from tests.support.admin import Admin
+from tests.support.person import Person, hidden
+from tests.support.prolific import Signer, new_key
+from tests.support.studies import (
+    changed,
+    from_prolific,
+    launch,
+    on_prolific,
+    preset,
+    prolific_id,
+    short_study,
+)
+
+CREDIT = {"completed": {"url": "https://sona.example/credit?survey_code=$id"}}
+
+
+def asking(*items, **fields):
+    checks = [
+        {
+            "kind": "choice",
+            "text": "Which?",
+            "options": [{"value": v, "label": v} for v in "abc"],
+            "correct": "a | b",
+        }
+        | item
+        for item in items
+    ]
+    page = {"kind": "questionnaire", "questionnaire": {"id": "checks", "title": "Checks", "items": checks}}
+    return changed(on_prolific(short_study("currency")), pages=[page, {"kind": "tasks"}], **fields)
+
+
+@pytest.mark.parametrize(
+    ("recruiting", "pasted", "query"),
+    [
+        ({"platform": "connect"}, "/s/test", "participantId=7F&assignmentId=A1&projectId=P"),
+        ({"platform": "sona"}, "/s/test?id=%SURVEY_CODE%", "id=7F"),
+        ({"id_parameter": "workerId"}, "/s/test", "WORKERID=7F"),
+        ({"platform": "prolific"}, "&SESSION_ID={{%SESSION_ID%}}", "PROLIFIC_PID=7F&SESSION_ID=A1"),
+    ],
+)
+def test_each_recruiter_leads_in_back_and_out(lab, app, client, admin, recruiting, pasted, query):
+    launch(lab, changed(short_study("balance"), recruiting=recruiting, endings=CREDIT))
+    assert f"{pasted} " in admin.visit("").reads
+    person = Person.consenting(lab, client, f"test?{query}")
+    assert client.get(f"/s/test?{query}").location == person.address and "sona.example" not in person.page
+    assert 'href="https://sona.example/credit?survey_code=7F"' in person.finish().page
+    guess, stranger = f"/s/test?{query.replace('A1', 'guess')}", app.test_client()
+    for response in (
+        stranger.get(guess),
+        stranger.post(guess, data={"consent": "yes", "nonce": new_nonce()}),
+    ):
+        assert response.status_code == 400 and "already begun" in response.text
+
+
+def test_someone_comes_back_to_a_closed_study_and_two_tabs_make_one_record(lab, client, exported):
+    launch(lab, on_prolific(short_study("balance")))
+    first, second = (
+        client.post(f"/s/{from_prolific(1)}", data={"consent": "yes", "nonce": new_nonce()}) for _ in range(2)
+    )
+    set_status(lab, "test", "closed")
+    assert first.location == second.location == client.get(f"/s/{from_prolific(1)}").location
+    assert len(exported("participants")) == 1 and client.get(f"/s/{from_prolific(2)}").status_code == 403
+
+
+def test_an_open_link_offers_to_go_on_but_only_while_in_progress(client, begin):
+    person = begin("balance")
+    assert person.address in client.get("/s/test").text and "I agree" in client.get("/s/test").text
+    assert person.finish().address not in client.get("/s/test").text
+
+
+@pytest.fixture
+def signer(lab):
+    signer = Signer()
+    lab.config.planlab_prolific_keys_url = signer.url
+    launch(lab, on_prolific(short_study("balance"), signed=True))
+    yield signer
+    signer.stop()
+
+
+def test_a_signed_link_lets_in_and_back(lab, client, signer):
+    person = Person.consenting(lab, client, signer.link())
+    for again in (signer.link("s2", aud="localhost"), signer.link(exp=1)):
+        assert client.get(f"/s/{again}").location == person.address
+
+
+def test_a_link_that_prolific_did_not_sign_is_refused(client, signer, exported):
+    links = [
+        signer.link().partition("&prolific_token")[0],
+        signer.link().replace("=ann", "=bob"),
+        signer.link(key=new_key()),
+        signer.link(algorithm="none"),
+        *(
+            signer.link(**claim)
+            for claim in (
+                {"exp": 1},
+                {"exp": None},
+                {"prolific": "x"},
+                {"aud": "other.example"},
+                {"aud": "http://localhost/s/pilot"},
+            )
+        ),
+    ]
+    for link in links:
+        posted = client.post(f"/s/{link}", data={"consent": "yes", "nonce": new_nonce(), "ticket": "made-up"})
+        assert "not signed" in client.get(f"/s/{link}").text and "not signed" in posted.text
+    assert exported("participants") == []
+
+
+def test_keys_that_cannot_be_fetched_ask_for_a_reload(client, signer):
+    signer.stop()
+    assert "could not be checked" in client.get(f"/s/{signer.link()}").text
+
+
+def test_consent_is_recorded_with_its_version_and_is_asked_again_if_the_text_changed(
+    lab, client, exported, tmp_path
+):
+    page = client.get(f"/s/{launch(lab, short_study('balance'))}").text
+    assert "have your data erased" in page
+    revise(lab, "test", "admin", "Edited", lambda study: study.but(consent="New terms"))
+    open_study(lab, "test")
+    again = client.post(
+        "/s/test", data={"consent": "yes", **{name: hidden(page, name) for name in ("nonce", "text")}}
+    )
+    assert again.status_code == 409 and "New terms" in again.text
+    Person.consenting(lab, client, "test")
+    (row,) = exported("participants")
+    versions = json.loads((tmp_path / "export" / "manifest.json").read_text())["versions"]
+    assert [each["consent_version"] for each in versions] == [hidden(page, "text"), row["consent_version"]]
+
+
+def test_declining_and_screening_have_their_own_codes(lab, client, arrive):
+    launch(lab, asking({"id": "fits", "check": "screening"}, target=1))
+    assert "CODE-no_consent" in client.post(f"/s/{from_prolific(1)}", data={"consent": "no"}).text
+    (person := arrive(1)).answer(fits="c")
+    assert "CODE-screened_out" in person.reads
+    (person := arrive(2)).answer(fits="b")
+    assert "Task 1" in person.reads
+
+
+def test_one_failed_attention_check_is_paid_but_excluded_and_two_end_the_study(lab, admin, arrive, exported):
+    checks = ({"id": name, "check": "attention"} for name in ("one", "two"))
+    launch(
+        lab,
+        asking(
+            *checks, target=1, exclusions={"max_failed_attention_checks": 0}, pay={"per_cell": {"all": 1}}
+        ),
+    )
+    (once := arrive(1)).answer(one="c")
+    (twice := arrive(2)).answer(one="c", two="c")
+    assert "CODE-completed" in once.finish().reads and "CODE-failed_checks" in twice.reads
+    found = [
+        (row["exclusion_reason"], row["failed_attention_checks"], row["bonus_earned"])
+        for row in exported("participants")
+    ]
+    assert found == [("attention_checks", "1", "1.00"), ("not_completed", "2", "")]
+    assert "0 of 1" in admin.visit("").reads and "so may be rejected" in admin.visit("pay").reads
+
+
+def test_withdrawing_frees_a_place_and_an_exclusion_on_outcomes_does_not(lab, client, arrive, exported):
+    launch(
+        lab,
+        changed(
+            on_prolific(short_study("currency")),
+            target=1,
+            exclusions={"max_low_quality_plans": 0, "low_quality": 2},
+        ),
+    )
+    assert (
+        "CODE-withdrawn"
+        in client.post(f"{arrive(1).address}/withdraw", data={"do": "stop"}, follow_redirects=True).text
+    )
+    arrive(2).finish()
+    assert [row["exclusion_reason"] for row in exported("participants")] == [
+        "not_completed",
+        "low_quality_plans",
+    ]
+    decide(lab, "test", "admin", "p0002", False, "Too slow")
+    assert "CODE-full" in client.get(f"/s/{from_prolific(3)}").text
+
+
+def test_a_study_that_could_pay_nobody_does_not_open_and_a_clone_has_no_codes(lab, admin):
+    launch(lab, on_prolific(short_study("balance")))
+    admin.visit("/admin/new").send(slug="main", source="clone:test")
+    assert draft_of(lab, "main").endings.completed.code is None
+    with pytest.raises(Refused, match="Nobody could be paid"):
+        open_study(lab, "main")
+    create_study(lab, on_prolific(preset(), keep_out=["pliot"]), "other")
+    titles = {check.title for check in review(lab, "other").checks}
+    assert {"Study test has the same completion code", "A study to keep out does not exist"} <= titles
+
+
+def test_recruiters_ids_reach_only_researchers(lab, app, admin, arrive, exported, tmp_path):
+    launch(lab, on_prolific(short_study("balance")))
+    arrive(1).finish()
+    analyst, search = Admin(app, "analyst", "analyst"), f"participants?text={prolific_id(1).upper()}"
+    assert "p0001" in admin.visit(search).reads and "p0001" not in analyst.visit(search).reads
+    assert (
+        prolific_id(1) in admin.visit("participants/p0001").page
+        and prolific_id(1) in admin.visit("pay/ids.csv").page
+    )
+    exported("events")
+    seen = analyst.visit("participants/p0001").page + "".join(
+        file.read_text() for file in (tmp_path / "export").iterdir()
+    )
+    assert prolific_id(1) not in seen

@@ -1,0 +1,61 @@
+import subprocess
+import sys
+import time
+import zipfile
+from io import BytesIO
+
+import pytest
+
+from app.usecases.authoring.studies import create_study
+from app.usecases.results.reports import last_job
+from tests.support.admin import Admin
+from tests.support.made_up import Analysed
+from tests.support.person import Person, words
+from tests.support.studies import ROOT, short_study
+
+
+def run(lab, admin, **form):
+    assert "The analysis is running" in admin.visit("results").send(**form).reads
+    deadline = time.monotonic() + 120
+    while not last_job(lab, "test").outcome and time.monotonic() < deadline:
+        time.sleep(0.1)
+    return admin.visit("results")
+
+
+@pytest.mark.slow
+def test_the_results_page_has_the_commands_report_until_someone_is_erased(
+    lab, app, client, begin, admin, planlab, tmp_path
+):
+    begin("balance", "alarm").finish()
+    admin.visit("design/rules").save({"alpha": "0.05"}).visit("launch").send(to="open")
+    Person.consenting(lab, client, "test").finish()
+    analyst = run(lab, Admin(app, "analyst", "analyst"))
+    planlab("export", "test", "--out", tmp_path / "export")
+    said = planlab("analyze", tmp_path / "export", "--out", tmp_path / "report").stdout
+    assert (
+        "Scripted assistant: it ran 4 of 4 trials" in said
+        and "Versions 1 and 2 of the study are pooled" in said
+    )
+    assert words(Analysed(tmp_path / "report").page.partition("</h1>")[2]) in analyst.reads
+    assert "when p is below .05" in analyst.reads
+    files = zipfile.ZipFile(BytesIO(analyst.client.get("/admin/studies/test/results.zip").data))
+    assert files.read("results.csv") == (tmp_path / "report" / "results.csv").read_bytes()
+    admin.visit("participants/p0001").send(to="participants/p0001/erase", pseudonym="p0001")
+    assert "are included" not in analyst.visit("results").reads
+    analyst.visit("results.zip", 404)
+
+
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
+def test_a_failed_analysis_says_why_and_can_be_run_again(lab, admin, planlab):
+    create_study(lab, short_study("balance"), "test")
+    assert "Nobody has taken part yet" in admin.visit("results").reads
+    planlab("simulate", "test", "--participants", 1)
+    assert "The analysis failed. Study “test” has never been open" in run(lab, admin, bots=[]).reads
+    assert "Bot data: bots are 1 of 1" in run(lab, admin).reads
+
+
+@pytest.mark.slow
+def test_the_server_does_not_load_the_libraries_of_the_analysis():
+    code = "import sys, app.cli.serve, app.web; print({'pandas', 'scipy', 'matplotlib'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"

@@ -1,0 +1,212 @@
+"""A model's plan is read whole, without its thoughts and labels, or it is refused."""
+
+import pytest
+
+from app.domain.base import Refused
+from app.domain.plans.parsing.intents import named_in, with_intents
+from app.domain.plans.parsing.text import parse_plan
+
+FLAT = "1. Log in\n2. Sell"
+MUSING = "1. They want euros\n2. I have tools\n3. Be brief"
+SECTIONED = "1. Get in\n1.1 Open it\n1.2 Log in\n2. Trade\n2.1 Sell"
+FIRST, SECOND = "1. Open it\n2. Log in", "1. Sell"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"## Get in\n{FIRST}\n\n## Trade\n{SECOND}",
+        f"  ## Get in\n{FIRST}\n## Trade\n{SECOND} ",
+        f"**Get in:**\n{FIRST}\n**Trade:**\n{SECOND}",
+        f"Here is the plan:\n\nGet in:\n{FIRST}\n\nTrade:\n{SECOND}\n\nGood luck!",
+        f"Get in\n------\n{FIRST}\n\nTrade\n-----\n{SECOND}",
+        f"# Trading plan\n## Get in\n{FIRST}\n## Trade\n{SECOND}\n## Notes\n1. Fees apply\n2. Rates move",
+        f"## Get in\n{FIRST}\n## Notes\n- Fees apply\n## Trade\n{SECOND}",
+        f"## Get in\n{FIRST}\n## Trade\n- Sell",
+        f"Schritt 1: Get in\n{FIRST}\nSchritt 2: Trade\n{SECOND}",
+        "Get in:\n- Open it\n- Log in\n\nTrade:\n- Sell",
+    ],
+)
+def test_each_section_is_a_primary_step(text):
+    assert parse_plan(text).text == SECTIONED
+
+
+@pytest.mark.parametrize(
+    ("text", "plan"),
+    [
+        (f"## Get in\n{FIRST}\n## Trade\n3. Sell", "1. Open it\n2. Log in\n3. Sell"),
+        (f"## Get in\n{FIRST}\n## Trade\n{SECOND}\n## Check", f"{SECTIONED}\n3. Check"),
+        (
+            "## Plan the trip\n- Pick\n## Take notes\n- Write",
+            "1. Plan the trip\n1.1 Pick\n2. Take notes\n2.1 Write",
+        ),
+        ("## A\n1. B\n1.1 C\n## D\n1. E\n   - F", "1. A\n1.1 B\n1.1.1 C\n2. D\n2.1 E\n2.1.1 F"),
+        ("## A\nSteps:\n1. B\n## C\nSteps:\n1. D", "1. A\n1.1 B\n2. C\n2.1 D"),
+        (f"{FLAT}\nDetails:\n- 5 USD", "1. Log in\n2. Sell\n2.1 5 USD"),
+        (f"Proposed plan:\nGet in:\n{FIRST}\n\nTrade:\n{SECOND}", SECTIONED),
+        ("1. Get in\n\nSteps:\n- Open it\n- Log in\n\n2. Trade\n\nSteps:\n- Sell", SECTIONED),
+    ],
+)
+def test_no_part_of_a_plan_is_dropped(text, plan):
+    assert parse_plan(text).text == plan
+
+
+@pytest.mark.parametrize("title", ["Analysis", "Prerequisites", "Requirements"])
+@pytest.mark.parametrize("marker", ["1.", "-"])
+def test_a_section_with_steps_is_kept_although_its_title_could_head_notes(title, marker):
+    section, trade = f"## {title}\n{marker} Gather prices", f"## Trade\n{SECOND}"
+    assert parse_plan(f"{section}\n{trade}").text == f"1. {title}\n1.1 Gather prices\n2. Trade\n2.1 Sell"
+    assert parse_plan(f"{trade}\n{section}").text == f"1. Trade\n1.1 Sell\n2. {title}\n2.1 Gather prices"
+    between = parse_plan(f"## Get in\n{FIRST}\n{section}\n{trade}")
+    assert [step.text for step in between.steps] == ["Get in", title, "Trade"]
+
+
+@pytest.mark.parametrize("lead", ["", "Proposed plan:", "Currency exchange:"])
+@pytest.mark.parametrize("title", ["Reminders:", "**Caveats:**", "Security advice:"])
+@pytest.mark.parametrize("notes", ["1. Keep your password safe\n2. Check the rate", "- Check the rate"])
+def test_advice_after_a_plan_is_no_section_of_it(lead, title, notes):
+    assert parse_plan(f"{lead}\n{FLAT}\n\n{title}\n{notes}").text == FLAT
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "Strip the <thinking> tags",
+        "Remove </reasoning> from it",
+        "Remove </think> from it",
+        "Remove <think> and </think> tags",
+        "Drop [THINK] marks",
+        "Put it in <analysis> and </analysis>",
+        "Write <answer>42</answer>",
+        "Close with </thinking>",
+    ],
+)
+@pytest.mark.parametrize("lead", ["", "Plan:\n"])
+def test_a_tag_that_a_step_speaks_of_cuts_nothing(lead, step):
+    plan = f"1. Log in\n2. {step}\n3. Sell"
+    assert parse_plan(lead + plan).text == plan
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"<{tag}>\n{MUSING}\n</{tag}>\n{FLAT}"
+            for tag in ("thinking", "Thought", "reasoning", "seed:think")
+        ),
+        f"[THINK]{MUSING}[/THINK]{FLAT}",
+        f"◁think▷{MUSING}◁/think▷{FLAT}",
+        f"<|begin_of_thought|>{MUSING}<|end_of_thought|><|begin_of_solution|>{FLAT}<|end_of_solution|>",
+        f"<|channel|>analysis<|message|>{MUSING}<|end|><|start|>assistant<|channel|>final<|message|>{FLAT}",
+        f"Here is my thought process:\n{MUSING}\nHere is my response:\n{FLAT}",
+        f"```thinking\n{MUSING}\n```\n{FLAT}",
+        f"{MUSING}</thinking>\n{FLAT}",
+        f"<think>{MUSING}</think><response>{FLAT}</response>",
+        f"<think>{MUSING}\n<answer>{FLAT}</answer>",
+        f"<thinking>\n<reflection>Hmm</reflection>\n{MUSING}</thinking>{FLAT}",
+        f"{FLAT}\n<think>{MUSING}</think>",
+        "1. Log in\n<think>And then?</think>\n2. Sell",
+        f"Reasoning:\n{MUSING}\n\nSo:\n{FLAT}",
+        f"What I know so far:\n{MUSING}\n\nHere is the plan:\n{FLAT}",
+        f"Draft plan:\n{MUSING}\n\nFinal plan:\n{FLAT}",
+        f"## Plan\n{FLAT}\n## Why it works\n{MUSING}",
+        f"Goal: trade\n{FLAT}\n\nTell me if you want:\n- More\n- Less",
+        f"Overview:\n{FLAT}\n\nTell me if you want:\n- More",
+        f"{FLAT}\n\nNotes:\n{MUSING}",
+        f"{MUSING} </think>\n{FLAT}",
+        f"{MUSING} </thinking>\n{FLAT}",
+        f"{MUSING} </thinking> {FLAT}",
+        "1. Log in <think> and then? </think>\n2. Sell",
+        f"Inputs:\n1. Account 7\n2. Five dollars\n\nSteps:\n{FLAT}",
+        f"Let me think:\n{MUSING}\n\nFinal answer:\n{FLAT}",
+        f"## Analysis\n1. Check the rate\n## Final answer\n{FLAT}",
+        f"{FLAT}\n\nFinal answer:\n1. You have euros",
+        f"Requirements:\n- An account\n- A password\n\nPlan:\n{FLAT}",
+        f"## Requirements\n- Account number\n## Exchange\n{FLAT}",
+        f"{FLAT}\n\nOnce more, that is:\n{FLAT}",
+    ],
+)
+def test_thoughts_and_notes_are_no_part_of_the_plan(text):
+    assert parse_plan(text).text == FLAT
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"<think>\n{MUSING}", "never end"),
+        (f"<thought>\n{MUSING}\n\n{FLAT}", "never end"),
+        (f"<thinking>{MUSING}</thinking>", "no numbered or bulleted steps"),
+        ("1. Log in\n2. Close with </think>\n3. Sell", "in the middle of the steps"),
+        (f"Prerequisites:\n{FIRST}\n\nSteps:\n{SECOND}", "2 separate lists"),
+        (f"## Requirements\n1. Interview users\n## Trade\n{SECOND}", "2 separate lists"),
+        (f"{SECTIONED}\n\nFinal answer:\n1. Euros bought", "2 separate lists"),
+        (f"## Option A\n{FLAT}\n## Option B\n{FIRST}", "2 separate lists"),
+        (f"{FIRST}\n\nThat opens the account.\n\n{SECOND}", "2 separate lists"),
+        (f"Here is the plan:\n{FIRST}\n\nThen trade:\n- Sell", "2 separate lists"),
+    ],
+)
+def test_a_text_whose_plan_is_in_doubt_is_refused(text, cause):
+    with pytest.raises(Refused, match=cause):
+        parse_plan(text)
+
+
+@pytest.mark.parametrize(
+    "markers",
+    [
+        *(f"{word} 1: |{word} 2: " for word in ("Schritt", "Paso", "Шаг", "Ad\u0131m", "चरण", "الخطوة")),
+        "Étape 1 : |Étape 2 : ",
+        "E\u0301tape 1 : |E\u0301tape 2 : ",
+        "### Passo 1 - |### Passo 2 - ",
+        "步骤1\uff1a|步骤2\uff1a",
+        "第一步\uff1a|第二步\uff1a",
+        "ステップ1: |ステップ2: ",
+        "1단계: |2단계: ",
+        "Step one: |Step two: ",
+        "Step 1\n|Step 2\n",
+        "1\ufe0f\u20e3 |2\ufe0f\u20e3 ",
+        "①|②",
+    ],
+)
+def test_steps_may_be_counted_in_other_words(markers):
+    first, second = markers.split("|")
+    assert parse_plan(f"{first}Log in\n{second}Sell").text == FLAT
+
+
+def test_a_stored_plan_may_speak_of_tags_and_steps():
+    text = "1. Write <thought>this</thought>\n1.1 Schritt 2: <thinking>\n2. Notes:\n2.1 </reasoning> ends it"
+    assert parse_plan(text).text == text.replace("Notes:", "Notes")
+
+
+@pytest.mark.parametrize(
+    ("step", "named", "text"),
+    [
+        ("Enter [log_in(account: 24680)]", ["log_in"], "Enter"),
+        ("Enter [log_in(account='24680', password=\"a]b\")].", ["log_in"], "Enter."),
+        ("[log_in()]: Enter it", ["log_in"], "Enter it"),
+        ("Trade [sell(days=['log_in', ['Thu']], at=now())] today", ["sell"], "Trade today"),
+        ("Both [log_in(account: 1), sell(amount: 2)]", ["log_in", "sell"], "Both"),
+        ("Both [log_in(1)] [sell]", ["log_in", "sell"], "Both"),
+        ("Both [log_in -> sell]", ["log_in", "sell"], "Both"),
+        ("Enter [[log_in]]", ["log_in"], "Enter"),
+        ("Enter [Action: log\\_in]", ["log_in"], "Enter"),
+        ("Enter [bank.log_in account=sell]", ["log_in"], "Enter"),
+        ("Enter [Log in]", ["log_in"], "Enter"),
+        ("Enter [log_in(account: 1", ["log_in"], "Enter"),
+        ("Enter [log_in", ["log_in"], "Enter"),
+        (
+            "Enter [log_in with account 7, and do not sell",
+            ["log_in"],
+            "Enter with account 7, and do not sell",
+        ),
+        ("Enter [log_in and trade [sell]", ["log_in", "sell"], "Enter and trade"),
+        (f"Enter [log_in(note: {'x' * 300})]", ["log_in"], "Enter"),
+        ("[log_in(account: 24680)]", ["log_in"], "Log in (account: 24680)"),
+        ("Wait [for the bank to sell]", ["sell"], "Wait [for the bank to sell]"),
+        ("Wait [nap(until: sell)] [sic]", [], "Wait [nap(until: sell)] [sic]"),
+    ],
+)
+def test_a_label_is_read_and_leaves_the_text(step, named, text):
+    plan, actions = parse_plan(f"1. {step}"), ["log_in", "sell"]
+    assert named_in(plan.primaries[0], actions) == named
+    (read,) = with_intents(plan, actions).steps
+    assert (read.text, read.intends) == (text, next(iter(named), None))
