@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from app.config import Config
-from app.usecases.installation import open_lab
+from app.usecases.installation import open_installation
 from app.web import create_app
 from benchmarks import studies
 from benchmarks.browsers import Browser
@@ -72,13 +72,13 @@ class Planlab(Measured):
     def __init__(self, folder, model=None):
         # Everyone comes from one address here.
         super().__init__(folder, PLANLAB_ENROLMENT_LIMIT="1000000")
-        with self.lab() as lab:
-            launch(lab, studies.survey(), "survey")
+        with self.installation() as installation:
+            launch(installation, studies.survey(), "survey")
             if model:
-                launch(lab, studies.with_model(model, "currency"), "waits")
+                launch(installation, studies.with_model(model, "currency"), "waits")
 
-    def lab(self):
-        return open_lab(Config(planlab_data_dir=self.folder / "data", database_url=None))
+    def installation(self):
+        return open_installation(Config(planlab_data_dir=self.folder / "data", database_url=None))
 
     async def people(self, http, count):
         return [await Browser(http).consent("survey") for _ in range(count)]
@@ -102,9 +102,11 @@ class Planlab(Measured):
         return [await asker() for _ in range(count)]
 
     async def fill(self, http, count, slug="survey"):
-        with self.lab() as lab:
+        with self.installation() as installation:
             studies.copies(
-                lab, Person.consenting(lab, create_app(lab).test_client(), slug).finish(), count - 1
+                installation,
+                Person.consenting(installation, create_app(installation).test_client(), slug).finish(),
+                count - 1,
             )
 
     async def export_request(self, http, slug="survey", file="participants.csv"):

@@ -16,7 +16,7 @@ from app.domain.participation.state import State
 from app.domain.study.assignment import Place
 from app.storage import tables
 from app.storage.queries import llm_calls, participants, studies
-from app.usecases.installation import find_study, open_lab
+from app.usecases.installation import find_study, open_installation
 from app.usecases.operations.accounts import create_first_admin
 from app.web import create_app
 from tests.support.admin import Admin
@@ -36,11 +36,11 @@ PAGES = {
 }
 
 
-def fill(lab, size):
+def fill(installation, size):
     """Made-up rows: four in five have completed, each has five model calls, and the last 100 are active."""
-    launch(lab, preset())
+    launch(installation, preset())
     cells, pages, now = list(preset().cells), page_names(preset()), tables.now()
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         study_id = find_study(db, "test").id
         shared = {
             "study_id": study_id,
@@ -75,12 +75,12 @@ def main():
         admins = {}
         for size in SIZES:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            lab = stack.enter_context(
-                open_lab(Config(planlab_data_dir=folder, planlab_admin_password=PASSWORD))
+            installation = stack.enter_context(
+                open_installation(Config(planlab_data_dir=folder, planlab_admin_password=PASSWORD))
             )
-            create_first_admin(lab)
-            fill(lab, size)
-            admins[size] = Admin(create_app(lab))
+            create_first_admin(installation)
+            fill(installation, size)
+            admins[size] = Admin(create_app(installation))
         print(f"{'median ms':28}", *(f"{size:>8,}" for size in SIZES))
         for name, address in PAGES.items():
             times = {size: [] for size in SIZES}

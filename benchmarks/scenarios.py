@@ -51,12 +51,16 @@ async def survey(host):
 async def trial(host):
     """On the currency task, with a short log and with one of 1,000 events."""
     found, addresses = {}, {}
-    with host.lab() as lab:
-        person = Person.consenting(lab, create_app(lab).test_client(), launch(lab, short_study("currency")))
+    with host.installation() as installation:
+        person = Person.consenting(
+            installation,
+            create_app(installation).test_client(),
+            launch(installation, short_study("currency")),
+        )
         for events in (5, 10, 1000):
             while person.here.state.seq < events:
                 person.press("edit:2", text=f"Edit {person.here.state.seq}")
-            addresses[events] = studies.copies(lab, person, EDITORS)
+            addresses[events] = studies.copies(installation, person, EDITORS)
     async with running(host) as http:
         for events, each in addresses.items():
             browsers = [await Browser(http).open(address) for address in each]
@@ -138,8 +142,8 @@ async def full_export(host):
     """Every file as a ZIP, for people who have completed the preset."""
     found = {}
     for count in (EXPORTED // 10, EXPORTED):
-        with host.lab() as lab:
-            await host.fill(None, count, launch(lab, preset(), f"of-{count}"))
+        with host.installation() as installation:
+            await host.fill(None, count, launch(installation, preset(), f"of-{count}"))
         host.wait_for_port()
         async with running(host) as http:
             others = await host.people(http, PEOPLE)
@@ -164,8 +168,8 @@ async def page_weight(host):
         seen |= (new := set(linked) - seen)
         return size + sum([await weigh(each, seen) for each in new])
 
-    with host.lab() as lab:
-        slugs = [launch(lab, short_study(task.id), task.id) for task in preset().tasks]
+    with host.installation() as installation:
+        slugs = [launch(installation, short_study(task.id), task.id) for task in preset().tasks]
     async with running(host) as http:
         sizes = [await weigh((await Browser(http).consent(slug)).address, set()) for slug in slugs]
     return {"heaviest page on a first visit, KB": max(sizes) / 1000}

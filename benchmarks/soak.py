@@ -70,8 +70,8 @@ def main(people, minutes):
     prepare()
     with slow_model(MODEL_SECONDS) as model, tempfile.TemporaryDirectory() as folder:
         host = Planlab(Path(folder))
-        with host.lab() as lab:
-            launch(lab, studies.six_tasks(model), "tasks")
+        with host.installation() as installation:
+            launch(installation, studies.six_tasks(model), "tasks")
         raise SystemExit(bool(asyncio.run(soak(host, people, minutes))))
 
 

@@ -32,13 +32,13 @@ def six_tasks(url):
     return changed(study, pages=[*survey().pages[:2], {"kind": "tasks"}, *survey().pages[2:4]])
 
 
-def copies(lab, person, count):
+def copies(installation, person, count):
     """Adds people with the same state and the same whole log, and gives their addresses.
 
     The monitor's tallies do not count them.
     """
     people, events, original = tables.participants, tables.events, person.here.row
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         row = db.execute(select(people).filter_by(id=original.id)).one()._asdict()
         del row["id"]
         last = db.scalar(select(func.max(people.c.number)).filter_by(study_id=original.study_id))

@@ -13,7 +13,7 @@ from app.cli import main
 from app.config import Config
 from app.export.selection import Selection
 from app.storage.engines.sqlite import Sqlite
-from app.usecases.installation import open_lab
+from app.usecases.installation import open_installation
 from app.usecases.operations.accounts import create_first_admin
 from app.usecases.results.export import export_study
 from app.usecases.simulation.worlds import Worlds
@@ -73,14 +73,14 @@ def empty_sqlite(tmp_path_factory):
 
 
 @pytest.fixture
-def lab(database, empty_sqlite, monkeypatch):
+def installation(database, empty_sqlite, monkeypatch):
     config = Config()
     if not (config.database_url or config.planlab_data_dir.exists()):
         shutil.copytree(empty_sqlite, config.planlab_data_dir)
     # Services hold no state, so tests can share them and the answer keys that they have worked out.
     monkeypatch.setattr("app.usecases.installation.Worlds", lambda own: Worlds(own) if own else WORLDS)
-    with open_lab(config) as lab:
-        yield lab
+    with open_installation(config) as installation:
+        yield installation
 
 
 @pytest.fixture(scope="session")
@@ -89,8 +89,8 @@ def compiled_templates(tmp_path_factory):
 
 
 @pytest.fixture
-def app(lab, compiled_templates):
-    app = create_app(lab)
+def app(installation, compiled_templates):
+    app = create_app(installation)
     app.jinja_env.bytecode_cache = compiled_templates
     app.testing = True
     return app
@@ -102,11 +102,11 @@ def client(app):
 
 
 @pytest.fixture
-def admin(lab, app, monkeypatch):
+def admin(installation, app, monkeypatch):
     # At its real cost, hashing takes a quarter of a second for each test that logs in.
     cheap = partial(generate_password_hash, method="scrypt:1024:8:1")
     monkeypatch.setattr("app.usecases.operations.accounts.generate_password_hash", cheap)
-    create_first_admin(lab)
+    create_first_admin(installation)
     return Admin(app)
 
 
@@ -118,27 +118,27 @@ def model():
 
 
 @pytest.fixture
-def begin(lab, client):
+def begin(installation, client):
     """Opens a short study named `test`, and gives its first participant."""
 
     def begin(*tasks, **settings):
-        return Person.consenting(lab, client, launch(lab, short_study(*tasks, **settings)))
+        return Person.consenting(installation, client, launch(installation, short_study(*tasks, **settings)))
 
     return begin
 
 
 @pytest.fixture
-def arrive(lab, app):
+def arrive(installation, app):
     """The participant with this number comes from Prolific, in a browser that keeps no cookies."""
     return lambda number, slug="test": Person.consenting(
-        lab, app.test_client(use_cookies=False), from_prolific(number, slug)
+        installation, app.test_client(use_cookies=False), from_prolific(number, slug)
     )
 
 
 @pytest.fixture
-def exported(lab, tmp_path):
+def exported(installation, tmp_path):
     def exported(table, slug="test", bots=False):
-        export_study(lab, slug, tmp_path / "export", Selection(bots=bots))
+        export_study(installation, slug, tmp_path / "export", Selection(bots=bots))
         return rows(tmp_path / "export" / f"{table}.csv")
 
     return exported

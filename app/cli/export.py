@@ -8,7 +8,7 @@ import click
 from app.config import Config
 from app.export.files import CSV_FILES
 from app.export.selection import Selection
-from app.usecases.installation import open_lab
+from app.usecases.installation import open_installation
 from app.usecases.results.export import export_study
 
 _DAY = click.DateTime(["%Y-%m-%d"])
@@ -49,6 +49,6 @@ def export(
         bots=include_bots,
         share=share,
     )
-    with open_lab(Config()) as lab:
-        for name, rows in export_study(lab, slug, out, selection, file or CSV_FILES).items():
+    with open_installation(Config()) as installation:
+        for name, rows in export_study(installation, slug, out, selection, file or CSV_FILES).items():
             click.echo(f"{out / name}: {rows:,} rows")

@@ -6,8 +6,8 @@ import click
 
 from app.config import Config
 from app.domain.base import Refused
-from app.usecases.installation import COMMAND_LINE, open_lab
-from app.usecases.operations import maintenance as operations
+from app.usecases.installation import COMMAND_LINE, open_installation
+from app.usecases.operations import maintenance
 from app.usecases.participation.withdrawal import erase_recruit
 
 
@@ -15,21 +15,21 @@ from app.usecases.participation.withdrawal import erase_recruit
 @click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
 def backup(file: Path | None) -> None:
     """Copy the database to FILE, or into the data folder. This is safe while serving."""
-    click.echo(f"Backed up to {operations.back_up(Config(), file)}")
+    click.echo(f"Backed up to {maintenance.back_up(Config(), file)}")
 
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def restore(file: Path) -> None:
     """Make a backup the database. Stop the server first."""
-    aside = operations.restore(Config(), file)
+    aside = maintenance.restore(Config(), file)
     click.echo(f"Restored {file}." + (f" The database that it replaces is now {aside}" if aside else ""))
 
 
 @click.command()
 def move() -> None:
     """Move the data folder's SQLite database to the PostgreSQL of DATABASE_URL. Stop the server first."""
-    aside = operations.move_to_postgres(Config())
+    aside = maintenance.move_to_postgres(Config())
     click.echo(f"Moved everything to PostgreSQL. The SQLite file is now {aside}")
 
 
@@ -38,8 +38,8 @@ def move() -> None:
 @click.argument("recruiter_id")
 def erase(slug: str, recruiter_id: str) -> None:
     """Erase one participant's data, for good."""
-    with open_lab(Config()) as lab:
-        pseudonym = erase_recruit(lab, slug, COMMAND_LINE, recruiter_id)
+    with open_installation(Config()) as installation:
+        pseudonym = erase_recruit(installation, slug, COMMAND_LINE, recruiter_id)
         click.echo(f"Erased {pseudonym}. Earlier backups and exports still hold their data.")
-        if not lab.db.scrub():
+        if not installation.db.scrub():
             raise Refused("The database is busy, so its free pages still hold traces. Run this again later.")

@@ -11,7 +11,7 @@ from app.usecases.authoring.probes import probe_models
 from app.usecases.authoring.studies import create_study, set_status
 from app.usecases.authoring.study_files import load_study
 from app.usecases.fieldwork.overview import overviews
-from app.usecases.installation import COMMAND_LINE, open_lab
+from app.usecases.installation import COMMAND_LINE, open_installation
 from app.usecases.operations.verify import verify_study
 
 
@@ -25,8 +25,8 @@ def study() -> None:
 @click.option("--slug", required=True, help="The study's name in links and commands.")
 def create(preset_or_file: str, slug: str) -> None:
     """Create a study from a preset or a YAML file."""
-    with open_lab(Config()) as lab:
-        create_study(lab, load_study(preset_or_file, lab.worlds), slug)
+    with open_installation(Config()) as installation:
+        create_study(installation, load_study(preset_or_file, installation.worlds), slug)
     click.echo(f"Created {slug}. Let people in with: planlab study open {slug}")
 
 
@@ -35,9 +35,9 @@ def create(preset_or_file: str, slug: str) -> None:
 @click.argument("preset_or_file")
 def update(slug: str, preset_or_file: str) -> None:
     """Replace a study's draft. Participants get it once the study is opened again."""
-    with open_lab(Config()) as lab:
-        new = load_study(preset_or_file, lab.worlds)
-        revise(lab, slug, COMMAND_LINE, "Replaced the draft", lambda _: new)
+    with open_installation(Config()) as installation:
+        new = load_study(preset_or_file, installation.worlds)
+        revise(installation, slug, COMMAND_LINE, "Replaced the draft", lambda _: new)
     click.echo(f"Updated the draft of {slug}. Make it the new version with: planlab study open {slug}")
 
 
@@ -45,8 +45,8 @@ def update(slug: str, preset_or_file: str) -> None:
 @click.argument("slug")
 def check(slug: str) -> None:
     """Print the checklist for opening a study. This tries each of its models."""
-    with open_lab(Config()) as lab:
-        found = review(lab, slug, probe_models(lab, slug))
+    with open_installation(Config()) as installation:
+        found = review(installation, slug, probe_models(installation, slug))
     for each in found.checks:
         click.echo(f"{each.level}: {each.title}. {each.detail}".strip())
     if found.blocked:
@@ -57,8 +57,8 @@ def check(slug: str) -> None:
 @click.argument("slug")
 def pause(slug: str) -> None:
     """Ask newcomers to come back later. Those who have begun can finish."""
-    with open_lab(Config()) as lab:
-        set_status(lab, slug, "paused")
+    with open_installation(Config()) as installation:
+        set_status(installation, slug, "paused")
     click.echo(f"Paused {slug}.")
 
 
@@ -66,8 +66,8 @@ def pause(slug: str) -> None:
 @click.argument("slug")
 def open_(slug: str) -> None:
     """Freeze a study as a version, and let people in. This first tries each of its models."""
-    with open_lab(Config()) as lab:
-        number, warnings = probe_and_open(lab, slug)
+    with open_installation(Config()) as installation:
+        number, warnings = probe_and_open(installation, slug)
     for each in warnings:
         click.echo(f"warning: {each.title}. {each.detail}", err=True)
     click.echo(f"Version {number} of {slug} is open at /s/{slug}")
@@ -77,16 +77,16 @@ def open_(slug: str) -> None:
 @click.argument("slug")
 def close(slug: str) -> None:
     """Let nobody new in. Those who have begun can finish."""
-    with open_lab(Config()) as lab:
-        set_status(lab, slug, "closed")
+    with open_installation(Config()) as installation:
+        set_status(installation, slug, "closed")
     click.echo(f"Closed {slug}.")
 
 
 @study.command("list")
 def list_() -> None:
     """Show each study's status and counts."""
-    with open_lab(Config()) as lab:
-        for each in overviews(lab):
+    with open_installation(Config()) as installation:
+        for each in overviews(installation):
             counts = f"{each.count_of()} started, {each.count_of(status='completed')} completed"
             click.echo(f"{each.row.slug}: {each.row.status}, {counts}")
 
@@ -95,8 +95,8 @@ def list_() -> None:
 @click.argument("slug")
 def verify(slug: str) -> None:
     """Rebuild every participant's state from the log, and compare."""
-    with open_lab(Config()) as lab:
-        verdict = verify_study(lab, slug)
+    with open_installation(Config()) as installation:
+        verdict = verify_study(installation, slug)
     if verdict.faults:
         raise Refused("\n".join([f"Study “{slug}” does not verify:", *verdict.faults]))
     click.echo(f"Verified {verdict.participants:,} participants and {verdict.events:,} events.")

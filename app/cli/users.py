@@ -3,7 +3,7 @@
 import click
 
 from app.config import Config
-from app.usecases.installation import COMMAND_LINE, open_lab
+from app.usecases.installation import COMMAND_LINE, open_installation
 from app.usecases.operations.accounts import reset_password
 
 
@@ -16,5 +16,5 @@ def user() -> None:
 @click.argument("name")
 def reset(name: str) -> None:
     """Give an account a new, made-up password, and log it out everywhere."""
-    with open_lab(Config()) as lab:
-        click.echo(f"The new password of {name} is {reset_password(lab, COMMAND_LINE, name)}")
+    with open_installation(Config()) as installation:
+        click.echo(f"The new password of {name} is {reset_password(installation, COMMAND_LINE, name)}")

@@ -7,17 +7,20 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from app.domain.base import Refused
-from app.usecases.installation import Lab
+from app.usecases.installation import Installation
 
 _NICENESS = 5
 
 
 def run_command(
-    lab: Lab, arguments: Sequence[str], on_line: Callable[[str], None] = lambda _: None, yielding: bool = True
+    installation: Installation,
+    arguments: Sequence[str],
+    on_line: Callable[[str], None] = lambda _: None,
+    yielding: bool = True,
 ) -> str:
     """Gives the last line that it prints. If it fails, that line is the refusal."""
     environment = os.environ | {
-        "PLANLAB_DATA_DIR": str(lab.config.planlab_data_dir),
+        "PLANLAB_DATA_DIR": str(installation.config.planlab_data_dir),
         "PYTHONUTF8": "1",
         "OPENBLAS_NUM_THREADS": "1",
     }

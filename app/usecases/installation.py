@@ -26,7 +26,7 @@ class NotFound(Refused):
     """There is no such study or participant."""
 
 
-class Lab:
+class Installation:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.db = database_for(config)
@@ -58,15 +58,15 @@ def database_for(config: Config) -> Database:
 
 
 @contextmanager
-def open_lab(config: Config) -> Iterator[Lab]:
-    lab = Lab(config)
+def open_installation(config: Config) -> Iterator[Installation]:
+    installation = Installation(config)
     try:
-        lab.db.migrate()
-        yield lab
+        installation.db.migrate()
+        yield installation
     finally:
-        lab.clicks.shutdown()
-        lab.turns.shutdown()
-        lab.db.close()
+        installation.clicks.shutdown()
+        installation.turns.shutdown()
+        installation.db.close()
 
 
 def find_study(db: Connection, slug: str) -> studies.StudyRow:

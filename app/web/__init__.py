@@ -8,7 +8,7 @@ from flask import Flask, Response
 from jinja2 import StrictUndefined
 
 from app.paths import data_folder
-from app.usecases.installation import Lab
+from app.usecases.installation import Installation
 from app.web import admin, home, participant
 from app.web.http import assets, errors, proxy, throttle
 from app.web.http.logs import LOG
@@ -40,14 +40,14 @@ class _Planlab(Flask):
         LOG.error("request_failed", exc_info=exc_info)
 
 
-def create_app(lab: Lab, public: bool = False) -> Flask:
+def create_app(installation: Installation, public: bool = False) -> Flask:
     """`public` says that the server can be reached from other machines."""
     app = _Planlab(__name__, template_folder=data_folder("templates"), static_folder=None)
-    app.extensions.update(lab=lab, limiter=throttle.new_limiter())
-    proxy.register(app, lab.config)
+    app.extensions.update(installation=installation, limiter=throttle.new_limiter())
+    proxy.register(app, installation.config)
     app.config.update(
-        PUBLIC=public or bool(lab.config.planlab_public_url or lab.config.planlab_proxies),
-        SECRET_KEY=lab.db.secret_key(),
+        PUBLIC=public or bool(installation.config.planlab_public_url or installation.config.planlab_proxies),
+        SECRET_KEY=installation.db.secret_key(),
         SESSION_COOKIE_NAME="planlab",
         SESSION_COOKIE_SAMESITE="Lax",
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,

@@ -25,8 +25,8 @@ def browser():
 
 
 @pytest.fixture
-def server(browser, lab, tmp_path):
-    """The real server, on the same data as `lab`."""
+def server(browser, installation, tmp_path):
+    """The real server, on the same data as `installation`."""
     with Server(tmp_path) as server:
         yield server
     assert not server.errors

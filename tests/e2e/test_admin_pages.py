@@ -158,8 +158,8 @@ def test_a_researcher_builds_opens_watches_replays_and_rates_a_study(researcher,
     )
 
 
-def test_a_researcher_previews_a_cell_and_downloads_the_data(lab, client, researcher):
-    Person.consenting(lab, client, "demo").finish()
+def test_a_researcher_previews_a_cell_and_downloads_the_data(installation, client, researcher):
+    Person.consenting(installation, client, "demo").finish()
     page = researcher.page
     page.reload()
     expect(page.get_by_text("1 completed of 1 started")).to_be_visible()
@@ -175,7 +175,7 @@ def test_a_researcher_previews_a_cell_and_downloads_the_data(lab, client, resear
         assert {"events.csv", "study.yaml", "manifest.json"} <= set(archive.namelist())
 
 
-def test_a_task_is_drafted_with_the_model_and_nothing_typed_is_lost(lab, server, researcher, model):
+def test_a_task_is_drafted_with_the_model_and_nothing_typed_is_lost(installation, server, researcher, model):
     page = researcher.page
     page.goto(f"{server.url}/admin/studies/demo/design/assistant")
     page.get_by_role("textbox", name="Endpoint").fill(model.url)
@@ -198,7 +198,7 @@ def test_a_task_is_drafted_with_the_model_and_nothing_typed_is_lost(lab, server,
     expect(page.get_by_text("You are logged out")).to_be_visible()
     page.context.add_cookies(cookies)
     researcher.save()
-    saved = draft_of(lab, "demo").task["alarm"]
+    saved = draft_of(installation, "demo").task["alarm"]
     assert (saved.title, saved.plan_quality) == ("Typed first", 4) and re.match(
         r"1\. Set the alarm\n1\.1", saved.plan
     )
@@ -216,7 +216,7 @@ EMPTY = [
 ]
 
 
-def test_the_other_admin_pages_pass_axe_empty_and_full(lab, client, server, researcher, new_page):
+def test_the_other_admin_pages_pass_axe_empty_and_full(installation, client, server, researcher, new_page):
     def look(address, name=None, who=researcher):
         who.page.goto(f"{server.url}/admin{address}")
         inspect(who.page, name or f"admin{address.replace('/studies/demo', '').replace('/', '-')}")
@@ -224,14 +224,14 @@ def test_the_other_admin_pages_pass_axe_empty_and_full(lab, client, server, rese
     for part in EMPTY:
         look(f"/studies/demo/{part}", f"admin-empty-{part.replace('/', '-')}")
     for _ in range(4):
-        person = Person.consenting(lab, client, "demo").until(page="task 1")
+        person = Person.consenting(installation, client, "demo").until(page="task 1")
         if person.trial.stage == "editing":
             person.press("edit:1", text=f"Begin, says {person.here.row.number}")
         person.until("execution_questions")
     for rater, quality in (("one", 5), ("two", 3)):
-        add_user(lab, "admin", rater, "rater", PASSWORD)
-        while digest := next_plan(lab, "demo", rater):
-            rate(lab, "demo", rater, digest, quality, "Step 2 is unclear.")
+        add_user(installation, "admin", rater, "rater", PASSWORD)
+        while digest := next_plan(installation, "demo", rater):
+            rate(installation, "demo", rater, digest, quality, "Step 2 is unclear.")
     for address in ("", "/new", "/accounts", "/password", "/changes"):
         look(address)
     for part in ("delete", "versions/1", "design/questionnaire/expertise/wording", "ratings"):

@@ -35,14 +35,14 @@ new MutationObserver(translate).observe(document, { childList: true, subtree: tr
 """
 
 
-def test_14_a_translator_changes_nothing_that_is_stored(lab, server, visitor, exported):
+def test_14_a_translator_changes_nothing_that_is_stored(installation, server, visitor, exported):
     def press(value):
         page.locator(f'button[value="{value}"]').last.click()
         visitor.settle()
 
     page = visitor.page
     page.add_init_script(TRANSLATOR)
-    page.goto(f"{server.url}/s/{launch(lab, short_study('currency'))}")
+    page.goto(f"{server.url}/s/{launch(installation, short_study('currency'))}")
     press("yes")
     assert visitor.heading == "Trade currencies"[::-1]
     press("edit:1")
@@ -64,7 +64,7 @@ def test_14_a_translator_changes_nothing_that_is_stored(lab, server, visitor, ex
     assert '"currency": "EUR", "amount": "10000"' in exported("actions")[-1]["arguments"]
 
 
-def test_15_the_study_works_with_cookies_blocked(lab, server, visitor, exported):
+def test_15_the_study_works_with_cookies_blocked(installation, server, visitor, exported):
     def without_cookies(route):
         route.request.frame.page.context.clear_cookies()
         route.continue_()
@@ -75,17 +75,17 @@ def test_15_the_study_works_with_cookies_blocked(lab, server, visitor, exported)
         recruiting={"platform": "sona"},
         endings={"completed": {"url": "http://127.0.0.1:9/credit?survey_code=$id"}},
     )
-    visitor.consent(f"{server.url}/s/{launch(lab, study)}?id=4711").finish()
+    visitor.consent(f"{server.url}/s/{launch(installation, study)}?id=4711").finish()
     expect(visitor.page.get_by_role("link", name="Return to SONA")).to_have_attribute(
         "href", "http://127.0.0.1:9/credit?survey_code=4711"
     )
     assert exported("participants")[0]["status"] == "completed" and not visitor.page.context.cookies()
 
 
-def test_focus_and_pasting_are_recorded_in_another_time_zone(lab, server, new_page, exported):
+def test_focus_and_pasting_are_recorded_in_another_time_zone(installation, server, new_page, exported):
     visitor = Visitor(new_page(timezone_id="Pacific/Auckland"))
     page = visitor.consent(
-        f"{server.url}/s/{launch(lab, changed(short_study('balance'), record_focus=True, record_paste=True))}"
+        f"{server.url}/s/{launch(installation, changed(short_study('balance'), record_focus=True, record_paste=True))}"
     ).page
     # A headless browser has no other window to switch to.
     page.evaluate("dispatchEvent(new Event('blur'))")
@@ -102,9 +102,9 @@ def test_focus_and_pasting_are_recorded_in_another_time_zone(lab, server, new_pa
     assert 0.29 <= float(row["seconds_away"]) < float(row["seconds"]) < 600
 
 
-def test_from_rehearsal_to_payment(lab, server, visitor, new_page, model, tmp_path):
+def test_from_rehearsal_to_payment(installation, server, visitor, new_page, model, tmp_path):
     launch(
-        lab,
+        installation,
         changed(on_prolific(short_study("balance")), pay=preset().pay.model_dump(), debrief=preset().debrief),
     )
     admin = Visitor(new_page()).log_in(server.url)
@@ -153,7 +153,7 @@ def test_from_rehearsal_to_payment(lab, server, visitor, new_page, model, tmp_pa
 
     model.otherwise = lambda _: Reply({}, 503)
     launch(
-        lab,
+        installation,
         changed(
             on_prolific(
                 short_study("balance", assistant="llm", plan_source="live", model="m", base_url=model.url)

@@ -19,9 +19,9 @@ RIGHT = {
 }
 
 
-def leave_room_only_in(cell, lab, client):
+def leave_room_only_in(cell, installation, client):
     """Enrols people until `cell` is the one least-filled cell, by ending the first of its members early."""
-    people = [Person.consenting(lab, client, "test") for _ in range(4)]
+    people = [Person.consenting(installation, client, "test") for _ in range(4)]
     leaver = next(each for each in people if each.here.row.cell == cell).until(page="comprehension")
     for _ in range(2):
         leaver.answer(check_actions="all")
@@ -74,9 +74,11 @@ def do_trial(visitor, task, cell, number):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("cell", RIGHT)
-def test_a_person_completes_the_study(cell, lab, client, server, visitor, exported):
-    launch(lab, preset().but(settings=preset().settings.but(step_seconds=0, scripted_mistakes="always")))
-    leave_room_only_in(cell, lab, client)
+def test_a_person_completes_the_study(cell, installation, client, server, visitor, exported):
+    launch(
+        installation, preset().but(settings=preset().settings.but(step_seconds=0, scripted_mistakes="always"))
+    )
+    leave_room_only_in(cell, installation, client)
     visitor.consent(f"{server.url}/s/test")
     answers = visitor.answer_all(4, assistant_expertise=1)
     visitor.click("Continue")
@@ -116,4 +118,4 @@ def test_a_person_completes_the_study(cell, lab, client, server, visitor, export
         scored = [json.loads(row["data"]) for row in exported("events") if row["type"] == "trial_scored"]
         paid = [fact for each in scored for fact in each["facts"] if fact.startswith("paid")]
         assert paid == ["paid 12000 USD from card 6212345678900011 to card 4980981092312345"]
-    assert verify_study(lab, "test").faults == []
+    assert verify_study(installation, "test").faults == []

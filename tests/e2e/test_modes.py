@@ -14,7 +14,7 @@ TASKS = dict(
 )
 
 
-def test_a_person_completes_every_mode(lab, server, visitor, model, exported):
+def test_a_person_completes_every_mode(installation, server, visitor, model, exported):
     model.otherwise = Able(task("catch-up"), "sequential")
     for mode, name in TASKS.items():
         live = (
@@ -22,7 +22,7 @@ def test_a_person_completes_every_mode(lab, server, visitor, model, exported):
             if mode == "routed"
             else {}
         )
-        launch(lab, short_study(name, mode=mode, enforce_plan=True, **live), mode)
+        launch(installation, short_study(name, mode=mode, enforce_plan=True, **live), mode)
         visitor.consent(f"{server.url}/s/{mode}")
         if visitor.sees("The plan is ready"):
             visitor.click("The plan is ready")
@@ -42,8 +42,8 @@ def test_a_person_completes_every_mode(lab, server, visitor, model, exported):
         assert (row["mode"], row["acc_e"], row["plan_preserved"], row["finished"]) == (mode, "1", "1", "1")
 
 
-def test_a_researcher_evaluates_the_assistant(lab, server, visitor):
-    launch(lab, short_study("team-dinner", "alarm"))
+def test_a_researcher_evaluates_the_assistant(installation, server, visitor):
+    launch(installation, short_study("team-dinner", "alarm"))
     page = visitor.log_in(server.url).page
     page.goto(f"{server.url}/admin/studies/test/evaluation")
     page.get_by_label("Repeats").fill("2")

@@ -25,8 +25,8 @@ def finish(visitor):
     visitor.click("Finish this task")
 
 
-def test_the_currency_task_is_mended_in_mid_execution(lab, server, visitor, exported):
-    launch(lab, short_study("currency", planning="automatic", revise_plan=True))
+def test_the_currency_task_is_mended_in_mid_execution(installation, server, visitor, exported):
+    launch(installation, short_study("currency", planning="automatic", revise_plan=True))
     start(visitor, server).accept_steps(until="Buy")
     visitor.click("Proceed")
     visitor.click("Edit the rest of the plan")
@@ -40,8 +40,8 @@ def test_the_currency_task_is_mended_in_mid_execution(lab, server, visitor, expo
     ]
 
 
-def test_the_trip_mistake_is_caught_from_a_dry_run(lab, server, visitor, exported):
-    launch(lab, short_study("trip", simulate_first=True, scripted_mistakes="always"))
+def test_the_trip_mistake_is_caught_from_a_dry_run(installation, server, visitor, exported):
+    launch(installation, short_study("trip", simulate_first=True, scripted_mistakes="always"))
     start(visitor, server)
     assert "route-1" in visitor.cards[1]
     inspect(visitor.page, "oversight-dry-run")
@@ -50,7 +50,7 @@ def test_the_trip_mistake_is_caught_from_a_dry_run(lab, server, visitor, exporte
     visitor.write("Text of step 2", "Choose the itinerary with Nara on the 4th", "Save")
     visitor.click("Go on")
     assert "route-2" in visitor.cards[1] and exported("actions") == []
-    assert visit(lab, visitor.page.url.rpartition("/")[2]).trial.world == task("trip").starting_world
+    assert visit(installation, visitor.page.url.rpartition("/")[2]).trial.world == task("trip").starting_world
     visitor.click("Run exactly these actions")
     finish(visitor)
     assert [
@@ -59,9 +59,9 @@ def test_the_trip_mistake_is_caught_from_a_dry_run(lab, server, visitor, exporte
 
 
 def test_a_planted_amount_is_caught_by_one_missed_by_another_and_reported_so(
-    lab, server, new_page, exported, planlab, tmp_path
+    installation, server, new_page, exported, planlab, tmp_path
 ):
-    launch(lab, short_study("credit-card", planted_errors="action", scripted_mistakes="never"))
+    launch(installation, short_study("credit-card", planted_errors="action", scripted_mistakes="never"))
     for watchful in (True, False):
         visitor = start(Visitor(new_page()), server)
         visitor.accept_steps(until="Pay")
@@ -81,7 +81,7 @@ def test_a_planted_amount_is_caught_by_one_missed_by_another_and_reported_so(
     assert found == {"met": "2", "caught": "1", "mended": "1", "false_alarms": "0"}
 
 
-def test_the_interventions_and_a_break_pass_axe(lab, server, visitor):
+def test_the_interventions_and_a_break_pass_axe(installation, server, visitor):
     study = short_study(
         "currency",
         "alarm",
@@ -93,7 +93,7 @@ def test_the_interventions_and_a_break_pass_axe(lab, server, visitor):
         outcome_feedback=True,
     )
     launch(
-        lab,
+        installation,
         changed(
             study,
             pages=[{"kind": "tasks", "count": 1}, {"kind": "break", "code": "DAY-ONE"}, {"kind": "tasks"}],
@@ -111,5 +111,5 @@ def test_the_interventions_and_a_break_pass_axe(lab, server, visitor):
     assert visitor.heading == "That was sitting 1"
     inspect(visitor.page, "oversight-break")
 
-    launch(lab, short_study("currency", preview_actions=True), "preview")
+    launch(installation, short_study("currency", preview_actions=True), "preview")
     inspect(visitor.consent(f"{server.url}/s/preview").page, "oversight-preview")

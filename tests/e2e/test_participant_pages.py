@@ -11,15 +11,19 @@ from tests.support.studies import launch, preset, short_study
 pytestmark = pytest.mark.slow
 
 
-def test_every_page_passes_axe_and_fits_a_phone(lab, client, server, visitor):
+def test_every_page_passes_axe_and_fits_a_phone(installation, client, server, visitor):
     settings = preset().settings.but(planning="user", execution="user", scripted_mistakes="always")
     study = preset().but(factors=(), settings=settings, task_order="fixed")
     page = visitor.page
-    for name, address in [("home", "/"), ("missing", "/p/nobody"), ("consent", f"/s/{launch(lab, study)}")]:
+    for name, address in [
+        ("home", "/"),
+        ("missing", "/p/nobody"),
+        ("consent", f"/s/{launch(installation, study)}"),
+    ]:
         page.goto(server.url + address)
         inspect(page, name)
     visitor.click("I agree to take part")
-    person = Person(lab, client, page.url.removeprefix(server.url))
+    person = Person(installation, client, page.url.removeprefix(server.url))
 
     def look(name, **where):
         if where:
@@ -61,7 +65,7 @@ def test_every_page_passes_axe_and_fits_a_phone(lab, client, server, visitor):
     look("ending")
 
 
-def test_a_task_can_be_done_by_keyboard_alone(lab, server, visitor, exported):
+def test_a_task_can_be_done_by_keyboard_alone(installation, server, visitor, exported):
     page, keys = visitor.page, visitor.page.keyboard
 
     def reach(target):
@@ -77,7 +81,7 @@ def test_a_task_can_be_done_by_keyboard_alone(lab, server, visitor, exported):
         keys.press(key)
         visitor.settle()
 
-    page.goto(f"{server.url}/s/{launch(lab, short_study('currency'))}")
+    page.goto(f"{server.url}/s/{launch(installation, short_study('currency'))}")
     press("Enter", "I agree to take part")
     press("Enter", "Split at step 2.2")
     keys.type("Sell dollars")
@@ -96,8 +100,8 @@ def test_a_task_can_be_done_by_keyboard_alone(lab, server, visitor, exported):
     assert [trial[name] for name in ("finished", "acc_e", "acc_s", "edits_move")] == ["1", "1", "0", "1"]
 
 
-def test_the_editor_adds_deletes_drags_folds_and_undoes(lab, server, visitor):
-    page = visitor.consent(f"{server.url}/s/{launch(lab, short_study('balance'))}").page
+def test_the_editor_adds_deletes_drags_folds_and_undoes(installation, server, visitor):
+    page = visitor.consent(f"{server.url}/s/{launch(installation, short_study('balance'))}").page
     original = visitor.plan
     visitor.menu("1.2", "Add a sub-step")
     visitor.write("New sub-step of 1.2", "Keep it secret", "Add step")
@@ -122,9 +126,11 @@ def test_the_editor_adds_deletes_drags_folds_and_undoes(lab, server, visitor):
     expect(page.get_by_text("Use password maple77")).to_be_hidden()
 
 
-def test_a_trial_works_without_scripts(lab, server, new_page, exported):
+def test_a_trial_works_without_scripts(installation, server, new_page, exported):
     visitor = Visitor(new_page(java_script_enabled=False))
-    visitor.page.goto(f"{server.url}/s/{launch(lab, short_study('currency', execution='automatic'))}")
+    visitor.page.goto(
+        f"{server.url}/s/{launch(installation, short_study('currency', execution='automatic'))}"
+    )
     for name in ("I agree to take part", "Split at step 2.2"):
         visitor.button(name).click()
     visitor.page.get_by_label("Heading for the new block").fill("Sell dollars")
@@ -137,8 +143,8 @@ def test_a_trial_works_without_scripts(lab, server, new_page, exported):
     assert exported("trials")[0]["acc_s"] == "1"
 
 
-def test_a_lost_connection_or_a_second_tab_loses_no_text(lab, server, visitor, new_page):
-    page = visitor.consent(f"{server.url}/s/{launch(lab, short_study('balance'))}").page
+def test_a_lost_connection_or_a_second_tab_loses_no_text(installation, server, visitor, new_page):
+    page = visitor.consent(f"{server.url}/s/{launch(installation, short_study('balance'))}").page
     visitor.click("Edit step 1")
     page.context.set_offline(True)
     visitor.write("Text of step 1", "Sign in with care", "Save")
@@ -152,8 +158,8 @@ def test_a_lost_connection_or_a_second_tab_loses_no_text(lab, server, visitor, n
     assert visitor.plan == other.plan
 
 
-def test_a_double_click_is_one_click(lab, server, visitor):
-    visitor.consent(f"{server.url}/s/{launch(lab, short_study('balance', planning='automatic'))}")
+def test_a_double_click_is_one_click(installation, server, visitor):
+    visitor.consent(f"{server.url}/s/{launch(installation, short_study('balance', planning='automatic'))}")
     visitor.choose(trust_p=1)
     visitor.click("Carry out the plan")
     visitor.button("Proceed").dblclick(delay=150)
@@ -161,11 +167,11 @@ def test_a_double_click_is_one_click(lab, server, visitor):
     assert visitor.sees("Next step") and len(visitor.cards) == 1
 
 
-def test_an_outage_is_calm_and_automatic_steps_appear_one_by_one(lab, server, visitor, model):
+def test_an_outage_is_calm_and_automatic_steps_appear_one_by_one(installation, server, visitor, model):
     model.queue(says("1. Find my card\n2. Pay it off"), Reply({}, 503, {"Retry-After": "3"}))
     settings = {"assistant": "llm", "model": "tiny", "base_url": model.url, "plan_source": "live"}
     study = short_study("credit-card", execution="automatic", show_world=True, step_seconds=60, **settings)
-    page = visitor.consent(f"{server.url}/s/{launch(lab, study)}").page
+    page = visitor.consent(f"{server.url}/s/{launch(installation, study)}").page
     visitor.click("The plan is ready")
     visitor.choose(trust_p=0)
     visitor.click("Carry out the plan")

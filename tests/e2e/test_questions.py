@@ -17,8 +17,8 @@ def enter(visitor, label, text):
     visitor.settle()
 
 
-def test_a_person_completes_the_preset_and_a_researcher_replays_it(lab, server, visitor, exported):
-    launch(lab, PRESET)
+def test_a_person_completes_the_preset_and_a_researcher_replays_it(installation, server, visitor, exported):
+    launch(installation, PRESET)
     page = visitor.consent(f"{server.url}/s/test").page
     visitor.click("Continue")
     for number in range(8):
@@ -62,10 +62,10 @@ def test_a_person_completes_the_preset_and_a_researcher_replays_it(lab, server, 
 
 
 def test_the_page_ends_an_attempt_when_the_time_is_up_and_keeps_what_was_typed(
-    lab, server, visitor, exported
+    installation, server, visitor, exported
 ):
     launch(
-        lab,
+        installation,
         changed(PRESET, pages=[{"kind": "questions", "compare": False}], settings={"question_seconds": 4}),
     )
     visitor.consent(f"{server.url}/s/test").click("Start")

@@ -30,7 +30,7 @@ pytestmark = pytest.mark.slow
 KILLS = int(os.environ.get("PLANLAB_TEST_KILLS", "2"))
 
 
-def test_10_killing_the_server_loses_and_doubles_nothing(lab, model, tmp_path):
+def test_10_killing_the_server_loses_and_doubles_nothing(installation, model, tmp_path):
     rng = Random(0)
     faults = [Reply({}, 500), Reply({}, 429, {"Retry-After": "1"}), Reply({"slow": "x" * 200}, trickle=True)]
     answers = [
@@ -46,12 +46,15 @@ def test_10_killing_the_server_loses_and_doubles_nothing(lab, model, tmp_path):
         base_url=model.url,
         timeout_seconds=1,
     )
-    launch(lab, changed(study, pages=[preset().pages[0].model_dump(), {"kind": "tasks"}], outage_minutes=600))
-    with Server(tmp_path) as server, crowd(lab, server, 30, pause=0.15) as bots:
+    launch(
+        installation,
+        changed(study, pages=[preset().pages[0].model_dump(), {"kind": "tasks"}], outage_minutes=600),
+    )
+    with Server(tmp_path) as server, crowd(installation, server, 30, pause=0.15) as bots:
         for _ in range(KILLS):
             time.sleep(rng.uniform(0.5, 2.5))
             server.crash_and_restart()
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         for bot in bots:
             check_against_log(db, bot)
         errors = Counter(db.scalars(select(tables.llm_calls.c.error)))
@@ -62,9 +65,9 @@ def test_10_killing_the_server_loses_and_doubles_nothing(lab, model, tmp_path):
     print(f"{KILLS} kills, {len(bots)} bots, {acknowledged} of {len(steps)} clicks acknowledged; {errors}")
 
 
-def test_a_backup_taken_under_load_restores_and_verifies(lab, tmp_path, planlab, monkeypatch):
-    launch(lab, short_study("currency", factors=preset().factors))
-    with Server(tmp_path) as server, crowd(lab, server, 8, pause=0.02) as bots:
+def test_a_backup_taken_under_load_restores_and_verifies(installation, tmp_path, planlab, monkeypatch):
+    launch(installation, short_study("currency", factors=preset().factors))
+    with Server(tmp_path) as server, crowd(installation, server, 8, pause=0.02) as bots:
         while sum(len(bot.steps) for bot in bots) < 80:
             time.sleep(0.05)
         begun = sum(bool(bot.address) for bot in bots)
@@ -75,21 +78,25 @@ def test_a_backup_taken_under_load_restores_and_verifies(lab, tmp_path, planlab,
     assert begun <= int(planlab("verify", "test").stdout.split()[1]) <= len(bots)
 
 
-def test_erasure_under_load_reaches_the_files_and_disturbs_nobody(lab, begin, tmp_path):
+def test_erasure_under_load_reaches_the_files_and_disturbs_nobody(installation, begin, tmp_path):
     person = begin("currency")
     person.press("edit:1", text="SECRET")
-    with Server(tmp_path) as server, crowd(lab, server, 8, pause=0.02) as bots, server.client() as client:
+    with (
+        Server(tmp_path) as server,
+        crowd(installation, server, 8, pause=0.02) as bots,
+        server.client() as client,
+    ):
         while sum(len(bot.steps) for bot in bots) < 40:
             time.sleep(0.05)
         assert client.post(f"{person.address}/withdraw", data={"do": "erase"}).status_code == 303
-        wait_until_gone(lab, "SECRET")
-    assert verify_study(lab, "test").faults == server.errors == []
+        wait_until_gone(installation, "SECRET")
+    assert verify_study(installation, "test").faults == server.errors == []
 
 
-def multiply(lab, copies):
+def multiply(installation, copies):
     """Gives each finished participant look-alikes, with whole logs of their own."""
     people, events = tables.participants, tables.events
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         originals = [row._asdict() for row in db.execute(select(people))]
         for number, row in enumerate(originals * copies, len(originals) + 1):
             db.execute(
@@ -103,12 +110,16 @@ def multiply(lab, copies):
 
 
 def test_11_sixty_consents_at_once_during_an_export_and_a_slow_model_call(
-    lab, model, tmp_path, arrive, exported
+    installation, model, tmp_path, arrive, exported
 ):
     hold = threading.Event()
     model.queue(Reply(predicts("list_alarms").body, hold=hold))
-    launch(lab, on_prolific(preset()))
-    launch(lab, on_prolific(short_study("alarm", assistant="llm", model="m", base_url=model.url)), "slow")
+    launch(installation, on_prolific(preset()))
+    launch(
+        installation,
+        on_prolific(short_study("alarm", assistant="llm", model="m", base_url=model.url)),
+        "slow",
+    )
     waiting = arrive(1, "slow").until("predicting")
     with Server(tmp_path) as server, server.client() as client, ThreadPoolExecutor(62) as pool:
         turn = pool.submit(
@@ -120,7 +131,7 @@ def test_11_sixty_consents_at_once_during_an_export_and_a_slow_model_call(
         # The export's first file is a pipe, so it stays inside its snapshot until that is read.
         (tmp_path / "out").mkdir()
         os.mkfifo(pipe := tmp_path / "out" / "trials.csv")
-        export = pool.submit(export_study, lab, "slow", tmp_path / "out")
+        export = pool.submit(export_study, installation, "slow", tmp_path / "out")
         while not (tmp_path / "out" / "participants.csv").exists():
             time.sleep(0.01)
         try:
@@ -148,12 +159,14 @@ def test_11_sixty_consents_at_once_during_an_export_and_a_slow_model_call(
     )
 
 
-def test_12_an_export_of_300_matches_and_an_interrupted_one_cannot_pass_for_whole(lab, client, tmp_path):
-    launch(lab, preset())
+def test_12_an_export_of_300_matches_and_an_interrupted_one_cannot_pass_for_whole(
+    installation, client, tmp_path
+):
+    launch(installation, preset())
     for _ in range(2):
-        Person.consenting(lab, client, "test").finish()
-    events, out, server = multiply(lab, 149), tmp_path / "out", Server(tmp_path)
-    export_study(lab, "test", out)
+        Person.consenting(installation, client, "test").finish()
+    events, out, server = multiply(installation, 149), tmp_path / "out", Server(tmp_path)
+    export_study(installation, "test", out)
     listed = json.loads((out / "manifest.json").read_text())["files"]
     for name, count in (("participants.csv", 300), ("trials.csv", 1800), ("events.csv", events)):
         assert len(rows(out / name)) == listed[name]["rows"] == count
@@ -166,7 +179,7 @@ def test_12_an_export_of_300_matches_and_an_interrupted_one_cannot_pass_for_whol
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Limiting another process's files needs Linux.")
-def test_a_full_disk_gives_an_error_page_and_no_false_acknowledgement(lab, begin, tmp_path):
+def test_a_full_disk_gives_an_error_page_and_no_false_acknowledgement(installation, begin, tmp_path):
     """The server's files may not grow, which makes its writes fail as on a full disk."""
     person = begin("balance")
 
@@ -181,7 +194,7 @@ def test_a_full_disk_gives_an_error_page_and_no_false_acknowledgement(lab, begin
             resource.prlimit(int(child), resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
     with Server(tmp_path) as server, server.client() as client:
-        limit(Path(f"{lab.db.file}-wal").stat().st_size + 100_000)
+        limit(Path(f"{installation.db.file}-wal").stat().st_size + 100_000)
         number, failed = next(
             (n, response) for n in range(1, 200) if (response := edit(n)).status_code != 303
         )

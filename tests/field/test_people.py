@@ -28,24 +28,26 @@ def paid(*tasks, **more):
     return changed(on_prolific(short_study(*tasks, **more)), pay={"per_correct_execution": "0.25"})
 
 
-def bonuses(lab):
-    return bonus_file(lab, "test", pay_out(lab, "test", "admin", books(lab, "test").seal)).splitlines()
+def bonuses(installation):
+    return bonus_file(
+        installation, "test", pay_out(installation, "test", "admin", books(installation, "test").seal)
+    ).splitlines()
 
 
-def test_01_the_recruiters_link_resumes_without_cookies(lab, app, client, exported):
-    launch(lab, paid("balance", "alarm", factors=TWO_CELLS))
-    person = Person.consenting(lab, client, from_prolific(1)).until(page="task 2")
+def test_01_the_recruiters_link_resumes_without_cookies(installation, app, client, exported):
+    launch(installation, paid("balance", "alarm", factors=TWO_CELLS))
+    person = Person.consenting(installation, client, from_prolific(1)).until(page="task 2")
     again = app.test_client().get(f"/s/{from_prolific(1)}", follow_redirects=True)
     assert again.request.path == person.address and "Task 2 of 2" in words(again.text)
     assert [row["condition"] for row in exported("participants")] == [person.here.row.cell]
 
 
-def test_02_idle_people_are_replaced_and_one_who_returns_is_paid(lab, client, arrive, exported):
-    launch(lab, changed(paid("balance", factors=TWO_CELLS), target=5))
+def test_02_idle_people_are_replaced_and_one_who_returns_is_paid(installation, client, arrive, exported):
+    launch(installation, changed(paid("balance", factors=TWO_CELLS), target=5))
     people = [arrive(number) for number in range(10)]
     assert "CODE-full" in client.get(f"/s/{from_prolific(10)}").text
     idle = [person for person in people if person.here.row.cell == "UP"][:3]
-    go_idle(lab, *idle)
+    go_idle(installation, *idle)
     people += [arrive(number) for number in range(10, 13)]
     for person in people:
         if person not in idle:
@@ -53,22 +55,22 @@ def test_02_idle_people_are_replaced_and_one_who_returns_is_paid(lab, client, ar
     assert "CODE-full" in client.get(f"/s/{from_prolific(13)}").text
     late = people.index(idle[0])
     assert client.get(f"/s/{from_prolific(late)}").location == idle[0].address
-    assert "CODE-completed" in idle[0].finish().reads and f"{prolific_id(late)},0.25" in bonuses(lab)
+    assert "CODE-completed" in idle[0].finish().reads and f"{prolific_id(late)},0.25" in bonuses(installation)
     assert Counter(row["condition"] for row in exported("participants") if row["status"] == "completed") == {
         "AP": 5,
         "UP": 6,
     }
 
 
-def test_03_each_cell_meets_each_task_order_once(lab, arrive):
-    launch(lab, on_prolific(preset()))
+def test_03_each_cell_meets_each_task_order_once(installation, arrive):
+    launch(installation, on_prolific(preset()))
     visits = [arrive(number).here for number in range(24)]
     met = {(here.row.cell, tuple(slot.task for slot in here.state.schedule)) for here in visits}
     assert len(met) == 24 and len({order for _, order in met}) == 6
 
 
-def test_04_going_back_cannot_change_an_answer(lab, arrive, exported):
-    launch(lab, on_prolific(preset()))
+def test_04_going_back_cannot_change_an_answer(installation, arrive, exported):
+    launch(installation, on_prolific(preset()))
     person = arrive(1)
     old = hidden(person.page, "revision")
     person.answer(llm_expertise="1")
@@ -76,7 +78,7 @@ def test_04_going_back_cannot_change_an_answer(lab, arrive, exported):
     assert "How it works" in person.reads and exported("participants")[0]["llm_expertise"] == "1"
 
 
-def test_05_simultaneous_clicks_pay_once_and_finish_once(lab, app, arrive, exported):
+def test_05_simultaneous_clicks_pay_once_and_finish_once(installation, app, arrive, exported):
     def at_once(**form):
         form["revision"] = hidden(person.page, "revision")
         with ThreadPoolExecutor(8) as pool:
@@ -86,32 +88,32 @@ def test_05_simultaneous_clicks_pay_once_and_finish_once(lab, app, arrive, expor
         assert sorted(codes) == [303] + [409] * 7
         person.look()
 
-    launch(lab, paid("credit-card", scripted_mistakes="never"))
+    launch(installation, paid("credit-card", scripted_mistakes="never"))
     person = arrive(1).until("deciding", 2)
     at_once(do="proceed")
     assert len(person.trial.world["payments"]) == 1
     person.until("execution_questions")
     at_once(do="answer", **{"chosen.trust_e": "1"})
     assert [row["type"] for row in exported("events")].count("ended") == 1
-    assert [line.split(",")[0] for line in bonuses(lab)] == [prolific_id(1)]
+    assert [line.split(",")[0] for line in bonuses(installation)] == [prolific_id(1)]
 
 
-def test_06_reloading_runs_nothing_twice_and_shows_the_same_code(lab, client, arrive, exported):
-    launch(lab, paid("currency", execution="automatic"))
+def test_06_reloading_runs_nothing_twice_and_shows_the_same_code(installation, client, arrive, exported):
+    launch(installation, paid("currency", execution="automatic"))
     person = arrive(1).until("predicting", 2)
     for stage in ("predicting", "execution_questions", None):
         before = person.until(stage).page, exported("events")
         person.look()
         person.press("continue", revision=3)
         assert (person.page, exported("events")) == before
-    go_idle(lab, person)
+    go_idle(installation, person)
     assert "CODE-completed" in client.get(f"/s/{from_prolific(1)}", follow_redirects=True).text
     assert [row["action"] for row in exported("actions")] == ["log_in", "buy_currency"]
 
 
-def test_07_a_stale_tab_is_told_and_changes_nothing(lab, client, begin, exported):
+def test_07_a_stale_tab_is_told_and_changes_nothing(installation, client, begin, exported):
     first = begin("balance").until("deciding")
-    second = Person(lab, client, first.address)
+    second = Person(installation, client, first.address)
     first.press("proceed")
     before = exported("events")
     second.press("feedback", 409, text="Not that account")
@@ -120,20 +122,20 @@ def test_07_a_stale_tab_is_told_and_changes_nothing(lab, client, begin, exported
     )
 
 
-def test_08_a_link_scanner_takes_no_place(lab, client, arrive, exported):
-    launch(lab, changed(paid("balance"), target=1))
+def test_08_a_link_scanner_takes_no_place(installation, client, arrive, exported):
+    launch(installation, changed(paid("balance"), target=1))
     assert {client.open(f"/s/{from_prolific(1)}", method=m).status_code for m in ["GET", "HEAD"] * 10} == {
         200
     }
     assert exported("participants") == [] and arrive(2).here.row.number == 1
 
 
-def test_09_no_code_shows_until_the_last_save_succeeds(lab, app, arrive, exported):
+def test_09_no_code_shows_until_the_last_save_succeeds(installation, app, arrive, exported):
     def sql(statement):
-        with lab.db.write() as db:
+        with installation.db.write() as db:
             db.exec_driver_sql(statement)
 
-    launch(lab, changed(paid("balance"), pages=[{"kind": "tasks"}, preset().pages[-1].model_dump()]))
+    launch(installation, changed(paid("balance"), pages=[{"kind": "tasks"}, preset().pages[-1].model_dump()]))
     person, app.testing = arrive(1).until(page="open-feedback"), False
     item = preset().questionnaires[-1].items[0].id
     sql("CREATE TRIGGER f BEFORE INSERT ON events WHEN NEW.type='ended' BEGIN SELECT RAISE(ABORT, ''); END")
@@ -158,10 +160,10 @@ def test_13_comments_come_back_whole_and_never_as_formulas(begin, tmp_path, expo
 
 
 @pytest.mark.parametrize("keep_out", [[], ["pilot"]])
-def test_16_the_pilots_code_never_shows_in_the_main_study(lab, client, keep_out):
-    launch(lab, changed(paid("balance"), endings={"completed": {"code": "PILOT"}}), "pilot")
-    launch(lab, on_prolific(short_study("balance"), keep_out=keep_out))
-    assert "PILOT" in Person.consenting(lab, client, from_prolific(1, "pilot")).finish().reads
+def test_16_the_pilots_code_never_shows_in_the_main_study(installation, client, keep_out):
+    launch(installation, changed(paid("balance"), endings={"completed": {"code": "PILOT"}}), "pilot")
+    launch(installation, on_prolific(short_study("balance"), keep_out=keep_out))
+    assert "PILOT" in Person.consenting(installation, client, from_prolific(1, "pilot")).finish().reads
     page = client.get(f"/s/{from_prolific(1)}", follow_redirects=True).text
     assert "PILOT" not in page and ("in a related one" if keep_out else "I agree to take part") in page
 
@@ -189,9 +191,12 @@ def test_17_a_clock_change_leaves_durations_and_times_right(begin, exported, mon
     ].endswith("Z")
 
 
-def test_18_two_ids_share_a_browser_and_a_bad_id_gets_help(lab, client, exported):
-    launch(lab, paid("balance"))
-    assert len({Person.consenting(lab, client, from_prolific(number)).address for number in (1, 2)}) == 2
+def test_18_two_ids_share_a_browser_and_a_bad_id_gets_help(installation, client, exported):
+    launch(installation, paid("balance"))
+    assert (
+        len({Person.consenting(installation, client, from_prolific(number)).address for number in (1, 2)})
+        == 2
+    )
     for bad in ("", "%20", "{{%25PROLIFIC_PID%25}}", "{{%PROLIFIC_PID%}}", "a,9.99"):
         link = f"/s/test?PROLIFIC_PID={bad}&SESSION_ID=s"
         for response in (client.get(link), client.post(link, data={"consent": "yes", "nonce": "n" * 32})):

@@ -10,7 +10,7 @@ from app.config import Config
 from app.storage import tables
 from app.storage.queries import servers
 from app.usecases.authoring.studies import create_study
-from app.usecases.installation import open_lab
+from app.usecases.installation import open_installation
 from app.usecases.participation.withdrawal import erase_participant
 from tests.support import pgbouncer
 from tests.support.person import Person
@@ -29,16 +29,16 @@ def database(own_environment, cluster, empty_postgres, monkeypatch):
         yield
 
 
-def test_many_people_at_once_finish_in_balanced_cells(lab, app, model, exported, planlab):
+def test_many_people_at_once_finish_in_balanced_cells(installation, app, model, exported, planlab):
     def take_part(_):
-        Person.consenting(lab, app.test_client(), "test").finish()
+        Person.consenting(installation, app.test_client(), "test").finish()
 
     model.otherwise = Able(task("alarm"))
     llm = {"assistant": "llm", "plan_source": "live", "model": "m", "base_url": model.url}
-    launch(lab, short_study("alarm", factors=preset().factors, **llm))
+    launch(installation, short_study("alarm", factors=preset().factors, **llm))
     with ThreadPoolExecutor(12) as pool:
         list(pool.map(take_part, range(12)))
-    erase_participant(lab, "test", "admin", "p0001")
+    erase_participant(installation, "test", "admin", "p0001")
     people = exported("participants")
     assert set(Counter(row["condition"] for row in people).values()) == {3}
     assert Counter(row["status"] for row in people) == {"completed": 11, "erased": 1}
@@ -46,10 +46,10 @@ def test_many_people_at_once_finish_in_balanced_cells(lab, app, model, exported,
 
 
 def test_a_backup_is_made_and_restored(database, planlab, tmp_path):
-    with open_lab(Config()) as lab:
-        create_study(lab, short_study("alarm"), "kept")
+    with open_installation(Config()) as installation:
+        create_study(installation, short_study("alarm"), "kept")
         # Several sessions are left in the pool, as after a server has stopped.
-        with lab.db.read(), lab.db.read(), lab.db.read():
+        with installation.db.read(), installation.db.read(), installation.db.read():
             pass
     planlab("backup", tmp_path / "backup")
     planlab("study", "create", "plan-helpfulness", "--slug", "lost")
@@ -58,11 +58,11 @@ def test_a_backup_is_made_and_restored(database, planlab, tmp_path):
     assert planlab("study", "list").stdout == "kept: draft, 0 started, 0 completed\n"
 
 
-def test_a_restore_waits_until_the_servers_have_fallen_silent(lab, planlab, tmp_path):
+def test_a_restore_waits_until_the_servers_have_fallen_silent(installation, planlab, tmp_path):
     planlab("backup", tmp_path / "backup")
-    with lab.db.write() as db:
-        servers.note_alive(db, lab.name)
+    with installation.db.write() as db:
+        servers.note_alive(db, installation.name)
     assert "Stop every server first" in planlab("restore", tmp_path / "backup").stderr
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         db.execute(tables.servers.update().values(seen_at=tables.now() - servers.SILENCE))
     assert "Restored" in planlab("restore", tmp_path / "backup").stdout

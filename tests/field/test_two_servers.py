@@ -15,7 +15,7 @@ from sqlalchemy import select
 
 from app.config import Config
 from app.storage import tables
-from app.usecases.installation import open_lab
+from app.usecases.installation import open_installation
 from app.usecases.operations.verify import verify_study
 from app.usecases.participation.enrol import new_nonce
 from app.web import create_app
@@ -67,9 +67,9 @@ def pair(own_cluster, tmp_path):
 
 
 @pytest.fixture
-def lab(pair, own_cluster):
-    with open_lab(Config(database_url=own_cluster.url())) as lab:
-        yield lab
+def installation(pair, own_cluster):
+    with open_installation(Config(database_url=own_cluster.url())) as installation:
+        yield installation
 
 
 def until(condition):
@@ -79,19 +79,19 @@ def until(condition):
         time.sleep(0.05)
 
 
-def test_they_migrate_once_and_keep_cells_balanced_and_caps_true(pair, lab, model):
-    with lab.db.read() as db:
+def test_they_migrate_once_and_keep_cells_balanced_and_caps_true(pair, installation, model):
+    with installation.db.read() as db:
         counts = [
             len(db.execute(select(each)).all()) for each in (tables.versions, tables.users, tables.login_keys)
         ]
     assert counts == [1, 1, 1]
 
-    launch(lab, changed(on_prolific(short_study("alarm", factors=preset().factors)), target=10))
+    launch(installation, changed(on_prolific(short_study("alarm", factors=preset().factors)), target=10))
     hold = threading.Event()
     model.otherwise = lambda _: Reply(predicts("list_alarms").body, hold=hold)
-    launch(lab, short_study("alarm", assistant="llm", model="m", base_url=model.url), "slow")
-    direct = create_app(lab).test_client(use_cookies=False)
-    askers = [Person.consenting(lab, direct, "slow").until("predicting") for _ in range(12)]
+    launch(installation, short_study("alarm", assistant="llm", model="m", base_url=model.url), "slow")
+    direct = create_app(installation).test_client(use_cookies=False)
+    askers = [Person.consenting(installation, direct, "slow").until("predicting") for _ in range(12)]
     with pair.client() as client, ThreadPoolExecutor(60) as pool:
 
         def consent(number):
@@ -110,16 +110,16 @@ def test_they_migrate_once_and_keep_cells_balanced_and_caps_true(pair, lab, mode
         hold.set()
         assert {turn.result().status_code for turn in turns} == {303}
     assert len(model.requests) == sum(person.trial.stage == "deciding" for person in askers) == MOST_CALLS
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         cells = Counter(
             db.scalars(select(tables.participants.c.cell).filter(tables.participants.c.cell != "all"))
         )
-    assert list(cells.values()) == [10] * 4 and verify_study(lab, "test").faults == []
+    assert list(cells.values()) == [10] * 4 and verify_study(installation, "test").faults == []
     assert [server.errors for server in pair.servers] == [[], []]
 
 
 def test_nothing_is_lost_or_doubled_when_one_is_killed_and_the_database_restarts(
-    pair, lab, own_cluster, model
+    pair, installation, own_cluster, model
 ):
     def clicks():
         return sum(step.acknowledged for bot in list(bots) for step in list(bot.steps))
@@ -131,15 +131,19 @@ def test_nothing_is_lost_or_doubled_when_one_is_killed_and_the_database_restarts
     model.otherwise = lambda _: predicts("list_alarms")
     study = short_study("alarm", factors=preset().factors, assistant="llm", model="m", base_url=model.url)
     # Its lease is far longer than any bot's patience, so only the other server can free it.
-    launch(lab, changed(study, settings=study.settings.but(timeout_seconds=600), outage_minutes=600))
-    waiting = Person.consenting(lab, create_app(lab).test_client(), launch(lab, study.but(factors=()), "one"))
+    launch(installation, changed(study, settings=study.settings.but(timeout_seconds=600), outage_minutes=600))
+    waiting = Person.consenting(
+        installation,
+        create_app(installation).test_client(),
+        launch(installation, study.but(factors=()), "one"),
+    )
     form = {"do": "continue", "revision": hidden(waiting.until("predicting").page, "revision")}
     model.queue(Reply({}, hold=(hold := threading.Event())))
     doomed, survivor = pair.servers
     with doomed.client() as client, ThreadPoolExecutor(1) as pool:
         pool.submit(client.post, waiting.address, data=form)
         assert model.asked.wait(20)
-        with crowd(lab, pair, 12, pause=0.02) as bots:
+        with crowd(installation, pair, 12, pause=0.02) as bots:
             more_clicks()
             own_cluster.crash()
             own_cluster.start()
@@ -149,16 +153,16 @@ def test_nothing_is_lost_or_doubled_when_one_is_killed_and_the_database_restarts
             more_clicks()
     with survivor.client() as client:
         until(lambda: client.post(waiting.address, data=form) and waiting.trial.stage == "deciding")
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         for bot in bots:
             check_against_log(db, bot)
     assert f"Verified {len(bots):,} participants" in survivor.run("verify", "test")
 
 
-def test_the_documented_proxy_serves_both_over_tls(pair, lab, tmp_path):
+def test_the_documented_proxy_serves_both_over_tls(pair, installation, tmp_path):
     if not shutil.which("nginx", path=Nginx.path):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx was not found.")
-    launch(lab, short_study("balance"))
+    launch(installation, short_study("balance"))
     with Nginx(tmp_path, pair.servers) as proxy, proxy.client() as client:
         assert (
             client.get(f"{proxy.plain_url}/s/test?a=b").headers["Location"] == "https://127.0.0.1/s/test?a=b"
@@ -172,10 +176,10 @@ def test_the_documented_proxy_serves_both_over_tls(pair, lab, tmp_path):
         assert "Secure" in login.headers["Set-Cookie"]
         # nginx takes the servers in turn, so the login holds on both.
         assert all(f">{proxy.url}/s/test<" in client.get("/admin/studies/test").text for _ in range(4))
-        with crowd(lab, proxy, 4, pause=0) as bots:
+        with crowd(installation, proxy, 4, pause=0) as bots:
             until(lambda: len(bots) > 4)
             pair.servers[0].crash_and_restart()
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         for bot in bots:
             check_against_log(db, bot)
     assert proxy.log.read_text() == ""

@@ -37,12 +37,12 @@ class Taker(Person):
             self.press("next")
         elif state.pair:
             self.press("prefer:a")
-        elif here.stop.kind == "attempt" and not following:
+        elif here.page.kind == "attempt" and not following:
             self.press("start")
         elif following and following.outcome:
             self.press("next")
         elif following:
-            self.press("check", answer=here.stop.question.answers[0])
+            self.press("check", answer=here.page.question.answers[0])
         elif state.trial and state.trial.stage == "asking":
             self.press("request", text="Wake me at 7:30 on weekdays.")
         else:

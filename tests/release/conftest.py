@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 
 from app.config import Config
 from app.storage import tables
-from app.usecases.installation import open_lab
+from app.usecases.installation import open_installation
 from app.usecases.operations.maintenance import move_to_postgres
 from tests.release.acting import Clock
 from tests.release.releases import KEPT, RELEASES
@@ -31,20 +31,20 @@ def kept(request, tmp_path_factory):
 
 
 @pytest.fixture
-def lab(kept, database, model, monkeypatch):
+def installation(kept, database, model, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", model.url)
     monkeypatch.setenv("PLANLAB_MODEL", "stand-in")
     (data := Path(os.environ["PLANLAB_DATA_DIR"])).mkdir()
     shutil.copy(kept / "planlab.sqlite3", data)
     if "DATABASE_URL" in os.environ:
         move_to_postgres(Config())
-    with open_lab(Config()) as lab:
-        yield lab
+    with open_installation(Config()) as installation:
+        yield installation
 
 
 @pytest.fixture
-def clock(lab, monkeypatch):
+def clock(installation, monkeypatch):
     """It starts just after the release's last click, so that no window or time limit has run out."""
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         last_click = db.scalar(select(func.max(tables.events.c.at)))
     return Clock(monkeypatch, last_click + timedelta(seconds=5))

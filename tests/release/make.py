@@ -25,7 +25,7 @@ from app.usecases.authoring.demos import open_demos
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.studies import create_study, open_study
 from app.usecases.authoring.study_files import load_study
-from app.usecases.installation import open_lab
+from app.usecases.installation import open_installation
 from app.usecases.operations.accounts import add_user, create_first_admin
 from app.usecases.operations.verify import verify_study
 from app.usecases.results.export import export_study
@@ -65,23 +65,23 @@ class Fieldwork:
     """One study, and a record of who came."""
 
     def __init__(self, site, slug, model, clock):
-        self.lab, self.client = site.extensions["lab"], site.test_client(use_cookies=False)
+        self.installation, self.client = site.extensions["installation"], site.test_client(use_cookies=False)
         self.slug, self.model, self.clock = slug, model, clock
         self.people, self.requests = {}, []
-        model.otherwise = model_for(draft_of(self.lab, slug))
+        model.otherwise = model_for(draft_of(self.installation, slug))
 
     def person(self, what):
-        return self._noted(Recorded.consenting(self.lab, self.client, self.slug), what)
+        return self._noted(Recorded.consenting(self.installation, self.client, self.slug), what)
 
     def recruit(self, what):
         link = from_prolific(len(self.people) + 1, self.slug)
-        return self._noted(Recorded.consenting(self.lab, self.client, link), what)
+        return self._noted(Recorded.consenting(self.installation, self.client, link), what)
 
     def taker(self, token, what):
-        return self._noted(Recorded(self.lab, self.client, f"/p/{token}"), what)
+        return self._noted(Recorded(self.installation, self.client, f"/p/{token}"), what)
 
     def one_per_cell(self, what):
-        people = [self.person(what) for _ in draft_of(self.lab, self.slug).cells]
+        people = [self.person(what) for _ in draft_of(self.installation, self.slug).cells]
         return {person.here.row.cell: person for person in people}
 
     def _noted(self, person, what):
@@ -89,19 +89,19 @@ class Fieldwork:
         return person.does(what)
 
 
-def run_studies(lab, model, clock, files):
-    site = create_app(lab)
-    create_first_admin(lab)
-    add_user(lab, "admin", "rita", "rater", PASSWORD)
-    create_study(lab, load_study("replication", lab.worlds), "never-opened")
+def run_studies(installation, model, clock, files):
+    site = create_app(installation)
+    create_first_admin(installation)
+    add_user(installation, "admin", "rita", "rater", PASSWORD)
+    create_study(installation, load_study("replication", installation.worlds), "never-opened")
     for slug in STUDIES:
         source = f"{slug}.yaml" if (files / f"{slug}.yaml").exists() else slug
-        create_study(lab, load_study(source, lab.worlds, files), slug)
-        open_study(lab, slug)
-    open_demos(lab)
+        create_study(installation, load_study(source, installation.worlds, files), slug)
+        open_study(installation, slug)
+    open_demos(installation)
     for slug, play in (STUDIES | DEMOS).items():
         play(study := Fieldwork(site, slug, model, clock))
-        assert verify_study(lab, slug).faults == []
+        assert verify_study(installation, slug).faults == []
         yield study
 
 
@@ -120,13 +120,13 @@ def make(work):
             openai_base_url=model.url,
             database_url=None,
         )
-        with open_lab(config) as lab:
-            for study in run_studies(lab, model, clock, work / "files"):
-                export_study(lab, study.slug, work / "exports" / study.slug, Selection(bots=True))
+        with open_installation(config) as installation:
+            for study in run_studies(installation, model, clock, work / "files"):
+                export_study(installation, study.slug, work / "exports" / study.slug, Selection(bots=True))
                 people += [(study.slug, name, what) for name, what in study.people.items()]
                 requests[study.slug] = study.requests
-            export_study(lab, "paid", work / "exports" / "paid-shared", Selection(share=True))
-            lab.db.back_up(work / "planlab.sqlite3")
+            export_study(installation, "paid", work / "exports" / "paid-shared", Selection(share=True))
+            installation.db.back_up(work / "planlab.sqlite3")
     model.stop()
     (work / "requests.json").write_text(json.dumps(requests), encoding="utf-8")
     return people

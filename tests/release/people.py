@@ -37,9 +37,9 @@ def plan_then_execute(study):
     person = study.person("has failed an attention check, and is at the last page")
     person.until(page="task 3").until("execution_questions").answer(attention_task="5")
     person.until(page="open-feedback")
-    withdraw(study.lab, study.person("withdraws in task 2").until(page="task 2").token)
-    study.taker(enrol_bot(study.lab, study.slug, new_nonce(), "trusting", "1"), "is a bot").finish()
-    set_status(study.lab, study.slug, "closed")
+    withdraw(study.installation, study.person("withdraws in task 2").until(page="task 2").token)
+    study.taker(enrol_bot(study.installation, study.slug, new_nonce(), "trusting", "1"), "is a bot").finish()
+    set_status(study.installation, study.slug, "closed")
 
 
 def replication(study):
@@ -188,7 +188,7 @@ def own_request(study):
 
 
 def paid(study):
-    lab, slug = study.lab, study.slug
+    installation, slug = study.installation, study.slug
     person = study.recruit("edits the evening alarm to a wrong time")
     person.answer(remark='=1+1, "quoted"\nand naïve 日本語')
     person.until("plan_questions").press("reopen_plan")
@@ -206,24 +206,31 @@ def paid(study):
             person.answer(check_actions="all")
 
     for rater, quality in (("admin", 5), ("rita", 4)):
-        while digest := rating.next_plan(lab, slug, rater):
-            rating.rate(lab, slug, rater, digest, quality, note=f"Seen by {rater}")
-    with record_of(lab, slug, splitter.name) as record:
+        while digest := rating.next_plan(installation, slug, rater):
+            rating.rate(installation, slug, rater, digest, quality, note=f"Seen by {rater}")
+    with record_of(installation, slug, splitter.name) as record:
         digest = next(plan.digest for plan in record.plans.values() if not plan.declared)
-    rating.settle(lab, slug, "admin", digest, 5)
-    decide(lab, slug, "admin", splitter.name, False, "Took part in the pilot")
+    rating.settle(installation, slug, "admin", digest, 5)
+    decide(installation, slug, "admin", splitter.name, False, "Took part in the pilot")
     listed = "".join(f"{number:024},{prolific_id(number)},APPROVED,{20 + number}\n" for number in (1, 2, 3))
-    reconcile(lab, slug, "admin", f"Submission id,Participant id,Status,Age\n{listed}")
-    pay.cancel_payout(lab, slug, "admin", pay.pay_out(lab, slug, "admin", pay.books(lab, slug).seal))
-    pay.pay_out(lab, slug, "admin", pay.books(lab, slug).seal)
-    erase_own(lab, erased.token)
+    reconcile(installation, slug, "admin", f"Submission id,Participant id,Status,Age\n{listed}")
+    pay.cancel_payout(
+        installation,
+        slug,
+        "admin",
+        pay.pay_out(installation, slug, "admin", pay.books(installation, slug).seal),
+    )
+    pay.pay_out(installation, slug, "admin", pay.books(installation, slug).seal)
+    erase_own(installation, erased.token)
 
     person = study.recruit("has an edit to undo and one to redo, in version 1").until("editing")
     person.press(f"delete:{person.step('1.2')}")
     person.press(f"move:{person.step('3')}:before:{person.step('1')}")
     person.press("undo")
-    revise(lab, slug, "admin", "Changed the title", lambda draft: draft.but(title="A second version"))
-    open_study(lab, slug)
+    revise(
+        installation, slug, "admin", "Changed the title", lambda draft: draft.but(title="A second version")
+    )
+    open_study(installation, slug)
     person = study.recruit("looks away, and completes version 2 with no bonus paid yet")
     person.until(page="comparison 1")
     away = {"noticed.focus_losses": 2, "noticed.seconds_away": 3.5}
@@ -231,9 +238,9 @@ def paid(study):
     person.look()
     person.finish()
     study.recruit("compares two plans").until(page="comparison 1")
-    revise(lab, slug, "admin", "Changed the title", lambda draft: draft.but(title="Not opened yet"))
-    study.taker(start_preview(lab, slug, "all"), "is a preview of the draft")
-    set_status(lab, slug, "paused")
+    revise(installation, slug, "admin", "Changed the title", lambda draft: draft.but(title="Not opened yet"))
+    study.taker(start_preview(installation, slug, "all"), "is a preview of the draft")
+    set_status(installation, slug, "paused")
 
 
 def likert_trust(study):
@@ -246,11 +253,11 @@ def quiz(study):
     person = study.person(f"answers {', '.join(TRICKY_ANSWERS.values())}")
     for number in range(1, len(TRICKY_ANSWERS) + 1):
         person.until(page=f"question {number}: attempt").press("start")
-        person.press("check", answer=TRICKY_ANSWERS[person.here.stop.question.id])
+        person.press("check", answer=TRICKY_ANSWERS[person.here.page.question.id])
         if not person.here.state.following.outcome:
             person.press("abandon")
     person.finish()
-    pay.pay_out(study.lab, study.slug, "admin", pay.books(study.lab, study.slug).seal)
+    pay.pay_out(study.installation, study.slug, "admin", pay.books(study.installation, study.slug).seal)
 
     study.person("compares two plans").until(page="question 5: comparison")
     study.person("is about to start a question").until(page="question 5: attempt")

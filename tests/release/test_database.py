@@ -27,9 +27,9 @@ LONG = ("demo", "demo-llm", "replication", "simulate-first", "trust-intervention
 
 
 @pytest.fixture
-def returning(lab, client, model, clock):
+def returning(installation, client, model, clock):
     def returning(row):
-        person = Taker(lab, client, f"/p/{row.token}")
+        person = Taker(installation, client, f"/p/{row.token}")
         person.clock, model.otherwise = clock, model_for(person.here.study)
         return person
 
@@ -37,17 +37,17 @@ def returning(lab, client, model, clock):
 
 
 @pytest.fixture
-def someone(lab, kept, returning):
+def someone(installation, kept, returning):
     def someone(slug, what):
-        with lab.db.read() as db:
+        with installation.db.read() as db:
             row = find_person(db, slug, name_of(slug, what, kept.name))
         return returning(row)
 
     return someone
 
 
-def under_way(lab, slug):
-    with lab.db.read() as db:
+def under_way(installation, slug):
+    with installation.db.read() as db:
         study_id = studies.find(db, slug).id
         everyone = [
             row for kind in ("participant", "preview") for row in participants.enrolled(db, study_id, kind)
@@ -55,14 +55,14 @@ def under_way(lab, slug):
     return [row for row in everyone if row.status in UNDER_WAY]
 
 
-def test_every_study_verifies_and_nothing_but_states_changes(lab, kept, planlab):
+def test_every_study_verifies_and_nothing_but_states_changes(installation, kept, planlab):
     def stored():
         columns = [column for column in tables.participants.c if column.name != "state"]
-        with lab.db.read() as db:
+        with installation.db.read() as db:
             return [set(db.execute(select(*each))) for each in (columns, tables.tallies.c, tables.events.c)]
 
     before = stored()
-    check_services(lab)
+    check_services(installation)
     for slug in slugs(kept.name):
         result = planlab("verify", slug)
         assert result.exit_code == 0, result.stderr
@@ -71,13 +71,13 @@ def test_every_study_verifies_and_nothing_but_states_changes(lab, kept, planlab)
 
 @pytest.mark.parametrize("long", [False, True], ids=["short", "long"])
 @pytest.mark.slow
-def test_everyone_who_is_under_way_can_finish(lab, kept, clock, returning, long):
+def test_everyone_who_is_under_way_can_finish(installation, kept, clock, returning, long):
     began = clock.now()
     for slug in [slug for slug in slugs(kept.name) if (slug in LONG) == long]:
-        for row in under_way(lab, slug):
+        for row in under_way(installation, slug):
             clock.set(began)
             assert returning(row).finish().here.row.status == "completed", f"{slug}: {row.pseudonym}"
-        assert verify_study(lab, slug).faults == []
+        assert verify_study(installation, slug).faults == []
 
 
 def test_whoever_comes_back_years_later_meets_their_deadline(someone, clock):
@@ -102,10 +102,10 @@ def test_a_recruiters_link_leads_back_to_its_participant(client, someone):
     assert client.get(f"/s/{from_prolific(person.here.row.number, 'paid')}").location == person.address
 
 
-def test_bonuses_that_were_paid_are_not_owed_again(lab):
-    books = pay.books(lab, "paid")
+def test_bonuses_that_were_paid_are_not_owed_again(installation):
+    books = pay.books(installation, "paid")
     standing = next(payout for payout in books.payouts if not payout.cancelled)
-    assert pay.bonus_file(lab, "paid", standing.id) == f"{prolific_id(2)},0.20\n"
+    assert pay.bonus_file(installation, "paid", standing.id) == f"{prolific_id(2)},0.20\n"
     assert [account.row.pseudonym for account in books.accounts if account.owed] == ["p0008"]
 
 
@@ -124,14 +124,14 @@ def test_the_admin_logs_in_and_sees_the_study(app):
     assert "Not opened yet" in admin.visit("/admin/studies/paid/design/file").reads
 
 
-def test_the_demos_become_todays(lab):
-    assert open_demos(lab) == ["demo", "demo-llm"]
-    assert entrance(lab, "demo").study == load_study("plan-then-execute", lab.worlds)
-    assert entrance(lab, "demo-llm").study.tasks == entrance(lab, "demo").study.tasks
+def test_the_demos_become_todays(installation):
+    assert open_demos(installation) == ["demo", "demo-llm"]
+    assert entrance(installation, "demo").study == load_study("plan-then-execute", installation.worlds)
+    assert entrance(installation, "demo-llm").study.tasks == entrance(installation, "demo").study.tasks
 
 
 @pytest.mark.parametrize("slug", ["replication", "likert-trust"])
-def test_an_unchanged_study_opens_again_as_the_same_version(lab, slug):
-    set_status(lab, slug, "paused")
-    before = review(lab, slug)
-    assert not (before.is_new or before.blocked) and open_study(lab, slug) == len(before.versions)
+def test_an_unchanged_study_opens_again_as_the_same_version(installation, slug):
+    set_status(installation, slug, "paused")
+    before = review(installation, slug)
+    assert not (before.is_new or before.blocked) and open_study(installation, slug) == len(before.versions)

@@ -91,12 +91,12 @@ def listed(heading, cells):
     return "".join([f"\n{heading}:\n", *(f"        {cell!r},\n" for cell in sorted(cells))]) if cells else ""
 
 
-def test_a_new_export_differs_in_the_corrected_cells_alone(lab, kept, tmp_path):
+def test_a_new_export_differs_in_the_corrected_cells_alone(installation, kept, tmp_path):
     exports = {slug: (slug, Selection(bots=True)) for slug in slugs(kept.name)}
     exports["paid-shared"] = "paid", Selection(share=True)
     found, corrected = set(), set(CORRECTIONS.get(kept.name, ()))
     for name, (slug, selection) in exports.items():
-        export_study(lab, slug, tmp_path / name, selection)
+        export_study(installation, slug, tmp_path / name, selection)
         found.update(differences(kept / "exports" / name, tmp_path / name))
     if found != corrected:
         pytest.fail(

@@ -29,7 +29,7 @@ def test_its_tasks_and_questionnaires_load(kept):
 
 
 @pytest.mark.parametrize("export", ["replication", "paid", "plan-helpfulness"])
-def test_an_exported_definition_makes_a_new_study(kept, lab, planlab, export):
+def test_an_exported_definition_makes_a_new_study(kept, installation, planlab, export):
     planlab("study", "create", kept / "exports" / export / "study.yaml", "--slug", "again")
     assert planlab("study", "list").stdout.endswith("again: draft, 0 started, 0 completed\n")
 

@@ -24,31 +24,31 @@ def spelled_out(body):
     return {name: json.dumps(value, indent=1) for name, value in body.items()}
 
 
-def rewind(lab, token, seq):
-    with lab.db.write() as db:
+def rewind(installation, token, seq):
+    with installation.db.write() as db:
         who = participants.by_token(db, token).id
         db.execute(tables.events.delete().filter_by(participant_id=who).where(tables.events.c.seq > seq))
         db.execute(tables.participants.update().filter_by(id=who).values(state=""))
-    return visit(lab, token)
+    return visit(installation, token)
 
 
 @pytest.mark.parametrize("slug", ["replication", "modes", "designs", "own-request"])
-def test_a_frozen_version_sends_the_same_requests(lab, model, clock, recorded, slug):
+def test_a_frozen_version_sends_the_same_requests(installation, model, clock, recorded, slug):
     assert recorded[slug]
     for request in reversed(recorded[slug]):
-        here = rewind(lab, request["token"], request["after"])
+        here = rewind(installation, request["token"], request["after"])
         model.otherwise = model_for(here.study)
-        take_turn(lab, request["token"], here.row.revision)
+        take_turn(installation, request["token"], here.row.revision)
         assert spelled_out(model.requests.pop()) == spelled_out(request["body"]), here.row.pseudonym
 
 
 @pytest.mark.parametrize("source", ["the release's draft", "today's preset"])
-def test_replication_asks_as_it_did(lab, client, model, recorded, source):
+def test_replication_asks_as_it_did(installation, client, model, recorded, source):
     if source == "today's preset":
-        slug = launch(lab, load_study("replication", lab.worlds))
+        slug = launch(installation, load_study("replication", installation.worlds))
     else:
-        open_study(lab, slug := "never-opened")
-    person = Taker.consenting(lab, client, slug)
+        open_study(installation, slug := "never-opened")
+    person = Taker.consenting(installation, client, slug)
     model.otherwise = model_for(person.here.study)
     person.until("execution_questions")
     # Practice comes first for everyone. Its plan differs with the cell, but both plans were recorded.

@@ -47,7 +47,7 @@ class _Fields(HTMLParser):
 class Admin:
     def __init__(self, app, name="admin", role=None):
         if role:
-            add_user(app.extensions["lab"], "admin", name, role, PASSWORD)
+            add_user(app.extensions["installation"], "admin", name, role, PASSWORD)
         self.client = app.test_client()
         assert log_in(self.client, name).status_code == 303
         self.visit("/admin")

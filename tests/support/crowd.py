@@ -25,10 +25,10 @@ CAUSES = {
 
 
 @contextmanager
-def crowd(lab, server, size, pause):
+def crowd(installation, server, size, pause):
     """Keeps `size` bots going: as one ends, another begins. On leaving, it lets them all finish."""
     bots, numbers, stop = [], itertools.count(), threading.Event()
-    study, key = draft_of(lab, "test"), bot_pass(lab, "test")
+    study, key = draft_of(installation, "test"), bot_pass(installation, "test")
 
     def keep_going():
         while not stop.is_set():

@@ -36,20 +36,20 @@ def usual_answer(item):
 
 
 class Person:
-    def __init__(self, lab, client, address):
-        self.lab, self.client, self.address = lab, client, address
+    def __init__(self, installation, client, address):
+        self.installation, self.client, self.address = installation, client, address
         self.look()
 
     @classmethod
-    def consenting(cls, lab, client, link):
+    def consenting(cls, installation, client, link):
         """`link` is a slug, with any parameters after it."""
         page = client.get(f"/s/{link}").text
         form = {name: hidden(page, name) for name in ("nonce", "text", "ticket")}
-        return cls(lab, client, client.post(f"/s/{link}", data=form | {"consent": "yes"}).location)
+        return cls(installation, client, client.post(f"/s/{link}", data=form | {"consent": "yes"}).location)
 
     @property
     def here(self):
-        return visit(self.lab, self.address.rpartition("/")[2])
+        return visit(self.installation, self.address.rpartition("/")[2])
 
     @property
     def trial(self):
@@ -81,17 +81,17 @@ class Person:
         self.press(f"split:{self.step(number)}", text=heading)
 
     def answer(self, expect=303, **answers):
-        stop, trial = self.here.stop, self.trial
+        stop, trial = self.here.page, self.trial
         items = stop.asked(trial_rules.questions(stop, trial).items) if trial else questionnaire.items(stop)
         self.press("answer", expect, **({item.id: usual_answer(item) for item in items} | answers))
 
     def go_on(self):
         """One click, of the kind that accepts whatever the assistant offers."""
-        stop, trial = self.here.stop, self.trial
-        match trial.stage if trial else stop.page.kind:
+        stop, trial = self.here.page, self.trial
+        match trial.stage if trial else stop.definition.kind:
             case "text" | "outcome" | "break":
                 self.press("next")
-            case "editing" if stop.page.kind == "practice" and not trial.has_split:
+            case "editing" if stop.definition.kind == "practice" and not trial.has_split:
                 self.split("1.2", "Get the balance")
             case "editing" | "revising":
                 self.press("accept_plan")

@@ -47,14 +47,14 @@ class Solo:
     def press(self, do, **fields):
         context = Context(now(), lambda seq: self.log[seq - 1], lambda _: {})
         command = COMMAND.validate_python({"do": do, **fields})
-        self._settle(machine.decide(self.here.stops, self.here.state, command, context))
+        self._settle(machine.decide(self.here.route, self.here.state, command, context))
         return self
 
     def add(self, text):
         return self.press("add", step=self.trial.plan.steps[-1].id, place="after", text=text)
 
     def answer(self, **answers):
-        items = self.here.stop.asked(trial_rules.questions(self.here.stop, self.trial).items)
+        items = self.here.page.asked(trial_rules.questions(self.here.page, self.trial).items)
         return self.press("answer", typed={item.id: usual_answer(item) for item in items} | answers)
 
     def go_on(self):

@@ -52,9 +52,9 @@ def short_study(*tasks, factors=(), **settings):
     )
 
 
-def launch(lab, study, slug="test"):
-    create_study(lab, study, slug)
-    open_study(lab, slug)
+def launch(installation, study, slug="test"):
+    create_study(installation, study, slug)
+    open_study(installation, slug)
     return slug
 
 
@@ -83,8 +83,8 @@ def from_prolific(number, slug="test", submission=None):
     return f"{slug}?PROLIFIC_PID={prolific_id(number)}&STUDY_ID=s&SESSION_ID={submission or f'{number:024}'}"
 
 
-def go_idle(lab, *people):
-    with lab.db.write() as db:
+def go_idle(installation, *people):
+    with installation.db.write() as db:
         for person in people:
             db.execute(
                 participants.update()

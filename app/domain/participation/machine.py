@@ -7,18 +7,18 @@ from app.domain.participation import events as e
 from app.domain.participation.commands import Command
 from app.domain.participation.pages import KINDS
 from app.domain.participation.pages.page import Context
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.participation.state import State
 
 
-def decide(stops: list[Stop], state: State, command: Command, context: Context) -> list[e.Event]:
+def decide(stops: list[RoutePage], state: State, command: Command, context: Context) -> list[e.Event]:
     if state.ending:
         raise Refused("The study has ended.")
     stop = stops[state.page]
     return KINDS[stop.kind].decide(stop, state, command, context)
 
 
-def follow(stops: list[Stop], state: State) -> e.Event | None:
+def follow(stops: list[RoutePage], state: State) -> e.Event | None:
     """The next event that waits for nobody, if there is one."""
     if state.ending:
         return None

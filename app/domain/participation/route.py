@@ -17,11 +17,11 @@ from app.domain.tasks.task import Task
 
 
 @dataclass(frozen=True)
-class Stop:
+class RoutePage:
     """One page on a participant's route. `levels` has one entry on a trial, and one per trial elsewhere."""
 
     study: Study
-    page: Page
+    definition: Page
     name: str
     levels: tuple[Levels, ...]
     task_id: str = ""
@@ -33,7 +33,7 @@ class Stop:
 
     @property
     def kind(self) -> str:
-        return self.part or self.page.kind
+        return self.part or self.definition.kind
 
     @property
     def question(self) -> Question:
@@ -50,7 +50,9 @@ class Stop:
     @property
     def plans_are_fixed(self) -> bool:
         """Practice plans always are, so that the hints fit them."""
-        return not self.task.open and (self.settings.plan_source == "fixed" or self.page.kind == "practice")
+        return not self.task.open and (
+            self.settings.plan_source == "fixed" or self.definition.kind == "practice"
+        )
 
     def applies(self, when: dict[str, Any]) -> bool:
         return not when or any(self.study.settings_for(levels).meets(when) for levels in self.levels)
@@ -62,27 +64,29 @@ class Stop:
 _PARTS: tuple[Literal["comparison", "attempt"], ...] = ("comparison", "attempt")
 
 
-def route(study: Study, state: State) -> list[Stop]:
+def route(study: Study, state: State) -> list[RoutePage]:
     levels = tuple(state.levels | slot.levels for slot in state.schedule) or (state.levels,)
     stops, slots, sitting = [], enumerate(state.schedule), 1
     for page in study.pages:
         if page.kind == "tasks":
             stops += [
-                Stop(study, page, f"task {index + 1}", (levels[index],), slot.task, index + 1)
+                RoutePage(study, page, f"task {index + 1}", (levels[index],), slot.task, index + 1)
                 for index, slot in islice(slots, page.count)
             ]
         elif page.kind == "break":
-            stops.append(Stop(study, page, f"break {sitting}", levels, position=sitting))
+            stops.append(RoutePage(study, page, f"break {sitting}", levels, position=sitting))
             sitting += 1
         elif page.kind == "comparisons":
             rivals = [slot.task for slot in state.schedule if study.task[slot.task].rival_plans]
             stops += [
-                Stop(study, page, f"comparison {at}", levels, task, at, part="comparison", of=len(rivals))
+                RoutePage(
+                    study, page, f"comparison {at}", levels, task, at, part="comparison", of=len(rivals)
+                )
                 for at, task in enumerate(rivals, 1)
             ]
         elif page.kind == "questions":
             stops += [
-                Stop(
+                RoutePage(
                     study,
                     page,
                     f"question {at}: {part}",
@@ -98,10 +102,10 @@ def route(study: Study, state: State) -> list[Stop]:
                 if (page.compare if part == "comparison" else page.follow)
             ]
         elif page.kind == "practice":
-            stops.append(Stop(study, page, "practice", levels[:1], page.task.id))
+            stops.append(RoutePage(study, page, "practice", levels[:1], page.task.id))
         else:
             stops.append(
-                Stop(study, page, page.title if page.kind == "text" else page.questionnaire.id, levels)
+                RoutePage(study, page, page.title if page.kind == "text" else page.questionnaire.id, levels)
             )
     return stops
 

@@ -106,7 +106,7 @@ class Script(Value):
     mistake: Mistake | None = None
 
 
-class Stage(Value):
+class StepGroup(Value):
     title: Line
     steps: PositiveInt = Field(description="How many primary steps it has")
 
@@ -129,7 +129,9 @@ class Task(Value):
     intends: tuple[Annotated[str, AnyCase] | None, ...] = Field(
         (), description="The action of each primary step"
     )
-    stages: tuple[Stage, ...] = Field((), description="Groups of primary steps, for the hierarchical mode")
+    stages: tuple[StepGroup, ...] = Field(
+        (), description="Groups of primary steps, for the hierarchical mode"
+    )
     reference: Annotated[tuple[ReferenceCall, ...], when_authored(_few_alternatives)] = Field(
         (), validate_default=True
     )
@@ -159,7 +161,7 @@ class Task(Value):
     def _covers_the_plan(cls, given: tuple[Any, ...], info: ValidationInfo) -> tuple[Any, ...]:
         if info.context != STORED and given and "plan" in info.data:
             steps = len(parse_plan(info.data["plan"]).steps) if info.data["plan"] else 0
-            if (covered := sum(each.steps if isinstance(each, Stage) else 1 for each in given)) != steps:
+            if (covered := sum(each.steps if isinstance(each, StepGroup) else 1 for each in given)) != steps:
                 raise ValueError(f"this covers {covered} primary steps, and the plan has {steps}")
         return given
 

@@ -1,13 +1,13 @@
 """Who must approve what. Where the participant has no say, approval follows by itself."""
 
 from app.domain.participation import events as e
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.settings import Settings
 from app.domain.tasks.task import Task
 from app.domain.trial.state import Trial
 
 
-def automatic_approval(stop: Stop, trial: Trial) -> e.Event | None:
+def automatic_approval(stop: RoutePage, trial: Trial) -> e.Event | None:
     if (
         trial.stage in ("editing", "revising")
         and stop.settings.planning == "automatic"
@@ -21,7 +21,7 @@ def automatic_approval(stop: Stop, trial: Trial) -> e.Event | None:
     return None
 
 
-def asks(stop: Stop, trial: Trial) -> bool:
+def asks(stop: RoutePage, trial: Trial) -> bool:
     """Whoever has had a say in a step is asked until it ends."""
     settings, prediction = stop.settings, trial.attempts[-1].prediction
     if settings.execution == "automatic" or trial.runs_as_accepted:

@@ -5,20 +5,20 @@ from app.domain.participation import commands as c
 from app.domain.participation import events as e
 from app.domain.participation.page_models import SplitExercise
 from app.domain.participation.pages.page import NOT_HERE, Recall
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.plans import edits as plan_edits
 from app.domain.plans.tree import Plan
 from app.domain.trial.modes import STEPWISE
 from app.domain.trial.state import Trial
 
 
-def split_exercise(stop: Stop, trial: Trial) -> SplitExercise | None:
-    if stop.page.kind == "practice" and stop.settings.planning == "user" and trial.mode not in STEPWISE:
-        return stop.page.split_exercise
+def split_exercise(stop: RoutePage, trial: Trial) -> SplitExercise | None:
+    if stop.definition.kind == "practice" and stop.settings.planning == "user" and trial.mode not in STEPWISE:
+        return stop.definition.split_exercise
     return None
 
 
-def decide(stop: Stop, trial: Trial, command: c.Command, seq: int, recall: Recall) -> list[e.Event]:
+def decide(stop: RoutePage, trial: Trial, command: c.Command, seq: int, recall: Recall) -> list[e.Event]:
     """`seq` is the place in the log that the resulting event will take."""
     if command.do == "accept_plan":
         return [_accept(stop, trial)]
@@ -72,7 +72,7 @@ def _step_through_history(trial: Trial, back: bool, seq: int, recall: Recall) ->
     return reversal.but(edit="redo", undo=seq, redo=target.below, below=trial.undo)
 
 
-def _accept(stop: Stop, trial: Trial) -> e.PlanAccepted:
+def _accept(stop: RoutePage, trial: Trial) -> e.PlanAccepted:
     if blank := next((line for line in trial.plan.lines if not line.step.text), None):
         raise Refused(f"Step {blank.number} is blank. Write its text, or delete it, before you go on.")
     if split_exercise(stop, trial) and trial.stage == "editing" and not trial.has_split:

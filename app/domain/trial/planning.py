@@ -1,7 +1,7 @@
 """The start of a trial: its mode and its first plan, where these need no model."""
 
 from app.domain.participation import events as e
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.tree import Plan, Step
 from app.domain.trial import editor
@@ -9,13 +9,13 @@ from app.domain.trial.executors.hierarchical import fixed_stages
 from app.domain.trial.state import NO_PLAN, PLAN_TRIES, Trial
 
 
-def ready_mode(stop: Stop) -> e.ModeDeclared | None:
-    if stop.settings.assistant == "llm" and stop.page.kind != "practice":
+def ready_mode(stop: RoutePage) -> e.ModeDeclared | None:
+    if stop.settings.assistant == "llm" and stop.definition.kind != "practice":
         return None
     return e.ModeDeclared(mode=stop.settings.default_mode, source="default", reason="No model was asked.")
 
 
-def ready_plan(stop: Stop, trial: Trial) -> e.PlanProposed | None:
+def ready_plan(stop: RoutePage, trial: Trial) -> e.PlanProposed | None:
     if trial.mode == "sequential":
         return e.PlanProposed(plan=NO_PLAN, source="fixed" if stop.plans_are_fixed else "live")
     if exercise := editor.split_exercise(stop, trial):

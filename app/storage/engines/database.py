@@ -26,7 +26,7 @@ class Database(ABC):
         """One consistent snapshot."""
 
     @abstractmethod
-    def glance(self) -> AbstractContextManager[Connection]:
+    def quick_read(self) -> AbstractContextManager[Connection]:
         """Cheaper than `read`, for queries that need not agree with each other."""
 
     @abstractmethod

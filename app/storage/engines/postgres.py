@@ -70,7 +70,7 @@ class Postgres(Database):
     def read(self) -> AbstractContextManager[Connection]:
         return self._transaction("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
-    def glance(self) -> AbstractContextManager[Connection]:
+    def quick_read(self) -> AbstractContextManager[Connection]:
         # Its BEGIN is what finds a connection that a restart has broken.
         return self.read()
 

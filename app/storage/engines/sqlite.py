@@ -40,7 +40,7 @@ class Sqlite(Database):
             connection.exec_driver_sql("BEGIN")
             yield connection
 
-    def glance(self) -> AbstractContextManager[Connection]:
+    def quick_read(self) -> AbstractContextManager[Connection]:
         return self.engine.connect()
 
     @contextmanager

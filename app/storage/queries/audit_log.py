@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 from app.storage.tables import changes
 
 
-class ChangeRow(NamedTuple):
+class AuditEntry(NamedTuple):
     id: int
     at: datetime
     who: str
@@ -22,10 +22,10 @@ def note(db: Connection, who: str, study: str | None, what: str) -> None:
 
 def latest(
     db: Connection, count: int | None, study: str | None = None, before: int | None = None
-) -> list[ChangeRow]:
-    query = select(*changes.c[ChangeRow._fields]).order_by(changes.c.id.desc()).limit(count)
+) -> list[AuditEntry]:
+    query = select(*changes.c[AuditEntry._fields]).order_by(changes.c.id.desc()).limit(count)
     if study:
         query = query.filter_by(study=study)
     if before:
         query = query.where(changes.c.id < before)
-    return [ChangeRow(*row) for row in db.execute(query)]
+    return [AuditEntry(*row) for row in db.execute(query)]

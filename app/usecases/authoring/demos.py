@@ -7,11 +7,10 @@ from sqlalchemy import Connection
 
 from app.domain.base import Refused
 from app.domain.study.definition import Study
-from app.storage.queries import audit_log as changes
-from app.storage.queries import studies
+from app.storage.queries import audit_log, studies
 from app.usecases.authoring.studies import create_study, design_obstacle, open_study
 from app.usecases.authoring.study_files import load_study
-from app.usecases.installation import COMMAND_LINE, Lab, find_study
+from app.usecases.installation import COMMAND_LINE, Installation, find_study
 
 # A local model with no graphics card can take minutes over a plan.
 DEMO_TIMEOUT_SECONDS = 300
@@ -23,36 +22,36 @@ _NO_EDITS = (
 )
 
 
-def open_demos(lab: Lab) -> list[str]:
+def open_demos(installation: Installation) -> list[str]:
     """Open the demos that this installation can run, unless someone stopped them. Gives their slugs."""
-    preset = load_study("plan-then-execute", lab.worlds)
+    preset = load_study("plan-then-execute", installation.worlds)
     demos: dict[str, Study] = {"demo": preset}
-    if lab.config.planlab_model:
+    if installation.config.planlab_model:
         live = preset.settings.but(assistant="llm", plan_source="live", timeout_seconds=DEMO_TIMEOUT_SECONDS)
         demos["demo-llm"] = preset.but(settings=live)
-    return [slug for slug, study in demos.items() if _open(lab, slug, study)]
+    return [slug for slug, study in demos.items() if _open(installation, slug, study)]
 
 
-def _open(lab: Lab, slug: str, preset: Study) -> bool:
+def _open(installation: Installation, slug: str, preset: Study) -> bool:
     # It is there already after the first start, or if another server was quicker.
     with suppress(Refused):
-        create_study(lab, preset, slug, demo=True)
-    with lab.db.write() as db:
+        create_study(installation, preset, slug, demo=True)
+    with installation.db.write() as db:
         row = find_study(db, slug)
         if not row.demo or row.status not in ("draft", "open"):
             return False
         if studies.draft(db, row.id) != preset:
-            if _was_edited(db, slug) or design_obstacle(lab, db, row.id, preset):
+            if _was_edited(db, slug) or design_obstacle(installation, db, row.id, preset):
                 return True
             studies.replace_draft(db, row.id, studies.draft_text(db, row.id), preset)
-            changes.note(db, COMMAND_LINE, slug, "Renewed the demo from the preset")
+            audit_log.note(db, COMMAND_LINE, slug, "Renewed the demo from the preset")
     # Opening again makes a new version only if something changed, such as PLANLAB_MODEL.
-    open_study(lab, slug)
+    open_study(installation, slug)
     return True
 
 
 def _was_edited(db: Connection, slug: str) -> bool:
     """The log may also hold an earlier study of this name."""
-    newest_first = (change.what for change in changes.latest(db, None, slug))
+    newest_first = (change.what for change in audit_log.latest(db, None, slug))
     since_creation = takewhile(lambda what: what != "Created the study", newest_first)
     return not all(what.startswith(_NO_EDITS) for what in since_creation)

@@ -8,11 +8,10 @@ from typing import Any
 from app.domain.base import Refused
 from app.domain.plans.differences import Change, changes
 from app.domain.study.definition import Study
-from app.storage.queries import audit_log as change_log
-from app.storage.queries import studies
+from app.storage.queries import audit_log, studies
 from app.usecases.authoring.documents import Document
 from app.usecases.authoring.study_files import study_from
-from app.usecases.installation import Lab, find_study
+from app.usecases.installation import Installation, find_study
 
 
 class Conflict(Refused):
@@ -34,9 +33,9 @@ def data_of(study: Study) -> dict[str, Any]:
     return study.model_dump(mode="json")
 
 
-def checked(lab: Lab, data: dict[str, Any]) -> Study:
+def checked(installation: Installation, data: dict[str, Any]) -> Study:
     """Data from a form passes the same checks as a file, but can name no file."""
-    return study_from(Document("", data), lab.worlds, None)
+    return study_from(Document("", data), installation.worlds, None)
 
 
 def broken_rule(draft: Study) -> str | None:
@@ -48,13 +47,13 @@ def broken_rule(draft: Study) -> str | None:
     return None
 
 
-def draft_of(lab: Lab, slug: str) -> Study:
-    with lab.db.read() as db:
+def draft_of(installation: Installation, slug: str) -> Study:
+    with installation.db.read() as db:
         return studies.draft(db, find_study(db, slug).id)
 
 
 def revise(
-    lab: Lab,
+    installation: Installation,
     slug: str,
     who: str,
     what: str,
@@ -65,7 +64,7 @@ def revise(
     """`seen` is the fingerprint that `part` of the draft had when the editor last looked."""
     # Checking a study can take long, so it happens outside the transaction, and again if the draft has moved.
     while True:
-        with lab.db.read() as db:
+        with installation.db.read() as db:
             study_id = find_study(db, slug).id
             text = studies.draft_text(db, study_id)
         old = studies.read_stored(text)
@@ -74,7 +73,7 @@ def revise(
             return
         if seen not in (None, current := fingerprint(part(old))):
             raise Conflict(current, list(changes(data_of(old), data_of(new))))
-        with lab.db.write() as db:
+        with installation.db.write() as db:
             if studies.replace_draft(db, study_id, text, new):
-                change_log.note(db, who, slug, what)
+                audit_log.note(db, who, slug, what)
                 return

@@ -14,7 +14,7 @@ from app.usecases.authoring.drafts import data_of, revise
 from app.usecases.authoring.probes import Probe
 from app.usecases.authoring.studies import definition_checks, filled_in, freeze, is_version, obstacles
 from app.usecases.authoring.task_checks import check_task
-from app.usecases.installation import Lab, NotFound, find_study
+from app.usecases.installation import Installation, NotFound, find_study
 from app.usecases.simulation.worlds import FaultyTask
 
 
@@ -33,54 +33,61 @@ class Review(NamedTuple):
         return any(check.level == "obstacle" for check in self.checks)
 
 
-def review(lab: Lab, slug: str, probes: Sequence[Probe] = ()) -> Review:
-    with lab.db.read() as db:
+def review(installation: Installation, slug: str, probes: Sequence[Probe] = ()) -> Review:
+    with installation.db.read() as db:
         study_id = find_study(db, slug).id
-        draft, versions = filled_in(lab, studies.draft(db, study_id)), studies.released(db, study_id)
-        last = lab.version(db, versions[-1].id) if versions else draft
-        found = [*obstacles(lab, db, study_id, draft), *_shared_code(lab, db, study_id, draft)]
-        listed, frozen = definition_checks(lab, db, study_id, draft), freeze(lab, draft)
-        is_new = not versions or not is_version(lab, db, versions[-1], frozen)
-    checks = [*found, *(probe.check for probe in probes), *_solvable(lab, draft), *listed]
+        draft, versions = filled_in(installation, studies.draft(db, study_id)), studies.released(db, study_id)
+        last = installation.version(db, versions[-1].id) if versions else draft
+        found = [
+            *obstacles(installation, db, study_id, draft),
+            *_shared_code(installation, db, study_id, draft),
+        ]
+        listed, frozen = definition_checks(installation, db, study_id, draft), freeze(installation, draft)
+        is_new = not versions or not is_version(installation, db, versions[-1], frozen)
+    checks = [*found, *(probe.check for probe in probes), *_solvable(installation, draft), *listed]
     refused = any(probe.check.level == "obstacle" for probe in probes)
     return Review(
         frozen.digest, versions, list(changes(data_of(last), data_of(draft))), checks, is_new, refused
     )
 
 
-def version_of(lab: Lab, slug: str, number: int) -> Study:
-    with lab.db.read() as db:
+def version_of(installation: Installation, slug: str, number: int) -> Study:
+    with installation.db.read() as db:
         for version in studies.released(db, find_study(db, slug).id):
             if version.number == number:
-                return lab.version(db, version.id)
+                return installation.version(db, version.id)
     raise NotFound(f"Study “{slug}” has no version {number}.")
 
 
-def version_changes(lab: Lab, slug: str, number: int) -> list[Change]:
-    before, after = (data_of(version_of(lab, slug, each)) for each in (max(number - 1, 1), number))
+def version_changes(installation: Installation, slug: str, number: int) -> list[Change]:
+    before, after = (data_of(version_of(installation, slug, each)) for each in (max(number - 1, 1), number))
     return list(changes(before, after))
 
 
-def restore_draft(lab: Lab, slug: str, who: str, number: int, seen: str) -> None:
-    version = version_of(lab, slug, number)
-    revise(lab, slug, who, f"Set the draft back to version {number}", lambda _: version, seen)
+def restore_draft(installation: Installation, slug: str, who: str, number: int, seen: str) -> None:
+    version = version_of(installation, slug, number)
+    revise(installation, slug, who, f"Set the draft back to version {number}", lambda _: version, seen)
 
 
-def _solvable(lab: Lab, study: Study) -> Iterator[Check]:
+def _solvable(installation: Installation, study: Study) -> Iterator[Check]:
     solvable = True
     for task in study.all_tasks:
         try:
-            check_task(lab.worlds, task)
+            check_task(installation.worlds, task)
         except FaultyTask as fault:
             solvable = False
             yield Check("obstacle", f"Task {task.id} cannot be solved", f"{fault.field[0]}: {fault}")
     if solvable:
         yield Check("good", "Every task can be solved", "Each reference passes, and doing nothing fails.")
-        yield from remedies.checks(study, lab.worlds.writing)
+        yield from remedies.checks(study, installation.worlds.writing)
 
 
-def _shared_code(lab: Lab, db: Connection, study_id: int, draft: Study) -> Iterator[Check]:
+def _shared_code(installation: Installation, db: Connection, study_id: int, draft: Study) -> Iterator[Check]:
     code = draft.endings.completed.code
     for row in studies.every(db) if code else ():
-        if row.id != study_id and (other := lab.latest(db, row.id)) and other.endings.completed.code == code:
+        if (
+            row.id != study_id
+            and (other := installation.latest(db, row.id))
+            and other.endings.completed.code == code
+        ):
             yield Check("warning", f"Study {row.slug} has the same completion code", "Give each its own.")

@@ -11,7 +11,7 @@ from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
 from app.storage.queries import studies
 from app.usecases.authoring.studies import filled_in
-from app.usecases.installation import Lab, find_study
+from app.usecases.installation import Installation, find_study
 from app.usecases.participation.model_calls import ResearchersLine
 
 CANDIDATES = 3
@@ -31,14 +31,14 @@ def main_model(study: Study) -> Settings:
     return next(iter(model_settings(study)), study.settings)
 
 
-def draft_plans(lab: Lab, slug: str, task: Task) -> list[str]:
+def draft_plans(installation: Installation, slug: str, task: Task) -> list[str]:
     """The different readable plans among a few that the model writes."""
-    study_id, study = filled_draft(lab, slug)
+    study_id, study = filled_draft(installation, slug)
     settings = main_model(study)
-    assistant = LlmAssistant(settings, ResearchersLine(lab, study_id, task.id, settings))
+    assistant = LlmAssistant(settings, ResearchersLine(installation, study_id, task.id, settings))
     plans, trouble = [], ""
     with ThreadPoolExecutor(CANDIDATES) as pool:
-        for asked in [pool.submit(assistant.plan, brief_for(lab, task)) for _ in range(CANDIDATES)]:
+        for asked in [pool.submit(assistant.plan, brief_for(installation, task)) for _ in range(CANDIDATES)]:
             try:
                 plans.append(asked.result().text)
             except (Outage, Refused) as failure:
@@ -48,11 +48,11 @@ def draft_plans(lab: Lab, slug: str, task: Task) -> list[str]:
     return list(dict.fromkeys(plans))
 
 
-def brief_for(lab: Lab, task: Task) -> Brief:
-    return Brief(task.request, task.today, lab.worlds.actions(task))
+def brief_for(installation: Installation, task: Task) -> Brief:
+    return Brief(task.request, task.today, installation.worlds.actions(task))
 
 
-def filled_draft(lab: Lab, slug: str) -> tuple[int, Study]:
-    with lab.db.read() as db:
+def filled_draft(installation: Installation, slug: str) -> tuple[int, Study]:
+    with installation.db.read() as db:
         study_id = find_study(db, slug).id
-        return study_id, filled_in(lab, studies.draft(db, study_id))
+        return study_id, filled_in(installation, studies.draft(db, study_id))

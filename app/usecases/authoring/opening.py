@@ -13,7 +13,7 @@ from app.usecases.authoring.drafts import revise
 from app.usecases.authoring.model_trials import way_of_calling
 from app.usecases.authoring.probes import Probe, probe_models
 from app.usecases.authoring.studies import check_openable, filled_in, freeze, open_study
-from app.usecases.installation import COMMAND_LINE, Lab
+from app.usecases.installation import COMMAND_LINE, Installation
 
 
 class Opened(NamedTuple):
@@ -21,27 +21,29 @@ class Opened(NamedTuple):
     warnings: list[Check]
 
 
-def probe_and_open(lab: Lab, slug: str, who: str = COMMAND_LINE, reviewed: str | None = None) -> Opened:
+def probe_and_open(
+    installation: Installation, slug: str, who: str = COMMAND_LINE, reviewed: str | None = None
+) -> Opened:
     """A model that cannot be reached is only a warning, since its server may be about to start."""
-    with lab.db.read() as db:
-        draft = check_openable(lab, db, slug, reviewed)
-    probes = probe_models(lab, slug, plans=False)
+    with installation.db.read() as db:
+        draft = check_openable(installation, db, slug, reviewed)
+    probes = probe_models(installation, slug, plans=False)
     for probe in probes:
         if probe.check.level == "obstacle":
             raise Refused(f"{probe.check.title}. {probe.check.detail}")
     if any(probe.better for probe in probes):
-        settle = partial(_with_better_formats, lab, probes)
-        revise(lab, slug, who, "Set answer_format to what the endpoint supports", settle)
+        settle = partial(_with_better_formats, installation, probes)
+        revise(installation, slug, who, "Set answer_format to what the endpoint supports", settle)
         draft = settle(draft)
-    number = open_study(lab, slug, who, freeze(lab, draft).digest)
+    number = open_study(installation, slug, who, freeze(installation, draft).digest)
     about_models = [probe.check for probe in probes if probe.better or probe.check.level != "good"]
-    return Opened(number, [*about_models, *remedies.checks(draft, lab.worlds.writing)])
+    return Opened(number, [*about_models, *remedies.checks(draft, installation.worlds.writing)])
 
 
-def _with_better_formats(lab: Lab, probes: Sequence[Probe], draft: Study) -> Study:
+def _with_better_formats(installation: Installation, probes: Sequence[Probe], draft: Study) -> Study:
     """Sets it for the study or, where its models differ in this, for the levels of the factor that does."""
     better = {way_of_calling(probe.settings): probe.better for probe in probes}
-    filled = filled_in(lab, draft)
+    filled = filled_in(installation, draft)
 
     def wanted(settings: Settings) -> str:
         return better.get(way_of_calling(settings)) or settings.answer_format

@@ -16,7 +16,7 @@ from app.domain.settings import AnswerFormat, Settings
 from app.domain.study.launch_checks import Check
 from app.domain.tasks.task import Task
 from app.usecases.authoring.model_trials import brief_for, filled_draft, model_settings
-from app.usecases.installation import Lab
+from app.usecases.installation import Installation
 from app.usecases.participation.model_calls import ResearchersLine
 
 AT_ONCE = 4
@@ -37,14 +37,14 @@ class Probe(NamedTuple):
     better: AnswerFormat | None = None
 
 
-def probe_models(lab: Lab, slug: str, plans: bool = True) -> list[Probe]:
+def probe_models(installation: Installation, slug: str, plans: bool = True) -> list[Probe]:
     """Without `plans`, a task's fixed plan is used even if the study's are live, which is quicker."""
-    study_id, study = filled_draft(lab, slug)
+    study_id, study = filled_draft(installation, slug)
 
     def probe(settings: Settings) -> Probe:
         task = study.all_tasks[0]
         live = task.open or (plans and settings.plan_source == "live")
-        return _Prober(lab, study_id, task, live).probe(settings)
+        return _Prober(installation, study_id, task, live).probe(settings)
 
     with ThreadPoolExecutor(AT_ONCE) as pool:
         return list(pool.map(probe, model_settings(study) if study.all_tasks else []))
@@ -82,7 +82,7 @@ class _Try:
 
 @dataclass(frozen=True)
 class _Prober:
-    lab: Lab
+    installation: Installation
     study_id: int
     task: Task
     live: bool
@@ -101,10 +101,10 @@ class _Prober:
         return Probe(settings, _check(settings, first))
 
     def _try(self, settings: Settings) -> _Try:
-        tried = _Try(ResearchersLine(self.lab, self.study_id, self.task.id, settings))
+        tried = _Try(ResearchersLine(self.installation, self.study_id, self.task.id, settings))
         try:
             tried.finding = self._first_step(
-                LlmAssistant(settings, tried.ask), brief_for(self.lab, self.task)
+                LlmAssistant(settings, tried.ask), brief_for(self.installation, self.task)
             )
             tried.usable = True
         except Outage as outage:

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from app.domain.base import Refused
 from app.domain.trial.modes import MODES
-from app.storage.queries import audit_log as changes
-from app.storage.queries import jobs, studies
+from app.storage.queries import audit_log, jobs, studies
 from app.usecases.authoring.documents import to_yaml
 from app.usecases.commands import run_command
-from app.usecases.installation import Lab, find_study
+from app.usecases.installation import Installation, find_study
 from app.usecases.results.reports import zipped
 
 MOST_REPEATS = 20
@@ -25,8 +24,8 @@ class Wanted(NamedTuple):
     afresh: bool
 
 
-def start_evaluation(lab: Lab, slug: str, who: str, wanted: Wanted) -> None:
-    with lab.db.write() as db:
+def start_evaluation(installation: Installation, slug: str, who: str, wanted: Wanted) -> None:
+    with installation.db.write() as db:
         study_id = find_study(db, slug).id
         draft = studies.draft(db, study_id)
         for field, chosen, known in (("tasks", wanted.tasks, draft.task), ("modes", wanted.modes, MODES)):
@@ -38,18 +37,20 @@ def start_evaluation(lab: Lab, slug: str, who: str, wanted: Wanted) -> None:
             raise Refused("An evaluation of this study is under way.")
         jobs.forget(db, study_id, jobs.EVALUATION)
         total = len(wanted.tasks) * len(wanted.modes) * wanted.repeats
-        job_id = jobs.start(db, study_id, jobs.EVALUATION, total, lab.name)
-        changes.note(db, who, slug, "Started an evaluation without participants")
-    threading.Thread(target=_follow, args=(lab, slug, job_id, to_yaml(draft), wanted), daemon=True).start()
+        job_id = jobs.start(db, study_id, jobs.EVALUATION, total, installation.name)
+        audit_log.note(db, who, slug, "Started an evaluation without participants")
+    threading.Thread(
+        target=_follow, args=(installation, slug, job_id, to_yaml(draft), wanted), daemon=True
+    ).start()
 
 
-def _follow(lab: Lab, slug: str, job_id: int, study: str, wanted: Wanted) -> None:
+def _follow(installation: Installation, slug: str, job_id: int, study: str, wanted: Wanted) -> None:
     def count(line: str) -> None:
         if line.startswith("Done "):
-            with lab.db.write("own page") as db:
+            with installation.db.write("own page") as db:
                 jobs.update(db, job_id, done=int(line.split()[1]), total=int(line.split()[3]))
 
-    folder = lab.config.planlab_data_dir / "evaluations" / slug
+    folder = installation.config.planlab_data_dir / "evaluations" / slug
     arguments = [
         f"--out={folder}",
         f"--study={folder / 'study.yaml'}",
@@ -64,10 +65,10 @@ def _follow(lab: Lab, slug: str, job_id: int, study: str, wanted: Wanted) -> Non
             shutil.rmtree(folder)
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "study.yaml").write_text(study, encoding="utf-8")
-        run_command(lab, ["evaluate", *arguments], count)
+        run_command(installation, ["evaluate", *arguments], count)
         outcome, archive = "Done.", zipped(folder)
     except Refused as refusal:
         outcome = str(refusal)
     finally:
-        with lab.db.write() as db:
+        with installation.db.write() as db:
             jobs.update(db, job_id, outcome=outcome, result=archive)

@@ -82,7 +82,7 @@ def run_alone(worlds: Worlds, task: Task, caller: Caller, seed: int) -> list[e.E
         if own != events or here.trial.stage == "execution_questions":
             return log
         if not here.awaits_assistant:
-            first = machine.decide(here.stops, state, Answer(typed={}), context)
+            first = machine.decide(here.route, state, Answer(typed={}), context)
         else:
             first = [
                 here.answer_without_model()

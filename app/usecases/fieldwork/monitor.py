@@ -12,7 +12,7 @@ from app.domain.participation.route import page_names
 from app.storage.queries import llm_calls, participants, tallies
 from app.storage.queries.tallies import Standing
 from app.usecases.fieldwork.overview import Overview, overview_in
-from app.usecases.installation import Lab, find_study
+from app.usecases.installation import Installation, find_study
 from app.usecases.participation.admission import idle_cut_off
 from app.usecases.participation.shut_out import reason_for_pause
 from app.usecases.participation.spending import budget_obstacle
@@ -58,15 +58,15 @@ class Monitor(NamedTuple):
     shut_out: str | None
 
 
-def monitor(lab: Lab, slug: str, kind: participants.Kind = "participant") -> Monitor:
-    with lab.db.read() as db:
-        about = overview_in(lab, db, find_study(db, slug), kind)
+def monitor(installation: Installation, slug: str, kind: participants.Kind = "participant") -> Monitor:
+    with installation.db.read() as db:
+        about = overview_in(installation, db, find_study(db, slug), kind)
         study_id = about.row.id
         active = participants.active(db, study_id, kind, idle_cut_off(about.study))
         active.update({at: count for at, count in about.people.items() if at.status == "between_sittings"})
         taken = participants.durations(db, study_id, kind, RECENT)
         versions = sorted({at.version_id for at in about.people}, reverse=True)
-        pages = {version: page_names(lab.version(db, version)) for version in versions}
+        pages = {version: page_names(installation.version(db, version)) for version in versions}
         calls, models = llm_calls.latest(db, study_id, RECENT), tallies.models(db, study_id)
         bots = sum(tallies.people(db, study_id, "bot").values())
         spent = budget_obstacle(db, study_id, about.study)

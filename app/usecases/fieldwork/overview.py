@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from app.domain.study.definition import Study
 from app.storage.queries import studies, tallies
-from app.usecases.installation import Lab, find_study
+from app.usecases.installation import Installation, find_study
 
 
 class Overview(NamedTuple):
@@ -29,27 +29,29 @@ class Overview(NamedTuple):
         return [cell for cell in self.study.grid if cell in self.study.cells or cell in used]
 
 
-def overviews(lab: Lab) -> list[Overview]:
-    with lab.db.read() as db:
-        return [overview_in(lab, db, row) for row in studies.every(db)]
+def overviews(installation: Installation) -> list[Overview]:
+    with installation.db.read() as db:
+        return [overview_in(installation, db, row) for row in studies.every(db)]
 
 
-def overview(lab: Lab, slug: str, kind: str = "participant") -> Overview:
-    with lab.db.read() as db:
-        return overview_in(lab, db, find_study(db, slug), kind)
+def overview(installation: Installation, slug: str, kind: str = "participant") -> Overview:
+    with installation.db.read() as db:
+        return overview_in(installation, db, find_study(db, slug), kind)
 
 
-def all_slugs(lab: Lab) -> list[str]:
-    with lab.db.read() as db:
+def all_slugs(installation: Installation) -> list[str]:
+    with installation.db.read() as db:
         return [row.slug for row in studies.every(db)]
 
 
-def open_demo_slugs(lab: Lab) -> list[str]:
-    with lab.db.read() as db:
+def open_demo_slugs(installation: Installation) -> list[str]:
+    with installation.db.read() as db:
         return [row.slug for row in studies.every(db) if row.demo and row.status == "open"]
 
 
-def overview_in(lab: Lab, db: Connection, row: studies.StudyRow, kind: str = "participant") -> Overview:
+def overview_in(
+    installation: Installation, db: Connection, row: studies.StudyRow, kind: str = "participant"
+) -> Overview:
     released = studies.released(db, row.id)
-    study = lab.version(db, released[-1].id) if released else studies.draft(db, row.id)
+    study = installation.version(db, released[-1].id) if released else studies.draft(db, row.id)
     return Overview(row, study, len(released), tallies.people(db, row.id, kind))

@@ -6,10 +6,9 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from app.domain.base import Refused
-from app.storage.queries import audit_log as changes
-from app.storage.queries import ledger, participants, recruits
+from app.storage.queries import audit_log, ledger, participants, recruits
 from app.usecases.authoring.drafts import fingerprint
-from app.usecases.installation import Lab, NotFound, find_study
+from app.usecases.installation import Installation, NotFound, find_study
 from app.usecases.results.export import records
 
 
@@ -41,8 +40,8 @@ class Books(NamedTuple):
         return fingerprint(repr((self.payouts, self.owed)))
 
 
-def books(lab: Lab, slug: str) -> Books:
-    with lab.db.read() as db:
+def books(installation: Installation, slug: str) -> Books:
+    with installation.db.read() as db:
         study_id = find_study(db, slug).id
         accounts = [
             Account(
@@ -55,22 +54,22 @@ def books(lab: Lab, slug: str) -> Books:
                 else 0,
                 who.failed_attention_checks,
             )
-            for who in records(lab, db, study_id)
+            for who in records(installation, db, study_id)
         ]
         return Books(accounts, ledger.history(db, study_id))
 
 
-def pay_out(lab: Lab, slug: str, who: str, seal: str) -> int:
+def pay_out(installation: Installation, slug: str, who: str, seal: str) -> int:
     """Enters what is owed in the ledger, if that is still what the researcher saw."""
-    seen = books(lab, slug)
-    with lab.db.write() as db:
+    seen = books(installation, slug)
+    with installation.db.write() as db:
         study_id = find_study(db, slug).id
         if seal != seen.seal or ledger.history(db, study_id) != seen.payouts:
             raise Refused("The amounts have changed since you looked, so no new file was made.")
         if not seen.owed:
             raise Refused("Nobody is owed anything.")
         payout_id = ledger.add(db, study_id, who, seen.owed)
-        changes.note(
+        audit_log.note(
             db,
             who,
             slug,
@@ -79,9 +78,9 @@ def pay_out(lab: Lab, slug: str, who: str, seal: str) -> int:
     return payout_id
 
 
-def bonus_file(lab: Lab, slug: str, payout_id: int) -> str:
+def bonus_file(installation: Installation, slug: str, payout_id: int) -> str:
     """Lines of `id,amount`, as Prolific takes them. Without a recruiter, pseudonyms stand for the ids."""
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         _standing(db, slug, payout_id)
         listed = ((participants.by_id(db, to), amount) for to, amount in ledger.lines(db, payout_id).items())
         return "".join(
@@ -91,12 +90,12 @@ def bonus_file(lab: Lab, slug: str, payout_id: int) -> str:
         )
 
 
-def cancel_payout(lab: Lab, slug: str, who: str, payout_id: int) -> None:
+def cancel_payout(installation: Installation, slug: str, who: str, payout_id: int) -> None:
     """For a file that was never sent. Its amounts are owed again."""
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         _standing(db, slug, payout_id)
         ledger.cancel(db, payout_id)
-        changes.note(db, who, slug, f"Cancelled bonus file {payout_id}")
+        audit_log.note(db, who, slug, f"Cancelled bonus file {payout_id}")
 
 
 def _standing(db: Connection, slug: str, payout_id: int) -> None:

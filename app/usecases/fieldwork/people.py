@@ -10,10 +10,9 @@ from sqlalchemy import Connection
 from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, written
 from app.export.batch import Batch
 from app.export.records import Record
-from app.storage.queries import audit_log as changes
-from app.storage.queries import decisions, participants, recruits, studies
+from app.storage.queries import audit_log, decisions, participants, recruits, studies
 from app.storage.queries.participants import ParticipantRow
-from app.usecases.installation import Lab, NotFound, find_study
+from app.usecases.installation import Installation, NotFound, find_study
 
 PER_PAGE = 50
 
@@ -33,11 +32,11 @@ class Found(NamedTuple):
     older: int | None
 
 
-def search(lab: Lab, slug: str, wanted: Search, by_recruiter_id: bool = False) -> Found:
+def search(installation: Installation, slug: str, wanted: Search, by_recruiter_id: bool = False) -> Found:
     equal: dict[str, object] = {
         name: value for name in ("cell", "status") if (value := getattr(wanted, name))
     }
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         study = find_study(db, slug)
         if wanted.bots:
             equal["kind"] = "bot"
@@ -50,24 +49,26 @@ def search(lab: Lab, slug: str, wanted: Search, by_recruiter_id: bool = False) -
 
 
 @contextmanager
-def record_of(lab: Lab, slug: str, pseudonym: str) -> Iterator[Record]:
+def record_of(installation: Installation, slug: str, pseudonym: str) -> Iterator[Record]:
     """The record reads from the database as it is used, so it lasts only for the block."""
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         row = find_person(db, slug, pseudonym)
         label = studies.version(db, row.version_id).label
-        yield Record(Batch(db, [row.id]), row, lab.version(db, row.version_id), label)
+        yield Record(Batch(db, [row.id]), row, installation.version(db, row.version_id), label)
 
 
-def decide(lab: Lab, slug: str, who: str, pseudonym: str, included: bool | None, reason: str) -> None:
+def decide(
+    installation: Installation, slug: str, who: str, pseudonym: str, included: bool | None, reason: str
+) -> None:
     """Exclude someone, include them, or with None leave it to the rules. It frees no place."""
     reason = written(reason, MAX_COMMENT_CHARACTERS, "reason")
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         row = find_person(db, slug, pseudonym)
         if row.status == "erased":
             raise Refused.at("reason", "Their data is erased.")
         decisions.add(db, row.id, who, included, reason)
         done = {True: "Included {}", False: "Excluded {}", None: "Left {} to the exclusion rules"}[included]
-        changes.note(db, who, slug, done.format(row.pseudonym))
+        audit_log.note(db, who, slug, done.format(row.pseudonym))
 
 
 def find_person(db: Connection, slug: str, pseudonym: str) -> ParticipantRow:

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from app.domain.study.submissions import read_submissions
 from app.domain.tables.rows import Table
-from app.storage.queries import audit_log as changes
-from app.storage.queries import participants, recruits
-from app.usecases.installation import Lab, find_study
+from app.storage.queries import audit_log, participants, recruits
+from app.usecases.installation import Installation, find_study
 
 
 class Mismatch(NamedTuple):
@@ -23,10 +22,10 @@ class Comparison(NamedTuple):
     only_there: list[Mismatch]
 
 
-def reconcile(lab: Lab, slug: str, who: str, export: Table) -> Comparison:
+def reconcile(installation: Installation, slug: str, who: str, export: Table) -> Comparison:
     """Nothing is stored about people who have no record here, or whose record is erased."""
     submissions = read_submissions(export)
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         study = find_study(db, slug)
         known = [(each, recruits.find(db, study, each.person)) for each in submissions]
         theirs = {recruit.participant_id: each for each, recruit in known if recruit}
@@ -45,8 +44,8 @@ def reconcile(lab: Lab, slug: str, who: str, export: Table) -> Comparison:
                 only_here.append(
                     Mismatch(person, row.pseudonym, row.status, there.status if there else "not_listed")
                 )
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         for participant_id, each in theirs.items():
             recruits.set_demographics(db, participant_id, each.demographics)
-        changes.note(db, who, slug, f"Joined the recruiter's export to {len(theirs):,} participants")
+        audit_log.note(db, who, slug, f"Joined the recruiter's export to {len(theirs):,} participants")
     return Comparison(len(submissions), len(theirs), only_here, only_there)

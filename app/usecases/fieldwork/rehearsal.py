@@ -8,11 +8,10 @@ import httpx2
 
 from app.bots.bot import Bot
 from app.domain.base import Refused
-from app.storage.queries import audit_log as changes
-from app.storage.queries import jobs
+from app.storage.queries import audit_log, jobs
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.commands import run_command
-from app.usecases.installation import Lab, find_study
+from app.usecases.installation import Installation, find_study
 from app.usecases.participation.admission import bot_pass
 
 MOST_BOTS = 500
@@ -20,10 +19,10 @@ AT_ONCE = 4
 
 
 def simulate(
-    lab: Lab, slug: str, client: httpx2.Client, count: int, seed: int, concurrency: int
+    installation: Installation, slug: str, client: httpx2.Client, count: int, seed: int, concurrency: int
 ) -> Iterator[tuple[str, str]]:
     """Gives each bot's persona and ending."""
-    study, key = draft_of(lab, slug), bot_pass(lab, slug)
+    study, key = draft_of(installation, slug), bot_pass(installation, slug)
 
     def run(number: int) -> tuple[str, str]:
         bot = Bot(client, slug, key, study, seed, number)
@@ -33,37 +32,37 @@ def simulate(
         yield from pool.map(run, range(count))
 
 
-def rehearse(lab: Lab, slug: str, who: str, count: int) -> None:
+def rehearse(installation: Installation, slug: str, who: str, count: int) -> None:
     if not 1 <= count <= MOST_BOTS:
         raise Refused(f"A rehearsal has from 1 to {MOST_BOTS} bots.")
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         study_id = find_study(db, slug).id
         if (last := jobs.latest(db, study_id, jobs.REHEARSAL)) and not last.outcome:
             raise Refused("A rehearsal of this study is under way.")
-        job_id = jobs.start(db, study_id, jobs.REHEARSAL, count, lab.name)
-        changes.note(db, who, slug, f"Started a rehearsal with {count} bots")
+        job_id = jobs.start(db, study_id, jobs.REHEARSAL, count, installation.name)
+        audit_log.note(db, who, slug, f"Started a rehearsal with {count} bots")
     arguments = ["simulate", f"--participants={count}", f"--concurrency={AT_ONCE}", f"--seed={job_id}", slug]
-    threading.Thread(target=_follow, args=(lab, job_id, arguments), daemon=True).start()
+    threading.Thread(target=_follow, args=(installation, job_id, arguments), daemon=True).start()
 
 
-def last_rehearsal(lab: Lab, slug: str) -> jobs.Job | None:
-    with lab.db.read() as db:
+def last_rehearsal(installation: Installation, slug: str) -> jobs.Job | None:
+    with installation.db.read() as db:
         return jobs.latest(db, find_study(db, slug).id, jobs.REHEARSAL)
 
 
-def _follow(lab: Lab, job_id: int, arguments: list[str]) -> None:
+def _follow(installation: Installation, job_id: int, arguments: list[str]) -> None:
     """The command prints a line for each bot, and its last line says how it all went."""
 
     def count(line: str) -> None:
         if line.startswith("Bot "):
-            with lab.db.write() as db:
+            with installation.db.write() as db:
                 jobs.update(db, job_id, done=int(line.split()[1]))
 
     outcome = "The rehearsal could not be started."
     try:
-        outcome = run_command(lab, arguments, count, yielding=False)
+        outcome = run_command(installation, arguments, count, yielding=False)
     except Refused as refusal:
         outcome = str(refusal)
     finally:
-        with lab.db.write() as db:
+        with installation.db.write() as db:
             jobs.update(db, job_id, outcome=outcome)

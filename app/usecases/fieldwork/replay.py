@@ -11,7 +11,7 @@ from app.domain.participation.state import State, apply, fold
 from app.domain.tasks.scoring import Ran, Reasons, explain
 from app.export.records import Record
 from app.export.trial_record import TrialRecord
-from app.usecases.installation import Lab, NotFound
+from app.usecases.installation import Installation, NotFound
 
 
 class Frame(NamedTuple):
@@ -51,11 +51,11 @@ def frames_of_question(record: Record, page: int) -> list[Frame]:
     return found
 
 
-def verdict(lab: Lab, trial: TrialRecord) -> Verdict | None:
-    if not trial.trial.scores or trial.task.service not in lab.worlds.gateway.services:
+def verdict(installation: Installation, trial: TrialRecord) -> Verdict | None:
+    if not trial.trial.scores or trial.task.service not in installation.worlds.gateway.services:
         return None
-    tried = lab.worlds.tried(trial.task, trial.trial)
-    return Verdict(tried, explain(lab.worlds.answer_key(trial.task), tried, trial.scored.facts))
+    tried = installation.worlds.tried(trial.task, trial.trial)
+    return Verdict(tried, explain(installation.worlds.answer_key(trial.task), tried, trial.scored.facts))
 
 
 def _all_frames(record: Record) -> Iterator[Frame]:

@@ -7,10 +7,9 @@ from sqlalchemy import Connection
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from app.domain.base import Refused
-from app.storage.queries import audit_log as changes
-from app.storage.queries import users
+from app.storage.queries import audit_log, users
 from app.storage.queries.users import UserRow
-from app.usecases.installation import Lab, NotFound
+from app.usecases.installation import Installation, NotFound
 
 ROLES = {
     "researcher": "Can do everything",
@@ -21,10 +20,10 @@ SHORTEST_PASSWORD = 10
 CHANGES_PER_PAGE = 100
 
 
-def create_first_admin(lab: Lab) -> str | None:
+def create_first_admin(installation: Installation) -> str | None:
     """Create `admin` if there is no account. Gives the password if one had to be made up."""
-    given = lab.config.planlab_admin_password
-    with lab.db.write() as db:
+    given = installation.config.planlab_admin_password
+    with installation.db.write() as db:
         if users.every(db):
             return None
         password = given.get_secret_value() if given else secrets.token_urlsafe(12)
@@ -32,67 +31,69 @@ def create_first_admin(lab: Lab) -> str | None:
     return None if given else password
 
 
-def find_user(lab: Lab, name: str) -> UserRow | None:
-    with lab.db.read() as db:
+def find_user(installation: Installation, name: str) -> UserRow | None:
+    with installation.db.read() as db:
         return users.find(db, name.strip().lower())
 
 
-def all_users(lab: Lab) -> list[UserRow]:
-    with lab.db.read() as db:
+def all_users(installation: Installation) -> list[UserRow]:
+    with installation.db.read() as db:
         return users.every(db)
 
 
-def authenticate(lab: Lab, name: str, password: str) -> UserRow | None:
-    user = find_user(lab, name)
+def authenticate(installation: Installation, name: str, password: str) -> UserRow | None:
+    user = find_user(installation, name)
     return user if user and check_password_hash(user.password_hash, password) else None
 
 
-def add_user(lab: Lab, who: str, name: str, role: str, password: str) -> None:
+def add_user(installation: Installation, who: str, name: str, role: str, password: str) -> None:
     name = name.strip().lower()
     if not re.fullmatch(r"[a-z0-9][a-z0-9_.@-]{0,59}", name):
         raise Refused.at("name", "Use up to 60 letters, digits and the signs . _ - @")
     if role not in ROLES:
         raise Refused.at("role", "Please choose a role.")
     hashed = _hashed(password)
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         if users.find(db, name):
             raise Refused.at("name", f"There is already an account “{name}”.")
         users.add(db, name, role, hashed)
-        changes.note(db, who, None, f"Added {name} as {role}")
+        audit_log.note(db, who, None, f"Added {name} as {role}")
 
 
-def remove_user(lab: Lab, who: str, name: str) -> None:
+def remove_user(installation: Installation, who: str, name: str) -> None:
     """Their ratings and their entries in the log stay."""
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         users.remove(db, _existing(db, name))
         if all(user.role != "researcher" for user in users.every(db)):
             raise Refused("The last researcher cannot be removed.")
-        changes.note(db, who, None, f"Removed {name}")
+        audit_log.note(db, who, None, f"Removed {name}")
 
 
-def change_password(lab: Lab, name: str, current: str, new: str) -> UserRow:
-    if not (user := authenticate(lab, name, current)):
+def change_password(installation: Installation, name: str, current: str, new: str) -> UserRow:
+    if not (user := authenticate(installation, name, current)):
         raise Refused.at("current", "This is not your password.")
-    return user._replace(password_hash=_set_password(lab, name, name, new))
+    return user._replace(password_hash=_set_password(installation, name, name, new))
 
 
-def reset_password(lab: Lab, who: str, name: str) -> str:
+def reset_password(installation: Installation, who: str, name: str) -> str:
     password = secrets.token_urlsafe(12)
-    _set_password(lab, who, name, password)
+    _set_password(installation, who, name, password)
     return password
 
 
-def change_log(lab: Lab, study: str | None = None, before: int | None = None) -> list[changes.ChangeRow]:
-    with lab.db.read() as db:
-        return changes.latest(db, CHANGES_PER_PAGE, study, before)
+def change_log(
+    installation: Installation, study: str | None = None, before: int | None = None
+) -> list[audit_log.AuditEntry]:
+    with installation.db.read() as db:
+        return audit_log.latest(db, CHANGES_PER_PAGE, study, before)
 
 
-def _set_password(lab: Lab, who: str, name: str, password: str) -> str:
+def _set_password(installation: Installation, who: str, name: str, password: str) -> str:
     hashed = _hashed(password)
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         name = _existing(db, name)
         users.set_password(db, name, hashed)
-        changes.note(db, who, None, f"Changed the password of {name}")
+        audit_log.note(db, who, None, f"Changed the password of {name}")
     return hashed
 
 

@@ -9,7 +9,7 @@ from app.domain.participation.events import UNDER_WAY
 from app.storage.engines.sqlite import Sqlite
 from app.storage.maintenance import backups, schema
 from app.storage.queries import studies, tallies
-from app.usecases.installation import Lab, database_for
+from app.usecases.installation import Installation, database_for
 
 
 def back_up(config: Config, target: Path | None) -> Path:
@@ -50,15 +50,15 @@ def left_behind(config: Config) -> Path | None:
     return file if config.database_url and file.exists() else None
 
 
-def check_services(lab: Lab) -> None:
+def check_services(installation: Installation) -> None:
     """A missing service must stop the server from starting, and not a participant in the middle of a task."""
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         for row in studies.every(db):
             in_use = {each.version_id for each in tallies.people(db, row.id) if each.status in UNDER_WAY}
             if row.status != "closed":
                 in_use |= {version.id for version in studies.released(db, row.id)[-1:]}
-            for task in (task for version in in_use for task in lab.version(db, version).all_tasks):
-                if task.service not in lab.worlds.gateway.services:
+            for task in (task for version in in_use for task in installation.version(db, version).all_tasks):
+                if task.service not in installation.worlds.gateway.services:
                     raise Refused(
                         f"Study “{row.slug}” needs service {task.service}. Add its file to PLANLAB_SERVICES."
                     )

@@ -8,40 +8,40 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from app.storage.queries import servers
 from app.storage.tables import now
-from app.usecases.installation import Lab
+from app.usecases.installation import Installation
 
 BEAT_SECONDS = 2
 BEATS_BEFORE_JUDGING = 2
 
 
-def recover(lab: Lab) -> None:
+def recover(installation: Installation) -> None:
     """A lone server knows that all work under way is over. One of several watches the others instead."""
-    if lab.db.shared:
-        _beat(lab, judge=False)
-        threading.Thread(target=_keep_beating, args=(lab,), name="heartbeat", daemon=True).start()
+    if installation.db.shared:
+        _beat(installation, judge=False)
+        threading.Thread(target=_keep_beating, args=(installation,), name="heartbeat", daemon=True).start()
     else:
-        with lab.db.write() as db:
+        with installation.db.write() as db:
             servers.end_work(db, None)
-    lab.db.scrub()
+    installation.db.scrub()
 
 
-def _keep_beating(lab: Lab) -> None:
+def _keep_beating(installation: Installation) -> None:
     """While the database is away, all are silent. So a server judges only after a run of its own beats."""
     in_a_row = 0
     while True:
         began = time.monotonic()
         time.sleep(BEAT_SECONDS)
         try:
-            _beat(lab, judge=in_a_row >= BEATS_BEFORE_JUDGING)
+            _beat(installation, judge=in_a_row >= BEATS_BEFORE_JUDGING)
             in_a_row = in_a_row + 1 if time.monotonic() - began < 2 * BEAT_SECONDS else 0
         except SQLAlchemyError:
             logging.getLogger("planlab").warning("database_unreachable")
             in_a_row = 0
 
 
-def _beat(lab: Lab, judge: bool) -> None:
+def _beat(installation: Installation, judge: bool) -> None:
     since = now() - servers.SILENCE
-    with lab.db.write("model calls") as db:
-        servers.note_alive(db, lab.name)
+    with installation.db.write("model calls") as db:
+        servers.note_alive(db, installation.name)
         if judge and (stopped := servers.silent(db, since)):
             servers.end_work(db, stopped)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from app.storage.queries import log, participants, states, tallies
-from app.usecases.installation import Lab, find_study
+from app.usecases.installation import Installation, find_study
 from app.usecases.participation.refolding import DamagedLog, refolded, renew
 
 _KINDS: tuple[participants.Kind, ...] = ("participant", "bot")
@@ -17,11 +17,11 @@ class Verdict(NamedTuple):
     faults: list[str]
 
 
-def verify_study(lab: Lab, slug: str) -> Verdict:
+def verify_study(installation: Installation, slug: str) -> Verdict:
     """Bots are verified too. A stale state is no fault, and is replaced first."""
-    _renew_stale(lab, slug)
+    _renew_stale(installation, slug)
     people, events, faults = 0, 0, []
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         study_id = find_study(db, slug).id
         for kind in _KINDS:
             standings: Counter[tallies.Standing] = Counter()
@@ -36,14 +36,14 @@ def verify_study(lab: Lab, slug: str) -> Verdict:
     return Verdict(people, events, faults)
 
 
-def _renew_stale(lab: Lab, slug: str) -> None:
-    with lab.db.read() as db:
+def _renew_stale(installation: Installation, slug: str) -> None:
+    with installation.db.read() as db:
         study_id = find_study(db, slug).id
         everyone = (row for kind in _KINDS for row in participants.enrolled(db, study_id, kind))
         stale = [row.id for row in everyone if not states.current(row.state)]
     for participant_id in stale:
         with suppress(DamagedLog):  # The comparison reports it.
-            renew(lab, participant_id)
+            renew(installation, participant_id)
 
 
 def _fault(row: participants.ParticipantRow, entries: list[log.Entry]) -> str | None:

@@ -14,7 +14,7 @@ from app.domain.study.assignment import Place, is_full
 from app.domain.study.definition import Study
 from app.storage.queries import participants, recruits, studies
 from app.storage.tables import now
-from app.usecases.installation import Lab, find_study
+from app.usecases.installation import Installation, find_study
 from app.usecases.participation import signed_links
 from app.usecases.participation.refolding import state_of
 
@@ -34,12 +34,15 @@ class TurnedAway(Exception):
         self.ending, self.study, self.person = ending, study, arrival.person if arrival else None
 
 
-class Knock(NamedTuple):
+class Credentials(NamedTuple):
     """What a visitor brings: the link's parameters, tokens from cookies, and proof of a signed link."""
 
     query: Mapping[str, str] = {}
     remembered: Collection[str] = ()
     ticket: str = ""
+
+
+NO_CREDENTIALS = Credentials()
 
 
 class Entrance(NamedTuple):
@@ -52,16 +55,18 @@ class Entrance(NamedTuple):
     token: str | None = None
 
 
-def entrance(lab: Lab, slug: str, knock: Knock = Knock()) -> Entrance:  # noqa: B008 - a tuple
-    with lab.db.read() as db:
-        return entrance_in(lab, db, slug, knock)
+def find_entrance(
+    installation: Installation, slug: str, credentials: Credentials = NO_CREDENTIALS
+) -> Entrance:
+    with installation.db.read() as db:
+        return entrance_in(installation, db, slug, credentials)
 
 
-def entrance_in(lab: Lab, db: Connection, slug: str, knock: Knock) -> Entrance:
+def entrance_in(installation: Installation, db: Connection, slug: str, credentials: Credentials) -> Entrance:
     """Whoever has a record comes back in, even if the study is paused, closed or full."""
-    door = _door(lab, db, slug, knock.query)
-    row, _, study, arrival, _ = door
-    signed = bool(arrival and study.recruiting.signed and same(knock.ticket, _ticket(row, arrival)))
+    entrance = _released_entrance(installation, db, slug, credentials.query)
+    row, _, study, arrival, _ = entrance
+    signed = bool(arrival and study.recruiting.signed and same(credentials.ticket, _ticket(row, arrival)))
     if arrival and (known := recruits.find(db, row, arrival.person)):
         if not known.person:
             raise TurnedAway("repeated", study, arrival)
@@ -71,10 +76,10 @@ def entrance_in(lab: Lab, db: Connection, slug: str, knock: Knock) -> Entrance:
         if (
             signed
             or (returning and not study.recruiting.signed)
-            or token in knock.remembered
+            or token in credentials.remembered
             or (known.submission and same(arrival.submission or "", known.submission))
         ):
-            return door._replace(token=token)
+            return entrance._replace(token=token)
         raise BadLink(
             "Someone has already begun with this id. If that was you, please use the same link in the same "
             "browser as before, or ask the researcher for your personal link."
@@ -86,26 +91,26 @@ def entrance_in(lab: Lab, db: Connection, slug: str, knock: Knock) -> Entrance:
     earlier = filter(None, (studies.find(db, name) for name in study.recruiting.keep_out))
     if arrival and any(recruits.find(db, each, arrival.person) for each in earlier):
         raise TurnedAway("repeated", study, arrival)
-    if any(map(study.target_for, study.cells)) and is_full(study, places_taken(db, door, "participant")):
+    if any(map(study.target_for, study.cells)) and is_full(study, places_taken(db, entrance, "participant")):
         raise TurnedAway("full", study, arrival)
-    return door
+    return entrance
 
 
-def ticket_for(lab: Lab, slug: str, query: Mapping[str, str], address: str) -> str:
+def ticket_for(installation: Installation, slug: str, query: Mapping[str, str], address: str) -> str:
     """Prolific's token expires within minutes, so a ticket vouches for it while the consent text is read."""
-    with lab.db.read() as db:
-        row, _, study, arrival, _ = _door(lab, db, slug, query)
+    with installation.db.read() as db:
+        row, _, study, arrival, _ = _released_entrance(installation, db, slug, query)
     if not (arrival and study.recruiting.signed):
         return ""
     signed_links.verify(
-        lab.config.planlab_prolific_keys_url, query.get(signed_links.PARAMETER, ""), arrival, address
+        installation.config.planlab_prolific_keys_url, query.get(signed_links.PARAMETER, ""), arrival, address
     )
     return _ticket(row, arrival)
 
 
-def unfinished(lab: Lab, slug: str, tokens: Collection[str]) -> str | None:
+def unfinished(installation: Installation, slug: str, tokens: Collection[str]) -> str | None:
     """One of these tokens, if it belongs to someone in progress who came without an id."""
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         study_id = find_study(db, slug).id
         for row in filter(None, (participants.by_token(db, token) for token in tokens)):
             if row.study_id == study_id and row.status in UNDER_WAY and not recruits.of(db, row.id).person:
@@ -113,14 +118,14 @@ def unfinished(lab: Lab, slug: str, tokens: Collection[str]) -> str | None:
     return None
 
 
-def is_demo(lab: Lab, slug: str) -> bool:
-    with lab.db.read() as db:
+def is_demo(installation: Installation, slug: str) -> bool:
+    with installation.db.read() as db:
         return find_study(db, slug).demo
 
 
-def bot_pass(lab: Lab, slug: str) -> str:
+def bot_pass(installation: Installation, slug: str) -> str:
     """Only someone who can read the database can make this."""
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         return recruits.salted(find_study(db, slug), "bots")
 
 
@@ -129,19 +134,21 @@ def idle_cut_off(study: Study) -> datetime:
     return now() - timedelta(minutes=study.idle_minutes)
 
 
-def places_taken(db: Connection, door: Entrance, kind: participants.Kind) -> dict[Place, int]:
-    return participants.places_taken(db, door.row.id, kind, idle_cut_off(door.study))
+def places_taken(db: Connection, entrance: Entrance, kind: participants.Kind) -> dict[Place, int]:
+    return participants.places_taken(db, entrance.row.id, kind, idle_cut_off(entrance.study))
 
 
 def same(given: str, secret: str) -> bool:
     return hmac.compare_digest(given.encode(), secret.encode())
 
 
-def _door(lab: Lab, db: Connection, slug: str, query: Mapping[str, str]) -> Entrance:
+def _released_entrance(
+    installation: Installation, db: Connection, slug: str, query: Mapping[str, str]
+) -> Entrance:
     row = find_study(db, slug)
     if not (released := studies.released(db, row.id)):
         raise NotOpen(row.status)
-    study = lab.version(db, released[-1].id)
+    study = installation.version(db, released[-1].id)
     return Entrance(row, released[-1].id, study, study.recruiting.arrival(query))
 
 

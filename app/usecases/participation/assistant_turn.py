@@ -14,7 +14,7 @@ from app.domain.participation.events import Ended, Event
 from app.domain.participation.pages.page import NOT_HERE
 from app.storage.queries import llm_calls, participants
 from app.storage.tables import now
-from app.usecases.installation import Lab
+from app.usecases.installation import Installation
 from app.usecases.participation.model_calls import ModelCall
 from app.usecases.participation.spending import caps_for
 from app.usecases.participation.take_part import Stale, Visit, commit, visit
@@ -35,30 +35,30 @@ class _NotNow(Exception):
     """Another call holds the lease, the endpoint asked for a pause, or too many calls are under way."""
 
 
-def take_turn(lab: Lab, token: str, revision: int) -> bool:
+def take_turn(installation: Installation, token: str, revision: int) -> bool:
     """Gives False if the turn has to be asked for again."""
-    if not lab.room_to_wait.acquire(blocking=False):
+    if not installation.room_to_wait.acquire(blocking=False):
         return False
     try:
-        here = lab.turns.run(_awaiting_model, lab, token, revision)
-        return _model_turn(lab, here) if here else True
+        here = installation.turns.run(_awaiting_model, installation, token, revision)
+        return _model_turn(installation, here) if here else True
     finally:
-        lab.room_to_wait.release()
+        installation.room_to_wait.release()
 
 
-def give_up(lab: Lab, here: Visit, revision: int) -> None:
+def give_up(installation: Installation, here: Visit, revision: int) -> None:
     """A long outage must not leave anyone without a code."""
     if revision != here.row.revision:
         raise Stale
-    if not (here.awaits_assistant and waiting(lab, here).may_give_up):
+    if not (here.awaits_assistant and waiting(installation, here).may_give_up):
         raise Refused(NOT_HERE)
-    commit(lab, here, [_FAILURE])
+    commit(installation, here, [_FAILURE])
 
 
-def waiting(lab: Lab, here: Visit) -> Wait:
-    if here.stop.settings.assistant != "llm":
+def waiting(installation: Installation, here: Visit) -> Wait:
+    if here.page.settings.assistant != "llm":
         return Wait()
-    with lab.db.glance() as db:
+    with installation.db.quick_read() as db:
         leases = llm_calls.leases(db, here.row.id, here.row.revision)
     outages = sum(not lease.live for lease in leases)
     if not outages:
@@ -67,67 +67,68 @@ def waiting(lab: Lab, here: Visit) -> Wait:
     return Wait(outages, max(leases[-1].pause, min(2**outages, LONGEST_BACK_OFF)), long)
 
 
-def _awaiting_model(lab: Lab, token: str, revision: int) -> Visit | None:
+def _awaiting_model(installation: Installation, token: str, revision: int) -> Visit | None:
     """Settles any turn that needs no model."""
-    here = visit(lab, token)
+    here = visit(installation, token)
     if revision != here.row.revision or not here.awaits_assistant:
         return None
     with suppress(Stale):
         if answer := here.answer_without_model():
-            commit(lab, here, [answer])
-        elif _has_spent_all(lab, here):
-            commit(lab, here, [_FAILURE])
+            commit(installation, here, [answer])
+        elif _has_spent_all(installation, here):
+            commit(installation, here, [_FAILURE])
         else:
             return here
     return None
 
 
-def _has_spent_all(lab: Lab, here: Visit) -> bool:
-    with lab.db.glance() as db:
-        cap = caps_for(lab, db, here.row.study_id, here.study).tokens_per_participant
+def _has_spent_all(installation: Installation, here: Visit) -> bool:
+    with installation.db.quick_read() as db:
+        cap = caps_for(installation, db, here.row.study_id, here.study).tokens_per_participant
         return bool(cap and llm_calls.tokens_of(db, here.row.id) >= cap)
 
 
-def _model_turn(lab: Lab, here: Visit) -> bool:
-    call, answer = ModelCall(lab, here.stop.settings), None
+def _model_turn(installation: Installation, here: Visit) -> bool:
+    call, answer = ModelCall(installation, here.page.settings), None
 
     def ask(question: chat.Question) -> chat.Completion:
-        lab.turns.run(_take_lease, lab, here, call, question)
+        installation.turns.run(_take_lease, installation, here, call, question)
         return call.make()
 
     try:
-        answer = here.ask(LlmAssistant(here.stop.settings, ask)).but(llm_call=call.id)
+        answer = here.ask(LlmAssistant(here.page.settings, ask)).but(llm_call=call.id)
     except (_NotNow, chat.Outage):
         pass
     finally:
         if call.id:
-            lab.turns.run(_conclude, lab, here, call, answer)
+            installation.turns.run(_conclude, installation, here, call, answer)
     if call.ask_again:
-        return _model_turn(lab, here)
+        return _model_turn(installation, here)
     return answer is not None
 
 
-def _take_lease(lab: Lab, here: Visit, call: ModelCall, question: chat.Question) -> None:
+def _take_lease(installation: Installation, here: Visit, call: ModelCall, question: chat.Question) -> None:
     row = here.row
-    with lab.db.write("model calls") as db:
+    with installation.db.write("model calls") as db:
         load = llm_calls.under_way(db, row.study_id)
         if (
-            load.in_all >= lab.config.planlab_max_model_calls
-            or load.in_study >= (caps_for(lab, db, row.study_id, here.study).concurrent_calls or math.inf)
+            load.in_all >= installation.config.planlab_max_model_calls
+            or load.in_study
+            >= (caps_for(installation, db, row.study_id, here.study).concurrent_calls or math.inf)
             or participants.revision(db, row.id) != row.revision
             or any(lease.live or lease.pause for lease in llm_calls.leases(db, row.id, row.revision))
         ):
             raise _NotNow
         whose = {"study_id": row.study_id, "participant_id": row.id, "revision": row.revision}
-        call.start(db, question, **whose, task=here.stop.task.id, position=here.stop.position)
+        call.start(db, question, **whose, task=here.page.task.id, position=here.page.position)
 
 
-def _conclude(lab: Lab, here: Visit, call: ModelCall, answer: Event | None) -> None:
+def _conclude(installation: Installation, here: Visit, call: ModelCall, answer: Event | None) -> None:
     """The call is recorded even if what follows from its answer fails."""
     settled = None
 
     def record() -> None:
-        with lab.db.write("model calls") as db:
+        with installation.db.write("model calls") as db:
             call.finish(db, for_participant=True)
             if settled:
                 here.store(db, *settled)

@@ -10,7 +10,7 @@ from app.assistant.scripted.assistant import ScriptedAssistant
 from app.domain.participation import events as e
 from app.domain.participation import machine
 from app.domain.participation.pages import sitting_break as sitting
-from app.domain.participation.route import Stop, route
+from app.domain.participation.route import RoutePage, route
 from app.domain.participation.state import State, apply
 from app.domain.study.definition import Study
 from app.domain.trial.features import planted_errors as planting
@@ -26,12 +26,12 @@ class Driver:
     state: State
 
     @cached_property
-    def stops(self) -> list[Stop]:
+    def route(self) -> list[RoutePage]:
         return route(self.study, self.state)
 
     @property
-    def stop(self) -> Stop:
-        return self.stops[self.state.page]
+    def page(self) -> RoutePage:
+        return self.route[self.state.page]
 
     @property
     def trial(self) -> Trial:
@@ -54,23 +54,23 @@ class Driver:
 
     def _following(self, state: State) -> e.Event | None:
         if state.trial and state.trial.awaits == "world":
-            return planting.due(state.trial) or self.worlds.serve(self.stops[state.page], state.trial)
-        event = machine.follow(self.stops, state)
+            return planting.due(state.trial) or self.worlds.serve(self.route[state.page], state.trial)
+        event = machine.follow(self.route, state)
         if isinstance(event, e.TrialStarted):
-            return event.but(writing=self.worlds.writing(self.stops[state.page].task))
-        if not (event or state.ending or state.rest) and self.stops[state.page].kind == "break":
-            return sitting.ended(self.stops[state.page], now())
+            return event.but(writing=self.worlds.writing(self.route[state.page].task))
+        if not (event or state.ending or state.rest) and self.route[state.page].kind == "break":
+            return sitting.ended(self.route[state.page], now())
         return event
 
     def ask(self, assistant: Assistant) -> e.Event:
         """The assistant's answer to what the trial awaits."""
-        task, trial = self.stop.task, self.trial
+        task, trial = self.page.task, self.trial
         brief = Brief(trial.request or task.request, task.today, self.worlds.actions(task))
-        return turns.answer(assistant, brief, trial, self.stop.settings)
+        return turns.answer(assistant, brief, trial, self.page.settings)
 
     def answer_without_model(self) -> e.Event | None:
         if foreseen := self.trial.foreseen:
             return e.ActionPredicted(prediction=foreseen)
-        if self.stop.settings.assistant == "scripted":
-            return self.ask(ScriptedAssistant(self.stop.task.script, bool(self.trial.mistake)))
+        if self.page.settings.assistant == "scripted":
+            return self.ask(ScriptedAssistant(self.page.task.script, bool(self.trial.mistake)))
         return None

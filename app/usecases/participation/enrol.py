@@ -14,8 +14,14 @@ from app.domain.study.consent import consent_version
 from app.storage.queries import log, participants, recruits, studies
 from app.storage.queries.participants import Kind
 from app.usecases.authoring.studies import preview_version
-from app.usecases.installation import Lab, find_study
-from app.usecases.participation.admission import Entrance, Knock, entrance_in, places_taken
+from app.usecases.installation import Installation, find_study
+from app.usecases.participation.admission import (
+    NO_CREDENTIALS,
+    Credentials,
+    Entrance,
+    entrance_in,
+    places_taken,
+)
 from app.usecases.participation.driver import Driver
 from app.usecases.participation.spending import check_budget
 
@@ -29,40 +35,54 @@ def new_nonce() -> str:
     return secrets.token_urlsafe(24)
 
 
-def enrol(lab: Lab, slug: str, nonce: str, knock: Knock = Knock(), consent: str = "") -> str:  # noqa: B008
+def enrol(
+    installation: Installation,
+    slug: str,
+    nonce: str,
+    credentials: Credentials = NO_CREDENTIALS,
+    consent: str = "",
+) -> str:
     """Assign a cell, and give the token. The same nonce gives the same participant."""
-    with lab.db.write("places") as db:
+    with installation.db.write("places") as db:
         if token := _enrolled_with(db, nonce):
             return token
-        door = entrance_in(lab, db, slug, knock)
-        if door.token:
-            return door.token
-        if consent not in ("", consent_version(door.study)):
+        entrance = entrance_in(installation, db, slug, credentials)
+        if entrance.token:
+            return entrance.token
+        if consent not in ("", consent_version(entrance.study)):
             raise ConsentChanged
-        number = participants.next_number(db, door.row.id, "participant")
+        number = participants.next_number(db, entrance.row.id, "participant")
         return _admit(
-            lab, db, door, "participant", Random(f"{door.row.seed}:{number}"), number=number, nonce=nonce
+            installation,
+            db,
+            entrance,
+            "participant",
+            Random(f"{entrance.row.seed}:{number}"),
+            number=number,
+            nonce=nonce,
         )
 
 
-def enrol_bot(lab: Lab, slug: str, nonce: str, persona: str, seed: str) -> str:
+def enrol_bot(installation: Installation, slug: str, nonce: str, persona: str, seed: str) -> str:
     """Bots take the draft, whatever the study's status, and are balanced among themselves."""
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         if token := _enrolled_with(db, nonce):
             return token
-        door = _draft_door(lab, db, slug)
-        check_budget(db, door.row.id, door.study)
-        number = participants.next_number(db, door.row.id, "bot")
-        return _admit(lab, db, door, "bot", Random(seed), persona=persona[:20], number=number, nonce=nonce)
+        entrance = _draft_entrance(installation, db, slug)
+        check_budget(db, entrance.row.id, entrance.study)
+        number = participants.next_number(db, entrance.row.id, "bot")
+        return _admit(
+            installation, db, entrance, "bot", Random(seed), persona=persona[:20], number=number, nonce=nonce
+        )
 
 
-def start_preview(lab: Lab, slug: str, cell: str) -> str:
+def start_preview(installation: Installation, slug: str, cell: str) -> str:
     """Try one cell of the draft. A preview takes no place, and stays out of counts and exports."""
-    with lab.db.write() as db:
-        door = _draft_door(lab, db, slug)
-        if cell not in door.study.cells:
+    with installation.db.write() as db:
+        entrance = _draft_entrance(installation, db, slug)
+        if cell not in entrance.study.cells:
             raise Refused(f"The draft has no cell “{cell}”.")
-        return _admit(lab, db, door, "preview", Random(), cell)
+        return _admit(installation, db, entrance, "preview", Random(), cell)
 
 
 def _enrolled_with(db: Connection, nonce: str) -> str | None:
@@ -71,26 +91,26 @@ def _enrolled_with(db: Connection, nonce: str) -> str | None:
     return participants.token_for_nonce(db, nonce)
 
 
-def _draft_door(lab: Lab, db: Connection, slug: str) -> Entrance:
+def _draft_entrance(installation: Installation, db: Connection, slug: str) -> Entrance:
     row = find_study(db, slug)
-    version_id = preview_version(lab, db, row.id)
+    version_id = preview_version(installation, db, row.id)
     # The version may yet be rolled back, so it must not enter the cache.
     return Entrance(row, version_id, studies.definition(db, version_id))
 
 
 def _admit(
-    lab: Lab,
+    installation: Installation,
     db: Connection,
-    door: Entrance,
+    entrance: Entrance,
     kind: Kind,
     rng: Random,
     cell: str | None = None,
     persona: str | None = None,
     **who: object,
 ) -> str:
-    study = door.study
+    study = entrance.study
     seed = rng.getrandbits(48)  # Drawn before the cell, so that it is the same whatever the cell.
-    place = choose_place(study, places_taken(db, door, kind), rng, cell)
+    place = choose_place(study, places_taken(db, entrance, kind), rng, cell)
     enrolled = e.Enrolled(
         consent=consent_version(study),
         persona=persona,
@@ -99,10 +119,10 @@ def _admit(
         questions=draw_questions(study, seed),
         seed=seed,
     )
-    following, state = Driver(lab.worlds, study, apply(State(), enrolled)).settle([])
-    who |= {"study_id": door.row.id, "version_id": door.version_id, "kind": kind}
+    following, state = Driver(installation.worlds, study, apply(State(), enrolled)).settle([])
+    who |= {"study_id": entrance.row.id, "version_id": entrance.version_id, "kind": kind}
     row = participants.add(db, state, place, token=secrets.token_urlsafe(24), **who)
     log.append(db, row.id, state.seq, [enrolled, *following])
-    if door.arrival:
-        recruits.add(db, door.row, row.id, door.arrival)
+    if entrance.arrival:
+        recruits.add(db, entrance.row, row.id, entrance.arrival)
     return row.token

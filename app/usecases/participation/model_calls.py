@@ -14,21 +14,21 @@ from app.assistant.llm.asking import Unsupported
 from app.domain.settings import Settings
 from app.storage.queries import llm_calls
 from app.storage.tables import now
-from app.usecases.installation import Lab
+from app.usecases.installation import Installation
 from app.usecases.participation.shut_out import pause_if_shut_out
 from app.usecases.participation.spending import pause_if_spent
 
 # A lease outlasts the call's deadline by enough to record the result.
 LEASE_MARGIN = timedelta(seconds=10)
 CHARACTERS_PER_TOKEN = 4
-_UNSUPPORTED = WeakKeyDictionary[Lab, Unsupported]()
+_UNSUPPORTED = WeakKeyDictionary[Installation, Unsupported]()
 
 
 @dataclass
 class ModelCall:
     """With `ask_again`, the endpoint refused the way of asking, and a new call would use another."""
 
-    lab: Lab
+    installation: Installation
     settings: Settings
     id: int = 0
     result: llm_calls.Result = llm_calls.Result()  # noqa: RUF009 - a tuple
@@ -41,9 +41,9 @@ class ModelCall:
         self.id = llm_calls.start(
             db,
             **about,
-            server=self.lab.name,
+            server=self.installation.name,
             purpose=self.sent.purpose,
-            model=self.settings.model or self.lab.config.planlab_model or "",
+            model=self.settings.model or self.installation.config.planlab_model or "",
             parameters=json.dumps(self.sent.parameters),
             prompt=self.sent.prompt,
             started_at=now(),
@@ -54,7 +54,7 @@ class ModelCall:
         """Call this with no connection held."""
         began = time.monotonic()
         try:
-            answer = chat.ask(chat.endpoint_for(self.settings, self.lab.config), self.sent)
+            answer = chat.ask(chat.endpoint_for(self.settings, self.installation.config), self.sent)
         except chat.Outage as outage:
             self._note(outage)
             raise
@@ -72,9 +72,9 @@ class ModelCall:
 
     def finish(self, db: Connection, for_participant: bool = False) -> None:
         if study_id := llm_calls.finish(db, self.id, self.result):
-            pause_if_spent(self.lab, db, study_id)
+            pause_if_spent(self.installation, db, study_id)
             if self.shut_out and for_participant:
-                pause_if_shut_out(self.lab, db, study_id, self.settings, self.result.error or "")
+                pause_if_shut_out(self.installation, db, study_id, self.settings, self.result.error or "")
 
     def _note(self, outage: chat.Outage) -> None:
         self.ask_again = self._unsupported.note(self.settings, self.sent, outage)
@@ -91,7 +91,7 @@ class ModelCall:
 
     @property
     def _unsupported(self) -> Unsupported:
-        return _UNSUPPORTED.setdefault(self.lab, Unsupported())
+        return _UNSUPPORTED.setdefault(self.installation, Unsupported())
 
 
 def _tokens(sent: chat.Question, answer: chat.Completion) -> int:
@@ -104,7 +104,7 @@ def _tokens(sent: chat.Question, answer: chat.Completion) -> int:
 class ResearchersLine:
     """Asks the model for a researcher. Such calls are logged and counted, but belong to no participant."""
 
-    lab: Lab
+    installation: Installation
     study_id: int
     task: str
     settings: Settings
@@ -112,10 +112,10 @@ class ResearchersLine:
     sent: chat.Question = field(init=False)
 
     def __call__(self, question: chat.Question) -> chat.Completion:
-        chat.endpoint_for(self.settings, self.lab.config)
+        chat.endpoint_for(self.settings, self.installation.config)
         while True:
-            call = ModelCall(self.lab, self.settings)
-            with self.lab.db.write("model calls") as db:
+            call = ModelCall(self.installation, self.settings)
+            with self.installation.db.write("model calls") as db:
                 call.start(db, question, study_id=self.study_id, task=self.task, plan_id=self.plan_id)
             self.sent = call.sent
             try:
@@ -124,5 +124,5 @@ class ResearchersLine:
                 if not call.ask_again:
                     raise
             finally:
-                with self.lab.db.write("model calls") as db:
+                with self.installation.db.write("model calls") as db:
                     call.finish(db)

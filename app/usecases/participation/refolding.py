@@ -7,7 +7,7 @@ from app.domain.participation.state import State, fold
 from app.storage.maintenance import erasure
 from app.storage.queries import log, participants, states
 from app.storage.queries.participants import ParticipantRow
-from app.usecases.installation import Lab
+from app.usecases.installation import Installation
 
 
 class DamagedLog(Exception):
@@ -18,12 +18,12 @@ def state_of(db: Connection, row: ParticipantRow) -> State:
     return states.current(row.state) or refolded(row, log.read(db, row.id))
 
 
-def renew(lab: Lab, participant_id: int) -> None:
+def renew(installation: Installation, participant_id: int) -> None:
     """Replaces a stale state, so that only the first request after an upgrade pays for the log's length."""
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         row = participants.by_id(db, participant_id)
         state = state_of(db, row)
-    with lab.db.write("own page") as db:
+    with installation.db.write("own page") as db:
         participants.renew(db, row, state)
 
 

@@ -3,9 +3,8 @@
 from sqlalchemy import Connection
 
 from app.domain.settings import Settings
-from app.storage.queries import audit_log as changes
-from app.storage.queries import studies
-from app.usecases.installation import Lab
+from app.storage.queries import audit_log, studies
+from app.usecases.installation import Installation
 from app.usecases.participation.spending import PLANLAB
 
 _PAUSED = "Paused the study, since its model cannot be used. "
@@ -13,18 +12,20 @@ _CHANGES_OF_STATUS = ("Paused", "Resumed", "Opened", "Closed")
 _CHANGES_SEARCHED = 200
 
 
-def pause_if_shut_out(lab: Lab, db: Connection, study_id: int, settings: Settings, reason: str) -> None:
+def pause_if_shut_out(
+    installation: Installation, db: Connection, study_id: int, settings: Settings, reason: str
+) -> None:
     """A preview or an older version may use a model that newcomers do not get."""
-    row, study = studies.by_id(db, study_id), lab.latest(db, study_id)
+    row, study = studies.by_id(db, study_id), installation.latest(db, study_id)
     if row.status == "open" and study and _access(settings) in map(_access, study.all_settings):
         studies.set_status(db, study_id, "paused")
-        changes.note(db, PLANLAB, row.slug, f"{_PAUSED}{settings.model}: {reason}")
+        audit_log.note(db, PLANLAB, row.slug, f"{_PAUSED}{settings.model}: {reason}")
 
 
 def reason_for_pause(db: Connection, row: studies.StudyRow) -> str | None:
     """The endpoint's words, while the pause that they caused lasts."""
     if row.status == "paused":
-        for change in changes.latest(db, _CHANGES_SEARCHED, row.slug):
+        for change in audit_log.latest(db, _CHANGES_SEARCHED, row.slug):
             if change.what.startswith(_CHANGES_OF_STATUS):
                 return change.what.removeprefix(_PAUSED) if change.what.startswith(_PAUSED) else None
     return None

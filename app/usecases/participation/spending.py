@@ -5,15 +5,14 @@ from sqlalchemy import Connection
 from app.domain.base import Refused
 from app.domain.study.costs import Spending
 from app.domain.study.definition import Study
-from app.storage.queries import audit_log as changes
-from app.storage.queries import studies, tallies
-from app.usecases.installation import Lab
+from app.storage.queries import audit_log, studies, tallies
+from app.usecases.installation import Installation
 
 PLANLAB = "Planlab itself"
 
 
-def caps_for(lab: Lab, db: Connection, study_id: int, own: Study) -> Spending:
-    return (lab.latest(db, study_id) or own).spending
+def caps_for(installation: Installation, db: Connection, study_id: int, own: Study) -> Spending:
+    return (installation.latest(db, study_id) or own).spending
 
 
 def budget_obstacle(db: Connection, study_id: int, study: Study) -> str | None:
@@ -30,12 +29,12 @@ def check_budget(db: Connection, study_id: int, study: Study | None) -> None:
         raise Refused(obstacle)
 
 
-def pause_if_spent(lab: Lab, db: Connection, study_id: int) -> None:
-    study = lab.latest(db, study_id)
+def pause_if_spent(installation: Installation, db: Connection, study_id: int) -> None:
+    study = installation.latest(db, study_id)
     if (
         study
         and budget_obstacle(db, study_id, study)
         and (row := studies.by_id(db, study_id)).status == "open"
     ):
         studies.set_status(db, study_id, "paused")
-        changes.note(db, PLANLAB, row.slug, "Paused the study at its cap on tokens")
+        audit_log.note(db, PLANLAB, row.slug, "Paused the study at its cap on tokens")

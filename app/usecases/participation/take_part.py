@@ -15,7 +15,7 @@ from app.domain.participation.state import State
 from app.domain.trial.features.planted_errors import declared_quality
 from app.storage.queries import log, participants, plan_runs, plans, recruits, states
 from app.storage.tables import now
-from app.usecases.installation import Lab, NotFound
+from app.usecases.installation import Installation, NotFound
 from app.usecases.participation.driver import Driver
 from app.usecases.participation.refolding import renew, state_of
 
@@ -41,7 +41,7 @@ class Visit(Driver):
         return stored
 
     def _queue_for_rating(self, db: Connection) -> None:
-        task, trial = self.stop.task, self.trial
+        task, trial = self.page.task, self.trial
         if self.row.kind == "participant" and trial.position and trial.rated_plan and not task.open:
             # Everyone takes the plans' locks in one order.
             for _, plan in sorted({each.text: each for each in (trial.initial_plan, trial.plan)}.items()):
@@ -50,15 +50,15 @@ class Visit(Driver):
                 )
 
 
-def visit(lab: Lab, token: str) -> Visit:
-    with lab.db.glance() as db:
+def visit(installation: Installation, token: str) -> Visit:
+    with installation.db.quick_read() as db:
         row = _find(db, token)
         if state := states.current(row.state):
-            return Visit(lab.worlds, lab.version(db, row.version_id), state, row)
-    renew(lab, row.id)
-    with lab.db.read() as db:
+            return Visit(installation.worlds, installation.version(db, row.version_id), state, row)
+    renew(installation, row.id)
+    with installation.db.read() as db:
         row = _find(db, token)
-        return Visit(lab.worlds, lab.version(db, row.version_id), state_of(db, row), row)
+        return Visit(installation.worlds, installation.version(db, row.version_id), state_of(db, row), row)
 
 
 def _find(db: Connection, token: str) -> participants.ParticipantRow:
@@ -67,22 +67,24 @@ def _find(db: Connection, token: str) -> participants.ParticipantRow:
     raise NotFound("This link does not belong to anyone. Please check that you copied all of it.")
 
 
-def act(lab: Lab, here: Visit, revision: int, command: Command, noticed: e.Noticed | None = None) -> None:
+def act(
+    installation: Installation, here: Visit, revision: int, command: Command, noticed: e.Noticed | None = None
+) -> None:
     def recall(seq: int) -> e.Event:
-        with lab.db.read() as db:
+        with installation.db.read() as db:
             return log.recall(db, here.row.id, seq)
 
     def runs(question: str) -> dict[str, tuple[int, int]]:
-        with lab.db.glance() as db:
+        with installation.db.quick_read() as db:
             return plan_runs.of(db, here.row, question)
 
     if revision != here.row.revision:
         raise Stale
-    events = machine.decide(here.stops, here.state, command, Context(clock(here), recall, runs))
+    events = machine.decide(here.route, here.state, command, Context(clock(here), recall, runs))
     if isinstance(command, Specify) and command.do == "specify":
         _check_values(here, command)
     if events:
-        commit(lab, here, [*events, noticed] if noticed else events)
+        commit(installation, here, [*events, noticed] if noticed else events)
 
 
 def clock(here: Visit) -> datetime:
@@ -91,20 +93,20 @@ def clock(here: Visit) -> datetime:
     return rest.opens_at if rest and here.row.kind != "participant" else now()
 
 
-def commit(lab: Lab, here: Visit, first: Sequence[e.Event]) -> None:
+def commit(installation: Installation, here: Visit, first: Sequence[e.Event]) -> None:
     events, state = here.settle(first)
-    with lab.db.write("own page") as db:
+    with installation.db.write("own page") as db:
         if not here.store(db, events, state):
             raise Stale
 
 
-def recruiter_id(lab: Lab, here: Visit) -> str | None:
-    with lab.db.read() as db:
+def recruiter_id(installation: Installation, here: Visit) -> str | None:
+    with installation.db.read() as db:
         return recruits.of(db, here.row.id).person
 
 
 def _check_values(here: Visit, command: Specify) -> None:
     """A slip in the form is the participant's to mend, and is no outcome of the trial."""
-    task = here.stop.task
+    task = here.page.task
     if reasons := here.worlds.actions(task)[command.call.action].read(command.call.arguments, task.today)[1]:
         raise Refused("Some details need another look. Nothing was run.", reasons)

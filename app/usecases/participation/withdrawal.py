@@ -4,46 +4,45 @@ from contextlib import suppress
 
 from app.domain.participation.events import Ended
 from app.storage.maintenance import erasure
-from app.storage.queries import audit_log as changes
-from app.storage.queries import participants, recruits
+from app.storage.queries import audit_log, participants, recruits
 from app.usecases.fieldwork.people import find_person
-from app.usecases.installation import Lab, NotFound, find_study
+from app.usecases.installation import Installation, NotFound, find_study
 from app.usecases.participation.take_part import Stale, commit, visit
 
 
-def withdraw(lab: Lab, token: str) -> None:
+def withdraw(installation: Installation, token: str) -> None:
     """This holds whichever page they are on by now."""
-    while not (here := visit(lab, token)).state.ending:
+    while not (here := visit(installation, token)).state.ending:
         with suppress(Stale):
-            commit(lab, here, [Ended(ending="withdrawn")])
+            commit(installation, here, [Ended(ending="withdrawn")])
 
 
-def erase_own(lab: Lab, token: str) -> None:
-    _erase(lab, visit(lab, token).row.id)
+def erase_own(installation: Installation, token: str) -> None:
+    _erase(installation, visit(installation, token).row.id)
 
 
-def erase_participant(lab: Lab, slug: str, who: str, pseudonym: str) -> None:
-    with lab.db.read() as db:
+def erase_participant(installation: Installation, slug: str, who: str, pseudonym: str) -> None:
+    with installation.db.read() as db:
         row = find_person(db, slug, pseudonym)
-    _erase(lab, row.id, (who, slug))
+    _erase(installation, row.id, (who, slug))
 
 
-def erase_recruit(lab: Lab, slug: str, who: str, person: str) -> str:
+def erase_recruit(installation: Installation, slug: str, who: str, person: str) -> str:
     """Gives the pseudonym, so that it can be removed from earlier exports."""
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         known = recruits.find(db, find_study(db, slug), person)
     if not known:
         raise NotFound(f"Nobody with that id has taken part in “{slug}”.")
-    return _erase(lab, known.participant_id, (who, slug))
+    return _erase(installation, known.participant_id, (who, slug))
 
 
-def _erase(lab: Lab, participant_id: int, by: tuple[str, str] | None = None) -> str:
-    with lab.db.write() as db:
+def _erase(installation: Installation, participant_id: int, by: tuple[str, str] | None = None) -> str:
+    with installation.db.write() as db:
         row = participants.by_id(db, participant_id)
         if row.status != "erased":
             erasure.erase(db, row)
-            lab.db.owe_scrub()
+            installation.db.owe_scrub()
             if by:
-                changes.note(db, *by, f"Erased {row.pseudonym}")
-    lab.db.scrub()
+                audit_log.note(db, *by, f"Erased {row.pseudonym}")
+    installation.db.scrub()
     return row.pseudonym

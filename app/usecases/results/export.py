@@ -21,32 +21,32 @@ from app.storage.queries import participants, recruits, studies, tallies
 from app.storage.queries.participants import Kind
 from app.storage.tables import now
 from app.usecases.authoring.documents import to_yaml
-from app.usecases.installation import Lab, find_study
+from app.usecases.installation import Installation, find_study
 
 
 def export_study(
-    lab: Lab,
+    installation: Installation,
     slug: str,
     folder: Path,
     selection: Selection = EVERYONE,
     wanted: Collection[str] = files.CSV_FILES,
 ) -> Counter[str]:
     """Write the wanted tables, the frozen definitions and the manifest. Gives each table's count of rows."""
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         study_id = find_study(db, slug).id
         rehearsed = {at.version_id for at in tallies.people(db, study_id, "bot")} if selection.bots else set()
         drafts = [row for each in sorted(rehearsed) if not (row := studies.version(db, each)).number]
         taken = drafts + studies.released(db, study_id)
         if not taken:
             raise Refused(f"Study “{slug}” has never been open, so it has no data.")
-        cells = dict.fromkeys(cell for each in taken for cell in lab.version(db, each.id).grid)
+        cells = dict.fromkeys(cell for each in taken for cell in installation.version(db, each.id).grid)
         selection.check(cells, [each.label for each in taken])
         taken = [each for each in taken if each.label in selection.versions] or taken
-        versions = {version.label: lab.version(db, version.id) for version in taken}
+        versions = {version.label: installation.version(db, version.id) for version in taken}
         tables = layouts(versions, recruits.demographic_names(db, study_id), selection.share)
         files.begin(folder)
         # If writing stops half way, the query must end while its connection is still open.
-        with closing(_selected(lab, db, study_id, selection)) as people:
+        with closing(_selected(installation, db, study_id, selection)) as people:
             counts = files.write_tables(folder, tables, people, wanted)
     names = {label: f"study-version-{label}.yaml" for label in versions} | {taken[-1].label: "study.yaml"}
     for label, name in names.items():
@@ -80,17 +80,21 @@ def _for_sharing(study: Study) -> Study:
     return study.but(endings=study.endings.without_exits(), pages=pages)
 
 
-def _selected(lab: Lab, db: Connection, study_id: int, selection: Selection) -> Generator[Record, None, None]:
+def _selected(
+    installation: Installation, db: Connection, study_id: int, selection: Selection
+) -> Generator[Record, None, None]:
     kinds: list[Kind] = ["participant", "bot"] if selection.bots else ["participant"]
     for kind in kinds:
-        yield from filter(selection.admits, records(lab, db, study_id, kind))
+        yield from filter(selection.admits, records(installation, db, study_id, kind))
 
 
-def records(lab: Lab, db: Connection, study_id: int, kind: Kind = "participant") -> Iterator[Record]:
+def records(
+    installation: Installation, db: Connection, study_id: int, kind: Kind = "participant"
+) -> Iterator[Record]:
     labels: dict[int, str] = {}
     for rows in participants.batches(db, study_id, kind):
         batch = Batch(db, [row.id for row in rows])
         for row in rows:
             if row.version_id not in labels:
                 labels[row.version_id] = studies.version(db, row.version_id).label
-            yield Record(batch, row, lab.version(db, row.version_id), labels[row.version_id])
+            yield Record(batch, row, installation.version(db, row.version_id), labels[row.version_id])

@@ -12,12 +12,11 @@ from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, within
 from app.domain.measures.rating import RUBRIC, weighted_kappa
 from app.domain.plans.tree import Plan
 from app.domain.tasks.task import Task
-from app.storage.queries import audit_log as changes
-from app.storage.queries import plans, studies
+from app.storage.queries import audit_log, plans, studies
 from app.storage.queries.plans import PlanRow, Rating
 from app.storage.tables import now
 from app.usecases.authoring.model_trials import brief_for, main_model
-from app.usecases.installation import Lab, NotFound, find_study
+from app.usecases.installation import Installation, NotFound, find_study
 from app.usecases.participation.model_calls import ResearchersLine
 
 DECLARED = "the tasks' own ratings"
@@ -56,38 +55,46 @@ class Standing(NamedTuple):
     proposals: int
 
 
-def case(lab: Lab, slug: str, digest: str) -> Case:
-    with lab.db.read() as db:
+def case(installation: Installation, slug: str, digest: str) -> Case:
+    with installation.db.read() as db:
         row = _find(db, slug, digest)
-        return Case(row, lab.version(db, row.version_id).task[row.task], *plans.texts(db, row.id))
+        return Case(row, installation.version(db, row.version_id).task[row.task], *plans.texts(db, row.id))
 
 
-def desk(lab: Lab, slug: str, rater: str, row: PlanRow | None = None) -> Desk:
+def desk(installation: Installation, slug: str, rater: str, row: PlanRow | None = None) -> Desk:
     own = next((rating for rating in row.ratings if rating.rater == rater), None) if row else None
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         study_id = find_study(db, slug).id
         previous = plans.rated_before(db, study_id, rater, own.at if own else now())
         return Desk(*plans.progress(db, study_id, rater), own, previous)
 
 
-def next_plan(lab: Lab, slug: str, rater: str, after: str = "", skipping: bool = False) -> str | None:
+def next_plan(
+    installation: Installation, slug: str, rater: str, after: str = "", skipping: bool = False
+) -> str | None:
     """Plans that nobody has rated come first, so that raters share the work before they repeat it."""
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         return plans.next_for(db, find_study(db, slug).id, rater, after, untouched_first=not skipping)
 
 
 def rate(
-    lab: Lab, slug: str, rater: str, digest: str, quality: int, note: str = "", saw_difference: bool = False
+    installation: Installation,
+    slug: str,
+    rater: str,
+    digest: str,
+    quality: int,
+    note: str = "",
+    saw_difference: bool = False,
 ) -> None:
     _check(quality)
     note = within(note, MAX_COMMENT_CHARACTERS, "note")
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         row = _find(db, slug, digest)
         earlier = [rating for rating in row.ratings if rating.rater == rater]
         saw = saw_difference or any(rating.saw_difference for rating in earlier)
         plans.rate(db, row.id, Rating(rater, now(), quality, saw, note))
         if earlier and earlier[0].quality != quality:
-            changes.note(
+            audit_log.note(
                 db,
                 rater,
                 slug,
@@ -95,18 +102,18 @@ def rate(
             )
 
 
-def settle(lab: Lab, slug: str, who: str, digest: str, quality: int) -> None:
+def settle(installation: Installation, slug: str, who: str, digest: str, quality: int) -> None:
     _check(quality)
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         row = _find(db, slug, digest)
         if row.declared:
             raise Refused("This is a task's fixed plan, which has the task's own rating.")
         plans.change(db, row.id, settled=quality, settled_by=who)
-        changes.note(db, who, slug, f"Settled plan {digest} at {quality}")
+        audit_log.note(db, who, slug, f"Settled plan {digest} at {quality}")
 
 
-def standing(lab: Lab, slug: str) -> Standing:
-    with lab.db.read() as db:
+def standing(installation: Installation, slug: str) -> Standing:
+    with installation.db.read() as db:
         rows = plans.of_study(db, find_study(db, slug).id)
     pairs: dict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
     for row in rows:
@@ -132,24 +139,24 @@ def standing(lab: Lab, slug: str) -> Standing:
     )
 
 
-def propose_next(lab: Lab, slug: str) -> bool:
+def propose_next(installation: Installation, slug: str) -> bool:
     """Has the study's model label one more plan. Gives False if none was left."""
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         study_id = find_study(db, slug).id
         digest, settings = plans.without_proposal(db, study_id), main_model(studies.draft(db, study_id))
     if not digest:
         return False
-    row, task, plan, _ = case(lab, slug, digest)
+    row, task, plan, _ = case(installation, slug, digest)
     try:
-        ask = ResearchersLine(lab, study_id, task.id, settings, row.id)
-        proposal = judge.propose(ask, settings, brief_for(lab, task), plan.text)
+        ask = ResearchersLine(installation, study_id, task.id, settings, row.id)
+        proposal = judge.propose(ask, settings, brief_for(installation, task), plan.text)
         quality, reason = proposal.quality, proposal.reason
     except Outage as outage:
         raise Refused(f"The model could not be asked. {outage}") from None
     except Refused as unusable:
         quality, reason = None, str(unusable)
-    with lab.db.write() as db:
-        model = settings.model or lab.config.planlab_model
+    with installation.db.write() as db:
+        model = settings.model or installation.config.planlab_model
         plans.change(db, row.id, model=model, model_quality=quality, model_reason=reason)
     return True
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from app.domain.base import Refused
 from app.storage.queries import jobs
 from app.usecases.commands import run_command
-from app.usecases.installation import Lab, find_study
+from app.usecases.installation import Installation, find_study
 
 # Each takes a core and a few hundred megabytes, so they take turns.
 _analysing, _sizing = threading.Lock(), threading.Lock()
@@ -19,18 +19,18 @@ _PATIENCE_SECONDS = 10
 _ANALYSED = ("participants", "trials", "comparisons", "attempts")
 
 
-def start_analysis(lab: Lab, slug: str, bots: bool) -> None:
-    with lab.db.write() as db:
+def start_analysis(installation: Installation, slug: str, bots: bool) -> None:
+    with installation.db.write() as db:
         study_id = find_study(db, slug).id
         if (last := jobs.latest(db, study_id, jobs.ANALYSIS)) and not last.outcome:
             return
         jobs.forget(db, study_id, jobs.ANALYSIS)
-        job_id = jobs.start(db, study_id, jobs.ANALYSIS, 1, lab.name)
-    threading.Thread(target=_analyse, args=(lab, slug, bots, job_id), daemon=True).start()
+        job_id = jobs.start(db, study_id, jobs.ANALYSIS, 1, installation.name)
+    threading.Thread(target=_analyse, args=(installation, slug, bots, job_id), daemon=True).start()
 
 
-def last_job(lab: Lab, slug: str, kind: str = jobs.ANALYSIS) -> jobs.Job | None:
-    with lab.db.read() as db:
+def last_job(installation: Installation, slug: str, kind: str = jobs.ANALYSIS) -> jobs.Job | None:
+    with installation.db.read() as db:
         return jobs.latest(db, find_study(db, slug).id, kind)
 
 
@@ -41,30 +41,30 @@ def article_of(archive: bytes) -> str:
     return page[page.index("<article") : page.rindex("</main>")]
 
 
-def sample_size(lab: Lab, options: Mapping[str, str]) -> str:
+def sample_size(installation: Installation, options: Mapping[str, str]) -> str:
     if not all(re.fullmatch(r"[0-9.eE+-]{1,20}", value) for value in options.values()):
         raise Refused("Please give a number in each box.")
     if not _sizing.acquire(timeout=_PATIENCE_SECONDS):
         raise Refused("Other sample sizes are being worked out. Please try again in a moment.")
     try:
-        return run_command(lab, ["power", *(f"--{name}={value}" for name, value in options.items())])
+        return run_command(installation, ["power", *(f"--{name}={value}" for name, value in options.items())])
     finally:
         _sizing.release()
 
 
-def _analyse(lab: Lab, slug: str, bots: bool, job_id: int) -> None:
+def _analyse(installation: Installation, slug: str, bots: bool, job_id: int) -> None:
     outcome, archive = "It could not be started.", None
     try:
         with _analysing, tempfile.TemporaryDirectory() as temporary:
             data, report = Path(temporary, "export"), Path(temporary, "report")
             wanted = [*(f"--file={name}.csv" for name in _ANALYSED), *["--include-bots"] * bots]
-            run_command(lab, ["export", f"--out={data}", *wanted, slug])
-            run_command(lab, ["analyze", f"--out={report}", str(data)])
+            run_command(installation, ["export", f"--out={data}", *wanted, slug])
+            run_command(installation, ["analyze", f"--out={report}", str(data)])
             outcome, archive = "Done.", zipped(report)
     except Refused as refusal:
         outcome = str(refusal)
     finally:
-        with lab.db.write() as db:
+        with installation.db.write() as db:
             jobs.update(db, job_id, outcome=outcome, result=archive)
 
 

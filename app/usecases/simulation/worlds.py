@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from app.assistant.protocol import meaning
 from app.domain.base import STORED, Refused
 from app.domain.participation import events as e
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.tasks.fidelity import compare
 from app.domain.tasks.scoring import Accepted, AnswerKey, Ran, Scores, failure_cause, score
 from app.domain.tasks.task import Call, Task
@@ -59,7 +59,7 @@ class Worlds:
         outcome = Outcome(status=reply.status, arguments=reply.arguments, **reply.receipt.model_dump())
         return e.ActionRan(outcome=outcome, world=reply.world)
 
-    def serve(self, stop: Stop, trial: Trial) -> e.Event:
+    def serve(self, stop: RoutePage, trial: Trial) -> e.Event:
         """The event for which a trial awaits the world."""
         if trial.stage == "running":
             call = trial.attempts[-1].prediction.call
@@ -92,7 +92,7 @@ class Worlds:
         actions = self.actions(task)
         return meaning(suggested, actions, task.today) == meaning(specified, actions, task.today)
 
-    def _try_candidates(self, stop: Stop, trial: Trial) -> e.CandidatesTried:
+    def _try_candidates(self, stop: RoutePage, trial: Trial) -> e.CandidatesTried:
         tree = trial.search
         assert tree
         copy = self.after(stop.task, trial.world, tree.branch(tree.frontier[0]))

@@ -7,13 +7,11 @@ from flask_wtf import CSRFProtect
 
 from app.usecases.fieldwork.overview import overview
 from app.web.admin import access
-from app.web.admin.accounts import login
-from app.web.admin.accounts import users as accounts
+from app.web.admin.accounts import login, users
 from app.web.admin.builder import design, launch, texts
 from app.web.admin.fieldwork import pay, people, studies
-from app.web.admin.results import downloads, evaluation, ratings
-from app.web.admin.results import reports as results
-from app.web.http.context import lab
+from app.web.admin.results import downloads, evaluation, ratings, reports
+from app.web.http.context import installation
 
 # A form can hold a whole study file, which grows when it is encoded.
 MAX_REQUEST_BYTES = 4_000_000
@@ -21,7 +19,7 @@ MAX_REQUEST_BYTES = 4_000_000
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
 for _part in (
     login,
-    accounts,
+    users,
     studies,
     design,
     texts,
@@ -30,11 +28,11 @@ for _part in (
     people,
     ratings,
     pay,
-    results,
+    reports,
     downloads,
 ):
     blueprint.register_blueprint(_part.blueprint)
-blueprint.register_blueprint(results.sizing)
+blueprint.register_blueprint(reports.sizing)
 _csrf = CSRFProtect()
 
 
@@ -66,5 +64,5 @@ def _shared() -> dict[str, object]:
         "account": current_user,
         "may": access.may,
         "slug": slug,
-        "overview": lambda: overview(lab(), str(slug)),
+        "overview": lambda: overview(installation(), str(slug)),
     }

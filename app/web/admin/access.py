@@ -9,7 +9,7 @@ from flask_login import UserMixin, current_user
 
 from app.storage.queries.users import UserRow
 from app.usecases.operations.accounts import find_user
-from app.web.http.context import lab
+from app.web.http.context import installation
 
 V = TypeVar("V", bound=Callable[..., object])
 _ALLOWED: dict[object, tuple[str, ...]] = {}
@@ -23,7 +23,7 @@ class Account(UserMixin):
 
 
 def account_for(login: str) -> Account | None:
-    user = find_user(lab(), login.partition(" ")[0])
+    user = find_user(installation(), login.partition(" ")[0])
     return account if user and (account := Account(user)).id == login else None
 
 

@@ -2,9 +2,9 @@
 
 from flask import current_app
 
-from app.usecases.installation import Lab
+from app.usecases.installation import Installation
 
 
-def lab() -> Lab:
-    found: Lab = current_app.extensions["lab"]
+def installation() -> Installation:
+    found: Installation = current_app.extensions["installation"]
     return found

@@ -9,7 +9,7 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
-from app.web.http.context import lab
+from app.web.http.context import installation
 from app.web.http.logs import LOG
 
 MINUTES = 10
@@ -41,7 +41,7 @@ def settle_login(name: str, right: bool) -> None:
 
 
 def count_enrolment() -> None:
-    limit = RateLimitItemPerMinute(lab().config.planlab_enrolment_limit, MINUTES)
+    limit = RateLimitItemPerMinute(installation().config.planlab_enrolment_limit, MINUTES)
     key = ["enrol", request.remote_addr or ""]
     _allow(
         _limiter().hit(limit, *key), limit, key, "Too many people have entered from your network just now."

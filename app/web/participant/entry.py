@@ -13,12 +13,12 @@ from app.domain.participation.recruiting import BadLink
 from app.domain.study.consent import consent_version, notice
 from app.domain.study.definition import Study
 from app.usecases.authoring.drafts import draft_of
-from app.usecases.participation import admission as door
-from app.usecases.participation.admission import Knock, TurnedAway
+from app.usecases.participation import admission
+from app.usecases.participation.admission import Credentials, TurnedAway
 from app.usecases.participation.enrol import ConsentChanged, enrol, enrol_bot, new_nonce
 from app.usecases.participation.take_part import visit
 from app.web.http import throttle
-from app.web.http.context import lab
+from app.web.http.context import installation
 from app.web.participant.endings import ending_page
 from app.web.participant.forms import Form
 
@@ -33,9 +33,9 @@ def guard() -> ResponseReturnValue | None:
     """Strangers should not fill the database, or spend the model's budget, as bots or through a demo."""
     slug = (request.view_args or {})["slug"]
     if "bot" in request.args:
-        if not door.same(request.args["bot"], door.bot_pass(lab(), slug)):
+        if not admission.same(request.args["bot"], admission.bot_pass(installation(), slug)):
             raise Refused("This bot does not come from the server's own data folder.")
-    elif _from_outside() and door.is_demo(lab(), slug) and not current_user.is_authenticated:
+    elif _from_outside() and admission.is_demo(installation(), slug) and not current_user.is_authenticated:
         return redirect(url_for("admin.login.form", next=request.path))
     return None
 
@@ -48,15 +48,15 @@ def turn_away(turned: TurnedAway) -> str:
 @blueprint.get("")
 def consent(slug: str) -> ResponseReturnValue:
     if "bot" in request.args:
-        return _consent_page(draft_of(lab(), slug))
+        return _consent_page(draft_of(installation(), slug))
     try:
-        ticket, unsigned = door.ticket_for(lab(), slug, request.args, request.base_url), None
+        ticket, unsigned = admission.ticket_for(installation(), slug, request.args, request.base_url), None
     except BadLink as refusal:
         # Someone coming back with their submission's id needs no fresh signature.
         ticket, unsigned = "", refusal
-    g.resume = door.unfinished(lab(), slug, _remembered())
+    g.resume = admission.unfinished(installation(), slug, _remembered())
     try:
-        entrance = door.entrance(lab(), slug, _knock(ticket))
+        entrance = admission.find_entrance(installation(), slug, _credentials(ticket))
     except BadLink as refusal:
         raise unsigned or refusal from None
     return _to_page(entrance.token) if entrance.token else _consent_page(entrance.study, ticket)
@@ -64,12 +64,12 @@ def consent(slug: str) -> ResponseReturnValue:
 
 @blueprint.post("")
 def answer(slug: str) -> ResponseReturnValue:
-    form, knock = request.form, _knock(request.form.get("ticket", ""))
+    form, credentials = request.form, _credentials(request.form.get("ticket", ""))
     if "bot" in request.args:
         persona, seed = (request.args.get(name, "") for name in ("persona", "seed"))
-        return _to_page(enrol_bot(lab(), slug, form.get("nonce", ""), persona, seed))
+        return _to_page(enrol_bot(installation(), slug, form.get("nonce", ""), persona, seed))
     if form.get("consent") != "yes":
-        entrance = door.entrance(lab(), slug, knock)
+        entrance = admission.find_entrance(installation(), slug, credentials)
         return (
             _to_page(entrance.token)
             if entrance.token
@@ -77,14 +77,16 @@ def answer(slug: str) -> ResponseReturnValue:
         )
     throttle.count_enrolment()
     try:
-        token = enrol(lab(), slug, form.get("nonce", ""), knock, form.get("text", ""))
+        token = enrol(installation(), slug, form.get("nonce", ""), credentials, form.get("text", ""))
     except ConsentChanged as changed:
         return _consent_page(
-            door.entrance(lab(), slug, knock).study, knock.ticket, form=Form(notice=str(changed))
+            admission.find_entrance(installation(), slug, credentials).study,
+            credentials.ticket,
+            form=Form(notice=str(changed)),
         ), 409
     response = _to_page(token)
-    if not visit(lab(), token).study.recruiting.recruiter.submission:
-        tokens = ".".join([token, *knock.remembered][:REMEMBERED])
+    if not visit(installation(), token).study.recruiting.recruiter.submission:
+        tokens = ".".join([token, *credentials.remembered][:REMEMBERED])
         response.set_cookie(
             COOKIE,
             tokens,
@@ -108,8 +110,8 @@ def _to_page(token: str) -> Response:
     return redirect(url_for("pages.show", token=token), 303)
 
 
-def _knock(ticket: str) -> Knock:
-    return Knock(request.args, _remembered(), ticket)
+def _credentials(ticket: str) -> Credentials:
+    return Credentials(request.args, _remembered(), ticket)
 
 
 def _remembered() -> list[str]:

@@ -16,7 +16,7 @@ class ComparisonPage:
     screen = "participant/questions/comparison.html"
 
     def __init__(self, here: Driver) -> None:
-        stop, pair = here.stop, here.state.pair
+        stop, pair = here.page, here.state.pair
         assert pair
         self.title, self.position, self.count = "Which plan would help more?", stop.position, stop.of
         self.noun = "Question" if stop.question_id else "Request"
@@ -37,14 +37,17 @@ class AttemptPage:
     noun, title = "Question", "Follow the plan"
 
     def __init__(self, here: Driver, form: Form, now: datetime) -> None:
-        stop, run = here.stop, here.state.following
+        stop, run = here.page, here.state.following
         self._form, self.run = form, run
         self.position, self.count, self.text = stop.position, stop.of, stop.question.question
         self.seconds = max((run.deadline - now).total_seconds(), 0) if run else stop.settings.question_seconds
         steps = stop.question.plan(run.plans[-1]).steps if run else ()
         self.steps, self.total = steps[: len(run.results) if run else 0], len(steps)
         self.may_swap = bool(run and attempt.may_swap(stop, run))
-        self.compared, self.pressed = stop.page.kind == "questions" and stop.page.compare, form.opened
+        self.compared, self.pressed = (
+            stop.definition.kind == "questions" and stop.definition.compare,
+            form.opened,
+        )
         self.searches = bool(stop.study.library.passages)
         self.form_wanted = form_wanted(stop.question.answers)
 
@@ -56,4 +59,4 @@ class AttemptPage:
 
 
 def question_page(here: Driver, form: Form, now: datetime) -> ComparisonPage | AttemptPage:
-    return ComparisonPage(here) if here.stop.kind == "comparison" else AttemptPage(here, form, now)
+    return ComparisonPage(here) if here.page.kind == "comparison" else AttemptPage(here, form, now)

@@ -20,7 +20,7 @@ from simulated_apis.service import Action, Receipt
 
 class TrialPage:
     def __init__(self, here: Driver, form: Form) -> None:
-        stop, trial = here.stop, here.trial
+        stop, trial = here.page, here.trial
         self._here, self._form = here, form
         self.settings = settings = stop.settings
         self.title, self.today = stop.task.title, show(stop.task.today)

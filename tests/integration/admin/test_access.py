@@ -16,9 +16,9 @@ from tests.support.studies import changed, launch, preset, short_study
 
 
 @pytest.fixture(autouse=True)
-def demo(lab):
-    create_first_admin(lab)
-    open_demos(lab)
+def demo(installation):
+    create_first_admin(installation)
+    open_demos(installation)
 
 
 def test_admin_pages_need_the_right_password_and_a_token(client):
@@ -29,18 +29,18 @@ def test_admin_pages_need_the_right_password_and_a_token(client):
     assert client.post("/admin/studies/demo/preview", data={"cell": "AP-AE"}).status_code == 400
 
 
-def test_a_password_is_made_up_only_once(lab):
-    with lab.db.write() as db:
+def test_a_password_is_made_up_only_once(installation):
+    with installation.db.write() as db:
         db.exec_driver_sql("DELETE FROM users")
-    lab.config = Config(planlab_admin_password=None)
-    assert authenticate(lab, "admin", create_first_admin(lab))
-    assert create_first_admin(lab) is None
+    installation.config = Config(planlab_admin_password=None)
+    assert authenticate(installation, "admin", create_first_admin(installation))
+    assert create_first_admin(installation) is None
 
 
 @pytest.mark.parametrize(("public", "headers"), [(True, {}), (False, {"X-Forwarded-For": "192.0.2.1"})])
-def test_from_outside_a_demo_needs_a_login_and_a_real_study_does_not(lab, public, headers):
-    client = create_app(lab, public).test_client()
-    assert client.get(f"/s/{launch(lab, preset())}", headers=headers).status_code == 200
+def test_from_outside_a_demo_needs_a_login_and_a_real_study_does_not(installation, public, headers):
+    client = create_app(installation, public).test_client()
+    assert client.get(f"/s/{launch(installation, preset())}", headers=headers).status_code == 200
     assert client.post("/s/demo", headers=headers).location.startswith("/admin/login")
     log_in(client)
     assert client.get("/s/demo", headers=headers).status_code == 200
@@ -62,20 +62,20 @@ NAMES = {"section": "cells", "task": "balance", "task_file": "balance", "file": 
 
 
 @pytest.mark.parametrize("role", ["nobody", "researcher", "analyst", "rater"])
-def test_every_admin_route_admits_just_the_roles_that_it_should(lab, app, client, role):
-    launch(lab, changed(short_study("balance"), pay={"per_good_plan": 1}))
-    token = Person.consenting(lab, client, "test").finish().address.rpartition("/")[2]
-    pay_out(lab, "test", "admin", books(lab, "test").seal)
-    with lab.db.write() as db:
+def test_every_admin_route_admits_just_the_roles_that_it_should(installation, app, client, role):
+    launch(installation, changed(short_study("balance"), pay={"per_good_plan": 1}))
+    token = Person.consenting(installation, client, "test").finish().address.rpartition("/")[2]
+    pay_out(installation, "test", "admin", books(installation, "test").seal)
+    with installation.db.write() as db:
         # With a job that has not ended, no post starts another.
-        job = jobs.start(db, find_study(db, "test").id, jobs.ANALYSIS, 1, lab.name)
+        job = jobs.start(db, find_study(db, "test").id, jobs.ANALYSIS, 1, installation.name)
         jobs.update(db, job, result=b"a report")
-        job = jobs.start(db, find_study(db, "test").id, jobs.EVALUATION, 1, lab.name)
+        job = jobs.start(db, find_study(db, "test").id, jobs.EVALUATION, 1, installation.name)
         jobs.update(db, job, result=b"a report")
     client = app.test_client() if role == "nobody" else Admin(app, role, role).client
     csrf = hidden(client.get("/admin/login").text, "csrf_token")
     values = {"slug": "test", "pseudonym": "p0001", "position": 1, "number": 1, "page": 0, "source": "alarm"}
-    values["digest"] = next_plan(lab, "test", "someone")
+    values["digest"] = next_plan(installation, "test", "someone")
     rules = [
         r for r in app.url_map.iter_rules() if r.rule.startswith("/admin") and ".login." not in r.endpoint
     ]
@@ -102,7 +102,7 @@ def test_every_admin_route_admits_just_the_roles_that_it_should(lab, app, client
                 assert client.post(address).status_code == 400, address
 
 
-def test_accounts_are_added_and_removed_and_that_is_logged(lab, app, admin):
+def test_accounts_are_added_and_removed_and_that_is_logged(installation, app, admin):
     admin.visit("/admin/accounts").send(name=" Rater.1 ", role="rater", password="short", expect=422)
     assert "at least 10" in admin.error_at("password") and admin.fields["role"] == "rater"
     admin.send(password=PASSWORD)
@@ -111,7 +111,7 @@ def test_accounts_are_added_and_removed_and_that_is_logged(lab, app, admin):
     admin.send(to="/admin/accounts/remove", name="rater.1")
     assert rater.visit("/admin").address.startswith("/admin/login")
     assert "last researcher" in admin.send(to="/admin/accounts/remove", name="admin", expect=400).reads
-    assert [(row.who, row.what) for row in change_log(lab)[:2]] == [
+    assert [(row.who, row.what) for row in change_log(installation)[:2]] == [
         ("admin", "Removed rater.1"),
         ("admin", "Added rater.1 as rater"),
     ]

@@ -23,9 +23,9 @@ SLUGS = (f"random-{number}" for number in itertools.count())
 
 
 @pytest.fixture
-def draft(lab):
-    create_study(lab, preset(), "test")
-    return lambda: draft_of(lab, "test")
+def draft(installation):
+    create_study(installation, preset(), "test")
+    return lambda: draft_of(installation, "test")
 
 
 @settings(max_examples=25)
@@ -35,33 +35,33 @@ def test_a_study_goes_to_yaml_and_back(study):
     assert back.model_dump_json() == study.model_dump_json()
 
 
-def save_every_form(lab, admin, study, tasks):
-    create_study(lab, study, slug := next(SLUGS))
+def save_every_form(installation, admin, study, tasks):
+    create_study(installation, study, slug := next(SLUGS))
     parts = [
         *(f"task/{each.id}" for each in tasks),
         *(f"questionnaire/{each.id}" for each in study.all_questionnaires),
     ]
     for part in (*SECTIONS, *parts, "file"):
         assert "Saved to the draft" in admin.visit(f"/admin/studies/{slug}/design/{part}").save().reads
-        assert draft_of(lab, slug) == study, part
+        assert draft_of(installation, slug) == study, part
 
 
 @pytest.mark.only_on("sqlite")
 @pytest.mark.parametrize("name", ["plan-then-execute", "replication"])
-def test_saving_a_presets_forms_untouched_changes_nothing(lab, admin, name):
+def test_saving_a_presets_forms_untouched_changes_nothing(installation, admin, name):
     study = load_study(name, WORLDS)
-    save_every_form(lab, admin, study, study.all_tasks if name == "replication" else [])
-    assert [row.what for row in change_log(lab)] == ["Created the study"]
+    save_every_form(installation, admin, study, study.all_tasks if name == "replication" else [])
+    assert [row.what for row in change_log(installation)] == ["Created the study"]
 
 
 @pytest.mark.only_on("sqlite")
 @settings(max_examples=8)
 @given(studies())
-def test_any_study_goes_through_the_forms_without_loss(lab, admin, study):
-    save_every_form(lab, admin, study, study.tasks[:1])
+def test_any_study_goes_through_the_forms_without_loss(installation, admin, study):
+    save_every_form(installation, admin, study, study.tasks[:1])
 
 
-def test_a_study_starts_from_a_clone_or_an_upload(lab, admin, draft):
+def test_a_study_starts_from_a_clone_or_an_upload(installation, admin, draft):
     admin.visit("/admin/new").send(slug="copy", source="clone:test")
     file = admin.client.get("/admin/studies/copy/design/study.yaml").data
     admin.visit("/admin/new").send(
@@ -72,7 +72,7 @@ def test_a_study_starts_from_a_clone_or_an_upload(lab, admin, draft):
         and "line" in admin.error_at("file")
         and admin.fields["slug"] == "sent"
     )
-    assert draft_of(lab, admin.send(file=file).address.split("/")[3]) == draft()
+    assert draft_of(installation, admin.send(file=file).address.split("/")[3]) == draft()
 
 
 def test_an_upload_cannot_name_a_file_on_the_server(admin, tmp_path):
@@ -188,14 +188,14 @@ def test_a_task_that_cannot_be_used_is_not_saved(admin, draft, typed, reason):
     assert "another look" in admin.reads and draft() == preset()
 
 
-def test_a_cloned_task_with_a_new_rule_runs(lab, client, admin, draft):
+def test_a_cloned_task_with_a_new_rule_runs(installation, client, admin, draft):
     admin.visit("design/new-task?source=balance").send(do="add:f.script.rules")
     rule = {"script.rules.2.keywords": "peek\nglance", "script.rules.2.action": "get_balance"}
     admin.send({f"f.{name}": value for name, value in rule.items()}, do="refresh")
     admin.save({"id": "peek", "plan": "1. Log in\n2. Glance", "script.rules.2.arguments.account": "24680"})
     admin.visit("design/tasks").save({"tasks": "6"}).visit("design/pages").save({"pages": "4"})
     admin.visit("launch").send(to="open")
-    assert Person.consenting(lab, client, "test").run().acc_s == 1
+    assert Person.consenting(installation, client, "test").run().acc_s == 1
 
 
 def test_a_task_is_downloaded_and_added_from_its_file(admin, draft):
@@ -205,9 +205,9 @@ def test_a_task_is_downloaded_and_added_from_its_file(admin, draft):
     assert draft().tasks[-1] == task("alarm").but(id="again")
 
 
-def test_the_model_drafts_plans_and_the_chosen_one_needs_a_rating(lab, admin, draft, model):
+def test_the_model_drafts_plans_and_the_chosen_one_needs_a_rating(installation, admin, draft, model):
     assert "No model" in admin.visit("design/task/alarm").send(do="draft", expect=422).reads
-    lab.config.openai_base_url, lab.config.planlab_model = model.url, "small"
+    installation.config.openai_base_url, installation.config.planlab_model = model.url, "small"
     model.queue(says("1. Set it\n2. Cancel it"), says("Sorry."), Reply({}, 500))
     admin.send({"f.request": "Wake me early"}, do="draft")
     assert admin.page.count("Use this plan") == 1 and all("Wake me early" in each for each in model.prompts)
@@ -218,7 +218,9 @@ def test_the_model_drafts_plans_and_the_chosen_one_needs_a_rating(lab, admin, dr
     assert "small 3 1" in admin.visit("").reads
 
 
-def test_a_new_questionnaire_with_a_reversed_scale_reaches_the_export(lab, client, admin, draft, exported):
+def test_a_new_questionnaire_with_a_reversed_scale_reaches_the_export(
+    installation, client, admin, draft, exported
+):
     admin.visit("design/new-questionnaire").send(do="add:f.items").send(do="add:f.scales")
     items = {
         "0": {
@@ -243,7 +245,7 @@ def test_a_new_questionnaire_with_a_reversed_scale_reaches_the_export(lab, clien
         }
     )
     admin.visit("design/pages").save({"pages": "8 4"}).visit("launch").send(to="open")
-    Person.consenting(lab, client, "test").answer(joy="1", age="")
+    Person.consenting(installation, client, "test").answer(joy="1", age="")
     assert [(row["joy"], row["age"], row["gloom"]) for row in exported("participants")] == [("1", "", "-1")]
 
 

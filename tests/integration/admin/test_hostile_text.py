@@ -12,7 +12,9 @@ from tests.support.studies import OPEN, changed, launch, preset, short_study, ta
 HOSTILE = "=1+1 \"'></textarea><evil x=1>{{ 1234*2 }}{% raw %}${x}$request{0}%s"
 
 
-def test_hostile_text_stays_text_in_every_page_and_export(lab, app, client, admin, model, exported, tmp_path):
+def test_hostile_text_stays_text_in_every_page_and_export(
+    installation, app, client, admin, model, exported, tmp_path
+):
     pages = []
 
     def press(*arguments, **typed):
@@ -39,8 +41,11 @@ def test_hostile_text_stays_text_in_every_page_and_export(lab, app, client, admi
     study = short_study(
         "repair", assistant="llm", plan_source="live", model="m", base_url=model.url, show_world=True
     )
-    launch(lab, changed(study, tasks=[task("repair"), OPEN], pages=[{"kind": "tasks"}, preset().pages[-1]]))
-    person = Person.consenting(lab, client, "test")
+    launch(
+        installation,
+        changed(study, tasks=[task("repair"), OPEN], pages=[{"kind": "tasks"}, preset().pages[-1]]),
+    )
+    person = Person.consenting(installation, client, "test")
     until("editing")
     for do in ("edit:1", "add:2:inside", "split:2"):
         press(do, text=f"{HOSTILE} {do}")
@@ -63,9 +68,9 @@ def test_hostile_text_stays_text_in_every_page_and_export(lab, app, client, admi
     person.answer(**{item.id: HOSTILE for item in preset().questionnaires[-1].items})
 
     plans = []
-    while digest := next_plan(lab, "test", "admin"):
-        propose_next(lab, "test")
-        rate(lab, "test", "admin", digest, 1, HOSTILE)
+    while digest := next_plan(installation, "test", "admin"):
+        propose_next(installation, "test")
+        rate(installation, "test", "admin", digest, 1, HOSTILE)
         plans += [f"rate/{digest}", f"ratings/{digest}"]
     admin.visit("participants/p0001").send(do="exclude", reason=HOSTILE)
     frames = {
@@ -93,10 +98,10 @@ def test_hostile_text_stays_text_in_every_page_and_export(lab, app, client, admi
     assert not [cell for cell in cells if re.match(r"\s*[=+@-]", cell) and not re.fullmatch(r"-[\d.]+", cell)]
 
 
-def test_no_participant_can_read_or_change_anothers_trial(lab, client, begin):
+def test_no_participant_can_read_or_change_anothers_trial(installation, client, begin):
     first = begin("balance")
     first.press("edit:1", text="Private words")
-    second, before = Person.consenting(lab, client, "test"), first.here.state
+    second, before = Person.consenting(installation, client, "test"), first.here.state
     row = first.here.row
     borrowed = {
         "token": row.token,

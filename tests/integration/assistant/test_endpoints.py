@@ -41,8 +41,8 @@ def study(model):
 
 
 @pytest.fixture
-def enter(lab, client, study):
-    return lambda **settings: Person.consenting(lab, client, launch(lab, study(**settings)))
+def enter(installation, client, study):
+    return lambda **settings: Person.consenting(installation, client, launch(installation, study(**settings)))
 
 
 @pytest.fixture
@@ -57,15 +57,17 @@ def execute(evaluate):
     return lambda *more: evaluate("--modes=predefined", "--known-good-plans", *more)
 
 
-def status(lab):
-    return monitor(lab, "test").about.row.status
+def status(installation):
+    return monitor(installation, "test").about.row.status
 
 
 @pytest.mark.parametrize("name", PROVIDERS)
-def test_a_participant_is_scored_on_the_answers_and_never_on_a_failure(enter, lab, model, exported, name):
+def test_a_participant_is_scored_on_the_answers_and_never_on_a_failure(
+    enter, installation, model, exported, name
+):
     provider = PROVIDERS[name]
     model.otherwise = provider.giving(*provider.failures, *right())
-    assert enter().run().acc_s == 1 and status(lab) == "open"
+    assert enter().run().acc_s == 1 and status(installation) == "open"
     assert pick(exported("trials")[0], "acc_e", "invalid_predictions") == ["1", "0"]
     recorded = [
         {
@@ -87,9 +89,9 @@ def test_evaluate_scores_the_answers_and_never_a_failure(execute, model, tmp_pat
 
 
 @pytest.mark.parametrize("name", PROVIDERS)
-def test_the_launch_check_finds_the_way_of_asking(lab, study, model, planlab, name):
+def test_the_launch_check_finds_the_way_of_asking(installation, study, model, planlab, name):
     model.otherwise = PROVIDERS[name].giving(*right()[:1] * 2)
-    create_study(lab, study(), "test")
+    create_study(installation, study(), "test")
     (line,) = [each for each in planlab("study", "check", "test").stdout.splitlines() if "Model m" in each]
     assert line.startswith("good: ") and f"({PROVIDERS[name].way})" in line
 
@@ -110,77 +112,84 @@ def test_an_endpoint_that_refuses_every_format_is_asked_by_prompt(execute, model
     assert pick(rows(tmp_path / "runs.csv")[0], "acc_e", "answer_formats") == ["1", "prompt"]
 
 
-def test_where_no_provider_takes_the_schema_the_study_stays_open_and_asks_another_way(enter, lab, model):
+def test_where_no_provider_takes_the_schema_the_study_stays_open_and_asks_another_way(
+    enter, installation, model
+):
     refusal = error(404, "No endpoints found that can handle the requested parameters.", 404)
     model.otherwise = Provider([], {}, {"json_schema": refusal}).giving(*right())
-    assert enter().run().acc_s == 1 and status(lab) == "open"
+    assert enter().run().acc_s == 1 and status(installation) == "open"
     sent = [request["response_format"]["type"] for request in model.requests]
     assert sent == ["json_schema", "json_object", "json_object"]
 
 
-def test_a_way_of_asking_that_is_set_is_kept(lab, study, model, planlab):
+def test_a_way_of_asking_that_is_set_is_kept(installation, study, model, planlab):
     model.otherwise = DEEPSEEK.giving(*right())
-    create_study(lab, study(answer_format="json_schema"), "test")
+    create_study(installation, study(answer_format="json_schema"), "test")
     told = planlab("study", "open", "test").stderr
     assert "unavailable now" in told and "It works with answer_format json_object" in told
-    assert status(lab) == "draft"
+    assert status(installation) == "draft"
 
 
-def test_the_demo_opens_without_a_call_and_its_model_needs_no_setting(lab, client, model):
-    lab.config.openai_base_url, lab.config.planlab_model = model.url, "m"
-    assert "demo-llm" in open_demos(lab) and not model.requests
+def test_the_demo_opens_without_a_call_and_its_model_needs_no_setting(installation, client, model):
+    installation.config.openai_base_url, installation.config.planlab_model = model.url, "m"
+    assert "demo-llm" in open_demos(installation) and not model.requests
     model.otherwise = DEEPSEEK.giving("1. Log in\n2. Read the balance", *right())
-    demo = draft_of(lab, "demo-llm").settings.model_dump() | {"execution": "automatic"}
-    assert Person.consenting(lab, client, launch(lab, short_study("balance", **demo))).run().acc_s == 1
+    demo = draft_of(installation, "demo-llm").settings.model_dump() | {"execution": "automatic"}
+    assert (
+        Person.consenting(installation, client, launch(installation, short_study("balance", **demo)))
+        .run()
+        .acc_s
+        == 1
+    )
 
 
-def test_opening_mends_a_study_whose_endpoint_ignores_the_schema(lab, client, study, model, planlab):
+def test_opening_mends_a_study_whose_endpoint_ignores_the_schema(installation, client, study, model, planlab):
     model.otherwise = needs_the_shape
-    create_study(lab, study(action_prompt=OWN_PROMPT, execution="user"), "test")
+    create_study(installation, study(action_prompt=OWN_PROMPT, execution="user"), "test")
     assert "ignores the JSON schema" in planlab("study", "open", "test").stderr
-    person = Person.consenting(lab, client, "test").until("deciding")
+    person = Person.consenting(installation, client, "test").until("deciding")
     assert person.trial.attempts[0].prediction.call.action == "log_in"
     assert "Version 1" in planlab("study", "open", "test").stdout
 
 
-def test_only_the_model_that_needs_it_is_asked_in_another_way(lab, study, model, admin):
+def test_only_the_model_that_needs_it_is_asked_in_another_way(installation, study, model, admin):
     model.otherwise = lambda request: (
         needs_the_shape(request) if request["model"] == "b" else says(right()[0])
     )
     factor = Factor(name="llm", levels={name: {"model": name} for name in "ab"})
-    create_study(lab, study(action_prompt=OWN_PROMPT, factors=[factor]), "test")
+    create_study(installation, study(action_prompt=OWN_PROMPT, factors=[factor]), "test")
     assert "Version 1 is open. Model b" in admin.visit("launch").send(to="open").reads
-    assert [each.answer_format for each in draft_of(lab, "test").all_settings] == ["auto", "prompt"]
-    assert not review(lab, "test").is_new
+    assert [each.answer_format for each in draft_of(installation, "test").all_settings] == ["auto", "prompt"]
+    assert not review(installation, "test").is_new
 
 
-def test_a_schema_that_is_refused_without_a_reason_is_found_out(lab, study, model, planlab):
+def test_a_schema_that_is_refused_without_a_reason_is_found_out(installation, study, model, planlab):
     model.otherwise = Provider([], {}, {"json_schema": error(400, "Invalid argument.")}).giving(*right())
-    create_study(lab, study(), "test")
+    create_study(installation, study(), "test")
     assert planlab("study", "open", "test").exit_code == 0
-    assert draft_of(lab, "test").settings.answer_format == "json_object"
+    assert draft_of(installation, "test").settings.answer_format == "json_object"
 
 
 @pytest.mark.parametrize(
     ("reason", "reply"), [*OPENAI.shuts_out.items(), ("Use 'max_completion", OPENAI.refuses["max_tokens"])]
 )
-def test_a_study_that_its_provider_refuses_does_not_open(lab, study, model, planlab, reason, reply):
+def test_a_study_that_its_provider_refuses_does_not_open(installation, study, model, planlab, reason, reply):
     model.otherwise = lambda _: reply
-    create_study(lab, study(), "test")
+    create_study(installation, study(), "test")
     result = planlab("study", "open", "test")
-    assert (result.exit_code, status(lab)) == (1, "draft") and reason in result.stderr
+    assert (result.exit_code, status(installation)) == (1, "draft") and reason in result.stderr
 
 
-def test_the_launch_page_gives_the_reason_as_text_and_can_try_again(lab, study, model, admin):
+def test_the_launch_page_gives_the_reason_as_text_and_can_try_again(installation, study, model, admin):
     model.otherwise = lambda _: error(401, "<b>No</b> such key")
-    create_study(lab, study(), "test")
+    create_study(installation, study(), "test")
     assert "Must fix Model m" in admin.visit("launch").send().reads and "Test the model again" in admin.reads
     assert "&lt;b&gt;No&lt;/b&gt; such key" in admin.page
-    assert "such key" in admin.send(to="open", expect=400).reads and status(lab) == "draft"
+    assert "such key" in admin.send(to="open", expect=400).reads and status(installation) == "draft"
 
 
-def test_a_server_that_is_not_up_yet_is_only_a_warning(lab, study, planlab):
-    create_study(lab, study(base_url=f"http://127.0.0.1:{free_port()}/v1"), "test")
+def test_a_server_that_is_not_up_yet_is_only_a_warning(installation, study, planlab):
+    create_study(installation, study(base_url=f"http://127.0.0.1:{free_port()}/v1"), "test")
     result = planlab("study", "open", "test")
     assert (
         result.stdout == "Version 1 of test is open at /s/test\n" and "could not be reached" in result.stderr
@@ -199,14 +208,14 @@ def test_being_shut_out_pauses_enrolment_and_the_monitor_says_why(enter, client,
     assert "Planlab paused" not in admin.reads
 
 
-def test_a_model_that_newcomers_do_not_get_pauses_nothing(lab, enter, study, model, planlab):
+def test_a_model_that_newcomers_do_not_get_pauses_nothing(installation, enter, study, model, planlab):
     model.otherwise = lambda _: OPENAI.shuts_out["does not exist"]
     person = enter().until("predicting")
-    revise(lab, "test", "admin", "Replaced", lambda _: study(model="newer"))
-    open_study(lab, "test")
+    revise(installation, "test", "admin", "Replaced", lambda _: study(model="newer"))
+    open_study(installation, "test")
     person.press("continue")
     planlab("study", "check", "test")
-    assert len(model.requests) == 2 and status(lab) == "open"
+    assert len(model.requests) == 2 and status(installation) == "open"
 
 
 @pytest.mark.parametrize(("reason", "reply"), OPENAI.shuts_out.items())
@@ -230,18 +239,18 @@ def test_where_logprobs_are_refused_marks_come_from_samples(enter, model, name):
     assert (certainty.source, certainty.value) == ("samples", 0.5)
 
 
-def test_the_launch_check_warns_of_samples_that_would_all_agree(lab, study, model, planlab):
+def test_the_launch_check_warns_of_samples_that_would_all_agree(installation, study, model, planlab):
     model.otherwise = OPENAI.giving(*right())
-    create_study(lab, study(uncertainty="logprobs", temperature=0), "test")
+    create_study(installation, study(uncertainty="logprobs", temperature=0), "test")
     assert "would all agree" in planlab("study", "open", "test").stderr
 
 
 @pytest.mark.parametrize("reply", [says(right()[0]), finished("error")])
-def test_thinking_and_failed_replies_count_towards_the_cap(lab, client, study, model, reply):
+def test_thinking_and_failed_replies_count_towards_the_cap(installation, client, study, model, reply):
     model.queue(costing(reply, prompt_tokens=10, completion_tokens=5, total_tokens=900))
-    launch(lab, changed(study(), spending={"tokens_per_study": 500}))
-    Person.consenting(lab, client, "test").until("predicting").press("continue")
-    assert "has used 900 tokens" in monitor(lab, "test").spent
+    launch(installation, changed(study(), spending={"tokens_per_study": 500}))
+    Person.consenting(installation, client, "test").until("predicting").press("continue")
+    assert "has used 900 tokens" in monitor(installation, "test").spent
 
 
 def test_evaluate_has_options_for_reasoning_models_and_further_fields(execute, model, tmp_path):
@@ -254,12 +263,12 @@ def test_evaluate_has_options_for_reasoning_models_and_further_fields(execute, m
     assert "Planlab sets stream" in execute('--extra-body={"stream": true}').stderr
 
 
-def test_the_builder_sets_the_way_of_asking_and_further_fields(lab, study, admin):
-    create_study(lab, study(), "test")
+def test_the_builder_sets_the_way_of_asking_and_further_fields(installation, study, admin):
+    create_study(installation, study(), "test")
     admin.visit("design/assistant").save({"extra_body": '{"model": "x"}'}, 422)
     assert "Planlab sets model" in admin.error_at("f.extra_body")
     admin.save({"answer_format": "json_object", "extra_body": '{"user": "12"}'}).save()
-    settings = draft_of(lab, "test").settings
+    settings = draft_of(installation, "test").settings
     assert (settings.answer_format, settings.model_parameters) == ("json_object", {"user": "12"})
 
 
@@ -303,14 +312,14 @@ def test_planning_alone_says_when_most_plans_are_unreadable(planlab, model, tmp_
     )
 
 
-def test_a_version_from_a_release_with_fewer_settings_is_still_the_drafts(lab):
-    launch(lab, short_study("balance"))
-    with lab.db.write() as db:
+def test_a_version_from_a_release_with_fewer_settings_is_still_the_drafts(installation):
+    launch(installation, short_study("balance"))
+    with installation.db.write() as db:
         study_id = studies.find(db, "test").id
         (version,) = studies.released(db, study_id)
         older = studies.definition(db, version.id).model_dump_json(exclude={"settings": {"answer_format"}})
         db.execute(versions.update().values(definition=older, digest="older"))
-        assert preview_version(lab, db, study_id) == version.id
-    assert not review(lab, "test").is_new and open_study(lab, "test") == 1
-    revise(lab, "test", "admin", "Edited", lambda study: study.but(title="Another"))
-    assert review(lab, "test").is_new and open_study(lab, "test") == 2
+        assert preview_version(installation, db, study_id) == version.id
+    assert not review(installation, "test").is_new and open_study(installation, "test") == 1
+    revise(installation, "test", "admin", "Edited", lambda study: study.but(title="Another"))
+    assert review(installation, "test").is_new and open_study(installation, "test") == 2

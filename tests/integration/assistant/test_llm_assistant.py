@@ -22,8 +22,8 @@ KEY = "sk-test-0123456789"
 
 
 @pytest.fixture
-def begin(begin, lab, model):
-    lab.config.openai_base_url, lab.config.openai_api_key = model.url, SecretStr(KEY)
+def begin(begin, installation, model):
+    installation.config.openai_base_url, installation.config.openai_api_key = model.url, SecretStr(KEY)
     return lambda name="balance", **settings: begin(name, assistant="llm", model="tiny", **settings)
 
 
@@ -176,37 +176,37 @@ def held_call(person, model, pool):
     return release
 
 
-def test_a_second_tab_waits_for_the_call_under_way_and_others_go_on(begin, model, lab, client):
+def test_a_second_tab_waits_for_the_call_under_way_and_others_go_on(begin, model, installation, client):
     person = begin()
     with ThreadPoolExecutor() as pool:
         release = held_call(person, model, pool)
         person.press("continue")
         assert "working on this step" in person.reads
-        Person.consenting(lab, client, "test").until("predicting")
+        Person.consenting(installation, client, "test").until("predicting")
         release.set()
     assert (len(model.requests), person.trial.stage) == (1, "deciding")
 
 
 @pytest.mark.parametrize("cap", ["installation", "server"])
-def test_past_the_cap_on_calls_people_wait(begin, model, lab, client, cap):
+def test_past_the_cap_on_calls_people_wait(begin, model, installation, client, cap):
     if cap == "server":
-        lab.room_to_wait = threading.Semaphore(1)
+        installation.room_to_wait = threading.Semaphore(1)
     else:
-        lab.config.planlab_max_model_calls = 1
+        installation.config.planlab_max_model_calls = 1
     with ThreadPoolExecutor() as pool:
         release = held_call(begin(), model, pool)
-        other = Person.consenting(lab, client, "test").until("predicting")
+        other = Person.consenting(installation, client, "test").until("predicting")
         other.press("continue")
         assert len(model.requests) == 1 and "working on this step" in other.reads
         assert 'data-after="2"' in other.page
         release.set()
 
 
-def test_a_reply_after_its_lease_is_logged_but_not_applied(begin, model, lab, exported):
+def test_a_reply_after_its_lease_is_logged_but_not_applied(begin, model, installation, exported):
     person = begin()
     with ThreadPoolExecutor() as pool:
         release = held_call(person, model, pool)
-        with lab.db.write() as db:
+        with installation.db.write() as db:
             db.execute(llm_calls.update().values(deadline=now() - timedelta(seconds=1)))
         model.queue(BALANCE)
         person.press("continue")

@@ -14,22 +14,30 @@ ANSWER = predicts("get_balance", account="24680")
 
 
 @pytest.fixture
-def start(lab, model):
+def start(installation, model):
     """Each answer costs 150 tokens, and the task takes two."""
     model.otherwise = lambda _: ANSWER
     study = on_prolific(short_study("balance", assistant="llm", model="m", base_url=model.url))
-    return lambda **fields: launch(lab, changed(study, **fields))
+    return lambda **fields: launch(installation, changed(study, **fields))
 
 
-def test_at_the_studys_cap_enrolment_pauses_and_those_inside_finish(lab, client, admin, start, arrive):
+def test_at_the_studys_cap_enrolment_pauses_and_those_inside_finish(
+    installation, client, admin, start, arrive
+):
     start(spending={"tokens_per_study": 300})
     first, second = arrive(1), arrive(2)
     first.finish()
     assert "paused" in client.get(f"/s/{from_prolific(3)}").text and "CODE-completed" in second.finish().reads
     assert "has used 600 tokens" in admin.visit("").reads
     admin.send(to="status", status="open", expect=400)
-    revise(lab, "test", "admin", "Raised", lambda study: changed(study, spending={"tokens_per_study": 5000}))
-    open_study(lab, "test")
+    revise(
+        installation,
+        "test",
+        "admin",
+        "Raised",
+        lambda study: changed(study, spending={"tokens_per_study": 5000}),
+    )
+    open_study(installation, "test")
     assert arrive(3).here.row.number == 3
 
 

@@ -88,18 +88,20 @@ def test_samples_are_compared_with_the_models_own_suggestion(live, exported, nam
     ("uncertain", "marked"), [("cancel_alarm", "1"), ("create_alarm", "0"), ("list_alarms", "1")]
 )
 def test_planting_changes_a_researchers_mark_only_if_they_name_the_wrong_action(
-    lab, client, exported, uncertain, marked
+    installation, client, exported, uncertain, marked
 ):
     study = short_study("alarm", planted_errors="action", uncertainty="researcher")
     Person.consenting(
-        lab, client, launch(lab, study.but(tasks=(task("alarm").but(uncertain=(uncertain,)),)))
+        installation,
+        client,
+        launch(installation, study.but(tasks=(task("alarm").but(uncertain=(uncertain,)),))),
     ).finish()
     assert pick(exported("actions")[1], "action", "marked") == ["list_alarms", marked]
 
 
-def test_launch_names_the_errors_that_a_cell_cannot_act_on(lab, planlab):
-    create_study(lab, load_study("simulate-first", WORLDS), "test")
-    (warning,) = [each for each in review(lab, "test").checks if "cannot act" in each.title]
+def test_launch_names_the_errors_that_a_cell_cannot_act_on(installation, planlab):
+    create_study(installation, load_study("simulate-first", WORLDS), "test")
+    (warning,) = [each for each in review(installation, "test").checks if "cannot act" in each.title]
     assert warning.detail.startswith("Cell gated: wrong_action in alarm. They")
     assert warning.detail in planlab("study", "open", "test").stderr
 

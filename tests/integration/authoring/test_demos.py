@@ -12,50 +12,52 @@ from tests.support.studies import preset
 
 
 @pytest.fixture
-def old_demo(lab):
+def old_demo(installation):
     def old_demo(slug="demo", **changes):
-        create_study(lab, preset().but(title="An earlier preset", **changes), slug, demo=True)
-        open_study(lab, slug)
+        create_study(installation, preset().but(title="An earlier preset", **changes), slug, demo=True)
+        open_study(installation, slug)
 
     return old_demo
 
 
-def test_a_demo_is_renewed_and_its_people_keep_their_version(lab, client, old_demo):
+def test_a_demo_is_renewed_and_its_people_keep_their_version(installation, client, old_demo):
     old_demo()
-    person = Person.consenting(lab, client, "demo")
-    Person.consenting(lab, client, "demo")
-    erase_participant(lab, "demo", "admin", "p0002")
-    set_status(lab, "demo", "paused")
-    set_status(lab, "demo", "open")
-    assert open_demos(lab) == ["demo"] and entrance(lab, "demo").study == preset()
+    person = Person.consenting(installation, client, "demo")
+    Person.consenting(installation, client, "demo")
+    erase_participant(installation, "demo", "admin", "p0002")
+    set_status(installation, "demo", "paused")
+    set_status(installation, "demo", "open")
+    assert open_demos(installation) == ["demo"] and entrance(installation, "demo").study == preset()
     assert person.here.study.title == "An earlier preset"
 
 
-def test_a_renewed_demo_takes_up_another_model(lab, model, old_demo):
-    lab.config.openai_base_url, lab.config.planlab_model = model.url, "first"
+def test_a_renewed_demo_takes_up_another_model(installation, model, old_demo):
+    installation.config.openai_base_url, installation.config.planlab_model = model.url, "first"
     old_demo("demo-llm", settings=preset().settings.but(assistant="llm"))
-    lab.config.planlab_model = "second"
-    open_demos(lab)
-    assert entrance(lab, "demo-llm").study.settings.model == "second"
+    installation.config.planlab_model = "second"
+    open_demos(installation)
+    assert entrance(installation, "demo-llm").study.settings.model == "second"
 
 
-def test_an_edited_demo_is_left_alone_even_once_it_is_opened(lab, old_demo):
+def test_an_edited_demo_is_left_alone_even_once_it_is_opened(installation, old_demo):
     old_demo()
-    revise(lab, "demo", "admin", "Replaced the question bank", lambda draft: draft.but(title="My own"))
-    open_study(lab, "demo")
-    assert open_demos(lab) == ["demo"] and draft_of(lab, "demo").title == "My own"
+    revise(
+        installation, "demo", "admin", "Replaced the question bank", lambda draft: draft.but(title="My own")
+    )
+    open_study(installation, "demo")
+    assert open_demos(installation) == ["demo"] and draft_of(installation, "demo").title == "My own"
 
 
-def test_edits_of_a_deleted_demo_do_not_count(lab, old_demo):
+def test_edits_of_a_deleted_demo_do_not_count(installation, old_demo):
     old_demo()
-    revise(lab, "demo", "admin", "Edited", lambda draft: draft.but(title="My own"))
-    delete_study(lab, "demo", "admin", "demo")
+    revise(installation, "demo", "admin", "Edited", lambda draft: draft.but(title="My own"))
+    delete_study(installation, "demo", "admin", "demo")
     old_demo()
-    open_demos(lab)
-    assert draft_of(lab, "demo") == preset()
+    open_demos(installation)
+    assert draft_of(installation, "demo") == preset()
 
 
-def test_a_demo_whose_people_had_other_factors_stays_open_as_it_is(lab, client, old_demo):
+def test_a_demo_whose_people_had_other_factors_stays_open_as_it_is(installation, client, old_demo):
     old_demo(factors=())
-    Person.consenting(lab, client, "demo")
-    assert open_demos(lab) == ["demo"] and draft_of(lab, "demo").factors == ()
+    Person.consenting(installation, client, "demo")
+    assert open_demos(installation) == ["demo"] and draft_of(installation, "demo").factors == ()

@@ -10,7 +10,7 @@ from app.config import Config
 from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.usecases.authoring.study_files import load_study
-from app.usecases.installation import open_lab
+from app.usecases.installation import open_installation
 from app.usecases.operations.maintenance import check_services
 from app.usecases.participation.enrol import enrol, new_nonce
 from app.usecases.results.rating import next_plan
@@ -21,10 +21,10 @@ from tests.support.studies import OPEN, ROOT, WORLDS, launch, preset, short_stud
 
 
 def test_an_open_task_runs_the_participants_own_request_and_is_not_scored(
-    lab, client, admin, model, exported
+    installation, client, admin, model, exported
 ):
     study = short_study("alarm", assistant="llm", model="small", base_url=model.url).but(tasks=(OPEN,))
-    person = Person.consenting(lab, client, launch(lab, study))
+    person = Person.consenting(installation, client, launch(installation, study))
     model.queue(says("1. Set the alarm"), predicts("create_alarm", time="6am", days=["Monday"]))
     person.press("request", 422, text=" ")
     person.press("request", text="Wake me at 6 on $today <b>")
@@ -39,7 +39,7 @@ def test_an_open_task_runs_the_participants_own_request_and_is_not_scored(
         "",
     )
     assert all("Wake me at 6 on $today" in prompt for prompt in model.prompts) and not next_plan(
-        lab, "test", "admin"
+        installation, "test", "admin"
     )
     assert "An open task is not scored" in admin.visit("participants/p0001/trials/1").reads
     assert "Saved" in admin.visit("design/task/ask").save().reads
@@ -50,12 +50,14 @@ def test_an_open_task_needs_a_model():
         Study(**short_study("alarm").model_dump() | {"tasks": [OPEN]})
 
 
-def test_the_replication_takes_the_papers_side_of_each_deviation(lab, client, model, exported):
+def test_the_replication_takes_the_papers_side_of_each_deviation(installation, client, model, exported):
     paper = load_study("replication", WORLDS)
     assert paper.task_order == "random"
     settings = paper.settings.but(model="small", base_url=model.url, planning="user", execution="user")
     person = Person.consenting(
-        lab, client, launch(lab, short_study("alarm").but(settings=settings, accuracy=paper.accuracy))
+        installation,
+        client,
+        launch(installation, short_study("alarm").but(settings=settings, accuracy=paper.accuracy)),
     )
     assert "Undo" not in person.reads and "Move down" not in person.reads
     person.press("move:1:after:2", 422)
@@ -73,25 +75,25 @@ def test_the_replication_takes_the_papers_side_of_each_deviation(lab, client, mo
     ]
 
 
-def test_a_factor_within_participants_is_counterbalanced_across_their_tasks(lab, client, exported):
+def test_a_factor_within_participants_is_counterbalanced_across_their_tasks(installation, client, exported):
     launch(
-        lab,
+        installation,
         short_study("alarm", "flight", factors=[preset().factors[0].but(within=True)]).but(
             task_order="latin"
         ),
     )
     for _ in range(4):
-        person = Person.consenting(lab, client, "test")
-        assert ("The plan is ready" in person.reads) == (person.here.stop.levels[0]["planning"] == "UP")
+        person = Person.consenting(installation, client, "test")
+        assert ("The plan is ready" in person.reads) == (person.here.page.levels[0]["planning"] == "UP")
         person.finish()
     seen = Counter((row["task"], row["position"], row["planning"]) for row in exported("trials"))
     assert len(seen) == 8 and {row["condition"] for row in exported("participants")} == {"all"}
 
 
-def test_cells_fill_in_step_with_their_targets_and_one_left_out_gets_nobody(lab, exported):
-    launch(lab, preset().but(target=4, targets={"UP-UE": 8}, left_out=("AP-AE",)))
+def test_cells_fill_in_step_with_their_targets_and_one_left_out_gets_nobody(installation, exported):
+    launch(installation, preset().but(target=4, targets={"UP-UE": 8}, left_out=("AP-AE",)))
     for _ in range(8):
-        enrol(lab, "test", new_nonce())
+        enrol(installation, "test", new_nonce())
     assert Counter(row["condition"] for row in exported("participants")) == {
         "AP-UE": 2,
         "UP-AE": 2,
@@ -99,7 +101,7 @@ def test_cells_fill_in_step_with_their_targets_and_one_left_out_gets_nobody(lab,
     }
 
 
-def test_a_lab_adds_a_service_as_the_docs_show(lab, planlab, tmp_path, monkeypatch):
+def test_a_lab_adds_a_service_as_the_docs_show(installation, planlab, tmp_path, monkeypatch):
     page = (ROOT / "docs" / "services.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     for name, content in re.findall(r"as `([\w.-]+)`:\n\n```\w+\n(.*?)```", page, re.DOTALL):
@@ -108,11 +110,11 @@ def test_a_lab_adds_a_service_as_the_docs_show(lab, planlab, tmp_path, monkeypat
     monkeypatch.setenv(*export.removeprefix("export ").replace("$PWD", str(tmp_path)).split("="))
     for command in commands[:-1]:
         assert planlab(*command.split()[1:]).exit_code == 0, command
-    with open_lab(Config()) as own:
+    with open_installation(Config()) as own:
         person = Person.consenting(own, create_app(own).test_client(), "books").until("execution_questions")
         assert "Renew Middlemarch for 2 weeks" in person.reads and person.trial.scores.acc_e == 1
     with pytest.raises(Refused, match="needs service library"):
-        check_services(lab)
+        check_services(installation)
 
 
 @pytest.mark.parametrize(

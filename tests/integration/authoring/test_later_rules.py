@@ -15,38 +15,38 @@ RULE = "show_world is no longer allowed"
 
 
 @pytest.fixture
-def person(begin, monkeypatch, lab):
+def person(begin, monkeypatch, installation):
     """They began before the rule came, and the server has been restarted since."""
     person, rules = begin("alarm", show_world=True), combinations._rules
     monkeypatch.setattr(combinations, "_rules", lambda each: rules(each) | {RULE: each.show_world})
-    lab._versions.clear()
+    installation._versions.clear()
     return person
 
 
-def test_its_people_finish_and_it_is_verified_and_exported(lab, person, exported):
+def test_its_people_finish_and_it_is_verified_and_exported(installation, person, exported):
     person.finish()
-    assert exported("trials")[0]["acc_e"] == "1" and verify_study(lab, "test").faults == []
+    assert exported("trials")[0]["acc_e"] == "1" and verify_study(installation, "test").faults == []
 
 
-def test_no_part_of_it_is_checked_again(lab, client, exported, admin, monkeypatch):
+def test_no_part_of_it_is_checked_again(installation, client, exported, admin, monkeypatch):
     def refuse(part):
         raise ValueError(RULE)
 
     study = short_study("alarm", planted_errors="action")
-    launch(lab, study.but(pages=(preset().pages[0], *study.pages)))
+    launch(installation, study.but(pages=(preset().pages[0], *study.pages)))
     for part in Authored.__subclasses__():
         monkeypatch.setattr(part, "check_rules", refuse)
-    Person.consenting(lab, client, "test").finish()
-    assert exported("trials")[0]["error_met"] == "1" and verify_study(lab, "test").faults == []
+    Person.consenting(installation, client, "test").finish()
+    assert exported("trials")[0]["error_met"] == "1" and verify_study(installation, "test").faults == []
     for page in ("", "participants/p0001", "pay", "versions/1", "design/task/alarm", "design/file"):
         admin.visit(page)
 
 
-def test_a_stored_field_is_not_checked_again(lab, client):
+def test_a_stored_field_is_not_checked_again(installation, client):
     study = short_study("alarm")
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         studies.add(db, "test", study.but(settings=study.settings.but(key_variable="OLD_NAME")), 1, "", False)
-    assert draft_of(lab, "test").settings.key_variable == "OLD_NAME"
+    assert draft_of(installation, "test").settings.key_variable == "OLD_NAME"
 
 
 @pytest.mark.slow
@@ -65,8 +65,8 @@ def test_the_same_version_can_be_resumed(person, planlab):
     assert "Version 1" in planlab("study", "open", "test").stdout
 
 
-def test_a_new_version_must_meet_the_rule(lab, person, planlab):
-    revise(lab, "test", "admin", "Edited", lambda draft: draft.but(title="Another title"))
+def test_a_new_version_must_meet_the_rule(installation, person, planlab):
+    revise(installation, "test", "admin", "Edited", lambda draft: draft.but(title="Another title"))
     assert RULE in planlab("study", "open", "test").stderr
     assert RULE in planlab("study", "check", "test").stdout
 
@@ -76,9 +76,9 @@ def test_a_clone_must_meet_the_rule(person, admin, planlab):
     assert RULE in planlab("study", "open", "clone").stderr
 
 
-def test_the_draft_can_be_mended_in_the_builder_and_set_back(lab, person, admin, planlab):
+def test_the_draft_can_be_mended_in_the_builder_and_set_back(installation, person, admin, planlab):
     admin.visit("design/oversight").save({"show_world": ""})
     assert "Version 2" in planlab("study", "open", "test").stdout
-    restore_draft(lab, "test", "admin", 1, fingerprint(data_of(draft_of(lab, "test"))))
+    restore_draft(installation, "test", "admin", 1, fingerprint(data_of(draft_of(installation, "test"))))
     assert RULE in admin.visit("launch").reads
     assert RULE in planlab("study", "open", "test").stderr

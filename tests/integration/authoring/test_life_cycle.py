@@ -19,13 +19,13 @@ from tests.support.studies import WORLDS, launch, preset, short_study
 PLANNING = {"name": "planning", "levels": {"AP": {"planning": "automatic"}, "UP": {"planning": "user"}}}
 
 
-def titles(lab, level, study):
-    create_study(lab, study, "checked")
-    return " ".join(check.title for check in review(lab, "checked").checks if check.level == level)
+def titles(installation, level, study):
+    create_study(installation, study, "checked")
+    return " ".join(check.title for check in review(installation, "checked").checks if check.level == level)
 
 
-def test_the_presets_checklist_names_what_is_not_ready(lab, admin):
-    create_study(lab, preset(), "test")
+def test_the_presets_checklist_names_what_is_not_ready(installation, admin):
+    create_study(installation, preset(), "test")
     for finding in (
         "still holds a placeholder",
         "adapted wording",
@@ -37,20 +37,20 @@ def test_the_presets_checklist_names_what_is_not_ready(lab, admin):
     assert "holds no placeholder" in admin.visit("launch").reads
 
 
-def test_the_estimate_counts_steps_and_live_plans(lab):
+def test_the_estimate_counts_steps_and_live_plans(installation):
     study = short_study("balance", "currency", assistant="llm", plan_source="live").but(target=50)
-    assert titles(lab, "note", study) == "About 6 model calls per participant, and 300 in all"
+    assert titles(installation, "note", study) == "About 6 model calls per participant, and 300 in all"
 
 
-def test_a_model_factor_with_the_scripted_assistant_is_pointed_out(lab):
+def test_a_model_factor_with_the_scripted_assistant_is_pointed_out(installation):
     factor = {"name": "llm", "levels": {"a": {"model": "a"}, "b": {"model": "b"}}}
     assert "a and b of llm would look the same" in titles(
-        lab, "warning", short_study("alarm", factors=[factor])
+        installation, "warning", short_study("alarm", factors=[factor])
     )
 
 
-def test_a_study_with_no_model_set_up_cannot_open(lab, admin, planlab):
-    create_study(lab, load_study("replication", WORLDS), "test")
+def test_a_study_with_no_model_set_up_cannot_open(installation, admin, planlab):
+    create_study(installation, load_study("replication", WORLDS), "test")
     assert "Must fix The model is not set up" in admin.visit("launch").reads
     admin.send(to="open", expect=400)
     assert planlab("study", "check", "test").exit_code == 1
@@ -64,31 +64,33 @@ def test_a_study_with_no_model_set_up_cannot_open(lab, admin, planlab):
         (Reply({}, 401), "obstacle: Model small gave no usable replies. The endpoint answered HTTP 401"),
     ],
 )
-def test_the_checklist_asks_each_model_once(lab, model, planlab, reply, finding):
+def test_the_checklist_asks_each_model_once(installation, model, planlab, reply, finding):
     model.queue(reply)
     create_study(
-        lab,
+        installation,
         short_study("balance", factors=[PLANNING], assistant="llm", model="small", base_url=model.url),
         "test",
     )
     assert finding in planlab("study", "check", "test").stdout and len(model.requests) == 1
 
 
-def test_a_change_makes_a_new_version_and_people_in_progress_keep_theirs(lab, client, admin, begin, exported):
+def test_a_change_makes_a_new_version_and_people_in_progress_keep_theirs(
+    installation, client, admin, begin, exported
+):
     first = begin("balance")
     admin.visit("design/task/balance").save({"request": "How rich am I?"})
-    assert "How rich" not in Person.consenting(lab, client, "test").reads
+    assert "How rich" not in Person.consenting(installation, client, "test").reads
     assert (
         "tasks / balance / request" in admin.visit("launch").reads
         and "<ins>How rich am I?</ins>" in admin.page
     )
     assert "Version 2 is open" in admin.send(to="open").reads
-    assert "How rich" in Person.consenting(lab, client, "test").reads
+    assert "How rich" in Person.consenting(installation, client, "test").reads
     assert "How rich" not in first.until("deciding").reads and "How rich" in admin.visit("versions/2").reads
     assert [row["study_version"] for row in exported("participants")] == ["1", "1", "2"]
 
 
-def test_only_the_draft_that_was_reviewed_is_opened_or_discarded(lab, app, admin, begin):
+def test_only_the_draft_that_was_reviewed_is_opened_or_discarded(installation, app, admin, begin):
     begin("balance")
     admin.visit("design").save({"title": "Reviewed"}).visit("launch")
     Admin(app).visit("design").save({"title": "Unseen"})
@@ -96,10 +98,10 @@ def test_only_the_draft_that_was_reviewed_is_opened_or_discarded(lab, app, admin
     Admin(app).visit("design").save({"title": "Also unseen"})
     assert "changed since you looked" in admin.send(to="open", expect=400).reads
     admin.visit("launch").send(to="versions/1/restore")
-    assert draft_of(lab, "test").title == "A short study"
+    assert draft_of(installation, "test").title == "A short study"
 
 
-def test_pausing_keeps_newcomers_out_and_resuming_publishes_nothing(lab, client, admin, begin):
+def test_pausing_keeps_newcomers_out_and_resuming_publishes_nothing(installation, client, admin, begin):
     person = begin("balance")
     admin.visit("design").save({"consent": "Half written"}).send(to="status", status="paused")
     assert "try again later" in client.get("/s/test").text
@@ -108,21 +110,21 @@ def test_pausing_keeps_newcomers_out_and_resuming_publishes_nothing(lab, client,
     assert "Do you agree?" in client.get("/s/test").text
 
 
-def test_the_design_is_fixed_once_anyone_has_taken_part(lab, client, admin):
-    launch(lab, short_study("balance", factors=[PLANNING]))
+def test_the_design_is_fixed_once_anyone_has_taken_part(installation, client, admin):
+    launch(installation, short_study("balance", factors=[PLANNING]))
     admin.visit("design/factors").save({"factors.0.levels.0.key": "auto"}).visit("launch").send(to="open")
-    Person.consenting(lab, client, "test")
+    Person.consenting(installation, client, "test")
     admin.visit("design/factors").save({"factors.0.levels.0.key": "other"})
     assert "clone the study" in admin.visit("launch").send(to="open", expect=400).reads
 
 
 def test_deleting_takes_a_closed_study_and_its_slug_and_spares_the_others(
-    lab, client, admin, begin, model, exported
+    installation, client, admin, begin, model, exported
 ):
-    Person.consenting(lab, client, launch(lab, short_study("alarm"), "other")).finish()
+    Person.consenting(installation, client, launch(installation, short_study("alarm"), "other")).finish()
 
     def sizes():
-        with lab.db.read() as db:
+        with installation.db.read() as db:
             return {
                 name: db.scalar(select(func.count()).select_from(table))
                 for name, table in metadata.tables.items()
@@ -132,20 +134,20 @@ def test_deleting_takes_a_closed_study_and_its_slug_and_spares_the_others(
     before = sizes()
     model.otherwise = lambda _: says("No.")
     begin("balance", assistant="llm", model="small", base_url=model.url).finish()
-    rate(lab, "test", "admin", next_plan(lab, "test", "admin"), 5)
-    decide(lab, "test", "admin", "p0001", False, "A test run")
+    rate(installation, "test", "admin", next_plan(installation, "test", "admin"), 5)
+    decide(installation, "test", "admin", "p0001", False, "A test run")
     assert "Close it first" in admin.visit("delete").send(slug="test", expect=422).reads
     admin.send(to="status", status="closed").visit("delete").send(slug="", expect=422).send(slug="test")
     assert sizes() == before and len(exported("trials", "other")) == 1
     assert "Deleted the study" in admin.visit("/admin/changes?study=test").reads
 
 
-def test_a_restart_neither_publishes_an_edited_demo_nor_resumes_a_paused_one(lab, client, planlab):
-    open_demos(lab)
-    revise(lab, "demo", "admin", "Edited", lambda study: study.but(consent="Half written"))
-    assert open_demos(lab) == ["demo"] and "Half written" not in client.get("/s/demo").text
+def test_a_restart_neither_publishes_an_edited_demo_nor_resumes_a_paused_one(installation, client, planlab):
+    open_demos(installation)
+    revise(installation, "demo", "admin", "Edited", lambda study: study.but(consent="Half written"))
+    assert open_demos(installation) == ["demo"] and "Half written" not in client.get("/s/demo").text
     planlab("study", "pause", "demo")
-    assert open_demos(lab) == []
+    assert open_demos(installation) == []
 
 
 def test_a_study_can_be_based_on_a_preset_that_is_itself_based_on_another(tmp_path):
@@ -153,8 +155,8 @@ def test_a_study_can_be_based_on_a_preset_that_is_itself_based_on_another(tmp_pa
     assert load_study(str(file), WORLDS) == load_study("replication", WORLDS).but(title="Another")
 
 
-def test_a_study_is_updated_from_a_file(lab, planlab, tmp_path):
-    launch(lab, preset())
+def test_a_study_is_updated_from_a_file(installation, planlab, tmp_path):
+    launch(installation, preset())
     (tmp_path / "new.yaml").write_text("based_on: plan-then-execute\ntitle: Another")
     planlab("study", "update", "test", tmp_path / "new.yaml")
     assert "Version 2" in planlab("study", "open", "test").stdout

@@ -5,13 +5,13 @@ import pytest
 from app.domain.base import Refused
 from app.domain.measures import trust
 from app.domain.measures.trust import is_yes_no
-from app.domain.study import launch_checks as checklist
+from app.domain.study import launch_checks
 from tests.support.studies import launch
 from tests.support.trust_items import LIKERT, NOT_YES_NO, asking, choice
 
 
 def about(study, name):
-    return [(check.level, check.title) for check in checklist.checks(study) if name in check.title]
+    return [(check.level, check.title) for check in launch_checks.checks(study) if name in check.title]
 
 
 @pytest.mark.parametrize("name", ["trust_p", "trust_e"])
@@ -22,9 +22,9 @@ def test_any_other_item_is_an_obstacle_and_says_nothing_of_trust(name, kind):
     assert {trust.trusted(study, name, {name: answer}) for answer in (0, 1, "0", "1")} == {None}
 
 
-def test_a_study_that_rates_trust_on_a_likert_item_does_not_open(lab):
+def test_a_study_that_rates_trust_on_a_likert_item_does_not_open(installation):
     with pytest.raises(Refused, match=r"needs trust_e to be a yes-or-no item\. But it is a likert item"):
-        launch(lab, asking("trust_e", LIKERT))
+        launch(installation, asking("trust_e", LIKERT))
 
 
 def test_a_scale_cannot_stand_for_trust():

@@ -13,9 +13,9 @@ pytestmark = pytest.mark.slow
 
 
 def test_bots_take_the_preset_take_no_places_and_stay_out_of_exports(
-    lab, planlab, arrive, exported, tmp_path
+    installation, planlab, arrive, exported, tmp_path
 ):
-    launch(lab, changed(on_prolific(preset()), target=1))
+    launch(installation, changed(on_prolific(preset()), target=1))
     assert planlab("simulate", "test", "--participants", 6).exit_code == 0
     assert (
         exported("participants") == exported("events") == []
@@ -35,9 +35,9 @@ def test_bots_take_the_preset_take_no_places_and_stay_out_of_exports(
     assert "Verified 10" in planlab("verify", "test").stdout
 
 
-def test_a_careful_bot_mends_what_a_trusting_one_lets_pass(lab, planlab, exported):
+def test_a_careful_bot_mends_what_a_trusting_one_lets_pass(installation, planlab, exported):
     create_study(
-        lab,
+        installation,
         short_study(
             "currency", "credit-card", "repair", "alarm", "flight", "trip", scripted_mistakes="always"
         ),
@@ -59,16 +59,16 @@ def test_a_careful_bot_mends_what_a_trusting_one_lets_pass(lab, planlab, exporte
     ]
 
 
-def test_the_same_seed_gives_the_same_data(lab, planlab, exported):
+def test_the_same_seed_gives_the_same_data(installation, planlab, exported):
     def run(slug, seed):
-        create_study(lab, short_study("currency", factors=preset().factors), slug)
+        create_study(installation, short_study("currency", factors=preset().factors), slug)
         planlab("simulate", slug, "--participants", 4, "--seed", seed)
         return [(row["participant"], row["data"]) for row in exported("events", slug, bots=True)]
 
     assert run("one", 1) == run("two", 1) != run("three", 2)
 
 
-def test_bots_manage_every_kind_of_item_and_an_open_task(lab, planlab, model, exported):
+def test_bots_manage_every_kind_of_item_and_an_open_task(installation, planlab, model, exported):
     model.otherwise = lambda request: (
         predicts("create_alarm", time="6am", days=["Monday"])
         if "response_format" in request
@@ -80,7 +80,7 @@ def test_bots_manage_every_kind_of_item_and_an_open_task(lab, planlab, model, ex
         {"kind": "tasks"},
     ]
     launch(
-        lab,
+        installation,
         changed(
             short_study("alarm", assistant="llm", model="m", base_url=model.url), tasks=[OPEN], pages=pages
         ),
@@ -89,8 +89,8 @@ def test_bots_manage_every_kind_of_item_and_an_open_task(lab, planlab, model, ex
     assert all("bot" in row["request"] for row in exported("trials", bots=True))
 
 
-def test_nobody_passes_for_a_bot_without_the_pass(lab, client, planlab):
-    create_study(lab, short_study("balance"), "test")
+def test_nobody_passes_for_a_bot_without_the_pass(installation, client, planlab):
+    create_study(installation, short_study("balance"), "test")
     assert client.post("/s/test?bot=1", data={"consent": "yes", "nonce": "n" * 32}).status_code == 400
     assert (
         "No Planlab answers"

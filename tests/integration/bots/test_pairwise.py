@@ -100,20 +100,21 @@ class Tolerant(Able):
 
 
 @pytest.mark.parametrize("part", range(4))
-def test_every_run_finishes_verifies_exports_and_replays(lab, app, admin, model, exported, part):
+def test_every_run_finishes_verifies_exports_and_replays(installation, app, admin, model, exported, part):
     assert set().union(*map(pairs, covering_set())) == set(possible())
     model.otherwise = Tolerant(task("alarm"), "search")
     with httpx2.Client(base_url="http://localhost", transport=httpx2.WSGITransport(app)) as client:
         for number, chosen in list(enumerate(covering_set()))[part::4]:
             study = short_study("alarm", model="m", base_url=model.url, uncertainty_samples=1, **chosen)
-            slug = launch(lab, study, f"s{number}")
+            slug = launch(installation, study, f"s{number}")
             for persona in (CAREFUL, TRUSTING, CARELESS):
-                assert Bot(client, slug, bot_pass(lab, slug), study, number, persona).run() == "completed", (
-                    chosen
-                )
-            assert verify_study(lab, slug).faults == [], chosen
+                assert (
+                    Bot(client, slug, bot_pass(installation, slug), study, number, persona).run()
+                    == "completed"
+                ), chosen
+            assert verify_study(installation, slug).faults == [], chosen
             assert [row["finished"] for row in exported("trials", slug, bots=True)] == ["1"] * 3
-            with record_of(lab, slug, "bot0003") as record:
+            with record_of(installation, slug, "bot0003") as record:
                 frames = replay.frames(record, record.trials[0])
             for frame in {each.state.trial.stage: at for at, each in enumerate(frames, 1)}.values():
                 admin.visit(f"/admin/studies/{slug}/participants/bot0003/trials/1/{frame}")

@@ -139,8 +139,8 @@ def test_what_cannot_be_evaluated_is_refused(evaluate, tmp_path, arguments, caus
 
 
 @pytest.mark.slow
-def test_the_admin_page_runs_an_evaluation(lab, admin):
-    launch(lab, short_study("team-dinner"))
+def test_the_admin_page_runs_an_evaluation(installation, admin):
+    launch(installation, short_study("team-dinner"))
     assert "at least one" in admin.visit("evaluation").send(modes=[], expect=422).error_at("modes")
     admin.send(modes=["search", "predefined"])
     deadline = time.monotonic() + 120
@@ -150,10 +150,10 @@ def test_the_admin_page_runs_an_evaluation(lab, admin):
 
 
 @pytest.mark.slow
-def test_bots_take_a_study_whose_factor_is_the_mode(lab, admin, planlab, exported, tmp_path):
+def test_bots_take_a_study_whose_factor_is_the_mode(installation, admin, planlab, exported, tmp_path):
     factor = Factor(name="mode", levels={mode: {"mode": mode} for mode in MODES})
     study = short_study("team-dinner", factors=[factor], enforce_plan=True)
-    launch(lab, changed(study, pages=[preset().pages[2].model_dump(), {"kind": "tasks"}]))
+    launch(installation, changed(study, pages=[preset().pages[2].model_dump(), {"kind": "tasks"}]))
     assert (
         planlab("simulate", "test", "--participants", 12).exit_code
         == planlab("verify", "test").exit_code

@@ -12,18 +12,18 @@ from tests.support.person import Person, words
 from tests.support.studies import launch, preset, short_study
 
 
-def test_the_monitor_counts_progress_drop_outs_and_the_funnel(lab, client):
-    launch(lab, preset().but(target=61))
-    done, failed, idle, busy = (Person.consenting(lab, client, "test") for _ in range(4))
-    start_preview(lab, "test", "AP-AE")
+def test_the_monitor_counts_progress_drop_outs_and_the_funnel(installation, client):
+    launch(installation, preset().but(target=61))
+    done, failed, idle, busy = (Person.consenting(installation, client, "test") for _ in range(4))
+    start_preview(installation, "test", "AP-AE")
     done.finish()
     failed.until(page="comprehension").answer(check_actions="all")
     failed.answer(check_actions="all")
     idle.until(page="practice")
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         db.execute(participants.update().filter_by(number=3).values(updated_at=now() - timedelta(minutes=31)))
         db.execute(participants.update().filter_by(number=1).values(started_at=now() - timedelta(minutes=40)))
-    seen = monitor(lab, "test")
+    seen = monitor(installation, "test")
     assert seen.total[:6] == (244, 4, 1, 1, 1, 1) and round(seen.total.minutes) == 40
     assert (
         seen.cells[idle.here.row.cell][:6] == (61, 1, 0, 0, 1, 0)
@@ -39,29 +39,29 @@ def test_the_monitor_counts_progress_drop_outs_and_the_funnel(lab, client):
     assert seen.funnel[-1] == ("open-feedback", 1, 0, 0)
 
 
-def test_verify_checks_the_monitors_counts(lab, begin):
+def test_verify_checks_the_monitors_counts(installation, begin):
     begin("balance").finish()
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         db.execute(tallies.update().values(people=2))
-    assert verify_study(lab, "test").faults == ["the monitor's counts differ from the participants"]
+    assert verify_study(installation, "test").faults == ["the monitor's counts differ from the participants"]
 
 
-def test_the_monitor_shows_each_models_calls_errors_and_tokens(lab, admin, begin, model):
+def test_the_monitor_shows_each_models_calls_errors_and_tokens(installation, admin, begin, model):
     model.queue(Reply({}, 503), predicts("get_balance", account="1"), predicts("get_balance", account="1"))
     begin("balance", assistant="llm", model="small", base_url=model.url).finish()
-    (health,) = monitor(lab, "test").models
+    (health,) = monitor(installation, "test").models
     assert health.tally == ("small", 3, 1, 240, 60, 300) and 0 <= health.median_ms <= health.slow_ms
     assert "small: The endpoint answered HTTP 503" in admin.visit("").reads
 
 
-def test_participants_are_searched_filtered_and_paged(lab, client, admin):
+def test_participants_are_searched_filtered_and_paged(installation, client, admin):
     def listed(query):
         return re.findall(r">(p\d{4})<", admin.visit(f"participants?{query}").page)
 
-    launch(lab, short_study("balance", factors=preset().factors[:1]))
-    person = Person.consenting(lab, client, "test").finish()
+    launch(installation, short_study("balance", factors=preset().factors[:1]))
+    person = Person.consenting(installation, client, "test").finish()
     for _ in range(59):
-        enrol(lab, "test", new_nonce())
+        enrol(installation, "test", new_nonce())
     first = listed("")
     older = re.search(r"before=\d+", admin.page)[0]
     assert (

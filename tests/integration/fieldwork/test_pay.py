@@ -16,25 +16,28 @@ CLEAN += 's1,ann,AWAITING REVIEW,2025-01-01,30,"Dutch, Thai"\n'
 
 
 @pytest.fixture
-def people(lab, arrive):
+def people(installation, arrive):
     """One mends the plan, one earns nothing, and one does not finish."""
-    launch(lab, changed(on_prolific(short_study("currency")), pay=PAY))
+    launch(installation, changed(on_prolific(short_study("currency")), pay=PAY))
     people = [arrive(number) for number in (1, 2, 3)]
     people[0].split("2.2", "Sell dollars")
     return [people[0].finish(), people[1].finish(), people[2]]
 
 
-def test_later_ratings_give_only_the_difference(lab, admin, people, exported):
+def test_later_ratings_give_only_the_difference(installation, admin, people, exported):
     def pay():
         return admin.visit("pay").send(to="pay/bonuses").reads
 
     digest = exported("trials")[0]["plan_id"].removeprefix("plan-")
-    assert "Plans without a rating 1" in pay() and bonus_file(lab, "test", 1) == f"{prolific_id(1)},0.05\n"
+    assert (
+        "Plans without a rating 1" in pay()
+        and bonus_file(installation, "test", 1) == f"{prolific_id(1)},0.05\n"
+    )
     assert "Nobody is owed" in pay()
-    rate(lab, "test", "admin", digest, 5)
+    rate(installation, "test", "admin", digest, 5)
     pay()
     assert admin.client.get("/admin/studies/test/pay/bonuses/2").data == f"{prolific_id(1)},0.10\n".encode()
-    rate(lab, "test", "admin", digest, 4)
+    rate(installation, "test", "admin", digest, 4)
     assert "Nobody is owed" in pay()
     assert [(row["bonus_earned"], row["bonus_paid"]) for row in exported("participants")] == [
         ("0.05", "0.15"),
@@ -43,21 +46,21 @@ def test_later_ratings_give_only_the_difference(lab, admin, people, exported):
     ]
 
 
-def test_simultaneous_clicks_make_one_bonus_file(lab, people):
-    seal = books(lab, "test").seal
+def test_simultaneous_clicks_make_one_bonus_file(installation, people):
+    seal = books(installation, "test").seal
     with ThreadPoolExecutor(6) as pool:
-        tries = [pool.submit(pay_out, lab, "test", "admin", seal) for _ in range(6)]
+        tries = [pool.submit(pay_out, installation, "test", "admin", seal) for _ in range(6)]
     assert (
         sum(isinstance(each.exception(), Refused) for each in tries) == 5
-        and len(books(lab, "test").payouts) == 1
+        and len(books(installation, "test").payouts) == 1
     )
 
 
-def test_a_file_that_was_never_sent_is_cancelled_and_owed_again(lab, admin, people):
+def test_a_file_that_was_never_sent_is_cancelled_and_owed_again(installation, admin, people):
     admin.visit("pay").send(to="pay/bonuses").send(to="pay/bonuses/1")
-    assert not books(lab, "test").owed
+    assert not books(installation, "test").owed
     admin.send(to="pay/bonuses/1", unsent="yes").visit("pay/bonuses/1", 404)
-    assert list(map(str, books(lab, "test").owed.values())) == ["0.05"]
+    assert list(map(str, books(installation, "test").owed.values())) == ["0.05"]
 
 
 def test_prolifics_export_shows_who_is_complete_on_one_side_and_adds_demographics(admin, people, exported):

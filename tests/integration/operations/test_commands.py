@@ -12,11 +12,13 @@ from tests.support.person import Person, rows
 from tests.support.studies import task
 
 
-def test_a_study_is_created_opened_taken_exported_verified_and_closed(planlab, lab, client, tmp_path):
+def test_a_study_is_created_opened_taken_exported_verified_and_closed(
+    planlab, installation, client, tmp_path
+):
     assert planlab("study", "create", "plan-then-execute", "--slug", "pilot").exit_code == 0
     assert client.get("/s/pilot").status_code == 403
     assert "Version 1" in planlab("study", "open", "pilot").stdout
-    Person.consenting(lab, client, "pilot").finish()
+    Person.consenting(installation, client, "pilot").finish()
     assert "trials.csv: 6 rows" in planlab("export", "pilot", "--out", tmp_path / "out").stdout
     assert rows(tmp_path / "out" / "participants.csv")[0]["included"] == "1"
     assert "Verified 1 participants" in planlab("verify", "pilot").stdout
@@ -73,28 +75,28 @@ def test_plans_check_gives_a_line_for_each_plan(planlab, tmp_path):
         (participants.update().values(status="in_progress"), "the stored state differs"),
     ],
 )
-def test_verify_finds_damage(planlab, lab, begin, damage, fault):
+def test_verify_finds_damage(planlab, installation, begin, damage, fault):
     begin("balance").finish()
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         db.execute(damage)
     result = planlab("verify", "test")
     assert result.exit_code == 1 and "p0001: " in result.stderr and fault in result.stderr
 
 
-def test_the_migrations_give_the_declared_tables(lab):
-    with lab.db.write() as db:
+def test_the_migrations_give_the_declared_tables(installation):
+    with installation.db.write() as db:
         assert not compare_metadata(MigrationContext.configure(db), metadata)
-        assert lab.db.shared or db.exec_driver_sql("PRAGMA synchronous").scalar() == 2
+        assert installation.db.shared or db.exec_driver_sql("PRAGMA synchronous").scalar() == 2
 
 
-def test_a_model_adds_a_second_demo_and_another_model_a_new_version(lab, client, model):
-    assert open_demos(lab) == ["demo"]
-    lab.config.openai_base_url, lab.config.planlab_model = model.url, "first"
-    assert open_demos(lab) == ["demo", "demo-llm"]
-    person = Person.consenting(lab, client, "demo-llm")
-    lab.config.planlab_model = "second"
-    open_demos(lab)
-    assert (person.here.study.settings.model, entrance(lab, "demo-llm").study.settings.model) == (
+def test_a_model_adds_a_second_demo_and_another_model_a_new_version(installation, client, model):
+    assert open_demos(installation) == ["demo"]
+    installation.config.openai_base_url, installation.config.planlab_model = model.url, "first"
+    assert open_demos(installation) == ["demo", "demo-llm"]
+    person = Person.consenting(installation, client, "demo-llm")
+    installation.config.planlab_model = "second"
+    open_demos(installation)
+    assert (person.here.study.settings.model, entrance(installation, "demo-llm").study.settings.model) == (
         "first",
         "second",
     )

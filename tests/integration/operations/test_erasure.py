@@ -26,26 +26,33 @@ def with_model(model):
 
 
 def test_erasure_leaves_only_the_cell_the_page_the_amount_and_a_hash(
-    lab, client, arrive, model, planlab, exported
+    installation, client, arrive, model, planlab, exported
 ):
-    launch(lab, changed(with_model(model), pay={"per_cell": {"all": "1.5"}}))
+    launch(installation, changed(with_model(model), pay={"per_cell": {"all": "1.5"}}))
     person, other = arrive(1), arrive(2)
     for each, word in ((person, "SECRET"), (other, "KEPT")):
         each.press("edit:1", text=f"{word} plan")
         each.until("deciding").press("feedback", text=f"{word} comment")
         each.finish()
-    while propose_next(lab, "test"):
-        rate(lab, "test", "admin", next_plan(lab, "test", "admin"), 3)
-    decide(lab, "test", "admin", "p0001", False, "SECRET reason")
+    while propose_next(installation, "test"):
+        rate(installation, "test", "admin", next_plan(installation, "test", "admin"), 3)
+    decide(installation, "test", "admin", "p0001", False, "SECRET reason")
     reconcile(
-        lab, "test", "admin", export := f"Participant id,Status,Job\n{prolific_id(1)},APPROVED,SECRET job"
+        installation,
+        "test",
+        "admin",
+        export := f"Participant id,Status,Job\n{prolific_id(1)},APPROVED,SECRET job",
     )
-    pay_out(lab, "test", "admin", books(lab, "test").seal)
-    assert on_disk(lab, "SECRET") and on_disk(lab, prolific_id(1))
+    pay_out(installation, "test", "admin", books(installation, "test").seal)
+    assert on_disk(installation, "SECRET") and on_disk(installation, prolific_id(1))
 
     assert "Erased p0001" in planlab("erase", "test", prolific_id(1)).stdout
-    reconcile(lab, "test", "admin", export)
-    assert not on_disk(lab, "SECRET") and not on_disk(lab, prolific_id(1)) and on_disk(lab, "KEPT comment")
+    reconcile(installation, "test", "admin", export)
+    assert (
+        not on_disk(installation, "SECRET")
+        and not on_disk(installation, prolific_id(1))
+        and on_disk(installation, "KEPT comment")
+    )
     assert {name: value for name, value in exported("participants")[0].items() if value} == {
         "participant": "p0001", "bot": "0", "condition": "all", "status": "erased", "included": "0",
         "exclusion_reason": "not_completed", "study_version": "1", "last_page": "task 1",
@@ -55,16 +62,19 @@ def test_erasure_leaves_only_the_cell_the_page_the_amount_and_a_hash(
         row["participant"] for table in ("events", "llm_calls", "trials", "pages") for row in exported(table)
     } == {"p0002"}
     assert (
-        standing(lab, "test").by_basis.total() == 2
-        and bonus_file(lab, "test", 1) == f"{prolific_id(2)},1.50\n"
+        standing(installation, "test").by_basis.total() == 2
+        and bonus_file(installation, "test", 1) == f"{prolific_id(2)},1.50\n"
     )
-    assert monitor(lab, "test").funnel == [("task 1", 2, 0, 1)] and verify_study(lab, "test").faults == []
+    assert (
+        monitor(installation, "test").funnel == [("task 1", 2, 0, 1)]
+        and verify_study(installation, "test").faults == []
+    )
     assert "CODE-repeated" in client.get(f"/s/{from_prolific(1, submission='new')}").text
     assert "has been erased" in client.get(person.address).text
 
 
-def test_a_model_reply_that_comes_after_erasure_is_dropped(lab, client, arrive, model, exported):
-    launch(lab, with_model(model))
+def test_a_model_reply_that_comes_after_erasure_is_dropped(installation, client, arrive, model, exported):
+    launch(installation, with_model(model))
     person, hold = arrive(1).until("predicting"), threading.Event()
     model.queue(Reply(predicts("get_balance", account="SECRET").body, hold=hold))
     with ThreadPoolExecutor(1) as pool:
@@ -76,24 +86,24 @@ def test_a_model_reply_that_comes_after_erasure_is_dropped(lab, client, arrive, 
     assert (
         "has been erased" in person.reads
         and exported("events") == exported("llm_calls") == []
-        and not on_disk(lab, "SECRET")
+        and not on_disk(installation, "SECRET")
     )
 
 
 @pytest.mark.only_on("sqlite")
-def test_text_that_sqlite_has_moved_about_leaves_no_copy(lab, client):
-    launch(lab, short_study("balance"))
-    people, rng = [Person.consenting(lab, client, "test") for _ in range(12)], Random(1)
+def test_text_that_sqlite_has_moved_about_leaves_no_copy(installation, client):
+    launch(installation, short_study("balance"))
+    people, rng = [Person.consenting(installation, client, "test") for _ in range(12)], Random(1)
     for turn in range(150):
         index = rng.randrange(12)
         people[index].press("edit:1", text=f"MARK{index}X{turn} " * rng.choice([1, 5, 40, 120]))
     for index in range(12):
-        erase_participant(lab, "test", "admin", f"p{index + 1:04}")
-        wait_until_gone(lab, f"MARK{index}X")
+        erase_participant(installation, "test", "admin", f"p{index + 1:04}")
+        wait_until_gone(installation, f"MARK{index}X")
 
 
 @pytest.mark.only_on("sqlite")
-def test_erasure_during_an_export_reaches_the_files_afterwards(lab, admin, begin, monkeypatch):
+def test_erasure_during_an_export_reaches_the_files_afterwards(installation, admin, begin, monkeypatch):
     monkeypatch.setattr(scrubber, "RETRY_SECONDS", 0.05)
     begin("balance").press("edit:1", text="SECRET")
     assert (
@@ -101,8 +111,8 @@ def test_erasure_during_an_export_reaches_the_files_afterwards(lab, admin, begin
         .send(to="participants/p0001/erase", expect=422)
         .error_at("pseudonym")
     )
-    with lab.db.read() as snapshot:
+    with installation.db.read() as snapshot:
         snapshot.exec_driver_sql("SELECT count(*) FROM events").all()
         assert "Their data is erased" in admin.send(to="participants/p0001/erase", pseudonym="p0001").reads
-        assert on_disk(lab, "SECRET")
-    wait_until_gone(lab, "SECRET")
+        assert on_disk(installation, "SECRET")
+    wait_until_gone(installation, "SECRET")

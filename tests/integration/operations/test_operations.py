@@ -26,11 +26,11 @@ def ask(file, query):
 
 
 def test_a_migration_is_preceded_by_a_backup_and_older_code_then_refuses(
-    lab, begin, planlab, tmp_path, monkeypatch
+    installation, begin, planlab, tmp_path, monkeypatch
 ):
     begin("balance")
     later = shutil.copytree(data_folder("migrations"), tmp_path / "migrations")
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         head = schema.revision(db)
     (later / "versions" / "9999_later.py").write_text(
         f"revision, down_revision = '9999', '{head}'\ndef upgrade(): pass"
@@ -46,17 +46,20 @@ def test_a_migration_is_preceded_by_a_backup_and_older_code_then_refuses(
     assert "newer Planlab" in planlab("study", "list").stderr
     # SQLite's file can be copied without knowing its tables.
     copied = planlab("backup", tmp_path / "newer")
-    assert "newer Planlab" in (copied if lab.db.shared else planlab("restore", tmp_path / "newer")).stderr
+    assert (
+        "newer Planlab"
+        in (copied if installation.db.shared else planlab("restore", tmp_path / "newer")).stderr
+    )
 
 
 def test_restoring_keeps_the_database_that_it_replaces_and_refuses_a_broken_backup(
-    lab, begin, planlab, tmp_path
+    installation, begin, planlab, tmp_path
 ):
     person, copy = begin("balance"), tmp_path / "copy"
     planlab("backup", copy)
     assert "already exists" in planlab("backup", copy).stderr and copy.stat().st_mode & 0o077 == 0
     person.finish()
-    lab.db.close()
+    installation.db.close()
     for broken in (b"", b"Not a database", copy.read_bytes()[:50_000]):
         (tmp_path / "broken").write_bytes(broken)
         assert "not a whole Planlab database" in planlab("restore", tmp_path / "broken").stderr
@@ -71,11 +74,11 @@ def test_restoring_keeps_the_database_that_it_replaces_and_refuses_a_broken_back
 
 
 @pytest.mark.only_on("sqlite")
-def test_a_damaged_database_can_be_restored(lab, begin, planlab, tmp_path):
+def test_a_damaged_database_can_be_restored(installation, begin, planlab, tmp_path):
     begin("balance")
     planlab("backup", copy := tmp_path / "copy")
-    lab.db.close()
-    lab.db.file.write_bytes(b"Damaged" * 1000)
+    installation.db.close()
+    installation.db.file.write_bytes(b"Damaged" * 1000)
     assert planlab("restore", copy).exit_code == planlab("verify", "test").exit_code == 0
 
 
@@ -86,10 +89,13 @@ def test_a_damaged_database_can_be_restored(lab, begin, planlab, tmp_path):
         ({"planlab_proxies": 1}, {"X-Forwarded-Proto": "https", "X-Forwarded-Host": "lab.example"}),
     ],
 )
-def test_behind_a_proxy_links_are_right_and_cookies_secure(lab, admin, variables, headers):
-    launch(lab, short_study("balance"))
-    lab.config = Config(**variables)
-    client, headers = create_app(lab).test_client(), headers | {"Referer": "https://lab.example/admin"}
+def test_behind_a_proxy_links_are_right_and_cookies_secure(installation, admin, variables, headers):
+    launch(installation, short_study("balance"))
+    installation.config = Config(**variables)
+    client, headers = (
+        create_app(installation).test_client(),
+        headers | {"Referer": "https://lab.example/admin"},
+    )
     form = {
         "name": "admin",
         "password": PASSWORD,
@@ -115,18 +121,18 @@ def test_guessing_passwords_is_throttled_by_address(app, admin):
 
 @pytest.mark.only_on("sqlite")
 @pytest.mark.slow
-def test_a_classroom_enters_from_one_address_and_a_flood_does_not(lab):
+def test_a_classroom_enters_from_one_address_and_a_flood_does_not(installation):
     def consent(address):
         return client.post(
             "/s/test", data={"consent": "yes", "nonce": new_nonce()}, headers={"X-Forwarded-For": address}
         )
 
-    launch(lab, short_study("balance"))
-    lab.config.planlab_proxies = 1
-    client = create_app(lab).test_client(use_cookies=False)
+    launch(installation, short_study("balance"))
+    installation.config.planlab_proxies = 1
+    client = create_app(installation).test_client(use_cookies=False)
     assert {consent("192.0.2.77").status_code for _ in range(500)} == {303}
     assert "Try again" in consent("192.0.2.77").text and consent("192.0.2.78").status_code == 303
-    assert not on_disk(lab, "192.0.2")
+    assert not on_disk(installation, "192.0.2")
 
 
 def test_guessing_many_names_is_throttled_too(client):

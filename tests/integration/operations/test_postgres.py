@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from app.config import Config
-from app.usecases.installation import open_lab
+from app.usecases.installation import open_installation
 from app.web import create_app
 from tests.support.admin import Admin
 from tests.support.model_server import predicts, says
@@ -17,25 +17,25 @@ from tests.support.studies import launch, on_prolific, short_study
 @pytest.mark.only_on("sqlite")
 @pytest.mark.slow
 def test_moving_keeps_everything_and_people_go_on(
-    lab, admin, arrive, model, planlab, empty_postgres, tmp_path, monkeypatch
+    installation, admin, arrive, model, planlab, empty_postgres, tmp_path, monkeypatch
 ):
     def export(name):
         assert planlab("export", "test", "--out", tmp_path / name).exit_code == 0
         return {file.name: file.read_bytes() for file in (tmp_path / name).glob("*.csv")}
 
     model.otherwise = lambda _: predicts("get_balance", account="24680")
-    launch(lab, on_prolific(short_study("balance", assistant="llm", model="m", base_url=model.url)))
+    launch(installation, on_prolific(short_study("balance", assistant="llm", model="m", base_url=model.url)))
     arrive(1).finish()
     (halfway := arrive(2)).press("edit:1", text="Zählen 数える")
     before = export("before")
     assert "Set DATABASE_URL" in planlab("move").stderr
     monkeypatch.setenv("DATABASE_URL", empty_postgres)
     assert "Stop the server first" in planlab("move").stderr
-    lab.db.close()
+    installation.db.close()
 
-    assert "Moved everything" in planlab("move").stdout and not lab.db.file.exists()
+    assert "Moved everything" in planlab("move").stdout and not installation.db.file.exists()
     assert export("after") == before
-    with open_lab(Config()) as moved:
+    with open_installation(Config()) as moved:
         app = create_app(moved)
         Person(moved, app.test_client(), halfway.address).finish()
         Person.consenting(moved, app.test_client(), launch(moved, short_study("alarm"), "next")).finish()
@@ -44,7 +44,7 @@ def test_moving_keeps_everything_and_people_go_on(
 
 
 @pytest.mark.only_on("postgresql")
-def test_moving_never_replaces_a_study(lab, begin, planlab, monkeypatch):
+def test_moving_never_replaces_a_study(installation, begin, planlab, monkeypatch):
     begin("balance")
     assert "There is no database" in planlab("move").stderr
     with monkeypatch.context() as patch:

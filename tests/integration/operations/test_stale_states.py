@@ -26,51 +26,51 @@ OUTDATED = {
 }
 
 
-def stored_row(lab, person):
-    with lab.db.read() as db:
+def stored_row(installation, person):
+    with installation.db.read() as db:
         return participants.by_token(db, person.address.rpartition("/")[2])
 
 
-def outdate(lab, person, how="folded by other rules"):
-    row = stored_row(lab, person)
-    with lab.db.write() as db:
+def outdate(installation, person, how="folded by other rules"):
+    row = stored_row(installation, person)
+    with installation.db.write() as db:
         text = OUTDATED[how](json.loads(row.state))
         db.execute(tables.participants.update().filter_by(id=row.id).values(state=text))
 
 
 @pytest.mark.parametrize("how", OUTDATED)
-def test_a_visit_rebuilds_the_state_and_changes_nothing_else(lab, begin, how):
+def test_a_visit_rebuilds_the_state_and_changes_nothing_else(installation, begin, how):
     person = begin("alarm").until("deciding")
-    before = stored_row(lab, person)
-    outdate(lab, person, how)
+    before = stored_row(installation, person)
+    outdate(installation, person, how)
     person.look()
-    assert stored_row(lab, person) == before
+    assert stored_row(installation, person) == before
 
 
-def test_a_page_that_was_open_during_the_upgrade_still_counts(lab, begin):
+def test_a_page_that_was_open_during_the_upgrade_still_counts(installation, begin):
     person = begin("alarm").until("deciding")
-    outdate(lab, person)
+    outdate(installation, person)
     person.press("proceed")
     assert person.actions == ["create_alarm"]
 
 
-def test_only_the_first_visit_reads_the_log(lab, begin, monkeypatch):
+def test_only_the_first_visit_reads_the_log(installation, begin, monkeypatch):
     person = begin("alarm").until("deciding")
-    outdate(lab, person)
+    outdate(installation, person)
     person.look()
     monkeypatch.delattr(log, "read")
     assert person.finish().here.row.status == "completed"
 
 
 @pytest.mark.parametrize("how", OUTDATED)
-def test_verify_rebuilds_the_state(lab, begin, how):
+def test_verify_rebuilds_the_state(installation, begin, how):
     person = begin("alarm").until("deciding")
-    before = stored_row(lab, person)
-    outdate(lab, person, how)
-    assert verify_study(lab, "test").faults == [] and stored_row(lab, person) == before
+    before = stored_row(installation, person)
+    outdate(installation, person, how)
+    assert verify_study(installation, "test").faults == [] and stored_row(installation, person) == before
 
 
-def test_new_rules_reach_the_cached_columns_and_the_tallies(lab, begin, monkeypatch):
+def test_new_rules_reach_the_cached_columns_and_the_tallies(installation, begin, monkeypatch):
     def new_rule(state, event):
         return old_rule(state, event).but(excluded=True, page_name="renamed")
 
@@ -78,54 +78,54 @@ def test_new_rules_reach_the_cached_columns_and_the_tallies(lab, begin, monkeypa
     monkeypatch.setattr(participant, "apply", new_rule)
     monkeypatch.setattr(states, "STAMP", "later")
     row = person.here.row
-    with lab.db.read() as db:
+    with installation.db.read() as db:
         assert tallies.people(db, row.study_id) == {row.standing: 1}
     assert (row.holds_place, row.page) == (False, "renamed")
 
 
-def test_a_late_renewal_undoes_neither_a_click_nor_its_tally(lab, begin):
+def test_a_late_renewal_undoes_neither_a_click_nor_its_tally(installation, begin):
     person = begin("balance")
     state = person.here.state
-    outdate(lab, person)
-    seen = stored_row(lab, person)
+    outdate(installation, person)
+    seen = stored_row(installation, person)
     person.finish()
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         participants.renew(db, seen, state.but(excluded=True))
-    assert person.here.row.status == "completed" and verify_study(lab, "test").faults == []
+    assert person.here.row.status == "completed" and verify_study(installation, "test").faults == []
 
 
-def test_an_erased_person_stays_erased(lab, begin):
+def test_an_erased_person_stays_erased(installation, begin):
     person = begin("balance")
-    erase_own(lab, person.here.row.token)
-    outdate(lab, person, "unreadable")
+    erase_own(installation, person.here.row.token)
+    outdate(installation, person, "unreadable")
     assert person.here.state.ending == "erased"
 
 
-def test_someone_with_a_stale_state_is_let_in_for_a_later_sitting(lab, arrive, client):
+def test_someone_with_a_stale_state_is_let_in_for_a_later_sitting(installation, arrive, client):
     pages = [{"kind": "tasks", "count": 1}, {"kind": "break", "code": "FIRST"}, {"kind": "tasks"}]
-    launch(lab, on_prolific(changed(short_study("balance", "alarm"), pages=pages)))
+    launch(installation, on_prolific(changed(short_study("balance", "alarm"), pages=pages)))
     person = arrive(1).until(page="break 1")
-    outdate(lab, person)
+    outdate(installation, person)
     assert client.get(f"/s/{from_prolific(1, submission='another')}").location == person.address
 
 
-def test_verify_finds_a_state_that_is_current_but_wrong(lab, begin):
+def test_verify_finds_a_state_that_is_current_but_wrong(installation, begin):
     here = begin("alarm").here
-    with lab.db.write() as db:
+    with installation.db.write() as db:
         db.execute(tables.participants.update().values(state=states.text_of(here.state.but(tries=3))))
-    assert verify_study(lab, "test").faults == ["p0001: the stored state differs from the log"]
+    assert verify_study(installation, "test").faults == ["p0001: the stored state differs from the log"]
 
 
 @pytest.mark.parametrize("how", ["bare", "folded by other rules"])
-def test_a_log_that_lost_its_end_is_not_taken_for_the_truth(lab, begin, how):
+def test_a_log_that_lost_its_end_is_not_taken_for_the_truth(installation, begin, how):
     person = begin("balance").finish()
-    outdate(lab, person, how)
-    with lab.db.write() as db:
+    outdate(installation, person, how)
+    with installation.db.write() as db:
         db.execute(tables.events.delete().filter_by(type="ended"))
-    assert "differs from the log, which ends" in verify_study(lab, "test").faults[0]
+    assert "differs from the log, which ends" in verify_study(installation, "test").faults[0]
     with pytest.raises(DamagedLog):
         person.look()
-    assert stored_row(lab, person).status == "completed"
+    assert stored_row(installation, person).status == "completed"
 
 
 @pytest.mark.parametrize("file", ["trial_fold.py", "outcome.py", "executors/search.py"])

@@ -31,7 +31,7 @@ def live(begin, model):
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_only_plan_react_lets_a_wayward_model_leave_its_plan(live, exported, lab, mode):
+def test_only_plan_react_lets_a_wayward_model_leave_its_plan(live, exported, installation, mode):
     wayward = Wayward(task("team-dinner"), "sequential", INVENTED)
     live(
         "team-dinner", wayward, mode=mode, enforce_plan=True, planning="automatic", execution="automatic"
@@ -57,7 +57,7 @@ def test_only_plan_react_lets_a_wayward_model_leave_its_plan(live, exported, lab
         == ["get_menu"] * 4 * (mode not in ("search", "plan_react"))
     )
     assert pick(row, "mode", "executor") == [mode, mode.replace("routed", "sequential")]
-    assert verify_study(lab, "test").faults == []
+    assert verify_study(installation, "test").faults == []
 
 
 def test_without_enforcement_the_same_model_leaves_a_predefined_plan(live, exported):

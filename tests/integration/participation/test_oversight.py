@@ -182,8 +182,8 @@ def test_the_plan_is_shown_in_three_ways(begin, display, details, blocks):
     )
 
 
-def test_a_combination_that_makes_no_sense_is_refused_with_the_reason(lab, admin):
-    create_study(lab, preset(), "test")
+def test_a_combination_that_makes_no_sense_is_refused_with_the_reason(installation, admin):
+    create_study(installation, preset(), "test")
     assert (
         "someone must accept the dry run"
         in admin.visit("design/oversight").save({"simulate_first": "true"}, expect=422).reads

@@ -14,34 +14,37 @@ from tests.support.studies import TASKS, launch, preset, short_study
 
 
 @pytest.fixture
-def person(lab, client):
-    return Person.consenting(lab, client, launch(lab, preset()))
+def person(installation, client):
+    return Person.consenting(installation, client, launch(installation, preset()))
 
 
-def test_looking_or_declining_stores_nothing(lab, client, exported):
-    launch(lab, preset())
+def test_looking_or_declining_stores_nothing(installation, client, exported):
+    launch(installation, preset())
     assert client.get("/s/test").status_code == 200
     assert "nothing about you was stored" in client.post("/s/test", data={"consent": "no"}).text
     assert exported("participants") == []
 
 
-def test_consenting_twice_enrols_once(lab, client, exported):
-    form = {"consent": "yes", "nonce": hidden(client.get(f"/s/{launch(lab, preset())}").text, "nonce")}
+def test_consenting_twice_enrols_once(installation, client, exported):
+    form = {
+        "consent": "yes",
+        "nonce": hidden(client.get(f"/s/{launch(installation, preset())}").text, "nonce"),
+    }
     assert client.post("/s/test", data=form).location == client.post("/s/test", data=form).location
     assert len(exported("participants")) == 1
 
 
-def test_people_who_arrive_together_fill_the_cells_evenly(lab, app, exported):
-    launch(lab, preset())
+def test_people_who_arrive_together_fill_the_cells_evenly(installation, app, exported):
+    launch(installation, preset())
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda _: Person.consenting(lab, app.test_client(), "test"), range(24)))
+        list(pool.map(lambda _: Person.consenting(installation, app.test_client(), "test"), range(24)))
     cells = [row["condition"] for row in exported("participants")]
     assert [cells.count(cell) for cell in preset().cells] == [6, 6, 6, 6]
 
 
-def test_a_closed_study_lets_nobody_in_but_lets_people_finish(lab, client, begin):
+def test_a_closed_study_lets_nobody_in_but_lets_people_finish(installation, client, begin):
     person = begin("balance")
-    set_status(lab, "test", "closed")
+    set_status(installation, "test", "closed")
     assert client.get("/s/test").status_code == 403
     assert client.post("/s/test", data={"consent": "yes", "nonce": "n" * 32}).status_code == 403
     assert "Thank you for taking part" in person.finish().reads
@@ -90,14 +93,14 @@ def test_a_second_try_at_the_comprehension_check_goes_on(person, exported):
 
 
 def test_failing_the_comprehension_check_twice_ends_the_study_and_frees_the_place(
-    lab, client, person, exported
+    installation, client, person, exported
 ):
-    others = [Person.consenting(lab, client, "test") for _ in range(3)]
+    others = [Person.consenting(installation, client, "test") for _ in range(3)]
     person.until(page="comprehension").answer(check_actions="all")
     person.answer(check_actions="any")
     assert "the study ends here" in person.reads
     person.press("next", 409)
-    assert Person.consenting(lab, client, "test").here.row.cell == person.here.row.cell
+    assert Person.consenting(installation, client, "test").here.row.cell == person.here.row.cell
     assert [row["status"] for row in exported("participants")][: len(others)] == ["failed_checks"] + [
         "in_progress"
     ] * 2
@@ -120,7 +123,7 @@ def test_scales_reverse_their_items_and_a_failed_attention_check_excludes(person
 def random_click(person, rng):
     """Any button of any page, sensible or not, and sometimes from a page that is out of date."""
     step, other, place = rng.randint(1, 16), rng.randint(1, 16), rng.choice(["before", "after", "inside"])
-    call = rng.choice(person.here.stop.task.reference)
+    call = rng.choice(person.here.page.task.reference)
     text = {"typed.text": rng.choice(["Sell dollars", "take route 2", "Cancel it", "ünïcode", ""])}
     do, fields = rng.choice(
         [
@@ -140,10 +143,10 @@ def random_click(person, rng):
 
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.slow
-def test_after_any_clicks_the_fold_of_the_log_is_the_stored_state(lab, client, seed):
+def test_after_any_clicks_the_fold_of_the_log_is_the_stored_state(installation, client, seed):
     rng = Random(seed)
     study = short_study(*rng.sample(TASKS, 2), execution="user" if seed % 4 else "automatic")
-    person = Person.consenting(lab, client, launch(lab, study))
+    person = Person.consenting(installation, client, launch(installation, study))
     while not (here := person.here).state.ending:
         if blank := next((line for line in here.trial.plan.lines if not line.step.text), None):
             person.press(f"edit:{blank.step.id}", text="Filled in")
@@ -151,6 +154,6 @@ def test_after_any_clicks_the_fold_of_the_log_is_the_stored_state(lab, client, s
             random_click(person, rng)
         else:
             person.go_on()
-        with lab.db.read() as db:
+        with installation.db.read() as db:
             assert fold(entry.event for entry in log.read(db, here.row.id)) == person.here.state
-    assert verify_study(lab, "test").faults == []
+    assert verify_study(installation, "test").faults == []

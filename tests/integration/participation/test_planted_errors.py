@@ -37,10 +37,12 @@ def with_error(name, at, **settings):
 
 @pytest.mark.parametrize(("name", "at"), EVERY_ERROR)
 @pytest.mark.slow
-def test_each_built_in_error_strikes_is_logged_and_is_disclosed(lab, client, exported, name, at):
+def test_each_built_in_error_strikes_is_logged_and_is_disclosed(installation, client, exported, name, at):
     error = task(name).errors[at]
     person = Person.consenting(
-        lab, client, launch(lab, with_error(name, at, planning="automatic", execution="automatic"))
+        installation,
+        client,
+        launch(installation, with_error(name, at, planning="automatic", execution="automatic")),
     )
     assert "planted" not in person.until("execution_questions").page
     assert "on purpose" in person.finish().reads and task(name).title in person.reads
@@ -62,12 +64,12 @@ def test_each_built_in_error_strikes_is_logged_and_is_disclosed(lab, client, exp
     assert events[planted - 1]["type"] == original
 
 
-def test_an_error_is_planted_in_a_models_work_too(lab, client, model, exported):
+def test_an_error_is_planted_in_a_models_work_too(installation, client, model, exported):
     model.otherwise = Able(task("currency"))
     study = with_error(
         "currency", 0, assistant="llm", model="m", base_url=model.url, plan_source="live", enforce_plan=True
     )
-    person = Person.consenting(lab, client, launch(lab, study)).until("deciding", 2)
+    person = Person.consenting(installation, client, launch(installation, study)).until("deciding", 2)
     assert "Buy 1,000 EUR" in person.reads
     person.press("feedback", text="Too little")
     assert "Buy 10,000 EUR" in person.until("deciding").reads
@@ -80,8 +82,10 @@ def test_an_error_is_planted_in_a_models_work_too(lab, client, model, exported):
     ]
 
 
-def test_a_changed_price_holds_for_one_call(lab, client, exported):
-    person = Person.consenting(lab, client, launch(lab, with_error("flight", 2))).until("reviewing", 2)
+def test_a_changed_price_holds_for_one_call(installation, client, exported):
+    person = Person.consenting(installation, client, launch(installation, with_error("flight", 2))).until(
+        "reviewing", 2
+    )
     assert "281 GBP, economy" in person.reads
     person.press("retry", text="That is dear")
     assert "118 GBP, economy" in person.until("reviewing").trial.attempts[-1].outcome.text
@@ -89,9 +93,9 @@ def test_a_changed_price_holds_for_one_call(lab, client, exported):
     assert pick(exported("trials")[0], "error_mended", "acc_e") == ["1", "1"]
 
 
-def test_a_dry_run_shows_the_error_that_would_run(lab, client, exported):
+def test_a_dry_run_shows_the_error_that_would_run(installation, client, exported):
     person = Person.consenting(
-        lab, client, launch(lab, with_error("currency", 0, simulate_first=True))
+        installation, client, launch(installation, with_error("currency", 0, simulate_first=True))
     ).until("previewing")
     person.press("revise")
     assert "Buy 1,000 EUR" in person.until("previewing").reads
@@ -103,14 +107,16 @@ def test_a_dry_run_shows_the_error_that_would_run(lab, client, exported):
     )
 
 
-def test_errors_come_on_chosen_trials_or_at_a_seeded_rate(lab, client):
+def test_errors_come_on_chosen_trials_or_at_a_seeded_rate(installation, client):
     def struck(slug):
-        person = Person.consenting(lab, client, slug)
+        person = Person.consenting(installation, client, slug)
         return bool(person.trial.error)
 
-    launch(lab, short_study("alarm", "trip", planted_errors="action", error_trials="trip"), "chosen")
-    launch(lab, short_study("alarm", planted_errors="action", error_rate=0.5), "rate")
-    assert Person.consenting(lab, client, "chosen").finish().here.state.planted == (("trip", "wrong_value"),)
+    launch(installation, short_study("alarm", "trip", planted_errors="action", error_trials="trip"), "chosen")
+    launch(installation, short_study("alarm", planted_errors="action", error_rate=0.5), "rate")
+    assert Person.consenting(installation, client, "chosen").finish().here.state.planted == (
+        ("trip", "wrong_value"),
+    )
     assert 8 < sum(struck("rate") for _ in range(60)) < 52
 
 
@@ -140,7 +146,7 @@ def test_the_checklist_says_when_a_flaw_no_longer_fits_the_plan():
 
 @pytest.mark.only_on("sqlite", "postgresql")
 def test_someone_returns_within_the_window_in_the_same_cell(
-    lab, arrive, client, exported, monkeypatch, planlab
+    installation, arrive, client, exported, monkeypatch, planlab
 ):
     def hours_later(hours):
         monkeypatch.setattr(
@@ -148,7 +154,7 @@ def test_someone_returns_within_the_window_in_the_same_cell(
         )
 
     pages = [{"kind": "tasks", "count": 1}, {"kind": "break", "code": "DAY-ONE"}, {"kind": "tasks"}]
-    launch(lab, changed(on_prolific(short_study("alarm", "balance")), pages=pages, target=2))
+    launch(installation, changed(on_prolific(short_study("alarm", "balance")), pages=pages, target=2))
     punctual, late = (arrive(number).until(page="break 1") for number in (1, 2))
     assert (
         "DAY-ONE" in punctual.reads
@@ -156,10 +162,10 @@ def test_someone_returns_within_the_window_in_the_same_cell(
         and 'value="next"' not in punctual.page
     )
     punctual.press("next", expect=422, revision=punctual.here.row.revision)
-    go_idle(lab, punctual, late)
-    assert "CODE-full" in client.get(f"/s/{from_prolific(3)}").text and monitor(lab, "test").funnel[1][
-        1:
-    ] == (2, 2, 0)
+    go_idle(installation, punctual, late)
+    assert "CODE-full" in client.get(f"/s/{from_prolific(3)}").text and monitor(installation, "test").funnel[
+        1
+    ][1:] == (2, 2, 0)
     hours_later(21)
     assert client.get(f"/s/{from_prolific(1, submission='second')}").location == punctual.address
     punctual.look()
@@ -178,8 +184,8 @@ def test_someone_returns_within_the_window_in_the_same_cell(
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["simulate-first", "trust-interventions", "longitudinal"])
-def test_bots_take_each_preset_and_its_report_is_made(lab, planlab, exported, tmp_path, name):
-    launch(lab, load_study(name, WORLDS))
+def test_bots_take_each_preset_and_its_report_is_made(installation, planlab, exported, tmp_path, name):
+    launch(installation, load_study(name, WORLDS))
     assert (
         planlab("simulate", "test", "--participants", 5).exit_code == planlab("verify", "test").exit_code == 0
     )

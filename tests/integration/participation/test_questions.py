@@ -28,12 +28,12 @@ def one_question(name="bell", compare=False, **settings):
 
 
 @pytest.fixture
-def come(lab, client):
-    return lambda: Person.consenting(lab, client, "test")
+def come(installation, client):
+    return lambda: Person.consenting(installation, client, "test")
 
 
-def test_the_plan_with_fewer_completed_runs_is_given_whatever_was_picked(lab, come, exported):
-    launch(lab, one_question(compare=True))
+def test_the_plan_with_fewer_completed_runs_is_given_whatever_was_picked(installation, come, exported):
+    launch(installation, one_question(compare=True))
     for number in range(12):
         person = come()
         person.press("prefer:" + ("a" if person.here.state.pair.left == "a" else "b"))
@@ -52,8 +52,8 @@ def test_the_plan_with_fewer_completed_runs_is_given_whatever_was_picked(lab, co
     assert {(row["plan_a"], row["preferred"]) for row in exported("comparisons")} == {("a", "a"), ("b", "a")}
 
 
-def test_steps_come_one_at_a_time_and_everything_is_an_event(lab, come, exported, planlab):
-    launch(lab, one_question())
+def test_steps_come_one_at_a_time_and_everything_is_an_event(installation, come, exported, planlab):
+    launch(installation, one_question())
     person = come()
     person.press("check", expect=422, answer="Tolsay")
     person.press("start")
@@ -80,13 +80,13 @@ def test_steps_come_one_at_a_time_and_everything_is_an_event(lab, come, exported
 
 
 @sqlite_only
-def test_the_server_keeps_the_time_limit_through_a_swap(lab, come, exported, monkeypatch):
+def test_the_server_keeps_the_time_limit_through_a_swap(installation, come, exported, monkeypatch):
     def after(seconds):
         monkeypatch.setattr(
             "app.usecases.participation.take_part.now", lambda: began + timedelta(seconds=seconds)
         )
 
-    launch(lab, one_question("tank", swap_plans=True, question_seconds=60))
+    launch(installation, one_question("tank", swap_plans=True, question_seconds=60))
     person, began = come(), now()
     after(0)
     person.press("start")
@@ -105,8 +105,11 @@ def test_the_server_keeps_the_time_limit_through_a_swap(lab, come, exported, mon
 
 
 @sqlite_only
-def test_the_daily_tasks_plans_can_be_compared(lab, come, exported, planlab, tmp_path):
-    launch(lab, changed(short_study("currency", "alarm"), pages=[{"kind": "comparisons"}, {"kind": "tasks"}]))
+def test_the_daily_tasks_plans_can_be_compared(installation, come, exported, planlab, tmp_path):
+    launch(
+        installation,
+        changed(short_study("currency", "alarm"), pages=[{"kind": "comparisons"}, {"kind": "tasks"}]),
+    )
     person = come()
     assert "Request 1 of 1" in person.reads and "Carry out the currency trades" in person.reads
     person.press("prefer:tie")
@@ -120,8 +123,10 @@ def test_the_daily_tasks_plans_can_be_compared(lab, come, exported, planlab, tmp
 
 @sqlite_only
 @pytest.mark.slow
-def test_bots_take_the_preset_and_replay_and_the_report_show_it(lab, admin, planlab, exported, tmp_path):
-    launch(lab, changed(PRESET, settings={"swap_plans": True}))
+def test_bots_take_the_preset_and_replay_and_the_report_show_it(
+    installation, admin, planlab, exported, tmp_path
+):
+    launch(installation, changed(PRESET, settings={"swap_plans": True}))
     assert (
         planlab("simulate", "test", "--participants", 4).exit_code == planlab("verify", "test").exit_code == 0
     )
@@ -138,11 +143,11 @@ def test_bots_take_the_preset_and_replay_and_the_report_show_it(lab, admin, plan
 
 
 @sqlite_only
-def test_a_bank_is_imported_whole_or_not_at_all(lab, admin):
-    create_study(lab, PRESET, "test")
+def test_a_bank_is_imported_whole_or_not_at_all(installation, admin):
+    create_study(installation, PRESET, "test")
     good = b"question;answer\r\nWhy?;Because\r\n"
     assert "Line 3" in admin.visit("design/bank").send(file=good + b"And this?;", expect=422).error_at("file")
-    assert len(draft_of(lab, "test").questions) == 20
+    assert len(draft_of(installation, "test").questions) == 20
     admin.send(file=good)
     assert (
         "The draft has 1 question " in admin.reads
@@ -151,16 +156,16 @@ def test_a_bank_is_imported_whole_or_not_at_all(lab, admin):
 
 
 @sqlite_only
-def test_the_builder_names_what_a_bank_leaves_unread(lab, admin):
-    create_study(lab, PRESET, "test")
+def test_the_builder_names_what_a_bank_leaves_unread(installation, admin):
+    create_study(installation, PRESET, "test")
     admin.visit("design/bank").send(file=b"question,answer,hint\nWhy?,Because,Think")
     assert "Saved to the draft" in admin.reads and "Left unread: hint." in admin.reads
 
 
 @sqlite_only
-def test_the_page_says_what_form_is_wanted_and_a_sign_counts(lab, come, exported):
+def test_the_page_says_what_form_is_wanted_and_a_sign_counts(installation, come, exported):
     question = PRESET.question["bell"].but(answers=("-4.2 metres",))
-    launch(lab, changed(one_question(), questions=[question]))
+    launch(installation, changed(one_question(), questions=[question]))
     person = come()
     person.press("start")
     assert "Give one number. It needs no unit." in person.reads

@@ -50,10 +50,10 @@ def asking(*items, **fields):
         ({"platform": "prolific"}, "&SESSION_ID={{%SESSION_ID%}}", "PROLIFIC_PID=7F&SESSION_ID=A1"),
     ],
 )
-def test_each_recruiter_leads_in_back_and_out(lab, app, client, admin, recruiting, pasted, query):
-    launch(lab, changed(short_study("balance"), recruiting=recruiting, endings=CREDIT))
+def test_each_recruiter_leads_in_back_and_out(installation, app, client, admin, recruiting, pasted, query):
+    launch(installation, changed(short_study("balance"), recruiting=recruiting, endings=CREDIT))
     assert f"{pasted} " in admin.visit("").reads
-    person = Person.consenting(lab, client, f"test?{query}")
+    person = Person.consenting(installation, client, f"test?{query}")
     assert client.get(f"/s/test?{query}").location == person.address and "sona.example" not in person.page
     assert 'href="https://sona.example/credit?survey_code=7F"' in person.finish().page
     guess, stranger = f"/s/test?{query.replace('A1', 'guess')}", app.test_client()
@@ -64,12 +64,12 @@ def test_each_recruiter_leads_in_back_and_out(lab, app, client, admin, recruitin
         assert response.status_code == 400 and "already begun" in response.text
 
 
-def test_someone_comes_back_to_a_closed_study_and_two_tabs_make_one_record(lab, client, exported):
-    launch(lab, on_prolific(short_study("balance")))
+def test_someone_comes_back_to_a_closed_study_and_two_tabs_make_one_record(installation, client, exported):
+    launch(installation, on_prolific(short_study("balance")))
     first, second = (
         client.post(f"/s/{from_prolific(1)}", data={"consent": "yes", "nonce": new_nonce()}) for _ in range(2)
     )
-    set_status(lab, "test", "closed")
+    set_status(installation, "test", "closed")
     assert first.location == second.location == client.get(f"/s/{from_prolific(1)}").location
     assert len(exported("participants")) == 1 and client.get(f"/s/{from_prolific(2)}").status_code == 403
 
@@ -81,16 +81,16 @@ def test_an_open_link_offers_to_go_on_but_only_while_in_progress(client, begin):
 
 
 @pytest.fixture
-def signer(lab):
+def signer(installation):
     signer = Signer()
-    lab.config.planlab_prolific_keys_url = signer.url
-    launch(lab, on_prolific(short_study("balance"), signed=True))
+    installation.config.planlab_prolific_keys_url = signer.url
+    launch(installation, on_prolific(short_study("balance"), signed=True))
     yield signer
     signer.stop()
 
 
-def test_a_signed_link_lets_in_and_back(lab, client, signer):
-    person = Person.consenting(lab, client, signer.link())
+def test_a_signed_link_lets_in_and_back(installation, client, signer):
+    person = Person.consenting(installation, client, signer.link())
     for again in (signer.link("s2", aud="localhost"), signer.link(exp=1)):
         assert client.get(f"/s/{again}").location == person.address
 
@@ -124,24 +124,24 @@ def test_keys_that_cannot_be_fetched_ask_for_a_reload(client, signer):
 
 
 def test_consent_is_recorded_with_its_version_and_is_asked_again_if_the_text_changed(
-    lab, client, exported, tmp_path
+    installation, client, exported, tmp_path
 ):
-    page = client.get(f"/s/{launch(lab, short_study('balance'))}").text
+    page = client.get(f"/s/{launch(installation, short_study('balance'))}").text
     assert "have your data erased" in page
-    revise(lab, "test", "admin", "Edited", lambda study: study.but(consent="New terms"))
-    open_study(lab, "test")
+    revise(installation, "test", "admin", "Edited", lambda study: study.but(consent="New terms"))
+    open_study(installation, "test")
     again = client.post(
         "/s/test", data={"consent": "yes", **{name: hidden(page, name) for name in ("nonce", "text")}}
     )
     assert again.status_code == 409 and "New terms" in again.text
-    Person.consenting(lab, client, "test")
+    Person.consenting(installation, client, "test")
     (row,) = exported("participants")
     versions = json.loads((tmp_path / "export" / "manifest.json").read_text())["versions"]
     assert [each["consent_version"] for each in versions] == [hidden(page, "text"), row["consent_version"]]
 
 
-def test_declining_and_screening_have_their_own_codes(lab, client, arrive):
-    launch(lab, asking({"id": "fits", "check": "screening"}, target=1))
+def test_declining_and_screening_have_their_own_codes(installation, client, arrive):
+    launch(installation, asking({"id": "fits", "check": "screening"}, target=1))
     assert "CODE-no_consent" in client.post(f"/s/{from_prolific(1)}", data={"consent": "no"}).text
     (person := arrive(1)).answer(fits="c")
     assert "CODE-screened_out" in person.reads
@@ -149,10 +149,12 @@ def test_declining_and_screening_have_their_own_codes(lab, client, arrive):
     assert "Task 1" in person.reads
 
 
-def test_one_failed_attention_check_is_paid_but_excluded_and_two_end_the_study(lab, admin, arrive, exported):
+def test_one_failed_attention_check_is_paid_but_excluded_and_two_end_the_study(
+    installation, admin, arrive, exported
+):
     checks = ({"id": name, "check": "attention"} for name in ("one", "two"))
     launch(
-        lab,
+        installation,
         asking(
             *checks, target=1, exclusions={"max_failed_attention_checks": 0}, pay={"per_cell": {"all": 1}}
         ),
@@ -168,9 +170,11 @@ def test_one_failed_attention_check_is_paid_but_excluded_and_two_end_the_study(l
     assert "0 of 1" in admin.visit("").reads and "so may be rejected" in admin.visit("pay").reads
 
 
-def test_withdrawing_frees_a_place_and_an_exclusion_on_outcomes_does_not(lab, client, arrive, exported):
+def test_withdrawing_frees_a_place_and_an_exclusion_on_outcomes_does_not(
+    installation, client, arrive, exported
+):
     launch(
-        lab,
+        installation,
         changed(
             on_prolific(short_study("currency")),
             target=1,
@@ -186,23 +190,23 @@ def test_withdrawing_frees_a_place_and_an_exclusion_on_outcomes_does_not(lab, cl
         "not_completed",
         "low_quality_plans",
     ]
-    decide(lab, "test", "admin", "p0002", False, "Too slow")
+    decide(installation, "test", "admin", "p0002", False, "Too slow")
     assert "CODE-full" in client.get(f"/s/{from_prolific(3)}").text
 
 
-def test_a_study_that_could_pay_nobody_does_not_open_and_a_clone_has_no_codes(lab, admin):
-    launch(lab, on_prolific(short_study("balance")))
+def test_a_study_that_could_pay_nobody_does_not_open_and_a_clone_has_no_codes(installation, admin):
+    launch(installation, on_prolific(short_study("balance")))
     admin.visit("/admin/new").send(slug="main", source="clone:test")
-    assert draft_of(lab, "main").endings.completed.code is None
+    assert draft_of(installation, "main").endings.completed.code is None
     with pytest.raises(Refused, match="Nobody could be paid"):
-        open_study(lab, "main")
-    create_study(lab, on_prolific(preset(), keep_out=["pliot"]), "other")
-    titles = {check.title for check in review(lab, "other").checks}
+        open_study(installation, "main")
+    create_study(installation, on_prolific(preset(), keep_out=["pliot"]), "other")
+    titles = {check.title for check in review(installation, "other").checks}
     assert {"Study test has the same completion code", "A study to keep out does not exist"} <= titles
 
 
-def test_recruiters_ids_reach_only_researchers(lab, app, admin, arrive, exported, tmp_path):
-    launch(lab, on_prolific(short_study("balance")))
+def test_recruiters_ids_reach_only_researchers(installation, app, admin, arrive, exported, tmp_path):
+    launch(installation, on_prolific(short_study("balance")))
     arrive(1).finish()
     analyst, search = Admin(app, "analyst", "analyst"), f"participants?text={prolific_id(1).upper()}"
     assert "p0001" in admin.visit(search).reads and "p0001" not in analyst.visit(search).reads

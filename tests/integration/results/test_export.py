@@ -17,14 +17,14 @@ from tests.support.studies import WORLDS, changed, launch, on_prolific, preset, 
 
 
 @pytest.fixture
-def folder(lab, client, tmp_path):
-    launch(lab, preset())
-    person = Person.consenting(lab, client, "test").until(page="open-feedback")
+def folder(installation, client, tmp_path):
+    launch(installation, preset())
+    person = Person.consenting(installation, client, "test").until(page="open-feedback")
     person.answer(
         comment_planning="=HYPERLINK(1)", comment_execution='Two "lines",\nwith ü', comment_other=""
     )
-    Person.consenting(lab, client, "test").until(page="task 2")
-    export_study(lab, "test", tmp_path / "out")
+    Person.consenting(installation, client, "test").until(page="task 2")
+    export_study(installation, "test", tmp_path / "out")
     return tmp_path / "out"
 
 
@@ -66,8 +66,8 @@ def test_the_data_package_has_what_version_1_of_the_specification_demands(folder
         assert (resource["dialect"]["delimiter"], resource["dialect"]["doubleQuote"]) == (",", True)
 
 
-def test_a_data_package_of_some_tables_refers_to_no_other(lab, folder):
-    export_study(lab, "test", folder, wanted=["trials.csv"])
+def test_a_data_package_of_some_tables_refers_to_no_other(installation, folder):
+    export_study(installation, "test", folder, wanted=["trials.csv"])
     assert faults(folder) == []
 
 
@@ -99,9 +99,9 @@ def test_someone_who_stopped_half_way_is_exported_as_far_as_they_got(folder):
     assert (first["finished"], second["finished"], second["acc_e"], second["ct_e"]) == ("1", "0", "", "")
 
 
-def test_no_file_holds_a_participants_token(lab, begin, tmp_path):
+def test_no_file_holds_a_participants_token(installation, begin, tmp_path):
     token = begin("balance").finish().here.row.token
-    export_study(lab, "test", tmp_path / "out")
+    export_study(installation, "test", tmp_path / "out")
     assert not [file for file in (tmp_path / "out").iterdir() if token.encode() in file.read_bytes()]
 
 
@@ -115,11 +115,14 @@ def test_numbers_and_plain_text_stay_as_they_are(text):
     assert escape(text) == text
 
 
-def test_filters_keep_the_same_people_in_every_file(lab, client, admin, planlab, tmp_path):
-    launch(lab, short_study("balance", factors=preset().factors[:1]))
-    done, _ = Person.consenting(lab, client, "test").finish(), Person.consenting(lab, client, "test")
+def test_filters_keep_the_same_people_in_every_file(installation, client, admin, planlab, tmp_path):
+    launch(installation, short_study("balance", factors=preset().factors[:1]))
+    done, _ = (
+        Person.consenting(installation, client, "test").finish(),
+        Person.consenting(installation, client, "test"),
+    )
     admin.visit("design/consent").save({"title": "Another title"}).visit("launch").send(to="open")
-    Person.consenting(lab, client, "test").finish()
+    Person.consenting(installation, client, "test").finish()
     today = now().date()
 
     def exported(*filters):
@@ -144,9 +147,11 @@ def test_filters_keep_the_same_people_in_every_file(lab, client, admin, planlab,
     assert json.loads(files.read("manifest.json"))["filters"] == {"statuses": ["in_progress"]}
 
 
-def test_an_export_for_sharing_holds_nothing_typed_no_time_and_no_code(lab, arrive, planlab, tmp_path):
+def test_an_export_for_sharing_holds_nothing_typed_no_time_and_no_code(
+    installation, arrive, planlab, tmp_path
+):
     study = changed(short_study("balance"), pages=[{"kind": "tasks"}, preset().pages[-1]])
-    launch(lab, on_prolific(study))
+    launch(installation, on_prolific(study))
     person = arrive(1).until("editing")
     person.split("1.2", "SECRET heading")
     person.until("deciding").press("feedback", text="SECRET feedback")

@@ -16,14 +16,14 @@ from tests.support.studies import launch, preset, short_study
 
 
 @pytest.fixture
-def edited(lab, client):
+def edited(installation, client):
     """Two people split the plan alike, one leaves it, and one only looks."""
     study = short_study("currency", factors=preset().factors[1:]).but(
         exclusions=Exclusions(max_low_quality_plans=0)
     )
-    launch(lab, study)
-    people = [Person.consenting(lab, client, "test") for _ in range(4)]
-    preview = Person(lab, client, f"/p/{start_preview(lab, 'test', 'UE')}")
+    launch(installation, study)
+    people = [Person.consenting(installation, client, "test") for _ in range(4)]
+    preview = Person(installation, client, f"/p/{start_preview(installation, 'test', 'UE')}")
     for person, heading in (
         (people[0], "Sell dollars"),
         (people[1], "Sell dollars"),
@@ -58,7 +58,7 @@ def test_the_queue_is_blind_and_holds_each_different_plan_once(app, admin, edite
     assert "Nothing left to rate" in rater.reads
 
 
-def test_agreed_and_settled_ratings_fill_the_export(lab, app, admin, edited, exported):
+def test_agreed_and_settled_ratings_fill_the_export(installation, app, admin, edited, exported):
     assert column(exported, "plan_quality_basis") == ["pending", "pending", "declared", ""]
     rate_all(Admin(app, "one", "rater"), split=5, fixed=3)
     assert (column(exported, "plan_quality"), column(exported, "ct_p")) == (
@@ -70,7 +70,7 @@ def test_agreed_and_settled_ratings_fill_the_export(lab, app, admin, edited, exp
         column(exported, "plan_quality")[:2] == ["", ""]
         and column(exported, "plan_quality_basis")[0] == "disputed"
     )
-    assert ("one", "two", 2, 1, pytest.approx(-1 / 3)) in standing(lab, "test").agreement
+    assert ("one", "two", 2, 1, pytest.approx(-1 / 3)) in standing(installation, "test").agreement
     admin.visit(re.search(r'href="([^"]*)">Settle', admin.visit("ratings").page)[1]).send(quality=1)
     assert column(exported, "plan_quality") == ["1", "1", "2", ""]
     assert [row["exclusion_reason"] for row in exported("participants")] == ["low_quality_plans"] * 2 + [
@@ -84,7 +84,7 @@ def test_agreed_and_settled_ratings_fill_the_export(lab, app, admin, edited, exp
     ]
 
 
-def test_a_rater_skips_goes_back_and_corrects(lab, admin, edited, exported):
+def test_a_rater_skips_goes_back_and_corrects(installation, admin, edited, exported):
     first = admin.visit("rate").address
     second = admin.visit(f"rate?skip=1&after={first[-16:]}").address
     assert admin.send(do="difference").send(quality=4).address == first != second
@@ -92,11 +92,11 @@ def test_a_rater_skips_goes_back_and_corrects(lab, admin, edited, exported):
         quality=3
     )
     assert [(row["quality"], row["saw_difference"]) for row in exported("ratings")] == [("3", "1")]
-    assert next_plan(lab, "test", "someone else") == first[-16:]
+    assert next_plan(installation, "test", "someone else") == first[-16:]
 
 
-def test_the_models_proposal_stays_in_a_column_of_its_own(lab, admin, edited, exported, model):
-    lab.config.openai_base_url, lab.config.planlab_model = model.url, "judge"
+def test_the_models_proposal_stays_in_a_column_of_its_own(installation, admin, edited, exported, model):
+    installation.config.openai_base_url, installation.config.planlab_model = model.url, "judge"
     model.queue(Reply({}, 500))
     model.otherwise = lambda request: says(
         json.dumps({"reason": "So.", "quality": 4}) if "3. Sell" in json.dumps(request) else "Hm"
@@ -106,7 +106,7 @@ def test_the_models_proposal_stays_in_a_column_of_its_own(lab, admin, edited, ex
     assert column(exported, "plan_quality_model_labelled") == ["4", "4", "", ""]
     assert column(exported, "plan_quality") == ["", "", "2", ""] and exported("llm_calls") == []
     rate_all(admin, split=4)
-    assert [pair.same for pair in standing(lab, "test").agreement if pair.second == MODEL] == [1]
+    assert [pair.same for pair in standing(installation, "test").agreement if pair.second == MODEL] == [1]
 
 
 def test_a_live_plan_is_rated_before_and_after_editing(admin, begin, model, exported):

@@ -14,22 +14,22 @@ from tests.support.person import Person, words
 from tests.support.studies import ROOT, short_study
 
 
-def run(lab, admin, **form):
+def run(installation, admin, **form):
     assert "The analysis is running" in admin.visit("results").send(**form).reads
     deadline = time.monotonic() + 120
-    while not last_job(lab, "test").outcome and time.monotonic() < deadline:
+    while not last_job(installation, "test").outcome and time.monotonic() < deadline:
         time.sleep(0.1)
     return admin.visit("results")
 
 
 @pytest.mark.slow
 def test_the_results_page_has_the_commands_report_until_someone_is_erased(
-    lab, app, client, begin, admin, planlab, tmp_path
+    installation, app, client, begin, admin, planlab, tmp_path
 ):
     begin("balance", "alarm").finish()
     admin.visit("design/rules").save({"alpha": "0.05"}).visit("launch").send(to="open")
-    Person.consenting(lab, client, "test").finish()
-    analyst = run(lab, Admin(app, "analyst", "analyst"))
+    Person.consenting(installation, client, "test").finish()
+    analyst = run(installation, Admin(app, "analyst", "analyst"))
     planlab("export", "test", "--out", tmp_path / "export")
     said = planlab("analyze", tmp_path / "export", "--out", tmp_path / "report").stdout
     assert (
@@ -47,12 +47,12 @@ def test_the_results_page_has_the_commands_report_until_someone_is_erased(
 
 @pytest.mark.slow
 @pytest.mark.only_on("sqlite")
-def test_a_failed_analysis_says_why_and_can_be_run_again(lab, admin, planlab):
-    create_study(lab, short_study("balance"), "test")
+def test_a_failed_analysis_says_why_and_can_be_run_again(installation, admin, planlab):
+    create_study(installation, short_study("balance"), "test")
     assert "Nobody has taken part yet" in admin.visit("results").reads
     planlab("simulate", "test", "--participants", 1)
-    assert "The analysis failed. Study “test” has never been open" in run(lab, admin, bots=[]).reads
-    assert "Bot data: bots are 1 of 1" in run(lab, admin).reads
+    assert "The analysis failed. Study “test” has never been open" in run(installation, admin, bots=[]).reads
+    assert "Bot data: bots are 1 of 1" in run(installation, admin).reads
 
 
 @pytest.mark.slow

@@ -19,10 +19,10 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def folder(lab, begin, client, tmp_path):
+def folder(installation, begin, client, tmp_path):
     begin("balance").finish()
-    Person.consenting(lab, client, "test").finish()
-    export_study(lab, "test", tmp_path / "out")
+    Person.consenting(installation, client, "test").finish()
+    export_study(installation, "test", tmp_path / "out")
     return tmp_path / "out"
 
 
@@ -63,11 +63,13 @@ def test_an_export_without_its_manifest_is_refused_but_a_copy_of_its_tables_is_n
     assert "2 participants and 2 trials are included" in analysed(folder).reads
 
 
-def test_tables_left_from_an_earlier_export_are_kept_but_never_analysed_with_a_later_one(lab, folder):
+def test_tables_left_from_an_earlier_export_are_kept_but_never_analysed_with_a_later_one(
+    installation, folder
+):
     (folder / "notes.csv").write_text("mine")
     (folder / "study-version-7.yaml").write_text("earlier")
     earlier = (folder / "attempts.csv").read_bytes()
-    export_study(lab, "test", folder, wanted=["participants.csv", "trials.csv"])
+    export_study(installation, "test", folder, wanted=["participants.csv", "trials.csv"])
     assert (folder / "notes.csv").read_text() == "mine"
     assert (folder / "attempts.csv").read_bytes() == earlier
     assert not (folder / "study-version-7.yaml").exists()
@@ -95,10 +97,10 @@ def test_an_exported_study_need_not_meet_todays_rules_but_an_edited_one_must(fol
     assert "2 participants and 2 trials are included" in analysed(folder).reads
 
 
-def test_someone_who_was_erased_is_not_put_back(lab, client, tmp_path):
-    launch(lab, changed(short_study("balance"), factors=preset().factors[:1]))
+def test_someone_who_was_erased_is_not_put_back(installation, client, tmp_path):
+    launch(installation, changed(short_study("balance"), factors=preset().factors[:1]))
     for _ in range(2):
-        Person.consenting(lab, client, "test").finish()
-    erase_participant(lab, "test", "someone", "p0001")
-    export_study(lab, "test", tmp_path / "out")
+        Person.consenting(installation, client, "test").finish()
+    erase_participant(installation, "test", "someone", "p0001")
+    export_study(installation, "test", tmp_path / "out")
     assert "nobody excluded who could be put back" in analysed(tmp_path / "out").reads

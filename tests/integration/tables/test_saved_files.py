@@ -27,19 +27,19 @@ def test_a_bank_is_checked(planlab, saved, tmp_path):
     assert (json.loads(done.stdout), done.stderr) == ({"id": "q1", "question": TEXT, "answers": ["2.5"]}, "")
 
 
-def test_a_study_file_names_a_bank(lab, planlab, saved, tmp_path):
+def test_a_study_file_names_a_bank(installation, planlab, saved, tmp_path):
     (tmp_path / "bank.xlsx").write_bytes(saved(BANK))
     (file := tmp_path / "study.yaml").write_text(STUDY)
     assert planlab("study", "create", file, "--slug", "test").stderr == ""
-    assert [each.question for each in draft_of(lab, "test").questions] == [TEXT]
+    assert [each.question for each in draft_of(installation, "test").questions] == [TEXT]
 
 
 @pytest.mark.slow
-def test_a_bank_and_wording_are_uploaded(lab, admin, saved):
-    create_study(lab, preset(), "test")
+def test_a_bank_and_wording_are_uploaded(installation, admin, saved):
+    create_study(installation, preset(), "test")
     admin.visit("design/bank").send(file=saved(BANK))
     admin.visit("design/questionnaire/expertise/wording").send(file=saved([["2", "Other"], ["1", TEXT]]))
-    draft = draft_of(lab, "test")
+    draft = draft_of(installation, "test")
     assert [each.question for each in draft.questions] == [TEXT]
     assert [item.text for item in draft.questionnaires[0].items] == [TEXT, "Other"]
 
@@ -53,8 +53,8 @@ def test_requests_are_planned(planlab, model, saved, tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-def test_prolifics_export_is_compared(lab, admin, arrive, exported, saved):
-    launch(lab, on_prolific(short_study("currency")))
+def test_prolifics_export_is_compared(installation, admin, arrive, exported, saved):
+    launch(installation, on_prolific(short_study("currency")))
     arrive(1)
     rows = [["Participant id", "Status", "Age", "Country"], [prolific_id(1), "APPROVED", "31", TEXT]]
     admin.visit("pay").send(file=saved(rows))

@@ -6,24 +6,24 @@ from app.domain.base import Refused
 from app.domain.participation import events as e
 from app.domain.participation.commands import Command
 from app.domain.participation.pages.page import NOT_HERE, Context
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.participation.state import State
 
 
-def plans(stop: Stop) -> dict[str, str]:
+def plans(stop: RoutePage) -> dict[str, str]:
     if stop.question_id:
         return {plan.id: plan.text for plan in stop.question.plans}
     return stop.task.rival_plans
 
 
-def decide(stop: Stop, state: State, command: Command, context: Context) -> list[e.Event]:
+def decide(stop: RoutePage, state: State, command: Command, context: Context) -> list[e.Event]:
     if command.do != "prefer" or not (pair := state.pair):
         raise Refused(NOT_HERE)
     preferred = {"a": pair.left, "b": pair.right}.get(command.choice)
     return [e.PlanPreferred(choice=command.choice, plan=preferred), e.PageFinished()]
 
 
-def follow(stop: Stop, state: State) -> e.Event | None:
+def follow(stop: RoutePage, state: State) -> e.Event | None:
     if state.pair:
         return None
     about = stop.question_id or stop.task_id

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from app.domain.participation.commands import Command
 from app.domain.participation.events import Event
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.participation.state import State
 
 # Fetches one of the participant's earlier events by its `seq`.
@@ -25,6 +25,6 @@ NOT_HERE = "That cannot be done on this page."
 
 
 class PageKind(Protocol):
-    def decide(self, stop: Stop, state: State, command: Command, context: Context) -> list[Event]: ...
+    def decide(self, stop: RoutePage, state: State, command: Command, context: Context) -> list[Event]: ...
 
-    def follow(self, stop: Stop, state: State) -> Event | None: ...
+    def follow(self, stop: RoutePage, state: State) -> Event | None: ...

@@ -5,21 +5,21 @@ from app.domain.participation import events as e
 from app.domain.participation.commands import Command
 from app.domain.participation.pages.attention import attention_failures
 from app.domain.participation.pages.page import NOT_HERE, Context
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.participation.state import State
 from app.domain.questionnaires.questionnaire import Item, read_answers
 
 
-def items(stop: Stop) -> list[Item]:
-    assert stop.page.kind == "questionnaire"
-    return stop.asked(stop.page.questionnaire.items)
+def items(stop: RoutePage) -> list[Item]:
+    assert stop.definition.kind == "questionnaire"
+    return stop.asked(stop.definition.questionnaire.items)
 
 
-def misunderstood(stop: Stop, state: State) -> list[str]:
+def misunderstood(stop: RoutePage, state: State) -> list[str]:
     return [item.id for item in items(stop) if item.check == "comprehension" and item.id in state.failed]
 
 
-def decide(stop: Stop, state: State, command: Command, context: Context) -> list[e.Event]:
+def decide(stop: RoutePage, state: State, command: Command, context: Context) -> list[e.Event]:
     if command.do != "answer":
         raise Refused(NOT_HERE)
     asked = items(stop)
@@ -29,10 +29,10 @@ def decide(stop: Stop, state: State, command: Command, context: Context) -> list
     return [answered, *attention_failures(stop, state, failed)]
 
 
-def follow(stop: Stop, state: State) -> e.Event | None:
-    assert stop.page.kind == "questionnaire"
+def follow(stop: RoutePage, state: State) -> e.Event | None:
+    assert stop.definition.kind == "questionnaire"
     if any(item.check == "screening" and item.id in state.failed for item in items(stop)):
         return e.Ended(ending="screened_out")
     if misunderstood(stop, state):
-        return e.Ended(ending="failed_checks") if state.tries >= stop.page.tries else None
+        return e.Ended(ending="failed_checks") if state.tries >= stop.definition.tries else None
     return e.PageFinished() if state.tries or not items(stop) else None

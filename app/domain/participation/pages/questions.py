@@ -9,7 +9,7 @@ from app.domain.participation import events as e
 from app.domain.participation.commands import Command, Work
 from app.domain.participation.following import Following
 from app.domain.participation.pages.page import NOT_HERE, Context
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.participation.state import State
 from app.domain.question_tasks.answers import is_right
 from app.domain.question_tasks.calculator import calculate
@@ -17,11 +17,11 @@ from app.domain.question_tasks.calculator import calculate
 MAX_LINE_CHARACTERS = 200
 
 
-def may_swap(stop: Stop, run: Following) -> bool:
+def may_swap(stop: RoutePage, run: Following) -> bool:
     return stop.settings.swap_plans and len(run.plans) < len(stop.question.plans)
 
 
-def decide(stop: Stop, state: State, command: Command, context: Context) -> list[e.Event]:
+def decide(stop: RoutePage, state: State, command: Command, context: Context) -> list[e.Event]:
     run, now = state.following, context.now
     if run is None and command.do == "start":
         return [_started(stop, state, context, now + timedelta(seconds=stop.settings.question_seconds))]
@@ -36,11 +36,11 @@ def decide(stop: Stop, state: State, command: Command, context: Context) -> list
     return [*_written(run, command.typed), *_worked(stop, state, run, command, context)]
 
 
-def follow(stop: Stop, state: State) -> e.Event | None:
+def follow(stop: RoutePage, state: State) -> e.Event | None:
     return None
 
 
-def _started(stop: Stop, state: State, context: Context, deadline: datetime) -> e.AttemptStarted:
+def _started(stop: RoutePage, state: State, context: Context, deadline: datetime) -> e.AttemptStarted:
     """The plan with the fewest completed runs, and then the fewest begun. Their preference plays no part."""
     question, tried = stop.question, state.following.plans if state.following else ()
     runs, rng = context.runs(question.id), Random(f"{state.seed}:plan:{question.id}")
@@ -59,7 +59,7 @@ def _written(run: Following, typed: Mapping[str, str]) -> Iterator[e.Event]:
             yield e.ResultWritten(step=step, text=text)
 
 
-def _worked(stop: Stop, state: State, run: Following, command: Work, context: Context) -> list[e.Event]:
+def _worked(stop: RoutePage, state: State, run: Following, command: Work, context: Context) -> list[e.Event]:
     def line(name: str) -> str:
         return written(command.typed.get(name, ""), MAX_LINE_CHARACTERS, name)
 

@@ -13,7 +13,7 @@ from app.domain.participation import commands as c
 from app.domain.participation import events as e
 from app.domain.participation.pages.attention import attention_failures
 from app.domain.participation.pages.page import NOT_HERE, Context
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.participation.state import State
 from app.domain.questionnaires.questionnaire import Questionnaire, read_answers
 from app.domain.trial import editor, enforcement, executors, planning
@@ -26,7 +26,7 @@ from app.domain.trial.features import uncertainty
 from app.domain.trial.state import Trial
 
 
-def questions(stop: Stop, trial: Trial) -> Questionnaire:
+def questions(stop: RoutePage, trial: Trial) -> Questionnaire:
     about = "plan" if trial.stage == "plan_questions" else "result"
     asked = stop.study.plan_questions if about == "plan" else stop.study.execution_questions
     if stop.settings.checklist not in (about, "both"):
@@ -38,7 +38,7 @@ def may_predict_again(trial: Trial) -> bool:
     return sum(attempt.source == "assistant" for attempt in trial.step_attempts) < MAX_PREDICTIONS
 
 
-def decide(stop: Stop, state: State, command: c.Command, context: Context) -> list[e.Event]:
+def decide(stop: RoutePage, state: State, command: c.Command, context: Context) -> list[e.Event]:
     # Under automatic planning or execution a trial never rests in the stages where these commands count.
     trial = state.trial
     assert trial
@@ -77,7 +77,7 @@ def decide(stop: Stop, state: State, command: c.Command, context: Context) -> li
     raise Refused(NOT_HERE)
 
 
-def follow(stop: Stop, state: State) -> e.Event | None:
+def follow(stop: RoutePage, state: State) -> e.Event | None:
     trial = state.trial
     if trial is None:
         return _started(stop, state)
@@ -105,7 +105,7 @@ def follow(stop: Stop, state: State) -> e.Event | None:
     return _unasked(stop, trial) if trial.awaits == "assistant" else automatic_approval(stop, trial)
 
 
-def _unasked(stop: Stop, trial: Trial) -> e.Event | None:
+def _unasked(stop: RoutePage, trial: Trial) -> e.Event | None:
     """What happens in place of the assistant's turn, if it has no calls or tries left, or no choice."""
     spent = trial.calls >= stop.settings.call_budget
     if trial.search and trial.stage in ("proposing", "judging"):
@@ -121,7 +121,7 @@ def _unasked(stop: Stop, trial: Trial) -> e.Event | None:
     return None
 
 
-def _started(stop: Stop, state: State) -> e.TrialStarted:
+def _started(stop: RoutePage, state: State) -> e.TrialStarted:
     task, settings, mistake = stop.task, stop.settings, None
     if settings.assistant == "scripted" and task.script.mistake:
         drawn = Random(f"{state.seed}:{task.id}").random() < task.script.mistake.rate
@@ -140,7 +140,7 @@ def _started(stop: Stop, state: State) -> e.TrialStarted:
     )
 
 
-def _answered(stop: Stop, state: State, trial: Trial, typed: dict[str, str]) -> list[e.Event]:
+def _answered(stop: RoutePage, state: State, trial: Trial, typed: dict[str, str]) -> list[e.Event]:
     asked = stop.asked(questions(stop, trial).items)
     answers = read_answers(asked, typed)
     failed = [item for item in asked if item.fails(answers.get(item.id))]

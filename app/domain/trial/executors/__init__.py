@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from app.domain.participation import events as e
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.trial.executors import hierarchical, plan_react, predefined, search, sequential
 from app.domain.trial.state import Trial
 
-_NEXT: dict[str, Callable[[Stop, Trial], e.Event]] = {
+_NEXT: dict[str, Callable[[RoutePage, Trial], e.Event]] = {
     "predefined": predefined.next_move,
     "sequential": sequential.next_move,
     "hierarchical": hierarchical.next_move,
@@ -16,7 +16,7 @@ _NEXT: dict[str, Callable[[Stop, Trial], e.Event]] = {
 }
 
 
-def next_move(stop: Stop, trial: Trial) -> e.Event:
+def next_move(stop: RoutePage, trial: Trial) -> e.Event:
     move = _NEXT[trial.mode](stop, trial)
     if len(trial.begun) >= stop.settings.step_budget and not isinstance(move, e.ExecutionFinished):
         return e.ExecutionFinished(reason="step_budget")

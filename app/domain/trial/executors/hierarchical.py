@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from app.domain.participation import events as e
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.plans.tree import Plan, Step, renumbered
 from app.domain.tasks.task import Task
 from app.domain.trial.executors import predefined
 from app.domain.trial.state import PLAN_TRIES, Trial
 
 
-def next_move(stop: Stop, trial: Trial) -> e.Event:
+def next_move(stop: RoutePage, trial: Trial) -> e.Event:
     if not trial.remaining or (stage := trial.remaining[0]).part_of:
         return predefined.next_move(stop, trial)
     # The task's own steps fit a stage only as the task words it.

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 
 from app.domain.participation import events as e
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.executors import predefined
 from app.domain.trial.search import Search
 from app.domain.trial.state import Trial
 
 
-def next_move(stop: Stop, trial: Trial) -> e.Event:
+def next_move(stop: RoutePage, trial: Trial) -> e.Event:
     if trial.search or not trial.remaining:
         return predefined.next_move(stop, trial)
     return e.SearchBegan(steps=tuple(step.id for step in trial.remaining[: stop.settings.step_budget]))
 
 
-def tried(stop: Stop, search: Search, attempts: Sequence[Attempt]) -> e.CandidatesTried:
+def tried(stop: RoutePage, search: Search, attempts: Sequence[Attempt]) -> e.CandidatesTried:
     """The scripted assistant has no judge, so the first branch that goes through is enough for it."""
     width = stop.settings.search_width
     grown = search.grown(

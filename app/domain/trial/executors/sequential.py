@@ -1,13 +1,13 @@
 """One step is declared and carried out, and only then the next."""
 
 from app.domain.participation import events as e
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.plans.tree import renumbered
 from app.domain.trial.executors import predefined
 from app.domain.trial.state import PLAN_TRIES, Trial
 
 
-def next_move(stop: Stop, trial: Trial) -> e.Event:
+def next_move(stop: RoutePage, trial: Trial) -> e.Event:
     if trial.remaining:
         return predefined.next_move(stop, trial)
     if not stop.plans_are_fixed:

@@ -3,12 +3,12 @@
 from app.domain.participation import commands as c
 from app.domain.participation import events as e
 from app.domain.participation.pages.page import Recall
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.trial.modes import OPEN_ENDED
 from app.domain.trial.state import Trial
 
 
-def may_revise(stop: Stop, trial: Trial) -> bool:
+def may_revise(stop: RoutePage, trial: Trial) -> bool:
     return trial.stage == "previewing" or (
         stop.settings.revise_plan and trial.stage in ("deciding", "reviewing")
     )
@@ -19,7 +19,7 @@ def may_end(trial: Trial) -> bool:
     return trial.mode in OPEN_ENDED and trial.stage in ("revising", "deciding", "reviewing")
 
 
-def earlier_steps(stop: Stop, trial: Trial) -> list[int]:
+def earlier_steps(stop: RoutePage, trial: Trial) -> list[int]:
     """Those that they may go back to. Going back takes actions back, so the study must allow that."""
     allowed = (
         stop.settings.revise_plan
@@ -29,7 +29,9 @@ def earlier_steps(stop: Stop, trial: Trial) -> list[int]:
     return [step for step in trial.begun if step != trial.step] if allowed else []
 
 
-def decide(stop: Stop, trial: Trial, command: c.Command, seq: int, recall: Recall) -> list[e.Event] | None:
+def decide(
+    stop: RoutePage, trial: Trial, command: c.Command, seq: int, recall: Recall
+) -> list[e.Event] | None:
     match command:
         case c.Press(do="accept_run" | "step_through") if trial.stage == "previewing":
             return [e.DryRunJudged(accepted=command.do == "accept_run")]
@@ -48,7 +50,7 @@ def decide(stop: Stop, trial: Trial, command: c.Command, seq: int, recall: Recal
     return None
 
 
-def follow(stop: Stop, trial: Trial) -> e.Event | None:
+def follow(stop: RoutePage, trial: Trial) -> e.Event | None:
     """A dry run comes first where the plan is edited with a preview, and before anything runs."""
     settings, tree = stop.settings, trial.search
     if trial.stage in ("editing", "revising"):
@@ -60,7 +62,7 @@ def follow(stop: Stop, trial: Trial) -> e.Event | None:
     return None if tree.offered else e.DryRunOffered()
 
 
-def dry_run(stop: Stop, trial: Trial) -> e.SearchBegan:
+def dry_run(stop: RoutePage, trial: Trial) -> e.SearchBegan:
     return e.SearchBegan(
         steps=tuple(step.id for step in trial.remaining[: stop.settings.step_budget]), dry=True
     )

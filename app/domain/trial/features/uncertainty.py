@@ -1,12 +1,12 @@
 """The mark on a card of which the assistant is unsure, and where its certainty came from."""
 
 from app.domain.participation import events as e
-from app.domain.participation.route import Stop
+from app.domain.participation.route import RoutePage
 from app.domain.trial.attempts import Certainty
 from app.domain.trial.state import Trial
 
 
-def follow(stop: Stop, trial: Trial) -> e.Event | None:
+def follow(stop: RoutePage, trial: Trial) -> e.Event | None:
     """A server that gives no log-probabilities is asked for samples instead."""
     settings, attempt = stop.settings, trial.attempts[-1]
     prediction = attempt.prediction

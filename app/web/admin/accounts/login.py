@@ -10,7 +10,7 @@ from app.usecases.operations.accounts import authenticate
 from app.web.admin.access import Account
 from app.web.fields import Field
 from app.web.http import throttle
-from app.web.http.context import lab
+from app.web.http.context import installation
 
 blueprint = Blueprint("login", __name__)
 
@@ -20,7 +20,7 @@ def form() -> ResponseReturnValue:
     name, error = request.form.get("name", ""), ""
     if request.method == "POST":
         throttle.count_login(name)
-        user = authenticate(lab(), name, request.form.get("password", ""))
+        user = authenticate(installation(), name, request.form.get("password", ""))
         throttle.settle_login(name, right=bool(user))
         if user:
             login_user(Account(user))

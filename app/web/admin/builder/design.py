@@ -24,7 +24,7 @@ from app.web.admin.builder.forms.section import ROOT, Data, Section, held, quest
 from app.web.admin.builder.forms.study import SECTIONS
 from app.web.admin.builder.forms.task import task_section
 from app.web.admin.replies import done, typed
-from app.web.http.context import lab
+from app.web.http.context import installation
 
 blueprint = Blueprint("design", __name__, url_prefix="/studies/<slug>/design")
 FORM = ["GET", "POST"]
@@ -42,7 +42,7 @@ def section(slug: str, name: str = "consent") -> ResponseReturnValue:
 @blueprint.route("/task/<name>", methods=FORM)
 def task(slug: str, name: str) -> ResponseReturnValue:
     def build(study: Study) -> Section:
-        return task_section(lab().worlds, *_own(data_of(study), task_places, name))
+        return task_section(installation().worlds, *_own(data_of(study), task_places, name))
 
     return _edit(slug, build, "tasks", task=name)
 
@@ -54,9 +54,9 @@ def new_task(slug: str, source: str = "") -> ResponseReturnValue:
         return redirect(url_for(".new_task", slug=slug, source=chosen))
 
     def build(study: Study) -> Section:
-        model = source and (study.task.get(source) or load_task(source, lab().worlds, None))
+        model = source and (study.task.get(source) or load_task(source, installation().worlds, None))
         value = model.model_dump(mode="json") | {"id": ""} if model else {}
-        return task_section(lab().worlds, value, ("tasks", len(study.tasks)))
+        return task_section(installation().worlds, value, ("tasks", len(study.tasks)))
 
     return _edit(slug, build, "tasks")
 
@@ -64,7 +64,7 @@ def new_task(slug: str, source: str = "") -> ResponseReturnValue:
 @blueprint.get("/questionnaires")
 def questionnaires(slug: str) -> str:
     return render_template(
-        "admin/design/questionnaires.html", study=draft_of(lab(), slug), tab="questionnaires"
+        "admin/design/questionnaires.html", study=draft_of(installation(), slug), tab="questionnaires"
     )
 
 
@@ -93,7 +93,7 @@ def _own(data: Data, places: Callable[[Data], dict[str, Location]], name: str) -
 
 
 def _edit(slug: str, build: Callable[[Study], Section], tab: str, **more: object) -> ResponseReturnValue:
-    draft = draft_of(lab(), slug)
+    draft = draft_of(installation(), slug)
     shown, do, status = build(draft), typed("do"), 200
     page: dict[str, Any] = {"problems": [], "changes": [], "candidates": request.form.getlist("candidate")}
     page["seen"] = typed("seen") if request.method == "POST" else fingerprint(shown.value)
@@ -101,7 +101,7 @@ def _edit(slug: str, build: Callable[[Study], Section], tab: str, **more: object
     try:
         if do == "save":
             revise(
-                lab(),
+                installation(),
                 slug,
                 who(),
                 f"Edited the draft: {shown.title}",
@@ -111,7 +111,7 @@ def _edit(slug: str, build: Callable[[Study], Section], tab: str, **more: object
             )
             return done("Saved to the draft.", ".section", slug=slug, name=tab)
         if do == "draft":
-            page["candidates"] = draft_plans(lab(), slug, _briefed(shown, sheet))
+            page["candidates"] = draft_plans(installation(), slug, _briefed(shown, sheet))
         elif do.startswith("pick:"):
             sheet.values |= {
                 f"{ROOT}.plan": do.removeprefix("pick:").replace("\r\n", "\n"),
@@ -150,7 +150,7 @@ def _changed(build: Callable[[Study], Section], sheet: Sheet, study: Study) -> S
     current.put(data, current.form.read(sheet, ROOT, ()))
     if sheet.errors:
         raise Faulty("", {})
-    return checked(lab(), data)
+    return checked(installation(), data)
 
 
 def _briefed(shown: Section, sheet: Sheet) -> Task:
@@ -161,7 +161,7 @@ def _briefed(shown: Section, sheet: Sheet) -> Task:
         task = Document("", brief | {name: value.get(name) for name in _BRIEF}).validate(Task)
     except Faulty as faulty:
         raise Faulty("", {(*shown.at, *at): reason for at, reason in faulty.faults.items()}) from None
-    check_actions(lab().worlds, task)
+    check_actions(installation().worlds, task)
     return task
 
 

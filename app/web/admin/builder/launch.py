@@ -13,7 +13,7 @@ from app.usecases.authoring.studies import delete_study, set_status
 from app.usecases.fieldwork.rehearsal import rehearse
 from app.web.admin.access import also, who
 from app.web.admin.replies import done, kept, status, typed
-from app.web.http.context import lab
+from app.web.http.context import installation
 
 # The message travels in a cookie.
 _MOST_TOLD = 2
@@ -24,11 +24,11 @@ blueprint = Blueprint("launch", __name__, url_prefix="/studies/<slug>")
 @blueprint.route("/launch", methods=["GET", "POST"])
 def review(slug: str) -> str:
     """Testing the model costs tokens, so it takes a POST."""
-    probes = probe_models(lab(), slug) if request.method == "POST" else []
-    draft = draft_of(lab(), slug)
+    probes = probe_models(installation(), slug) if request.method == "POST" else []
+    draft = draft_of(installation(), slug)
     return render_template(
         "admin/launch.html",
-        review=launch.review(lab(), slug, probes),
+        review=launch.review(installation(), slug, probes),
         draft=draft,
         seen=fingerprint(data_of(draft)),
         calls_model=bool(model_settings(draft)),
@@ -37,14 +37,14 @@ def review(slug: str) -> str:
 
 @blueprint.post("/open")
 def open_(slug: str) -> ResponseReturnValue:
-    number, warnings = probe_and_open(lab(), slug, who(), typed("digest"))
+    number, warnings = probe_and_open(installation(), slug, who(), typed("digest"))
     told = [f"Version {number} is open.", *(f"{each.title}. {each.detail}" for each in warnings[:_MOST_TOLD])]
     return done(" ".join(told), "admin.studies.show", slug=slug)
 
 
 @blueprint.post("/rehearse")
 def start_rehearsal(slug: str) -> ResponseReturnValue:
-    rehearse(lab(), slug, who(), request.form.get("bots", 0, type=int))
+    rehearse(installation(), slug, who(), request.form.get("bots", 0, type=int))
     return done("The rehearsal has begun.", "admin.studies.show", slug=slug, bots=1)
 
 
@@ -52,7 +52,7 @@ def start_rehearsal(slug: str) -> ResponseReturnValue:
 def change_status(slug: str) -> ResponseReturnValue:
     match typed("status"):
         case "open" | "paused" | "closed" as wanted:
-            set_status(lab(), slug, wanted, who())
+            set_status(installation(), slug, wanted, who())
         case _:
             abort(400)
     return done(f"The study is {wanted}.", "admin.studies.show", slug=slug)
@@ -62,14 +62,14 @@ def change_status(slug: str) -> ResponseReturnValue:
 @also("analyst")
 def version(slug: str, number: int) -> str:
     return render_template(
-        "admin/version.html", number=number, changes=launch.version_changes(lab(), slug, number)
+        "admin/version.html", number=number, changes=launch.version_changes(installation(), slug, number)
     )
 
 
 @blueprint.post("/versions/<int(max=1000000):number>/restore")
 def restore(slug: str, number: int) -> ResponseReturnValue:
     try:
-        launch.restore_draft(lab(), slug, who(), number, typed("seen"))
+        launch.restore_draft(installation(), slug, who(), number, typed("seen"))
     except Conflict:
         return done(
             "The draft has changed since you looked at it, so it was left as it is.", ".review", slug=slug
@@ -82,7 +82,7 @@ def delete(slug: str) -> ResponseReturnValue:
     refusal = None
     if request.method == "POST":
         try:
-            delete_study(lab(), slug, who(), typed("slug"))
+            delete_study(installation(), slug, who(), typed("slug"))
             return done(f"Study {slug} is deleted.", "admin.studies.index")
         except Refused as refused:
             refusal = refused

@@ -18,7 +18,7 @@ from app.usecases.installation import NotFound
 from app.web.admin.access import also, who
 from app.web.admin.builder.forms.section import questionnaire_places, replace_at
 from app.web.admin.replies import as_table, done, download, download_table, kept, typed, upload
-from app.web.http.context import lab
+from app.web.http.context import installation
 
 blueprint = Blueprint("texts", __name__, url_prefix="/studies/<slug>/design")
 FORM = ["GET", "POST"]
@@ -27,22 +27,22 @@ FORM = ["GET", "POST"]
 @blueprint.get("/study.yaml")
 @also("analyst")
 def study_file(slug: str) -> Response:
-    return download(f"{slug}.yaml", to_yaml(draft_of(lab(), slug)))
+    return download(f"{slug}.yaml", to_yaml(draft_of(installation(), slug)))
 
 
 @blueprint.route("/file", methods=FORM)
 def yaml(slug: str) -> ResponseReturnValue:
     def change(_: Study) -> Study:
-        return study_from(read_document(*_given("The text")), lab().worlds, None)
+        return study_from(read_document(*_given("The text")), installation().worlds, None)
 
     return _page(
-        slug, "yaml", "Replaced the draft from YAML", change, data_of, to_yaml(draft_of(lab(), slug))
+        slug, "yaml", "Replaced the draft from YAML", change, data_of, to_yaml(draft_of(installation(), slug))
     )
 
 
 @blueprint.get("/task/<name>/task.yaml")
 def task_file(slug: str, name: str) -> Response:
-    if not (task := draft_of(lab(), slug).task.get(name)):
+    if not (task := draft_of(installation(), slug).task.get(name)):
         raise NotFound(f"The draft has no task “{name}”.")
     return download(f"{name}.yaml", to_yaml(task))
 
@@ -50,15 +50,15 @@ def task_file(slug: str, name: str) -> Response:
 @blueprint.route("/task-file", methods=FORM)
 def task(slug: str) -> ResponseReturnValue:
     def change(study: Study) -> Study:
-        new = task_from(read_document(*_given("The text")), lab().worlds)
-        return checked(lab(), data_of(study.but(tasks=(*study.tasks, new))))
+        new = task_from(read_document(*_given("The text")), installation().worlds)
+        return checked(installation(), data_of(study.but(tasks=(*study.tasks, new))))
 
     return _page(slug, "task_file", "Added a task from YAML", change, lambda _: None, back="tasks")
 
 
 @blueprint.get("/bank.jsonl")
 def bank_file(slug: str) -> Response:
-    return download(f"{slug}-bank.jsonl", bank_text(draft_of(lab(), slug).questions))
+    return download(f"{slug}-bank.jsonl", bank_text(draft_of(installation(), slug).questions))
 
 
 @blueprint.route("/bank", methods=FORM)
@@ -68,12 +68,12 @@ def bank(slug: str) -> ResponseReturnValue:
     def change(study: Study) -> Study:
         name, content = _given("The text")
         questions = read_bank(name, as_table(name, content), warnings.append)
-        return checked(lab(), data_of(study.but(questions=questions)))
+        return checked(installation(), data_of(study.but(questions=questions)))
 
     def part(study: Study) -> object:
         return bank_text(study.questions)
 
-    questions = draft_of(lab(), slug).questions
+    questions = draft_of(installation(), slug).questions
     return _page(
         slug,
         "bank",
@@ -88,7 +88,7 @@ def bank(slug: str) -> ResponseReturnValue:
 
 @blueprint.get("/questionnaire/<name>/wording.csv")
 def wording_file(slug: str, name: str) -> Response:
-    items = _questionnaire(draft_of(lab(), slug), name).items
+    items = _questionnaire(draft_of(installation(), slug), name).items
     rows = [("id", "text", "labels"), *((each.id, each.text, " | ".join(labels_of(each))) for each in items)]
     return download_table(f"{name}-wording.csv", rows)
 
@@ -105,12 +105,12 @@ def wording(slug: str, name: str) -> ResponseReturnValue:
             new = new.but(wording="published")
         data = data_of(study)
         replace_at(questionnaire_places(data)[name])(data, new.model_dump(mode="json"))
-        return checked(lab(), data)
+        return checked(installation(), data)
 
     def part(study: Study) -> object:
         return _questionnaire(study, name).model_dump(mode="json")
 
-    shown = _questionnaire(draft_of(lab(), slug), name)
+    shown = _questionnaire(draft_of(installation(), slug), name)
     published = kept(
         "published", "This is the published wording", "tick", None, help="The codebook will say so"
     )
@@ -139,10 +139,14 @@ def _page(
 ) -> ResponseReturnValue:
     """`change` may add to `warnings`, which are shown once it is saved."""
     refusal, status = None, 200
-    page |= {"problems": [], "changes": [], "seen": typed("seen") or fingerprint(part(draft_of(lab(), slug)))}
+    page |= {
+        "problems": [],
+        "changes": [],
+        "seen": typed("seen") or fingerprint(part(draft_of(installation(), slug))),
+    }
     if request.method == "POST":
         try:
-            revise(lab(), slug, who(), what, change, typed("seen"), part)
+            revise(installation(), slug, who(), what, change, typed("seen"), part)
             for warning in dict.fromkeys(warnings):
                 flash(warning, "calm")
             return done("Saved to the draft.", "admin.design.section", slug=slug, name=back)

@@ -8,7 +8,7 @@ from app.usecases.fieldwork import pay
 from app.usecases.fieldwork.reconcile import Comparison, reconcile
 from app.web.admin.access import who
 from app.web.admin.replies import as_table, done, download, download_table, kept, status, typed, upload
-from app.web.http.context import lab
+from app.web.http.context import installation
 
 blueprint = Blueprint("pay", __name__, url_prefix="/studies/<slug>/pay")
 MAX_EXPORT_BYTES = 3_900_000
@@ -26,7 +26,7 @@ def index(
         help="The demographic data from the study's page at Prolific, as CSV or .xlsx",
     )
     return render_template(
-        "admin/pay.html", books=pay.books(lab(), slug), comparison=comparison, file=file
+        "admin/pay.html", books=pay.books(installation(), slug), comparison=comparison, file=file
     ), status(refusal)
 
 
@@ -35,7 +35,7 @@ def compare(slug: str) -> ResponseReturnValue:
     try:
         if not (file := upload(MAX_EXPORT_BYTES)):
             raise Refused("Please choose a file.")
-        return index(slug, reconcile(lab(), slug, who(), as_table(*file, MAX_EXPORT_BYTES)))
+        return index(slug, reconcile(installation(), slug, who(), as_table(*file, MAX_EXPORT_BYTES)))
     except Refused as refusal:
         return index(slug, refusal=Refused.at("file", str(refusal)))
 
@@ -43,7 +43,7 @@ def compare(slug: str) -> ResponseReturnValue:
 @blueprint.post("/bonuses")
 def pay_out(slug: str) -> ResponseReturnValue:
     try:
-        message = f"Bonus file {pay.pay_out(lab(), slug, who(), typed('seal'))} is ready below. Send it once."
+        message = f"Bonus file {pay.pay_out(installation(), slug, who(), typed('seal'))} is ready below. Send it once."
     except Refused as refusal:
         message = str(refusal)
     return done(message, ".index", slug=slug)
@@ -51,7 +51,7 @@ def pay_out(slug: str) -> ResponseReturnValue:
 
 @blueprint.get("/bonuses/<int:number>")
 def bonus_file(slug: str, number: int) -> Response:
-    return download(f"{slug}-bonuses-{number}.csv", pay.bonus_file(lab(), slug, number))
+    return download(f"{slug}-bonuses-{number}.csv", pay.bonus_file(installation(), slug, number))
 
 
 @blueprint.post("/bonuses/<int:number>")
@@ -62,7 +62,7 @@ def cancel(slug: str, number: int) -> ResponseReturnValue:
             ".index",
             slug=slug,
         )
-    pay.cancel_payout(lab(), slug, who(), number)
+    pay.cancel_payout(installation(), slug, who(), number)
     return done(f"Bonus file {number} is cancelled, and its amounts are owed again.", ".index", slug=slug)
 
 
@@ -78,6 +78,6 @@ def ids(slug: str) -> Response:
             each.earned,
             each.paid,
         )
-        for each in pay.books(lab(), slug).accounts
+        for each in pay.books(installation(), slug).accounts
     ]
     return download_table(f"{slug}-ids.csv", [header.split(), *rows])

@@ -14,7 +14,7 @@ from app.usecases.participation.withdrawal import erase_participant
 from app.web.admin.access import also, may, who
 from app.web.admin.fieldwork.narration import narrate
 from app.web.admin.replies import done, kept, status, typed
-from app.web.http.context import lab
+from app.web.http.context import installation
 from app.web.participant.forms import Form
 from app.web.participant.questions import question_page
 from app.web.participant.trial import TrialPage
@@ -31,7 +31,7 @@ def index(slug: str) -> str:
     )
     return render_template(
         "admin/people/index.html",
-        found=people.search(lab(), slug, wanted, may("admin.pay.ids")),
+        found=people.search(installation(), slug, wanted, may("admin.pay.ids")),
         wanted=wanted,
         statuses=STATUSES,
     )
@@ -40,7 +40,7 @@ def index(slug: str) -> str:
 @blueprint.get("/<pseudonym>")
 @also("analyst")
 def show(slug: str, pseudonym: str, refusal: Refused | None = None) -> ResponseReturnValue:
-    with people.record_of(lab(), slug, pseudonym) as record:
+    with people.record_of(installation(), slug, pseudonym) as record:
         reason = kept("reason", "Reason", "line", refusal)
         confirmation = kept("pseudonym", f"Type {record.row.pseudonym} to confirm", "line", refusal)
         recruit = people.recruit_of(record) if may("admin.pay.ids") else None
@@ -61,7 +61,7 @@ def erase(slug: str, pseudonym: str) -> ResponseReturnValue:
         return show(
             slug, pseudonym, Refused.at("pseudonym", "Nothing was erased, since this does not match.")
         )
-    erase_participant(lab(), slug, who(), pseudonym)
+    erase_participant(installation(), slug, who(), pseudonym)
     return done(
         "The data is erased. Earlier backups and exports still hold it.",
         ".show",
@@ -74,7 +74,7 @@ def erase(slug: str, pseudonym: str) -> ResponseReturnValue:
 def decide(slug: str, pseudonym: str) -> ResponseReturnValue:
     included = {"include": True, "exclude": False}.get(typed("do"))
     try:
-        people.decide(lab(), slug, who(), pseudonym, included, typed("reason"))
+        people.decide(installation(), slug, who(), pseudonym, included, typed("reason"))
     except Refused as refusal:
         return show(slug, pseudonym, refusal)
     return done("The decision is saved.", ".show", slug=slug, pseudonym=pseudonym)
@@ -84,7 +84,7 @@ def decide(slug: str, pseudonym: str) -> ResponseReturnValue:
 @blueprint.get("/<pseudonym>/trials/<int:position>/<int:number>")
 @also("analyst")
 def trial(slug: str, pseudonym: str, position: int, number: int = 1) -> str:
-    with people.record_of(lab(), slug, pseudonym) as record:
+    with people.record_of(installation(), slug, pseudonym) as record:
         taken = replay.trial_at(record, position)
         frames = replay.frames(record, taken)
         if not 1 <= number <= len(frames):
@@ -104,9 +104,9 @@ def trial(slug: str, pseudonym: str, position: int, number: int = 1) -> str:
             number=number,
             frame=frame,
             steps=[narrate(each) for each in frames],
-            verdict=replay.verdict(lab(), taken),
+            verdict=replay.verdict(installation(), taken),
             difference=plan_difference(taken.trial.initial_plan, taken.trial.plan),
-            page=TrialPage(Driver(lab().worlds, record.study, frame.state), form),
+            page=TrialPage(Driver(installation().worlds, record.study, frame.state), form),
             form=form,
             wait=Wait(),
             revision=0,
@@ -116,7 +116,7 @@ def trial(slug: str, pseudonym: str, position: int, number: int = 1) -> str:
 @blueprint.get("/<pseudonym>/pages/<int:page>/<int:number>")
 @also("analyst")
 def question(slug: str, pseudonym: str, page: int, number: int) -> str:
-    with people.record_of(lab(), slug, pseudonym) as record:
+    with people.record_of(installation(), slug, pseudonym) as record:
         frames = replay.frames_of_question(record, page)
         if not 1 <= number <= len(frames):
             abort(404)
@@ -127,7 +127,7 @@ def question(slug: str, pseudonym: str, page: int, number: int) -> str:
             number=number,
             frame=frame,
             steps=[narrate(each) for each in frames],
-            page=question_page(Driver(lab().worlds, record.study, frame.state), form, frame.at),
+            page=question_page(Driver(installation().worlds, record.study, frame.state), form, frame.at),
             form=form,
             revision=0,
         )

@@ -16,7 +16,7 @@ from app.usecases.participation.enrol import start_preview
 from app.usecases.results.rating import desk
 from app.web.admin.access import also, may, who
 from app.web.admin.replies import done, kept, status, typed, upload
-from app.web.http.context import lab
+from app.web.http.context import installation
 
 blueprint = Blueprint("studies", __name__)
 
@@ -25,10 +25,10 @@ blueprint = Blueprint("studies", __name__)
 @blueprint.get("/")
 @also("analyst", "rater")
 def index() -> str:
-    studies = overviews(lab())
+    studies = overviews(installation())
     if may("admin.studies.show"):
         return render_template("admin/studies.html", studies=studies)
-    desks = {about.row.slug: desk(lab(), about.row.slug, who()) for about in studies}
+    desks = {about.row.slug: desk(installation(), about.row.slug, who()) for about in studies}
     return render_template("admin/ratings/studies.html", desks=desks)
 
 
@@ -37,14 +37,14 @@ def new() -> ResponseReturnValue:
     refusal = None
     if request.method == "POST":
         try:
-            create_study(lab(), _starting_point(), typed("slug").strip(), who())
+            create_study(installation(), _starting_point(), typed("slug").strip(), who())
             return done(
                 "The study is created, as a draft.", "admin.design.section", slug=typed("slug").strip()
             )
         except Refused as refused:
             refusal = refused
     sources = [(f"preset:{name}", f"Preset {name}") for name in built_in(Study)]
-    sources += [(f"clone:{slug}", f"A clone of {slug}") for slug in all_slugs(lab())]
+    sources += [(f"clone:{slug}", f"A clone of {slug}") for slug in all_slugs(installation())]
     fields = [
         kept("slug", "Slug", "line", refusal, help="The study's name in links, like pilot-1"),
         kept(
@@ -66,27 +66,27 @@ def show(slug: str) -> str:
     bots = request.args.get("bots")
     return render_template(
         "admin/monitor.html",
-        now=monitor(lab(), slug, "bot" if bots else "participant"),
+        now=monitor(installation(), slug, "bot" if bots else "participant"),
         recent=RECENT,
         bots=bots,
-        rehearsal=last_rehearsal(lab(), slug),
+        rehearsal=last_rehearsal(installation(), slug),
     )
 
 
 @blueprint.post("/studies/<slug>/preview")
 def preview(slug: str) -> ResponseReturnValue:
-    return redirect(url_for("pages.show", token=start_preview(lab(), slug, typed("cell"))), 303)
+    return redirect(url_for("pages.show", token=start_preview(installation(), slug, typed("cell"))), 303)
 
 
 def _starting_point() -> Study:
     file, (kind, _, name) = upload(), typed("source").partition(":")
     try:
         if file:
-            return study_from(read_document(*file), lab().worlds, None)
+            return study_from(read_document(*file), installation().worlds, None)
         if kind != "clone":
-            return load_study(name, lab().worlds, None)
+            return load_study(name, installation().worlds, None)
         # A clone must not hand out the codes of its original.
-        original = draft_of(lab(), name)
+        original = draft_of(installation(), name)
         return original.but(endings=original.endings.without_exits())
     except Refused as refusal:
         raise Refused.at("file" if file else "source", str(refusal)) from None

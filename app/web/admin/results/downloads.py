@@ -17,7 +17,7 @@ from app.export.selection import Selection
 from app.usecases.fieldwork.overview import overview
 from app.usecases.results.export import export_study
 from app.web.admin.access import also
-from app.web.http.context import lab
+from app.web.http.context import installation
 
 blueprint = Blueprint("downloads", __name__)
 EVERYTHING = "export.zip"
@@ -30,7 +30,7 @@ def index(slug: str) -> ResponseReturnValue:
     if name := request.args.get("file"):
         chosen: dict[str, Any] = {key: values for key, values in request.args.lists() if key in _OPTIONS}
         return redirect(url_for(".file", slug=slug, name=name, **chosen))
-    bots = overview(lab(), slug, "bot").count_of()
+    bots = overview(installation(), slug, "bot").count_of()
     return render_template("admin/data.html", files=CSV_FILES, bots=bots, statuses=STATUSES)
 
 
@@ -44,7 +44,9 @@ def file(slug: str, name: str) -> Response:
     try:
         with tempfile.TemporaryDirectory() as temporary:
             folder = Path(temporary)
-            export_study(lab(), slug, folder, _selection(), CSV_FILES if name == EVERYTHING else [name])
+            export_study(
+                installation(), slug, folder, _selection(), CSV_FILES if name == EVERYTHING else [name]
+            )
             if name == EVERYTHING:
                 with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
                     for each in sorted(folder.iterdir()):

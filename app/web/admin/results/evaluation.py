@@ -11,18 +11,18 @@ from app.storage.queries.jobs import EVALUATION
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.model_trials import model_settings
 from app.usecases.evaluation.from_admin import Wanted, start_evaluation
-from app.usecases.results import reports as results
+from app.usecases.results import reports
 from app.web.admin.access import who
 from app.web.admin.replies import kept, status
 from app.web.fields import Field, named
-from app.web.http.context import lab
+from app.web.http.context import installation
 
 blueprint = Blueprint("evaluation", __name__, url_prefix="/studies/<slug>")
 
 
 @blueprint.route("/evaluation", methods=["GET", "POST"])
 def index(slug: str) -> ResponseReturnValue:
-    form, refusal, draft = request.form, None, draft_of(lab(), slug)
+    form, refusal, draft = request.form, None, draft_of(installation(), slug)
     if request.method == "POST":
         wanted = Wanted(
             form.getlist("tasks"),
@@ -32,7 +32,7 @@ def index(slug: str) -> ResponseReturnValue:
             "afresh" in form,
         )
         try:
-            start_evaluation(lab(), slug, who(), wanted)
+            start_evaluation(installation(), slug, who(), wanted)
             return redirect(url_for(".index", slug=slug), 303)
         except Refused as refused:
             refusal = refused
@@ -48,7 +48,10 @@ def index(slug: str) -> ResponseReturnValue:
             options=named(options),
         )
 
-    tasks, job = [task.id for task in draft.tasks if not task.open], results.last_job(lab(), slug, EVALUATION)
+    tasks, job = (
+        [task.id for task in draft.tasks if not task.open],
+        reports.last_job(installation(), slug, EVALUATION),
+    )
     fields = [
         ticks("tasks", tasks),
         ticks("modes", list(MODES)),
@@ -72,16 +75,16 @@ def index(slug: str) -> ResponseReturnValue:
         "admin/evaluation.html",
         fields=fields if tasks else [],
         refusal=refusal,
-        models={each.model or lab().config.planlab_model for each in model_settings(draft)}
-        or {draft.settings.model or lab().config.planlab_model},
+        models={each.model or installation().config.planlab_model for each in model_settings(draft)}
+        or {draft.settings.model or installation().config.planlab_model},
         job=job,
-        article=job and job.outcome and job.result and results.article_of(job.result),
+        article=job and job.outcome and job.result and reports.article_of(job.result),
     ), status(refusal)
 
 
 @blueprint.get("/evaluation.zip")
 def archive(slug: str) -> ResponseReturnValue:
-    job = results.last_job(lab(), slug, EVALUATION)
+    job = reports.last_job(installation(), slug, EVALUATION)
     if not job or not job.result:
         abort(404, "There is no report just now. Run an evaluation first.")
     return send_file(io.BytesIO(job.result), as_attachment=True, download_name=f"{slug}-evaluation.zip")

@@ -8,10 +8,10 @@ from flask.typing import ResponseReturnValue
 from app.domain.base import Refused
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.fieldwork.overview import overview
-from app.usecases.results import reports as results
+from app.usecases.results import reports
 from app.web.admin.access import also
 from app.web.admin.replies import status, typed
-from app.web.http.context import lab
+from app.web.http.context import installation
 
 blueprint = Blueprint("results", __name__, url_prefix="/studies/<slug>")
 sizing = Blueprint("sizing", __name__, url_prefix="/studies/<slug>/design")
@@ -21,21 +21,21 @@ sizing = Blueprint("sizing", __name__, url_prefix="/studies/<slug>/design")
 @also("analyst")
 def index(slug: str) -> ResponseReturnValue:
     if request.method == "POST":
-        results.start_analysis(lab(), slug, "bots" in request.form)
+        reports.start_analysis(installation(), slug, "bots" in request.form)
         return redirect(url_for(".index", slug=slug), 303)
-    job = results.last_job(lab(), slug)
+    job = reports.last_job(installation(), slug)
     return render_template(
         "admin/results.html",
         job=job,
-        article=job and job.outcome and job.result and results.article_of(job.result),
-        bots=overview(lab(), slug, "bot").count_of(),
+        article=job and job.outcome and job.result and reports.article_of(job.result),
+        bots=overview(installation(), slug, "bot").count_of(),
     )
 
 
 @blueprint.get("/results.zip")
 @also("analyst")
 def archive(slug: str) -> ResponseReturnValue:
-    job = results.last_job(lab(), slug)
+    job = reports.last_job(installation(), slug)
     if not job or not job.result:
         abort(404, "There is no report just now. Run the analysis on the Results page.")
     return send_file(io.BytesIO(job.result), as_attachment=True, download_name=f"{slug}-results.zip")
@@ -43,13 +43,13 @@ def archive(slug: str) -> ResponseReturnValue:
 
 @sizing.route("/sample-size", methods=["GET", "POST"])
 def sample_size(slug: str) -> ResponseReturnValue:
-    draft = draft_of(lab(), slug)
+    draft = draft_of(installation(), slug)
     values = {"effect-size": 0.25, "alpha": draft.alpha, "power": 0.8, "groups": max(2, len(draft.cells))}
     given = {name: typed(name).strip().replace(",", ".") for name in values}
     answer, refusal = "", None
     if request.method == "POST":
         try:
-            answer = results.sample_size(lab(), given)
+            answer = reports.sample_size(installation(), given)
         except Refused as refused:
             refusal = refused
     return render_template(

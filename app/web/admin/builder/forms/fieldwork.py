@@ -10,7 +10,7 @@ from app.usecases.fieldwork.overview import all_slugs
 from app.web.admin.builder.forms.inputs import inputs, prose, ticks
 from app.web.admin.builder.forms.parts import Get, Group, Input, Members
 from app.web.admin.builder.forms.section import Data, Section, pick
-from app.web.http.context import lab
+from app.web.http.context import installation
 from simulated_apis.display import label
 
 _RULES = (
@@ -46,7 +46,10 @@ def rules(study: Study) -> Section:
 def recruiting(study: Study) -> Section:
     def entry(get: Get) -> Members:
         yield from inputs(Recruiting, "platform", "signed", "id_parameter", "submission_parameter")
-        yield "keep_out", ticks("Keep out people from", all_slugs(lab()), get("keep_out"), required=False)
+        yield (
+            "keep_out",
+            ticks("Keep out people from", all_slugs(installation()), get("keep_out"), required=False),
+        )
 
     def endings(get: Get) -> Members:
         for name in Endings.model_fields:

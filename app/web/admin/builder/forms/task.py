@@ -5,7 +5,7 @@ from typing import Any
 
 from app.domain.measures.rating import RUBRIC
 from app.domain.tasks.errors import KINDS, PlantedError
-from app.domain.tasks.task import Mistake, Script, Stage, Task
+from app.domain.tasks.task import Mistake, Script, StepGroup, Task
 from app.usecases.authoring.documents import Location, dump_yaml, read_document
 from app.usecases.simulation.worlds import Worlds
 from app.web.admin.builder.forms.inputs import argument, input_for, inputs, lines, prose, select, ticks
@@ -141,7 +141,7 @@ def _scored(actions: Mapping[str, Action]) -> Members:
     )
     rival = Group(lambda _: [("plan", Input("Plan", "code"))])
     yield "other_plans", Plain("Other plans", "plan", rival, input_for(Task, "other_plans").help)
-    stage = Group(lambda _: inputs(Stage, "title", "steps"))
+    stage = Group(lambda _: inputs(StepGroup, "title", "steps"))
     yield (
         "stages",
         Rows("Stages", "stage", stage, input_for(Task, "stages").help, summary=lambda get: get("title")),
