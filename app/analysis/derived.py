@@ -27,7 +27,7 @@ class Key(NamedTuple):
 
 
 def _key(questionnaire: Questionnaire, scale: Scale) -> Key:
-    points = {item.id: item.points for item in questionnaire.items}
+    points = questionnaire.points
     ordered = {item: points[item][:: -1 if item in scale.reversed else 1] for item in scale.items}
     return Key(scale.id, tuple((item, each[0], each[-1]) for item, each in ordered.items()))
 

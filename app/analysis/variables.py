@@ -8,7 +8,9 @@ from typing import Literal, get_args
 
 from app.domain.measures.rating import Basis
 from app.domain.participation.events import STATUSES, EditKind
-from app.domain.questionnaires.questionnaire import Item, Questionnaire
+from app.domain.questionnaires.items.item import Item
+from app.domain.questionnaires.items.points import PointsItem
+from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Study
 from app.domain.tasks.scoring import Failure
 
@@ -180,7 +182,7 @@ def _is_measure(item: Item) -> bool:
 
 
 def _of_item(item: Item) -> Variable:
-    if item.kind in ("likert", "slider"):
+    if isinstance(item, PointsItem):
         return Variable("whole", item.points[0], item.points[-1])
     if item.kind == "choice":
         values = tuple(option.value for option in item.options)

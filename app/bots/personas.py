@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from app.bots.page import Page, Text
-from app.domain.questionnaires.questionnaire import Item
+from app.domain.questionnaires.items.item import Item
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
 
@@ -93,20 +93,13 @@ class Trusting:
             return item.passing[0]
         if item.id in ("trust_p", "trust_e") and {"0", "1"} <= {option.value for option in item.options}:
             return str(int(self.trusts(page)))
-        if item.kind in ("likert", "slider"):
-            return str(
-                item.points[round(self.rng.triangular(0, len(item.points) - 1, 0.7 * len(item.points) - 0.7))]
-            )
-        return self.any_answer(item)
+        return str(item.agreeable_answer(self.rng))
 
     def trusts(self, page: Page) -> bool:
         return self.rng.random() < 0.95
 
     def any_answer(self, item: Item) -> str:
-        if item.kind == "number":
-            low = item.min if item.min is not None else min((item.max or 0) - 1, 0)
-            return str(self.rng.randint(low, item.max if item.max is not None else low + 50))
-        return str(self.rng.choice([option.value for option in item.options] or item.points or [TYPED]))
+        return str(item.sample_answer(self.rng))
 
     def task(self, page: Page) -> Task:
         return next(task for task in self.study.all_tasks if task.title.split() == page.heading.words.split())

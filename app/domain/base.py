@@ -25,10 +25,13 @@ class Value(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     def but(self, **changes: Any) -> Self:
-        """A copy with some fields changed. It is not validated again."""
+        """A copy with some fields changed. Their names are checked, and their values are not."""
+        fields = type(self).__pydantic_fields__.keys()
+        if unknown := changes.keys() - fields:
+            raise TypeError(f"{type(self).__name__} has no field {min(unknown)}")
         copy = self.model_copy(update=changes)
         # What the original has cached may not hold for the copy.
-        for name in vars(copy).keys() - type(self).__pydantic_fields__.keys() - changes.keys():
+        for name in vars(copy).keys() - fields:
             del vars(copy)[name]
         return copy
 

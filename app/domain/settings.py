@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, ValidationInfo
 
 from app.domain.base import MAX_PREDICTIONS, MAX_STEPS, Value, spelled, when_authored
+from app.domain.trial.assistants import ABILITIES, Abilities, AssistantName
 from app.domain.trial.extra_body import PARAMETERS, as_text, checked, fields_in
 from app.domain.trial.modes import Executor, Mode
 from app.domain.values import AnyCase, Line, Prose
@@ -117,7 +118,7 @@ class Settings(Value):
         ge=1,
         description=f"Model calls in a trial. If empty, {MAX_PREDICTIONS} for each step of the budget",
     )
-    assistant: Annotated[Literal["scripted", "llm"], AnyCase] = Field(
+    assistant: Annotated[AssistantName, AnyCase] = Field(
         "scripted", description="The scripted assistant needs no model, and is for demos and rehearsals"
     )
     plan_source: Annotated[Literal["fixed", "live"], AnyCase] = Field(
@@ -168,6 +169,10 @@ class Settings(Value):
     candidates_prompt: CandidatesPrompt | None = Field(None, description="Gives a search its candidates")
     judge_prompt: JudgePrompt | None = Field(None, description="Picks a search's branch")
     free_action_prompt: ActionPrompt | None = Field(None, description="Picks the next action in plan_react")
+
+    @property
+    def abilities(self) -> Abilities:
+        return ABILITIES[self.assistant]
 
     @property
     def enforced(self) -> bool:

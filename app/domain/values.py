@@ -17,3 +17,13 @@ Arguments = dict[str, JsonValue]
 Given = Annotated[
     Arguments, AfterValidator(lambda all: {k: v for k, v in all.items() if v not in (None, "")})
 ]
+
+ColumnName = Annotated[
+    str, spelled("[a-z][a-z0-9_]{0,59}", "use a lower-case letter, then up to 59 more, digits or underscores")
+]
+# By a factor's name, one of its levels.
+Levels = dict[str, str]
+# What someone answered to one item. An item with several parts gives a list or a mapping.
+SingleAnswer = int | float | str
+Answer = SingleAnswer | list[SingleAnswer] | dict[str, SingleAnswer]
+Answers = dict[str, Answer]

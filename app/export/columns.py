@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, Literal, TypeVar
 
-from app.domain.questionnaires.questionnaire import Item, Questionnaire
+from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Factor, Study
 from app.export.records import Record
 
@@ -70,46 +70,7 @@ def factor_column(factor: Factor, get: Callable[[str, Record, R], object]) -> Co
 
 
 def answer_columns(questionnaire: Questionnaire, get: Callable[[str, Record, R], object]) -> list[Column[R]]:
-    wording = ": ".join(filter(None, (questionnaire.wording, questionnaire.source)))
-    items = [
-        Column(
-            item.id,
-            _type(item),
-            item.text,
-            partial(get, item.id),
-            _allowed(item),
-            wording,
-            item.kind == "text",
-        )
-        for item in questionnaire.items
+    return [
+        Column(c.name, c.type, c.description, partial(get, c.name), c.allowed, c.wording, c.private)
+        for c in questionnaire.columns()
     ]
-    scales = [
-        Column(
-            scale.id,
-            "number",
-            "The mean of " + ", ".join(f"{i} (reversed)" if i in scale.reversed else i for i in scale.items),
-            partial(get, scale.id),
-            wording=wording,
-        )
-        for scale in questionnaire.scales
-    ]
-    return items + scales
-
-
-def _type(item: Item) -> ColumnType:
-    if item.kind == "choice":
-        return "yes/no" if item.is_binary else "text"
-    return "integer" if item.kind == "likert" or item.kind == "slider" else item.kind
-
-
-def _allowed(item: Item) -> str:
-    match item.kind:
-        case "choice":
-            return "; ".join(f"{option.value} = {option.label}" for option in item.options)
-        case "likert":
-            return "; ".join(f"{point} = {label}" for point, label in enumerate(item.labels, 1))
-        case "slider":
-            return f"from {item.min} = {item.labels[0]} to {item.max} = {item.labels[1]}"
-    return " ".join(
-        f"{word} {end}" for word, end in (("from", item.min), ("up to", item.max)) if end is not None
-    )

@@ -9,9 +9,9 @@ from pydantic_core import from_json
 from sqlalchemy import Connection
 
 from app.domain.participation import events as e
-from app.domain.questionnaires.questionnaire import Answers
 from app.domain.study.definition import Study
 from app.domain.trial import fold as trials
+from app.domain.values import Answers
 from app.export.batch import Batch
 from app.export.trial_record import TrialRecord
 from app.storage.queries import decisions, log, plans

@@ -11,7 +11,6 @@ from app.domain.measures import trust
 from app.domain.measures.rating import Quality, plan_digest
 from app.domain.participation import events as e
 from app.domain.plans.tree import Line, Plan
-from app.domain.questionnaires.questionnaire import Answers
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
@@ -19,6 +18,7 @@ from app.domain.trial import fold as trials
 from app.domain.trial.attempts import Prediction
 from app.domain.trial.features.planted_errors import declared_quality
 from app.domain.trial.state import Trial
+from app.domain.values import Answers
 from app.storage.queries.plans import PlanRow
 
 _UNSCORED = e.TrialScored(scores=None, facts=())

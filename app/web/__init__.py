@@ -56,6 +56,7 @@ def create_app(installation: Installation, public: bool = False) -> Flask:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.add_template_filter(markdown)
     app.add_template_global(remembered)
+    app.add_template_global(zip)
     assets.register(app)
     app.register_blueprint(home.blueprint)
     participant.register(app)

@@ -1,10 +1,8 @@
-"""Form fields, made from a pydantic model's schema or from a questionnaire's items. One macro draws them."""
+"""Form fields, made from a pydantic model's schema. One macro draws them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
-
-from app.domain.questionnaires.questionnaire import Item
 
 Control = Literal[
     "line",
@@ -74,33 +72,3 @@ def parameter_fields(
             )
         )
     return fields
-
-
-def item_fields(items: Iterable[Item], values: Mapping[str, str], errors: Mapping[str, str]) -> list[Field]:
-    fields = []
-    for item in items:
-        control, options = _item_control(item)
-        fields.append(
-            Field(
-                name=(CHOSEN if options else TYPED) + item.id,
-                label=item.text,
-                control=control,
-                value=values.get(item.id, ""),
-                error=errors.get(item.id, ""),
-                required=item.required,
-                options=options,
-                ends=item.labels,
-            )
-        )
-    return fields
-
-
-def _item_control(item: Item) -> tuple[Control, list[tuple[str, str]]]:
-    match item.kind:
-        case "choice":
-            return "choice", [(option.value, option.label) for option in item.options]
-        case "likert":
-            return "likert", list(zip(map(str, item.points), item.labels, strict=True))
-        case "slider":
-            return "slider", [(str(point), str(point)) for point in item.points]
-    return ("paragraph" if item.kind == "text" else "line"), []

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from app.analysis.data import read_data
 from app.analysis.notices import cautions
 from app.domain.base import Refused
-from app.domain.questionnaires.questionnaire import Item
+from app.domain.questionnaires.items.number import NumberItem
 from app.domain.tables.formatting import cell
 from tests.support.made_up import analysed, made_up, save
 from tests.support.studies import changed, preset, short_study
@@ -54,7 +54,7 @@ _TYPED = st.one_of(
 def test_whatever_a_page_accepts_is_read_back_from_the_export(tmp_path_factory, typed, words):
     study = survey(amount=NUMBER | {"max": 9999999999999999}, words=TEXT)
     try:
-        answer = Item(id="amount", text="?", **NUMBER, max=9999999999999999).read(typed)
+        answer = NumberItem(id="amount", text="?", **NUMBER, max=9999999999999999).read(typed)
     except Refused:
         return
     people = [("participant", "words", "amount"), ("p1", words, answer)]

@@ -84,9 +84,8 @@ def test_15_the_study_works_with_cookies_blocked(installation, server, visitor, 
 
 def test_focus_and_pasting_are_recorded_in_another_time_zone(installation, server, new_page, exported):
     visitor = Visitor(new_page(timezone_id="Pacific/Auckland"))
-    page = visitor.consent(
-        f"{server.url}/s/{launch(installation, changed(short_study('balance'), record_focus=True, record_paste=True))}"
-    ).page
+    slug = launch(installation, changed(short_study("balance"), record_focus=True, record_paste=True))
+    page = visitor.consent(f"{server.url}/s/{slug}").page
     # A headless browser has no other window to switch to.
     page.evaluate("dispatchEvent(new Event('blur'))")
     page.wait_for_timeout(300)

@@ -16,7 +16,7 @@ from app.usecases.fieldwork import pay
 from app.usecases.fieldwork.people import find_person
 from app.usecases.operations.maintenance import check_services
 from app.usecases.operations.verify import verify_study
-from app.usecases.participation.admission import entrance
+from app.usecases.participation.admission import find_entrance
 from tests.release.acting import Taker, model_for
 from tests.release.releases import name_of, slugs
 from tests.support.admin import Admin
@@ -126,8 +126,10 @@ def test_the_admin_logs_in_and_sees_the_study(app):
 
 def test_the_demos_become_todays(installation):
     assert open_demos(installation) == ["demo", "demo-llm"]
-    assert entrance(installation, "demo").study == load_study("plan-then-execute", installation.worlds)
-    assert entrance(installation, "demo-llm").study.tasks == entrance(installation, "demo").study.tasks
+    assert find_entrance(installation, "demo").study == load_study("plan-then-execute", installation.worlds)
+    assert (
+        find_entrance(installation, "demo-llm").study.tasks == find_entrance(installation, "demo").study.tasks
+    )
 
 
 @pytest.mark.parametrize("slug", ["replication", "likert-trust"])

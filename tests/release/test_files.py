@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from app.domain.questionnaires.items import ITEM_KINDS
 from app.domain.study.definition import Study
 from app.usecases.authoring.study_files import load_questionnaire, load_study, load_task
 from tests.release.releases import KEPT
@@ -11,6 +12,11 @@ from tests.support.studies import WORLDS
 
 AT_LEAST = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties")
 AT_MOST = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")
+# The models that took the place of one that a release had.
+SUCCESSORS = {
+    "Item": ["UnknownItem", *(kind.__name__ for kind in ITEM_KINDS.values())],
+    "Stage": ["StepGroup"],
+}
 
 
 def test_its_study_files_and_presets_load(kept):
@@ -58,18 +64,23 @@ def is_tighter(name, old, new):
 
 
 def tightened(old_schema, new_schema):
-    old_models, new_models = ({"Study": each, **each["$defs"]} for each in (old_schema, new_schema))
+    old_models = {"Study": old_schema, **old_schema["$defs"]}
+    new_models = {"Study": new_schema, **new_schema["$defs"]}
     for model, old in old_models.items():
-        new = new_models[model]
-        for field in set(new.get("required", ())) - set(old.get("required", ())):
-            yield f"{model}.{field} is required"
-        for field, schema in old.get("properties", {}).items():
-            if field not in new["properties"]:
-                yield f"{model}.{field} is gone"
-            before = dict(constraints(schema))
-            for name, value in constraints(new["properties"].get(field)):
-                if is_tighter(name, before.get(name), value):
-                    yield f"{model}.{field} has {name} {value}"
+        for successor in [model] if model in new_models else SUCCESSORS[model]:
+            yield from tightened_in(model, old, new_models[successor])
+
+
+def tightened_in(model, old, new):
+    for field in set(new.get("required", ())) - set(old.get("required", ())):
+        yield f"{model}.{field} is required"
+    for field, schema in old.get("properties", {}).items():
+        if field not in new["properties"]:
+            yield f"{model}.{field} is gone"
+        before = dict(constraints(schema))
+        for name, value in constraints(new["properties"].get(field)):
+            if is_tighter(name, before.get(name), value):
+                yield f"{model}.{field} has {name} {value}"
 
 
 @pytest.fixture
@@ -79,7 +90,9 @@ def old_schema(kept):
 
 def test_no_field_refuses_what_the_release_could_store(old_schema):
     """A field's own constraints hold for stored studies too, so a new limit belongs in `when_authored`."""
-    assert list(tightened(old_schema, Study.model_json_schema())) == []
+    schema = Study.model_json_schema()
+    schema["$defs"] |= {kind.__name__: kind.model_json_schema() for kind in ITEM_KINDS.values()}
+    assert list(tightened(old_schema, schema)) == []
 
 
 def test_a_tighter_field_would_be_noticed(old_schema):

@@ -52,7 +52,7 @@ def made_up(study, count, seed=0, **effects):
     for each in study.questionnaires:
         scales = {item: scale for scale in each.scales for item in scale.items}
         shared = {scale.id: latent(people, scale.id) for scale in each.scales}
-        for item in (item for item in each.items if item.kind in ("likert", "slider")):
+        for item in (item for item in each.items if item.id in each.points):
             scale = scales.get(item.id)
             sign = -1 if scale and item.id in scale.reversed else 1
             people[item.id] = rating(

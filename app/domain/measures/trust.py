@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
-from app.domain.questionnaires.questionnaire import Answer, Item
+from app.domain.questionnaires.items.item import Item
 from app.domain.study.definition import Study
+from app.domain.values import Answer
 
 # Each trust item, and the measure that is worked out from it.
 CALIBRATED = {"trust_p": "ct_p", "trust_e": "ct_e"}

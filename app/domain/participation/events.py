@@ -12,9 +12,7 @@ from pydantic import Field, JsonValue, TypeAdapter
 from app.domain.base import Value
 from app.domain.plans.tree import Plan, Step
 from app.domain.question_tasks.question import Passage
-from app.domain.questionnaires.questionnaire import Answers
 from app.domain.study.assignment import Slot
-from app.domain.study.definition import Levels
 from app.domain.tasks.errors import Kind, PlantedError
 from app.domain.tasks.fidelity import Fidelity
 from app.domain.tasks.scoring import Failure, Scores
@@ -22,6 +20,7 @@ from app.domain.tasks.task import Call
 from app.domain.trial.attempts import Certainty, Outcome, Prediction
 from app.domain.trial.modes import Executor, Mode
 from app.domain.trial.search import Node
+from app.domain.values import Answers, Levels
 
 WorldState = dict[str, JsonValue]
 Actor = Literal["participant", "automatic"]

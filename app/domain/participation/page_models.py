@@ -5,11 +5,18 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field, PositiveInt
 
 from app.domain.base import Authored, Value
+from app.domain.columns import Column
 from app.domain.participation.recruiting import Ending
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.settings import SomeSettings
 from app.domain.tasks.task import PlanText, Task
-from app.domain.values import Line, Prose
+from app.domain.values import Answers, Line, Prose
+
+
+class BasePage(Value):
+    def columns(self) -> list[Column[Answers]]:
+        """Its columns in participants.csv."""
+        return []
 
 
 class Section(Value):
@@ -17,16 +24,19 @@ class Section(Value):
     when: SomeSettings = Field(default_factory=dict, description="Show only under these settings")
 
 
-class TextPage(Value):
+class TextPage(BasePage):
     kind: Literal["text"] = "text"
     title: Line
     sections: tuple[Section, ...] = Field(min_length=1)
 
 
-class QuestionnairePage(Value):
+class QuestionnairePage(BasePage):
     kind: Literal["questionnaire"] = "questionnaire"
     questionnaire: Questionnaire
     tries: int = Field(2, ge=1, description="Tries at its comprehension checks, before the study ends")
+
+    def columns(self) -> list[Column[Answers]]:
+        return self.questionnaire.columns()
 
 
 class SplitExercise(Value):
@@ -34,20 +44,20 @@ class SplitExercise(Value):
     hint: Prose
 
 
-class PracticePage(Value):
+class PracticePage(BasePage):
     kind: Literal["practice"] = "practice"
     task: Task
     split_exercise: SplitExercise | None = Field(None, description="For participants who edit plans")
 
 
-class TasksPage(Value):
+class TasksPage(BasePage):
     kind: Literal["tasks"] = "tasks"
     count: PositiveInt | None = Field(
         None, description="How many of the tasks come here. All the rest, if empty"
     )
 
 
-class BreakPage(Ending, Authored):
+class BreakPage(Ending, Authored, BasePage):
     """Ends a sitting. Like an ending, it can give a code and a way back to the recruiter."""
 
     kind: Literal["break"] = "break"
@@ -62,13 +72,13 @@ class BreakPage(Ending, Authored):
             raise ValueError("the window must close after it opens")
 
 
-class ComparisonsPage(Value):
+class ComparisonsPage(BasePage):
     """A comparison for each of the study's tasks that has other plans."""
 
     kind: Literal["comparisons"] = "comparisons"
 
 
-class QuestionsPage(Value):
+class QuestionsPage(BasePage):
     kind: Literal["questions"] = "questions"
     count: PositiveInt | None = Field(
         None, description="How many each person gets, drawn at random. All, if empty"

@@ -9,11 +9,12 @@ from typing import Any, Literal
 from app.domain.participation.page_models import Page
 from app.domain.participation.state import State
 from app.domain.question_tasks.question import Question
-from app.domain.questionnaires.questionnaire import Item
+from app.domain.questionnaires.items.item import Item
 from app.domain.settings import Settings
 from app.domain.study.assignment import Slot, draw_questions
-from app.domain.study.definition import Levels, Study
+from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
+from app.domain.values import Levels
 
 
 @dataclass(frozen=True)

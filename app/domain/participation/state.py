@@ -9,12 +9,11 @@ from app.domain.base import Value
 from app.domain.participation import events as e
 from app.domain.participation import following
 from app.domain.participation.following import Following
-from app.domain.questionnaires.questionnaire import Answers
 from app.domain.study.assignment import Slot
-from app.domain.study.definition import Levels
 from app.domain.tasks.errors import Kind
 from app.domain.trial import fold as trials
 from app.domain.trial.state import Trial
+from app.domain.values import Answers, Levels
 
 
 class State(Value):

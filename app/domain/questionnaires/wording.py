@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from app.domain.base import Refused
-from app.domain.questionnaires.questionnaire import Item, Questionnaire
+from app.domain.questionnaires.items.item import Item
+from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.questionnaires.wording_lists import by_number, read_list
 from app.domain.tables.rows import Row, Table, read_rows
 

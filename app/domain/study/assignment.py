@@ -7,7 +7,8 @@ from random import Random
 from typing import NamedTuple
 
 from app.domain.base import Value
-from app.domain.study.definition import Levels, Study
+from app.domain.study.definition import Study
+from app.domain.values import Levels
 
 
 class Slot(Value):

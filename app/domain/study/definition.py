@@ -13,13 +13,13 @@ from app.domain.participation.page_models import Page, QuestionsPage
 from app.domain.participation.recruiting import Endings, Recruiting
 from app.domain.question_tasks.passages import Library
 from app.domain.question_tasks.question import Question, bank_fault
-from app.domain.questionnaires.questionnaire import ColumnName, Questionnaire
+from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.settings import Settings, SomeSettings
 from app.domain.study.costs import Pay, Spending
 from app.domain.tasks.task import Task
 from app.domain.trial.combinations import clashes
 from app.domain.upcasting import upcast_study
-from app.domain.values import AnyCase, Line, Prose
+from app.domain.values import AnyCase, ColumnName, Levels, Line, Prose
 
 MAX_COMBINATIONS = 256
 MAX_TASKS = 100
@@ -29,7 +29,6 @@ ALPHA = 0.0125
 LevelName = Annotated[
     str, spelled("[A-Za-z0-9][A-Za-z0-9_.]{0,39}", "use up to 40 letters, digits, dots and underscores")
 ]
-Levels = dict[str, str]
 
 
 class Factor(Value):

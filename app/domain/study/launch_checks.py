@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 
 from app.domain.measures import trust
 from app.domain.settings import MODEL_SETTINGS, Settings
-from app.domain.study.definition import Levels, Study
+from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
 from app.domain.trial.features.planted_errors import eligible
 from app.domain.trial.modes import STEPWISE
+from app.domain.values import Levels
 
 PLACEHOLDER = "[placeholder"
 USUAL_STEPS = 3

@@ -1,8 +1,10 @@
-"""Pieces of pages that are worth drawing only once."""
+"""Pieces of pages: Markdown, and the macros of a template."""
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache
+from typing import Any
 
+from flask import current_app
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
@@ -19,3 +21,8 @@ def markdown(text: str) -> Markup:
 def remembered(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
     """For a macro that reads nothing but its arguments. Never pass it what a participant wrote."""
     return macro(*arguments)
+
+
+def macros_of(template: str) -> Any:
+    """A template as a module, whose attributes are its macros."""
+    return current_app.jinja_env.get_template(template).module

@@ -12,10 +12,11 @@ from app.storage.tables import now
 from app.usecases.participation.assistant_turn import Wait, give_up, take_turn, waiting
 from app.usecases.participation.take_part import Stale, Visit, act, clock, recruiter_id, visit
 from app.usecases.participation.withdrawal import erase_own, withdraw
-from app.web.fields import TYPED, item_fields
+from app.web.fields import TYPED
 from app.web.http.context import installation
 from app.web.participant.endings import ending_page
 from app.web.participant.forms import Form, command_in, noticed_in, values_in
+from app.web.participant.items import draw_items
 from app.web.participant.questions import question_page
 from app.web.participant.trial import TrialPage
 
@@ -118,7 +119,7 @@ def _questionnaire(here: Visit, form: Form) -> dict[str, Any]:
     earlier = [stop for stop in here.route[: here.state.page] if checked and stop.definition.kind == "text"]
     return {
         "form": form,
-        "fields": item_fields(items, form.values, form.errors),
+        "fields": draw_items(items, form.values, form.errors),
         "tries_used": here.state.tries if checked else None,
         "instructions": [section for stop in earlier for section in text.sections(stop)],
     }

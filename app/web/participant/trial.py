@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+from markupsafe import Markup
+
 from app.domain.participation.pages import trials as rules
 from app.domain.plans import edits as plan_edits
 from app.domain.plans.tree import Line, Plan
@@ -11,9 +13,10 @@ from app.domain.trial.approval import asks
 from app.domain.trial.features import dry_run as steering
 from app.domain.trial.modes import STEPWISE
 from app.usecases.participation.driver import Driver
-from app.web.fields import TYPED, Field, item_fields, parameter_fields
+from app.web.fields import TYPED, Field, parameter_fields
 from app.web.participant.cards import Branch, Exchange, branches, conversation, dry_run
 from app.web.participant.forms import Form
+from app.web.participant.items import draw_items
 from simulated_apis.display import show
 from simulated_apis.service import Action, Receipt
 
@@ -62,7 +65,7 @@ class TrialPage:
     def pause(self) -> float:
         """The time to read an action that ran without being asked about."""
         trial = self._here.trial
-        unasked = trial.attempts and trial.attempts[-1].fate == "kept" and not asks(self._here.stop, trial)
+        unasked = trial.attempts and trial.attempts[-1].fate == "kept" and not asks(self._here.page, trial)
         return self.settings.step_seconds if unasked and self.stage in ("predicting", "declaring") else 0
 
     @property
@@ -74,7 +77,7 @@ class TrialPage:
     def guesses(self) -> dict[int, str]:
         def sentence(call: Call) -> str:
             action = self.actions[call.action]
-            return action.sentence(action.shown(call.arguments, self._here.stop.task.today))
+            return action.sentence(action.shown(call.arguments, self._here.page.task.today))
 
         return {
             step: sentence(call) if call else "No action" for step, call in self._here.trial.guesses.items()
@@ -82,11 +85,11 @@ class TrialPage:
 
     @cached_property
     def dry_run(self) -> list[Exchange]:
-        return dry_run(self._here.trial, self.actions, self._here.stop.task.today)
+        return dry_run(self._here.trial, self.actions, self._here.page.task.today)
 
     @cached_property
     def foreseen_world(self) -> list[Receipt]:
-        worlds, task = self._here.worlds, self._here.stop.task
+        worlds, task = self._here.worlds, self._here.page.task
         tried = (cards[0].attempt for _, cards in self.dry_run)
         return worlds.panel(task, worlds.after(task, self._here.trial.world, tried))
 
@@ -110,7 +113,7 @@ class TrialPage:
     @cached_property
     def branches(self) -> list[Branch]:
         tree = self._here.trial.search
-        return branches(tree, self.actions, self._here.stop.task.today) if tree and not tree.dry else []
+        return branches(tree, self.actions, self._here.page.task.today) if tree and not tree.dry else []
 
     @cached_property
     def nudges(self) -> dict[int, tuple[tuple[str, tuple[plan_edits.Place, int]], ...]]:
@@ -119,17 +122,17 @@ class TrialPage:
 
     @cached_property
     def conversation(self) -> list[Exchange]:
-        return conversation(self._here.trial, self.actions, self._here.stop.task.today)
+        return conversation(self._here.trial, self.actions, self._here.page.task.today)
 
     @cached_property
     def world(self) -> list[Receipt]:
-        stop = self._here.stop
+        stop = self._here.page
         return self._here.worlds.panel(stop.task, self._here.trial.world) if stop.settings.show_world else []
 
     @property
-    def questions(self) -> list[Field]:
-        return item_fields(
-            self._here.stop.asked(self.questionnaire.items), self._form.values, self._form.errors
+    def questions(self) -> Markup:
+        return draw_items(
+            self._here.page.asked(self.questionnaire.items), self._form.values, self._form.errors
         )
 
     def text_field(self, label: str, default: str = "", help: str = "") -> Field:

@@ -5,7 +5,7 @@ import pytest
 from app.usecases.authoring.demos import open_demos
 from app.usecases.authoring.drafts import draft_of, revise
 from app.usecases.authoring.studies import create_study, delete_study, open_study, set_status
-from app.usecases.participation.admission import entrance
+from app.usecases.participation.admission import find_entrance
 from app.usecases.participation.withdrawal import erase_participant
 from tests.support.person import Person
 from tests.support.studies import preset
@@ -27,7 +27,7 @@ def test_a_demo_is_renewed_and_its_people_keep_their_version(installation, clien
     erase_participant(installation, "demo", "admin", "p0002")
     set_status(installation, "demo", "paused")
     set_status(installation, "demo", "open")
-    assert open_demos(installation) == ["demo"] and entrance(installation, "demo").study == preset()
+    assert open_demos(installation) == ["demo"] and find_entrance(installation, "demo").study == preset()
     assert person.here.study.title == "An earlier preset"
 
 
@@ -36,7 +36,7 @@ def test_a_renewed_demo_takes_up_another_model(installation, model, old_demo):
     old_demo("demo-llm", settings=preset().settings.but(assistant="llm"))
     installation.config.planlab_model = "second"
     open_demos(installation)
-    assert entrance(installation, "demo-llm").study.settings.model == "second"
+    assert find_entrance(installation, "demo-llm").study.settings.model == "second"
 
 
 def test_an_edited_demo_is_left_alone_even_once_it_is_opened(installation, old_demo):

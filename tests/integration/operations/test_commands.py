@@ -7,7 +7,7 @@ from alembic.migration import MigrationContext
 
 from app.storage.tables import events, metadata, participants
 from app.usecases.authoring.demos import open_demos
-from app.usecases.participation.admission import entrance
+from app.usecases.participation.admission import find_entrance
 from tests.support.person import Person, rows
 from tests.support.studies import task
 
@@ -96,7 +96,10 @@ def test_a_model_adds_a_second_demo_and_another_model_a_new_version(installation
     person = Person.consenting(installation, client, "demo-llm")
     installation.config.planlab_model = "second"
     open_demos(installation)
-    assert (person.here.study.settings.model, entrance(installation, "demo-llm").study.settings.model) == (
+    assert (
+        person.here.study.settings.model,
+        find_entrance(installation, "demo-llm").study.settings.model,
+    ) == (
         "first",
         "second",
     )

@@ -128,7 +128,7 @@ def test_a_log_that_lost_its_end_is_not_taken_for_the_truth(installation, begin,
     assert stored_row(installation, person).status == "completed"
 
 
-@pytest.mark.parametrize("file", ["trial_fold.py", "outcome.py", "executors/search.py"])
+@pytest.mark.parametrize("file", ["trial_fold.py", "outcome.py", "trial/executors/search.py"])
 def test_any_change_to_the_domain_makes_states_stale(tmp_path, monkeypatch, file):
     text = states.text_of(State())
     copy = shutil.copytree(Path(domain.__file__).parent, tmp_path / "domain")

@@ -1,7 +1,6 @@
 """What the scripted assistant makes of feedback, of reworded steps and of an enforced plan."""
 
 import pytest
-from tests.unit.test_task_bank import BANK, play
 
 from app.assistant.protocol import Brief, Turn
 from app.assistant.scripted.assistant import ScriptedAssistant
@@ -9,6 +8,7 @@ from app.domain.plans.parsing.text import parse_plan
 from app.domain.tasks.task import Call
 from app.domain.trial.attempts import Attempt, Outcome, Prediction
 from tests.support.studies import WORLDS, task
+from tests.unit.domain.tasks.test_task_bank import BANK, play
 
 TIMED_OUT = Outcome(status="rejected", arguments={}, message="The service did not answer in time.")
 # Patterns as a lab might write them, which know nothing of spaces in numbers or of “p.m.”.

@@ -1,10 +1,10 @@
 """Each built-in task's values, as its request, its plan, its service and models spell them."""
 
 import pytest
-from tests.unit.test_services import TASKS, Visit, last_call
 
 from app.domain.tasks.task import Call
 from tests.support.studies import WORLDS, task
+from tests.unit.simulated_apis.test_services import TASKS, Visit, last_call
 
 # For each task: a call of its reference, a parameter, and spellings of the reference's value.
 SPELLINGS = {

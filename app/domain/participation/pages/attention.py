@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from app.domain.participation import events as e
 from app.domain.participation.route import RoutePage
 from app.domain.participation.state import State
-from app.domain.questionnaires.questionnaire import Item
+from app.domain.questionnaires.items.item import Item
 
 
 def attention_failures(stop: RoutePage, state: State, failed: Iterable[Item]) -> list[e.Event]:

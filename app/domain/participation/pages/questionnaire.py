@@ -7,7 +7,8 @@ from app.domain.participation.pages.attention import attention_failures
 from app.domain.participation.pages.page import NOT_HERE, Context
 from app.domain.participation.route import RoutePage
 from app.domain.participation.state import State
-from app.domain.questionnaires.questionnaire import Item, read_answers
+from app.domain.questionnaires.items.item import Item
+from app.domain.questionnaires.questionnaire import read_answers
 
 
 def items(stop: RoutePage) -> list[Item]:

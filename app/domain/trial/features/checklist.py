@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from app.domain.questionnaires.questionnaire import Item, Option
+from app.domain.questionnaires.items.choice import ChoiceItem
+from app.domain.questionnaires.items.item import Item, Option
 from app.domain.tasks.task import Task
 
 # No study's own item can have a hyphen in its id.
@@ -25,7 +26,7 @@ def items(task: Task, request: str | None, about: str) -> tuple[Item, ...]:
 def _items(listed: tuple[str, ...], about: str) -> tuple[Item, ...]:
     question = "Does the plan cover this?" if about == "plan" else "Was this done?"
     return tuple(
-        Item(id="requirement", kind="choice", text=f"{question} “{text}”", options=_OPTIONS).but(
+        ChoiceItem(id="requirement", text=f"{question} “{text}”", options=_OPTIONS).but(
             id=f"{PREFIX}{about}-{number}"
         )
         for number, text in enumerate(listed, 1)

@@ -43,7 +43,8 @@ def compare(slug: str) -> ResponseReturnValue:
 @blueprint.post("/bonuses")
 def pay_out(slug: str) -> ResponseReturnValue:
     try:
-        message = f"Bonus file {pay.pay_out(installation(), slug, who(), typed('seal'))} is ready below. Send it once."
+        number = pay.pay_out(installation(), slug, who(), typed("seal"))
+        message = f"Bonus file {number} is ready below. Send it once."
     except Refused as refusal:
         message = str(refusal)
     return done(message, ".index", slug=slug)

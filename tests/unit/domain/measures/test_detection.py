@@ -6,7 +6,7 @@ False where the person gets no chance to respond like that.
 
 import pytest
 
-from app.domain.questionnaires.questionnaire import Item
+from app.domain.questionnaires.items.points import SliderItem
 from app.domain.study.remedies import can_be_mended
 from app.domain.tasks.errors import KINDS, PlantedError
 from app.domain.trial.combinations import clashes
@@ -459,7 +459,7 @@ def test_a_stored_rating_scale_is_not_read_as_trust_or_distrust():
     record = person.record
     assert (record.ct_e("acc_e"), COLUMNS["false_alarm"].get(None, record)) == (False, True)
     asked = person.study.execution_questions
-    slider = Item(
+    slider = SliderItem(
         id="trust_e", kind="slider", text="How much do you trust it?", min=0, max=4, labels=["No", "Yes"]
     )
     record.study = person.study.but(execution_questions=asked.but(items=(slider,)))

@@ -71,7 +71,7 @@ class Editor:
         first = e.Enrolled(levels={}, schedule=[Slot(task="currency", levels={})], seed=1)
         driver = Driver(WORLDS, self.study, apply(State(), first))
         following, self.state = driver.settle([])
-        self.stops, self.log = driver.stops, [first, *following]
+        self.stops, self.log = driver.route, [first, *following]
 
     @property
     def plan(self):

@@ -3,9 +3,10 @@
 import pytest
 
 from app.domain.base import Refused
-from app.domain.questionnaires.questionnaire import Item
+from app.domain.questionnaires.items import ITEM_KINDS
+from app.domain.questionnaires.items.number import NumberItem
 
-NUMBER = Item(id="amount", kind="number", text="How much?")
+NUMBER = NumberItem(id="amount", text="How much?")
 
 
 @pytest.mark.parametrize(
@@ -56,7 +57,9 @@ def test_a_number_that_is_unclear_is_refused_with_the_reason(typed, message):
 
 
 def check(correct, **fields):
-    return Item(id="check", text="?", check="attention", correct=correct, required=False, **fields)
+    return ITEM_KINDS[fields["kind"]](
+        id="check", text="?", check="attention", correct=correct, required=False, **fields
+    )
 
 
 def options(*values):

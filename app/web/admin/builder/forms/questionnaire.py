@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
-from app.domain.questionnaires.questionnaire import KIND_FIELDS, Item, Option, Questionnaire, Scale
+from app.domain.questionnaires.items import ITEM_KINDS, UnknownItem
+from app.domain.questionnaires.items.item import Item, Option
+from app.domain.questionnaires.questionnaire import Questionnaire, Scale
 from app.usecases.authoring.documents import Location
 from app.web.admin.builder.forms.inputs import inputs, lines, prose, some_settings, ticks
 from app.web.admin.builder.forms.parts import Get, Group, Members, Rows
@@ -16,9 +18,9 @@ def questionnaire_section(value: Data, at: Location) -> Section:
 
     def item(get: Get) -> Members:
         yield from inputs(Item, "id")
-        yield from inputs(Item, "kind", refreshes=True)
+        yield from inputs(UnknownItem, "kind", refreshes=True)
         yield from prose(Item, "text")
-        for name in KIND_FIELDS.get(get("kind"), ()):
+        for name in ITEM_KINDS.get(get("kind"), Item).own_fields:
             if name == "labels":
                 yield name, lines("Labels", _LABELS[get("kind")])
             elif name == "options":

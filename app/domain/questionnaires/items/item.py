@@ -1,0 +1,126 @@
+"""What every kind of item has, and what each must provide."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import ConfigDict, Field
+
+from app.domain.base import MAX_COMMENT_CHARACTERS, Authored, Refused, Value, within
+from app.domain.columns import Column, ColumnType
+from app.domain.settings import SomeSettings
+from app.domain.values import Answer, Answers, AnyCase, ColumnName, Line, Prose
+
+NOT_ON_OFFER = "Please pick one of the answers shown."
+
+
+class Option(Value):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    value: Line = Field(description="What the export holds")
+    label: Line
+
+
+class Item(Authored):
+    """One question of a questionnaire.
+
+    A kind of item is a subclass, drawn by `templates/participant/items/<kind>.html`. One whose form has
+    several fields names them `<id>.<part>`, and overrides `answer_in`, `as_typed` and `columns`.
+    """
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    # The fields that this kind reads beyond those of every item. The builder asks for these.
+    own_fields: ClassVar[tuple[str, ...]] = ()
+
+    id: ColumnName = Field(description="The name of its column in the export")
+    kind: Annotated[str, AnyCase]
+    text: Prose
+    # Stored and exported studies have these four on every item. A further field belongs to its kind alone.
+    labels: tuple[Line, ...] = ()
+    options: tuple[Option, ...] = ()
+    min: int | None = None
+    max: int | None = None
+    required: bool = True
+    check: Annotated[Literal["attention", "comprehension", "screening"], AnyCase] | None = None
+    correct: Line | None = Field(
+        None, description="The answer that passes the check, or several with | between them"
+    )
+    when: SomeSettings = Field(default_factory=dict, description="Ask only under these settings")
+    position: int | None = Field(None, ge=1, description="In a trial, ask only in the task at this position")
+
+    def parse(self, text: str) -> Answer:
+        """The answer that some text stands for. Raises `Refused` if it stands for none."""
+        raise NotImplementedError
+
+    def columns(self) -> list[Column[Answers]]:
+        """Its columns in the export. Each gets its value from the answers to the whole page."""
+        raise NotImplementedError
+
+    def sample_answer(self, rng: Random) -> Answer:
+        """Any possible answer, for a bot."""
+        raise NotImplementedError
+
+    def agreeable_answer(self, rng: Random) -> Answer:
+        """The answer of a bot that tends to agree."""
+        return self.sample_answer(rng)
+
+    def check_own_rules(self) -> None:
+        """Raises ValueError if the item breaks a rule of its kind."""
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether its answers can be averaged."""
+        return False
+
+    @property
+    def is_binary(self) -> bool:
+        """Whether its answers are 1 for yes and 0 for no."""
+        return False
+
+    def check_rules(self) -> None:
+        for name in ("labels", "options", "min", "max"):
+            if name not in self.own_fields and getattr(self, name) not in (None, ()):
+                raise ValueError(f"a {self.kind} item has no {name}")
+        if self.min is not None and self.max is not None and self.min >= self.max:
+            raise ValueError("min must be below max")
+        self.check_own_rules()
+        if (self.check is None) != (self.correct is None):
+            raise ValueError("check and correct go together")
+        for right in self.passing:
+            try:
+                self.read(right)
+            except Refused:
+                raise ValueError(f"correct is “{right}”, which is not a possible answer") from None
+
+    def read(self, text: str) -> Answer:
+        return self.parse(within(text, MAX_COMMENT_CHARACTERS, self.id))
+
+    def answer_in(self, typed: Mapping[str, str]) -> Answer | None:
+        """Its answer in a page's form, or None if it was left empty."""
+        text = typed.get(self.id, "")
+        return self.read(text) if text.strip() else None
+
+    def as_typed(self, answer: Answer) -> dict[str, str]:
+        """The form's fields that give this answer. It reverses `answer_in`."""
+        return {self.id: str(answer)}
+
+    @property
+    def passing(self) -> list[str]:
+        """The answers that pass its check, as the researcher wrote them."""
+        if not self.correct:
+            return []
+        return [right.strip() for right in self.correct.split("|")]
+
+    def passes(self, answer: Answer) -> bool:
+        return answer in [self.read(right) for right in self.passing]
+
+    def fails(self, answer: Answer | None) -> bool:
+        """Whether this is a check that the answer does not pass. A missing answer never passes."""
+        if not self.check:
+            return False
+        return answer is None or not self.passes(answer)
+
+    def column(self, type: ColumnType, **details: Any) -> Column[Answers]:
+        """The column of an item that has only one."""
+        return Column(self.id, type, self.text, lambda answers: answers.get(self.id), **details)

@@ -1,0 +1,26 @@
+"""What each assistant can do. Rules ask this, and only `app.assistant` goes by an assistant's name."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+AssistantName = Literal["scripted", "llm"]
+
+
+@dataclass(frozen=True)
+class Abilities:
+    # Its turn is a model call, which takes time, costs tokens and can fail.
+    calls_model: bool = False
+    # It writes plans and steps of its own. Without that, it works from the task's fixed plan.
+    writes_plans: bool = False
+    # It picks a mode, or the best of a search's branches.
+    chooses: bool = False
+    # Asked again, it may answer differently.
+    varies: bool = False
+    # It follows the task's script, so its output is no evidence about any model, and is marked as such.
+    follows_script: bool = False
+
+
+ABILITIES: dict[AssistantName, Abilities] = {
+    "scripted": Abilities(follows_script=True),
+    "llm": Abilities(calls_model=True, writes_plans=True, chooses=True, varies=True),
+}
