@@ -1,23 +1,25 @@
 """Writes an export: the tables in one pass over the participants, then the codebook and the manifest."""
 
-import csv
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from app.domain.tables.formatting import cell
 from app.domain.tables.manifest import CORRECTIONS, MANIFEST, UNFINISHED
 from app.export import codebook
 from app.export.layout import TABLES, Layout
 from app.export.records import Record
+from app.table_files import csv_file, write_csv
 
 FORMAT = 1
 DATA_PACKAGE = "datapackage.json"
 CSV_FILES = {table.file: table.about for table in TABLES} | {codebook.FILE: codebook.ABOUT}
+
+# Gets a column's value from a participant's record and one of their rows.
+_Getter = Callable[[Record, Any], object]
 
 
 def begin(folder: Path) -> None:
@@ -36,48 +38,63 @@ def write_tables(
 ) -> Counter[str]:
     """Write the wanted files, and count their rows."""
     counts = Counter(dict.fromkeys(wanted, 0))
-    written: set[Hashable] = set()
-    getters: dict[tuple[str, str], list[Callable[[Record, Any], object] | None]] = {}
     with ExitStack() as stack:
-
-        def start(file: str, header: Iterable[str]) -> Callable[[Iterable[object]], None]:
-            writer = csv.writer(
-                stack.enter_context((folder / file).open("w", encoding="utf-8-sig", newline=""))
-            )
-            writer.writerow(header)
-
-            def write(values: Iterable[object]) -> None:
-                # Most values are whole numbers, which need no spelling out.
-                writer.writerow([value if type(value) is int else cell(value) for value in values])
-                counts[file] += 1
-
-            return write
-
-        outputs = [
-            (table, columns.values(), start(table.file, columns))
-            for table, columns in layouts
-            if table.file in wanted
-        ]
-        for who in records:
-            for table, histories, write in outputs:
-                if (known := getters.get((table.file, who.version))) is None:
-                    known = [each[who.version].get if who.version in each else None for each in histories]
-                    getters[table.file, who.version] = known
-                for row in table.rows(who):
-                    if table.once:
-                        if (key := (table.file, table.once(row))) in written:
-                            continue
-                        written.add(key)
-                    write([get and get(who, row) for get in known])
-        if codebook.FILE in wanted:
-            write = start(codebook.FILE, (entry.column for entry in codebook.ENTRIES))
-            for row in codebook.rows(layouts):
-                write(row)
+        outputs = []
+        for layout in layouts:
+            if layout.table.file in wanted:
+                writer = stack.enter_context(csv_file(folder / layout.table.file, layout.columns))
+                outputs.append((layout.table.file, _TableRows(layout), writer))
+        for record in records:
+            for file, table_rows, writer in outputs:
+                for values in table_rows.of(record):
+                    writer.write_row(values)
+                    counts[file] += 1
+    if codebook.FILE in wanted:
+        rows = list(codebook.rows(layouts))
+        write_csv(folder / codebook.FILE, [entry.column for entry in codebook.ENTRIES], rows)
+        counts[codebook.FILE] = len(rows)
     return counts
 
 
+class _TableRows:
+    """Turns records into the rows of one table. A row that several participants share comes only once."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._getters_by_version: dict[str, list[_Getter | None]] = {}
+        self._shared_rows_seen: set[Hashable] = set()
+
+    def of(self, record: Record) -> Iterator[list[object]]:
+        table = self._layout.table
+        getters = self._getters(record.version)
+        for row in table.rows(record):
+            if table.once:
+                key = table.once(row)
+                if key in self._shared_rows_seen:
+                    continue
+                self._shared_rows_seen.add(key)
+            yield cell(getters, record, row)
+
+    def _getters(self, version: str) -> list[_Getter | None]:
+        """For each column, what gets its value in this version, or None if the version lacks the column."""
+        if version not in self._getters_by_version:
+            self._getters_by_version[version] = [
+                history[version].get if version in history else None
+                for history in self._layout.columns.values()
+            ]
+        return self._getters_by_version[version]
+
+
+def row_values(getters: Sequence[_Getter | None], record: Record, row: object) -> list[object]:
+    return [get(record, row) if get else None for get in getters]
+
+
+# The name by which a test interrupts an export. Use `row_values`.
+cell = row_values
+
+
 def write_json(file: Path, data: Mapping[str, object]) -> None:
-    """The file appears at once, so that an interrupted export cannot pass for whole."""
+    """Write a JSON file that appears at once, so that an interrupted export cannot pass for whole."""
     unfinished = file.with_suffix(".part")
     unfinished.write_text(json.dumps(data, indent=2), encoding="utf-8")
     unfinished.replace(file)

@@ -1,6 +1,5 @@
 """What a study has stored can be analysed, and what cannot be used is left out with a notice."""
 
-import csv
 import math
 
 import pytest
@@ -11,7 +10,7 @@ from app.analysis.data import read_data
 from app.analysis.notices import cautions
 from app.domain.base import Refused
 from app.domain.questionnaires.items.number import NumberItem
-from app.domain.tables.formatting import cell
+from app.table_files import write_csv
 from tests.support.made_up import analysed, made_up, save
 from tests.support.studies import changed, preset, short_study
 from tests.support.trust_items import LIKERT, NOT_YES_NO, asking, choice
@@ -21,8 +20,7 @@ NUMBER, TEXT = {"kind": "number"}, {"kind": "text"}
 
 def data_of(folder, versions, people, trials=(("participant", "task"),)):
     for name, rows in (("participants", people), ("trials", trials)):
-        with (folder / f"{name}.csv").open("w", encoding="utf-8-sig", newline="") as file:
-            csv.writer(file).writerows(map(cell, row) for row in rows)
+        write_csv(folder / f"{name}.csv", rows[0], rows[1:])
     return read_data(folder, dict(enumerate(versions, 1)))
 
 

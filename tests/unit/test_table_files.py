@@ -1,4 +1,4 @@
-"""The one reader of tables: encodings, workbooks and limits."""
+"""The one reader and the one writer of tables: encodings, workbooks, limits and formulas."""
 
 import io
 import zipfile
@@ -7,8 +7,9 @@ from datetime import datetime, time
 import pytest
 
 from app.domain.base import Refused
+from app.domain.tables.formatting import FormattedNumber
 from app.domain.tables.rows import read_rows
-from app.table_files import read_table
+from app.table_files import csv_text, read_table, write_csv
 from tests.support.spreadsheets import as_bytes, workbook
 
 
@@ -86,3 +87,20 @@ def test_what_cannot_be_read_is_refused_with_its_cause(kind):
     content, cause = UNREADABLE[kind]
     with pytest.raises(Refused, match=f"^table: .*{cause}"):
         read(content, limit=20_000)
+
+
+def test_a_file_and_a_download_hold_the_same_csv(tmp_path):
+    header, rows = ["name", "value"], [["Zoë, Jr.", 0.5], [None, True], ["count", -3]]
+    expected = '\ufeffname,value\r\n"Zoë, Jr.",0.5\r\n,1\r\ncount,-3\r\n'
+    write_csv(tmp_path / "table.csv", header, rows)
+    assert (tmp_path / "table.csv").read_bytes() == expected.encode()
+    assert csv_text(header, rows) == expected
+
+
+def test_text_that_a_spreadsheet_would_run_is_escaped_in_the_header_and_in_rows():
+    assert csv_text(["=1+1"], [["@SUM(A1)"]]) == "\ufeff'=1+1\r\n'@SUM(A1)\r\n"
+
+
+def test_a_number_that_planlab_formatted_is_not_escaped():
+    rows = [[FormattedNumber("-1e-07"), "-1e-07"]]
+    assert csv_text(["number", "text"], rows).endswith("-1e-07,'-1e-07\r\n")

@@ -1,6 +1,5 @@
 """Writes a report into a folder."""
 
-import csv
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -13,8 +12,9 @@ from app.analysis.report.latex import as_latex
 from app.analysis.report.parts import Chart, Report, Table
 from app.analysis.report.phrases import MINUS
 from app.analysis.results import Key, Results
-from app.domain.tables.formatting import cell, escape
+from app.domain.tables.formatting import FormattedNumber
 from app.paths import data_folder
+from app.table_files import write_csv
 
 REPORT, RESULTS, PLAN_SCORES = "report.html", "results.csv", "plan_scores.csv"
 
@@ -26,16 +26,11 @@ def write_report(
     _remove_earlier(folder)
     for name in ("tables", "figures"):
         (folder / name).mkdir(parents=True, exist_ok=True)
-    numbers = ([*map(escape, key), name, f"{value:z.10g}"] for key, name, value in results.rows())
-    _write_csv(folder / RESULTS, [[*Key._fields, "statistic", "value"], *numbers])
+    numbers = ([*key, name, FormattedNumber(f"{value:z.10g}")] for key, name, value in results.rows())
+    write_csv(folder / RESULTS, [*Key._fields, "statistic", "value"], numbers)
     for name, frame in more.items():
-        _write_csv(
-            folder / name,
-            [
-                list(frame),
-                *([cell(None if pd.isna(each) else each) for each in row] for row in frame.to_numpy()),
-            ],
-        )
+        rows = ([None if pd.isna(value) else value for value in row] for row in frame.to_numpy())
+        write_csv(folder / name, frame.columns, rows)
     drawn = {}
     for part in (part for section in report.sections for part in section.parts):
         if isinstance(part, Chart):
@@ -43,7 +38,8 @@ def write_report(
             (folder / "figures" / f"{part.name}.svg").write_text(drawn[part.name], encoding="utf-8")
         else:
             (folder / "tables" / f"{part.name}.tex").write_text(as_latex(part, report.mark), encoding="utf-8")
-            _write_csv(folder / "tables" / f"{part.name}.csv", _rows(part, report.mark))
+            header, *body = _rows(part, report.mark)
+            write_csv(folder / "tables" / f"{part.name}.csv", header, body)
     loader = FileSystemLoader([data_folder("templates"), data_folder("static")])
     pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     pages.tests["chart"] = lambda part: isinstance(part, Chart)
@@ -65,12 +61,7 @@ def _remove_earlier(folder: Path) -> None:
 
 def _rows(table: Table, mark: str) -> Iterable[list[str]]:
     def plain(text: str) -> str:
-        return escape(re.sub(rf"^{MINUS}(?=[\d.]+$)", "-", text))
+        return re.sub(rf"^{MINUS}(?=[\d.]+$)", "-", text)
 
     yield [*map(plain, table.header), *(["Data"] if mark else [])]
     yield from ([*map(plain, row), *([mark] if mark else [])] for row in table.rows)
-
-
-def _write_csv(file: Path, rows: Iterable[Iterable[str]]) -> None:
-    with file.open("w", encoding="utf-8-sig", newline="") as opened:
-        csv.writer(opened).writerows(rows)

@@ -1,4 +1,4 @@
-"""How a value is written into a CSV cell."""
+"""How a value is written in a table, so that a spreadsheet never runs it as a formula."""
 
 import json
 import re
@@ -8,7 +8,12 @@ _FORMULA = re.compile(r"['\t\r\n]|\s*[=+@-]")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
-def cell(value: object) -> str:
+class FormattedNumber(str):
+    """A number that Planlab has already turned into text, such as -1e-07. It is written as it stands."""
+
+
+def format_value(value: object) -> str:
+    """The text that stands for a value in a CSV file."""
     match value:
         case None:
             return ""
@@ -20,10 +25,18 @@ def cell(value: object) -> str:
             return value.isoformat(timespec="milliseconds").replace("+00:00", "Z")
         case dict():
             return json.dumps(value, ensure_ascii=False)
+        case FormattedNumber():
+            return value
         case _:
             return escape(str(value))
 
 
 def escape(text: str) -> str:
     """Put an apostrophe before what a spreadsheet would run. To reverse, drop one leading apostrophe."""
-    return f"'{text}" if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text
+    if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text):
+        return f"'{text}"
+    return text
+
+
+# The former name. Use `format_value`.
+cell = format_value
