@@ -1,25 +1,19 @@
 """Opens the demo studies when the server starts, and keeps them in step with the preset."""
 
 from contextlib import suppress
-from itertools import takewhile
 
 from sqlalchemy import Connection
 
 from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.storage.queries import audit_log, studies
+from app.usecases.audit import StudySentence, is_edit
 from app.usecases.authoring.studies import create_study, design_obstacle, open_study
 from app.usecases.authoring.study_files import load_study
 from app.usecases.installation import COMMAND_LINE, Installation, find_study
 
 # A local model with no graphics card can take minutes over a plan.
 DEMO_TIMEOUT_SECONDS = 300
-# How those entries of the change log begin that leave the draft as Planlab wrote it. Any other is an edit.
-_NO_EDITS = (
-    *("Renewed", "Opened", "Paused", "Resumed", "Closed", "Started"),
-    *("Erased", "Included", "Excluded", "Left", "Joined"),
-    *("Changed their rating", "Settled", "Made bonus file", "Cancelled"),
-)
 
 
 def open_demos(installation: Installation) -> list[str]:
@@ -44,14 +38,17 @@ def _open(installation: Installation, slug: str, preset: Study) -> bool:
             if _was_edited(db, slug) or design_obstacle(installation, db, row.id, preset):
                 return True
             studies.replace_draft(db, row.id, studies.draft_text(db, row.id), preset)
-            audit_log.note(db, COMMAND_LINE, slug, "Renewed the demo from the preset")
+            audit_log.note(db, COMMAND_LINE, slug, StudySentence.DEMO_RENEWED.value)
     # Opening again makes a new version only if something changed, such as PLANLAB_MODEL.
     open_study(installation, slug)
     return True
 
 
 def _was_edited(db: Connection, slug: str) -> bool:
-    """The log may also hold an earlier study of this name."""
-    newest_first = (change.what for change in audit_log.latest(db, None, slug))
-    since_creation = takewhile(lambda what: what != "Created the study", newest_first)
-    return not all(what.startswith(_NO_EDITS) for what in since_creation)
+    """Whether anyone has edited the draft. The log may also hold an earlier study of this name."""
+    for entry in audit_log.latest(db, None, slug):
+        if StudySentence.CREATED.matches(entry.what):
+            break
+        if is_edit(entry.what):
+            return True
+    return False

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from app.domain.study.submissions import read_submissions
 from app.domain.tables.rows import Table
 from app.storage.queries import audit_log, participants, recruits
+from app.usecases.audit import StudySentence
 from app.usecases.installation import Installation, find_study
 
 
@@ -47,5 +48,5 @@ def reconcile(installation: Installation, slug: str, who: str, export: Table) ->
     with installation.db.write() as db:
         for participant_id, each in theirs.items():
             recruits.set_demographics(db, participant_id, each.demographics)
-        audit_log.note(db, who, slug, f"Joined the recruiter's export to {len(theirs):,} participants")
+        audit_log.note(db, who, slug, StudySentence.RECONCILED.format(people=len(theirs)))
     return Comparison(len(submissions), len(theirs), only_here, only_there)

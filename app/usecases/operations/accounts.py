@@ -9,6 +9,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 from app.domain.base import Refused
 from app.storage.queries import audit_log, users
 from app.storage.queries.users import UserRow
+from app.usecases.audit import AccountSentence
 from app.usecases.installation import Installation, NotFound
 
 ROLES = {
@@ -57,7 +58,7 @@ def add_user(installation: Installation, who: str, name: str, role: str, passwor
         if users.find(db, name):
             raise Refused.at("name", f"There is already an account “{name}”.")
         users.add(db, name, role, hashed)
-        audit_log.note(db, who, None, f"Added {name} as {role}")
+        audit_log.note(db, who, None, AccountSentence.ADDED.format(name=name, role=role))
 
 
 def remove_user(installation: Installation, who: str, name: str) -> None:
@@ -66,7 +67,7 @@ def remove_user(installation: Installation, who: str, name: str) -> None:
         users.remove(db, _existing(db, name))
         if all(user.role != "researcher" for user in users.every(db)):
             raise Refused("The last researcher cannot be removed.")
-        audit_log.note(db, who, None, f"Removed {name}")
+        audit_log.note(db, who, None, AccountSentence.REMOVED.format(name=name))
 
 
 def change_password(installation: Installation, name: str, current: str, new: str) -> UserRow:
@@ -93,7 +94,7 @@ def _set_password(installation: Installation, who: str, name: str, password: str
     with installation.db.write() as db:
         name = _existing(db, name)
         users.set_password(db, name, hashed)
-        audit_log.note(db, who, None, f"Changed the password of {name}")
+        audit_log.note(db, who, None, AccountSentence.PASSWORD_CHANGED.format(name=name))
     return hashed
 
 

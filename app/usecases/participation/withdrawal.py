@@ -5,6 +5,7 @@ from contextlib import suppress
 from app.domain.participation.events import Ended
 from app.storage.maintenance import erasure
 from app.storage.queries import audit_log, participants, recruits
+from app.usecases.audit import StudySentence
 from app.usecases.fieldwork.people import find_person
 from app.usecases.installation import Installation, NotFound, find_study
 from app.usecases.participation.take_part import Stale, commit, visit
@@ -43,6 +44,6 @@ def _erase(installation: Installation, participant_id: int, by: tuple[str, str] 
             erasure.erase(db, row)
             installation.db.owe_scrub()
             if by:
-                audit_log.note(db, *by, f"Erased {row.pseudonym}")
+                audit_log.note(db, *by, StudySentence.ERASED.format(pseudonym=row.pseudonym))
     installation.db.scrub()
     return row.pseudonym

@@ -1,0 +1,57 @@
+"""The sentences of the audit log.
+
+The log stores only the sentence, and some rules read it back. So a sentence's opening words, up to its first
+field, must stay as they are, and must tell it from the others.
+"""
+
+from enum import StrEnum
+
+
+class Sentence(StrEnum):
+    """A template for `str.format`."""
+
+    def matches(self, entry: str) -> bool:
+        """Whether an entry of the log was written from this template."""
+        opening_words = self.value.partition("{")[0]
+        return entry.startswith(opening_words)
+
+
+class StudySentence(Sentence):
+    """All that can be done to a study, but for editing its draft, which each editor words for itself."""
+
+    CREATED = "Created the study"
+    DEMO_RENEWED = "Renewed the demo from the preset"
+    DELETED = "Deleted the study, with the data of {people:,} participants"
+
+    OPENED = "Opened version {number}"
+    PAUSED = "Paused the study"
+    PAUSED_AT_CAP = "Paused the study at its cap on tokens"
+    PAUSED_BY_ENDPOINT = "Paused the study, since its model cannot be used. {cause}"
+    RESUMED = "Resumed the study"
+    CLOSED = "Closed the study"
+
+    REHEARSAL_STARTED = "Started a rehearsal with {bots} bots"
+    EVALUATION_STARTED = "Started an evaluation without participants"
+
+    INCLUDED = "Included {pseudonym}"
+    EXCLUDED = "Excluded {pseudonym}"
+    LEFT_TO_RULES = "Left {pseudonym} to the exclusion rules"
+    ERASED = "Erased {pseudonym}"
+    RECONCILED = "Joined the recruiter's export to {people:,} participants"
+
+    BONUS_FILE_MADE = "Made bonus file {number}, of {total} for {people:,} people"
+    BONUS_FILE_CANCELLED = "Cancelled bonus file {number}"
+
+    RATING_CHANGED = "Changed their rating of plan {digest} from {old} to {new}"
+    RATING_SETTLED = "Settled plan {digest} at {quality}"
+
+
+class AccountSentence(Sentence):
+    ADDED = "Added {name} as {role}"
+    REMOVED = "Removed {name}"
+    PASSWORD_CHANGED = "Changed the password of {name}"
+
+
+def is_edit(entry: str) -> bool:
+    """Whether an entry in a study's log tells of someone editing its draft."""
+    return not any(sentence.matches(entry) for sentence in StudySentence)
