@@ -1,4 +1,4 @@
-"""Lets the admin pages run a command with the server's own Python."""
+"""Runs the `planlab` command as `python -m app.cli`."""
 
 from app.cli import main
 

@@ -6,18 +6,14 @@ from typing import Any, BinaryIO
 
 import click
 
-from app.cli.models import assistants, listed, model_options, progress_bar
+from app.cli.models import listed, model_options, progress_bar
 from app.config import Config
 from app.domain.base import Refused
-from app.domain.settings import Settings
-from app.domain.tasks.task import Task
-from app.domain.trial.modes import MODES, Mode
+from app.domain.trial.modes import MODES
 from app.export.tables import runs
 from app.table_files import read_table
-from app.usecases.authoring.model_trials import model_settings
-from app.usecases.authoring.study_files import built_in, load_study, load_task
-from app.usecases.evaluation import assistants as evaluation
-from app.usecases.evaluation import planning_alone
+from app.usecases.authoring.study_files import load_study
+from app.usecases.evaluation import assistants, choices, planning_alone
 from app.usecases.results import analysis
 from app.usecases.simulation.worlds import Worlds
 
@@ -54,40 +50,30 @@ def evaluate(
     requests: BinaryIO | None,
     models: str | None,
     concurrency: int,
-    **settings: Any,
+    **overrides: Any,
 ) -> None:
     """Run tasks in each mode with no participant, and write runs.csv and a report."""
     config = Config()
     worlds = Worlds(config.planlab_services)
-    given = load_study(study, worlds) if study else None
-    bases = (model_settings(given) or [given.settings]) if given else [Settings()]
+    definition = load_study(study, worlds) if study else None
+    compared = choices.choose_assistants(config, choices.base_settings(definition), listed(models), overrides)
     with progress_bar() as progress:
-        job = evaluation.Evaluation(
-            config, assistants(config, bases, models, settings), repeats, concurrency, out, progress
-        )
+        evaluation = assistants.Evaluation(config, compared, repeats, concurrency, out, progress)
         if requests:
             if tasks or modes or known_good_plans:
                 raise Refused(
                     "With --requests nothing is carried out, so it takes no tasks, modes or known-good plans."
                 )
             table = read_table(requests.name, requests)
-            planning_alone.plan_alone(job, requests.name, table, partial(click.echo, err=True))
+            planning_alone.plan_alone(evaluation, requests.name, table, partial(click.echo, err=True))
         else:
-            own = {task.id: task for task in given.tasks} if given else {}
-            chosen = [
-                own.get(name) or load_task(name, worlds) for name in listed(tasks) or own or built_in(Task)
-            ]
-            evaluation.evaluate(job, worlds, chosen, _modes(modes), known_good_plans)
-    report = (
-        analysis.report_on_plans(out / runs.PLANS_FILE)
-        if requests
-        else analysis.report_on_runs(out / runs.FILE)
-    )
-    click.echo("\n".join([*report.notices, f"Wrote {out / 'report.html'}"]))
-
-
-def _modes(text: str | None) -> list[Mode]:
-    names = [name.lower().replace("-", "_") for name in listed(text)] or list(MODES)
-    if unknown := set(names) - set(MODES):
-        raise Refused(f"There is no mode {min(unknown)}. The modes are {', '.join(MODES)}.")
-    return [mode for mode in MODES if mode in names]
+            chosen_tasks = choices.choose_tasks(worlds, definition, listed(tasks))
+            chosen_modes = choices.choose_modes(listed(modes))
+            assistants.evaluate(evaluation, worlds, chosen_tasks, chosen_modes, known_good_plans)
+    if requests:
+        report = analysis.report_on_plans(out / runs.PLANS_FILE)
+    else:
+        report = analysis.report_on_runs(out / runs.FILE)
+    for notice in report.notices:
+        click.echo(notice)
+    click.echo(f"Wrote {out / 'report.html'}")

@@ -9,18 +9,20 @@ import click
 
 @contextmanager
 def explained() -> Iterator[None]:
+    """Ends a command with a message in place of a traceback, if the failure has a known cause."""
     try:
         yield
     except Exception as error:
         # Ctrl-C while a library is loading can come out as that library's error.
         if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
             raise click.Abort from None
-        if message := _message(error):
+        if message := known_cause(error):
             raise click.ClickException(message) from None
         raise
 
 
-def _message(error: Exception) -> str | None:
+def known_cause(error: Exception) -> str | None:
+    """The message for a failure that a user can put right. Any other is a fault in Planlab, and has none."""
     # These load late, since the process that only supervises the server has no other use for them.
     from pydantic import ValidationError
     from sqlalchemy.exc import DBAPIError
@@ -33,10 +35,13 @@ def _message(error: Exception) -> str | None:
         case BrokenPipeError():
             return None  # Click ends quietly when the reader of its output has gone.
         case OSError():
-            return ": ".join(map(str, filter(None, (error.filename, error.strerror)))) or str(error)
+            parts = [str(part) for part in (error.filename, error.strerror) if part]
+            return ": ".join(parts) or str(error)
         case DBAPIError() | sqlite3.Error():
-            return f"The database failed: {getattr(error, 'orig', error)}".partition("\n")[0]
+            first_line = str(getattr(error, "orig", error)).partition("\n")[0]
+            return f"The database failed: {first_line}"
         case ValidationError():
             first = error.errors()[0]
-            return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+            field = ".".join(str(part) for part in first["loc"])
+            return f"{field}: {first['msg']}"
     return None

@@ -311,7 +311,7 @@ payments = Table(
     Index(None, "payout_id"),
 )
 
-# Long work that runs as a command of its own. `outcome` is empty until it ends.
+# Long work that runs in a process of its own. `outcome` is empty until it ends.
 jobs = Table(
     "jobs",
     metadata,

@@ -1,4 +1,4 @@
-"""The progress of long work that the admin pages have started."""
+"""Queries on the jobs that the admin pages have started."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -7,10 +7,14 @@ from sqlalchemy import Connection, select
 
 from app.storage.tables import jobs
 
-REHEARSAL, ANALYSIS, EVALUATION = "rehearsal", "analysis", "evaluation"
+REHEARSAL = "rehearsal"
+ANALYSIS = "analysis"
+EVALUATION = "evaluation"
 
 
-class Job(NamedTuple):
+class JobRow(NamedTuple):
+    """A job's progress. Once it has ended, `outcome` says how, and `result` is any ZIP file that it made."""
+
     done: int
     total: int
     outcome: str | None
@@ -18,10 +22,10 @@ class Job(NamedTuple):
     result: bytes | None
 
 
-def latest(db: Connection, study_id: int, kind: str) -> Job | None:
-    query = select(*jobs.c[Job._fields]).filter_by(study_id=study_id, kind=kind).order_by(jobs.c.id.desc())
+def latest(db: Connection, study_id: int, kind: str) -> JobRow | None:
+    query = select(*jobs.c[JobRow._fields]).filter_by(study_id=study_id, kind=kind).order_by(jobs.c.id.desc())
     row = db.execute(query.limit(1)).first()
-    return Job(*row) if row else None
+    return JobRow(*row) if row else None
 
 
 def start(db: Connection, study_id: int, kind: str, total: int, server: str) -> int:
@@ -34,5 +38,5 @@ def update(db: Connection, job_id: int, **values: object) -> None:
 
 
 def forget(db: Connection, study_id: int, kind: str) -> None:
-    """A job that is still running then has nowhere to put its result."""
+    """Deletes a study's jobs of one kind. One that is still running then has nowhere to put its result."""
     db.execute(jobs.delete().filter_by(study_id=study_id, kind=kind))

@@ -1,22 +1,36 @@
-"""Evaluating a study's tasks and models from the admin pages. The work is a command's, outside the server."""
+"""Evaluating a study's tasks and models as a job of the admin pages."""
 
 import shutil
-import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
+from app.config import Config
 from app.domain.base import Refused
+from app.domain.study.definition import Study
 from app.domain.trial.modes import MODES
-from app.storage.queries import audit_log, jobs, studies
+from app.export.tables import runs
+from app.storage.queries import jobs
+from app.usecases.audit import StudySentence
 from app.usecases.authoring.documents import to_yaml
-from app.usecases.commands import run_command
-from app.usecases.installation import Installation, find_study
-from app.usecases.results.reports import zipped
+from app.usecases.authoring.drafts import draft_of
+from app.usecases.authoring.study_files import load_study
+from app.usecases.evaluation.assistants import Evaluation, evaluate
+from app.usecases.evaluation.choices import base_settings, choose_assistants, choose_modes, choose_tasks
+from app.usecases.installation import Installation
+from app.usecases.jobs.archives import zip_folder
+from app.usecases.jobs.job import JobContext, JobResult, StudyJob
+from app.usecases.jobs.runner import start_job
+from app.usecases.simulation.worlds import Worlds
 
-MOST_REPEATS = 20
+MAX_REPEATS = 20
+RUNS_AT_ONCE = 4
 
 
 class Wanted(NamedTuple):
+    """What the researcher chose on the page. `afresh` discards the runs that earlier evaluations made."""
+
     tasks: Sequence[str]
     modes: Sequence[str]
     repeats: int
@@ -24,51 +38,64 @@ class Wanted(NamedTuple):
     afresh: bool
 
 
-def start_evaluation(installation: Installation, slug: str, who: str, wanted: Wanted) -> None:
-    with installation.db.write() as db:
-        study_id = find_study(db, slug).id
-        draft = studies.draft(db, study_id)
-        for field, chosen, known in (("tasks", wanted.tasks, draft.task), ("modes", wanted.modes, MODES)):
-            if not chosen or not set(chosen) <= set(known):
-                raise Refused.at(field, "Choose at least one of these.")
-        if not 1 <= wanted.repeats <= MOST_REPEATS:
-            raise Refused.at("repeats", f"Give a number from 1 to {MOST_REPEATS}.")
-        if (last := jobs.latest(db, study_id, jobs.EVALUATION)) and not last.outcome:
-            raise Refused("An evaluation of this study is under way.")
-        jobs.forget(db, study_id, jobs.EVALUATION)
-        total = len(wanted.tasks) * len(wanted.modes) * wanted.repeats
-        job_id = jobs.start(db, study_id, jobs.EVALUATION, total, installation.name)
-        audit_log.note(db, who, slug, "Started an evaluation without participants")
-    threading.Thread(
-        target=_follow, args=(installation, slug, job_id, to_yaml(draft), wanted), daemon=True
-    ).start()
+@dataclass(frozen=True)
+class EvaluationJob(StudyJob):
+    """Evaluates a draft in the study's own folder, where a later evaluation finds the runs already made."""
 
+    draft_yaml: str
+    wanted: Wanted
 
-def _follow(installation: Installation, slug: str, job_id: int, study: str, wanted: Wanted) -> None:
-    def count(line: str) -> None:
-        if line.startswith("Done "):
-            with installation.db.write("own page") as db:
-                jobs.update(db, job_id, done=int(line.split()[1]), total=int(line.split()[3]))
+    kind = jobs.EVALUATION
+    under_way = "An evaluation of this study is under way."
 
-    folder = installation.config.planlab_data_dir / "evaluations" / slug
-    arguments = [
-        f"--out={folder}",
-        f"--study={folder / 'study.yaml'}",
-        f"--tasks={','.join(wanted.tasks)}",
-        f"--modes={','.join(wanted.modes)}",
-        f"--runs={wanted.repeats}",
-        *["--known-good-plans"] * wanted.known_good,
-    ]
-    outcome, archive = "It could not be started.", None
-    try:
-        if wanted.afresh and folder.exists():
+    @property
+    def total(self) -> int:
+        return len(self.wanted.tasks) * len(self.wanted.modes) * self.wanted.repeats
+
+    @property
+    def audit_sentence(self) -> str:
+        return StudySentence.EVALUATION_STARTED.value
+
+    def run(self, context: JobContext) -> JobResult:
+        from app.usecases.results import analysis
+
+        config = Config()
+        folder = config.planlab_data_dir / "evaluations" / self.slug
+        study_file = self._prepare(folder)
+        worlds = Worlds(config.planlab_services)
+        study = load_study(str(study_file), worlds)
+        assistants = choose_assistants(config, base_settings(study), models=[], overrides={})
+        evaluate(
+            Evaluation(
+                config, assistants, self.wanted.repeats, RUNS_AT_ONCE, folder, context.report_progress
+            ),
+            worlds,
+            choose_tasks(worlds, study, self.wanted.tasks),
+            choose_modes(self.wanted.modes),
+            self.wanted.known_good,
+        )
+        analysis.report_on_runs(folder / runs.FILE)
+        return JobResult(archive=zip_folder(folder))
+
+    def _prepare(self, folder: Path) -> Path:
+        """Makes the folder, and gives the study file in it."""
+        if self.wanted.afresh and folder.exists():
             shutil.rmtree(folder)
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "study.yaml").write_text(study, encoding="utf-8")
-        run_command(installation, ["evaluate", *arguments], count)
-        outcome, archive = "Done.", zipped(folder)
-    except Refused as refusal:
-        outcome = str(refusal)
-    finally:
-        with installation.db.write() as db:
-            jobs.update(db, job_id, outcome=outcome, result=archive)
+        study_file = folder / "study.yaml"
+        study_file.write_text(self.draft_yaml, encoding="utf-8")
+        return study_file
+
+
+def start_evaluation(installation: Installation, slug: str, who: str, wanted: Wanted) -> None:
+    draft = draft_of(installation, slug)
+    _check(wanted, draft)
+    start_job(installation, EvaluationJob(slug, to_yaml(draft), wanted), who)
+
+
+def _check(wanted: Wanted, draft: Study) -> None:
+    for field, chosen, known in (("tasks", wanted.tasks, draft.task), ("modes", wanted.modes, MODES)):
+        if not chosen or not set(chosen) <= set(known):
+            raise Refused.at(field, "Choose at least one of these.")
+    if not 1 <= wanted.repeats <= MAX_REPEATS:
+        raise Refused.at("repeats", f"Give a number from 1 to {MAX_REPEATS}.")

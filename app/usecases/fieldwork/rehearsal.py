@@ -1,68 +1,126 @@
-"""Sending bots through a study: in this process, or as a command that the admin pages start."""
+"""Sending bots through a study's draft, from the command line or as a job of the admin pages."""
 
-import threading
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+from wsgiref.types import WSGIApplication
 
 import httpx2
 
 from app.bots.bot import Bot
+from app.config import Config
 from app.domain.base import Refused
-from app.storage.queries import audit_log, jobs
+from app.storage.queries import jobs
+from app.usecases.audit import StudySentence
 from app.usecases.authoring.drafts import draft_of
-from app.usecases.commands import run_command
-from app.usecases.installation import Installation, find_study
+from app.usecases.installation import Installation, open_installation
+from app.usecases.jobs.job import JobContext, JobResult, StudyJob
+from app.usecases.jobs.runner import last_job, start_job
 from app.usecases.participation.admission import bot_pass
 
-MOST_BOTS = 500
-AT_ONCE = 4
+MAX_BOTS = 500
+BOTS_AT_ONCE = 4
+# A request may wait for the model, whose deadline is at most 600 seconds.
+_TIMEOUT = httpx2.Timeout(630, connect=10)
 
 
-def simulate(
-    installation: Installation, slug: str, client: httpx2.Client, count: int, seed: int, concurrency: int
-) -> Iterator[tuple[str, str]]:
-    """Gives each bot's persona and ending."""
-    study, key = draft_of(installation, slug), bot_pass(installation, slug)
+class FinishedBot(NamedTuple):
+    """`number` counts from 1."""
 
-    def run(number: int) -> tuple[str, str]:
-        bot = Bot(client, slug, key, study, seed, number)
-        return bot.persona, bot.run()
+    number: int
+    persona: str
+    ending: str
 
-    with ThreadPoolExecutor(concurrency) as pool:
-        yield from pool.map(run, range(count))
+
+@dataclass(frozen=True)
+class RehearsalJob(StudyJob):
+    """Sends bots through the pages, which it serves to them in its own process."""
+
+    bots: int
+
+    kind = jobs.REHEARSAL
+    under_way = "A rehearsal of this study is under way."
+    not_started = "The rehearsal could not be started."
+    # Bots write to the database, and a writer that is kept waiting keeps participants waiting too.
+    low_priority = False
+
+    @property
+    def total(self) -> int:
+        return self.bots
+
+    @property
+    def audit_sentence(self) -> str:
+        return StudySentence.REHEARSAL_STARTED.format(bots=self.bots)
+
+    def run(self, context: JobContext) -> JobResult:
+        with open_installation(Config()) as installation:
+            summary = send_bots(
+                installation,
+                self.slug,
+                context.create_app(installation),
+                count=self.bots,
+                seed=context.job_id,
+                concurrency=BOTS_AT_ONCE,
+                on_finished=lambda bot: context.report_progress(bot.number, self.bots),
+            )
+        return JobResult(summary)
 
 
 def rehearse(installation: Installation, slug: str, who: str, count: int) -> None:
-    if not 1 <= count <= MOST_BOTS:
-        raise Refused(f"A rehearsal has from 1 to {MOST_BOTS} bots.")
-    with installation.db.write() as db:
-        study_id = find_study(db, slug).id
-        if (last := jobs.latest(db, study_id, jobs.REHEARSAL)) and not last.outcome:
-            raise Refused("A rehearsal of this study is under way.")
-        job_id = jobs.start(db, study_id, jobs.REHEARSAL, count, installation.name)
-        audit_log.note(db, who, slug, f"Started a rehearsal with {count} bots")
-    arguments = ["simulate", f"--participants={count}", f"--concurrency={AT_ONCE}", f"--seed={job_id}", slug]
-    threading.Thread(target=_follow, args=(installation, job_id, arguments), daemon=True).start()
+    if not 1 <= count <= MAX_BOTS:
+        raise Refused(f"A rehearsal has from 1 to {MAX_BOTS} bots.")
+    start_job(installation, RehearsalJob(slug, count), who)
 
 
-def last_rehearsal(installation: Installation, slug: str) -> jobs.Job | None:
-    with installation.db.read() as db:
-        return jobs.latest(db, find_study(db, slug).id, jobs.REHEARSAL)
+def last_rehearsal(installation: Installation, slug: str) -> jobs.JobRow | None:
+    return last_job(installation, slug, RehearsalJob.kind)
 
 
-def _follow(installation: Installation, job_id: int, arguments: list[str]) -> None:
-    """The command prints a line for each bot, and its last line says how it all went."""
+def send_bots(
+    installation: Installation,
+    slug: str,
+    server: str | WSGIApplication,
+    *,
+    count: int,
+    seed: int,
+    concurrency: int,
+    on_finished: Callable[[FinishedBot], None],
+) -> str:
+    """Sends bots to a server's address, or to an application. Gives a sentence on how they ended."""
+    endings: Counter[str] = Counter()
+    with _client_for(server, concurrency) as client:
+        study = draft_of(installation, slug)
+        key = bot_pass(installation, slug)
 
-    def count(line: str) -> None:
-        if line.startswith("Bot "):
-            with installation.db.write() as db:
-                jobs.update(db, job_id, done=int(line.split()[1]))
+        def take_part(index: int) -> FinishedBot:
+            bot = Bot(client, slug, key, study, seed, index)
+            return FinishedBot(index + 1, bot.persona, bot.run().replace("_", " "))
 
-    outcome = "The rehearsal could not be started."
+        with ThreadPoolExecutor(concurrency) as pool:
+            for finished in pool.map(take_part, range(count)):
+                endings[finished.ending] += 1
+                on_finished(finished)
+    counts = ", ".join(f"{bots} {ending}" for ending, bots in endings.most_common())
+    return f"Of {count} simulated: {counts}."
+
+
+@contextmanager
+def _client_for(server: str | WSGIApplication, connections: int) -> Iterator[httpx2.Client]:
+    transport: httpx2.BaseTransport
+    if isinstance(server, str):
+        url = server
+        transport = httpx2.HTTPTransport(limits=httpx2.Limits(max_connections=connections))
+    else:
+        url = None
+        transport = httpx2.WSGITransport(server)
     try:
-        outcome = run_command(installation, arguments, count, yielding=False)
-    except Refused as refusal:
-        outcome = str(refusal)
-    finally:
-        with installation.db.write() as db:
-            jobs.update(db, job_id, outcome=outcome)
+        with httpx2.Client(
+            base_url=url or "http://localhost", transport=transport, timeout=_TIMEOUT
+        ) as client:
+            client.get("/healthz").raise_for_status()
+            yield client
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        raise Refused(f"No Planlab answers at {url}: {str(error).splitlines()[0]}") from None

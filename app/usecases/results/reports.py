@@ -1,76 +1,75 @@
-"""The report and the sample size for the admin pages. Both come from commands, outside the server."""
+"""The report and the sample size for the admin pages. Both need pandas, so both are jobs."""
 
-import io
 import re
 import tempfile
 import threading
-import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
+from app.config import Config
 from app.domain.base import Refused
+from app.export.selection import Selection
 from app.storage.queries import jobs
-from app.usecases.commands import run_command
-from app.usecases.installation import Installation, find_study
+from app.usecases.installation import Installation, open_installation
+from app.usecases.jobs import runner
+from app.usecases.jobs.archives import article_of, zip_folder
+from app.usecases.jobs.job import JobContext, JobResult, StudyJob
+from app.usecases.results.export import export_study
+from app.usecases.results.sample_size import SampleSizeJob
 
-# Each takes a core and a few hundred megabytes, so they take turns.
-_analysing, _sizing = threading.Lock(), threading.Lock()
+__all__ = ["article_of", "last_job", "sample_size", "start_analysis"]
+_ANALYSED_FILES = ("participants.csv", "trials.csv", "comparisons.csv", "attempts.csv")
+_NUMBER = re.compile(r"[0-9.eE+-]{1,20}")
+# Like an analysis, a sample size takes a core and a few hundred megabytes.
+_SAMPLE_SIZE_TURN = threading.Lock()
 _PATIENCE_SECONDS = 10
-_ANALYSED = ("participants", "trials", "comparisons", "attempts")
+
+
+@dataclass(frozen=True)
+class AnalysisJob(StudyJob):
+    """Exports a study, and makes the report on that export."""
+
+    include_bots: bool
+
+    kind = jobs.ANALYSIS
+    under_way = "An analysis of this study is under way."
+    # Each takes a core and a few hundred megabytes.
+    turn = threading.Lock()
+
+    def run(self, context: JobContext) -> JobResult:
+        with tempfile.TemporaryDirectory() as temporary:
+            export, report = Path(temporary, "export"), Path(temporary, "report")
+            with open_installation(Config()) as installation:
+                selection = Selection(bots=self.include_bots)
+                export_study(installation, self.slug, export, selection, _ANALYSED_FILES)
+
+            from app.usecases.results import analysis
+
+            analysis.spare_loaded_objects()
+            analysis.analyse_export(export, report)
+            return JobResult(archive=zip_folder(report))
 
 
 def start_analysis(installation: Installation, slug: str, bots: bool) -> None:
-    with installation.db.write() as db:
-        study_id = find_study(db, slug).id
-        if (last := jobs.latest(db, study_id, jobs.ANALYSIS)) and not last.outcome:
-            return
-        jobs.forget(db, study_id, jobs.ANALYSIS)
-        job_id = jobs.start(db, study_id, jobs.ANALYSIS, 1, installation.name)
-    threading.Thread(target=_analyse, args=(installation, slug, bots, job_id), daemon=True).start()
+    """Starts an analysis, unless one is under way, whose report the page will then show."""
+    with suppress(runner.JobUnderWay):
+        runner.start_job(installation, AnalysisJob(slug, include_bots=bots))
 
 
-def last_job(installation: Installation, slug: str, kind: str = jobs.ANALYSIS) -> jobs.Job | None:
-    with installation.db.read() as db:
-        return jobs.latest(db, find_study(db, slug).id, kind)
-
-
-def article_of(archive: bytes) -> str:
-    """The body of the report, as HTML in which all text is escaped."""
-    with zipfile.ZipFile(io.BytesIO(archive)) as files:
-        page = files.read("report.html").decode()
-    return page[page.index("<article") : page.rindex("</main>")]
+def last_job(installation: Installation, slug: str, kind: str = AnalysisJob.kind) -> jobs.JobRow | None:
+    return runner.last_job(installation, slug, kind)
 
 
 def sample_size(installation: Installation, options: Mapping[str, str]) -> str:
-    if not all(re.fullmatch(r"[0-9.eE+-]{1,20}", value) for value in options.values()):
+    """The sentence that `planlab power` prints for these options."""
+    if not all(_NUMBER.fullmatch(value) for value in options.values()):
         raise Refused("Please give a number in each box.")
-    if not _sizing.acquire(timeout=_PATIENCE_SECONDS):
+    job = SampleSizeJob.from_options(options)
+    if not _SAMPLE_SIZE_TURN.acquire(timeout=_PATIENCE_SECONDS):
         raise Refused("Other sample sizes are being worked out. Please try again in a moment.")
     try:
-        return run_command(installation, ["power", *(f"--{name}={value}" for name, value in options.items())])
+        return runner.run_job(installation.config, job).summary
     finally:
-        _sizing.release()
-
-
-def _analyse(installation: Installation, slug: str, bots: bool, job_id: int) -> None:
-    outcome, archive = "It could not be started.", None
-    try:
-        with _analysing, tempfile.TemporaryDirectory() as temporary:
-            data, report = Path(temporary, "export"), Path(temporary, "report")
-            wanted = [*(f"--file={name}.csv" for name in _ANALYSED), *["--include-bots"] * bots]
-            run_command(installation, ["export", f"--out={data}", *wanted, slug])
-            run_command(installation, ["analyze", f"--out={report}", str(data)])
-            outcome, archive = "Done.", zipped(report)
-    except Refused as refusal:
-        outcome = str(refusal)
-    finally:
-        with installation.db.write() as db:
-            jobs.update(db, job_id, outcome=outcome, result=archive)
-
-
-def zipped(folder: Path) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for file in sorted(folder.rglob("*.*")):
-            archive.write(file, file.relative_to(folder))
-    return packed.getvalue()
+        _SAMPLE_SIZE_TURN.release()

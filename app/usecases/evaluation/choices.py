@@ -1,0 +1,80 @@
+"""Which assistants, tasks and modes an evaluation compares, given what the researcher named."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from app.assistant.llm.chat import Outage, endpoint_for
+from app.config import Config
+from app.domain.base import Refused
+from app.domain.settings import MODE_SETTINGS, MODEL_SETTINGS, Settings
+from app.domain.study.definition import Study
+from app.domain.tasks.task import Task
+from app.domain.trial.modes import MODES, Mode
+from app.usecases.authoring.model_trials import model_settings
+from app.usecases.authoring.study_files import built_in, load_task
+from app.usecases.simulation.worlds import Worlds
+
+# What concerns participants, and any planted errors, stays behind.
+_ASSISTANT_SETTINGS = {"assistant", "scripted_mistakes", *MODEL_SETTINGS, *MODE_SETTINGS}
+# A limit that the researcher gives replaces the study's, under either name.
+_REPLY_LIMITS = {"max_tokens", "max_completion_tokens"}
+
+
+def base_settings(study: Study | None) -> list[Settings]:
+    """The settings to start from: one for each way in which the study calls a model."""
+    if not study:
+        return [Settings()]
+    return model_settings(study) or [study.settings]
+
+
+def choose_assistants(
+    config: Config, bases: Sequence[Settings], models: Sequence[str], overrides: Mapping[str, Any]
+) -> list[Settings]:
+    """The settings of each model, from the first base that names it. With no model, the scripted assistant.
+
+    `models` replaces those that the bases name. An override of None is no override.
+    """
+    given = {name: value for name, value in overrides.items() if value is not None}
+    by_model: dict[str, Settings] = {}
+    for base in bases:
+        settings = _assistant_part(base, given)
+        for model in models or [settings.model or config.planlab_model or ""]:
+            if model:
+                by_model.setdefault(model, settings.but(assistant="llm", model=model))
+            else:
+                by_model.setdefault("", settings.but(model=None))
+    for settings in by_model.values():
+        _check_endpoint(config, settings)
+    return list(by_model.values())
+
+
+def choose_tasks(worlds: Worlds, study: Study | None, names: Sequence[str]) -> list[Task]:
+    """The named tasks, looked for in the study first. By default the study's, or else the built-in ones."""
+    in_study = {task.id: task for task in study.tasks} if study else {}
+    wanted = names or in_study or built_in(Task)
+    return [in_study.get(name) or load_task(name, worlds) for name in dict.fromkeys(wanted)]
+
+
+def choose_modes(names: Sequence[str]) -> list[Mode]:
+    """The named modes in their usual order. With no names, all."""
+    wanted = {name.lower().replace("-", "_") for name in names}
+    if unknown := wanted - set(MODES):
+        raise Refused(f"There is no mode {min(unknown)}. The modes are {', '.join(MODES)}.")
+    return [mode for mode in MODES if mode in wanted or not wanted]
+
+
+def _assistant_part(base: Settings, overrides: Mapping[str, Any]) -> Settings:
+    values = base.model_dump(include=_ASSISTANT_SETTINGS)
+    if overrides.keys() & _REPLY_LIMITS:
+        values.update(dict.fromkeys(_REPLY_LIMITS))
+    values.update(overrides)
+    return Settings(**values)
+
+
+def _check_endpoint(config: Config, settings: Settings) -> None:
+    if settings.assistant != "llm":
+        return
+    try:
+        endpoint_for(settings, config)
+    except Outage as unusable:
+        raise Refused(str(unusable)) from None

@@ -1,0 +1,1 @@
+"""Long work for the admin pages, done outside the server so that it cannot slow a participant's page."""
