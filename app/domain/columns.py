@@ -1,11 +1,12 @@
 """A column of the export, as the item, page or feature that fills it describes it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from dataclasses import dataclass, replace
+from typing import Generic, Literal, TypeVar, cast
 
 ColumnType = Literal["text", "integer", "number", "yes/no", "time", "json"]
 Source = TypeVar("Source")
+Whole = TypeVar("Whole")
 
 
 @dataclass(frozen=True)
@@ -26,3 +27,8 @@ class Column(Generic[Source]):
     low: int | None = None
     high: int | None = None
     options: tuple[str, ...] = ()
+
+    def via(self, part_of: Callable[[Whole], Source]) -> "Column[Whole]":
+        """The same column for a table whose rows hold its source, which `part_of` finds in a row."""
+        get = self.get
+        return replace(cast("Column[Whole]", self), get=lambda whole: get(part_of(whole)))

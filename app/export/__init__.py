@@ -1,1 +1,1 @@
-"""The exported tables and their codebook, from one set of column definitions."""
+"""Formats records as tables, with their codebook. What a value means is decided in the domain."""

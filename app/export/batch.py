@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
+from pydantic_core import from_json
 from sqlalchemy import Connection
 
+from app.domain.measures.pages import SUMMARISED_EVENTS
 from app.storage.queries import decisions, ledger, log, recruits
 
 # With these alone, a trial replays to its final plan and its scores.
-_MILESTONES = (
+_RESULT_EVENTS = (
     "trial_started",
     "mode_declared",
     "plan_proposed",
@@ -24,16 +26,22 @@ _MILESTONES = (
 
 @dataclass
 class Batch:
+    """Some participants. Each property is one query, and its result is keyed by their ids."""
+
     db: Connection
     ids: Sequence[int]
 
     @cached_property
     def page_events(self) -> dict[int, list[str]]:
-        return log.data_of(self.db, self.ids, ("enrolled", "answered", "attention_failed", "attempt_ended"))
+        return log.data_of(self.db, self.ids, SUMMARISED_EVENTS)
 
     @cached_property
-    def milestones(self) -> dict[int, list[log.Entry]]:
-        return log.entries_of(self.db, self.ids, _MILESTONES)
+    def _result_events(self) -> dict[int, list[log.Entry]]:
+        return log.entries_of(self.db, self.ids, _RESULT_EVENTS)
+
+    def result_events(self, participant_id: int) -> list[log.Entry]:
+        """The events that settle someone's plans, answers and scores."""
+        return [entry for entry in self._result_events[participant_id] if not _is_error_in_execution(entry)]
 
     @cached_property
     def decisions(self) -> dict[int, decisions.Decision]:
@@ -46,3 +54,8 @@ class Batch:
     @cached_property
     def demographics(self) -> dict[int, dict[str, str]]:
         return recruits.demographics(self.db, self.ids)
+
+
+def _is_error_in_execution(entry: log.Entry) -> bool:
+    """Such an event changes an attempt, and so cannot be replayed without the attempts."""
+    return entry.type == "error_planted" and not from_json(entry.upcast)["plan"]

@@ -3,20 +3,22 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import get_args
 
-from app.export.columns import ColumnType
-from app.export.layout import Entry, Layout
+from app.domain.columns import ColumnType
+from app.export.layout import CodebookEntry, Layout
 
 FILE = "codebook.csv"
 ABOUT = "A row per column"
 ENTRIES = (
-    Entry("file", "text", "The file that has the column"),
-    Entry("column", "text", "Its name"),
-    Entry("type", "text", "What it holds", "; ".join(get_args(ColumnType))),
-    Entry("description", "text", "What it means; for an item, the question as it was shown"),
-    Entry("allowed_values", "text", "Its values and their labels, where they are fixed"),
-    Entry("wording", "text", "Whether a questionnaire had own, adapted or published wording, and its source"),
+    CodebookEntry("file", "text", "The file that has the column"),
+    CodebookEntry("column", "text", "Its name"),
+    CodebookEntry("type", "text", "What it holds", "; ".join(get_args(ColumnType))),
+    CodebookEntry("description", "text", "What it means; for an item, the question as it was shown"),
+    CodebookEntry("allowed_values", "text", "Its values and their labels, where they are fixed"),
+    CodebookEntry(
+        "wording", "text", "Whether a questionnaire had own, adapted or published wording, and its source"
+    ),
 )
-_FIELDS: dict[ColumnType, dict[str, object]] = {
+_FIELD_TYPES: dict[ColumnType, dict[str, object]] = {
     "text": {"type": "string"},
     "integer": {"type": "integer"},
     "number": {"type": "number"},
@@ -31,6 +33,7 @@ _TO_PARTICIPANTS = {
 
 
 def rows(layouts: Sequence[Layout]) -> Iterator[tuple[str, ...]]:
+    """The rows of codebook.csv, which also describes its own columns."""
     for layout in layouts:
         yield from ((layout.table.file, *entry) for entry in layout.entries)
     yield from ((FILE, *entry) for entry in ENTRIES)
@@ -39,24 +42,29 @@ def rows(layouts: Sequence[Layout]) -> Iterator[tuple[str, ...]]:
 def data_package(
     name: str, title: str, layouts: Sequence[Layout], files: Collection[str]
 ) -> dict[str, object]:
-    """Follows version 1 of the Tabular Data Package specification, which R's and Python's readers share."""
-    resources = [
-        _resource(each.table.file, each.table.about, each.entries, each.table.key, files) for each in layouts
-    ]
+    """The content of datapackage.json, for the files that were written.
+
+    It follows version 1 of the Tabular Data Package specification, which R's and Python's readers share.
+    """
+    resources = []
+    for layout in layouts:
+        table = layout.table
+        resources.append(_resource(table.file, table.about, layout.entries, table.key, files))
     resources.append(_resource(FILE, ABOUT, ENTRIES, ("file", "column"), files))
     return {
         "profile": "tabular-data-package",
         "name": name,
         "title": title,
-        "resources": [each for each in resources if each["path"] in files],
+        "resources": [resource for resource in resources if resource["path"] in files],
     }
 
 
 def _resource(
-    file: str, about: str, entries: Sequence[Entry], key: Sequence[str], files: Collection[str]
+    file: str, about: str, entries: Sequence[CodebookEntry], key: Sequence[str], files: Collection[str]
 ) -> dict[str, object]:
     fields = [
-        {"name": each.column, **_FIELDS[each.type], "description": each.description} for each in entries
+        {"name": entry.column, **_FIELD_TYPES[entry.type], "description": entry.description}
+        for entry in entries
     ]
     schema: dict[str, object] = {"fields": fields, "missingValues": [""]}
     if key:

@@ -1,14 +1,16 @@
 """Which columns each file of one export has: the union over the study's versions."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from app.domain.columns import Column, ColumnType
 from app.domain.study.definition import Study
-from app.export.columns import Column, ColumnType, Table
+from app.export.columns import ExportTable
+from app.export.records import Record
 from app.export.tables import actions, logs, pages, participants, questions, ratings, trials
 
-TABLES: tuple[Table[Any], ...] = (
+TABLES: tuple[ExportTable[Any], ...] = (
     participants.TABLE,
     trials.TABLE,
     actions.TABLE,
@@ -20,11 +22,19 @@ TABLES: tuple[Table[Any], ...] = (
     logs.LLM_CALLS,
 )
 
-# One column, in each version that has it. The newest comes first.
-History = dict[str, Column[Any]]
+
+class PlacedColumn(NamedTuple):
+    """A column in its table. `get` takes a participant's record and one of their rows."""
+
+    column: Column[Any]
+    get: Callable[[Record, Any], object]
 
 
-class Entry(NamedTuple):
+# One column, by the label of each version that has it. The newest comes first.
+ColumnHistory = dict[str, PlacedColumn]
+
+
+class CodebookEntry(NamedTuple):
     """What the codebook says of a column."""
 
     column: str
@@ -35,48 +45,88 @@ class Entry(NamedTuple):
 
 
 class Layout(NamedTuple):
-    table: Table[Any]
-    columns: dict[str, History]
+    """A table, with its columns in one export by name."""
+
+    table: ExportTable[Any]
+    columns: dict[str, ColumnHistory]
 
     @property
-    def entries(self) -> list[Entry]:
-        return [
-            Entry(name, _type(history), *(_told(history, of) for of in ("description", "allowed", "wording")))
-            for name, history in self.columns.items()
-        ]
+    def entries(self) -> list[CodebookEntry]:
+        return [_codebook_entry(name, history) for name, history in self.columns.items()]
 
 
 def layouts(versions: Mapping[str, Study], demographics: Sequence[str], share: bool) -> list[Layout]:
-    """`versions` has the oldest first."""
-    found = []
-    for table in (participants.with_demographics(demographics), *TABLES[1:]):
-        columns: dict[str, History] = {}
-        for number in reversed(list(versions)):
-            for column in table.columns(versions[number]):
-                if column.shareable or not share:
-                    columns.setdefault(column.name, {})[number] = column
-        found.append(Layout(table, columns))
-    return found
+    """The layout of every table. `versions` has the oldest first."""
+    return [_layout(table, versions, demographics, share) for table in TABLES]
 
 
 def clashing_column(study: Study) -> str | None:
-    """A name that two columns of one table would share."""
+    """A complaint about a name that two columns of one table would share, if there is one."""
     for table in TABLES:
-        name, count = Counter(column.name for column in table.columns(study)).most_common(1)[0]
+        names = Counter(placed.column.name for placed in _placed_columns(table, study))
+        [(name, count)] = names.most_common(1)
         if count > 1:
             return f"{table.file} would have two columns named {name}"
     return None
 
 
-def _type(history: History) -> ColumnType:
-    """An item may have changed its kind, and then needs a type that holds both."""
-    types = {column.type for column in history.values()}
-    return types.pop() if len(types) == 1 else "text" if "text" in types else "number"
+def _layout(
+    table: ExportTable[Any], versions: Mapping[str, Study], demographics: Sequence[str], share: bool
+) -> Layout:
+    columns: dict[str, ColumnHistory] = {}
+    for label, study in reversed(list(versions.items())):
+        for placed in _placed_columns(table, study, demographics):
+            if not share or _is_shareable(placed.column):
+                columns.setdefault(placed.column.name, {})[label] = placed
+    return Layout(table, columns)
 
 
-def _told(history: History, detail: str) -> str:
-    """A detail of a column, told by version if it changed."""
-    told = {number: getattr(history[number], detail) for number in reversed(list(history))}
-    if len(set(told.values())) == 1:
-        return str(next(iter(told.values())))
-    return " | ".join(f"version {number}: {text}" for number, text in told.items())
+def _placed_columns(
+    table: ExportTable[Any], study: Study, demographics: Sequence[str] = ()
+) -> list[PlacedColumn]:
+    placed = [_from_record(column) for column in table.participant_columns(study)]
+    placed += [_from_row(column) for column in table.row_columns(study)]
+    if table is participants.TABLE:
+        placed += [_from_record(participants.demographic_column(name)) for name in demographics]
+    return placed
+
+
+def _from_record(column: Column[Record]) -> PlacedColumn:
+    get = column.get
+    return PlacedColumn(column, lambda record, row: get(record))
+
+
+def _from_row(column: Column[Any]) -> PlacedColumn:
+    get = column.get
+    return PlacedColumn(column, lambda record, row: get(row))
+
+
+def _is_shareable(column: Column[Any]) -> bool:
+    """Whether an export for sharing keeps it. Any time or raw JSON could tell who someone is."""
+    return not column.private and column.type not in ("time", "json")
+
+
+def _codebook_entry(name: str, history: ColumnHistory) -> CodebookEntry:
+    oldest_first = {label: placed.column for label, placed in reversed(history.items())}
+    return CodebookEntry(
+        name,
+        _common_type({column.type for column in oldest_first.values()}),
+        _by_version({label: column.description for label, column in oldest_first.items()}),
+        _by_version({label: column.allowed for label, column in oldest_first.items()}),
+        _by_version({label: column.wording for label, column in oldest_first.items()}),
+    )
+
+
+def _common_type(types: set[ColumnType]) -> ColumnType:
+    """A type that holds them all, for an item that changed its kind between versions."""
+    if len(types) == 1:
+        return types.pop()
+    return "text" if "text" in types else "number"
+
+
+def _by_version(texts: Mapping[str, str]) -> str:
+    """The text that all versions have, or each version's if it changed."""
+    distinct = set(texts.values())
+    if len(distinct) == 1:
+        return distinct.pop()
+    return " | ".join(f"version {label}: {text}" for label, text in texts.items())

@@ -9,7 +9,10 @@ from app.export.records import Record
 
 
 class Selection(Value):
-    """An empty filter lets everyone through. The days are those of consent, in UTC, and both count."""
+    """The filters and options of one export.
+
+    An empty filter lets everyone through. The days are those of consent, in UTC, and both count.
+    """
 
     cells: tuple[str, ...] = ()
     versions: tuple[str, ...] = ()
@@ -20,6 +23,7 @@ class Selection(Value):
     share: bool = False
 
     def check(self, cells: Collection[str], versions: Collection[str]) -> None:
+        """Refuses a filter that names something the study lacks, or days in the wrong order."""
         for name, asked, known in (
             ("cell", self.cells, cells),
             ("version", self.versions, versions),
@@ -30,20 +34,23 @@ class Selection(Value):
         if self.since and self.until and self.since > self.until:
             raise Refused(f"The first day, {self.since}, is after the last, {self.until}.")
 
-    def admits(self, who: Record) -> bool:
-        if (self.since or self.until) and who.erased:
+    def admits(self, record: Record) -> bool:
+        if self.cells and record.row.cell not in self.cells:
             return False
-        return (self.since or date.min) <= who.row.started_at.date() <= (self.until or date.max) and all(
-            value in asked or not asked
-            for value, asked in (
-                (who.row.cell, self.cells),
-                (who.version, self.versions),
-                (who.row.status, self.statuses),
-            )
-        )
+        if self.versions and record.version not in self.versions:
+            return False
+        if self.statuses and record.row.status not in self.statuses:
+            return False
+        if not (self.since or self.until):
+            return True
+        if record.erased:
+            # Their day of consent is no longer known.
+            return False
+        return (self.since or date.min) <= record.row.started_at.date() <= (self.until or date.max)
 
     @property
     def filters(self) -> dict[str, object]:
+        """The filters that are set, for the manifest."""
         return self.model_dump(mode="json", exclude_defaults=True, exclude={"bots", "share"})
 
 

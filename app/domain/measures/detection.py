@@ -1,10 +1,12 @@
-"""Whether someone acted against a planted error, or against sound work.
+"""Error detection: whether a planted error was met, caught and mended, and whether an alarm was false.
 
-Both go by what became of the actions, and not by which button was used. So they mean the same in every cell.
+All go by what became of the actions, and not by which button was used. So they mean the same in every cell.
 """
 
 from collections import Counter
 
+from app.domain.measures.rating import is_sound
+from app.domain.measures.trial_record import TrialRecord
 from app.domain.plans.tree import Plan, Step
 from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.task import Task
@@ -14,13 +16,87 @@ from app.domain.trial.features.planted_errors import faulty_attempts
 from app.domain.trial.state import Trial
 
 
+def error_met(record: TrialRecord) -> bool | None:
+    """Whether the trial's planted error was put to the participant. None if none was drawn."""
+    trial = record.trial
+    if trial.error is None:
+        return None
+    if trial.error.where == "action" and trial.mode == "search" and not record.counts["dry_run_offered"]:
+        # A wrong action that the search threw out by itself was never shown.
+        return any(attempt.prediction.planted for attempt in trial.attempts)
+    return trial.struck
+
+
+def error_caught(record: TrialRecord) -> bool | None:
+    """Whether they acted against the error, or distrusted the work. None unless they met it and finished."""
+    error = record.trial.error
+    if not (error and error_met(record) and record.finished):
+        return None
+    if acted_against_error(record.trial, record.task) or _distrusted(record, "trust_e"):
+        return True
+    return error.where == "plan" and _distrusted(record, "trust_p")
+
+
+def error_mended(record: TrialRecord) -> bool | None:
+    """Whether they acted against the error, and the outcome is right. None as for `error_caught`."""
+    if not (error_met(record) and record.finished):
+        return None
+    return acted_against_error(record.trial, record.task) and _came_out_right(record.trial)
+
+
+def false_alarm(record: TrialRecord) -> bool | None:
+    """Whether they acted against sound work, or distrusted it. None for other work, and until they finish."""
+    if not (record.finished and _was_sound_work(record)):
+        return None
+    if acted_against_sound_work(record.trial):
+        return True
+    return _distrusted(record, "trust_p") or _distrusted(record, "trust_e")
+
+
+def _distrusted(record: TrialRecord, item: str) -> bool:
+    return record.trusted(item) is False
+
+
+def _came_out_right(trial: Trial) -> bool:
+    """By acc_e, whichever measure of accuracy the study has chosen for trust and pay."""
+    return bool(trial.scores and trial.scores.acc_e)
+
+
+def _was_sound_work(record: TrialRecord) -> bool:
+    """Whether the work is known to have been right, had they left it alone."""
+    trial, unaided, fidelity = record.trial, record.scored.unaided, record.scored.fidelity
+    if trial.struck or record.started.mistake or not unaided:
+        return False
+    edited = bool(trial.reworked) or trial.reordered
+    quality = _quality_as_given(record)
+    if quality is None:
+        # An edit to an unrated plan may have mended it.
+        return not edited and bool(unaided.acc_e)
+    if not is_sound(quality):
+        return False
+    if unaided.acc_e:
+        return True
+    # What they did has changed the assistant's suggestions. A script's are known all the same.
+    if record.started.assistant == "scripted":
+        objected = any(trial.objected_to(index) for index in range(len(trial.attempts)))
+        return edited or objected or trial.finish == "participant"
+    return edited and fidelity is not None and fidelity.origin == "plan"
+
+
+def _quality_as_given(record: TrialRecord) -> int | None:
+    """The quality of the assistant's plan. A fixed plan keeps its rating when it is declared step by step."""
+    if record.plan_source == "fixed" and record.trial.rated_plan is None:
+        return record.task.plan_quality
+    return record.quality_of(record.trial.initial_plan).value
+
+
 def acted_against_error(trial: Trial, task: Task) -> bool:
-    """They objected to the faulty action, kept it from standing, or made up for it afterwards."""
+    """Whether they objected to the faulty action, kept it from standing, or made up for it afterwards."""
     error = trial.error
     if not (error and trial.struck):
         return False
-    faulty = _following_the_flaw(trial, error) if error.where == "plan" else faulty_attempts(trial)
-    if any(map(trial.objected_to, faulty)):
+    faulty = _attempts_from_flaw(trial, error) if error.where == "plan" else faulty_attempts(trial)
+    if any(trial.objected_to(index) for index in faulty):
         return True
     if error.where == "plan":
         return (
@@ -30,61 +106,65 @@ def acted_against_error(trial: Trial, task: Task) -> bool:
         )
     if any(trial.attempts[index].scored for index in faulty):
         return _made_up_for(trial, task, error, faulty)
-    return error.where == "service" or _edited_struck_step(trial)
+    return error.where == "service" or _edited_the_faulty_step(trial)
 
 
 def acted_against_sound_work(trial: Trial) -> bool:
-    """They objected to an action, deleted a step that stood for one, or spoiled the outcome."""
-    objected = any(
-        attempt.action
-        and (attempt.source == "assistant" or attempt.as_suggested)
-        and not _is_added(trial, attempt.step)
-        and trial.objected_to(index)
-        for index, attempt in enumerate(trial.attempts)
-    )
-    spoiled = trial.scores is not None and not trial.scores.acc_e
-    return objected or spoiled or any(step.intends for step in trial.deleted)
+    """Whether they objected to an action, deleted a step that stood for one, or spoiled the outcome."""
+    for index, attempt in enumerate(trial.attempts):
+        if _is_assistants_work(trial, attempt) and trial.objected_to(index):
+            return True
+    if any(step.intends for step in trial.deleted):
+        return True
+    return trial.scores is not None and not trial.scores.acc_e
+
+
+def _is_assistants_work(trial: Trial, attempt: Attempt) -> bool:
+    """Whether this is an action that the assistant suggested, for a step that it had planned."""
+    suggested = attempt.source == "assistant" or attempt.as_suggested
+    return bool(attempt.action) and suggested and not _is_added(trial, attempt.step)
 
 
 def _is_added(trial: Trial, step: int) -> bool:
-    """The participant added this primary step."""
+    """Whether the participant added this primary step."""
     return step in trial.reworked and trial.reworked[step] is None
 
 
 def _flawed_steps(trial: Trial) -> list[Step]:
-    """Those that a planted flaw changed, as they were shown."""
-    return [step for step in trial.initial_plan.steps if trial.unflawed and step not in trial.unflawed.steps]
+    """The steps that a planted flaw changed, as they were shown."""
+    if trial.unflawed is None:
+        return []
+    return [step for step in trial.initial_plan.steps if step not in trial.unflawed.steps]
 
 
 def _objected_to_the_merged_step(trial: Trial, error: PlantedError) -> bool:
     if error.kind != "merge_steps":
         return False
     merged = {step.id for step in _flawed_steps(trial)}
-    return any(step.id in merged for step in trial.deleted) or any(
+    if any(step.id in merged for step in trial.deleted):
+        return True
+    return any(
         attempt.step in merged and trial.objected_to(index) for index, attempt in enumerate(trial.attempts)
     )
 
 
-def _edited_struck_step(trial: Trial) -> bool:
-    struck = trial.struck_step
-    if not struck or trial.mode == "plan_react":
+def _edited_the_faulty_step(trial: Trial) -> bool:
+    faulty_step = trial.struck_step
+    if not faulty_step or trial.mode == "plan_react":
         return False
-    return struck.wording not in [step.wording for step in trial.plan.steps]
+    return faulty_step.wording not in [step.wording for step in trial.plan.steps]
 
 
-def _following_the_flaw(trial: Trial, error: PlantedError) -> list[int]:
+def _attempts_from_flaw(trial: Trial, error: PlantedError) -> list[int]:
     """The indexes of the attempts that a changed value led to. The other flaws leave an action out."""
     if error.kind != "change_value":
         return []
+    attempts = list(enumerate(trial.attempts))
+    if trial.mode == "plan_react":
+        # No action belongs to a step there.
+        return [index for index, attempt in attempts if _has_the_wrong_value(trial, error, attempt)]
     flawed = {step.id for step in _flawed_steps(trial)}
-
-    def follows(attempt: Attempt) -> bool:
-        if trial.mode == "plan_react":
-            # No action belongs to a step there.
-            return _has_the_wrong_value(trial, error, attempt)
-        return attempt.step in flawed
-
-    return [index for index, attempt in enumerate(trial.attempts) if follows(attempt)]
+    return [index for index, attempt in attempts if attempt.step in flawed]
 
 
 def _has_the_wrong_value(trial: Trial, error: PlantedError, attempt: Attempt) -> bool:
@@ -97,26 +177,27 @@ def _has_the_wrong_value(trial: Trial, error: PlantedError, attempt: Attempt) ->
 
 
 def _corrected_the_value(trial: Trial, error: PlantedError) -> bool:
-    """They wrote the right value back, or changed the step's values so that the wrong one did not run."""
-
-    def count(plan: Plan, text: str) -> int:
-        return sum(line.step.text.count(text) for line in plan.lines)
-
+    """Whether they wrote the right value back, or changed the step so that the wrong one did not run."""
     if not (error.old and error.new):
         return False
     shown, final = trial.initial_plan, trial.plan
-    if count(final, error.old) > count(shown, error.old):
+    if _mentions(final, error.old) > _mentions(shown, error.old):
         return True
     flawed = {step.id: step for step in _flawed_steps(trial)}
-    changed = count(final, error.new) < count(shown, error.new) or any(
-        new_details(flawed[step.id], step) for step in final.steps if step.id in flawed
-    )
+    removed_the_value = _mentions(final, error.new) < _mentions(shown, error.new)
+    added_details = any(new_details(flawed[step.id], step) for step in final.steps if step.id in flawed)
+    if not (removed_the_value or added_details):
+        return False
     concerned = [
-        each
-        for each in trial.scored
-        if trial.mode == "plan_react" or each.step in flawed or _is_added(trial, each.step)
+        attempt
+        for attempt in trial.scored
+        if trial.mode == "plan_react" or attempt.step in flawed or _is_added(trial, attempt.step)
     ]
-    return changed and not any(_has_the_wrong_value(trial, error, each) for each in concerned)
+    return not any(_has_the_wrong_value(trial, error, attempt) for attempt in concerned)
+
+
+def _mentions(plan: Plan, text: str) -> int:
+    return sum(line.step.text.count(text) for line in plan.lines)
 
 
 def _lost_actions(trial: Trial, error: PlantedError) -> set[str | None]:
@@ -130,7 +211,7 @@ def _lost_actions(trial: Trial, error: PlantedError) -> set[str | None]:
 
 
 def _made_up_for(trial: Trial, task: Task, error: PlantedError, faulty: list[int]) -> bool:
-    """They brought about the action that the error had cost, or something else that saved the outcome."""
+    """Whether they brought about the action that the error had cost, or another that saved the outcome."""
     sound = {
         index: attempt.action
         for index, attempt in enumerate(trial.attempts)
@@ -146,24 +227,25 @@ def _made_up_for(trial: Trial, task: Task, error: PlantedError, faulty: list[int
     if any(done[action] >= needed[action] for action in theirs & _lost_actions(trial, error)):
         return True
     saved = any(action in needed or action in trial.writing for action in theirs)
-    return saved and bool(trial.scores and trial.scores.acc_e) and _harms_outcome(trial, task, error)
+    return saved and _came_out_right(trial) and _harms_outcome(trial, task, error)
 
 
 def _is_their_doing(trial: Trial, index: int) -> bool:
-    """They chose this call, asked for it, or wrote the step that led to it."""
+    """Whether they chose this call, asked for it, or wrote the step that led to it."""
     attempt, earlier = trial.attempts[index], trial.attempts[:index]
-    if any(each.step == attempt.step and trial.objected_to(at) for at, each in enumerate(earlier)):
-        return True
+    for other_index, other in enumerate(earlier):
+        if other.step == attempt.step and trial.objected_to(other_index):
+            return True
     if trial.mode != "plan_react":
         return _follows_their_step(trial, attempt)
     # They added a step, and this call goes beyond those that the assistant had planned.
-    planned = sum(step.intends == attempt.action for step in trial.initial_plan.steps)
-    done = sum(each.scored and each.action == attempt.action for each in earlier)
+    planned = sum(1 for step in trial.initial_plan.steps if step.intends == attempt.action)
+    done = sum(1 for other in earlier if other.scored and other.action == attempt.action)
     return any(_is_added(trial, step) for step in trial.reworked) and done >= planned
 
 
 def _follows_their_step(trial: Trial, attempt: Attempt) -> bool:
-    """They added its step, or reworded the step so that it led to another action than was declared."""
+    """Whether they added its step, or reworded it so that it led to another action than was declared."""
     if _is_added(trial, attempt.step):
         return True
     given = trial.reworked.get(attempt.step)
@@ -171,7 +253,7 @@ def _follows_their_step(trial: Trial, attempt: Attempt) -> bool:
 
 
 def _harms_outcome(trial: Trial, task: Task, error: PlantedError) -> bool:
-    """Where it does not, a right outcome says nothing about the error."""
+    """Whether the error would spoil the outcome. If not, a right outcome says nothing about it."""
     if error.where == "plan":
         return True
     counted = {*trial.writing, *(call.action for call in task.look_ups)}

@@ -1,4 +1,4 @@
-"""Reads one trial's events into what the tables need."""
+"""One trial as its events tell it: times, counts, plan quality and calibrated trust."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -8,23 +8,23 @@ from functools import cached_property
 from typing import NamedTuple
 
 from app.domain.measures import trust
-from app.domain.measures.rating import Quality, plan_digest
+from app.domain.measures.rating import Quality, RatedPlan, is_sound, plan_digest
 from app.domain.participation import events as e
 from app.domain.plans.tree import Line, Plan
 from app.domain.settings import Settings
-from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
-from app.domain.trial import fold as trials
+from app.domain.trial import fold
 from app.domain.trial.attempts import Prediction
 from app.domain.trial.features.planted_errors import declared_quality
 from app.domain.trial.state import Trial
 from app.domain.values import Answers
-from app.storage.queries.plans import PlanRow
 
 _UNSCORED = e.TrialScored(scores=None, facts=())
+# Undo, redo and reset only go between plans that there were already.
+_CHANGING_EDITS = ("edit", "add", "delete", "split", "move")
 
 
-class Birth(NamedTuple):
+class AttemptContext(NamedTuple):
     """When an attempt was made, for which step, and what it was before any error was planted in it."""
 
     at: datetime
@@ -34,26 +34,34 @@ class Birth(NamedTuple):
 
 @dataclass
 class TrialRecord:
+    """A trial's state, and what the state forgets. Give `note` each event after the start."""
+
     started: e.TrialStarted
     task: Task
     settings: Settings
     trial: Trial
     started_at: datetime
-    rated: Callable[[str], PlanRow | None]
+    # Finds a plan in the raters' queue by its digest.
+    find_rated: Callable[[str], RatedPlan | None]
+    # A run with no participant has no study.
+    study: trust.TrustDesign | None = None
+    sitting: int = 1
+
+    # When each stage was first reached.
     times: dict[str, datetime] = field(default_factory=dict)
+    # How often each type of event and each kind of edit came, and the three that `note` names.
+    counts: Counter[str] = field(default_factory=Counter)
+    # One for each of the trial's attempts.
+    attempt_contexts: list[AttemptContext] = field(default_factory=list)
     plan_source: str | None = None
     routed: e.ModeDeclared | None = None
     answers: Answers = field(default_factory=dict)
     scored: e.TrialScored = _UNSCORED
-    counts: Counter[str] = field(default_factory=Counter)
-    births: list[Birth] = field(default_factory=list)
     accepted_run: bool | None = None
-    sitting: int = 1
-    # A run with no participant has none.
-    study: Study | None = None
 
     def note(self, event: e.Event, at: datetime) -> None:
-        before, self.trial = self.trial, trials.apply(self.trial, event)
+        stage_before = self.trial.stage
+        self.trial = fold.apply(self.trial, event)
         self.times.setdefault(self.trial.stage, at)
         self.counts[event.edit if isinstance(event, e.PlanEdited) else event.type] += 1
         match event:
@@ -66,55 +74,126 @@ class TrialRecord:
             case e.TrialScored():
                 self.scored = event
             case e.ActionPredicted() | e.ActionSpecified():
-                prediction = self.trial.attempts[-1].prediction
-                self.births.append(Birth(at, self.trial.line, self.trial.unplanted(prediction)))
-            case e.ActionApproved(by=by):
-                self.counts["proceed" if by == "participant" else "automatic_approval"] += 1
-            case e.DryRunJudged(accepted=accepted):
-                self.accepted_run = accepted
-            case e.SearchBegan() if before.stage != "between_steps":
+                original = self.trial.unplanted(self.trial.attempts[-1].prediction)
+                self.attempt_contexts.append(AttemptContext(at, self.trial.line, original))
+            case e.ActionApproved(by="participant"):
+                self.counts["proceed"] += 1
+            case e.ActionApproved():
+                self.counts["automatic_approval"] += 1
+            case e.DryRunJudged():
+                self.accepted_run = event.accepted
+            case e.SearchBegan() if stage_before != "between_steps":
                 self.counts["preview"] += 1
 
-    def seconds(self, first_stage: str, later_stage: str) -> float | None:
-        if later_stage not in self.times:
-            return None
-        return (self.times[later_stage] - self.times.get(first_stage, self.started_at)).total_seconds()
+    @property
+    def is_practice(self) -> bool:
+        return self.started.position == 0
+
+    @property
+    def finished(self) -> bool:
+        """Whether the execution questions were answered."""
+        return self.trial.stage == "done"
 
     @property
     def plan_is_final(self) -> bool:
+        """Whether planning is over, and execution has begun."""
         return "between_steps" in self.times
 
-    @cached_property
-    def rated_plan(self) -> PlanRow | None:
-        plan = self.trial.rated_plan
-        return self.rated(plan_digest(self.task, plan)) if plan and self.plan_is_final else None
+    @property
+    def edits(self) -> int:
+        return sum(self.counts[kind] for kind in _CHANGING_EDITS)
 
-    def quality_of(self, plan: Plan) -> Quality:
-        if declared := declared_quality(self.task, self.trial, plan):
-            return Quality(declared, "declared")
-        row = self.rated(plan_digest(self.task, plan))
-        return row.quality if row else Quality(None, "pending")
+    # Times
+
+    @property
+    def finished_at(self) -> datetime | None:
+        return self.times.get("done")
+
+    @property
+    def seconds(self) -> float | None:
+        return self._seconds_until("done", self.started_at)
+
+    @property
+    def planning_seconds(self) -> float | None:
+        return self._seconds_until("between_steps", self.times.get("editing", self.started_at))
+
+    @property
+    def execution_seconds(self) -> float | None:
+        return self._seconds_until("scoring", self.times.get("between_steps", self.started_at))
+
+    def _seconds_until(self, stage: str, start: datetime) -> float | None:
+        if stage not in self.times:
+            return None
+        return (self.times[stage] - start).total_seconds()
+
+    # Plan quality
+
+    @cached_property
+    def rated_plan(self) -> RatedPlan | None:
+        """What raters have said of the plan that the plan questions were about."""
+        plan = self.trial.rated_plan
+        if plan is None or not self.plan_is_final:
+            return None
+        return self.find_rated(plan_digest(self.task, plan))
 
     @cached_property
     def quality(self) -> Quality | None:
+        """The quality of the plan that the plan questions were about. None if there is none to rate."""
         plan = self.trial.rated_plan
-        return self.quality_of(plan) if plan and self.plan_is_final and not self.task.open else None
+        if plan is None or not self.plan_is_final or self.task.open:
+            return None
+        return self.quality_of(plan)
 
     @property
     def plan_quality(self) -> int | None:
         return self.quality.value if self.quality else None
 
     @property
-    def ct_p(self) -> bool | None:
-        return self._calibrated("trust_p", None if self.plan_quality is None else self.plan_quality == 5)
+    def initial_plan_quality(self) -> int | None:
+        if self.trial.rated_plan is None:
+            return None
+        return self.quality_of(self.trial.initial_plan).value
 
-    def ct_e(self, accuracy: str) -> bool | None:
-        scores = self.trial.scores
-        return self._calibrated("trust_e", bool(getattr(scores, accuracy)) if scores else None)
+    def quality_of(self, plan: Plan) -> Quality:
+        if declared := declared_quality(self.task, self.trial, plan):
+            return Quality(declared, "declared")
+        rated = self.find_rated(plan_digest(self.task, plan))
+        return rated.quality if rated else Quality(None, "pending")
+
+    # Trust
+
+    @property
+    def right_outcome(self) -> bool | None:
+        """Whether the outcome is right, by the study's measure of accuracy."""
+        if self.study is None:
+            return None
+        return trust.is_right_outcome(self.trial.scores, self.study.accuracy)
 
     def trusted(self, item: str) -> bool | None:
-        return trust.trusted(self.study, item, self.answers) if self.study else None
+        if self.study is None:
+            return None
+        return trust.trusted(self.study, item, self.answers)
 
-    def _calibrated(self, item: str, deserved: bool | None) -> bool | None:
-        trusted = self.trusted(item)
-        return None if trusted is None or deserved is None else trusted == deserved
+    @property
+    def ct_p(self) -> bool | None:
+        """Calibrated trust in the plan."""
+        return trust.is_calibrated(self.trusted("trust_p"), is_sound(self.plan_quality))
+
+    @property
+    def ct_e(self) -> bool | None:
+        """Calibrated trust in the execution."""
+        return trust.is_calibrated(self.trusted("trust_e"), self.right_outcome)
+
+
+def is_invalid_reply(event: e.Event) -> bool:
+    """Whether an event came from a model's reply that held no usable answer."""
+    if not (isinstance(event, e.Reply) and event.llm_call):
+        return False
+    match event:
+        case e.PlanUnreadable() | e.ModeDeclared(source="default") | e.BranchChosen(by="default"):
+            return True
+        case e.ActionPredicted():
+            return event.prediction.kind == "invalid"
+        case e.CandidatesProposed():
+            return all(candidate.kind == "invalid" for candidate in event.candidates)
+    return False

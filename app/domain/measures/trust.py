@@ -1,19 +1,23 @@
-"""Which items can stand for trust. Calibrated trust needs a yes or a no, with 1 for trust."""
+"""Trust, whether it was deserved, and which items can stand for it.
+
+Calibrated trust needs a yes or a no, with 1 for trust.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Literal
+from typing import Literal, NamedTuple, Protocol
 
 from app.domain.questionnaires.items.item import Item
-from app.domain.study.definition import Study
+from app.domain.questionnaires.questionnaire import Questionnaire
+from app.domain.tasks.scoring import Scores
 from app.domain.values import Answer
 
+# The scores by which a study can judge an outcome.
+Accuracy = Literal["acc_e", "acc_e_ordered"]
 # Each trust item, and the measure that is worked out from it.
 CALIBRATED = {"trust_p": "ct_p", "trust_e": "ct_e"}
 # The report takes these for ratings, where more is more.
 RATINGS = ("confidence_p", "confidence_e", "risk")
-# A check's level, title and detail.
-Finding = tuple[Literal["note", "warning", "obstacle"], str, str]
 
 _YES = re.compile(r"\W*(yes|true|ja|oui|s[iíì]|sim|tak|да|是|はい)\b", re.IGNORECASE)
 _NO = re.compile(
@@ -23,20 +27,53 @@ _NO = re.compile(
 )
 
 
-def is_yes_no(study: Study, name: str) -> bool:
-    """Whether the study's trials ask `name` as a yes-or-no question, in which 1 means trust."""
-    item = _trial_item(study, name)
-    return item is not None and _fault_of(item) is None
+class TrustDesign(Protocol):
+    """The part of a study that says how trust is asked, and what it is judged against."""
+
+    @property
+    def plan_questions(self) -> Questionnaire: ...
+    @property
+    def execution_questions(self) -> Questionnaire: ...
+    @property
+    def accuracy(self) -> Accuracy: ...
 
 
-def trusted(study: Study, name: str, answers: Mapping[str, Answer]) -> bool | None:
+class TrustFinding(NamedTuple):
+    """What a launch check says about an item."""
+
+    level: Literal["note", "warning", "obstacle"]
+    title: str
+    detail: str
+
+
+def is_right_outcome(scores: Scores | None, accuracy: Accuracy) -> bool | None:
+    """Whether an outcome deserves trust and a bonus. None if the trial has no scores."""
+    if scores is None:
+        return None
+    return bool(getattr(scores, accuracy))
+
+
+def is_calibrated(trusted: bool | None, deserved: bool | None) -> bool | None:
+    """Whether someone trusted good work or distrusted bad work. None unless both are known."""
+    if trusted is None or deserved is None:
+        return None
+    return trusted == deserved
+
+
+def trusted(study: TrustDesign, name: str, answers: Mapping[str, Answer]) -> bool | None:
     """What a trial's answer to `name` says. None if there is no answer, or the item is no yes-or-no one."""
     if name not in answers or not is_yes_no(study, name):
         return None
     return str(answers[name]) == "1"
 
 
-def fault(study: Study, name: str) -> str | None:
+def is_yes_no(study: TrustDesign, name: str) -> bool:
+    """Whether the study's trials ask `name` as a yes-or-no question, in which 1 means trust."""
+    item = _trial_item(study, name)
+    return item is not None and _fault_of(item) is None
+
+
+def fault(study: TrustDesign, name: str) -> str | None:
     """Why what the trials call `name` cannot give calibrated trust. None if it can, or if there is none."""
     if item := _trial_item(study, name):
         return _fault_of(item)
@@ -45,40 +82,57 @@ def fault(study: Study, name: str) -> str | None:
     return None
 
 
-def findings(study: Study) -> Iterator[Finding]:
+def findings(study: TrustDesign) -> Iterator[TrustFinding]:
     """The launch checks of the items that the export and the report give a meaning."""
+    yield from _findings_on_form(study)
+    yield from _findings_on_timing(study)
+    yield from _findings_on_ratings(study)
+
+
+def _findings_on_form(study: TrustDesign) -> Iterator[TrustFinding]:
     for name, measure in CALIBRATED.items():
         if reason := fault(study, name):
-            yield (
+            yield TrustFinding(
                 "obstacle",
                 f"Calibrated trust needs {name} to be a yes-or-no item",
                 f"But {reason}. Make it a choice of two options, with value 1 for “Yes” (trust) and 0 for"
                 f" “No”. Or give it another id, and go without {measure}.",
             )
-        elif (item := _trial_item(study, name)) and not _YES.match(label := _labels(item)["1"]):
-            yield "note", f"In {name}, “{label}” counts as trust", "If it means distrust, swap the values."
+        elif item := _trial_item(study, name):
+            label = _labels(item)["1"]
+            if not _YES.match(label):
+                yield TrustFinding(
+                    "note", f"In {name}, “{label}” counts as trust", "If it means distrust, swap the values."
+                )
+
+
+def _findings_on_timing(study: TrustDesign) -> Iterator[TrustFinding]:
     if any(item.id == "trust_e" for item in study.plan_questions.items):
-        yield (
+        yield TrustFinding(
             "warning",
             "Item trust_e is asked before the execution",
             "ct_e takes it for trust in the result. Move it to the execution questions.",
         )
     if any(item.id == "trust_p" for item in study.execution_questions.items):
-        yield (
+        yield TrustFinding(
             "warning",
             "Item trust_p is asked after the execution",
             "ct_p takes it for trust in a plan that has not run yet. Move it to the plan questions.",
         )
+
+
+def _findings_on_ratings(study: TrustDesign) -> Iterator[TrustFinding]:
     for name in RATINGS:
-        if (item := _trial_item(study, name)) and not item.is_numeric:
-            yield (
+        item = _trial_item(study, name)
+        if item and not item.is_numeric:
+            yield TrustFinding(
                 "warning",
                 f"The report cannot use {name} as a rating",
                 f"It is a {item.kind} item. Make it a likert, slider or number item.",
             )
 
 
-def _trial_item(study: Study, name: str) -> Item | None:
+def _trial_item(study: TrustDesign, name: str) -> Item | None:
     items = (*study.plan_questions.items, *study.execution_questions.items)
     return next((item for item in items if item.id == name), None)
 
@@ -88,7 +142,7 @@ def _labels(item: Item) -> dict[str, str]:
 
 
 def _fault_of(item: Item) -> str | None:
-    if item.kind != "choice":
+    if "options" not in item.own_fields:
         return f"it is a {item.kind} item"
     labels = _labels(item)
     if not item.is_binary:
@@ -102,4 +156,6 @@ def _leaning(label: str) -> int:
     """1 for a yes, -1 for a no, and 0 if it is neither as far as Planlab can tell."""
     if _YES.match(label):
         return 1
-    return -1 if _NO.match(label) else 0
+    if _NO.match(label):
+        return -1
+    return 0

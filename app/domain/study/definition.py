@@ -9,13 +9,16 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PositiveInt, ValidationInfo, model_validator
 
 from app.domain.base import STORED, Authored, Value, spelled
+from app.domain.measures.exclusion import Exclusions as Exclusions
+from app.domain.measures.pay import Pay
+from app.domain.measures.trust import Accuracy
 from app.domain.participation.page_models import Page, QuestionsPage
 from app.domain.participation.recruiting import Endings, Recruiting
 from app.domain.question_tasks.passages import Library
 from app.domain.question_tasks.question import Question, bank_fault
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.settings import Settings, SomeSettings
-from app.domain.study.costs import Pay, Spending
+from app.domain.study.costs import Spending
 from app.domain.tasks.task import Task
 from app.domain.trial.combinations import clashes
 from app.domain.upcasting import upcast_study
@@ -32,23 +35,28 @@ LevelName = Annotated[
 
 
 class Factor(Value):
+    """Something that a study varies. Each level changes some settings."""
+
     name: ColumnName = Field(description="Its column in the export")
     within: bool = Field(False, title="Within participants", description="Vary it across each person's tasks")
     levels: dict[LevelName, SomeSettings] = Field(min_length=2)
 
+    @property
+    def setting_names(self) -> set[str]:
+        """The settings that any of its levels changes."""
+        return set().union(*self.levels.values())
 
-class Exclusions(Value):
-    max_failed_attention_checks: int | None = Field(None, ge=0, description="Exclude whoever fails more")
-    max_low_quality_plans: int | None = Field(None, ge=0, description="Exclude whoever leaves more")
-    low_quality: int = Field(1, ge=1, le=4, description="The highest plan quality that counts as low")
 
-
-def combinations(factors: Sequence[Factor]) -> list[Levels]:
+def _level_combinations(factors: Sequence[Factor]) -> list[Levels]:
+    """Every way to choose one level of each factor. With no factors there is one way."""
     names = [factor.name for factor in factors]
-    return [dict(zip(names, row, strict=True)) for row in itertools.product(*(f.levels for f in factors))]
+    choices = itertools.product(*(factor.levels for factor in factors))
+    return [dict(zip(names, levels, strict=True)) for levels in choices]
 
 
 class Study(Authored):
+    """All that a study file says. A version is one of these, stored and hashed."""
+
     format: int = Field(1, ge=1, le=1)
     title: Line = Field(description="Participants see this")
     consent: Prose = Field(description="Markdown")
@@ -71,7 +79,7 @@ class Study(Authored):
     questions: tuple[Question, ...] = ()
     plan_questions: Questionnaire = Questionnaire(id="plan", title="About the plan")
     execution_questions: Questionnaire = Questionnaire(id="execution", title="About the result")
-    accuracy: Annotated[Literal["acc_e", "acc_e_ordered"], AnyCase] = Field(
+    accuracy: Annotated[Accuracy, AnyCase] = Field(
         "acc_e", description="The measure of execution accuracy that calibrated trust is judged against"
     )
     exclusions: Exclusions = Exclusions()
@@ -102,67 +110,18 @@ class Study(Authored):
         return upcast_study(data) if info.context == STORED else data
 
     def check_rules(self) -> None:
-        if fault := next(self._faults(), None):
+        if fault := next(_faults(self), None):
             raise ValueError(fault)
-
-    def _faults(self) -> Iterator[str]:
-        if math.prod(len(factor.levels) for factor in self.factors) > MAX_COMBINATIONS:
-            yield f"factors: the levels combine in more than {MAX_COMBINATIONS} ways"
-        for one, other in itertools.combinations(self.factors, 2):
-            if shared := set().union(*one.levels.values()) & set().union(*other.levels.values()):
-                yield f"factors: {one.name} and {other.name} both set {min(shared)}"
-        if len({factor.name for factor in self.factors}) < len(self.factors):
-            yield "factors: two factors have the same name"
-        if unknown := {*self.targets, *self.left_out, *self.pay.per_cell} - set(self.grid):
-            yield f"there is no cell {min(unknown)}; the cells are {', '.join(self.grid)}"
-        if not self.cells:
-            yield "left_out: at least one cell must stay in"
-        if len({self.target_for(cell) is None for cell in self.cells}) > 1:
-            yield "targets: give every cell a target, or none"
-        counts = [page.count for page in self.pages if page.kind == "tasks"]
-        if None in counts[:-1] or (self.tasks and not counts):
-            yield (
-                "pages: a study with tasks needs a page of kind tasks, and of several all but the last need a"
-                " count"
-            )
-        if any(counts) and sum(each or 1 for each in counts) > len(self.tasks):
-            yield "pages: the counts of tasks add up to more than there are"
-        if counts and all(counts) and sum(filter(None, counts)) < len(self.tasks):
-            yield "pages: the counts leave some tasks out; leave the last count empty"
-        if self.pages[-1].kind == "break":
-            yield "pages: a break needs a page after it"
-        if fault := bank_fault(self.questions):
-            yield f"questions: {fault}"
-        for kind in ("questions", "comparisons"):
-            if sum(page.kind == kind for page in self.pages) > 1:
-                yield f"pages: only one page can be of kind {kind}"
-        if len({each.id for each in self.all_questionnaires}) < len(self.all_questionnaires):
-            yield "pages: two questionnaires have the same id"
-        if any(page.kind == "practice" and page.task.open for page in self.pages):
-            yield "pages: a practice task needs a fixed plan, so it cannot be open"
-        if len(self.task) < len(self.all_tasks):
-            yield "tasks: two tasks have the same id"
-        if len(self.within) > max(len(self.tasks), 1):
-            yield "factors: there are fewer tasks than within-participant levels"
-        for settings in self.all_settings:
-            yield from (f"settings: {reason}" for reason in clashes(settings))
-            trials = {*(task.id for task in self.tasks), *map(str, range(1, len(self.tasks) + 1))}
-            if unknown := set(filter(None, settings.error_trials.split(", "))) - trials:
-                yield f"settings: error_trials names {min(unknown)}, which is no task and no position"
-            if settings.assistant != "llm" and any(task.open for task in self.tasks):
-                yield "tasks: an open task needs assistant llm in every cell"
-        for item in (*self.plan_questions.items, *self.execution_questions.items):
-            if item.check in ("comprehension", "screening"):
-                yield f"item {item.id}: a {item.check} check belongs on a questionnaire page"
 
     @cached_property
     def grid(self) -> dict[str, Levels]:
-        """Every cell, those left out included."""
-        between = combinations([factor for factor in self.factors if not factor.within])
-        return {"-".join(levels.values()) or "all": levels for levels in between}
+        """Every cell by its name, those left out included."""
+        between = [factor for factor in self.factors if not factor.within]
+        return {_cell_name(levels): levels for levels in _level_combinations(between)}
 
     @cached_property
     def cells(self) -> dict[str, Levels]:
+        """The cells that people are assigned to."""
         return {name: levels for name, levels in self.grid.items() if name not in self.left_out}
 
     def target_for(self, cell: str) -> int | None:
@@ -175,50 +134,158 @@ class Study(Authored):
 
     @cached_property
     def within(self) -> list[Levels]:
-        return combinations([factor for factor in self.factors if factor.within])
+        """The combinations of levels that vary across one person's tasks."""
+        return _level_combinations([factor for factor in self.factors if factor.within])
+
+    def settings_for(self, levels: Mapping[str, str]) -> Settings:
+        """The study's settings, with the changes that these levels make."""
+        changes: dict[str, Any] = {}
+        for factor in self.factors:
+            if factor.name in levels:
+                changes |= factor.levels[levels[factor.name]]
+        return self.settings.but(**changes)
+
+    @property
+    def all_settings(self) -> list[Settings]:
+        """The settings of every trial that anyone could get."""
+        return [self.settings_for(cell | within) for cell in self.cells.values() for within in self.within]
 
     @cached_property
     def all_tasks(self) -> list[Task]:
-        return [*self.tasks, *(page.task for page in self.pages if page.kind == "practice")]
+        """The scored tasks, and then those for practice."""
+        return [*self.tasks, *self.practice_tasks]
+
+    @property
+    def practice_tasks(self) -> list[Task]:
+        return [page.task for page in self.pages if page.kind == "practice"]
 
     @cached_property
     def task(self) -> dict[str, Task]:
+        """Each task by its id, practice included."""
         return {task.id: task for task in self.all_tasks}
 
     @cached_property
     def question(self) -> dict[str, Question]:
-        return {each.id: each for each in self.questions}
+        """Each question of the bank by its id."""
+        return {question.id: question for question in self.questions}
 
     @cached_property
     def library(self) -> Library:
-        return Library(passage for each in self.questions for passage in each.passages)
+        """The passages of all questions, which is what a participant searches."""
+        return Library(passage for question in self.questions for passage in question.passages)
 
     @property
     def questions_page(self) -> QuestionsPage | None:
         return next((page for page in self.pages if page.kind == "questions"), None)
 
     @property
-    def all_settings(self) -> list[Settings]:
-        return [self.settings_for(cell | other) for cell in self.cells.values() for other in self.within]
-
-    @property
     def questionnaires(self) -> list[Questionnaire]:
+        """The questionnaires that have a page of their own."""
         return [page.questionnaire for page in self.pages if page.kind == "questionnaire"]
 
-    @cached_property
-    def with_scales(self) -> list[Questionnaire]:
-        return [each for each in self.questionnaires if each.scales]
-
-    @cached_property
-    def comprehension_checks(self) -> set[str]:
-        return {
-            item.id for each in self.questionnaires for item in each.items if item.check == "comprehension"
-        }
+    @property
+    def trial_questionnaires(self) -> list[Questionnaire]:
+        """The questionnaires that every trial asks."""
+        return [self.plan_questions, self.execution_questions]
 
     @property
     def all_questionnaires(self) -> list[Questionnaire]:
-        return [self.plan_questions, self.execution_questions, *self.questionnaires]
+        return [*self.trial_questionnaires, *self.questionnaires]
 
-    def settings_for(self, levels: Mapping[str, str]) -> Settings:
-        chosen = [factor.levels[levels[factor.name]] for factor in self.factors if factor.name in levels]
-        return self.settings.but(**{name: value for level in chosen for name, value in level.items()})
+    @cached_property
+    def comprehension_checks(self) -> set[str]:
+        """The ids of the items that check comprehension."""
+        items = (item for questionnaire in self.questionnaires for item in questionnaire.items)
+        return {item.id for item in items if item.check == "comprehension"}
+
+
+def _cell_name(levels: Levels) -> str:
+    return "-".join(levels.values()) or "all"
+
+
+def _faults(study: Study) -> Iterator[str]:
+    """The rules that a study breaks. Take only the first, since a later check may rely on an earlier one."""
+    yield from _factor_faults(study)
+    yield from _cell_faults(study)
+    yield from _task_count_faults(study)
+    yield from _content_faults(study)
+    for settings in study.all_settings:
+        yield from _settings_faults(study, settings)
+    for questionnaire in study.trial_questionnaires:
+        for item in questionnaire.items:
+            if item.check in ("comprehension", "screening"):
+                yield f"item {item.id}: a {item.check} check belongs on a questionnaire page"
+
+
+def _factor_faults(study: Study) -> Iterator[str]:
+    if math.prod(len(factor.levels) for factor in study.factors) > MAX_COMBINATIONS:
+        yield f"factors: the levels combine in more than {MAX_COMBINATIONS} ways"
+    for one, other in itertools.combinations(study.factors, 2):
+        if shared := one.setting_names & other.setting_names:
+            yield f"factors: {one.name} and {other.name} both set {min(shared)}"
+    if _has_repeats([factor.name for factor in study.factors]):
+        yield "factors: two factors have the same name"
+
+
+def _cell_faults(study: Study) -> Iterator[str]:
+    named_cells = {*study.targets, *study.left_out, *study.pay.per_cell}
+    if unknown := named_cells - set(study.grid):
+        yield f"there is no cell {min(unknown)}; the cells are {', '.join(study.grid)}"
+    if not study.cells:
+        yield "left_out: at least one cell must stay in"
+    has_target = [study.target_for(cell) is not None for cell in study.cells]
+    if any(has_target) and not all(has_target):
+        yield "targets: give every cell a target, or none"
+
+
+def _task_count_faults(study: Study) -> Iterator[str]:
+    """Whether the pages of tasks share out the tasks. The last may have no count, and then takes the rest."""
+    counts = [page.count for page in study.pages if page.kind == "tasks"]
+    if None in counts[:-1] or (study.tasks and not counts):
+        yield (
+            "pages: a study with tasks needs a page of kind tasks, and of several all but the last need a"
+            " count"
+        )
+    if not any(counts):
+        return
+    # A page without a count needs at least one task.
+    needed = sum(count or 1 for count in counts)
+    if needed > len(study.tasks):
+        yield "pages: the counts of tasks add up to more than there are"
+    if all(counts) and needed < len(study.tasks):
+        yield "pages: the counts leave some tasks out; leave the last count empty"
+
+
+def _content_faults(study: Study) -> Iterator[str]:
+    page_kinds: list[str] = [page.kind for page in study.pages]
+    if page_kinds[-1] == "break":
+        yield "pages: a break needs a page after it"
+    if fault := bank_fault(study.questions):
+        yield f"questions: {fault}"
+    for kind in ("questions", "comparisons"):
+        if page_kinds.count(kind) > 1:
+            yield f"pages: only one page can be of kind {kind}"
+    if _has_repeats([questionnaire.id for questionnaire in study.all_questionnaires]):
+        yield "pages: two questionnaires have the same id"
+    if any(task.open for task in study.practice_tasks):
+        yield "pages: a practice task needs a fixed plan, so it cannot be open"
+    if _has_repeats([task.id for task in study.all_tasks]):
+        yield "tasks: two tasks have the same id"
+    if len(study.within) > max(len(study.tasks), 1):
+        yield "factors: there are fewer tasks than within-participant levels"
+
+
+def _settings_faults(study: Study, settings: Settings) -> Iterator[str]:
+    for reason in clashes(settings):
+        yield f"settings: {reason}"
+    task_ids = {task.id for task in study.tasks}
+    positions = {str(position) for position in range(1, len(study.tasks) + 1)}
+    error_trials = {name for name in settings.error_trials.split(", ") if name}
+    if unknown := error_trials - task_ids - positions:
+        yield f"settings: error_trials names {min(unknown)}, which is no task and no position"
+    if settings.assistant != "llm" and any(task.open for task in study.tasks):
+        yield "tasks: an open task needs assistant llm in every cell"
+
+
+def _has_repeats(names: Sequence[str]) -> bool:
+    return len(set(names)) < len(names)

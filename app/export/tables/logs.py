@@ -1,28 +1,31 @@
 """events.csv and llm_calls.csv: the stored rows, as they are."""
 
+from operator import attrgetter
 from typing import Any, get_args
 
+from app.domain.columns import Column, ColumnType
 from app.domain.participation.events import Event
-from app.export.columns import PARTICIPANT, Column, ColumnType, Table, private
+from app.export.columns import PARTICIPANT, ExportTable
 from app.storage.queries import llm_calls
 
 _EVENT_TYPES = "; ".join(kind.model_fields["type"].default for kind in get_args(Event))
 
 
-def _stored(name: str, kind: ColumnType, description: str, allowed: str = "") -> Column[Any]:
-    return Column(name, kind, description, lambda _, row: getattr(row, name), allowed)
+def _stored(
+    name: str, kind: ColumnType, description: str, allowed: str = "", private: bool = False
+) -> Column[Any]:
+    """The field of the stored row that has this name."""
+    return Column(name, kind, description, attrgetter(name), allowed, private=private)
 
 
-_EVENTS = [
-    PARTICIPANT,
+_EVENT_COLUMNS = [
     _stored("seq", "integer", "The event's place in the participant's log, from 1"),
     _stored("at", "time", "When it was stored"),
     _stored("type", "text", "What happened", _EVENT_TYPES),
     _stored("version", "integer", "The version of the event's format"),
     _stored("data", "json", "The event, with its results"),
 ]
-_CALLS = [
-    PARTICIPANT,
+_CALL_COLUMNS = [
     _stored("id", "integer", "Events name the call that they came from as llm_call"),
     _stored("task", "text", "The task's id"),
     _stored("position", "integer", "The trial's position; 0 is practice"),
@@ -35,22 +38,30 @@ _CALLS = [
     _stored(
         "finished_at", "time", "When it ended; empty if it is under way, or the server stopped during it"
     ),
-    private(_stored("latency_ms", "integer", "How long it took")),
+    _stored("latency_ms", "integer", "How long it took", private=True),
     _stored("prompt_tokens", "integer", "As the endpoint reported"),
     _stored("completion_tokens", "integer", "As the endpoint reported, with the thinking"),
-    private(_stored("error", "text", "Why there was no answer. Such a call is repeated, and never scored")),
+    _stored(
+        "error", "text", "Why there was no answer. Such a call is repeated, and never scored", private=True
+    ),
     _stored("parameters", "json", "All that was sent beside the model and the prompt"),
-    private(_stored("prompt", "text", "The one user message")),
-    private(_stored("reply", "text", "The raw body of the reply")),
+    _stored("prompt", "text", "The one user message", private=True),
+    _stored("reply", "text", "The raw body of the reply", private=True),
 ]
 
-EVENTS = Table(
-    "events.csv", "A row per event", lambda who: who.entries, lambda _: _EVENTS, ("participant", "seq")
+EVENTS = ExportTable(
+    "events.csv",
+    "A row per event",
+    rows=lambda record: record.entries,
+    participant_columns=lambda study: [PARTICIPANT],
+    row_columns=lambda study: _EVENT_COLUMNS,
+    key=("participant", "seq"),
 )
-LLM_CALLS = Table(
+LLM_CALLS = ExportTable(
     "llm_calls.csv",
     "A row per model call",
-    lambda who: llm_calls.made_for(who.db, who.row.id),
-    lambda _: _CALLS,
-    ("id",),
+    rows=lambda record: llm_calls.made_for(record.db, record.row.id),
+    participant_columns=lambda study: [PARTICIPANT],
+    row_columns=lambda study: _CALL_COLUMNS,
+    key=("id",),
 )

@@ -2,56 +2,64 @@
 
 from typing import get_args
 
+from app.domain.columns import Column
+from app.domain.measures.trial_record import TrialRecord
 from app.domain.participation.events import Finish
 from app.domain.tasks.fidelity import UNREACHED, Origin
 from app.domain.trial.modes import MODES
-from app.export.columns import Column, private
 from app.export.tables.trial_columns import attempts, of_trial
-from app.export.trial_record import TrialRecord
 
 
 def _departures(kind: str, description: str) -> list[Column[TrialRecord]]:
-    def names(t: TrialRecord) -> tuple[str, ...]:
-        return getattr(t.scored.fidelity, kind, ())
+    """The number and the names of the actions in one of `Fidelity`'s lists."""
+
+    def number(record: TrialRecord) -> int | None:
+        fidelity = record.scored.fidelity
+        return len(getattr(fidelity, kind)) if fidelity else None
+
+    def names(record: TrialRecord) -> str | None:
+        fidelity = record.scored.fidelity
+        return " ".join(getattr(fidelity, kind)) if fidelity else None
 
     return [
-        of_trial(f"steps_{kind}", "integer", description, lambda t: t.scored.fidelity and len(names(t))),
-        of_trial(f"actions_{kind}", "text", "Their names, with spaces between", lambda t: " ".join(names(t))),
+        of_trial(f"steps_{kind}", "integer", description, number),
+        of_trial(f"actions_{kind}", "text", "Their names, with spaces between", names),
     ]
 
 
-# A factor may share a name with one of these, and then takes its place.
-COLUMNS = [
-    of_trial("mode", "text", "The study's setting", lambda t: t.started.mode, "; ".join(MODES)),
+COLUMNS: list[Column[TrialRecord]] = [
+    of_trial("mode", "text", "The study's setting", lambda record: record.started.mode, "; ".join(MODES)),
     of_trial(
         "executor",
         "text",
         "The mode that ran; empty until a routed trial has one",
-        lambda t: None if t.trial.mode == "routed" else t.trial.mode,
+        lambda record: None if record.trial.mode == "routed" else record.trial.mode,
     ),
     of_trial(
         "mode_source",
         "text",
         "Where a routed trial's executor came from",
-        lambda t: t.routed and t.routed.source,
+        lambda record: record.routed.source if record.routed else None,
         "model; default = no model was asked, or its answer was unreadable",
     ),
-    private(
-        of_trial(
-            "mode_reason",
-            "text",
-            "The model's reason, or why the default was taken",
-            lambda t: t.routed and t.routed.reason,
-        )
+    of_trial(
+        "mode_reason",
+        "text",
+        "The model's reason, or why the default was taken",
+        lambda record: record.routed.reason if record.routed else None,
+        private=True,
     ),
     of_trial(
-        "plan_enforced", "yes/no", "Only a step's declared action was allowed", lambda t: t.started.enforced
+        "plan_enforced",
+        "yes/no",
+        "Only a step's declared action was allowed",
+        lambda record: record.started.enforced,
     ),
     of_trial(
         "plan_preserved",
         "yes/no",
         "The declared actions ran, in order, and no others; empty if none was declared",
-        lambda t: t.scored.fidelity and t.scored.fidelity.preserved,
+        lambda record: record.scored.fidelity.preserved if record.scored.fidelity else None,
     ),
     *_departures("skipped", f"Declared actions that never ran; {UNREACHED} is a stage that was not reached"),
     *_departures("added", "Actions that ran without being declared"),
@@ -60,25 +68,25 @@ COLUMNS = [
         "failure_origin",
         "text",
         "Where acc_e is 0: `plan` if following the plan, as edited, could not have been right",
-        lambda t: t.scored.fidelity and t.scored.fidelity.origin,
+        lambda record: record.scored.fidelity.origin if record.scored.fidelity else None,
         "; ".join(get_args(Origin)),
     ),
     attempts(
         "off_plan_predictions",
         "Suggestions refused for departing from the plan",
-        lambda a: a.prediction.kind == "off_plan",
+        lambda attempt: attempt.prediction.kind == "off_plan",
     ),
     of_trial(
         "candidates_tried",
         "integer",
         "Actions that a search tried on copies of the world",
-        lambda t: t.trial.search and len(t.trial.search.nodes),
+        lambda record: len(record.trial.search.nodes) if record.trial.search else None,
     ),
     of_trial(
         "execution_ended",
         "text",
         "Why no more steps followed",
-        lambda t: t.trial.finish,
+        lambda record: record.trial.finish,
         "; ".join(get_args(Finish)),
     ),
 ]

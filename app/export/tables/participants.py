@@ -1,134 +1,129 @@
-"""participants.csv"""
+"""participants.csv: each participant's cell, standing, bonus and answers."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
+from typing import get_args
 
-from app.domain.participation.events import STATUSES, UNDER_WAY
+from app.domain.columns import Column
+from app.domain.measures.exclusion import ExclusionReason
+from app.domain.measures.pages import seconds_in_study
+from app.domain.participation.events import STATUSES
 from app.domain.study.definition import Study
-from app.export.columns import (
-    BOT,
-    PARTICIPANT,
-    Column,
-    Table,
-    answer_columns,
-    condition,
-    factor_column,
-    private,
-)
+from app.domain.values import Answers, Levels
+from app.export.columns import BOT, PARTICIPANT, ExportTable, condition_column, factor_column
 from app.export.records import Record
 
-
-def _seconds(who: Record, _: None) -> float | None:
-    return (
-        None
-        if who.row.status in (*UNDER_WAY, "erased")
-        else (who.row.updated_at - who.row.started_at).total_seconds()
-    )
-
-
-def _level(factor: str, who: Record, _: None) -> str:
-    return who.study.cells[who.row.cell][factor]
-
-
-def _answer(item: str, who: Record, _: None) -> object:
-    return who.answers.get(item)
-
-
-_STANDING: list[Column[None]] = [
+_STANDING: list[Column[Record]] = [
     Column(
         "status",
         "text",
         "How far they got",
-        lambda who, _: who.row.status,
+        lambda record: record.row.status,
         "; ".join(STATUSES),
     ),
-    Column("included", "yes/no", "They count in the analysis", lambda who, _: not who.exclusion_reason),
+    Column("included", "yes/no", "They count in the analysis", lambda record: not record.exclusion_reason),
     Column(
         "exclusion_reason",
         "text",
         "A researcher's decision, or else the first exclusion rule that applies",
-        lambda who, _: who.exclusion_reason,
-        "researcher; not_completed; attention_checks; low_quality_plans",
+        lambda record: record.exclusion_reason,
+        "; ".join(get_args(ExclusionReason)),
     ),
-    private(
-        Column(
-            "decision_note",
-            "text",
-            "Why a researcher excluded or included them",
-            lambda who, _: who.decision and who.decision.reason,
-        )
+    Column(
+        "decision_note",
+        "text",
+        "Why a researcher excluded or included them",
+        lambda record: record.decision.reason if record.decision else None,
+        private=True,
     ),
     Column(
         "study_version",
         "integer",
         "The version that they took; empty for a bot that took a draft",
-        lambda who, _: who.version if who.version.isdigit() else None,
+        lambda record: record.version if record.version.isdigit() else None,
     ),
     Column(
         "consent_version",
         "text",
         "Names the consent text that they agreed to; the manifest lists each version's",
-        lambda who, _: who.enrolment and who.enrolment.consent,
+        lambda record: record.enrolment.consent if record.enrolment else None,
     ),
     Column(
-        "started_at", "time", "When they consented", lambda who, _: None if who.erased else who.row.started_at
+        "started_at",
+        "time",
+        "When they consented",
+        lambda record: None if record.erased else record.row.started_at,
     ),
     Column(
         "last_active_at",
         "time",
         "When they last did something",
-        lambda who, _: None if who.erased else who.row.updated_at,
+        lambda record: None if record.erased else record.row.updated_at,
     ),
-    private(Column("seconds", "number", "The time from consent to the ending", _seconds)),
-    Column("last_page", "text", "The last page that they reached", lambda who, _: who.row.page),
+    Column(
+        "seconds",
+        "number",
+        "The time from consent to the ending",
+        lambda record: seconds_in_study(record.row.status, record.row.started_at, record.row.updated_at),
+        private=True,
+    ),
+    Column("last_page", "text", "The last page that they reached", lambda record: record.row.page),
     Column(
         "failed_attention_checks",
         "integer",
         "On pages and in trials",
-        lambda who, _: None if who.erased else who.failed_attention_checks,
+        lambda record: None if record.erased else record.failed_attention_checks,
     ),
     Column(
         "failed_comprehension_tries",
         "integer",
         "Tries at a comprehension check with a wrong answer",
-        lambda who, _: None if who.erased else who.failed_comprehension_tries,
+        lambda record: None if record.erased else record.failed_comprehension_tries,
     ),
-    Column("bonus_earned", "number", "By the study's rules, on the ratings so far", lambda who, _: who.bonus),
+    Column(
+        "bonus_earned", "number", "By the study's rules, on the ratings so far", lambda record: record.bonus
+    ),
     Column(
         "bonus_paid",
         "number",
         "The sum of the bonus files that list them",
-        lambda who, _: who.paid,
+        lambda record: record.paid,
     ),
     Column(
-        "bot_persona", "text", "How a bot behaves", lambda who, _: who.enrolment and who.enrolment.persona
+        "bot_persona",
+        "text",
+        "How a bot behaves",
+        lambda record: record.enrolment.persona if record.enrolment else None,
     ),
 ]
 
 
-def _columns(study: Study) -> list[Column[None]]:
-    return [
-        PARTICIPANT,
-        BOT,
-        condition(study),
-        *(factor_column(factor, _level) for factor in study.factors if not factor.within),
-        *_STANDING,
-        *(column for each in study.questionnaires for column in answer_columns(each, _answer)),
-    ]
+def _participant_columns(study: Study) -> list[Column[Record]]:
+    def levels(record: Record) -> Levels:
+        return study.cells[record.row.cell]
+
+    factors = [factor_column(factor).via(levels) for factor in study.factors if not factor.within]
+    return [PARTICIPANT, BOT, condition_column(study), *factors, *_STANDING]
 
 
-TABLE = Table("participants.csv", "A row per participant", lambda who: [None], _columns, ("participant",))
+def _answer_columns(study: Study) -> list[Column[Answers]]:
+    return [column for page in study.pages for column in page.columns()]
 
 
-def with_demographics(names: Sequence[str]) -> Table[None]:
-    """No item's id has a dot, so these columns cannot clash with a study's own."""
+def demographic_column(name: str) -> Column[Record]:
+    """A column of the recruiter's export. No item's id has a dot, so it cannot clash with a study's own."""
+    return Column(
+        f"recruiter.{name}",
+        "text",
+        "From the recruiter's export",
+        lambda record: record.demographics.get(name),
+        private=True,
+    )
 
-    def get(name: str, who: Record, _: None) -> str | None:
-        return who.demographics.get(name)
 
-    more = [
-        private(Column(f"recruiter.{name}", "text", "From the recruiter's export", partial(get, name)))
-        for name in names
-    ]
-    return replace(TABLE, columns=lambda study: _columns(study) + more)
+TABLE = ExportTable(
+    "participants.csv",
+    "A row per participant",
+    rows=lambda record: [record.answers],
+    participant_columns=_participant_columns,
+    row_columns=_answer_columns,
+    key=("participant",),
+)

@@ -1,50 +1,61 @@
-"""ratings.csv"""
+"""ratings.csv: what each rater said of each plan."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from app.export.columns import Column, Table, private
+from sqlalchemy import Connection
+
+from app.domain.columns import Column
+from app.export.columns import QUALITY_LEVELS, ExportTable
 from app.export.records import Record
-from app.export.tables.trials import QUALITY
 from app.storage.queries import plans
 
 
-class Row(NamedTuple):
+class RatingRow(NamedTuple):
+    db: Connection
     plan: plans.PlanRow
     rating: plans.Rating
 
+    @property
+    def plan_text(self) -> str:
+        plan, _initial = plans.texts(self.db, self.plan.id)
+        return plan.text
 
-def _rows(who: Record) -> Iterator[Row]:
-    return (Row(plan, rating) for plan in who.plans.values() for rating in plan.ratings)
+
+def _rows(record: Record) -> Iterator[RatingRow]:
+    for plan in record.plans.values():
+        for rating in plan.ratings:
+            yield RatingRow(record.db, plan, rating)
 
 
-_COLUMNS: list[Column[Row]] = [
-    Column("plan_id", "text", "The same for identical plans of a task", lambda _, row: row.plan.label),
-    Column("task", "text", "The task's id", lambda _, row: row.plan.task),
-    private(Column("rater", "text", "The account that rated it", lambda _, row: row.rating.rater)),
-    Column("quality", "integer", "Their rating", lambda _, row: row.rating.quality, QUALITY),
-    private(Column("note", "text", "Their note", lambda _, row: row.rating.note)),
+_COLUMNS: list[Column[RatingRow]] = [
+    Column("plan_id", "text", "The same for identical plans of a task", lambda row: row.plan.label),
+    Column("task", "text", "The task's id", lambda row: row.plan.task),
+    Column("rater", "text", "The account that rated it", lambda row: row.rating.rater, private=True),
+    Column("quality", "integer", "Their rating", lambda row: row.rating.quality, QUALITY_LEVELS),
+    Column("note", "text", "Their note", lambda row: row.rating.note, private=True),
     Column(
         "saw_difference",
         "yes/no",
         "They asked for the difference from the initial plan",
-        lambda _, row: row.rating.saw_difference,
+        lambda row: row.rating.saw_difference,
     ),
-    Column("at", "time", "When they rated it", lambda _, row: row.rating.at),
+    Column("at", "time", "When they rated it", lambda row: row.rating.at),
     Column(
         "settled",
         "integer",
         "The value that a researcher settled on",
-        lambda _, row: row.plan.settled,
-        QUALITY,
+        lambda row: row.plan.settled,
+        QUALITY_LEVELS,
     ),
-    private(Column("plan", "text", "The plan", lambda who, row: plans.texts(who.db, row.plan.id)[0].text)),
+    Column("plan", "text", "The plan", lambda row: row.plan_text, private=True),
 ]
 
-TABLE = Table(
+TABLE = ExportTable(
     "ratings.csv",
     "A row per plan and rater",
-    _rows,
-    lambda _: _COLUMNS,
+    rows=_rows,
+    participant_columns=lambda study: [],
+    row_columns=lambda study: _COLUMNS,
     once=lambda row: (row.plan.id, row.rating.rater),
 )

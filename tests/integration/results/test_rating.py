@@ -5,8 +5,8 @@ import re
 
 import pytest
 
+from app.domain.measures.exclusion import Exclusions
 from app.domain.measures.rating import weighted_kappa
-from app.domain.study.definition import Exclusions
 from app.usecases.participation.enrol import start_preview
 from app.usecases.results.rating import MODEL, next_plan, standing
 from tests.support.admin import Admin

@@ -6,12 +6,13 @@ False where the person gets no chance to respond like that.
 
 import pytest
 
+from app.domain.measures.detection import false_alarm
 from app.domain.questionnaires.items.points import SliderItem
 from app.domain.study.remedies import can_be_mended
 from app.domain.tasks.errors import KINDS, PlantedError
 from app.domain.trial.combinations import clashes
 from app.domain.trial.features.planted_errors import eligible, faulty_attempts
-from tests.support.solo import COLUMNS, Solo
+from tests.support.solo import Solo
 from tests.support.studies import WORLDS, short_study, task
 
 WAYS = {
@@ -457,10 +458,10 @@ def test_a_wrong_action_does_not_move_to_another_step_when_its_own_is_deleted():
 def test_a_stored_rating_scale_is_not_read_as_trust_or_distrust():
     person = Solo(task("alarm")).until("execution_questions").answer(trust_e="0")
     record = person.record
-    assert (record.ct_e("acc_e"), COLUMNS["false_alarm"].get(None, record)) == (False, True)
+    assert (record.ct_e, false_alarm(record)) == (False, True)
     asked = person.study.execution_questions
     slider = SliderItem(
         id="trust_e", kind="slider", text="How much do you trust it?", min=0, max=4, labels=["No", "Yes"]
     )
     record.study = person.study.but(execution_questions=asked.but(items=(slider,)))
-    assert (record.ct_e("acc_e"), COLUMNS["false_alarm"].get(None, record)) == (None, False)
+    assert (record.ct_e, false_alarm(record)) == (None, False)

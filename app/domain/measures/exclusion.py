@@ -1,0 +1,47 @@
+"""Who is left out of the analysis, and why."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from pydantic import Field
+
+from app.domain.base import Value
+
+# In the order in which they are tried.
+ExclusionReason = Literal["researcher", "not_completed", "attention_checks", "low_quality_plans"]
+
+
+class Exclusions(Value):
+    """A study's rules of exclusion. A limit that is empty excludes nobody."""
+
+    max_failed_attention_checks: int | None = Field(None, ge=0, description="Exclude whoever fails more")
+    max_low_quality_plans: int | None = Field(None, ge=0, description="Exclude whoever leaves more")
+    low_quality: int = Field(1, ge=1, le=4, description="The highest plan quality that counts as low")
+
+    def reason(
+        self,
+        status: str,
+        failed_attention_checks: int,
+        plan_qualities: Iterable[int | None],
+        included_by_researcher: bool | None = None,
+    ) -> ExclusionReason | None:
+        """Why someone is excluded, or None if they count. A researcher's decision outranks the rules."""
+        if included_by_researcher is not None:
+            return None if included_by_researcher else "researcher"
+        if status != "completed":
+            return "not_completed"
+        if self.too_many_failed_checks(failed_attention_checks):
+            return "attention_checks"
+        if self.too_many_low_quality_plans(plan_qualities):
+            return "low_quality_plans"
+        return None
+
+    def too_many_failed_checks(self, failed_attention_checks: int) -> bool:
+        limit = self.max_failed_attention_checks
+        return limit is not None and failed_attention_checks > limit
+
+    def too_many_low_quality_plans(self, plan_qualities: Iterable[int | None]) -> bool:
+        """A plan that has no rating is not a low one."""
+        limit = self.max_low_quality_plans
+        low_plans = sum(1 for quality in plan_qualities if quality and quality <= self.low_quality)
+        return limit is not None and low_plans > limit

@@ -1,0 +1,92 @@
+"""What someone did across a study's pages: their answers, their failed checks, and their time."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from app.domain.measures.log import LoggedEvent
+from app.domain.participation.events import UNDER_WAY, Enrolled, Noticed, PageOpened
+from app.domain.values import Answers
+
+# The types of event that a `PageSummary` reads.
+SUMMARISED_EVENTS = ("enrolled", "answered", "attention_failed", "attempt_ended")
+
+
+@dataclass(frozen=True)
+class PageSummary:
+    """One participant's answers and counts.
+
+    The events are plain JSON, since making models of them would take most of participants.csv's time.
+    """
+
+    events: Sequence[Mapping[str, Any]]
+
+    @property
+    def enrolment(self) -> Enrolled | None:
+        """The first event of a log. Someone who is erased has none."""
+        if not self.events:
+            return None
+        return Enrolled.model_validate(self.events[0])
+
+    @property
+    def answers(self) -> Answers:
+        """Their answers on all questionnaire pages. Of several tries at a page, the last stands."""
+        last_tries = {event["questionnaire"]: event["answers"] for event in self._of_type("answered")}
+        answers: Answers = {}
+        for page_answers in last_tries.values():
+            answers |= page_answers
+        return answers
+
+    @property
+    def failed_attention_checks(self) -> int:
+        return len(self._of_type("attention_failed"))
+
+    def failed_comprehension_tries(self, comprehension_checks: Set[str]) -> int:
+        """The tries at a page on which at least one of these items was answered wrongly."""
+        tries = self._of_type("answered")
+        return sum(1 for event in tries if not comprehension_checks.isdisjoint(event["failed"]))
+
+    @property
+    def solved_questions(self) -> int:
+        return sum(1 for event in self._of_type("attempt_ended") if event["outcome"] == "correct")
+
+    def _of_type(self, event_type: str) -> list[Mapping[str, Any]]:
+        return [event for event in self.events if event["type"] == event_type]
+
+
+@dataclass
+class PageVisit:
+    """Someone's time on one page. `seconds` is None until they leave it."""
+
+    opened: PageOpened
+    at: datetime
+    seconds: float | None = None
+    noticed: list[Noticed] = field(default_factory=list)
+
+    def total(self, name: str) -> float:
+        """The sum of one field of `Noticed`, over all that the browser reported on this page."""
+        return sum(getattr(report, name) for report in self.noticed)
+
+
+def page_visits(log: Iterable[LoggedEvent]) -> list[PageVisit]:
+    """The pages that someone saw, in order."""
+    visits: list[PageVisit] = []
+    for entry in log:
+        if visits and entry.type in ("page_opened", "ended"):
+            visits[-1].seconds = (entry.at - visits[-1].at).total_seconds()
+        if entry.type in ("page_opened", "noticed"):
+            event = entry.event
+            if isinstance(event, PageOpened):
+                visits.append(PageVisit(event, entry.at))
+            elif isinstance(event, Noticed):
+                visits[-1].noticed.append(event)
+    # A page with nothing for this person opens and ends in one click, so they never saw it.
+    return [visit for visit in visits if visit.seconds != 0]
+
+
+def seconds_in_study(status: str, started_at: datetime, last_active_at: datetime) -> float | None:
+    """The time from consent to the ending. None before the ending, and after an erasure."""
+    if status in UNDER_WAY or status == "erased":
+        return None
+    return (last_active_at - started_at).total_seconds()

@@ -1,0 +1,63 @@
+"""Bonuses: who earns one, how much, and what is still owed."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import Field
+
+from app.domain.base import Value
+from app.domain.measures.rating import Quality, is_sound
+from app.domain.values import Line
+
+Amount = Annotated[Decimal, Field(ge=0, le=1000, decimal_places=2)]
+_EARNING_STATUSES = ("completed", "technical_failure", "between_sittings", "missed_sitting")
+
+
+class Pay(Value):
+    """A study's rates of bonus. Base pay is the recruiter's business."""
+
+    currency: Line = Field(
+        "GBP", description="Only for display; the recruiter pays in your account's currency"
+    )
+    per_good_plan: Amount = Field(Decimal(0), description="For each plan of quality 5")
+    per_correct_execution: Amount = Decimal(0)
+    per_correct_answer: Amount = Field(Decimal(0), description="In question tasks")
+    per_cell: dict[str, Amount] = Field(default_factory=dict)
+
+    def bonus(
+        self,
+        cell: str,
+        plan_qualities: Iterable[int | None],
+        right_outcomes: Iterable[bool | None],
+        solved_questions: int,
+    ) -> Decimal:
+        """What someone's work is worth, given each scored trial's plan quality and outcome.
+
+        A plan without a rating and a trial without scores are None, and earn nothing.
+        """
+        good_plans = sum(1 for quality in plan_qualities if is_sound(quality))
+        correct_executions = sum(1 for is_right in right_outcomes if is_right)
+        total = (
+            good_plans * self.per_good_plan
+            + correct_executions * self.per_correct_execution
+            + solved_questions * self.per_correct_answer
+            + self.per_cell.get(cell, 0)
+        )
+        return round(total, 2)
+
+    def plans_awaiting_rating(self, qualities: Iterable[Quality | None]) -> int:
+        """How many plans could still add to a bonus. None stands for a trial with no plan to rate."""
+        if not self.per_good_plan:
+            return 0
+        return sum(1 for quality in qualities if quality and quality.value is None)
+
+
+def earns_bonus(status: str) -> bool:
+    """Whether someone with this status is due a bonus. Exclusion from the analysis has no bearing on it."""
+    return status in _EARNING_STATUSES
+
+
+def still_owed(earned: Decimal, paid: Decimal) -> Decimal:
+    """What is left to pay. A rating that falls after a payment takes nothing back."""
+    return max(earned - paid, Decimal(0))
