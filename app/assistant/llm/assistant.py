@@ -10,13 +10,14 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from app.assistant.llm import outline, prompts
-from app.assistant.llm.asking import question
+from app.assistant.llm import prompts
 from app.assistant.llm.chat import Completion, Purpose, Question
-from app.assistant.llm.placeholders import about, about_turn, history
-from app.assistant.llm.replies import answer_in, read
+from app.assistant.llm.endpoint.formats import question
+from app.assistant.llm.prompts.placeholders import about, about_turn, history
+from app.assistant.llm.prompts.styles import Style, style_of
+from app.assistant.llm.reading import outline
+from app.assistant.llm.reading.answers import answer_in, read
 from app.assistant.llm.schema import FINISHED, NO_ACTION, TEXT, Schema, call_schema, one_of, record, several
-from app.assistant.llm.styles import Style, style_of
 from app.assistant.protocol import Brief, Turn
 from app.domain.base import MAX_STEP_CHARACTERS, Refused
 from app.domain.plans.parsing.intents import with_intents

@@ -15,8 +15,8 @@ import httpx2
 import openai
 from pydantic import ValidationError
 
-from app.assistant.llm.bodies import Body, Usage
-from app.assistant.llm.failures import Failure, failure_in, failure_of
+from app.assistant.llm.endpoint.bodies import Body, Usage
+from app.assistant.llm.endpoint.errors import Failure, failure_in, failure_of
 from app.config import Config
 from app.domain.settings import AZURE_HINT, Settings
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from app.assistant.protocol import Turn
-from app.assistant.scripted.finds import finds, says_more
-from app.assistant.scripted.phrases import is_negated, mentions, topic
+from app.assistant.scripted.keywords import is_negated, mentions, topic
+from app.assistant.scripted.values import finds, says_more
 from app.domain.plans.tree import Line
 from app.domain.tasks.task import Call, Rule, Script
 from app.domain.trial.attempts import Attempt, Prediction

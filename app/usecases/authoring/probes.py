@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from app.assistant.llm.asking import format_of
 from app.assistant.llm.assistant import LlmAssistant
 from app.assistant.llm.chat import Completion, Outage, Question
-from app.assistant.llm.chatter import spoken
+from app.assistant.llm.endpoint.formats import format_of
+from app.assistant.llm.reading.json_text import spoken
 from app.assistant.protocol import Brief, Turn
 from app.domain.base import Refused
 from app.domain.settings import AnswerFormat, Settings

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from app.assistant.llm import prompts
-from app.assistant.llm.asking import Unsupported
+from app.assistant.llm.endpoint.formats import Unsupported
 from app.config import Config
 from app.domain.base import Refused
 from app.domain.settings import Settings

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from app.assistant.llm import chat
-from app.assistant.llm.asking import Unsupported, format_of
 from app.assistant.llm.assistant import LlmAssistant
+from app.assistant.llm.endpoint.formats import Unsupported, format_of
 from app.config import Config
 from app.domain.participation import events as e
 from app.domain.participation import machine

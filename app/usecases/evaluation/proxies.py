@@ -9,7 +9,7 @@ from random import Random
 
 from pydantic import ValidationError
 
-from app.assistant.llm.questions import QuestionModel
+from app.assistant.llm.handlers.question_tasks import QuestionModel
 from app.domain.base import Refused
 from app.domain.question_tasks.question import Question, QuestionPlan
 from app.domain.settings import Settings

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from sqlalchemy import Connection
 
 from app.assistant.llm import chat
-from app.assistant.llm.asking import Unsupported
+from app.assistant.llm.endpoint.formats import Unsupported
 from app.domain.settings import Settings
 from app.storage.queries import llm_calls
 from app.storage.tables import now

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from app.assistant.llm import judge
 from app.assistant.llm.chat import Outage
+from app.assistant.llm.handlers.rating import propose
 from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, within
 from app.domain.measures.rating import RUBRIC, weighted_kappa
 from app.domain.plans.tree import Plan
@@ -149,7 +149,7 @@ def propose_next(installation: Installation, slug: str) -> bool:
     row, task, plan, _ = case(installation, slug, digest)
     try:
         ask = ResearchersLine(installation, study_id, task.id, settings, row.id)
-        proposal = judge.propose(ask, settings, brief_for(installation, task), plan.text)
+        proposal = propose(ask, settings, brief_for(installation, task), plan.text)
         quality, reason = proposal.quality, proposal.reason
     except Outage as outage:
         raise Refused(f"The model could not be asked. {outage}") from None

@@ -7,7 +7,7 @@ import math
 import pytest
 
 from app.assistant.llm import chat
-from app.assistant.llm.replies import answer_in
+from app.assistant.llm.reading.answers import answer_in
 from app.domain.base import Refused
 from tests.support.model_server import ModelServer, Reply, says
 from tests.support.providers import PROVIDERS, costing, error, finished

@@ -8,7 +8,7 @@ import pytest
 from app.assistant.llm import prompts
 from app.assistant.llm.assistant import LlmAssistant
 from app.assistant.llm.chat import Completion
-from app.assistant.llm.styles import guided, original
+from app.assistant.llm.prompts import guided, original
 from app.assistant.protocol import Brief, Turn
 from app.domain.base import Refused
 from app.domain.plans.parsing.text import parse_plan

@@ -5,9 +5,9 @@ import json
 import pytest
 from pydantic import BaseModel, Field, ValidationError
 
-from app.assistant.llm.asking import question, with_shape
 from app.assistant.llm.chat import Completion
-from app.assistant.llm.replies import answer_in, read
+from app.assistant.llm.endpoint.formats import question, with_shape
+from app.assistant.llm.reading.answers import answer_in, read
 from app.assistant.llm.schema import TEXT, call_schema, one_of, response_format, several
 from app.domain.base import Refused
 from app.domain.settings import Settings

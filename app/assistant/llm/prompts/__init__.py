@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from app.assistant.llm.styles import original, style_of
+from app.assistant.llm.prompts import original
+from app.assistant.llm.prompts.styles import style_of
 from app.domain.settings import Settings
 from app.domain.study.definition import Factor, Study
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pydantic import BaseModel, Field, JsonValue
 
 from app.assistant.llm.chat import Completion
-from app.assistant.llm.replies import answer_in, read
+from app.assistant.llm.reading.answers import answer_in, read
 from app.assistant.llm.schema import TEXT, Schema, one_of, record
 from app.domain.base import MAX_STEP_CHARACTERS, MAX_STEPS, Refused
 from app.domain.plans.parsing.intents import with_intents

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import regex
 
-from app.assistant.scripted.phrases import is_negated
+from app.assistant.scripted.keywords import is_negated
 
 PATTERN_SECONDS = 0.25
 

@@ -5,12 +5,12 @@ from string import Template
 
 from pydantic import BaseModel, Field
 
-from app.assistant.llm import placeholders
-from app.assistant.llm.asking import question, with_shape
 from app.assistant.llm.chat import Completion, Question
-from app.assistant.llm.replies import read
+from app.assistant.llm.endpoint.formats import question, with_shape
+from app.assistant.llm.prompts import placeholders
+from app.assistant.llm.prompts.styles import style_of
+from app.assistant.llm.reading.answers import read
 from app.assistant.llm.schema import TEXT, Schema
-from app.assistant.llm.styles import style_of
 from app.assistant.protocol import Brief
 from app.domain.measures.rating import RUBRIC
 from app.domain.settings import Settings

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from app.assistant.llm.styles import Style
+from app.assistant.llm.prompts.styles import Style
 from app.assistant.protocol import Brief, Turn
 from app.domain.trial.attempts import Attempt
 

@@ -15,7 +15,7 @@ from pydantic import (
     WrapValidator,
 )
 
-from app.assistant.llm.chatter import is_json, json_in, spoken, too_long
+from app.assistant.llm.reading.json_text import is_json, json_in, spoken, too_long
 from app.domain.plans.parsing.thoughts import end_of_thoughts
 
 _FAILED = "error|abort|cancel|fail|interrupt|insufficient|overload|time.?out"

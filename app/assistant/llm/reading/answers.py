@@ -6,9 +6,9 @@ from typing import TypeVar, get_origin
 from pydantic import BaseModel, JsonValue
 from pydantic_core import from_json
 
-from app.assistant.llm.calls import calls_in, decoded
 from app.assistant.llm.chat import Completion
-from app.assistant.llm.chatter import is_json, json_in, spoken, too_long
+from app.assistant.llm.reading.calls import calls_in, decoded
+from app.assistant.llm.reading.json_text import is_json, json_in, spoken, too_long
 from app.domain.base import Refused
 
 M = TypeVar("M", bound=BaseModel)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Protocol
 
-from app.assistant.llm.styles import guided, original
+from app.assistant.llm.prompts import guided, original
 from app.domain.settings import Settings
 from app.domain.trial.attempts import Attempt
 from simulated_apis.service import Action

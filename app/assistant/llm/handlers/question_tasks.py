@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from app.assistant.llm import asking, chat
-from app.assistant.llm.replies import read
+from app.assistant.llm import chat
+from app.assistant.llm.endpoint import formats
+from app.assistant.llm.reading.answers import read
 from app.assistant.llm.schema import TEXT, Schema, one_of, several
 from app.domain.base import MAX_STEP_CHARACTERS, Refused
 from app.domain.question_tasks.answers import is_right
@@ -128,7 +129,7 @@ class QuestionModel:
         return answer, is_right(answer, question.answers)
 
     def _reply(self, purpose: chat.Purpose, prompt: str, **fields: Schema) -> chat.Completion:
-        return self.ask(asking.question(self.settings, purpose, asking.with_shape(prompt, fields), fields))
+        return self.ask(formats.question(self.settings, purpose, formats.with_shape(prompt, fields), fields))
 
 
 def _used(tool: Callable[[str], str], text: str) -> str:

@@ -1,0 +1,1 @@
+"""Calling an OpenAI-compatible endpoint, and making sense of what each provider sends back."""

@@ -1,0 +1,1 @@
+"""How each kind of request is put to a model."""

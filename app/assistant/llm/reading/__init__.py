@@ -1,0 +1,1 @@
+"""Reading the answer in the text that a model wrote."""
