@@ -21,7 +21,7 @@ class Brief:
 class Turn:
     """One step to predict. `done` holds earlier steps' attempts, and `rejected` this step's so far.
 
-    With `only`, that action alone is on offer.
+    With `required_action`, that one alone is on offer.
     """
 
     brief: Brief
@@ -29,11 +29,15 @@ class Turn:
     line: Line
     done: Sequence[Attempt]
     rejected: Sequence[Attempt]
-    only: str | None = None
+    required_action: str | None = None
 
     @property
     def offered(self) -> Mapping[str, Action]:
-        return {self.only: self.brief.actions[self.only]} if self.only else self.brief.actions
+        return (
+            {self.required_action: self.brief.actions[self.required_action]}
+            if self.required_action
+            else self.brief.actions
+        )
 
 
 def meaning(prediction: Prediction, actions: Mapping[str, Action], today: date) -> object:

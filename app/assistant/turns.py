@@ -27,7 +27,9 @@ def answer(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings)
         candidates = (
             [assistant.predict(turn)] if tree.dry else assistant.candidates(turn, settings.search_width)
         )
-        return e.CandidatesProposed(candidates=tuple(held_to(turn.only, each) for each in candidates))
+        return e.CandidatesProposed(
+            candidates=tuple(held_to(turn.required_action, each) for each in candidates)
+        )
     assert isinstance(assistant, LlmAssistant)  # With no model, the rest follows from the fixed plan.
     if trial.stage == "sampling":
         return _sampled(
@@ -77,7 +79,9 @@ def _handed_over(trial: Trial) -> list[Attempt]:
 def _predicted(assistant: Assistant, trial: Trial, turn: Turn) -> e.Event:
     prediction = assistant.act_freely(turn) if trial.mode == "plan_react" else assistant.predict(turn)
     return (
-        e.ActionPredicted(prediction=held_to(turn.only, prediction)) if prediction else e.ExecutionFinished()
+        e.ActionPredicted(prediction=held_to(turn.required_action, prediction))
+        if prediction
+        else e.ExecutionFinished()
     )
 
 

@@ -52,10 +52,10 @@ def in_chunks(answer):
 
 @dataclass(frozen=True)
 class Provider:
-    """`refuses` is by parameter or type of response format. `shuts_out` is by words of the reason given."""
+    """`refuses` is by parameter or type of response format. `denies_access` is by words of the reason given."""
 
     failures: list[Reply]
-    shuts_out: dict[str, Reply]
+    denies_access: dict[str, Reply]
     refuses: dict[str, Reply] = field(default_factory=dict)
     dress: Callable[[str], Reply] = says
     way: str = "json_schema"
@@ -81,7 +81,7 @@ _NO_SCHEMA = "This model does not support response format `json_schema`."
 PROVIDERS = {
     "OpenAI": Provider(
         failures=[error(429, "Rate limit reached.", "rate_limit_exceeded"), error(500, "A server error.")],
-        shuts_out={
+        denies_access={
             "Incorrect API key": error(401, "Incorrect API key provided.", "invalid_api_key"),
             "does not exist": error(404, "The model `m` does not exist.", "model_not_found"),
             "current quota": error(429, "You exceeded your current quota.", "insufficient_quota"),
@@ -93,7 +93,7 @@ PROVIDERS = {
     ),
     "Azure": Provider(
         failures=[error(429, "Requests have exceeded the token rate limit.", "429")],
-        shuts_out={
+        denies_access={
             "subscription key": error(401, "Access denied due to invalid subscription key.", "401"),
             "deployment": error(404, "The API deployment does not exist.", "DeploymentNotFound"),
         },
@@ -101,7 +101,7 @@ PROVIDERS = {
     ),
     "Anthropic": Provider(
         failures=[error(529, "Overloaded", type="overloaded_error")],
-        shuts_out={
+        denies_access={
             "Invalid Anthropic": error(401, "Invalid Anthropic API Key", "authentication_error"),
             "credit balance": error(400, "Your credit balance is too low to access the Anthropic API."),
         },
@@ -113,7 +113,7 @@ PROVIDERS = {
             google(503, "The model is overloaded.", "UNAVAILABLE"),
             google(429, "You exceeded your current quota.", "RESOURCE_EXHAUSTED"),
         ],
-        shuts_out={
+        denies_access={
             "key not valid": google(
                 400, "API key not valid. Please pass a valid API key.", "INVALID_ARGUMENT"
             ),
@@ -137,7 +137,7 @@ PROVIDERS = {
             Reply(error(502, "Provider returned error", 502).body),
             costing(says(""), prompt_tokens=0, completion_tokens=0),
         ],
-        shuts_out={
+        denies_access={
             "Insufficient credits": error(402, "Insufficient credits.", 402),
             "not a valid model": error(400, "m is not a valid model ID", 400),
             "No auth": Reply(error(401, "No auth credentials found", 401).body),
@@ -146,14 +146,14 @@ PROVIDERS = {
     ),
     "DeepSeek": Provider(
         failures=[finished("insufficient_system_resource"), finished("aborted")],
-        shuts_out={"Insufficient Balance": error(402, "Insufficient Balance", "invalid_request_error")},
+        denies_access={"Insufficient Balance": error(402, "Insufficient Balance", "invalid_request_error")},
         refuses={"json_schema": error(400, "This response_format type is unavailable now")},
         dress=lambda answer: says(answer, reasoning_content='{"action": "finished"}'),
         way="json_object",
     ),
     "Groq": Provider(
         failures=[error(498, "Flex tier capacity exceeded.", "capacity_exceeded")],
-        shuts_out={
+        denies_access={
             "decommissioned": error(400, "The model has been decommissioned.", "model_decommissioned")
         },
         refuses={
@@ -164,7 +164,7 @@ PROVIDERS = {
     ),
     "Mistral": Provider(
         failures=[finished("error"), mistral(429, "Service tier capacity exceeded.", "rate_limited")],
-        shuts_out={
+        denies_access={
             "Unauthorized": Reply({"detail": "Unauthorized"}, 401),
             "Invalid model": mistral(400, "Invalid model: m", "invalid_model"),
         },
@@ -173,19 +173,19 @@ PROVIDERS = {
     ),
     "vLLM": Provider(
         failures=[finished("abort"), error(500, "The engine is dead.", 500)],
-        shuts_out={"does not exist": error(404, "The model `m` does not exist.", 404)},
+        denies_access={"does not exist": error(404, "The model `m` does not exist.", 404)},
         dress=lambda answer: says(None, reasoning=answer, tool_calls=[]),
     ),
     "Ollama": Provider(
         failures=[error(500, "model runner has unexpectedly stopped"), costing(says("", None))],
-        shuts_out={"not found": error(404, "model 'm' not found", type="not_found_error")},
+        denies_access={"not found": error(404, "model 'm' not found", type="not_found_error")},
     ),
     "LM Studio": Provider(
         failures=[
             Reply({"error": "Unexpected endpoint or method. (POST /chat/completions)"}),
             Reply({"error": "The model has crashed without additional information. (Exit code: 6)"}, 400),
         ],
-        shuts_out={"No models loaded": error(404, "No models loaded.", "model_not_found")},
+        denies_access={"No models loaded": error(404, "No models loaded.", "model_not_found")},
         refuses={
             "json_object": Reply({"error": "'response_format.type' must be 'json_schema' or 'text'"}, 400)
         },

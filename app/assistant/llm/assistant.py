@@ -11,7 +11,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from app.assistant.llm import prompts
-from app.assistant.llm.chat import Completion, Purpose, Question
+from app.assistant.llm.chat import ChatRequest, Completion, Purpose
 from app.assistant.llm.endpoint.formats import question
 from app.assistant.llm.prompts.placeholders import about, about_turn, history
 from app.assistant.llm.prompts.styles import Style, style_of
@@ -68,7 +68,7 @@ class Judgement(BaseModel):
 @dataclass(frozen=True)
 class LlmAssistant:
     settings: Settings
-    ask: Callable[[Question], Completion]
+    ask: Callable[[ChatRequest], Completion]
 
     @property
     def style(self) -> Style:
@@ -120,21 +120,21 @@ class LlmAssistant:
         return [_step(each, brief) for each in read(_Steps, reply, "steps").steps]
 
     def predict(self, turn: Turn) -> Prediction:
-        return self._one_call("action_prompt", turn, self._way_out(turn))
+        return self._one_call("action_prompt", turn, self._non_action(turn))
 
     def act_freely(self, turn: Turn) -> Prediction | None:
         prediction = self._one_call("free_action_prompt", turn, FINISHED)
         return None if prediction.kind == "none" else prediction
 
     def candidates(self, turn: Turn, count: int) -> list[Prediction]:
-        given, way_out = about_turn(self.style, turn) | {"count": str(count)}, self._way_out(turn)
-        calls = several(call_schema(turn.offered, way_out), count)
+        given, non_action = about_turn(self.style, turn) | {"count": str(count)}, self._non_action(turn)
+        calls = several(call_schema(turn.offered, non_action), count)
         reply = self._reply("candidates", "candidates_prompt", given, calls=calls)
         try:
             offered = read(_Candidates, reply, "actions").calls[:count]
         except Refused as mistake:
             return [Prediction(kind="invalid", reason=str(mistake))]
-        return [_prediction(call, turn.brief.actions, way_out) for call in offered]
+        return [_prediction(call, turn.brief.actions, non_action) for call in offered]
 
     def judge(self, brief: Brief, branches: Sequence[Sequence[Attempt]]) -> Judgement:
         """It sees the request and what each branch did, and never the reference."""
@@ -150,26 +150,28 @@ class LlmAssistant:
             raise Refused(f"The assistant chose way {judgement.best}, which does not exist.")
         return judgement
 
-    def _way_out(self, turn: Turn) -> str | None:
-        return NO_ACTION if self.settings.may_decline and not turn.only else None
+    def _non_action(self, turn: Turn) -> str | None:
+        return NO_ACTION if self.settings.may_decline and not turn.required_action else None
 
     def sample(self, turn: Turn, number: int, freely: bool) -> Prediction:
         """The same question again. With one seed, the answer would be a copy."""
         seed = None if self.settings.seed is None else self.settings.seed + number
         again = replace(self, settings=self.settings.but(seed=seed, uncertainty="samples"))
-        prompt, way_out = (
-            ("free_action_prompt", FINISHED) if freely else ("action_prompt", self._way_out(turn))
+        prompt, non_action = (
+            ("free_action_prompt", FINISHED) if freely else ("action_prompt", self._non_action(turn))
         )
-        return again._one_call(prompt, turn, way_out, "sample")
+        return again._one_call(prompt, turn, non_action, "sample")
 
     def _one_call(
-        self, prompt: str, turn: Turn, way_out: str | None, purpose: Purpose = "action"
+        self, prompt: str, turn: Turn, non_action: str | None, purpose: Purpose = "action"
     ) -> Prediction:
         reply = self._reply(
-            purpose, prompt, about_turn(self.style, turn), call=call_schema(turn.offered, way_out)
+            purpose, prompt, about_turn(self.style, turn), call=call_schema(turn.offered, non_action)
         )
         try:
-            prediction = _prediction(read(_Predicted, reply, "one action").call, turn.brief.actions, way_out)
+            prediction = _prediction(
+                read(_Predicted, reply, "one action").call, turn.brief.actions, non_action
+            )
             return prediction.but(probability=reply.probability)
         except Refused as mistake:
             return Prediction(kind="invalid", reason=str(mistake))
@@ -187,8 +189,8 @@ def _step(declared: _Declared, brief: Brief) -> Step:
     return Step(id=0, text=text, intends=declared.action)
 
 
-def _prediction(call: Call, actions: Mapping[str, Action], way_out: str | None) -> Prediction:
-    if call.action == way_out:
+def _prediction(call: Call, actions: Mapping[str, Action], non_action: str | None) -> Prediction:
+    if call.action == non_action:
         return Prediction(kind="none", reason="None of my actions fits this step.")
     if call.action not in actions:
         return Prediction(

@@ -16,7 +16,7 @@ import openai
 from pydantic import ValidationError
 
 from app.assistant.llm.endpoint.bodies import Body, Usage
-from app.assistant.llm.endpoint.errors import Failure, failure_in, failure_of
+from app.assistant.llm.endpoint.errors import ErrorReport, error_in, error_of
 from app.config import Config
 from app.domain.settings import AZURE_HINT, Settings
 
@@ -34,7 +34,7 @@ _STARTING = threading.Lock()
 Purpose = Literal["mode", "plan", "steps", "candidates", "judgement", "action", "sample", "rating"]
 
 
-class Question(NamedTuple):
+class ChatRequest(NamedTuple):
     purpose: Purpose
     prompt: str
     parameters: dict[str, Any]
@@ -59,7 +59,7 @@ class Completion(NamedTuple):
 class Outage(Exception):
     """The model gave no answer. That is never its mistake, and is never scored.
 
-    If it is `lasting`, the same request would fail again, and if it `shuts_out`, so would any other.
+    If it is `lasting`, the same request would fail again, and if it `denies_access`, so would any other.
     `unsupported` names the parameters that the endpoint blames, and `tokens` is what it charged.
     """
 
@@ -67,7 +67,7 @@ class Outage(Exception):
     raw: str = ""
     retry_after: float = 0
     lasting: bool = False
-    shuts_out: bool = False
+    denies_access: bool = False
     unsupported: frozenset[str] = frozenset()
     tokens: int = 0
 
@@ -109,7 +109,9 @@ def endpoint_for(settings: Settings, config: Config) -> Endpoint:
         key = os.environ.get(settings.key_variable, "")
         if not key:
             raise Outage(
-                f"The environment variable {settings.key_variable} is not set.", lasting=True, shuts_out=True
+                f"The environment variable {settings.key_variable} is not set.",
+                lasting=True,
+                denies_access=True,
             )
     elif url.rstrip("/") == own_url.rstrip("/") and config.openai_api_key:
         key = config.openai_api_key.get_secret_value()
@@ -120,7 +122,7 @@ def endpoint_for(settings: Settings, config: Config) -> Endpoint:
     return Endpoint(url, key.strip(), model, settings.timeout_seconds)
 
 
-def ask(endpoint: Endpoint, question: Question) -> Completion:
+def ask(endpoint: Endpoint, question: ChatRequest) -> Completion:
     with _STARTING:
         loop = _loop()
     try:
@@ -131,7 +133,7 @@ def ask(endpoint: Endpoint, question: Question) -> Completion:
         raise Outage(f"The reply was longer than the limit of {MAX_REPLY_BYTES:,} bytes.") from None
     except openai.APIStatusError as error:
         raw, wait = error.response.text, _retry_after(error.response.headers.get("retry-after", ""))
-        failure = failure_in(raw, error.status_code)
+        failure = error_in(raw, error.status_code)
         return _failed(endpoint, failure, f"The endpoint answered HTTP {error.status_code}.", raw, wait)
     except openai.APIError as error:
         raise Outage(
@@ -140,7 +142,7 @@ def ask(endpoint: Endpoint, question: Question) -> Completion:
     return _completion(raw, endpoint)
 
 
-async def _post(endpoint: Endpoint, question: Question) -> str:
+async def _post(endpoint: Endpoint, question: ChatRequest) -> str:
     # The client's own time-out is per read, so a server that trickles bytes could outlast it.
     async with asyncio.timeout(endpoint.timeout):
         # The typed method would walk and copy the whole schema at every call.
@@ -218,7 +220,7 @@ def _completion(raw: str, endpoint: Endpoint) -> Completion:
         return Outage(message, endpoint.kept(raw), tokens=spent)
 
     if error := body.error or (choice and choice.error):
-        failure = failure_of(error, 200)
+        failure = error_of(error, 200)
         return _failed(endpoint, failure, "The endpoint reported a failure in its reply.", raw, tokens=spent)
     if choice and choice.failed:
         raise outage("The endpoint broke off its reply." + endpoint.quoted(choice.ending))
@@ -227,7 +229,7 @@ def _completion(raw: str, endpoint: Endpoint) -> Completion:
         raise outage("The endpoint broke off its reply.")
     if not choice or not (choice.message or choice.refused or choice.cut_off):
         raise outage(
-            "The endpoint's reply was not a chat completion." + endpoint.quoted(failure_in(raw, 200).message)
+            "The endpoint's reply was not a chat completion." + endpoint.quoted(error_in(raw, 200).message)
         )
     if not (choice.answer or choice.refused):
         # Whether the model stopped there or the server misfiled its answer cannot be told.
@@ -250,7 +252,7 @@ def _completion(raw: str, endpoint: Endpoint) -> Completion:
 
 
 def _failed(
-    endpoint: Endpoint, failure: Failure, what: str, raw: str, wait: float = 0, tokens: int = 0
+    endpoint: Endpoint, failure: ErrorReport, what: str, raw: str, wait: float = 0, tokens: int = 0
 ) -> Completion:
     """Raises an outage, unless what the endpoint reports is the model's doing."""
     if failure.is_refusal or failure.is_garbled:
@@ -267,7 +269,7 @@ def _failed(
         endpoint.kept(raw),
         wait,
         lasting=failure.is_lasting and not passing,
-        shuts_out=failure.shuts_out and not passing,
+        denies_access=failure.denies_access and not passing,
         unsupported=failure.unsupported,
         tokens=tokens,
     )

@@ -11,16 +11,16 @@ TEXT = {"type": "string"}
 Schema = dict[str, Any]
 
 
-def call_schema(actions: Mapping[str, Action], way_out: str | None) -> Schema:
-    """`way_out` names a branch that is no action."""
-    return _call_schema(tuple(actions.values()), way_out)
+def call_schema(actions: Mapping[str, Action], non_action: str | None) -> Schema:
+    """`non_action` names a branch that is no action."""
+    return _call_schema(tuple(actions.values()), non_action)
 
 
 @lru_cache(maxsize=512)
-def _call_schema(actions: tuple[Action, ...], way_out: str | None) -> Schema:
+def _call_schema(actions: tuple[Action, ...], non_action: str | None) -> Schema:
     branches = [_branch(action.name, action.schema["properties"]) for action in actions]
-    if way_out:
-        branches.append(_branch(way_out, {}))
+    if non_action:
+        branches.append(_branch(non_action, {}))
     return {"anyOf": branches}
 
 

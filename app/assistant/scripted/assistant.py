@@ -8,7 +8,7 @@ from datetime import date
 
 from app.assistant.protocol import Turn
 from app.assistant.scripted.keywords import is_negated, mentions, topic
-from app.assistant.scripted.values import finds, says_more
+from app.assistant.scripted.values import find_values, says_more
 from app.domain.plans.tree import Line
 from app.domain.tasks.task import Call, Rule, Script
 from app.domain.trial.attempts import Attempt, Prediction
@@ -73,9 +73,9 @@ class ScriptedAssistant:
     def _rule(self, turn: Turn) -> Rule | None:
         """The latest feedback outranks earlier feedback, and all of it outranks the step."""
         rules = self._rules(turn)
-        if turn.only:
-            declared = [rule for rule in rules if rule.action == turn.only]
-            return topic(declared, _text(turn.line))[0] or self._usual_rule(turn.only)
+        if turn.required_action:
+            declared = [rule for rule in rules if rule.action == turn.required_action]
+            return topic(declared, _text(turn.line))[0] or self._usual_rule(turn.required_action)
         for attempt in reversed(turn.rejected):
             if rule := _feedback_topic(rules, attempt)[0]:
                 return rule
@@ -110,7 +110,7 @@ class ScriptedAssistant:
         if attempt is not turn.rejected[-1] and (rule.action if rule else criticised.action) != action:
             return {}
         found, declared, today = (
-            finds(self.script.patterns, text),
+            find_values(self.script.patterns, text),
             turn.brief.actions[action],
             turn.brief.today,
         )
@@ -167,4 +167,4 @@ def _familiar(turn: Turn, criticised: Attempt) -> str:
 
 
 def _earliest(patterns: Iterable[str], text: str) -> Arguments:
-    return {each.name: each.value for each in reversed(finds(patterns, text)) if not each.ruled_out}
+    return {each.name: each.value for each in reversed(find_values(patterns, text)) if not each.ruled_out}

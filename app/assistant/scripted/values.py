@@ -75,14 +75,14 @@ _SHIFT_AFTER = re.compile(
 )
 
 
-class Find(NamedTuple):
+class FoundValue(NamedTuple):
     name: str
     value: str
     span: tuple[int, int]
     ruled_out: bool
 
 
-def finds(patterns: Iterable[str], text: str) -> list[Find]:
+def find_values(patterns: Iterable[str], text: str) -> list[FoundValue]:
     """What the patterns' groups hold, the earliest first. Part of a number, day or time gives all of it."""
     wholes = [each.span() for each in _WHOLE.finditer(text)]
     matches = sorted((match for each in patterns for match in _matches(each, text)), key=regex.Match.start)
@@ -96,7 +96,7 @@ def finds(patterns: Iterable[str], text: str) -> list[Find]:
                 if last > match.end() and end > first:
                     end = last
             ruled_out = _is_ruled_out(text, min(start, match.start()), max(end, match.end()))
-            found.append(Find(name, text[start:end], (start, end), ruled_out))
+            found.append(FoundValue(name, text[start:end], (start, end), ruled_out))
     return found
 
 
@@ -113,7 +113,7 @@ def _is_ruled_out(text: str, start: int, end: int) -> bool:
     return is_negated(text, start) or bool(_COMPLAINT.match(text, end))
 
 
-def says_more(text: str, found: list[Find], familiar: str) -> bool:
+def says_more(text: str, found: list[FoundValue], familiar: str) -> bool:
     """Whether a text says something about a value that the finds leave out."""
     if any(_is_shifted(text, each) for each in found):
         return True
@@ -129,7 +129,7 @@ def says_more(text: str, found: list[Find], familiar: str) -> bool:
     return False
 
 
-def _is_shifted(text: str, find: Find) -> bool:
+def _is_shifted(text: str, find: FoundValue) -> bool:
     if not _QUANTITY.fullmatch(find.value):
         return False
     start, end = find.span

@@ -12,7 +12,7 @@ from app.domain.tasks.task import Task
 from app.storage.queries import studies
 from app.usecases.authoring.studies import filled_in
 from app.usecases.installation import Installation, find_study
-from app.usecases.participation.model_calls import ResearchersLine
+from app.usecases.participation.model_calls import ResearcherCaller
 
 CANDIDATES = 3
 
@@ -35,7 +35,7 @@ def draft_plans(installation: Installation, slug: str, task: Task) -> list[str]:
     """The different readable plans among a few that the model writes."""
     study_id, study = filled_draft(installation, slug)
     settings = main_model(study)
-    assistant = LlmAssistant(settings, ResearchersLine(installation, study_id, task.id, settings))
+    assistant = LlmAssistant(settings, ResearcherCaller(installation, study_id, task.id, settings))
     plans, trouble = [], ""
     with ThreadPoolExecutor(CANDIDATES) as pool:
         for asked in [pool.submit(assistant.plan, brief_for(installation, task)) for _ in range(CANDIDATES)]:

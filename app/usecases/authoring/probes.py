@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from app.assistant.llm.assistant import LlmAssistant
-from app.assistant.llm.chat import Completion, Outage, Question
+from app.assistant.llm.chat import ChatRequest, Completion, Outage
 from app.assistant.llm.endpoint.formats import format_of
-from app.assistant.llm.reading.json_text import spoken
+from app.assistant.llm.reading.json_text import strip_thoughts
 from app.assistant.protocol import Brief, Turn
 from app.domain.base import Refused
 from app.domain.settings import AnswerFormat, Settings
@@ -17,7 +17,7 @@ from app.domain.study.launch_checks import Check
 from app.domain.tasks.task import Task
 from app.usecases.authoring.model_trials import brief_for, filled_draft, model_settings
 from app.usecases.installation import Installation
-from app.usecases.participation.model_calls import ResearchersLine
+from app.usecases.participation.model_calls import ResearcherCaller
 
 AT_ONCE = 4
 _WAYS = {
@@ -54,7 +54,7 @@ def probe_models(installation: Installation, slug: str, plans: bool = True) -> l
 class _Try:
     """One way of asking, and what came of it."""
 
-    line: ResearchersLine
+    line: ResearcherCaller
     finding: str = ""
     usable: bool = False
     outage: Outage | None = None
@@ -62,7 +62,7 @@ class _Try:
     lacks_logprobs: bool = False
     way: AnswerFormat = "json_schema"
 
-    def ask(self, question: Question) -> Completion:
+    def ask(self, question: ChatRequest) -> Completion:
         answer = self.line(question)
         self.way = format_of(self.line.sent)
         if self.way == "json_schema" and not _fits(answer, self.line.sent):
@@ -74,7 +74,7 @@ class _Try:
     @property
     def other_ways(self) -> list[AnswerFormat]:
         """Those worth a try. An endpoint may refuse a request without saying which part it minds."""
-        if self.outage and self.outage.lasting and not self.outage.shuts_out:
+        if self.outage and self.outage.lasting and not self.outage.denies_access:
             ways: list[AnswerFormat] = ["json_schema", "json_object", "prompt"]
             return [way for way in ways if way != format_of(self.line.sent)]
         return ["prompt"] if self.ignored else []
@@ -101,7 +101,7 @@ class _Prober:
         return Probe(settings, _check(settings, first))
 
     def _try(self, settings: Settings) -> _Try:
-        tried = _Try(ResearchersLine(self.installation, self.study_id, self.task.id, settings))
+        tried = _Try(ResearcherCaller(self.installation, self.study_id, self.task.id, settings))
         try:
             tried.finding = self._first_step(
                 LlmAssistant(settings, tried.ask), brief_for(self.installation, self.task)
@@ -147,12 +147,12 @@ def _check(settings: Settings, tried: _Try, advice: str = "") -> Check:
     )
 
 
-def _fits(answer: Completion, sent: Question) -> bool:
+def _fits(answer: Completion, sent: ChatRequest) -> bool:
     """False if the reply is one that an endpoint which enforces the schema could not have given."""
     if answer.refused or answer.cut_off or not answer.text.strip():
         return True
     with suppress(ValueError, RecursionError):
-        fields = json.loads(spoken(answer.text))
+        fields = json.loads(strip_thoughts(answer.text))
         needed = sent.parameters["response_format"]["json_schema"]["schema"]["required"]
         return isinstance(fields, dict) and fields.keys() == set(needed)
     return False

@@ -7,15 +7,15 @@ from functools import partial
 from pathlib import Path
 
 from app.assistant.llm import prompts
-from app.assistant.llm.endpoint.formats import Unsupported
+from app.assistant.llm.endpoint.formats import EndpointLimits
 from app.config import Config
 from app.domain.base import Refused
 from app.domain.settings import Settings
 from app.domain.tasks.task import Task
 from app.domain.trial.modes import EXECUTORS, Mode
 from app.export.tables import runs
-from app.usecases.evaluation.headless import Caller, run_alone
-from app.usecases.evaluation.resumable import Piece, Progress, Row, check_size, work_through
+from app.usecases.evaluation.headless import HeadlessCaller, run_alone
+from app.usecases.evaluation.resumable import PlannedRun, Progress, Row, check_size, run_remaining
 from app.usecases.simulation.worlds import Worlds
 
 
@@ -49,14 +49,14 @@ def evaluate(
     if len({task.id for task in chosen}) < len(chosen):
         raise Refused("Two of the tasks have the same id.")
     check_size(len(chosen) * len(modes) * len(job.assistants) * job.repeats)
-    unsupported = Unsupported()
+    unsupported = EndpointLimits()
 
     def one(task: Task, settings: Settings, run: int) -> tuple[Row, Row]:
-        events = run_alone(worlds, task, caller := Caller(job.config, settings, unsupported), run)
+        events = run_alone(worlds, task, caller := HeadlessCaller(job.config, settings, unsupported), run)
         row = runs.row(task, settings, events) | {"run": run} | caller.usage
         return row, {"events": [event.model_dump(mode="json") for event in events], "calls": caller.calls}
 
-    pieces = []
+    planned_runs = []
     for run, assistant, task, mode in itertools.product(
         range(1, job.repeats + 1), job.assistants, chosen, modes
     ):
@@ -64,6 +64,6 @@ def evaluate(
         settings = job.repeat(assistant, run).but(
             mode=mode, enforce_plan=mode in EXECUTORS, plan_source=source
         )
-        pieces.append(Piece((task, settings, run), partial(one, task, settings, run)))
-    rows = work_through(job.out / "runs.jsonl", pieces, job.concurrency, job.progress)
+        planned_runs.append(PlannedRun((task, settings, run), partial(one, task, settings, run)))
+    rows = run_remaining(job.out / "runs.jsonl", planned_runs, job.concurrency, job.progress)
     runs.write(job.out, runs.FILE, runs.ENTRIES, rows)

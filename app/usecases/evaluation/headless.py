@@ -7,7 +7,7 @@ from typing import Any
 
 from app.assistant.llm import chat
 from app.assistant.llm.assistant import LlmAssistant
-from app.assistant.llm.endpoint.formats import Unsupported, format_of
+from app.assistant.llm.endpoint.formats import EndpointLimits, format_of
 from app.config import Config
 from app.domain.participation import events as e
 from app.domain.participation import machine
@@ -27,15 +27,15 @@ PAUSES = (0.5, 2, 8)
 
 
 @dataclass
-class Caller:
+class HeadlessCaller:
     """Asks a model, waits out short outages, and keeps each call that was answered."""
 
     config: Config
     settings: Settings
-    unsupported: Unsupported = field(default_factory=Unsupported)
+    unsupported: EndpointLimits = field(default_factory=EndpointLimits)
     calls: list[dict[str, Any]] = field(default_factory=list)
 
-    def __call__(self, question: chat.Question) -> chat.Completion:
+    def __call__(self, question: chat.ChatRequest) -> chat.Completion:
         endpoint, pauses = chat.endpoint_for(self.settings, self.config), list(PAUSES)
         while True:
             sent = self.unsupported.avoided(self.settings, question)
@@ -48,7 +48,7 @@ class Caller:
                     raise
                 time.sleep(max(pauses.pop(0), outage.retry_after))
 
-    def _answer(self, endpoint: chat.Endpoint, question: chat.Question) -> chat.Completion:
+    def _answer(self, endpoint: chat.Endpoint, question: chat.ChatRequest) -> chat.Completion:
         began, answer = time.monotonic(), chat.ask(endpoint, question)
         about = {"answer_format": format_of(question), "seconds": time.monotonic() - began}
         self.calls.append(question._asdict() | answer._asdict() | about)
@@ -68,7 +68,7 @@ class Caller:
         }
 
 
-def run_alone(worlds: Worlds, task: Task, caller: Caller, seed: int) -> list[e.Event]:
+def run_alone(worlds: Worlds, task: Task, caller: HeadlessCaller, seed: int) -> list[e.Event]:
     """The trial's events. If the model writes no readable plan, they end there: no fixed plan stands in."""
     settings = caller.settings.but(planning="automatic", execution="automatic")
     study = Study(title=task.title, consent="None", settings=settings, pages=(TasksPage(),), tasks=(task,))

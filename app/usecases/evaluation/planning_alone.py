@@ -11,9 +11,9 @@ from app.domain.settings import Settings
 from app.domain.tables.rows import Table
 from app.export.tables import runs
 from app.usecases.evaluation.assistants import Evaluation
-from app.usecases.evaluation.headless import Caller
+from app.usecases.evaluation.headless import HeadlessCaller
 from app.usecases.evaluation.request_files import Request, read_requests
-from app.usecases.evaluation.resumable import Piece, Row, check_size, work_through
+from app.usecases.evaluation.resumable import PlannedRun, Row, check_size, run_remaining
 
 
 def plan_alone(job: Evaluation, name: str, table: Table, warn: Callable[[str], None]) -> None:
@@ -21,20 +21,20 @@ def plan_alone(job: Evaluation, name: str, table: Table, warn: Callable[[str], N
         raise Refused("The scripted assistant writes no plans. Name a model with --models or PLANLAB_MODEL.")
     requests = read_requests(name, table, warn)
     check_size(len(requests) * len(job.assistants) * job.repeats)
-    pieces = []
+    planned_runs = []
     for run, assistant, (line, request) in itertools.product(
         range(1, job.repeats + 1), job.assistants, requests.items()
     ):
         settings = job.repeat(assistant, run)
-        pieces.append(
-            Piece((line, request, settings, run), partial(_plan, job, settings, line, request, run))
+        planned_runs.append(
+            PlannedRun((line, request, settings, run), partial(_plan, job, settings, line, request, run))
         )
-    rows = work_through(job.out / "plans.jsonl", pieces, job.concurrency, job.progress)
+    rows = run_remaining(job.out / "plans.jsonl", planned_runs, job.concurrency, job.progress)
     runs.write(job.out, runs.PLANS_FILE, runs.PLAN_ENTRIES, rows)
 
 
 def _plan(job: Evaluation, settings: Settings, line: int, request: Request, run: int) -> tuple[Row, Row]:
-    caller, names = Caller(job.config, settings), [tool.name for tool in request.tools]
+    caller, names = HeadlessCaller(job.config, settings), [tool.name for tool in request.tools]
     actions = (
         "\n".join(f"- {tool.name}: {tool.description}" for tool in request.tools)
         or "Any that the request needs."

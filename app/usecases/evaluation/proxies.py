@@ -17,8 +17,8 @@ from app.domain.study.definition import Study
 from app.domain.trial.state import PLAN_TRIES
 from app.export.tables.runs import write_csv
 from app.usecases.evaluation.assistants import Evaluation
-from app.usecases.evaluation.headless import Caller
-from app.usecases.evaluation.resumable import Piece, Row, check_size, work_through
+from app.usecases.evaluation.headless import HeadlessCaller
+from app.usecases.evaluation.resumable import PlannedRun, Row, check_size, run_remaining
 
 
 def write_pairs(study: Study, file: Path) -> int:
@@ -35,7 +35,7 @@ def judge(job: Evaluation, study: Study) -> Path:
     """Each pair is asked in both orders. Unless both name the same plan, it is a tie."""
 
     def one(settings: Settings, question: Question, a: QuestionPlan, b: QuestionPlan) -> tuple[Row, Row]:
-        model = QuestionModel(settings, caller := Caller(job.config, settings))
+        model = QuestionModel(settings, caller := HeadlessCaller(job.config, settings))
         first, second = model.prefers(question.question, a, b), model.prefers(question.question, b, a)
         score = {(a.id, a.id): 1.0, (b.id, b.id): 0.0}.get((first or "", second or ""), 0.5)
         row = {"question": question.id, "plan": a.id, "other": b.id, "model": settings.model}
@@ -48,12 +48,12 @@ def judge(job: Evaluation, study: Study) -> Path:
         for assistant, question in itertools.product(job.assistants, study.questions)
         for a, b in itertools.combinations(question.plans, 2)
     ]
-    return _scores(job, "judge", [Piece(case, partial(one, *case)) for case in cases])
+    return _scores(job, "judge", [PlannedRun(case, partial(one, *case)) for case in cases])
 
 
 def agent(job: Evaluation, study: Study) -> Path:
     def one(settings: Settings, question: Question, plan: QuestionPlan, run: int) -> tuple[Row, Row]:
-        answer, right = QuestionModel(settings, caller := Caller(job.config, settings)).follow(
+        answer, right = QuestionModel(settings, caller := HeadlessCaller(job.config, settings)).follow(
             question, plan, study.library
         )
         row = {"question": question.id, "plan": plan.id, "model": settings.model, "run": run}
@@ -68,15 +68,15 @@ def agent(job: Evaluation, study: Study) -> Path:
         for plan in question.plans
     ]
     library = hashlib.sha256(repr(study.library.passages).encode()).hexdigest()
-    return _scores(job, "agent", [Piece((*case, library), partial(one, *case)) for case in cases])
+    return _scores(job, "agent", [PlannedRun((*case, library), partial(one, *case)) for case in cases])
 
 
-def with_plans(job: Evaluation, questions: Sequence[Question], journal: Path) -> list[Question]:
+def with_plans(job: Evaluation, questions: Sequence[Question], checkpoint: Path) -> list[Question]:
     """Questions that have fewer than two plans get two more, unless the model gives none that can be read."""
     settings = job.repeat(job.assistants[0], 1)
 
     def one(question: Question) -> tuple[Row, Row]:
-        model = QuestionModel(settings, caller := Caller(job.config, settings))
+        model = QuestionModel(settings, caller := HeadlessCaller(job.config, settings))
         names = [name for name in "abc" if name not in {plan.id for plan in question.plans}]
         for _ in range(PLAN_TRIES):
             try:
@@ -93,17 +93,19 @@ def with_plans(job: Evaluation, questions: Sequence[Question], journal: Path) ->
                 continue
         return question.model_dump(mode="json"), {"calls": caller.calls}
 
-    pieces = [Piece((settings, each), partial(one, each)) for each in questions if len(each.plans) < 2]
+    planned_runs = [
+        PlannedRun((settings, each), partial(one, each)) for each in questions if len(each.plans) < 2
+    ]
     done = {
         row["id"]: Question.model_validate(row)
-        for row in work_through(journal, pieces, job.concurrency, job.progress)
+        for row in run_remaining(checkpoint, planned_runs, job.concurrency, job.progress)
     }
     return [done.get(each.id, each) for each in questions]
 
 
-def _scores(job: Evaluation, name: str, pieces: Sequence[Piece]) -> Path:
-    if not pieces:
+def _scores(job: Evaluation, name: str, planned_runs: Sequence[PlannedRun]) -> Path:
+    if not planned_runs:
         raise Refused("The study has no question with two plans.")
-    rows = work_through(job.out / f"{name}.jsonl", pieces, job.concurrency, job.progress)
+    rows = run_remaining(job.out / f"{name}.jsonl", planned_runs, job.concurrency, job.progress)
     write_csv(file := job.out / f"{name}.csv", rows[0], (row.values() for row in rows))
     return file

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 from app.assistant.llm.chat import Outage
 from app.domain.base import Refused
 
-MOST_PIECES = 100_000
+MAX_RUNS = 100_000
 Row = dict[str, Any]
 Progress = Callable[[int, int], None]
 
 
-class Piece(NamedTuple):
+class PlannedRun(NamedTuple):
     """`about` holds all that the result depends on. `do` gives the result's row, and its transcript."""
 
     about: tuple[object, ...]
@@ -29,29 +29,31 @@ class Piece(NamedTuple):
 
 
 def check_size(count: int) -> None:
-    if count > MOST_PIECES:
-        raise Refused(f"That would be {count:,} runs, and the limit is {MOST_PIECES:,}.")
+    if count > MAX_RUNS:
+        raise Refused(f"That would be {count:,} runs, and the limit is {MAX_RUNS:,}.")
 
 
-def work_through(file: Path, pieces: Sequence[Piece], concurrency: int, progress: Progress) -> list[Row]:
-    """Gives the rows in the pieces' order. An outage stops the work, and is never a result."""
+def run_remaining(
+    file: Path, planned_runs: Sequence[PlannedRun], concurrency: int, progress: Progress
+) -> list[Row]:
+    """Gives the rows in the planned_runs' order. An outage stops the work, and is never a result."""
     file.parent.mkdir(parents=True, exist_ok=True)
-    keyed, writing = {piece.key: piece for piece in pieces}, threading.Lock()
-    with file.open("a+b") as journal:
-        journal.seek(0)
+    keyed, writing = {piece.key: piece for piece in planned_runs}, threading.Lock()
+    with file.open("a+b") as checkpoint:
+        checkpoint.seek(0)
         rows, line = dict[str, Row](), b"\n"
-        for line in journal:
+        for line in checkpoint:
             # A line that a crash has torn is done again.
             with suppress(ValueError, LookupError, TypeError):
                 if (entry := json.loads(line))["key"] in keyed:
                     rows[entry["key"]] = entry["row"]
-        journal.write(b"" if line.endswith(b"\n") else b"\n")
+        checkpoint.write(b"" if line.endswith(b"\n") else b"\n")
 
         def do(key: str) -> None:
             row, transcript = keyed[key].do()
             with writing:
-                journal.write(json.dumps({"key": key, "row": row, **transcript}).encode() + b"\n")
-                journal.flush()
+                checkpoint.write(json.dumps({"key": key, "row": row, **transcript}).encode() + b"\n")
+                checkpoint.flush()
                 rows[key] = row
                 progress(len(rows), len(keyed))
 

@@ -91,7 +91,7 @@ def _has_spent_all(installation: Installation, here: Visit) -> bool:
 def _model_turn(installation: Installation, here: Visit) -> bool:
     call, answer = ModelCall(installation, here.page.settings), None
 
-    def ask(question: chat.Question) -> chat.Completion:
+    def ask(question: chat.ChatRequest) -> chat.Completion:
         installation.turns.run(_take_lease, installation, here, call, question)
         return call.make()
 
@@ -107,7 +107,7 @@ def _model_turn(installation: Installation, here: Visit) -> bool:
     return answer is not None
 
 
-def _take_lease(installation: Installation, here: Visit, call: ModelCall, question: chat.Question) -> None:
+def _take_lease(installation: Installation, here: Visit, call: ModelCall, question: chat.ChatRequest) -> None:
     row = here.row
     with installation.db.write("model calls") as db:
         load = llm_calls.under_way(db, row.study_id)

@@ -10,18 +10,18 @@ from weakref import WeakKeyDictionary
 from sqlalchemy import Connection
 
 from app.assistant.llm import chat
-from app.assistant.llm.endpoint.formats import Unsupported
+from app.assistant.llm.endpoint.formats import EndpointLimits
 from app.domain.settings import Settings
 from app.storage.queries import llm_calls
 from app.storage.tables import now
 from app.usecases.installation import Installation
-from app.usecases.participation.shut_out import pause_if_shut_out
+from app.usecases.participation.shut_out import pause_if_access_denied
 from app.usecases.participation.spending import pause_if_spent
 
 # A lease outlasts the call's deadline by enough to record the result.
 LEASE_MARGIN = timedelta(seconds=10)
 CHARACTERS_PER_TOKEN = 4
-_UNSUPPORTED = WeakKeyDictionary[Installation, Unsupported]()
+_UNSUPPORTED = WeakKeyDictionary[Installation, EndpointLimits]()
 
 
 @dataclass
@@ -32,11 +32,11 @@ class ModelCall:
     settings: Settings
     id: int = 0
     result: llm_calls.Result = llm_calls.Result()  # noqa: RUF009 - a tuple
-    sent: chat.Question = field(init=False)
+    sent: chat.ChatRequest = field(init=False)
     ask_again: bool = False
-    shut_out: bool = False
+    access_denied: bool = False
 
-    def start(self, db: Connection, question: chat.Question, **about: object) -> None:
+    def start(self, db: Connection, question: chat.ChatRequest, **about: object) -> None:
         self.sent = self._unsupported.avoided(self.settings, question)
         self.id = llm_calls.start(
             db,
@@ -73,12 +73,14 @@ class ModelCall:
     def finish(self, db: Connection, for_participant: bool = False) -> None:
         if study_id := llm_calls.finish(db, self.id, self.result):
             pause_if_spent(self.installation, db, study_id)
-            if self.shut_out and for_participant:
-                pause_if_shut_out(self.installation, db, study_id, self.settings, self.result.error or "")
+            if self.access_denied and for_participant:
+                pause_if_access_denied(
+                    self.installation, db, study_id, self.settings, self.result.error or ""
+                )
 
     def _note(self, outage: chat.Outage) -> None:
         self.ask_again = self._unsupported.note(self.settings, self.sent, outage)
-        self.shut_out = outage.shuts_out
+        self.access_denied = outage.denies_access
         self.result = llm_calls.Result(
             tokens=outage.tokens,
             error=f"{outage} Planlab asked again without that." if self.ask_again else str(outage),
@@ -90,18 +92,18 @@ class ModelCall:
         logging.getLogger("planlab").info("model_outage", extra={"about": about})
 
     @property
-    def _unsupported(self) -> Unsupported:
-        return _UNSUPPORTED.setdefault(self.installation, Unsupported())
+    def _unsupported(self) -> EndpointLimits:
+        return _UNSUPPORTED.setdefault(self.installation, EndpointLimits())
 
 
-def _tokens(sent: chat.Question, answer: chat.Completion) -> int:
+def _tokens(sent: chat.ChatRequest, answer: chat.Completion) -> int:
     """What the endpoint does not report is estimated."""
     sides = (answer.prompt_tokens, sent.prompt), (answer.completion_tokens, answer.thoughts + answer.text)
     return answer.total_tokens or sum(tokens or len(text) // CHARACTERS_PER_TOKEN for tokens, text in sides)
 
 
 @dataclass
-class ResearchersLine:
+class ResearcherCaller:
     """Asks the model for a researcher. Such calls are logged and counted, but belong to no participant."""
 
     installation: Installation
@@ -109,9 +111,9 @@ class ResearchersLine:
     task: str
     settings: Settings
     plan_id: int | None = None
-    sent: chat.Question = field(init=False)
+    sent: chat.ChatRequest = field(init=False)
 
-    def __call__(self, question: chat.Question) -> chat.Completion:
+    def __call__(self, question: chat.ChatRequest) -> chat.Completion:
         chat.endpoint_for(self.settings, self.installation.config)
         while True:
             call = ModelCall(self.installation, self.settings)

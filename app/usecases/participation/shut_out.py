@@ -12,7 +12,7 @@ _CHANGES_OF_STATUS = ("Paused", "Resumed", "Opened", "Closed")
 _CHANGES_SEARCHED = 200
 
 
-def pause_if_shut_out(
+def pause_if_access_denied(
     installation: Installation, db: Connection, study_id: int, settings: Settings, reason: str
 ) -> None:
     """A preview or an older version may use a model that newcomers do not get."""

@@ -17,7 +17,7 @@ from app.storage.queries.plans import PlanRow, Rating
 from app.storage.tables import now
 from app.usecases.authoring.model_trials import brief_for, main_model
 from app.usecases.installation import Installation, NotFound, find_study
-from app.usecases.participation.model_calls import ResearchersLine
+from app.usecases.participation.model_calls import ResearcherCaller
 
 DECLARED = "the tasks' own ratings"
 MODEL = "the model's proposals"
@@ -148,7 +148,7 @@ def propose_next(installation: Installation, slug: str) -> bool:
         return False
     row, task, plan, _ = case(installation, slug, digest)
     try:
-        ask = ResearchersLine(installation, study_id, task.id, settings, row.id)
+        ask = ResearcherCaller(installation, study_id, task.id, settings, row.id)
         proposal = propose(ask, settings, brief_for(installation, task), plan.text)
         quality, reason = proposal.quality, proposal.reason
     except Outage as outage:

@@ -27,7 +27,7 @@ def server():
 def ask(server):
     def ask(reply, path=""):
         server.queue(reply)
-        return chat.ask(chat.Endpoint(server.url + path, KEY, "m", 30), chat.Question("action", "Go", {}))
+        return chat.ask(chat.Endpoint(server.url + path, KEY, "m", 30), chat.ChatRequest("action", "Go", {}))
 
     return ask
 
@@ -61,15 +61,15 @@ def outage(ask):
 )
 def test_a_passing_failure_is_an_outage_that_is_worth_a_retry(outage, reply):
     found = outage(reply)
-    assert not (found.lasting or found.shuts_out or found.unsupported)
+    assert not (found.lasting or found.denies_access or found.unsupported)
 
 
 @pytest.mark.parametrize(
-    ("words", "reply"), [each for provider in PROVIDERS.values() for each in provider.shuts_out.items()]
+    ("words", "reply"), [each for provider in PROVIDERS.values() for each in provider.denies_access.items()]
 )
 def test_a_wrong_key_or_model_or_spent_credit_shuts_out_and_says_why(outage, words, reply):
     found = outage(reply)
-    assert found.lasting and found.shuts_out and words in str(found)
+    assert found.lasting and found.denies_access and words in str(found)
 
 
 MODERATED = error(403, "Not allowed", 403, metadata={"reasons": ["violence"], "flagged_input": "Go"})
@@ -97,7 +97,7 @@ def test_a_refusal_or_a_garbled_answer_is_the_models_doing(ask, reply, told):
 
 def test_a_403_for_another_reason_is_no_refusal(outage):
     found = outage(error(403, "Country not supported"))
-    assert found.lasting and not found.shuts_out
+    assert found.lasting and not found.denies_access
 
 
 @pytest.mark.parametrize(

@@ -171,7 +171,8 @@ def test_a_schema_that_is_refused_without_a_reason_is_found_out(installation, st
 
 
 @pytest.mark.parametrize(
-    ("reason", "reply"), [*OPENAI.shuts_out.items(), ("Use 'max_completion", OPENAI.refuses["max_tokens"])]
+    ("reason", "reply"),
+    [*OPENAI.denies_access.items(), ("Use 'max_completion", OPENAI.refuses["max_tokens"])],
 )
 def test_a_study_that_its_provider_refuses_does_not_open(installation, study, model, planlab, reason, reply):
     model.otherwise = lambda _: reply
@@ -196,7 +197,9 @@ def test_a_server_that_is_not_up_yet_is_only_a_warning(installation, study, plan
     )
 
 
-@pytest.mark.parametrize(("reason", "reply"), [*OPENAI.shuts_out.items(), *DEEPSEEK.shuts_out.items()])
+@pytest.mark.parametrize(
+    ("reason", "reply"), [*OPENAI.denies_access.items(), *DEEPSEEK.denies_access.items()]
+)
 def test_being_shut_out_pauses_enrolment_and_the_monitor_says_why(enter, client, model, admin, reason, reply):
     model.otherwise = OPENAI.giving(reply, *right())
     person = enter().until("predicting")
@@ -209,7 +212,7 @@ def test_being_shut_out_pauses_enrolment_and_the_monitor_says_why(enter, client,
 
 
 def test_a_model_that_newcomers_do_not_get_pauses_nothing(installation, enter, study, model, planlab):
-    model.otherwise = lambda _: OPENAI.shuts_out["does not exist"]
+    model.otherwise = lambda _: OPENAI.denies_access["does not exist"]
     person = enter().until("predicting")
     revise(installation, "test", "admin", "Replaced", lambda _: study(model="newer"))
     open_study(installation, "test")
@@ -218,7 +221,7 @@ def test_a_model_that_newcomers_do_not_get_pauses_nothing(installation, enter, s
     assert len(model.requests) == 2 and status(installation) == "open"
 
 
-@pytest.mark.parametrize(("reason", "reply"), OPENAI.shuts_out.items())
+@pytest.mark.parametrize(("reason", "reply"), OPENAI.denies_access.items())
 def test_evaluate_stops_at_once_with_the_reason(execute, model, tmp_path, reason, reply):
     model.otherwise = lambda _: reply
     assert reason in execute().stderr and len(model.requests) == 1 and not (tmp_path / "runs.csv").exists()

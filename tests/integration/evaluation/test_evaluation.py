@@ -63,8 +63,8 @@ def test_an_outage_is_never_scored_and_the_same_command_goes_on(evaluate, model,
     )
     model.otherwise = lambda request: able(request) if len(model.requests) < 10 else Reply({}, 503)
     assert "HTTP 503. 2 of 4 runs are kept" in evaluate(*arguments).stderr
-    with (tmp_path / "out" / "runs.jsonl").open("a") as journal:
-        journal.write('{"key": "torn')
+    with (tmp_path / "out" / "runs.jsonl").open("a") as checkpoint:
+        checkpoint.write('{"key": "torn')
     model.requests.clear()
     model.otherwise = able
     model.queue(*[says("No plan.")] * 3)

@@ -25,7 +25,7 @@ class Talk:
     def __init__(self, name, step, *, errs=False, plan=None, patterns=None, only=None):
         chosen = task(name)
         script = chosen.script.but(patterns=patterns or chosen.script.patterns)
-        self.assistant, self.only = ScriptedAssistant(script, errs), only
+        self.assistant, self.required_action = ScriptedAssistant(script, errs), only
         self.brief = Brief(chosen.request, chosen.today, WORLDS.actions(chosen))
         self.plan = parse_plan(plan) if plan else chosen.fixed_plan
         self.line, self.done, self.rejected = self.plan.primaries[step - 1], play(name)[: step - 1], []
@@ -33,7 +33,7 @@ class Talk:
         self.predict()
 
     def predict(self):
-        turn = Turn(self.brief, self.plan, self.line, self.done, self.rejected, self.only)
+        turn = Turn(self.brief, self.plan, self.line, self.done, self.rejected, self.required_action)
         self.prediction = self.assistant.predict(turn)
 
     def say(self, comment, outcome=None):

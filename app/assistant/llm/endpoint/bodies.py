@@ -15,7 +15,7 @@ from pydantic import (
     WrapValidator,
 )
 
-from app.assistant.llm.reading.json_text import is_json, json_in, spoken, too_long
+from app.assistant.llm.reading.json_text import is_json, json_in, strip_thoughts, too_long
 from app.domain.plans.parsing.thoughts import end_of_thoughts
 
 _FAILED = "error|abort|cancel|fail|interrupt|insufficient|overload|time.?out"
@@ -83,7 +83,7 @@ class _Message(BaseModel):
         if content.strip():
             return content
         # Some servers file the answer under the reasoning. Prose there may be no more than thoughts.
-        rest = spoken(self.thoughts)
+        rest = strip_thoughts(self.thoughts)
         return rest if is_json(rest) or end_of_thoughts(self.thoughts) else ""
 
 
@@ -147,7 +147,7 @@ class Choice(BaseModel):
 
     def _answer_within(self, generated: str) -> range:
         """Empty if the answer cannot be told from the thoughts."""
-        answer = spoken(self.answer)
+        answer = strip_thoughts(self.answer)
         core = "" if too_long(answer) else max(json_in(answer), key=len, default="")
         if core and (start := generated.rfind(core)) >= 0:
             return range(start, start + len(core))

@@ -13,7 +13,7 @@ _REFUSAL_WORDS = (
     "requires moderation|input was flagged|content exists risk|content (management|filtering) policy"
 )
 _GARBLED_CODES = {"json_validate_failed", "tool_use_failed", "output_parse_failed"}
-_SHUT_OUT_CODES = {
+_ACCESS_DENIED_CODES = {
     "insufficient_quota",
     "billing_hard_limit_reached",
     "invalid_api_key",
@@ -25,7 +25,7 @@ _SHUT_OUT_CODES = {
     "PERMISSION_DENIED",
 }
 # Gemini, Anthropic, DeepSeek and OpenRouter say these with HTTP 400 or 403, and no code.
-_SHUT_OUT_WORDS = (
+_ACCESS_DENIED_WORDS = (
     "api key (not valid|expired)|pass a valid api key|credit balance is too low|specified api usage limits"
     "|model not exist|not a valid model id|key limit exceeded"
 )
@@ -41,7 +41,7 @@ _FUNCTION_TAG = re.compile(r"\s*<function=(\w+)[>=( ]{0,3}(\{.*\})", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Failure:
+class ErrorReport:
     """`withheld_call` is a tool call that the model made and the provider would not pass on."""
 
     status: int
@@ -64,16 +64,16 @@ class Failure:
         return bool(self.codes & _GARBLED_CODES) or self._says("|".join(_GARBLED_CODES))
 
     @property
-    def shuts_out(self) -> bool:
+    def denies_access(self) -> bool:
         """The key, the model's name or the account is wrong, so every other call will fail too."""
         if self._says(_NO_ROUTE_WORDS):
             return False
-        said = self.status in (400, 403) and self._says(_SHUT_OUT_WORDS)
-        return said or self.status in (401, 402, 404) or bool(self.codes & _SHUT_OUT_CODES)
+        said = self.status in (400, 403) and self._says(_ACCESS_DENIED_WORDS)
+        return said or self.status in (401, 402, 404) or bool(self.codes & _ACCESS_DENIED_CODES)
 
     @property
     def is_lasting(self) -> bool:
-        if self.shuts_out or self._says(_NO_ROUTE_WORDS):
+        if self.denies_access or self._says(_NO_ROUTE_WORDS):
             return True
         return self.status in _LASTING_STATUSES and not self._says(_PASSING_WORDS)
 
@@ -81,7 +81,7 @@ class Failure:
     def unsupported(self) -> frozenset[str]:
         """Those of Planlab's own parameters that it blames."""
         # A proxy's page may hold any word, also where a gateway quotes it in JSON.
-        if self.shuts_out or not self.is_json or _PAGE.search(self.message):
+        if self.denies_access or not self.is_json or _PAGE.search(self.message):
             return frozenset()
         words = {"logprobs": "log.?prob", "response_format": _FORMAT_WORDS}
         if self._says(_NO_ROUTE_WORDS):
@@ -95,25 +95,25 @@ class Failure:
         return bool(re.search(pattern, f"{self.parameter} {self.message}", re.IGNORECASE))
 
 
-def failure_in(body: str, status: int) -> Failure:
+def error_in(body: str, status: int) -> ErrorReport:
     with suppress(ValueError):
-        return failure_of(from_json(body), status)
+        return error_of(from_json(body), status)
     # A proxy's page of HTML.
-    return Failure(status, re.sub("<[^<>]*>", " ", body), is_json=False)
+    return ErrorReport(status, re.sub("<[^<>]*>", " ", body), is_json=False)
 
 
-def failure_of(error: JsonValue, status: int) -> Failure:
+def error_of(error: JsonValue, status: int) -> ErrorReport:
     """In a reply with HTTP 200, the error's own code is the status."""
     if isinstance(error, list) and error:
-        return failure_of(error[0], status)
+        return error_of(error[0], status)
     if not isinstance(error, dict):
-        return Failure(status, _words(error))
+        return ErrorReport(status, _words(error))
     if isinstance(error.get("error"), dict):
-        return failure_of(error["error"], status)
+        return error_of(error["error"], status)
     code, metadata = str(error.get("code")), error.get("metadata")
     more = metadata if isinstance(metadata, dict) else {}
     message = error.get("message") or error.get("detail") or error.get("error") or error
-    return Failure(
+    return ErrorReport(
         status=int(code) if status == 200 and re.fullmatch("[45][0-9][0-9]", code) else status,
         # OpenRouter passes on the words of its own provider as `raw`.
         message=f"{_words(message)} {_words(more.get('raw'))}",

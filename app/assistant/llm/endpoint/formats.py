@@ -3,19 +3,19 @@
 import json
 from dataclasses import dataclass, field
 
-from app.assistant.llm.chat import Outage, Purpose, Question
+from app.assistant.llm.chat import ChatRequest, Outage, Purpose
 from app.assistant.llm.schema import Schema, record, response_format
 from app.domain.settings import AnswerFormat, Settings
 
 _NEXT_BEST: dict[AnswerFormat, AnswerFormat] = {"json_schema": "json_object", "json_object": "prompt"}
 
 
-def question(settings: Settings, purpose: Purpose, prompt: str, fields: Schema) -> Question:
+def question(settings: Settings, purpose: Purpose, prompt: str, fields: Schema) -> ChatRequest:
     """With `fields`, the answer is to be a JSON object that has them."""
     shape: Schema = {"response_format": response_format(purpose, fields)} if fields else {}
     if purpose == "action" and settings.uncertainty == "logprobs":
         shape["logprobs"] = True
-    asked = Question(purpose, prompt, settings.model_parameters | shape)
+    asked = ChatRequest(purpose, prompt, settings.model_parameters | shape)
     if fields and settings.answer_format in ("json_object", "prompt"):
         return _restated(asked, settings.answer_format)
     return asked
@@ -30,13 +30,13 @@ def with_shape(prompt: str, fields: Schema) -> str:
     return statement + prompt.removeprefix(statement)
 
 
-def format_of(asked: Question) -> AnswerFormat:
+def format_of(asked: ChatRequest) -> AnswerFormat:
     kind: AnswerFormat = asked.parameters.get("response_format", {}).get("type", "prompt")
     return kind
 
 
 @dataclass
-class Unsupported:
+class EndpointLimits:
     """What endpoints have said that they do not support, so that they are not asked for it again.
 
     It is kept for each purpose, since an endpoint may refuse one schema and take another.
@@ -44,7 +44,7 @@ class Unsupported:
 
     _known: set[tuple[object, ...]] = field(default_factory=set)
 
-    def avoided(self, settings: Settings, asked: Question) -> Question:
+    def avoided(self, settings: Settings, asked: ChatRequest) -> ChatRequest:
         """The question as it is to be sent."""
         if _key(settings, asked, "logprobs") in self._known:
             asked = asked._replace(parameters=_without(asked, "logprobs", "top_logprobs"))
@@ -52,7 +52,7 @@ class Unsupported:
             asked = _restated(asked, _NEXT_BEST[format_of(asked)])
         return asked
 
-    def note(self, settings: Settings, sent: Question, outage: Outage) -> bool:
+    def note(self, settings: Settings, sent: ChatRequest, outage: Outage) -> bool:
         """Gives True if there is another way to ask."""
         blamed = outage.unsupported & sent.parameters.keys()
         if "logprobs" in blamed:
@@ -64,7 +64,7 @@ class Unsupported:
         return True
 
 
-def _key(settings: Settings, asked: Question, what: str) -> tuple[object, ...]:
+def _key(settings: Settings, asked: ChatRequest, what: str) -> tuple[object, ...]:
     return (
         settings.base_url,
         settings.model,
@@ -75,7 +75,7 @@ def _key(settings: Settings, asked: Question, what: str) -> tuple[object, ...]:
     )
 
 
-def _restated(asked: Question, way: AnswerFormat) -> Question:
+def _restated(asked: ChatRequest, way: AnswerFormat) -> ChatRequest:
     prompt, parameters = asked.prompt, _without(asked, "response_format")
     if format_of(asked) == "json_schema":
         prompt = with_shape(
@@ -83,10 +83,10 @@ def _restated(asked: Question, way: AnswerFormat) -> Question:
         )
     if way == "json_object":
         parameters["response_format"] = {"type": "json_object"}
-    return Question(asked.purpose, prompt, parameters)
+    return ChatRequest(asked.purpose, prompt, parameters)
 
 
-def _without(asked: Question, *names: str) -> Schema:
+def _without(asked: ChatRequest, *names: str) -> Schema:
     return {name: value for name, value in asked.parameters.items() if name not in names}
 
 

@@ -74,7 +74,7 @@ class QuestionModel:
     """It is never told a question's answers."""
 
     settings: Settings
-    ask: Callable[[chat.Question], chat.Completion]
+    ask: Callable[[chat.ChatRequest], chat.Completion]
 
     def write_plans(self, question: Question) -> list[list[str]]:
         steps = several(TEXT, 8)

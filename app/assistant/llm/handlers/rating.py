@@ -5,7 +5,7 @@ from string import Template
 
 from pydantic import BaseModel, Field
 
-from app.assistant.llm.chat import Completion, Question
+from app.assistant.llm.chat import ChatRequest, Completion
 from app.assistant.llm.endpoint.formats import question, with_shape
 from app.assistant.llm.prompts import placeholders
 from app.assistant.llm.prompts.styles import style_of
@@ -38,7 +38,9 @@ class Proposal(BaseModel):
     quality: int = Field(ge=1, le=5)
 
 
-def propose(ask: Callable[[Question], Completion], settings: Settings, brief: Brief, plan: str) -> Proposal:
+def propose(
+    ask: Callable[[ChatRequest], Completion], settings: Settings, brief: Brief, plan: str
+) -> Proposal:
     rubric = "\n".join(f"{level}: {meaning}." for level, meaning in RUBRIC.items())
     prompt = Template(PROMPT).substitute(
         placeholders.about(style_of(settings), brief), rubric=rubric, plan=plan

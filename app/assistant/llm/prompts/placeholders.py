@@ -16,12 +16,12 @@ def about(style: Style, brief: Brief, only: str | None = None) -> dict[str, str]
 
 
 def about_turn(style: Style, turn: Turn) -> dict[str, str]:
-    return about(style, turn.brief, turn.only) | {
+    return about(style, turn.brief, turn.required_action) | {
         "plan": turn.plan.text,
-        "step": style.current_step(turn.line.text, turn.only),
+        "step": style.current_step(turn.line.text, turn.required_action),
         "history": history(style, turn.done),
         "feedback": "".join(
-            f"\nSet aside for this step: {style.told(each)}{_objection(each, turn.only)}"
+            f"\nSet aside for this step: {style.told(each)}{_objection(each, turn.required_action)}"
             for each in turn.rejected
         ),
     }

@@ -8,7 +8,7 @@ from pydantic_core import from_json
 
 from app.assistant.llm.chat import Completion
 from app.assistant.llm.reading.calls import calls_in, decoded
-from app.assistant.llm.reading.json_text import is_json, json_in, spoken, too_long
+from app.assistant.llm.reading.json_text import is_json, json_in, strip_thoughts, too_long
 from app.domain.base import Refused
 
 M = TypeVar("M", bound=BaseModel)
@@ -20,7 +20,7 @@ def answer_in(completion: Completion) -> str:
         raise Refused("The assistant declined to answer.")
     if completion.cut_off:
         raise Refused("The assistant's answer broke off before its end.")
-    answer = spoken(completion.text)
+    answer = strip_thoughts(completion.text)
     if not answer.strip():
         raise Refused("The assistant gave no usable answer.")
     return answer

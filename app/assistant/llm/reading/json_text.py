@@ -11,7 +11,7 @@ MAX_JSON_CHARACTERS = 20_000
 _JSON_START = re.compile(r'\{\s*"|\[\s*[{"]')
 
 
-def spoken(text: str) -> str:
+def strip_thoughts(text: str) -> str:
     """The text without its thoughts, or nothing if they never end. A tag inside a JSON answer is a value."""
     if is_json(text):
         return text
