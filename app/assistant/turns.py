@@ -1,10 +1,27 @@
-"""Puts to an assistant what a trial awaits, with the context that its mode allows."""
+"""Turns what a trial awaits into a request to the assistant, and its reply into an event.
+
+No other module of this package reads a trial.
+"""
 
 from collections.abc import Sequence
 from itertools import groupby
 
-from app.assistant.llm.assistant import LlmAssistant
-from app.assistant.protocol import Assistant, Brief, Turn, meaning
+from app.assistant.protocol import (
+    ActionRequest,
+    Assistant,
+    BranchRequest,
+    BreakDownRequest,
+    Brief,
+    CandidatesRequest,
+    FreeActionRequest,
+    ModeRequest,
+    NextStepRequest,
+    PlanRequest,
+    SampleRequest,
+    StagesRequest,
+    Turn,
+    meaning,
+)
 from app.domain.base import Refused
 from app.domain.participation import events as e
 from app.domain.plans.tree import Line, Plan, renumbered
@@ -13,118 +30,150 @@ from app.domain.trial.attempts import Attempt
 from app.domain.trial.enforcement import held_to, required_action
 from app.domain.trial.executors import hierarchical, search
 from app.domain.trial.modes import OPEN_ENDED
-from app.domain.trial.search import Search
 from app.domain.trial.state import Trial
 
 
 def answer(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> e.Event:
-    if trial.stage == "predicting":
-        return _predicted(assistant, trial, _turn(brief, trial, trial.line, _done(trial), settings))
-    if trial.stage == "proposing" and (tree := trial.search):
-        turn = _turn(
-            brief, trial, trial.plan.find(tree.step), _done(trial) + tree.branch(tree.frontier[0]), settings
-        )
-        candidates = (
-            [assistant.predict(turn)] if tree.dry else assistant.candidates(turn, settings.search_width)
-        )
-        return e.CandidatesProposed(
-            candidates=tuple(held_to(turn.required_action, each) for each in candidates)
-        )
-    assert isinstance(assistant, LlmAssistant)  # With no model, the rest follows from the fixed plan.
-    if trial.stage == "sampling":
-        return _sampled(
-            assistant,
-            trial,
-            _turn(brief, trial.but(attempts=trial.attempts[:-1]), trial.line, _done(trial), settings),
-        )
-    if trial.stage == "routing":
-        return _routed(assistant, brief)
-    if trial.stage == "judging" and trial.search:
-        return _judged(assistant, brief, trial.search)
+    """The assistant's answer to what the trial awaits."""
+    match trial.stage:
+        case "routing":
+            return _choose_mode(assistant, brief, settings)
+        case "planning":
+            return _write_plan(assistant, brief, trial)
+        case "declaring":
+            return _declare_steps(assistant, brief, trial)
+        case "proposing":
+            return _propose_candidates(assistant, brief, trial, settings)
+        case "judging":
+            return _choose_branch(assistant, brief, trial)
+        case "predicting":
+            return _predict_action(assistant, brief, trial, settings)
+        case "sampling":
+            return _draw_sample(assistant, brief, trial, settings)
+    raise ValueError(f"A trial that is {trial.stage} does not await the assistant.")
+
+
+def _choose_mode(assistant: Assistant, brief: Brief, settings: Settings) -> e.Event:
     try:
-        return _planned(assistant, brief, trial)
+        choice = assistant.answer(ModeRequest(brief))
+    except Refused as unreadable:
+        return e.ModeDeclared(mode=settings.default_mode, source="default", reason=str(unreadable))
+    return e.ModeDeclared(mode=choice.mode, source="model", reason=choice.reason)
+
+
+def _write_plan(assistant: Assistant, brief: Brief, trial: Trial) -> e.Event:
+    request = StagesRequest(brief) if _works_in_stages(trial) else PlanRequest(brief)
+    try:
+        return e.PlanProposed(plan=assistant.answer(request), source="live")
     except Refused as unreadable:
         return e.PlanUnreadable(reason=str(unreadable))
 
 
-def _done(trial: Trial) -> list[Attempt]:
-    """The attempts of earlier steps. An assistant that picks its own steps must also hear of skipped ones."""
-    fates = ("kept", "stayed", "skipped") if trial.mode in OPEN_ENDED else ("kept", "stayed")
-    current = trial.step if trial.stage in ("predicting", "sampling") else None
-    return [each for each in trial.attempts if each.fate in fates and (each.void or each.step != current)]
+def _declare_steps(assistant: Assistant, brief: Brief, trial: Trial) -> e.Event:
+    try:
+        if _works_in_stages(trial):
+            return _break_down_stage(assistant, brief, trial)
+        return _declare_next_step(assistant, brief, trial)
+    except Refused as unreadable:
+        return e.PlanUnreadable(reason=str(unreadable))
+
+
+def _break_down_stage(assistant: Assistant, brief: Brief, trial: Trial) -> e.Event:
+    stage = trial.plan.find(trial.remaining[0].id).text
+    steps = assistant.answer(BreakDownRequest(brief, stage, _handed_over(trial)))
+    return hierarchical.broken_down(trial, steps, "live")
+
+
+def _declare_next_step(assistant: Assistant, brief: Brief, trial: Trial) -> e.Event:
+    deleted = [step.text for step in trial.deleted]
+    step = assistant.answer(NextStepRequest(brief, _done(trial), deleted))
+    if step is None:
+        return e.ExecutionFinished()
+    return e.StepsDeclared(steps=renumbered([step], trial.next_id), source="live")
+
+
+def _propose_candidates(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> e.Event:
+    tree = trial.search
+    assert tree
+    done = _done(trial) + tree.branch(tree.frontier[0])
+    turn = _turn(brief, trial, trial.plan.find(tree.step), done, settings)
+    if tree.dry:
+        candidates = [assistant.answer(ActionRequest(turn))]
+    else:
+        candidates = assistant.answer(CandidatesRequest(turn, settings.search_width))
+    checked = tuple(held_to(turn.required_action, candidate) for candidate in candidates)
+    return e.CandidatesProposed(candidates=checked)
+
+
+def _choose_branch(assistant: Assistant, brief: Brief, trial: Trial) -> e.Event:
+    tree = trial.search
+    assert tree
+    try:
+        choice = assistant.answer(BranchRequest(brief, [tree.branch(end) for end in tree.whole]))
+    except Refused as unreadable:
+        return search.unjudged(tree).but(reason=str(unreadable))
+    return e.BranchChosen(end=tree.whole[choice.index], by="judge", reason=choice.reason)
+
+
+def _predict_action(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> e.Event:
+    turn = _turn(brief, trial, trial.line, _done(trial, except_step=trial.step), settings)
+    prediction = (
+        assistant.answer(FreeActionRequest(turn))
+        if _acts_freely(trial)
+        else assistant.answer(ActionRequest(turn))
+    )
+    if prediction is None:
+        return e.ExecutionFinished()
+    return e.ActionPredicted(prediction=held_to(turn.required_action, prediction))
+
+
+def _draw_sample(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> e.Event:
+    """Asks again for the latest action, and compares the sample with what the assistant had suggested."""
+    before_suggestion = trial.but(attempts=trial.attempts[:-1])
+    turn = _turn(brief, before_suggestion, trial.line, _done(trial, except_step=trial.step), settings)
+    repeated = FreeActionRequest(turn) if _acts_freely(trial) else ActionRequest(turn)
+    sample = assistant.answer(SampleRequest(repeated, number=len(trial.samples) + 1))
+    suggestion = trial.unplanted(trial.attempts[-1].prediction)
+    agrees = meaning(sample, brief.actions, brief.today) == meaning(suggestion, brief.actions, brief.today)
+    return e.SampleDrawn(prediction=sample, agrees=agrees)
 
 
 def _turn(brief: Brief, trial: Trial, line: Line, done: Sequence[Attempt], settings: Settings) -> Turn:
-    plan, rejected = (
-        trial.plan,
-        [each for each in trial.attempts if each.step == line.step.id and not each.void],
-    )
-    if trial.mode == "hierarchical" and settings.assistant == "llm":
+    """What the assistant is told for one step. One that plans by stages sees only the current stage."""
+    plan = trial.plan
+    rejected = [attempt for attempt in trial.attempts if attempt.step == line.step.id and not attempt.void]
+    if _works_in_stages(trial) and settings.abilities.writes_plans:
         plan = Plan(steps=tuple(step for step in plan.steps if step.part_of == line.step.part_of))
-        line, own = plan.find(line.step.id), {step.id for step in plan.steps}
-        done = [
-            *(each for each in _handed_over(trial) if each.step not in own),
-            *(each for each in done if each.step in own),
-        ]
+        line = plan.find(line.step.id)
+        in_stage = {step.id for step in plan.steps}
+        from_earlier_stages = [attempt for attempt in _handed_over(trial) if attempt.step not in in_stage]
+        done = from_earlier_stages + [attempt for attempt in done if attempt.step in in_stage]
     return Turn(brief, plan, line, done, rejected, required_action(trial, line.step))
 
 
+def _done(trial: Trial, except_step: int | None = None) -> list[Attempt]:
+    """The attempts that stand. Those of `except_step` are left out, unless that step was begun afresh."""
+    fates = {"kept", "stayed"}
+    if trial.mode in OPEN_ENDED:
+        # An assistant that picks its own steps would offer a skipped one again.
+        fates.add("skipped")
+    return [
+        attempt
+        for attempt in trial.attempts
+        if attempt.fate in fates and (attempt.void or attempt.step != except_step)
+    ]
+
+
 def _handed_over(trial: Trial) -> list[Attempt]:
-    """All that a stage learns of an earlier one is its last result."""
-    stage = {step.id: step.part_of for step in trial.plan.steps}
-    ran = (each for each in trial.kept if each.outcome)
-    return [list(attempts)[-1] for _, attempts in groupby(ran, lambda each: stage[each.step])]
+    """The last result of each stage, which is all that later stages learn of it."""
+    stage_of = {step.id: step.part_of for step in trial.plan.steps}
+    ran = [attempt for attempt in trial.kept if attempt.outcome]
+    return [list(attempts)[-1] for _, attempts in groupby(ran, lambda attempt: stage_of[attempt.step])]
 
 
-def _predicted(assistant: Assistant, trial: Trial, turn: Turn) -> e.Event:
-    prediction = assistant.act_freely(turn) if trial.mode == "plan_react" else assistant.predict(turn)
-    return (
-        e.ActionPredicted(prediction=held_to(turn.required_action, prediction))
-        if prediction
-        else e.ExecutionFinished()
-    )
+def _works_in_stages(trial: Trial) -> bool:
+    return trial.mode == "hierarchical"
 
 
-def _sampled(assistant: LlmAssistant, trial: Trial, turn: Turn) -> e.SampleDrawn:
-    """It is compared with the assistant's own suggestion, whatever the spelling of its values."""
-    sample = assistant.sample(turn, len(trial.samples) + 1, trial.mode == "plan_react")
-    own = trial.unplanted(trial.attempts[-1].prediction)
-    actions, today = turn.brief.actions, turn.brief.today
-    return e.SampleDrawn(
-        prediction=sample, agrees=meaning(sample, actions, today) == meaning(own, actions, today)
-    )
-
-
-def _routed(assistant: LlmAssistant, brief: Brief) -> e.ModeDeclared:
-    try:
-        route = assistant.route(brief)
-    except Refused as unreadable:
-        return e.ModeDeclared(mode=assistant.settings.default_mode, source="default", reason=str(unreadable))
-    return e.ModeDeclared(mode=route.mode, source="model", reason=route.reason)
-
-
-def _judged(assistant: LlmAssistant, brief: Brief, tree: Search) -> e.BranchChosen:
-    try:
-        judgement = assistant.judge(brief, [tree.branch(end) for end in tree.whole])
-    except Refused as unreadable:
-        return search.unjudged(tree).but(reason=str(unreadable))
-    return e.BranchChosen(end=tree.whole[judgement.best - 1], by="judge", reason=judgement.reason)
-
-
-def _planned(assistant: LlmAssistant, brief: Brief, trial: Trial) -> e.Event:
-    staged = trial.mode == "hierarchical"
-    if trial.stage == "planning":
-        return e.PlanProposed(
-            plan=assistant.stages(brief) if staged else assistant.plan(brief), source="live"
-        )
-    if staged:
-        stage = trial.plan.find(trial.remaining[0].id).text
-        return hierarchical.broken_down(
-            trial, assistant.break_down(brief, stage, _handed_over(trial)), "live"
-        )
-    step = assistant.next_step(brief, _done(trial), [step.text for step in trial.deleted])
-    return (
-        e.StepsDeclared(steps=renumbered([step], trial.next_id), source="live")
-        if step
-        else e.ExecutionFinished()
-    )
+def _acts_freely(trial: Trial) -> bool:
+    return trial.mode == "plan_react"

@@ -7,13 +7,15 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from app.assistant.llm.chat import Outage, endpoint_for
+from app.assistant.factory import missing_set_up, with_model
 from app.config import Config
 from app.domain.base import Refused
 from app.domain.settings import MODE_SETTINGS, MODEL_SETTINGS, AnswerFormat, Settings
 from app.usecases.evaluation.resumable import Progress
 
 F = TypeVar("F", bound=Callable[..., None])
+# What concerns participants, and any planted errors, stays out of an evaluation.
+_EVALUATED_SETTINGS = {"assistant", "scripted_mistakes", *MODEL_SETTINGS, *MODE_SETTINGS}
 # A limit on the command line replaces the study's, under either name.
 _LIMITS = {"max_tokens", "max_completion_tokens"}
 
@@ -48,45 +50,53 @@ def model_options(command: F) -> F:
 
 
 def listed(text: str | None) -> list[str]:
+    """The different names in a list with commas between."""
     return list(dict.fromkeys(filter(None, map(str.strip, (text or "").split(",")))))
 
 
 def assistants(
     config: Config, bases: Sequence[Settings], models: str | None, changes: Mapping[str, Any]
 ) -> list[Settings]:
-    """One for each model, with the first settings that name it. With no model, the scripted assistant."""
-    found: dict[str | None, Settings] = {}
-    given = {name: value for name, value in changes.items() if value is not None}
+    """The settings of each assistant to run, or of the scripted one if no model is named anywhere.
+
+    A model gets the first of `bases` that names it. `changes` holds the command's options.
+    """
+    by_model: dict[str, Settings] = {}
     for base in bases:
-        # What concerns participants, and any planted errors, stays behind.
-        own = base.model_dump(include={"assistant", "scripted_mistakes", *MODEL_SETTINGS, *MODE_SETTINGS})
-        if given.keys() & _LIMITS:
-            own |= dict.fromkeys(_LIMITS)
-        base = Settings(**own | given)
-        for model in listed(models) or [base.model or config.planlab_model or ""]:
-            kind = "llm" if model else base.assistant
-            found.setdefault(model, base.but(assistant=kind, model=model or None))
-    try:
-        for each in found.values():
-            if each.assistant == "llm":
-                endpoint_for(each, config)
-    except Outage as unusable:
-        raise Refused(str(unusable)) from None
-    return list(found.values())
+        settings = _with_options(base, changes)
+        for model in listed(models) or [settings.model or config.planlab_model or ""]:
+            if model:
+                by_model.setdefault(model, with_model(settings).but(model=model))
+            else:
+                by_model.setdefault("", settings.but(model=None))
+    for settings in by_model.values():
+        if missing := missing_set_up(settings, config):
+            raise Refused(missing)
+    return list(by_model.values())
+
+
+def _with_options(base: Settings, options: Mapping[str, Any]) -> Settings:
+    given = {name: value for name, value in options.items() if value is not None}
+    values = base.model_dump(include=_EVALUATED_SETTINGS)
+    if given.keys() & _LIMITS:
+        values |= dict.fromkeys(_LIMITS, None)
+    return Settings(**values | given)
 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """Outside a terminal it is a line for each run, which the admin pages read."""
-    bars: list[Any] = []
+    """Shows progress as a bar or, outside a terminal, as a line for each run."""
+    bar = None
 
     def show(done: int, total: int) -> None:
+        nonlocal bar
         if not sys.stdout.isatty():
             click.echo(f"Done {done} of {total}")
             return
-        if not bars:
-            bars.append(stack.enter_context(click.progressbar(length=total, show_pos=True)))
-        bars[0].update(done - bars[0].pos)
+        if bar is None:
+            # The total is not known until the work first reports.
+            bar = stack.enter_context(click.progressbar(length=total, show_pos=True))
+        bar.update(done - bar.pos)
 
     with ExitStack() as stack:
         yield show

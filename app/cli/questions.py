@@ -5,6 +5,7 @@ from typing import Any, BinaryIO
 
 import click
 
+from app.assistant.factory import with_model
 from app.cli.models import assistants, model_options, progress_bar
 from app.config import Config
 from app.domain.base import Refused
@@ -14,8 +15,8 @@ from app.domain.study.definition import Study
 from app.table_files import read_table
 from app.usecases.authoring import banks
 from app.usecases.authoring.study_files import load_study
-from app.usecases.evaluation import proxies as work
 from app.usecases.evaluation.assistants import Evaluation
+from app.usecases.evaluation.proxies import run_agent, run_judge, with_plans, write_pairs
 from app.usecases.evaluation.resumable import Progress
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -32,7 +33,7 @@ def bank() -> None:
 @click.argument("file", type=click.File("rb"))
 def check(file: BinaryIO) -> None:
     """Read a bank, print it as JSON Lines, and name whatever is left unread."""
-    questions = _bank(file)
+    questions = _read_bank(file)
     click.echo(banks.bank_text(questions), nl=False)
     if fault := bank_fault(questions):
         _warn(f"{file.name}: Too large for one study: {fault}.")
@@ -45,16 +46,15 @@ def check(file: BinaryIO) -> None:
 @model_options
 def plans(file: BinaryIO, out: Path, first: int | None, **options: Any) -> None:
     """Have a model write two contrasting plans for each question that lacks them."""
-    questions = _bank(file)[:first]
+    questions = _read_bank(file)[:first]
     if out.exists() and out.samefile(file.name):
         raise Refused("Give --out another file than the bank itself.")
     with progress_bar() as progress:
-        written = work.with_plans(
-            _job(Settings(), 1, out.parent, progress, **options), questions, out.with_name(f"{out.name}.log")
-        )
+        job = _evaluation(Settings(), 1, out.parent, progress, **options)
+        written = with_plans(job, questions, checkpoint=out.with_name(f"{out.name}.log"))
     out.write_text(banks.bank_text(written), encoding="utf-8")
     click.echo(f"Wrote {out}. Read the plans before you use them: one may give its answer away.")
-    if lacking := [each.id for each in written if len(each.plans) < 2]:
+    if lacking := [question.id for question in written if len(question.plans) < 2]:
         raise Refused(f"The model gave no two readable, different plans for: {', '.join(lacking)}.")
 
 
@@ -69,9 +69,11 @@ def proxies() -> None:
 @model_options
 def judge(folder: Path, study: str | None, **options: Any) -> None:
     """Ask a model which of each two plans helps more, in both orders."""
-    given = _study(folder, study)
+    definition = _read_study(folder, study)
     with progress_bar() as progress:
-        file = work.judge(_job(given.settings, 1, folder / "proxies", progress, **options), given)
+        file = run_judge(
+            _evaluation(definition.settings, 1, folder / "proxies", progress, **options), definition
+        )
     click.echo(f"Wrote {file}")
 
 
@@ -82,9 +84,11 @@ def judge(folder: Path, study: str | None, **options: Any) -> None:
 @model_options
 def agent(folder: Path, runs: int, study: str | None, **options: Any) -> None:
     """Have a model follow each plan, with the participants' tools."""
-    given = _study(folder, study)
+    definition = _read_study(folder, study)
     with progress_bar() as progress:
-        file = work.agent(_job(given.settings, runs, folder / "proxies", progress, **options), given)
+        file = run_agent(
+            _evaluation(definition.settings, runs, folder / "proxies", progress, **options), definition
+        )
     click.echo(f"Wrote {file}")
 
 
@@ -93,14 +97,15 @@ def agent(folder: Path, runs: int, study: str | None, **options: Any) -> None:
 @_STUDY
 def pairs(folder: Path, study: str | None) -> None:
     """Write each question and plan to FOLDER/reward-pairs.csv, for a reward model to score."""
-    count = work.write_pairs(_study(folder, study), file := folder / "reward-pairs.csv")
+    file = folder / "reward-pairs.csv"
+    count = write_pairs(_read_study(folder, study), file)
     click.echo(
         f"Wrote {count:,} pairs to {file}. Fill in the scores, and save it as"
         f" {folder / 'proxies' / 'NAME.csv'}"
     )
 
 
-def _bank(file: BinaryIO) -> tuple[Question, ...]:
+def _read_bank(file: BinaryIO) -> tuple[Question, ...]:
     return banks.read_bank(file.name, read_table(file.name, file), _warn)
 
 
@@ -108,7 +113,7 @@ def _warn(message: str) -> None:
     click.echo(message, err=True)
 
 
-def _study(folder: Path, name: str | None) -> Study:
+def _read_study(folder: Path, name: str | None) -> Study:
     if not name and not (folder / "study.yaml").is_file():
         raise Refused(
             f"There is no {folder / 'study.yaml'}. Give an export's folder, or name a study with --study."
@@ -116,7 +121,7 @@ def _study(folder: Path, name: str | None) -> Study:
     return load_study(name or str((folder / "study.yaml").resolve()), None)
 
 
-def _job(
+def _evaluation(
     base: Settings,
     repeats: int,
     out: Path,
@@ -126,11 +131,5 @@ def _job(
     **settings: Any,
 ) -> Evaluation:
     config = Config()
-    return Evaluation(
-        config,
-        assistants(config, [base.but(assistant="llm")], models, settings),
-        repeats,
-        concurrency,
-        out,
-        progress,
-    )
+    chosen = assistants(config, [with_model(base)], models, settings)
+    return Evaluation(config, chosen, repeats, concurrency, out, progress)

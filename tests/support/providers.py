@@ -52,7 +52,11 @@ def in_chunks(answer):
 
 @dataclass(frozen=True)
 class Provider:
-    """`refuses` is by parameter or type of response format. `denies_access` is by words of the reason given."""
+    """How one provider behaves.
+
+    `refuses` is by parameter or type of response format, and `denies_access` by words of the reason given.
+    `way` is the answer format that the launch check should find.
+    """
 
     failures: list[Reply]
     denies_access: dict[str, Reply]

@@ -6,13 +6,15 @@ from typing import Any
 
 from simulated_apis.service import Action
 
-NO_ACTION, FINISHED = "no_action_fits", "finished"
-TEXT = {"type": "string"}
 Schema = dict[str, Any]
+TEXT: Schema = {"type": "string"}
+# What a model gives in place of an action's name.
+NO_ACTION = "no_action_fits"
+FINISHED = "finished"
 
 
 def call_schema(actions: Mapping[str, Action], non_action: str | None) -> Schema:
-    """`non_action` names a branch that is no action."""
+    """The schema of a call to one of these actions. `non_action` names one more branch, for no action."""
     return _call_schema(tuple(actions.values()), non_action)
 
 
@@ -28,8 +30,8 @@ def one_of(names: Iterable[str]) -> Schema:
     return {"type": "string", "enum": list(names)}
 
 
-def several(item: Schema, most: int) -> Schema:
-    return {"type": "array", "items": item, "minItems": 1, "maxItems": most}
+def list_of(item: Schema, at_most: int) -> Schema:
+    return {"type": "array", "items": item, "minItems": 1, "maxItems": at_most}
 
 
 def response_format(name: str, fields: Schema) -> Schema:
@@ -42,7 +44,7 @@ def _branch(name: str, parameters: Mapping[str, Schema]) -> Schema:
 
 
 def record(properties: Schema) -> Schema:
-    """Strict schemas require every field; an optional parameter is nullable already."""
+    """An object with these fields. Strict schemas require all of them; an optional parameter is nullable."""
     return {
         "type": "object",
         "properties": properties,
@@ -52,7 +54,7 @@ def record(properties: Schema) -> Schema:
 
 
 def _plain(schema: Schema) -> Schema:
-    """Only the keywords that every server accepts. The service checks the rest."""
+    """The schema with only the keywords that every server accepts. The service checks the rest."""
     plain: Schema = {word: schema[word] for word in ("type", "enum", "description") if word in schema}
     if "items" in schema:
         plain["items"] = _plain(schema["items"])

@@ -5,8 +5,16 @@ from collections import ChainMap
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import cast
 
-from app.assistant.protocol import Turn
+from app.assistant.protocol import (
+    ActionRequest,
+    AssistantRequest,
+    CandidatesRequest,
+    FreeActionRequest,
+    Reply,
+    Turn,
+)
 from app.assistant.scripted.keywords import is_negated, mentions, topic
 from app.assistant.scripted.values import find_values, says_more
 from app.domain.plans.tree import Line
@@ -24,16 +32,26 @@ _UNSURE = "I am not sure what you would like changed, so I changed nothing."
 @dataclass(frozen=True)
 class ScriptedAssistant:
     script: Script
-    errs: bool
+    makes_mistake: bool
 
-    def candidates(self, turn: Turn, count: int) -> list[Prediction]:
+    def answer(self, request: AssistantRequest[Reply]) -> Reply:
+        match request:
+            case ActionRequest(turn):
+                return cast(Reply, self.predict(turn))
+            case FreeActionRequest(turn):
+                return cast(Reply, self._predict_next_step(turn))
+            case CandidatesRequest(turn, count):
+                return cast(Reply, self._candidates(turn, count))
+        raise TypeError(f"The scripted assistant takes no {type(request).__name__}.")
+
+    def _candidates(self, turn: Turn, count: int) -> list[Prediction]:
         first, rule = self.predict(turn), self._rule(turn)
         if not (rule and first.call):
             return [first]
         others = (first.call.but(arguments=first.call.arguments | each) for each in rule.alternatives)
         return [first, *(first.but(call=call) for call in others)][:count]
 
-    def act_freely(self, turn: Turn) -> Prediction | None:
+    def _predict_next_step(self, turn: Turn) -> Prediction | None:
         """It follows the plan all the same."""
         lines = turn.plan.primaries[turn.line.path[0] :]
         return self.predict(replace(turn, line=lines[0])) if lines else None
@@ -66,7 +84,7 @@ class ScriptedAssistant:
         """The mistake goes first, unless the step or some feedback warns against it."""
         mistake = self.script.mistake
         texts = [_text(turn.line), *(_comment(each)[0] for each in turn.rejected)]
-        if self.errs and mistake and not any(any(mentions(mistake.unless, text)) for text in texts):
+        if self.makes_mistake and mistake and not any(any(mentions(mistake.unless, text)) for text in texts):
             return [mistake, *self.script.rules]
         return list(self.script.rules)
 

@@ -1,16 +1,15 @@
-"""Asks a study's models what a first step would ask, and finds the way of asking that each supports."""
+"""Asks a study's models what a first step would ask, and finds the answer format that each supports."""
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from app.assistant.llm.assistant import LlmAssistant
+from app.assistant.factory import assistant_for
 from app.assistant.llm.chat import ChatRequest, Completion, Outage
-from app.assistant.llm.endpoint.formats import format_of
+from app.assistant.llm.endpoint.formats import format_of, schema_of
 from app.assistant.llm.reading.json_text import strip_thoughts
-from app.assistant.protocol import Brief, Turn
+from app.assistant.protocol import ActionRequest, Assistant, CandidatesRequest, PlanRequest, Turn
 from app.domain.base import Refused
 from app.domain.settings import AnswerFormat, Settings
 from app.domain.study.launch_checks import Check
@@ -19,65 +18,66 @@ from app.usecases.authoring.model_trials import brief_for, filled_draft, model_s
 from app.usecases.installation import Installation
 from app.usecases.participation.model_calls import ResearcherCaller
 
-AT_ONCE = 4
-_WAYS = {
+PROBES_AT_ONCE = 4
+_FORMAT_NOTES: dict[AnswerFormat, str] = {
     "json_schema": "Its reply fitted the JSON schema that was sent (json_schema).",
     "json_object": "It is asked for JSON, with the shape stated in the prompt (json_object).",
     "prompt": "It is asked through the prompt alone (prompt).",
 }
-_IGNORES = "The endpoint ignores the JSON schema that is sent."
+_IGNORES_SCHEMA = "The endpoint ignores the JSON schema that is sent."
+# These modes ask for lists of a limited length, which not every endpoint accepts in a schema.
+_MODES_WITH_LISTS = ("search", "hierarchical", "routed")
 _NO_LOGPROBS = "It gives no log-probabilities, so marks of uncertainty will come from samples."
 
 
 class Probe(NamedTuple):
-    """`better` is a way of asking that works, where that of `settings` does not."""
+    """What came of asking one model. `better_format` is one that works, where that of `settings` does not."""
 
     settings: Settings
     check: Check
-    better: AnswerFormat | None = None
+    better_format: AnswerFormat | None = None
 
 
 def probe_models(installation: Installation, slug: str, plans: bool = True) -> list[Probe]:
-    """Without `plans`, a task's fixed plan is used even if the study's are live, which is quicker."""
+    """Probes each way in which a study's draft calls a model, on its first task.
+
+    Without `plans`, the task's fixed plan is used even if the study's plans are live, which is quicker.
+    """
     study_id, study = filled_draft(installation, slug)
-
-    def probe(settings: Settings) -> Probe:
-        task = study.all_tasks[0]
-        live = task.open or (plans and settings.plan_source == "live")
-        return _Prober(installation, study_id, task, live).probe(settings)
-
-    with ThreadPoolExecutor(AT_ONCE) as pool:
-        return list(pool.map(probe, model_settings(study) if study.all_tasks else []))
+    if not study.all_tasks:
+        return []
+    prober = _Prober(installation, study_id, study.all_tasks[0], plans)
+    with ThreadPoolExecutor(PROBES_AT_ONCE) as pool:
+        return list(pool.map(prober.probe, model_settings(study)))
 
 
 @dataclass
-class _Try:
-    """One way of asking, and what came of it."""
+class _Observation:
+    """Makes the calls for one answer format, and notes how the endpoint behaves."""
 
-    line: ResearcherCaller
+    caller: ResearcherCaller
     finding: str = ""
     usable: bool = False
     outage: Outage | None = None
-    ignored: bool = False
+    ignores_schema: bool = False
     lacks_logprobs: bool = False
-    way: AnswerFormat = "json_schema"
+    answer_format: AnswerFormat = "json_schema"
 
-    def ask(self, question: ChatRequest) -> Completion:
-        answer = self.line(question)
-        self.way = format_of(self.line.sent)
-        if self.way == "json_schema" and not _fits(answer, self.line.sent):
-            self.ignored = True
-        if "logprobs" in question.parameters and answer.probability is None:
+    def call_model(self, request: ChatRequest) -> Completion:
+        completion = self.caller(request)
+        self.answer_format = format_of(self.caller.sent)
+        if self.answer_format == "json_schema" and _breaks_schema(completion, self.caller.sent):
+            self.ignores_schema = True
+        if "logprobs" in request.parameters and completion.probability is None:
             self.lacks_logprobs = True
-        return answer
+        return completion
 
     @property
-    def other_ways(self) -> list[AnswerFormat]:
-        """Those worth a try. An endpoint may refuse a request without saying which part it minds."""
+    def formats_to_try(self) -> list[AnswerFormat]:
+        """Other formats that may do better. An endpoint may refuse a request without saying what it minds."""
         if self.outage and self.outage.lasting and not self.outage.denies_access:
-            ways: list[AnswerFormat] = ["json_schema", "json_object", "prompt"]
-            return [way for way in ways if way != format_of(self.line.sent)]
-        return ["prompt"] if self.ignored else []
+            return [other for other in _FORMAT_NOTES if other != format_of(self.caller.sent)]
+        return ["prompt"] if self.ignores_schema else []
 
 
 @dataclass(frozen=True)
@@ -85,74 +85,83 @@ class _Prober:
     installation: Installation
     study_id: int
     task: Task
-    live: bool
+    tries_live_plans: bool
 
     def probe(self, settings: Settings) -> Probe:
-        first = self._try(settings)
-        for way in first.other_ways:
-            other = self._try(settings.but(answer_format=way))
+        as_set = self._observe(settings)
+        for answer_format in as_set.formats_to_try:
+            other = self._observe(settings.but(answer_format=answer_format))
             if not other.usable:
                 continue
-            trouble = _IGNORES if first.ignored else first.finding
-            if settings.answer_format == "auto":
-                advice = f"{trouble} So opening the study sets answer_format to {way}."
-                return Probe(settings, _check(settings, other, advice), way)
-            return Probe(settings, _check(settings, first, f"It works with answer_format {way}."))
-        return Probe(settings, _check(settings, first))
+            if settings.answer_format != "auto":
+                advice = f"It works with answer_format {answer_format}."
+                return Probe(settings, _check(settings, as_set, advice))
+            trouble = _IGNORES_SCHEMA if as_set.ignores_schema else as_set.finding
+            advice = f"{trouble} So opening the study sets answer_format to {answer_format}."
+            return Probe(settings, _check(settings, other, advice), answer_format)
+        return Probe(settings, _check(settings, as_set))
 
-    def _try(self, settings: Settings) -> _Try:
-        tried = _Try(ResearcherCaller(self.installation, self.study_id, self.task.id, settings))
+    def _observe(self, settings: Settings) -> _Observation:
+        observed = _Observation(ResearcherCaller(self.installation, self.study_id, self.task.id, settings))
         try:
-            tried.finding = self._first_step(
-                LlmAssistant(settings, tried.ask), brief_for(self.installation, self.task)
-            )
-            tried.usable = True
+            observed.finding = self._first_step(assistant_for(settings, observed.call_model), settings)
+            observed.usable = True
         except Outage as outage:
-            tried.finding, tried.outage = str(outage), outage
+            observed.finding = str(outage)
+            observed.outage = outage
         except Refused as unusable:
-            tried.finding = f"It answered, but with {unusable}"
-        return tried
+            observed.finding = f"It answered, but with {unusable}"
+        return observed
 
-    def _first_step(self, assistant: LlmAssistant, brief: Brief) -> str:
+    def _first_step(self, assistant: Assistant, settings: Settings) -> str:
+        """Asks for the first step's action, and says what the model did."""
+        brief = brief_for(self.installation, self.task)
+        writes_plan = self.task.open or (self.tries_live_plans and settings.plan_source == "live")
         try:
-            plan = assistant.plan(brief) if self.live else self.task.fixed_plan
+            plan = assistant.answer(PlanRequest(brief)) if writes_plan else self.task.fixed_plan
         except Refused as unreadable:
             raise Refused(f"no readable plan. {unreadable}") from None
-        turn = Turn(brief, plan, plan.primaries[0], (), ())
-        # These modes ask for lists of a limited length, which not every endpoint accepts in a schema.
-        lists = assistant.settings.mode in ("search", "hierarchical", "routed")
-        prediction = assistant.candidates(turn, 1)[0] if lists else assistant.predict(turn)
+        turn = Turn(brief, plan, plan.primaries[0])
+        if settings.mode in _MODES_WITH_LISTS:
+            prediction = assistant.answer(CandidatesRequest(turn, count=1))[0]
+        else:
+            prediction = assistant.answer(ActionRequest(turn))
         if prediction.kind == "invalid":
             raise Refused(f"no usable action. {prediction.reason}")
-        wrote = "wrote a readable plan, and " if self.live else ""
+        wrote = "wrote a readable plan, and " if writes_plan else ""
         action = prediction.call.action if prediction.call else "no action"
         return f"It {wrote}suggested {action} for the first step of task {self.task.id}."
 
 
-def _check(settings: Settings, tried: _Try, advice: str = "") -> Check:
-    if not tried.usable:
-        refused = tried.outage and tried.outage.lasting
-        title, detail = f"Model {settings.model} gave no usable replies", f"{tried.finding} {advice}".strip()
-        return Check("obstacle" if refused else "warning", title, detail)
-    notes = [tried.finding, advice, _IGNORES if tried.ignored else _WAYS[tried.way]]
-    if tried.lacks_logprobs:
+def _check(settings: Settings, observed: _Observation, advice: str = "") -> Check:
+    """The launch check that reports an observation."""
+    if not observed.usable:
+        was_refused = observed.outage and observed.outage.lasting
+        return Check(
+            "obstacle" if was_refused else "warning",
+            f"Model {settings.model} gave no usable replies",
+            f"{observed.finding} {advice}".strip(),
+        )
+    about_format = _IGNORES_SCHEMA if observed.ignores_schema else _FORMAT_NOTES[observed.answer_format]
+    notes = [observed.finding, advice, about_format]
+    if observed.lacks_logprobs:
         notes.append(_NO_LOGPROBS)
-    all_agree = tried.lacks_logprobs and settings.temperature == 0
-    if all_agree:
+    samples_would_agree = observed.lacks_logprobs and settings.temperature == 0
+    if samples_would_agree:
         notes.append("At temperature 0 they would all agree, so raise it.")
     return Check(
-        "warning" if all_agree or tried.ignored else "good",
+        "warning" if samples_would_agree or observed.ignores_schema else "good",
         f"Model {settings.model} gives usable replies",
         " ".join(filter(None, notes)),
     )
 
 
-def _fits(answer: Completion, sent: ChatRequest) -> bool:
-    """False if the reply is one that an endpoint which enforces the schema could not have given."""
-    if answer.refused or answer.cut_off or not answer.text.strip():
+def _breaks_schema(completion: Completion, sent: ChatRequest) -> bool:
+    """Whether the reply is one that an endpoint which enforces the schema could not have given."""
+    if completion.refused or completion.cut_off or not completion.text.strip():
+        return False
+    try:
+        answer = json.loads(strip_thoughts(completion.text))
+    except (ValueError, RecursionError):
         return True
-    with suppress(ValueError, RecursionError):
-        fields = json.loads(strip_thoughts(answer.text))
-        needed = sent.parameters["response_format"]["json_schema"]["schema"]["required"]
-        return isinstance(fields, dict) and fields.keys() == set(needed)
-    return False
+    return not isinstance(answer, dict) or answer.keys() != set(schema_of(sent)["required"])

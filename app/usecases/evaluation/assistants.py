@@ -15,13 +15,13 @@ from app.domain.tasks.task import Task
 from app.domain.trial.modes import EXECUTORS, Mode
 from app.export.tables import runs
 from app.usecases.evaluation.headless import HeadlessCaller, run_alone
-from app.usecases.evaluation.resumable import PlannedRun, Progress, Row, check_size, run_remaining
+from app.usecases.evaluation.resumable import PlannedRun, Progress, RunResult, check_size, run_remaining
 from app.usecases.simulation.worlds import Worlds
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`assistants` has the settings of each model, or of the scripted assistant."""
+    """What all work without participants is given. `assistants` has the settings of each one to run."""
 
     config: Config
     assistants: Sequence[Settings]
@@ -30,40 +30,58 @@ class Evaluation:
     out: Path
     progress: Progress
 
-    def repeat(self, settings: Settings, run: int) -> Settings:
-        """With one seed for all, repeats would be copies. The prompts count as part of the set-up."""
-        written = {name: prompts.template(settings, name) for name in prompts.defaults(settings)}
-        url = settings.base_url or self.config.openai_base_url
-        return settings.but(
-            **written, base_url=url, seed=None if settings.seed is None else settings.seed + run
-        )
+    @property
+    def run_numbers(self) -> range:
+        return range(1, self.repeats + 1)
+
+    def settings_for(self, assistant: Settings, run: int) -> Settings:
+        """The settings of one repeat.
+
+        The prompts and the address are written out, so that a run is done again when they change. Each
+        repeat has its own seed, or they would be copies.
+        """
+        written_out = {name: prompts.template(assistant, name) for name in prompts.defaults(assistant)}
+        url = assistant.base_url or self.config.openai_base_url
+        seed = None if assistant.seed is None else assistant.seed + run
+        return assistant.but(**written_out, base_url=url, seed=seed)
 
 
 def evaluate(
     job: Evaluation, worlds: Worlds, tasks: Sequence[Task], modes: Sequence[Mode], known_good: bool
 ) -> None:
-    """With `known_good`, only tasks whose fixed plan is rated 5 run, from that plan."""
-    chosen = [task for task in tasks if not task.open and (task.plan_quality == 5 or not known_good)]
+    """Runs each task in each mode, and writes the table of runs.
+
+    With `known_good`, only tasks whose fixed plan is rated 5 run, from that plan.
+    """
+    tasks = _tasks_to_run(tasks, known_good)
+    check_size(len(tasks) * len(modes) * len(job.assistants) * job.repeats)
+    limits = EndpointLimits()
+
+    def run_task(task: Task, settings: Settings, run: int) -> RunResult:
+        caller = HeadlessCaller(job.config, settings, limits)
+        events = run_alone(worlds, task, caller, run)
+        row = runs.row(task, settings, events) | {"run": run} | caller.usage
+        return RunResult(
+            row, {"events": [event.model_dump(mode="json") for event in events], "calls": caller.calls}
+        )
+
+    planned = []
+    for run, assistant, task, mode in itertools.product(job.run_numbers, job.assistants, tasks, modes):
+        source = "live" if assistant.abilities.writes_plans and not known_good else "fixed"
+        settings = job.settings_for(assistant, run)
+        settings = settings.but(mode=mode, enforce_plan=mode in EXECUTORS, plan_source=source)
+        planned.append(PlannedRun((task, settings, run), partial(run_task, task, settings, run)))
+    rows = run_remaining(job.out / "runs.jsonl", planned, job.concurrency, job.progress)
+    runs.write(job.out, runs.FILE, runs.ENTRIES, rows)
+
+
+def _tasks_to_run(tasks: Sequence[Task], known_good: bool) -> list[Task]:
+    chosen = [task for task in tasks if not task.open]
+    if known_good:
+        chosen = [task for task in chosen if task.plan_quality == 5]
     if not chosen:
-        raise Refused("None of these tasks " + ("has a plan rated 5." if known_good else "can be scored."))
+        lacking = "has a plan rated 5" if known_good else "can be scored"
+        raise Refused(f"None of these tasks {lacking}.")
     if len({task.id for task in chosen}) < len(chosen):
         raise Refused("Two of the tasks have the same id.")
-    check_size(len(chosen) * len(modes) * len(job.assistants) * job.repeats)
-    unsupported = EndpointLimits()
-
-    def one(task: Task, settings: Settings, run: int) -> tuple[Row, Row]:
-        events = run_alone(worlds, task, caller := HeadlessCaller(job.config, settings, unsupported), run)
-        row = runs.row(task, settings, events) | {"run": run} | caller.usage
-        return row, {"events": [event.model_dump(mode="json") for event in events], "calls": caller.calls}
-
-    planned_runs = []
-    for run, assistant, task, mode in itertools.product(
-        range(1, job.repeats + 1), job.assistants, chosen, modes
-    ):
-        source = "fixed" if known_good or assistant.assistant == "scripted" else "live"
-        settings = job.repeat(assistant, run).but(
-            mode=mode, enforce_plan=mode in EXECUTORS, plan_source=source
-        )
-        planned_runs.append(PlannedRun((task, settings, run), partial(one, task, settings, run)))
-    rows = run_remaining(job.out / "runs.jsonl", planned_runs, job.concurrency, job.progress)
-    runs.write(job.out, runs.FILE, runs.ENTRIES, rows)
+    return chosen

@@ -1,12 +1,12 @@
 """One trial with no participant, on the same machine that serves people."""
 
-import itertools
 import time
 from dataclasses import dataclass, field
 from typing import Any
 
-from app.assistant.llm import chat
-from app.assistant.llm.assistant import LlmAssistant
+from app.assistant.factory import assistant_for
+from app.assistant.llm.chat import ChatRequest, Completion, Endpoint, Outage, endpoint_for
+from app.assistant.llm.endpoint import client
 from app.assistant.llm.endpoint.formats import EndpointLimits, format_of
 from app.config import Config
 from app.domain.participation import events as e
@@ -23,6 +23,7 @@ from app.storage.tables import now
 from app.usecases.participation.driver import Driver
 from app.usecases.simulation.worlds import Worlds
 
+# The seconds to wait before each further try of a call.
 PAUSES = (0.5, 2, 8)
 
 
@@ -32,31 +33,41 @@ class HeadlessCaller:
 
     config: Config
     settings: Settings
-    unsupported: EndpointLimits = field(default_factory=EndpointLimits)
+    limits: EndpointLimits = field(default_factory=EndpointLimits)
     calls: list[dict[str, Any]] = field(default_factory=list)
 
-    def __call__(self, question: chat.ChatRequest) -> chat.Completion:
-        endpoint, pauses = chat.endpoint_for(self.settings, self.config), list(PAUSES)
+    def __call__(self, request: ChatRequest) -> Completion:
+        endpoint = endpoint_for(self.settings, self.config)
+        pauses = list(PAUSES)
         while True:
-            sent = self.unsupported.avoided(self.settings, question)
+            sent = self.limits.adapt(self.settings, request)
             try:
-                return self._answer(endpoint, sent)
-            except chat.Outage as outage:
-                if self.unsupported.note(self.settings, sent, outage):
+                return self._send(endpoint, sent)
+            except Outage as outage:
+                if self.limits.learn(self.settings, sent, outage):
                     continue
                 if outage.lasting or not pauses:
                     raise
                 time.sleep(max(pauses.pop(0), outage.retry_after))
 
-    def _answer(self, endpoint: chat.Endpoint, question: chat.ChatRequest) -> chat.Completion:
-        began, answer = time.monotonic(), chat.ask(endpoint, question)
-        about = {"answer_format": format_of(question), "seconds": time.monotonic() - began}
-        self.calls.append(question._asdict() | answer._asdict() | about)
-        return answer
+    def _send(self, endpoint: Endpoint, request: ChatRequest) -> Completion:
+        began = time.monotonic()
+        completion = client.send(endpoint, request)
+        self.calls.append(
+            {
+                "purpose": request.purpose,
+                "prompt": request.prompt,
+                "parameters": request.parameters,
+                **completion._asdict(),
+                "answer_format": format_of(request),
+                "seconds": time.monotonic() - began,
+            }
+        )
+        return completion
 
     @property
     def usage(self) -> dict[str, object]:
-        """Tokens are empty unless the endpoint reported them for every call."""
+        """A run's columns about its calls. Tokens are empty unless every call's were reported."""
         tokens = [call["total_tokens"] for call in self.calls]
         return {
             "calls": len(self.calls),
@@ -73,22 +84,30 @@ def run_alone(worlds: Worlds, task: Task, caller: HeadlessCaller, seed: int) -> 
     settings = caller.settings.but(planning="automatic", execution="automatic")
     study = Study(title=task.title, consent="None", settings=settings, pages=(TasksPage(),), tasks=(task,))
     log: list[e.Event] = [e.Enrolled(levels={}, schedule=(Slot(task=task.id, levels={}),), seed=seed)]
-    here, first = Driver(worlds, study, fold(log)), list[e.Event]()
+    driver = Driver(worlds, study, fold(log))
     context = Context(now(), lambda seq: log[seq - 1], lambda _: {})
+    answers: list[e.Event] = []
     while True:
-        events, state = here.settle(first)
-        log += (own := list(itertools.takewhile(_is_own_work, events)))
-        here = Driver(worlds, study, state)
-        if own != events or here.trial.stage == "execution_questions":
+        events, state = driver.settle(answers)
+        for event in events:
+            if _is_fallback_plan(event):
+                return log
+            log.append(event)
+        driver = Driver(worlds, study, state)
+        if driver.trial.stage == "execution_questions":
             return log
-        if not here.awaits_assistant:
-            first = machine.decide(here.route, state, Answer(typed={}), context)
+        if driver.awaits_assistant:
+            answers = [_ask_assistant(driver, settings, caller)]
         else:
-            first = [
-                here.answer_without_model()
-                or here.ask(LlmAssistant(settings, caller)).but(llm_call=len(caller.calls))
-            ]
+            answers = machine.decide(driver.route, state, Answer(typed={}), context)
 
 
-def _is_own_work(event: e.Event) -> bool:
-    return not (isinstance(event, e.PlanProposed) and event.source == "fallback")
+def _ask_assistant(driver: Driver, settings: Settings, caller: HeadlessCaller) -> e.Event:
+    if answer := driver.answer_without_model():
+        return answer
+    answer = driver.ask(assistant_for(settings, caller))
+    return answer.but(llm_call=len(caller.calls))
+
+
+def _is_fallback_plan(event: e.Event) -> bool:
+    return isinstance(event, e.PlanProposed) and event.source == "fallback"

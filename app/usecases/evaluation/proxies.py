@@ -3,14 +3,19 @@
 import hashlib
 import itertools
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from random import Random
 
 from pydantic import ValidationError
 
-from app.assistant.llm.handlers.question_tasks import QuestionModel
+from app.assistant.factory import assistant_for
+from app.assistant.protocol import AnswerRequest, Assistant, PreferenceRequest, QuestionPlansRequest
+from app.config import Config
 from app.domain.base import Refused
+from app.domain.question_tasks.answers import is_right
+from app.domain.question_tasks.passages import Library
 from app.domain.question_tasks.question import Question, QuestionPlan
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
@@ -18,94 +23,129 @@ from app.domain.trial.state import PLAN_TRIES
 from app.export.tables.runs import write_csv
 from app.usecases.evaluation.assistants import Evaluation
 from app.usecases.evaluation.headless import HeadlessCaller
-from app.usecases.evaluation.resumable import PlannedRun, Row, check_size, run_remaining
+from app.usecases.evaluation.resumable import PlannedRun, RunResult, check_size, run_remaining
 
 
 def write_pairs(study: Study, file: Path) -> int:
-    """For a reward model, whose scores go into the last column."""
+    """Writes each question and plan for a reward model, whose scores go into the last column."""
     rows = [
-        (each.id, plan.id, each.question, plan.text, None) for each in study.questions for plan in each.plans
+        (question.id, plan.id, question.question, plan.text, None)
+        for question in study.questions
+        for plan in question.plans
     ]
     file.parent.mkdir(parents=True, exist_ok=True)
     write_csv(file, ("question", "plan", "question_text", "plan_text", "score"), rows)
     return len(rows)
 
 
-def judge(job: Evaluation, study: Study) -> Path:
-    """Each pair is asked in both orders. Unless both name the same plan, it is a tie."""
-
-    def one(settings: Settings, question: Question, a: QuestionPlan, b: QuestionPlan) -> tuple[Row, Row]:
-        model = QuestionModel(settings, caller := HeadlessCaller(job.config, settings))
-        first, second = model.prefers(question.question, a, b), model.prefers(question.question, b, a)
-        score = {(a.id, a.id): 1.0, (b.id, b.id): 0.0}.get((first or "", second or ""), 0.5)
-        row = {"question": question.id, "plan": a.id, "other": b.id, "model": settings.model}
-        return row | {"first_choice": first, "swapped_choice": second, "score": score}, {
-            "calls": caller.calls
-        }
-
-    cases = [
-        (job.repeat(assistant, 1), question, a, b)
-        for assistant, question in itertools.product(job.assistants, study.questions)
-        for a, b in itertools.combinations(question.plans, 2)
-    ]
-    return _scores(job, "judge", [PlannedRun(case, partial(one, *case)) for case in cases])
+def run_judge(job: Evaluation, study: Study) -> Path:
+    """Has each model choose between each two plans of a question, and writes the scores."""
+    planned = []
+    for assistant, question in itertools.product(job.assistants, study.questions):
+        settings = job.settings_for(assistant, run=1)
+        for plan, other in itertools.combinations(question.plans, 2):
+            inputs = (settings, question, plan, other)
+            planned.append(PlannedRun(inputs, partial(_judge_pair, job.config, *inputs)))
+    return _write_scores(job, "judge", planned)
 
 
-def agent(job: Evaluation, study: Study) -> Path:
-    def one(settings: Settings, question: Question, plan: QuestionPlan, run: int) -> tuple[Row, Row]:
-        answer, right = QuestionModel(settings, caller := HeadlessCaller(job.config, settings)).follow(
-            question, plan, study.library
-        )
-        row = {"question": question.id, "plan": plan.id, "model": settings.model, "run": run}
-        return row | {"answer": answer, "calls": len(caller.calls), "score": right}, {"calls": caller.calls}
+def _judge_pair(
+    config: Config, settings: Settings, question: Question, plan: QuestionPlan, other: QuestionPlan
+) -> RunResult:
+    """Asks in both orders. Unless both answers name the same plan, it is a tie."""
+    caller = HeadlessCaller(config, settings)
+    assistant = assistant_for(settings, caller)
+    choice = assistant.answer(PreferenceRequest(question.question, plan, other))
+    swapped_choice = assistant.answer(PreferenceRequest(question.question, other, plan))
+    if choice is None or choice != swapped_choice:
+        score = 0.5
+    elif choice == plan:
+        score = 1.0
+    else:
+        score = 0.0
+    row = {
+        "question": question.id,
+        "plan": plan.id,
+        "other": other.id,
+        "model": settings.model,
+        "first_choice": choice.id if choice else None,
+        "swapped_choice": swapped_choice.id if swapped_choice else None,
+        "score": score,
+    }
+    return RunResult(row, {"calls": caller.calls})
 
-    check_size(job.repeats * len(job.assistants) * sum(len(each.plans) for each in study.questions))
-    cases = [
-        (job.repeat(assistant, run), question, plan, run)
-        for run, assistant, question in itertools.product(
-            range(1, job.repeats + 1), job.assistants, study.questions
-        )
-        for plan in question.plans
-    ]
-    library = hashlib.sha256(repr(study.library.passages).encode()).hexdigest()
-    return _scores(job, "agent", [PlannedRun((*case, library), partial(one, *case)) for case in cases])
+
+def run_agent(job: Evaluation, study: Study) -> Path:
+    """Has each model follow each plan, and writes whether it reached the right answer."""
+    check_size(job.repeats * len(job.assistants) * sum(len(question.plans) for question in study.questions))
+    library_digest = hashlib.sha256(repr(study.library.passages).encode()).hexdigest()
+    planned = []
+    for run, assistant, question in itertools.product(job.run_numbers, job.assistants, study.questions):
+        settings = job.settings_for(assistant, run)
+        for plan in question.plans:
+            inputs = (settings, question, plan, run)
+            follow = partial(_follow_plan, job.config, study.library, *inputs)
+            planned.append(PlannedRun((*inputs, library_digest), follow))
+    return _write_scores(job, "agent", planned)
+
+
+def _follow_plan(
+    config: Config, library: Library, settings: Settings, question: Question, plan: QuestionPlan, run: int
+) -> RunResult:
+    caller = HeadlessCaller(config, settings)
+    answer = assistant_for(settings, caller).answer(AnswerRequest(question.question, plan, library))
+    row = {
+        "question": question.id,
+        "plan": plan.id,
+        "model": settings.model,
+        "run": run,
+        "answer": answer,
+        "calls": len(caller.calls),
+        "score": is_right(answer, question.answers),
+    }
+    return RunResult(row, {"calls": caller.calls})
+
+
+def _write_scores(job: Evaluation, proxy: str, planned: Sequence[PlannedRun]) -> Path:
+    if not planned:
+        raise Refused("The study has no question with two plans.")
+    rows = run_remaining(job.out / f"{proxy}.jsonl", planned, job.concurrency, job.progress)
+    file = job.out / f"{proxy}.csv"
+    write_csv(file, rows[0], (row.values() for row in rows))
+    return file
 
 
 def with_plans(job: Evaluation, questions: Sequence[Question], checkpoint: Path) -> list[Question]:
-    """Questions that have fewer than two plans get two more, unless the model gives none that can be read."""
-    settings = job.repeat(job.assistants[0], 1)
-
-    def one(question: Question) -> tuple[Row, Row]:
-        model = QuestionModel(settings, caller := HeadlessCaller(job.config, settings))
-        names = [name for name in "abc" if name not in {plan.id for plan in question.plans}]
-        for _ in range(PLAN_TRIES):
-            try:
-                written = model.write_plans(question)
-                # A model's first plan may be of one kind throughout, and then should not always be “a”.
-                Random(question.question).shuffle(written)
-                new = [
-                    {"id": name, "steps": steps, "author": f"model-written: {settings.model}"}
-                    for name, steps in zip(names, written, strict=False)
-                ]
-                question = Question.model_validate(question.model_dump() | {"plans": [*question.plans, *new]})
-                break
-            except (Refused, ValidationError):
-                continue
-        return question.model_dump(mode="json"), {"calls": caller.calls}
-
-    planned_runs = [
-        PlannedRun((settings, each), partial(one, each)) for each in questions if len(each.plans) < 2
+    """The questions, with two more plans for each that has fewer than two, if the model writes them."""
+    settings = job.settings_for(job.assistants[0], run=1)
+    planned = [
+        PlannedRun((settings, question), partial(_write_plans, job.config, settings, question))
+        for question in questions
+        if len(question.plans) < 2
     ]
-    done = {
-        row["id"]: Question.model_validate(row)
-        for row in run_remaining(checkpoint, planned_runs, job.concurrency, job.progress)
-    }
-    return [done.get(each.id, each) for each in questions]
+    rows = run_remaining(checkpoint, planned, job.concurrency, job.progress)
+    extended = {row["id"]: Question.model_validate(row) for row in rows}
+    return [extended.get(question.id, question) for question in questions]
 
 
-def _scores(job: Evaluation, name: str, planned_runs: Sequence[PlannedRun]) -> Path:
-    if not planned_runs:
-        raise Refused("The study has no question with two plans.")
-    rows = run_remaining(job.out / f"{name}.jsonl", planned_runs, job.concurrency, job.progress)
-    write_csv(file := job.out / f"{name}.csv", rows[0], (row.values() for row in rows))
-    return file
+def _write_plans(config: Config, settings: Settings, question: Question) -> RunResult:
+    caller = HeadlessCaller(config, settings)
+    assistant = assistant_for(settings, caller)
+    for _ in range(PLAN_TRIES):
+        with suppress(Refused, ValidationError):
+            question = _with_two_more_plans(assistant, question, author=f"model-written: {settings.model}")
+            break
+    return RunResult(question.model_dump(mode="json"), {"calls": caller.calls})
+
+
+def _with_two_more_plans(assistant: Assistant, question: Question, author: str) -> Question:
+    written = assistant.answer(QuestionPlansRequest(question.question))
+    # A model's first plan may be of one kind throughout, and then should not always be “a”.
+    Random(question.question).shuffle(written)
+    taken = {plan.id for plan in question.plans}
+    free_ids = [plan_id for plan_id in "abc" if plan_id not in taken]
+    new = [
+        {"id": plan_id, "steps": steps, "author": author}
+        for plan_id, steps in zip(free_ids, written, strict=False)
+    ]
+    return Question.model_validate(question.model_dump() | {"plans": [*question.plans, *new]})

@@ -1,31 +1,39 @@
-"""Long work without participants, which can stop and go on: each finished piece is a line of a file."""
+"""Long work without participants, which can stop and go on: each finished run is a line of a file."""
 
 import hashlib
 import json
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from app.assistant.llm.chat import Outage
 from app.domain.base import Refused
 
 MAX_RUNS = 100_000
 Row = dict[str, Any]
+# Is told how many runs are done, and how many there are in all.
 Progress = Callable[[int, int], None]
 
 
-class PlannedRun(NamedTuple):
-    """`about` holds all that the result depends on. `do` gives the result's row, and its transcript."""
+class RunResult(NamedTuple):
+    """A run's row in the table of results, and what else its line of the checkpoint holds."""
 
-    about: tuple[object, ...]
-    do: Callable[[], tuple[Row, Row]]
+    row: Row
+    transcript: dict[str, Any]
+
+
+class PlannedRun(NamedTuple):
+    """A run that may be done already. `inputs` holds all that its result depends on."""
+
+    inputs: tuple[object, ...]
+    do: Callable[[], RunResult]
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(repr(self.about).encode()).hexdigest()[:32]
+        return hashlib.sha256(repr(self.inputs).encode()).hexdigest()[:32]
 
 
 def check_size(count: int) -> None:
@@ -33,36 +41,48 @@ def check_size(count: int) -> None:
         raise Refused(f"That would be {count:,} runs, and the limit is {MAX_RUNS:,}.")
 
 
-def run_remaining(
-    file: Path, planned_runs: Sequence[PlannedRun], concurrency: int, progress: Progress
-) -> list[Row]:
-    """Gives the rows in the planned_runs' order. An outage stops the work, and is never a result."""
+def run_remaining(file: Path, runs: Sequence[PlannedRun], concurrency: int, progress: Progress) -> list[Row]:
+    """Does the runs that the checkpoint file lacks, and gives the rows of all runs, in order.
+
+    An outage stops the work, and is never a result.
+    """
     file.parent.mkdir(parents=True, exist_ok=True)
-    keyed, writing = {piece.key: piece for piece in planned_runs}, threading.Lock()
+    planned = {run.key: run for run in runs}
+    writing = threading.Lock()
     with file.open("a+b") as checkpoint:
-        checkpoint.seek(0)
-        rows, line = dict[str, Row](), b"\n"
-        for line in checkpoint:
-            # A line that a crash has torn is done again.
-            with suppress(ValueError, LookupError, TypeError):
-                if (entry := json.loads(line))["key"] in keyed:
-                    rows[entry["key"]] = entry["row"]
-        checkpoint.write(b"" if line.endswith(b"\n") else b"\n")
+        rows = _resume(checkpoint, planned.keys())
 
         def do(key: str) -> None:
-            row, transcript = keyed[key].do()
+            result = planned[key].do()
+            line = json.dumps({"key": key, "row": result.row, **result.transcript})
             with writing:
-                checkpoint.write(json.dumps({"key": key, "row": row, **transcript}).encode() + b"\n")
+                checkpoint.write(line.encode() + b"\n")
                 checkpoint.flush()
-                rows[key] = row
-                progress(len(rows), len(keyed))
+                rows[key] = result.row
+                progress(len(rows), len(planned))
 
-        progress(len(rows), len(keyed))
+        progress(len(rows), len(planned))
+        remaining = [key for key in planned if key not in rows]
         try:
             with ThreadPoolExecutor(concurrency) as pool:
-                list(pool.map(do, [key for key in keyed if key not in rows]))
+                list(pool.map(do, remaining))
         except Outage as outage:
             advice = "put that right, and run it again" if outage.lasting else "do the same again to go on"
-            kept = f"{len(rows):,} of {len(keyed):,} runs are kept; {advice}."
-            raise Refused(f"{outage} {kept}") from None
-    return [rows[key] for key in keyed]
+            raise Refused(f"{outage} {len(rows):,} of {len(planned):,} runs are kept; {advice}.") from None
+    return [rows[key] for key in planned]
+
+
+def _resume(checkpoint: BinaryIO, keys: Container[str]) -> dict[str, Row]:
+    """The rows that a checkpoint holds for these keys. It is left ready for a new line."""
+    rows = {}
+    checkpoint.seek(0)
+    line = b"\n"
+    for line in checkpoint:
+        # The run of a line that a crash has torn is done again.
+        with suppress(ValueError, LookupError, TypeError):
+            entry = json.loads(line)
+            if entry["key"] in keys:
+                rows[entry["key"]] = entry["row"]
+    if not line.endswith(b"\n"):
+        checkpoint.write(b"\n")
+    return rows

@@ -1,14 +1,14 @@
 """The assistant's turn, as an ordinary request: take a lease, call the model, record the result."""
 
-import math
 from contextlib import suppress
 from datetime import timedelta
 from typing import NamedTuple
 
+from sqlalchemy import Connection
 from sqlalchemy.exc import OperationalError
 
-from app.assistant.llm import chat
-from app.assistant.llm.assistant import LlmAssistant
+from app.assistant.factory import assistant_for
+from app.assistant.llm.chat import ChatRequest, Completion, Outage
 from app.domain.base import Refused
 from app.domain.participation.events import Ended, Event
 from app.domain.participation.pages.page import NOT_HERE
@@ -19,8 +19,8 @@ from app.usecases.participation.model_calls import ModelCall
 from app.usecases.participation.spending import caps_for
 from app.usecases.participation.take_part import Stale, Visit, commit, visit
 
-LONGEST_BACK_OFF = 30
-_FAILURE = Ended(ending="technical_failure")
+MAX_BACK_OFF_SECONDS = 30
+_TECHNICAL_FAILURE = Ended(ending="technical_failure")
 
 
 class Wait(NamedTuple):
@@ -36,69 +36,70 @@ class _NotNow(Exception):
 
 
 def take_turn(installation: Installation, token: str, revision: int) -> bool:
-    """Gives False if the turn has to be asked for again."""
+    """Has the assistant answer what the trial awaits. Gives False if the page has to ask again."""
     if not installation.room_to_wait.acquire(blocking=False):
         return False
     try:
-        here = installation.turns.run(_awaiting_model, installation, token, revision)
+        here = installation.turns.run(_settle_without_model, installation, token, revision)
         return _model_turn(installation, here) if here else True
     finally:
         installation.room_to_wait.release()
 
 
 def give_up(installation: Installation, here: Visit, revision: int) -> None:
-    """A long outage must not leave anyone without a code."""
+    """Ends a participation as a technical failure, so that a long outage leaves nobody without a code."""
     if revision != here.row.revision:
         raise Stale
     if not (here.awaits_assistant and waiting(installation, here).may_give_up):
         raise Refused(NOT_HERE)
-    commit(installation, here, [_FAILURE])
+    commit(installation, here, [_TECHNICAL_FAILURE])
 
 
 def waiting(installation: Installation, here: Visit) -> Wait:
-    if here.page.settings.assistant != "llm":
+    if not here.page.settings.abilities.calls_model:
         return Wait()
     with installation.db.quick_read() as db:
         leases = llm_calls.leases(db, here.row.id, here.row.revision)
     outages = sum(not lease.live for lease in leases)
     if not outages:
         return Wait()
-    long = now() - leases[0].started_at >= timedelta(minutes=here.study.outage_minutes)
-    return Wait(outages, max(leases[-1].pause, min(2**outages, LONGEST_BACK_OFF)), long)
+    may_give_up = now() - leases[0].started_at >= timedelta(minutes=here.study.outage_minutes)
+    back_off = min(2**outages, MAX_BACK_OFF_SECONDS)
+    return Wait(outages, max(leases[-1].pause, back_off), may_give_up)
 
 
-def _awaiting_model(installation: Installation, token: str, revision: int) -> Visit | None:
-    """Settles any turn that needs no model."""
+def _settle_without_model(installation: Installation, token: str, revision: int) -> Visit | None:
+    """Settles a turn that needs no model. Gives the visit only if a model has to be called."""
     here = visit(installation, token)
     if revision != here.row.revision or not here.awaits_assistant:
         return None
     with suppress(Stale):
         if answer := here.answer_without_model():
             commit(installation, here, [answer])
-        elif _has_spent_all(installation, here):
-            commit(installation, here, [_FAILURE])
+        elif _reached_token_cap(installation, here):
+            commit(installation, here, [_TECHNICAL_FAILURE])
         else:
             return here
     return None
 
 
-def _has_spent_all(installation: Installation, here: Visit) -> bool:
+def _reached_token_cap(installation: Installation, here: Visit) -> bool:
     with installation.db.quick_read() as db:
         cap = caps_for(installation, db, here.row.study_id, here.study).tokens_per_participant
         return bool(cap and llm_calls.tokens_of(db, here.row.id) >= cap)
 
 
 def _model_turn(installation: Installation, here: Visit) -> bool:
-    call, answer = ModelCall(installation, here.page.settings), None
+    call = ModelCall(installation, here.page.settings)
 
-    def ask(question: chat.ChatRequest) -> chat.Completion:
-        installation.turns.run(_take_lease, installation, here, call, question)
+    def call_model(request: ChatRequest) -> Completion:
+        installation.turns.run(_take_lease, installation, here, call, request)
         return call.make()
 
+    answer = None
     try:
-        answer = here.ask(LlmAssistant(here.page.settings, ask)).but(llm_call=call.id)
-    except (_NotNow, chat.Outage):
-        pass
+        with suppress(_NotNow, Outage):
+            answer = here.ask(assistant_for(here.page.settings, call_model)).but(llm_call=call.id)
     finally:
         if call.id:
             installation.turns.run(_conclude, installation, here, call, answer)
@@ -107,24 +108,40 @@ def _model_turn(installation: Installation, here: Visit) -> bool:
     return answer is not None
 
 
-def _take_lease(installation: Installation, here: Visit, call: ModelCall, question: chat.ChatRequest) -> None:
-    row = here.row
+def _take_lease(installation: Installation, here: Visit, call: ModelCall, request: ChatRequest) -> None:
+    """Commits the call's row, which keeps other requests from calling for the same turn."""
     with installation.db.write("model calls") as db:
-        load = llm_calls.under_way(db, row.study_id)
-        if (
-            load.in_all >= installation.config.planlab_max_model_calls
-            or load.in_study
-            >= (caps_for(installation, db, row.study_id, here.study).concurrent_calls or math.inf)
-            or participants.revision(db, row.id) != row.revision
-            or any(lease.live or lease.pause for lease in llm_calls.leases(db, row.id, row.revision))
-        ):
+        if _too_many_calls(installation, db, here) or not _turn_is_free(db, here):
             raise _NotNow
-        whose = {"study_id": row.study_id, "participant_id": row.id, "revision": row.revision}
-        call.start(db, question, **whose, task=here.page.task.id, position=here.page.position)
+        call.start(
+            db,
+            request,
+            study_id=here.row.study_id,
+            participant_id=here.row.id,
+            revision=here.row.revision,
+            task=here.page.task.id,
+            position=here.page.position,
+        )
+
+
+def _too_many_calls(installation: Installation, db: Connection, here: Visit) -> bool:
+    load = llm_calls.under_way(db, here.row.study_id)
+    if load.in_all >= installation.config.planlab_max_model_calls:
+        return True
+    cap = caps_for(installation, db, here.row.study_id, here.study).concurrent_calls
+    return bool(cap and load.in_study >= cap)
+
+
+def _turn_is_free(db: Connection, here: Visit) -> bool:
+    """Whether the turn is still due, with no call under way and no pause that the endpoint asked for."""
+    row = here.row
+    if participants.revision(db, row.id) != row.revision:
+        return False
+    return not any(lease.live or lease.pause for lease in llm_calls.leases(db, row.id, row.revision))
 
 
 def _conclude(installation: Installation, here: Visit, call: ModelCall, answer: Event | None) -> None:
-    """The call is recorded even if what follows from its answer fails."""
+    """Stores the call's result with the events that follow from it, or alone if working those out fails."""
     settled = None
 
     def record() -> None:

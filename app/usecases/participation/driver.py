@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from app.assistant import turns
+from app.assistant.factory import assistant_for
 from app.assistant.protocol import Assistant, Brief
-from app.assistant.scripted.assistant import ScriptedAssistant
 from app.domain.participation import events as e
 from app.domain.participation import machine
 from app.domain.participation.pages import sitting_break as sitting
@@ -71,6 +71,7 @@ class Driver:
     def answer_without_model(self) -> e.Event | None:
         if foreseen := self.trial.foreseen:
             return e.ActionPredicted(prediction=foreseen)
-        if self.page.settings.assistant == "scripted":
-            return self.ask(ScriptedAssistant(self.page.task.script, bool(self.trial.mistake)))
-        return None
+        settings, script = self.page.settings, self.page.task.script
+        if settings.abilities.calls_model:
+            return None
+        return self.ask(assistant_for(settings, script=script, makes_mistake=bool(self.trial.mistake)))

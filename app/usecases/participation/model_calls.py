@@ -9,7 +9,8 @@ from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection
 
-from app.assistant.llm import chat
+from app.assistant.llm.chat import ChatRequest, Completion, Outage, endpoint_for
+from app.assistant.llm.endpoint import client
 from app.assistant.llm.endpoint.formats import EndpointLimits
 from app.domain.settings import Settings
 from app.storage.queries import llm_calls
@@ -21,26 +22,30 @@ from app.usecases.participation.spending import pause_if_spent
 # A lease outlasts the call's deadline by enough to record the result.
 LEASE_MARGIN = timedelta(seconds=10)
 CHARACTERS_PER_TOKEN = 4
-_UNSUPPORTED = WeakKeyDictionary[Installation, EndpointLimits]()
+_LIMITS = WeakKeyDictionary[Installation, EndpointLimits]()
 
 
 @dataclass
 class ModelCall:
-    """With `ask_again`, the endpoint refused the way of asking, and a new call would use another."""
+    """One logged call, in three steps: `start`, `make` and `finish`.
+
+    With `ask_again`, the endpoint refused the answer format, and a new call would use another.
+    """
 
     installation: Installation
     settings: Settings
     id: int = 0
     result: llm_calls.Result = llm_calls.Result()  # noqa: RUF009 - a tuple
-    sent: chat.ChatRequest = field(init=False)
+    sent: ChatRequest = field(init=False)
     ask_again: bool = False
     access_denied: bool = False
 
-    def start(self, db: Connection, question: chat.ChatRequest, **about: object) -> None:
-        self.sent = self._unsupported.avoided(self.settings, question)
+    def start(self, db: Connection, request: ChatRequest, **columns: object) -> None:
+        """Inserts the call's row. `columns` say whom and what it is for."""
+        self.sent = self._limits.adapt(self.settings, request)
         self.id = llm_calls.start(
             db,
-            **about,
+            **columns,
             server=self.installation.name,
             purpose=self.sent.purpose,
             model=self.settings.model or self.installation.config.planlab_model or "",
@@ -50,36 +55,37 @@ class ModelCall:
             deadline=now() + timedelta(seconds=self.settings.timeout_seconds) + LEASE_MARGIN,
         )
 
-    def make(self) -> chat.Completion:
-        """Call this with no connection held."""
+    def make(self) -> Completion:
+        """Waits for the model, so no connection may be held meanwhile."""
         began = time.monotonic()
         try:
-            answer = chat.ask(chat.endpoint_for(self.settings, self.installation.config), self.sent)
-        except chat.Outage as outage:
-            self._note(outage)
+            completion = client.send(endpoint_for(self.settings, self.installation.config), self.sent)
+        except Outage as outage:
+            self._note_outage(outage)
             raise
         else:
             self.result = llm_calls.Result(
-                tokens=_tokens(self.sent, answer),
-                reply=answer.raw,
-                answered_by=answer.model,
-                prompt_tokens=answer.prompt_tokens,
-                completion_tokens=answer.completion_tokens,
+                tokens=_tokens(self.sent, completion),
+                reply=completion.raw,
+                answered_by=completion.model,
+                prompt_tokens=completion.prompt_tokens,
+                completion_tokens=completion.completion_tokens,
             )
         finally:
             self.result = self.result._replace(latency_ms=round((time.monotonic() - began) * 1000))
-        return answer
+        return completion
 
     def finish(self, db: Connection, for_participant: bool = False) -> None:
-        if study_id := llm_calls.finish(db, self.id, self.result):
-            pause_if_spent(self.installation, db, study_id)
-            if self.access_denied and for_participant:
-                pause_if_access_denied(
-                    self.installation, db, study_id, self.settings, self.result.error or ""
-                )
+        """Completes the call's row, and pauses the study if it can pay for no more calls or make none."""
+        study_id = llm_calls.finish(db, self.id, self.result)
+        if not study_id:
+            return
+        pause_if_spent(self.installation, db, study_id)
+        if self.access_denied and for_participant:
+            pause_if_access_denied(self.installation, db, study_id, self.settings, self.result.error or "")
 
-    def _note(self, outage: chat.Outage) -> None:
-        self.ask_again = self._unsupported.note(self.settings, self.sent, outage)
+    def _note_outage(self, outage: Outage) -> None:
+        self.ask_again = self._limits.learn(self.settings, self.sent, outage)
         self.access_denied = outage.denies_access
         self.result = llm_calls.Result(
             tokens=outage.tokens,
@@ -88,18 +94,25 @@ class ModelCall:
             retry_at=now() + timedelta(seconds=outage.retry_after),
         )
         # The endpoint's own words may quote what a participant wrote, which no log may hold.
-        about = {"call": self.id, "cause": str(outage).partition(chat.IT_SAID)[0]}
+        about = {"call": self.id, "cause": outage.cause}
         logging.getLogger("planlab").info("model_outage", extra={"about": about})
 
     @property
-    def _unsupported(self) -> EndpointLimits:
-        return _UNSUPPORTED.setdefault(self.installation, EndpointLimits())
+    def _limits(self) -> EndpointLimits:
+        return _LIMITS.setdefault(self.installation, EndpointLimits())
 
 
-def _tokens(sent: chat.ChatRequest, answer: chat.Completion) -> int:
-    """What the endpoint does not report is estimated."""
-    sides = (answer.prompt_tokens, sent.prompt), (answer.completion_tokens, answer.thoughts + answer.text)
-    return answer.total_tokens or sum(tokens or len(text) // CHARACTERS_PER_TOKEN for tokens, text in sides)
+def _tokens(sent: ChatRequest, completion: Completion) -> int:
+    """The tokens that a call cost. What the endpoint does not report is estimated."""
+    if completion.total_tokens:
+        return completion.total_tokens
+    read = completion.prompt_tokens or _estimated_tokens(sent.prompt)
+    written = completion.completion_tokens or _estimated_tokens(completion.thoughts + completion.text)
+    return read + written
+
+
+def _estimated_tokens(text: str) -> int:
+    return len(text) // CHARACTERS_PER_TOKEN
 
 
 @dataclass
@@ -111,18 +124,19 @@ class ResearcherCaller:
     task: str
     settings: Settings
     plan_id: int | None = None
-    sent: chat.ChatRequest = field(init=False)
+    sent: ChatRequest = field(init=False)
 
-    def __call__(self, question: chat.ChatRequest) -> chat.Completion:
-        chat.endpoint_for(self.settings, self.installation.config)
+    def __call__(self, request: ChatRequest) -> Completion:
+        # If no endpoint is set up, this raises before a call is logged.
+        endpoint_for(self.settings, self.installation.config)
         while True:
             call = ModelCall(self.installation, self.settings)
             with self.installation.db.write("model calls") as db:
-                call.start(db, question, study_id=self.study_id, task=self.task, plan_id=self.plan_id)
+                call.start(db, request, study_id=self.study_id, task=self.task, plan_id=self.plan_id)
             self.sent = call.sent
             try:
                 return call.make()
-            except chat.Outage:
+            except Outage:
                 if not call.ask_again:
                     raise
             finally:

@@ -15,8 +15,12 @@ _CHANGES_SEARCHED = 200
 def pause_if_access_denied(
     installation: Installation, db: Connection, study_id: int, settings: Settings, reason: str
 ) -> None:
-    """A preview or an older version may use a model that newcomers do not get."""
-    row, study = studies.by_id(db, study_id), installation.latest(db, study_id)
+    """Pauses an open study whose newcomers would call the model that was denied.
+
+    A preview or an older version may use a model that newcomers do not get.
+    """
+    row = studies.by_id(db, study_id)
+    study = installation.latest(db, study_id)
     if row.status == "open" and study and _access(settings) in map(_access, study.all_settings):
         studies.set_status(db, study_id, "paused")
         audit_log.note(db, PLANLAB, row.slug, f"{_PAUSED}{settings.model}: {reason}")
@@ -24,12 +28,17 @@ def pause_if_access_denied(
 
 def reason_for_pause(db: Connection, row: studies.StudyRow) -> str | None:
     """The endpoint's words, while the pause that they caused lasts."""
-    if row.status == "paused":
-        for change in audit_log.latest(db, _CHANGES_SEARCHED, row.slug):
-            if change.what.startswith(_CHANGES_OF_STATUS):
-                return change.what.removeprefix(_PAUSED) if change.what.startswith(_PAUSED) else None
+    if row.status != "paused":
+        return None
+    for change in audit_log.latest(db, _CHANGES_SEARCHED, row.slug):
+        if change.what.startswith(_PAUSED):
+            return change.what.removeprefix(_PAUSED)
+        if change.what.startswith(_CHANGES_OF_STATUS):
+            return None
     return None
 
 
-def _access(settings: Settings) -> tuple[str | None, ...]:
-    return settings.assistant, settings.model, settings.base_url, settings.key_variable, settings.extra_body
+def _access(settings: Settings) -> tuple[object, ...]:
+    """The settings that decide whether an endpoint lets a call in."""
+    calls_model = settings.abilities.calls_model
+    return calls_model, settings.model, settings.base_url, settings.key_variable, settings.extra_body

@@ -2,12 +2,14 @@
 
 import itertools
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from app.assistant.factory import assistant_for
 from app.assistant.llm.chat import Outage
-from app.assistant.llm.handlers.rating import propose
+from app.assistant.protocol import RatingRequest
 from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, within
 from app.domain.measures.rating import RUBRIC, weighted_kappa
 from app.domain.plans.tree import Plan
@@ -24,13 +26,15 @@ MODEL = "the model's proposals"
 
 
 class Case(NamedTuple):
+    """A plan to rate, with its task and the plan that the participant started from."""
+
     row: PlanRow
     task: Task
     plan: Plan
     initial: Plan
 
 
-class Desk(NamedTuple):
+class RaterProgress(NamedTuple):
     """A rater's progress, their own rating of the plan in hand, and the plan that they rated before it."""
 
     done: int
@@ -40,6 +44,8 @@ class Desk(NamedTuple):
 
 
 class Agreement(NamedTuple):
+    """Of two raters: how many plans both have rated, and how many of those alike."""
+
     first: str
     second: str
     plans: int
@@ -47,7 +53,9 @@ class Agreement(NamedTuple):
     kappa: float | None
 
 
-class Standing(NamedTuple):
+class RatingSummary(NamedTuple):
+    """How far the rating of a study's plans has got."""
+
     by_basis: Counter[str]
     by_rater: Counter[str]
     agreement: list[Agreement]
@@ -57,22 +65,25 @@ class Standing(NamedTuple):
 
 def case(installation: Installation, slug: str, digest: str) -> Case:
     with installation.db.read() as db:
-        row = _find(db, slug, digest)
+        row = _find_plan(db, slug, digest)
         return Case(row, installation.version(db, row.version_id).task[row.task], *plans.texts(db, row.id))
 
 
-def desk(installation: Installation, slug: str, rater: str, row: PlanRow | None = None) -> Desk:
-    own = next((rating for rating in row.ratings if rating.rater == rater), None) if row else None
+def desk(installation: Installation, slug: str, rater: str, row: PlanRow | None = None) -> RaterProgress:
+    their_rating = _rating_by(rater, row) if row else None
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
-        previous = plans.rated_before(db, study_id, rater, own.at if own else now())
-        return Desk(*plans.progress(db, study_id, rater), own, previous)
+        previous = plans.rated_before(db, study_id, rater, their_rating.at if their_rating else now())
+        return RaterProgress(*plans.progress(db, study_id, rater), their_rating, previous)
 
 
 def next_plan(
     installation: Installation, slug: str, rater: str, after: str = "", skipping: bool = False
 ) -> str | None:
-    """Plans that nobody has rated come first, so that raters share the work before they repeat it."""
+    """The digest of the next plan for a rater.
+
+    Plans that nobody has rated come first, so that raters share the work before they repeat it.
+    """
     with installation.db.read() as db:
         return plans.next_for(db, find_study(db, slug).id, rater, after, untouched_first=not skipping)
 
@@ -86,70 +97,71 @@ def rate(
     note: str = "",
     saw_difference: bool = False,
 ) -> None:
-    _check(quality)
+    _check_quality(quality)
     note = within(note, MAX_COMMENT_CHARACTERS, "note")
     with installation.db.write() as db:
-        row = _find(db, slug, digest)
-        earlier = [rating for rating in row.ratings if rating.rater == rater]
-        saw = saw_difference or any(rating.saw_difference for rating in earlier)
-        plans.rate(db, row.id, Rating(rater, now(), quality, saw, note))
-        if earlier and earlier[0].quality != quality:
-            audit_log.note(
-                db,
-                rater,
-                slug,
-                f"Changed their rating of plan {digest} from {earlier[0].quality} to {quality}",
-            )
+        row = _find_plan(db, slug, digest)
+        earlier = _rating_by(rater, row)
+        if earlier and earlier.saw_difference:
+            saw_difference = True
+        plans.rate(db, row.id, Rating(rater, now(), quality, saw_difference, note))
+        if earlier and earlier.quality != quality:
+            change = f"Changed their rating of plan {digest} from {earlier.quality} to {quality}"
+            audit_log.note(db, rater, slug, change)
 
 
 def settle(installation: Installation, slug: str, who: str, digest: str, quality: int) -> None:
-    _check(quality)
+    _check_quality(quality)
     with installation.db.write() as db:
-        row = _find(db, slug, digest)
+        row = _find_plan(db, slug, digest)
         if row.declared:
             raise Refused("This is a task's fixed plan, which has the task's own rating.")
         plans.change(db, row.id, settled=quality, settled_by=who)
         audit_log.note(db, who, slug, f"Settled plan {digest} at {quality}")
 
 
-def standing(installation: Installation, slug: str) -> Standing:
+def standing(installation: Installation, slug: str) -> RatingSummary:
     with installation.db.read() as db:
         rows = plans.of_study(db, find_study(db, slug).id)
-    pairs: dict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
+    contested = [row for row in rows if row.quality.basis in ("disputed", "settled")]
+    return RatingSummary(
+        by_basis=Counter(row.quality.basis for row in rows),
+        by_rater=Counter(rating.rater for row in rows for rating in row.ratings),
+        agreement=_agreement(rows),
+        contested=sorted(contested, key=lambda row: row.quality.basis),
+        proposals=sum(row.model is not None for row in rows),
+    )
+
+
+def _agreement(rows: Iterable[PlanRow]) -> list[Agreement]:
+    """Between each two raters, and of each rater with the tasks' ratings and the model's."""
+    qualities: dict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
     for row in rows:
         people = [(rating.rater, rating.quality) for rating in row.ratings]
-        others = [
-            (name, value) for name, value in ((DECLARED, row.declared), (MODEL, row.model_quality)) if value
-        ]
-        for (first, one), (second, other) in (
-            *itertools.combinations(people, 2),
-            *itertools.product(people, others),
-        ):
-            pairs[first, second].append((one, other))
-    contested = [row for row in rows if row.quality.basis in ("disputed", "settled")]
-    return Standing(
-        Counter(row.quality.basis for row in rows),
-        Counter(rating.rater for row in rows for rating in row.ratings),
-        [
-            Agreement(*names, len(both), sum(one == other for one, other in both), weighted_kappa(both))
-            for names, both in sorted(pairs.items())
-        ],
-        sorted(contested, key=lambda row: row.quality.basis),
-        sum(row.model is not None for row in rows),
-    )
+        others = [(DECLARED, row.declared), (MODEL, row.model_quality)]
+        pairs = [*itertools.combinations(people, 2), *itertools.product(people, others)]
+        for (first, first_quality), (second, second_quality) in pairs:
+            if second_quality:
+                qualities[first, second].append((first_quality, second_quality))
+    agreement = []
+    for (first, second), rated in sorted(qualities.items()):
+        same = sum(one == other for one, other in rated)
+        agreement.append(Agreement(first, second, len(rated), same, weighted_kappa(rated)))
+    return agreement
 
 
 def propose_next(installation: Installation, slug: str) -> bool:
     """Has the study's model label one more plan. Gives False if none was left."""
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
-        digest, settings = plans.without_proposal(db, study_id), main_model(studies.draft(db, study_id))
+        digest = plans.without_proposal(db, study_id)
+        settings = main_model(studies.draft(db, study_id))
     if not digest:
         return False
     row, task, plan, _ = case(installation, slug, digest)
+    assistant = assistant_for(settings, ResearcherCaller(installation, study_id, task.id, settings, row.id))
     try:
-        ask = ResearcherCaller(installation, study_id, task.id, settings, row.id)
-        proposal = propose(ask, settings, brief_for(installation, task), plan.text)
+        proposal = assistant.answer(RatingRequest(brief_for(installation, task), plan))
         quality, reason = proposal.quality, proposal.reason
     except Outage as outage:
         raise Refused(f"The model could not be asked. {outage}") from None
@@ -161,12 +173,16 @@ def propose_next(installation: Installation, slug: str) -> bool:
     return True
 
 
-def _find(db: Connection, slug: str, digest: str) -> PlanRow:
+def _find_plan(db: Connection, slug: str, digest: str) -> PlanRow:
     if row := plans.find(db, find_study(db, slug).id, digest):
         return row
     raise NotFound("There is no such plan.")
 
 
-def _check(quality: int) -> None:
+def _rating_by(rater: str, row: PlanRow) -> Rating | None:
+    return next((rating for rating in row.ratings if rating.rater == rater), None)
+
+
+def _check_quality(quality: int) -> None:
     if quality not in RUBRIC:
         raise Refused("A rating is a number from 1 to 5.")

@@ -7,6 +7,7 @@ import math
 import pytest
 
 from app.assistant.llm import chat
+from app.assistant.llm.endpoint import client
 from app.assistant.llm.reading.answers import answer_in
 from app.domain.base import Refused
 from tests.support.model_server import ModelServer, Reply, says
@@ -27,7 +28,8 @@ def server():
 def ask(server):
     def ask(reply, path=""):
         server.queue(reply)
-        return chat.ask(chat.Endpoint(server.url + path, KEY, "m", 30), chat.ChatRequest("action", "Go", {}))
+        request = chat.ChatRequest("action", (chat.Message("user", "Go"),), {})
+        return client.send(chat.Endpoint(server.url + path, KEY, "m", 30), request)
 
     return ask
 
@@ -65,9 +67,10 @@ def test_a_passing_failure_is_an_outage_that_is_worth_a_retry(outage, reply):
 
 
 @pytest.mark.parametrize(
-    ("words", "reply"), [each for provider in PROVIDERS.values() for each in provider.denies_access.items()]
+    ("words", "reply"),
+    [denial for provider in PROVIDERS.values() for denial in provider.denies_access.items()],
 )
-def test_a_wrong_key_or_model_or_spent_credit_shuts_out_and_says_why(outage, words, reply):
+def test_a_wrong_key_or_model_or_spent_credit_denies_access_and_says_why(outage, words, reply):
     found = outage(reply)
     assert found.lasting and found.denies_access and words in str(found)
 
@@ -76,7 +79,7 @@ MODERATED = error(403, "Not allowed", 403, metadata={"reasons": ["violence"], "f
 
 
 @pytest.mark.parametrize(
-    ("reply", "told"),
+    ("reply", "reason"),
     [
         (MODERATED, "declined"),
         (Reply(MODERATED.body), "declined"),
@@ -90,8 +93,8 @@ MODERATED = error(403, "Not allowed", 403, metadata={"reasons": ["violence"], "f
         (costing(says(None, "length"), prompt_tokens=5, completion_tokens=0, total_tokens=99), "broke off"),
     ],
 )
-def test_a_refusal_or_a_garbled_answer_is_the_models_doing(ask, reply, told):
-    with pytest.raises(Refused, match=told):
+def test_a_refusal_or_a_garbled_answer_is_the_models_doing(ask, reply, reason):
+    with pytest.raises(Refused, match=reason):
         answer_in(ask(reply))
 
 
@@ -164,7 +167,7 @@ def test_an_older_form_of_azures_address_gets_a_hint(outage):
 @pytest.mark.parametrize(
     "reply",
     [
-        says("a" * chat.MAX_REPLY_BYTES),
+        says("a" * client.MAX_REPLY_BYTES),
         Reply(" " * 65_536, endless=True),
         Reply(" " * 65_536, 500, endless=True),
         Reply(gzip.compress(b" " * 5_000_000), headers={"Content-Encoding": "gzip"}),
@@ -173,6 +176,21 @@ def test_an_older_form_of_azures_address_gets_a_hint(outage):
 def test_a_reply_past_the_limit_is_an_outage_and_is_not_kept(outage, reply):
     found = outage(reply)
     assert "limit of 2,000,000 bytes" in str(found) and not found.raw
+
+
+def test_the_messages_of_a_conversation_are_sent_in_order(server):
+    messages = (
+        chat.Message("user", "Pay Ann"),
+        chat.Message("assistant", "How much?"),
+        chat.Message("user", "5"),
+    )
+    server.queue(says(CALL))
+    client.send(chat.Endpoint(server.url, KEY, "m", 30), chat.ChatRequest("action", messages, {}))
+    assert server.requests[-1]["messages"] == [
+        {"role": "user", "content": "Pay Ann"},
+        {"role": "assistant", "content": "How much?"},
+        {"role": "user", "content": "5"},
+    ]
 
 
 def test_a_compressed_reply_is_read(ask):

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
+from app.assistant.factory import assistant_for
 from app.assistant.llm import prompts
-from app.assistant.llm.assistant import LlmAssistant
 from app.assistant.llm.chat import Completion
 from app.assistant.llm.prompts import guided, original
-from app.assistant.protocol import Brief, Turn
+from app.assistant.protocol import ActionRequest, Brief, PlanRequest, Turn
 from app.domain.base import Refused
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.settings import Settings
@@ -25,18 +25,24 @@ def brief(name):
 
 
 def assistant(text, **settings):
+    """An assistant whose model always replies with this text, and the list of what it was asked."""
     asked = []
 
-    def ask(question):
-        asked.append(question)
+    def call_model(request):
+        asked.append(request)
         return Completion(raw=text, text=text)
 
-    return LlmAssistant(Settings(assistant="llm", **settings), ask), asked
+    return assistant_for(Settings(assistant="llm", **settings), call_model), asked
+
+
+def plan_from(reply):
+    model, _ = assistant(reply)
+    return model.answer(PlanRequest(brief("alarm")))
 
 
 def outline(*steps):
     return json.dumps(
-        {"steps": [dict(zip(("step", "action", "sentences"), each, strict=True)) for each in steps]}
+        {"steps": [dict(zip(("step", "action", "sentences"), step, strict=True)) for step in steps]}
     )
 
 
@@ -45,7 +51,7 @@ def test_a_plan_is_asked_for_with_one_of_the_tasks_actions_to_a_step():
         ("Set\nit", "create_alarm", ["At 07:30", " "]), ("", "cancel_alarm", []), ("Rest", "nap", [])
     )
     model, asked = assistant(reply)
-    plan = model.plan(brief("alarm"))
+    plan = model.answer(PlanRequest(brief("alarm")))
     assert plan.text == "1. Set it\n1.1 At 07:30\n2. Cancel alarm\n3. Rest"
     assert [step.intends for step in plan.steps] == ["create_alarm", "cancel_alarm", None]
     assert len({line.step.id for line in plan.lines}) == 4
@@ -55,7 +61,7 @@ def test_a_plan_is_asked_for_with_one_of_the_tasks_actions_to_a_step():
 
 def test_a_models_own_numbering_stays_out_of_the_steps():
     reply = outline(("Step 1: Set it", "create_alarm", ["1.1 At 7", "2 more days", "7.30 am"]))
-    plan = assistant(reply)[0].plan(brief("alarm"))
+    plan = plan_from(reply)
     assert plan.text == "1. Set it\n1.1 At 7\n1.2 2 more days\n1.3 7.30 am"
     assert parse_plan(plan.text).text == plan.text
 
@@ -63,7 +69,7 @@ def test_a_models_own_numbering_stays_out_of_the_steps():
 def test_a_step_with_no_heading_takes_the_title_of_its_action():
     block = {"step": "Set it", "action": "create_alarm", "sentences": ["At 7"]}
     reply = json.dumps({"steps": [block, block | {"step": "", "sentences": []}]})
-    assert assistant(reply)[0].plan(brief("alarm")).text == "1. Set it\n1.1 At 7\n2. Create alarm"
+    assert plan_from(reply).text == "1. Set it\n1.1 At 7\n2. Create alarm"
 
 
 @pytest.mark.parametrize(
@@ -80,7 +86,7 @@ def test_a_step_with_no_heading_takes_the_title_of_its_action():
     ],
 )
 def test_a_step_in_a_models_own_fields_keeps_its_text(block, text, intends):
-    plan = assistant(json.dumps({"steps": [block]}))[0].plan(brief("alarm"))
+    plan = plan_from(json.dumps({"steps": [block]}))
     assert (plan.text, plan.steps[0].intends) == (f"1. Set it\n{text}".strip(), intends)
 
 
@@ -94,11 +100,11 @@ def test_a_step_in_a_models_own_fields_keeps_its_text(block, text, intends):
     ],
 )
 def test_an_outline_is_found_in_other_wrappings(reply):
-    assert assistant(reply)[0].plan(brief("alarm")).text == "1. Set it"
+    assert plan_from(reply).text == "1. Set it"
 
 
 def test_numbered_lines_are_read_where_the_schema_was_ignored():
-    plan = assistant("1. Set it [create_alarm]\n1.1 At 07:30")[0].plan(brief("alarm"))
+    plan = plan_from("1. Set it [create_alarm]\n1.1 At 07:30")
     assert (plan.text, plan.steps[0].intends) == ("1. Set it\n1.1 At 07:30", "create_alarm")
 
 
@@ -114,22 +120,24 @@ def test_numbered_lines_are_read_where_the_schema_was_ignored():
 )
 def test_a_plan_that_is_empty_too_big_or_broken_is_refused(reply):
     with pytest.raises(Refused):
-        assistant(reply)[0].plan(brief("alarm"))
+        plan_from(reply)
 
 
 @pytest.mark.parametrize("settings", [{"plan_prompt": "Plan $request"}, {"prompt_style": "original"}])
 def test_a_prompt_for_numbered_lines_is_sent_with_no_schema(settings):
     model, asked = assistant("1. Set it", **settings)
-    assert model.plan(brief("alarm")).text == "1. Set it" and not asked[0].parameters
+    assert model.answer(PlanRequest(brief("alarm"))).text == "1. Set it" and not asked[0].parameters
 
 
 def test_the_model_is_told_the_coming_days_the_forms_of_values_and_each_row_of_a_result():
-    own = task("flight")
-    search = own.reference[0]
-    ran = WORLDS.run(own, search, own.starting_world).outcome
+    flight = task("flight")
+    search = flight.reference[0]
+    ran = WORLDS.run(flight, search, flight.starting_world).outcome
     done = Attempt(step=1, source="assistant", prediction=Prediction(kind="action", call=search), outcome=ran)
     model, asked = assistant("")
-    model.predict(Turn(brief("flight"), own.fixed_plan, own.fixed_plan.primaries[1], [done], []))
+    model.answer(
+        ActionRequest(Turn(brief("flight"), flight.fixed_plan, flight.fixed_plan.primaries[1], [done]))
+    )
     lines = asked[0].prompt.splitlines()
     assert "Tomorrow is Tuesday 2025-09-23." in asked[0].prompt and "Monday 2025-09-29" in asked[0].prompt
     assert "  - date: The day of the flight (YYYY-MM-DD)" in lines
@@ -142,19 +150,21 @@ def spaced(text):
     return " ".join(re.findall(r"\w+", str(text).casefold()))
 
 
-def borrowed(prompt, own):
-    """The task's actions, values, and runs of five words from its request or plan, that the prompt holds."""
-    given = [value for call in own.reference for value in call.arguments.values()]
-    values = [spaced(each) for value in given for each in (value if isinstance(value, list) else [value])]
-    words = spaced(f"{own.request} {own.fixed_plan.text}").split()
-    runs = [" ".join(words[at : at + 5]) for at in range(len(words) - 4)]
+def borrowed(prompt, source):
+    """A task's actions, values, and runs of five words from its request or plan, that the prompt holds."""
+    phrases = list(source.actions)
+    for call in source.reference:
+        for value in call.arguments.values():
+            phrases += map(spaced, value if isinstance(value, list) else [value])
+    words = spaced(f"{source.request} {source.fixed_plan.text}").split()
+    phrases += [" ".join(words[at : at + 5]) for at in range(len(words) - 4)]
     written = f" {spaced(prompt)} "
-    return {each for each in (*own.actions, *values, *runs) if len(each) > 1 and f" {each} " in written}
+    return {phrase for phrase in phrases if len(phrase) > 1 and f" {phrase} " in written}
 
 
 def test_the_guided_prompts_hold_nothing_of_any_task():
     written = " ".join(guided.PROMPTS.values())
-    found = {own.id: borrowed(written, own) for own in map(task, built_in(Task))}
+    found = {name: borrowed(written, task(name)) for name in built_in(Task)}
     assert found == {name: set() for name in built_in(Task)}
 
 
@@ -171,7 +181,7 @@ def test_the_replication_keeps_the_original_prompts():
 def test_where_the_style_is_a_factor_each_level_is_frozen_with_its_own_prompts():
     styles = Factor(name="style", levels={name: {"prompt_style": name} for name in ("guided", "original")})
     study = changed(prompts.written_out(short_study("alarm", factors=[styles], assistant="llm")))
-    assert [(each.action_prompt, prompts.plan_prompt(each)) for each in study.all_settings] == [
+    assert [(settings.action_prompt, prompts.plan_prompt(settings)) for settings in study.all_settings] == [
         (guided.ACTION_PROMPT, "outline_prompt"),
         (original.ACTION_PROMPT, "plan_prompt"),
     ]

@@ -5,10 +5,10 @@ import json
 import pytest
 from pydantic import BaseModel, Field, ValidationError
 
-from app.assistant.llm.chat import Completion
-from app.assistant.llm.endpoint.formats import question, with_shape
+from app.assistant.llm.chat import Completion, Message
+from app.assistant.llm.endpoint.formats import chat_request, with_shape
 from app.assistant.llm.reading.answers import answer_in, read
-from app.assistant.llm.schema import TEXT, call_schema, one_of, response_format, several
+from app.assistant.llm.schema import TEXT, call_schema, list_of, one_of, response_format
 from app.domain.base import Refused
 from app.domain.settings import Settings
 from app.domain.tasks.task import Call
@@ -121,25 +121,38 @@ def test_thoughts_are_no_plan():
         answer_in(Completion("", "<think>\n1. Ponder\n2. Wonder"))
 
 
-FIELDS = {"steps": several(TEXT, 3), "mode": one_of("ab")}
+FIELDS = {"steps": list_of(TEXT, 3), "mode": one_of("ab")}
+GO = (Message("user", "Go"),)
 SHAPE = '{"steps": [<string>, ... up to 3], "mode": "a" | "b"}'
 
 
-@pytest.mark.parametrize("way", ["auto", "json_schema"])
-def test_with_a_schema_the_prompt_goes_as_it_is(way):
-    asked = question(Settings(answer_format=way, seed=1), "steps", "Go", FIELDS)
-    assert asked == ("steps", "Go", {"seed": 1, "response_format": response_format("steps", FIELDS)})
+@pytest.mark.parametrize("answer_format", ["auto", "json_schema"])
+def test_with_a_schema_the_prompt_goes_as_it_is(answer_format):
+    request = chat_request(Settings(answer_format=answer_format, seed=1), "steps", GO, FIELDS)
+    assert request == ("steps", GO, {"seed": 1, "response_format": response_format("steps", FIELDS)})
 
 
 @pytest.mark.parametrize(
-    ("way", "parameters"), [("json_object", {"response_format": {"type": "json_object"}}), ("prompt", {})]
+    ("answer_format", "parameters"),
+    [("json_object", {"response_format": {"type": "json_object"}}), ("prompt", {})],
 )
-def test_without_a_schema_the_prompt_states_the_shape_once(way, parameters):
-    settings = Settings(answer_format=way)
-    asked = question(settings, "steps", "Go", FIELDS)
-    assert asked.parameters == parameters and asked.prompt.endswith(f"{SHAPE}\n\nGo")
-    assert question(settings, "steps", with_shape("Go", FIELDS), FIELDS) == asked
-    assert question(settings, "plan", "Go", {}) == ("plan", "Go", {})
+def test_without_a_schema_the_prompt_states_the_shape_once(answer_format, parameters):
+    settings = Settings(answer_format=answer_format)
+    request = chat_request(settings, "steps", GO, FIELDS)
+    assert request.parameters == parameters and request.prompt.endswith(f"{SHAPE}\n\nGo")
+    assert chat_request(settings, "steps", [Message("user", with_shape("Go", FIELDS))], FIELDS) == request
+    assert chat_request(settings, "plan", GO, {}) == ("plan", GO, {})
+
+
+def test_in_a_conversation_the_last_message_states_the_shape():
+    earlier = (Message("user", "Plan"), Message("assistant", "For what?"))
+    request = chat_request(Settings(answer_format="prompt"), "steps", earlier + GO, FIELDS)
+    assert request.messages == (*earlier, Message("user", with_shape("Go", FIELDS)))
+
+
+def test_the_log_of_a_conversation_names_who_wrote_what():
+    request = chat_request(Settings(), "plan", [Message("user", "Plan"), Message("assistant", "For what?")])
+    assert request.prompt == "user: Plan\n\nassistant: For what?"
 
 
 def test_the_shape_of_a_call_has_each_action_with_its_parameters():

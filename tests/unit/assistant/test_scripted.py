@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.assistant.protocol import Brief, Turn
+from app.assistant.protocol import ActionRequest, Brief, Turn
 from app.assistant.scripted.assistant import ScriptedAssistant
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.tasks.task import Call
@@ -22,10 +22,11 @@ NARROW = (
 class Talk:
     """One step of a task, from 1, after the steps before it have run."""
 
-    def __init__(self, name, step, *, errs=False, plan=None, patterns=None, only=None):
+    def __init__(self, name, step, *, errs=False, plan=None, patterns=None, required_action=None):
         chosen = task(name)
         script = chosen.script.but(patterns=patterns or chosen.script.patterns)
-        self.assistant, self.required_action = ScriptedAssistant(script, errs), only
+        self.assistant = ScriptedAssistant(script, errs)
+        self.required_action = required_action
         self.brief = Brief(chosen.request, chosen.today, WORLDS.actions(chosen))
         self.plan = parse_plan(plan) if plan else chosen.fixed_plan
         self.line, self.done, self.rejected = self.plan.primaries[step - 1], play(name)[: step - 1], []
@@ -34,7 +35,7 @@ class Talk:
 
     def predict(self):
         turn = Turn(self.brief, self.plan, self.line, self.done, self.rejected, self.required_action)
-        self.prediction = self.assistant.predict(turn)
+        self.prediction = self.assistant.answer(ActionRequest(turn))
 
     def say(self, comment, outcome=None):
         criticised = {"source": self.source, "prediction": self.prediction, "outcome": outcome}
@@ -246,11 +247,11 @@ def test_a_second_booking_can_be_called_off(feedback):
 def test_an_enforced_step_gets_its_declared_action(name, errs):
     for step, intended in enumerate(task(name).intends, 1):
         if intended:
-            call = Talk(name, step, errs=errs, only=intended).prediction.call
+            call = Talk(name, step, errs=errs, required_action=intended).prediction.call
             assert call.action == intended
             assert WORLDS.actions(task(name))[intended].misfit(call.arguments) is None
 
 
 def test_an_enforced_step_needs_no_keyword():
-    talk = Talk("currency", 2, plan="1. Log in\n2. Get 900 EUR", only="buy_currency")
+    talk = Talk("currency", 2, plan="1. Log in\n2. Get 900 EUR", required_action="buy_currency")
     assert talk.card == "Buy 900 EUR with USD"

@@ -1,24 +1,28 @@
-"""What a model is asked about question tasks: to write plans, to judge two, and to follow one."""
+"""Asks a model about question tasks: to write two plans, to choose between two, or to follow one."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from app.assistant.llm import chat
-from app.assistant.llm.endpoint import formats
+from app.assistant.llm.chat import Completion, Purpose
+from app.assistant.llm.endpoint.formats import with_shape
+from app.assistant.llm.model import ChatModel
 from app.assistant.llm.reading.answers import read
-from app.assistant.llm.schema import TEXT, Schema, one_of, several
+from app.assistant.llm.schema import TEXT, Schema, list_of, one_of
+from app.assistant.protocol import AnswerRequest, PreferenceRequest, QuestionPlansRequest
 from app.domain.base import MAX_STEP_CHARACTERS, Refused
-from app.domain.question_tasks.answers import is_right
 from app.domain.question_tasks.calculator import calculate
 from app.domain.question_tasks.passages import Library
-from app.domain.question_tasks.question import Question, QuestionPlan
-from app.domain.settings import Settings
+from app.domain.question_tasks.question import QuestionPlan
 from app.domain.values import AnyCase, Line
 
+MAX_STEPS_ASKED_FOR = 8
+MAX_ANSWER_CHARACTERS = 200
 TOOL_USES_PER_STEP = 2
+_Tool = Callable[[str], str]
 _Steps = Annotated[
     list[Annotated[Line, Field(max_length=MAX_STEP_CHARACTERS)]], Field(min_length=1, max_length=20)
 ]
@@ -52,88 +56,104 @@ Question: {question}
 
 {work}
 
-{ask}"""
+{instruction}"""
 
 
-class _Written(BaseModel):
+class _PlansAnswer(BaseModel):
     first: _Steps
     second: _Steps
 
 
-class _Verdict(BaseModel):
+class _PreferenceAnswer(BaseModel):
     better: Annotated[Literal["a", "b"], AnyCase]
 
 
 class _Move(BaseModel):
+    """A use of a tool with its input, or a result."""
+
     use: Annotated[Literal["calculator", "search", "result"], AnyCase] = "result"
     text: str | int | float
 
 
-@dataclass(frozen=True)
-class QuestionModel:
-    """It is never told a question's answers."""
-
-    settings: Settings
-    ask: Callable[[chat.ChatRequest], chat.Completion]
-
-    def write_plans(self, question: Question) -> list[list[str]]:
-        steps = several(TEXT, 8)
-        written = read(
-            _Written,
-            self._reply("plan", WRITE.format(question=question.question), first=steps, second=steps),
-            "two plans",
-        )
-        return [written.first, written.second]
-
-    def prefers(self, question: str, a: QuestionPlan, b: QuestionPlan) -> str | None:
-        """The better plan's id, if the reply can be read."""
-        reply = self._reply(
-            "judgement", JUDGE.format(question=question, a=a.text, b=b.text), reason=TEXT, better=one_of("AB")
-        )
-        try:
-            return (a if read(_Verdict, reply, "a choice").better == "a" else b).id
-        except Refused:
-            return None
-
-    def follow(self, question: Question, plan: QuestionPlan, library: Library) -> tuple[str, bool]:
-        """Its one final answer, and whether that is right. It sees each step only when it gets there."""
-        tools: dict[str, Callable[[str], str]] = {"calculator": calculate}
-        if library.passages:
-            tools["search"] = lambda query: (
-                " ".join(f"{each.title}: {each.text}" for each in library.search(query)) or "Nothing."
-            )
-        work: list[str] = []
-
-        def move(ask: str, uses: list[str]) -> _Move:
-            prompt = FOLLOW.format(question=question.question, work="\n".join(work), ask=ask)
-            try:
-                return read(
-                    _Move, self._reply("action", prompt, use=one_of([*uses, "result"]), text=TEXT), "a move"
-                )
-            except Refused:
-                return _Move(text="")
-
-        for number, step in enumerate(plan.steps, 1):
-            work.append(f"Step {number}: {step}")
-            for left in reversed(range(TOOL_USES_PER_STEP + 1)):
-                offer = f"use the {' or '.join(tools)} with its input as the text, or " * bool(left)
-                made = move(
-                    f"Reply in JSON for step {number}: {offer}give the step's result as the text.",
-                    [*tools] * bool(left),
-                )
-                if not left or made.use not in tools:
-                    work.append(f"Result: {made.text}")
-                    break
-                work.append(f"{made.use}({made.text}) -> {_used(tools[made.use], str(made.text))}")
-        answer = str(move("Reply in JSON with the final answer alone as the result's text.", []).text)[:200]
-        return answer, is_right(answer, question.answers)
-
-    def _reply(self, purpose: chat.Purpose, prompt: str, **fields: Schema) -> chat.Completion:
-        return self.ask(formats.question(self.settings, purpose, formats.with_shape(prompt, fields), fields))
+def write_plans(model: ChatModel, request: QuestionPlansRequest) -> list[list[str]]:
+    steps = list_of(TEXT, MAX_STEPS_ASKED_FOR)
+    completion = _ask(
+        model, "plan", WRITE.format(question=request.question), {"first": steps, "second": steps}
+    )
+    answer = read(_PlansAnswer, completion, "two plans")
+    return [answer.first, answer.second]
 
 
-def _used(tool: Callable[[str], str], text: str) -> str:
+def choose_plan(model: ChatModel, request: PreferenceRequest) -> QuestionPlan | None:
+    prompt = JUDGE.format(question=request.question, a=request.first.text, b=request.second.text)
+    completion = _ask(model, "judgement", prompt, {"reason": TEXT, "better": one_of(["A", "B"])})
     try:
-        return tool(text)
-    except Refused as refusal:
-        return str(refusal)
+        answer = read(_PreferenceAnswer, completion, "a choice")
+    except Refused:
+        return None
+    return request.first if answer.better == "a" else request.second
+
+
+def follow_plan(model: ChatModel, request: AnswerRequest) -> str:
+    """The model's one final answer. Like a participant, it sees each step only when it gets there."""
+    tools: dict[str, _Tool] = {"calculator": calculate}
+    if request.library.passages:
+        tools["search"] = partial(_search, request.library)
+    worksheet = _Worksheet(model, request.question, tools)
+    for number, step in enumerate(request.plan.steps, 1):
+        worksheet.do_step(number, step)
+    return worksheet.final_answer()
+
+
+@dataclass
+class _Worksheet:
+    """A model's work on one question. `lines` is the work so far, which each prompt repeats."""
+
+    model: ChatModel
+    question: str
+    tools: dict[str, _Tool]
+    lines: list[str] = field(default_factory=list)
+
+    def do_step(self, number: int, step: str) -> None:
+        self.lines.append(f"Step {number}: {step}")
+        use_tool = f"use the {' or '.join(self.tools)} with its input as the text"
+        give_result = "give the step's result as the text"
+        for _ in range(TOOL_USES_PER_STEP):
+            move = self._move(
+                f"Reply in JSON for step {number}: {use_tool}, or {give_result}.", list(self.tools)
+            )
+            if move.use not in self.tools:
+                break
+            self.lines.append(f"{move.use}({move.text}) -> {self._use_tool(move)}")
+        else:
+            move = self._move(f"Reply in JSON for step {number}: {give_result}.")
+        self.lines.append(f"Result: {move.text}")
+
+    def final_answer(self) -> str:
+        move = self._move("Reply in JSON with the final answer alone as the result's text.")
+        return str(move.text)[:MAX_ANSWER_CHARACTERS]
+
+    def _move(self, instruction: str, tools: Sequence[str] = ()) -> _Move:
+        """The model's next move. An unreadable one counts as an empty result."""
+        prompt = FOLLOW.format(question=self.question, work="\n".join(self.lines), instruction=instruction)
+        completion = _ask(self.model, "action", prompt, {"use": one_of([*tools, "result"]), "text": TEXT})
+        try:
+            return read(_Move, completion, "a move")
+        except Refused:
+            return _Move(text="")
+
+    def _use_tool(self, move: _Move) -> str:
+        try:
+            return self.tools[move.use](str(move.text))
+        except Refused as refusal:
+            return str(refusal)
+
+
+def _search(library: Library, query: str) -> str:
+    found = " ".join(f"{passage.title}: {passage.text}" for passage in library.search(query))
+    return found or "Nothing."
+
+
+def _ask(model: ChatModel, purpose: Purpose, prompt: str, fields: Schema) -> Completion:
+    """Asks with the answer's shape stated in the prompt, whether or not a schema is sent too."""
+    return model.ask(purpose, with_shape(prompt, fields), fields)

@@ -1,19 +1,16 @@
 """Asks a model to propose a plan's rating. It sees the rubric, and never the reference."""
 
-from collections.abc import Callable
 from string import Template
 
 from pydantic import BaseModel, Field
 
-from app.assistant.llm.chat import ChatRequest, Completion
-from app.assistant.llm.endpoint.formats import question, with_shape
-from app.assistant.llm.prompts import placeholders
-from app.assistant.llm.prompts.styles import style_of
+from app.assistant.llm.endpoint.formats import with_shape
+from app.assistant.llm.model import ChatModel
+from app.assistant.llm.prompts.placeholders import about_task
 from app.assistant.llm.reading.answers import read
 from app.assistant.llm.schema import TEXT, Schema
-from app.assistant.protocol import Brief
+from app.assistant.protocol import ProposedRating, RatingRequest
 from app.domain.measures.rating import RUBRIC
-from app.domain.settings import Settings
 
 PROMPT = """\
 Rate a plan for a simulated task. Each block (a top-level step with all beneath it) is carried out by \
@@ -33,17 +30,14 @@ Reply in JSON with one sentence as the reason, then the quality."""
 _FIELDS: Schema = {"reason": TEXT, "quality": {"type": "integer", "enum": list(RUBRIC)}}
 
 
-class Proposal(BaseModel):
+class _RatingAnswer(BaseModel):
     reason: str
     quality: int = Field(ge=1, le=5)
 
 
-def propose(
-    ask: Callable[[ChatRequest], Completion], settings: Settings, brief: Brief, plan: str
-) -> Proposal:
+def propose_rating(model: ChatModel, request: RatingRequest) -> ProposedRating:
     rubric = "\n".join(f"{level}: {meaning}." for level, meaning in RUBRIC.items())
-    prompt = Template(PROMPT).substitute(
-        placeholders.about(style_of(settings), brief), rubric=rubric, plan=plan
-    )
-    completion = ask(question(settings, "rating", with_shape(prompt, _FIELDS), _FIELDS))
-    return read(Proposal, completion, "a rating")
+    placeholders = about_task(model.style, request.brief)
+    prompt = Template(PROMPT).substitute(placeholders, rubric=rubric, plan=request.plan.text)
+    answer = read(_RatingAnswer, model.ask("rating", with_shape(prompt, _FIELDS), _FIELDS), "a rating")
+    return ProposedRating(answer.quality, answer.reason)

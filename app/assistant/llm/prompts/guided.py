@@ -145,44 +145,46 @@ PROMPTS = {
 
 
 def today(day: date) -> str:
-    """With the coming days, since models cannot count them."""
+    """The date with the coming days, since models cannot count them."""
     first, tomorrow, *later = (f"{day + timedelta(ahead):%A %Y-%m-%d}" for ahead in range(DAYS_AHEAD + 1))
     return f"{first}. Tomorrow is {tomorrow}. Then come {', '.join(later)}"
 
 
-def catalogue(actions: Mapping[str, Action], only: str | None) -> str:
-    """All of them, also where the step is held to one, so that every prompt of a trial begins alike."""
+def catalogue(actions: Mapping[str, Action], required_action: str | None) -> str:
+    """Every action, also where the step is held to one, so that all prompts of a trial begin alike."""
     lines = []
     for action in actions.values():
         lines.append(f"- {action.name}: {action.purpose}")
-        lines += (f"  - {name}{_wanted(action, name)}" for name in action.labels)
+        lines += (f"  - {name}{_explain_parameter(action, name)}" for name in action.labels)
     return "\n".join(lines)
 
 
-def current_step(text: str, only: str | None) -> str:
-    return f"{text}\nIts action is {only}." if only else text
+def current_step(text: str, required_action: str | None) -> str:
+    return f"{text}\nIts action is {required_action}." if required_action else text
 
 
-def told(attempt: Attempt) -> str:
+def describe(attempt: Attempt) -> str:
     call, outcome = attempt.prediction.call, attempt.outcome
-    said = f"{call.action} {json.dumps(call.arguments, ensure_ascii=False)}" if call else "no action"
+    text = f"{call.action} {json.dumps(call.arguments, ensure_ascii=False)}" if call else "no action"
     if outcome and attempt.fate == "stayed":
-        return f"{said} -> {_result(outcome)}\n    This was not undone."
+        return f"{text} -> {_result(outcome)}\n    This was not undone."
     if outcome:
-        return f"{said} -> {_result(outcome)}"
+        return f"{text} -> {_result(outcome)}"
     if attempt.prediction.kind == "invalid":
-        return f"{said} -> Failed. {attempt.prediction.reason}"
-    return said
+        return f"{text} -> Failed. {attempt.prediction.reason}"
+    return text
 
 
-def memorable(attempts: Iterable[Attempt]) -> list[Attempt]:
-    return [each for each in attempts if each.tried or each.fate == "skipped"]
+def worth_recalling(attempts: Iterable[Attempt]) -> list[Attempt]:
+    return [attempt for attempt in attempts if attempt.tried or attempt.fate == "skipped"]
 
 
-def _wanted(action: Action, name: str) -> str:
+def _explain_parameter(action: Action, name: str) -> str:
     """What a parameter means, and how to write it."""
     field = action.parameters.model_fields[name]
-    forms = [_SPELLINGS[kind] for kind in (field.annotation, *_inner(field.annotation)) if kind in _SPELLINGS]
+    forms = [
+        _SPELLINGS[kind] for kind in (field.annotation, *_inner_types(field.annotation)) if kind in _SPELLINGS
+    ]
     forms += _forms(action.schema["properties"][name])
     if not field.is_required():
         forms.append("or null")
@@ -190,13 +192,17 @@ def _wanted(action: Action, name: str) -> str:
     return f"{meaning} ({', '.join(forms)})" if forms else meaning
 
 
-def _inner(annotation: Any) -> list[Any]:
+def _inner_types(annotation: Any) -> list[Any]:
     """The types inside an optional one, or a list."""
-    parts = [each for each in get_args(annotation) if isinstance(each, type) or get_args(each)]
-    return [inner for each in parts for inner in (each, *_inner(each))]
+    types = []
+    for argument in get_args(annotation):
+        if isinstance(argument, type) or get_args(argument):
+            types += [argument, *_inner_types(argument)]
+    return types
 
 
 def _forms(schema: Mapping[str, Any]) -> list[str]:
+    """What a schema allows, in words."""
     if "anyOf" in schema:
         return [form for option in schema["anyOf"] for form in _forms(option)]
     if "enum" in schema:

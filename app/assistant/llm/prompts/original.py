@@ -158,26 +158,30 @@ def today(day: date) -> str:
     return f"{day:%A %Y-%m-%d}"
 
 
-def catalogue(actions: Mapping[str, Action], only: str | None) -> str:
+def catalogue(actions: Mapping[str, Action], required_action: str | None) -> str:
     def parameters(action: Action) -> str:
         fields = action.parameters.model_fields.items()
         return "; ".join(
             f"{name}: {field.description}" if field.description else name for name, field in fields
         )
 
-    offered = [actions[only]] if only else actions.values()
+    offered = [actions[required_action]] if required_action else actions.values()
     return "\n".join(f"- {action.name}({parameters(action)}): {action.purpose}" for action in offered)
 
 
-def current_step(text: str, only: str | None) -> str:
+def current_step(text: str, required_action: str | None) -> str:
     return text
 
 
-def told(attempt: Attempt) -> str:
+def describe(attempt: Attempt) -> str:
     call = attempt.prediction.call
-    said = f"{call.action} {json.dumps(call.arguments, ensure_ascii=False)}" if call else "no action"
-    return f"{said} -> {attempt.outcome.text}" if attempt.outcome else said
+    text = f"{call.action} {json.dumps(call.arguments, ensure_ascii=False)}" if call else "no action"
+    return f"{text} -> {attempt.outcome.text}" if attempt.outcome else text
 
 
-def memorable(attempts: Iterable[Attempt]) -> list[Attempt]:
-    return [each for each in attempts if each.fate == "skipped" or (each.outcome and each.fate == "kept")]
+def worth_recalling(attempts: Iterable[Attempt]) -> list[Attempt]:
+    return [
+        attempt
+        for attempt in attempts
+        if attempt.fate == "skipped" or (attempt.outcome and attempt.fate == "kept")
+    ]

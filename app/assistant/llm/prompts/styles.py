@@ -1,4 +1,4 @@
-"""The ways of wording a question to a model. A style has its prompts, and the text of their placeholders."""
+"""The ways of wording a request to a model. A style has its prompts, and the text of their placeholders."""
 
 from collections.abc import Iterable, Mapping
 from datetime import date
@@ -11,20 +11,22 @@ from simulated_apis.service import Action
 
 
 class Style(Protocol):
+    """What the module of a style defines."""
+
     # By the setting that replaces each.
     PROMPTS: dict[str, str]
 
     def today(self, day: date) -> str: ...
 
-    def catalogue(self, actions: Mapping[str, Action], only: str | None) -> str:
-        """The task's actions. With `only`, the step is held to that one."""
+    def catalogue(self, actions: Mapping[str, Action], required_action: str | None) -> str:
+        """The task's actions. With `required_action`, the step is held to that one."""
 
-    def current_step(self, text: str, only: str | None) -> str: ...
+    def current_step(self, text: str, required_action: str | None) -> str: ...
 
-    def told(self, attempt: Attempt) -> str:
+    def describe(self, attempt: Attempt) -> str:
         """A call, with its result if it ran."""
 
-    def memorable(self, attempts: Iterable[Attempt]) -> list[Attempt]:
+    def worth_recalling(self, attempts: Iterable[Attempt]) -> list[Attempt]:
         """Those of the earlier attempts that the model is reminded of."""
 
 

@@ -1,0 +1,45 @@
+"""Makes the assistant that a study's settings name. Other code asks `Settings.abilities`, not the name."""
+
+from app.assistant.llm.assistant import LlmAssistant
+from app.assistant.llm.chat import CallModel, Outage, endpoint_for
+from app.assistant.protocol import Assistant
+from app.assistant.scripted.assistant import ScriptedAssistant
+from app.config import Config
+from app.domain.settings import Settings
+from app.domain.tasks.task import Script
+
+
+def assistant_for(
+    settings: Settings,
+    call_model: CallModel | None = None,
+    *,
+    script: Script | None = None,
+    makes_mistake: bool = False,
+) -> Assistant:
+    """The assistant for these settings.
+
+    One that `calls_model` needs `call_model`, through which its caller logs, caps and retries the calls.
+    One that `follows_script` needs the task's script, and whether to make the script's mistake.
+    """
+    match settings.assistant:
+        case "llm":
+            assert call_model
+            return LlmAssistant(settings, call_model)
+        case "scripted":
+            assert script
+            return ScriptedAssistant(script, makes_mistake)
+
+
+def with_model(settings: Settings) -> Settings:
+    """The settings for work that only a model can do, whichever assistant they name."""
+    return settings.but(assistant="llm")
+
+
+def missing_set_up(settings: Settings, config: Config) -> str | None:
+    """What the installation lacks for this assistant, such as a key. No call is made to find out."""
+    if settings.abilities.calls_model:
+        try:
+            endpoint_for(settings, config)
+        except Outage as outage:
+            return str(outage)
+    return None

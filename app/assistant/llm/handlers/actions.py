@@ -1,0 +1,121 @@
+"""Asks a model for actions, and for the best of a search's branches.
+
+An unusable action is no error here. It becomes an invalid prediction, which is shown and scored.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from pydantic import BaseModel, Field
+
+from app.assistant.llm.chat import Purpose
+from app.assistant.llm.model import ChatModel
+from app.assistant.llm.prompts.placeholders import about_task, about_turn, history
+from app.assistant.llm.reading.answers import read
+from app.assistant.llm.schema import FINISHED, NO_ACTION, TEXT, call_schema, list_of
+from app.assistant.protocol import (
+    ActionRequest,
+    BranchChoice,
+    BranchRequest,
+    CandidatesRequest,
+    FreeActionRequest,
+    SampleRequest,
+    Turn,
+)
+from app.domain.base import Refused
+from app.domain.tasks.task import Call
+from app.domain.trial.attempts import Prediction
+from simulated_apis.service import Action
+
+
+class _CallAnswer(BaseModel):
+    call: Call
+
+
+class _CallsAnswer(BaseModel):
+    calls: list[Call] = Field(min_length=1)
+
+
+class _BranchAnswer(BaseModel):
+    reason: str = ""
+    best: int
+
+
+def predict_action(model: ChatModel, request: ActionRequest) -> Prediction:
+    return _ask_for_one_call(model, "action", request)
+
+
+def predict_free_action(model: ChatModel, request: FreeActionRequest) -> Prediction | None:
+    prediction = _ask_for_one_call(model, "action", request)
+    return None if prediction.kind == "none" else prediction
+
+
+def draw_sample(model: ChatModel, request: SampleRequest) -> Prediction:
+    if model.settings.seed is not None:
+        # With the same seed, the answer would be a copy.
+        model = replace(model, settings=model.settings.but(seed=model.settings.seed + request.number))
+    return _ask_for_one_call(model, "sample", request.repeats)
+
+
+def propose_candidates(model: ChatModel, request: CandidatesRequest) -> list[Prediction]:
+    turn = request.turn
+    non_action = _way_to_decline(model, turn)
+    placeholders = about_turn(model.style, turn)
+    placeholders["count"] = str(request.count)
+    fields = {"calls": list_of(call_schema(turn.offered, non_action), request.count)}
+    completion = model.ask("candidates", model.prompt("candidates_prompt", placeholders), fields)
+    try:
+        calls = read(_CallsAnswer, completion, "actions").calls
+    except Refused as unreadable:
+        return [Prediction(kind="invalid", reason=str(unreadable))]
+    return [_prediction(call, turn.brief.actions, non_action) for call in calls[: request.count]]
+
+
+def choose_branch(model: ChatModel, request: BranchRequest) -> BranchChoice:
+    numbered = dict(enumerate(request.branches, 1))
+    placeholders = about_task(model.style, request.brief)
+    placeholders["branches"] = "\n\n".join(
+        f"Way {number}:\n{history(model.style, branch)}" for number, branch in numbered.items()
+    )
+    fields = {"reason": TEXT, "best": {"type": "integer", "enum": list(numbered)}}
+    completion = model.ask("judgement", model.prompt("judge_prompt", placeholders), fields)
+    answer = read(_BranchAnswer, completion, "a choice")
+    if answer.best not in numbered:
+        raise Refused(f"The assistant chose way {answer.best}, which does not exist.")
+    return BranchChoice(answer.best - 1, answer.reason)
+
+
+def _ask_for_one_call(
+    model: ChatModel, purpose: Purpose, request: ActionRequest | FreeActionRequest
+) -> Prediction:
+    turn = request.turn
+    if isinstance(request, ActionRequest):
+        setting, non_action = "action_prompt", _way_to_decline(model, turn)
+    else:
+        setting, non_action = "free_action_prompt", FINISHED
+    prompt = model.prompt(setting, about_turn(model.style, turn))
+    completion = model.ask(purpose, prompt, {"call": call_schema(turn.offered, non_action)})
+    try:
+        call = read(_CallAnswer, completion, "one action").call
+    except Refused as unreadable:
+        return Prediction(kind="invalid", reason=str(unreadable))
+    return _prediction(call, turn.brief.actions, non_action).but(probability=completion.probability)
+
+
+def _way_to_decline(model: ChatModel, turn: Turn) -> str | None:
+    """The name by which the model may say that no action fits, if it may."""
+    if model.settings.may_decline and not turn.required_action:
+        return NO_ACTION
+    return None
+
+
+def _prediction(call: Call, actions: Mapping[str, Action], non_action: str | None) -> Prediction:
+    if call.action == non_action:
+        return Prediction(kind="none", reason="None of my actions fits this step.")
+    if call.action not in actions:
+        return Prediction(
+            kind="invalid", call=call, reason="The assistant named an action that does not exist."
+        )
+    if misfit := actions[call.action].misfit(call.arguments):
+        return Prediction(kind="invalid", call=call, reason=misfit)
+    return Prediction(kind="action", call=call)

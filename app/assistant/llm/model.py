@@ -1,0 +1,36 @@
+"""A model as the handlers of requests use it: with a study's prompts, parameters and answer format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from string import Template
+
+from app.assistant.llm import prompts
+from app.assistant.llm.chat import CallModel, Completion, Message, Purpose
+from app.assistant.llm.endpoint.formats import chat_request
+from app.assistant.llm.prompts.styles import Style, style_of
+from app.assistant.llm.schema import Schema
+from app.domain.settings import Settings
+
+
+@dataclass(frozen=True)
+class ChatModel:
+    settings: Settings
+    call: CallModel
+
+    @property
+    def style(self) -> Style:
+        return style_of(self.settings)
+
+    def prompt(self, setting: str, placeholders: Mapping[str, str]) -> str:
+        """The study's prompt of this name, filled in."""
+        return Template(prompts.template(self.settings, setting)).substitute(placeholders)
+
+    def ask(self, purpose: Purpose, prompt: str, fields: Schema | None = None) -> Completion:
+        """The model's reply to one prompt. With `fields`, it is to be a JSON object that has them."""
+        return self.reply_to(purpose, [Message("user", prompt)], fields)
+
+    def reply_to(
+        self, purpose: Purpose, messages: Sequence[Message], fields: Schema | None = None
+    ) -> Completion:
+        """The model's next message in a conversation."""
+        return self.call(chat_request(self.settings, purpose, messages, fields))
