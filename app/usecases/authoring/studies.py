@@ -21,7 +21,7 @@ from app.usecases.installation import COMMAND_LINE, Installation, find_study
 from app.usecases.participation.spending import budget_obstacle, check_budget
 
 
-class Frozen(NamedTuple):
+class FrozenDraft(NamedTuple):
     digest: str
     definition: str
 
@@ -82,7 +82,7 @@ def definition_checks(installation: Installation, db: Connection, study_id: int,
 
 
 def is_version(
-    installation: Installation, db: Connection, version: studies.VersionRow, frozen: Frozen
+    installation: Installation, db: Connection, version: studies.VersionRow, frozen: FrozenDraft
 ) -> bool:
     """Digests may differ only because an older release, with fewer settings, stored the version."""
     return (
@@ -156,9 +156,9 @@ def filled_in(installation: Installation, draft: Study) -> Study:
     return draft.but(settings=draft.settings.but(**fill(dict(draft.settings))), factors=tuple(factors))
 
 
-def freeze(installation: Installation, draft: Study) -> Frozen:
+def freeze(installation: Installation, draft: Study) -> FrozenDraft:
     definition = filled_in(installation, draft).model_dump_json()
-    return Frozen(hashlib.sha256(definition.encode()).hexdigest(), definition)
+    return FrozenDraft(hashlib.sha256(definition.encode()).hexdigest(), definition)
 
 
 def obstacles(installation: Installation, db: Connection, study_id: int, draft: Study) -> list[Check]:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from app.domain.base import MAX_STEP_CHARACTERS, MAX_STEPS, Refused
-from app.domain.plans.parsing.lists import plan_in
-from app.domain.plans.parsing.rows import Row, rows_of
+from app.domain.plans.parsing.selection import plan_in
+from app.domain.plans.parsing.text_lines import TextLine, read_lines
 from app.domain.plans.parsing.thoughts import without_thoughts
 from app.domain.plans.tree import DEPTH, Plan, Step
 
@@ -18,7 +18,7 @@ def parse_plan(text: str) -> Plan:
     if len(text) > MAX_CHARACTERS:
         raise Refused(f"The text is longer than {MAX_CHARACTERS:,} characters.")
     answer = text if _is_plain_plan(text) else without_thoughts(text)
-    rows = plan_in(list(rows_of(answer)))
+    rows = plan_in(list(read_lines(answer)))
     if len(rows) > MAX_STEPS:
         raise Refused(f"The plan has {len(rows):,} steps, and the limit is {MAX_STEPS}.")
     ids = itertools.count(1)
@@ -35,9 +35,9 @@ def _is_plain_plan(text: str) -> bool:
     return "</think>" not in text and all(one < other for one, other in itertools.pairwise(numbers))
 
 
-def _nest(rows: list[Row]) -> list[Row]:
-    primaries: list[Row] = []
-    above: list[Row] = []
+def _nest(rows: list[TextLine]) -> list[TextLine]:
+    primaries: list[TextLine] = []
+    above: list[TextLine] = []
     for row in rows:
         del above[_depth(row, above) :]
         # Anything deeper than the third level joins the third.
@@ -47,7 +47,7 @@ def _nest(rows: list[Row]) -> list[Row]:
     return primaries
 
 
-def _depth(row: Row, above: list[Row]) -> int:
+def _depth(row: TextLine, above: list[TextLine]) -> int:
     if len(row.number) > 1:
         if not above or above[0].number == (row.number[0] - 1,):
             raise Refused(f"Step {'.'.join(map(str, row.number))} has no primary step above it.")
@@ -60,7 +60,7 @@ def _depth(row: Row, above: list[Row]) -> int:
     return next((depth for depth, each in enumerate(above) if each.indent > row.indent), len(above))
 
 
-def _step(row: Row, ids: Iterator[int]) -> Step:
+def _step(row: TextLine, ids: Iterator[int]) -> Step:
     text = row.text.rstrip(": ")
     if not text:
         raise Refused("The plan has a step with no text.")

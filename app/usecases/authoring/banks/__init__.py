@@ -13,9 +13,9 @@ from app.domain.plans.parsing.text import parse_plan
 from app.domain.question_tasks.question import Question
 from app.domain.tables.records import Fields, Record, listing, read_data_set, several
 from app.domain.tables.rows import Table
+from app.usecases.authoring.banks.asked import ANSWER, QUESTION, read_asked
 from app.usecases.authoring.banks.keys import settle_keys
 from app.usecases.authoring.banks.passages import read_passages
-from app.usecases.authoring.banks.shapes import ANSWER, QUESTION, read_asked
 from app.usecases.authoring.documents import field_name, reason_for
 
 _LOG = logging.getLogger("planlab")

@@ -33,7 +33,7 @@ _OTHER_MARKER = re.compile(
 
 
 @dataclass
-class Row:
+class TextLine:
     """One line. `style` is its kind of marker, and is empty for prose."""
 
     indent: int
@@ -43,9 +43,9 @@ class Row:
     heading: str = ""
     line: int = 0
     after_gap: bool = False
-    children: list["Row"] = field(default_factory=list)
+    children: list["TextLine"] = field(default_factory=list)
 
-    def beside(self, other: "Row") -> bool:
+    def beside(self, other: "TextLine") -> bool:
         return self.style == other.style and abs(self.indent - other.indent) < 2
 
 
@@ -55,7 +55,7 @@ def _as_step(marker: re.Match[str]) -> str:
     return f"{heading}Step {_FIGURES.get(count, count)}: "
 
 
-def rows_of(text: str) -> Iterator[Row]:
+def read_lines(text: str) -> Iterator[TextLine]:
     after_gap, primary = True, 0
     for at, raw in enumerate(text.expandtabs(4).splitlines()):
         line = re.sub(r"^(> ?)+", "", raw)
@@ -72,7 +72,7 @@ def rows_of(text: str) -> Iterator[Row]:
         yield row
 
 
-def _row(plain: str, indent: int, primary: int) -> Row:
+def _row(plain: str, indent: int, primary: int) -> TextLine:
     found = _MARKER.match(plain)
     assert found  # Every part of the pattern is optional.
     heading, text = found["heading"] or "", plain[found.end() :]
@@ -89,9 +89,9 @@ def _row(plain: str, indent: int, primary: int) -> Row:
         )
     if numbered:
         style = "dotted" if len(number) > 1 else f"{heading}{(found['word'] or '').strip().lower()}1"
-        return Row(indent, text, style, number, heading)
+        return TextLine(indent, text, style, number, heading)
     if found["letter"]:
-        return Row(indent, text, "A" if found["letter"].isupper() else "a", heading=heading)
+        return TextLine(indent, text, "A" if found["letter"].isupper() else "a", heading=heading)
     if found["bullet"]:
-        return Row(indent, plain[found.end("bullet") :], "-")
-    return Row(indent, plain.removeprefix(heading), heading=heading)
+        return TextLine(indent, plain[found.end("bullet") :], "-")
+    return TextLine(indent, plain.removeprefix(heading), heading=heading)

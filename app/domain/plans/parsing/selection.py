@@ -22,13 +22,13 @@ from dataclasses import replace
 
 from app.domain.base import Refused
 from app.domain.plans.parsing import titles
-from app.domain.plans.parsing.row_lists import RowList, lists_in
-from app.domain.plans.parsing.rows import Row
+from app.domain.plans.parsing.text_lines import TextLine
+from app.domain.plans.parsing.text_lists import TextList, lists_in
 
 _CALL = re.compile(r"\w+\(|[a-z]+_\w")
 
 
-def plan_in(rows: list[Row]) -> list[Row]:
+def plan_in(rows: list[TextLine]) -> list[TextLine]:
     """The rows of the whole plan."""
     everything = list(lists_in(rows))
     lists = _without_repeats(_without_notes(everything))
@@ -46,15 +46,15 @@ def plan_in(rows: list[Row]) -> list[Row]:
     return lists[0].rows
 
 
-def _is_the_plan(each: RowList) -> bool:
+def _is_the_plan(each: TextList) -> bool:
     return any(map(titles.names_the_plan, each.names)) and not each.only_states
 
 
-def _is_more_work(each: RowList) -> bool:
+def _is_more_work(each: TextList) -> bool:
     return any(titles.names_work(name) and titles.could_be_a_step(name) for name in each.names)
 
 
-def _without_notes(lists: list[RowList]) -> list[RowList]:
+def _without_notes(lists: list[TextList]) -> list[TextList]:
     work = [each for each in lists if not _is_notes(each, is_first=each is lists[0])]
     if not work:
         return lists
@@ -68,7 +68,7 @@ def _without_notes(lists: list[RowList]) -> list[RowList]:
     return [each for each in lists if each in kept or _is_a_section_after_all(each, work)]
 
 
-def _is_notes(each: RowList, is_first: bool) -> bool:
+def _is_notes(each: TextList, is_first: bool) -> bool:
     if not is_first:
         repeats_as_calls = each.label.lower().startswith("actions") and all(map(_CALL.match, each.items))
         if repeats_as_calls or titles.speaks_of_an_earlier_plan(each.label):
@@ -78,7 +78,7 @@ def _is_notes(each: RowList, is_first: bool) -> bool:
     )
 
 
-def _is_a_section_after_all(notes: RowList, work: list[RowList]) -> bool:
+def _is_a_section_after_all(notes: TextList, work: list[TextList]) -> bool:
     first, title = work[0], notes.names[0]
     both_plain = first.label and not (first.heading or notes.heading)
     if notes.only_states or not (notes.ranks_with(first) or both_plain):
@@ -93,14 +93,14 @@ def _is_a_section_after_all(notes: RowList, work: list[RowList]) -> bool:
     return titles.names_a_recap(title) and is_alike and notes.commands
 
 
-def _is_between(each: RowList, others: list[RowList]) -> bool:
+def _is_between(each: TextList, others: list[TextList]) -> bool:
     return others[0].rows[0].line < each.rows[0].line < others[-1].rows[0].line
 
 
-def _without_repeats(lists: list[RowList]) -> list[RowList]:
+def _without_repeats(lists: list[TextList]) -> list[TextList]:
     """Two sections may well have the same steps."""
 
-    def said(each: RowList) -> tuple[str, ...]:
+    def said(each: TextList) -> tuple[str, ...]:
         title = _title(each)
         is_section = (
             title and _title(lists[0]) and titles.could_be_a_step(title.text) and not _is_the_plan(lists[0])
@@ -110,13 +110,13 @@ def _without_repeats(lists: list[RowList]) -> list[RowList]:
     return list({said(each): each for each in lists}.values())
 
 
-def _without_bullets(lists: list[RowList]) -> list[RowList]:
+def _without_bullets(lists: list[TextList]) -> list[TextList]:
     numbered = [each for each in lists if each.is_numbered]
     if not numbered:
         return lists
     is_named = any(re.search(r"(?i)\b(plan|steps)\b", name) for each in numbered for name in each.names)
 
-    def may_be_work(bullets: RowList) -> bool:
+    def may_be_work(bullets: TextList) -> bool:
         if _is_more_work(bullets) or (_is_between(bullets, numbered) and _title(bullets)):
             return True
         if _is_the_plan(bullets):
@@ -126,7 +126,7 @@ def _without_bullets(lists: list[RowList]) -> list[RowList]:
     return [each for each in lists if each.is_numbered or may_be_work(each)]
 
 
-def _from_the_plan_on(lists: list[RowList]) -> list[RowList]:
+def _from_the_plan_on(lists: list[TextList]) -> list[TextList]:
     # Each section may introduce its list with “Steps:”.
     if all(each.heading and not titles.names_the_plan(each.heading.text) for each in lists):
         return lists
@@ -137,7 +137,7 @@ def _from_the_plan_on(lists: list[RowList]) -> list[RowList]:
     start = next((at for at in reversed(named) if titles.names_the_last_plan(lists[at].label)), named[0])
     plan = lists[start]
 
-    def stays(at: int, each: RowList) -> bool:
+    def stays(at: int, each: TextList) -> bool:
         if at >= start and (_is_the_plan(each) or not each.ranks_with(plan)):
             return True
         if _is_the_plan(each):
@@ -152,8 +152,8 @@ def _from_the_plan_on(lists: list[RowList]) -> list[RowList]:
     return [each for at, each in enumerate(lists) if stays(at, each)]
 
 
-def _without_lesser(lists: list[RowList]) -> list[RowList]:
-    def is_wanted(each: RowList) -> bool:
+def _without_lesser(lists: list[TextList]) -> list[TextList]:
+    def is_wanted(each: TextList) -> bool:
         return _is_the_plan(each) or _is_more_work(each)
 
     lists = [each for each in lists if not each.only_states or is_wanted(each)] or lists
@@ -167,13 +167,13 @@ def _without_lesser(lists: list[RowList]) -> list[RowList]:
     ]
 
 
-def _title(each: RowList) -> Row | None:
+def _title(each: TextList) -> TextLine | None:
     if each.heading:
         return each.heading
     return each.lead[-1] if each.lead and titles.is_title(each.label) else None
 
 
-def _section_titles(lists: list[RowList], rows: list[Row]) -> list[Row]:
+def _section_titles(lists: list[TextList], rows: list[TextLine]) -> list[TextLine]:
     """The titles of the sections, if that is what these lists are."""
     own = _own_titles(lists)
     if len(lists) > 1 and not own:
@@ -190,7 +190,7 @@ def _section_titles(lists: list[RowList], rows: list[Row]) -> list[Row]:
     return headings if count > 1 and covers_the_list else []
 
 
-def _own_titles(lists: list[RowList]) -> list[Row]:
+def _own_titles(lists: list[TextList]) -> list[TextLine]:
     """One for each list, or none."""
     if len(lists) < 2:
         return []
@@ -201,7 +201,7 @@ def _own_titles(lists: list[RowList]) -> list[Row]:
     numbered = [each for each in lists if each.is_numbered]
     has_dots = any(each.is_dotted for each in lists)
 
-    def is_section(each: RowList, title: str) -> bool:
+    def is_section(each: TextList, title: str) -> bool:
         if not (titles.could_be_a_step(title) or titles.names_notes(title)):
             return False
         if titles.names_work(title) or _is_between(each, numbered or lists):
@@ -218,11 +218,11 @@ def _own_titles(lists: list[RowList]) -> list[Row]:
     return []
 
 
-def _step_headings(rows: list[Row]) -> list[Row]:
+def _step_headings(rows: list[TextLine]) -> list[TextLine]:
     """Those that could title a step, unlike “Notes”, or “Trip planning tips” right above another heading."""
     return [
         row
-        for row, below in itertools.pairwise([*rows, Row(0, "")])
+        for row, below in itertools.pairwise([*rows, TextLine(0, "")])
         if row.heading
         and not row.style
         and titles.could_be_a_step(row.text)
@@ -230,7 +230,7 @@ def _step_headings(rows: list[Row]) -> list[Row]:
     ]
 
 
-def _lines_left_out(everything: list[RowList], lists: list[RowList]) -> set[int]:
+def _lines_left_out(everything: list[TextList], lists: list[TextList]) -> set[int]:
     """The lines of the other lists, from their titles on."""
     lines: set[int] = set()
     for each in set(everything) - set(lists):
@@ -241,7 +241,7 @@ def _lines_left_out(everything: list[RowList], lists: list[RowList]) -> set[int]
     return lines
 
 
-def _with_sections(rows: list[Row], sections: list[Row]) -> list[Row]:
+def _with_sections(rows: list[TextLine], sections: list[TextLine]) -> list[TextLine]:
     """Each title becomes a primary step, above all that follows it. Notes in prose are left out."""
     lines = {title.line for title in sections}
     marked, in_notes = [], False

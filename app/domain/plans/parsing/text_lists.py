@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from app.domain.plans.parsing import titles
-from app.domain.plans.parsing.rows import Row
+from app.domain.plans.parsing.text_lines import TextLine
 
 _DETAILS = re.compile(r"(sub-?steps|details|parameters):", re.IGNORECASE)
 # After an empty line, these speak of the whole plan.
@@ -15,12 +15,12 @@ _SIGNPOST = re.compile(r"(steps|actions?|requirements):", re.IGNORECASE)
 
 
 @dataclass(eq=False)
-class RowList:
-    lead: list[Row]
-    rows: list[Row]
+class TextList:
+    lead: list[TextLine]
+    rows: list[TextLine]
 
     @cached_property
-    def heading(self) -> Row | None:
+    def heading(self) -> TextLine | None:
         return next((row for row in reversed(self.lead) if row.heading), None)
 
     @property
@@ -56,17 +56,17 @@ class RowList:
     def only_states(self) -> bool:
         return all(map(titles.is_statement, self.items))
 
-    def ranks_with(self, other: "RowList") -> bool:
+    def ranks_with(self, other: "TextList") -> bool:
         """Whether both have headings, of one level."""
         return bool(self.heading and other.heading and self.heading.heading == other.heading.heading)
 
 
-def lists_in(rows: list[Row]) -> Iterator[RowList]:
+def lists_in(rows: list[TextLine]) -> Iterator[TextList]:
     """The separate lists in a text. Prose inside a list joins the step above it; the rest is chatter."""
     resumes = _resumes(rows)
-    lead: list[Row] = []
-    current: list[Row] = []
-    prose: list[Row] = []
+    lead: list[TextLine] = []
+    current: list[TextLine] = []
+    prose: list[TextLine] = []
     labels: set[str] = set()
     for index, given in enumerate(rows):
         if not given.style:
@@ -81,22 +81,22 @@ def lists_in(rows: list[Row]) -> Iterator[RowList]:
             own = [each for each in prose if not _is_signpost(each, row.beside(current[0]))]
             current[-1].text = " ".join(each.text for each in (current[-1], *own)).strip()
         else:
-            yield RowList(lead, _closed(current, prose))
+            yield TextList(lead, _closed(current, prose))
             lead, current, labels = prose, [], set()
         current.append(row)
         prose = []
     if current:
-        yield RowList(lead, _closed(current, prose))
+        yield TextList(lead, _closed(current, prose))
 
 
-def _is_signpost(prose: Row, between_primaries: bool) -> bool:
+def _is_signpost(prose: TextLine, between_primaries: bool) -> bool:
     """“Details:”, or a heading between two steps of one count, belongs to no step."""
     if _DETAILS.fullmatch(prose.text) or _SIGNPOST.fullmatch(prose.text):
         return True
     return between_primaries and prose.heading.startswith("#")
 
 
-def _resumes(rows: list[Row]) -> list[dict[str, bool]]:
+def _resumes(rows: list[TextLine]) -> list[dict[str, bool]]:
     """For each row and style: does the next outer number in that style carry on a count, or restart it?"""
     ahead: dict[str, bool] = {}
     answers = []
@@ -107,7 +107,7 @@ def _resumes(rows: list[Row]) -> list[dict[str, bool]]:
     return answers[::-1]
 
 
-def _starts_anew(first: Row, prose: list[Row], row: Row, labels: set[str]) -> bool:
+def _starts_anew(first: TextLine, prose: list[TextLine], row: TextLine, labels: set[str]) -> bool:
     outer = [each for each in prose if each.indent <= first.indent]
     if row.style == "section":
         return first.style != "section"
@@ -123,7 +123,7 @@ def _starts_anew(first: Row, prose: list[Row], row: Row, labels: set[str]) -> bo
     return not first.heading and row.indent < first.indent + 2
 
 
-def _labels_a_step(line: Row, labels: set[str]) -> bool:
+def _labels_a_step(line: TextLine, labels: set[str]) -> bool:
     """Whether the line opens the details of the step above it. `labels` stood under earlier steps."""
     if _DETAILS.fullmatch(line.text) or line.text in labels:
         return True
@@ -140,7 +140,7 @@ def _labels_a_step(line: Row, labels: set[str]) -> bool:
     )
 
 
-def _closed(rows: list[Row], prose: list[Row]) -> list[Row]:
+def _closed(rows: list[TextLine], prose: list[TextLine]) -> list[TextLine]:
     """The list, with the wrapped or indented end of its last step."""
     last = rows[-1]
     tail = itertools.takewhile(
