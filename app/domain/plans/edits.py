@@ -8,6 +8,8 @@ from app.domain.plans.tree import DEPTH, Line, Path, Plan, Step
 
 Place = Literal["before", "after", "inside"]
 Steps = tuple[Step, ...]
+# Where a step is put: before, after or inside the step with this id.
+Destination = tuple[Place, int]
 
 
 def reword(plan: Plan, step: int, text: str) -> Plan:
@@ -25,68 +27,78 @@ def delete(plan: Plan, step: int) -> Plan:
 
 def move(plan: Plan, step: int, place: Place, target: int) -> Plan:
     line = plan.find(step)
-    if any(each.step.id == target for each in line.walk()):
+    if any(part.step.id == target for part in line.walk()):
         raise Refused("A step cannot be moved into itself.")
     return _checked(_insert(_replace(plan, line.path), line.step, place, target))
 
 
 def split(plan: Plan, step: int, heading: str, new_id: int) -> Plan:
-    """Start a new primary step at a sub-step. Uses `new_id`, and the one after it for a blank step."""
+    """Starts a new primary step at a sub-step. It uses `new_id`, and the one after it for a blank step."""
     path = plan.find(step).path
     if len(path) == 1:
         raise Refused("A primary step cannot be split. Split at one of its sub-steps.")
     primary = plan.steps[path[0]]
     kept, moved = primary.children[: path[1]], primary.children[path[1] :]
     if len(path) == DEPTH:
+        # The step's parent stays behind, so a blank step takes its place above the part that moves.
         parent = moved[0]
         kept += (parent.but(children=parent.children[: path[2]]),)
-        moved = (Step(id=new_id + 1, text="", children=parent.children[path[2] :]), *moved[1:])
+        blank = Step(id=new_id + 1, text="", children=parent.children[path[2] :])
+        moved = (blank, *moved[1:])
     new = Step(id=new_id, text=_tidy(heading), children=moved)
     return _checked(_replace(plan, path[:1], primary.but(children=kept), new))
 
 
 def relabelled(before: Plan, after: Plan, new: int | None) -> Plan:
-    """A person's words outrank a label, so a block that they have changed no longer declares an action.
+    """The edited plan, where no primary step that has changed still `intends` an action.
 
-    A `new` block joins the stage of the block above it.
+    A person's words outrank a label. A primary step with the id `new` is `part_of` what the one above it is.
     """
-    old, steps = {step.id: step for step in before.steps}, list(after.steps)
-    for at, step in enumerate(steps):
-        if step != old.get(step.id):
-            steps[at] = step.but(
-                intends=None, part_of=steps[at - 1].part_of if at and step.id == new else step.part_of
-            )
+    old = {step.id: step for step in before.steps}
+    steps: list[Step] = []
+    for step in after.steps:
+        if step == old.get(step.id):
+            steps.append(step)
+        elif step.id == new and steps:
+            steps.append(step.but(intends=None, part_of=steps[-1].part_of))
+        else:
+            steps.append(step.but(intends=None))
     return Plan(steps=tuple(steps))
 
 
-def nudges(plan: Plan) -> dict[int, dict[str, tuple[Place, int]]]:
+def nudges(plan: Plan) -> dict[int, dict[str, Destination]]:
     """For each step, where a move up, down, in or out by one would put it, if it can go that way."""
     lines = plan.lines
-    at = {line.path: line for line in lines}
-    parents: list[list[Line]] = [
-        [each for each in lines if len(each.path) == depth] for depth in range(DEPTH)
-    ]
-    found: dict[int, dict[str, tuple[Place, int]]] = {}
-    for line in lines:
-        parent, index = line.path[:-1], line.path[-1]
-        ways = found[line.step.id] = {}
-        if earlier := at.get((*parent, index - 1)):
-            ways["up"] = ("before", earlier.step.id)
-            if len(line.path) + line.step.height <= DEPTH:
-                ways["in"] = ("inside", earlier.step.id)
-        elif uncles := [each for each in parents[len(parent)] if each.path < parent]:
-            ways["up"] = ("inside", uncles[-1].step.id)
-        if later := at.get((*parent, index + 1)):
-            ways["down"] = ("after", later.step.id)
-        elif uncle := next((each.step for each in parents[len(parent)] if each.path > parent), None):
-            ways["down"] = ("before", uncle.children[0].id) if uncle.children else ("inside", uncle.id)
-        if parent:
-            ways["out"] = ("after", at[parent].step.id)
-    return found
+    steps = {line.path: line.step for line in lines}
+    return {line.step.id: _nudges_of(line, steps) for line in lines}
+
+
+def _nudges_of(line: Line, steps: dict[Path, Step]) -> dict[str, Destination]:
+    parent, index = line.path[:-1], line.path[-1]
+    ways: dict[str, Destination] = {}
+    if earlier := steps.get((*parent, index - 1)):
+        ways["up"] = ("before", earlier.id)
+        if len(line.path) + line.step.height <= DEPTH:
+            ways["in"] = ("inside", earlier.id)
+    elif earlier_parents := [path for path in steps if len(path) == len(parent) and path < parent]:
+        ways["up"] = ("inside", steps[earlier_parents[-1]].id)
+
+    if later := steps.get((*parent, index + 1)):
+        ways["down"] = ("after", later.id)
+    elif later_parents := [path for path in steps if len(path) == len(parent) and path > parent]:
+        next_parent = steps[later_parents[0]]
+        if next_parent.children:
+            ways["down"] = ("before", next_parent.children[0].id)
+        else:
+            ways["down"] = ("inside", next_parent.id)
+
+    if parent:
+        ways["out"] = ("after", steps[parent].id)
+    return ways
 
 
 def _tidy(text: str) -> str:
-    """A step is one line, so that the plan's text can always be read back."""
+    """A step's text on one line, so that the plan's text can always be read back."""
     return written(" ".join(text.split()), MAX_STEP_CHARACTERS, "text")
 
 
@@ -94,21 +106,25 @@ def _insert(plan: Plan, step: Step, place: Place, target: int) -> Plan:
     path, anchor = plan.find(target)
     if place == "inside":
         return _replace(plan, path, anchor.but(children=(*anchor.children, step)))
-    return _replace(plan, path, *((step, anchor) if place == "before" else (anchor, step)))
+    if place == "before":
+        return _replace(plan, path, step, anchor)
+    return _replace(plan, path, anchor, step)
 
 
 def _replace(plan: Plan, path: Path, *new: Step) -> Plan:
+    """The plan with any number of steps in place of the one at `path`."""
+
     def swap(steps: Steps) -> Steps:
         return (*steps[: path[-1]], *new, *steps[path[-1] + 1 :])
 
-    return Plan(steps=_within(plan.steps, path[:-1], swap))
+    return Plan(steps=_with_children_changed(plan.steps, path[:-1], swap))
 
 
-def _within(steps: Steps, parent: Path, change: Callable[[Steps], Steps]) -> Steps:
+def _with_children_changed(steps: Steps, parent: Path, change: Callable[[Steps], Steps]) -> Steps:
     if not parent:
         return change(steps)
     index = parent[0]
-    changed = steps[index].but(children=_within(steps[index].children, parent[1:], change))
+    changed = steps[index].but(children=_with_children_changed(steps[index].children, parent[1:], change))
     return (*steps[:index], changed, *steps[index + 1 :])
 
 

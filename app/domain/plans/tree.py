@@ -10,11 +10,15 @@ from pydantic import Field
 from app.domain.base import Refused, Value
 
 DEPTH = 3
+# A step's index among its siblings on each level, from 0.
 Path = tuple[int, ...]
 
 
 class Step(Value):
-    """A primary step may name the action that it `intends`, and the stage that it is `part_of`."""
+    """A step and its sub-steps.
+
+    A primary step may name the action that it `intends`, and the group of steps that it is `part_of`.
+    """
 
     id: int
     text: str
@@ -30,6 +34,7 @@ class Step(Value):
 
     @property
     def height(self) -> int:
+        """How many levels it spans, counting its own."""
         return 1 + max((child.height for child in self.children), default=0)
 
 
@@ -55,12 +60,16 @@ class Line(NamedTuple):
     @property
     def text(self) -> str:
         """This step and all beneath it, as numbered lines."""
-        return "\n".join(
-            f"{line.number}{'.' if len(line.path) == 1 else ''} {line.step.text}" for line in self.walk()
-        )
+        texts = []
+        for line in self.walk():
+            number = f"{line.number}." if len(line.path) == 1 else line.number
+            texts.append(f"{number} {line.step.text}")
+        return "\n".join(texts)
 
 
 class Plan(Value):
+    """The primary steps, in order."""
+
     steps: tuple[Step, ...]
 
     @property

@@ -5,65 +5,94 @@ import re
 from collections.abc import Iterator
 
 from app.domain.base import MAX_STEP_CHARACTERS, MAX_STEPS, Refused
-from app.domain.plans.parsing.selection import plan_in
+from app.domain.plans.parsing.selection import lines_of_the_plan
 from app.domain.plans.parsing.text_lines import TextLine, read_lines
 from app.domain.plans.parsing.thoughts import without_thoughts
 from app.domain.plans.tree import DEPTH, Plan, Step
 
 MAX_CHARACTERS = 1_000_000
-_OWN_LINE = re.compile(r"(\d{1,3})(?:\.|\.(\d{1,3})(?:\.(\d{1,3}))?) \S")
+# “1. ”, “1.2 ” or “1.2.3 ”, as `Plan.text` begins a line.
+_STORED_NUMBER = re.compile(r"(\d{1,3})(?:\.|\.(\d{1,3})(?:\.(\d{1,3}))?) \S")
 
 
 def parse_plan(text: str) -> Plan:
+    """The whole plan that a text holds. Raises `Refused` if there is none, or if it is in doubt."""
     if len(text) > MAX_CHARACTERS:
         raise Refused(f"The text is longer than {MAX_CHARACTERS:,} characters.")
-    answer = text if _is_plain_plan(text) else without_thoughts(text)
-    rows = plan_in(list(read_lines(answer)))
-    if len(rows) > MAX_STEPS:
-        raise Refused(f"The plan has {len(rows):,} steps, and the limit is {MAX_STEPS}.")
+    if not _is_stored_plan(text):
+        text = without_thoughts(text)
+    lines = lines_of_the_plan(list(read_lines(text)))
+    if len(lines) > MAX_STEPS:
+        raise Refused(f"The plan has {len(lines):,} steps, and the limit is {MAX_STEPS}.")
     ids = itertools.count(1)
-    return Plan(steps=tuple(_step(row, ids) for row in _nest(rows)))
+    return Plan(steps=tuple(_as_step(line, ids) for line in _nested(lines)))
 
 
-def _is_plain_plan(text: str) -> bool:
-    """Whether this is as `Plan.text` writes it. A step of such a plan may well speak of a tag."""
+def _is_stored_plan(text: str) -> bool:
+    """Whether the text is as `Plan.text` writes it. A step of such a plan may well mention a tag."""
+    if "</think>" in text:
+        return False
     numbers = []
     for line in text.splitlines():
-        if not (found := _OWN_LINE.match(line)):
+        match = _STORED_NUMBER.match(line)
+        if not match:
             return False
-        numbers.append(tuple(map(int, found.groups("0"))))
-    return "</think>" not in text and all(one < other for one, other in itertools.pairwise(numbers))
+        numbers.append(tuple(map(int, match.groups("0"))))
+    return all(earlier < later for earlier, later in itertools.pairwise(numbers))
 
 
-def _nest(rows: list[TextLine]) -> list[TextLine]:
+def _nested(lines: list[TextLine]) -> list[TextLine]:
+    """The lines of the primary steps, with every other line added to its parent's `children`."""
     primaries: list[TextLine] = []
-    above: list[TextLine] = []
-    for row in rows:
-        del above[_depth(row, above) :]
+    # From the latest primary step down to the latest line.
+    branch: list[TextLine] = []
+    for line in lines:
+        del branch[_depth(line, branch) :]
         # Anything deeper than the third level joins the third.
-        parents = above[: DEPTH - 1]
-        (parents[-1].children if parents else primaries).append(row)
-        above.append(row)
+        parents = branch[: DEPTH - 1]
+        if parents:
+            parents[-1].children.append(line)
+        else:
+            primaries.append(line)
+        branch.append(line)
     return primaries
 
 
-def _depth(row: TextLine, above: list[TextLine]) -> int:
-    if len(row.number) > 1:
-        if not above or above[0].number == (row.number[0] - 1,):
-            raise Refused(f"Step {'.'.join(map(str, row.number))} has no primary step above it.")
-        return next((d for d, each in enumerate(above) if len(each.number) >= len(row.number)), len(above))
-    for depth, each in enumerate(above):
-        if row.beside(each):
+def _depth(line: TextLine, branch: list[TextLine]) -> int:
+    """How many lines of the branch stand above this one. It is 0 for a primary step."""
+    if len(line.number) > 1:
+        return _depth_by_number(line, branch)
+    for depth, above in enumerate(branch):
+        if line.is_sibling_of(above):
             return depth
-    if above and row.style == above[0].style and above[0].number and row.number == (above[0].number[0] + 1,):
+    if branch and _counts_on_from(line, branch[0]):
         return 0
-    return next((depth for depth, each in enumerate(above) if each.indent > row.indent), len(above))
+    for depth, above in enumerate(branch):
+        if above.indent > line.indent:
+            return depth
+    return len(branch)
 
 
-def _step(row: TextLine, ids: Iterator[int]) -> Step:
-    text = row.text.rstrip(": ")
+def _depth_by_number(line: TextLine, branch: list[TextLine]) -> int:
+    """The depth of a line with a dotted number, whose indent does not count."""
+    if not branch or branch[0].number == (line.number[0] - 1,):
+        raise Refused(f"Step {'.'.join(map(str, line.number))} has no primary step above it.")
+    for depth, above in enumerate(branch):
+        if len(above.number) >= len(line.number):
+            return depth
+    return len(branch)
+
+
+def _counts_on_from(line: TextLine, primary: TextLine) -> bool:
+    if line.style != primary.style or not primary.number:
+        return False
+    return line.number == (primary.number[0] + 1,)
+
+
+def _as_step(line: TextLine, ids: Iterator[int]) -> Step:
+    text = line.text.rstrip(": ")
     if not text:
         raise Refused("The plan has a step with no text.")
     if len(text) > MAX_STEP_CHARACTERS:
         raise Refused(f"A step has {len(text):,} characters, and the limit is {MAX_STEP_CHARACTERS:,}.")
-    return Step(id=next(ids), text=text, children=tuple(_step(child, ids) for child in row.children))
+    return Step(id=next(ids), text=text, children=tuple(_as_step(child, ids) for child in line.children))

@@ -1,4 +1,4 @@
-"""Groups the rows of a text into its separate lists, each with the prose that leads up to it."""
+"""Groups the lines of a text into its separate lists, each with the prose that leads up to it."""
 
 import itertools
 import re
@@ -6,152 +6,200 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from app.domain.plans.parsing import titles
-from app.domain.plans.parsing.text_lines import TextLine
+from app.domain.plans.parsing import phrases
+from app.domain.plans.parsing.text_lines import DOTTED, LEVEL_INDENT, SECTION, TextLine
 
-_DETAILS = re.compile(r"(sub-?steps|details|parameters):", re.IGNORECASE)
-# After an empty line, these speak of the whole plan.
-_SIGNPOST = re.compile(r"(steps|actions?|requirements):", re.IGNORECASE)
+# These open the details of the step above them.
+_DETAILS_LABEL = re.compile(r"(sub-?steps|details|parameters):", re.IGNORECASE)
+# So do these, but after an empty line they speak of the whole plan.
+_STEPS_LABEL = re.compile(r"(steps|actions?|requirements):", re.IGNORECASE)
 
 
 @dataclass(eq=False)
 class TextList:
-    lead: list[TextLine]
-    rows: list[TextLine]
+    """A numbered or bulleted list, with all its levels."""
+
+    prose_above: list[TextLine]
+    lines: list[TextLine]
 
     @cached_property
     def heading(self) -> TextLine | None:
-        return next((row for row in reversed(self.lead) if row.heading), None)
+        """The nearest heading in the prose above it."""
+        return next((line for line in reversed(self.prose_above) if line.is_heading), None)
 
     @property
     def label(self) -> str:
-        """The line right above it."""
-        return self.lead[-1].text if self.lead else ""
+        """The text of the line right above it."""
+        return self.prose_above[-1].text if self.prose_above else ""
 
     @property
     def names(self) -> list[str]:
+        """What it is called: its heading, if it has one, and its label."""
         return [self.heading.text, self.label] if self.heading else [self.label]
 
     @property
+    def plain_title(self) -> TextLine | None:
+        """The line right above it, unless that is a sentence."""
+        if self.prose_above and phrases.is_title(self.label):
+            return self.prose_above[-1]
+        return None
+
+    @property
+    def title(self) -> TextLine | None:
+        return self.heading or self.plain_title
+
+    @property
+    def position(self) -> int:
+        return self.lines[0].position
+
+    @property
     def items(self) -> list[str]:
-        return [row.text for row in self.rows if row.beside(self.rows[0])]
+        """The texts on its top level."""
+        return [line.text for line in self.lines if line.is_sibling_of(self.lines[0])]
+
+    @property
+    def has_sections(self) -> bool:
+        return self.lines[0].style == SECTION
 
     @property
     def is_numbered(self) -> bool:
-        return bool(self.rows[0].number) or self.rows[0].style == "section"
+        return bool(self.lines[0].number) or self.has_sections
 
     @property
     def is_dotted(self) -> bool:
-        return any(row.style == "dotted" for row in self.rows)
+        return any(line.style == DOTTED for line in self.lines)
 
     @property
     def is_flat(self) -> bool:
-        return len(self.items) == len(self.rows)
+        return len(self.items) == len(self.lines)
 
     @property
-    def commands(self) -> bool:
-        return any(map(titles.is_instruction, self.items))
+    def has_instructions(self) -> bool:
+        return any(map(phrases.is_instruction, self.items))
 
     @property
-    def only_states(self) -> bool:
-        return all(map(titles.is_statement, self.items))
+    def has_only_statements(self) -> bool:
+        return all(map(phrases.is_statement, self.items))
 
-    def ranks_with(self, other: "TextList") -> bool:
+    @property
+    def is_called_the_plan(self) -> bool:
+        return any(map(phrases.names_the_plan, self.names)) and not self.has_only_statements
+
+    @property
+    def is_called_work(self) -> bool:
+        return any(phrases.names_work(name) and phrases.could_be_a_step(name) for name in self.names)
+
+    def shares_heading_level(self, other: "TextList") -> bool:
         """Whether both have headings, of one level."""
-        return bool(self.heading and other.heading and self.heading.heading == other.heading.heading)
+        if not self.heading or not other.heading:
+            return False
+        return self.heading.heading_mark == other.heading.heading_mark
+
+    def is_between(self, others: list["TextList"]) -> bool:
+        return others[0].position < self.position < others[-1].position
 
 
-def lists_in(rows: list[TextLine]) -> Iterator[TextList]:
+def lists_in(lines: list[TextLine]) -> Iterator[TextList]:
     """The separate lists in a text. Prose inside a list joins the step above it; the rest is chatter."""
-    resumes = _resumes(rows)
-    lead: list[TextLine] = []
+    counts_go_on = _counts_go_on(lines)
+    prose_above: list[TextLine] = []
     current: list[TextLine] = []
+    # The prose since the last line with a marker, and all earlier prose within the current list.
     prose: list[TextLine] = []
-    labels: set[str] = set()
-    for index, given in enumerate(rows):
-        if not given.style:
-            prose.append(given)
+    earlier_prose: set[str] = set()
+    for original, count_goes_on in zip(lines, counts_go_on, strict=True):
+        if original.is_prose:
+            prose.append(original)
             continue
-        # Prose is joined to a copy, since the rows may be read a second time.
-        row = replace(given)
+        # Prose is joined to a copy, since the lines may be read a second time.
+        line = replace(original)
         if not current:
-            lead = prose
-        elif resumes[index].get(current[0].style) or not _starts_anew(current[0], prose, row, labels):
-            labels.update(each.text for each in prose)
-            own = [each for each in prose if not _is_signpost(each, row.beside(current[0]))]
-            current[-1].text = " ".join(each.text for each in (current[-1], *own)).strip()
+            prose_above = prose
+        elif count_goes_on.get(current[0].style) or not _starts_a_list(
+            line, prose, current[0], earlier_prose
+        ):
+            earlier_prose.update(above.text for above in prose)
+            between_primaries = line.is_sibling_of(current[0])
+            _append_prose(
+                current[-1], [above for above in prose if not _is_signpost(above, between_primaries)]
+            )
         else:
-            yield TextList(lead, _closed(current, prose))
-            lead, current, labels = prose, [], set()
-        current.append(row)
+            _append_prose(current[-1], _end_of_step(current[-1], prose))
+            yield TextList(prose_above, current)
+            prose_above, current, earlier_prose = prose, [], set()
+        current.append(line)
         prose = []
     if current:
-        yield TextList(lead, _closed(current, prose))
+        _append_prose(current[-1], _end_of_step(current[-1], prose))
+        yield TextList(prose_above, current)
+
+
+def _counts_go_on(lines: list[TextLine]) -> list[dict[str, bool]]:
+    """For each line and style, whether the next primary number in that style carries on a count."""
+    ahead: dict[str, bool] = {}
+    backwards = []
+    for line in reversed(lines):
+        if line.has_primary_number:
+            ahead = ahead | {line.style: line.number[0] > 1}
+        backwards.append(ahead)
+    return backwards[::-1]
+
+
+def _starts_a_list(line: TextLine, prose: list[TextLine], first: TextLine, earlier_prose: set[str]) -> bool:
+    """Whether a line, with the prose right above it, ends the list that began with `first`."""
+    if line.style == SECTION:
+        return first.style != SECTION
+    unindented = [above for above in prose if above.indent <= first.indent]
+    if not unindented or len(line.number) > 1:
+        return False
+    is_sibling = line.is_sibling_of(first)
+    if is_sibling and line.number > (1,):
+        return False
+    is_under_a_number = not is_sibling and (bool(first.number) or first.style == SECTION)
+    if is_under_a_number and len(unindented) == 1 and _opens_details(unindented[0], earlier_prose):
+        return False
+    if phrases.names_notes(unindented[-1].text):
+        return True
+    if any(above.is_heading or phrases.is_aside(above.text) for above in unindented):
+        return True
+    return not first.is_heading and line.indent < first.indent + LEVEL_INDENT
+
+
+def _opens_details(prose: TextLine, earlier_prose: set[str]) -> bool:
+    """Whether a line opens the details of the step above it, as one does that stood under earlier steps."""
+    text = prose.text
+    if _DETAILS_LABEL.fullmatch(text) or text in earlier_prose:
+        return True
+    if prose.after_gap or prose.is_hash_heading:
+        return False
+    if _STEPS_LABEL.fullmatch(text):
+        return True
+    if prose.is_heading or not text.endswith(":") or len(text.split()) > 2:
+        return False
+    return phrases.is_title(text) and phrases.could_be_a_step(text) and not phrases.names_work(text)
 
 
 def _is_signpost(prose: TextLine, between_primaries: bool) -> bool:
-    """“Details:”, or a heading between two steps of one count, belongs to no step."""
-    if _DETAILS.fullmatch(prose.text) or _SIGNPOST.fullmatch(prose.text):
+    """Whether a line belongs to no step: “Details:”, or a heading between two steps of one count."""
+    if _DETAILS_LABEL.fullmatch(prose.text) or _STEPS_LABEL.fullmatch(prose.text):
         return True
-    return between_primaries and prose.heading.startswith("#")
+    return between_primaries and prose.is_hash_heading
 
 
-def _resumes(rows: list[TextLine]) -> list[dict[str, bool]]:
-    """For each row and style: does the next outer number in that style carry on a count, or restart it?"""
-    ahead: dict[str, bool] = {}
-    answers = []
-    for row in reversed(rows):
-        if len(row.number) == 1 and row.indent < 2:
-            ahead = ahead | {row.style: row.number[0] > 1}
-        answers.append(ahead)
-    return answers[::-1]
+def _end_of_step(last: TextLine, prose: list[TextLine]) -> list[TextLine]:
+    """Of the prose after a list, the wrapped or indented end of its last step."""
+
+    def belongs_to_step(line: TextLine) -> bool:
+        if phrases.is_aside(line.text):
+            return False
+        if line.indent > last.indent:
+            return True
+        if line.after_gap:
+            return False
+        return line.text[:1].islower() or last.is_heading or not last.text
+
+    return list(itertools.takewhile(belongs_to_step, prose))
 
 
-def _starts_anew(first: TextLine, prose: list[TextLine], row: TextLine, labels: set[str]) -> bool:
-    outer = [each for each in prose if each.indent <= first.indent]
-    if row.style == "section":
-        return first.style != "section"
-    if not outer or len(row.number) > 1 or (row.beside(first) and row.number > (1,)):
-        return False
-    is_counted = first.number or first.style == "section"
-    if is_counted and not row.beside(first) and len(outer) == 1 and _labels_a_step(outer[0], labels):
-        return False
-    if titles.names_notes(outer[-1].text):
-        return True
-    if any(each.heading or titles.is_aside(each.text) for each in outer):
-        return True
-    return not first.heading and row.indent < first.indent + 2
-
-
-def _labels_a_step(line: TextLine, labels: set[str]) -> bool:
-    """Whether the line opens the details of the step above it. `labels` stood under earlier steps."""
-    if _DETAILS.fullmatch(line.text) or line.text in labels:
-        return True
-    if line.after_gap or line.heading.startswith("#"):
-        return False
-    if _SIGNPOST.fullmatch(line.text):
-        return True
-    is_label = not line.heading and line.text.endswith(":") and titles.is_title(line.text)
-    return (
-        is_label
-        and titles.could_be_a_step(line.text)
-        and len(line.text.split()) <= 2
-        and not titles.names_work(line.text)
-    )
-
-
-def _closed(rows: list[TextLine], prose: list[TextLine]) -> list[TextLine]:
-    """The list, with the wrapped or indented end of its last step."""
-    last = rows[-1]
-    tail = itertools.takewhile(
-        lambda row: (
-            not titles.is_aside(row.text)
-            and (
-                row.indent > last.indent
-                or (not row.after_gap and (row.text[:1].islower() or bool(last.heading) or not last.text))
-            )
-        ),
-        prose,
-    )
-    last.text = " ".join(each.text for each in (last, *tail)).strip()
-    return rows
+def _append_prose(step: TextLine, prose: list[TextLine]) -> None:
+    step.text = " ".join(line.text for line in (step, *prose)).strip()

@@ -1,12 +1,12 @@
-"""What the line above a list says about it: that it is the plan, a part of the plan, or notes."""
+"""Tells from its English words what a list's title or item is: the plan, a part of the work, or notes."""
 
 import re
 
-LONGEST_TITLE = 80
+_LONGEST_TITLE = 80
 
 
 def _title_of(words: str) -> re.Pattern[str]:
-    """“Key notes on fees” is a title of “notes”, and “Take notes” is not."""
+    """A pattern for titles about one of the words. “Key notes on fees” is one, and “Take notes” is not."""
     return re.compile(
         r"\W*((a few|some|my|please|key|important|additional|general|final|available|required|expected"
         r"|possible|potential|in|the|user|user's|task|other|safety|security) ){0,3}"
@@ -23,8 +23,9 @@ _NOTES = _title_of(
     r"|advice|precautions|watch out"
     r"|understanding( the \w+)?|details from .{1,40}|request(?=\W*$)|hinweise?|notas?|remarques?"
 )
-_RECAP = _title_of("summary")
-_STAGE = _title_of("analysis|prerequisites|requirements")
+_SUMMARY = _title_of("summary")
+_PREPARATION = _title_of("analysis|prerequisites|requirements")
+# As in “Proposed plan:”, “Here are the steps” and “Final answer”.
 _PLAN = re.compile(
     r"\bplan(\W*$|:| (is|would be|will be|for|to)\b)|\bhere('s| is| are)\b.{0,100}\b(plan\b|steps\W*$)"
     r"|\b(the|these|following) steps\W*$"
@@ -34,11 +35,13 @@ _PLAN = re.compile(
 )
 _ABOUT_THE_PLAN = re.compile(r"\b(of|on|about|for|behind|why) (the|this|these) (plan|steps)\b", re.IGNORECASE)
 _THIS_PLAN = re.compile(r"\W*(why |how )?(this plan|these steps) \w", re.IGNORECASE)
-_LAST_WORD = re.compile(r"\b(final|revised|corrected|updated) (plan|answer)\b", re.IGNORECASE)
-_CHOICE = re.compile(r"\W*(option|alternative|version|approach|plan (\d|[a-c])\b|or\b)", re.IGNORECASE)
-_GOES_ON = re.compile(r"\W*(and )?(then|next|after|afterwards|finally|lastly)\b", re.IGNORECASE)
+_FINAL_PLAN = re.compile(r"\b(final|revised|corrected|updated) (plan|answer)\b", re.IGNORECASE)
+_ALTERNATIVE = re.compile(r"\W*(option|alternative|version|approach|plan (\d|[a-c])\b|or\b)", re.IGNORECASE)
+_SEQUEL = re.compile(r"\W*(and )?(then|next|after|afterwards|finally|lastly)\b", re.IGNORECASE)
+# As in “Day 2”.
 _COUNTED = re.compile(r"\W*\w+ \d{1,2}(:|$)")
-_LEADS_IN = re.compile(r"\W*(to|here|i|we|you|let|please|this|so)\b", re.IGNORECASE)
+_SENTENCE_OPENING = re.compile(r"\W*(to|here|i|we|you|let|please|this|so)\b", re.IGNORECASE)
+# A word that could be a verb, and then an article, a pronoun or a particle.
 _COMMAND = re.compile(
     r"\W*(?!(for|in|on|at|to|of|with|from|about|if|as|here|why|how|what|once|when|before)\b)"
     r"[a-z]+(?<!ing)(?<!ed)(?<![^s]s) (the|an?|it|them|your|in|out|up)\b(?! following)",
@@ -58,57 +61,60 @@ _ASIDE = re.compile(r"\W*(\w+ ){0,2}(notes?|plan|summary|tips?|assumptions?|expl
 
 
 def names_the_plan(title: str) -> bool:
-    if _ABOUT_THE_PLAN.search(title) or _NOTES.fullmatch(title) or _CHOICE.match(title):
+    if _ABOUT_THE_PLAN.search(title) or _NOTES.fullmatch(title) or _ALTERNATIVE.match(title):
         return False
-    return bool(_PLAN.search(title)) and not (is_command(title) and len(title.split()) <= 3)
+    # “Write the plan” is a step.
+    if is_command(title) and len(title.split()) <= 3:
+        return False
+    return bool(_PLAN.search(title))
 
 
-def names_the_last_plan(title: str) -> bool:
-    return bool(_LAST_WORD.search(title))
+def names_the_final_plan(title: str) -> bool:
+    return bool(_FINAL_PLAN.search(title))
 
 
-def speaks_of_an_earlier_plan(title: str) -> bool:
+def comments_on_the_plan(title: str) -> bool:
+    """Whether it speaks of a plan that came before, as “Why this plan works” does."""
     return bool(_THIS_PLAN.match(title))
 
 
 def names_notes(title: str) -> bool:
-    return bool(_NOTES.fullmatch(title)) or names_a_recap(title) or names_a_stage(title)
+    return bool(_NOTES.fullmatch(title)) or names_a_summary(title) or names_preparation(title)
 
 
-def names_a_recap(title: str) -> bool:
-    """Mostly notes, but writing a summary can be part of the work."""
-    return bool(_RECAP.fullmatch(title))
+def names_a_summary(title: str) -> bool:
+    """Whether it is like “Summary”. That mostly heads notes, but writing one can be part of the work."""
+    return bool(_SUMMARY.fullmatch(title))
 
 
-def names_a_stage(title: str) -> bool:
-    """As often a stage of the work as notes."""
-    return bool(_STAGE.fullmatch(title))
-
-
-def is_aside(line: str) -> bool:
-    return bool(_ASIDE.match(line))
-
-
-def goes_on(title: str) -> bool:
-    return bool(_GOES_ON.match(title))
+def names_preparation(title: str) -> bool:
+    """Whether it is like “Analysis” or “Prerequisites”, which head a part of the work as often as notes."""
+    return bool(_PREPARATION.fullmatch(title))
 
 
 def names_work(title: str) -> bool:
-    """As “Then pay”, “Day 2” and “Book the flight” do."""
-    return goes_on(title) or bool(_COUNTED.match(title)) or is_command(title)
+    """Whether it names a part of the work, as “Then pay”, “Day 2” and “Book the flight” do."""
+    return bool(_SEQUEL.match(title) or _COUNTED.match(title)) or is_command(title)
 
 
 def could_be_a_step(title: str) -> bool:
-    return not (names_notes(title) or names_the_plan(title) or _CHOICE.match(title))
+    return not (names_notes(title) or names_the_plan(title) or _ALTERNATIVE.match(title))
+
+
+def is_aside(line: str) -> bool:
+    """Whether a line of prose opens like “Note:” or “This plan assumes”, and so is no part of a step."""
+    return bool(_ASIDE.match(line))
 
 
 def is_title(line: str) -> bool:
-    """Whether a plain line is a title rather than a sentence."""
-    return len(line) <= LONGEST_TITLE and not line.endswith((".", "!", "?")) and not _LEADS_IN.match(line)
+    """Whether a line of prose is a title rather than a sentence."""
+    if len(line) > _LONGEST_TITLE or line.endswith((".", "!", "?")):
+        return False
+    return not _SENTENCE_OPENING.match(line)
 
 
 def is_command(text: str) -> bool:
-    """Known by its second word, as in “Log in” and “Get the data”. Many commands are missed."""
+    """Whether its second word shows it to be a command, as in “Log in”. Many commands are missed."""
     return bool(_COMMAND.match(text))
 
 
@@ -117,6 +123,6 @@ def is_instruction(item: str) -> bool:
     return is_command(item) or bool(_VERB.match(item))
 
 
-def is_statement(text: str) -> bool:
-    """As “The user wants euros” is. A question counts too."""
-    return bool(_STATEMENT.match(text)) or text.endswith("?")
+def is_statement(item: str) -> bool:
+    """Whether an item only states something, as “The user wants euros” does. A question counts too."""
+    return bool(_STATEMENT.match(item)) or item.endswith("?")
