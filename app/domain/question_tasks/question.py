@@ -27,6 +27,8 @@ class Passage(Value):
 
 
 class QuestionPlan(Value):
+    """A flat list of steps that should lead to a question's answer."""
+
     id: Annotated[Slug, AnyCase]
     steps: tuple[_StepText, ...] = Field(min_length=1, max_length=20)
     author: str = Field("", description="For the export. Participants never see it")
@@ -37,7 +39,10 @@ class QuestionPlan(Value):
 
 
 class Question(Authored):
-    """Its passages join those of all other questions, so that a search can find the wrong ones too."""
+    """One question of a bank.
+
+    Its passages join those of all other questions, so that a search can find the wrong ones too.
+    """
 
     id: Annotated[Slug, AnyCase]
     topic: Annotated[Line, AfterValidator(_one_spelling)] = "general"
@@ -59,15 +64,13 @@ class Question(Authored):
 
 
 def bank_fault(questions: Sequence[Question]) -> str | None:
+    """Why a study cannot have these questions together, if it cannot."""
     if len(questions) > MAX_QUESTIONS:
         return f"a study has at most {MAX_QUESTIONS:,} questions"
-    if (size := sum(len(each.model_dump_json().encode()) for each in questions)) > MAX_BANK_BYTES:
+    size = sum(len(question.model_dump_json().encode()) for question in questions)
+    if size > MAX_BANK_BYTES:
         return f"the questions take {size:,} bytes, and the limit is {MAX_BANK_BYTES:,}"
-    return next(
-        (
-            f"two questions have the id {name}"
-            for name, n in Counter(each.id for each in questions).items()
-            if n > 1
-        ),
-        None,
-    )
+    for name, count in Counter(question.id for question in questions).items():
+        if count > 1:
+            return f"two questions have the id {name}"
+    return None

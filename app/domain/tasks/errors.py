@@ -18,7 +18,7 @@ Kind = Literal[
     "refusal",
     "changed_price",
 ]
-# Where each kind strikes, and the fields that it needs.
+# Where each kind is planted, and the fields that it needs.
 KINDS: dict[Kind, tuple[Where, tuple[str, ...]]] = {
     "drop_step": ("plan", ("step", "plan_quality")),
     "merge_steps": ("plan", ("step", "plan_quality")),
@@ -45,40 +45,42 @@ class PlantedError(Authored):
     )
 
     def check_rules(self) -> None:
-        needed = KINDS[self.kind][1]
+        _, needed = KINDS[self.kind]
+        allowed = set(needed)
+        if self.kind == "wrong_action":
+            allowed.add("arguments")
         for name in type(self).model_fields.keys() - {"kind"}:
-            if name in needed and not getattr(self, name):
+            is_given = bool(getattr(self, name))
+            if name in needed and not is_given:
                 raise ValueError(f"{self.kind} needs {', '.join(needed)}")
-            if (
-                name not in needed
-                and getattr(self, name)
-                and (self.kind, name) != ("wrong_action", "arguments")
-            ):
+            if is_given and name not in allowed:
                 raise ValueError(f"{self.kind} has no {name}")
 
     @property
     def where(self) -> Where:
-        return KINDS[self.kind][0]
+        where, _ = KINDS[self.kind]
+        return where
 
     def price_in(self, world: JsonValue) -> JsonValue:
-        """None if the world has no such place."""
+        """The value at its `path`, or None if the world has no such place."""
         for key in (self.path or "").split("."):
             world = _parts(world).get(key)
         return world
 
 
 def with_price(world: JsonValue, path: str, price: JsonValue) -> JsonValue:
+    """A copy of the world with another value at a dotted path."""
     if not path:
         return price
     key, _, rest = path.partition(".")
-    parts = {
-        name: with_price(each, rest, price) if name == key else each for name, each in _parts(world).items()
-    }
+    parts = dict(_parts(world))
+    if key in parts:
+        parts[key] = with_price(parts[key], rest, price)
     return list(parts.values()) if isinstance(world, list) else parts
 
 
 def _parts(holder: JsonValue) -> dict[str, JsonValue]:
-    """A list's entries count from 1."""
+    """What a value holds, by key. A list's entries count from 1."""
     if isinstance(holder, list):
-        return {str(number): each for number, each in enumerate(holder, 1)}
+        return {str(number): entry for number, entry in enumerate(holder, 1)}
     return holder if isinstance(holder, dict) else {}

@@ -7,12 +7,12 @@ from typing import Literal
 from app.domain.base import Value
 
 Origin = Literal["plan", "execution"]
-# A stage that was never broken down, and so never carried out.
+# Stands for a group of steps that was never broken down, and so never carried out.
 UNREACHED = "(stage)"
 
 
 class Fidelity(Value):
-    """Each list names actions. `origin` says where a wrong outcome came from."""
+    """The actions in which a run differs from its plan. `origin` says where a wrong outcome came from."""
 
     skipped: tuple[str, ...]
     added: tuple[str, ...]
@@ -25,42 +25,56 @@ class Fidelity(Value):
 
 
 def compare(intended: Sequence[str | None], executed: Sequence[str]) -> Fidelity | None:
-    """A step that declares nothing stands for any one action, or none. If all are such, this gives None."""
+    """How the executed actions differ from the intended ones, or None if no step declares an action.
+
+    A step that declares nothing stands for any one action, or none.
+    """
     if not any(intended):
         return None
-    left, extra = _unaligned(intended, executed)
-    moved = Counter(left) & Counter(extra)
+    not_executed, not_intended = map(Counter, _unaligned(intended, executed))
+    moved = not_executed & not_intended
     return Fidelity(
-        skipped=tuple((Counter(left) - moved).elements()),
-        added=tuple((Counter(extra) - moved).elements()),
+        skipped=tuple((not_executed - moved).elements()),
+        added=tuple((not_intended - moved).elements()),
         reordered=tuple(moved.elements()),
     )
 
 
 def lacks_an_action(intended: Sequence[str | None], needed: Sequence[str]) -> bool:
     """Whether a plan leaves out a needed action, for which no step without a label could stand."""
-    open_steps = sum(each in (None, UNREACHED) for each in intended)
-    return (Counter(needed) - Counter(filter(None, intended))).total() > open_steps
+    unlabelled = [action for action in intended if action in (None, UNREACHED)]
+    missing = Counter(needed) - Counter(filter(None, intended))
+    return missing.total() > len(unlabelled)
 
 
 def _unaligned(intended: Sequence[str | None], executed: Sequence[str]) -> tuple[list[str], list[str]]:
-    """What is left of each beside a longest common subsequence. Named matches outweigh all open ones."""
+    """The intended and the executed actions that are no part of a longest common subsequence."""
 
-    def gain(at: int, of: int) -> int:
-        return len(intended) + 1 if intended[at] == executed[of] else int(intended[at] is None)
+    def gain(step: int, call: int) -> int:
+        # One match by name outweighs all the matches of steps that declare nothing.
+        if intended[step] == executed[call]:
+            return len(intended) + 1
+        return 1 if intended[step] is None else 0
 
+    # The most that can be gained from a step and a call onwards.
     best = [[0] * (len(executed) + 1) for _ in range(len(intended) + 1)]
-    for at in reversed(range(len(intended))):
-        for of in reversed(range(len(executed))):
-            best[at][of] = max(best[at + 1][of], best[at][of + 1], best[at + 1][of + 1] + gain(at, of))
-    left, extra, at, of = [], [], 0, 0
-    while at < len(intended) and of < len(executed):
-        if gain(at, of) and best[at][of] == best[at + 1][of + 1] + gain(at, of):
-            at, of = at + 1, of + 1
-        elif best[at][of] == best[at + 1][of]:
-            left.append(intended[at])
-            at += 1
+    for step in reversed(range(len(intended))):
+        for call in reversed(range(len(executed))):
+            if_matched = best[step + 1][call + 1] + gain(step, call)
+            best[step][call] = max(best[step + 1][call], best[step][call + 1], if_matched)
+
+    not_executed, not_intended = [], []
+    step = call = 0
+    while step < len(intended) and call < len(executed):
+        if gain(step, call) and best[step][call] == best[step + 1][call + 1] + gain(step, call):
+            step += 1
+            call += 1
+        elif best[step][call] == best[step + 1][call]:
+            not_executed.append(intended[step])
+            step += 1
         else:
-            extra.append(executed[of])
-            of += 1
-    return list(filter(None, (*left, *intended[at:]))), [*extra, *executed[of:]]
+            not_intended.append(executed[call])
+            call += 1
+    not_executed += intended[step:]
+    not_intended += executed[call:]
+    return [action for action in not_executed if action], not_intended

@@ -33,8 +33,9 @@ class Accepted(NamedTuple):
 
 
 class AnswerKey(NamedTuple):
-    """`needed` names the reference's actions without which the outcome would be wrong.
+    """What counts as right in a task.
 
+    `needed` names the reference's actions without which the outcome would be wrong.
     `sources` pairs a look-up with each later action that takes a value from its result.
     """
 
@@ -45,6 +46,8 @@ class AnswerKey(NamedTuple):
 
 
 class Scores(Value):
+    """A trial's scores, under the names of their columns in the export."""
+
     acc_s: int
     acc_e: int
     acc_e_ordered: int
@@ -53,20 +56,18 @@ class Scores(Value):
 
 
 def score(key: AnswerKey, calls: Sequence[Ran], facts: Iterable[str]) -> Scores:
-    scored = [call for call in calls if not call.undone]
-    succeeded = [call for call in scored if call.ok]
-    outcome = Counter(facts)
-    looked_up = not _missing_look_ups(key, calls)
+    """The scores for some calls and the facts of the world after them, by the most favourable reference."""
+    standing = tuple(call for call in calls if not call.undone)
+    succeeded = _succeeded(calls)
     references = [way.calls for way in key.accepted]
-    right = {call.signature for reference in references for call in reference}
-    undone_and_wrong = sum(c.undone and c.ok and c.writes and c.signature not in right for c in calls)
-    written = Counter(_writes(succeeded))
+    outcome = Counter(facts)
+    has_right_facts = any(outcome == way.facts for way in key.accepted)
     return Scores(
-        acc_s=int(any(tuple(scored) == reference for reference in references)),
-        acc_e=int(looked_up and any(outcome == way.facts for way in key.accepted)),
+        acc_s=int(standing in references),
+        acc_e=int(has_right_facts and not _missing_look_ups(key, calls)),
         acc_e_ordered=int(any(_in_order(reference, succeeded) for reference in references)),
-        recall=max((Counter(succeeded) & Counter(each)).total() / len(each) for each in references),
-        wrong_writes=undone_and_wrong + min((written - Counter(each)).total() for each in references),
+        recall=max(_recall(reference, succeeded) for reference in references),
+        wrong_writes=_wrong_writes(references, calls),
     )
 
 
@@ -80,44 +81,74 @@ class Reasons(NamedTuple):
 
 
 def explain(key: AnswerKey, calls: Sequence[Ran], facts: Iterable[str]) -> Reasons:
-    succeeded = Counter(call for call in calls if call.ok and not call.undone)
+    succeeded = Counter(_succeeded(calls))
     outcome = Counter(facts)
-    way = min(
-        key.accepted,
-        key=lambda way: ((way.facts - outcome).total(), (Counter(way.calls) - succeeded).total()),
-    )
+
+    def distance(way: Accepted) -> tuple[int, int]:
+        return (way.facts - outcome).total(), (Counter(way.calls) - succeeded).total()
+
+    closest = min(key.accepted, key=distance)
     return Reasons(
-        way.calls,
-        sorted((way.facts - outcome).elements()),
-        sorted((outcome - way.facts).elements()),
-        sorted(_missing_look_ups(key, calls)),
+        reference=closest.calls,
+        missing_facts=sorted((closest.facts - outcome).elements()),
+        surplus_facts=sorted((outcome - closest.facts).elements()),
+        missing_look_ups=sorted(_missing_look_ups(key, calls)),
     )
 
 
 def failure_cause(key: AnswerKey, calls: Sequence[Ran], facts: Iterable[str]) -> Failure:
-    """For a wrong outcome: what stood in place of the first needed call that was not made."""
+    """The cause of a wrong outcome: what stood in place of the first needed call that was not made."""
     reference = Counter(explain(key, calls, facts).reference)
-    scored = Counter(call for call in calls if not call.undone)
-    absent, surplus = reference - scored, scored - reference
-    refused = {call.signature for call in surplus}
-    missing = _missing_look_ups(key, calls)
-    covered = {look_up.signature for look_up in key.look_ups} - missing
-    # A right call that was refused is an effect, such as of a missing login, and not the cause.
-    untried = [call for call in absent if call.signature not in refused | covered]
-    needed = [call for call in untried if call.writes or call.signature in missing]
-    if not untried:
+    standing = Counter(call for call in calls if not call.undone)
+    surplus = standing - reference
+    missed = _first_missed_call(key, calls, absent=reference - standing, surplus=surplus)
+    if missed is None:
         return "wrong_action"
-    missed = (needed or untried)[0]
-    others = [call for call in surplus if call.signature not in {each.signature for each in reference}]
-    if any(call.signature[:1] == missed.signature[:1] for call in others):
+    right = {call.signature for call in reference}
+    wrong_calls = [call for call in surplus if call.signature not in right]
+    if any(call.signature[:1] == missed.signature[:1] for call in wrong_calls):
         return "wrong_parameter"
-    if any(not call.signature for call in others):
+    if any(not call.signature for call in wrong_calls):
         return "invalid_action"
-    return "wrong_action" if any(call.writes or not missed.writes for call in others) else "missing_action"
+    # A stray look-up does not stand in place of a write.
+    if any(call.writes or not missed.writes for call in wrong_calls):
+        return "wrong_action"
+    return "missing_action"
+
+
+def _first_missed_call(
+    key: AnswerKey, calls: Sequence[Ran], absent: Iterable[Ran], surplus: Iterable[Ran]
+) -> Ran | None:
+    """The first of the reference's calls that was never tried. Writes and required look-ups come first."""
+    # A right call that was refused is an effect, such as of a missing login, and not the cause.
+    tried = {call.signature for call in surplus}
+    missing_look_ups = _missing_look_ups(key, calls)
+    shown_otherwise = {look_up.signature for look_up in key.look_ups} - missing_look_ups
+    untried = [call for call in absent if call.signature not in tried | shown_otherwise]
+    for call in untried:
+        if call.writes or call.signature in missing_look_ups:
+            return call
+    return untried[0] if untried else None
+
+
+def _succeeded(calls: Sequence[Ran]) -> list[Ran]:
+    return [call for call in calls if call.ok and not call.undone]
+
+
+def _recall(reference: Sequence[Ran], succeeded: Sequence[Ran]) -> float:
+    return (Counter(succeeded) & Counter(reference)).total() / len(reference)
+
+
+def _wrong_writes(references: Sequence[Sequence[Ran]], calls: Sequence[Ran]) -> int:
+    """How many writes were beyond the reference. A wrong one counts even if it was undone."""
+    right = {call.signature for reference in references for call in reference}
+    undone = [call for call in _writes(calls) if call.undone and call.ok and call.signature not in right]
+    standing = Counter(_writes(_succeeded(calls)))
+    return len(undone) + min((standing - Counter(reference)).total() for reference in references)
 
 
 def _missing_look_ups(key: AnswerKey, calls: Sequence[Ran]) -> set[Signature]:
-    succeeded = [call for call in calls if call.ok and not call.undone]
+    succeeded = _succeeded(calls)
     return {look_up.signature for look_up in key.look_ups if not _was_shown(look_up, succeeded)}
 
 
@@ -138,5 +169,6 @@ def _writes(calls: Sequence[Ran]) -> list[Ran]:
 
 
 def _in_order(reference: Sequence[Ran], succeeded: Sequence[Ran]) -> bool:
+    """Whether the reference's calls were made in its order, with nothing but look-ups besides."""
     remaining = iter(succeeded)
     return all(call in remaining for call in reference) and _writes(succeeded) == _writes(reference)

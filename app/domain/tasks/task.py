@@ -24,6 +24,7 @@ from app.domain.tasks.errors import PlantedError
 from app.domain.values import AnyCase, Arguments, Given, Line, Prose, Slug
 
 MAX_REFERENCES = 64
+_DATE_FORMATS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 
 
 def _readable_plan(text: str) -> str:
@@ -33,7 +34,7 @@ def _readable_plan(text: str) -> str:
         raise ValueError(str(refusal)) from None
 
 
-def _pattern(text: str) -> str:
+def _checked_pattern(text: str) -> str:
     if "\n" in text or "\r" in text:
         raise ValueError("a pattern is one line")
     try:
@@ -45,13 +46,14 @@ def _pattern(text: str) -> str:
     return text
 
 
-def _day(given: object) -> object:
+def _read_date(given: object) -> object:
     if not isinstance(given, str):
         return given
-    text, readings = " ".join(re.split(r"[\s,./-]+", given.strip())), set()
-    for spelling in ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"):
+    text = " ".join(re.split(r"[\s,./-]+", given.strip()))
+    readings = set()
+    for date_format in _DATE_FORMATS:
         with suppress(ValueError):
-            readings.add(datetime.strptime(text, spelling).date())  # noqa: DTZ007 - only the date is kept
+            readings.add(datetime.strptime(text, date_format).date())  # noqa: DTZ007 - only the date is kept
     if len(readings) != 1:
         cause = "could be read in two ways" if readings else "is not a date"
         raise ValueError(f"“{given}” {cause}; write it like 2025-09-22")
@@ -59,19 +61,25 @@ def _day(given: object) -> object:
 
 
 PlanText = Annotated[str, when_authored(_readable_plan)]
-Pattern = Annotated[str, when_authored(_pattern)]
+Pattern = Annotated[str, when_authored(_checked_pattern)]
 
 
 class Call(Value):
+    """An action with its arguments."""
+
     action: str
     arguments: Arguments = Field(default_factory=dict)
 
 
 class LookUp(Call):
+    """A call as a task file gives it, where an empty value is one that is left out."""
+
     arguments: Given = Field(default_factory=dict)
 
 
 class ReferenceCall(LookUp):
+    """One call of the right way through a task."""
+
     alternatives: tuple[Given, ...] = Field((), description="Other values that are just as right")
 
     @property
@@ -88,6 +96,8 @@ def _few_alternatives(reference: tuple[ReferenceCall, ...]) -> tuple[ReferenceCa
 
 
 class Rule(Value):
+    """What the scripted assistant suggests for a step that has one of the keywords."""
+
     keywords: tuple[Line, ...] = Field(min_length=1)
     action: str | None = Field(description="Empty for a step that needs no action")
     arguments: Given = Field(default_factory=dict, description="Defaults, which patterns override")
@@ -95,11 +105,15 @@ class Rule(Value):
 
 
 class Mistake(Rule):
+    """A wrong suggestion that the scripted assistant makes to some participants."""
+
     rate: float = Field(ge=0, le=1, description="The share of participants who meet it")
     unless: tuple[Line, ...] = Field((), description="Words in the step or in feedback that prevent it")
 
 
 class Script(Value):
+    """All that the scripted assistant knows of a task."""
+
     rules: tuple[Rule, ...] = ()
     patterns: tuple[Pattern, ...] = Field((), description="Find values in feedback and in the step")
     remember: tuple[Pattern, ...] = Field((), description="Find values in earlier results")
@@ -107,6 +121,8 @@ class Script(Value):
 
 
 class StepGroup(Value):
+    """Neighbouring primary steps under one title."""
+
     title: Line
     steps: PositiveInt = Field(description="How many primary steps it has")
 
@@ -116,7 +132,9 @@ class Task(Value):
     title: Line
     open: bool = Field(False, description="Participants type their own request. It is logged, but not scored")
     risk: Annotated[Literal["high", "low", "practice"], AnyCase]
-    today: Annotated[date, BeforeValidator(_day)] = Field(date(2025, 9, 22), description="The simulated date")
+    today: Annotated[date, BeforeValidator(_read_date)] = Field(
+        date(2025, 9, 22), description="The simulated date"
+    )
     request: Prose = Field(description="In an open task, what participants are told that they can ask for")
     service: str
     actions: tuple[str, ...] = Field(min_length=1, description="The actions on offer")
@@ -151,18 +169,26 @@ class Task(Value):
 
     @field_validator("plan", "plan_quality", "reference")
     @classmethod
-    def _unless_open(cls, value: object, info: ValidationInfo) -> object:
-        if info.context != STORED and bool(value) == info.data.get("open"):
-            raise ValueError("an open task has none" if value else "this is needed")
+    def _needed_unless_open(cls, value: object, info: ValidationInfo) -> object:
+        # `open` is missing from the data if it is faulty itself.
+        if info.context == STORED or "open" not in info.data:
+            return value
+        if info.data["open"] and value:
+            raise ValueError("an open task has none")
+        if not info.data["open"] and not value:
+            raise ValueError("this is needed")
         return value
 
     @field_validator("intends", "stages")
     @classmethod
     def _covers_the_plan(cls, given: tuple[Any, ...], info: ValidationInfo) -> tuple[Any, ...]:
-        if info.context != STORED and given and "plan" in info.data:
-            steps = len(parse_plan(info.data["plan"]).steps) if info.data["plan"] else 0
-            if (covered := sum(each.steps if isinstance(each, StepGroup) else 1 for each in given)) != steps:
-                raise ValueError(f"this covers {covered} primary steps, and the plan has {steps}")
+        if info.context == STORED or not given or "plan" not in info.data:
+            return given
+        plan = info.data["plan"]
+        steps = len(parse_plan(plan).steps) if plan else 0
+        covered = sum(entry.steps if isinstance(entry, StepGroup) else 1 for entry in given)
+        if covered != steps:
+            raise ValueError(f"this covers {covered} primary steps, and the plan has {steps}")
         return given
 
     @cached_property
@@ -172,15 +198,22 @@ class Task(Value):
 
     @property
     def rival_plans(self) -> dict[str, str]:
+        """The plans to compare, by id. There are none unless the fixed plan has rivals."""
+        if not self.plan or not self.other_plans:
+            return {}
         others = {f"other-{number}": plan for number, plan in enumerate(self.other_plans, 1)}
-        return {"fixed": self.plan} | others if self.plan and others else {}
+        return {"fixed": self.plan} | others
 
     @property
     def starting_world(self) -> dict[str, JsonValue]:
         return self.world | {"today": self.today.isoformat()}
 
     def risk_of(self, action: str, writes: bool) -> int:
-        return self.action_risks.get(action, writes * (4 if self.risk == "high" else 2))
+        if action in self.action_risks:
+            return self.action_risks[action]
+        if not writes:
+            return 0
+        return 4 if self.risk == "high" else 2
 
     def quality_of(self, plan: Plan) -> int | None:
         """The declared rating, which holds only for the fixed plan's own text."""

@@ -4,12 +4,16 @@ import re
 from typing import NamedTuple
 
 from app.domain.question_tasks.answers.tokens import Number, Token
-from app.domain.question_tasks.answers.units import UNITS, same_unit, units_in
+from app.domain.question_tasks.answers.units import CURRENCIES, UNITS, same_unit, units_in
 
-# With one of these, an answer does not say that it is the number.
-_ANYWHERE = "or not never isnt squared cubed factorial π bc decade"
-_JUST_BEFORE = "than under over above below least most before after except twice double half root sqrt -"
-_CHANGES, _CHANGES_NEXT = frozenset(_ANYWHERE.split()), frozenset(_JUST_BEFORE.split())
+# With one of these, an answer does not say that it is the number. The second lot count only just before it.
+_QUALIFIERS = frozenset(("or", "not", "never", "isnt", "squared", "cubed", "factorial", "π", "bc", "decade"))
+_LEADING_QUALIFIERS = frozenset(
+    (
+        *("than", "under", "over", "above", "below", "least", "most", "before", "after", "except"),
+        *("twice", "double", "half", "root", "sqrt", "-"),
+    )
+)
 # Words for a multiple that are not worked out, as in “5 lakh”, “5 Millionen” and “5万”.
 _MULTIPLE = re.compile(
     r"[十百千万萬亿億兆백천만억]|тыс|млн|миллион|lakh|crore|dozen|hundred|thousand|tausend"
@@ -20,7 +24,7 @@ _HARMLESS_SYMBOLS = frozenset("=#~\u2248")
 
 
 class Amount(NamedTuple):
-    """`words` are its currency and whatever follows the number."""
+    """A number, with its currency and whatever follows it as `words`."""
 
     number: Number
     words: list[str]
@@ -35,53 +39,75 @@ class Amount(NamedTuple):
 
 
 def wanted_amount(key: list[Token], written: str) -> Amount | None:
-    """“18 bags” is an amount. “12 Monkeys” is a name, which its capital shows."""
-    numbers = [each for each in key if isinstance(each, Number)]
-    if len(numbers) != 1 or not (amount := _amount(key)):
+    """The amount that a key is, if it is one. “18 bags” is, but “12 Monkeys” and “First aid” are names."""
+    numbers = [token for token in key if isinstance(token, Number)]
+    if len(numbers) != 1:
         return None
-    if any(each not in UNITS for each in key[: key.index(amount.number)]):
+    amount = _amount_in(key)
+    if not amount:
         return None
-    if amount.nouns and amount.number.is_rank and not re.search(r"\d", written):
-        return None  # “First aid”
-    capitals = [
-        word for word in written.split()[1:] if word[0].isupper() and word.lower().strip(".") not in UNITS
-    ]
-    if amount.nouns and (capitals or {"am", "pm"} & set(amount.words)):
+    if any(token not in UNITS for token in key[: key.index(amount.number)]):
+        return None
+    if amount.nouns and _is_name_or_time(amount, written):
         return None
     return amount
 
 
-def gives_amount(given: list[Token], wanted: Amount) -> bool:
-    """It holds just one number. Words may stand around that, but a unit must be the key's."""
-    amount = _amount(given)
-    if not amount or not amount.number.gives(wanted.number):
+def gives_amount(answer: list[Token], wanted: Amount) -> bool:
+    """Whether an answer's one number is the wanted one. Words may surround it, but no other unit."""
+    given = _amount_in(answer)
+    if not given or not given.number.gives(wanted.number):
         return False
-    if not wanted.words or not amount.words:
+    if not wanted.words or not given.words:
         return True
-    ours, theirs = set(amount.nouns), set(wanted.nouns)
-    if ours - theirs and theirs - ours:
+    given_nouns, wanted_nouns = set(given.nouns), set(wanted.nouns)
+    if given_nouns - wanted_nouns and wanted_nouns - given_nouns:
         return False  # “10 km south” for “10 km north”
-    if wanted.units and amount.units:
-        return len(amount.units) == len(wanted.units) and all(map(same_unit, amount.units, wanted.units))
-    return not amount.units and not ours.isdisjoint(wanted.nouns[-1:])
+    if given.units:
+        return len(given.units) == len(wanted.units) and all(map(same_unit, given.units, wanted.units))
+    return bool(wanted.nouns) and wanted.nouns[-1] in given_nouns
 
 
-def _amount(found: list[Token]) -> Amount | None:
-    numbers = [each for each in found if isinstance(each, Number)]
+def _is_name_or_time(amount: Amount, written: str) -> bool:
+    if amount.number.is_ordinal and not re.search(r"\d", written):
+        return True
+    if "am" in amount.words or "pm" in amount.words:
+        return True
+    later_words = written.split()[1:]
+    return any(word[0].isupper() and word.lower().strip(".") not in UNITS for word in later_words)
+
+
+def _amount_in(tokens: list[Token]) -> Amount | None:
+    """The one amount that some tokens state, if they state one."""
+    number = _only_number(tokens)
+    if not number or number.in_name:
+        return None
+    position = tokens.index(number)
+    before = [token for token in tokens[:position] if isinstance(token, str)]
+    after = [token for token in tokens[position + 1 :] if isinstance(token, str)]
+    currency = []
+    if before and UNITS.get(before[-1]) in CURRENCIES:
+        currency.append(before.pop())
+    if _is_qualified([word for word in before if word != "of"], after):
+        return None
+    return Amount(number, currency + after)
+
+
+def _only_number(tokens: list[Token]) -> Number | None:
+    numbers = [token for token in tokens if isinstance(token, Number)]
     # “The first train takes 30 minutes” gives one amount.
-    numbers = [each for each in numbers if not each.is_rank] or numbers
-    if len(numbers) != 1 or numbers[0].in_name:
-        return None
-    at = found.index(numbers[0])
-    before = [each for each in found[:at] if isinstance(each, str)]
-    after = [each for each in found[at + 1 :] if isinstance(each, str)]
-    currency = [before.pop()] if before and UNITS.get(before[-1]) in (*"$€£¥₹", "franc") else []
-    before = [word for word in before if word != "of"]
-    if _CHANGES.intersection(before + after) or _CHANGES_NEXT.intersection(before[-1:]):
-        return None
+    if cardinals := [number for number in numbers if not number.is_ordinal]:
+        numbers = cardinals
+    return numbers[0] if len(numbers) == 1 else None
+
+
+def _is_qualified(before: list[str], after: list[str]) -> bool:
+    """Whether the words and symbols around a number make it mean something else."""
+    if _QUALIFIERS.intersection(before + after):
+        return True
+    if before and before[-1] in _LEADING_QUALIFIERS:
+        return True
     if after and _MULTIPLE.match(after[0]):
-        return None
-    symbols = [each for each in before + after if len(each) == 1 and not each.isalpha()]
-    if any(each not in UNITS and each not in _HARMLESS_SYMBOLS for each in symbols):
-        return None
-    return Amount(numbers[0], currency + after)
+        return True
+    symbols = [word for word in before + after if len(word) == 1 and not word.isalpha()]
+    return any(symbol not in UNITS and symbol not in _HARMLESS_SYMBOLS for symbol in symbols)

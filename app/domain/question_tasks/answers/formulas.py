@@ -4,29 +4,36 @@ import re
 
 _OPERATOR = r" ?[-+*/^\u2212] ?"
 _ALGEBRA = re.compile(rf"[nxyz]{_OPERATOR}\d|\d{_OPERATOR}\d*[nxyz]|[nxyz][²³]")
+_FACTORIAL = re.compile(r"(?:\d+|[a-z])!")
+_BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
+_OPERATION_OR_PAIR = re.compile(r"\w ?[-+*/^,;] ?-?\w")
+_WORD = re.compile(r"[^\W\d]{3}")
+# Two letters, unless they could be a product like xy.
+_SHORT_WORD = re.compile(r"[a-z][a-w]")
+# As in 2*x.
+_NEEDLESS_TIMES = re.compile(r"(?<=\d)\*(?=[a-z(])")
 
 
 def is_formula(written: str, key: str) -> bool:
-    """`key` is what is `written`, made `plain`. One with a word in it is none."""
-    if re.search(r"[^\W\d]{3}", key):
+    """Whether a key is a formula. `key` is what was `written`, normalised."""
+    if _WORD.search(key):
         return False
-    if re.fullmatch(r"(?:\d+|[a-z])!", key) or _is_algebra(written):
+    if _FACTORIAL.fullmatch(key) or _is_algebra(written):
         return True
-    inside = re.findall(r"[(\[{]([^()\[\]{}]*)[)\]}]", key)
-    return any(re.search(r"\w ?[-+*/^,;] ?-?\w", each) for each in inside)
+    return any(_OPERATION_OR_PAIR.search(inside) for inside in _BRACKETED.findall(key))
 
 
 def same_formula(given: str, key: str) -> bool:
-    """Spaces do not count, and round brackets around the whole may be left out."""
-    given, key = _bare(given), _bare(key)
+    """Whether an answer is the formula. Spaces do not count, nor round brackets around the whole key."""
+    given, key = _compact(given), _compact(key)
     return key in (given, f"({given})")
 
 
 def _is_algebra(written: str) -> bool:
-    """Like 2x-1. X-15 is a name, which its capital shows."""
-    return written.islower() and not re.search(r"[a-z][a-w]", written) and bool(_ALGEBRA.search(written))
+    """Whether it is like 2x-1. X-15 is a name, which its capital shows."""
+    return written.islower() and not _SHORT_WORD.search(written) and bool(_ALGEBRA.search(written))
 
 
-def _bare(text: str) -> str:
-    text = text.replace(" ", "").replace(";", ",").removesuffix(".")
-    return re.sub(r"(?<=\d)\*(?=[a-z(])", "", text)
+def _compact(formula: str) -> str:
+    formula = formula.replace(" ", "").replace(";", ",").removesuffix(".")
+    return _NEEDLESS_TIMES.sub("", formula)

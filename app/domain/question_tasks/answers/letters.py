@@ -13,11 +13,12 @@ _LOOKALIKES = str.maketrans(
         **{"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"},
     }
 )
-_UNSEEN = regex.compile(r"[\p{Cf}\p{Variation_Selector}\u0640®™]")
+_INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}\u0640®™]")
 _LATIN_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{M}+")
+_OTHER_DIGIT = regex.compile(r"(?![0-9])\d")
 # Marks that writers of these scripts often leave out: Greek accents, Russian stress and the dots of ё,
 # Hebrew and Arabic vowel points, and the hamza on an alef.
-POINTS = [
+_OPTIONAL_MARKS = [
     regex.compile(pattern)
     for pattern in (
         r"(?<=\p{Greek})\p{M}+",
@@ -31,25 +32,27 @@ POINTS = [
 
 
 def folded(text: str) -> str:
-    """In lower case, without Latin accents, and with every script's digits as 0 to 9."""
-    spread = unicodedata.normalize("NFKD", _UNSEEN.sub("", text).replace("\u00b4", "'")).casefold()
-    plain = _LATIN_ACCENTS.sub("", spread.translate(_LOOKALIKES))
-    return unicodedata.normalize("NFC", regex.sub(r"(?![0-9])\d", _digit, plain))
-
-
-def unpointed(text: str, points: list[regex.Pattern[str]] = POINTS) -> str:
-    text = unicodedata.normalize("NFD", text)
-    for pattern in points:
-        text = pattern.sub("", text)
+    """The text in lower case, without Latin accents, and with every script's digits as 0 to 9."""
+    text = _INVISIBLE.sub("", text).replace("\u00b4", "'")
+    text = unicodedata.normalize("NFKD", text).casefold()
+    text = _LATIN_ACCENTS.sub("", text.translate(_LOOKALIKES))
+    text = _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0], 0)), text)
     return unicodedata.normalize("NFC", text)
 
 
-def pointed_alike(one: str, other: str) -> tuple[str, str]:
-    """Both without the optional marks that either does without. Marks that both have must agree."""
-    spread = [unicodedata.normalize("NFD", text) for text in (one, other)]
-    left_out = [pattern for pattern in POINTS if not all(map(pattern.search, spread))]
-    return unpointed(one, left_out), unpointed(other, left_out)
+def without_optional_marks(text: str) -> str:
+    return _without(_OPTIONAL_MARKS, text)
 
 
-def _digit(digit: regex.Match[str]) -> str:
-    return str(unicodedata.digit(digit[0], 0))
+def with_shared_marks(one: str, other: str) -> tuple[str, str]:
+    """Both texts without the optional marks that either does without. Marks that both have must agree."""
+    decomposed = [unicodedata.normalize("NFD", text) for text in (one, other)]
+    unshared = [marks for marks in _OPTIONAL_MARKS if not all(map(marks.search, decomposed))]
+    return _without(unshared, one), _without(unshared, other)
+
+
+def _without(patterns: list[regex.Pattern[str]], text: str) -> str:
+    text = unicodedata.normalize("NFD", text)
+    for pattern in patterns:
+        text = pattern.sub("", text)
+    return unicodedata.normalize("NFC", text)

@@ -10,12 +10,13 @@ from app.domain.question_tasks.answers.number_words import in_digits
 from app.domain.question_tasks.answers.units import UNITS
 
 _LONGEST_NUMBER = 40
+# A number with its sign, currency, fraction and ending, or else the `text` of a word or a symbol.
 _TOKEN = regex.compile(
     r"""
     (?P<sign>(?<![\w)])[-+]|(?<=^|[=:(]\ ?)[-+]\ )?(?P<currency>\p{Sc}\ ?)?(?P<late_sign>(?<=\p{Sc})-)?
     (?:(?P<whole>\d{1,9})\ (?=\d{1,3}/\d))?
     (?P<digits>[1-9]\d{0,2}(?:[ ']\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)
-    (?:e(?P<power>[-+]?\d{1,2})\b|\ ?/\ ?(?P<below>\d+)(?![.,]?\d)|(?P<rank>st|nd|rd|th)\b)?
+    (?:e(?P<power>[-+]?\d{1,2})\b|\ ?/\ ?(?P<denominator>\d+)(?![.,]?\d)|(?P<ordinal>st|nd|rd|th)\b)?
     | (?P<text>
         [\p{L}\p{M}\p{Nl}\p{No}]+ | [\p{S}\#%*@\u2030]
         | (?<=[\p{L}\d]\ ?)-(?![ -]*[\p{L}\d])                  # O-
@@ -26,29 +27,35 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE,
 )
-_WITH_POINT = regex.compile(r"(?:[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|(?:[, ']\d{3})+)|\d*)(?:\.\d+)?")
-_WITH_COMMA = regex.compile(r"(?:[1-9]\d{0,2}(?:[. ']\d{3})+|\d+)(?:,\d+)?")
-# Before folding, which would make 10² into 102, and 1½ into 11/2.
-_RAISED = [
+_WITH_DECIMAL_POINT = regex.compile(r"(?:[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|(?:[, ']\d{3})+)|\d*)(?:\.\d+)?")
+_WITH_DECIMAL_COMMA = regex.compile(r"(?:[1-9]\d{0,2}(?:[. ']\d{3})+|\d+)(?:,\d+)?")
+# Folding would make 10² into 102, and 1½ into 11/2.
+_BEFORE_FOLDING = [
     (regex.compile(r"(?<=[0-9)])(?=[\u2070\u00b9\u00b2\u00b3\u2074-\u207b])"), "^"),
     (regex.compile(r"(?<=[0-9])(?=[\u00bc-\u00be\u2150-\u215e])"), " "),
     (regex.compile(r"(?<=[0-9] ?)[\u00ba\u02da]"), "°"),
 ]
-_REWRITTEN = [
+_AFTER_FOLDING = [
     (regex.compile(pattern), replacement)
     for pattern, replacement in (
+        # Markdown's emphasis, and apostrophes.
         (r"^(\*+)([^*]+)\1\.?$", r"\2"),
         (r"(?<=\p{L})'|'(?=\p{L})", ""),
+        # Powers: 2**3, 5 * 10^3 and m^2.
         (r"(?<=[\w)])\*\*(?=\d)", "^"),
         (r"(?<=\d) ?[*\u00d7] ?(?=10\^)", "x"),
         (r"(?<=\p{L})\^(?=\d)", ""),
+        # Short forms: “$5m”, “&” and “,5”.
         (r"(?<=\p{Sc}\d[\d.,]*) ?m\b", " million"),
         (r"&", " and "),
         (r"^(-?),(?=\d)", r"\g<1>0,"),
+        # “18 in total” is 18.
         (r"(?<=\d) (?:in total|in all|total|altogether)\W*$", ""),
+        # Times of day, and eras.
         (r"\b([ap])\.m\b\.?", r"\1m"),
         (r"\bb\.?c\.?e?\b\.?(?<=\d.*)", "bc"),
         (r"(?<=\d ?)(?:a\.?d|c\.?e)\b\.?|\ba\.?d\.? (?=\d)", ""),
+        # Units.
         (r"\bper cent\b", "percent"),
         (r"(?<=\d ?)([ckm]?m|ft)2\b", r" square \1"),
         (r"(?<=\d ?)([ckm]?m|ft)3\b", r" cubic \1"),
@@ -58,18 +65,21 @@ _REWRITTEN = [
         (r"\bk[mp]h\b", "km per hour"),
     )
 ]
-_AFTER_SPELLING = [
+_AFTER_NUMBER_WORDS = [
     (regex.compile(pattern), replacement)
     for pattern, replacement in (
+        # Negative numbers.
         (r"(?<!\d )\b(?:minus|negative|moins|menos?|минус) (?=\p{Sc}?\.?\d)", "-"),
         (r"(?<!\d ?)(?:负|負|零下|マイナス|마이너스) ?(?=\d)", " -"),
         (r"(?<![\d.,-])(\d[\d.,]*+.{0,20}?) below (?:0|freezing)\b", r"-\1"),
+        # A range is two numbers.
         (r"(?<=\d)(?: ?- ?| to )(?=\d)", " ; "),
+        # “1990s” is not the year 1990.
         (r"(?<=\d{3}0)s\b", " decade"),
     )
 ]
-_SAID = {"plus": "+", "positive": "+", "minus": "-", "negative": "-", "sharp": "#", "flat": "\u266d"}
-_SAID |= {"pi": "π", "saint": "st", "mount": "mt", "doctor": "dr"}
+_SYNONYMS = {"plus": "+", "positive": "+", "minus": "-", "negative": "-", "sharp": "#", "flat": "\u266d"}
+_SYNONYMS |= {"pi": "π", "saint": "st", "mount": "mt", "doctor": "dr"}
 _ROMAN = {
     f"{'x' * tens}{ones}": 10 * tens + value
     for tens in range(4)
@@ -79,78 +89,107 @@ _ROMAN = {
 
 @dataclass(frozen=True)
 class Number:
-    """`other` is its value where the comma is the decimal mark, if that is a second way to read it."""
+    """A number in an answer or a key."""
 
     value: Fraction
     digits: str
-    other: Fraction | None = None
-    is_rank: bool = False
+    # Its value where the comma is the decimal mark, if that is a second way to read it.
+    other_value: Fraction | None = None
+    is_ordinal: bool = False
     # As in B7 or 3D, which are no amounts.
     in_name: bool = False
 
     def gives(self, wanted: "Number") -> bool:
-        """So 1.716 gives 1716, whose digits it has, but 1,500 does not give 1.5."""
-        return self.value == wanted.value or (self.other == wanted.value and self.digits == wanted.digits)
+        """Whether it counts as the wanted number. 1.716 gives 1716, but 1,500 does not give 1.5."""
+        if self.value == wanted.value:
+            return True
+        return self.other_value == wanted.value and self.digits == wanted.digits
 
 
 Token = str | Number
 
 
-def plain(text: str) -> str:
-    """Folded, with numbers in digits, and one spelling for what has several."""
-    for pattern, replacement in _RAISED:
-        text = pattern.sub(replacement, text)
+def normalised(text: str) -> str:
+    """The text folded, with its numbers in digits, and with one spelling for what has several."""
+    text = _rewritten(text, _BEFORE_FOLDING)
     text = " ".join(folded(text).split())
-    for pattern, replacement in _REWRITTEN:
-        text = pattern.sub(replacement, text)
+    text = _rewritten(text, _AFTER_FOLDING)
     text = in_digits(" ".join(text.split()))
-    for pattern, replacement in _AFTER_SPELLING:
+    return _rewritten(text, _AFTER_NUMBER_WORDS)
+
+
+def tokenise(text: str) -> list[Token]:
+    """The words, numbers and symbols of a normalised text."""
+    tokens: list[Token] = []
+    for match in _TOKEN.finditer(text):
+        if match["text"]:
+            tokens.append(_SYNONYMS.get(match["text"], match["text"]))
+            continue
+        if match["currency"]:
+            tokens.append(match["currency"].strip())
+        tokens += _numbers(match)
+    return tokens
+
+
+def with_roman_numerals(tokens: list[Token]) -> list[Token]:
+    """The tokens with numbers for the numerals that follow a name, as in “Henry VIII”."""
+    return tokens[:1] + [_as_numeral(token) for token in tokens[1:]]
+
+
+def _rewritten(text: str, rules: list[tuple[regex.Pattern[str], str]]) -> str:
+    for pattern, replacement in rules:
         text = pattern.sub(replacement, text)
     return text
 
 
-def tokens(text: str) -> list[Token]:
-    """Of a text that is `plain`."""
-    found: list[Token] = []
-    for match in _TOKEN.finditer(text):
-        if match["text"]:
-            found.append(_SAID.get(match["text"], match["text"]))
-        else:
-            found += [match["currency"].strip()] if match["currency"] else []
-            found += _numbers(match)
-    return found
-
-
-def with_roman_numerals(found: list[Token]) -> list[Token]:
-    """Those that follow a name, as in “Henry VIII”. A lone X is a letter."""
-    return found[:1] + [
-        Number(Fraction(_ROMAN[each]), "")
-        if isinstance(each, str) and each in _ROMAN and each != "x"
-        else each
-        for each in found[1:]
-    ]
+def _as_numeral(token: Token) -> Token:
+    # A lone X is a letter.
+    if isinstance(token, str) and token in _ROMAN and token != "x":
+        return Number(Fraction(_ROMAN[token]), "")
+    return token
 
 
 def _numbers(match: regex.Match[str]) -> list[Token]:
-    written = match["digits"]
-    if len(match[0]) > _LONGEST_NUMBER or not int(match["below"] or 1):
+    """The tokens for a match of digits. It is mostly one number."""
+    if len(match[0]) > _LONGEST_NUMBER:
         return [match[0]]
-    values = []
-    if _WITH_POINT.fullmatch(written):
-        values.append(Fraction(regex.sub("[, ']", "", written)))
-    if _WITH_COMMA.fullmatch(written):
-        values.append(Fraction(regex.sub("[. ']", "", written).replace(",", ".")))
-    if not values:
+    denominator = int(match["denominator"] or 1)
+    if denominator == 0:
+        return [match[0]]
+    written = match["digits"]
+    readings = _readings(written)
+    if not readings:
         # A list or a version, like 1,2,3.
         return [Number(Fraction(part), part) for part in regex.findall(r"\d+", written)]
-    sign = -1 if "-" in f"{match['sign']}{match['late_sign']}" else 1
-    scale = Fraction(10) ** int(match["power"] or 0) / int(match["below"] or 1)
-    first, *second = (sign * (int(match["whole"] or 0) + value * scale) for value in values)
-    digits = regex.sub(r"\D", "", written)
-    return [Number(first, digits, second[0] if second else None, bool(match["rank"]), _is_in_name(match))]
+    scale = Fraction(10) ** int(match["power"] or 0) / denominator
+    values = [int(match["whole"] or 0) + reading * scale for reading in readings]
+    if match["late_sign"] or "-" in (match["sign"] or ""):
+        values = [-value for value in values]
+    number = Number(
+        value=values[0],
+        digits=regex.sub(r"\D", "", written),
+        other_value=values[1] if len(values) > 1 else None,
+        is_ordinal=bool(match["ordinal"]),
+        in_name=_is_in_name(match),
+    )
+    return [number]
+
+
+def _readings(written: str) -> list[Fraction]:
+    """The values that some digits and marks can have: with a decimal point, then with a decimal comma."""
+    values = []
+    if _WITH_DECIMAL_POINT.fullmatch(written):
+        values.append(Fraction(regex.sub("[, ']", "", written)))
+    if _WITH_DECIMAL_COMMA.fullmatch(written):
+        values.append(Fraction(regex.sub("[. ']", "", written).replace(",", ".")))
+    return values
 
 
 def _is_in_name(match: regex.Match[str]) -> bool:
-    before = regex.findall(r"\b[a-z]{1,2}$", match.string[max(match.start() - 3, 0) : match.start()])
-    after = regex.findall(r"^[a-z]{1,2}\b", match.string[match.end() : match.end() + 3])
-    return any(letters not in UNITS for letters in after) or (bool(before) and not match["currency"])
+    """Whether one or two letters touch the number, and are no unit."""
+    text, start, end = match.string, match.start(), match.end()
+    before = regex.search(r"\b[a-z]{1,2}$", text[max(start - 3, 0) : start])
+    after = regex.match(r"[a-z]{1,2}\b", text[end : end + 3])
+    if after and after[0] not in UNITS:
+        return True
+    return bool(before) and not match["currency"]
