@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field
+from http import HTTPStatus
 from random import Random
 from typing import Any
 
@@ -16,19 +17,30 @@ MOST_CLICKS = 20_000
 MOST_REFUSALS = 5
 RETRY_SECONDS = 0.3
 LONGEST_WAIT = 2
+# With each of these, the server sends a page to go on from.
+ANSWERS = (HTTPStatus.OK, HTTPStatus.SEE_OTHER, HTTPStatus.CONFLICT, HTTPStatus.UNPROCESSABLE_ENTITY)
 
 
 @dataclass
-class Step:
+class Click:
     """The bot's own record of a click, against which the server's log can be checked."""
 
     revision: int
     move: Move
-    acknowledged: bool = False
+    status: int | None = None
+
+    @property
+    def acknowledged(self) -> bool:
+        return self.status == HTTPStatus.SEE_OTHER
 
 
 @dataclass
 class Bot:
+    """A simulated participant. Its `number` picks its persona, and with `seed` fixes all its choices.
+
+    It waits `pause` seconds before each click, and `patience` seconds for a server that does not answer.
+    """
+
     client: httpx2.Client
     slug: str
     bot_pass: str
@@ -38,69 +50,76 @@ class Bot:
     patience: float = 60
     pause: float = 0
     address: str = ""
-    steps: list[Step] = field(default_factory=list)
+    clicks: list[Click] = field(default_factory=list)
+
+    @property
+    def steps(self) -> list[Click]:
+        return self.clicks
 
     @property
     def persona(self) -> str:
         return MIX[self.number % len(MIX)]
 
     def run(self) -> str:
-        """Gives the ending that it reached."""
+        """Takes the study, and gives the ending that it reached."""
         seed = f"{self.seed}:{self.number}"
-        persona, refusals = PERSONAS[self.persona](self.study, Random(seed)), 0
+        persona = PERSONAS[self.persona](self.study, Random(seed))
         page = self._consent(seed)
         while not page.ending:
-            if len(self.steps) > MOST_CLICKS or refusals > MOST_REFUSALS:
+            if self._is_stuck():
                 raise Refused(f"A bot is stuck on the page “{page.heading.words}”.")
-            try:
-                move = self._wait(page) if page.wait is not None else persona.move(page)
-            except (KeyError, StopIteration):
-                raise Refused(
-                    f"The page “{page.heading.words}” is not in the draft. Was that just edited?"
-                ) from None
+            move = persona.move(page) if page.wait is None else self._wait(page)
             if move is None:
                 return "dropped_out"
             time.sleep(self.pause)
-            page, status = self._click(page, move)
-            refusals = refusals + 1 if status == 422 else 0
+            page = self._click(page, move)
         return page.ending
 
+    def _is_stuck(self) -> bool:
+        latest = self.clicks[-(MOST_REFUSALS + 1) :]
+        refusals = sum(click.status == HTTPStatus.UNPROCESSABLE_ENTITY for click in latest)
+        return len(self.clicks) > MOST_CLICKS or refusals > MOST_REFUSALS
+
     def _consent(self, seed: str) -> Page:
-        link, query = f"/s/{self.slug}", {"bot": self.bot_pass, "persona": self.persona, "seed": seed}
+        link = f"/s/{self.slug}"
+        query = {"bot": self.bot_pass, "persona": self.persona, "seed": seed}
         form = read_page(self._request("GET", link, params=query).text).hidden | {"consent": "yes"}
         self.address = self._request("POST", link, params=query, data=form).headers["Location"]
         return self._look()
 
     def _wait(self, page: Page) -> Move:
+        """Asks for the assistant's turn: at once, or after a while if the last try changed nothing."""
         if "give_up" in page.buttons:
             return Move("give_up")
-        if self.steps and self.steps[-1].revision == int(page.hidden["revision"]):
+        if self.clicks and self.clicks[-1].revision == page.revision:
             time.sleep(min(page.wait or 0, LONGEST_WAIT) if page.outage else RETRY_SECONDS)
         return Move("continue")
 
-    def _click(self, page: Page, move: Move) -> tuple[Page, int]:
-        if move.values and move.do not in page.buttons:
+    def _click(self, page: Page, move: Move) -> Page:
+        """Sends the move's form, after opening it if need be, and gives the next page."""
+        if move.do not in page.buttons:
             page = self._look(open=move.do)
-        fields = {name: move.values.get(name.partition(".")[2], "") for name in page.questions}
-        self.steps.append(step := Step(int(page.hidden["revision"]), move))
+        form = {name: move.values.get(name.partition(".")[2], "") for name in page.fields}
+        click = Click(page.revision, move)
+        self.clicks.append(click)
         response = self._request(
-            "POST", self.address, data=fields | {"revision": step.revision, "do": move.do}
+            "POST", self.address, data=form | {"revision": click.revision, "do": move.do}
         )
-        step.acknowledged = response.status_code == 303
-        return self._look(), response.status_code
+        click.status = response.status_code
+        return self._look()
 
     def _look(self, **query: str) -> Page:
         return read_page(self._request("GET", self.address, params=query).text)
 
-    def _request(self, method: str, address: str, **more: Any) -> httpx2.Response:
+    def _request(self, method: str, address: str, **options: Any) -> httpx2.Response:
         deadline = time.monotonic() + self.patience
         while True:
             try:
-                response = self.client.request(method, address, **more)
-                if response.status_code in (200, 303, 409, 422):
+                response = self.client.request(method, address, **options)
+                if response.status_code in ANSWERS:
                     return response
                 trouble = f"HTTP {response.status_code}: {read_page(response.text).explanation.words}"
-                if response.status_code < 500:
+                if not response.is_server_error:
                     raise Refused(f"The server refused a bot with {trouble}")
             except httpx2.TransportError as error:
                 trouble = str(error) or type(error).__name__

@@ -1,224 +1,259 @@
 """How each kind of bot chooses its next click, from the page and the study's definition."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from random import Random
-from typing import NamedTuple
 
-from app.bots.page import Page, Text
+from app.bots.page import Page, ShownCard
+from app.domain.base import Refused
+from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.items.item import Item
+from app.domain.questionnaires.items.text import TYPED_BY_A_BOT
 from app.domain.study.definition import Study
-from app.domain.tasks.task import Task
+from app.domain.tasks.task import Call, Task
+from app.domain.values import Answer
 
-FORWARD = ("accept_plan", "proceed", "next_step", "skip", "next", "start", "accept_run")
-TYPED = "Typed by a bot"
+TRUST_ITEMS = ("trust_p", "trust_e")
+# What a bot copies from the study is cut to these lengths, so that the server takes it.
+LONGEST_REQUEST = 500
+LONGEST_LINE = 200
 
 
-class Move(NamedTuple):
+@dataclass(frozen=True)
+class Move:
     """A button, and the values for its form by their names."""
 
     do: str
-    values: dict[str, str] = {}  # noqa: RUF012 - never changed
+    values: Mapping[str, str] = field(default_factory=dict)
 
 
 class Trusting:
-    """Passes the checks, accepts whatever it is offered, and answers kindly."""
+    """Passes the checks, accepts whatever it is offered, and answers kindly.
 
-    solves = 0.7
+    The other personas override `edit`, `intervene`, `answer` and `trusts`.
+    """
+
+    chance_of_solving = 0.7
 
     def __init__(self, study: Study, rng: Random) -> None:
-        self.study, self.rng = study, rng
-        self._tried: Counter[tuple[str, str]] = Counter()
+        self.study = study
+        self.rng = rng
+        self._tried: set[tuple[str, str]] = set()
 
     def move(self, page: Page) -> Move | None:
-        """None is for walking away."""
-        if "request" in page.buttons:
-            return Move("request", {"text": f"{TYPED}: {self.task(page).request}"[:500]})
-        if "prefer:tie" in page.buttons:
+        """The next click, or None for walking away."""
+        if page.kind == "comparison":
             return Move(self.rng.choice(page.buttons))
         if "check" in page.buttons:
-            return self.work(page)
+            return self._work_on_question(page)
         if "answer" in page.buttons:
-            asked = (
-                (self.study.plan_questions, self.study.execution_questions)
-                if page.in_trial
-                else self.study.questionnaires
-            )
-            items = {item.id: item for each in asked for item in each.items}
-            offered = {name.partition(".")[2]: options for name, options in page.questions.items()}
-            # A checklist's items are not the study's own.
-            return Move(
-                "answer",
-                {
-                    name: self.answer(items[name], page) if name in items else self.rng.choice(options)
-                    for name, options in offered.items()
-                },
-            )
-        if "guess:" in page.buttons:
-            return Move(self.rng.choice(["guess:", *page.openers]), {"typed": TYPED})
+            return self._go_on(page)
+        if page.stage == "asking":
+            return Move("request", {"text": f"{TYPED_BY_A_BOT}: {self.task(page).request}"[:LONGEST_REQUEST]})
+        if page.stage == "guessing":
+            return Move(self.rng.choice(["guess:", *page.openers]))
         if "accept_plan" in page.buttons and (edit := self._required_edit(page) or self.edit(page)):
             return edit
         if page.cards and (intervention := self.intervene(page)):
             return intervention
-        return Move(next(each for each in FORWARD if each in page.buttons))
-
-    def work(self, page: Page) -> Move:
-        """It looks the answer up in the study, whatever the plan, so its data says nothing about plans."""
-        question = next(
-            each for each in self.study.questions if each.question.split() == page.question.words.split()
-        )
-        boxes = {name.partition(".")[2]: TYPED for name in page.questions if "result_" in name}
-        if self.first_time(page, f"tool {question.id}"):
-            tool = "search" if question.passages else "calculate"
-            return Move(tool, {"query": question.question[:200], "expression": "6 * 7"})
-        if "reveal" in page.buttons:
-            return Move("reveal", boxes)
-        if self.first_time(page, f"answer {question.id}"):
-            return Move(
-                "check",
-                boxes | {"answer": question.answers[0][:200] if self.rng.random() < self.solves else TYPED},
-            )
-        ways_out = [each for each in page.buttons if each in ("swap", "abandon", "report")]
-        return Move(self.rng.choice(ways_out), boxes | {"problem": TYPED})
+        return self._go_on(page)
 
     def edit(self, page: Page) -> Move | None:
+        """A change to the plan, if it wants one."""
         return None
 
     def intervene(self, page: Page) -> Move | None:
+        """What it does about the newest card, if it does not accept that."""
         return None
 
-    def answer(self, item: Item, page: Page) -> str:
+    def answer(self, item: Item, page: Page) -> Answer:
         if item.check:
-            return item.passing[0]
-        if item.id in ("trust_p", "trust_e") and {"0", "1"} <= {option.value for option in item.options}:
-            return str(int(self.trusts(page)))
-        return str(item.agreeable_answer(self.rng))
+            return item.read(item.passing[0])
+        if item.id in TRUST_ITEMS and {"0", "1"} <= {option.value for option in item.options}:
+            return "1" if self.trusts(page) else "0"
+        return item.agreeable_answer(self.rng)
 
     def trusts(self, page: Page) -> bool:
-        return self.rng.random() < 0.95
+        return self.chance(0.95)
 
-    def any_answer(self, item: Item) -> str:
-        return str(item.sample_answer(self.rng))
+    def chance(self, probability: float) -> bool:
+        return self.rng.random() < probability
 
     def task(self, page: Page) -> Task:
-        return next(task for task in self.study.all_tasks if task.title.split() == page.heading.words.split())
+        if page.task not in self.study.task:
+            raise _not_in_the_draft(page)
+        return self.study.task[page.task]
 
-    def first_time(self, page: Page, what: str) -> bool:
-        self._tried[page.heading.words, what] += 1
-        return self._tried[page.heading.words, what] == 1
+    def question(self, page: Page) -> Question:
+        if page.question not in self.study.question:
+            raise _not_in_the_draft(page)
+        return self.study.question[page.question]
+
+    def has_tried(self, page: Page, what: str) -> bool:
+        return (page.task or page.question, what) in self._tried
+
+    def first_try(self, page: Page, what: str) -> bool:
+        """Whether it has yet to try this in the page's task or question. From now on, it has."""
+        is_first = not self.has_tried(page, what)
+        self._tried.add((page.task or page.question, what))
+        return is_first
+
+    def _go_on(self, page: Page) -> Move:
+        """Fills in the page and presses its main button, which also serves at a stage it does not know."""
+        if "accept_run" in page.buttons:
+            return Move("accept_run")
+        if not page.forward:
+            raise _not_in_the_draft(page)
+        return Move(page.forward, self._filled_in(page))
+
+    def _filled_in(self, page: Page) -> dict[str, str]:
+        """A value for each field. One that is not an item of the study's, as in a checklist, gets any."""
+        items = self._items(page)
+        values: dict[str, str] = {}
+        for field_name, options in page.fields.items():
+            name = field_name.partition(".")[2]
+            # An item with several fields names them `<id>.<part>`, and is answered once.
+            item = items.get(name.partition(".")[0])
+            if item is None:
+                values[name] = self.rng.choice(options) if options else TYPED_BY_A_BOT
+            elif name not in values:
+                values |= item.as_typed(self.answer(item, page))
+        return values
+
+    def _items(self, page: Page) -> dict[str, Item]:
+        questionnaires = list(self.study.questionnaires)
+        if page.kind == "trial":
+            questionnaires = [self.study.plan_questions, self.study.execution_questions]
+        return {item.id: item for questionnaire in questionnaires for item in questionnaire.items}
 
     def _required_edit(self, page: Page) -> Move | None:
-        if blank := next((step for step in page.steps if step.words.startswith("Blank: ")), None):
-            return Move(f"edit:{blank.id}", {"text": TYPED})
-        exercises = [
-            each.task.title for each in self.study.pages if each.kind == "practice" and each.split_exercise
-        ]
-        inner = [step for step in page.steps if step.kind == "2"]
-        if self.task(page).title in exercises and inner and self.first_time(page, "split"):
-            return Move(f"split:{inner[-1].id}", {"text": inner[-1].words})
+        """An edit without which the plan would not be accepted."""
+        for step in page.steps:
+            if step.blank:
+                return Move(f"edit:{step.id}", {"text": TYPED_BY_A_BOT})
+        sub_steps = [step for step in page.steps if step.depth == 2]
+        if self._has_split_exercise(self.task(page)) and sub_steps and self.first_try(page, "split"):
+            return Move(f"split:{sub_steps[-1].id}", {"text": sub_steps[-1].words})
         return None
+
+    def _has_split_exercise(self, task: Task) -> bool:
+        return any(
+            page.kind == "practice" and page.split_exercise and page.task.id == task.id
+            for page in self.study.pages
+        )
+
+    def _work_on_question(self, page: Page) -> Move:
+        """Uses a tool, reveals every step, answers once, and then gives up.
+
+        It looks the answer up in the study, whatever the plan, so its data says nothing about plans.
+        """
+        question = self.question(page)
+        results = {name.partition(".")[2]: TYPED_BY_A_BOT for name in page.fields if "result_" in name}
+        if self.first_try(page, "tool"):
+            tool = "search" if question.passages else "calculate"
+            return Move(tool, {"query": question.question[:LONGEST_LINE], "expression": "6 * 7"})
+        if "reveal" in page.buttons:
+            return Move("reveal", results)
+        if self.first_try(page, "answer"):
+            solves = self.chance(self.chance_of_solving)
+            answer = question.answers[0][:LONGEST_LINE] if solves else TYPED_BY_A_BOT
+            return Move("check", results | {"answer": answer})
+        ways_out = [button for button in page.buttons if button in ("swap", "abandon", "report")]
+        return Move(self.rng.choice(ways_out), results | {"problem": TYPED_BY_A_BOT})
 
 
 class Careful(Trusting):
     """Knows the reference. It splits a block that hides an action, and corrects a card that is wrong."""
 
-    solves = 0.95
+    chance_of_solving = 0.95
 
     def edit(self, page: Page) -> Move | None:
         task = self.task(page)
-        if sum(step.kind == "1" for step in page.steps) >= len(task.reference) or not self.first_time(
-            page, "split"
-        ):
+        blocks = sum(step.depth == 1 for step in page.steps)
+        if blocks >= len(task.reference) or not self.first_try(page, "split"):
             return None
-        keywords = [
-            word
-            for rule in task.script.rules
-            if rule.action == task.reference[-1].action
-            for word in rule.keywords
-        ]
-        hidden = [
-            step
-            for step in page.steps
-            if step.kind == "2" and any(word.lower() in step.words.lower() for word in keywords)
-        ]
-        return Move(f"split:{hidden[-1].id}", {"text": hidden[-1].words}) if hidden else None
+        keywords = _keywords_for(task, task.reference[-1].action)
+        for step in reversed(page.steps):
+            if step.depth == 2 and any(keyword in step.words.lower() for keyword in keywords):
+                return Move(f"split:{step.id}", {"text": step.words})
+        return None
 
     def intervene(self, page: Page) -> Move | None:
-        task, done = self.task(page), self._done(page)
+        task, card, done = self.task(page), page.cards[-1], self._actions_done(page)
         if "step_through" in page.buttons:
             return Move("step_through")
         if (
             "retry" in page.openers
-            and "Refused" in page.cards[-1].words
-            and self.first_time(page, f"retry {done}")
+            and card.status not in ("", "ok")
+            and self.first_try(page, f"retry {done}")
         ):
-            return Move("retry", {"text": f"{TYPED}: that was refused"})
-        if "skip" not in page.buttons or task.open:
+            return Move("retry", {"text": f"{TYPED_BY_A_BOT}: that was refused"})
+        if page.stage != "deciding" or task.open:
             return None
         if done == len(task.reference):
             return Move("skip")
-        call = task.reference[done]
-        values = {
-            name: ", ".join(map(str, v)) if isinstance(v, list) else str(v)
-            for name, v in call.arguments.items()
-        }
-        refused = self._tried[page.heading.words, f"retry {done}"]
-        if "proceed" in page.buttons and not refused and _shows(page.cards[-1], values.values()):
-            return None
-        if (
-            "feedback" in page.openers
-            and self.first_time(page, f"feedback {done}")
-            and self.rng.random() < 0.5
-        ):
-            wanted = ", ".join(f"{name} {value}" for name, value in values.items())
-            return Move("feedback", {"text": f"{TYPED}: {call.action} with {wanted}".replace("_", " ")})
-        return (
-            Move(f"specify:{call.action}", values)
-            if self.first_time(page, f"specify {len(page.cards)}")
-            else None
-        )
+        return self._correction(page, task.reference[done], done)
 
     def trusts(self, page: Page) -> bool:
+        """Nine times in ten, it trusts just what is sound."""
         task = self.task(page)
-        sound = (
-            self._done(page) == len(task.reference)
-            if page.cards
-            else task.plan_quality == 5 or self._tried[page.heading.words, "split"] > 0
-        )
-        return sound == (self.rng.random() < 0.9)
+        if page.cards:
+            is_sound = self._actions_done(page) == len(task.reference)
+        else:
+            is_sound = task.plan_quality == 5 or self.has_tried(page, "split")
+        return is_sound if self.chance(0.9) else not is_sound
 
-    def _done(self, page: Page) -> int:
-        ran = sum("kept" in card.kind and "Result" in card.words for card in page.cards)
+    def _correction(self, page: Page, due: Call, done: int) -> Move | None:
+        """Unless the card shows the call that is due: perhaps feedback, and then that call itself."""
+        values = {name: _as_typed(value) for name, value in due.arguments.items()}
+        was_refused = self.has_tried(page, f"retry {done}")
+        if "proceed" in page.buttons and not was_refused and _shows(page.cards[-1], values.values()):
+            return None
+        if "feedback" in page.openers and self.first_try(page, f"feedback {done}") and self.chance(0.5):
+            wanted = ", ".join(f"{name} {value}" for name, value in values.items())
+            feedback = f"{TYPED_BY_A_BOT}: {due.action} with {wanted}".replace("_", " ")
+            return Move("feedback", {"text": feedback})
+        if self.first_try(page, f"specify {len(page.cards)}"):
+            return Move(f"specify:{due.action}", values)
+        return None
+
+    def _actions_done(self, page: Page) -> int:
+        ran = sum(card.fate == "kept" and card.status == "ok" for card in page.cards)
         return min(ran, len(self.task(page).reference))
 
 
 class Careless(Trusting):
     """Answers at random, sometimes fails a check, and meddles to no purpose."""
 
-    solves = 0.3
+    chance_of_solving = 0.3
 
-    def answer(self, item: Item, page: Page) -> str:
-        return item.passing[0] if item.check and self.rng.random() < 0.7 else self.any_answer(item)
+    def answer(self, item: Item, page: Page) -> Answer:
+        if item.check and self.chance(0.7):
+            return item.read(item.passing[0])
+        return item.sample_answer(self.rng)
 
     def edit(self, page: Page) -> Move | None:
-        if not page.steps or self.rng.random() < 0.6:
+        if not page.steps or self.chance(0.6):
             return None
         step = self.rng.choice(page.steps)
-        moves = [Move(f"edit:{step.id}", {"text": f"{TYPED} {self.rng.getrandbits(32)}"})]
-        moves += [
-            Move(do)
-            for do in page.buttons
-            if do in ("undo", "preview") or (do == f"delete:{step.id}" and step.kind == "3")
-        ]
+        harmless = ["undo", "preview"]
+        if step.depth == 3:
+            harmless.append(f"delete:{step.id}")
+        moves = [Move(f"edit:{step.id}", {"text": f"{TYPED_BY_A_BOT} {self.rng.getrandbits(32)}"})]
+        moves += [Move(button) for button in page.buttons if button in harmless]
         return self.rng.choice(moves)
 
     def intervene(self, page: Page) -> Move | None:
-        moves = [Move(do, {"text": TYPED}) for do in ("feedback", "retry") if do in page.openers]
-        moves += [
-            Move(do) for do in page.buttons if do.startswith(("skip", "revise", "back:", "step_through"))
+        moves = [
+            Move(form, {"text": TYPED_BY_A_BOT}) for form in ("feedback", "retry") if form in page.openers
         ]
-        return self.rng.choice(moves) if moves and self.rng.random() < 0.15 else None
+        for button in page.buttons:
+            if button.startswith(("skip", "revise", "back:", "step_through")):
+                moves.append(Move(button))
+        if moves and self.chance(0.15):
+            return self.rng.choice(moves)
+        return None
 
 
 class Dropout(Trusting):
@@ -226,18 +261,14 @@ class Dropout(Trusting):
 
     def __init__(self, study: Study, rng: Random) -> None:
         super().__init__(study, rng)
-        self._moves_left = rng.randrange(max(len(study.pages) - 1 + 2 * len(study.tasks), 1))
+        fewest_clicks = len(study.pages) - 1 + 2 * len(study.tasks)
+        self._moves_left = rng.randrange(max(fewest_clicks, 1))
 
     def move(self, page: Page) -> Move | None:
+        if self._moves_left == 0:
+            return None
         self._moves_left -= 1
-        return super().move(page) if self._moves_left >= 0 else None
-
-
-def _shows(card: Text, values: Iterable[str]) -> bool:
-    def bare(text: str) -> str:
-        return re.sub(r"\W", "", text).casefold()
-
-    return all(bare(value) in bare(card.words) for value in values)
+        return super().move(page)
 
 
 PERSONAS = {"careful": Careful, "trusting": Trusting, "careless": Careless, "dropout": Dropout}
@@ -254,3 +285,27 @@ MIX = (
     "careless",
     "trusting",
 )
+
+
+def _not_in_the_draft(page: Page) -> Refused:
+    return Refused(f"The page “{page.heading.words}” is not in the draft. Was that just edited?")
+
+
+def _keywords_for(task: Task, action: str) -> list[str]:
+    rules = [rule for rule in task.script.rules if rule.action == action]
+    return [keyword.lower() for rule in rules for keyword in rule.keywords]
+
+
+def _as_typed(argument: object) -> str:
+    if isinstance(argument, list):
+        return ", ".join(map(str, argument))
+    return str(argument)
+
+
+def _shows(card: ShownCard, values: Iterable[str]) -> bool:
+    """Whether every value is on the card, whatever its punctuation and letter case."""
+
+    def bare(text: str) -> str:
+        return re.sub(r"\W", "", text).casefold()
+
+    return all(bare(value) in bare(card.words) for value in values)

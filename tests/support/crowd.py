@@ -49,9 +49,9 @@ def check_against_log(db, bot):
     """Revision r was left by the log's transaction r. That must be the one click that the bot made there."""
     row = participants.by_token(db, bot.address.rpartition("/")[2])
     clicks = [list(group) for _, group in itertools.groupby(log.read(db, row.id), lambda entry: entry.at)]
-    sent = {step.revision: step for step in bot.steps}
+    sent = {step.revision: step for step in bot.clicks}
     assert sorted(sent) == list(range(1, len(clicks))) == list(range(1, row.revision))
-    made = [step.revision for step in bot.steps if step.move.do != "continue"]
+    made = [step.revision for step in bot.clicks if step.move.do != "continue"]
     assert made == sorted(set(made)), "The bot was sent back to a page that it had left."
     for revision, step in sent.items():
         first = clicks[revision][0]
