@@ -74,7 +74,7 @@ def test_04_going_back_cannot_change_an_answer(installation, arrive, exported):
     person = arrive(1)
     old = hidden(person.page, "revision")
     person.answer(llm_expertise="1")
-    person.press("answer", 409, old, llm_expertise="5", assistant_expertise="5")
+    person.forge("answer", 409, old, llm_expertise="5", assistant_expertise="5")
     assert "How it works" in person.reads and exported("participants")[0]["llm_expertise"] == "1"
 
 
@@ -104,7 +104,7 @@ def test_06_reloading_runs_nothing_twice_and_shows_the_same_code(installation, c
     for stage in ("predicting", "execution_questions", None):
         before = person.until(stage).page, exported("events")
         person.look()
-        person.press("continue", revision=3)
+        person.forge("continue", 303, revision=3)
         assert (person.page, exported("events")) == before
     go_idle(installation, person)
     assert "CODE-completed" in client.get(f"/s/{from_prolific(1)}", follow_redirects=True).text
@@ -114,6 +114,7 @@ def test_06_reloading_runs_nothing_twice_and_shows_the_same_code(installation, c
 def test_07_a_stale_tab_is_told_and_changes_nothing(installation, client, begin, exported):
     first = begin("balance").until("deciding")
     second = Person(installation, client, first.address)
+    second.open("feedback")
     first.press("proceed")
     before = exported("events")
     second.press("feedback", 409, text="Not that account")

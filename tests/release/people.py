@@ -225,7 +225,7 @@ def paid(study):
 
     person = study.recruit("has an edit to undo and one to redo, in version 1").until("editing")
     person.press(f"delete:{person.step('1.2')}")
-    person.press(f"move:{person.step('3')}:before:{person.step('1')}")
+    person.drag("3", "before", "1")
     person.press("undo")
     revise(
         installation, slug, "admin", "Changed the title", lambda draft: draft.but(title="A second version")

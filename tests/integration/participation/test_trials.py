@@ -84,7 +84,7 @@ def test_feedback_that_names_the_fix_prevents_the_mistake(begin, name, step, fee
 def test_edits_change_what_runs(begin):
     person = begin("currency")
     person.press(f"edit:{person.step('2.1.1')}", text="Set the amount to 700 GBP")
-    person.press(f"move:{person.step('2')}:before:{person.step('1')}")
+    person.drag("2", "before", "1")
     person.press(f"add:{person.step('2')}:after", text="Water the plants")
     person.run()
     buy, log_in, plants = person.trial.attempts
