@@ -16,7 +16,7 @@ import click
 
 from app.cli.failures import explained
 
-# A request that waits for the model holds a thread, so there are more than MOST_WAITS_ON_A_SERVER.
+# A request that waits for the model holds a thread, so there are more than MAX_WAITS_ON_A_SERVER.
 THREADS = 600
 CONNECTIONS = 8192
 

@@ -19,7 +19,7 @@ from app.usecases.simulation.worlds import Worlds
 
 COMMAND_LINE = "command line"
 # Each holds one of the server's threads, and some must be left for everyone else.
-MOST_WAITS_ON_A_SERVER = 500
+MAX_WAITS_ON_A_SERVER = 500
 
 
 class NotFound(Refused):
@@ -35,7 +35,7 @@ class Installation:
         self.worlds = Worlds(config.planlab_services)
         # A shared database is across a network, so more requests should be waiting on it at a time.
         self.clicks, self.turns = Queue(8 if self.db.shared else 1), Queue(4 if self.db.shared else 1)
-        self.room_to_wait = threading.Semaphore(MOST_WAITS_ON_A_SERVER)
+        self.room_to_wait = threading.Semaphore(MAX_WAITS_ON_A_SERVER)
         self._versions: dict[int, Study] = {}
 
     def version(self, db: Connection, version_id: int) -> Study:

@@ -56,14 +56,14 @@ class Result(NamedTuple):
     retry_at: datetime | None = None
 
 
-class Timing(NamedTuple):
+class CallTiming(NamedTuple):
     model: str
     started_at: datetime
     latency_ms: int | None
     error: str | None
 
 
-class Load(NamedTuple):
+class CallsUnderWay(NamedTuple):
     """Counts of the calls under way."""
 
     in_all: int
@@ -92,8 +92,8 @@ def leases(db: Connection, participant_id: int, revision: int) -> list[Lease]:
     return [Lease(*row) for row in db.execute(_LEASES, {"who": participant_id, "revision": revision})]
 
 
-def under_way(db: Connection, study_id: int) -> Load:
-    return Load(*db.execute(_LOAD, {"study": study_id, "now": now()}).one())
+def under_way(db: Connection, study_id: int) -> CallsUnderWay:
+    return CallsUnderWay(*db.execute(_LOAD, {"study": study_id, "now": now()}).one())
 
 
 def tokens_of(db: Connection, participant_id: int) -> int:
@@ -114,9 +114,11 @@ def finish(db: Connection, call_id: int, result: Result) -> int | None:
     return row.study_id if row else None
 
 
-def latest(db: Connection, study_id: int, count: int) -> list[Timing]:
-    query = select(*llm_calls.c[Timing._fields]).filter_by(study_id=study_id).order_by(llm_calls.c.id.desc())
-    return [Timing(*row) for row in db.execute(query.limit(count))]
+def latest(db: Connection, study_id: int, count: int) -> list[CallTiming]:
+    query = (
+        select(*llm_calls.c[CallTiming._fields]).filter_by(study_id=study_id).order_by(llm_calls.c.id.desc())
+    )
+    return [CallTiming(*row) for row in db.execute(query.limit(count))]
 
 
 def made_for(db: Connection, participant_id: int) -> list[CallRow]:

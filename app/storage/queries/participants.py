@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Update, bindparam, func, select
 from app.domain.participation.state import State
 from app.domain.study.assignment import Place
 from app.storage.queries import states, tallies
-from app.storage.queries.tallies import Standing
+from app.storage.queries.tallies import Whereabouts
 from app.storage.tables import now, participants
 
 Kind = Literal["participant", "preview", "bot"]
@@ -41,8 +41,8 @@ class ParticipantRow(NamedTuple):
         return f"{'bot' if self.kind == 'bot' else 'p'}{self.number:04}" if self.number else "preview"
 
     @property
-    def standing(self) -> Standing:
-        return Standing(self.version_id, self.cell, self.status, self.page_number, self.holds_place)
+    def whereabouts(self) -> Whereabouts:
+        return Whereabouts(self.version_id, self.cell, self.status, self.page_number, self.holds_place)
 
 
 _ROWS = select(*participants.c[ParticipantRow._fields])
@@ -115,12 +115,12 @@ def places_taken(db: Connection, study_id: int, kind: Kind, idle_since: datetime
     return {Place(*row[:3]): row[3] for row in db.execute(query)}
 
 
-def active(db: Connection, study_id: int, kind: Kind, since: datetime) -> Counter[Standing]:
+def active(db: Connection, study_id: int, kind: Kind, since: datetime) -> Counter[Whereabouts]:
     """Where those stand who are in progress, and have done something lately."""
-    query = select(*participants.c[Standing._fields]).filter_by(
+    query = select(*participants.c[Whereabouts._fields]).filter_by(
         study_id=study_id, kind=kind, status="in_progress"
     )
-    return Counter(Standing(*row) for row in db.execute(query.where(participants.c.updated_at > since)))
+    return Counter(Whereabouts(*row) for row in db.execute(query.where(participants.c.updated_at > since)))
 
 
 def durations(db: Connection, study_id: int, kind: Kind, count: int) -> list[tuple[str, timedelta]]:
@@ -139,7 +139,7 @@ def add(db: Connection, state: State, place: Place, **identity: object) -> Parti
         **identity, **place._asdict(), **_page(state), **times, state=states.text_of(state), revision=1
     )
     row = ParticipantRow(*db.execute(insert.returning(*participants.c[ParticipantRow._fields])).one())
-    tallies.count_person(db, row.study_id, row.kind, (row.standing, 1))
+    tallies.count_person(db, row.study_id, row.kind, (row.whereabouts, 1))
     return row
 
 
@@ -154,16 +154,16 @@ def renew(db: Connection, row: ParticipantRow, state: State) -> None:
 
 
 def _store(db: Connection, row: ParticipantRow, state: State, update: Update, **values: object) -> bool:
-    standing = row.standing._replace(
+    standing = row.whereabouts._replace(
         status=state.status, page_number=state.page, holds_place=state.holds_place
     )
-    moved = standing != row.standing or state.page_name != row.page
+    moved = standing != row.whereabouts or state.page_name != row.page
     values |= {"who": row.id, "seen": row.revision, "state": states.text_of(state)}
     # Most clicks stay on their page, and so leave the tallies and most indexes alone.
     if not db.execute(update, values | (_page(state) if moved else {})).rowcount:
         return False
-    if standing != row.standing:
-        tallies.count_person(db, row.study_id, row.kind, (row.standing, -1), (standing, 1))
+    if standing != row.whereabouts:
+        tallies.count_person(db, row.study_id, row.kind, (row.whereabouts, -1), (standing, 1))
     return True
 
 

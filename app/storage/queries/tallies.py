@@ -9,7 +9,7 @@ from app.storage.queries.upserts import insert
 from app.storage.tables import model_tallies, tallies
 
 
-class Standing(NamedTuple):
+class Whereabouts(NamedTuple):
     """Where a participant stands. These are columns of `participants`, too."""
 
     version_id: int
@@ -28,7 +28,7 @@ class ModelTally(NamedTuple):
     tokens: int
 
 
-def count_person(db: Connection, study_id: int, kind: str, *changes: tuple[Standing, int]) -> None:
+def count_person(db: Connection, study_id: int, kind: str, *changes: tuple[Whereabouts, int]) -> None:
     """People only move forward, so listing where they leave before where they arrive cannot deadlock."""
     rows = [{"study_id": study_id, "kind": kind, **at._asdict(), "people": change} for at, change in changes]
     db.execute(adding(db.dialect.name, tallies), rows)
@@ -38,9 +38,9 @@ def count_call(db: Connection, study_id: int, call: ModelTally) -> None:
     db.execute(adding(db.dialect.name, model_tallies), {"study_id": study_id, **call._asdict()})
 
 
-def people(db: Connection, study_id: int, kind: str = "participant") -> dict[Standing, int]:
-    query = select(*tallies.c[Standing._fields], tallies.c.people).filter_by(study_id=study_id, kind=kind)
-    return {Standing(*row[:-1]): row[-1] for row in db.execute(query) if row[-1]}
+def people(db: Connection, study_id: int, kind: str = "participant") -> dict[Whereabouts, int]:
+    query = select(*tallies.c[Whereabouts._fields], tallies.c.people).filter_by(study_id=study_id, kind=kind)
+    return {Whereabouts(*row[:-1]): row[-1] for row in db.execute(query) if row[-1]}
 
 
 def models(db: Connection, study_id: int) -> list[ModelTally]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from app.domain.participation.events import UNDER_WAY
 from app.domain.participation.route import page_names
 from app.storage.queries import llm_calls, participants, tallies
-from app.storage.queries.tallies import Standing
+from app.storage.queries.tallies import Whereabouts
 from app.usecases.fieldwork.overview import Overview, overview_in
 from app.usecases.installation import Installation, find_study
 from app.usecases.participation.admission import idle_cut_off
@@ -21,7 +21,7 @@ RECENT = 200
 LATEST_ERRORS = 5
 
 
-class Progress(NamedTuple):
+class Headcount(NamedTuple):
     """`dropped` have gone idle. `stopped` had another ending, or completed but failed an attention check."""
 
     target: int | None
@@ -33,7 +33,7 @@ class Progress(NamedTuple):
     minutes: float | None
 
 
-class Reach(NamedTuple):
+class FunnelRow(NamedTuple):
     page: str
     reached: int
     active: int
@@ -48,11 +48,11 @@ class ModelHealth(NamedTuple):
 
 class Monitor(NamedTuple):
     about: Overview
-    total: Progress
-    cells: dict[str, Progress]
-    funnel: list[Reach]
+    total: Headcount
+    cells: dict[str, Headcount]
+    funnel: list[FunnelRow]
     models: list[ModelHealth]
-    errors: list[llm_calls.Timing]
+    errors: list[llm_calls.CallTiming]
     bots: int
     spent: str | None
     shut_out: str | None
@@ -85,8 +85,8 @@ def monitor(installation: Installation, slug: str, kind: participants.Kind = "pa
 
 
 def _progress(
-    about: Overview, active: Counter[Standing], taken: Sequence[tuple[str, timedelta]], cell: str | None
-) -> Progress:
+    about: Overview, active: Counter[Whereabouts], taken: Sequence[tuple[str, timedelta]], cell: str | None
+) -> Headcount:
     started, going = about.count_of(cell), sum(about.count_of(cell, status) for status in UNDER_WAY)
     completed = sum(
         n
@@ -96,7 +96,7 @@ def _progress(
     here = sum(count for at, count in active.items() if cell in (None, at.cell))
     minutes = [time.total_seconds() / 60 for name, time in taken if cell in (None, name)]
     target = sum(about.study.target_for(name) or 0 for name in about.study.cells if cell in (None, name))
-    return Progress(
+    return Headcount(
         target or None,
         started,
         here,
@@ -108,8 +108,8 @@ def _progress(
 
 
 def _funnel(
-    people: Mapping[Standing, int], active: Counter[Standing], pages: Mapping[int, list[str]]
-) -> Iterator[Reach]:
+    people: Mapping[Whereabouts, int], active: Counter[Whereabouts], pages: Mapping[int, list[str]]
+) -> Iterator[FunnelRow]:
     """Versions' pages are matched by name, and by turn where two have the same."""
     keys = {
         version: [(name, names[:index].count(name)) for index, name in enumerate(names)]
@@ -123,10 +123,10 @@ def _funnel(
             here[route[-1]] += active[at]
             left[route[-1]] += count - active[at]
     for key in dict.fromkeys(key for route in keys.values() for key in route):
-        yield Reach(key[0], reached[key], here[key], left[key])
+        yield FunnelRow(key[0], reached[key], here[key], left[key])
 
 
-def _health(tally: tallies.ModelTally, calls: Sequence[llm_calls.Timing]) -> ModelHealth:
+def _health(tally: tallies.ModelTally, calls: Sequence[llm_calls.CallTiming]) -> ModelHealth:
     times = sorted(
         call.latency_ms
         for call in calls

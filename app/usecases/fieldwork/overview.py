@@ -15,7 +15,7 @@ class Overview(NamedTuple):
     row: studies.StudyRow
     study: Study
     version: int
-    people: dict[tallies.Standing, int]
+    people: dict[tallies.Whereabouts, int]
 
     def count_of(self, cell: str | None = None, status: str | None = None) -> int:
         return sum(

@@ -11,29 +11,29 @@ from app.usecases.participation.refolding import DamagedLog, refolded, renew
 _KINDS: tuple[participants.Kind, ...] = ("participant", "bot")
 
 
-class Verdict(NamedTuple):
+class Verification(NamedTuple):
     participants: int
     events: int
     faults: list[str]
 
 
-def verify_study(installation: Installation, slug: str) -> Verdict:
+def verify_study(installation: Installation, slug: str) -> Verification:
     """Bots are verified too. A stale state is no fault, and is replaced first."""
     _renew_stale(installation, slug)
     people, events, faults = 0, 0, []
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
         for kind in _KINDS:
-            standings: Counter[tallies.Standing] = Counter()
+            standings: Counter[tallies.Whereabouts] = Counter()
             for row in participants.enrolled(db, study_id, kind):
-                standings[row.standing] += 1
+                standings[row.whereabouts] += 1
                 entries = log.read(db, row.id)
                 people, events = people + 1, events + len(entries)
                 if fault := _fault(row, entries):
                     faults.append(f"{row.pseudonym}: {fault}")
             if standings != tallies.people(db, study_id, kind):
                 faults.append("the monitor's counts differ from the participants")
-    return Verdict(people, events, faults)
+    return Verification(people, events, faults)
 
 
 def _renew_stale(installation: Installation, slug: str) -> None:

@@ -79,7 +79,7 @@ def test_new_rules_reach_the_cached_columns_and_the_tallies(installation, begin,
     monkeypatch.setattr(states, "STAMP", "later")
     row = person.here.row
     with installation.db.read() as db:
-        assert tallies.people(db, row.study_id) == {row.standing: 1}
+        assert tallies.people(db, row.study_id) == {row.whereabouts: 1}
     assert (row.holds_place, row.page) == (False, "renamed")
 
 
