@@ -1,1 +1,1 @@
-"""SQLAlchemy tables and queries."""
+"""The database: its tables, its two engines, the queries, and maintenance."""

@@ -21,20 +21,24 @@ from sqlalchemy import (
 
 
 class Utc(TypeDecorator[datetime]):
-    """Stored without a zone, and always in UTC."""
+    """A moment in time. It is stored without a zone, and always in UTC."""
 
     impl = DateTime
     cache_ok = True
 
     def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.astimezone(UTC).replace(tzinfo=None)
+        if value is None:
+            return None
+        return value.astimezone(UTC).replace(tzinfo=None)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.replace(tzinfo=UTC)
+        if value is None:
+            return None
+        return value.replace(tzinfo=UTC)
 
 
 def storable(text: str) -> str:
-    """PostgreSQL refuses the character NUL, which a model or a mistyped link can send."""
+    """The text without NUL, which a model or a mistyped link can send, and PostgreSQL refuses."""
     return text.replace("\0", "\N{REPLACEMENT CHARACTER}")
 
 
@@ -43,7 +47,9 @@ class _Storable(TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and storable(value)
+        if value is None:
+            return None
+        return storable(value)
 
 
 Text = types.Text().with_variant(_Storable(), "postgresql")
@@ -72,7 +78,7 @@ users = Table(
     Column("created_at", Utc, nullable=False, default=now),
 )
 
-# It names users and studies by text, so that it outlives them.
+# The audit log. It names users and studies by text, so that it outlives them.
 changes = Table(
     "changes",
     metadata,
@@ -169,6 +175,7 @@ decisions = Table(
     Index(None, "participant_id"),
 )
 
+# The event log: all that has happened to each participant. Only erasure and deleting a study remove rows.
 events = Table(
     "events",
     metadata,
@@ -215,6 +222,7 @@ llm_calls = Table(
     sqlite_autoincrement=True,
 )
 
+# Each model's calls and tokens so far, for the monitor and the caps on spending.
 model_tallies = Table(
     "model_tallies",
     metadata,
@@ -232,7 +240,10 @@ plan_runs = Table(
     "plan_runs",
     metadata,
     Column("study_id", ForeignKey("studies.id"), primary_key=True),
-    *(Column(name, Text, primary_key=True) for name in ("kind", "cell", "question", "plan")),
+    Column("kind", Text, primary_key=True),
+    Column("cell", Text, primary_key=True),
+    Column("question", Text, primary_key=True),
+    Column("plan", Text, primary_key=True),
     Column("begun", Integer, nullable=False),
     Column("completed", Integer, nullable=False),
 )
@@ -258,6 +269,7 @@ plans = Table(
     sqlite_autoincrement=True,
 )
 
+# Who has had which plan.
 plan_uses = Table(
     "plan_uses",
     metadata,
@@ -327,8 +339,13 @@ jobs = Table(
     sqlite_autoincrement=True,
 )
 
-# These two are used only where servers share the database.
+# Where servers share the database: when each was last heard from.
 servers = Table(
-    "servers", metadata, Column("name", Text, primary_key=True), Column("seen_at", Utc, nullable=False)
+    "servers",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("seen_at", Utc, nullable=False),
 )
+
+# Where servers share the database: the key that signs admin logins on all of them.
 login_keys = Table("login_keys", metadata, Column("key", Text, primary_key=True))

@@ -9,11 +9,18 @@ from sqlalchemy import Connection, Engine
 
 from app.storage.maintenance import backups, schema
 
-# What a transaction must have to itself. With "own page", the participant's revision is guard enough.
+# What a transaction must have to itself. Only PostgreSQL tells them apart; SQLite has one writer.
+#   the tables    Everything, for as long as it takes: a migration or a restore.
+#   everything    No other transaction writes meanwhile.
+#   places        Nobody else is enrolled meanwhile.
+#   model calls   No other model call is admitted meanwhile.
+#   own page      Nothing. The row has a guard of its own, such as the participant's revision.
 Claim = Literal["the tables", "everything", "places", "model calls", "own page"]
 
 
 class Database(ABC):
+    """An installation's database. `folder` is its data folder, where backups go."""
+
     engine: Engine
     # Whether several servers may use it at once.
     shared: bool
@@ -27,7 +34,7 @@ class Database(ABC):
 
     @abstractmethod
     def quick_read(self) -> AbstractContextManager[Connection]:
-        """Cheaper than `read`, for queries that need not agree with each other."""
+        """A connection that is cheaper than `read`, for queries that need not agree with each other."""
 
     @abstractmethod
     def write(self, claim: Claim = "everything") -> AbstractContextManager[Connection]:
@@ -43,25 +50,28 @@ class Database(ABC):
 
     @abstractmethod
     def secret_key(self) -> str:
-        """Signs admin logins. It is made at first use, and no backup has it."""
+        """The key that signs admin logins. It is made at first use, and no backup has it."""
 
     def owe_scrub(self) -> None:  # noqa: B027 - only SQLite scrubs
-        """Call this in a transaction that deletes people's data."""
+        """Notes that `scrub` is due. Call this in a transaction that deletes people's data."""
 
     def scrub(self) -> bool:
         """Removes what deletions left in the files. Gives False if that has to follow later."""
         return True
 
     def migrate(self) -> None:
+        """Brings the tables up to this release, after backing up any data."""
         with self.read() as db:
             if schema.is_current(schema.revision(db)):
                 return
         with self.write("the tables") as db:
+            revision = schema.revision(db)
             # Another process may have done it while this one waited for its turn.
-            if not schema.is_current(revision := schema.revision(db)):
-                if revision:
-                    self.back_up(backups.usual_place(self.folder, f"before-migrating-{revision}"))
-                schema.upgrade(db)
+            if schema.is_current(revision):
+                return
+            if revision:
+                self.back_up(backups.usual_place(self.folder, f"before-migrating-{revision}"))
+            schema.upgrade(db)
 
     def close(self) -> None:
         self.engine.dispose()

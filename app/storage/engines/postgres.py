@@ -21,18 +21,15 @@ from app.storage.tables import login_keys
 PATIENCE_SECONDS = 15
 # The letters "Plan". Other programs' advisory locks are unlikely to have this key.
 _LOCKS = 0x506C616E
-# A server that freezes or is cut off must not keep its locks.
-_BEGIN = (
-    "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '{}'; SELECT {}"
-).format
 _ALONE = f"pg_advisory_xact_lock({_LOCKS}, 0)"
 _SHARED = f"pg_advisory_xact_lock_shared({_LOCKS}, 0)"
-_BEGIN_WITH: dict[Claim, str] = {
-    "the tables": _BEGIN("0", _ALONE),
-    "everything": _BEGIN("1min", _ALONE),
-    "places": _BEGIN("10s", f"{_SHARED}, pg_advisory_xact_lock({_LOCKS}, 1)"),
-    "model calls": _BEGIN("10s", f"{_SHARED}, pg_advisory_xact_lock({_LOCKS}, 2)"),
-    "own page": _BEGIN("10s", _SHARED),
+# For each claim: its locks, and how long a server that freezes or is cut off may keep them ("0" is for ever).
+_CLAIMS: dict[Claim, tuple[str, str]] = {
+    "the tables": (_ALONE, "0"),
+    "everything": (_ALONE, "1min"),
+    "places": (f"{_SHARED}, pg_advisory_xact_lock({_LOCKS}, 1)", "10s"),
+    "model calls": (f"{_SHARED}, pg_advisory_xact_lock({_LOCKS}, 2)", "10s"),
+    "own page": (_SHARED, "10s"),
 }
 # A network that drops packets gives no error, so these find a dead peer.
 _CONNECTION = {
@@ -49,10 +46,13 @@ _OTHER_PLANLABS = (
 
 
 class Postgres(Database):
+    """A PostgreSQL database, reached directly or through a pooler."""
+
     shared = True
 
     def __init__(self, url: str, folder: Path) -> None:
         super().__init__(folder)
+        # None while it answers. Until it first has, it counts as away for ever, and so gets no patience.
         self._away_since: float | None = -math.inf
         # A burst that waits for one lock must not take up all the connections.
         self._queues = {claim: threading.Lock() for claim in ("places", "model calls")}
@@ -76,17 +76,18 @@ class Postgres(Database):
 
     @contextmanager
     def write(self, claim: Claim = "everything") -> Iterator[Connection]:
-        with self._queues.get(claim) or nullcontext(), self._transaction(_BEGIN_WITH[claim]) as connection:
+        queue = self._queues.get(claim, nullcontext())
+        with queue, self._transaction(_begin_with(claim)) as connection:
             yield connection
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
-        with self._begun(begin) as connection:
+        with self._connect_and_begin(begin) as connection:
             yield connection
             connection.commit()
 
-    def _begun(self, begin: str) -> Connection:
-        """Nothing has happened yet, so trying again is safe. A database that never answered gets one try."""
+    def _connect_and_begin(self, begin: str) -> Connection:
+        """Waits out a restart of the database. Nothing has happened yet, so trying again is safe."""
         while True:
             connection = None
             try:
@@ -95,11 +96,10 @@ class Postgres(Database):
             except DBAPIError as error:
                 if connection:
                     connection.close()
-                self._away_since = self._away_since or time.monotonic()
-                if (
-                    not isinstance(error, OperationalError)
-                    or time.monotonic() > self._away_since + PATIENCE_SECONDS
-                ):
+                if self._away_since is None:
+                    self._away_since = time.monotonic()
+                out_of_patience = time.monotonic() > self._away_since + PATIENCE_SECONDS
+                if out_of_patience or not isinstance(error, OperationalError):
                     raise
                 time.sleep(0.1)
             else:
@@ -108,8 +108,9 @@ class Postgres(Database):
 
     def migrate(self) -> None:
         with self.read() as db:
-            if (encoding := db.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
-                raise Refused(f"The database's encoding is {encoding}. Create one with the encoding UTF8.")
+            encoding = db.exec_driver_sql("SHOW server_encoding").scalar()
+        if encoding != "UTF8":
+            raise Refused(f"The database's encoding is {encoding}. Create one with the encoding UTF8.")
         super().migrate()
 
     def back_up(self, target: Path) -> None:
@@ -120,23 +121,38 @@ class Postgres(Database):
         self.engine.dispose()
         with self.write("the tables") as db:
             _check_unused(db)
-            if present := bool(schema.revision(db)):
+            had_data = bool(schema.revision(db))
+            if had_data:
                 _write_backup(db, aside)
                 copying.drop_tables(db)
             with copying.opened(backup) as source:
                 copying.copy(source, db)
-        return present
+        return had_data
 
     def secret_key(self) -> str:
-        """It is in the database, so that a login on one server holds on all."""
+        """The key is kept in the database, so that a login on one server holds on all."""
         with self.write() as db:
-            if not (key := db.scalar(select(login_keys.c.key))):
-                db.execute(login_keys.insert().values(key=(key := secrets.token_hex(32))))
+            key = db.scalar(select(login_keys.c.key))
+            if not key:
+                key = secrets.token_hex(32)
+                db.execute(login_keys.insert().values(key=key))
         return str(key)
 
 
+def _begin_with(claim: Claim) -> str:
+    """The statements that begin a transaction and take its locks, in one round trip."""
+    locks, timeout = _CLAIMS[claim]
+    return (
+        "BEGIN ISOLATION LEVEL READ COMMITTED;"
+        f" SET LOCAL idle_in_transaction_session_timeout = '{timeout}'; SELECT {locks}"
+    )
+
+
 def _check_unused(db: Connection) -> None:
-    """A pooler's sessions outlive their clients, so behind one only the servers' heartbeats can tell."""
+    """Refuses if another Planlab uses the database.
+
+    A pooler's sessions outlive their clients, so behind one only the servers' heartbeats can tell.
+    """
     if not _is_pooled(db):
         if db.exec_driver_sql(_OTHER_PLANLABS).scalar():
             raise Refused("The database is in use. Stop every server first.")
@@ -146,7 +162,7 @@ def _check_unused(db: Connection) -> None:
 
 
 def _is_pooled(db: Connection) -> bool:
-    """A pooler greets its client with a process id of its own making."""
+    """Whether a pooler stands in between. One greets its client with a process id of its own making."""
     driver = db.connection.driver_connection
     assert driver
     return bool(driver.info.backend_pid != db.exec_driver_sql("SELECT pg_backend_pid()").scalar())
@@ -158,7 +174,7 @@ def _write_backup(db: Connection, target: Path) -> None:
 
 
 def _address(text: str) -> URL:
-    """No message repeats the text, which holds a password."""
+    """DATABASE_URL as the driver needs it. No message repeats the text, which holds a password."""
     try:
         url = make_url(text.strip())
     except (ArgumentError, ValueError):

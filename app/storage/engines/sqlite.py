@@ -16,6 +16,8 @@ from app.storage.maintenance.scrubber import Scrubber
 
 
 class Sqlite(Database):
+    """The SQLite file in the data folder."""
+
     shared = False
 
     def __init__(self, folder: Path) -> None:
@@ -55,16 +57,21 @@ class Sqlite(Database):
         _copy(self.file, target)
 
     def restore(self, backup: Path, aside: Path) -> bool:
-        if present := self.file.exists():
+        had_data = self.file.exists()
+        if had_data:
             self.check_unused()
-        _copy(backup, incoming := backups.usual_place(self.folder, "incoming"))
-        if present:
+        incoming = backups.usual_place(self.folder, "incoming")
+        _copy(backup, incoming)
+        if had_data:
             self.move_to(aside)
         incoming.replace(self.file)
-        return present
+        return had_data
 
     def check_unused(self) -> None:
-        """SQLite leaves WAL mode only if no other connection is open. A damaged file fails in another way."""
+        """Refuses if anything else has the file open, which SQLite shows by not leaving WAL mode.
+
+        A damaged file fails in another way, and passes, so that it can be replaced.
+        """
         try:
             with closing(sqlite3.connect(self.file, timeout=1)) as db:
                 db.execute("PRAGMA journal_mode=DELETE")
@@ -98,7 +105,7 @@ class Sqlite(Database):
 
 
 def _copy(file: Path, target: Path) -> None:
-    """The copy is whole, even while a server writes to the file."""
+    """Makes a copy that is whole, even while a server writes to the file."""
     with backups.writing(target) as copy, closing(sqlite3.connect(file, timeout=30)) as db:
         db.execute("VACUUM INTO ?", [str(copy)])
 

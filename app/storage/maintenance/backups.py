@@ -12,6 +12,7 @@ from app.storage.tables import now
 
 
 def usual_place(folder: Path, reason: str) -> Path:
+    """A new file name among the data folder's backups."""
     return folder / "backups" / f"{now():%Y%m%d-%H%M%S-%f}-{reason}.sqlite3"
 
 
@@ -34,7 +35,8 @@ def revision_of(backup: Path) -> str:
     """The migration that a sound backup has reached."""
     try:
         with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?mode=ro", uri=True)) as db:
-            if (finding := db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+            finding = db.execute("PRAGMA integrity_check(1)").fetchone()[0]
+            if finding != "ok":
                 raise sqlite3.DatabaseError(" ".join(finding.split()))
             db.execute("SELECT 1 FROM participants, events LIMIT 0")
             return str(db.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0])

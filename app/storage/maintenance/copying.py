@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, MetaData, NullPool, Table, create_engine, func, select
+from sqlalchemy import URL, Connection, MetaData, NullPool, RowMapping, Table, create_engine, func, select
 
 from app.domain.base import Refused
 from app.storage import tables
@@ -17,15 +17,17 @@ _LEFT_BEHIND = {tables.login_keys.name, tables.servers.name}
 
 @contextmanager
 def opened(file: Path) -> Iterator[Connection]:
+    """A transaction on a SQLite file, such as a backup."""
     with create_engine(URL.create("sqlite", database=str(file)), poolclass=NullPool).begin() as db:
         yield db
 
 
 def copy(source: Connection, target: Connection) -> None:
-    """The target must have no tables of Planlab's."""
-    if not (revision := schema.revision(source)):
+    """Makes the source's tables in the target, which must have none of Planlab's, and fills them."""
+    revision = schema.revision(source)
+    if not revision:
         raise Refused("The database holds no Planlab data.")
-    schema.is_current(revision)
+    schema.check_known(revision)
     schema.upgrade(target, revision)
     originals = _reflected(source).tables
     for table in _reflected(target).sorted_tables:
@@ -34,7 +36,7 @@ def copy(source: Connection, target: Connection) -> None:
 
 
 def drop_tables(db: Connection) -> None:
-    schema.is_current(schema.revision(db))
+    schema.check_known(schema.revision(db))
     _reflected(db).drop_all(db)
     db.exec_driver_sql("DROP TABLE alembic_version")
 
@@ -46,20 +48,21 @@ def _reflected(db: Connection) -> MetaData:
 
 
 def _copy_rows(source: Connection, original: Table, target: Connection, table: Table) -> None:
-    for rows in source.execute(select(original).execution_options(yield_per=ROWS_AT_ONCE)).partitions():
-        storable = [
-            {k: tables.storable(v) if isinstance(v, str) else v for k, v in row._mapping.items()}
-            for row in rows
-        ]
-        target.execute(table.insert(), storable)
-    counts = [
-        db.scalar(select(func.count()).select_from(of)) for db, of in ((source, original), (target, table))
-    ]
-    if counts[0] != counts[1]:
-        raise Refused(
-            f"Only {counts[1]} of the {counts[0]} rows of {table.name} arrived. Nothing was changed."
-        )
+    query = select(original).execution_options(yield_per=ROWS_AT_ONCE)
+    for rows in source.execute(query).mappings().partitions():
+        target.execute(table.insert(), [_storable(row) for row in rows])
+    sent, arrived = _count(source, original), _count(target, table)
+    if arrived != sent:
+        raise Refused(f"Only {arrived} of the {sent} rows of {table.name} arrived. Nothing was changed.")
     if target.dialect.name == "postgresql" and "id" in table.c:
-        target.execute(
-            select(func.setval(func.pg_get_serial_sequence(table.name, "id"), func.max(table.c.id)))
-        )
+        # The rows came with their ids, so the sequence has to be told where to go on.
+        sequence = func.pg_get_serial_sequence(table.name, "id")
+        target.execute(select(func.setval(sequence, func.max(table.c.id))))
+
+
+def _storable(row: RowMapping) -> dict[str, object]:
+    return {name: tables.storable(value) if isinstance(value, str) else value for name, value in row.items()}
+
+
+def _count(db: Connection, table: Table) -> int:
+    return db.execute(select(func.count()).select_from(table)).scalar_one()

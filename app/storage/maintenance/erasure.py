@@ -5,36 +5,46 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection, exists, select
 
 from app.domain.participation.state import State
-from app.storage.queries import jobs
-from app.storage.queries import participants as people
-from app.storage.tables import decisions, events, llm_calls, participants, plan_uses, plans, ratings, recruits
+from app.storage import tables
+from app.storage.queries import jobs, participants
+from app.storage.queries.participants import ParticipantRow
 
 NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-def remains(row: people.ParticipantRow) -> State:
+def erased_state(row: ParticipantRow) -> State:
+    """All that is left of a participant's state: the page that they had reached."""
     return State(page=row.page_number, page_name=row.page, ending="erased")
 
 
-def erase(db: Connection, row: people.ParticipantRow) -> None:
-    """No page has revision 0, and the leases go, so a late click or model reply comes to nothing."""
-    people.advance(db, row, remains(row))
-    blank = {"nonce": None, "task_order": 0, "level_order": 0, "revision": 0}
-    db.execute(participants.update().filter_by(id=row.id).values(**blank, started_at=NEVER, updated_at=NEVER))
+def erase(db: Connection, row: ParticipantRow) -> None:
+    """Erases a participant.
+
+    No page has revision 0, and the leases go, so a late click or model reply comes to nothing.
+    """
+    participants.advance(db, row, erased_state(row))
     db.execute(
-        recruits.update()
+        tables.participants.update()
+        .filter_by(id=row.id)
+        .values(nonce=None, task_order=0, level_order=0, revision=0, started_at=NEVER, updated_at=NEVER)
+    )
+    db.execute(
+        tables.recruits.update()
         .filter_by(participant_id=row.id)
         .values(person=None, submission=None, demographics=None)
     )
+    # The stored report was made from their data too.
     jobs.forget(db, row.study_id, jobs.ANALYSIS)
-    used = list(db.scalars(select(plan_uses.c.plan_id).filter_by(participant_id=row.id)))
-    for table in (events, llm_calls, decisions, plan_uses):
+    their_plans = list(db.scalars(select(tables.plan_uses.c.plan_id).filter_by(participant_id=row.id)))
+    for table in (tables.events, tables.llm_calls, tables.decisions, tables.plan_uses):
         db.execute(table.delete().filter_by(participant_id=row.id))
-    # A plan that someone else has written too, word for word, is also theirs.
-    orphans = list(
-        db.scalars(
-            select(plans.c.id).where(plans.c.id.in_(used), ~exists().where(plan_uses.c.plan_id == plans.c.id))
-        )
-    )
-    for column in (ratings.c.plan_id, llm_calls.c.plan_id, plans.c.id):
-        db.execute(column.table.delete().where(column.in_(orphans)))
+    _delete_unused_plans(db, their_plans)
+
+
+def _delete_unused_plans(db: Connection, plan_ids: list[int]) -> None:
+    """Deletes these plans and their ratings, but for any that someone else has written too, word for word."""
+    plan_id = tables.plans.c.id
+    still_used = exists().where(tables.plan_uses.c.plan_id == plan_id)
+    unused = list(db.scalars(select(plan_id).where(plan_id.in_(plan_ids), ~still_used)))
+    for column in (tables.ratings.c.plan_id, tables.llm_calls.c.plan_id, plan_id):
+        db.execute(column.table.delete().where(column.in_(unused)))

@@ -7,6 +7,7 @@ from app.paths import data_folder
 
 
 def revision(db: Connection) -> str | None:
+    """The last migration that was applied, or None for an empty database."""
     if not inspect(db).has_table("alembic_version"):
         return None
     found: str | None = db.scalar(text("SELECT max(version_num) FROM alembic_version"))
@@ -14,11 +15,19 @@ def revision(db: Connection) -> str | None:
 
 
 def is_current(reached: str | None) -> bool:
+    """Whether a database has reached this release's last migration. One that has gone further is refused."""
+    check_known(reached)
+    return reached == _known_revisions()[-1]
+
+
+def check_known(reached: str | None) -> None:
     """Refuses a database that a later release has written, which this one could only damage."""
-    known = sorted(file.name.partition("_")[0] for file in data_folder("migrations").glob("versions/*.py"))
-    if reached and reached not in known:
+    if reached and reached not in _known_revisions():
         raise Refused(f"The database was written by a newer Planlab (migration {reached}). Upgrade Planlab.")
-    return reached == known[-1]
+
+
+def _known_revisions() -> list[str]:
+    return sorted(file.name.partition("_")[0] for file in data_folder("migrations").glob("versions/*.py"))
 
 
 def upgrade(db: Connection, to: str = "head") -> None:

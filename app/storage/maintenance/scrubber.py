@@ -18,14 +18,17 @@ RETRY_SECONDS = 2
 
 
 class Scrubber:
+    """Scrubs one database. A file beside it says that a scrub is owed, so that a restart remembers."""
+
     def __init__(self, file: Path, writer: threading.Lock) -> None:
-        self._file, self._writer = file, writer
+        self._file = file
+        self._writer = writer
         self._due = file.with_name("scrub-due")
         self._not_before = 0.0
         self._timer: threading.Timer | None = None
 
     def owe(self) -> None:
-        """Call this in the transaction that deletes, so that a crash cannot lose the debt."""
+        """Notes that a scrub is owed. Call it in the transaction that deletes, so no crash can lose that."""
         self._due.touch()
 
     @property
@@ -39,9 +42,8 @@ class Scrubber:
             if self.owed and time.monotonic() >= self._not_before:
                 self._scrub()
             if self.owed:
-                self._timer = threading.Timer(
-                    max(self._not_before - time.monotonic(), RETRY_SECONDS), self.settle
-                )
+                delay = max(self._not_before - time.monotonic(), RETRY_SECONDS)
+                self._timer = threading.Timer(delay, self.settle)
                 self._timer.daemon = True
                 self._timer.start()
 
@@ -62,9 +64,12 @@ class Scrubber:
                     self._due.unlink(missing_ok=True)
         except sqlite3.Error as error:
             logging.getLogger("planlab").warning("scrub_failed", extra={"about": {"cause": str(error)}})
-        if (took := time.monotonic() - began) > QUICK_SECONDS:
+        took = time.monotonic() - began
+        if took > QUICK_SECONDS:
             self._not_before = time.monotonic() + SPACING * took
 
 
 def _checkpoint(db: sqlite3.Connection) -> bool:
-    return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    """Empties the write-ahead log. Gives False if a reader was in the way."""
+    busy = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    return not busy

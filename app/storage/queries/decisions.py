@@ -10,6 +10,8 @@ from app.storage.tables import decisions
 
 
 class Decision(NamedTuple):
+    """A researcher's word on whether someone counts. `included` is None to leave it to the rules."""
+
     at: datetime
     who: str
     included: bool | None
@@ -26,10 +28,15 @@ def add(db: Connection, participant_id: int, who: str, included: bool | None, re
 
 
 def about(db: Connection, participant_id: int) -> list[Decision]:
-    """Oldest first."""
+    """The decisions about one participant, oldest first."""
     return [Decision(*row) for row in db.execute(_ABOUT, {"person": participant_id})]
 
 
 def latest(db: Connection, ids: Sequence[int]) -> dict[int, Decision]:
-    query = select(decisions.c.participant_id, *decisions.c[Decision._fields]).order_by("id")
-    return {who: Decision(*row) for who, *row in db.execute(query.where(decisions.c.participant_id.in_(ids)))}
+    """The decision that stands, for each of these participants who has one."""
+    query = (
+        select(decisions.c.participant_id, *decisions.c[Decision._fields])
+        .where(decisions.c.participant_id.in_(ids))
+        .order_by("id")
+    )
+    return {participant_id: Decision(*values) for participant_id, *values in db.execute(query)}

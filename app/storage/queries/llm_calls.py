@@ -10,6 +10,8 @@ from app.storage.tables import llm_calls, now
 
 
 class Lease(NamedTuple):
+    """A call's claim on a turn of the assistant. While it is live, no other request makes the call."""
+
     deadline: datetime
     finished_at: datetime | None
     retry_at: datetime | None
@@ -22,7 +24,9 @@ class Lease(NamedTuple):
     @property
     def pause(self) -> float:
         """The seconds left of the pause that the endpoint asked for."""
-        return max((self.retry_at - now()).total_seconds(), 0) if self.retry_at else 0
+        if not self.retry_at:
+            return 0
+        return max((self.retry_at - now()).total_seconds(), 0)
 
 
 class CallRow(NamedTuple):
@@ -44,7 +48,7 @@ class CallRow(NamedTuple):
 
 
 class Result(NamedTuple):
-    """`tokens` counts towards the caps. It is an estimate if the endpoint reports none."""
+    """How a call ended. `tokens` counts towards the caps, and is estimated if the endpoint reports none."""
 
     tokens: int = 0
     latency_ms: int | None = None
@@ -64,18 +68,16 @@ class CallTiming(NamedTuple):
 
 
 class CallsUnderWay(NamedTuple):
-    """Counts of the calls under way."""
-
     in_all: int
     in_study: int
 
 
 _LEASES = (
     select(*llm_calls.c[Lease._fields])
-    .filter_by(participant_id=bindparam("who"), revision=bindparam("revision"))
+    .filter_by(participant_id=bindparam("participant"), revision=bindparam("revision"))
     .order_by(llm_calls.c.id)
 )
-_LOAD = select(
+_UNDER_WAY = select(
     func.count(),
     func.count().filter(llm_calls.c.study_id == bindparam("study")),
 ).where(llm_calls.c.finished_at.is_(None), llm_calls.c.deadline > bindparam("now"))
@@ -89,11 +91,12 @@ _FINISH = (
 
 def leases(db: Connection, participant_id: int, revision: int) -> list[Lease]:
     """The calls made for one turn of the assistant, oldest first."""
-    return [Lease(*row) for row in db.execute(_LEASES, {"who": participant_id, "revision": revision})]
+    rows = db.execute(_LEASES, {"participant": participant_id, "revision": revision})
+    return [Lease(*row) for row in rows]
 
 
 def under_way(db: Connection, study_id: int) -> CallsUnderWay:
-    return CallsUnderWay(*db.execute(_LOAD, {"study": study_id, "now": now()}).one())
+    return CallsUnderWay(*db.execute(_UNDER_WAY, {"study": study_id, "now": now()}).one())
 
 
 def tokens_of(db: Connection, participant_id: int) -> int:
@@ -105,13 +108,20 @@ def start(db: Connection, **values: object) -> int:
 
 
 def finish(db: Connection, call_id: int, result: Result) -> int | None:
-    """Gives the call's study. A call whose row was deleted meanwhile leaves no trace."""
-    if row := db.execute(_FINISH, {"call": call_id, "finished_at": now(), **result._asdict()}).first():
-        tokens = result.prompt_tokens or 0, result.completion_tokens or 0, result.tokens
-        tallies.count_call(
-            db, row.study_id, tallies.ModelTally(row.model, 1, int(bool(result.error)), *tokens)
-        )
-    return row.study_id if row else None
+    """Records how a call ended, and gives its study. One whose row was deleted meanwhile leaves no trace."""
+    row = db.execute(_FINISH, {"call": call_id, "finished_at": now(), **result._asdict()}).first()
+    if not row:
+        return None
+    tally = tallies.ModelTally(
+        row.model,
+        calls=1,
+        errors=1 if result.error else 0,
+        prompt_tokens=result.prompt_tokens or 0,
+        completion_tokens=result.completion_tokens or 0,
+        tokens=result.tokens,
+    )
+    tallies.count_call(db, row.study_id, tally)
+    return int(row.study_id)
 
 
 def latest(db: Connection, study_id: int, count: int) -> list[CallTiming]:

@@ -14,7 +14,10 @@ from app.storage.tables import events, now
 
 
 class Entry(NamedTuple):
-    """`data` is as it was stored, and only for showing as such. Read `event` or `upcast` instead."""
+    """One row of the log.
+
+    `data` is as it was stored, and only for showing as such. Read `event` or `upcast` instead.
+    """
 
     seq: int
     at: datetime
@@ -24,6 +27,7 @@ class Entry(NamedTuple):
 
     @property
     def upcast(self) -> str:
+        """The event as JSON, in today's version."""
         return upcasting.upcast_event(self.type, self.version, self.data)
 
     @property
@@ -31,13 +35,13 @@ class Entry(NamedTuple):
         return EVENT.validate_json(self.upcast, context=STORED)
 
 
-_ENTRIES = select(*events.c[Entry._fields]).where(events.c.participant_id == bindparam("who")).order_by("seq")
+_ENTRIES = select(*events.c[Entry._fields]).filter_by(participant_id=bindparam("participant")).order_by("seq")
 _ENTRY = _ENTRIES.where(events.c.seq == bindparam("seq"))
 _APPEND = events.insert()
 
 
 def append(db: Connection, participant_id: int, last_seq: int, new: Sequence[Event]) -> None:
-    """Add events, the last of which takes the place `last_seq`."""
+    """Adds events, the last of which takes the place `last_seq`."""
     shared = {"participant_id": participant_id, "at": now(), "version": upcasting.EVENT_VERSION}
     rows = [
         shared | {"seq": seq, "type": event.type, "data": event.model_dump_json()}
@@ -47,28 +51,32 @@ def append(db: Connection, participant_id: int, last_seq: int, new: Sequence[Eve
 
 
 def read(db: Connection, participant_id: int) -> list[Entry]:
-    return [Entry(*row) for row in db.execute(_ENTRIES, {"who": participant_id})]
+    return [Entry(*row) for row in db.execute(_ENTRIES, {"participant": participant_id})]
 
 
 def entries_of(db: Connection, ids: Sequence[int], types: Sequence[str]) -> dict[int, list[Entry]]:
+    """Each of these participants' entries of the given types."""
     found = defaultdict(list)
-    for who, *entry in db.execute(_some(ids, types, Entry._fields)).all():
-        found[who].append(Entry(*entry))
+    for participant_id, *entry in db.execute(_select(ids, types, Entry._fields)).all():
+        found[participant_id].append(Entry(*entry))
     return found
 
 
 def data_of(db: Connection, ids: Sequence[int], types: Sequence[str]) -> dict[int, list[str]]:
-    """Each event as JSON, in today's version."""
+    """Like `entries_of`, but with only each event's JSON, in today's version."""
     found = defaultdict(list)
-    for who, kind, version, data in db.execute(_some(ids, types, ("type", "version", "data"))).all():
-        found[who].append(upcasting.upcast_event(kind, version, data))
+    for participant_id, kind, version, data in db.execute(
+        _select(ids, types, ("type", "version", "data"))
+    ).all():
+        found[participant_id].append(upcasting.upcast_event(kind, version, data))
     return found
 
 
-def _some(ids: Sequence[int], types: Sequence[str], columns: tuple[str, ...]) -> Executable:
+def _select(ids: Sequence[int], types: Sequence[str], columns: tuple[str, ...]) -> Executable:
     query = select(events.c.participant_id, *events.c[columns]).order_by("participant_id", "seq")
     return query.where(events.c.participant_id.in_(ids), events.c.type.in_(types))
 
 
 def recall(db: Connection, participant_id: int, seq: int) -> Event:
-    return Entry(*db.execute(_ENTRY, {"who": participant_id, "seq": seq}).one()).event
+    """One earlier event, by its place in the log."""
+    return Entry(*db.execute(_ENTRY, {"participant": participant_id, "seq": seq}).one()).event

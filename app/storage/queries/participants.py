@@ -15,10 +15,12 @@ from app.storage.queries.tallies import Whereabouts
 from app.storage.tables import now, participants
 
 Kind = Literal["participant", "preview", "bot"]
-BATCH = 100
+BATCH_SIZE = 100
 
 
 class ParticipantRow(NamedTuple):
+    """A participant, a bot or a preview. `state` is text, which `states.current` reads."""
+
     id: int
     study_id: int
     version_id: int
@@ -38,7 +40,10 @@ class ParticipantRow(NamedTuple):
 
     @property
     def pseudonym(self) -> str:
-        return f"{'bot' if self.kind == 'bot' else 'p'}{self.number:04}" if self.number else "preview"
+        if not self.number:
+            return "preview"
+        prefix = "bot" if self.kind == "bot" else "p"
+        return f"{prefix}{self.number:04}"
 
     @property
     def whereabouts(self) -> Whereabouts:
@@ -47,9 +52,9 @@ class ParticipantRow(NamedTuple):
 
 _ROWS = select(*participants.c[ParticipantRow._fields])
 _BY_TOKEN = _ROWS.where(participants.c.token == bindparam("token"))
-_REVISION = select(participants.c.revision).filter_by(id=bindparam("who"))
+_REVISION = select(participants.c.revision).filter_by(id=bindparam("participant"))
 _ADVANCE = participants.update().where(
-    participants.c.id == bindparam("who"), participants.c.revision == bindparam("seen")
+    participants.c.id == bindparam("participant"), participants.c.revision == bindparam("seen")
 )
 
 
@@ -64,7 +69,7 @@ def token_for_nonce(db: Connection, nonce: str) -> str | None:
 
 
 def revision(db: Connection, participant_id: int) -> int:
-    return int(db.execute(_REVISION, {"who": participant_id}).scalar_one())
+    return int(db.execute(_REVISION, {"participant": participant_id}).scalar_one())
 
 
 def by_id(db: Connection, participant_id: int) -> ParticipantRow:
@@ -76,24 +81,26 @@ def enrolled(db: Connection, study_id: int, kind: Kind = "participant") -> Itera
 
 
 def batches(db: Connection, study_id: int, kind: Kind) -> Iterator[list[ParticipantRow]]:
-    """In the order of their consent."""
+    """A study's participants in the order of their consent, without holding all of them in memory."""
     query = (
-        _ROWS.filter_by(study_id=study_id, kind=kind).order_by("number").execution_options(yield_per=BATCH)
+        _ROWS.filter_by(study_id=study_id, kind=kind)
+        .order_by("number")
+        .execution_options(yield_per=BATCH_SIZE)
     )
     with db.execute(query) as found:
-        yield from ([ParticipantRow(*row) for row in rows] for rows in found.partitions())
+        for rows in found.partitions():
+            yield [ParticipantRow(*row) for row in rows]
 
 
 def latest(
     db: Connection, study_id: int, count: int, before: int | None = None, **equal: object
 ) -> list[ParticipantRow]:
-    """Newest first, from below the number `before`, of those whose columns have the given values."""
-    query = _ROWS.filter_by(**{"study_id": study_id, "kind": "participant"} | equal)
+    """The newest participants whose columns have the given values, from below the number `before`."""
+    wanted = {"study_id": study_id, "kind": "participant", **equal}
+    query = _ROWS.filter_by(**wanted).order_by(participants.c.number.desc()).limit(count)
     if before:
         query = query.where(participants.c.number < before)
-    return [
-        ParticipantRow(*row) for row in db.execute(query.order_by(participants.c.number.desc()).limit(count))
-    ]
+    return [ParticipantRow(*row) for row in db.execute(query)]
 
 
 def next_number(db: Connection, study_id: int, kind: Kind) -> int:
@@ -102,9 +109,10 @@ def next_number(db: Connection, study_id: int, kind: Kind) -> int:
 
 
 def places_taken(db: Connection, study_id: int, kind: Kind, idle_since: datetime) -> dict[Place, int]:
+    """How many hold each place. Someone in progress with no click since `idle_since` holds none."""
     place = participants.c["cell", "task_order", "level_order"]
     query = (
-        select(*place, func.count())
+        select(*place, func.count().label("people"))
         .filter_by(study_id=study_id, kind=kind, holds_place=True)
         .where(
             participants.c.status.in_(("completed", "between_sittings"))
@@ -112,7 +120,7 @@ def places_taken(db: Connection, study_id: int, kind: Kind, idle_since: datetime
         )
         .group_by(*place)
     )
-    return {Place(*row[:3]): row[3] for row in db.execute(query)}
+    return {Place(row.cell, row.task_order, row.level_order): row.people for row in db.execute(query)}
 
 
 def active(db: Connection, study_id: int, kind: Kind, since: datetime) -> Counter[Whereabouts]:
@@ -134,40 +142,48 @@ def durations(db: Connection, study_id: int, kind: Kind, count: int) -> list[tup
 
 
 def add(db: Connection, state: State, place: Place, **identity: object) -> ParticipantRow:
-    times = dict.fromkeys(("started_at", "updated_at"), now())
+    """Stores a newcomer. `identity` has the columns that say who they are, such as the token."""
+    started_at = now()
     insert = participants.insert().values(
-        **identity, **place._asdict(), **_page(state), **times, state=states.text_of(state), revision=1
+        **identity,
+        **place._asdict(),
+        **_cached_columns(state),
+        state=states.text_of(state),
+        revision=1,
+        started_at=started_at,
+        updated_at=started_at,
     )
     row = ParticipantRow(*db.execute(insert.returning(*participants.c[ParticipantRow._fields])).one())
-    tallies.count_person(db, row.study_id, row.kind, (row.whereabouts, 1))
+    tallies.count_arrival(db, row.study_id, row.kind, row.whereabouts)
     return row
 
 
 def advance(db: Connection, row: ParticipantRow, state: State) -> bool:
-    """Store a new state, unless another request has changed the page since this one read it."""
+    """Stores a new state. Gives False if another request has changed the page since this one read it."""
     return _store(db, row, state, _ADVANCE, revision=row.revision + 1, updated_at=now())
 
 
 def renew(db: Connection, row: ParticipantRow, state: State) -> None:
-    """Replace a stale state, unless another request has. That is no click, so their open page stays valid."""
+    """Replaces a stale state, unless another request has. It is no click, so their open page stays valid."""
     _store(db, row, state, _ADVANCE.where(participants.c.state == row.state))
 
 
 def _store(db: Connection, row: ParticipantRow, state: State, update: Update, **values: object) -> bool:
-    standing = row.whereabouts._replace(
-        status=state.status, page_number=state.page, holds_place=state.holds_place
-    )
-    moved = standing != row.whereabouts or state.page_name != row.page
-    values |= {"who": row.id, "seen": row.revision, "state": states.text_of(state)}
+    before = row.whereabouts
+    after = before._replace(status=state.status, page_number=state.page, holds_place=state.holds_place)
+    values.update(participant=row.id, seen=row.revision, state=states.text_of(state))
     # Most clicks stay on their page, and so leave the tallies and most indexes alone.
-    if not db.execute(update, values | (_page(state) if moved else {})).rowcount:
+    if after != before or state.page_name != row.page:
+        values.update(_cached_columns(state))
+    if not db.execute(update, values).rowcount:
         return False
-    if standing != row.whereabouts:
-        tallies.count_person(db, row.study_id, row.kind, (row.whereabouts, -1), (standing, 1))
+    if after != before:
+        tallies.count_move(db, row.study_id, row.kind, before, after)
     return True
 
 
-def _page(state: State) -> dict[str, object]:
+def _cached_columns(state: State) -> dict[str, object]:
+    """The parts of a state that have columns of their own, so that queries can use them."""
     return {
         "status": state.status,
         "page": state.page_name,

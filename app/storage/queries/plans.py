@@ -23,6 +23,11 @@ class Rating(NamedTuple):
 
 
 class PlanRow(NamedTuple):
+    """A plan with all that is known of its quality.
+
+    `declared` comes from the task, `settled` from a researcher, and `model_quality` is a model's proposal.
+    """
+
     id: int
     digest: str
     version_id: int
@@ -48,9 +53,11 @@ class PlanRow(NamedTuple):
 def note_use(
     db: Connection, person: ParticipantRow, task: Task, plan: Plan, initial: Plan, declared: int | None
 ) -> None:
+    """Notes that a participant had this plan, and adds the plan if it is new to the study."""
     key = {"study_id": person.study_id, "digest": plan_digest(task, plan)}
     known = select(plans.c.id).filter_by(**key)
-    if not (plan_id := db.scalar(known)):
+    plan_id = db.scalar(known)
+    if not plan_id:
         first = insert(db.dialect.name, plans).values(
             **key,
             version_id=person.version_id,
@@ -73,7 +80,8 @@ def of_study(db: Connection, study_id: int) -> list[PlanRow]:
 
 
 def find(db: Connection, study_id: int, digest: str) -> PlanRow | None:
-    return next(iter(_rows(db, (plans.c.study_id == study_id) & (plans.c.digest == digest))), None)
+    found = _rows(db, (plans.c.study_id == study_id) & (plans.c.digest == digest))
+    return found[0] if found else None
 
 
 def used_by(db: Connection, participant_id: int) -> list[PlanRow]:
@@ -88,13 +96,17 @@ def texts(db: Connection, plan_id: int) -> tuple[Plan, Plan]:
 
 def next_for(db: Connection, study_id: int, rater: str, after: str, untouched_first: bool) -> str | None:
     """The digest of a plan that this rater has not rated. Digests give an order that tells nothing."""
-    order = [_rated()] * untouched_first + [plans.c.digest <= after, plans.c.digest]
+    # False sorts first, so this goes on from `after` and then wraps around.
+    order = [plans.c.digest <= after, plans.c.digest]
+    if untouched_first:
+        order.insert(0, _rated())
     query = select(plans.c.digest).where(plans.c.study_id == study_id, ~_rated(rater)).order_by(*order)
     found: str | None = db.scalar(query.limit(1))
     return found
 
 
 def rated_before(db: Connection, study_id: int, rater: str, moment: datetime) -> str | None:
+    """The digest of the plan that this rater rated last before a moment."""
     query = select(plans.c.digest).join(ratings).where(plans.c.study_id == study_id, ratings.c.rater == rater)
     found: str | None = db.scalar(query.where(ratings.c.at < moment).order_by(ratings.c.at.desc()).limit(1))
     return found
@@ -108,6 +120,7 @@ def progress(db: Connection, study_id: int, rater: str) -> tuple[int, int]:
 
 
 def without_proposal(db: Connection, study_id: int) -> str | None:
+    """The digest of a plan for which no model has proposed a rating."""
     query = select(plans.c.digest).filter_by(study_id=study_id, model=None).order_by("digest")
     found: str | None = db.scalar(query.limit(1))
     return found
@@ -123,14 +136,16 @@ def change(db: Connection, plan_id: int, **values: object) -> None:
 
 
 def _rated(rater: str | None = None) -> ColumnElement[bool]:
+    """The condition that a plan has a rating: from this rater, or else from anyone."""
     found = exists().where(ratings.c.plan_id == plans.c.id)
     return found.where(ratings.c.rater == rater) if rater else found
 
 
 def _rows(db: Connection, which: ColumnElement[bool]) -> list[PlanRow]:
-    given: dict[int, list[Rating]] = defaultdict(list)
+    by_plan: dict[int, list[Rating]] = defaultdict(list)
     query = select(ratings.c.plan_id, *ratings.c[Rating._fields]).join(plans).where(which).order_by("rater")
     for plan_id, *rating in db.execute(query):
-        given[plan_id].append(Rating(*rating))
-    rows = db.execute(select(*plans.c[PlanRow._fields[:-1]]).where(which).order_by("digest"))
-    return [PlanRow._make((*row, given[row.id])) for row in rows]
+        by_plan[plan_id].append(Rating(*rating))
+    columns = tuple(name for name in PlanRow._fields if name != "ratings")
+    rows = db.execute(select(*plans.c[columns]).where(which).order_by("digest"))
+    return [PlanRow._make((*row, by_plan[row.id])) for row in rows]

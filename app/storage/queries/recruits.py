@@ -13,7 +13,7 @@ from app.storage.tables import recruits
 
 
 class Recruit(NamedTuple):
-    """After erasure, only the participant's id is left."""
+    """A participant's ids at the recruiter. Both are None after erasure, or if they came without any."""
 
     participant_id: int
     person: str | None
@@ -24,6 +24,7 @@ _RECRUITS = select(*recruits.c[Recruit._fields])
 
 
 def salted(study: StudyRow, text: str) -> str:
+    """A hash that only someone who can read the study's salt can make."""
     return hmac.new(study.salt.encode(), text.encode(), "sha256").hexdigest()
 
 
@@ -53,17 +54,22 @@ def set_demographics(db: Connection, participant_id: int, values: dict[str, str]
 
 def demographics(db: Connection, ids: Sequence[int]) -> dict[int, dict[str, str]]:
     query = select(*recruits.c["participant_id", "demographics"]).where(recruits.c.participant_id.in_(ids))
-    return {who: json.loads(stored) for who, stored in db.execute(query) if stored}
+    return {participant_id: json.loads(stored) for participant_id, stored in db.execute(query) if stored}
 
 
 def demographic_names(db: Connection, study_id: int) -> list[str]:
+    """The names of all demographics in a study, in the order in which they first appear."""
     stored = db.scalars(
         select(recruits.c.demographics)
         .filter_by(study_id=study_id)
         .order_by("participant_id")
         .execution_options(yield_per=500)
     )
-    return list(dict.fromkeys(name for each in stored if each for name in json.loads(each)))
+    merged: dict[str, str] = {}
+    for text in stored:
+        if text:
+            merged.update(json.loads(text))
+    return list(merged)
 
 
 def _hash(study: StudyRow, person: str) -> str:

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, Table, select, true
+from sqlalchemy import Connection, Update, select
 
 from app.storage.tables import jobs, llm_calls, now, servers
 
@@ -12,7 +12,8 @@ SILENCE = timedelta(seconds=10)
 
 
 def note_alive(db: Connection, name: str) -> None:
-    if not db.execute(servers.update().filter_by(name=name).values(seen_at=now())).rowcount:
+    updated = db.execute(servers.update().filter_by(name=name).values(seen_at=now())).rowcount
+    if not updated:
         db.execute(servers.insert().values(name=name, seen_at=now()))
 
 
@@ -24,13 +25,23 @@ def silent(db: Connection, since: datetime) -> list[str]:
     return list(db.scalars(select(servers.c.name).where(servers.c.seen_at < since)))
 
 
-def end_work(db: Connection, of: list[str] | None) -> None:
-    """Ends these servers' leases and jobs, so that nobody waits for them. With None, it ends all."""
+def end_all_work(db: Connection) -> None:
+    """Ends every lease and job, so that nobody waits for them."""
+    db.execute(_end_leases())
+    db.execute(_end_jobs())
 
-    def theirs(table: Table) -> ColumnElement[bool]:
-        return true() if of is None else table.c.server.in_(of)
 
-    leases = llm_calls.update().filter_by(finished_at=None).where(llm_calls.c.deadline > now())
-    db.execute(leases.where(theirs(llm_calls)).values(deadline=now()))
-    db.execute(jobs.update().filter_by(outcome=None).where(theirs(jobs)).values(outcome=CUT_SHORT))
-    db.execute(servers.delete().where(servers.c.name.in_(of or ())))
+def end_work_of(db: Connection, names: list[str]) -> None:
+    """Ends these servers' leases and jobs, and forgets the servers."""
+    db.execute(_end_leases().where(llm_calls.c.server.in_(names)))
+    db.execute(_end_jobs().where(jobs.c.server.in_(names)))
+    db.execute(servers.delete().where(servers.c.name.in_(names)))
+
+
+def _end_leases() -> Update:
+    live = llm_calls.update().filter_by(finished_at=None).where(llm_calls.c.deadline > now())
+    return live.values(deadline=now())
+
+
+def _end_jobs() -> Update:
+    return jobs.update().filter_by(outcome=None).values(outcome=CUT_SHORT)

@@ -11,6 +11,7 @@ from app.domain.participation.state import State
 
 
 def stamp_of(folder: Path) -> str:
+    """A hash of all the source code in a folder."""
     sources = (file.read_text(encoding="utf-8") for file in sorted(folder.rglob("*.py")))
     return hashlib.sha256("".join(sources).encode()).hexdigest()[:12]
 
@@ -24,7 +25,7 @@ class _Stamped(BaseModel):
     state: State
 
 
-class _Length(BaseModel):
+class _EventCount(BaseModel):
     # The first release stored the state bare.
     seq: int = Field(validation_alias=AliasChoices(AliasPath("state", "seq"), "seq"))
 
@@ -45,6 +46,6 @@ def current(text: str) -> State | None:
 def events_in(text: str) -> int | None:
     """How many events a state was folded from, which even a stale one may still tell."""
     try:
-        return _Length.model_validate_json(text).seq
+        return _EventCount.model_validate_json(text).seq
     except ValidationError:
         return None

@@ -11,6 +11,8 @@ from app.storage.tables import metadata, participants, plans, studies, versions
 
 
 class StudyRow(NamedTuple):
+    """What a study keeps across its versions. `seed` drives assignment, and `salt` hashes ids."""
+
     id: int
     slug: str
     status: str
@@ -20,6 +22,8 @@ class StudyRow(NamedTuple):
 
 
 class VersionRow(NamedTuple):
+    """A frozen definition. One with no number was frozen only for a preview or for bots."""
+
     id: int
     number: int | None
     digest: str
@@ -27,7 +31,9 @@ class VersionRow(NamedTuple):
 
     @property
     def label(self) -> str:
-        return str(self.number or f"draft-{self.digest[:8]}")
+        if self.number:
+            return str(self.number)
+        return f"draft-{self.digest[:8]}"
 
 
 _STUDIES = select(*studies.c[StudyRow._fields])
@@ -71,20 +77,22 @@ def draft_text(db: Connection, study_id: int) -> str:
 
 
 def replace_draft(db: Connection, study_id: int, old_text: str, new: Study) -> bool:
-    """Gives False if the draft is no longer the one that was read."""
+    """Stores a new draft. Gives False if the draft is no longer the one that was read."""
     update = studies.update().filter_by(id=study_id, draft=old_text).values(draft=new.model_dump_json())
     return db.execute(update).rowcount == 1
 
 
 def delete(db: Connection, study_id: int) -> None:
     """Removes a study with all that hangs on it."""
-    owners = {"participant_id": participants, "plan_id": plans}
+    its_participants = select(participants.c.id).filter_by(study_id=study_id)
+    its_plans = select(plans.c.id).filter_by(study_id=study_id)
     for table in reversed(metadata.sorted_tables):
         if "study_id" in table.c:
             db.execute(table.delete().filter_by(study_id=study_id))
-        elif link := next((name for name in owners if name in table.c), None):
-            owned = select(owners[link].c.id).filter_by(study_id=study_id)
-            db.execute(table.delete().where(table.c[link].in_(owned)))
+        elif "participant_id" in table.c:
+            db.execute(table.delete().where(table.c.participant_id.in_(its_participants)))
+        elif "plan_id" in table.c:
+            db.execute(table.delete().where(table.c.plan_id.in_(its_plans)))
     db.execute(studies.delete().filter_by(id=study_id))
 
 
@@ -102,6 +110,7 @@ def version(db: Connection, version_id: int) -> VersionRow:
 
 
 def version_with(db: Connection, study_id: int, digest: str) -> int | None:
+    """The id of the newest version with this digest."""
     query = select(versions.c.id).filter_by(study_id=study_id, digest=digest).order_by(versions.c.id.desc())
     found: int | None = db.scalar(query)
     return found

@@ -1,11 +1,10 @@
 """Running counts of participants and of model calls. Each changes in the transaction that it counts."""
 
-from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Executable, Table, select
+from sqlalchemy import Connection, select
 
-from app.storage.queries.upserts import insert
+from app.storage.queries.upserts import add_to_totals
 from app.storage.tables import model_tallies, tallies
 
 
@@ -28,19 +27,23 @@ class ModelTally(NamedTuple):
     tokens: int
 
 
-def count_person(db: Connection, study_id: int, kind: str, *changes: tuple[Whereabouts, int]) -> None:
-    """People only move forward, so listing where they leave before where they arrive cannot deadlock."""
-    rows = [{"study_id": study_id, "kind": kind, **at._asdict(), "people": change} for at, change in changes]
-    db.execute(adding(db.dialect.name, tallies), rows)
+def count_arrival(db: Connection, study_id: int, kind: str, where: Whereabouts) -> None:
+    _add_people(db, study_id, kind, {where: 1})
+
+
+def count_move(db: Connection, study_id: int, kind: str, before: Whereabouts, after: Whereabouts) -> None:
+    # People only move forward, so changing where they leave before where they arrive cannot deadlock.
+    _add_people(db, study_id, kind, {before: -1, after: 1})
 
 
 def count_call(db: Connection, study_id: int, call: ModelTally) -> None:
-    db.execute(adding(db.dialect.name, model_tallies), {"study_id": study_id, **call._asdict()})
+    db.execute(add_to_totals(db.dialect.name, model_tallies), {"study_id": study_id, **call._asdict()})
 
 
 def people(db: Connection, study_id: int, kind: str = "participant") -> dict[Whereabouts, int]:
-    query = select(*tallies.c[Whereabouts._fields], tallies.c.people).filter_by(study_id=study_id, kind=kind)
-    return {Whereabouts(*row[:-1]): row[-1] for row in db.execute(query) if row[-1]}
+    """How many stand where, leaving out where nobody does."""
+    query = select(tallies.c.people, *tallies.c[Whereabouts._fields]).filter_by(study_id=study_id, kind=kind)
+    return {Whereabouts(*where): count for count, *where in db.execute(query) if count}
 
 
 def models(db: Connection, study_id: int) -> list[ModelTally]:
@@ -48,9 +51,9 @@ def models(db: Connection, study_id: int) -> list[ModelTally]:
     return [ModelTally(*row) for row in db.execute(query)]
 
 
-@cache
-def adding(dialect: str, table: Table) -> Executable:
-    """Adds a row's amounts to those of the row with the same key, if there is one."""
-    new = insert(dialect, table)
-    sums = {each.name: each + new.excluded[each.name] for each in table.c if not each.primary_key}
-    return new.on_conflict_do_update(index_elements=table.primary_key, set_=sums)
+def _add_people(db: Connection, study_id: int, kind: str, changes: dict[Whereabouts, int]) -> None:
+    rows = [
+        {"study_id": study_id, "kind": kind, **where._asdict(), "people": change}
+        for where, change in changes.items()
+    ]
+    db.execute(add_to_totals(db.dialect.name, tallies), rows)

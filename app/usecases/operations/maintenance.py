@@ -22,7 +22,7 @@ def back_up(config: Config, target: Path | None) -> Path:
 
 def restore(config: Config, backup: Path) -> Path | None:
     """Gives the file that now has what the database held, if it held anything."""
-    schema.is_current(backups.revision_of(backup))
+    schema.check_known(backups.revision_of(backup))
     aside = backups.usual_place(config.planlab_data_dir, "before-restore")
     with closing(database_for(config)) as database:
         return aside if database.restore(backup, aside) else None

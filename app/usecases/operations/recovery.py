@@ -21,7 +21,7 @@ def recover(installation: Installation) -> None:
         threading.Thread(target=_keep_beating, args=(installation,), name="heartbeat", daemon=True).start()
     else:
         with installation.db.write() as db:
-            servers.end_work(db, None)
+            servers.end_all_work(db)
     installation.db.scrub()
 
 
@@ -44,4 +44,4 @@ def _beat(installation: Installation, judge: bool) -> None:
     with installation.db.write("model calls") as db:
         servers.note_alive(db, installation.name)
         if judge and (stopped := servers.silent(db, since)):
-            servers.end_work(db, stopped)
+            servers.end_work_of(db, stopped)

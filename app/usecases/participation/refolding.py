@@ -29,7 +29,7 @@ def renew(installation: Installation, participant_id: int) -> None:
 
 def refolded(row: ParticipantRow, entries: list[log.Entry]) -> State:
     if not entries and row.status == "erased":
-        return erasure.remains(row)
+        return erasure.erased_state(row)
     if gap := next((seq for seq, entry in enumerate(entries, 1) if entry.seq != seq), None):
         raise DamagedLog(f"event {gap} is missing")
     if len(entries) < (states.events_in(row.state) or 1):
