@@ -7,8 +7,12 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
+
 
 class Config(BaseSettings):
+    """The environment variables, each under its name in lower case. `docs/running.md` explains them."""
+
     model_config = SettingsConfigDict(env_ignore_empty=True)
 
     planlab_data_dir: Path = Path("planlab-data")
@@ -19,9 +23,7 @@ class Config(BaseSettings):
     planlab_public_url: str | None = None
     planlab_proxies: int | None = Field(None, ge=0)
     planlab_enrolment_limit: int = Field(500, ge=1)
-    planlab_log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = (
-        "info"
-    )
+    planlab_log_level: LogLevel = "info"
     planlab_prolific_keys_url: str = "https://api.prolific.com/.well-known/study/jwks.json"
     openai_base_url: str | None = None
     openai_api_key: SecretStr | None = None
@@ -29,7 +31,9 @@ class Config(BaseSettings):
 
     @field_validator("planlab_public_url")
     @classmethod
-    def _origin(cls, url: str | None) -> str | None:
-        if url and not re.fullmatch(r"https?://[^/\s?#@]+/?", url):
+    def _check_public_url(cls, url: str | None) -> str | None:
+        if not url:
+            return url
+        if not re.fullmatch(r"https?://[^/\s?#@]+/?", url):
             raise ValueError("give an address with no path, like https://studies.example.org")
-        return url and url.rstrip("/")
+        return url.rstrip("/")

@@ -29,19 +29,22 @@ _MODULES = {
 }
 
 
-class _Planlab(click.Group):
+class _LazyCommands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        return resolve_name(f"app.cli.{_MODULES[name]}:{name}") if name in _MODULES else None
+        if name not in _MODULES:
+            return None
+        command: click.Command = resolve_name(f"app.cli.{_MODULES[name]}:{name}")
+        return command
 
     def invoke(self, ctx: click.Context) -> Any:
         with explained():
             return super().invoke(ctx)
 
 
-@click.group(cls=_Planlab)
+@click.group(cls=_LazyCommands)
 @click.version_option(package_name="planlab")
 def main() -> None:
     """Run web studies of people working with plan-then-execute assistants."""

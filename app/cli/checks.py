@@ -20,6 +20,8 @@ _TEXT_FILE = click.File("rb")
 
 
 class _ListedCall(Call):
+    """A call in a user's file, which may have further fields."""
+
     model_config = ConfigDict(extra="ignore")
 
 
@@ -55,6 +57,7 @@ def plans() -> None:
 def check(file: BinaryIO) -> None:
     """Read FILE, JSON Lines with a plan under "plan", and print a JSON line for each."""
     faults = []
+    result: dict[str, object]
     with open_text(file) as lines:
         for number, line in enumerate(lines, 1):
             if not line.strip():
@@ -62,17 +65,18 @@ def check(file: BinaryIO) -> None:
             try:
                 plan = parse_plan(_PlanLine.model_validate_json(line).plan)
                 result = {"ok": True, "primary_steps": len(plan.steps), "steps": len(plan.lines)}
-                click.echo(json.dumps({"line": number} | result))
-            except (Refused, ValidationError) as error:
-                click.echo(json.dumps({"line": number, "ok": False, "error": _cause(error)}))
-                if isinstance(error, ValidationError):
-                    faults.append(f"{file.name}, line {number}: {_cause(error)}")
+            except Refused as unreadable_plan:
+                result = {"ok": False, "error": str(unreadable_plan)}
+            except ValidationError as error:
+                # A text that is no plan is a finding. A line that holds no text is a fault of the file.
+                result = {"ok": False, "error": _cause(error)}
+                faults.append(f"{file.name}, line {number}: {_cause(error)}")
+            click.echo(json.dumps({"line": number, **result}))
     if faults:
         raise Refused(faults[0])
 
 
-def _cause(error: Exception) -> str:
-    if isinstance(error, ValidationError):
-        first = error.errors()[0]
-        return ": ".join(filter(None, (field_name(first["loc"]), reason_for(first))))
-    return str(error)
+def _cause(error: ValidationError) -> str:
+    first = error.errors()[0]
+    field = field_name(first["loc"])
+    return f"{field}: {reason_for(first)}" if field else reason_for(first)

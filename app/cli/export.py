@@ -50,5 +50,6 @@ def export(
         share=share,
     )
     with open_installation(Config()) as installation:
-        for name, rows in export_study(installation, slug, out, selection, file or CSV_FILES).items():
-            click.echo(f"{out / name}: {rows:,} rows")
+        row_counts = export_study(installation, slug, out, selection, file or CSV_FILES)
+    for name, rows in row_counts.items():
+        click.echo(f"{out / name}: {rows:,} rows")

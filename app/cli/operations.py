@@ -23,7 +23,10 @@ def backup(file: Path | None) -> None:
 def restore(file: Path) -> None:
     """Make a backup the database. Stop the server first."""
     aside = maintenance.restore(Config(), file)
-    click.echo(f"Restored {file}." + (f" The database that it replaces is now {aside}" if aside else ""))
+    if aside:
+        click.echo(f"Restored {file}. The database that it replaces is now {aside}")
+    else:
+        click.echo(f"Restored {file}.")
 
 
 @click.command()

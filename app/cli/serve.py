@@ -28,14 +28,19 @@ def serve(host: str, port: int) -> None:
     """Migrate the database, then serve participants and researchers."""
     address = _free_address(host, port)
     public = not ipaddress.ip_address(address).is_loopback
-    base = f"http://{f'[{host}]' if ':' in host else host}:{port}"
-    preparing = multiprocessing.Process(target=_prepare, args=(base,))
+    preparing = multiprocessing.Process(target=_prepare, args=(_url(host, port),))
     preparing.start()
     preparing.join()
     if preparing.exitcode:
         raise SystemExit(1)
     _raise_file_limit()
     _supervise(address, port, public)
+
+
+def _url(host: str, port: int) -> str:
+    if ":" in host:
+        return f"http://[{host}]:{port}"
+    return f"http://{host}:{port}"
 
 
 def _supervise(address: str, port: int, public: bool) -> None:
@@ -60,12 +65,12 @@ def _supervise(address: str, port: int, public: bool) -> None:
     server.serve(target_loader=partial(_worker_app, public), wrap_loader=False)
 
 
-def _prepare(base: str) -> None:
+def _prepare(url: str) -> None:
     from app.cli import worker
 
     try:
         with explained():
-            worker.prepare(base)
+            worker.prepare(url)
     except click.ClickException as failure:
         failure.show()
         raise SystemExit(1) from None
@@ -78,21 +83,24 @@ def _worker_app(public: bool) -> WSGIApplication:
 
 
 def _free_address(host: str, port: int) -> str:
-    """The server would share a port with another Planlab without a word, so this tries it first."""
+    """The host's IP address, if the port is free. Granian would silently share one with another Planlab."""
     try:
-        family, *_, where = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        socket.create_server((str(where[0]), port), family=family).close()
+        family, *_, socket_address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        address = str(socket_address[0])
+        socket.create_server((address, port), family=family).close()
     except OSError as error:
         raise click.ClickException(f"Cannot listen on {host}, port {port}: {error.strerror}") from None
-    return str(where[0])
+    return address
 
 
 def _raise_file_limit() -> None:
-    """Every idle connection holds a file, and the usual limit is 1,024."""
+    """Allows more open files, since every idle connection holds one, and the usual limit is 1,024."""
     if sys.platform != "win32":
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2 * CONNECTIONS
+        if hard != resource.RLIM_INFINITY:
+            wanted = min(wanted, hard)
         with suppress(ValueError):
-            wanted = 2 * CONNECTIONS if hard == resource.RLIM_INFINITY else min(2 * CONNECTIONS, hard)
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -46,10 +46,10 @@ def update(slug: str, preset_or_file: str) -> None:
 def check(slug: str) -> None:
     """Print the checklist for opening a study. This tries each of its models."""
     with open_installation(Config()) as installation:
-        found = review(installation, slug, probe_models(installation, slug))
-    for each in found.checks:
-        click.echo(f"{each.level}: {each.title}. {each.detail}".strip())
-    if found.blocked:
+        launch_review = review(installation, slug, probe_models(installation, slug))
+    for finding in launch_review.checks:
+        click.echo(f"{finding.level}: {finding.title}. {finding.detail}".strip())
+    if launch_review.blocked:
         raise Refused(f"Study “{slug}” cannot be opened as it is.")
 
 
@@ -68,8 +68,8 @@ def open_(slug: str) -> None:
     """Freeze a study as a version, and let people in. This first tries each of its models."""
     with open_installation(Config()) as installation:
         number, warnings = probe_and_open(installation, slug)
-    for each in warnings:
-        click.echo(f"warning: {each.title}. {each.detail}", err=True)
+    for warning in warnings:
+        click.echo(f"warning: {warning.title}. {warning.detail}", err=True)
     click.echo(f"Version {number} of {slug} is open at /s/{slug}")
 
 
@@ -86,9 +86,9 @@ def close(slug: str) -> None:
 def list_() -> None:
     """Show each study's status and counts."""
     with open_installation(Config()) as installation:
-        for each in overviews(installation):
-            counts = f"{each.count_of()} started, {each.count_of(status='completed')} completed"
-            click.echo(f"{each.row.slug}: {each.row.status}, {counts}")
+        for overview in overviews(installation):
+            counts = f"{overview.count_of()} started, {overview.count_of(status='completed')} completed"
+            click.echo(f"{overview.row.slug}: {overview.row.status}, {counts}")
 
 
 @click.command()
@@ -96,7 +96,7 @@ def list_() -> None:
 def verify(slug: str) -> None:
     """Rebuild every participant's state from the log, and compare."""
     with open_installation(Config()) as installation:
-        verdict = verify_study(installation, slug)
-    if verdict.faults:
-        raise Refused("\n".join([f"Study “{slug}” does not verify:", *verdict.faults]))
-    click.echo(f"Verified {verdict.participants:,} participants and {verdict.events:,} events.")
+        verification = verify_study(installation, slug)
+    if verification.faults:
+        raise Refused("\n".join([f"Study “{slug}” does not verify:", *verification.faults]))
+    click.echo(f"Verified {verification.participants:,} participants and {verification.events:,} events.")

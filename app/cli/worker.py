@@ -9,26 +9,28 @@ from app.config import Config
 from app.usecases.authoring.demos import open_demos
 from app.usecases.installation import Installation, open_installation
 from app.usecases.operations.accounts import create_first_admin
-from app.usecases.operations.maintenance import check_services, left_behind
+from app.usecases.operations.maintenance import check_services, unused_sqlite_file
 from app.usecases.operations.recovery import recover
 from app.web import create_app
 from app.web.http import logs
 
 
-def prepare(base: str) -> None:
+def prepare(listening_at: str) -> None:
+    """Migrates the database, opens the demos, makes the first account, and prints where to go."""
     with open_installation(Config()) as installation:
         check_services(installation)
-        base = installation.config.planlab_public_url or base
-        lines = [f"  Take part:    {base}/s/{slug}" for slug in open_demos(installation)]
-        lines.append(f"  Admin pages:  {base}/admin")
-        if file := left_behind(installation.config):
+        url = installation.config.planlab_public_url or listening_at
+        lines = [f"  Take part:    {url}/s/{slug}" for slug in open_demos(installation)]
+        lines.append(f"  Admin pages:  {url}/admin")
+        if file := unused_sqlite_file(installation.config):
             lines.append(f"  DATABASE_URL is set, so {file} is not used. planlab move brings its data over.")
         if password := create_first_admin(installation):
             lines.append(f"  Log in as admin with password {password} (shown only this once)")
-    click.echo("\n".join([f"Planlab is at {base}", *lines]))
+    click.echo("\n".join([f"Planlab is at {url}", *lines]))
 
 
 def application(public: bool) -> Flask:
+    """The application that a worker serves. A worker that has failed is replaced, and calls this again."""
     installation = Installation(Config())
     logs.write_json(installation.config.planlab_log_level)
     recover(installation)

@@ -17,8 +17,9 @@ from app.storage.queries import studies
 from app.usecases.queues import Queue
 from app.usecases.simulation.worlds import Worlds
 
+# Who the audit log names for what a command does.
 COMMAND_LINE = "command line"
-# Each holds one of the server's threads, and some must be left for everyone else.
+# A request that waits for a model holds one of the server's threads, and some must be left for others.
 MAX_WAITS_ON_A_SERVER = 500
 
 
@@ -27,6 +28,8 @@ class NotFound(Refused):
 
 
 class Installation:
+    """What every use case works on. A process has one, which all its threads share."""
+
     def __init__(self, config: Config) -> None:
         self.config = config
         self.db = database_for(config)
@@ -34,7 +37,8 @@ class Installation:
         self.name = secrets.token_hex(8)
         self.worlds = Worlds(config.planlab_services)
         # A shared database is across a network, so more requests should be waiting on it at a time.
-        self.clicks, self.turns = Queue(8 if self.db.shared else 1), Queue(4 if self.db.shared else 1)
+        self.clicks = Queue(8 if self.db.shared else 1)
+        self.turns = Queue(4 if self.db.shared else 1)
         self.room_to_wait = threading.Semaphore(MAX_WAITS_ON_A_SERVER)
         self._versions: dict[int, Study] = {}
 
@@ -59,6 +63,7 @@ def database_for(config: Config) -> Database:
 
 @contextmanager
 def open_installation(config: Config) -> Iterator[Installation]:
+    """An installation whose database is migrated, and is closed when the block ends."""
     installation = Installation(config)
     try:
         installation.db.migrate()

@@ -1,4 +1,4 @@
-"""Participants' requests do their work in two short queues: one for clicks, one for the assistant's turns.
+"""The queues in which participants' requests do their work: one for clicks, one for the assistant's turns.
 
 The server has hundreds of threads so that hundreds can wait for a model. If all of them computed too, they
 would spend half the processor on taking turns, and a burst of model calls would hold up every click.
@@ -14,6 +14,6 @@ T = TypeVar("T")
 
 
 class Queue(ThreadPoolExecutor):
-    def run(self, work: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
-        """As if it were called here. The work must wait for nothing but the database."""
-        return self.submit(copy_context().run, lambda: work(*arguments, **named)).result()
+    def run(self, work: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
+        """Does the work in its turn, as if it were called here. It must wait for nothing but the database."""
+        return self.submit(copy_context().run, lambda: work(*arguments, **keywords)).result()

@@ -1,4 +1,4 @@
-"""The Flask application: participants' pages, admin pages and the front door."""
+"""The Flask application: participants' pages, admin pages and the home page."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -25,28 +25,29 @@ _HEADERS = {
 }
 
 
-class _Whole(Response):
+class _UnstreamedResponse(Response):
     def get_app_iter(self, environ: WSGIEnvironment) -> Iterable[bytes]:
-        """The server sends a list in one piece. Anything else it streams, at a cost."""
+        """The body as a list, which the server sends in one piece. Anything else it streams, at a cost."""
         chunks = super().get_app_iter(environ)
         return list(chunks) if self.is_sequence else chunks
 
 
 class _Planlab(Flask):
-    response_class = _Whole
+    response_class = _UnstreamedResponse
 
     def log_exception(self, exc_info: Any) -> None:
-        """Flask's own message holds the address."""
+        """Logs a failure without Flask's own message, which holds the address and so a participant's key."""
         LOG.error("request_failed", exc_info=exc_info)
 
 
 def create_app(installation: Installation, public: bool = False) -> Flask:
-    """`public` says that the server can be reached from other machines."""
+    """Builds the application. `public` says that the server can be reached from other machines."""
     app = _Planlab(__name__, template_folder=data_folder("templates"), static_folder=None)
     app.extensions.update(installation=installation, limiter=throttle.new_limiter())
     proxy.register(app, installation.config)
+    behind_proxy = bool(installation.config.planlab_public_url or installation.config.planlab_proxies)
     app.config.update(
-        PUBLIC=public or bool(installation.config.planlab_public_url or installation.config.planlab_proxies),
+        PUBLIC=public or behind_proxy,
         SECRET_KEY=installation.db.secret_key(),
         SESSION_COOKIE_NAME="planlab",
         SESSION_COOKIE_SAMESITE="Lax",

@@ -1,4 +1,4 @@
-"""The front door and the health check."""
+"""The home page and the health check."""
 
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
@@ -18,6 +18,7 @@ def index() -> str:
 @blueprint.get("/healthz")
 def health() -> ResponseReturnValue:
     try:
+        # Any query would do.
         open_demo_slugs(installation())
     except SQLAlchemyError:
         return {"database": "failing"}, 503

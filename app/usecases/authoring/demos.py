@@ -17,16 +17,21 @@ DEMO_TIMEOUT_SECONDS = 300
 
 
 def open_demos(installation: Installation) -> list[str]:
-    """Open the demos that this installation can run, unless someone stopped them. Gives their slugs."""
+    """Opens the demos that this installation can run, unless someone stopped them. Gives their slugs."""
     preset = load_study("plan-then-execute", installation.worlds)
     demos: dict[str, Study] = {"demo": preset}
     if installation.config.planlab_model:
         live = preset.settings.but(assistant="llm", plan_source="live", timeout_seconds=DEMO_TIMEOUT_SECONDS)
         demos["demo-llm"] = preset.but(settings=live)
-    return [slug for slug, study in demos.items() if _open(installation, slug, study)]
+    opened = []
+    for slug, study in demos.items():
+        if _open_demo(installation, slug, study):
+            opened.append(slug)
+    return opened
 
 
-def _open(installation: Installation, slug: str, preset: Study) -> bool:
+def _open_demo(installation: Installation, slug: str, preset: Study) -> bool:
+    """Creates, renews and opens one demo, as far as that is needed. Gives whether it is on offer."""
     # It is there already after the first start, or if another server was quicker.
     with suppress(Refused):
         create_study(installation, preset, slug, demo=True)

@@ -2,13 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
+from itertools import chain
 from statistics import median
 from typing import NamedTuple
 
+from sqlalchemy import Connection
+
 from app.domain.participation.events import UNDER_WAY
 from app.domain.participation.route import page_names
+from app.domain.study.definition import Study
 from app.storage.queries import llm_calls, participants, tallies
 from app.storage.queries.tallies import Whereabouts
 from app.usecases.fieldwork.overview import Overview, overview_in
@@ -17,12 +21,17 @@ from app.usecases.participation.admission import idle_cut_off
 from app.usecases.participation.shut_out import reason_for_pause
 from app.usecases.participation.spending import budget_obstacle
 
+# Times come from so many of the latest participants, and of the latest model calls.
 RECENT = 200
 LATEST_ERRORS = 5
 
 
 class Headcount(NamedTuple):
-    """`dropped` have gone idle. `stopped` had another ending, or completed but failed an attention check."""
+    """The participants of one cell, or of all.
+
+    `dropped` have gone idle. `stopped` had another ending, or completed but failed an attention check.
+    `minutes` is the median time to complete.
+    """
 
     target: int | None
     started: int
@@ -34,6 +43,8 @@ class Headcount(NamedTuple):
 
 
 class FunnelRow(NamedTuple):
+    """How many have reached a page, how many are on it now, and how many left the study there."""
+
     page: str
     reached: int
     active: int
@@ -41,12 +52,16 @@ class FunnelRow(NamedTuple):
 
 
 class ModelHealth(NamedTuple):
+    """A model's totals, and how long its recent answers took. `slow_ms` is the 95th percentile."""
+
     tally: tallies.ModelTally
     median_ms: float | None
     slow_ms: float | None
 
 
 class Monitor(NamedTuple):
+    """All that the monitor shows. `spent` and `shut_out` say why the study cannot use its model, if so."""
+
     about: Overview
     total: Headcount
     cells: dict[str, Headcount]
@@ -58,80 +73,103 @@ class Monitor(NamedTuple):
     shut_out: str | None
 
 
+class _PageKey(NamedTuple):
+    """What makes a page the same across versions: its name, and how many before it have that name."""
+
+    name: str
+    repeat: int
+
+
 def monitor(installation: Installation, slug: str, kind: participants.Kind = "participant") -> Monitor:
     with installation.db.read() as db:
-        about = overview_in(installation, db, find_study(db, slug), kind)
-        study_id = about.row.id
-        active = participants.active(db, study_id, kind, idle_cut_off(about.study))
-        active.update({at: count for at, count in about.people.items() if at.status == "between_sittings"})
-        taken = participants.durations(db, study_id, kind, RECENT)
-        versions = sorted({at.version_id for at in about.people}, reverse=True)
-        pages = {version: page_names(installation.version(db, version)) for version in versions}
-        calls, models = llm_calls.latest(db, study_id, RECENT), tallies.models(db, study_id)
-        bots = sum(tallies.people(db, study_id, "bot").values())
-        spent = budget_obstacle(db, study_id, about.study)
-        shut_out = reason_for_pause(db, about.row)
-    return Monitor(
-        about,
-        _progress(about, active, taken, None),
-        {cell: _progress(about, active, taken, cell) for cell in about.cells},
-        list(_funnel(about.people, active, pages)),
-        [_health(tally, calls) for tally in models],
-        [call for call in calls if call.error][:LATEST_ERRORS],
-        bots,
-        spent,
-        shut_out,
-    )
+        overview = overview_in(installation, db, find_study(db, slug), kind)
+        study_id = overview.row.id
+        active = _active(db, overview, kind)
+        durations = participants.durations(db, study_id, kind, RECENT)
+        newest_first = sorted({where.version_id for where in overview.people}, reverse=True)
+        routes = {version_id: _route(installation.version(db, version_id)) for version_id in newest_first}
+        calls = llm_calls.latest(db, study_id, RECENT)
+        return Monitor(
+            about=overview,
+            total=_headcount(overview, active, durations, None),
+            cells={cell: _headcount(overview, active, durations, cell) for cell in overview.cells},
+            funnel=_funnel(overview.people, active, routes),
+            models=[_health(tally, calls) for tally in tallies.models(db, study_id)],
+            errors=[call for call in calls if call.error][:LATEST_ERRORS],
+            bots=sum(tallies.people(db, study_id, "bot").values()),
+            spent=budget_obstacle(db, study_id, overview.study),
+            shut_out=reason_for_pause(db, overview.row),
+        )
 
 
-def _progress(
-    about: Overview, active: Counter[Whereabouts], taken: Sequence[tuple[str, timedelta]], cell: str | None
+def _active(db: Connection, overview: Overview, kind: participants.Kind) -> Counter[Whereabouts]:
+    """Those who have clicked lately, and those between sittings, who are not expected to."""
+    active = participants.active(db, overview.row.id, kind, idle_cut_off(overview.study))
+    for where, count in overview.people.items():
+        if where.status == "between_sittings":
+            active[where] += count
+    return active
+
+
+def _headcount(
+    overview: Overview,
+    active: Counter[Whereabouts],
+    durations: Sequence[tuple[str, timedelta]],
+    cell: str | None,
 ) -> Headcount:
-    started, going = about.count_of(cell), sum(about.count_of(cell, status) for status in UNDER_WAY)
+    """The headcount of one cell, or with None of all."""
+
+    def is_counted(name: str) -> bool:
+        return cell is None or name == cell
+
+    study = overview.study
+    target = sum(study.target_for(name) or 0 for name in study.cells if is_counted(name))
+    started = overview.count_of(cell)
+    under_way = sum(overview.count_of(cell, status) for status in UNDER_WAY)
+    still_active = sum(count for where, count in active.items() if is_counted(where.cell))
     completed = sum(
-        n
-        for at, n in about.people.items()
-        if cell in (None, at.cell) and at.status == "completed" and at.holds_place
+        count
+        for where, count in overview.people.items()
+        if is_counted(where.cell) and where.status == "completed" and where.holds_place
     )
-    here = sum(count for at, count in active.items() if cell in (None, at.cell))
-    minutes = [time.total_seconds() / 60 for name, time in taken if cell in (None, name)]
-    target = sum(about.study.target_for(name) or 0 for name in about.study.cells if cell in (None, name))
+    minutes = [duration.total_seconds() / 60 for name, duration in durations if is_counted(name)]
     return Headcount(
-        target or None,
-        started,
-        here,
-        completed,
-        going - here,
-        started - going - completed,
-        median(minutes) if minutes else None,
+        target=target or None,
+        started=started,
+        active=still_active,
+        completed=completed,
+        dropped=under_way - still_active,
+        stopped=started - under_way - completed,
+        minutes=median(minutes) if minutes else None,
     )
+
+
+def _route(version: Study) -> list[_PageKey]:
+    names = page_names(version)
+    return [_PageKey(name, names[:index].count(name)) for index, name in enumerate(names)]
 
 
 def _funnel(
-    people: Mapping[Whereabouts, int], active: Counter[Whereabouts], pages: Mapping[int, list[str]]
-) -> Iterator[FunnelRow]:
-    """Versions' pages are matched by name, and by turn where two have the same."""
-    keys = {
-        version: [(name, names[:index].count(name)) for index, name in enumerate(names)]
-        for version, names in pages.items()
-    }
-    reached, here, left = (Counter[tuple[str, int]]() for _ in range(3))
-    for at, count in people.items():
-        route = keys[at.version_id][: at.page_number + 1]
-        reached.update(dict.fromkeys(route, count))
-        if at.status != "completed":
-            here[route[-1]] += active[at]
-            left[route[-1]] += count - active[at]
-    for key in dict.fromkeys(key for route in keys.values() for key in route):
-        yield FunnelRow(key[0], reached[key], here[key], left[key])
+    people: Mapping[Whereabouts, int], active: Counter[Whereabouts], routes: Mapping[int, list[_PageKey]]
+) -> list[FunnelRow]:
+    """A row for each page of any version. `routes` has each version's pages, by the version's id."""
+    reached: Counter[_PageKey] = Counter()
+    on_page: Counter[_PageKey] = Counter()
+    left: Counter[_PageKey] = Counter()
+    for where, count in people.items():
+        visited = routes[where.version_id][: where.page_number + 1]
+        for page in visited:
+            reached[page] += count
+        if where.status != "completed":
+            on_page[visited[-1]] += active[where]
+            left[visited[-1]] += count - active[where]
+    pages = dict.fromkeys(chain.from_iterable(routes.values()))
+    return [FunnelRow(page.name, reached[page], on_page[page], left[page]) for page in pages]
 
 
 def _health(tally: tallies.ModelTally, calls: Sequence[llm_calls.CallTiming]) -> ModelHealth:
-    times = sorted(
-        call.latency_ms
-        for call in calls
-        if call.model == tally.model and call.latency_ms is not None and not call.error
-    )
+    answered = [call for call in calls if call.model == tally.model and not call.error]
+    times = sorted(call.latency_ms for call in answered if call.latency_ms is not None)
     if not times:
         return ModelHealth(tally, None, None)
     return ModelHealth(tally, median(times), times[math.ceil(0.95 * len(times)) - 1])

@@ -1,4 +1,4 @@
-"""What researchers see of their studies at a glance."""
+"""The list of studies, and each one's status and counts."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,11 @@ from app.usecases.installation import Installation, find_study
 
 
 class Overview(NamedTuple):
-    """`study` is the version that newcomers get, or the draft if there is none."""
+    """A study and its participants.
+
+    `study` is the version that newcomers get, and `version` its number. Before the first, they are the draft
+    and 0.
+    """
 
     row: studies.StudyRow
     study: Study
@@ -18,14 +22,17 @@ class Overview(NamedTuple):
     people: dict[tallies.Whereabouts, int]
 
     def count_of(self, cell: str | None = None, status: str | None = None) -> int:
+        """How many participants there are, of this cell and with this status if either is given."""
         return sum(
-            n for at, n in self.people.items() if cell in (None, at.cell) and status in (None, at.status)
+            count
+            for where, count in self.people.items()
+            if cell in (None, where.cell) and status in (None, where.status)
         )
 
     @property
     def cells(self) -> list[str]:
-        """A cell that is now left out is shown if anyone has been in it."""
-        used = {at.cell for at in self.people}
+        """The cells to show: those in use, and any that is now left out but has had participants."""
+        used = {where.cell for where in self.people}
         return [cell for cell in self.study.grid if cell in self.study.cells or cell in used]
 
 

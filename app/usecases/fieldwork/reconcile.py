@@ -1,15 +1,21 @@
 """Compares Prolific's export with the study's own records, and joins its demographics."""
 
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from app.domain.study.submissions import read_submissions
+from sqlalchemy import Connection
+
+from app.domain.study.submissions import Submission, read_submissions
 from app.domain.tables.rows import Table
 from app.storage.queries import audit_log, participants, recruits
+from app.storage.queries.studies import StudyRow
 from app.usecases.audit import StudySentence
 from app.usecases.installation import Installation, find_study
 
 
 class Mismatch(NamedTuple):
+    """Someone who completed by one record and not by the other. `here` and `there` are their two statuses."""
+
     person: str
     pseudonym: str | None
     here: str
@@ -17,6 +23,8 @@ class Mismatch(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """`only_here` completed by Planlab's records alone, and `only_there` by Prolific's alone."""
+
     submissions: int
     matched: int
     only_here: list[Mismatch]
@@ -24,29 +32,44 @@ class Comparison(NamedTuple):
 
 
 def reconcile(installation: Installation, slug: str, who: str, export: Table) -> Comparison:
-    """Nothing is stored about people who have no record here, or whose record is erased."""
+    """Compares the records, and stores the demographics of those who have one here that is not erased."""
     submissions = read_submissions(export)
     with installation.db.read() as db:
         study = find_study(db, slug)
-        known = [(each, recruits.find(db, study, each.person)) for each in submissions]
-        theirs = {recruit.participant_id: each for each, recruit in known if recruit}
-        only_here = []
-        only_there = [
-            Mismatch(each.person, None, "no_record", each.status)
-            for each, recruit in known
-            if each.complete and not recruit
-        ]
-        for row in participants.enrolled(db, study.id):
-            there = theirs.get(row.id)
-            if there and there.complete and row.status != "completed":
-                only_there.append(Mismatch(there.person, row.pseudonym, row.status, there.status))
-            elif row.status == "completed" and not (there and there.complete):
-                person = recruits.of(db, row.id).person or ""
-                only_here.append(
-                    Mismatch(person, row.pseudonym, row.status, there.status if there else "not_listed")
-                )
+        matched, unknown = _match(db, study, submissions)
+        only_here, only_there = _disagreements(db, study, matched)
     with installation.db.write() as db:
-        for participant_id, each in theirs.items():
-            recruits.set_demographics(db, participant_id, each.demographics)
-        audit_log.note(db, who, slug, StudySentence.RECONCILED.format(people=len(theirs)))
-    return Comparison(len(submissions), len(theirs), only_here, only_there)
+        for participant_id, submission in matched.items():
+            recruits.set_demographics(db, participant_id, submission.demographics)
+        audit_log.note(db, who, slug, StudySentence.RECONCILED.format(people=len(matched)))
+    return Comparison(len(submissions), len(matched), only_here, unknown + only_there)
+
+
+def _match(
+    db: Connection, study: StudyRow, submissions: Iterable[Submission]
+) -> tuple[dict[int, Submission], list[Mismatch]]:
+    """The submissions by their participants' ids, and the complete ones that have no record here."""
+    matched, unknown = {}, []
+    for submission in submissions:
+        if recruit := recruits.find(db, study, submission.person):
+            matched[recruit.participant_id] = submission
+        elif submission.complete:
+            unknown.append(Mismatch(submission.person, None, "no_record", submission.status))
+    return matched, unknown
+
+
+def _disagreements(
+    db: Connection, study: StudyRow, matched: Mapping[int, Submission]
+) -> tuple[list[Mismatch], list[Mismatch]]:
+    """The participants who completed only here, and those who completed only there."""
+    only_here, only_there = [], []
+    for row in participants.enrolled(db, study.id):
+        submission = matched.get(row.id)
+        if submission and submission.complete:
+            if row.status != "completed":
+                only_there.append(Mismatch(submission.person, row.pseudonym, row.status, submission.status))
+        elif row.status == "completed":
+            person = recruits.of(db, row.id).person or ""
+            there = submission.status if submission else "not_listed"
+            only_here.append(Mismatch(person, row.pseudonym, row.status, there))
+    return only_here, only_there

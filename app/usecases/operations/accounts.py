@@ -22,19 +22,19 @@ CHANGES_PER_PAGE = 100
 
 
 def create_first_admin(installation: Installation) -> str | None:
-    """Create `admin` if there is no account. Gives the password if one had to be made up."""
+    """Creates `admin` if there is no account. Gives the password if one had to be made up."""
     given = installation.config.planlab_admin_password
     with installation.db.write() as db:
         if users.every(db):
             return None
-        password = given.get_secret_value() if given else secrets.token_urlsafe(12)
+        password = given.get_secret_value() if given else _made_up_password()
         users.add(db, "admin", "researcher", generate_password_hash(password))
     return None if given else password
 
 
 def find_user(installation: Installation, name: str) -> UserRow | None:
     with installation.db.read() as db:
-        return users.find(db, name.strip().lower())
+        return users.find(db, _normalised(name))
 
 
 def all_users(installation: Installation) -> list[UserRow]:
@@ -44,11 +44,13 @@ def all_users(installation: Installation) -> list[UserRow]:
 
 def authenticate(installation: Installation, name: str, password: str) -> UserRow | None:
     user = find_user(installation, name)
-    return user if user and check_password_hash(user.password_hash, password) else None
+    if user and check_password_hash(user.password_hash, password):
+        return user
+    return None
 
 
 def add_user(installation: Installation, who: str, name: str, role: str, password: str) -> None:
-    name = name.strip().lower()
+    name = _normalised(name)
     if not re.fullmatch(r"[a-z0-9][a-z0-9_.@-]{0,59}", name):
         raise Refused.at("name", "Use up to 60 letters, digits and the signs . _ - @")
     if role not in ROLES:
@@ -62,7 +64,7 @@ def add_user(installation: Installation, who: str, name: str, role: str, passwor
 
 
 def remove_user(installation: Installation, who: str, name: str) -> None:
-    """Their ratings and their entries in the log stay."""
+    """Removes an account. Their ratings and their entries in the log stay."""
     with installation.db.write() as db:
         users.remove(db, _existing(db, name))
         if all(user.role != "researcher" for user in users.every(db)):
@@ -71,13 +73,15 @@ def remove_user(installation: Installation, who: str, name: str) -> None:
 
 
 def change_password(installation: Installation, name: str, current: str, new: str) -> UserRow:
-    if not (user := authenticate(installation, name, current)):
+    user = authenticate(installation, name, current)
+    if not user:
         raise Refused.at("current", "This is not your password.")
     return user._replace(password_hash=_set_password(installation, name, name, new))
 
 
 def reset_password(installation: Installation, who: str, name: str) -> str:
-    password = secrets.token_urlsafe(12)
+    """Gives an account a made-up password, and returns it."""
+    password = _made_up_password()
     _set_password(installation, who, name, password)
     return password
 
@@ -85,6 +89,7 @@ def reset_password(installation: Installation, who: str, name: str) -> str:
 def change_log(
     installation: Installation, study: str | None = None, before: int | None = None
 ) -> list[audit_log.AuditEntry]:
+    """One page of the audit log, newest first."""
     with installation.db.read() as db:
         return audit_log.latest(db, CHANGES_PER_PAGE, study, before)
 
@@ -98,11 +103,20 @@ def _set_password(installation: Installation, who: str, name: str, password: str
     return hashed
 
 
+def _normalised(name: str) -> str:
+    return name.strip().lower()
+
+
 def _existing(db: Connection, name: str) -> str:
-    if user := users.find(db, name.strip().lower()):
+    """The name as it is stored, if there is such an account."""
+    if user := users.find(db, _normalised(name)):
         return user.name
     known = ", ".join(user.name for user in users.every(db)) or "none yet"
     raise NotFound(f"There is no account “{name}”. The accounts are: {known}.")
+
+
+def _made_up_password() -> str:
+    return secrets.token_urlsafe(12)
 
 
 def _hashed(password: str) -> str:

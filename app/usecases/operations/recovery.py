@@ -15,7 +15,10 @@ BEATS_BEFORE_JUDGING = 2
 
 
 def recover(installation: Installation) -> None:
-    """A lone server knows that all work under way is over. One of several watches the others instead."""
+    """Cleans up as a server starts.
+
+    A lone server knows that all work under way is over. One of several watches the others instead.
+    """
     if installation.db.shared:
         _beat(installation, judge=False)
         threading.Thread(target=_keep_beating, args=(installation,), name="heartbeat", daemon=True).start()
@@ -26,17 +29,21 @@ def recover(installation: Installation) -> None:
 
 
 def _keep_beating(installation: Installation) -> None:
-    """While the database is away, all are silent. So a server judges only after a run of its own beats."""
+    """Says that this server is alive, again and again, and ends the work of those that have fallen silent.
+
+    While the database is away, all are silent. So a server judges only after a run of its own beats.
+    """
     in_a_row = 0
     while True:
         began = time.monotonic()
         time.sleep(BEAT_SECONDS)
         try:
             _beat(installation, judge=in_a_row >= BEATS_BEFORE_JUDGING)
-            in_a_row = in_a_row + 1 if time.monotonic() - began < 2 * BEAT_SECONDS else 0
+            on_time = time.monotonic() - began < 2 * BEAT_SECONDS
         except SQLAlchemyError:
             logging.getLogger("planlab").warning("database_unreachable")
-            in_a_row = 0
+            on_time = False
+        in_a_row = in_a_row + 1 if on_time else 0
 
 
 def _beat(installation: Installation, judge: bool) -> None:

@@ -12,26 +12,29 @@ _KINDS: tuple[participants.Kind, ...] = ("participant", "bot")
 
 
 class Verification(NamedTuple):
+    """How many participants and events were checked, and a line for each fault."""
+
     participants: int
     events: int
     faults: list[str]
 
 
 def verify_study(installation: Installation, slug: str) -> Verification:
-    """Bots are verified too. A stale state is no fault, and is replaced first."""
+    """Verifies participants and bots. A stale state is no fault, and is replaced first."""
     _renew_stale(installation, slug)
     people, events, faults = 0, 0, []
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
         for kind in _KINDS:
-            standings: Counter[tallies.Whereabouts] = Counter()
+            counted: Counter[tallies.Whereabouts] = Counter()
             for row in participants.enrolled(db, study_id, kind):
-                standings[row.whereabouts] += 1
+                counted[row.whereabouts] += 1
                 entries = log.read(db, row.id)
-                people, events = people + 1, events + len(entries)
+                people += 1
+                events += len(entries)
                 if fault := _fault(row, entries):
                     faults.append(f"{row.pseudonym}: {fault}")
-            if standings != tallies.people(db, study_id, kind):
+            if counted != tallies.people(db, study_id, kind):
                 faults.append("the monitor's counts differ from the participants")
     return Verification(people, events, faults)
 
@@ -51,8 +54,8 @@ def _fault(row: participants.ParticipantRow, entries: list[log.Entry]) -> str | 
         rebuilt = refolded(row, entries)
     except DamagedLog as damage:
         return str(damage)
-    cached = row.status, row.page, row.page_number, row.holds_place
-    right = rebuilt.status, rebuilt.page_name, rebuilt.page, rebuilt.holds_place
-    if rebuilt != states.current(row.state) or cached != right:
+    cached_columns = row.status, row.page, row.page_number, row.holds_place
+    rebuilt_columns = rebuilt.status, rebuilt.page_name, rebuilt.page, rebuilt.holds_place
+    if rebuilt != states.current(row.state) or cached_columns != rebuilt_columns:
         return "the stored state differs from the log"
     return None

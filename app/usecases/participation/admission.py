@@ -1,7 +1,7 @@
 """Who may enter a study: someone new, someone coming back, a bot, or nobody."""
 
 import hmac
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
@@ -20,6 +20,8 @@ from app.usecases.participation.refolding import state_of
 
 
 class NotOpen(Refused):
+    """The study is a draft, or is paused or closed."""
+
     def __init__(self, status: str) -> None:
         later = " It is paused, so please try again later." if status == "paused" else ""
         super().__init__(f"This study is not taking new participants.{later}")
@@ -31,7 +33,9 @@ class TurnedAway(Exception):
     def __init__(
         self, ending: Literal["full", "repeated", "no_consent"], study: Study, arrival: Arrival | None
     ) -> None:
-        self.ending, self.study, self.person = ending, study, arrival.person if arrival else None
+        self.ending = ending
+        self.study = study
+        self.person = arrival.person if arrival else None
 
 
 class Credentials(NamedTuple):
@@ -46,7 +50,7 @@ NO_CREDENTIALS = Credentials()
 
 
 class Entrance(NamedTuple):
-    """`token` is set for someone who already has a record."""
+    """The version that a visitor may enter. `token` is set for someone who already has a record."""
 
     row: studies.StudyRow
     version_id: int
@@ -63,57 +67,97 @@ def find_entrance(
 
 
 def entrance_in(installation: Installation, db: Connection, slug: str, credentials: Credentials) -> Entrance:
-    """Whoever has a record comes back in, even if the study is paused, closed or full."""
+    """Lets a visitor in, or raises why not.
+
+    Whoever has a record comes back in, even if the study is paused, closed or full.
+    """
     entrance = _released_entrance(installation, db, slug, credentials.query)
-    row, _, study, arrival, _ = entrance
-    signed = bool(arrival and study.recruiting.signed and same(credentials.ticket, _ticket(row, arrival)))
-    if arrival and (known := recruits.find(db, row, arrival.person)):
-        if not known.person:
-            raise TurnedAway("repeated", study, arrival)
-        token = (own := participants.by_id(db, known.participant_id)).token
-        # A later sitting is a new submission at the recruiter, so its id cannot match.
-        returning = own.status in UNDER_WAY and state_of(db, own).sitting > 1
-        if (
-            signed
-            or (returning and not study.recruiting.signed)
-            or token in credentials.remembered
-            or (known.submission and same(arrival.submission or "", known.submission))
-        ):
-            return entrance._replace(token=token)
-        raise BadLink(
-            "Someone has already begun with this id. If that was you, please use the same link in the same "
-            "browser as before, or ask the researcher for your personal link."
-        )
-    if row.status != "open":
-        raise NotOpen(row.status)
-    if study.recruiting.signed and not signed:
-        raise BadLink("This link is not signed by Prolific. Please open the study from Prolific again.")
-    earlier = filter(None, (studies.find(db, name) for name in study.recruiting.keep_out))
-    if arrival and any(recruits.find(db, each, arrival.person) for each in earlier):
-        raise TurnedAway("repeated", study, arrival)
-    if any(map(study.target_for, study.cells)) and is_full(study, places_taken(db, entrance, "participant")):
-        raise TurnedAway("full", study, arrival)
+    if entrance.arrival and (recruit := recruits.find(db, entrance.row, entrance.arrival.person)):
+        return entrance._replace(token=_token_of_returner(db, entrance, recruit, credentials))
+    _check_newcomer(db, entrance, credentials)
     return entrance
 
 
-def ticket_for(installation: Installation, slug: str, query: Mapping[str, str], address: str) -> str:
-    """Prolific's token expires within minutes, so a ticket vouches for it while the consent text is read."""
-    with installation.db.read() as db:
-        row, _, study, arrival, _ = _released_entrance(installation, db, slug, query)
-    if not (arrival and study.recruiting.signed):
-        return ""
-    signed_links.verify(
-        installation.config.planlab_prolific_keys_url, query.get(signed_links.PARAMETER, ""), arrival, address
+def _token_of_returner(
+    db: Connection, entrance: Entrance, recruit: recruits.Recruit, credentials: Credentials
+) -> str:
+    """The token of someone whose id has a record, if they can show that the record is theirs."""
+    if not recruit.person:
+        # Their data is erased, and only the hash of their id is left.
+        raise TurnedAway("repeated", entrance.study, entrance.arrival)
+    row = participants.by_id(db, recruit.participant_id)
+    # A later sitting is a new submission at the recruiter, so its id cannot match.
+    in_later_sitting = row.status in UNDER_WAY and state_of(db, row).sitting > 1
+    if (
+        _has_ticket(entrance, credentials)
+        or (in_later_sitting and not entrance.study.recruiting.signed)
+        or row.token in credentials.remembered
+        or _is_same_submission(entrance.arrival, recruit)
+    ):
+        return row.token
+    raise BadLink(
+        "Someone has already begun with this id. If that was you, please use the same link in the same "
+        "browser as before, or ask the researcher for your personal link."
     )
-    return _ticket(row, arrival)
+
+
+def _check_newcomer(db: Connection, entrance: Entrance, credentials: Credentials) -> None:
+    study, arrival = entrance.study, entrance.arrival
+    if entrance.row.status != "open":
+        raise NotOpen(entrance.row.status)
+    if study.recruiting.signed and not _has_ticket(entrance, credentials):
+        raise BadLink("This link is not signed by Prolific. Please open the study from Prolific again.")
+    if arrival and _took_part_in_any(db, study.recruiting.keep_out, arrival.person):
+        raise TurnedAway("repeated", study, arrival)
+    has_targets = any(study.target_for(cell) for cell in study.cells)
+    if has_targets and is_full(study, places_taken(db, entrance, "participant")):
+        raise TurnedAway("full", study, arrival)
+
+
+def _has_ticket(entrance: Entrance, credentials: Credentials) -> bool:
+    """Whether the study uses signed links, and the visitor has the ticket that theirs earned."""
+    if not (entrance.arrival and entrance.study.recruiting.signed):
+        return False
+    return same(credentials.ticket, _ticket(entrance.row, entrance.arrival))
+
+
+def _is_same_submission(arrival: Arrival | None, recruit: recruits.Recruit) -> bool:
+    if not (arrival and recruit.submission):
+        return False
+    return same(arrival.submission or "", recruit.submission)
+
+
+def _took_part_in_any(db: Connection, slugs: Iterable[str], person: str) -> bool:
+    for slug in slugs:
+        study = studies.find(db, slug)
+        if study and recruits.find(db, study, person):
+            return True
+    return False
+
+
+def ticket_for(installation: Installation, slug: str, query: Mapping[str, str], address: str) -> str:
+    """Verifies a signed link, and gives a ticket for it. A study without signed links needs none.
+
+    Prolific's token expires within minutes, so the ticket vouches for it while the consent text is read.
+    """
+    with installation.db.read() as db:
+        entrance = _released_entrance(installation, db, slug, query)
+    if not (entrance.arrival and entrance.study.recruiting.signed):
+        return ""
+    token = query.get(signed_links.PARAMETER, "")
+    signed_links.verify(installation.config.planlab_prolific_keys_url, token, entrance.arrival, address)
+    return _ticket(entrance.row, entrance.arrival)
 
 
 def unfinished(installation: Installation, slug: str, tokens: Collection[str]) -> str | None:
     """One of these tokens, if it belongs to someone in progress who came without an id."""
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
-        for row in filter(None, (participants.by_token(db, token) for token in tokens)):
-            if row.study_id == study_id and row.status in UNDER_WAY and not recruits.of(db, row.id).person:
+        for token in tokens:
+            row = participants.by_token(db, token)
+            if not row or row.study_id != study_id:
+                continue
+            if row.status in UNDER_WAY and not recruits.of(db, row.id).person:
                 return row.token
     return None
 
@@ -124,13 +168,13 @@ def is_demo(installation: Installation, slug: str) -> bool:
 
 
 def bot_pass(installation: Installation, slug: str) -> str:
-    """Only someone who can read the database can make this."""
+    """The key with which bots enter. Only someone who can read the database can make it."""
     with installation.db.read() as db:
         return recruits.salted(find_study(db, slug), "bots")
 
 
 def idle_cut_off(study: Study) -> datetime:
-    """Someone in progress with no click since then has dropped out, and holds no place."""
+    """The moment since which someone in progress must have clicked, or else has dropped out."""
     return now() - timedelta(minutes=study.idle_minutes)
 
 
@@ -139,6 +183,7 @@ def places_taken(db: Connection, entrance: Entrance, kind: participants.Kind) ->
 
 
 def same(given: str, secret: str) -> bool:
+    """Whether a secret was given rightly. The time that it takes tells nothing of the secret."""
     return hmac.compare_digest(given.encode(), secret.encode())
 
 
@@ -146,7 +191,8 @@ def _released_entrance(
     installation: Installation, db: Connection, slug: str, query: Mapping[str, str]
 ) -> Entrance:
     row = find_study(db, slug)
-    if not (released := studies.released(db, row.id)):
+    released = studies.released(db, row.id)
+    if not released:
         raise NotOpen(row.status)
     study = installation.version(db, released[-1].id)
     return Entrance(row, released[-1].id, study, study.recruiting.arrival(query))

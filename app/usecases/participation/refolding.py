@@ -11,10 +11,11 @@ from app.usecases.installation import Installation
 
 
 class DamagedLog(Exception):
-    """No state can be rebuilt from it. The message says why."""
+    """A log from which no state can be rebuilt. The message says why."""
 
 
 def state_of(db: Connection, row: ParticipantRow) -> State:
+    """A participant's state: the stored one, or if that is stale, one rebuilt from their log."""
     return states.current(row.state) or refolded(row, log.read(db, row.id))
 
 
@@ -28,11 +29,14 @@ def renew(installation: Installation, participant_id: int) -> None:
 
 
 def refolded(row: ParticipantRow, entries: list[log.Entry]) -> State:
+    """The state that a participant's whole log gives."""
     if not entries and row.status == "erased":
         return erasure.erased_state(row)
-    if gap := next((seq for seq, entry in enumerate(entries, 1) if entry.seq != seq), None):
-        raise DamagedLog(f"event {gap} is missing")
-    if len(entries) < (states.events_in(row.state) or 1):
+    for seq, entry in enumerate(entries, 1):
+        if entry.seq != seq:
+            raise DamagedLog(f"event {seq} is missing")
+    fewest_events = states.events_in(row.state) or 1
+    if len(entries) < fewest_events:
         raise DamagedLog(f"the stored state differs from the log, which ends after {len(entries)} events")
     try:
         return fold(entry.event for entry in entries)

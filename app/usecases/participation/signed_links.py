@@ -1,7 +1,7 @@
 """Verifies the token that Prolific adds to a signed link."""
 
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from app.domain.participation.recruiting import Arrival, BadLink
@@ -11,38 +11,45 @@ if TYPE_CHECKING:
 
 PARAMETER = "prolific_token"
 CLOCK_SKEW_SECONDS = 30
+_NOT_SIGNED = (
+    "This link is not signed by Prolific, or has expired. Please open the study from Prolific again."
+)
 
 
 def verify(keys_url: str, token: str, arrival: Arrival, address: str) -> None:
-    """`address` is the study's own, without the query."""
+    """Refuses a token unless Prolific made it for this person and this study.
+
+    `address` is the study's, without the query.
+    """
+    claims = _verified_claims(keys_url, token)
+    audiences = claims["aud"] if isinstance(claims["aud"], list) else [claims["aud"]]
+    if not any(_is_this_study(str(audience), address) for audience in audiences):
+        raise BadLink(_NOT_SIGNED)
+    signed = claims["prolific"] if isinstance(claims["prolific"], dict) else {}
+    if (signed.get("PROLIFIC_PID"), signed.get("SESSION_ID")) != (arrival.person, arrival.submission):
+        raise BadLink(_NOT_SIGNED)
+
+
+def _verified_claims(keys_url: str, token: str) -> dict[str, Any]:
     import jwt  # With its cryptography it takes 9 MiB, and most studies never need it.
 
-    refusal = BadLink(
-        "This link is not signed by Prolific, or has expired. Please open the study from Prolific again."
-    )
+    options: jwt.types.Options = {"require": ["exp", "aud", "prolific"], "verify_aud": False}
     try:
         key = _keys(keys_url).get_signing_key_from_jwt(token)
-        options: jwt.types.Options = {"require": ["exp", "aud", "prolific"], "verify_aud": False}
-        claims = jwt.decode(token, key, algorithms=["RS256"], options=options, leeway=CLOCK_SKEW_SECONDS)
+        return jwt.decode(token, key, algorithms=["RS256"], options=options, leeway=CLOCK_SKEW_SECONDS)
     except jwt.PyJWKClientConnectionError:
         raise BadLink(
             "Your link could not be checked with Prolific just now. Please reload this page."
         ) from None
     except (jwt.PyJWTError, ValueError):
-        raise refusal from None
-    audiences = claims["aud"] if isinstance(claims["aud"], list) else [claims["aud"]]
-    signed = claims["prolific"] if isinstance(claims["prolific"], dict) else {}
-    if not any(_names(str(each), address) for each in audiences) or arrival != (
-        signed.get("PROLIFIC_PID"),
-        signed.get("SESSION_ID"),
-    ):
-        raise refusal
+        raise BadLink(_NOT_SIGNED) from None
 
 
-def _names(audience: str, address: str) -> bool:
-    """Prolific's documentation calls the audience a domain; it may also be the study's whole link."""
-    named, own = urlsplit(audience if "://" in audience else f"//{audience}"), urlsplit(address)
-    return named.hostname == own.hostname and named.path.rstrip("/") in ("", own.path)
+def _is_this_study(audience: str, address: str) -> bool:
+    """Whether an audience is the study's domain, as Prolific's documentation has it, or its whole link."""
+    named = urlsplit(audience if "://" in audience else f"//{audience}")
+    study = urlsplit(address)
+    return named.hostname == study.hostname and named.path.rstrip("/") in ("", study.path)
 
 
 @cache

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from app.domain.participation.events import Ended
 from app.storage.maintenance import erasure
-from app.storage.queries import audit_log, participants, recruits
+from app.storage.queries import audit_log, participants, recruits, studies
 from app.usecases.audit import StudySentence
 from app.usecases.fieldwork.people import find_person
 from app.usecases.installation import Installation, NotFound, find_study
@@ -12,38 +12,42 @@ from app.usecases.participation.take_part import Stale, commit, visit
 
 
 def withdraw(installation: Installation, token: str) -> None:
-    """This holds whichever page they are on by now."""
-    while not (here := visit(installation, token)).state.ending:
+    """Ends someone's participation, whichever page they are on by now."""
+    current = visit(installation, token)
+    while not current.state.ending:
         with suppress(Stale):
-            commit(installation, here, [Ended(ending="withdrawn")])
+            commit(installation, current, [Ended(ending="withdrawn")])
+        current = visit(installation, token)
 
 
 def erase_own(installation: Installation, token: str) -> None:
-    _erase(installation, visit(installation, token).row.id)
+    """Erases a participant at their own wish, which the audit log does not record."""
+    _erase(installation, visit(installation, token).row.id, who=None)
 
 
 def erase_participant(installation: Installation, slug: str, who: str, pseudonym: str) -> None:
     with installation.db.read() as db:
         row = find_person(db, slug, pseudonym)
-    _erase(installation, row.id, (who, slug))
+    _erase(installation, row.id, who)
 
 
 def erase_recruit(installation: Installation, slug: str, who: str, person: str) -> str:
-    """Gives the pseudonym, so that it can be removed from earlier exports."""
+    """Erases whoever has this recruiter's id. Gives their pseudonym, to remove from earlier exports."""
     with installation.db.read() as db:
         known = recruits.find(db, find_study(db, slug), person)
     if not known:
         raise NotFound(f"Nobody with that id has taken part in “{slug}”.")
-    return _erase(installation, known.participant_id, (who, slug))
+    return _erase(installation, known.participant_id, who)
 
 
-def _erase(installation: Installation, participant_id: int, by: tuple[str, str] | None = None) -> str:
+def _erase(installation: Installation, participant_id: int, who: str | None) -> str:
     with installation.db.write() as db:
         row = participants.by_id(db, participant_id)
         if row.status != "erased":
             erasure.erase(db, row)
             installation.db.owe_scrub()
-            if by:
-                audit_log.note(db, *by, StudySentence.ERASED.format(pseudonym=row.pseudonym))
+            if who is not None:
+                slug = studies.by_id(db, row.study_id).slug
+                audit_log.note(db, who, slug, StudySentence.ERASED.format(pseudonym=row.pseudonym))
     installation.db.scrub()
     return row.pseudonym

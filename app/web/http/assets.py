@@ -2,25 +2,26 @@
 
 import gzip
 import hashlib
+from pathlib import Path
 
 from flask import Flask, Response, abort, request
 
 from app.paths import data_folder
 
 # Windows's registry can name a wrong type for scripts, so `mimetypes` is not asked.
-_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def register(app: Flask) -> None:
     plain = {
         file.name: file.read_bytes()
         for file in sorted(data_folder("static").iterdir())
-        if file.suffix[1:] in _TYPES
+        if file.suffix in _TYPES
     }
     packed = {name: gzip.compress(content, mtime=0) for name, content in plain.items()}
-    # It names a folder, so the modules that a script imports get it too.
-    current = hashlib.sha256(b"".join(plain.values())).hexdigest()[:12]
-    app.jinja_env.globals["static"] = f"/static/{current}"
+    # The edition is a folder in the address, so the modules that a script imports get it too.
+    current_edition = hashlib.sha256(b"".join(plain.values())).hexdigest()[:12]
+    app.jinja_env.globals["static"] = f"/static/{current_edition}"
 
     @app.get("/static/<edition>/<name>", endpoint="static")
     def send(edition: str, name: str) -> Response:
@@ -28,8 +29,10 @@ def register(app: Flask) -> None:
             abort(404)
         headers = {"Vary": "Accept-Encoding"}
         # During an upgrade, another server's page may ask for its own edition.
-        if edition == current:
+        if edition == current_edition:
             headers["Cache-Control"] = "public, max-age=31536000, immutable"
-        if zipped := bool(request.accept_encodings["gzip"]):
+        content = plain[name]
+        if request.accept_encodings["gzip"]:
+            content = packed[name]
             headers["Content-Encoding"] = "gzip"
-        return Response((packed if zipped else plain)[name], 200, headers, _TYPES[name.rpartition(".")[2]])
+        return Response(content, headers=headers, mimetype=_TYPES[Path(name).suffix])

@@ -31,13 +31,14 @@ def register(app: Flask) -> None:
 
 
 def _refused(refusal: Refused) -> ResponseReturnValue:
-    title, status = "That could not be done", 400
     if isinstance(refusal, NotFound):
         title, status = "Page not found", 404
     elif isinstance(refusal, BadLink):
-        title = "This link does not let you in"
+        title, status = "This link does not let you in", 400
     elif isinstance(refusal, NotOpen):
         title, status = "This study is not open", 403
+    else:
+        title, status = "That could not be done", 400
     return render_template("error.html", title=title, message=str(refusal), resend=None), status
 
 
@@ -46,7 +47,8 @@ def _failed(error: HTTPException) -> ResponseReturnValue:
     title, message = _EXPLANATIONS.get(status, (error.name, error.description))
     if status == 413:
         message = str(message).format(limit=(request.max_content_length or 0) / 1e6)
-    headers = [header for header in error.get_headers() if header[0] != "Content-Type"]
+    headers = [(name, value) for name, value in error.get_headers() if name != "Content-Type"]
     # Sending a participant's form again is always harmless, and it saves what they typed.
-    resend = request.form if status in (429, 500) and request.blueprint in ("entry", "pages") else None
+    can_resend = status in (429, 500) and request.blueprint in ("entry", "pages")
+    resend = request.form if can_resend else None
     return render_template("error.html", title=title, message=message, resend=resend), status, headers

@@ -16,7 +16,7 @@ from sqlalchemy.exc import OperationalError
 LOG = logging.getLogger("planlab")
 
 
-class _Json(logging.Formatter):
+class _JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         line: dict[str, Any] = {
             "at": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
@@ -25,20 +25,29 @@ class _Json(logging.Formatter):
             **getattr(record, "about", {}),
         }
         if has_request_context():
-            line |= {"method": request.method, "route": request.url_rule and request.url_rule.rule}
+            line["method"] = request.method
+            line["route"] = request.url_rule.rule if request.url_rule else None
         if record.exc_info and (error := record.exc_info[1]):
-            line["error"] = type(error).__name__
-            line["frames"] = [
-                f"{each.filename}:{each.lineno}" for each in traceback.extract_tb(error.__traceback__)
-            ]
-            if isinstance(error, OperationalError):
-                line["cause"] = str(error.orig).partition("\n")[0]
+            line.update(_describe(error))
         return json.dumps(line)
 
 
+def _describe(error: BaseException) -> dict[str, Any]:
+    frames = traceback.extract_tb(error.__traceback__)
+    description = {
+        "error": type(error).__name__,
+        "frames": [f"{frame.filename}:{frame.lineno}" for frame in frames],
+    }
+    if isinstance(error, OperationalError):
+        description["cause"] = str(error.orig).partition("\n")[0]
+    return description
+
+
 def write_json(level: str) -> None:
+    """Sends the log to standard error from now on."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_Json())
-    LOG.handlers, LOG.propagate = [handler], False
+    handler.setFormatter(_JsonFormatter())
+    LOG.handlers = [handler]
+    LOG.propagate = False
     LOG.setLevel(level.upper())
     LOG.info("started")

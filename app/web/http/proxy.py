@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from urllib.parse import urlsplit
-from wsgiref.types import StartResponse, WSGIEnvironment
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, request
 from flask.sessions import SecureCookieSessionInterface
@@ -12,21 +12,34 @@ from app.config import Config
 
 
 class _Sessions(SecureCookieSessionInterface):
+    """Sessions whose cookie is marked as secure whenever the request came over TLS."""
+
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
 
 
 def register(app: Flask, config: Config) -> None:
-    """Anyone can send X-Forwarded headers, so they count only where a proxy is declared."""
+    """Sets up for the declared proxies. Anyone can send X-Forwarded headers, so only theirs count."""
     app.session_interface = _Sessions()
-    public, inner = urlsplit(config.planlab_public_url or ""), app.wsgi_app
-    proxies = int(bool(public.netloc)) if config.planlab_proxies is None else config.planlab_proxies
+    public_url = config.planlab_public_url
+    proxies = config.planlab_proxies
+    if proxies is None:
+        proxies = 1 if public_url else 0
 
-    def at_public_address(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if public.netloc:
-            environ.update({"wsgi.url_scheme": public.scheme, "HTTP_HOST": public.netloc})
+    wsgi_app: WSGIApplication = app.wsgi_app
+    if public_url:
+        wsgi_app = _at_address(wsgi_app, public_url)
+    if proxies:
+        wsgi_app = ProxyFix(wsgi_app, x_for=proxies, x_proto=1, x_host=1)
+    app.wsgi_app = wsgi_app  # type: ignore[method-assign,assignment]
+
+
+def _at_address(inner: WSGIApplication, url: str) -> WSGIApplication:
+    """The application as if every request had come to this address, whatever the headers say."""
+    address = urlsplit(url)
+
+    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        environ.update({"wsgi.url_scheme": address.scheme, "HTTP_HOST": address.netloc})
         return inner(environ, start_response)
 
-    if proxies or public.netloc:
-        trusted = min(proxies, 1)
-        app.wsgi_app = ProxyFix(at_public_address, x_for=proxies, x_proto=trusted, x_host=trusted)  # type: ignore[method-assign]
+    return application

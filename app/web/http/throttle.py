@@ -2,9 +2,10 @@
 
 import math
 import time
+from typing import NamedTuple, NoReturn
 
 from flask import current_app, request
-from limits import RateLimitItem, RateLimitItemPerMinute
+from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
@@ -12,10 +13,43 @@ from werkzeug.exceptions import TooManyRequests
 from app.web.http.context import installation
 from app.web.http.logs import LOG
 
-MINUTES = 10
+WINDOW_MINUTES = 10
 # One address's guesses at a name run out long before the name's do, so a stranger cannot lock its owner out.
-LOGINS = {"both": 10, "address": 50, "name": 200}
-_TOO_MANY_LOGINS = "There have been too many tries at logging in."
+WRONG_LOGINS_PER_ADDRESS_AND_NAME = 10
+WRONG_LOGINS_PER_ADDRESS = 50
+WRONG_LOGINS_PER_NAME = 200
+
+
+class _Allowance:
+    """How often something may happen within the window. `key` says what, and for whom."""
+
+    def __init__(self, most: int, *key: str) -> None:
+        self._limit = RateLimitItemPerMinute(most, WINDOW_MINUTES)
+        self._key = key
+
+    def has_room(self) -> bool:
+        return _limiter().test(self._limit, *self._key)
+
+    def use(self) -> bool:
+        """Counts one more, and gives whether there was room for it."""
+        return _limiter().hit(self._limit, *self._key)
+
+    def reset(self) -> None:
+        _limiter().clear(self._limit, *self._key)
+
+    def refuse(self, message: str) -> NoReturn:
+        reset_time = _limiter().get_window_stats(self._limit, *self._key).reset_time
+        seconds = max(math.ceil(reset_time - time.time()), 1)
+        LOG.info("throttled")
+        raise TooManyRequests(
+            f"{message} Please try again in {math.ceil(seconds / 60)} minutes.", retry_after=seconds
+        )
+
+
+class _LoginAllowances(NamedTuple):
+    address_and_name: _Allowance
+    address: _Allowance
+    name: _Allowance
 
 
 def new_limiter() -> FixedWindowRateLimiter:
@@ -23,44 +57,45 @@ def new_limiter() -> FixedWindowRateLimiter:
 
 
 def count_login(name: str) -> None:
-    """A try counts as wrong until it is forgiven, so that simultaneous guesses cannot slip through."""
-    own, *shared = _logins(name)
-    for limit, *key in shared:
-        _allow(_limiter().test(limit, *key), limit, key, _TOO_MANY_LOGINS)
-    _allow(_limiter().hit(*own), own[0], list(own[1:]), _TOO_MANY_LOGINS)
+    """Counts a try at logging in, or refuses it if there have been too many wrong ones.
+
+    It counts as wrong until `settle_login` forgives it, so that simultaneous guesses cannot slip through.
+    """
+    message = "There have been too many tries at logging in."
+    allowances = _login_allowances(name)
+    for allowance in (allowances.address, allowances.name):
+        if not allowance.has_room():
+            allowance.refuse(message)
+    if not allowances.address_and_name.use():
+        allowances.address_and_name.refuse(message)
 
 
 def settle_login(name: str, right: bool) -> None:
-    own, *shared = _logins(name)
+    """Forgives the tries before a right password, or counts a wrong one against the address and the name."""
+    allowances = _login_allowances(name)
     if right:
-        _limiter().clear(*own)
+        allowances.address_and_name.reset()
     else:
         LOG.info("login_failed")
-        for each in shared:
-            _limiter().hit(*each)
+        allowances.address.use()
+        allowances.name.use()
 
 
 def count_enrolment() -> None:
-    limit = RateLimitItemPerMinute(installation().config.planlab_enrolment_limit, MINUTES)
-    key = ["enrol", request.remote_addr or ""]
-    _allow(
-        _limiter().hit(limit, *key), limit, key, "Too many people have entered from your network just now."
+    """Counts an enrolment, or refuses it if there have been too many from this address."""
+    allowance = _Allowance(installation().config.planlab_enrolment_limit, "enrol", request.remote_addr or "")
+    if not allowance.use():
+        allowance.refuse("Too many people have entered from your network just now.")
+
+
+def _login_allowances(name: str) -> _LoginAllowances:
+    name = name.strip().lower()[:60]
+    address = request.remote_addr or ""
+    return _LoginAllowances(
+        _Allowance(WRONG_LOGINS_PER_ADDRESS_AND_NAME, "both", f"{address} {name}"),
+        _Allowance(WRONG_LOGINS_PER_ADDRESS, "address", address),
+        _Allowance(WRONG_LOGINS_PER_NAME, "name", name),
     )
-
-
-def _logins(name: str) -> list[tuple[RateLimitItem, str, str]]:
-    name, address = name.strip().lower()[:60], request.remote_addr or ""
-    keys = {"both": f"{address} {name}", "address": address, "name": name}
-    return [(RateLimitItemPerMinute(most, MINUTES), kind, keys[kind]) for kind, most in LOGINS.items()]
-
-
-def _allow(within: bool, limit: RateLimitItem, key: list[str], message: str) -> None:
-    if not within:
-        seconds = max(math.ceil(_limiter().get_window_stats(limit, *key).reset_time - time.time()), 1)
-        LOG.info("throttled")
-        raise TooManyRequests(
-            f"{message} Please try again in {math.ceil(seconds / 60)} minutes.", retry_after=seconds
-        )
 
 
 def _limiter() -> FixedWindowRateLimiter:
