@@ -38,7 +38,8 @@ def test_01_the_recruiters_link_resumes_without_cookies(installation, app, clien
     launch(installation, paid("balance", "alarm", factors=TWO_CELLS))
     person = Person.consenting(installation, client, from_prolific(1)).until(page="task 2")
     again = app.test_client().get(f"/s/{from_prolific(1)}", follow_redirects=True)
-    assert again.request.path == person.address and "Task 2 of 2" in words(again.text)
+    assert again.request.path == person.address
+    assert "Task 2 of 2" in words(again.text)
     assert [row["condition"] for row in exported("participants")] == [person.here.row.cell]
 
 
@@ -55,18 +56,18 @@ def test_02_idle_people_are_replaced_and_one_who_returns_is_paid(installation, c
     assert "CODE-full" in client.get(f"/s/{from_prolific(13)}").text
     late = people.index(idle[0])
     assert client.get(f"/s/{from_prolific(late)}").location == idle[0].address
-    assert "CODE-completed" in idle[0].finish().reads and f"{prolific_id(late)},0.25" in bonuses(installation)
-    assert Counter(row["condition"] for row in exported("participants") if row["status"] == "completed") == {
-        "AP": 5,
-        "UP": 6,
-    }
+    assert "CODE-completed" in idle[0].finish().reads
+    assert f"{prolific_id(late)},0.25" in bonuses(installation)
+    completed = Counter(row["condition"] for row in exported("participants") if row["status"] == "completed")
+    assert completed == {"AP": 5, "UP": 6}
 
 
 def test_03_each_cell_meets_each_task_order_once(installation, arrive):
     launch(installation, on_prolific(preset()))
     visits = [arrive(number).here for number in range(24)]
     met = {(here.row.cell, tuple(slot.task for slot in here.state.schedule)) for here in visits}
-    assert len(met) == 24 and len({order for _, order in met}) == 6
+    assert len(met) == 24
+    assert len({order for _, order in met}) == 6
 
 
 def test_04_going_back_cannot_change_an_answer(installation, arrive, exported):
@@ -75,7 +76,8 @@ def test_04_going_back_cannot_change_an_answer(installation, arrive, exported):
     old = hidden(person.page, "revision")
     person.answer(llm_expertise="1")
     person.forge("answer", 409, old, llm_expertise="5", assistant_expertise="5")
-    assert "How it works" in person.reads and exported("participants")[0]["llm_expertise"] == "1"
+    assert "How it works" in person.reads
+    assert exported("participants")[0]["llm_expertise"] == "1"
 
 
 def test_05_simultaneous_clicks_pay_once_and_finish_once(installation, app, arrive, exported):
@@ -118,17 +120,17 @@ def test_07_a_stale_tab_is_told_and_changes_nothing(installation, client, begin,
     first.press("proceed")
     before = exported("events")
     second.press("feedback", 409, text="Not that account")
-    assert (
-        "out of date" in second.reads and "Not that account" in second.reads and exported("events") == before
-    )
+    assert "out of date" in second.reads
+    assert "Not that account" in second.reads
+    assert exported("events") == before
 
 
 def test_08_a_link_scanner_takes_no_place(installation, client, arrive, exported):
     launch(installation, changed(paid("balance"), target=1))
-    assert {client.open(f"/s/{from_prolific(1)}", method=m).status_code for m in ["GET", "HEAD"] * 10} == {
-        200
-    }
-    assert exported("participants") == [] and arrive(2).here.row.number == 1
+    for method in ["GET", "HEAD"] * 10:
+        assert client.open(f"/s/{from_prolific(1)}", method=method).status_code == 200
+    assert exported("participants") == []
+    assert arrive(2).here.row.number == 1
 
 
 def test_09_no_code_shows_until_the_last_save_succeeds(installation, app, arrive, exported):
@@ -137,13 +139,15 @@ def test_09_no_code_shows_until_the_last_save_succeeds(installation, app, arrive
             db.exec_driver_sql(statement)
 
     launch(installation, changed(paid("balance"), pages=[{"kind": "tasks"}, preset().pages[-1].model_dump()]))
-    person, app.testing = arrive(1).until(page="open-feedback"), False
+    person = arrive(1).until(page="open-feedback")
+    app.testing = False
     item = preset().questionnaires[-1].items[0].id
     sql("CREATE TRIGGER f BEFORE INSERT ON events WHEN NEW.type='ended' BEGIN SELECT RAISE(ABORT, ''); END")
     person.answer(500, **{item: "My <long> answer"})
     failed = person.page
     person.look()
-    assert "CODE" not in failed + person.page and hidden(failed, f"typed.{item}") == "My <long> answer"
+    assert "CODE" not in failed + person.page
+    assert hidden(failed, f"typed.{item}") == "My <long> answer"
     sql("DROP TRIGGER f")
     form = {name: hidden(failed, name) for name in ("do", "revision", f"typed.{item}")}
     assert "CODE-completed" in person.client.post(person.address, data=form, follow_redirects=True).text
@@ -166,7 +170,8 @@ def test_16_the_pilots_code_never_shows_in_the_main_study(installation, client, 
     launch(installation, on_prolific(short_study("balance"), keep_out=keep_out))
     assert "PILOT" in Person.consenting(installation, client, from_prolific(1, "pilot")).finish().reads
     page = client.get(f"/s/{from_prolific(1)}", follow_redirects=True).text
-    assert "PILOT" not in page and ("in a related one" if keep_out else "I agree to take part") in page
+    assert "PILOT" not in page
+    assert ("in a related one" if keep_out else "I agree to take part") in page
 
 
 def test_17_a_clock_change_leaves_durations_and_times_right(begin, exported, monkeypatch):
@@ -186,20 +191,19 @@ def test_17_a_clock_change_leaves_durations_and_times_right(begin, exported, mon
             (row,), (page,) = exported("participants"), exported("pages")
     finally:
         time.tzset()
-    assert 2 <= float(row["seconds"]) <= took and 2 <= float(page["seconds"]) <= took
-    assert 0 <= (datetime.fromisoformat(row["started_at"]) - began).total_seconds() + 0.001 <= took and row[
-        "started_at"
-    ].endswith("Z")
+    assert 2 <= float(row["seconds"]) <= took
+    assert 2 <= float(page["seconds"]) <= took
+    assert 0 <= (datetime.fromisoformat(row["started_at"]) - began).total_seconds() + 0.001 <= took
+    assert row["started_at"].endswith("Z")
 
 
 def test_18_two_ids_share_a_browser_and_a_bad_id_gets_help(installation, client, exported):
     launch(installation, paid("balance"))
-    assert (
-        len({Person.consenting(installation, client, from_prolific(number)).address for number in (1, 2)})
-        == 2
-    )
+    first, second = (Person.consenting(installation, client, from_prolific(number)) for number in (1, 2))
+    assert first.address != second.address
     for bad in ("", "%20", "{{%25PROLIFIC_PID%25}}", "{{%PROLIFIC_PID%}}", "a,9.99"):
         link = f"/s/test?PROLIFIC_PID={bad}&SESSION_ID=s"
         for response in (client.get(link), client.post(link, data={"consent": "yes", "nonce": "n" * 32})):
-            assert response.status_code == 400 and "open the study from Prolific again" in response.text
+            assert response.status_code == 400
+            assert "open the study from Prolific again" in response.text
     assert len(exported("participants")) == 2

@@ -14,12 +14,13 @@ from app.assistant.llm.assistant import LlmAssistant
 from app.assistant.llm.chat import Completion
 from app.domain.base import Refused
 from app.domain.participation import machine
-from app.domain.participation.events import Enrolled
+from app.domain.participation.events import Enrolled, StepStarted
 from app.domain.participation.pages import questionnaire as questionnaire_page
 from app.domain.participation.pages import trials as trial_page
 from app.domain.participation.pages.page import Context
 from app.domain.participation.state import fold
 from app.domain.study.assignment import Slot, draw_questions
+from app.domain.trial import executors
 from app.domain.trial import fold as trial_fold
 from app.export.tables import modes, oversight, trials
 from app.export.trial_record import TrialRecord
@@ -109,6 +110,11 @@ class Participant:
     @property
     def holds_place(self):
         return self.here.state.holds_place
+
+    @property
+    def errors_to_disclose(self):
+        """The task and the kind of each planted error that they have met."""
+        return list(self.here.state.planted)
 
     @property
     def items(self):
@@ -312,6 +318,16 @@ class Solo(Participant):
         """Finishes the trial, and gives its values in these columns of the export."""
         record = self.finish().record
         return tuple(COLUMNS[name].get(None, record) for name in names)
+
+
+def break_executor(monkeypatch, mode, index):
+    """Makes an executor start the remaining step at this index, whatever is due."""
+    sound = executors._NEXT["predefined"]
+
+    def broken(page, trial):
+        return StepStarted(step=trial.remaining[index].id) if trial.remaining else sound(page, trial)
+
+    monkeypatch.setitem(executors._NEXT, mode, broken)
 
 
 def _as_typed(fields):

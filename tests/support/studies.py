@@ -32,9 +32,14 @@ def task(name):
     return load_task(name, WORLDS)
 
 
+def with_only_error(name, index):
+    """A built-in task with just one of the errors that can be planted in it."""
+    return task(name).but(errors=(task(name).errors[index],))
+
+
 @cache
-def preset():
-    return load_study("plan-then-execute", WORLDS)
+def preset(name="plan-then-execute"):
+    return load_study(name, WORLDS)
 
 
 def short_study(*tasks, factors=(), **settings):
@@ -52,17 +57,21 @@ def short_study(*tasks, factors=(), **settings):
     )
 
 
-def launch(installation, study, slug="test"):
-    create_study(installation, study, slug)
-    open_study(installation, slug)
-    return slug
+def one_question(name="bell", compare=False, **settings):
+    """Nothing but one question of the preset plan-helpfulness."""
+    study = preset("plan-helpfulness")
+    pages = [{"kind": "questions", "compare": compare}]
+    return changed(study, questions=[study.question[name]], pages=pages, settings=settings)
 
 
-def outside_data(name):
-    path = ROOT.parent / "shared" / "data" / name
-    if not path.exists():
-        pytest.skip(f"The outside data {name} is not beside the checkout.")
-    return path
+def with_checks(*items, **fields):
+    """A study on Prolific with a page of checks before one task. Each passes with a or b, and not with c."""
+    options = [{"value": value, "label": value} for value in "abc"]
+    checks = [
+        {"kind": "choice", "text": "Which?", "options": options, "correct": "a | b"} | item for item in items
+    ]
+    page = {"kind": "questionnaire", "questionnaire": {"id": "checks", "title": "Checks", "items": checks}}
+    return changed(on_prolific(short_study("currency")), pages=[page, {"kind": "tasks"}], **fields)
 
 
 def changed(study, **fields):
@@ -70,7 +79,23 @@ def changed(study, **fields):
     return Study.model_validate(study.model_dump() | fields)
 
 
+def launch(installation, study, slug="test"):
+    """Creates the study and opens it, and gives its slug."""
+    create_study(installation, study, slug)
+    open_study(installation, slug)
+    return slug
+
+
+def outside_data(name):
+    """The path of some data that is not in the repository. Without it, the test is skipped."""
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"The outside data {name} is not beside the checkout.")
+    return path
+
+
 def on_prolific(study, **recruiting):
+    """The study as it recruits on Prolific, with the code `CODE-<ending>` for each ending."""
     codes = {name: {"code": f"CODE-{name}"} for name, _ in study.endings}
     return changed(study, recruiting={"platform": "prolific"} | recruiting, endings=codes)
 
@@ -80,10 +105,13 @@ def prolific_id(number):
 
 
 def from_prolific(number, slug="test", submission=None):
-    return f"{slug}?PROLIFIC_PID={prolific_id(number)}&STUDY_ID=s&SESSION_ID={submission or f'{number:024}'}"
+    """The link by which the participant with this number arrives, from the slug on."""
+    session = submission or f"{number:024}"
+    return f"{slug}?PROLIFIC_PID={prolific_id(number)}&STUDY_ID=s&SESSION_ID={session}"
 
 
 def go_idle(installation, *people):
+    """Makes it a day since these people last clicked."""
     with installation.db.write() as db:
         for person in people:
             db.execute(

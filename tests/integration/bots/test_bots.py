@@ -17,14 +17,10 @@ def test_bots_take_the_preset_take_no_places_and_stay_out_of_exports(
 ):
     launch(installation, changed(on_prolific(preset()), target=1))
     assert planlab("simulate", "test", "--participants", 6).exit_code == 0
-    assert (
-        exported("participants") == exported("events") == []
-        and len({arrive(n).here.row.cell for n in range(4)}) == 4
-    )
-    assert (
-        "participants.csv: 10 rows"
-        in planlab("export", "test", "--out", tmp_path / "all", "--include-bots").stdout
-    )
+    assert exported("participants") == exported("events") == []
+    assert len({arrive(n).here.row.cell for n in range(4)}) == 4
+    with_bots = planlab("export", "test", "--out", tmp_path / "all", "--include-bots")
+    assert "participants.csv: 10 rows" in with_bots.stdout
     assert json.loads((tmp_path / "all" / "manifest.json").read_text())["includes_bots"]
     bots = {row["participant"]: row for row in exported("participants", bots=True) if row["bot"] == "1"}
     statuses = {
@@ -33,6 +29,10 @@ def test_bots_take_the_preset_take_no_places_and_stay_out_of_exports(
     assert statuses == {("careful", "completed"), ("trusting", "completed"), ("dropout", "in_progress")}
     assert {row["participant"] for row in exported("trials", bots=True)} <= set(bots)
     assert "Verified 10" in planlab("verify", "test").stdout
+
+
+def digits(rows, column):
+    return "".join(row[column] for row in rows)
 
 
 def test_a_careful_bot_mends_what_a_trusting_one_lets_pass(installation, planlab, exported):
@@ -44,11 +44,11 @@ def test_a_careful_bot_mends_what_a_trusting_one_lets_pass(installation, planlab
         "test",
     )
     planlab("simulate", "test", "--participants", 2)
-    right = "".join(row["acc_e"] for row in exported("trials", bots=True))
-    assert (right[:6], right[6:]) == ("111111", "000110")
-    careful, trusting = (exported("trials", bots=True)[at : at + 6] for at in (0, 6))
-    assert [row["acc_e_unaided"] for row in trusting] == [row["acc_e"] for row in trusting]
-    assert "".join(row["acc_e_unaided"] for row in careful) == "110110"
+    trials = exported("trials", bots=True)
+    careful, trusting = trials[:6], trials[6:]
+    assert (digits(careful, "acc_e"), digits(trusting, "acc_e")) == ("111111", "000110")
+    assert digits(trusting, "acc_e_unaided") == digits(trusting, "acc_e")
+    assert digits(careful, "acc_e_unaided") == "110110"
     assert [row["failure_cause"] for row in trusting] == [
         "missing_action",
         "wrong_parameter",
@@ -69,11 +69,12 @@ def test_the_same_seed_gives_the_same_data(installation, planlab, exported):
 
 
 def test_bots_manage_every_kind_of_item_and_an_open_task(installation, planlab, model, exported):
-    model.otherwise = lambda request: (
-        predicts("create_alarm", time="6am", days=["Monday"])
-        if "response_format" in request
-        else says("1. Set it")
-    )
+    def reply(request):
+        if "response_format" in request:
+            return predicts("create_alarm", time="6am", days=["Monday"])
+        return says("1. Set it")
+
+    model.otherwise = reply
     items = [{"id": "n", "kind": "number", "text": "N", "max": -3}, {"id": "t", "kind": "text", "text": "T"}]
     pages = [
         {"kind": "questionnaire", "questionnaire": {"id": "q", "title": "Q", "items": items}},
@@ -89,13 +90,15 @@ def test_bots_manage_every_kind_of_item_and_an_open_task(installation, planlab, 
     assert all("bot" in row["request"] for row in exported("trials", bots=True))
 
 
-def test_nobody_passes_for_a_bot_without_the_pass(installation, client, planlab):
+def test_nobody_passes_for_a_bot_without_the_pass(installation, client):
     create_study(installation, short_study("balance"), "test")
     assert client.post("/s/test?bot=1", data={"consent": "yes", "nonce": "n" * 32}).status_code == 400
-    assert (
-        "No Planlab answers"
-        in planlab("simulate", "test", "--participants", 1, "--url", f"http://127.0.0.1:{free_port()}").stderr
-    )
+
+
+def test_bots_say_when_no_server_answers(installation, planlab):
+    create_study(installation, short_study("balance"), "test")
+    result = planlab("simulate", "test", "--participants", 1, "--url", f"http://127.0.0.1:{free_port()}")
+    assert "No Planlab answers" in result.stderr
 
 
 def test_the_data_page_offers_bots_only_once_there_are_some(begin, admin, planlab):

@@ -55,29 +55,28 @@ def possible():
         for values in itertools.product(VALUES["planning"], VALUES["execution"], VALUES["assistant"])
     ]
     usual = {name: getattr(Settings(), name) for name in VALUES}
-    every = [(name, value) for name, values in sorted(VALUES.items()) for value in values]
-    tries = (
-        (pair, usual | base | dict(pair))
-        for pair in itertools.combinations(every, 2)
-        for base in enablers
-        if pair[0][0] != pair[1][0]
-    )
-    return {pair: chosen for pair, chosen in tries if is_valid(chosen)}
+    choices = [(name, value) for name, values in sorted(VALUES.items()) for value in values]
+    found = {}
+    for first, second in itertools.combinations(choices, 2):
+        for enabler in enablers:
+            chosen = usual | enabler | dict([first, second])
+            if first[0] != second[0] and is_valid(chosen):
+                found[first, second] = chosen
+    return found
 
 
 @cache
 def covering_set():
-    rng, left, found = Random(0), dict(possible()), []
-    while left:
-        first, best = next(iter(left.items()))
+    """Each study starts from an uncovered pair, and is changed to cover as many as it can."""
+    rng, uncovered, found = Random(0), dict(possible()), []
+    while uncovered:
+        first, best = next(iter(uncovered.items()))
         for name in rng.choices(sorted(VALUES.keys() - dict(first).keys()), k=60):
-            options = filter(
-                is_valid, (best | {name: value} for value in rng.sample(VALUES[name], len(VALUES[name])))
-            )
-            best = max(options, key=lambda chosen: sum(pair in left for pair in pairs(chosen)))
+            variants = [best | {name: value} for value in rng.sample(VALUES[name], len(VALUES[name]))]
+            best = max(filter(is_valid, variants), key=lambda chosen: len(pairs(chosen) & uncovered.keys()))
         found.append(best)
         for pair in pairs(best):
-            left.pop(pair, None)
+            uncovered.pop(pair, None)
     return found
 
 
@@ -99,23 +98,24 @@ class Tolerant(Able):
         return self.call(self.done(prompt) % len(self.calls))
 
 
+def test_the_studies_cover_every_valid_pair():
+    assert set().union(*map(pairs, covering_set())) == set(possible())
+
+
 @pytest.mark.parametrize("part", range(4))
 def test_every_run_finishes_verifies_exports_and_replays(installation, app, admin, model, exported, part):
-    assert set().union(*map(pairs, covering_set())) == set(possible())
     model.otherwise = Tolerant(task("alarm"), "search")
     with httpx2.Client(base_url="http://localhost", transport=httpx2.WSGITransport(app)) as client:
         for number, chosen in list(enumerate(covering_set()))[part::4]:
             study = short_study("alarm", model="m", base_url=model.url, uncertainty_samples=1, **chosen)
             slug = launch(installation, study, f"s{number}")
             for persona in (CAREFUL, TRUSTING, CARELESS):
-                assert (
-                    Bot(client, slug, bot_pass(installation, slug), study, number, persona).run()
-                    == "completed"
-                ), chosen
+                bot = Bot(client, slug, bot_pass(installation, slug), study, seed=number, number=persona)
+                assert bot.run() == "completed", chosen
             assert verify_study(installation, slug).faults == [], chosen
             assert [row["finished"] for row in exported("trials", slug, bots=True)] == ["1"] * 3
             with record_of(installation, slug, "bot0003") as record:
                 frames = replay.frames(record, record.trials[0])
-            for frame in {each.state.trial.stage: at for at, each in enumerate(frames, 1)}.values():
-                admin.visit(f"/admin/studies/{slug}/participants/bot0003/trials/1/{frame}")
-    print(len(covering_set()), "studies cover", len(possible()), "pairs")
+            last_of_each_stage = {frame.state.trial.stage: index for index, frame in enumerate(frames, 1)}
+            for index in last_of_each_stage.values():
+                admin.visit(f"/admin/studies/{slug}/participants/bot0003/trials/1/{index}")

@@ -9,7 +9,7 @@ from app.domain.participation.state import fold
 from app.storage.queries import log
 from app.usecases.authoring.studies import set_status
 from app.usecases.operations.verify import verify_study
-from tests.support.person import Person, hidden
+from tests.support.person import Person, hidden, pick
 from tests.support.studies import TASKS, launch, preset, short_study
 
 
@@ -26,10 +26,8 @@ def test_looking_or_declining_stores_nothing(installation, client, exported):
 
 
 def test_consenting_twice_enrols_once(installation, client, exported):
-    form = {
-        "consent": "yes",
-        "nonce": hidden(client.get(f"/s/{launch(installation, preset())}").text, "nonce"),
-    }
+    launch(installation, preset())
+    form = {"consent": "yes", "nonce": hidden(client.get("/s/test").text, "nonce")}
     assert client.post("/s/test", data=form).location == client.post("/s/test", data=form).location
     assert len(exported("participants")) == 1
 
@@ -53,7 +51,8 @@ def test_a_closed_study_lets_nobody_in_but_lets_people_finish(installation, clie
 @pytest.mark.parametrize("address", ["/s/nothing", "/p/nobody", "/nowhere"])
 def test_a_wrong_address_is_explained(client, address):
     response = client.get(address)
-    assert response.status_code == 404 and "Page not found" in response.text
+    assert response.status_code == 404
+    assert "Page not found" in response.text
 
 
 def test_a_participants_address_is_kept_from_other_sites_and_caches(client, person):
@@ -66,8 +65,9 @@ def test_a_stale_form_changes_nothing_and_hands_back_its_text(begin):
     person = begin("balance")
     old = hidden(person.page, "revision")
     person.press("delete:2")
-    person.press("edit:1", 409, old, text="Words from another tab")
-    assert "out of date" in person.reads and "Words from another tab" in person.reads
+    person.forge("edit:1", 409, old, text="Words from another tab")
+    assert "out of date" in person.reads
+    assert "Words from another tab" in person.reads
     assert "another tab" not in person.trial.plan.text
 
 
@@ -75,18 +75,24 @@ def test_a_stale_form_changes_nothing_and_hands_back_its_text(begin):
     "do", ["", "dance", "edit", "edit:x", "move:1:beside:2", "delete:" + "9" * 30, "next"]
 )
 def test_a_senseless_request_is_refused(begin, do):
-    begin("balance").press(do, 422)
+    begin("balance").forge(do)
 
 
 def test_a_missing_answer_is_marked_and_the_others_stay(person):
     person.answer(422, llm_expertise="4", assistant_expertise="")
-    assert "Please answer this question" in person.reads and 'value="4" checked' in person.page
+    assert "Please answer this question" in person.reads
+    assert 'value="4" checked' in person.page
+
+
+def test_an_answer_that_is_not_on_offer_is_refused(person):
     person.answer(422, llm_expertise="6")
+    assert "Please pick one of the answers shown" in person.reads
 
 
 def test_a_second_try_at_the_comprehension_check_goes_on(person, exported):
     person.until(page="comprehension").answer(check_actions="all")
-    assert "Not every answer was right" in person.reads and "Try 2 of 2" in person.reads
+    assert "Not every answer was right" in person.reads
+    assert "Try 2 of 2" in person.reads
     person.answer()
     assert "Task 1 of 6" in person.reads
     assert exported("participants")[0]["failed_comprehension_tries"] == "1"
@@ -95,15 +101,14 @@ def test_a_second_try_at_the_comprehension_check_goes_on(person, exported):
 def test_failing_the_comprehension_check_twice_ends_the_study_and_frees_the_place(
     installation, client, person, exported
 ):
-    others = [Person.consenting(installation, client, "test") for _ in range(3)]
+    for _ in range(3):
+        Person.consenting(installation, client, "test")
     person.until(page="comprehension").answer(check_actions="all")
     person.answer(check_actions="any")
     assert "the study ends here" in person.reads
-    person.press("next", 409)
+    person.forge("next", 409)
     assert Person.consenting(installation, client, "test").here.row.cell == person.here.row.cell
-    assert [row["status"] for row in exported("participants")][: len(others)] == ["failed_checks"] + [
-        "in_progress"
-    ] * 2
+    assert [row["status"] for row in exported("participants")] == ["failed_checks", *["in_progress"] * 4]
 
 
 def test_scales_reverse_their_items_and_a_failed_attention_check_excludes(person, exported):
@@ -111,32 +116,26 @@ def test_scales_reverse_their_items_and_a_failed_attention_check_excludes(person
     person.answer(tia_02="5", tia_07="1", tia_11="4", tia_16="3", attention_scale="5")
     person.finish()
     (row,) = exported("participants")
-    assert (row["tlx_mental"], row["tlx_effort"], row["tia_07"], row["tia_understanding"]) == (
-        "0",
-        "-7",
-        "1",
-        "4.25",
-    )
-    assert (row["status"], row["included"], row["exclusion_reason"]) == ("completed", "0", "attention_checks")
+    assert pick(row, "tlx_mental", "tlx_effort", "tia_07", "tia_understanding") == ["0", "-7", "1", "4.25"]
+    assert pick(row, "status", "included", "exclusion_reason") == ["completed", "0", "attention_checks"]
 
 
-def random_click(person, rng):
-    """Any button of any page, sensible or not, and sometimes from a page that is out of date."""
+def forge_any_click(person, rng):
+    """Sends any button of any page, sensible or not, and sometimes from a page that is out of date."""
     step, other, place = rng.randint(1, 16), rng.randint(1, 16), rng.choice(["before", "after", "inside"])
     call = rng.choice(person.here.page.task.reference)
     text = {"typed.text": rng.choice(["Sell dollars", "take route 2", "Cancel it", "ünïcode", ""])}
-    do, fields = rng.choice(
-        [
-            *(
-                (do, text)
-                for do in (f"edit:{step}", f"add:{step}:{place}", f"split:{step}", "feedback", "retry")
-            ),
-            *((do, {}) for do in (f"delete:{step}", f"move:{step}:{place}:{other}", "undo", "redo", "reset")),
-            *((do, {}) for do in ("skip", "reopen_plan", "continue")),
-            (f"specify:{call.action}", {f"typed.{name}": value for name, value in call.arguments.items()}),
-        ]
-    )
-    form = {"do": do, "revision": person.here.row.revision - (rng.random() < 0.1)} | fields
+    with_text = [f"edit:{step}", f"add:{step}:{place}", f"split:{step}", "feedback", "retry"]
+    edits = [f"delete:{step}", f"move:{step}:{place}:{other}", "undo", "redo", "reset"]
+    clicks = [(do, text) for do in with_text] + [
+        (do, {}) for do in (*edits, "skip", "reopen_plan", "continue")
+    ]
+    arguments = {f"typed.{name}": value for name, value in call.arguments.items()}
+    do, fields = rng.choice([*clicks, (f"specify:{call.action}", arguments)])
+    revision = person.here.row.revision
+    if rng.random() < 0.1:
+        revision -= 1
+    form = {"do": do, "revision": revision} | fields
     assert person.client.post(person.address, data=form).status_code in (303, 409, 422)
     person.look()
 
@@ -148,10 +147,10 @@ def test_after_any_clicks_the_fold_of_the_log_is_the_stored_state(installation, 
     study = short_study(*rng.sample(TASKS, 2), execution="user" if seed % 4 else "automatic")
     person = Person.consenting(installation, client, launch(installation, study))
     while not (here := person.here).state.ending:
-        if blank := next((line for line in here.trial.plan.lines if not line.step.text), None):
-            person.press(f"edit:{blank.step.id}", text="Filled in")
-        elif rng.random() < (0.95 if here.trial.stage == "editing" else 0.6):
-            random_click(person, rng)
+        if blank := next((step for step in person.screen.steps if step.blank), None):
+            person.press(f"edit:{blank.id}", text="Filled in")
+        elif rng.random() < (0.95 if person.screen.stage == "editing" else 0.6):
+            forge_any_click(person, rng)
         else:
             person.go_on()
         with installation.db.read() as db:

@@ -21,24 +21,10 @@ from tests.support.studies import (
     preset,
     prolific_id,
     short_study,
+    with_checks,
 )
 
 CREDIT = {"completed": {"url": "https://sona.example/credit?survey_code=$id"}}
-
-
-def asking(*items, **fields):
-    checks = [
-        {
-            "kind": "choice",
-            "text": "Which?",
-            "options": [{"value": v, "label": v} for v in "abc"],
-            "correct": "a | b",
-        }
-        | item
-        for item in items
-    ]
-    page = {"kind": "questionnaire", "questionnaire": {"id": "checks", "title": "Checks", "items": checks}}
-    return changed(on_prolific(short_study("currency")), pages=[page, {"kind": "tasks"}], **fields)
 
 
 @pytest.mark.parametrize(
@@ -54,14 +40,16 @@ def test_each_recruiter_leads_in_back_and_out(installation, app, client, admin, 
     launch(installation, changed(short_study("balance"), recruiting=recruiting, endings=CREDIT))
     assert f"{pasted} " in admin.visit("").reads
     person = Person.consenting(installation, client, f"test?{query}")
-    assert client.get(f"/s/test?{query}").location == person.address and "sona.example" not in person.page
+    assert client.get(f"/s/test?{query}").location == person.address
+    assert "sona.example" not in person.page
     assert 'href="https://sona.example/credit?survey_code=7F"' in person.finish().page
     guess, stranger = f"/s/test?{query.replace('A1', 'guess')}", app.test_client()
     for response in (
         stranger.get(guess),
         stranger.post(guess, data={"consent": "yes", "nonce": new_nonce()}),
     ):
-        assert response.status_code == 400 and "already begun" in response.text
+        assert response.status_code == 400
+        assert "already begun" in response.text
 
 
 def test_someone_comes_back_to_a_closed_study_and_two_tabs_make_one_record(installation, client, exported):
@@ -71,12 +59,14 @@ def test_someone_comes_back_to_a_closed_study_and_two_tabs_make_one_record(insta
     )
     set_status(installation, "test", "closed")
     assert first.location == second.location == client.get(f"/s/{from_prolific(1)}").location
-    assert len(exported("participants")) == 1 and client.get(f"/s/{from_prolific(2)}").status_code == 403
+    assert len(exported("participants")) == 1
+    assert client.get(f"/s/{from_prolific(2)}").status_code == 403
 
 
 def test_an_open_link_offers_to_go_on_but_only_while_in_progress(client, begin):
     person = begin("balance")
-    assert person.address in client.get("/s/test").text and "I agree" in client.get("/s/test").text
+    assert person.address in client.get("/s/test").text
+    assert "I agree" in client.get("/s/test").text
     assert person.finish().address not in client.get("/s/test").text
 
 
@@ -101,20 +91,16 @@ def test_a_link_that_prolific_did_not_sign_is_refused(client, signer, exported):
         signer.link().replace("=ann", "=bob"),
         signer.link(key=new_key()),
         signer.link(algorithm="none"),
-        *(
-            signer.link(**claim)
-            for claim in (
-                {"exp": 1},
-                {"exp": None},
-                {"prolific": "x"},
-                {"aud": "other.example"},
-                {"aud": "http://localhost/s/pilot"},
-            )
-        ),
+        signer.link(exp=1),
+        signer.link(exp=None),
+        signer.link(prolific="x"),
+        signer.link(aud="other.example"),
+        signer.link(aud="http://localhost/s/pilot"),
     ]
     for link in links:
         posted = client.post(f"/s/{link}", data={"consent": "yes", "nonce": new_nonce(), "ticket": "made-up"})
-        assert "not signed" in client.get(f"/s/{link}").text and "not signed" in posted.text
+        assert "not signed" in client.get(f"/s/{link}").text
+        assert "not signed" in posted.text
     assert exported("participants") == []
 
 
@@ -133,20 +119,24 @@ def test_consent_is_recorded_with_its_version_and_is_asked_again_if_the_text_cha
     again = client.post(
         "/s/test", data={"consent": "yes", **{name: hidden(page, name) for name in ("nonce", "text")}}
     )
-    assert again.status_code == 409 and "New terms" in again.text
+    assert again.status_code == 409
+    assert "New terms" in again.text
     Person.consenting(installation, client, "test")
     (row,) = exported("participants")
     versions = json.loads((tmp_path / "export" / "manifest.json").read_text())["versions"]
-    assert [each["consent_version"] for each in versions] == [hidden(page, "text"), row["consent_version"]]
+    consents = [version["consent_version"] for version in versions]
+    assert consents == [hidden(page, "text"), row["consent_version"]]
 
 
 def test_declining_and_screening_have_their_own_codes(installation, client, arrive):
-    launch(installation, asking({"id": "fits", "check": "screening"}, target=1))
+    launch(installation, with_checks({"id": "fits", "check": "screening"}, target=1))
     assert "CODE-no_consent" in client.post(f"/s/{from_prolific(1)}", data={"consent": "no"}).text
-    (person := arrive(1)).answer(fits="c")
-    assert "CODE-screened_out" in person.reads
-    (person := arrive(2)).answer(fits="b")
-    assert "Task 1" in person.reads
+    unfit = arrive(1)
+    unfit.answer(fits="c")
+    assert "CODE-screened_out" in unfit.reads
+    fit = arrive(2)
+    fit.answer(fits="b")
+    assert "Task 1" in fit.reads
 
 
 def test_one_failed_attention_check_is_paid_but_excluded_and_two_end_the_study(
@@ -155,19 +145,23 @@ def test_one_failed_attention_check_is_paid_but_excluded_and_two_end_the_study(
     checks = ({"id": name, "check": "attention"} for name in ("one", "two"))
     launch(
         installation,
-        asking(
+        with_checks(
             *checks, target=1, exclusions={"max_failed_attention_checks": 0}, pay={"per_cell": {"all": 1}}
         ),
     )
-    (once := arrive(1)).answer(one="c")
-    (twice := arrive(2)).answer(one="c", two="c")
-    assert "CODE-completed" in once.finish().reads and "CODE-failed_checks" in twice.reads
+    once = arrive(1)
+    once.answer(one="c")
+    twice = arrive(2)
+    twice.answer(one="c", two="c")
+    assert "CODE-completed" in once.finish().reads
+    assert "CODE-failed_checks" in twice.reads
     found = [
         (row["exclusion_reason"], row["failed_attention_checks"], row["bonus_earned"])
         for row in exported("participants")
     ]
     assert found == [("attention_checks", "1", "1.00"), ("not_completed", "2", "")]
-    assert "0 of 1" in admin.visit("").reads and "so may be rejected" in admin.visit("pay").reads
+    assert "0 of 1" in admin.visit("").reads
+    assert "so may be rejected" in admin.visit("pay").reads
 
 
 def test_withdrawing_frees_a_place_and_an_exclusion_on_outcomes_does_not(
@@ -181,10 +175,8 @@ def test_withdrawing_frees_a_place_and_an_exclusion_on_outcomes_does_not(
             exclusions={"max_low_quality_plans": 0, "low_quality": 2},
         ),
     )
-    assert (
-        "CODE-withdrawn"
-        in client.post(f"{arrive(1).address}/withdraw", data={"do": "stop"}, follow_redirects=True).text
-    )
+    ending = client.post(f"{arrive(1).address}/withdraw", data={"do": "stop"}, follow_redirects=True)
+    assert "CODE-withdrawn" in ending.text
     arrive(2).finish()
     assert [row["exclusion_reason"] for row in exported("participants")] == [
         "not_completed",
@@ -209,11 +201,10 @@ def test_recruiters_ids_reach_only_researchers(installation, app, admin, arrive,
     launch(installation, on_prolific(short_study("balance")))
     arrive(1).finish()
     analyst, search = Admin(app, "analyst", "analyst"), f"participants?text={prolific_id(1).upper()}"
-    assert "p0001" in admin.visit(search).reads and "p0001" not in analyst.visit(search).reads
-    assert (
-        prolific_id(1) in admin.visit("participants/p0001").page
-        and prolific_id(1) in admin.visit("pay/ids.csv").page
-    )
+    assert "p0001" in admin.visit(search).reads
+    assert "p0001" not in analyst.visit(search).reads
+    assert prolific_id(1) in admin.visit("participants/p0001").page
+    assert prolific_id(1) in admin.visit("pay/ids.csv").page
     exported("events")
     seen = analyst.visit("participants/p0001").page + "".join(
         file.read_text() for file in (tmp_path / "export").iterdir()

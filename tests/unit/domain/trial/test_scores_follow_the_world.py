@@ -55,42 +55,44 @@ def random_settings(rng):
     return chosen
 
 
-def random_call(rng, own):
-    call = rng.choice(rng.choice(own.reference).accepted)
-    wrong = [each.arguments for each in own.errors if each.action == call.action and not each.instead]
+def random_call(rng, trial_task):
+    call = rng.choice(rng.choice(trial_task.reference).accepted)
+    wrong = [
+        error.arguments for error in trial_task.errors if error.action == call.action and not error.instead
+    ]
     return {"action": call.action, "arguments": call.arguments | rng.choice([{}, {}, *wrong])}
 
 
-def random_model(rng, own):
+def random_model(rng, trial_task):
     def ask(question):
-        call = random_call(rng, own)
+        call = random_call(rng, trial_task)
         step = {"step": f"Do {call['action']}", "action": rng.choice([call["action"]] * 5 + ["finished"])}
-        steps = [{"step": f"Do {each.action}", "action": each.action} for each in own.reference]
+        steps = [{"step": f"Do {due.action}", "action": due.action} for due in trial_task.reference]
         answer = {
             "call": call,
-            "calls": [call, random_call(rng, own)],
+            "calls": [call, random_call(rng, trial_task)],
             "steps": steps,
             "stages": ["All"],
             **step,
         }
         text = json.dumps(answer | {"mode": rng.choice(CHOICES["default_mode"]), "best": 1})
         if "response_format" not in question.parameters:
-            text = own.plan
+            text = trial_task.plan
         return Completion(raw="", text="Hmm." if rng.random() < 0.1 else text)
 
     return lambda settings: LlmAssistant(settings, ask)
 
 
 def press_something(rng, person):
-    own, trial = person.task, person.trial
-    words = rng.choice(rng.choice(own.script.rules).keywords)
+    trial_task, trial = person.task, person.trial
+    words = rng.choice(rng.choice(trial_task.script.rules).keywords)
     step = rng.choice([line.step.id for line in trial.plan.lines] or [0])
     do, fields = rng.choice(
         [
             (rng.choice(BUTTONS), {}),
             ("feedback", {"text": words}),
             ("retry", {"text": words}),
-            ("specify", {"call": random_call(rng, own)}),
+            ("specify", {"call": random_call(rng, trial_task)}),
             ("back", {"step": rng.choice(trial.begun or [0])}),
             ("add", {"step": step, "place": "after", "text": words}),
             (rng.choice(["edit", "split"]), {"step": step, "text": words}),
@@ -104,15 +106,15 @@ def press_something(rng, person):
             person.go_on()
 
 
-def replayed(own, trial):
-    """The scored calls on a fresh world, where a planted fault strikes the same call as it did."""
-    world = own.starting_world
+def replayed(trial_task, trial):
+    """The scored calls on a fresh world, where a planted fault hits the same call as it did."""
+    world = trial_task.starting_world
     for index, attempt in enumerate(trial.attempts):
         if not (attempt.scored and attempt.outcome):
             continue
 
         def run(on, call=attempt.prediction.call):
-            return WORLDS.run(own, call, on)
+            return WORLDS.run(trial_task, call, on)
 
         ran = faulty(trial.error, run, world) if index == trial.struck_attempt else run(world)
         assert ran.outcome == attempt.outcome
@@ -125,21 +127,21 @@ def test_the_scored_calls_replayed_on_a_fresh_world_give_the_final_world(seeds):
     fates, used = Counter(), set()
     for seed in seeds:
         rng = Random(seed)
-        own, settings = task(rng.choice(TASKS)), random_settings(rng)
-        person = Solo(own, random_model(rng, own), seed, **settings)
+        trial_task, settings = task(rng.choice(TASKS)), random_settings(rng)
+        person = Solo(trial_task, random_model(rng, trial_task), seed, **settings)
         for _ in range(80):
             if person.stage == "execution_questions":
                 break
             press_something(rng, person)
         trial = person.until("execution_questions").trial
-        assert replayed(own, trial) == trial.world, seed
+        assert replayed(trial_task, trial) == trial.world, seed
         if trial.struck_attempt is None:
-            calls = [each.prediction.call if each.action else Call(action="") for each in trial.scored]
-            alone = WORLDS.score_calls(own, calls)
+            calls = [card.prediction.call if card.action else Call(action="") for card in trial.scored]
+            alone = WORLDS.score_calls(trial_task, calls)
             assert trial.scores.but(wrong_writes=0) == alone.but(wrong_writes=0), seed
         caught, mended, acc_e = person.measures("error_caught", "error_mended", "acc_e")
         assert not mended or (caught and acc_e), seed
-        fates.update(each.fate for each in trial.attempts)
+        fates.update(card.fate for card in trial.attempts)
         used |= settings.items()
     assert fates.keys() >= {"kept", "undone", "stayed", "replaced", "skipped"}
     assert used == {(name, value) for name, values in CHOICES.items() for value in values}

@@ -1,0 +1,43 @@
+"""Bots take the presets, and their data makes a report."""
+
+import pytest
+
+from tests.support.person import rows, words
+from tests.support.studies import changed, launch, preset
+
+pytestmark = [pytest.mark.only_on("sqlite"), pytest.mark.slow]
+
+
+@pytest.mark.parametrize("name", ["simulate-first", "trust-interventions", "longitudinal"])
+def test_bots_take_each_preset_and_its_report_is_made(installation, planlab, exported, tmp_path, name):
+    launch(installation, preset(name))
+    assert planlab("simulate", "test", "--participants", 5).exit_code == 0
+    assert planlab("verify", "test").exit_code == 0
+    exported("trials", bots=True)
+    planlab("analyze", tmp_path / "export", "--out", tmp_path / "report")
+    report = words((tmp_path / "report" / "report.html").read_text())
+    assert "Errors met, caught and mended" in report
+    assert "Trust before and after a first error" in report
+    results = rows(tmp_path / "report" / "results.csv")
+    sittings = {row["task"] for row in results if row["analysis"] == "by_sitting"}
+    assert sittings == ({"1", "2", "3"} if name == "longitudinal" else set())
+
+
+def test_bots_take_the_questions_and_the_replay_and_the_report_show_it(
+    installation, admin, planlab, exported, tmp_path
+):
+    launch(installation, changed(preset("plan-helpfulness"), settings={"swap_plans": True}))
+    assert planlab("simulate", "test", "--participants", 4).exit_code == 0
+    assert planlab("verify", "test").exit_code == 0
+    assert {"correct", "swapped"} < {row["outcome"] for row in exported("attempts", bots=True)}
+
+    assert "Replay the attempt at" in admin.visit("participants/bot0001").page
+    comparison = admin.visit("participants/bot0001/pages/1/1").reads
+    assert "Preferred plan" in comparison or "a tie" in comparison
+    assert "Step 1 of" in admin.visit("participants/bot0001/pages/2/3").reads
+    admin.visit("participants/bot0001/pages/0/1", expect=404)
+
+    assert "Bot data" in planlab("analyze", tmp_path / "export", "--out", tmp_path / "report").stdout
+    scores = rows(tmp_path / "report" / "plan_scores.csv")
+    assert len(scores) == 40
+    assert {(row["status"], row["helpfulness"]) for row in scores} == {("undetermined", "")}

@@ -1,0 +1,56 @@
+"""A study in several sittings."""
+
+from datetime import timedelta
+
+import pytest
+
+from app.storage.tables import now
+from app.usecases.fieldwork.monitor import monitor
+from tests.support.person import pick
+from tests.support.studies import changed, from_prolific, go_idle, launch, on_prolific, short_study
+
+
+@pytest.fixture
+def people(installation, arrive):
+    """The study's two places are taken by people who have done the first sitting."""
+    pages = [{"kind": "tasks", "count": 1}, {"kind": "break", "code": "DAY-ONE"}, {"kind": "tasks"}]
+    launch(installation, changed(on_prolific(short_study("alarm", "balance")), pages=pages, target=2))
+    return [arrive(number).until(page="break 1") for number in (1, 2)]
+
+
+def hours_later(monkeypatch, hours):
+    monkeypatch.setattr("app.usecases.participation.take_part.now", lambda: now() + timedelta(hours=hours))
+
+
+def test_a_break_gives_its_own_code_and_no_way_on(people):
+    person = people[0]
+    assert "DAY-ONE" in person.reads
+    assert "CODE-completed" not in person.page
+    assert "next" not in person.screen.buttons
+    person.forge("next", revision=person.here.row.revision)
+
+
+def test_people_between_sittings_keep_their_places_however_long_they_are_idle(installation, client, people):
+    go_idle(installation, *people)
+    assert "CODE-full" in client.get(f"/s/{from_prolific(3)}").text
+    assert monitor(installation, "test").funnel[1][1:] == (2, 2, 0)
+
+
+def test_whoever_returns_within_the_window_completes_and_whoever_is_late_does_not(
+    installation, people, client, exported, monkeypatch, planlab
+):
+    punctual, late = people
+    go_idle(installation, punctual, late)
+    hours_later(monkeypatch, 21)
+    assert client.get(f"/s/{from_prolific(1, submission='second')}").location == punctual.address
+    punctual.look()
+    assert "CODE-completed" in punctual.finish().reads
+
+    hours_later(monkeypatch, 73)
+    late.look()
+    late.press("next")
+    assert "CODE-missed_sitting" in late.reads
+
+    sittings = [pick(row, "participant", "sitting") for row in exported("trials")]
+    assert sittings == [["p0001", "1"], ["p0001", "2"], ["p0002", "1"]]
+    assert planlab("verify", "test").exit_code == 0
