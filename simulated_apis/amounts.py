@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field, ValidationInfo
 
-from simulated_apis.values import Money, argument, beside
+from simulated_apis.values import Money, argument, other_argument
 
 _CURRENCIES = {
     "USD": r"usd|(?:us ?)?\$(?:us\b)?|(?:(?:u\.?s\.?|united states|american) )?dollars?",
@@ -13,11 +13,11 @@ _CURRENCIES = {
     "GBP": r"gbp|£|(?:(?:(?:great )?brit(?:ish|ain)|english|uk|gb) )?(?:pounds?(?: sterling)?|sterling)",
     "JPY": r"jpy|(?:jp)?[¥\uffe5]|円|(?:japanese )?yen",
 }
-_MARKS = {
+_CURRENCY_PATTERNS = {
     code: re.compile(rf"(?<![a-z])(?:{spellings})(?![a-z])", re.IGNORECASE)
     for code, spellings in _CURRENCIES.items()
 }
-_FIGURE = re.compile(r"([^\d.+-]*(?:\.[^\d.+-]+)*)(\d(?:[\d,. ]*\d)?)(\D*)")
+_NUMBER_AMID_TEXT = re.compile(r"([^\d.+-]*(?:\.[^\d.+-]+)*)(\d(?:[\d,. ]*\d)?)(\D*)")
 # The words that leave a currency what it is, unlike the first of “Canadian dollars”.
 _NEUTRAL = re.compile(
     r"\b(the|my|our|your|some|in|into|with|using|for|from|of|to|buy|sell|pay|receive"
@@ -29,14 +29,15 @@ _NEUTRAL = re.compile(
 def _take_currencies(text: str) -> tuple[set[str], str]:
     """The currencies that a text names, and the rest of the text."""
     named = set()
-    for code, mark in _MARKS.items():
-        text, count = mark.subn(" ", text)
+    for code, pattern in _CURRENCY_PATTERNS.items():
+        text, count = pattern.subn(" ", text)
         if count:
             named.add(code)
     return named, text
 
 
 def _only_currency(text: str) -> str | None:
+    """The one currency that a text names, if it names nothing else."""
     named, rest = _take_currencies(text)
     return named.pop() if len(named) == 1 and not _NEUTRAL.sub("", rest) else None
 
@@ -48,28 +49,31 @@ def read_currency(value: object, info: ValidationInfo) -> str:
     raise ValueError(f"“{text}” should be one of: {', '.join(_CURRENCIES)}.")
 
 
-def _figure(text: str, currency: str | None) -> str:
+def _number_alone(text: str, currency: str | None) -> str:
     """The number alone. A text that holds more than a number and a currency is left for `Money` to refuse."""
-    found = _FIGURE.fullmatch(text)
-    if not found:
+    match = _NUMBER_AMID_TEXT.fullmatch(text)
+    if not match:
         return text
-    named, rest = _take_currencies(f"{found[1]} {found[3]}")
+    before, number, after = match.groups()
+    named, rest = _take_currencies(f"{before} {after}")
     if rest.strip(" ()"):
         return text
     if currency and (others := named - {currency}):
         raise ValueError(f"“{text}” is in {min(others)}, but this amount must be in {currency}.")
-    return found[2]
+    return number
 
 
 def in_currency(code: str) -> BeforeValidator:
     """Lets an amount name this currency, and no other."""
-    return BeforeValidator(lambda value, info: _figure(argument(value, info), code))
+    return BeforeValidator(lambda value, info: _number_alone(argument(value, info), code))
 
 
 def in_currency_of(parameter: str) -> BeforeValidator:
     """Lets an amount name the currency that another parameter of the call gives, and no other."""
     return BeforeValidator(
-        lambda value, info: _figure(argument(value, info), _only_currency(beside(parameter, info)))
+        lambda value, info: _number_alone(
+            argument(value, info), _only_currency(other_argument(parameter, info))
+        )
     )
 
 

@@ -24,10 +24,10 @@ _SPOKEN = {"half an hour": "30", "an hour": "60", "an hour and a half": "90"}
 def _minutes(text: str) -> int:
     # “45-minute” and ISO's “PT45M” are both 45 minutes.
     plain = re.sub(r"^pt(?=\d)|(?<=\d)-(?=[hm])|,(?= )", "", in_figures(text.lower()))
-    found = _LENGTH.fullmatch(_SPOKEN.get(plain, plain))
-    if not found:
+    length = _LENGTH.fullmatch(_SPOKEN.get(plain, plain))
+    if not length:
         raise ValueError(f"“{text}” is not a length of time. Write it like 45 minutes or 2 hours.")
-    minutes = round(float(found["hours"] or 0) * 60) + int(found["minutes"] or 0)
+    minutes = round(float(length["hours"] or 0) * 60) + int(length["minutes"] or 0)
     if not 5 <= minutes <= 24 * 60:
         raise ValueError("An event lasts from 5 minutes to 24 hours.")
     return minutes
@@ -109,7 +109,9 @@ def list_events(calendar: Calendar, first_day: Day, last_day: Day) -> Receipt:
     """Show the events of one or more days."""
     if last_day < first_day:
         raise Rejected("The last day comes before the first.")
-    rows = [each.row(title) for title, each in calendar.in_order() if first_day <= each.at.date() <= last_day]
+    rows = [
+        event.row(title) for title, event in calendar.in_order() if first_day <= event.at.date() <= last_day
+    ]
     return Receipt(message=f"Events: {len(rows)}.", rows=rows)
 
 
@@ -125,7 +127,10 @@ def find_free_slots(
         raise Rejected(f"{show(date)} is in the past.")
     start, end = datetime.combine(date, DAY_STARTS), datetime.combine(date, DAY_ENDS)
     day = Span(at=start, minutes=(end - start) // MINUTE)
-    taken = filter(day.overlaps, [*calendar.events.values(), *(calendar.busy(guest) if guest else [])])
+    busy: list[Span] = list(calendar.events.values())
+    if guest:
+        busy += calendar.busy(guest)
+    taken = filter(day.overlaps, busy)
     rows = []
     for span in [*sorted(taken, key=lambda span: span.at), Span(at=end, minutes=0)]:
         if span.at - start >= minutes * MINUTE:

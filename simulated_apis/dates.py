@@ -7,14 +7,14 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator, PlainSerializer, ValidationInfo, WithJsonSchema
 
-from simulated_apis.times import counts_back_from_midnight, is_spoken, take_time
+from simulated_apis.times import counts_back_from_midnight, lacks_am_or_pm, take_time
 from simulated_apis.values import argument, reads
 
 Weekday = Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 WEEK: tuple[Weekday, ...] = get_args(Weekday)
 MONTHS = "january february march april may june july august september october november december"
 
-_RELATIVE = {"today": 0, "tomorrow": 1, "overmorrow": 2}
+_DAYS_AHEAD = {"today": 0, "tomorrow": 1, "overmorrow": 2}
 _FILLERS = re.compile(r"(?<=\d)(st|nd|rd|th)\b|'s\b|\b(at|on|the|of|by|for|from|until)\b")
 _WHICH_WEEK = re.compile(r"\b(?:this )?(coming|this|next)( week)?\b")
 _DAY_SETS = dict.fromkeys(["weekdays", "weekday", "workdays", "workday"], "mon-fri")
@@ -24,7 +24,9 @@ _DAY_SETS |= dict.fromkeys(["daily", "everyday", "day"], "mon-sun")
 
 def _position(word: str, names: list[str]) -> int | None:
     """Where a name, or at least its first three letters, stands in the list."""
-    return next((i for i, name in enumerate(names) if len(word) > 2 and name.startswith(word)), None)
+    if len(word) < 3:
+        return None
+    return next((index for index, name in enumerate(names) if name.startswith(word)), None)
 
 
 def _weekday(word: str) -> int | None:
@@ -51,18 +53,29 @@ def _named_days(weekday: int, which: str, today: date) -> set[date]:
 def _readings(text: str, today: date) -> set[date]:
     """Every date that a text could mean. Where it names the day in several ways, they must agree."""
     plain = " ".join(_FILLERS.sub(" ", text).split()).replace("day after tomorrow", "overmorrow")
-    which = " ".join("".join(found) for found in _WHICH_WEEK.findall(plain))
-    parts = re.findall(r"[^\s,./()@-]+", _WHICH_WEEK.sub(" ", plain))
-    weekdays = [day for part in parts if (day := _weekday(part)) is not None]
-    ways = [{today + timedelta(_RELATIVE[part])} for part in parts if part in _RELATIVE]
-    if rest := [part for part in parts if part not in _RELATIVE and _weekday(part) is None]:
-        ways.append(_calendar_dates(rest, today))
+    which = " ".join("".join(words) for words in _WHICH_WEEK.findall(plain))
+    weekdays, calendar_parts = [], []
+    # For each way in which the day is named, the dates that it could mean.
+    meanings = []
+    for part in re.findall(r"[^\s,./()@-]+", _WHICH_WEEK.sub(" ", plain)):
+        if part in _DAYS_AHEAD:
+            meanings.append({today + timedelta(_DAYS_AHEAD[part])})
+        elif (weekday := _weekday(part)) is not None:
+            weekdays.append(weekday)
+        else:
+            calendar_parts.append(part)
+    if calendar_parts:
+        meanings.append(_calendar_dates(calendar_parts, today))
     if which and not weekdays:
         return set()
-    if which or not ways:
-        ways += [_named_days(weekday, which, today) for weekday in weekdays]
-    agreed = set.intersection(*ways) if ways else set()
-    return {day for day in agreed if all(day.weekday() == weekday for weekday in weekdays)}
+    # Beside a date, a bare weekday only has to fit it.
+    if which or not meanings:
+        meanings += [_named_days(weekday, which, today) for weekday in weekdays]
+    if not meanings:
+        return set()
+    return {
+        day for day in set.intersection(*meanings) if all(day.weekday() == weekday for weekday in weekdays)
+    }
 
 
 def _calendar_dates(parts: list[str], today: date) -> set[date]:
@@ -71,17 +84,23 @@ def _calendar_dates(parts: list[str], today: date) -> set[date]:
     rest = [part for part in parts if part not in years]
     if len(rest) != 2 or len(years) > 1:
         return set()
-    year_first = parts[0] in years and all(map(str.isdecimal, rest))
-    found = set()
-    for month, day_of_month in [rest] if year_first else [rest, rest[::-1]]:
-        named = _position(month, MONTHS.split())
+    year = int(years[0]) if years else today.year
+    is_iso_order = parts[0] in years and all(map(str.isdecimal, rest))
+    orders = [rest] if is_iso_order else [rest, rest[::-1]]
+    dates = set()
+    for month, day_of_month in orders:
         with suppress(ValueError, OverflowError):
-            number = int(month) if named is None else named + 1
-            found.add(date(int(years[0]) if years else today.year, number, int(day_of_month)))
-    return found
+            dates.add(date(year, _month_number(month), int(day_of_month)))
+    return dates
+
+
+def _month_number(month: str) -> int:
+    position = _position(month, MONTHS.split())
+    return int(month) if position is None else position + 1
 
 
 def _date(text: str, rest: str, info: ValidationInfo) -> date:
+    """The one day that `rest` means, which is `text` without its time."""
     readings = _readings(rest, (info.context or {})["today"])
     if len(readings) != 1:
         cause = "could mean more than one day" if readings else "is not a day that can be read"
@@ -91,7 +110,8 @@ def _date(text: str, rest: str, info: ValidationInfo) -> date:
 
 def _day(value: object, info: ValidationInfo) -> date:
     text = argument(value, info)
-    return _date(text, take_time(text)[1], info)
+    _, rest = take_time(text)
+    return _date(text, rest, info)
 
 
 def _moment(value: object, info: ValidationInfo) -> datetime:
@@ -99,7 +119,7 @@ def _moment(value: object, info: ValidationInfo) -> datetime:
     clock, rest = take_time(text)
     if clock is None or not rest.strip():
         raise ValueError(f"“{text}” needs both a day and a time, like “5 March 2025 at 9:15 am”.")
-    if is_spoken(text):
+    if lacks_am_or_pm(text):
         raise ValueError(f"“{text}” could be in the morning or the evening. Add am or pm.")
     if counts_back_from_midnight(text):
         raise ValueError(f"“{text}” could mean more than one day. Write it like “5 March 2025 at 23:45”.")
@@ -107,16 +127,16 @@ def _moment(value: object, info: ValidationInfo) -> datetime:
 
 
 def _time_of_day(text: str) -> time:
-    clock, rest = take_time(
-        re.sub(r"(?i)^(12 )?midnight$", "0:00", re.sub(r"^(\d\d?)\.(\d\d)$", r"\1:\2", text))
-    )
+    with_colon = re.sub(r"^(\d\d?)\.(\d\d)$", r"\1:\2", text)
+    clock, rest = take_time(re.sub(r"(?i)^(12 )?midnight$", "0:00", with_colon))
     if clock is None or rest.strip() not in ("", "at"):
         raise ValueError(f"“{text}” is not a clear time. Write it like 09:15 or 9:15 pm.")
     return clock
 
 
 def _weekdays(value: object, info: ValidationInfo) -> list[Weekday]:
-    text = ",".join(argument(each, info) for each in (value if isinstance(value, list) else [value]))
+    entries = value if isinstance(value, list) else [value]
+    text = ",".join(argument(entry, info) for entry in entries)
     named, *left_out = re.split(r"\b(?:except|but not|excluding)\b", text.lower())
     chosen = _days_in(named).difference(*map(_days_in, left_out))
     if not chosen:
@@ -125,6 +145,7 @@ def _weekdays(value: object, info: ValidationInfo) -> list[Weekday]:
 
 
 def _days_in(text: str) -> set[int]:
+    """The weekdays in a text like “weekends and Mon-Wed”, with Monday as 0."""
     plain = re.sub(r"""['\u2019]s\b|["'.]|\b(and|every|each|all|on|for|from|only|the)\b""", " ", text)
     plain = re.sub(r"\b(week|work)(?:ing)? day", r"\1day", plain)
     spans = re.sub(r" *(-|\u2013|\u2014|\b(to|through|thru|until|till)\b) *", "-", plain)

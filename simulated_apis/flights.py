@@ -11,12 +11,12 @@ from simulated_apis.dates import Day
 from simulated_apis.display import show
 from simulated_apis.service import Receipt, Record, Rejected, Service, World
 from simulated_apis.times import parts_of_day
-from simulated_apis.values import Code, Name, among, beside, one_of
+from simulated_apis.values import Code, Name, among, one_of, other_argument
 
 
-def _as_in_the_date(period: str, info: ValidationInfo) -> str:
-    said = {"evening" if part == "night" else part for part in parts_of_day(beside("date", info))}
-    if others := said - {period}:
+def _agreeing_with_date(period: str, info: ValidationInfo) -> str:
+    in_date = {"evening" if part == "night" else part for part in parts_of_day(other_argument("date", info))}
+    if others := in_date - {period}:
         raise ValueError(f"The date says {min(others)}, and this says {period}.")
     return period
 
@@ -24,7 +24,7 @@ def _as_in_the_date(period: str, info: ValidationInfo) -> str:
 Period = Annotated[
     Literal["morning", "afternoon", "evening"],
     one_of(morning="", afternoon="", evening="night|tonight"),
-    AfterValidator(_as_in_the_date),
+    AfterValidator(_agreeing_with_date),
 ]
 Cabin = Annotated[Literal["economy", "business", "first"], one_of(economy="coach", business="", first="")]
 
@@ -37,7 +37,11 @@ class Flight(Record):
 
     @property
     def period(self) -> str:
-        return "morning" if self.departs.hour < 12 else "afternoon" if self.departs.hour < 17 else "evening"
+        if self.departs.hour < 12:
+            return "morning"
+        if self.departs.hour < 17:
+            return "afternoon"
+        return "evening"
 
     def details(self) -> dict[str, str]:
         return {"Route": f"{self.origin} to {self.destination}", "Leaves": show(self.departs)}
@@ -78,19 +82,21 @@ def search_flights(
     period: Annotated[Period | None, Field(title="Time of day")] = None,
 ) -> Receipt:
     """List the flights between two cities on one day."""
-    cities = sorted({city for each in airline.flights.values() for city in (each.origin, each.destination)})
+    cities = sorted(
+        {city for flight in airline.flights.values() for city in (flight.origin, flight.destination)}
+    )
     for city in (origin, destination):
         if city not in cities:
             raise Rejected(f"No flights serve “{city}”. The cities served are: {show(cities)}.")
     rows = [
         {
             "Flight": number,
-            "Leaves": show(each.departs),
-            "Fares from": f"{show(min(each.fares.values()))} GBP",
+            "Leaves": show(flight.departs),
+            "Fares from": f"{show(min(flight.fares.values()))} GBP",
         }
-        for number, each in airline.flights.items()
-        if (each.origin, each.destination, each.departs.date()) == (origin, destination, date)
-        and period in (None, each.period)
+        for number, flight in airline.flights.items()
+        if (flight.origin, flight.destination, flight.departs.date()) == (origin, destination, date)
+        and period in (None, flight.period)
     ]
     return Receipt(message=f"Flights from {origin} to {destination}: {len(rows)}.", rows=rows)
 

@@ -31,6 +31,8 @@ BUILT_IN: tuple[Service[World], ...] = (
 
 
 class Gateway:
+    """One Flask app that serves some services."""
+
     def __init__(self, services: Iterable[Service[World]] = BUILT_IN) -> None:
         self.services = {service.name: service for service in services}
         self.app = Flask(__name__, static_folder=None)
@@ -55,4 +57,5 @@ class Gateway:
         return Reply.model_validate_json(b"".join(chunks))
 
     def world(self, service: str, world: dict[str, JsonValue]) -> World:
+        """A world as its service's model. Raises `ValidationError` if it does not fit."""
         return self.services[service].world.model_validate(world)

@@ -44,18 +44,19 @@ class Parcel(Record):
     claimed: Decimal | None = None
 
     def details(self) -> dict[str, str]:
-        coming = self.status == "on its way"
-        details = {
-            "Contents": self.contents,
-            "Status": self.status,
-            "Arrives": coming and show(self.chosen_day or self.earliest),
-            "Goes to": coming and (self.point or "your home"),
-            "Collection": self.collection and show(self.collection),
-            "Customs fee": self.status == "held at customs" and usd(self.fee),
-            "Insured for": self.insured and usd(self.insured),
-            "Claimed": self.claimed and usd(self.claimed),
-        }
-        return {name: str(value) for name, value in details.items() if value}
+        details = {"Contents": self.contents, "Status": self.status}
+        if self.status == "on its way":
+            details["Arrives"] = show(self.chosen_day or self.earliest)
+            details["Goes to"] = self.point or "your home"
+        if self.collection:
+            details["Collection"] = show(self.collection)
+        if self.status == "held at customs":
+            details["Customs fee"] = usd(self.fee)
+        if self.insured:
+            details["Insured for"] = usd(self.insured)
+        if self.claimed:
+            details["Claimed"] = usd(self.claimed)
+        return {name: value for name, value in details.items() if value}
 
 
 class Courier(World):
@@ -80,7 +81,8 @@ class Courier(World):
 
     def panel(self) -> list[Receipt]:
         return [
-            Receipt(message=f"Parcel {code}", details=each.details()) for code, each in self.parcels.items()
+            Receipt(message=f"Parcel {number}", details=parcel.details())
+            for number, parcel in self.parcels.items()
         ]
 
 
@@ -90,21 +92,21 @@ parcels = Service("parcels", Courier)
 @parcels.action(says="List your parcels")
 def list_parcels(courier: Courier) -> Receipt:
     """Show the tracking number of every parcel that was sent to you."""
-    rows = [{"Parcel": number, "Contents": each.contents} for number, each in courier.parcels.items()]
+    rows = [{"Parcel": number, "Contents": parcel.contents} for number, parcel in courier.parcels.items()]
     return Receipt(message=f"Your parcels: {len(rows)}.", rows=rows)
 
 
 @parcels.action(says="Track parcel {parcel}")
 def track_parcel(courier: Courier, parcel: TrackingNumber) -> Receipt:
     """Show how things stand with a parcel."""
-    found = courier.parcel(parcel)
-    return Receipt(message=f"Parcel {parcel} is {found.status}.", details=found.details())
+    shipment = courier.parcel(parcel)
+    return Receipt(message=f"Parcel {parcel} is {shipment.status}.", details=shipment.details())
 
 
 @parcels.action(says="List the pickup points")
 def list_pickup_points(courier: Courier) -> Receipt:
     """List the places near your home where a parcel can wait for you."""
-    rows = [{"Pickup point": name, "Distance": each.distance} for name, each in courier.points.items()]
+    rows = [{"Pickup point": name, "Distance": point.distance} for name, point in courier.points.items()]
     return Receipt(message=f"Pickup points nearby: {len(rows)}.", rows=rows)
 
 
@@ -117,11 +119,11 @@ def get_opening_hours(courier: Courier, point: PointName) -> Receipt:
 @parcels.action(says="Redirect parcel {parcel} to {point}", writes=True)
 def redirect_parcel(courier: Courier, parcel: TrackingNumber, point: PointName) -> Receipt:
     """Send a parcel to a pickup point. This replaces an earlier choice of place or day."""
-    found = courier.parcel(parcel, "on its way")
+    shipment = courier.parcel(parcel, "on its way")
     courier.point(point)
-    if found.point != point:
-        found.point, found.chosen_day, found.collection = point, None, None
-    return Receipt(message=f"Parcel {parcel} is redirected to {point}.", details=found.details())
+    if shipment.point != point:
+        shipment.point, shipment.chosen_day, shipment.collection = point, None, None
+    return Receipt(message=f"Parcel {parcel} is redirected to {point}.", details=shipment.details())
 
 
 @parcels.action(says="Collect parcel {parcel} from {point} on {at}", writes=True)
@@ -132,15 +134,15 @@ def book_collection(
     at: Annotated[Moment, Field(title="When", description="The day and time at which you will come")],
 ) -> Receipt:
     """Book a time to collect a parcel from the pickup point that it goes to."""
-    found, place = courier.parcel(parcel, "on its way"), courier.point(point)
-    if found.point != point:
-        raise Rejected(f"Parcel {parcel} goes to {found.point or 'your home'}, not to {point}.")
-    if at.date() < (first := max(found.earliest, courier.today)):
+    shipment, place = courier.parcel(parcel, "on its way"), courier.point(point)
+    if shipment.point != point:
+        raise Rejected(f"Parcel {parcel} goes to {shipment.point or 'your home'}, not to {point}.")
+    if at.date() < (first := max(shipment.earliest, courier.today)):
         raise Rejected(f"Parcel {parcel} cannot be collected before {show(first)}.")
     if WEEK[at.weekday()] not in place.days or not place.opens <= at.time() < place.closes:
         raise Rejected(f"{point} is closed then. It is open from {place.hours}.")
-    found.collection = at
-    return Receipt(message="The collection is booked.", details=found.details())
+    shipment.collection = at
+    return Receipt(message="The collection is booked.", details=shipment.details())
 
 
 @parcels.action(says="Deliver parcel {parcel} to your home on {date}", writes=True)
@@ -148,32 +150,32 @@ def reschedule_delivery(
     courier: Courier, parcel: TrackingNumber, date: Annotated[Day, Field(description="The new day")]
 ) -> Receipt:
     """Have a parcel brought to your home on a chosen day. This replaces an earlier choice of place or day."""
-    found = courier.parcel(parcel, "on its way")
-    if date < (first := max(found.earliest, courier.today)):
+    shipment = courier.parcel(parcel, "on its way")
+    if date < (first := max(shipment.earliest, courier.today)):
         raise Rejected(f"Parcel {parcel} cannot arrive before {show(first)}.")
     if WEEK[date.weekday()] == "Sunday":
         raise Rejected("There are no deliveries on Sundays.")
-    found.point, found.chosen_day, found.collection = None, date, None
-    return Receipt(message="The delivery is rescheduled.", details=found.details())
+    shipment.point, shipment.chosen_day, shipment.collection = None, date, None
+    return Receipt(message="The delivery is rescheduled.", details=shipment.details())
 
 
 @parcels.action(says="Pay {amount} USD in customs fees for parcel {parcel}", writes=True)
 def pay_customs(courier: Courier, parcel: TrackingNumber, amount: Dollars) -> Receipt:
     """Pay the fee on a parcel that is held at customs, so that it travels on."""
-    found = courier.parcel(parcel, "held at customs")
-    if amount != found.fee:
-        raise Rejected(f"The fee is {usd(found.fee)}, and must be paid exactly. Nothing was paid.")
-    found.status = "on its way"
-    return Receipt(message=f"Paid {usd(amount)}. The parcel is released.", details=found.details())
+    shipment = courier.parcel(parcel, "held at customs")
+    if amount != shipment.fee:
+        raise Rejected(f"The fee is {usd(shipment.fee)}, and must be paid exactly. Nothing was paid.")
+    shipment.status = "on its way"
+    return Receipt(message=f"Paid {usd(amount)}. The parcel is released.", details=shipment.details())
 
 
 @parcels.action(says="Claim {amount} USD for parcel {parcel}", writes=True)
 def file_claim(courier: Courier, parcel: TrackingNumber, amount: Dollars) -> Receipt:
     """Claim money for a lost parcel, up to its insured value. A parcel can be claimed for only once."""
-    found = courier.parcel(parcel, "lost")
-    if found.claimed:
-        raise Rejected(f"You have already claimed {usd(found.claimed)} for parcel {parcel}.")
-    if amount > found.insured:
-        raise Rejected(f"Parcel {parcel} is insured for only {usd(found.insured)}.")
-    found.claimed = amount
-    return Receipt(message="The claim is accepted.", details=found.details())
+    shipment = courier.parcel(parcel, "lost")
+    if shipment.claimed:
+        raise Rejected(f"You have already claimed {usd(shipment.claimed)} for parcel {parcel}.")
+    if amount > shipment.insured:
+        raise Rejected(f"Parcel {parcel} is insured for only {usd(shipment.insured)}.")
+    shipment.claimed = amount
+    return Receipt(message="The claim is accepted.", details=shipment.details())

@@ -14,23 +14,25 @@ from simulated_apis.values import Name, among, argument, one_of, reads
 
 
 def _model_number(text: str) -> str:
-    """People put the brand or the kind of appliance around the model number."""
+    """The model number, without the brand or the kind of appliance that people put around it."""
+    words = re.sub(r"""[,;:#()"“”]""", " ", text)
     # A letter on its own belongs to the number, as in “X 800 H”.
-    joined = re.sub(r"(?<![\w'])(?!a )([A-Za-z]) (?=\d)", r"\1", re.sub(r"""[,;:#()"“”]""", " ", text))
+    joined = re.sub(r"(?<![\w'])(?!a )([A-Za-z]) (?=\d)", r"\1", words)
     joined = re.sub(r"(?<=\d) (?=[A-Za-z]\b)", "", joined)
     numbered = [word.strip(".!?'") for word in joined.split() if re.search(r"\d", word)]
-    return (numbered[0] if len(numbered) == 1 else text).replace("-", "").upper()
+    number = numbered[0] if len(numbered) == 1 else text
+    return number.replace("-", "").upper()
 
 
 def _shop_code(value: object, info: ValidationInfo) -> str:
-    """The list of shops gives each a code and a name. Either will do, or both."""
+    """A shop's code. The list of shops gives each a code and a name, and either will do, or both."""
     text = argument(value, info)
-    shops = ((info.context or {}).get("world") or {}).get("shops", {})
-    named = [
-        code
-        for code, shop in shops.items()
-        if _letters(text) in map(_letters, (code, shop["name"], code + shop["name"], shop["name"] + code))
-    ]
+    world = (info.context or {}).get("world") or {}
+    named = []
+    for code, shop in world.get("shops", {}).items():
+        spellings = (code, shop["name"], code + shop["name"], shop["name"] + code)
+        if _letters(text) in map(_letters, spellings):
+            named.append(code)
     return named[0] if len(named) == 1 else re.sub("[ -]", "", text).capitalize()
 
 

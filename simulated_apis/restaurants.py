@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo
 from simulated_apis.dates import Day, Moment
 from simulated_apis.display import show
 from simulated_apis.service import Receipt, Record, Rejected, Service, World
-from simulated_apis.values import Count, Name, Title, among, argument, beside, in_units, one_of
+from simulated_apis.values import Count, Name, Title, among, argument, in_units, one_of, other_argument
 
 _DIETS = {"vegetarian": "veggie", "vegan": "plant.based", "gluten-free": "gluten.?free|no gluten"}
 
@@ -21,7 +21,7 @@ def _meals(value: object, info: ValidationInfo) -> str:
     text = argument(value, info)
     for diet, others in _DIETS.items():
         spelled = re.compile(rf" ?\b({diet}|{others})\b", re.IGNORECASE)
-        if spelled.search(text) and not spelled.search(beside("diet", info)):
+        if spelled.search(text) and not spelled.search(other_argument("diet", info)):
             raise ValueError(f"“{text}” is not the diet of this order.")
         text = spelled.sub("", text)
     return text
@@ -66,24 +66,33 @@ class Guide(World):
             raise Rejected(f"There is no restaurant called “{name}”.")
         return self.restaurants[name]
 
-    def held(self, name: str, day: date) -> list[Reservation]:
-        return [each for each in self.reservations if (each.restaurant, each.at.date()) == (name, day)]
+    def reservations_at(self, name: str, day: date) -> list[Reservation]:
+        return [
+            reservation
+            for reservation in self.reservations
+            if (reservation.restaurant, reservation.at.date()) == (name, day)
+        ]
 
     def reservation(self, name: str, day: date) -> Reservation:
-        if not (held := self.held(name, day)):
+        if not (reservations := self.reservations_at(name, day)):
             raise Rejected(f"You have no table at {name} on {show(day)}.")
-        return held[0]
+        return reservations[0]
 
     def free_tables(self, name: str, day: date) -> dict[datetime, int]:
-        taken = {each.at for each in self.held(name, day)}
+        taken = {reservation.at for reservation in self.reservations_at(name, day)}
         offered = sorted(self.restaurant(name).seats.items())
         return {at: seats for at, seats in offered if at.date() == day and at not in taken}
 
     def facts(self) -> Iterator[str]:
-        return (f"table reserved: {'; '.join(each.details().values())}" for each in self.reservations)
+        return (
+            f"table reserved: {'; '.join(reservation.details().values())}"
+            for reservation in self.reservations
+        )
 
     def panel(self) -> list[Receipt]:
-        tables = [Receipt(message="Reservation", details=each.details()) for each in self.reservations]
+        tables = [
+            Receipt(message="Reservation", details=reservation.details()) for reservation in self.reservations
+        ]
         return tables or [Receipt(message="No table is reserved.")]
 
 
@@ -97,13 +106,13 @@ def search_restaurants(
     cuisine: Annotated[Cuisine | None, Field(description="The kind of food")] = None,
 ) -> Receipt:
     """List the restaurants in a part of town, the best rated first."""
-    areas = sorted({each.area for each in guide.restaurants.values()})
+    areas = sorted({restaurant.area for restaurant in guide.restaurants.values()})
     if area not in areas:
         raise Rejected(f"The guide does not cover “{area}”. It covers: {show(areas)}.")
     rows = [
-        {"Restaurant": name, "Cuisine": each.cuisine, "Rating": f"{each.rating:.1f} of 5"}
-        for name, each in sorted(guide.restaurants.items(), key=lambda entry: -entry[1].rating)
-        if each.area == area and cuisine in (None, each.cuisine)
+        {"Restaurant": name, "Cuisine": restaurant.cuisine, "Rating": f"{restaurant.rating:.1f} of 5"}
+        for name, restaurant in sorted(guide.restaurants.items(), key=lambda entry: -entry[1].rating)
+        if restaurant.area == area and cuisine in (None, restaurant.cuisine)
     ]
     return Receipt(message=f"Restaurants in {area}: {len(rows)}.", rows=rows)
 
@@ -111,8 +120,8 @@ def search_restaurants(
 @restaurants.action(says="Read the menu of {restaurant}")
 def get_menu(guide: Guide, restaurant: RestaurantName) -> Receipt:
     """Show what a restaurant cooks, and which special meals it offers."""
-    found = guide.restaurant(restaurant)
-    details = {"Cuisine": found.cuisine, "Special meals": show(found.diets) or "none"}
+    place = guide.restaurant(restaurant)
+    details = {"Cuisine": place.cuisine, "Special meals": show(place.diets) or "none"}
     return Receipt(message=f"This is the menu of {restaurant}.", details=details)
 
 
@@ -127,7 +136,7 @@ def list_free_tables(guide: Guide, restaurant: RestaurantName, date: Day) -> Rec
 @restaurants.action(says="List your reservations")
 def list_reservations(guide: Guide) -> Receipt:
     """Show every table that you have reserved."""
-    rows = [each.details() for each in guide.reservations]
+    rows = [reservation.details() for reservation in guide.reservations]
     return Receipt(message=f"Your reservations: {len(rows)}.", rows=rows)
 
 
@@ -147,7 +156,7 @@ def reserve_table(
     free = guide.free_tables(restaurant, at.date())
     if at.date() < guide.today:
         raise Rejected(f"{show(at)} is in the past.")
-    if guide.held(restaurant, at.date()):
+    if guide.reservations_at(restaurant, at.date()):
         raise Rejected(f"You already have a table at {restaurant} on that day. Cancel it first.")
     if at not in free:
         raise Rejected(f"{restaurant} has no free table on {show(at)}.")

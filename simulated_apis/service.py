@@ -61,6 +61,8 @@ class Reply(BaseModel):
 
 @dataclass(frozen=True)
 class Action:
+    """One thing that a service can do, as its decorator declared it."""
+
     name: str
     purpose: str
     writes: bool
@@ -89,7 +91,7 @@ class Action:
     def _readers(self) -> dict[str, TypeAdapter[Any]]:
         fields = self.parameters.model_fields.items()
         types: dict[str, Any] = {name: Annotated[field.annotation, field] for name, field in fields}
-        return {name: TypeAdapter(each) for name, each in types.items()}
+        return {name: TypeAdapter(annotation) for name, annotation in types.items()}
 
     def misfit(self, arguments: Arguments) -> str | None:
         """Why these arguments are no call of this action, whatever their values."""
@@ -104,8 +106,9 @@ class Action:
         self, arguments: Arguments, today: date, world: JsonValue = None
     ) -> tuple[dict[str, Any], dict[str, str]]:
         """The normalised values, and a reason for each parameter that has no usable one."""
-        values, reasons, given = {}, {}, _given(arguments)
-        context = {"today": today, "arguments": given, "world": world, "names": set(_names(world))}
+        given = _given(arguments)
+        context = {"today": today, "arguments": given, "world": world, "names": set(_texts_in(world))}
+        values, reasons = {}, {}
         for name, reader in self._readers.items():
             if name in given:
                 try:
@@ -127,13 +130,16 @@ class Action:
     def shown(self, arguments: Arguments, today: date) -> dict[str, str]:
         """The arguments as a person reads them. A value that cannot be normalised appears as given."""
         given = _given(arguments)
-        values = given | self.read(given, today)[0]
+        normalised, _ = self.read(given, today)
+        values = given | normalised
         return {name: show(values[name]) for name in self.labels if name in values}
 
     def sentence(self, shown: Mapping[str, str]) -> str:
+        """The sentence on its card, with “…” for any value that is missing."""
         return self.says.format_map(dict.fromkeys(self.labels, "…") | dict(shown))
 
     def call(self, world: World, arguments: Arguments) -> Reply:
+        """Runs the action on a world, which it may change."""
         if misfit := self.misfit(arguments):
             return Reply(status="invalid", arguments=dict(arguments), receipt=Receipt(message=misfit))
         before = world.model_dump(mode="json")
@@ -154,27 +160,29 @@ class Action:
 
 
 def _given(arguments: Arguments) -> dict[str, JsonValue]:
-    """Models write null, and forms send an empty box, for a value that is left out."""
-    return {
-        name: value
-        for name, value in arguments.items()
-        if (value.strip() if isinstance(value, str) else value) not in (None, "", [])
-    }
+    return {name: value for name, value in arguments.items() if not _is_left_out(value)}
 
 
-def _names(part: JsonValue) -> Iterator[str]:
+def _is_left_out(value: JsonValue) -> bool:
+    """Whether a value is empty, as is the null that a model writes or the empty box that a form sends."""
+    if isinstance(value, str):
+        return not value.strip()
+    return value in (None, [])
+
+
+def _texts_in(part: JsonValue) -> Iterator[str]:
     """Every text in a world, in lower case."""
     if isinstance(part, str):
         yield part.casefold()
     elif isinstance(part, dict):
-        yield from _names([*part, *part.values()])
+        yield from _texts_in([*part, *part.values()])
     elif isinstance(part, list):
-        for each in part:
-            yield from _names(each)
+        for entry in part:
+            yield from _texts_in(entry)
 
 
-def _check(action: Action) -> None:
-    """Faults in a declaration show when its module loads, and not in the middle of a study."""
+def _check_declaration(action: Action) -> None:
+    """Raises ValueError for a faulty action, so that it shows on loading and not amid a study."""
     if not action.purpose:
         raise ValueError(f"action {action.name} needs a docstring, which participants read as its purpose")
     if "$defs" in action.schema:
@@ -183,6 +191,16 @@ def _check(action: Action) -> None:
         action.sentence({})
     except LookupError as unknown:
         raise ValueError(f"action {action.name} says {unknown}, which is not among its parameters") from None
+
+
+def _parameters_of(function: Callable[..., Receipt]) -> type[BaseModel]:
+    """A model of a function's parameters after the first, which is the world."""
+    hints = get_type_hints(function, include_extras=True)
+    fields: dict[str, Any] = {}
+    for parameter in list(inspect.signature(function).parameters.values())[1:]:
+        default = ... if parameter.default is parameter.empty else parameter.default
+        fields[parameter.name] = (hints[parameter.name], default)
+    return create_model(function.__name__, **fields)
 
 
 W = TypeVar("W", bound=World, covariant=True)
@@ -206,14 +224,10 @@ class Service(Generic[W]):
         """
 
         def declare(function: F) -> F:
-            hints = get_type_hints(function, include_extras=True)
-            fields: dict[str, Any] = {
-                each.name: (hints[each.name], ... if each.default is each.empty else each.default)
-                for each in list(inspect.signature(function).parameters.values())[1:]
-            }
-            name, purpose = function.__name__, inspect.getdoc(function) or ""
-            action = Action(name, purpose, writes, says, create_model(name, **fields), function, covers)
-            _check(action)
+            name = function.__name__
+            purpose = inspect.getdoc(function) or ""
+            action = Action(name, purpose, writes, says, _parameters_of(function), function, covers)
+            _check_declaration(action)
             self.actions[name] = action
             self.blueprint.add_url_rule(f"/{name}", name, lambda: self._serve(action), methods=["POST"])
             return function

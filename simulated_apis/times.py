@@ -20,10 +20,10 @@ _SPAN = r"\d+ to |(?<=from )(?:five|ten) to "
 # “A quarter to six”, “twenty-five past 8 pm”, “10 minutes to 8”
 _SPOKEN = re.compile(
     rf"(?<![:.-])\b(?!{_SPAN})(?:a )?(?P<minutes>{_MINUTE})(?: minutes)? (?P<way>past|after|to) "
-    rf"(?P<hour>{_HOUR})(?![:.]?\d)(?:(?: o'?clock)? ?(?P<half>[ap])\.? ?m\b\.?|\b)"
+    rf"(?P<hour>{_HOUR})(?![:.]?\d)(?:(?: o'?clock)? ?(?P<am_pm>[ap])\.? ?m\b\.?|\b)"
 )
 _CLOCK = re.compile(
-    r"(?<![\d:.])(?P<hour>\d{1,2})(?:[:.](?P<minute>\d\d))?(?: o'?clock)? ?(?P<half>[ap])\.? ?m\b\.?"
+    r"(?<![\d:.])(?P<hour>\d{1,2})(?:[:.](?P<minute>\d\d))?(?: o'?clock)? ?(?P<am_pm>[ap])\.? ?m\b\.?"
     r"|(?<![\d:.])(?P<hour24>\d{1,2})[:h](?P<minute24>\d\d)(?![\d:])(?: ?(?:h|hrs|hours|o'?clock)\b)?"
     r"|\b(?:12 )?(?P<noon>noon|midday)\b"
 )
@@ -39,10 +39,10 @@ def parts_of_day(text: str) -> set[str]:
     return set(_PART_OF_DAY.findall(text.lower().replace("tonight", "night")))
 
 
-def is_spoken(text: str) -> bool:
+def lacks_am_or_pm(text: str) -> bool:
     """Whether a time is said like “half past six”, with nothing to tell morning from evening."""
     spoken = _SPOKEN.search(text.lower())
-    return spoken is not None and not spoken["half"] and not parts_of_day(text)
+    return spoken is not None and not spoken["am_pm"] and not parts_of_day(text)
 
 
 def counts_back_from_midnight(text: str) -> bool:
@@ -50,50 +50,66 @@ def counts_back_from_midnight(text: str) -> bool:
     spoken = _SPOKEN.search(text.lower())
     if not spoken:
         return False
-    return (spoken["way"], in_figures(spoken["hour"]), spoken["half"]) == ("to", "12", "a")
+    return (spoken["way"], in_figures(spoken["hour"]), spoken["am_pm"]) == ("to", "12", "a")
 
 
 def take_time(text: str) -> tuple[time | None, str]:
     """The time of day in a text, and the rest of the text in lower case."""
-    plain = in_figures(_SPOKEN.sub(_on_the_clock, text.lower().replace("\u2019", "'")))
-    plain = _ZONE.sub("", _SECONDS.sub(r"\1", _ISO_TIME.sub(r" \1", plain)))
-    plain = re.sub(r"\bthis (?=morning|afternoon|evening)", "today ", plain.replace("tonight", "today night"))
-    parts, plain = parts_of_day(plain), _PART_OF_DAY.sub(" ", plain)
-    if found := _CLOCK.search(plain):
-        hour = found["hour"] or found["hour24"] or "12"
-        minute, half = found["minute"] or found["minute24"], "p" if found["noon"] else found["half"]
-    elif parts and (found := _BARE_HOUR.search(plain)):
-        hour, minute, half = found[1], found[2], None
+    plain = _normalised(text)
+    parts = parts_of_day(plain)
+    plain = _PART_OF_DAY.sub(" ", plain)
+    if match := _CLOCK.search(plain):
+        hour = match["hour"] or match["hour24"] or "12"
+        minute = match["minute"] or match["minute24"]
+        am_pm = "p" if match["noon"] else match["am_pm"]
+    elif parts and (match := _BARE_HOUR.search(plain)):
+        hour, minute = match.groups()
+        am_pm = None
     else:
         return None, plain
-    if re.search(r"\d to $", plain[: found.start()]):
+    before, after = plain[: match.start()], plain[match.end() :]
+    if re.search(r"\d to $", before):
         raise ValueError(f"“{text}” is not a clear time. Write it like 09:15 or 9:15 pm.")
     if int(hour) > 23 or int(minute or 0) > 59:
         raise ValueError(f"“{text}” is not a time that a clock shows.")
-    hours = _hours(hour, half, parts)
+    hours = _possible_hours(hour, am_pm, parts)
     if len(hours) != 1:
         raise ValueError(f"“{text}” is not a time that a clock shows. Write it like 09:15 or 9:15 pm.")
-    return time(hours[0], int(minute or 0)), f"{plain[: found.start()]} {plain[found.end() :]}"
+    return time(hours[0], int(minute or 0)), f"{before} {after}"
 
 
-def _on_the_clock(spoken: re.Match[str]) -> str:
+def _normalised(text: str) -> str:
+    """The text in lower case, with its time in figures and without seconds or a zone."""
+    text = text.lower().replace("\u2019", "'")
+    text = in_figures(_SPOKEN.sub(_as_clock_time, text))
+    text = _ISO_TIME.sub(r" \1", text)
+    text = _SECONDS.sub(r"\1", text)
+    text = _ZONE.sub("", text)
+    text = text.replace("tonight", "today night")
+    return re.sub(r"\bthis (?=morning|afternoon|evening)", "today ", text)
+
+
+def _as_clock_time(spoken: re.Match[str]) -> str:
     minutes = _MINUTES.get(spoken["minutes"].replace("-", " ")) or int(spoken["minutes"])
-    hour, half = int(in_figures(spoken["hour"])), spoken["half"]
+    hour, am_pm = int(in_figures(spoken["hour"])), spoken["am_pm"]
     if spoken["way"] == "to":
         # The am or pm belongs to the hour that is named, so a quarter to 12 pm is in the morning.
-        if hour == 12 and half:
-            half = "a" if half == "p" else "p"
-        hour, minutes = hour - 1 or 12, 60 - minutes
+        if hour == 12 and am_pm:
+            am_pm = "a" if am_pm == "p" else "p"
+        hour = 12 if hour == 1 else hour - 1
+        minutes = 60 - minutes
     clock = f"{hour}:{minutes:02}"
-    return f"{clock} {half}m" if half else clock
+    return f"{clock} {am_pm}m" if am_pm else clock
 
 
-def _hours(written: str, half: str | None, parts: set[str]) -> list[int]:
-    """The hours of the day that agree with all that is said."""
-    hour = int(written)
-    hours = [hour]
-    if 1 <= hour <= 12 and (half or (parts and not written.startswith("0"))):
-        hours = [hour % 12, hour % 12 + 12]
-    if half:
-        hours = [each for each in hours if (each >= 12) == (half == "p")]
-    return [each for each in hours if all(each in _HOURS[part] for part in parts)]
+def _possible_hours(written: str, am_pm: str | None, parts: set[str]) -> list[int]:
+    """The hours from 0 to 23 that agree with all that a text says about its time."""
+    number = int(written)
+    hours = [number]
+    if 1 <= number <= 12 and (am_pm or (parts and not written.startswith("0"))):
+        hours = [number % 12, number % 12 + 12]
+    if am_pm == "a":
+        hours = [hour for hour in hours if hour < 12]
+    elif am_pm == "p":
+        hours = [hour for hour in hours if hour >= 12]
+    return [hour for hour in hours if all(hour in _HOURS[part] for part in parts)]

@@ -16,8 +16,8 @@ from simulated_apis.values import Money, Name, among, reads
 
 
 def _route_id(text: str) -> str:
-    found = re.fullmatch(r"(?:route|itinerary|option)?[ _#-]*([0-9]+)", text.lower())
-    return f"route-{int(found[1])}" if found else text.lower()
+    match = re.fullmatch(r"(?:route|itinerary|option)?[ _#-]*([0-9]+)", text.lower())
+    return f"route-{int(match[1])}" if match else text.lower()
 
 
 def _nightly(text: str) -> str:
@@ -67,7 +67,8 @@ class Agency(World):
         return [
             Receipt(message=f"Itinerary: {self.chosen or 'none chosen'}"),
             Receipt(
-                message=f"Hotels: {self.booked_for or 'none booked'}", rows=[s.row() for s in self.booked]
+                message=f"Hotels: {self.booked_for or 'none booked'}",
+                rows=[stay.row() for stay in self.booked],
             ),
         ]
 
@@ -84,16 +85,18 @@ def suggest_itineraries(
 ) -> Receipt:
     """List day-by-day itineraries for a trip."""
     fitting = {
-        code: each
-        for code, each in agency.itineraries.items()
-        if each.destination == destination and depart <= min(each.days) and max(each.days) <= back
+        code: itinerary
+        for code, itinerary in agency.itineraries.items()
+        if itinerary.destination == destination
+        and depart <= min(itinerary.days)
+        and max(itinerary.days) <= back
     }
     if not fitting:
         raise Rejected(f"No itinerary for {destination} fits between {show(depart)} and {show(back)}.")
-    rows = [
-        {"Day": f"{day.day} {day:%b}"} | {code: each.days.get(day, "") for code, each in fitting.items()}
-        for day in sorted({day for each in fitting.values() for day in each.days})
-    ]
+    rows = []
+    for day in sorted({day for itinerary in fitting.values() for day in itinerary.days}):
+        visits = {code: itinerary.days.get(day, "") for code, itinerary in fitting.items()}
+        rows.append({"Day": f"{day.day} {day:%b}"} | visits)
     return Receipt(message=f"Itineraries for {destination}: {len(fitting)}.", rows=rows)
 
 
@@ -120,9 +123,9 @@ def book_hotels(
     """Book the best hotel within a budget for each stop of an itinerary. This replaces earlier hotels."""
     stays = []
     for city in agency.itinerary(itinerary).stays:
-        within = [stay for stay in agency.hotels if stay.city == city and stay.per_night <= max_per_night]
-        if not within:
+        affordable = [stay for stay in agency.hotels if stay.city == city and stay.per_night <= max_per_night]
+        if not affordable:
             raise Rejected(f"No hotel in {city} costs {show(max_per_night)} JPY or less. Nothing was booked.")
-        stays.append(max(within, key=lambda stay: stay.per_night))
+        stays.append(max(affordable, key=lambda stay: stay.per_night))
     agency.booked_for, agency.booked = itinerary, stays
     return Receipt(message=f"Hotels for {itinerary} are booked.", rows=[stay.row() for stay in stays])

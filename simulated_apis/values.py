@@ -12,47 +12,56 @@ LONGEST_VALUE = 200
 LONGEST_TITLE = 60
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
 _FIGURES = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
+# A value in quotes, stars or brackets, or with punctuation after it.
 _WRAPPED = re.compile(r"""["'`*“\u2018]+(.+?)["'`*”\u2019]+|\(([^()]+)\)|\[([^\[\]]+)\]|(.+?)[ .,;:。]+""")
+# As in “1.500” and “2,50”.
+_AMBIGUOUS_AMOUNT = re.compile(r"\d{1,3}(\.\d{3})+(,\d+)?|\d+,\d{1,2}")
+_AMOUNT = re.compile(r"([0-9]{1,12}|[0-9]{1,3}([, ][0-9]{3}){1,3})(\.[0-9]{1,2})?")
 
 
-def words(value: object) -> str:
+def as_text(value: object) -> str:
     """A single value as text with tidy spaces. Every reader starts here."""
     if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
         raise ValueError("Give one value, as plain text or a number.")
-    whole = isinstance(value, float) and value.is_integer()
-    text = " ".join((f"{value:.0f}" if whole else str(value)).split())
+    if isinstance(value, float) and value.is_integer():
+        value = f"{value:.0f}"
+    text = " ".join(str(value).split())
     if len(text) > LONGEST_VALUE:
         raise ValueError(f"Use at most {LONGEST_VALUE} characters.")
     return text
 
 
 def _is_in_world(text: str, info: ValidationInfo) -> bool:
-    """A world is read with no context. Its own names stay as they are, such as “Washington D.C.”."""
+    """Whether the world itself spells a name so, like “Washington D.C.”. Such a name stays as it is.
+
+    That holds for every name while the world is being read, which happens without a context.
+    """
     return info.context is None or text.casefold() in info.context.get("names", ())
 
 
 def argument(value: object, info: ValidationInfo) -> str:
     """A value without the quotes, brackets or full stop that it had in a sentence."""
-    text = words(value)
+    text = as_text(value)
     while not _is_in_world(text, info):
         text = re.sub("[\u2010\u2011]", "-", text)
-        if not (found := _WRAPPED.fullmatch(text)):
+        if not (wrapped := _WRAPPED.fullmatch(text)):
             break
-        text = "".join(found.groups("")).strip()
+        text = "".join(wrapped.groups("")).strip()
     return text
 
 
-def beside(parameter: str, info: ValidationInfo) -> str:
+def other_argument(parameter: str, info: ValidationInfo) -> str:
     """What the same call gives for another parameter, for a reader that must agree with it."""
     return str((info.context or {}).get("arguments", {}).get(parameter, ""))
 
 
 def in_figures(text: str) -> str:
-    """“two meals” as “2 meals”."""
+    """The text with small numbers in figures: “two meals” as “2 meals”."""
     return re.sub(r"(?<![\w-])[a-zA-Z]+\b", lambda word: _FIGURES.get(word[0].lower(), word[0]), text)
 
 
 def reads(reader: Callable[[str], object]) -> BeforeValidator:
+    """A validator that gives an argument's text to `reader`."""
     return BeforeValidator(lambda value, info: reader(argument(value, info)))
 
 
@@ -63,7 +72,9 @@ def among(labels: str) -> BeforeValidator:
 
     def read(value: object, info: ValidationInfo) -> str:
         text = argument(value, info)
-        return text if _is_in_world(text, info) else around.sub("", text) or text
+        if _is_in_world(text, info):
+            return text
+        return around.sub("", text) or text
 
     return BeforeValidator(read)
 
@@ -90,9 +101,9 @@ def in_units(units: str) -> BeforeValidator:
 
 
 def _money(text: str) -> Decimal:
-    if re.fullmatch(r"\d{1,3}(\.\d{3})+(,\d+)?|\d+,\d{1,2}", text):
+    if _AMBIGUOUS_AMOUNT.fullmatch(text):
         raise ValueError(f"“{text}” could be read in two ways. Write it like 1500 or 1500.50.")
-    if not re.fullmatch(r"([0-9]{1,12}|[0-9]{1,3}([, ][0-9]{3}){1,3})(\.[0-9]{1,2})?", text):
+    if not _AMOUNT.fullmatch(text):
         raise ValueError(f"“{text}” is not an amount. Write a number like 1500 or 1500.50.")
     amount = Decimal(re.sub("[, ]", "", text))
     if not amount:
@@ -115,8 +126,9 @@ def _count(text: str) -> int:
 
 
 def _title(text: str) -> str:
-    """People put quotes, “the” or “my” around the name of a thing, and hyphens inside it."""
-    spaced = " ".join(re.sub('["“”-]', " ", re.sub("[\u2018\u2019]", "'", text)).split())
+    """A thing's name, without the quotes, “the” or “my” that people put around it, or hyphens inside it."""
+    text = re.sub("[\u2018\u2019]", "'", text)
+    spaced = " ".join(re.sub('["“”-]', " ", text).split())
     title = string.capwords(re.sub(r"^([' ]|the |my )+|[' ]+$", "", spaced, flags=re.IGNORECASE))
     if not re.search(r"\w", title) or len(title) > LONGEST_TITLE:
         raise ValueError(f"Give a name of at most {LONGEST_TITLE} characters, with a letter or digit in it.")
@@ -124,13 +136,14 @@ def _title(text: str) -> str:
 
 
 def plain(amount: Decimal) -> str:
+    """An amount in one spelling, without separators or trailing zeros."""
     return f"{amount.normalize():f}"
 
 
 Money = Annotated[Decimal, reads(_money), PlainSerializer(plain), WithJsonSchema({"type": "number"})]
 Count = Annotated[int, reads(_count)]
 Digits = Annotated[str, reads(_digits)]
-Text = Annotated[str, BeforeValidator(words)]
+Text = Annotated[str, BeforeValidator(as_text)]
 Name = Annotated[str, reads(string.capwords)]
 Title = Annotated[str, reads(_title)]
 Code = Annotated[str, reads(lambda text: re.sub("[ -]", "", text).upper())]

@@ -104,6 +104,7 @@ class Bank(World):
         return self.cards[number]
 
     def settle(self, trade: Trade) -> Receipt:
+        """Carries out a trade at the rates in `dollar_value`."""
         balances = self.account(trade.account).balances
         if trade.currency == trade.other:
             raise Rejected("A trade needs two different currencies.")
@@ -111,9 +112,14 @@ class Bank(World):
             if currency not in self.dollar_value:
                 raise Rejected(f"The bank does not trade {currency}.")
         worth = round(trade.amount * self.dollar_value[trade.currency] / self.dollar_value[trade.other], 2)
-        sides = [(trade.currency, trade.amount), (trade.other, worth)]
-        (gained, received), (spent, paid) = sides if trade.side == "buy" else sides[::-1]
-        if paid > (held := balances.get(spent, Decimal(0))):
+        if trade.side == "buy":
+            gained, received = trade.currency, trade.amount
+            spent, paid = trade.other, worth
+        else:
+            gained, received = trade.other, worth
+            spent, paid = trade.currency, trade.amount
+        held = balances.get(spent, Decimal(0))
+        if paid > held:
             raise Rejected(f"That takes {show(paid)} {spent}, and the account holds only {show(held)}.")
         balances[spent] = held - paid
         balances[gained] = balances.get(gained, Decimal(0)) + received

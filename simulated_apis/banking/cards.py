@@ -22,10 +22,12 @@ def find_card(
     bank: Bank, last_digits: Annotated[LastDigits, Field(description="The last few digits of the card")]
 ) -> Receipt:
     """Find a card's full number from its last digits."""
-    found = [number for number in bank.cards if number.endswith(last_digits)]
-    if len(found) != 1:
-        raise Rejected(f"{'More than one' if found else 'No'} card ends in {last_digits}.")
-    return Receipt(message="Found one card.", details={"Full number": found[0]})
+    numbers = [number for number in bank.cards if number.endswith(last_digits)]
+    if not numbers:
+        raise Rejected(f"No card ends in {last_digits}.")
+    if len(numbers) > 1:
+        raise Rejected(f"More than one card ends in {last_digits}.")
+    return Receipt(message="Found one card.", details={"Full number": numbers[0]})
 
 
 @banking.action(says="Look up the debt on card {card}")

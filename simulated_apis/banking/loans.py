@@ -32,7 +32,7 @@ def _offer(bank: Bank, name: str, amount: Decimal, months: int) -> Offer:
     return offer
 
 
-def _held(bank: Bank, account: str, name: str) -> Loan:
+def _unpaid_loan(bank: Bank, account: str, name: str) -> Loan:
     loans = bank.account(account).loans
     if name not in loans:
         raise Rejected(f"Account {account} has no loan called “{name}”.")
@@ -41,7 +41,7 @@ def _held(bank: Bank, account: str, name: str) -> Loan:
     return loans[name]
 
 
-def _monthly(offer: Offer, amount: Decimal, months: int) -> Decimal:
+def _monthly_payment(offer: Offer, amount: Decimal, months: int) -> Decimal:
     rate = offer.percent / 1200
     return round(amount * rate / (1 - (1 + rate) ** -months), 2)
 
@@ -64,7 +64,7 @@ def list_loan_offers(bank: Bank) -> Receipt:
 def quote_loan(bank: Bank, loan: LoanName, amount: Dollars, months: Months) -> Receipt:
     """Show a loan's cost and terms, without taking it out."""
     offer = _offer(bank, loan, amount, months)
-    monthly = _monthly(offer, amount, months)
+    monthly = _monthly_payment(offer, amount, months)
     return Receipt(
         message=f"This is the quote for the {loan} loan.",
         details={
@@ -85,7 +85,7 @@ def apply_for_loan(
         raise Rejected(f"Account {account} already has a {loan} loan.")
     holder.loans[loan] = Loan(amount=amount, months=months, owed=amount, day=offer.fixed_day or 1)
     holder.balances["USD"] = holder.balances.get("USD", Decimal(0)) + amount
-    monthly = {"Each month": usd(_monthly(offer, amount, months))}
+    monthly = {"Each month": usd(_monthly_payment(offer, amount, months))}
     return Receipt(message=f"Your {loan} loan is approved.", details=holder.loans[loan].details() | monthly)
 
 
@@ -99,26 +99,26 @@ def list_loans(bank: Bank, account: AccountNumber) -> Receipt:
 @banking.action(says="Repay {amount} USD of the {loan} loan", writes=True)
 def repay_loan(bank: Bank, account: AccountNumber, loan: LoanName, amount: Dollars) -> Receipt:
     """Pay back some or all of a loan, from the account's US dollars."""
-    held, balances = _held(bank, account, loan), bank.account(account).balances
-    if amount > held.owed:
-        raise Rejected(f"Only {usd(held.owed)} is owed on the {loan} loan.")
+    unpaid, balances = _unpaid_loan(bank, account, loan), bank.account(account).balances
+    if amount > unpaid.owed:
+        raise Rejected(f"Only {usd(unpaid.owed)} is owed on the {loan} loan.")
     if amount > (dollars := balances.get("USD", Decimal(0))):
         raise Rejected(f"Account {account} holds only {usd(dollars)}.")
-    held.owed -= amount
+    unpaid.owed -= amount
     balances["USD"] = dollars - amount
     return Receipt(
         message=f"Repaid {usd(amount)} of the {loan} loan.",
-        details={"Owed now": usd(held.owed), "Left in the account": usd(balances["USD"])},
+        details={"Owed now": usd(unpaid.owed), "Left in the account": usd(balances["USD"])},
     )
 
 
 @banking.action(says="Pay the {loan} loan on day {day} of each month", writes=True)
 def set_payment_day(bank: Bank, account: AccountNumber, loan: LoanName, day: DayOfMonth) -> Receipt:
     """Choose the day on which a loan's monthly payment is taken."""
-    held, offer = _held(bank, account, loan), bank.offers.get(loan)
+    unpaid, offer = _unpaid_loan(bank, account, loan), bank.offers.get(loan)
     if day > LAST_PAYMENT_DAY:
         raise Rejected(f"Choose a day from 1 to {LAST_PAYMENT_DAY}, which every month has.")
     if offer and offer.fixed_day not in (None, day):
         raise Rejected(f"The {loan} loan is always paid on day {offer.fixed_day}. That cannot be changed.")
-    held.day = day
-    return Receipt(message=f"The payment day of the {loan} loan is set.", details=held.details())
+    unpaid.day = day
+    return Receipt(message=f"The payment day of the {loan} loan is set.", details=unpaid.details())
