@@ -1,4 +1,4 @@
-"""Recruiters as configurations of one mechanism: ids come in by the link, and a code or address leads out."""
+"""How participants come from a recruiter and go back: ids in the link, and a code or address at the end."""
 
 import re
 from collections.abc import Mapping
@@ -12,12 +12,15 @@ from app.domain.values import AnyCase, Prose, Slug
 
 
 class Platform(NamedTuple):
-    """The link's parameters for the person and their submission, and what the recruiter must be given."""
+    """What one recruiter sends and expects."""
 
     name: str
+    # The link's parameters with the ids of the person and of their submission.
     person: str | None = None
     submission: str | None = None
+    # What the researcher adds to the study's link, for the recruiter to fill in.
     query: str = ""
+    # The address that takes a completion code.
     exit: str | None = None
 
 
@@ -25,16 +28,16 @@ PLATFORMS = {
     "open": Platform("the study's link"),
     "prolific": Platform(
         "Prolific",
-        "PROLIFIC_PID",
-        "SESSION_ID",
-        "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}",
-        "https://app.prolific.com/submissions/complete?cc=$code",
+        person="PROLIFIC_PID",
+        submission="SESSION_ID",
+        query="?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}",
+        exit="https://app.prolific.com/submissions/complete?cc=$code",
     ),
     # Connect adds its parameters to any link.
-    "connect": Platform("CloudResearch Connect", "participantId", "assignmentId"),
-    "sona": Platform("SONA", "id", None, "?id=%SURVEY_CODE%"),
+    "connect": Platform("CloudResearch Connect", person="participantId", submission="assignmentId"),
+    "sona": Platform("SONA", person="id", query="?id=%SURVEY_CODE%"),
 }
-_TEXTS = {
+_USUAL_TEXTS = {
     "completed": "Your answers are saved.",
     "no_consent": "You chose not to take part, and nothing about you was stored.",
     "screened_out": "This study is looking for a different group of people, so it ends here.",
@@ -45,6 +48,8 @@ _TEXTS = {
     "missed_sitting": "The time for your next sitting has passed, so the study ends here.",
     "withdrawn": "You have left the study.",
 }
+_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,127}")
+CompletionCode = Annotated[str, spelled(r"[A-Za-z0-9_-]{1,64}", "a code has letters, digits and hyphens")]
 Parameter = Annotated[
     str, spelled(r"[A-Za-z][A-Za-z0-9_-]{0,39}", "give the parameter's name, like workerId")
 ]
@@ -55,11 +60,15 @@ class BadLink(Refused):
 
 
 class Arrival(NamedTuple):
+    """The recruiter's ids for someone who has followed the link."""
+
     person: str
     submission: str | None
 
 
 class Recruiting(Authored):
+    """Where a study's participants come from."""
+
     platform: Annotated[Literal["open", "prolific", "connect", "sona"], AnyCase] = "open"
     signed: bool = Field(
         False, title="Verify Prolific's signed link", description="Turn it on at Prolific, too"
@@ -80,6 +89,7 @@ class Recruiting(Authored):
 
     @property
     def recruiter(self) -> Platform:
+        """The platform, with this study's names for the link's parameters."""
         usual = PLATFORMS[self.platform]
         query = usual.query
         for old, new in ((usual.person, self.id_parameter), (usual.submission, self.submission_parameter)):
@@ -91,20 +101,25 @@ class Recruiting(Authored):
         )
 
     def arrival(self, query: Mapping[str, str]) -> Arrival | None:
-        recruiter, given = self.recruiter, {name.lower(): value.strip() for name, value in query.items()}
-
-        def read(parameter: str) -> str:
-            if re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,127}", value := given.get(parameter.lower(), "")):
-                return value
-            raise BadLink(
-                f"This link does not carry your id, so you could not be paid. Please open the study from "
-                f"{recruiter.name} again. If that does not help, tell the researcher that {parameter} "
-                "is not filled in."
-            )
-
+        """Who is coming, or None where links carry no ids. Raises `BadLink` if an id is missing."""
+        recruiter = self.recruiter
         if not recruiter.person:
             return None
-        return Arrival(read(recruiter.person), read(recruiter.submission) if recruiter.submission else None)
+        person = _id_in(query, recruiter.person, recruiter)
+        submission = _id_in(query, recruiter.submission, recruiter) if recruiter.submission else None
+        return Arrival(person, submission)
+
+
+def _id_in(query: Mapping[str, str], parameter: str, recruiter: Platform) -> str:
+    given = {name.lower(): value.strip() for name, value in query.items()}
+    value = given.get(parameter.lower(), "")
+    if not _ID.fullmatch(value):
+        raise BadLink(
+            f"This link does not carry your id, so you could not be paid. Please open the study from "
+            f"{recruiter.name} again. If that does not help, tell the researcher that {parameter} "
+            "is not filled in."
+        )
+    return value
 
 
 def _exit_address(url: str) -> str:
@@ -114,22 +129,27 @@ def _exit_address(url: str) -> str:
 
 
 class Ending(Value):
+    """What the last page says, and how it leads back to the recruiter."""
+
     text: Prose = Field(description="Markdown")
-    code: Annotated[str, spelled(r"[A-Za-z0-9_-]{1,64}", "a code has letters, digits and hyphens")] | None = (
-        None
-    )
+    code: CompletionCode | None = None
     url: Annotated[str, when_authored(_exit_address)] | None = Field(
         None, title="Exit address", description="$code and $id are filled in. Prolific needs only the code"
     )
 
     def exit(self, recruiter: Platform, person: str | None) -> str | None:
-        url = self.url or (self.code and recruiter.exit)
+        """The address that leads back, if there is one and it can be filled in."""
+        url = self.url
+        if not url and self.code:
+            url = recruiter.exit
         if not url or ("$id" in url and not person):
             return None
         return Template(url).safe_substitute(code=self.code or "", id=person or "")
 
 
 class Endings(Value):
+    """An ending for each way in which a participation can end."""
+
     completed: Ending
     no_consent: Ending
     screened_out: Ending
@@ -143,14 +163,17 @@ class Endings(Value):
     @model_validator(mode="before")
     @classmethod
     def _with_usual_texts(cls, given: Any) -> Any:
-        """An ending may be left out, or given as just its text, or just its code."""
-
-        def whole(name: str) -> Any:
+        """Fills in the endings. One may be left out, or given as just its text, or just its code."""
+        if not isinstance(given, dict):
+            return given
+        endings = dict(given)
+        for name, usual_text in _USUAL_TEXTS.items():
             ending = given.get(name) or {}
-            ending = {"text": ending} if isinstance(ending, str) else ending
-            return {"text": _TEXTS[name]} | ending if isinstance(ending, dict) else ending
-
-        return given | {name: whole(name) for name in _TEXTS} if isinstance(given, dict) else given
+            if isinstance(ending, str):
+                endings[name] = {"text": ending}
+            elif isinstance(ending, dict):
+                endings[name] = {"text": usual_text} | ending
+        return endings
 
     def without_exits(self) -> Self:
         return self.but(**{name: ending.but(code=None, url=None) for name, ending in self})

@@ -23,15 +23,16 @@ _PLAIN_MARKS = str.maketrans(
     }
 )
 # Three digits after one comma: thousands to some people, and a fraction to others.
-_DOUBTFUL = re.compile(r"[+-]?(?!0)\d{1,3},\d{3}")
+_AMBIGUOUS = re.compile(r"[+-]?(?!0)\d{1,3},\d{3}")
 # Groups of three digits, or India's groups of two before the last. A fraction has another mark.
 _GROUPED = re.compile(
     r"[+-]?(?!0)(\d{1,3}(?P<mark>[.,'\s])(\d{3}(?P=mark))*|\d{1,2}(,\d{2})+,)\d{3}(?P<fraction>[.,]\d+)?"
 )
+_PLAIN_DECIMAL = re.compile(r"[+-]?\d+\.\d+")
 
 
 def read_number(typed: str) -> int | float:
-    """A single point is always the decimal mark. A whole number keeps every digit."""
+    """The number that was typed. A single point is the decimal mark, and a whole number keeps every digit."""
     text = _with_decimal_point(typed.translate(_PLAIN_MARKS))
     try:
         number = float(text)
@@ -47,11 +48,13 @@ def read_number(typed: str) -> int | float:
 
 
 def _with_decimal_point(text: str) -> str:
-    if _DOUBTFUL.fullmatch(text):
-        whole, fraction = text.replace(",", ""), text.replace(",", ".").rstrip("0").rstrip(".")
+    """The number without marks between its thousands, and with a point before any fraction."""
+    if _AMBIGUOUS.fullmatch(text):
+        whole = text.replace(",", "")
+        fraction = text.replace(",", ".").rstrip("0").rstrip(".")
         raise Refused(f"{text} could mean {whole} or {fraction}. Please write the one that you mean.")
     grouped = _GROUPED.fullmatch(text)
-    if grouped and not re.fullmatch(r"[+-]?\d+\.\d+", text):
+    if grouped and not _PLAIN_DECIMAL.fullmatch(text):
         mark = grouped["mark"] or ","
         if mark not in (grouped["fraction"] or ""):
             text = text.replace(mark, "")

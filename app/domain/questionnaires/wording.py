@@ -1,15 +1,16 @@
 """Replaces a questionnaire's wording from a list or a table."""
 
 import re
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from app.domain.base import Refused
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.questionnaire import Questionnaire
-from app.domain.questionnaires.wording_lists import by_number, read_list
+from app.domain.questionnaires.wording_lists import ids_by_number, read_list
 from app.domain.tables.rows import Row, Table, read_rows
 
-HEADINGS = {
+# What a table may call each column. Of several that it has, the one listed first counts.
+_COLUMN_NAMES = {
     "id": (
         *("id", "item", "item id", "item_id", "name", "column", "variable"),
         *("number", "no", "no.", "nr", "nr.", "#", "item number", "item no", "item no."),
@@ -17,112 +18,146 @@ HEADINGS = {
     "text": ("text", "wording", "question", "statement", "item text"),
     "labels": ("labels",),
 }
-Wording = dict[str, dict[str, object]]
+# As in “6”, “Q6” and “6.0”.
+_ITEM_NUMBER = re.compile(r"\D*(\d{1,4})(?:[.,]0+)?\W*")
+# An export puts an apostrophe before text that a spreadsheet would run.
+_FORMULA_GUARD = re.compile(r"^'(?=['=+@-])")
+
+
+class _Layout(NamedTuple):
+    """Where a table has its columns, how many it has, and the rows that hold items."""
+
+    id: int
+    text: int
+    labels: int | None
+    width: int
+    body: list[Row]
 
 
 def labels_of(item: Item) -> list[str]:
-    return [option.label for option in item.options] or list(item.labels)
+    """The words on its options or points."""
+    if item.options:
+        return [option.label for option in item.options]
+    return list(item.labels)
 
 
 def reword(questionnaire: Questionnaire, table: Table) -> tuple[Questionnaire, list[str]]:
-    """Gives the new questionnaire, and the ids of the items that the text covers."""
+    """The questionnaire with its new wording, and the ids of the items that were given one."""
     items = {item.id: item for item in questionnaire.items}
-    rows = read_rows(table, lambda rows: _sense(rows, items))
-    wording: Wording
-    if _named(rows, items):
-        wording = dict(_by_id(rows, items))
-    elif any(_header(cells) for _, cells in rows):
-        wording = dict(_by_id(_with_ids(rows, questionnaire), items))
+    rows = read_rows(table, lambda rows: _likelihood(rows, items))
+    layout = _layout_by_header(rows)
+    if _count_rows_with_ids(rows, items):
+        reworded = _reworded_by_id(layout or _layout_without_header(rows, items), items)
+    elif layout:
+        reworded = _reworded_by_id(_with_ids_for_numbers(layout, questionnaire), items)
     else:
-        wording = {
-            name: {"text": text} for name, text in read_list(_lines(table, rows), questionnaire).items()
-        }
-    reworded = tuple(item.but(**wording.get(item.id, {})) for item in questionnaire.items)
-    return questionnaire.but(items=reworded), list(wording)
+        texts = read_list(_as_lines(table, rows), questionnaire)
+        reworded = {name: items[name].but(text=text) for name, text in texts.items()}
+    new_items = tuple(reworded.get(item.id, item) for item in questionnaire.items)
+    return questionnaire.but(items=new_items), list(reworded)
 
 
-def _sense(rows: list[Row], items: dict[str, Item]) -> int:
-    """Ids and a header count most. Without them, a sheet may hold the list if it has enough rows."""
-    is_long_enough = len(rows) >= sum(not item.check for item in items.values())
-    return 2 * (_named(rows, items) + any(_header(cells) for _, cells in rows)) + is_long_enough
+def _likelihood(rows: list[Row], items: dict[str, Item]) -> int:
+    """How much some rows look like the wording. Ids and a header count most, and then having enough rows."""
+    score = 2 * _count_rows_with_ids(rows, items)
+    if any(_header_columns(cells) for _, cells in rows):
+        score += 2
+    if len(rows) >= len([item for item in items.values() if not item.check]):
+        score += 1
+    return score
 
 
-def _lines(table: Table, rows: list[Row]) -> list[str]:
+def _count_rows_with_ids(rows: list[Row], items: dict[str, Item]) -> int:
+    return sum(1 for _, cells in rows if len(cells) > 1 and any(cell.lower() in items for cell in cells))
+
+
+def _as_lines(table: Table, rows: list[Row]) -> list[str]:
     if isinstance(table, str):
         return table.splitlines()
     return ["\t".join(filter(None, cells)) for _, cells in rows]
 
 
-def _with_ids(rows: list[Row], questionnaire: Questionnaire) -> list[Row]:
-    """A table whose id column holds the items' numbers, with their ids in that place."""
-    start = next(index for index, (_, cells) in enumerate(rows) if _header(cells))
-    at = _header(rows[start][1])["id"]
-    body = [row for row in rows[start + 1 :] if not _header(row[1])]
-    numbers = []
-    for line, cells in body:
-        cell = "".join(cells[at : at + 1])
-        if not (number := re.fullmatch(r"\D*(\d{1,4})(?:[.,]0+)?\W*", cell)):
-            ids = ", ".join(item.id for item in questionnaire.items)
-            raise Refused(f"Line {line}: there is no item “{cell}”. Give its number, or one of {ids}.")
-        numbers.append(int(number[1]))
-    names = by_number(numbers, questionnaire)
-    return [rows[start]] + [
-        (line, [*cells[:at], name, *cells[at + 1 :]]) for (line, cells), name in zip(body, names, strict=True)
-    ]
-
-
-def _named(rows: list[Row], items: dict[str, Item]) -> int:
-    return sum(len(cells) > 1 and any(cell.lower() in items for cell in cells) for _, cells in rows)
-
-
-def _header(cells: list[str]) -> dict[str, int]:
+def _header_columns(cells: list[str]) -> dict[str, int]:
+    """The index of each column that a header names. This is empty for any other row."""
     lowered = [cell.lower() for cell in cells]
-    columns = {
-        name: min(found, key=lambda at: words.index(lowered[at]))
-        for name, words in HEADINGS.items()
-        if (found := [at for at, cell in enumerate(lowered) if cell in words])
-    }
+    columns = {}
+    for column, names in _COLUMN_NAMES.items():
+        if present := [name for name in names if name in lowered]:
+            columns[column] = lowered.index(present[0])
     return columns if "id" in columns and "text" in columns else {}
 
 
-def _by_id(rows: list[Row], items: dict[str, Item]) -> Iterator[tuple[str, dict[str, object]]]:
-    start = next((index for index, (_, cells) in enumerate(rows) if _header(cells)), None)
-    if start is None:
-        columns, width = {"id": 0, "text": 1}, 2
-        start = next(
-            index for index, (_, cells) in enumerate(rows) if any(cells[1:]) or cells[0].lower() in items
+def _layout_by_header(rows: list[Row]) -> _Layout | None:
+    """The layout that the first header gives. Rows above it are left out, and so are later headers."""
+    for index, (_, cells) in enumerate(rows):
+        if columns := _header_columns(cells):
+            body = [(line, later) for line, later in rows[index + 1 :] if not _header_columns(later)]
+            return _Layout(columns["id"], columns["text"], columns.get("labels"), len(cells), body)
+    return None
+
+
+def _layout_without_header(rows: list[Row], items: dict[str, Item]) -> _Layout:
+    """An id and a text in each row. Opening rows of one cell are a title."""
+    start = next(
+        index for index, (_, cells) in enumerate(rows) if any(cells[1:]) or cells[0].lower() in items
+    )
+    return _Layout(id=0, text=1, labels=None, width=2, body=rows[start:])
+
+
+def _with_ids_for_numbers(layout: _Layout, questionnaire: Questionnaire) -> _Layout:
+    """A table whose id column holds the items' numbers, with their ids in that place."""
+    numbers = []
+    for line, cells in layout.body:
+        written = _cell(cells, layout.id)
+        number = _ITEM_NUMBER.fullmatch(written)
+        if not number:
+            ids = ", ".join(item.id for item in questionnaire.items)
+            raise Refused(f"Line {line}: there is no item “{written}”. Give its number, or one of {ids}.")
+        numbers.append(int(number[1]))
+    body = [
+        (line, [*cells[: layout.id], name, *cells[layout.id + 1 :]])
+        for (line, cells), name in zip(layout.body, ids_by_number(numbers, questionnaire), strict=True)
+    ]
+    return layout._replace(body=body)
+
+
+def _reworded_by_id(layout: _Layout, items: dict[str, Item]) -> dict[str, Item]:
+    reworded: dict[str, Item] = {}
+    for line, cells in layout.body:
+        written_id, text, labels = (
+            _FORMULA_GUARD.sub("", _cell(cells, index)) for index in (layout.id, layout.text, layout.labels)
         )
-    else:
-        columns, width, start = _header(rows[start][1]), len(rows[start][1]), start + 1
-    seen = set()
-    for line, cells in rows[start:]:
-        if _header(cells):
-            continue
-        # An export puts an apostrophe before text that a spreadsheet would run.
-        found = {
-            name: re.sub(r"^'(?=['=+@-])", "", "".join(cells[at : at + 1])) for name, at in columns.items()
-        }
-        name = found["id"].lower()
-        if name in HEADINGS["id"] and name not in items:
+        name = written_id.lower()
+        if name in _COLUMN_NAMES["id"] and name not in items:
             raise Refused(f"Line {line}: the header has no column named text.")
         if name not in items:
-            raise Refused(f"Line {line}: there is no item “{found['id']}”. The items are {', '.join(items)}.")
-        if name in seen or not found["text"]:
-            raise Refused(f"Line {line}: item {name} {'comes twice' if name in seen else 'has no text'}.")
-        if any(cells[width:]):
-            raise Refused(f"Line {line} has more than {width} columns. Put quotes around text with commas.")
-        seen.add(name)
-        yield name, {"text": found["text"]} | _labels(items[name], found.get("labels", ""), line)
+            raise Refused(f"Line {line}: there is no item “{written_id}”. The items are {', '.join(items)}.")
+        if name in reworded:
+            raise Refused(f"Line {line}: item {name} comes twice.")
+        if not text:
+            raise Refused(f"Line {line}: item {name} has no text.")
+        if any(cells[layout.width :]):
+            raise Refused(
+                f"Line {line} has more than {layout.width} columns. Put quotes around text with commas."
+            )
+        reworded[name] = _with_labels(items[name], labels, line).but(text=text)
+    return reworded
 
 
-def _labels(item: Item, cell: str, line: int) -> dict[str, object]:
-    if not cell or cell == " | ".join(labels_of(item)):
-        return {}
-    labels = [label.strip() for label in cell.split("|")]
-    if len(labels) != len(labels_of(item)) or not all(labels):
-        raise Refused(
-            f"Line {line}: item {item.id} needs {len(labels_of(item))} labels, with | between them."
-        )
+def _cell(cells: list[str], index: int | None) -> str:
+    if index is None or index >= len(cells):
+        return ""
+    return cells[index]
+
+
+def _with_labels(item: Item, written: str, line: int) -> Item:
+    old = labels_of(item)
+    if not written or written == " | ".join(old):
+        return item
+    new = [label.strip() for label in written.split("|")]
+    if len(new) != len(old) or not all(new):
+        raise Refused(f"Line {line}: item {item.id} needs {len(old)} labels, with | between them.")
     if item.options:
-        return {"options": tuple(o.but(label=label) for o, label in zip(item.options, labels, strict=True))}
-    return {"labels": tuple(labels)}
+        options = (option.but(label=label) for option, label in zip(item.options, new, strict=True))
+        return item.but(options=tuple(options))
+    return item.but(labels=tuple(new))

@@ -12,11 +12,15 @@ _ERASURE = (
 
 
 def notice(study: Study) -> str:
+    """What every consent page adds to the study's text: what is recorded, and how to withdraw."""
     recorded = ["how long you spend on each page"]
-    recorded += ["when you switch to another window"] * study.record_focus
-    recorded += ["how much text you paste"] * study.record_paste
+    if study.record_focus:
+        recorded.append("when you switch to another window")
+    if study.record_paste:
+        recorded.append("how much text you paste")
     return f"We record {', and '.join(recorded)}. {_ERASURE}"
 
 
 def consent_version(study: Study) -> str:
+    """A short name for the exact words that a participant agrees to."""
     return "c" + hashlib.sha256(f"{study.consent}\n{notice(study)}".encode()).hexdigest()[:11]
