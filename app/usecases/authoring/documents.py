@@ -20,7 +20,7 @@ M = TypeVar("M", bound=BaseModel)
 
 
 class Faulty(Refused):
-    """The message tells one fault. `faults` has them all, so that a form can mark each field."""
+    """A refused document. The message tells one fault, and `faults` has them all, for a form to mark."""
 
     def __init__(self, message: str, faults: dict[Location, str]) -> None:
         super().__init__(message)
@@ -29,52 +29,70 @@ class Faulty(Refused):
 
 @dataclass
 class Document:
-    """Scalars stay text until a model says what they are, so `20:00`, `012` and `no` keep their meaning."""
+    """The data of a file or a form, with the line of each field.
+
+    Scalars stay text until a model says what they are, so `20:00`, `012` and `no` keep their meaning.
+    """
 
     name: str
     data: Any = None
     lines: dict[Location, int] = field(default_factory=dict)
 
     def fault(self, location: Sequence[str | int], reason: str) -> Faulty:
+        """The refusal for a fault, which points at the nearest line that the file has."""
         known: Location = ()
         for part in location:
-            known += (part,) if (*known, part) in self.lines else ()
-        missing = tuple(location[-1:]) if location and location[-1:] != known[-1:] else ()
+            if (*known, part) in self.lines:
+                known = (*known, part)
         where = f"{self.name}, line {self.lines[known]}" if known else self.name
-        message = ": ".join(filter(None, (where, field_name(known + missing), reason)))
+        # A field that is missing has no line, but the message still names it.
+        named = known
+        if location and location[-1:] != known[-1:]:
+            named = (*known, location[-1])
+        message = ": ".join(filter(None, (where, field_name(named), reason)))
         return Faulty(message, {tuple(location): reason})
 
     def validate(self, model: type[M]) -> M:
         try:
             return model.model_validate(self.data)
         except ValidationError as invalid:
-            # A misspelt field is also a missing one. The misspelling is the cause.
-            error = min(invalid.errors(), key=lambda each: each["type"] != "extra_forbidden")
-            missing = [str(each["loc"][-1]) for each in invalid.errors() if each["type"] == "missing"]
-            fault = self.fault(_located(error), reason_for(error, [*missing, *model.model_fields]))
-            for each in invalid.errors():
-                # A list whose parts are faulty also counts as too short.
-                if each["type"] != "too_short" or len(each["input"]) < each.get("ctx", {})["min_length"]:
-                    fault.faults.setdefault(_located(each), reason_for(each))
-            raise fault from None
+            raise self._refusal(invalid.errors(), model) from None
+
+    def _refusal(self, errors: list[ErrorDetails], model: type[BaseModel]) -> Faulty:
+        # A misspelt field is also a missing one. The misspelling is the cause.
+        cause = next((error for error in errors if error["type"] == "extra_forbidden"), errors[0])
+        missing = [str(error["loc"][-1]) for error in errors if error["type"] == "missing"]
+        refusal = self.fault(_location_of(cause), reason_for(cause, [*missing, *model.model_fields]))
+        for error in errors:
+            if not _is_side_effect(error):
+                refusal.faults.setdefault(_location_of(error), reason_for(error))
+        return refusal
 
 
-def _located(error: ErrorDetails) -> Location:
-    """Pydantic adds a page's kind to the location, but the data has no such level."""
+def _is_side_effect(error: ErrorDetails) -> bool:
+    """Whether a list counts as too short only because its entries are faulty."""
+    return error["type"] == "too_short" and len(error["input"]) >= error.get("ctx", {})["min_length"]
+
+
+def _location_of(error: ErrorDetails) -> Location:
+    """Where an error lies in the data. Pydantic adds a page's kind, but the data has no such level."""
     location = error["loc"]
     return location[:2] + location[3:] if location[:1] == ("pages",) else location
 
 
 def field_name(location: Location) -> str:
-    """Like `pages[2].title`, counting from 1."""
+    """A location as messages give it: like `pages[2].title`, counting from 1."""
     return "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
 
 
 def reason_for(error: ErrorDetails, known_fields: Sequence[str] = ()) -> str:
+    """A validation error in an author's words. A misspelt field gets the closest of `known_fields`."""
     match error["type"]:
         case "extra_forbidden":
             close = get_close_matches(str(error["loc"][-1]).lower(), known_fields, n=1, cutoff=0.75)
-            return "there is no such field" + "".join(f"; did you mean {name}?" for name in close)
+            if close:
+                return f"there is no such field; did you mean {close[0]}?"
+            return "there is no such field"
         case "too_short":
             return f"this needs at least {error.get('ctx', {}).get('min_length')}"
         case "missing" | "string_too_short":
@@ -104,35 +122,44 @@ def read_document(name: str, content: bytes | str) -> Document:
         raise Refused(f"{name}: nested more than {MAX_DEPTH} levels deep") from None
     if not isinstance(root, yaml.MappingNode):
         raise Refused(f"{name}: the file should hold fields, like `title: My study`")
-    document.data = _plain(root, (), document)
+    document.data = _data_of(root, (), document)
     return document
 
 
-def _plain(node: yaml.Node, at: Location, document: Document) -> Any:
-    document.lines.setdefault(at, node.start_mark.line + 1)
-    if len(at) > MAX_DEPTH:
-        raise document.fault(at[:1], f"nested more than {MAX_DEPTH} levels deep")
+def _data_of(node: yaml.Node, location: Location, document: Document) -> Any:
+    """A node as dicts, lists and text. Each one's line is noted in the document."""
+    document.lines.setdefault(location, node.start_mark.line + 1)
+    if len(location) > MAX_DEPTH:
+        raise document.fault(location[:1], f"nested more than {MAX_DEPTH} levels deep")
     if len(document.lines) > MAX_VALUES:
         raise document.fault((), f"the file holds more than {MAX_VALUES:,} values")
     if isinstance(node, yaml.SequenceNode):
-        return [_plain(child, (*at, index), document) for index, child in enumerate(node.value)]
+        return [_data_of(child, (*location, index), document) for index, child in enumerate(node.value)]
     if not isinstance(node, yaml.MappingNode):
         return None if node.tag.endswith(":null") else node.value
     fields: dict[str, Any] = {}
     for key, child in node.value:
         if not isinstance(key, yaml.ScalarNode):
-            raise document.fault(at, "a field's name must be plain text; put quotes around text with braces")
-        document.lines[(*at, key.value)] = key.start_mark.line + 1
+            raise document.fault(
+                location, "a field's name must be plain text; put quotes around text with braces"
+            )
+        document.lines[(*location, key.value)] = key.start_mark.line + 1
         if key.value in fields:
-            raise document.fault((*at, key.value), "this field is given twice")
-        fields[key.value] = _plain(child, (*at, key.value), document)
+            raise document.fault((*location, key.value), "this field is given twice")
+        fields[key.value] = _data_of(child, (*location, key.value), document)
     return fields
 
 
 class _Dumper(yaml.SafeDumper):
+    """Writes text of several lines as a block."""
+
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        # A block would turn the rarer line breaks into plain ones.
-        style = '"' if any(mark in data for mark in "\x85\u2028\u2029") else "|" if "\n" in data else None
+        style = None
+        if any(line_break in data for line_break in "\x85\u2028\u2029"):
+            # A block would turn these rarer line breaks into plain ones.
+            style = '"'
+        elif "\n" in data:
+            style = "|"
         return self.represent_scalar("tag:yaml.org,2002:str", data, style=style)
 
 

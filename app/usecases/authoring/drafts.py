@@ -15,7 +15,10 @@ from app.usecases.installation import Installation, find_study
 
 
 class Conflict(Refused):
-    """`seen` lets the same change through on a second try. `changes` is what it would then do."""
+    """The refusal of a change to a part of the draft that someone else has changed meanwhile.
+
+    `seen` lets the same change through on a second try. `changes` is what it would then do.
+    """
 
     def __init__(self, seen: str, changes: list[Change]) -> None:
         super().__init__(
@@ -26,6 +29,7 @@ class Conflict(Refused):
 
 
 def fingerprint(part: object) -> str:
+    """A hash of some JSON data, by which a form can tell that it has changed."""
     return hashlib.sha256(json.dumps(part).encode()).hexdigest()
 
 
@@ -34,7 +38,7 @@ def data_of(study: Study) -> dict[str, Any]:
 
 
 def checked(installation: Installation, data: dict[str, Any]) -> Study:
-    """Data from a form passes the same checks as a file, but can name no file."""
+    """The study in a form's data. It passes the same checks as a file, but can name no file."""
     return study_from(Document("", data), installation.worlds, None)
 
 
@@ -61,7 +65,10 @@ def revise(
     seen: str | None = None,
     part: Callable[[Study], object] = data_of,
 ) -> None:
-    """`seen` is the fingerprint that `part` of the draft had when the editor last looked."""
+    """Applies a change to the draft, and notes `what` it was in the audit log.
+
+    `seen` is the fingerprint that `part` of the draft had when the editor last looked.
+    """
     # Checking a study can take long, so it happens outside the transaction, and again if the draft has moved.
     while True:
         with installation.db.read() as db:
@@ -71,7 +78,8 @@ def revise(
         new = change(old)
         if new.model_dump_json() == old.model_dump_json():
             return
-        if seen not in (None, current := fingerprint(part(old))):
+        current = fingerprint(part(old))
+        if seen is not None and seen != current:
             raise Conflict(current, list(changes(data_of(old), data_of(new))))
         with installation.db.write() as db:
             if studies.replace_draft(db, study_id, text, new):

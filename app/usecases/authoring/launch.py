@@ -1,4 +1,4 @@
-"""The review before opening: the checklist, and how the draft differs from the last version."""
+"""The review before opening: the launch checks, and how the draft differs from the last version."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -19,7 +19,11 @@ from app.usecases.simulation.worlds import FaultyTask
 
 
 class Review(NamedTuple):
-    """`refused` says that a model's endpoint turned a probe away, which a new probe may find mended."""
+    """What a researcher sees before opening a draft.
+
+    `is_new` says that opening would make a new version. `refused` says that a model's endpoint turned a
+    probe away, which a new probe may find mended.
+    """
 
     digest: str
     versions: list[studies.VersionRow]
@@ -36,18 +40,24 @@ class Review(NamedTuple):
 def review(installation: Installation, slug: str, probes: Sequence[Probe] = ()) -> Review:
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
-        draft, versions = filled_in(installation, studies.draft(db, study_id)), studies.released(db, study_id)
+        draft = filled_in(installation, studies.draft(db, study_id))
+        frozen = freeze(installation, draft)
+        versions = studies.released(db, study_id)
         last = installation.version(db, versions[-1].id) if versions else draft
-        found = [
-            *obstacles(installation, db, study_id, draft),
-            *_shared_code(installation, db, study_id, draft),
-        ]
-        listed, frozen = definition_checks(installation, db, study_id, draft), freeze(installation, draft)
         is_new = not versions or not is_version(installation, db, versions[-1], frozen)
-    checks = [*found, *(probe.check for probe in probes), *_solvable(installation, draft), *listed]
-    refused = any(probe.check.level == "obstacle" for probe in probes)
+        of_installation = [
+            *obstacles(installation, db, study_id, draft),
+            *_shared_code_checks(installation, db, study_id, draft),
+        ]
+        of_definition = definition_checks(installation, db, study_id, draft)
+    of_probes = [probe.check for probe in probes]
     return Review(
-        frozen.digest, versions, list(changes(data_of(last), data_of(draft))), checks, is_new, refused
+        digest=frozen.digest,
+        versions=versions,
+        changes=list(changes(data_of(last), data_of(draft))),
+        checks=[*of_installation, *of_probes, *_task_checks(installation, draft), *of_definition],
+        is_new=is_new,
+        refused=any(check.level == "obstacle" for check in of_probes),
     )
 
 
@@ -60,8 +70,10 @@ def version_of(installation: Installation, slug: str, number: int) -> Study:
 
 
 def version_changes(installation: Installation, slug: str, number: int) -> list[Change]:
-    before, after = (data_of(version_of(installation, slug, each)) for each in (max(number - 1, 1), number))
-    return list(changes(before, after))
+    """How a version differs from the one before it. The first differs from none."""
+    before = version_of(installation, slug, max(number - 1, 1))
+    after = version_of(installation, slug, number)
+    return list(changes(data_of(before), data_of(after)))
 
 
 def restore_draft(installation: Installation, slug: str, who: str, number: int, seen: str) -> None:
@@ -69,7 +81,7 @@ def restore_draft(installation: Installation, slug: str, who: str, number: int, 
     revise(installation, slug, who, f"Set the draft back to version {number}", lambda _: version, seen)
 
 
-def _solvable(installation: Installation, study: Study) -> Iterator[Check]:
+def _task_checks(installation: Installation, study: Study) -> Iterator[Check]:
     solvable = True
     for task in study.all_tasks:
         try:
@@ -82,12 +94,15 @@ def _solvable(installation: Installation, study: Study) -> Iterator[Check]:
         yield from remedies.checks(study, installation.worlds.writing)
 
 
-def _shared_code(installation: Installation, db: Connection, study_id: int, draft: Study) -> Iterator[Check]:
+def _shared_code_checks(
+    installation: Installation, db: Connection, study_id: int, draft: Study
+) -> Iterator[Check]:
     code = draft.endings.completed.code
-    for row in studies.every(db) if code else ():
-        if (
-            row.id != study_id
-            and (other := installation.latest(db, row.id))
-            and other.endings.completed.code == code
-        ):
+    if not code:
+        return
+    for row in studies.every(db):
+        if row.id == study_id:
+            continue
+        other = installation.latest(db, row.id)
+        if other and other.endings.completed.code == code:
             yield Check("warning", f"Study {row.slug} has the same completion code", "Give each its own.")

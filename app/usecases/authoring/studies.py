@@ -20,8 +20,12 @@ from app.usecases.authoring.task_checks import check_task
 from app.usecases.installation import COMMAND_LINE, Installation, find_study
 from app.usecases.participation.spending import budget_obstacle, check_budget
 
+_STATUS_VERBS = {"open": "Resumed", "paused": "Paused", "closed": "Closed"}
+
 
 class FrozenDraft(NamedTuple):
+    """A draft as a version would store it: its JSON, and the hash of that."""
+
     digest: str
     definition: str
 
@@ -41,16 +45,17 @@ def create_study(
 def open_study(
     installation: Installation, slug: str, who: str = COMMAND_LINE, reviewed: str | None = None
 ) -> int:
-    """Let people in on the draft, and give its version's number. `reviewed` is the digest that was seen."""
+    """Lets people in on the draft, and gives its version's number. `reviewed` is the digest that was seen."""
     with installation.db.write() as db:
         row = find_study(db, slug)
         frozen = freeze(installation, check_openable(installation, db, slug, reviewed))
         released = studies.released(db, row.id)
         number = len(released)
-        if not released or not is_version(installation, db, released[-1], frozen):
+        is_new = not released or not is_version(installation, db, released[-1], frozen)
+        if is_new:
             number += 1
-            studies.add_version(db, row.id, number, *frozen)
-        if row.status != "open" or number > len(released):
+            studies.add_version(db, row.id, number, frozen.digest, frozen.definition)
+        if is_new or row.status != "open":
             studies.set_status(db, row.id, "open")
             audit_log.note(db, who, slug, f"Opened version {number}")
     return number
@@ -60,31 +65,38 @@ def check_openable(installation: Installation, db: Connection, slug: str, review
     """Gives the draft, unless something stands in the way of opening it. No model is asked."""
     study_id = find_study(db, slug).id
     draft = studies.draft(db, study_id)
-    if reviewed not in (None, freeze(installation, draft).digest):
+    if reviewed is not None and reviewed != freeze(installation, draft).digest:
         raise Refused("The draft has changed since you looked at it. Please look again.")
-    for found in (
+    for check in (
         *obstacles(installation, db, study_id, draft),
         *definition_checks(installation, db, study_id, draft),
     ):
-        if found.level == "obstacle":
-            raise Refused(f"{found.title}. {found.detail}")
+        if check.level == "obstacle":
+            raise Refused(f"{check.title}. {check.detail}")
     for task in draft.all_tasks:
         check_task(installation.worlds, task)
     return draft
 
 
 def definition_checks(installation: Installation, db: Connection, study_id: int, draft: Study) -> list[Check]:
-    """The checklist. A version that has been open may open again, although a later rule is against it."""
-    found = list(launch_checks.checks(draft))
-    if filled_in(installation, draft) != installation.latest(db, study_id):
-        return found
-    return [each._replace(level="warning") if each.level == "obstacle" else each for each in found]
+    """The launch checks. A version that has been open may open again, although a later rule is against it."""
+    checks = list(launch_checks.checks(draft))
+    if _differs_from_latest(installation, db, study_id, draft):
+        return checks
+    return [check._replace(level="warning") if check.level == "obstacle" else check for check in checks]
+
+
+def _differs_from_latest(installation: Installation, db: Connection, study_id: int, draft: Study) -> bool:
+    return filled_in(installation, draft) != installation.latest(db, study_id)
 
 
 def is_version(
     installation: Installation, db: Connection, version: studies.VersionRow, frozen: FrozenDraft
 ) -> bool:
-    """Digests may differ only because an older release, with fewer settings, stored the version."""
+    """Whether a draft is the same as a version.
+
+    Their digests may differ only because an older release, with fewer settings, stored the version.
+    """
     return (
         version.digest == frozen.digest
         or installation.version(db, version.id).model_dump_json() == frozen.definition
@@ -106,27 +118,26 @@ def set_status(
             check_budget(db, row.id, installation.latest(db, row.id))
         if row.status != status:
             studies.set_status(db, row.id, status)
-            audit_log.note(
-                db, who, slug, f"{'Resumed' if status == 'open' else status.capitalize()} the study"
-            )
+            audit_log.note(db, who, slug, f"{_STATUS_VERBS[status]} the study")
 
 
 def delete_study(installation: Installation, slug: str, who: str, typed: str) -> None:
+    """Deletes a study with all its data. `typed` is its slug, as the researcher typed it to confirm."""
     with installation.db.write() as db:
         row = find_study(db, slug)
-        people = sum(tallies.people(db, row.id).values())
-        if people and row.status != "closed":
+        participants = sum(tallies.people(db, row.id).values())
+        if participants and row.status != "closed":
             raise Refused.at("slug", "This study has data. Close it first.")
         if typed.strip() != slug:
             raise Refused.at("slug", f"To delete the study, type its slug: {slug}")
         studies.delete(db, row.id)
         installation.db.owe_scrub()
-        audit_log.note(db, who, slug, f"Deleted the study, with the data of {people:,} participants")
+        audit_log.note(db, who, slug, f"Deleted the study, with the data of {participants:,} participants")
     installation.db.scrub()
 
 
 def preview_version(installation: Installation, db: Connection, study_id: int) -> int:
-    """A frozen copy of the draft, which no real participant gets."""
+    """The id of a version that holds the draft. Unless it was opened, no real participant gets it."""
     draft = studies.draft(db, study_id)
     if obstacle := endpoint_obstacle(installation, draft):
         raise Refused(obstacle)
@@ -134,26 +145,27 @@ def preview_version(installation: Installation, db: Connection, study_id: int) -
     released = studies.released(db, study_id)
     if released and is_version(installation, db, released[-1], frozen):
         return released[-1].id
-    return studies.version_with(db, study_id, frozen.digest) or studies.add_version(
-        db, study_id, None, *frozen
-    )
+    if stored := studies.version_with(db, study_id, frozen.digest):
+        return stored
+    return studies.add_version(db, study_id, None, frozen.digest, frozen.definition)
 
 
 def filled_in(installation: Installation, draft: Study) -> Study:
     """The draft with the model's name and the prompts written out, so that neither can change under it."""
-    if all(settings.assistant != "llm" for settings in draft.all_settings):
+    if not any(settings.abilities.calls_model for settings in draft.all_settings):
         return draft
     draft = prompts.written_out(draft)
 
-    def fill(own: dict[str, object]) -> dict[str, object]:
-        if "model" in own and own["model"] is None:
-            return own | {"model": installation.config.planlab_model}
-        return own
+    def with_model(settings: dict[str, object]) -> dict[str, object]:
+        if "model" in settings and settings["model"] is None:
+            return settings | {"model": installation.config.planlab_model}
+        return settings
 
-    factors = [
-        each.but(levels={name: fill(level) for name, level in each.levels.items()}) for each in draft.factors
-    ]
-    return draft.but(settings=draft.settings.but(**fill(dict(draft.settings))), factors=tuple(factors))
+    factors = []
+    for factor in draft.factors:
+        levels = {name: with_model(settings) for name, settings in factor.levels.items()}
+        factors.append(factor.but(levels=levels))
+    return draft.but(settings=draft.settings.but(**with_model(dict(draft.settings))), factors=tuple(factors))
 
 
 def freeze(installation: Installation, draft: Study) -> FrozenDraft:
@@ -164,21 +176,21 @@ def freeze(installation: Installation, draft: Study) -> FrozenDraft:
 def obstacles(installation: Installation, db: Connection, study_id: int, draft: Study) -> list[Check]:
     """What the installation and the stored data hold against opening a draft."""
     unknown = [slug for slug in draft.recruiting.keep_out if not studies.find(db, slug)]
-    is_new = filled_in(installation, draft) != installation.latest(db, study_id)
-    found = {
+    is_new = _differs_from_latest(installation, db, study_id, draft)
+    details = {
         "The draft breaks a rule": broken_rule(draft) if is_new else None,
         "The model is not set up": endpoint_obstacle(installation, draft),
         "The design has changed": design_obstacle(installation, db, study_id, draft),
         "The budget is spent": budget_obstacle(db, study_id, draft),
         "A study to keep out does not exist": ", ".join(unknown),
     }
-    return [Check("obstacle", title, detail) for title, detail in found.items() if detail]
+    return [Check("obstacle", title, detail) for title, detail in details.items() if detail]
 
 
 def endpoint_obstacle(installation: Installation, draft: Study) -> str | None:
     try:
         for settings in draft.all_settings:
-            if settings.assistant == "llm":
+            if settings.abilities.calls_model:
                 endpoint_for(settings, installation.config)
     except Outage as unusable:
         return str(unusable)
@@ -186,8 +198,9 @@ def endpoint_obstacle(installation: Installation, draft: Study) -> str | None:
 
 
 def design_obstacle(installation: Installation, db: Connection, study_id: int, draft: Study) -> str | None:
-    taken = next(iter(tallies.people(db, study_id)), None)
-    if taken and installation.version(db, taken.version_id).design != draft.design:
+    """Why the draft's factors cannot be used, if people have taken part under others."""
+    standing = next(iter(tallies.people(db, study_id)), None)
+    if standing and installation.version(db, standing.version_id).design != draft.design:
         return (
             "People have taken part with other factors or levels, so their cells could not be compared. "
             "Undo that change, or clone the study."

@@ -1,24 +1,28 @@
 """Loads study, task and questionnaire files, each by a built-in name or by its path."""
 
+import hashlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from app.domain.base import Refused
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from app.domain.base import STORED, Refused
 from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Study
+from app.domain.tables.manifest import MANIFEST
 from app.domain.tasks.task import Task
 from app.export.layout import clashing_column
 from app.paths import PRESETS, data_folder
 from app.table_files import read_table
 from app.usecases.authoring.banks import read_bank
 from app.usecases.authoring.documents import MAX_BYTES, Document, Location, read_document
-from app.usecases.authoring.frozen_files import frozen_version
-from app.usecases.authoring.task_checks import check_task
+from app.usecases.authoring.task_checks import check_actions, check_task
 from app.usecases.simulation.worlds import FaultyTask, Worlds
 
-BUILT_IN: dict[type, Path] = {
+_BUILT_IN_FOLDERS: dict[type, Path] = {
     Study: PRESETS / "studies",
     Task: data_folder("tasks"),
     Question: PRESETS / "banks",
@@ -26,10 +30,26 @@ BUILT_IN: dict[type, Path] = {
 }
 
 
+class _Part(NamedTuple):
+    """A place in a study's data where a task or a questionnaire stands, written out or by its name."""
+
+    kind: type[Task] | type[Questionnaire]
+    holder: Any
+    location: Location
+
+
+class _ListedFile(BaseModel):
+    sha256: str
+
+
+class _Manifest(BaseModel):
+    files: dict[str, _ListedFile]
+
+
 def built_in(kind: type) -> dict[str, Path]:
-    return {
-        file.stem: file for file in sorted(BUILT_IN[kind].glob("*.jsonl" if kind is Question else "*.yaml"))
-    }
+    """The built-in files of a kind, by name. `Question` stands for banks."""
+    pattern = "*.jsonl" if kind is Question else "*.yaml"
+    return {file.stem: file for file in sorted(_BUILT_IN_FOLDERS[kind].glob(pattern))}
 
 
 def load_task(name: str, worlds: Worlds | None, folder: Path | None = Path()) -> Task:
@@ -41,70 +61,116 @@ def load_questionnaire(name: str, folder: Path | None = None) -> Questionnaire:
 
 
 def load_bank(name: str, folder: Path | None) -> tuple[Question, ...]:
-    with (file := _locate(Question, name, folder)).open("rb") as opened:
+    file = _locate(Question, name, folder)
+    with file.open("rb") as opened:
         return read_bank(str(file), read_table(str(file), opened))
 
 
 def task_from(document: Document, worlds: Worlds | None) -> Task:
     task = document.validate(Task)
-    _check(task, worlds, document, ())
+    _check_task_at(task, worlds, document, ())
     return task
 
 
 def load_study(name: str, worlds: Worlds | None, folder: Path | None = Path()) -> Study:
-    """Without `worlds`, tasks are not tried out. So the study's services need not be installed."""
+    """A study by its name or path. Without `worlds`, tasks are not tried out, and need no service."""
     file = _locate(Study, name, folder)
-    return frozen_version(file, worlds) or study_from(_read(file), worlds, file.parent)
+    if _is_as_exported(file):
+        return _exported_version(file, worlds)
+    return study_from(_read(file), worlds, file.parent)
 
 
 def study_from(document: Document, worlds: Worlds | None, folder: Path | None) -> Study:
-    """Parts given by name are looked for among the built-in ones, and in `folder` if there is one."""
+    """The study in a document. Parts given by name are built in, or else files in `folder`."""
+    _fill_in_base(document)
+    _fill_in_bank(document, folder)
+    # Tasks that have a file of their own are checked as they are loaded.
+    inline_tasks = []
+    for part in _parts(document.data):
+        key = part.location[-1]
+        given = part.holder[key]
+        if isinstance(given, str):
+            part.holder[key] = _load_part(given, part, document, worlds, folder)
+        elif part.kind is Task:
+            inline_tasks.append((given, part.location))
+    study = document.validate(Study)
+    for data, location in inline_tasks:
+        _check_task_at(Task.model_validate(data), worlds, document, location)
+    if clash := clashing_column(study):
+        raise document.fault((), f"{clash}; rename the item, scale or factor")
+    return study
+
+
+def _is_as_exported(file: Path) -> bool:
+    """Whether the manifest beside the file vouches for it. Whoever has edited it is an author."""
+    try:
+        listed = _Manifest.model_validate_json(file.with_name(MANIFEST).read_bytes()).files
+    except (OSError, ValidationError):
+        return False
+    with file.open("rb") as opened:
+        digest = hashlib.file_digest(opened, "sha256").hexdigest()
+    return listed.get(file.name) == _ListedFile(sha256=digest)
+
+
+def _exported_version(file: Path, worlds: Worlds | None) -> Study:
+    """A version from an export, read as a stored one is: without the rules for authors."""
+    study = Study.model_validate(yaml.safe_load(file.read_bytes()), context=STORED)
+    if worlds:
+        for task in study.all_tasks:
+            try:
+                check_actions(worlds, task)
+            except FaultyTask as fault:
+                raise Refused(f"{file}: task {task.id}: {fault}") from None
+    return study
+
+
+def _fill_in_base(document: Document) -> None:
+    """Adds the fields of the built-in study that it is `based_on`, which may be based on another."""
     while (name := document.data.pop("based_on", None)) is not None:
         try:
             base = _read(_locate(Study, str(name), None)).data
         except Refused as missing:
             raise document.fault(("based_on",), str(missing)) from None
         document.data = base | document.data
-    if isinstance(name := document.data.get("questions"), str):
+
+
+def _fill_in_bank(document: Document, folder: Path | None) -> None:
+    name = document.data.get("questions")
+    if isinstance(name, str):
         try:
             document.data["questions"] = load_bank(name, folder)
         except Refused as faulty:
             raise document.fault(("questions",), str(faulty)) from None
-    inline = []
-    for holder, at, kind in _parts(document.data):
-        name = holder[at[-1]]
-        if isinstance(name, str):
-            try:
-                _locate(kind, name, folder)
-            except Refused as missing:
-                raise document.fault(at, str(missing)) from None
-            holder[at[-1]] = (
-                load_task(name, worlds, folder) if kind is Task else load_questionnaire(name, folder)
-            )
-        elif kind is Task:
-            inline.append((name, at))
-    study = document.validate(Study)
-    for data, at in inline:
-        _check(Task.model_validate(data), worlds, document, at)
-    if clash := clashing_column(study):
-        raise document.fault((), f"{clash}; rename the item, scale or factor")
-    return study
 
 
-def _parts(study: dict[str, Any]) -> Iterator[tuple[Any, Location, type[Task] | type[Questionnaire]]]:
-    """Each place in a study's data where a task or a questionnaire stands, with what holds it."""
-    lists: dict[str, list[Any]] = {key: value for key, value in study.items() if isinstance(value, list)}
-    tasks, pages = lists.get("tasks", []), lists.get("pages", [])
-    for index in range(len(tasks)):
-        yield tasks, ("tasks", index), Task
+def _parts(study: dict[str, Any]) -> Iterator[_Part]:
+    """The parts of a study's data, which has not been validated yet."""
+    tasks, pages = study.get("tasks"), study.get("pages")
+    if isinstance(tasks, list):
+        for index in range(len(tasks)):
+            yield _Part(Task, tasks, ("tasks", index))
     for key in ("plan_questions", "execution_questions"):
         if key in study:
-            yield study, (key,), Questionnaire
-    for index, page in enumerate(pages):
-        if isinstance(page, dict) and "task" in page:
-            yield page, ("pages", index, "task"), Task
-        if isinstance(page, dict) and "questionnaire" in page:
-            yield page, ("pages", index, "questionnaire"), Questionnaire
+            yield _Part(Questionnaire, study, (key,))
+    if isinstance(pages, list):
+        for index, page in enumerate(pages):
+            if isinstance(page, dict) and "task" in page:
+                yield _Part(Task, page, ("pages", index, "task"))
+            if isinstance(page, dict) and "questionnaire" in page:
+                yield _Part(Questionnaire, page, ("pages", index, "questionnaire"))
+
+
+def _load_part(
+    name: str, part: _Part, document: Document, worlds: Worlds | None, folder: Path | None
+) -> Task | Questionnaire:
+    """A part by its name. An unknown name is a fault of the study, and any other of the part's own file."""
+    try:
+        file = _locate(part.kind, name, folder)
+    except Refused as missing:
+        raise document.fault(part.location, str(missing)) from None
+    if part.kind is Task:
+        return task_from(_read(file), worlds)
+    return _read(file).validate(Questionnaire)
 
 
 def _locate(kind: type, name: str, folder: Path | None) -> Path:
@@ -123,9 +189,10 @@ def _read(file: Path) -> Document:
         return read_document(str(file), opened.read(MAX_BYTES + 1))
 
 
-def _check(task: Task, worlds: Worlds | None, document: Document, at: Location) -> None:
+def _check_task_at(task: Task, worlds: Worlds | None, document: Document, location: Location) -> None:
+    if not worlds:
+        return
     try:
-        if worlds:
-            check_task(worlds, task)
+        check_task(worlds, task)
     except FaultyTask as fault:
-        raise document.fault((*at, *fault.field), str(fault)) from None
+        raise document.fault((*location, *fault.field), str(fault)) from None

@@ -1,18 +1,19 @@
 """Tries a task out against its service, before anyone meets it."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import cast
 
 from pydantic import ValidationError
 
 from app.domain.participation.events import WorldState
 from app.domain.tasks.errors import PlantedError, with_price
-from app.domain.tasks.task import Call, Rule, Task
+from app.domain.tasks.task import Call, ReferenceCall, Rule, Task
+from app.usecases.authoring.documents import Location
 from app.usecases.simulation.worlds import FaultyTask, Worlds
 
 
 def check_actions(worlds: Worlds, task: Task) -> None:
+    """Raises `FaultyTask` unless the task's service is installed and has the task's actions."""
     if task.service not in worlds.gateway.services:
         raise FaultyTask(f"no such service; there are: {', '.join(worlds.gateway.services)}", "service")
     declared = worlds.gateway.services[task.service].actions
@@ -22,14 +23,16 @@ def check_actions(worlds: Worlds, task: Task) -> None:
 
 
 def check_task(worlds: Worlds, task: Task) -> None:
-    """Refuse a task unless it fits its service, its reference passes and doing nothing fails."""
+    """Raises `FaultyTask` unless the task fits its service, its reference passes and doing nothing fails."""
     check_actions(worlds, task)
     try:
         worlds.gateway.world(task.service, task.starting_world)
-    except ValidationError as error:
-        raise FaultyTask(error.errors()[0]["msg"], "world", *error.errors()[0]["loc"]) from None
-    for fault in chain(_misnamed(worlds, task), _unplantable(worlds, task)):
-        raise fault
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        raise FaultyTask(error["msg"], "world", *error["loc"]) from None
+    _check_calls(worlds, task)
+    _check_action_names(worlds, task)
+    _check_planted_errors(worlds, task)
     if task.open:
         return
     if not worlds.score_calls(task, task.reference).acc_e:
@@ -38,52 +41,66 @@ def check_task(worlds: Worlds, task: Task) -> None:
         raise FaultyTask("doing nothing would pass; add an action that writes, or a look-up", "reference")
 
 
-def _misnamed(worlds: Worlds, task: Task) -> Iterator[FaultyTask]:
-    offered, script = worlds.actions(task), task.script
-    uses: list[tuple[tuple[str | int, ...], Call | Rule | None]] = [
-        *((("reference", index), call) for index, call in enumerate(task.reference)),
-        *((("look_ups", index), call) for index, call in enumerate(task.look_ups)),
-        *((("script", "rules", index), rule) for index, rule in enumerate(script.rules)),
-        (("script", "mistake"), script.mistake),
-    ]
-    for field, use in uses:
-        if use is None or use.action is None:
+def _calls_in(task: Task) -> Iterator[tuple[Location, Call | Rule]]:
+    """Everything in a task that gives an action with arguments, and where it stands."""
+    for index, call in enumerate(task.reference):
+        yield ("reference", index), call
+    for index, look_up in enumerate(task.look_ups):
+        yield ("look_ups", index), look_up
+    for index, rule in enumerate(task.script.rules):
+        yield ("script", "rules", index), rule
+    if task.script.mistake:
+        yield ("script", "mistake"), task.script.mistake
+
+
+def _check_calls(worlds: Worlds, task: Task) -> None:
+    offered = worlds.actions(task)
+    for location, call in _calls_in(task):
+        if call.action is None:
             continue
-        if use.action not in offered:
-            yield FaultyTask(f"{use.action} is not among the task's actions", *field, "action")
-        elif unknown := set(use.arguments) - set(offered[use.action].labels):
-            yield FaultyTask(f"{use.action} has no such parameter", *field, "arguments", min(unknown))
-        elif unknown := set().union(*getattr(use, "alternatives", ())) - set(offered[use.action].labels):
-            yield FaultyTask(f"{use.action} has no parameter {min(unknown)}", *field, "alternatives")
+        if call.action not in offered:
+            raise FaultyTask(f"{call.action} is not among the task's actions", *location, "action")
+        parameters = set(offered[call.action].labels)
+        if unknown := set(call.arguments) - parameters:
+            raise FaultyTask(f"{call.action} has no such parameter", *location, "arguments", min(unknown))
+        alternatives = call.alternatives if isinstance(call, ReferenceCall | Rule) else ()
+        if unknown := set().union(*alternatives) - parameters:
+            raise FaultyTask(f"{call.action} has no parameter {min(unknown)}", *location, "alternatives")
+
+
+def _check_action_names(worlds: Worlds, task: Task) -> None:
+    offered = worlds.actions(task)
     for index, name in enumerate(task.intends):
         if name and name not in offered:
-            yield FaultyTask(f"{name} is not among the task's actions", "intends", index)
+            raise FaultyTask(f"{name} is not among the task's actions", "intends", index)
+    for field, names in (("uncertain", task.uncertain), ("action_risks", task.action_risks)):
+        if unknown := set(names) - set(offered):
+            raise FaultyTask(f"{min(unknown)} is not among the task's actions", field)
 
 
-def _unplantable(worlds: Worlds, task: Task) -> Iterator[FaultyTask]:
+def _check_planted_errors(worlds: Worlds, task: Task) -> None:
     offered = worlds.actions(task)
-    for field in ("uncertain", "action_risks"):
-        if unknown := set(getattr(task, field)) - set(offered):
-            yield FaultyTask(f"{min(unknown)} is not among the task's actions", field)
     for index, error in enumerate(task.errors):
-        shown = offered.get(error.instead or error.action or "")
         if error.where == "plan":
             continue
-        if not shown or error.action not in offered:
-            yield FaultyTask("this names an action that is not among the task's", "errors", index)
-        elif (set(error.arguments) - set(shown.labels)) or (error.instead and shown.misfit(error.arguments)):
-            yield FaultyTask(f"these are not the parameters of {shown.name}", "errors", index, "arguments")
-        elif error.path and not _takes_price(worlds, task, error):
-            yield FaultyTask(
+        suggested = offered.get(error.instead or error.action or "")
+        if not suggested or error.action not in offered:
+            raise FaultyTask("this names an action that is not among the task's", "errors", index)
+        has_unknown_arguments = not set(error.arguments) <= set(suggested.labels)
+        if has_unknown_arguments or (error.instead and suggested.misfit(error.arguments)):
+            raise FaultyTask(
+                f"these are not the parameters of {suggested.name}", "errors", index, "arguments"
+            )
+        if error.path and not _can_hold_price(worlds, task, error):
+            raise FaultyTask(
                 "the world has no such place, or cannot hold this value there", "errors", index, "path"
             )
 
 
-def _takes_price(worlds: Worlds, task: Task, error: PlantedError) -> bool:
+def _can_hold_price(worlds: Worlds, task: Task, error: PlantedError) -> bool:
+    changed = with_price(task.starting_world, error.path or "", error.new)
     try:
-        worlds.gateway.world(
-            task.service, cast(WorldState, with_price(task.starting_world, error.path or "", error.new))
-        )
+        worlds.gateway.world(task.service, cast(WorldState, changed))
     except ValidationError:
         return False
     return error.price_in(task.starting_world) is not None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
+from itertools import chain
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -17,11 +18,11 @@ from app.domain.tasks.task import Task
 from app.domain.values import Line, Prose
 from app.usecases.authoring.documents import field_name, reason_for
 
-_REQUEST = (
+_REQUEST_FIELDS = (
     *("request", "question", "user_request", "query", "user_query", "instruction", "prompt"),
     *("confirmed_task", "intent", "goal", "task", "input", "messages"),
 )
-_TOOLS = ("tools", "actions", "functions", "function", "api_list", "available_tools")
+_TOOL_FIELDS = ("tools", "actions", "functions", "function", "api_list", "available_tools")
 
 
 class Tool(BaseModel):
@@ -30,46 +31,50 @@ class Tool(BaseModel):
 
 
 class Request(BaseModel):
+    """Something to plan for, with the tools that the plan may use."""
+
     request: Prose
     tools: list[Tool] = []
     today: date = Task.model_fields["today"].default
 
 
 def read_requests(name: str, table: Table, warn: Callable[[str], None]) -> dict[int, Request]:
-    """By the number of its line, or in a JSON document of its entry."""
-    found = {}
+    """The requests, each by the number of its line, or in a JSON document of its entry."""
+    requests = {}
     try:
-        data = read_data_set(table, lambda names: not names.isdisjoint(_REQUEST), "the column “request”")
+        data = read_data_set(
+            table, lambda names: not names.isdisjoint(_REQUEST_FIELDS), "the column “request”"
+        )
         unread = dict.fromkeys(data.around.unread)
         for record in data.records:
-            found[record.number] = _request(record)
+            requests[record.number] = _request(record)
             unread |= dict.fromkeys(record.fields.unread)
-        if not found:
+        if not requests:
             raise Refused("the file holds no request")
     except Refused as refusal:
         raise Refused(f"{name}: {refusal}") from None
     if unread:
         warn(f"{name}: Left unread: {listing(unread)}.")
-    return found
+    return requests
 
 
 def _request(record: Record) -> Request:
     fields = record.fields
     given = {
-        "request": _said(fields.take(*_REQUEST), fields),
-        "tools": [_tool(each, fields) for each in _tools(fields.take(*_TOOLS))],
+        "request": _user_text(fields.take(*_REQUEST_FIELDS), fields),
+        "tools": [_tool(tool, fields) for tool in _tools(fields.take(*_TOOL_FIELDS))],
         "today": _today(fields.take("today"), record.place),
     }
     try:
         return Request.model_validate({name: value for name, value in given.items() if value is not None})
     except ValidationError as invalid:
         error = invalid.errors()[0]
-        others = f". Left unread: {listing(fields.names)}" if fields.names else ""
-        raise Refused(f"{record.place}: {field_name(error['loc'])}: {reason_for(error)}{others}") from None
+        hint = f". Left unread: {listing(fields.names)}" if fields.names else ""
+        raise Refused(f"{record.place}: {field_name(error['loc'])}: {reason_for(error)}{hint}") from None
 
 
 def _today(given: Any, place: str) -> Any:
-    """A spreadsheet saves a date in its user's own form."""
+    """The date in ISO form. A spreadsheet saves one in its user's own form."""
     if not isinstance(given, str) or re.match(r"\d{4}-\d\d-\d\d", given):
         return given
     day = read_day(given.lower())
@@ -78,24 +83,24 @@ def _today(given: Any, place: str) -> Any:
     return f"{day.year}-{day.month:02}-{day.day:02}"
 
 
-def _said(request: Any, fields: Fields) -> Any:
-    """Of a conversation, which may be a list of turns, what the user says."""
+def _user_text(request: Any, fields: Fields) -> Any:
+    """What the user says, where the request is a conversation or a list of its turns."""
     if not isinstance(request, list):
         return request
-    said = []
-    for message in (message for turn in request for message in several(turn)):
+    texts = []
+    for message in chain.from_iterable(map(several, request)):
         match message:
             case str(text) | {"role": "user", "content": str(text)}:
-                said.append(text)
+                texts.append(text)
             case {"role": str(role)} if role != "user":
                 fields.pass_over(f"messages of the {role}")
             case _:
                 return request
-    return "\n".join(said)
+    return "\n".join(texts)
 
 
 def _tools(tools: Any) -> list[Any]:
-    """A table's cell holds JSON, or only names."""
+    """The tools as a list. A table's cell holds JSON, or only their names."""
     if not isinstance(tools, str):
         return several(tools)
     if tools.lstrip().startswith(("[", "{")):
@@ -112,9 +117,9 @@ def _tool(tool: Any, fields: Fields) -> Any:
         case {"function": dict(function)}:
             return _tool(function, fields)
         case dict():
-            own = fields.part("tools", tool)
+            tool_fields = fields.part("tools", tool)
             return {
-                "name": own.take("name", "api_name", "tool_name", "id"),
-                "description": own.take("description", "api_description", "desc") or "",
+                "name": tool_fields.take("name", "api_name", "tool_name", "id"),
+                "description": tool_fields.take("description", "api_description", "desc") or "",
             }
     return tool

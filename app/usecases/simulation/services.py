@@ -1,4 +1,4 @@
-"""Loads a lab's own services, from the paths in PLANLAB_SERVICES and from nowhere else."""
+"""Loads a researcher's own services, from the paths in PLANLAB_SERVICES and from nowhere else."""
 
 import os
 import sys
@@ -12,10 +12,11 @@ from simulated_apis.gateway import BUILT_IN
 
 
 def load_services(paths: str) -> list[Service[World]]:
+    """The built-in services, and those that the Python files at `paths` declare."""
     services = {service.name: service for service in BUILT_IN}
     for index, path in enumerate(filter(None, paths.split(os.pathsep))):
-        module = _load(f"planlab_service_{index}", path)
-        declared = [each for each in vars(module).values() if isinstance(each, Service)]
+        module = _load_module(f"planlab_service_{index}", path)
+        declared = [value for value in vars(module).values() if isinstance(value, Service)]
         if not declared:
             raise Refused(f"{path}: this declares no Service")
         for service in declared:
@@ -26,14 +27,15 @@ def load_services(paths: str) -> list[Service[World]]:
     return list(services.values())
 
 
-def _load(name: str, path: str) -> ModuleType:
+def _load_module(name: str, path: str) -> ModuleType:
     # Pydantic looks a model's annotations up in its module, which must therefore be registered.
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = path
     try:
         SourceFileLoader(name, path).exec_module(module)
-    except Exception as error:  # noqa: BLE001 - whatever a lab's module raises is reported with its line
+    except Exception as error:  # noqa: BLE001 - whatever the module raises is reported with its line
         frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == path]
-        raise Refused(f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}") from None
+        lines = [frame.lineno for frame in frames if frame.filename == path]
+        place = f"{path}, line {lines[-1]}" if lines else path
+        raise Refused(f"{place}: {type(error).__name__}: {error}") from None
     return module

@@ -11,55 +11,62 @@ from pydantic import ValidationError
 from app.domain.base import Refused
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.question_tasks.question import Question
-from app.domain.tables.records import Fields, Record, listing, read_data_set, several
+from app.domain.tables.records import DataSet, Fields, Record, listing, read_data_set, several
 from app.domain.tables.rows import Table
-from app.usecases.authoring.banks.asked import ANSWER, QUESTION, read_asked
-from app.usecases.authoring.banks.keys import settle_keys
+from app.usecases.authoring.banks.asked import ANSWER_FIELDS, QUESTION_FIELDS, read_asked
+from app.usecases.authoring.banks.keys import review_keys
 from app.usecases.authoring.banks.passages import read_passages
 from app.usecases.authoring.documents import field_name, reason_for
 
 _LOG = logging.getLogger("planlab")
-_PLAN = re.compile(r"plan_?([a-h]|\d+)")
+_PLAN_FIELD = re.compile(r"plan_?([a-h]|\d+)")
 
 
 def read_bank(name: str, table: Table, warn: Callable[[str], None] = _LOG.warning) -> tuple[Question, ...]:
-    """`warn` is told of fields that are left unread, and of answers that could be read in two ways."""
-    found: dict[str, Question] = {}
-    places: dict[str, str] = {}
-    notes: dict[str, None] = {}
+    """The questions in a file. `warn` hears of fields left unread, and of answers that are in doubt."""
+    notes: list[str] = []
     try:
-        data = read_data_set(table, _is_question, "the columns “question” and “answer”")
-        unread = dict.fromkeys(data.around.unread)
-        for record in data.records:
-            for question in _questions(record, len(found), notes.setdefault):
-                if question.id in found:
-                    earlier = places[question.id].lower()
-                    raise Refused(f"{record.place}: the id {question.id} is already on {earlier}")
-                found[question.id], places[question.id] = question, record.place
-            unread |= dict.fromkeys(record.fields.unread)
-        if not found:
-            raise Refused("the file holds no question")
+        data = read_data_set(table, _names_a_question, "the columns “question” and “answer”")
+        as_written = _all_questions(data, notes.append)
     except Refused as refusal:
         raise Refused(f"{name}: {refusal}") from None
-    if unread:
-        notes.setdefault(f"Left unread: {listing(unread)}.")
-    questions = settle_keys(list(found.values()), data.form, notes.setdefault)
-    for note in notes:
+    questions = review_keys(as_written, data.form, notes.append)
+    for note in dict.fromkeys(notes):
         warn(f"{name}: {note}")
     return questions
 
 
 def bank_text(questions: Iterable[Question]) -> str:
-    return "".join(f"{each.model_dump_json(exclude_defaults=True)}\n" for each in questions)
+    """The questions as JSON Lines, which `read_bank` reads back."""
+    return "".join(f"{question.model_dump_json(exclude_defaults=True)}\n" for question in questions)
 
 
-def _is_question(names: Set[str]) -> bool:
-    return not names.isdisjoint(QUESTION) and not names.isdisjoint(ANSWER)
+def _names_a_question(names: Set[str]) -> bool:
+    return not names.isdisjoint(QUESTION_FIELDS) and not names.isdisjoint(ANSWER_FIELDS)
 
 
-def _questions(record: Record, before: int, note: Callable[[str], None]) -> Iterator[Question]:
+def _all_questions(data: DataSet, note: Callable[[str], None]) -> list[Question]:
+    questions: list[Question] = []
+    place_by_id: dict[str, str] = {}
+    unread = dict.fromkeys(data.around.unread)
+    for record in data.records:
+        for question in _questions_in(record, len(questions) + 1, note):
+            if earlier := place_by_id.get(question.id):
+                raise Refused(f"{record.place}: the id {question.id} is already on {earlier.lower()}")
+            place_by_id[question.id] = record.place
+            questions.append(question)
+        unread |= dict.fromkeys(record.fields.unread)
+    if not questions:
+        raise Refused("the file holds no question")
+    if unread:
+        note(f"Left unread: {listing(unread)}.")
+    return questions
+
+
+def _questions_in(record: Record, first_number: int, note: Callable[[str], None]) -> Iterator[Question]:
+    """A record's questions. One without an id is named by its number in the file."""
     try:
-        for number, (fields, passages) in enumerate(_with_passages(record.fields), before + 1):
+        for number, (fields, passages) in enumerate(_with_passages(record.fields), first_number):
             given = {
                 "id": _id(fields.take("id"), f"q{number}"),
                 "topic": fields.take("topic"),
@@ -79,47 +86,56 @@ def _questions(record: Record, before: int, note: Callable[[str], None]) -> Iter
 
 
 def _with_passages(fields: Fields) -> Iterator[tuple[Fields, list[Any]]]:
-    """A record is one question, or as in SQuAD an article whose paragraphs each have several."""
-    if not set(fields.names).isdisjoint(QUESTION) or "paragraphs" not in fields.names:
+    """The fields and passages of each question in a record.
+
+    A record is one question, or as in SQuAD an article whose paragraphs each have several.
+    """
+    if not set(fields.names).isdisjoint(QUESTION_FIELDS) or "paragraphs" not in fields.names:
         yield fields, read_passages(fields)
         return
     title = fields.take("title")
     for values in several(fields.take("paragraphs")):
         paragraph = fields.part("paragraphs", values if isinstance(values, dict) else {})
         questions = several(paragraph.take("qas"))
-        if not questions or not all(isinstance(each, dict) for each in questions):
+        if not questions or not all(isinstance(question, dict) for question in questions):
             raise Refused("question: this is needed")
         passages = read_passages(paragraph, title)
-        for each in questions:
-            yield paragraph.part("qas", each), passages
+        for question in questions:
+            yield paragraph.part("qas", question), passages
 
 
 def _id(given: object, default: str) -> str:
-    """A data set's id may hold slashes, dots or spaces, which Planlab's may not."""
+    """A question's id. A data set's may hold slashes, dots or spaces, which Planlab's may not."""
     if given is None:
         return default
     return re.sub(r"[^\w-]+", "-", str(given).strip())
 
 
 def _plans(fields: Fields) -> list[Any]:
+    """The plans under `plans`, by id or in a list, and then those in fields like `plan_a`."""
     listed = fields.take("plans")
-    plans = list(
-        listed.items() if isinstance(listed, dict) else zip("abcdefghi", several(listed), strict=False)
-    )
-    plans += [
-        (match[1], fields.take(name)) for name in sorted(fields.names) if (match := _PLAN.fullmatch(name))
+    if isinstance(listed, dict):
+        with_ids = list(listed.items())
+    else:
+        with_ids = list(zip("abcdefghi", several(listed), strict=False))
+    for name in sorted(fields.names):
+        if match := _PLAN_FIELD.fullmatch(name):
+            with_ids.append((match[1], fields.take(name)))
+    return [
+        plan if isinstance(plan, dict) else {"id": name, "steps": _steps(plan)} for name, plan in with_ids
     ]
-    return [each if isinstance(each, dict) else {"id": name, "steps": _steps(each)} for name, each in plans]
 
 
 def _steps(plan: Any) -> Any:
-    """A numbered or bulleted list, or else a step on each line."""
+    """The steps in a plan's text: a numbered or bulleted list, or else a step on each line."""
     if not isinstance(plan, str):
         return plan
     lines = [line for line in plan.splitlines() if line.strip()]
     with suppress(Refused):
-        steps = [" ".join(line.step.text for line in block.walk()) for block in parse_plan(plan).primaries]
+        primaries = parse_plan(plan).primaries
+        steps = [" ".join(line.step.text for line in primary.walk()) for primary in primaries]
         # The reader of plans drops chatter, and a file's own text must not go missing.
-        if all(line.split()[-1].strip("*`:") in " ".join(steps) for line in lines):
+        last_words = [line.split()[-1].strip("*`:") for line in lines]
+        if all(word in " ".join(steps) for word in last_words):
             return steps
     return lines
