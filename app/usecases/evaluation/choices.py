@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from app.assistant.llm.chat import Outage, endpoint_for
+from app.assistant.factory import missing_set_up, with_model
 from app.config import Config
 from app.domain.base import Refused
 from app.domain.settings import MODE_SETTINGS, MODEL_SETTINGS, Settings
@@ -40,11 +40,12 @@ def choose_assistants(
         settings = _assistant_part(base, given)
         for model in models or [settings.model or config.planlab_model or ""]:
             if model:
-                by_model.setdefault(model, settings.but(assistant="llm", model=model))
+                by_model.setdefault(model, with_model(settings).but(model=model))
             else:
                 by_model.setdefault("", settings.but(model=None))
     for settings in by_model.values():
-        _check_endpoint(config, settings)
+        if missing := missing_set_up(settings, config):
+            raise Refused(missing)
     return list(by_model.values())
 
 
@@ -69,12 +70,3 @@ def _assistant_part(base: Settings, overrides: Mapping[str, Any]) -> Settings:
         values.update(dict.fromkeys(_REPLY_LIMITS))
     values.update(overrides)
     return Settings(**values)
-
-
-def _check_endpoint(config: Config, settings: Settings) -> None:
-    if settings.assistant != "llm":
-        return
-    try:
-        endpoint_for(settings, config)
-    except Outage as unusable:
-        raise Refused(str(unusable)) from None
