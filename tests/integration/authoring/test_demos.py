@@ -61,3 +61,19 @@ def test_a_demo_whose_people_had_other_factors_stays_open_as_it_is(installation,
     old_demo(factors=())
     Person.consenting(installation, client, "demo")
     assert open_demos(installation) == ["demo"] and draft_of(installation, "demo").factors == ()
+
+
+def test_a_model_adds_a_second_demo_and_another_model_a_new_version(installation, client, model):
+    assert open_demos(installation) == ["demo"]
+    installation.config.openai_base_url, installation.config.planlab_model = model.url, "first"
+    assert open_demos(installation) == ["demo", "demo-llm"]
+    person = Person.consenting(installation, client, "demo-llm")
+    installation.config.planlab_model = "second"
+    open_demos(installation)
+    assert (
+        person.here.study.settings.model,
+        find_entrance(installation, "demo-llm").study.settings.model,
+    ) == (
+        "first",
+        "second",
+    )

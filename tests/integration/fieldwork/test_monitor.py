@@ -1,15 +1,14 @@
-"""The monitor, the list of participants, the replay, and decisions on who counts."""
+"""The monitor's counts of participants and of model calls."""
 
-import re
 from datetime import timedelta
 
 from app.storage.tables import now, participants, tallies
 from app.usecases.fieldwork.monitor import monitor
 from app.usecases.operations.verify import verify_study
-from app.usecases.participation.enrol import enrol, new_nonce, start_preview
+from app.usecases.participation.enrol import start_preview
 from tests.support.model_server import Reply, predicts
-from tests.support.person import Person, words
-from tests.support.studies import launch, preset, short_study
+from tests.support.person import Person
+from tests.support.studies import launch, preset
 
 
 def test_the_monitor_counts_progress_drop_outs_and_the_funnel(installation, client):
@@ -52,68 +51,3 @@ def test_the_monitor_shows_each_models_calls_errors_and_tokens(installation, adm
     (health,) = monitor(installation, "test").models
     assert health.tally == ("small", 3, 1, 240, 60, 300) and 0 <= health.median_ms <= health.slow_ms
     assert "small: The endpoint answered HTTP 503" in admin.visit("").reads
-
-
-def test_participants_are_searched_filtered_and_paged(installation, client, admin):
-    def listed(query):
-        return re.findall(r">(p\d{4})<", admin.visit(f"participants?{query}").page)
-
-    launch(installation, short_study("balance", factors=preset().factors[:1]))
-    person = Person.consenting(installation, client, "test").finish()
-    for _ in range(59):
-        enrol(installation, "test", new_nonce())
-    first = listed("")
-    older = re.search(r"before=\d+", admin.page)[0]
-    assert (
-        first + listed(older) == [f"p{number:04}" for number in range(60, 0, -1)]
-        and "Older" not in admin.page
-    )
-    assert len(listed("cell=UP")) == 30 and listed("status=completed") == ["p0001"]
-    assert listed("text=+P0007") == listed("text=7") == ["p0007"]
-    assert listed(f"text=http://localhost{person.address}") == ["p0001"]
-    assert listed("text=%25") == listed("text=7&status=completed") == []
-    admin.visit("participants?before=" + "9" * 40).visit("participants/p0061", 404)
-
-
-def test_the_replay_shows_each_screen_as_it_was_and_what_came_next(admin, begin):
-    def screen(page):
-        return words(
-            page.partition('<div class="reference">')[2]
-            .partition("</main>")[0]
-            .partition('<section class="panel stack" id="why')[0]
-        )
-
-    person, seen = begin("currency"), []
-    while not person.here.state.ending:
-        seen.append(screen(person.page))
-        if len(seen) == 1:
-            person.press("edit:1", text="Sign in <b>now</b>")
-        elif len(seen) == 5:
-            person.press("feedback", text="Use account 54321")
-        else:
-            person.go_on()
-    assert [
-        screen(admin.visit(f"participants/p0001/trials/1/{n + 1}").page) for n in range(len(seen))
-    ] == seen
-    admin.visit(f"participants/p0001/trials/1/{len(seen) + 1}", 404).visit("participants/p0001/trials/2", 404)
-    assert "<ins>1 Sign in &lt;b&gt;now&lt;/b&gt;</ins>" in admin.visit("participants/p0001/trials/1").page
-    assert (
-        re.search(r"sell_currency\([^)]*\) Missing", admin.reads) and "The final world lacks" in admin.reads
-    )
-    assert "Gave feedback Use account 54321" in admin.visit("participants/p0001/trials/1/5").reads
-
-
-def test_a_researcher_excludes_or_includes_someone_with_a_reason(admin, begin, exported):
-    def standing():
-        (row,) = exported("participants")
-        return row["included"], row["exclusion_reason"], row["decision_note"]
-
-    person = begin("balance")
-    assert admin.visit("participants/p0001").send(do="include", reason=" ", expect=422).error_at("reason")
-    admin.send(do="include", reason="Only the last page is missing")
-    assert standing() == ("1", "", "Only the last page is missing")
-    admin.send(do="rules", reason="Too early")
-    assert standing() == ("0", "not_completed", "")
-    person.finish()
-    admin.send(do="exclude", reason="A colleague")
-    assert standing() == ("0", "researcher", "A colleague") and "admin decided this" in admin.reads

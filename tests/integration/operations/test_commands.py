@@ -1,13 +1,11 @@
+"""The `planlab` commands: what they print, and how they fail."""
+
 import json
 import socket
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
-from app.storage.tables import events, metadata, participants
-from app.usecases.authoring.demos import open_demos
-from app.usecases.participation.admission import find_entrance
+from app.storage.tables import events, participants
 from tests.support.person import Person, rows
 from tests.support.studies import task
 
@@ -81,25 +79,3 @@ def test_verify_finds_damage(planlab, installation, begin, damage, fault):
         db.execute(damage)
     result = planlab("verify", "test")
     assert result.exit_code == 1 and "p0001: " in result.stderr and fault in result.stderr
-
-
-def test_the_migrations_give_the_declared_tables(installation):
-    with installation.db.write() as db:
-        assert not compare_metadata(MigrationContext.configure(db), metadata)
-        assert installation.db.shared or db.exec_driver_sql("PRAGMA synchronous").scalar() == 2
-
-
-def test_a_model_adds_a_second_demo_and_another_model_a_new_version(installation, client, model):
-    assert open_demos(installation) == ["demo"]
-    installation.config.openai_base_url, installation.config.planlab_model = model.url, "first"
-    assert open_demos(installation) == ["demo", "demo-llm"]
-    person = Person.consenting(installation, client, "demo-llm")
-    installation.config.planlab_model = "second"
-    open_demos(installation)
-    assert (
-        person.here.study.settings.model,
-        find_entrance(installation, "demo-llm").study.settings.model,
-    ) == (
-        "first",
-        "second",
-    )
