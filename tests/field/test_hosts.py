@@ -1,4 +1,4 @@
-"""Failures met in other study tools, by number: crashes, bursts and full disks, on the real server."""
+"""Crashes, bursts and full disks, on the real server."""
 
 import json
 import os
@@ -30,7 +30,7 @@ pytestmark = pytest.mark.slow
 KILLS = int(os.environ.get("PLANLAB_TEST_KILLS", "2"))
 
 
-def test_10_killing_the_server_loses_and_doubles_nothing(installation, model, tmp_path):
+def test_killing_the_server_loses_and_doubles_nothing(installation, model, tmp_path):
     rng = Random(0)
     faults = [Reply({}, 500), Reply({}, 429, {"Retry-After": "1"}), Reply({"slow": "x" * 200}, trickle=True)]
     answers = [
@@ -59,7 +59,8 @@ def test_10_killing_the_server_loses_and_doubles_nothing(installation, model, tm
             check_against_log(db, bot)
         errors = Counter(db.scalars(select(tables.llm_calls.c.error)))
     assert f"Verified {len(bots):,} participants" in server.run("verify", "test")
-    assert len(errors) == 4 and not server.errors
+    assert len(errors) == 4
+    assert not server.errors
     steps = [step for bot in bots for step in bot.steps]
     acknowledged = sum(step.acknowledged for step in steps)
     print(f"{KILLS} kills, {len(bots)} bots, {acknowledged} of {len(steps)} clicks acknowledged; {errors}")
@@ -109,7 +110,7 @@ def multiply(installation, copies):
         return db.scalar(select(func.count()).select_from(events))
 
 
-def test_11_sixty_consents_at_once_during_an_export_and_a_slow_model_call(
+def test_sixty_consents_at_once_during_an_export_and_a_slow_model_call(
     installation, model, tmp_path, arrive, exported
 ):
     hold = threading.Event()
@@ -143,23 +144,21 @@ def test_11_sixty_consents_at_once_during_an_export_and_a_slow_model_call(
                     range(60),
                 )
             )
-            assert not turn.done() and not export.done()
+            assert not turn.done()
+            assert not export.done()
         finally:
             hold.set()
             with pipe.open("rb") as opened:
                 pipe.unlink()
                 pipe.touch()
                 opened.read()
-        assert {each.status_code for each in (*consents, turn.result())} == {303} and export.result()[
-            "trials.csv"
-        ] == 1
-    assert (
-        list(Counter(row["condition"] for row in exported("participants")).values()) == [15] * 4
-        and not server.errors
-    )
+        assert {response.status_code for response in (*consents, turn.result())} == {303}
+        assert export.result()["trials.csv"] == 1
+    assert list(Counter(row["condition"] for row in exported("participants")).values()) == [15] * 4
+    assert not server.errors
 
 
-def test_12_an_export_of_300_matches_and_an_interrupted_one_cannot_pass_for_whole(
+def test_an_export_of_300_matches_and_an_interrupted_one_cannot_pass_for_whole(
     installation, client, tmp_path
 ):
     launch(installation, preset())
@@ -175,7 +174,8 @@ def test_12_an_export_of_300_matches_and_an_interrupted_one_cannot_pass_for_whol
         while (out / "events.csv").stat().st_size == whole and second.poll() is None:
             time.sleep(0.005)
         second.kill()
-    assert (out / "events.csv").stat().st_size < whole and not (out / "manifest.json").exists()
+    assert (out / "events.csv").stat().st_size < whole
+    assert not (out / "manifest.json").exists()
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Limiting another process's files needs Linux.")
@@ -198,11 +198,16 @@ def test_a_full_disk_gives_an_error_page_and_no_false_acknowledgement(installati
         number, failed = next(
             (n, response) for n in range(1, 200) if (response := edit(n)).status_code != 303
         )
-        assert failed.status_code == 500 and hidden(failed.text, "typed.text") == f"Edit {number}"
-        assert number > 1 and f"Edit {number - 1}<" in client.get(person.address).text
+        assert failed.status_code == 500
+        assert hidden(failed.text, "typed.text") == f"Edit {number}"
+        assert number > 1
+        assert f"Edit {number - 1}<" in client.get(person.address).text
         limit(resource.RLIM_INFINITY)
         assert edit(number).status_code == 303
-    assert person.here.row.revision == number + 1 and "Verified 1" in server.run("verify", "test")
+    assert person.here.row.revision == number + 1
+    assert "Verified 1" in server.run("verify", "test")
     (line,) = server.errors
-    assert json.loads(line)["route"] == "/p/<token>" and json.loads(line)["cause"] == "disk I/O error"
-    assert person.here.row.token not in server.log.read_text() and "Edit" not in line
+    assert json.loads(line)["route"] == "/p/<token>"
+    assert json.loads(line)["cause"] == "disk I/O error"
+    assert person.here.row.token not in server.log.read_text()
+    assert "Edit" not in line

@@ -3,7 +3,6 @@
 import os
 import shutil
 import threading
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -26,21 +25,22 @@ from tests.support.person import Person, hidden
 from tests.support.postgres import Cluster
 from tests.support.server import PASSWORD, Server
 from tests.support.studies import changed, from_prolific, launch, on_prolific, preset, short_study
+from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.slow
 
-MOST_CALLS = 3
+MAX_CALLS = 3
 
 
 class Pair(httpx2.HTTPTransport):
-    """Both start at the same moment, on an empty database."""
+    """Two servers on one database, as a transport that sends each request to either."""
 
     def __init__(self, folder, url):
         super().__init__(limits=httpx2.Limits(max_connections=200, max_keepalive_connections=0))
         self.servers, self.rng = [], Random(0)
         for name in "ab":
             (folder / name).mkdir()
-            variables = {"PLANLAB_MAX_MODEL_CALLS": str(MOST_CALLS), "PLANLAB_PROXIES": "1"}
+            variables = {"PLANLAB_MAX_MODEL_CALLS": str(MAX_CALLS), "PLANLAB_PROXIES": "1"}
             self.servers.append(Server(folder / name, DATABASE_URL=url, **variables))
 
     def handle_request(self, request):
@@ -52,37 +52,32 @@ class Pair(httpx2.HTTPTransport):
 
 
 @pytest.fixture
-def own_cluster(cluster):
-    """Its restart must not disturb other tests."""
-    with Cluster() as own:
-        yield own
+def separate_cluster(cluster):
+    """A PostgreSQL for one test, so that restarting it disturbs no other."""
+    with Cluster() as separate:
+        yield separate
 
 
 @pytest.fixture
-def pair(own_cluster, tmp_path):
-    pair = Pair(tmp_path, own_cluster.url())
+def pair(separate_cluster, tmp_path):
+    """Both servers start at the same moment, on an empty database."""
+    pair = Pair(tmp_path, separate_cluster.url())
     with ExitStack() as running, ThreadPoolExecutor() as pool:
         list(pool.map(running.enter_context, pair.servers))
         yield pair
 
 
 @pytest.fixture
-def installation(pair, own_cluster):
-    with open_installation(Config(database_url=own_cluster.url())) as installation:
+def installation(pair, separate_cluster):
+    with open_installation(Config(database_url=separate_cluster.url())) as installation:
         yield installation
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def test_they_migrate_once_and_keep_cells_balanced_and_caps_true(pair, installation, model):
     with installation.db.read() as db:
         counts = [
-            len(db.execute(select(each)).all()) for each in (tables.versions, tables.users, tables.login_keys)
+            len(db.execute(select(table)).all())
+            for table in (tables.versions, tables.users, tables.login_keys)
         ]
     assert counts == [1, 1, 1]
 
@@ -106,27 +101,28 @@ def test_they_migrate_once_and_keep_cells_balanced_and_caps_true(pair, installat
 
         list(pool.map(consent, range(60)))
         turns = [pool.submit(ask, person) for person in askers * 2]
-        until(lambda: sum(turn.done() for turn in turns) + len(model.requests) == len(turns))
+        wait_for(lambda: sum(turn.done() for turn in turns) + len(model.requests) == len(turns))
         hold.set()
         assert {turn.result().status_code for turn in turns} == {303}
-    assert len(model.requests) == sum(person.trial.stage == "deciding" for person in askers) == MOST_CALLS
+    assert len(model.requests) == sum(person.trial.stage == "deciding" for person in askers) == MAX_CALLS
     with installation.db.read() as db:
         cells = Counter(
             db.scalars(select(tables.participants.c.cell).filter(tables.participants.c.cell != "all"))
         )
-    assert list(cells.values()) == [10] * 4 and verify_study(installation, "test").faults == []
+    assert list(cells.values()) == [10] * 4
+    assert verify_study(installation, "test").faults == []
     assert [server.errors for server in pair.servers] == [[], []]
 
 
 def test_nothing_is_lost_or_doubled_when_one_is_killed_and_the_database_restarts(
-    pair, installation, own_cluster, model
+    pair, installation, separate_cluster, model
 ):
     def clicks():
         return sum(step.acknowledged for bot in list(bots) for step in list(bot.steps))
 
     def more_clicks():
         goal = clicks() + 40
-        until(lambda: clicks() > goal)
+        wait_for(lambda: clicks() > goal)
 
     model.otherwise = lambda _: predicts("list_alarms")
     study = short_study("alarm", factors=preset().factors, assistant="llm", model="m", base_url=model.url)
@@ -145,14 +141,14 @@ def test_nothing_is_lost_or_doubled_when_one_is_killed_and_the_database_restarts
         assert model.asked.wait(20)
         with crowd(installation, pair, 12, pause=0.02) as bots:
             more_clicks()
-            own_cluster.crash()
-            own_cluster.start()
+            separate_cluster.crash()
+            separate_cluster.start()
             more_clicks()
             doomed.crash_and_restart()
             hold.set()
             more_clicks()
     with survivor.client() as client:
-        until(lambda: client.post(waiting.address, data=form) and waiting.trial.stage == "deciding")
+        wait_for(lambda: client.post(waiting.address, data=form) and waiting.trial.stage == "deciding")
     with installation.db.read() as db:
         for bot in bots:
             check_against_log(db, bot)
@@ -177,7 +173,7 @@ def test_the_documented_proxy_serves_both_over_tls(pair, installation, tmp_path)
         # nginx takes the servers in turn, so the login holds on both.
         assert all(f">{proxy.url}/s/test<" in client.get("/admin/studies/test").text for _ in range(4))
         with crowd(installation, proxy, 4, pause=0) as bots:
-            until(lambda: len(bots) > 4)
+            wait_for(lambda: len(bots) > 4)
             pair.servers[0].crash_and_restart()
     with installation.db.read() as db:
         for bot in bots:

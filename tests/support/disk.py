@@ -1,15 +1,15 @@
 """Looks for text in the raw bytes of the data folder, or in PostgreSQL's rows."""
 
 import subprocess
-import time
 
 from sqlalchemy import select
 
 from app.storage.tables import metadata
+from tests.support.waiting import wait_for
 
 
 def on_disk(installation, text):
-    """Another process reads the files, since closing one here would drop SQLite's locks on it."""
+    """Whether the text is stored. Another process reads the files, as closing one drops SQLite's locks."""
     if installation.db.shared:
         with installation.db.read() as db:
             return any(text in str(db.execute(select(table)).all()) for table in metadata.sorted_tables)
@@ -17,7 +17,4 @@ def on_disk(installation, text):
 
 
 def wait_until_gone(installation, text):
-    deadline = time.monotonic() + 30
-    while on_disk(installation, text):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    wait_for(lambda: not on_disk(installation, text), seconds=30)

@@ -2,36 +2,38 @@
 
 import os
 import shutil
-import socket
 import ssl
 import subprocess
-import time
 
 import httpx2
 
 from tests.support.server import free_port
 from tests.support.studies import ROOT
+from tests.support.waiting import wait_until_listening
 
 
 class Nginx:
     path = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
 
     def __init__(self, folder, servers):
-        self.folder, self.port, self.log, plain = folder, free_port(), folder / "nginx.log", free_port()
-        self.url, self.plain_url = f"https://127.0.0.1:{self.port}", f"http://127.0.0.1:{plain}"
+        self.folder = folder
+        self.log = folder / "nginx.log"
+        self.port, plain_port = free_port(), free_port()
+        self.url = f"https://127.0.0.1:{self.port}"
+        self.plain_url = f"http://127.0.0.1:{plain_port}"
         temporary = (
             f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
         text = (ROOT / "docs" / "nginx.conf").read_text()
-        for documented, here in {
-            "listen 80": f"listen 127.0.0.1:{plain}",
+        for documented, replacement in {
+            "listen 80": f"listen 127.0.0.1:{plain_port}",
             "listen 443": f"listen 127.0.0.1:{self.port}",
             "/etc/nginx/tls": str(folder),
-            "server planlab:8000;": " ".join(f"server 127.0.0.1:{each.port};" for each in servers),
+            "server planlab:8000;": " ".join(f"server 127.0.0.1:{server.port};" for server in servers),
             "http {": f"http {{ {' '.join(temporary)}",
         }.items():
             assert documented in text
-            text = text.replace(documented, here)
+            text = text.replace(documented, replacement)
         (folder / "nginx.conf").write_text(f"daemon off; master_process off; pid {folder}/nginx.pid;\n{text}")
 
     def __enter__(self):
@@ -43,12 +45,8 @@ class Nginx:
         command = [shutil.which("nginx", path=self.path), "-e", "stderr", "-c", self.folder / "nginx.conf"]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
-        while self.process.poll() is None:
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
-                    return self
-            time.sleep(0.05)
-        raise AssertionError(self.log.read_text())
+        wait_until_listening(self.process, self.port, self.log)
+        return self
 
     def __exit__(self, *_):
         self.process.kill()

@@ -2,11 +2,10 @@
 
 import os
 import shutil
-import socket
 import subprocess
-import time
 
 from tests.support.server import free_port
+from tests.support.waiting import wait_until_listening
 
 # So few that clients must take turns with them, and in rotation, so that nobody keeps a session by luck.
 SETTINGS = """
@@ -40,12 +39,8 @@ class PgBouncer:
             self.process = subprocess.Popen(
                 [program(), settings], user=self.cluster.user, cwd=self.folder, stdout=opened, stderr=opened
             )
-        while self.process.poll() is None:
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
-                    return self
-            time.sleep(0.05)
-        raise AssertionError(log.read_text())
+        wait_until_listening(self.process, self.port, log)
+        return self
 
     def __exit__(self, *_):
         self.process.kill()

@@ -13,14 +13,16 @@ from tests.support.server import free_port
 
 
 def programs():
-    """Their folder. Debian keeps them off the PATH."""
+    """The folder of PostgreSQL's programs, if they are installed. Debian keeps them off the PATH."""
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
-    return found and Path(found).parent
+    return Path(found).parent if found else None
 
 
 class Cluster:
     def __init__(self, durable=False):
-        self.folder, self.port, self.numbers = Path(tempfile.mkdtemp()), free_port(), itertools.count()
+        self.folder = Path(tempfile.mkdtemp())
+        self.port = free_port()
+        self.numbers = itertools.count()
         self.options = f"-h 127.0.0.1 -p {self.port} -k '' -c fsync={'on' if durable else 'off'}"
         # PostgreSQL refuses to run as root.
         self.user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
@@ -48,8 +50,9 @@ class Cluster:
         return f"postgresql://planlab@127.0.0.1:{self.port}/{name}"
 
     def new_database(self, options=""):
+        name = f"test{next(self.numbers)}"
         with psycopg.connect(self.url(), autocommit=True) as db:
-            db.execute(f"CREATE DATABASE {(name := f'test{next(self.numbers)}')} {options}")
+            db.execute(f"CREATE DATABASE {name} {options}")
         return self.url(name)
 
     def drop_database(self, url):

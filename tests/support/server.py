@@ -28,11 +28,14 @@ def fetch(url, data=None):
 
 
 def environment(**variables):
-    ours = ("PLANLAB_", "OPENAI_", "DATABASE_URL", "PYTHONPATH")
-    return {k: v for k, v in os.environ.items() if not k.startswith(ours)} | variables
+    """This process's environment, with only the given variables to configure Planlab."""
+    left_out = ("PLANLAB_", "OPENAI_", "DATABASE_URL", "PYTHONPATH")
+    return {name: value for name, value in os.environ.items() if not name.startswith(left_out)} | variables
 
 
 class Server:
+    """A server that runs for the length of a `with` block. Its data and its log are in `folder`."""
+
     health = "/healthz"
 
     def __init__(self, folder, program=PLANLAB, **variables):
@@ -67,7 +70,7 @@ class Server:
         raise AssertionError("The server did not start.")
 
     def __exit__(self, *_):
-        """A kill, as in a crash. The worker would outlive its parent, so it goes to the whole group."""
+        """Kills it, as in a crash. The worker would outlive its parent, so this kills the whole group."""
         os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 

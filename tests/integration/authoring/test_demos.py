@@ -27,7 +27,8 @@ def test_a_demo_is_renewed_and_its_people_keep_their_version(installation, clien
     erase_participant(installation, "demo", "admin", "p0002")
     set_status(installation, "demo", "paused")
     set_status(installation, "demo", "open")
-    assert open_demos(installation) == ["demo"] and find_entrance(installation, "demo").study == preset()
+    assert open_demos(installation) == ["demo"]
+    assert find_entrance(installation, "demo").study == preset()
     assert person.here.study.title == "An earlier preset"
 
 
@@ -45,7 +46,8 @@ def test_an_edited_demo_is_left_alone_even_once_it_is_opened(installation, old_d
         installation, "demo", "admin", "Replaced the question bank", lambda draft: draft.but(title="My own")
     )
     open_study(installation, "demo")
-    assert open_demos(installation) == ["demo"] and draft_of(installation, "demo").title == "My own"
+    assert open_demos(installation) == ["demo"]
+    assert draft_of(installation, "demo").title == "My own"
 
 
 def test_edits_of_a_deleted_demo_do_not_count(installation, old_demo):
@@ -60,7 +62,8 @@ def test_edits_of_a_deleted_demo_do_not_count(installation, old_demo):
 def test_a_demo_whose_people_had_other_factors_stays_open_as_it_is(installation, client, old_demo):
     old_demo(factors=())
     Person.consenting(installation, client, "demo")
-    assert open_demos(installation) == ["demo"] and draft_of(installation, "demo").factors == ()
+    assert open_demos(installation) == ["demo"]
+    assert draft_of(installation, "demo").factors == ()
 
 
 def test_a_model_adds_a_second_demo_and_another_model_a_new_version(installation, client, model):
@@ -70,10 +73,5 @@ def test_a_model_adds_a_second_demo_and_another_model_a_new_version(installation
     person = Person.consenting(installation, client, "demo-llm")
     installation.config.planlab_model = "second"
     open_demos(installation)
-    assert (
-        person.here.study.settings.model,
-        find_entrance(installation, "demo-llm").study.settings.model,
-    ) == (
-        "first",
-        "second",
-    )
+    assert person.here.study.settings.model == "first"
+    assert find_entrance(installation, "demo-llm").study.settings.model == "second"

@@ -22,20 +22,19 @@ def test_the_monitor_counts_progress_drop_outs_and_the_funnel(installation, clie
     with installation.db.write() as db:
         db.execute(participants.update().filter_by(number=3).values(updated_at=now() - timedelta(minutes=31)))
         db.execute(participants.update().filter_by(number=1).values(started_at=now() - timedelta(minutes=40)))
-    seen = monitor(installation, "test")
-    assert seen.total[:6] == (244, 4, 1, 1, 1, 1) and round(seen.total.minutes) == 40
-    assert (
-        seen.cells[idle.here.row.cell][:6] == (61, 1, 0, 0, 1, 0)
-        and seen.cells[busy.here.row.cell].active == 1
-    )
-    assert seen.funnel[:5] == [
+    shown = monitor(installation, "test")
+    assert shown.total[:6] == (244, 4, 1, 1, 1, 1)
+    assert round(shown.total.minutes) == 40
+    assert shown.cells[idle.here.row.cell][:6] == (61, 1, 0, 0, 1, 0)
+    assert shown.cells[busy.here.row.cell].active == 1
+    assert shown.funnel[:5] == [
         ("expertise", 4, 1, 0),
         ("How it works", 3, 0, 0),
         ("practice", 3, 0, 1),
         ("comprehension", 2, 0, 1),
         ("task 1", 1, 0, 0),
     ]
-    assert seen.funnel[-1] == ("open-feedback", 1, 0, 0)
+    assert shown.funnel[-1] == ("open-feedback", 1, 0, 0)
 
 
 def test_verify_checks_the_monitors_counts(installation, begin):
@@ -49,5 +48,6 @@ def test_the_monitor_shows_each_models_calls_errors_and_tokens(installation, adm
     model.queue(Reply({}, 503), predicts("get_balance", account="1"), predicts("get_balance", account="1"))
     begin("balance", assistant="llm", model="small", base_url=model.url).finish()
     (health,) = monitor(installation, "test").models
-    assert health.tally == ("small", 3, 1, 240, 60, 300) and 0 <= health.median_ms <= health.slow_ms
+    assert health.tally == ("small", 3, 1, 240, 60, 300)
+    assert 0 <= health.median_ms <= health.slow_ms
     assert "small: The endpoint answered HTTP 503" in admin.visit("").reads

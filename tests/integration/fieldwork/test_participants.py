@@ -17,11 +17,10 @@ def test_participants_are_searched_filtered_and_paged(installation, client, admi
         enrol(installation, "test", new_nonce())
     first = listed("")
     older = re.search(r"before=\d+", admin.page)[0]
-    assert (
-        first + listed(older) == [f"p{number:04}" for number in range(60, 0, -1)]
-        and "Older" not in admin.page
-    )
-    assert len(listed("cell=UP")) == 30 and listed("status=completed") == ["p0001"]
+    assert first + listed(older) == [f"p{number:04}" for number in range(60, 0, -1)]
+    assert "Older" not in admin.page
+    assert len(listed("cell=UP")) == 30
+    assert listed("status=completed") == ["p0001"]
     assert listed("text=+P0007") == listed("text=7") == ["p0007"]
     assert listed(f"text=http://localhost{person.address}") == ["p0001"]
     assert listed("text=%25") == listed("text=7&status=completed") == []
@@ -50,23 +49,23 @@ def test_the_replay_shows_each_screen_as_it_was_and_what_came_next(admin, begin)
     ] == seen
     admin.visit(f"participants/p0001/trials/1/{len(seen) + 1}", 404).visit("participants/p0001/trials/2", 404)
     assert "<ins>1 Sign in &lt;b&gt;now&lt;/b&gt;</ins>" in admin.visit("participants/p0001/trials/1").page
-    assert (
-        re.search(r"sell_currency\([^)]*\) Missing", admin.reads) and "The final world lacks" in admin.reads
-    )
+    assert re.search(r"sell_currency\([^)]*\) Missing", admin.reads)
+    assert "The final world lacks" in admin.reads
     assert "Gave feedback Use account 54321" in admin.visit("participants/p0001/trials/1/5").reads
 
 
 def test_a_researcher_excludes_or_includes_someone_with_a_reason(admin, begin, exported):
-    def standing():
+    def inclusion():
         (row,) = exported("participants")
         return row["included"], row["exclusion_reason"], row["decision_note"]
 
     person = begin("balance")
     assert admin.visit("participants/p0001").send(do="include", reason=" ", expect=422).error_at("reason")
     admin.send(do="include", reason="Only the last page is missing")
-    assert standing() == ("1", "", "Only the last page is missing")
+    assert inclusion() == ("1", "", "Only the last page is missing")
     admin.send(do="rules", reason="Too early")
-    assert standing() == ("0", "not_completed", "")
+    assert inclusion() == ("0", "not_completed", "")
     person.finish()
     admin.send(do="exclude", reason="A colleague")
-    assert standing() == ("0", "researcher", "A colleague") and "admin decided this" in admin.reads
+    assert inclusion() == ("0", "researcher", "A colleague")
+    assert "admin decided this" in admin.reads

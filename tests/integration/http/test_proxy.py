@@ -20,10 +20,8 @@ from tests.support.studies import launch, short_study
 def test_behind_a_proxy_links_are_right_and_cookies_secure(installation, admin, variables, headers):
     launch(installation, short_study("balance"))
     installation.config = Config(**variables)
-    client, headers = (
-        create_app(installation).test_client(),
-        headers | {"Referer": "https://lab.example/admin"},
-    )
+    client = create_app(installation).test_client()
+    headers = headers | {"Referer": "https://lab.example/admin"}
     form = {
         "name": "admin",
         "password": PASSWORD,
@@ -31,9 +29,5 @@ def test_behind_a_proxy_links_are_right_and_cookies_secure(installation, admin, 
     }
     assert "Secure" in client.post("/admin/login", data=form, headers=headers).headers["Set-Cookie"]
     assert ">https://lab.example/s/test<" in client.get("/admin/studies/test", headers=headers).text
-    assert (
-        "Secure"
-        in client.post("/s/test", data={"consent": "yes", "nonce": new_nonce()}, headers=headers).headers[
-            "Set-Cookie"
-        ]
-    )
+    consented = client.post("/s/test", data={"consent": "yes", "nonce": new_nonce()}, headers=headers)
+    assert "Secure" in consented.headers["Set-Cookie"]

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import time
 import zipfile
 
 import pytest
@@ -15,16 +14,14 @@ from app.usecases.fieldwork.rehearsal import rehearse
 from app.usecases.jobs.runner import last_job
 from app.usecases.results.reports import sample_size
 from tests.support.studies import short_study
+from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.only_on("sqlite")
 
 
 def ended(installation, kind):
-    deadline = time.monotonic() + 180
-    while not (row := last_job(installation, "test", kind)).outcome:
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return row
+    wait_for(lambda: last_job(installation, "test", kind).outcome, seconds=180)
+    return last_job(installation, "test", kind)
 
 
 @pytest.mark.slow

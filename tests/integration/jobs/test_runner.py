@@ -1,7 +1,6 @@
 """A job runs in a process of its own, which reports progress and then a result or a failure."""
 
 import errno
-import time
 
 import pytest
 
@@ -14,6 +13,7 @@ from app.usecases.jobs.job import JobProgress, JobResult
 from app.usecases.jobs.runner import JobUnderWay, last_job, run_job, start_job
 from tests.support.sample_jobs import Counting, Dying, Printing, Raising, Waiting
 from tests.support.studies import ROOT, short_study
+from tests.support.waiting import wait_for
 
 
 @pytest.fixture(autouse=True)
@@ -29,11 +29,8 @@ def release(installation, tmp_path):
 
 
 def row_once(installation, has):
-    deadline = time.monotonic() + 60
-    while not getattr(row := last_job(installation, "test", Waiting.kind), has):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return row
+    wait_for(lambda: getattr(last_job(installation, "test", Waiting.kind), has))
+    return last_job(installation, "test", Waiting.kind)
 
 
 def test_progress_arrives_in_order_and_then_a_large_result():

@@ -41,8 +41,10 @@ def test_a_study_is_created_opened_taken_exported_verified_and_closed(
 def test_a_failure_is_one_message_with_its_cause(planlab, begin, tmp_path, arguments, cause):
     begin("balance")
     (tmp_path / "file").write_text("Not JSON")
-    result = planlab(*(each.format(file=tmp_path / "file") for each in arguments.split()))
-    assert result.exit_code == 1 and cause in result.stderr and len(result.stderr.splitlines()) == 1
+    result = planlab(*(argument.format(file=tmp_path / "file") for argument in arguments.split()))
+    assert result.exit_code == 1
+    assert cause in result.stderr
+    assert len(result.stderr.splitlines()) == 1
 
 
 def test_serving_on_a_taken_port_is_refused(planlab):
@@ -78,4 +80,6 @@ def test_verify_finds_damage(planlab, installation, begin, damage, fault):
     with installation.db.write() as db:
         db.execute(damage)
     result = planlab("verify", "test")
-    assert result.exit_code == 1 and "p0001: " in result.stderr and fault in result.stderr
+    assert result.exit_code == 1
+    assert "p0001: " in result.stderr
+    assert fault in result.stderr

@@ -30,29 +30,24 @@ def test_erasure_leaves_only_the_cell_the_page_the_amount_and_a_hash(
 ):
     launch(installation, changed(with_model(model), pay={"per_cell": {"all": "1.5"}}))
     person, other = arrive(1), arrive(2)
-    for each, word in ((person, "SECRET"), (other, "KEPT")):
-        each.press("edit:1", text=f"{word} plan")
-        each.until("deciding").press("feedback", text=f"{word} comment")
-        each.finish()
+    for participant, word in ((person, "SECRET"), (other, "KEPT")):
+        participant.press("edit:1", text=f"{word} plan")
+        participant.until("deciding").press("feedback", text=f"{word} comment")
+        participant.finish()
     while propose_next(installation, "test"):
         rate(installation, "test", "admin", next_plan(installation, "test", "admin"), 3)
     decide(installation, "test", "admin", "p0001", False, "SECRET reason")
-    reconcile(
-        installation,
-        "test",
-        "admin",
-        export := f"Participant id,Status,Job\n{prolific_id(1)},APPROVED,SECRET job",
-    )
+    export = f"Participant id,Status,Job\n{prolific_id(1)},APPROVED,SECRET job"
+    reconcile(installation, "test", "admin", export)
     pay_out(installation, "test", "admin", books(installation, "test").seal)
-    assert on_disk(installation, "SECRET") and on_disk(installation, prolific_id(1))
+    assert on_disk(installation, "SECRET")
+    assert on_disk(installation, prolific_id(1))
 
     assert "Erased p0001" in planlab("erase", "test", prolific_id(1)).stdout
     reconcile(installation, "test", "admin", export)
-    assert (
-        not on_disk(installation, "SECRET")
-        and not on_disk(installation, prolific_id(1))
-        and on_disk(installation, "KEPT comment")
-    )
+    assert not on_disk(installation, "SECRET")
+    assert not on_disk(installation, prolific_id(1))
+    assert on_disk(installation, "KEPT comment")
     assert {name: value for name, value in exported("participants")[0].items() if value} == {
         "participant": "p0001", "bot": "0", "condition": "all", "status": "erased", "included": "0",
         "exclusion_reason": "not_completed", "study_version": "1", "last_page": "task 1",
@@ -61,14 +56,10 @@ def test_erasure_leaves_only_the_cell_the_page_the_amount_and_a_hash(
     assert {
         row["participant"] for table in ("events", "llm_calls", "trials", "pages") for row in exported(table)
     } == {"p0002"}
-    assert (
-        standing(installation, "test").by_basis.total() == 2
-        and bonus_file(installation, "test", 1) == f"{prolific_id(2)},1.50\n"
-    )
-    assert (
-        monitor(installation, "test").funnel == [("task 1", 2, 0, 1)]
-        and verify_study(installation, "test").faults == []
-    )
+    assert standing(installation, "test").by_basis.total() == 2
+    assert bonus_file(installation, "test", 1) == f"{prolific_id(2)},1.50\n"
+    assert monitor(installation, "test").funnel == [("task 1", 2, 0, 1)]
+    assert verify_study(installation, "test").faults == []
     assert "CODE-repeated" in client.get(f"/s/{from_prolific(1, submission='new')}").text
     assert "has been erased" in client.get(person.address).text
 
@@ -83,11 +74,9 @@ def test_a_model_reply_that_comes_after_erasure_is_dropped(installation, client,
         client.post(f"{person.address}/withdraw", data={"do": "erase"})
         hold.set()
         turn.result()
-    assert (
-        "has been erased" in person.reads
-        and exported("events") == exported("llm_calls") == []
-        and not on_disk(installation, "SECRET")
-    )
+    assert "has been erased" in person.reads
+    assert exported("events") == exported("llm_calls") == []
+    assert not on_disk(installation, "SECRET")
 
 
 @pytest.mark.only_on("sqlite")

@@ -32,17 +32,14 @@ def test_a_migration_is_preceded_by_a_backup_and_older_code_then_refuses(
         patch.setattr(schema, "data_folder", lambda _: later)
         assert [planlab("study", "list").exit_code for _ in range(2)] == [0, 0]
     (backup,) = (tmp_path / "data" / "backups").iterdir()
-    assert (
-        ask(backup, "SELECT version_num FROM alembic_version"),
-        ask(backup, "SELECT count(*) FROM participants"),
-    ) == (head, 1)
+    assert ask(backup, "SELECT version_num FROM alembic_version") == head
+    assert ask(backup, "SELECT count(*) FROM participants") == 1
     assert "newer Planlab" in planlab("study", "list").stderr
-    # SQLite's file can be copied without knowing its tables.
-    copied = planlab("backup", tmp_path / "newer")
-    assert (
-        "newer Planlab"
-        in (copied if installation.db.shared else planlab("restore", tmp_path / "newer")).stderr
-    )
+    result = planlab("backup", tmp_path / "newer")
+    if not installation.db.shared:
+        # SQLite's file can be copied without knowing its tables, so only restoring it is refused.
+        result = planlab("restore", tmp_path / "newer")
+    assert "newer Planlab" in result.stderr
 
 
 def test_restoring_keeps_the_database_that_it_replaces_and_refuses_a_broken_backup(
@@ -50,20 +47,20 @@ def test_restoring_keeps_the_database_that_it_replaces_and_refuses_a_broken_back
 ):
     person, copy = begin("balance"), tmp_path / "copy"
     planlab("backup", copy)
-    assert "already exists" in planlab("backup", copy).stderr and copy.stat().st_mode & 0o077 == 0
+    assert "already exists" in planlab("backup", copy).stderr
+    assert copy.stat().st_mode & 0o077 == 0
     person.finish()
     installation.db.close()
     for broken in (b"", b"Not a database", copy.read_bytes()[:50_000]):
         (tmp_path / "broken").write_bytes(broken)
         assert "not a whole Planlab database" in planlab("restore", tmp_path / "broken").stderr
     aside = planlab("restore", copy).stdout.split()[-1]
-    assert (ask(aside, "SELECT status FROM participants"), person.here.row.status) == (
-        "completed",
-        "in_progress",
-    )
+    assert ask(aside, "SELECT status FROM participants") == "completed"
+    assert person.here.row.status == "in_progress"
     assert "Stop" in planlab("restore", copy).stderr
     person.look()
-    assert person.finish().here.row.status == "completed" and planlab("verify", "test").exit_code == 0
+    assert person.finish().here.row.status == "completed"
+    assert planlab("verify", "test").exit_code == 0
 
 
 @pytest.mark.only_on("sqlite")

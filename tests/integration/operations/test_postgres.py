@@ -33,7 +33,8 @@ def test_moving_keeps_everything_and_people_go_on(
     assert "Stop the server first" in planlab("move").stderr
     installation.db.close()
 
-    assert "Moved everything" in planlab("move").stdout and not installation.db.file.exists()
+    assert "Moved everything" in planlab("move").stdout
+    assert not installation.db.file.exists()
     assert export("after") == before
     with open_installation(Config()) as moved:
         app = create_app(moved)
@@ -74,7 +75,9 @@ def test_a_nul_from_a_model_or_a_link_is_no_failure(begin, model, client, export
 def test_a_database_that_cannot_be_used_gives_one_message(planlab, monkeypatch, url, cause):
     monkeypatch.setenv("DATABASE_URL", url.format(port=free_port()))
     message = planlab("study", "list").stderr
-    assert cause in message and "SECRET" not in message and message.count("\n") == 1
+    assert cause in message
+    assert "SECRET" not in message
+    assert message.count("\n") == 1
 
 
 def test_the_server_does_not_start_on_a_database_that_would_garble_text(cluster, tmp_path):
@@ -86,4 +89,5 @@ def test_the_server_does_not_start_on_a_database_that_would_garble_text(cluster,
         text=True,
         timeout=60,
     )
-    assert (done.returncode, done.stderr.count("\n")) == (1, 1) and "encoding is LATIN1" in done.stderr
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "encoding is LATIN1" in done.stderr

@@ -67,7 +67,8 @@ def test_verify_rebuilds_the_state(installation, begin, how):
     person = begin("alarm").until("deciding")
     before = stored_row(installation, person)
     outdate(installation, person, how)
-    assert verify_study(installation, "test").faults == [] and stored_row(installation, person) == before
+    assert verify_study(installation, "test").faults == []
+    assert stored_row(installation, person) == before
 
 
 def test_new_rules_reach_the_cached_columns_and_the_tallies(installation, begin, monkeypatch):
@@ -91,7 +92,8 @@ def test_a_late_renewal_undoes_neither_a_click_nor_its_tally(installation, begin
     person.finish()
     with installation.db.write() as db:
         participants.renew(db, seen, state.but(excluded=True))
-    assert person.here.row.status == "completed" and verify_study(installation, "test").faults == []
+    assert person.here.row.status == "completed"
+    assert verify_study(installation, "test").faults == []
 
 
 def test_an_erased_person_stays_erased(installation, begin):
@@ -128,11 +130,12 @@ def test_a_log_that_lost_its_end_is_not_taken_for_the_truth(installation, begin,
     assert stored_row(installation, person).status == "completed"
 
 
-@pytest.mark.parametrize("file", ["trial_fold.py", "outcome.py", "trial/executors/search.py"])
+@pytest.mark.parametrize("file", ["new_module.py", "base.py", "trial/executors/search.py"])
 def test_any_change_to_the_domain_makes_states_stale(tmp_path, monkeypatch, file):
     text = states.text_of(State())
     copy = shutil.copytree(Path(domain.__file__).parent, tmp_path / "domain")
-    assert states.stamp_of(copy) == states.STAMP and states.current(text) == State()
+    assert states.stamp_of(copy) == states.STAMP
+    assert states.current(text) == State()
     with (copy / file).open("a") as source:
         source.write("CHANGED = True\n")
     monkeypatch.setattr(states, "STAMP", states.stamp_of(copy))

@@ -73,7 +73,8 @@ def test_an_event_from_a_newer_release_is_refused(
     with installation.db.write() as db:
         db.execute(tables.events.update().filter_by(seq=1).values(version=upcasting.EVENT_VERSION + 1))
     result = planlab(*command, "test")
-    assert result.exit_code == 1 and "written by a newer Planlab" in result.stderr
+    assert result.exit_code == 1
+    assert "written by a newer Planlab" in result.stderr
 
 
 def test_a_stored_study_gets_the_former_value_of_a_newer_setting(installation, begin, monkeypatch, tmp_path):

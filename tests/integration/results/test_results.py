@@ -1,6 +1,7 @@
+"""The Results page, whose report is made outside the server."""
+
 import subprocess
 import sys
-import time
 import zipfile
 from io import BytesIO
 
@@ -12,13 +13,12 @@ from tests.support.admin import Admin
 from tests.support.made_up import Analysed
 from tests.support.person import Person, words
 from tests.support.studies import ROOT, short_study
+from tests.support.waiting import wait_for
 
 
-def run(installation, admin, **form):
+def analyse(installation, admin, **form):
     assert "The analysis is running" in admin.visit("results").send(**form).reads
-    deadline = time.monotonic() + 120
-    while not last_job(installation, "test").outcome and time.monotonic() < deadline:
-        time.sleep(0.1)
+    wait_for(lambda: last_job(installation, "test").outcome, seconds=120)
     return admin.visit("results")
 
 
@@ -29,13 +29,11 @@ def test_the_results_page_has_the_commands_report_until_someone_is_erased(
     begin("balance", "alarm").finish()
     admin.visit("design/rules").save({"alpha": "0.05"}).visit("launch").send(to="open")
     Person.consenting(installation, client, "test").finish()
-    analyst = run(installation, Admin(app, "analyst", "analyst"))
+    analyst = analyse(installation, Admin(app, "analyst", "analyst"))
     planlab("export", "test", "--out", tmp_path / "export")
-    said = planlab("analyze", tmp_path / "export", "--out", tmp_path / "report").stdout
-    assert (
-        "Scripted assistant: it ran 4 of 4 trials" in said
-        and "Versions 1 and 2 of the study are pooled" in said
-    )
+    printed = planlab("analyze", tmp_path / "export", "--out", tmp_path / "report").stdout
+    assert "Scripted assistant: it ran 4 of 4 trials" in printed
+    assert "Versions 1 and 2 of the study are pooled" in printed
     assert words(Analysed(tmp_path / "report").page.partition("</h1>")[2]) in analyst.reads
     assert "when p is below .05" in analyst.reads
     files = zipfile.ZipFile(BytesIO(analyst.client.get("/admin/studies/test/results.zip").data))
@@ -51,8 +49,10 @@ def test_a_failed_analysis_says_why_and_can_be_run_again(installation, admin, pl
     create_study(installation, short_study("balance"), "test")
     assert "Nobody has taken part yet" in admin.visit("results").reads
     planlab("simulate", "test", "--participants", 1)
-    assert "The analysis failed. Study “test” has never been open" in run(installation, admin, bots=[]).reads
-    assert "Bot data: bots are 1 of 1" in run(installation, admin).reads
+    assert (
+        "The analysis failed. Study “test” has never been open" in analyse(installation, admin, bots=[]).reads
+    )
+    assert "Bot data: bots are 1 of 1" in analyse(installation, admin).reads
 
 
 @pytest.mark.slow
