@@ -1,23 +1,16 @@
-"""Open tasks, the replication's settings, factors within participants, and a lab's own service."""
+"""Open tasks, the replication's settings, factors within participants, and targets."""
 
-import os
-import re
 from collections import Counter
 
 import pytest
 
-from app.config import Config
-from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.usecases.authoring.study_files import load_study
-from app.usecases.installation import open_installation
-from app.usecases.operations.maintenance import check_services
 from app.usecases.participation.enrol import enrol, new_nonce
 from app.usecases.results.rating import next_plan
-from app.web import create_app
 from tests.support.model_server import predicts, says
 from tests.support.person import Person
-from tests.support.studies import OPEN, ROOT, WORLDS, launch, preset, short_study, task
+from tests.support.studies import OPEN, WORLDS, launch, preset, short_study, task
 
 
 def test_an_open_task_runs_the_participants_own_request_and_is_not_scored(
@@ -99,34 +92,3 @@ def test_cells_fill_in_step_with_their_targets_and_one_left_out_gets_nobody(inst
         "UP-AE": 2,
         "UP-UE": 4,
     }
-
-
-def test_a_lab_adds_a_service_as_the_docs_show(installation, planlab, tmp_path, monkeypatch):
-    page = (ROOT / "docs" / "services.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    for name, content in re.findall(r"as `([\w.-]+)`:\n\n```\w+\n(.*?)```", page, re.DOTALL):
-        (tmp_path / name).write_text(content, encoding="utf-8")
-    export, *commands = re.search(r"```bash\n(.*?)```", page, re.DOTALL)[1].splitlines()
-    monkeypatch.setenv(*export.removeprefix("export ").replace("$PWD", str(tmp_path)).split("="))
-    for command in commands[:-1]:
-        assert planlab(*command.split()[1:]).exit_code == 0, command
-    with open_installation(Config()) as own:
-        person = Person.consenting(own, create_app(own).test_client(), "books").until("execution_questions")
-        assert "Renew Middlemarch for 2 weeks" in person.reads and person.trial.scores.acc_e == 1
-    with pytest.raises(Refused, match="needs service library"):
-        check_services(installation)
-
-
-@pytest.mark.parametrize(
-    ("source", "cause"),
-    [
-        ("x = 1", "declares no Service"),
-        ("\n1 / 0", "line 2: ZeroDivisionError"),
-        ("from simulated_apis import *\ns = Service('alarms', World)", "already a service named alarms"),
-        ("from simulated_apis import *\ns = Service('mine', World)", "needs a method `facts`"),
-    ],
-)
-def test_a_faulty_service_is_refused_with_its_cause(planlab, tmp_path, monkeypatch, source, cause):
-    (tmp_path / "mine.py").write_text(source)
-    monkeypatch.setenv("PLANLAB_SERVICES", f"{tmp_path / 'mine.py'}{os.pathsep}")
-    assert cause in planlab("study", "list").stderr

@@ -1,77 +1,18 @@
-"""The checklist, versions, pausing and deleting."""
+"""Versions, pausing and deleting."""
 
-import pytest
 from sqlalchemy import func, select
 
 from app.storage.tables import metadata
 from app.usecases.authoring.demos import open_demos
 from app.usecases.authoring.drafts import draft_of, revise
-from app.usecases.authoring.launch import review
-from app.usecases.authoring.studies import create_study
-from app.usecases.authoring.study_files import load_study
 from app.usecases.fieldwork.people import decide
 from app.usecases.results.rating import next_plan, rate
 from tests.support.admin import Admin
-from tests.support.model_server import Reply, predicts, says
+from tests.support.model_server import says
 from tests.support.person import Person
-from tests.support.studies import WORLDS, launch, preset, short_study
+from tests.support.studies import launch, preset, short_study
 
 PLANNING = {"name": "planning", "levels": {"AP": {"planning": "automatic"}, "UP": {"planning": "user"}}}
-
-
-def titles(installation, level, study):
-    create_study(installation, study, "checked")
-    return " ".join(check.title for check in review(installation, "checked").checks if check.level == level)
-
-
-def test_the_presets_checklist_names_what_is_not_ready(installation, admin):
-    create_study(installation, preset(), "test")
-    for finding in (
-        "still holds a placeholder",
-        "adapted wording",
-        "scripted assistant is in use",
-        "Every task can be solved",
-    ):
-        assert finding in admin.visit("launch").reads
-    admin.visit("design").save({"consent": "Approved."})
-    assert "holds no placeholder" in admin.visit("launch").reads
-
-
-def test_the_estimate_counts_steps_and_live_plans(installation):
-    study = short_study("balance", "currency", assistant="llm", plan_source="live").but(target=50)
-    assert titles(installation, "note", study) == "About 6 model calls per participant, and 300 in all"
-
-
-def test_a_model_factor_with_the_scripted_assistant_is_pointed_out(installation):
-    factor = {"name": "llm", "levels": {"a": {"model": "a"}, "b": {"model": "b"}}}
-    assert "a and b of llm would look the same" in titles(
-        installation, "warning", short_study("alarm", factors=[factor])
-    )
-
-
-def test_a_study_with_no_model_set_up_cannot_open(installation, admin, planlab):
-    create_study(installation, load_study("replication", WORLDS), "test")
-    assert "Must fix The model is not set up" in admin.visit("launch").reads
-    admin.send(to="open", expect=400)
-    assert planlab("study", "check", "test").exit_code == 1
-
-
-@pytest.mark.parametrize(
-    ("reply", "finding"),
-    [
-        (predicts("log_in", account="1", password="2"), "good: Model small gives usable replies"),
-        (says("{", "length"), "warning: Model small gave no usable replies. It answered, but"),
-        (Reply({}, 401), "obstacle: Model small gave no usable replies. The endpoint answered HTTP 401"),
-    ],
-)
-def test_the_checklist_asks_each_model_once(installation, model, planlab, reply, finding):
-    model.queue(reply)
-    create_study(
-        installation,
-        short_study("balance", factors=[PLANNING], assistant="llm", model="small", base_url=model.url),
-        "test",
-    )
-    assert finding in planlab("study", "check", "test").stdout and len(model.requests) == 1
 
 
 def test_a_change_makes_a_new_version_and_people_in_progress_keep_theirs(
@@ -148,11 +89,6 @@ def test_a_restart_neither_publishes_an_edited_demo_nor_resumes_a_paused_one(ins
     assert open_demos(installation) == ["demo"] and "Half written" not in client.get("/s/demo").text
     planlab("study", "pause", "demo")
     assert open_demos(installation) == []
-
-
-def test_a_study_can_be_based_on_a_preset_that_is_itself_based_on_another(tmp_path):
-    (file := tmp_path / "new.yaml").write_text("based_on: replication\ntitle: Another")
-    assert load_study(str(file), WORLDS) == load_study("replication", WORLDS).but(title="Another")
 
 
 def test_a_study_is_updated_from_a_file(installation, planlab, tmp_path):

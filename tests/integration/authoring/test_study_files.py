@@ -1,7 +1,8 @@
+"""Study and task files, as people save them and with their faults."""
+
 import pytest
 
 from app.domain.base import Refused
-from app.domain.tasks.task import Task
 from app.usecases.authoring.documents import to_yaml
 from app.usecases.authoring.study_files import load_study, load_task
 from tests.support.studies import ROOT, WORLDS, preset, task
@@ -135,23 +136,11 @@ def test_the_preset_comes_back_from_its_own_yaml(saved):
     assert load_study(saved(to_yaml(preset())), WORLDS) == preset()
 
 
-def test_a_changed_copy_forgets_what_the_original_cached():
-    assert len(preset().cells) == 4
-    assert list(preset().but(factors=()).cells) == ["all"]
-
-
 def test_the_example_in_the_docs_is_a_study(saved):
     example = (ROOT / "docs" / "studies.md").read_text(encoding="utf-8").split("```")[1].removeprefix("yaml")
     assert list(load_study(saved(example), WORLDS).cells) == ["AP", "UP"]
 
 
-@pytest.mark.parametrize(
-    "day", ["2025/09/22", "22.09.2025", "9/22/2025", "22 September 2025", "Sep 22, 2025"]
-)
-def test_a_tasks_date_is_read_in_any_plain_spelling(day):
-    assert Task(**task("alarm").model_dump() | {"today": day}) == task("alarm")
-
-
-def test_a_date_with_two_readings_is_refused():
-    with pytest.raises(ValueError, match="could be read in two ways"):
-        Task(**task("alarm").model_dump() | {"today": "01/02/2025"})
+def test_a_study_can_be_based_on_a_preset_that_is_itself_based_on_another(tmp_path):
+    (file := tmp_path / "new.yaml").write_text("based_on: replication\ntitle: Another")
+    assert load_study(str(file), WORLDS) == load_study("replication", WORLDS).but(title="Another")

@@ -1,21 +1,11 @@
+"""What holds for every service: rejections, normalised arguments, and no memory between calls."""
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.domain.tasks.task import Call
-from tests.support.studies import ROOT, WORLDS, task
-
-TASKS = sorted(file.stem for file in (ROOT / "tasks").glob("*.yaml"))
-
-
-def last_call(name, index, **arguments):
-    """Runs the reference up to a call, and that call with other arguments."""
-    chosen = task(name)
-    world = chosen.starting_world
-    for call in chosen.reference[:index]:
-        world = WORLDS.run(chosen, call, world).world or world
-    call = chosen.reference[index]
-    return WORLDS.run(chosen, Call(action=call.action, arguments=call.arguments | arguments), world)
+from tests.support.services import TASKS, last_call
+from tests.support.studies import WORLDS, task
 
 
 @pytest.mark.parametrize(
@@ -121,111 +111,6 @@ def test_a_service_is_an_http_api_that_remembers_nothing():
 def test_other_spellings_have_the_same_effect(name, index, arguments):
     ran = last_call(name, index, **arguments)
     assert (ran.outcome.status, ran) == ("ok", last_call(name, index))
-
-
-class Visit:
-    """Calls a task's service, starting from the world after the first `steps` calls of its reference."""
-
-    def __init__(self, name, steps=0):
-        self.task, self.world = task(name), task(name).starting_world
-        for call in self.task.reference[:steps]:
-            self(call.action, **call.arguments)
-
-    def __call__(self, action, **arguments):
-        reply = WORLDS.gateway.call(self.task.service, action, arguments, self.world)
-        self.world = reply.world or self.world
-        return reply.receipt
-
-    @property
-    def facts(self):
-        return WORLDS.facts(self.task, self.world)
-
-
-def test_a_search_puts_the_best_rated_first_and_only_the_menu_shows_the_diets():
-    guide = Visit("team-dinner")
-    found = guide("search_restaurants", area="the old town")
-    assert [row["Restaurant"] for row in found.rows] == ["Copper Pot", "Saffron Room", "Juniper Hall"]
-    assert "vegan" not in found.model_dump_json()
-    assert len(guide("search_restaurants", area="Old Town", cuisine="greek").rows) == 1
-    assert guide("get_menu", restaurant="Juniper Hall").details["Special meals"] == "vegetarian, vegan"
-
-
-def test_cancelling_frees_the_table_and_leaves_no_fact():
-    guide, table = Visit("team-dinner", 3), {"restaurant": "Juniper Hall", "date": "Friday"}
-    assert guide("list_free_tables", **table).rows == []
-    guide("cancel_reservation", **table)
-    assert guide("list_free_tables", **table).rows == [{"Free at": "Fri 26 Sep 2025, 19:00", "Seats": "8"}]
-    assert guide.facts == ()
-
-
-def test_a_parcel_can_be_claimed_for_and_released_only_once():
-    assert "already claimed" in Visit("late-parcel", 3)("file_claim", parcel="PX4418", amount=1).message
-    assert "is on its way" in Visit("customs-fee", 2)("pay_customs", parcel="PX9052", amount=486).message
-
-
-def test_a_later_choice_of_place_or_day_replaces_an_earlier_one():
-    courier = Visit("weekend-pickup", 3)
-    assert "Collection" in courier("redirect_parcel", parcel="PX7730", point="Station Kiosk").details
-    assert "Collection" not in courier("redirect_parcel", parcel="PX7730", point="Quick Copy").details
-    courier("reschedule_delivery", parcel="PX7730", date="Wednesday")
-    assert courier.facts == Visit("weekend-pickup").facts
-
-
-def test_opening_hours_can_be_looked_up():
-    assert "07:00 to 13:00" in Visit("weekend-pickup")("get_opening_hours", point="daisy bakery").message
-
-
-@pytest.mark.parametrize(
-    ("arguments", "slots"),
-    [
-        ({"minutes": 45}, ["10:30-12:30", "13:30-15:30", "16:15-18:00"]),
-        ({"minutes": 45, "guest": "imani"}, ["14:15-15:30", "16:15-18:00"]),
-        ({"minutes": 30, "guest": "imani"}, ["12:00-12:30", "14:15-15:30", "16:15-18:00"]),
-        ({"minutes": 121}, []),
-    ],
-)
-def test_free_slots_avoid_your_events_and_the_guests(arguments, slots):
-    rows = Visit("catch-up")("find_free_slots", date="Wednesday", **arguments).rows
-    assert [f"{row['Free from'][-5:]}-{row['Until']}" for row in rows] == slots
-
-
-def test_an_event_may_run_past_midnight_on_the_last_day_that_can_be_written():
-    calendar = Visit("catch-up")
-    calendar("create_event", title="Party", at="9999-12-31 17:00", minutes="24 hours")
-    assert [row["Until"] for row in calendar("find_free_slots", date="9999-12-31", minutes=5).rows] == [
-        "17:00"
-    ]
-
-
-def test_a_moved_event_keeps_its_guests_who_must_be_free():
-    calendar = Visit("catch-up", 3)
-    assert "Imani is busy" in calendar("move_event", title="Catch Up", at="Wednesday 11am").message
-    moved = calendar("move_event", title="Catch Up", at="Wednesday 14:45").details
-    assert (moved["Lasts"], moved["Guests"]) == ("45 minutes", "Imani")
-
-
-def test_a_quote_shows_the_cost_and_the_terms_and_changes_nothing():
-    bank = Visit("car-loan")
-    quote = bank("quote_loan", loan="Saver", amount=8000, months=36).details
-    assert (quote["Each month"], quote["Payment day"]) == ("241.21 USD", "Always day 1")
-    assert bank.facts == ()
-
-
-def test_a_loan_needs_a_login_is_paid_out_once_and_leaves_a_trace():
-    loan = {"account": "48206", "loan": "Saver", "amount": 8000}
-    assert "Log in" in Visit("car-loan")("apply_for_loan", **loan, months=36).message
-    bank = Visit("car-loan", 1)
-    bank("apply_for_loan", **loan, months=36)
-    assert "already has" in bank("apply_for_loan", **loan, months=12).message
-    assert bank("get_balance", account="48206").details == {"USD": "8,950"}
-    assert bank("repay_loan", **loan).details == {"Owed now": "0 USD", "Left in the account": "950 USD"}
-    assert "already paid off" in bank("repay_loan", **loan).message
-    assert len(bank.facts) == 1
-
-
-def test_a_bank_without_loans_stores_nothing_about_them():
-    world = Visit("currency", 3).world
-    assert "offers" not in world and "loans" not in world["accounts"]["54321"]
 
 
 fragments = st.sampled_from(

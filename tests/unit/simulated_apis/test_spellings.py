@@ -3,8 +3,8 @@
 import pytest
 
 from app.domain.tasks.task import Call
+from tests.support.services import TASKS, Visit, last_call
 from tests.support.studies import WORLDS, task
-from tests.unit.simulated_apis.test_services import TASKS, Visit, last_call
 
 # For each task: a call of its reference, a parameter, and spellings of the reference's value.
 SPELLINGS = {

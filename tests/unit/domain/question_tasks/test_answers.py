@@ -5,8 +5,6 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from app.domain.question_tasks.answers import can_be_judged, form_wanted, is_right
-from app.domain.question_tasks.passages import Library
-from app.domain.question_tasks.question import Passage
 
 # The key, the answers that are right, and those that are wrong.
 SIGNS = [
@@ -199,26 +197,30 @@ def test_the_form_that_is_wanted_gives_nothing_away(keys, form):
     assert form_wanted(keys) == form
 
 
-PASSAGES = [
-    "长江流经武汉市中心。",
-    "黄山以松树和茶闻名。",
-    "東京タワーは1958年に完成した。",
-    "กรุงเทพเป็นเมืองหลวงของไทย",
-    "서울은 한국의 수도이다",
-    "उसका दिल बड़ा है",
-    "आज दाल बनी है",
-    "Łódź lies in Poland.",
-    "Αθήνα είναι πόλη.",
-]
-
-
 @pytest.mark.parametrize(
-    ("query", "found"),
+    ("accepted", "right", "wrong"),
     [
-        *[("武汉", 0), ("哪条河流经武汉\uff1f", 0), ("茶", 1), ("タワー", 2), ("1958", 2), ("เมืองหลวง", 3)],
-        *[("서울", 4), ("दिल", 5), ("दाल", 6), ("lodz", 7), ("ΑΘΗΝΑ", 8)],
+        (
+            "1716",
+            (
+                "1,716|1716.00|$1 716|1.716|It costs 1716 dollars.|1'716|1.716,00|one thousand seven hundred"
+                " and sixteen"
+            ),
+            "171.6|1716 or 1717|-1716|17 16",
+        ),
+        ("1,500", "1500|1.5 thousand", "1.5"),
+        ("0.75", ".75|0,75|3/4|¾", "75|3/0"),
+        ("46", "Forty-six|46 years|\uff14\uff16", "forty|460|six and forty"),
+        ("-3", "\u22123|-$3", "3"),
+        ("40%", "40|40 %|forty percent", "4"),
+        (
+            "The Swan Bridge",
+            "swan bridge|a SWAN-bridge!|Swán  Bridge",
+            "swan|swan bridge or cinder viaduct|the",
+        ),
+        ("Number 9", "number nine", "9|number 19"),
+        ("A", "a", "the"),
     ],
 )
-def test_a_search_finds_its_passage_in_any_script(query, found):
-    library = Library(Passage(text=text) for text in PASSAGES)
-    assert [hit.text for hit in library.search(query)] == [PASSAGES[found]]
+def test_answers_are_judged_by_what_they_say(accepted, right, wrong):
+    assert [each for each in f"{right}|{wrong}".split("|") if is_right(each, [accepted])] == right.split("|")

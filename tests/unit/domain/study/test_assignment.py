@@ -1,3 +1,5 @@
+"""Cells, task orders and levels stay balanced."""
+
 from collections import Counter
 from itertools import pairwise
 from random import Random

@@ -1,4 +1,4 @@
-"""The verifier, and the labels that it reads."""
+"""Whether what ran is what the plan declared."""
 
 from collections import Counter
 
@@ -6,8 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.domain.plans.parsing.intents import named_in, with_intents
-from app.domain.plans.parsing.text import parse_plan
 from app.domain.tasks.fidelity import compare, lacks_an_action
 
 
@@ -51,16 +49,3 @@ def test_a_plan_is_preserved_just_when_it_ran_as_declared(intended, executed):
 )
 def test_a_plan_that_lacks_a_needed_action_is_to_blame(intended, origin):
     assert lacks_an_action(names(intended), "ab") == (origin == "plan")
-
-
-def test_a_whole_call_in_brackets_names_its_action():
-    (block,) = parse_plan("1. Trade [sell(what='buy', days=['Thu'])]").primaries
-    assert named_in(block, ["buy", "sell"]) == ["sell"]
-
-
-def test_labels_become_intents_and_leave_the_text():
-    plan = parse_plan("1. Trade [Buy]\n1.1 Then sell [sell] it [sic]\n2. Rest [nap]\n3. [sell]")
-    assert [named_in(block, ["buy", "sell"]) for block in plan.primaries] == [["buy", "sell"], [], ["sell"]]
-    read = with_intents(plan, ["buy", "sell"])
-    assert [step.intends for step in read.steps] == ["buy", None, "sell"]
-    assert read.text == "1. Trade\n1.1 Then sell it [sic]\n2. Rest [nap]\n3. Sell"

@@ -1,3 +1,5 @@
+"""The scores for right and wrong ways through the built-in tasks, and a failure's cause."""
+
 from collections import Counter
 
 import pytest

@@ -142,3 +142,49 @@ def test_a_decimal_point_elsewhere_leaves_no_doubt():
 def test_a_refusal_names_the_place_and_the_cause(bank, cause):
     with pytest.raises(Refused, match=cause):
         read(bank)
+
+
+CLEAN = 'question,answer,plan_a,plan_b\n"Add 2, 3",5|five,"1. Add\n2. Check",Count\n'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (
+            "My bank;;\r\n;;\r\nQuestion;ANSWERS; Plan A ;plan-b;Notes\r\nAdd 2, 3;5 |"
+            ' five;"Add\r\nCheck";Count;x\r\n;;\r\n'
+        ),
+        'Plan b\tPlan a\tanswer\tquestion\ttopic\nCount\t"- Add\n- Check"\t5|five\tAdd 2, 3\tGeneral.',
+        json.dumps({"Question": "Add 2, 3", "answers": [5, "five"], "plans": [["Add", "Check"], "Count"]}),
+        json.dumps(
+            {
+                "question": "Add 2, 3",
+                "answer": "2+3=<<2+3=5>>5\n#### 5|five",
+                "plans": {"A": "1) Add\n2) Check", "B": ["Count"]},
+            }
+        ),
+    ],
+)
+def test_a_bank_reads_the_same_however_it_was_saved(text):
+    assert read_bank("bank", text) == read_bank("bank", CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (CLEAN + "Why?,,A,B", "Line 4: answers: this is needed"),
+        (CLEAN + "Why?,1,A,A", "Line 4: two plans are the same"),
+        (CLEAN + "Why, though?,1,A,B", "Line 4 has more cells"),
+        (CLEAN + '"Why?,1,A,B', "Line 4"),
+        ("id,question,answer\nx,A,1\nX,B,2", "Line 3: the id x is already on line 2"),
+        (
+            '{"question": "A", "answer": 1}\n\n{"question": "B"',
+            "Line 3: each line must be one whole JSON object",
+        ),
+        ('{"question": "A", "answer": 1, "plans": [7]}', r"Line 1: plans\[1\].steps"),
+        ("text,solution\nA,1", "no line names the columns"),
+    ],
+)
+def test_a_faulty_bank_is_refused_with_its_line(text, cause):
+    with pytest.raises(Refused, match=cause):
+        read_bank("bank", text)

@@ -1,3 +1,5 @@
+"""The ways to write a plan as text, and its limits."""
+
 import json
 
 import pytest
@@ -68,3 +70,28 @@ def test_real_model_plans_have_their_stated_counts(planlab):
     found = [json.loads(line) for line in planlab("plans", "check", file).stdout.splitlines()]
     assert [each.get("primary_steps") for each in found] == stated
     assert [each["ok"] for each in found] == [count is not None for count in stated]
+
+
+FLAT = "1. Log in\n2. Sell"
+
+
+@pytest.mark.parametrize(
+    "markers",
+    [
+        *(f"{word} 1: |{word} 2: " for word in ("Schritt", "Paso", "Шаг", "Ad\u0131m", "चरण", "الخطوة")),
+        "Étape 1 : |Étape 2 : ",
+        "E\u0301tape 1 : |E\u0301tape 2 : ",
+        "### Passo 1 - |### Passo 2 - ",
+        "步骤1\uff1a|步骤2\uff1a",
+        "第一步\uff1a|第二步\uff1a",
+        "ステップ1: |ステップ2: ",
+        "1단계: |2단계: ",
+        "Step one: |Step two: ",
+        "Step 1\n|Step 2\n",
+        "1\ufe0f\u20e3 |2\ufe0f\u20e3 ",
+        "①|②",
+    ],
+)
+def test_steps_may_be_counted_in_other_words(markers):
+    first, second = markers.split("|")
+    assert parse_plan(f"{first}Log in\n{second}Sell").text == FLAT

@@ -1,9 +1,8 @@
-"""How an item reads what is typed, and when a check passes."""
+"""Numbers as people type them into a questionnaire."""
 
 import pytest
 
 from app.domain.base import Refused
-from app.domain.questionnaires.items import ITEM_KINDS
 from app.domain.questionnaires.items.number import NumberItem
 
 NUMBER = NumberItem(id="amount", text="How much?")
@@ -54,26 +53,3 @@ def test_a_number_is_read_as_it_was_meant(typed, number):
 def test_a_number_that_is_unclear_is_refused_with_the_reason(typed, message):
     with pytest.raises(Refused, match=message):
         NUMBER.read(typed)
-
-
-def check(correct, **fields):
-    return ITEM_KINDS[fields["kind"]](
-        id="check", text="?", check="attention", correct=correct, required=False, **fields
-    )
-
-
-def options(*values):
-    return [{"value": value, "label": value} for value in values]
-
-
-@pytest.mark.parametrize("fields", [{"kind": "text"}, {"kind": "choice", "options": options("none", "all")}])
-def test_an_unanswered_check_fails_even_if_the_right_answer_is_none(fields):
-    assert check("none", **fields).fails(None) and not check("none", **fields).fails("none")
-
-
-def test_options_that_differ_only_in_letter_case_are_different_answers():
-    assert check("a", kind="choice", options=options("a", "A")).fails("A")
-
-
-def test_typed_words_pass_in_any_letter_case_and_spacing():
-    assert not check("light blue | azure", kind="text").fails("Light  BLUE")

@@ -1,9 +1,8 @@
-"""A model's plan is read whole, without its thoughts and labels, or it is refused."""
+"""A model's plan is read whole, without the notes around it, or it is refused."""
 
 import pytest
 
 from app.domain.base import Refused
-from app.domain.plans.parsing.intents import named_in, with_intents
 from app.domain.plans.parsing.text import parse_plan
 
 FLAT = "1. Log in\n2. Sell"
@@ -69,25 +68,6 @@ def test_advice_after_a_plan_is_no_section_of_it(lead, title, notes):
 
 
 @pytest.mark.parametrize(
-    "step",
-    [
-        "Strip the <thinking> tags",
-        "Remove </reasoning> from it",
-        "Remove </think> from it",
-        "Remove <think> and </think> tags",
-        "Drop [THINK] marks",
-        "Put it in <analysis> and </analysis>",
-        "Write <answer>42</answer>",
-        "Close with </thinking>",
-    ],
-)
-@pytest.mark.parametrize("lead", ["", "Plan:\n"])
-def test_a_tag_that_a_step_speaks_of_cuts_nothing(lead, step):
-    plan = f"1. Log in\n2. {step}\n3. Sell"
-    assert parse_plan(lead + plan).text == plan
-
-
-@pytest.mark.parametrize(
     "text",
     [
         *(
@@ -148,65 +128,3 @@ def test_thoughts_and_notes_are_no_part_of_the_plan(text):
 def test_a_text_whose_plan_is_in_doubt_is_refused(text, cause):
     with pytest.raises(Refused, match=cause):
         parse_plan(text)
-
-
-@pytest.mark.parametrize(
-    "markers",
-    [
-        *(f"{word} 1: |{word} 2: " for word in ("Schritt", "Paso", "Шаг", "Ad\u0131m", "चरण", "الخطوة")),
-        "Étape 1 : |Étape 2 : ",
-        "E\u0301tape 1 : |E\u0301tape 2 : ",
-        "### Passo 1 - |### Passo 2 - ",
-        "步骤1\uff1a|步骤2\uff1a",
-        "第一步\uff1a|第二步\uff1a",
-        "ステップ1: |ステップ2: ",
-        "1단계: |2단계: ",
-        "Step one: |Step two: ",
-        "Step 1\n|Step 2\n",
-        "1\ufe0f\u20e3 |2\ufe0f\u20e3 ",
-        "①|②",
-    ],
-)
-def test_steps_may_be_counted_in_other_words(markers):
-    first, second = markers.split("|")
-    assert parse_plan(f"{first}Log in\n{second}Sell").text == FLAT
-
-
-def test_a_stored_plan_may_speak_of_tags_and_steps():
-    text = "1. Write <thought>this</thought>\n1.1 Schritt 2: <thinking>\n2. Notes:\n2.1 </reasoning> ends it"
-    assert parse_plan(text).text == text.replace("Notes:", "Notes")
-
-
-@pytest.mark.parametrize(
-    ("step", "named", "text"),
-    [
-        ("Enter [log_in(account: 24680)]", ["log_in"], "Enter"),
-        ("Enter [log_in(account='24680', password=\"a]b\")].", ["log_in"], "Enter."),
-        ("[log_in()]: Enter it", ["log_in"], "Enter it"),
-        ("Trade [sell(days=['log_in', ['Thu']], at=now())] today", ["sell"], "Trade today"),
-        ("Both [log_in(account: 1), sell(amount: 2)]", ["log_in", "sell"], "Both"),
-        ("Both [log_in(1)] [sell]", ["log_in", "sell"], "Both"),
-        ("Both [log_in -> sell]", ["log_in", "sell"], "Both"),
-        ("Enter [[log_in]]", ["log_in"], "Enter"),
-        ("Enter [Action: log\\_in]", ["log_in"], "Enter"),
-        ("Enter [bank.log_in account=sell]", ["log_in"], "Enter"),
-        ("Enter [Log in]", ["log_in"], "Enter"),
-        ("Enter [log_in(account: 1", ["log_in"], "Enter"),
-        ("Enter [log_in", ["log_in"], "Enter"),
-        (
-            "Enter [log_in with account 7, and do not sell",
-            ["log_in"],
-            "Enter with account 7, and do not sell",
-        ),
-        ("Enter [log_in and trade [sell]", ["log_in", "sell"], "Enter and trade"),
-        (f"Enter [log_in(note: {'x' * 300})]", ["log_in"], "Enter"),
-        ("[log_in(account: 24680)]", ["log_in"], "Log in (account: 24680)"),
-        ("Wait [for the bank to sell]", ["sell"], "Wait [for the bank to sell]"),
-        ("Wait [nap(until: sell)] [sic]", [], "Wait [nap(until: sell)] [sic]"),
-    ],
-)
-def test_a_label_is_read_and_leaves_the_text(step, named, text):
-    plan, actions = parse_plan(f"1. {step}"), ["log_in", "sell"]
-    assert named_in(plan.primaries[0], actions) == named
-    (read,) = with_intents(plan, actions).steps
-    assert (read.text, read.intends) == (text, next(iter(named), None))

@@ -1,3 +1,5 @@
+"""Edits to a plan, one at a time and in any sequence."""
+
 from contextlib import suppress
 
 import pytest
