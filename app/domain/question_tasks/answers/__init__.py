@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from app.domain.question_tasks.answers.amounts import Amount, gives_amount, wanted_amount
+from app.domain.question_tasks.answers.amounts import Quantity, gives_amount, wanted_amount
 from app.domain.question_tasks.answers.dates import is_clock, read_clock, read_day, weekdays_differ
 from app.domain.question_tasks.answers.formulas import is_formula, same_formula
 from app.domain.question_tasks.answers.letters import with_shared_marks
@@ -83,6 +83,6 @@ def _gives(answer: str, written: str) -> bool:
     return gives_words(answer, key, written) or gives_words(_LEAD_IN.sub("", answer), key, written)
 
 
-def _amount_of(written: str, key: str) -> Amount | None:
+def _amount_of(written: str, key: str) -> Quantity | None:
     key = without_article(without_preposition(_VARIABLE.sub("", key)))
     return wanted_amount(tokenise(key), written)

@@ -23,7 +23,7 @@ _FILLERS = frozenset(("of", "a", "an", "the", "each", "all", "total"))
 _HARMLESS_SYMBOLS = frozenset("=#~\u2248")
 
 
-class Amount(NamedTuple):
+class Quantity(NamedTuple):
     """A number, with its currency and whatever follows it as `words`."""
 
     number: Number
@@ -38,7 +38,7 @@ class Amount(NamedTuple):
         return [word.removesuffix("s") for word in self.words if word not in UNITS and word not in _FILLERS]
 
 
-def wanted_amount(key: list[Token], written: str) -> Amount | None:
+def wanted_amount(key: list[Token], written: str) -> Quantity | None:
     """The amount that a key is, if it is one. “18 bags” is, but “12 Monkeys” and “First aid” are names."""
     numbers = [token for token in key if isinstance(token, Number)]
     if len(numbers) != 1:
@@ -53,7 +53,7 @@ def wanted_amount(key: list[Token], written: str) -> Amount | None:
     return amount
 
 
-def gives_amount(answer: list[Token], wanted: Amount) -> bool:
+def gives_amount(answer: list[Token], wanted: Quantity) -> bool:
     """Whether an answer's one number is the wanted one. Words may surround it, but no other unit."""
     given = _amount_in(answer)
     if not given or not given.number.gives(wanted.number):
@@ -68,7 +68,7 @@ def gives_amount(answer: list[Token], wanted: Amount) -> bool:
     return bool(wanted.nouns) and wanted.nouns[-1] in given_nouns
 
 
-def _is_name_or_time(amount: Amount, written: str) -> bool:
+def _is_name_or_time(amount: Quantity, written: str) -> bool:
     if amount.number.is_ordinal and not re.search(r"\d", written):
         return True
     if "am" in amount.words or "pm" in amount.words:
@@ -77,7 +77,7 @@ def _is_name_or_time(amount: Amount, written: str) -> bool:
     return any(word[0].isupper() and word.lower().strip(".") not in UNITS for word in later_words)
 
 
-def _amount_in(tokens: list[Token]) -> Amount | None:
+def _amount_in(tokens: list[Token]) -> Quantity | None:
     """The one amount that some tokens state, if they state one."""
     number = _only_number(tokens)
     if not number or number.in_name:
@@ -90,7 +90,7 @@ def _amount_in(tokens: list[Token]) -> Amount | None:
         currency.append(before.pop())
     if _is_qualified([word for word in before if word != "of"], after):
         return None
-    return Amount(number, currency + after)
+    return Quantity(number, currency + after)
 
 
 def _only_number(tokens: list[Token]) -> Number | None:

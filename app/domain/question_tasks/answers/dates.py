@@ -13,7 +13,7 @@ _CLOCK = re.compile(r"(\d\d?)(?:[:.h](\d\d))? ?(am|pm|oclock)?")
 _NAMED_TIMES = {"noon": "12:00", "midday": "12:00", "midnight": "0:00"}
 
 
-class Day(NamedTuple):
+class PartialDate(NamedTuple):
     """A date, which may lack its year or its day."""
 
     year: int | None
@@ -21,7 +21,7 @@ class Day(NamedTuple):
     day: int | None
 
 
-def read_day(text: str) -> Day | None:
+def read_day(text: str) -> PartialDate | None:
     """The date that a normalised text is. 9/5/1921 is none, since it may be in May or in September."""
     parts = re.findall(r"[^\W\d]+|\d+", _FILLER.sub(" ", text))
     months = [_MONTHS[part] for part in parts if part in _MONTHS]
@@ -31,9 +31,9 @@ def read_day(text: str) -> Day | None:
         return None
     match years, months, days:
         case [] | [_], [month], [day]:
-            return Day(years[0] if years else None, month, day)
+            return PartialDate(years[0] if years else None, month, day)
         case [year], [month], []:
-            return Day(year, month, None)
+            return PartialDate(year, month, None)
         case [year], [], [first, second] if year >= 1000 and not re.search(r"\d[,:]", text):
             return _in_figures(
                 year, first, second, year_leads=len(parts[0]) == 4, dotted=text.count(".") >= 2
@@ -47,7 +47,7 @@ def weekdays_differ(one: str, other: str) -> bool:
     return bool(first and second and first[0] != second[0])
 
 
-def _in_figures(year: int, first: int, second: int, year_leads: bool, dotted: bool) -> Day | None:
+def _in_figures(year: int, first: int, second: int, year_leads: bool, dotted: bool) -> PartialDate | None:
     """A date whose month is a number, if it is clear which of the two numbers that is."""
     if year_leads or first == second or second > 12:
         month, day = first, second
@@ -55,7 +55,7 @@ def _in_figures(year: int, first: int, second: int, year_leads: bool, dotted: bo
         month, day = second, first
     else:
         return None
-    return Day(year, month, day) if 1 <= month <= 12 and 1 <= day <= 31 else None
+    return PartialDate(year, month, day) if 1 <= month <= 12 and 1 <= day <= 31 else None
 
 
 def is_clock(text: str) -> bool:
