@@ -14,7 +14,7 @@ from tests.support.person import Person
 from tests.support.studies import ROOT
 
 
-def test_a_lab_adds_a_service_as_the_docs_show(installation, planlab, tmp_path, monkeypatch):
+def test_a_researcher_adds_a_service_as_the_docs_show(installation, planlab, tmp_path, monkeypatch):
     page = (ROOT / "docs" / "services.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     for name, content in re.findall(r"as `([\w.-]+)`:\n\n```\w+\n(.*?)```", page, re.DOTALL):
@@ -23,9 +23,12 @@ def test_a_lab_adds_a_service_as_the_docs_show(installation, planlab, tmp_path, 
     monkeypatch.setenv(*export.removeprefix("export ").replace("$PWD", str(tmp_path)).split("="))
     for command in commands[:-1]:
         assert planlab(*command.split()[1:]).exit_code == 0, command
-    with open_installation(Config()) as own:
-        person = Person.consenting(own, create_app(own).test_client(), "books").until("execution_questions")
-        assert "Renew Middlemarch for 2 weeks" in person.reads and person.trial.scores.acc_e == 1
+    with open_installation(Config()) as with_library:
+        person = Person.consenting(with_library, create_app(with_library).test_client(), "books").until(
+            "execution_questions"
+        )
+        assert "Renew Middlemarch for 2 weeks" in person.reads
+        assert person.trial.scores.acc_e == 1
     with pytest.raises(Refused, match="needs service library"):
         check_services(installation)
 

@@ -31,9 +31,8 @@ def test_an_open_task_runs_the_participants_own_request_and_is_not_scored(
         "",
         "",
     )
-    assert all("Wake me at 6 on $today" in prompt for prompt in model.prompts) and not next_plan(
-        installation, "test", "admin"
-    )
+    assert all("Wake me at 6 on $today" in prompt for prompt in model.prompts)
+    assert not next_plan(installation, "test", "admin")
     assert "An open task is not scored" in admin.visit("participants/p0001/trials/1").reads
     assert "Saved" in admin.visit("design/task/ask").save().reads
 
@@ -52,7 +51,8 @@ def test_the_replication_takes_the_papers_side_of_each_deviation(installation, c
         client,
         launch(installation, short_study("alarm").but(settings=settings, accuracy=paper.accuracy)),
     )
-    assert "Undo" not in person.reads and "Move down" not in person.reads
+    assert "Undo" not in person.reads
+    assert "Move down" not in person.reads
     person.press("move:1:after:2", 422)
     model.queue(
         *(predicts(action, time="3am", days=["Sunday"]) for action in ("create_alarm", "cancel_alarm"))
@@ -62,7 +62,8 @@ def test_the_replication_takes_the_papers_side_of_each_deviation(installation, c
     person.until("reviewing").press("retry", text="Take that back")
     person.until("reviewing").press("retry", text="Now set the right one")
     person.finish()
-    assert model.requests[0]["temperature"] == 0.7 and "no_action_fits" not in str(model.requests[0])
+    assert model.requests[0]["temperature"] == 0.7
+    assert "no_action_fits" not in str(model.requests[0])
     assert [(row["acc_e"], row["acc_e_ordered"], row["ct_e"]) for row in exported("trials")] == [
         ("1", "0", "0")
     ]
@@ -80,7 +81,8 @@ def test_a_factor_within_participants_is_counterbalanced_across_their_tasks(inst
         assert ("The plan is ready" in person.reads) == (person.here.page.levels[0]["planning"] == "UP")
         person.finish()
     seen = Counter((row["task"], row["position"], row["planning"]) for row in exported("trials"))
-    assert len(seen) == 8 and {row["condition"] for row in exported("participants")} == {"all"}
+    assert len(seen) == 8
+    assert {row["condition"] for row in exported("participants")} == {"all"}
 
 
 def test_cells_fill_in_step_with_their_targets_and_one_left_out_gets_nobody(installation, exported):

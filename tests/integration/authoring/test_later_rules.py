@@ -18,14 +18,17 @@ RULE = "show_world is no longer allowed"
 def person(begin, monkeypatch, installation):
     """They began before the rule came, and the server has been restarted since."""
     person, rules = begin("alarm", show_world=True), combinations._rules
-    monkeypatch.setattr(combinations, "_rules", lambda each: rules(each) | {RULE: each.show_world})
+    monkeypatch.setattr(
+        combinations, "_rules", lambda settings: rules(settings) | {RULE: settings.show_world}
+    )
     installation._versions.clear()
     return person
 
 
 def test_its_people_finish_and_it_is_verified_and_exported(installation, person, exported):
     person.finish()
-    assert exported("trials")[0]["acc_e"] == "1" and verify_study(installation, "test").faults == []
+    assert exported("trials")[0]["acc_e"] == "1"
+    assert verify_study(installation, "test").faults == []
 
 
 def test_no_part_of_it_is_checked_again(installation, client, exported, admin, monkeypatch):
@@ -37,7 +40,8 @@ def test_no_part_of_it_is_checked_again(installation, client, exported, admin, m
     for part in Authored.__subclasses__():
         monkeypatch.setattr(part, "check_rules", refuse)
     Person.consenting(installation, client, "test").finish()
-    assert exported("trials")[0]["error_met"] == "1" and verify_study(installation, "test").faults == []
+    assert exported("trials")[0]["error_met"] == "1"
+    assert verify_study(installation, "test").faults == []
     for page in ("", "participants/p0001", "pay", "versions/1", "design/task/alarm", "design/file"):
         admin.visit(page)
 

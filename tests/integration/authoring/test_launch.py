@@ -16,7 +16,7 @@ def titles(installation, level, study):
     return " ".join(check.title for check in review(installation, "checked").checks if check.level == level)
 
 
-def test_the_presets_checklist_names_what_is_not_ready(installation, admin):
+def test_the_presets_checks_name_what_is_not_ready(installation, admin):
     create_study(installation, preset(), "test")
     for finding in (
         "still holds a placeholder",
@@ -56,11 +56,12 @@ def test_a_study_with_no_model_set_up_cannot_open(installation, admin, planlab):
         (Reply({}, 401), "obstacle: Model small gave no usable replies. The endpoint answered HTTP 401"),
     ],
 )
-def test_the_checklist_asks_each_model_once(installation, model, planlab, reply, finding):
+def test_the_checks_ask_each_model_once(installation, model, planlab, reply, finding):
     model.queue(reply)
     create_study(
         installation,
         short_study("balance", factors=[PLANNING], assistant="llm", model="small", base_url=model.url),
         "test",
     )
-    assert finding in planlab("study", "check", "test").stdout and len(model.requests) == 1
+    assert finding in planlab("study", "check", "test").stdout
+    assert len(model.requests) == 1

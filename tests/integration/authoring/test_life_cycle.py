@@ -21,13 +21,12 @@ def test_a_change_makes_a_new_version_and_people_in_progress_keep_theirs(
     first = begin("balance")
     admin.visit("design/task/balance").save({"request": "How rich am I?"})
     assert "How rich" not in Person.consenting(installation, client, "test").reads
-    assert (
-        "tasks / balance / request" in admin.visit("launch").reads
-        and "<ins>How rich am I?</ins>" in admin.page
-    )
+    assert "tasks / balance / request" in admin.visit("launch").reads
+    assert "<ins>How rich am I?</ins>" in admin.page
     assert "Version 2 is open" in admin.send(to="open").reads
     assert "How rich" in Person.consenting(installation, client, "test").reads
-    assert "How rich" not in first.until("deciding").reads and "How rich" in admin.visit("versions/2").reads
+    assert "How rich" not in first.until("deciding").reads
+    assert "How rich" in admin.visit("versions/2").reads
     assert [row["study_version"] for row in exported("participants")] == ["1", "1", "2"]
 
 
@@ -79,14 +78,20 @@ def test_deleting_takes_a_closed_study_and_its_slug_and_spares_the_others(
     decide(installation, "test", "admin", "p0001", False, "A test run")
     assert "Close it first" in admin.visit("delete").send(slug="test", expect=422).reads
     admin.send(to="status", status="closed").visit("delete").send(slug="", expect=422).send(slug="test")
-    assert sizes() == before and len(exported("trials", "other")) == 1
+    assert sizes() == before
+    assert len(exported("trials", "other")) == 1
     assert "Deleted the study" in admin.visit("/admin/changes?study=test").reads
 
 
-def test_a_restart_neither_publishes_an_edited_demo_nor_resumes_a_paused_one(installation, client, planlab):
+def test_a_restart_does_not_publish_an_edited_demo(installation, client):
     open_demos(installation)
     revise(installation, "demo", "admin", "Edited", lambda study: study.but(consent="Half written"))
-    assert open_demos(installation) == ["demo"] and "Half written" not in client.get("/s/demo").text
+    assert open_demos(installation) == ["demo"]
+    assert "Half written" not in client.get("/s/demo").text
+
+
+def test_a_restart_does_not_resume_a_paused_demo(installation, planlab):
+    open_demos(installation)
     planlab("study", "pause", "demo")
     assert open_demos(installation) == []
 

@@ -81,7 +81,8 @@ def test_a_faulty_study_is_refused_with_file_field_and_reason(saved, old, new, m
     file = saved(STUDY.replace(old, new))
     with pytest.raises(Refused) as refusal:
         load_study(file, WORLDS)
-    assert str(refusal.value).startswith(file) and message in str(refusal.value)
+    assert str(refusal.value).startswith(file)
+    assert message in str(refusal.value)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +105,8 @@ def test_a_faulty_task_beside_a_study_is_refused_by_its_own_name(saved, old, new
     file = saved(ALARM.replace(old, new), "mine.yaml")
     with pytest.raises(Refused) as refusal:
         load_study(saved(STUDY.replace("[alarm]", "[mine.yaml]")), WORLDS)
-    assert str(refusal.value).startswith(f"{file}, line ") and message in str(refusal.value)
+    assert str(refusal.value).startswith(f"{file}, line ")
+    assert message in str(refusal.value)
 
 
 def test_a_task_that_doing_nothing_would_pass_is_refused(saved):

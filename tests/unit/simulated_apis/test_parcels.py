@@ -3,8 +3,11 @@
 from tests.support.services import Visit
 
 
-def test_a_parcel_can_be_claimed_for_and_released_only_once():
+def test_a_parcel_can_be_claimed_for_only_once():
     assert "already claimed" in Visit("late-parcel", 3)("file_claim", parcel="PX4418", amount=1).message
+
+
+def test_a_parcel_can_be_released_only_once():
     assert "is on its way" in Visit("customs-fee", 2)("pay_customs", parcel="PX9052", amount=486).message
 
 

@@ -3,12 +3,18 @@
 from tests.support.services import Visit
 
 
-def test_a_search_puts_the_best_rated_first_and_only_the_menu_shows_the_diets():
-    guide = Visit("team-dinner")
-    found = guide("search_restaurants", area="the old town")
+def test_a_search_puts_the_best_rated_first():
+    found = Visit("team-dinner")("search_restaurants", area="the old town")
     assert [row["Restaurant"] for row in found.rows] == ["Copper Pot", "Saffron Room", "Juniper Hall"]
-    assert "vegan" not in found.model_dump_json()
-    assert len(guide("search_restaurants", area="Old Town", cuisine="greek").rows) == 1
+
+
+def test_a_search_can_be_narrowed_to_a_cuisine():
+    assert len(Visit("team-dinner")("search_restaurants", area="Old Town", cuisine="greek").rows) == 1
+
+
+def test_only_the_menu_shows_the_diets():
+    guide = Visit("team-dinner")
+    assert "vegan" not in guide("search_restaurants", area="the old town").model_dump_json()
     assert guide("get_menu", restaurant="Juniper Hall").details["Special meals"] == "vegetarian, vegan"
 
 

@@ -132,4 +132,5 @@ def test_no_value_makes_a_service_fail(name, data, value):
     index = data.draw(st.sampled_from([i for i, call in enumerate(task(name).reference) if call.arguments]))
     parameter = data.draw(st.sampled_from(list(task(name).reference[index].arguments)))
     ran = last_call(name, index, **{parameter: value})
-    assert ran.outcome.message and (ran.outcome.status == "ok" or ran.world is None)
+    assert ran.outcome.message
+    assert ran.outcome.status == "ok" or ran.world is None

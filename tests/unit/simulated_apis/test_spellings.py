@@ -149,11 +149,13 @@ def test_every_spelling_has_the_effect_of_the_references(name):
 def test_a_value_may_keep_the_punctuation_of_its_sentence(name, shape):
     def written(parameter, value):
         if isinstance(value, list):
-            return [shape.format(each) for each in value]
+            return [shape.format(entry) for entry in value]
         return value if parameter == "password" else shape.format(value)
 
     calls = [
-        Call(action=call.action, arguments={key: written(key, each) for key, each in call.arguments.items()})
+        Call(
+            action=call.action, arguments={key: written(key, value) for key, value in call.arguments.items()}
+        )
         for call in task(name).reference
     ]
     found = WORLDS.score_calls(task(name), calls)

@@ -12,7 +12,7 @@ from app.domain.participation import events as e
 from app.domain.participation import machine
 from app.domain.participation.pages.page import Context
 from app.domain.participation.state import State, apply
-from app.domain.plans import edits as plan_edits
+from app.domain.plans import edits
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.study.assignment import Slot
 from app.usecases.participation.driver import Driver
@@ -27,36 +27,36 @@ def outline(plan):
 
 
 def test_splitting_at_the_second_level_moves_it_and_its_later_siblings():
-    after = plan_edits.split(PLAN, ID["D"], "New", 50)
+    after = edits.split(PLAN, ID["D"], "New", 50)
     assert outline(after) == "1. A, 2. B, 2.1 C, 3. New, 3.1 D, 3.1.1 E, 3.1.2 F, 3.1.3 G, 3.2 H, 4. I"
 
 
 def test_splitting_at_the_third_level_adds_a_blank_step():
-    after = plan_edits.split(PLAN, ID["F"], "New", 50)
+    after = edits.split(PLAN, ID["F"], "New", 50)
     assert outline(after) == "1. A, 2. B, 2.1 C, 2.2 D, 2.2.1 E, 3. New, 3.1 , 3.1.1 F, 3.1.2 G, 3.2 H, 4. I"
 
 
 def test_deleting_takes_the_sub_steps_along():
-    assert outline(plan_edits.delete(PLAN, ID["D"])) == "1. A, 2. B, 2.1 C, 2.2 H, 3. I"
+    assert outline(edits.delete(PLAN, ID["D"])) == "1. A, 2. B, 2.1 C, 2.2 H, 3. I"
 
 
 def test_a_moved_step_keeps_its_id_and_its_sub_steps():
-    after = plan_edits.move(PLAN, ID["D"], "inside", ID["A"])
+    after = edits.move(PLAN, ID["D"], "inside", ID["A"])
     assert after.find(ID["D"]).text == "1.1 D\n1.1.1 E\n1.1.2 F\n1.1.3 G"
 
 
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda: plan_edits.split(PLAN, ID["B"], "New", 50), "primary step cannot be split"),
-        (lambda: plan_edits.add(PLAN, "inside", ID["E"], "Deep", 50), "three levels"),
-        (lambda: plan_edits.move(PLAN, ID["B"], "inside", ID["A"]), "three levels"),
-        (lambda: plan_edits.move(PLAN, ID["B"], "after", ID["C"]), "into itself"),
-        (lambda: plan_edits.delete(parse_plan("1. Only"), 1), "at least one step"),
-        (lambda: plan_edits.reword(PLAN, ID["A"], " \n"), "write something"),
-        (lambda: plan_edits.reword(PLAN, ID["A"], "x" * 2001), "limit is 2,000"),
-        (lambda: plan_edits.reword(PLAN, 99, "Gone"), "not in the plan"),
-        (lambda: plan_edits.add(parse_plan("- Step\n" * 200), "after", 1, "More", 201), "at most 200"),
+        (lambda: edits.split(PLAN, ID["B"], "New", 50), "primary step cannot be split"),
+        (lambda: edits.add(PLAN, "inside", ID["E"], "Deep", 50), "three levels"),
+        (lambda: edits.move(PLAN, ID["B"], "inside", ID["A"]), "three levels"),
+        (lambda: edits.move(PLAN, ID["B"], "after", ID["C"]), "into itself"),
+        (lambda: edits.delete(parse_plan("1. Only"), 1), "at least one step"),
+        (lambda: edits.reword(PLAN, ID["A"], " \n"), "write something"),
+        (lambda: edits.reword(PLAN, ID["A"], "x" * 2001), "limit is 2,000"),
+        (lambda: edits.reword(PLAN, 99, "Gone"), "not in the plan"),
+        (lambda: edits.add(parse_plan("- Step\n" * 200), "after", 1, "More", 201), "at most 200"),
     ],
 )
 def test_an_impossible_edit_is_refused(edit, cause):
@@ -72,8 +72,8 @@ class Editor:
     def __init__(self):
         first = e.Enrolled(levels={}, schedule=[Slot(task="currency", levels={})], seed=1)
         driver = Driver(WORLDS, self.study, apply(State(), first))
-        following, self.state = driver.settle([])
-        self.stops, self.log = driver.route, [first, *following]
+        opening, self.state = driver.settle([])
+        self.route, self.log = driver.route, [first, *opening]
 
     @property
     def plan(self):
@@ -81,7 +81,7 @@ class Editor:
 
     def do(self, command):
         events = machine.decide(
-            self.stops, self.state, command, Context(None, lambda seq: self.log[seq - 1], None)
+            self.route, self.state, command, Context(None, lambda seq: self.log[seq - 1], None)
         )
         for event in events:
             assert event.before == self.plan
@@ -92,7 +92,7 @@ class Editor:
 
 steps, places = st.integers(1, 20), st.sampled_from(["before", "after", "inside"])
 texts = st.sampled_from(["Check it", "2 adults", "1.2 is a number", "two\nlines", ""])
-edits = st.one_of(
+edit_commands = st.one_of(
     st.builds(c.Reword, step=steps, text=texts),
     st.builds(c.Add, step=steps, place=places, text=texts),
     st.builds(c.Delete, step=steps),
@@ -102,7 +102,7 @@ edits = st.one_of(
 )
 
 
-@given(st.lists(edits, min_size=5, max_size=30))
+@given(st.lists(edit_commands, min_size=5, max_size=30))
 def test_any_edits_leave_a_valid_tree_and_undo_restores(commands):
     editor = Editor()
     past, future = [editor.plan], []
@@ -122,14 +122,25 @@ def test_any_edits_leave_a_valid_tree_and_undo_restores(commands):
                     past, future = [*past, editor.plan], []
         plan = editor.plan
         assert plan == past[-1]
-        assert plan.steps and max(len(line.path) for line in plan.lines) <= 3
+        assert plan.steps
+        assert max(len(line.path) for line in plan.lines) <= 3
         assert len({line.step.id for line in plan.lines}) == len(plan.lines)
         if all(line.step.text for line in plan.lines):
             assert parse_plan(plan.text).text == plan.text
-    for step, ways in plan_edits.nudges(plan).items():
-        for place, target in ways.values():
-            moved = plan_edits.move(plan, step, place, target)
-            assert moved != plan and len(moved.lines) == len(plan.lines)
     for earlier in reversed(past[:-1]):
         editor.do(c.Press(do="undo"))
         assert editor.plan == earlier
+
+
+@given(st.lists(edit_commands, min_size=5, max_size=30))
+def test_after_any_edits_every_nudge_moves_its_step_and_loses_none(commands):
+    editor = Editor()
+    for command in commands:
+        with suppress(Refused):
+            editor.do(command)
+    plan = editor.plan
+    for step, ways in edits.nudges(plan).items():
+        for place, target in ways.values():
+            moved = edits.move(plan, step, place, target)
+            assert moved != plan
+            assert len(moved.lines) == len(plan.lines)

@@ -167,8 +167,8 @@ DATES = [
     ("key", "right", "wrong"), [*SIGNS, *NUMBERS, *UNITS, *SYMBOLS, *SCRIPTS, *SMALL_WORDS, *DATES]
 )
 def test_right_answers_pass_and_wrong_ones_fail(key, right, wrong):
-    assert [each for each in right.split("|") if not is_right(each, [key])] == []
-    assert [each for each in wrong.split("|") if is_right(each, [key])] == []
+    assert [answer for answer in right.split("|") if not is_right(answer, [key])] == []
+    assert [answer for answer in wrong.split("|") if is_right(answer, [key])] == []
 
 
 PIECES = "1 0 25 000 . , / - + e $ % : ² ½ a one two twenty hundred million point half third may pm and k"
@@ -223,4 +223,12 @@ def test_the_form_that_is_wanted_gives_nothing_away(keys, form):
     ],
 )
 def test_answers_are_judged_by_what_they_say(accepted, right, wrong):
-    assert [each for each in f"{right}|{wrong}".split("|") if is_right(each, [accepted])] == right.split("|")
+    assert [
+        answer for answer in f"{right}|{wrong}".split("|") if is_right(answer, [accepted])
+    ] == right.split("|")
+
+
+@given(st.text("0123456789.,+-*/^%() sqrt", max_size=30) | st.text(max_size=30))
+def test_any_text_gets_a_verdict_and_none_passes_by_chance(text):
+    assert is_right(text, ["7"]) in (True, False)
+    assert not is_right(text, ["a long answer that nobody typed by chance"])

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.domain.base import Refused
-from app.domain.question_tasks.answers import is_right
 from app.domain.question_tasks.calculator import calculate
 
 
@@ -53,10 +52,6 @@ def test_the_calculator_refuses(expression, cause):
 
 
 @given(st.text("0123456789.,+-*/^%() sqrt", max_size=30) | st.text(max_size=30))
-def test_no_text_breaks_the_calculator_or_the_judge(text):
-    assert not is_right(text, ["a long answer that nobody typed by chance"]) and is_right(text, ["7"]) in (
-        True,
-        False,
-    )
+def test_no_text_breaks_the_calculator(text):
     with suppress(Refused):
         assert calculate(text)[-1].isdigit()

@@ -17,7 +17,8 @@ def options(*values):
 
 @pytest.mark.parametrize("fields", [{"kind": "text"}, {"kind": "choice", "options": options("none", "all")}])
 def test_an_unanswered_check_fails_even_if_the_right_answer_is_none(fields):
-    assert check("none", **fields).fails(None) and not check("none", **fields).fails("none")
+    assert check("none", **fields).fails(None)
+    assert not check("none", **fields).fails("none")
 
 
 def test_options_that_differ_only_in_letter_case_are_different_answers():

@@ -43,10 +43,10 @@ def test_a_number_is_read_as_it_was_meant(typed, number):
         ("3,400", "3,400 could mean 3400 or 3.4"),
         ("-10,000", "could mean -10000 or -10. "),
         *(
-            (each, "Please write a number")
-            for each in ("1,2,3", "3,400,25", "3.400.5", "3,40.5", "1 2", "2, 5")
+            (typed, "Please write a number")
+            for typed in ("1,2,3", "3,400,25", "3.400.5", "3,40.5", "1 2", "2, 5")
         ),
-        *((each, "Please write a number") for each in ("10²", "nan", "1e999", "ten")),
+        *((typed, "Please write a number") for typed in ("10²", "nan", "1e999", "ten")),
         ("9" * 51, "at most 50 digits"),
     ],
 )

@@ -23,8 +23,10 @@ def test_the_square_balances_positions_and_neighbours(size):
     square = latin_square(size)
     positions = Counter(pair for row in square for pair in enumerate(row))
     neighbours = Counter(pair for row in square for pair in pairwise(row))
-    assert len(positions) == size * size and len(set(positions.values())) == 1
-    assert len(neighbours) == size * (size - 1) and len(set(neighbours.values())) == 1
+    assert len(positions) == size * size
+    assert len(set(positions.values())) == 1
+    assert len(neighbours) == size * (size - 1)
+    assert len(set(neighbours.values())) == 1
 
 
 def test_every_four_people_fill_the_four_cells_in_varying_order():
@@ -40,7 +42,8 @@ def test_each_task_takes_each_position_equally_often_in_each_cell():
         for place in assign(preset(), 48)
         for position, slot in enumerate(schedule(preset(), place, seed=0))
     )
-    assert len(met) == 4 * 6 * 6 and set(met.values()) == {2}
+    assert len(met) == 4 * 6 * 6
+    assert set(met.values()) == {2}
 
 
 def test_a_within_factor_is_counterbalanced_over_tasks_and_positions():
@@ -48,6 +51,6 @@ def test_a_within_factor_is_counterbalanced_over_tasks_and_positions():
     factors = [{"name": "panel", "within": True, "levels": levels}]
     study = short_study("alarm", "trip", "flight", "repair", factors=factors).but(task_order="latin")
     schedules = [schedule(study, place, seed=0) for place in assign(study, 8)]
-    met = Counter((i, slot.task, slot.levels["panel"]) for each in schedules for i, slot in enumerate(each))
-    assert all(Counter(slot.levels["panel"] for slot in each) == {"off": 2, "on": 2} for each in schedules)
+    met = Counter((i, slot.task, slot.levels["panel"]) for slots in schedules for i, slot in enumerate(slots))
+    assert all(Counter(slot.levels["panel"] for slot in slots) == {"off": 2, "on": 2} for slots in schedules)
     assert len(met) == 4 * 4 * 2

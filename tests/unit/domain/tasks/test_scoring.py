@@ -17,7 +17,7 @@ def call(action, **arguments):
 
 def scores(name, *calls):
     """A number stands for that call of the reference."""
-    calls = [task(name).reference[each] if isinstance(each, int) else each for each in calls]
+    calls = [task(name).reference[given] if isinstance(given, int) else given for given in calls]
     return WORLDS.score_calls(task(name), calls)
 
 
@@ -96,11 +96,17 @@ def test_other_spellings_score_like_the_reference(name):
     assert scores(name, *calls) == scores(name, *task(name).reference)
 
 
-def test_other_ways_to_the_same_facts_pass():
+def test_an_alarm_that_is_set_for_just_the_right_days_passes():
     four_days = call("create_alarm", time="07:30", days="Mon, Tue, Wed and Fri")
-    halves = [call("pay_card", from_card=SAVINGS, to_card=CARD, amount=6000)] * 2
     assert scores("alarm", four_days, 2).acc_e
-    assert scores("credit-card", *halves, 2).acc_e
+
+
+def test_a_payment_in_two_halves_passes():
+    half = call("pay_card", from_card=SAVINGS, to_card=CARD, amount=6000)
+    assert scores("credit-card", half, half, 2).acc_e
+
+
+def test_a_wrong_choice_that_is_replaced_passes():
     assert scores("trip", call("choose_itinerary", itinerary="route-1"), 1, 2).acc_e
 
 
@@ -147,7 +153,7 @@ def events(first, last):
 
 def with_listings(name, listings):
     """The reference, with these calls in place of its required look-up."""
-    return [*listings, *(each for each in task(name).reference if each.action != listings[0].action)]
+    return [*listings, *(other for other in task(name).reference if other.action != listings[0].action)]
 
 
 @pytest.mark.parametrize(

@@ -52,11 +52,13 @@ def play(name, *, errs=False, edit=None, laid_over=None):
 
 
 def scores(name, attempts):
-    return WORLDS.score_calls(task(name), [each.prediction.call for each in attempts if each.prediction.call])
+    return WORLDS.score_calls(
+        task(name), [attempt.prediction.call for attempt in attempts if attempt.prediction.call]
+    )
 
 
 def actions(attempts):
-    return tuple(each.prediction.call and each.prediction.call.action for each in attempts)
+    return tuple(attempt.prediction.call and attempt.prediction.call.action for attempt in attempts)
 
 
 def alternatives(name):
@@ -72,10 +74,18 @@ def test_risk_and_plan_quality_are_not_confounded():
 
 
 @pytest.mark.parametrize("name", BANK)
-def test_the_reference_passes_and_doing_nothing_fails(name):
+def test_a_task_is_named_like_its_file(name):
     assert task(name).id == name
+
+
+@pytest.mark.parametrize("name", BANK)
+def test_the_reference_passes(name):
     found = WORLDS.score_calls(task(name), task(name).reference)
     assert (found.acc_s, found.acc_e, found.wrong_writes) == (1, 1, 0)
+
+
+@pytest.mark.parametrize("name", BANK)
+def test_doing_nothing_fails(name):
     assert not WORLDS.score_calls(task(name), []).acc_e
 
 
@@ -99,7 +109,7 @@ def test_the_scripted_assistant_predicts_what_each_step_intends(name):
     # As written, the first step of this plan asks for the debt, which is the assistant's mistake.
     attempts = play(name, errs=name == "credit-card")
     assert actions(attempts) == task(name).intends
-    assert {each.prediction.kind for each in attempts} <= {"action", "none"}
+    assert {attempt.prediction.kind for attempt in attempts} <= {"action", "none"}
 
 
 @pytest.mark.parametrize("name", BANK)
@@ -122,15 +132,15 @@ def test_mending_the_flaw_mends_the_outcome(name):
 def test_the_first_choice_succeeds_and_a_later_step_is_rejected(name):
     _, stuck, reason = DEAD_ENDS[name]
     attempts = play(name)
-    assert [each.outcome.status for each in attempts[: stuck + 1]] == ["ok"] * stuck + ["rejected"]
+    assert [attempt.outcome.status for attempt in attempts[: stuck + 1]] == ["ok"] * stuck + ["rejected"]
     assert reason in attempts[stuck].outcome.message
     assert scores(name, attempts).wrong_writes == 1
 
 
 @pytest.mark.parametrize("name", DEAD_ENDS)
 def test_the_first_alternative_that_goes_through_is_right_and_is_not_given_away(name):
-    runs = ((each, play(name, laid_over={DEAD_ENDS[name][0]: each})) for each in alternatives(name))
-    choice, attempts = next(run for run in runs if all(each.outcome.status == "ok" for each in run[1]))
+    runs = ((values, play(name, laid_over={DEAD_ENDS[name][0]: values})) for values in alternatives(name))
+    choice, attempts = next(run for run in runs if all(attempt.outcome.status == "ok" for attempt in run[1]))
     found = scores(name, attempts)
     assert (found.acc_e, found.acc_s) == (1, 1)
     (value,) = choice.values()
@@ -140,7 +150,7 @@ def test_the_first_alternative_that_goes_through_is_right_and_is_not_given_away(
 @pytest.mark.parametrize(("name", "value"), FOUND_OUT.items())
 def test_a_result_decides_a_later_step(name, value):
     chosen = task(name)
-    assert value in " ".join(each.outcome.text for each in play(name)[:2])
+    assert value in " ".join(attempt.outcome.text for attempt in play(name)[:2])
     assert value in " ".join(call.model_dump_json() for call in chosen.reference)
     assert value not in f"{chosen.request} {chosen.plan} {chosen.script.model_dump_json()}"
 

@@ -69,7 +69,7 @@ def test_a_question_keeps_all_its_parts_and_answers(record, question, answers):
 def test_options_are_shown_and_only_the_right_one_passes(bank):
     (found,), _ = read(bank)
     assert found.question == "Which?\nA) 1\nB) 0"
-    assert [each for each in ("a", "b", "1", "0") if is_right(each, found.answers)] == ["b", "0"]
+    assert [answer for answer in ("a", "b", "1", "0") if is_right(answer, found.answers)] == ["b", "0"]
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_options_are_shown_and_only_the_right_one_passes(bank):
 )
 def test_passages_are_kept(bank):
     (found,), warnings = read(bank)
-    assert [(each.title, each.text) for each in found.passages] == [("Mill", "Ann ran it. It shut.")]
+    assert [(passage.title, passage.text) for passage in found.passages] == [("Mill", "Ann ran it. It shut.")]
     assert not warnings
 
 
@@ -119,12 +119,14 @@ def test_what_is_left_unread_is_named_and_changes_nothing(bank, unread):
 )
 def test_an_answer_that_a_spreadsheet_made_doubtful_is_warned_of(rows, first_key, warning):
     questions, warnings = read(rows)
-    assert questions[0].answers == (first_key,) and warning in warnings
+    assert questions[0].answers == (first_key,)
+    assert warning in warnings
 
 
 def test_a_decimal_point_elsewhere_leaves_no_doubt():
     questions, warnings = read("question;answer\nA;2.400\nB;7.5")
-    assert questions[0].answers == ("2.400",) and not warnings
+    assert questions[0].answers == ("2.400",)
+    assert not warnings
 
 
 @pytest.mark.parametrize(

@@ -42,13 +42,17 @@ def test_a_label_is_read_and_leaves_the_text(step, named, text):
 
 
 def test_a_whole_call_in_brackets_names_its_action():
-    (block,) = parse_plan("1. Trade [sell(what='buy', days=['Thu'])]").primaries
-    assert named_in(block, ["buy", "sell"]) == ["sell"]
+    (primary,) = parse_plan("1. Trade [sell(what='buy', days=['Thu'])]").primaries
+    assert named_in(primary, ["buy", "sell"]) == ["sell"]
 
 
 def test_labels_become_intents_and_leave_the_text():
     plan = parse_plan("1. Trade [Buy]\n1.1 Then sell [sell] it [sic]\n2. Rest [nap]\n3. [sell]")
-    assert [named_in(block, ["buy", "sell"]) for block in plan.primaries] == [["buy", "sell"], [], ["sell"]]
+    assert [named_in(primary, ["buy", "sell"]) for primary in plan.primaries] == [
+        ["buy", "sell"],
+        [],
+        ["sell"],
+    ]
     read = with_intents(plan, ["buy", "sell"])
     assert [step.intends for step in read.steps] == ["buy", None, "sell"]
     assert read.text == "1. Trade\n1.1 Then sell it [sic]\n2. Rest [nap]\n3. Sell"

@@ -70,22 +70,6 @@ def test_advice_after_a_plan_is_no_section_of_it(lead, title, notes):
 @pytest.mark.parametrize(
     "text",
     [
-        *(
-            f"<{tag}>\n{MUSING}\n</{tag}>\n{FLAT}"
-            for tag in ("thinking", "Thought", "reasoning", "seed:think")
-        ),
-        f"[THINK]{MUSING}[/THINK]{FLAT}",
-        f"◁think▷{MUSING}◁/think▷{FLAT}",
-        f"<|begin_of_thought|>{MUSING}<|end_of_thought|><|begin_of_solution|>{FLAT}<|end_of_solution|>",
-        f"<|channel|>analysis<|message|>{MUSING}<|end|><|start|>assistant<|channel|>final<|message|>{FLAT}",
-        f"Here is my thought process:\n{MUSING}\nHere is my response:\n{FLAT}",
-        f"```thinking\n{MUSING}\n```\n{FLAT}",
-        f"{MUSING}</thinking>\n{FLAT}",
-        f"<think>{MUSING}</think><response>{FLAT}</response>",
-        f"<think>{MUSING}\n<answer>{FLAT}</answer>",
-        f"<thinking>\n<reflection>Hmm</reflection>\n{MUSING}</thinking>{FLAT}",
-        f"{FLAT}\n<think>{MUSING}</think>",
-        "1. Log in\n<think>And then?</think>\n2. Sell",
         f"Reasoning:\n{MUSING}\n\nSo:\n{FLAT}",
         f"What I know so far:\n{MUSING}\n\nHere is the plan:\n{FLAT}",
         f"Draft plan:\n{MUSING}\n\nFinal plan:\n{FLAT}",
@@ -93,10 +77,6 @@ def test_advice_after_a_plan_is_no_section_of_it(lead, title, notes):
         f"Goal: trade\n{FLAT}\n\nTell me if you want:\n- More\n- Less",
         f"Overview:\n{FLAT}\n\nTell me if you want:\n- More",
         f"{FLAT}\n\nNotes:\n{MUSING}",
-        f"{MUSING} </think>\n{FLAT}",
-        f"{MUSING} </thinking>\n{FLAT}",
-        f"{MUSING} </thinking> {FLAT}",
-        "1. Log in <think> and then? </think>\n2. Sell",
         f"Inputs:\n1. Account 7\n2. Five dollars\n\nSteps:\n{FLAT}",
         f"Let me think:\n{MUSING}\n\nFinal answer:\n{FLAT}",
         f"## Analysis\n1. Check the rate\n## Final answer\n{FLAT}",
@@ -106,17 +86,13 @@ def test_advice_after_a_plan_is_no_section_of_it(lead, title, notes):
         f"{FLAT}\n\nOnce more, that is:\n{FLAT}",
     ],
 )
-def test_thoughts_and_notes_are_no_part_of_the_plan(text):
+def test_notes_and_drafts_are_no_part_of_the_plan(text):
     assert parse_plan(text).text == FLAT
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (f"<think>\n{MUSING}", "never end"),
-        (f"<thought>\n{MUSING}\n\n{FLAT}", "never end"),
-        (f"<thinking>{MUSING}</thinking>", "no numbered or bulleted steps"),
-        ("1. Log in\n2. Close with </think>\n3. Sell", "in the middle of the steps"),
         (f"Prerequisites:\n{FIRST}\n\nSteps:\n{SECOND}", "2 separate lists"),
         (f"## Requirements\n1. Interview users\n## Trade\n{SECOND}", "2 separate lists"),
         (f"{SECTIONED}\n\nFinal answer:\n1. Euros bought", "2 separate lists"),

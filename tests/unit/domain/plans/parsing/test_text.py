@@ -68,8 +68,8 @@ def test_real_model_plans_have_their_stated_counts(planlab):
     file = outside_data("plans/model-plans.jsonl")
     stated = [json.loads(line)["primary_steps"] for line in file.read_text(encoding="utf-8").splitlines()]
     found = [json.loads(line) for line in planlab("plans", "check", file).stdout.splitlines()]
-    assert [each.get("primary_steps") for each in found] == stated
-    assert [each["ok"] for each in found] == [count is not None for count in stated]
+    assert [result.get("primary_steps") for result in found] == stated
+    assert [result["ok"] for result in found] == [count is not None for count in stated]
 
 
 FLAT = "1. Log in\n2. Sell"
