@@ -19,10 +19,10 @@ from app.usecases.authoring.task_checks import check_actions
 from app.usecases.installation import NotFound
 from app.web.admin.access import who
 from app.web.admin.builder.forms.parts import Sheet, unplaced
-from app.web.admin.builder.forms.questionnaire import questionnaire_section
 from app.web.admin.builder.forms.section import ROOT, Data, Section, held, questionnaire_places, task_places
-from app.web.admin.builder.forms.study import SECTIONS
-from app.web.admin.builder.forms.task import task_section
+from app.web.admin.builder.sections.questionnaire import questionnaire_section
+from app.web.admin.builder.sections.study import SECTIONS
+from app.web.admin.builder.sections.task import task_section
 from app.web.admin.replies import done, typed
 from app.web.http.context import installation
 

@@ -14,10 +14,10 @@ from app.domain.tasks.task import Task
 from app.usecases.authoring.documents import Location
 from app.usecases.authoring.drafts import data_of
 from app.usecases.authoring.study_files import built_in
-from app.web.admin.builder.forms import fieldwork
 from app.web.admin.builder.forms.inputs import inputs, prose, select, setting, some_settings, ticks
 from app.web.admin.builder.forms.parts import Get, Group, Input, Maybe, Members, Pairs, Rows, plain_text
 from app.web.admin.builder.forms.section import Data, Section, held, pick, questionnaire_places, task_places
+from app.web.admin.builder.sections import fieldwork
 from simulated_apis.display import label
 
 _ASSISTANT = {"assistant", "plan_source", "scripted_mistakes", *MODEL_SETTINGS} - MODE_SETTINGS
