@@ -4,10 +4,12 @@ import "./swap.js";
 const LIVE_MILLISECONDS = 3000;
 let submitting = false;
 
+// A field on which others depend redraws the builder's form.
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-refreshes]")) target.form.requestSubmit(document.querySelector("#refresh"));
 });
 
+// Leaving a form with unsaved changes takes a confirmation, unless it is by sending that form.
 document.addEventListener("input", ({ target }) => {
   if (target.form?.hasAttribute("data-unsaved")) target.form.dataset.unsaved = "yes";
 });
@@ -18,6 +20,7 @@ addEventListener("beforeunload", (event) => {
   if (!submitting && document.querySelector("[data-unsaved=yes]")) event.preventDefault();
 });
 
+// A key presses the link or button that names it in data-key.
 document.addEventListener("keydown", (event) => {
   if (event.target.matches("input, select, textarea")) {
     if (event.key === "Escape") event.target.blur();
@@ -25,17 +28,20 @@ document.addEventListener("keydown", (event) => {
   }
   if (event.repeat || event.altKey || event.ctrlKey || event.metaKey) return;
   const target = document.querySelector(`[data-key="${CSS.escape(event.key)}" i]`);
-  if (target) event.preventDefault();
-  target?.click();
+  if (!target) return;
+  event.preventDefault();
+  target.click();
 });
 
+// Reads the monitor again every few seconds, while it is in view.
 async function keepLive() {
   const live = document.querySelector("#live");
   const trouble = document.querySelector("#trouble");
   if (!live) return;
   if (!document.hidden) {
     try {
-      const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+      const response = await fetch(location.href);
+      const page = new DOMParser().parseFromString(await response.text(), "text/html");
       // Only parts that changed are replaced, so that focus and scrolling elsewhere stay.
       [...page.querySelector("#live").children].forEach((part, index) => {
         if (!part.isEqualNode(live.children[index])) live.children[index].replaceWith(part);

@@ -1,4 +1,4 @@
-"""Form fields, made from a pydantic model's schema. One macro draws them."""
+"""A form's field as a page shows it. The macro in `templates/fields.html` draws any of them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,15 +17,21 @@ Control = Literal[
     "likert",
     "slider",
 ]
-Schema = Mapping[str, Any]
+# Pairs of the value that is sent and the label that is shown.
+Options = Sequence[tuple[str, str]]
+JsonSchema = Mapping[str, Any]
 
 # A participant's field is named for what it holds, so that an out-of-date form can hand back what was typed.
 TYPED = "typed."
 CHOSEN = "chosen."
+# Stands between the ticked values in the `value` of checkboxes.
+TICK_SEPARATOR = ", "
 
 
 @dataclass(frozen=True)
 class Field:
+    """One control, with its label, the text that it holds, and any fault in that text."""
+
     name: str
     label: str
     control: Control
@@ -33,42 +39,59 @@ class Field:
     error: str = ""
     help: str = ""
     required: bool = True
-    options: Sequence[tuple[str, str]] = ()
+    options: Options = ()
+    # The labels of a slider's low and high ends.
     ends: Sequence[str] = ()
+    # Other fields depend on this one, so a change to it redraws the form.
     refreshes: bool = False
 
-
-def control_for(schema: Schema) -> tuple[Control, list[tuple[str, str]]]:
-    """The control that suits one property of a model, and its options."""
-    inner = next((each for each in schema.get("anyOf", ()) if each.get("type") != "null"), schema)
-    if options := inner.get("enum"):
-        return "select", named(options)
-    if options := inner.get("items", {}).get("enum"):
-        return "checkboxes", named(options)
-    return "line", []
+    @property
+    def chosen(self) -> list[str]:
+        """The values of the options that are picked."""
+        return self.value.split(TICK_SEPARATOR) if self.control == "checkboxes" else [self.value]
 
 
-def named(values: Iterable[str]) -> list[tuple[str, str]]:
+def plain_options(values: Iterable[str]) -> Options:
     """Options that are shown as they are stored."""
     return [(value, value) for value in values]
 
 
 def parameter_fields(
-    schema: Schema, labels: Mapping[str, str], values: Mapping[str, str], errors: Mapping[str, str]
+    schema: JsonSchema, labels: Mapping[str, str], values: Mapping[str, str], errors: Mapping[str, str]
 ) -> list[Field]:
+    """A field for each parameter of an action."""
     fields = []
-    for name, about in schema["properties"].items():
-        control, options = control_for(about)
+    for name, parameter in schema["properties"].items():
+        control, options = _control_for(parameter)
+        prefix = TYPED if control == "line" else CHOSEN
         fields.append(
             Field(
-                name=(TYPED if control == "line" else CHOSEN) + name,
+                name=prefix + name,
                 label=labels[name],
                 control=control,
                 value=values.get(name, ""),
                 error=errors.get(name, ""),
-                help=about.get("description", ""),
+                help=parameter.get("description", ""),
                 required=name in schema.get("required", ()),
                 options=options,
             )
         )
     return fields
+
+
+def _control_for(parameter: JsonSchema) -> tuple[Control, Options]:
+    """The control that suits a parameter, and its options."""
+    schema = _without_null(parameter)
+    if values := schema.get("enum"):
+        return "select", plain_options(values)
+    if values := schema.get("items", {}).get("enum"):
+        return "checkboxes", plain_options(values)
+    return "line", []
+
+
+def _without_null(schema: JsonSchema) -> JsonSchema:
+    alternatives: Sequence[JsonSchema] = schema.get("anyOf", ())
+    for alternative in alternatives:
+        if alternative.get("type") != "null":
+            return alternative
+    return schema

@@ -8,7 +8,8 @@ from flask_wtf import CSRFProtect
 from app.usecases.fieldwork.overview import overview
 from app.web.admin import access
 from app.web.admin.accounts import login, users
-from app.web.admin.builder import design, launch, texts
+from app.web.admin.builder import design, launch, sample_size, texts
+from app.web.admin.builder.sections import SECTIONS
 from app.web.admin.fieldwork import pay, people, studies
 from app.web.admin.results import downloads, evaluation, ratings, reports
 from app.web.http.context import installation
@@ -17,12 +18,13 @@ from app.web.http.context import installation
 MAX_REQUEST_BYTES = 4_000_000
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
-for _part in (
+for _module in (
     login,
     users,
     studies,
     design,
     texts,
+    sample_size,
     evaluation,
     launch,
     people,
@@ -31,8 +33,7 @@ for _part in (
     reports,
     downloads,
 ):
-    blueprint.register_blueprint(_part.blueprint)
-blueprint.register_blueprint(reports.sizing)
+    blueprint.register_blueprint(_module.blueprint)
 _csrf = CSRFProtect()
 
 
@@ -45,11 +46,11 @@ def register(app: Flask) -> None:
 
 @blueprint.before_request
 def guard() -> ResponseReturnValue | None:
+    """Checks the login, the role and the CSRF token."""
     if request.blueprint != "admin.login":
         if not current_user.is_authenticated:
-            return redirect(
-                url_for("admin.login.form", next=request.path if request.method == "GET" else None)
-            )
+            next_page = request.path if request.method == "GET" else None
+            return redirect(url_for("admin.login.form", next=next_page))
         if not access.may(str(request.endpoint)):
             abort(403, f"This page is not open to an account with the role {current_user.role}.")
         request.max_content_length = request.max_form_memory_size = MAX_REQUEST_BYTES
@@ -58,11 +59,12 @@ def guard() -> ResponseReturnValue | None:
 
 
 @blueprint.context_processor
-def _shared() -> dict[str, object]:
+def _for_every_template() -> dict[str, object]:
     slug = (request.view_args or {}).get("slug")
     return {
         "account": current_user,
         "may": access.may,
         "slug": slug,
-        "overview": lambda: overview(installation(), str(slug)),
+        "load_overview": lambda: overview(installation(), str(slug)),
+        "builder_sections": list(SECTIONS),
     }

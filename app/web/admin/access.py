@@ -11,33 +11,47 @@ from app.storage.queries.users import UserRow
 from app.usecases.operations.accounts import find_user
 from app.web.http.context import installation
 
-V = TypeVar("V", bound=Callable[..., object])
-_ALLOWED: dict[object, tuple[str, ...]] = {}
+View = TypeVar("View", bound=Callable[..., object])
+_FURTHER_ROLES: dict[object, tuple[str, ...]] = {}
 
 
 class Account(UserMixin):
+    """Someone who is logged in."""
+
     def __init__(self, user: UserRow) -> None:
-        self.name, self.role = user.name, user.role
+        self.name = user.name
+        self.role = user.role
         # A login lasts only as long as the password does.
-        self.id = f"{user.name} {hashlib.sha256(user.password_hash.encode()).hexdigest()[:24]}"
+        password_digest = hashlib.sha256(user.password_hash.encode()).hexdigest()[:24]
+        self.id = f"{user.name} {password_digest}"
 
 
-def account_for(login: str) -> Account | None:
-    user = find_user(installation(), login.partition(" ")[0])
-    return account if user and (account := Account(user)).id == login else None
+def account_for(login_id: str) -> Account | None:
+    """The account that a session's cookie names, unless it is gone or has a new password."""
+    name, _, _ = login_id.partition(" ")
+    user = find_user(installation(), name)
+    if not user:
+        return None
+    account = Account(user)
+    return account if account.id == login_id else None
 
 
-def also(*roles: str) -> Callable[[V], V]:
-    def allow(view: V) -> V:
-        _ALLOWED[view] = roles
+def also_open_to(*roles: str) -> Callable[[View], View]:
+    """Opens a view to these roles, besides researchers."""
+
+    def allow(view: View) -> View:
+        _FURTHER_ROLES[view] = roles
         return view
 
     return allow
 
 
 def may(endpoint: str) -> bool:
-    return current_user.role in ("researcher", *_ALLOWED.get(current_app.view_functions[endpoint], ()))
+    """Whether the account that is logged in may use this page."""
+    view = current_app.view_functions[endpoint]
+    return current_user.role in ("researcher", *_FURTHER_ROLES.get(view, ()))
 
 
-def who() -> str:
+def account_name() -> str:
+    """The name of the account that is logged in, as the audit log records it."""
     return str(current_user.name)

@@ -10,7 +10,7 @@ from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.studies import create_study
 from app.usecases.authoring.study_files import load_study, study_from
 from app.usecases.operations.accounts import change_log
-from app.web.admin.builder.sections.study import SECTIONS
+from app.web.admin.builder.sections import SECTIONS
 from tests.support.admin import Admin
 from tests.support.model_server import Reply, says
 from tests.support.person import Person

@@ -1,4 +1,4 @@
-"""Accounts, one's own password, and the log of changes."""
+"""The pages for accounts, for one's own password, and for the audit log."""
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
@@ -6,65 +6,88 @@ from flask_login import login_user
 
 from app.domain.base import Refused
 from app.usecases.operations import accounts
-from app.web.admin.access import Account, also, who
-from app.web.admin.replies import done, kept, status, typed
+from app.web.admin.access import Account, account_name, also_open_to
+from app.web.admin.forms import (
+    AdminForm,
+    EqualTo,
+    PasswordField,
+    QueryForm,
+    RadioField,
+    RowIdField,
+    TextField,
+)
+from app.web.admin.replies import redirect_with
 from app.web.http.context import installation
 
 blueprint = Blueprint("accounts", __name__)
-_LENGTH = f"At least {accounts.SHORTEST_PASSWORD} characters"
+_PASSWORD_HELP = f"At least {accounts.SHORTEST_PASSWORD} characters"
+_ROLE_OPTIONS = [(role, f"{role.capitalize()}: {rights.lower()}") for role, rights in accounts.ROLES.items()]
+
+
+class NewAccountForm(AdminForm):
+    name = TextField("Name")
+    role = RadioField("Role")
+    password = PasswordField("First password", description=_PASSWORD_HELP)
+
+
+class RemoveAccountForm(AdminForm):
+    name = TextField()
+
+
+class PasswordForm(AdminForm):
+    current = PasswordField("Current password")
+    password = PasswordField("New password", description=_PASSWORD_HELP)
+    again = PasswordField("New password again", [EqualTo("password", "The two new passwords differ.")])
+
+
+class AuditLogForm(QueryForm):
+    before = RowIdField()
 
 
 @blueprint.route("/accounts", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
-    refusal = None
-    if request.method == "POST":
+    form = NewAccountForm()
+    form.role.options = _ROLE_OPTIONS
+    if form.validate_on_submit():
         try:
-            accounts.add_user(installation(), who(), typed("name"), typed("role"), typed("password"))
-            return done("The account is added.", ".index")
-        except Refused as refused:
-            refusal = refused
-    roles = [(role, f"{role.capitalize()}: {can.lower()}") for role, can in accounts.ROLES.items()]
-    fields = [
-        kept("name", "Name", "line", refusal),
-        kept("role", "Role", "choice", refusal, options=roles),
-        kept("password", "First password", "password", refusal, help=_LENGTH),
-    ]
-    return render_template(
-        "admin/accounts.html", users=accounts.all_users(installation()), fields=fields
-    ), status(refusal)
+            accounts.add_user(
+                installation(), account_name(), form.name.data, form.role.data, form.password.data
+            )
+            return redirect_with("The account is added.", ".index")
+        except Refused as refusal:
+            form.refuse(refusal)
+    users = accounts.all_users(installation())
+    return render_template("admin/accounts.html", users=users, form=form), form.http_status
 
 
 @blueprint.post("/accounts/remove")
 def remove() -> ResponseReturnValue:
-    accounts.remove_user(installation(), who(), typed("name"))
-    return done("The account is removed. Its ratings stay.", ".index")
+    accounts.remove_user(installation(), account_name(), RemoveAccountForm().name.data)
+    return redirect_with("The account is removed. Its ratings stay.", ".index")
 
 
 @blueprint.route("/password", methods=["GET", "POST"])
-@also("analyst", "rater")
+@also_open_to("analyst", "rater")
 def password() -> ResponseReturnValue:
-    refusal = None
-    if request.method == "POST":
+    form = PasswordForm()
+    if form.validate_on_submit():
         try:
-            if typed("password") != typed("again"):
-                raise Refused.at("again", "The two new passwords differ.")
-            login_user(
-                Account(accounts.change_password(installation(), who(), typed("current"), typed("password")))
+            user = accounts.change_password(
+                installation(), account_name(), form.current.data, form.password.data
             )
-            return done("Your password is changed, and your other logins have ended.", "admin.studies.index")
-        except Refused as refused:
-            refusal = refused
-    fields = [
-        kept("current", "Current password", "password", refusal),
-        kept("password", "New password", "password", refusal, help=_LENGTH),
-        kept("again", "New password again", "password", refusal),
-    ]
-    return render_template("admin/password.html", fields=fields), status(refusal)
+            # The new password has ended this login too.
+            login_user(Account(user))
+            return redirect_with(
+                "Your password is changed, and your other logins have ended.", "admin.studies.index"
+            )
+        except Refused as refusal:
+            form.refuse(refusal)
+    return render_template("admin/password.html", form=form), form.http_status
 
 
 @blueprint.get("/changes")
 def changes() -> str:
-    study, before = request.args.get("study"), request.args.get("before", 0, type=int) % 2**31
-    rows = accounts.change_log(installation(), study, before)
-    older = rows[-1].id if len(rows) == accounts.CHANGES_PER_PAGE else None
-    return render_template("admin/changes.html", rows=rows, study=study, older=older)
+    study = request.args.get("study")
+    entries = accounts.change_log(installation(), study, AuditLogForm().before.data)
+    older = entries[-1].id if len(entries) == accounts.CHANGES_PER_PAGE else None
+    return render_template("admin/changes.html", entries=entries, study=study, older=older)

@@ -11,19 +11,43 @@ from app.usecases.authoring.opening import probe_and_open
 from app.usecases.authoring.probes import probe_models
 from app.usecases.authoring.studies import delete_study, set_status
 from app.usecases.fieldwork.rehearsal import rehearse
-from app.web.admin.access import also, who
-from app.web.admin.replies import done, kept, status, typed
+from app.web.admin.access import account_name, also_open_to
+from app.web.admin.forms import AdminForm, TextField, WholeNumberField
+from app.web.admin.replies import redirect_with
 from app.web.http.context import installation
 
-# The message travels in a cookie.
-_MOST_TOLD = 2
-
 blueprint = Blueprint("launch", __name__, url_prefix="/studies/<slug>")
+# The message travels in a cookie, which has little room.
+_MAX_WARNINGS_SHOWN = 2
+
+
+class OpenForm(AdminForm):
+    """`digest` stands for the version that the researcher reviewed."""
+
+    digest = TextField()
+
+
+class RehearsalForm(AdminForm):
+    bots = WholeNumberField()
+
+
+class StatusForm(AdminForm):
+    status = TextField()
+
+
+class RestoreForm(AdminForm):
+    """`seen` is the fingerprint of the draft whose changes the researcher chose to discard."""
+
+    seen = TextField()
+
+
+class DeleteForm(AdminForm):
+    slug = TextField()
 
 
 @blueprint.route("/launch", methods=["GET", "POST"])
 def review(slug: str) -> str:
-    """Testing the model costs tokens, so it takes a POST."""
+    """The Launch page. Testing the model costs tokens, so only a POST does that."""
     probes = probe_models(installation(), slug) if request.method == "POST" else []
     draft = draft_of(installation(), slug)
     return render_template(
@@ -37,55 +61,54 @@ def review(slug: str) -> str:
 
 @blueprint.post("/open")
 def open_(slug: str) -> ResponseReturnValue:
-    number, warnings = probe_and_open(installation(), slug, who(), typed("digest"))
-    told = [f"Version {number} is open.", *(f"{each.title}. {each.detail}" for each in warnings[:_MOST_TOLD])]
-    return done(" ".join(told), "admin.studies.show", slug=slug)
+    number, warnings = probe_and_open(installation(), slug, account_name(), OpenForm().digest.data)
+    message = f"Version {number} is open."
+    for warning in warnings[:_MAX_WARNINGS_SHOWN]:
+        message += f" {warning.title}. {warning.detail}"
+    return redirect_with(message, "admin.studies.show", slug=slug)
 
 
 @blueprint.post("/rehearse")
 def start_rehearsal(slug: str) -> ResponseReturnValue:
-    rehearse(installation(), slug, who(), request.form.get("bots", 0, type=int))
-    return done("The rehearsal has begun.", "admin.studies.show", slug=slug, bots=1)
+    rehearse(installation(), slug, account_name(), RehearsalForm().bots.data)
+    return redirect_with("The rehearsal has begun.", "admin.studies.show", slug=slug, bots=1)
 
 
 @blueprint.post("/status")
 def change_status(slug: str) -> ResponseReturnValue:
-    match typed("status"):
-        case "open" | "paused" | "closed" as wanted:
-            set_status(installation(), slug, wanted, who())
+    match StatusForm().status.data:
+        case "open" | "paused" | "closed" as status:
+            set_status(installation(), slug, status, account_name())
         case _:
             abort(400)
-    return done(f"The study is {wanted}.", "admin.studies.show", slug=slug)
+    return redirect_with(f"The study is {status}.", "admin.studies.show", slug=slug)
 
 
 @blueprint.get("/versions/<int(max=1000000):number>")
-@also("analyst")
+@also_open_to("analyst")
 def version(slug: str, number: int) -> str:
-    return render_template(
-        "admin/version.html", number=number, changes=launch.version_changes(installation(), slug, number)
-    )
+    changes = launch.version_changes(installation(), slug, number)
+    return render_template("admin/version.html", number=number, changes=changes)
 
 
 @blueprint.post("/versions/<int(max=1000000):number>/restore")
 def restore(slug: str, number: int) -> ResponseReturnValue:
     try:
-        launch.restore_draft(installation(), slug, who(), number, typed("seen"))
+        launch.restore_draft(installation(), slug, account_name(), number, RestoreForm().seen.data)
+        message = f"The draft is version {number} again."
     except Conflict:
-        return done(
-            "The draft has changed since you looked at it, so it was left as it is.", ".review", slug=slug
-        )
-    return done(f"The draft is version {number} again.", ".review", slug=slug)
+        message = "The draft has changed since you looked at it, so it was left as it is."
+    return redirect_with(message, ".review", slug=slug)
 
 
 @blueprint.route("/delete", methods=["GET", "POST"])
 def delete(slug: str) -> ResponseReturnValue:
-    refusal = None
-    if request.method == "POST":
+    form = DeleteForm()
+    form.slug.label.text = f"Type {slug} to confirm"
+    if form.validate_on_submit():
         try:
-            delete_study(installation(), slug, who(), typed("slug"))
-            return done(f"Study {slug} is deleted.", "admin.studies.index")
-        except Refused as refused:
-            refusal = refused
-    return render_template(
-        "admin/delete.html", confirmation=kept("slug", f"Type {slug} to confirm", "line", refusal)
-    ), status(refusal)
+            delete_study(installation(), slug, account_name(), form.slug.data)
+            return redirect_with(f"Study {slug} is deleted.", "admin.studies.index")
+        except Refused as refusal:
+            form.refuse(refusal)
+    return render_template("admin/delete.html", form=form), form.http_status

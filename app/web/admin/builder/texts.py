@@ -1,59 +1,125 @@
 """Parts of a draft as text or files: the study's YAML, a task's, a bank, and a questionnaire's wording."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from flask import Blueprint, Response, flash, render_template, request
+from flask import Blueprint, Response, flash, render_template
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.questionnaires.wording import labels_of, reword
 from app.domain.study.definition import Study
+from app.domain.tables.rows import Table
+from app.table_files import read_table
 from app.usecases.authoring.banks import bank_text, read_bank
-from app.usecases.authoring.documents import read_document, to_yaml
+from app.usecases.authoring.documents import MAX_BYTES, Document, read_document, to_yaml
 from app.usecases.authoring.drafts import Conflict, checked, data_of, draft_of, fingerprint, revise
 from app.usecases.authoring.study_files import study_from, task_from
 from app.usecases.installation import NotFound
-from app.web.admin.access import also, who
-from app.web.admin.builder.forms.section import questionnaire_places, replace_at
-from app.web.admin.replies import as_table, done, download, download_table, kept, typed, upload
+from app.web.admin.access import account_name, also_open_to
+from app.web.admin.builder.forms.values import put_at
+from app.web.admin.builder.saving import SaveState
+from app.web.admin.builder.sections.embedded import questionnaires_in
+from app.web.admin.forms import AdminForm, CodeField, TextField, TickField, Upload, UploadField
+from app.web.admin.replies import download, download_table, redirect_with
 from app.web.http.context import installation
 
 blueprint = Blueprint("texts", __name__, url_prefix="/studies/<slug>/design")
-FORM = ["GET", "POST"]
+# What a message calls pasted text, where it would name a file.
+_PASTED = "The text"
+
+
+class TextForm(AdminForm):
+    """A file or pasted text. If both are given, the file counts."""
+
+    file = UploadField("Upload a file", required=False)
+    text = CodeField("Or paste and edit here")
+    seen = TextField()
+
+    @cached_property
+    def upload(self) -> Upload | None:
+        return self.file.read(MAX_BYTES)
+
+    @property
+    def source_name(self) -> str:
+        return self.upload.name if self.upload else _PASTED
+
+    def document(self) -> Document:
+        return read_document(self.source_name, self.upload.content if self.upload else self.text.data)
+
+    def table(self) -> Table:
+        if self.upload:
+            return read_table(self.upload.name, io.BytesIO(self.upload.content), MAX_BYTES)
+        if len(self.text.data) > MAX_BYTES:
+            raise Refused(f"{_PASTED} is larger than {MAX_BYTES:,} bytes.")
+        return self.text.data
+
+
+class WordingForm(TextForm):
+    published = TickField("This is the published wording", description="The codebook will say so")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextEdit:
+    """A change to the draft that is given as text."""
+
+    template: str
+    # The builder's page that it belongs to, and returns to.
+    tab: str
+    audit_note: str
+    change: Callable[[Study], Study]
+    # The part of the draft that it overwrites. Two people's edits conflict only if this has changed.
+    part: Callable[[Study], object]
+    # `change` may add to these. They are shown once it is saved.
+    warnings: Sequence[str] = ()
 
 
 @blueprint.get("/study.yaml")
-@also("analyst")
+@also_open_to("analyst")
 def study_file(slug: str) -> Response:
     return download(f"{slug}.yaml", to_yaml(draft_of(installation(), slug)))
 
 
-@blueprint.route("/file", methods=FORM)
+@blueprint.route("/file", methods=["GET", "POST"])
 def yaml(slug: str) -> ResponseReturnValue:
-    def change(_: Study) -> Study:
-        return study_from(read_document(*_given("The text")), installation().worlds, None)
-
-    return _page(
-        slug, "yaml", "Replaced the draft from YAML", change, data_of, to_yaml(draft_of(installation(), slug))
+    form = TextForm(text=to_yaml(draft_of(installation(), slug)))
+    edit = TextEdit(
+        template="admin/design/yaml.html",
+        tab="file",
+        audit_note="Replaced the draft from YAML",
+        change=lambda study: study_from(form.document(), installation().worlds, None),
+        part=data_of,
     )
+    return _save_or_show(slug, form, edit)
 
 
 @blueprint.get("/task/<name>/task.yaml")
 def task_file(slug: str, name: str) -> Response:
-    if not (task := draft_of(installation(), slug).task.get(name)):
+    task = draft_of(installation(), slug).task.get(name)
+    if not task:
         raise NotFound(f"The draft has no task “{name}”.")
     return download(f"{name}.yaml", to_yaml(task))
 
 
-@blueprint.route("/task-file", methods=FORM)
+@blueprint.route("/task-file", methods=["GET", "POST"])
 def task(slug: str) -> ResponseReturnValue:
-    def change(study: Study) -> Study:
-        new = task_from(read_document(*_given("The text")), installation().worlds)
-        return checked(installation(), data_of(study.but(tasks=(*study.tasks, new))))
+    form = TextForm()
 
-    return _page(slug, "task_file", "Added a task from YAML", change, lambda _: None, back="tasks")
+    def add_task(study: Study) -> Study:
+        new_task = task_from(form.document(), installation().worlds)
+        return checked(installation(), data_of(study.but(tasks=(*study.tasks, new_task))))
+
+    edit = TextEdit(
+        template="admin/design/task_file.html",
+        tab="tasks",
+        audit_note="Added a task from YAML",
+        change=add_task,
+        part=lambda study: None,
+    )
+    return _save_or_show(slug, form, edit)
 
 
 @blueprint.get("/bank.jsonl")
@@ -61,113 +127,85 @@ def bank_file(slug: str) -> Response:
     return download(f"{slug}-bank.jsonl", bank_text(draft_of(installation(), slug).questions))
 
 
-@blueprint.route("/bank", methods=FORM)
+@blueprint.route("/bank", methods=["GET", "POST"])
 def bank(slug: str) -> ResponseReturnValue:
+    form = TextForm()
     warnings: list[str] = []
 
-    def change(study: Study) -> Study:
-        name, content = _given("The text")
-        questions = read_bank(name, as_table(name, content), warnings.append)
+    def replace_bank(study: Study) -> Study:
+        questions = read_bank(form.source_name, form.table(), warnings.append)
         return checked(installation(), data_of(study.but(questions=questions)))
 
-    def part(study: Study) -> object:
-        return bank_text(study.questions)
-
-    questions = draft_of(installation(), slug).questions
-    return _page(
-        slug,
-        "bank",
-        "Replaced the question bank",
-        change,
-        part,
-        back="bank",
+    edit = TextEdit(
+        template="admin/design/bank.html",
+        tab="bank",
+        audit_note="Replaced the question bank",
+        change=replace_bank,
+        part=lambda study: bank_text(study.questions),
         warnings=warnings,
-        questions=questions,
     )
+    return _save_or_show(slug, form, edit, questions=draft_of(installation(), slug).questions)
 
 
 @blueprint.get("/questionnaire/<name>/wording.csv")
 def wording_file(slug: str, name: str) -> Response:
     items = _questionnaire(draft_of(installation(), slug), name).items
-    rows = [("id", "text", "labels"), *((each.id, each.text, " | ".join(labels_of(each))) for each in items)]
-    return download_table(f"{name}-wording.csv", rows)
+    rows = [(item.id, item.text, " | ".join(labels_of(item))) for item in items]
+    return download_table(f"{name}-wording.csv", ("id", "text", "labels"), rows)
 
 
-@blueprint.route("/questionnaire/<name>/wording", methods=FORM)
+@blueprint.route("/questionnaire/<name>/wording", methods=["GET", "POST"])
 def wording(slug: str, name: str) -> ResponseReturnValue:
-    def change(study: Study) -> Study:
-        new, covered = reword(_questionnaire(study, name), as_table(*_given("The text")))
-        if typed("published"):
-            if rest := [item.id for item in new.items if not item.check and item.id not in covered]:
-                raise Refused(
-                    f"To mark the wording as published, give it for every item. Missing: {', '.join(rest)}."
-                )
-            new = new.but(wording="published")
+    form = WordingForm()
+
+    def replace_wording(study: Study) -> Study:
+        reworded = _reworded(_questionnaire(study, name), form)
         data = data_of(study)
-        replace_at(questionnaire_places(data)[name])(data, new.model_dump(mode="json"))
+        put_at(data, questionnaires_in(data).locations[name], reworded.model_dump(mode="json"))
         return checked(installation(), data)
 
-    def part(study: Study) -> object:
-        return _questionnaire(study, name).model_dump(mode="json")
-
-    shown = _questionnaire(draft_of(installation(), slug), name)
-    published = kept(
-        "published", "This is the published wording", "tick", None, help="The codebook will say so"
+    edit = TextEdit(
+        template="admin/design/wording.html",
+        tab="questionnaires",
+        audit_note=f"Replaced the wording of {name}",
+        change=replace_wording,
+        part=lambda study: _questionnaire(study, name).model_dump(mode="json"),
     )
-    return _page(
-        slug,
-        "wording",
-        f"Replaced the wording of {name}",
-        change,
-        part,
-        back="questionnaires",
-        questionnaire=shown,
-        published=published,
-    )
+    return _save_or_show(slug, form, edit, questionnaire=_questionnaire(draft_of(installation(), slug), name))
 
 
-def _page(
-    slug: str,
-    template: str,
-    what: str,
-    change: Callable[[Study], Study],
-    part: Callable[[Study], object],
-    text: str = "",
-    back: str = "file",
-    warnings: Iterable[str] = (),
-    **page: Any,
-) -> ResponseReturnValue:
-    """`change` may add to `warnings`, which are shown once it is saved."""
-    refusal, status = None, 200
-    page |= {
-        "problems": [],
-        "changes": [],
-        "seen": typed("seen") or fingerprint(part(draft_of(installation(), slug))),
-    }
-    if request.method == "POST":
+def _save_or_show(slug: str, form: TextForm, edit: TextEdit, **more: object) -> ResponseReturnValue:
+    seen = form.seen.data or fingerprint(edit.part(draft_of(installation(), slug)))
+    state = SaveState(seen)
+    if form.validate_on_submit():
         try:
-            revise(installation(), slug, who(), what, change, typed("seen"), part)
-            for warning in dict.fromkeys(warnings):
+            revise(
+                installation(), slug, account_name(), edit.audit_note, edit.change, form.seen.data, edit.part
+            )
+            for warning in dict.fromkeys(edit.warnings):
                 flash(warning, "calm")
-            return done("Saved to the draft.", "admin.design.section", slug=slug, name=back)
+            return redirect_with("Saved to the draft.", "admin.design.section", slug=slug, name=edit.tab)
         except Conflict as conflict:
-            page |= {"problems": [str(conflict)], "changes": conflict.changes, "seen": conflict.seen}
-            status = 409
-        except Refused as refused:
-            refusal, status = Refused.at("file" if upload() else "text", str(refused)), 422
-    fields = [
-        kept("file", "Upload a file", "file", refusal, required=False),
-        kept("text", "Or paste and edit here", "code", refusal, text),
-    ]
-    return render_template(f"admin/design/{template}.html", fields=fields, tab=back, **page), status
+            state = SaveState.after_conflict(conflict)
+        except Refused as refusal:
+            form.refuse(Refused.at("file" if form.upload else "text", str(refusal)))
+            state = SaveState(seen, http_status=form.http_status)
+    return render_template(edit.template, form=form, state=state, tab=edit.tab, **more), state.http_status
 
 
-def _given(name: str) -> tuple[str, bytes | str]:
-    return upload() or (name, typed("text"))
+def _reworded(questionnaire: Questionnaire, form: WordingForm) -> Questionnaire:
+    reworded, covered = reword(questionnaire, form.table())
+    if not form.published.data:
+        return reworded
+    if missing := [item.id for item in reworded.items if not item.check and item.id not in covered]:
+        raise Refused(
+            f"To mark the wording as published, give it for every item. Missing: {', '.join(missing)}."
+        )
+    return reworded.but(wording="published")
 
 
 def _questionnaire(study: Study, name: str) -> Questionnaire:
-    for each in study.all_questionnaires:
-        if each.id == name:
-            return each
+    for questionnaire in study.all_questionnaires:
+        if questionnaire.id == name:
+            return questionnaire
     raise NotFound(f"The draft has no questionnaire “{name}”.")

@@ -1,6 +1,6 @@
 """The list of participants, one participant's page, and the replay of a trial."""
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, render_template
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
@@ -11,9 +11,10 @@ from app.usecases.fieldwork import people, replay
 from app.usecases.participation.assistant_turn import Wait
 from app.usecases.participation.driver import Driver
 from app.usecases.participation.withdrawal import erase_participant
-from app.web.admin.access import also, may, who
+from app.web.admin.access import account_name, also_open_to, may
 from app.web.admin.fieldwork.narration import narrate
-from app.web.admin.replies import done, kept, status, typed
+from app.web.admin.forms import AdminForm, QueryForm, RowIdField, TextField
+from app.web.admin.replies import redirect_with
 from app.web.http.context import installation
 from app.web.participant.forms import Form
 from app.web.participant.questions import question_page
@@ -22,88 +23,94 @@ from app.web.participant.trial import TrialPage
 blueprint = Blueprint("people", __name__, url_prefix="/studies/<slug>/participants")
 
 
+class SearchForm(QueryForm):
+    text = TextField()
+    cell = TextField()
+    status = TextField()
+    before = RowIdField()
+    bots = TextField()
+
+    def search(self) -> people.Search:
+        return people.Search(
+            text=self.text.data,
+            cell=self.cell.data,
+            status=self.status.data,
+            before=self.before.data,
+            bots=self.bots.data,
+        )
+
+
+class DecisionForm(AdminForm):
+    """Whether to include a participant in the analysis, whatever the study's rules say."""
+
+    reason = TextField("Reason")
+    do = TextField()
+
+    @property
+    def included(self) -> bool | None:
+        """None leaves it to the rules."""
+        return {"include": True, "exclude": False}.get(self.do.data)
+
+
+class EraseForm(AdminForm):
+    pseudonym = TextField()
+
+
 @blueprint.get("")
-@also("analyst")
+@also_open_to("analyst")
 def index(slug: str) -> str:
-    text, cell, state = (request.args.get(name, "") for name in ("text", "cell", "status"))
-    wanted = people.Search(
-        text, cell, state, request.args.get("before", 0, type=int) % 2**31, request.args.get("bots", "")
-    )
-    return render_template(
-        "admin/people/index.html",
-        found=people.search(installation(), slug, wanted, may("admin.pay.ids")),
-        wanted=wanted,
-        statuses=STATUSES,
-    )
+    search = SearchForm().search()
+    found = people.search(installation(), slug, search, may("admin.pay.ids"))
+    return render_template("admin/people/index.html", found=found, search=search, statuses=STATUSES)
 
 
 @blueprint.get("/<pseudonym>")
-@also("analyst")
-def show(slug: str, pseudonym: str, refusal: Refused | None = None) -> ResponseReturnValue:
-    with people.record_of(installation(), slug, pseudonym) as record:
-        reason = kept("reason", "Reason", "line", refusal)
-        confirmation = kept("pseudonym", f"Type {record.row.pseudonym} to confirm", "line", refusal)
-        recruit = people.recruit_of(record) if may("admin.pay.ids") else None
-        return render_template(
-            "admin/people/person.html",
-            record=record,
-            reason=reason,
-            confirmation=confirmation,
-            recruit=recruit,
-            comparisons=questions.comparisons(record),
-            attempts=questions.attempts(record),
-        ), status(refusal)
+@also_open_to("analyst")
+def show(slug: str, pseudonym: str) -> str:
+    return _person_page(slug, pseudonym, DecisionForm(), EraseForm())
 
 
 @blueprint.post("/<pseudonym>/erase")
 def erase(slug: str, pseudonym: str) -> ResponseReturnValue:
-    if typed("pseudonym").strip().lower() != pseudonym:
-        return show(
-            slug, pseudonym, Refused.at("pseudonym", "Nothing was erased, since this does not match.")
-        )
-    erase_participant(installation(), slug, who(), pseudonym)
-    return done(
-        "The data is erased. Earlier backups and exports still hold it.",
-        ".show",
-        slug=slug,
-        pseudonym=pseudonym,
-    )
+    form = EraseForm()
+    if form.pseudonym.data.strip().lower() != pseudonym:
+        form.refuse(Refused.at("pseudonym", "Nothing was erased, since this does not match."))
+        return _person_page(slug, pseudonym, DecisionForm(), form), form.http_status
+    erase_participant(installation(), slug, account_name(), pseudonym)
+    message = "The data is erased. Earlier backups and exports still hold it."
+    return redirect_with(message, ".show", slug=slug, pseudonym=pseudonym)
 
 
 @blueprint.post("/<pseudonym>")
 def decide(slug: str, pseudonym: str) -> ResponseReturnValue:
-    included = {"include": True, "exclude": False}.get(typed("do"))
+    form = DecisionForm()
     try:
-        people.decide(installation(), slug, who(), pseudonym, included, typed("reason"))
+        people.decide(installation(), slug, account_name(), pseudonym, form.included, form.reason.data)
     except Refused as refusal:
-        return show(slug, pseudonym, refusal)
-    return done("The decision is saved.", ".show", slug=slug, pseudonym=pseudonym)
+        form.refuse(refusal)
+        return _person_page(slug, pseudonym, form, EraseForm()), form.http_status
+    return redirect_with("The decision is saved.", ".show", slug=slug, pseudonym=pseudonym)
 
 
 @blueprint.get("/<pseudonym>/trials/<int:position>")
 @blueprint.get("/<pseudonym>/trials/<int:position>/<int:number>")
-@also("analyst")
+@also_open_to("analyst")
 def trial(slug: str, pseudonym: str, position: int, number: int = 1) -> str:
+    """Replays one screen of a trial. `number` counts its screens from 1."""
     with people.record_of(installation(), slug, pseudonym) as record:
         taken = replay.trial_at(record, position)
         frames = replay.frames(record, taken)
         if not 1 <= number <= len(frames):
             abort(404)
         frame = frames[number - 1]
-        answers = {
-            k: str(v)
-            for each in frame.then
-            if isinstance(each, TrialAnswered)
-            for k, v in each.answers.items()
-        }
-        form = Form(values=answers)
+        form = Form(values=_answers_given(frame))
         return render_template(
             "admin/people/trial.html",
             record=record,
             taken=taken,
             number=number,
             frame=frame,
-            steps=[narrate(each) for each in frames],
+            steps=list(map(narrate, frames)),
             verdict=replay.verdict(installation(), taken),
             difference=plan_difference(taken.trial.initial_plan, taken.trial.plan),
             page=TrialPage(Driver(installation().worlds, record.study, frame.state), form),
@@ -114,20 +121,45 @@ def trial(slug: str, pseudonym: str, position: int, number: int = 1) -> str:
 
 
 @blueprint.get("/<pseudonym>/pages/<int:page>/<int:number>")
-@also("analyst")
+@also_open_to("analyst")
 def question(slug: str, pseudonym: str, page: int, number: int) -> str:
+    """Replays one screen of a question task or a comparison."""
     with people.record_of(installation(), slug, pseudonym) as record:
         frames = replay.frames_of_question(record, page)
         if not 1 <= number <= len(frames):
             abort(404)
-        frame, form = frames[number - 1], Form()
+        frame = frames[number - 1]
+        form = Form()
         return render_template(
             "admin/people/replay.html",
             record=record,
             number=number,
             frame=frame,
-            steps=[narrate(each) for each in frames],
+            steps=list(map(narrate, frames)),
             page=question_page(Driver(installation().worlds, record.study, frame.state), form, frame.at),
             form=form,
             revision=0,
         )
+
+
+def _person_page(slug: str, pseudonym: str, decision: DecisionForm, erasure: EraseForm) -> str:
+    with people.record_of(installation(), slug, pseudonym) as record:
+        erasure.pseudonym.label.text = f"Type {record.row.pseudonym} to confirm"
+        return render_template(
+            "admin/people/person.html",
+            record=record,
+            reason=decision.reason.drawn(),
+            confirmation=erasure.pseudonym.drawn(),
+            recruit=people.recruit_of(record) if may("admin.pay.ids") else None,
+            comparisons=questions.comparisons(record),
+            attempts=questions.attempts(record),
+        )
+
+
+def _answers_given(frame: replay.Frame) -> dict[str, str]:
+    """What the participant went on to answer on this screen, by item."""
+    answers: dict[str, str] = {}
+    for event in frame.then:
+        if isinstance(event, TrialAnswered):
+            answers |= {item: str(answer) for item, answer in event.answers.items()}
+    return answers

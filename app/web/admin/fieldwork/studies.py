@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
 from app.domain.study.definition import Study
-from app.usecases.authoring.documents import read_document
+from app.usecases.authoring.documents import MAX_BYTES, read_document
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.studies import create_study
 from app.usecases.authoring.study_files import built_in, load_study, study_from
@@ -13,60 +13,65 @@ from app.usecases.fieldwork.monitor import RECENT, monitor
 from app.usecases.fieldwork.overview import all_slugs, overviews
 from app.usecases.fieldwork.rehearsal import last_rehearsal
 from app.usecases.participation.enrol import start_preview
-from app.usecases.results.rating import desk
-from app.web.admin.access import also, may, who
-from app.web.admin.replies import done, kept, status, typed, upload
+from app.usecases.results import rating
+from app.web.admin.access import account_name, also_open_to, may
+from app.web.admin.forms import AdminForm, SelectField, TextField, UploadField
+from app.web.admin.replies import redirect_with
 from app.web.http.context import installation
 
 blueprint = Blueprint("studies", __name__)
 
 
+class NewStudyForm(AdminForm):
+    slug = TextField("Slug", description="The study's name in links, like pilot-1")
+    source = SelectField("Start from")
+    file = UploadField("Or upload a study file", description="YAML, up to 1 MB", required=False)
+
+    def __init__(self) -> None:
+        super().__init__(source=request.args.get("source", "preset:plan-then-execute"))
+        presets = [(f"preset:{name}", f"Preset {name}") for name in built_in(Study)]
+        clones = [(f"clone:{slug}", f"A clone of {slug}") for slug in all_slugs(installation())]
+        self.source.options = presets + clones
+
+
+class PreviewForm(AdminForm):
+    cell = TextField()
+
+
 @blueprint.get("")
 @blueprint.get("/")
-@also("analyst", "rater")
+@also_open_to("analyst", "rater")
 def index() -> str:
+    """The list of studies. A rater sees only how many plans each has."""
     studies = overviews(installation())
     if may("admin.studies.show"):
-        return render_template("admin/studies.html", studies=studies)
-    desks = {about.row.slug: desk(installation(), about.row.slug, who()) for about in studies}
-    return render_template("admin/ratings/studies.html", desks=desks)
+        return render_template("admin/studies.html", overviews=studies)
+    slugs = [overview.row.slug for overview in studies]
+    progress = {slug: rating.desk(installation(), slug, account_name()) for slug in slugs}
+    return render_template("admin/ratings/studies.html", progress_by_study=progress)
 
 
 @blueprint.route("/new", methods=["GET", "POST"])
 def new() -> ResponseReturnValue:
-    refusal = None
-    if request.method == "POST":
+    form = NewStudyForm()
+    if form.validate_on_submit():
+        slug = form.slug.data.strip()
         try:
-            create_study(installation(), _starting_point(), typed("slug").strip(), who())
-            return done(
-                "The study is created, as a draft.", "admin.design.section", slug=typed("slug").strip()
-            )
-        except Refused as refused:
-            refusal = refused
-    sources = [(f"preset:{name}", f"Preset {name}") for name in built_in(Study)]
-    sources += [(f"clone:{slug}", f"A clone of {slug}") for slug in all_slugs(installation())]
-    fields = [
-        kept("slug", "Slug", "line", refusal, help="The study's name in links, like pilot-1"),
-        kept(
-            "source",
-            "Start from",
-            "select",
-            refusal,
-            request.args.get("source", "preset:plan-then-execute"),
-            options=sources,
-        ),
-        kept("file", "Or upload a study file", "file", refusal, help="YAML, up to 1 MB", required=False),
-    ]
-    return render_template("admin/new.html", fields=fields), status(refusal)
+            create_study(installation(), _starting_point(form), slug, account_name())
+            return redirect_with("The study is created, as a draft.", "admin.design.section", slug=slug)
+        except Refused as refusal:
+            form.refuse(refusal)
+    return render_template("admin/new.html", form=form), form.http_status
 
 
 @blueprint.get("/studies/<slug>")
-@also("analyst")
+@also_open_to("analyst")
 def show(slug: str) -> str:
+    """The monitor, of participants or of bots."""
     bots = request.args.get("bots")
     return render_template(
         "admin/monitor.html",
-        now=monitor(installation(), slug, "bot" if bots else "participant"),
+        monitor=monitor(installation(), slug, "bot" if bots else "participant"),
         recent=RECENT,
         bots=bots,
         rehearsal=last_rehearsal(installation(), slug),
@@ -75,18 +80,25 @@ def show(slug: str) -> str:
 
 @blueprint.post("/studies/<slug>/preview")
 def preview(slug: str) -> ResponseReturnValue:
-    return redirect(url_for("pages.show", token=start_preview(installation(), slug, typed("cell"))), 303)
+    token = start_preview(installation(), slug, PreviewForm().cell.data)
+    return redirect(url_for("pages.show", token=token), 303)
 
 
-def _starting_point() -> Study:
-    file, (kind, _, name) = upload(), typed("source").partition(":")
+def _starting_point(form: NewStudyForm) -> Study:
+    """The uploaded study if there is one, and else the chosen preset or clone."""
+    upload = form.file.read(MAX_BYTES)
     try:
-        if file:
-            return study_from(read_document(*file), installation().worlds, None)
-        if kind != "clone":
-            return load_study(name, installation().worlds, None)
-        # A clone must not hand out the codes of its original.
-        original = draft_of(installation(), name)
-        return original.but(endings=original.endings.without_exits())
+        if upload:
+            return study_from(read_document(upload.name, upload.content), installation().worlds, None)
+        return _preset_or_clone(form.source.data)
     except Refused as refusal:
-        raise Refused.at("file" if file else "source", str(refusal)) from None
+        raise Refused.at("file" if upload else "source", str(refusal)) from None
+
+
+def _preset_or_clone(source: str) -> Study:
+    kind, _, name = source.partition(":")
+    if kind != "clone":
+        return load_study(name, installation().worlds, None)
+    original = draft_of(installation(), name)
+    # A clone must not hand out the codes of its original.
+    return original.but(endings=original.endings.without_exits())

@@ -1,88 +1,133 @@
 """Rating plans: the raters' blind queue, agreement, settling, and the model's proposals."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
 from app.domain.measures.rating import RUBRIC
 from app.domain.plans.differences import plan_difference
 from app.usecases.results import rating
-from app.web.admin.access import also, who
-from app.web.admin.replies import done, kept, status, typed
+from app.web.admin.access import account_name, also_open_to
+from app.web.admin.forms import AdminForm, FlagField, QueryForm, TextField, TickField, WholeNumberField
+from app.web.admin.replies import redirect_with
 from app.web.http.context import installation
 
 blueprint = Blueprint("ratings", __name__, url_prefix="/studies/<slug>")
 
 
+class SettleForm(AdminForm):
+    quality = WholeNumberField()
+
+
+class QueueForm(QueryForm):
+    """`after` is the plan that the rater has just rated, or wants to skip."""
+
+    after = TextField()
+    skip = FlagField()
+
+
+class RatingForm(AdminForm):
+    quality = WholeNumberField()
+    note = TextField("Note", required=False)
+    do = TextField()
+    saw = TickField()
+
+    @property
+    def gives_rating(self) -> bool:
+        """Whether a level of the rubric was pressed, and not some other button."""
+        return bool(self.quality.raw_data)
+
+    @property
+    def saw_difference(self) -> bool:
+        """Whether the rater has asked for the difference from the initial plan, now or before."""
+        return self.saw.data or self.do.data == "difference"
+
+
 @blueprint.get("/ratings")
-@also("analyst")
-def index(slug: str, labelling: bool = False, problem: str = "") -> str:
-    return render_template(
-        "admin/ratings/index.html",
-        standing=rating.standing(installation(), slug),
-        labelling=labelling,
-        problem=problem,
-    )
+@also_open_to("analyst")
+def index(slug: str) -> str:
+    return _ratings_page(slug)
 
 
 @blueprint.post("/ratings")
 def propose(slug: str) -> ResponseReturnValue:
-    """One plan for each request, and the page asks again, so that the work can stop at any point."""
+    """Has the model rate one plan. The page then asks again, so that the work can stop at any point."""
     try:
-        return index(slug, labelling=rating.propose_next(installation(), slug))
+        return _ratings_page(slug, goes_on=rating.propose_next(installation(), slug))
     except Refused as refusal:
-        return index(slug, problem=str(refusal)), 422
+        return _ratings_page(slug, problem=str(refusal)), 422
 
 
 @blueprint.route("/ratings/<digest>", methods=["GET", "POST"])
 def settle(slug: str, digest: str) -> ResponseReturnValue:
-    if request.method == "POST":
-        rating.settle(installation(), slug, who(), digest, request.form.get("quality", 0, type=int))
-        return done("The rating is settled.", ".index", slug=slug)
-    return _case("settle", slug, rating.case(installation(), slug, digest))
+    form = SettleForm()
+    if form.validate_on_submit():
+        rating.settle(installation(), slug, account_name(), digest, form.quality.data)
+        return redirect_with("The rating is settled.", ".index", slug=slug)
+    case = rating.case(installation(), slug, digest)
+    return _case_page("admin/ratings/settle.html", case, shows_difference=True)
 
 
 @blueprint.get("/rate")
-@also("rater")
+@also_open_to("rater")
 def queue(slug: str) -> ResponseReturnValue:
-    if digest := rating.next_plan(
-        installation(), slug, who(), request.args.get("after", ""), "skip" in request.args
-    ):
+    """Leads to the rater's next plan."""
+    form = QueueForm()
+    if digest := rating.next_plan(installation(), slug, account_name(), form.after.data, form.skip.data):
         return redirect(url_for(".rate", slug=slug, digest=digest), 303)
-    return render_template("admin/ratings/done.html", desk=rating.desk(installation(), slug, who()))
+    progress = rating.desk(installation(), slug, account_name())
+    return render_template("admin/ratings/done.html", progress=progress)
 
 
 @blueprint.route("/rate/<digest>", methods=["GET", "POST"])
-@also("rater")
+@also_open_to("rater")
 def rate(slug: str, digest: str) -> ResponseReturnValue:
-    refusal, saw = None, bool(typed("saw")) or typed("do") == "difference"
-    if "quality" in request.form:
+    form = RatingForm()
+    if form.validate_on_submit() and form.gives_rating:
         try:
             rating.rate(
                 installation(),
                 slug,
-                who(),
+                account_name(),
                 digest,
-                request.form.get("quality", 0, type=int),
-                typed("note"),
-                saw,
+                form.quality.data,
+                form.note.data,
+                form.saw_difference,
             )
             return redirect(url_for(".queue", slug=slug, after=digest), 303)
-        except Refused as refused:
-            refusal = refused
+        except Refused as refusal:
+            form.refuse(refusal)
     case = rating.case(installation(), slug, digest)
-    desk = rating.desk(installation(), slug, who(), case.row)
-    note = kept("note", "Note", "line", refusal, desk.own.note if desk.own else "", required=False)
-    return _case("rate", slug, case, desk=desk, note=note, saw=saw), status(refusal)
+    progress = rating.desk(installation(), slug, account_name(), case.row)
+    earlier_rating = progress.own
+    if earlier_rating and not form.is_submitted():
+        form.note.data = earlier_rating.note
+    page = _case_page(
+        "admin/ratings/rate.html",
+        case,
+        shows_difference=form.saw_difference,
+        form=form,
+        progress=progress,
+        earlier_rating=earlier_rating,
+    )
+    return page, form.http_status
 
 
-def _case(template: str, slug: str, case: rating.Case, **more: object) -> str:
-    loaded = case.task.service in installation().worlds.gateway.services
+def _ratings_page(slug: str, goes_on: bool = False, problem: str = "") -> str:
+    standing = rating.standing(installation(), slug)
+    return render_template("admin/ratings/index.html", standing=standing, goes_on=goes_on, problem=problem)
+
+
+def _case_page(template: str, case: rating.Case, shows_difference: bool, **more: object) -> str:
+    worlds = installation().worlds
+    # A plan can still be rated after its service has been taken off the server.
+    has_service = case.task.service in worlds.gateway.services
     return render_template(
-        f"admin/ratings/{template}.html",
+        template,
         case=case,
-        actions=installation().worlds.actions(case.task) if loaded else {},
+        actions=worlds.actions(case.task) if has_service else {},
         difference=plan_difference(case.initial, case.plan),
+        shows_difference=shows_difference,
         rubric=RUBRIC,
         **more,
     )

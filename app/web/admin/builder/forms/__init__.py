@@ -1,1 +1,1 @@
-"""The study builder's forms: parts that turn data into fields and back, and the sections made of them."""
+"""The builder's form layer, which turns a study's data into fields and back. See docs/builder-forms.md."""

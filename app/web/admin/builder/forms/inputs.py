@@ -1,107 +1,174 @@
-"""Form fields made from the study's pydantic models, so that labels, help and choices are stated once."""
+"""The parts of a form that are one field each."""
 
 import json
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
-from functools import cache
-from typing import Any
+from dataclasses import dataclass
 
-from pydantic import BaseModel
+from pydantic import JsonValue
 
-from app.domain.settings import Settings
-from app.web.admin.builder.forms.parts import Get, Group, Input, Members, Pairs, plain_text
-from app.web.fields import control_for, named
-from simulated_apis.display import label
-
-
-@cache
-def input_for(model: type[BaseModel], name: str) -> Input:
-    about = model.model_fields[name]
-    control, options = control_for(_schema(model)["properties"][name])
-    default = about.default if isinstance(about.default, str | int | float) else None
-    return Input(
-        label=about.title or label(name),
-        control="tick" if about.annotation is bool else control,
-        help=about.description or "",
-        required=about.default not in (None, ""),
-        options=options,
-        default=plain_text(default),
-    )
+from app.domain.base import Refused
+from app.usecases.authoring.documents import Location, dump_yaml, read_document
+from app.web.admin.builder.forms.parts import Part
+from app.web.admin.builder.forms.sheet import Sheet, ticked_in
+from app.web.admin.builder.forms.values import as_list
+from app.web.fields import TICK_SEPARATOR, Control, Field, Options
 
 
-def inputs(model: type[BaseModel], *names: str, **changes: Any) -> Iterator[tuple[str, Input]]:
-    return ((name, replace(input_for(model, name), **changes)) for name in names)
+def plain_text(value: object) -> str:
+    """A single value as a field holds it. None and False are empty."""
+    if value is None or value is False:
+        return ""
+    if value is True:
+        return "true"
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return str(value)
 
 
-def prose(model: type[BaseModel], *names: str, **changes: Any) -> Iterator[tuple[str, Input]]:
-    return inputs(model, *names, control="paragraph", **changes)
+@dataclass(frozen=True, kw_only=True)
+class Input(Part):
+    """One field. Its value stays text, as in a file, until the study's model says what it is.
+
+    A subclass holds another type of value by overriding `to_text` and `from_text`.
+    """
+
+    control: Control = "line"
+    # Without this the label says “optional”. Only the model refuses an empty value.
+    required: bool = True
+    options: Options = ()
+    default: str = ""
+    # The value of a field that is left empty.
+    if_empty: str | None = None
+    # Other parts depend on this one, so a change to it redraws the form.
+    refreshes: bool = False
+
+    def to_text(self, value: JsonValue) -> str:
+        return plain_text(value)
+
+    def from_text(self, text: str) -> JsonValue:
+        """The value that some text stands for. Raises `Refused` if it stands for none."""
+        return text if text.strip() else self.if_empty
+
+    def chosen(self, text: str) -> list[str]:
+        """The options that some text picks."""
+        return []
+
+    def fill_in_default(self, sheet: Sheet, path: str) -> None:
+        sheet.texts.setdefault(path, self.default)
+
+    def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
+        sheet.texts[path] = self.to_text(value)
+
+    def read(self, sheet: Sheet, path: str, location: Location) -> JsonValue:
+        sheet.paths[location] = path
+        try:
+            return self.from_text(sheet.texts[path])
+        except Refused as refusal:
+            sheet.errors[path] = str(refusal)
+            return None
+
+    def view(self, sheet: Sheet, path: str) -> Field:
+        text = sheet.texts[path]
+        options = dict(self.options)
+        # A choice that is no longer on offer stays in view, so that it is refused and not silently dropped.
+        for value in self.chosen(text):
+            options.setdefault(value, value)
+        return Field(
+            name=path,
+            label=self.label,
+            control=self.control,
+            value=text,
+            error=sheet.errors.get(path, ""),
+            help=self.help,
+            required=self.required,
+            options=[(value, label) for value, label in options.items() if value],
+            refreshes=self.refreshes,
+        )
 
 
-def lines(title: str, help: str = "", required: bool = True) -> Input:
-    return Input(
-        title,
-        "paragraph",
-        f"{help}. One on each line".lstrip(". "),
-        required,
-        to_text="\n".join,
-        from_text=lambda text: [line for line in text.split("\n") if line.strip()],
-    )
+@dataclass(frozen=True, kw_only=True)
+class Tick(Input):
+    """Yes or no."""
+
+    control: Control = "tick"
+
+    def from_text(self, text: str) -> bool:
+        return bool(text)
 
 
-def ticks(title: str, options: Iterable[str], first: str = "", **more: Any) -> Input:
-    """Those in `first` lead, so that saving keeps their order."""
-    offered = dict.fromkeys(filter(None, (*first.split(", "), *options)))
-    return Input(
-        title,
-        "checkboxes",
-        options=named(offered),
-        to_text=", ".join,
-        from_text=lambda text: list(filter(None, text.split(", "))),
-        **more,
-    )
+@dataclass(frozen=True, kw_only=True)
+class Select(Input):
+    """One of its options."""
+
+    control: Control = "select"
+
+    def chosen(self, text: str) -> list[str]:
+        return [text]
 
 
-def select(title: str, options: Iterable[str], **more: Any) -> Input:
-    return Input(title, "select", options=named(options), **more)
+@dataclass(frozen=True, kw_only=True)
+class Checkboxes(Input):
+    """A list of some of its options, in the order in which they are offered."""
+
+    control: Control = "checkboxes"
+
+    def to_text(self, value: JsonValue) -> str:
+        return TICK_SEPARATOR.join(map(plain_text, as_list(value or [])))
+
+    def from_text(self, text: str) -> JsonValue:
+        return [*ticked_in(text)]
+
+    def chosen(self, text: str) -> list[str]:
+        return ticked_in(text)
 
 
-def argument(title: str, help: str) -> Input:
-    """A list, or text that a one-line field would change, is shown as JSON."""
+@dataclass(frozen=True, kw_only=True)
+class Lines(Input):
+    """A list of plain values, one on each line."""
 
-    def to_text(value: object) -> str:
-        plain = isinstance(value, str) and value.isprintable() and value.strip()[:1] not in '"[{'
-        return str(value) if plain else json.dumps(value, ensure_ascii=False)
+    control: Control = "paragraph"
 
-    def from_text(text: str) -> object:
-        with suppress(ValueError, RecursionError):
-            if text.startswith(('"', "[", "{")):
-                return json.loads(text)
-        return text.strip() and text
+    def to_text(self, value: JsonValue) -> str:
+        return "\n".join(map(plain_text, as_list(value or [])))
 
-    return Input(title, help=help, to_text=to_text, from_text=from_text)
+    def from_text(self, text: str) -> JsonValue:
+        return [line for line in text.split("\n") if line.strip()]
 
 
-def setting(name: str) -> Input:
-    return (
-        replace(input_for(Settings, name), control="code")
-        if name.endswith("_prompt")
-        else input_for(Settings, name)
-    )
+@dataclass(frozen=True, kw_only=True)
+class Yaml(Input):
+    """A mapping of any shape, written in YAML."""
+
+    control: Control = "code"
+
+    def to_text(self, value: JsonValue) -> str:
+        return dump_yaml(value) if value else ""
+
+    def from_text(self, text: str) -> JsonValue:
+        if not text.strip():
+            return {}
+        data: JsonValue = read_document(self.label, text).data
+        return data
 
 
-def some_settings(title: str, noun: str, help: str = "", start: int = 0) -> Pairs:
-    """Any few settings, each with a field that suits it."""
+@dataclass(frozen=True, kw_only=True)
+class Argument(Input):
+    """An argument of an action. A list, or text that a one-line field would change, is shown as JSON."""
 
-    def row(get: Get) -> Members:
-        options = [(name, setting(name).label) for name in Settings.model_fields]
-        yield "key", Input("Setting", "select", options=options, refreshes=True)
-        if get("key") in Settings.model_fields:
-            yield get("key"), setting(get("key"))
+    def to_text(self, value: JsonValue) -> str:
+        if isinstance(value, str) and value.isprintable() and value.strip()[:1] not in '"[{':
+            return value
+        return json.dumps(value, ensure_ascii=False)
 
-    return Pairs(title, noun, Group(row), help, start, moves=False, slot=str)
+    def from_text(self, text: str) -> JsonValue:
+        if text.startswith(('"', "[", "{")):
+            with suppress(ValueError, RecursionError):
+                value: JsonValue = json.loads(text)
+                return value
+        return text if text.strip() else ""
 
 
-@cache
-def _schema(model: type[BaseModel]) -> dict[str, Any]:
-    return model.model_json_schema()
+def lines(name: str, label: str, *, help: str = "", required: bool = True) -> Lines:
+    """A `Lines` whose help says how to fill it in."""
+    how = "One on each line"
+    return Lines(name, label, help=f"{help}. {how}" if help else how, required=required)

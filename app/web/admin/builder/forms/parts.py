@@ -1,269 +1,211 @@
-"""Parts of a form. Each writes a value into text fields, reads it back, and says how to draw it."""
+"""What every part of a form can do, and the parts that hold others: groups and lists."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Protocol
+from dataclasses import KW_ONLY, dataclass
+from typing import ClassVar
 
-from app.domain.base import Refused
-from app.usecases.authoring.documents import Location, field_name
-from app.web.fields import Control, Field
+from pydantic import JsonValue
 
-MAX_ROWS = 500
-
-
-@dataclass
-class Sheet:
-    """A form as text, which need not be valid. Reading it notes which field holds which part of the data."""
-
-    values: dict[str, str] = field(default_factory=dict)
-    errors: dict[str, str] = field(default_factory=dict)
-    places: dict[Location, str] = field(default_factory=dict)
-    focus: str = ""
-
-    def mark(self, location: Location, reason: str) -> bool:
-        """Puts a fault on the nearest field or row. Gives False if the form has none."""
-        known: Location = ()
-        for part in location:
-            known += (part,) if (*known, part) in self.places else ()
-        if known:
-            self.errors.setdefault(self.places[known], reason[:1].upper() + reason[1:])
-        return bool(known)
-
-    def rearrange(self, order: str) -> None:
-        """Carries out a row's button, as in `add:f.factors` or `up:f.factors:2`."""
-        verb, _, rest = order.partition(":")
-        at, _, key = rest.partition(":")
-        keys = self.keys(at, "")
-        if verb == "add":
-            key = str(max(map(int, keys), default=-1) + 1)
-            keys.append(key)
-        elif key in keys:
-            index = keys.index(key)
-            del keys[index]
-            if verb != "remove":
-                keys.insert(max(index + (1 if verb == "down" else -1), 0), key)
-        self.values[at] = " ".join(keys)
-        self.focus = {"add": f"{at}.{key}", "remove": at}.get(verb, "")
-
-    def keys(self, at: str, default: str) -> list[str]:
-        """A list's rows, in order. A row keeps its key when it moves, so its fields keep their names."""
-        keys = [key for key in self.values.get(at, default).split() if key.isdecimal() and len(key) < 7]
-        if len(keys) > MAX_ROWS:
-            raise Refused(f"A list in a form has at most {MAX_ROWS} rows. Use a file for more.")
-        return list(dict.fromkeys(keys))
+from app.usecases.authoring.documents import Location
+from app.web.admin.builder.forms.boxes import GroupBox, ListBox, RowBox
+from app.web.admin.builder.forms.sheet import MAX_ROWS, Entered, Sheet
+from app.web.admin.builder.forms.values import JsonObject, as_list, as_object
+from app.web.fields import Field
 
 
 @dataclass(frozen=True)
-class Box:
-    """Fields that are drawn together."""
+class Part(ABC):
+    """A part of a form. It edits the value that has its `name` in the data around it."""
 
-    kind: Literal["group", "rows", "row"]
     name: str
-    title: str
-    children: Sequence["Box | Field"]
-    error: str = ""
-    help: str = ""
-    noun: str = ""
-    full: bool = False
-    folds: bool = False
-    moves: bool = False
-    link: str = ""
-
-
-class Part(Protocol):
-    def write(self, sheet: Sheet, at: str, value: Any) -> None: ...
-
-    def read(self, sheet: Sheet, at: str, where: Location) -> Any: ...
-
-    def view(self, sheet: Sheet, at: str) -> Box | Field: ...
-
-
-def plain_text(value: object) -> str:
-    if isinstance(value, bool):
-        return "true" * value
-    return "" if value is None else str(value).removesuffix(".0" * isinstance(value, float))
-
-
-@dataclass(frozen=True)
-class Input:
-    """One field. Its value stays text, as in a file, until the study's model says what it is."""
-
-    label: str
-    control: Control = "line"
-    help: str = ""
-    required: bool = True
-    options: Sequence[tuple[str, str]] = ()
-    default: str = ""
-    refreshes: bool = False
-    to_text: Callable[[Any], str] = plain_text
-    from_text: Callable[[str], Any] = lambda text: text if text.strip() else None
-
-    def write(self, sheet: Sheet, at: str, value: Any) -> None:
-        sheet.values[at] = self.to_text(value)
-
-    def read(self, sheet: Sheet, at: str, where: Location) -> Any:
-        sheet.places[where] = at
-        text = sheet.values.get(at, self.default)
-        try:
-            return bool(text) if self.control == "tick" else self.from_text(text)
-        except Refused as unreadable:
-            sheet.errors[at] = str(unreadable)
-            return None
-
-    def view(self, sheet: Sheet, at: str) -> Field:
-        text, options = sheet.values.get(at, self.default), dict(self.options)
-        # A choice that is no longer on offer stays in view, so that it is refused and not silently dropped.
-        for chosen in {"select": [text], "checkboxes": text.split(", ")}.get(self.control, []):
-            options.setdefault(chosen, chosen)
-        shown = [option for option in options.items() if option[0]]
-        error = sheet.errors.get(at, "")
-        return Field(
-            at, self.label, self.control, text, error, self.help, self.required, shown, (), self.refreshes
-        )
-
-
-# Gives the text that a field of the same group holds.
-Get = Callable[[str], str]
-Members = Iterable[tuple[str, Part]]
-
-
-@dataclass(frozen=True)
-class Group:
-    """Named parts. `members` is lazy, so a later one can depend on what an earlier one holds."""
-
-    members: Callable[[Get], Members]
-    title: str = ""
+    label: str = ""
+    _: KW_ONLY
     help: str = ""
 
-    def write(self, sheet: Sheet, at: str, value: Any) -> None:
-        for name, part in self.parts(sheet, at):
-            if name in value:
-                part.write(sheet, f"{at}.{name}", value[name])
+    @abstractmethod
+    def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
+        """Puts a value into the sheet, as text."""
 
-    def read(self, sheet: Sheet, at: str, where: Location) -> Any:
-        sheet.places[where] = at
+    @abstractmethod
+    def read(self, sheet: Sheet, path: str, location: Location) -> JsonValue:
+        """The value that the sheet's text stands for. Notes in the sheet which path gave which location."""
+
+    @abstractmethod
+    def view(self, sheet: Sheet, path: str) -> Field | GroupBox | ListBox:
+        """The part as the page shows it."""
+
+    def fill_in_default(self, sheet: Sheet, path: str) -> None:  # noqa: B027 - most parts have none
+        """Gives the part its first text, if the sheet has none for it."""
+
+
+# The parts of a group or a row. A function runs lazily, so a later part can depend on an earlier one's text.
+Members = Sequence[Part] | Callable[[Entered], Iterable[Part]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Group(Part):
+    """An object, with a part for each of its fields."""
+
+    members: Members
+
+    def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
+        values = as_object(value)
+        for part in self.parts(sheet, path):
+            if part.name in values:
+                part.write(sheet, f"{path}.{part.name}", values[part.name])
+
+    def read(self, sheet: Sheet, path: str, location: Location) -> JsonObject:
+        sheet.paths[location] = path
         return {
-            name: part.read(sheet, f"{at}.{name}", (*where, name)) for name, part in self.parts(sheet, at)
+            part.name: part.read(sheet, f"{path}.{part.name}", (*location, part.name))
+            for part in self.parts(sheet, path)
         }
 
-    def view(self, sheet: Sheet, at: str) -> Box:
-        children = [part.view(sheet, f"{at}.{name}") for name, part in self.parts(sheet, at)]
-        return Box("group", at, self.title, children, sheet.errors.get(at, ""), self.help)
+    def view(self, sheet: Sheet, path: str) -> GroupBox:
+        children = [part.view(sheet, f"{path}.{part.name}") for part in self.parts(sheet, path)]
+        error = sheet.errors.get(path, "")
+        return GroupBox(path=path, label=self.label, help=self.help, error=error, children=children)
 
-    def parts(self, sheet: Sheet, at: str) -> Iterator[tuple[str, Part]]:
-        for name, part in self.members(lambda name: sheet.values.get(f"{at}.{name}", "")):
-            if isinstance(part, Input):
-                sheet.values.setdefault(f"{at}.{name}", part.default)
-            yield name, part
+    def parts(self, sheet: Sheet, path: str) -> Iterator[Part]:
+        """Its parts, given what the sheet holds."""
+        members = self.members(Entered(sheet, path)) if callable(self.members) else self.members
+        for part in members:
+            part.fill_in_default(sheet, f"{path}.{part.name}")
+            yield part
 
 
-@dataclass(frozen=True)
-class Rows:
-    """A list. With `summary`, its rows fold up under that text. `start` is the rows that a new one has."""
+@dataclass(frozen=True, kw_only=True)
+class Rows(Part):
+    """A list of objects, with buttons that add, move and remove its rows."""
 
-    title: str
+    max_rows: ClassVar[int] = MAX_ROWS
+
+    # What one row is, as in “Add level”.
     noun: str
-    row: Group
-    help: str = ""
-    start: int = 0
-    most: int = MAX_ROWS
-    moves: bool = True
-    summary: Callable[[Get], str] | None = None
-    link: Callable[[Get], str] = lambda get: ""
+    members: Members
+    # How many rows a new list has.
+    starts_with: int = 0
+    can_move: bool = True
+    # With this, each row folds up under the line that it gives.
+    summary: Callable[[Entered], str] | None = None
+    # Gives the address for a row's Edit link, or "" for none.
+    link: Callable[[Entered], str] | None = None
 
-    def write(self, sheet: Sheet, at: str, value: Any) -> None:
-        sheet.values[at] = " ".join(map(str, range(len(value))))
-        for index, each in enumerate(value):
-            self.row.write(sheet, f"{at}.{index}", each)
+    def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
+        elements = as_list(value or [])
+        sheet.texts[path] = " ".join(str(index) for index in range(len(elements)))
+        for index, element in enumerate(elements):
+            self._row.write(sheet, f"{path}.{index}", element)
 
-    def read(self, sheet: Sheet, at: str, where: Location) -> Any:
-        sheet.places[where] = at
-        return [self.row.read(sheet, row, (*where, index)) for index, row in enumerate(self.rows(sheet, at))]
+    def read(self, sheet: Sheet, path: str, location: Location) -> JsonValue:
+        sheet.paths[location] = path
+        keys = self._keys(sheet, path)
+        return [self._row.read(sheet, f"{path}.{key}", (*location, index)) for index, key in enumerate(keys)]
 
-    def view(self, sheet: Sheet, at: str) -> Box:
-        rows = [self._row(sheet, row, number) for number, row in enumerate(self.rows(sheet, at), 1)]
-        return Box(
-            "rows",
-            at,
-            self.title,
-            rows,
-            sheet.errors.get(at, ""),
-            self.help,
-            self.noun,
-            len(rows) >= self.most,
+    def view(self, sheet: Sheet, path: str) -> ListBox:
+        keys = self._keys(sheet, path)
+        return ListBox(
+            path=path,
+            label=self.label,
+            help=self.help,
+            error=sheet.errors.get(path, ""),
+            noun=self.noun,
+            rows=[self._view_row(sheet, path, key, number) for number, key in enumerate(keys, 1)],
+            can_add=len(keys) < self.max_rows,
+            can_move=self.can_move,
         )
 
-    def rows(self, sheet: Sheet, at: str) -> list[str]:
-        return [f"{at}.{key}" for key in sheet.keys(at, " ".join(map(str, range(self.start))))]
+    @property
+    def _row(self) -> Group:
+        return Group(self.noun, members=self.members)
 
-    def _row(self, sheet: Sheet, at: str, number: int) -> Box:
-        def get(name: str) -> str:
-            return sheet.values.get(f"{at}.{name}", "")
+    def _keys(self, sheet: Sheet, path: str) -> list[str]:
+        if path in sheet.texts:
+            return sheet.row_keys(path)
+        return [str(index) for index in range(self.starts_with)]
 
-        box = self.row.view(sheet, at)
-        return replace(
-            box,
-            kind="row",
-            title=self.summary(get) if self.summary else "",
-            noun=f"{self.noun} {number}" if self.most > 1 else self.noun,
-            folds=bool(self.summary),
-            moves=self.moves,
-            link=self.link(get),
+    def _view_row(self, sheet: Sheet, path: str, key: str, number: int) -> RowBox:
+        row_path = f"{path}.{key}"
+        # This fills in the row's defaults, which its summary may show.
+        contents = self._row.view(sheet, row_path)
+        entered = Entered(sheet, row_path)
+        return RowBox(
+            key=key,
+            label=f"{self.noun} {number}" if self.max_rows > 1 else self.noun,
+            contents=contents,
+            summary=self.summary(entered) if self.summary else None,
+            link=self.link(entered) if self.link else "",
+            is_faulty=sheet.has_error_within(row_path),
+            has_focus=sheet.has_focus_within(row_path),
         )
 
 
-@dataclass(frozen=True)
-class Maybe(Rows):
-    """Something that is there or not."""
+@dataclass(frozen=True, kw_only=True)
+class OptionalRow(Rows):
+    """An object that is there or not."""
 
-    most: int = 1
-    moves: bool = False
+    max_rows = 1
 
-    def write(self, sheet: Sheet, at: str, value: Any) -> None:
-        super().write(sheet, at, [value] if value else [])
+    can_move: bool = False
 
-    def read(self, sheet: Sheet, at: str, where: Location) -> Any:
-        return next((self.row.read(sheet, row, where) for row in self.rows(sheet, at)), None)
+    def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
+        super().write(sheet, path, [value] if value else [])
 
-
-@dataclass(frozen=True)
-class Plain(Rows):
-    """A list of plain values. Each row has one field, which is named as the noun."""
-
-    def write(self, sheet: Sheet, at: str, value: Any) -> None:
-        super().write(sheet, at, [{self.noun: each} for each in value])
-
-    def read(self, sheet: Sheet, at: str, where: Location) -> Any:
-        return [row[self.noun] for row in super().read(sheet, at, where)]
+    def read(self, sheet: Sheet, path: str, location: Location) -> JsonObject | None:
+        keys = self._keys(sheet, path)
+        if not keys:
+            return None
+        return self._row.read(sheet, f"{path}.{keys[0]}", location)
 
 
-@dataclass(frozen=True)
-class Pairs(Rows):
-    """A mapping. Each row has its `key`, and then the field that `slot` names for that key."""
+@dataclass(frozen=True, kw_only=True)
+class ValueRows(Rows):
+    """A list of plain values. Each row has one part, which is named as the noun."""
 
-    slot: Callable[[str], str] = lambda key: "value"
+    def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
+        super().write(sheet, path, [{self.noun: element} for element in as_list(value)])
 
-    def write(self, sheet: Sheet, at: str, value: Any) -> None:
-        super().write(sheet, at, [{"key": key, self.slot(key): each} for key, each in value.items()])
-
-    def read(self, sheet: Sheet, at: str, where: Location) -> Any:
-        sheet.places[where] = at
-        pairs: dict[str, Any] = {}
-        for row in self.rows(sheet, at):
-            key = sheet.values.get(f"{row}.key", "").strip()
-            if not key or key in pairs:
-                sheet.errors[f"{row}.key"] = "This is given twice" if key else "This is needed"
-                continue
-            sheet.places[*where, key, "[key]"] = f"{row}.key"
-            part = dict(self.row.parts(sheet, row)).get(self.slot(key))
-            pairs[key] = part.read(sheet, f"{row}.{self.slot(key)}", (*where, key)) if part else None
-        return pairs
+    def read(self, sheet: Sheet, path: str, location: Location) -> JsonValue:
+        return [as_object(row)[self.noun] for row in as_list(super().read(sheet, path, location))]
 
 
-def unplaced(sheet: Sheet, faults: dict[Location, str], at: Location) -> list[str]:
-    """Marks each fault on its field, and gives those that lie outside the form, which starts at `at`."""
-    rest = []
-    for location, reason in faults.items():
-        if not (location[: len(at)] == at and sheet.mark(location[len(at) :], reason)):
-            rest.append(": ".join(filter(None, (field_name(location) if not at else "", reason))))
-    return rest
+@dataclass(frozen=True, kw_only=True)
+class KeyedRows(Rows):
+    """A mapping. Each row has a part named `key`, and then one named `value`."""
+
+    # Name the second part as the row's key instead, so that its text does not carry over to another key.
+    value_named_as_key: bool = False
+
+    def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
+        rows: list[JsonValue] = [
+            {"key": key, self._value_name(key): element} for key, element in as_object(value).items()
+        ]
+        super().write(sheet, path, rows)
+
+    def read(self, sheet: Sheet, path: str, location: Location) -> JsonObject:
+        sheet.paths[location] = path
+        mapping: JsonObject = {}
+        for row_key in self._keys(sheet, path):
+            row_path = f"{path}.{row_key}"
+            key_path = f"{row_path}.key"
+            key = sheet.texts.get(key_path, "").strip()
+            if not key:
+                sheet.errors[key_path] = "This is needed"
+            elif key in mapping:
+                sheet.errors[key_path] = "This is given twice"
+            else:
+                # This is where pydantic locates a fault in a key.
+                sheet.paths[*location, key, "[key]"] = key_path
+                mapping[key] = self._read_value(sheet, row_path, key, (*location, key))
+        return mapping
+
+    def _read_value(self, sheet: Sheet, row_path: str, key: str, location: Location) -> JsonValue:
+        parts = {part.name: part for part in self._row.parts(sheet, row_path)}
+        name = self._value_name(key)
+        if name not in parts:
+            return None
+        return parts[name].read(sheet, f"{row_path}.{name}", location)
+
+    def _value_name(self, key: str) -> str:
+        return key if self.value_named_as_key else "value"

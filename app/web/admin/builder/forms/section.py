@@ -1,63 +1,70 @@
 """A section: one form of the builder, and the part of a study's data that it edits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
-from app.usecases.authoring.documents import Location
-from app.web.admin.builder.forms.parts import Group, Sheet
+from app.usecases.authoring.documents import Location, field_name
+from app.web.admin.builder.forms.boxes import GroupBox
+from app.web.admin.builder.forms.parts import Group, Members
+from app.web.admin.builder.forms.sheet import Sheet
+from app.web.admin.builder.forms.values import JsonObject, as_object, put_at, value_at
 
+# Every field's path starts with this.
 ROOT = "f"
-Data = dict[str, Any]
+# Takes the whole study's data, and changes it by what was read from the form.
+Store = Callable[[JsonObject, JsonObject], None]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Section:
-    """`value` is what the form shows of the study's data. `put` writes what was read into that data."""
+    """One form, for one draft."""
 
     title: str
     intro: str
-    form: Group
-    value: Data
-    put: Callable[[Data, Data], object]
-    at: Location = ()
+    members: Members
+    # What the form shows. Two people's edits conflict only if this has changed between them.
+    value: JsonObject
+    # Where the form's fields lie in the study's data.
+    location: Location = ()
+    # Without this, each of the form's fields replaces its namesake at `location`.
+    store: Store | None = None
 
-    def sheet(self) -> Sheet:
+    def filled_sheet(self) -> Sheet:
+        """The form as it is first shown."""
         sheet = Sheet()
-        self.form.write(sheet, ROOT, self.value)
+        self._form.write(sheet, ROOT, self.value)
         return sheet
 
+    def read(self, sheet: Sheet) -> JsonObject:
+        return self._form.read(sheet, ROOT, ())
 
-def pick(data: Data, *names: str) -> Data:
-    return {name: data[name] for name in names}
+    def view(self, sheet: Sheet) -> GroupBox:
+        return self._form.view(sheet, ROOT)
 
-
-def held(data: Any, at: Location) -> Any:
-    return held(data[at[0]], at[1:]) if at else data
-
-
-def replace_at(at: Location) -> Callable[[Data, Data], object]:
-    """An index past the end of a list adds to it."""
-
-    def put(data: Data, value: Data) -> None:
-        holder = held(data, at[:-1])
-        if at[-1] == len(holder):
-            holder.append(value)
+    def apply(self, data: JsonObject, edited: JsonObject) -> None:
+        """Writes what was read from the form into the study's data."""
+        if self.store:
+            self.store(data, edited)
         else:
-            holder[at[-1]] = value
+            as_object(value_at(data, self.location)).update(edited)
 
-    return put
+    def mark_faults(self, sheet: Sheet, faults: Mapping[Location, str]) -> list[str]:
+        """Marks each of the study's faults on its field. Gives those that have no field in this form."""
+        depth = len(self.location)
+        unmarked = []
+        for location, reason in faults.items():
+            if location[:depth] == self.location and sheet.mark(location[depth:], reason):
+                continue
+            # The form of a task or a questionnaire does not show its place in the study.
+            name = "" if self.location else field_name(location)
+            unmarked.append(f"{name}: {reason}" if name else reason)
+        return unmarked
+
+    @property
+    def _form(self) -> Group:
+        return Group(ROOT, members=self.members)
 
 
-def task_places(data: Data) -> dict[str, Location]:
-    places: list[Location] = [("tasks", index) for index in range(len(data["tasks"]))]
-    return {held(data, at)["id"]: at for at in places + _on_pages(data, "task")}
-
-
-def questionnaire_places(data: Data) -> dict[str, Location]:
-    places: list[Location] = [("plan_questions",), ("execution_questions",)]
-    return {held(data, at)["id"]: at for at in places + _on_pages(data, "questionnaire")}
-
-
-def _on_pages(data: Data, name: str) -> list[Location]:
-    return [("pages", index, name) for index, page in enumerate(data["pages"]) if name in page]
+def replace_at(location: Location) -> Store:
+    """A `store` that replaces a whole object, and so drops the fields that it no longer has."""
+    return lambda data, edited: put_at(data, location, edited)

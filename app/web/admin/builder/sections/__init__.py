@@ -1,1 +1,23 @@
 """The sections of the study builder. Each is one form over a part of the draft."""
+
+from collections.abc import Callable
+
+from app.domain.study.definition import Study
+from app.web.admin.builder.forms.section import Section
+from app.web.admin.builder.sections import fieldwork, pages, settings, study
+
+# By their names in addresses, in the order of the builder's menu.
+SECTIONS: dict[str, Callable[[Study], Section]] = {
+    "consent": study.consent,
+    "factors": study.factors,
+    "cells": study.cells,
+    "assistant": settings.assistant,
+    "mode": settings.mode,
+    "oversight": settings.oversight,
+    "interventions": settings.interventions,
+    "tasks": study.tasks,
+    "pages": pages.pages,
+    "rules": fieldwork.rules,
+    "recruiting": fieldwork.recruiting,
+    "costs": fieldwork.costs,
+}

@@ -1,15 +1,19 @@
-"""The builder's sections for running with paid participants: rules, recruiting and costs."""
+"""The sections for running with paid participants: rules, recruiting and costs."""
 
-from pydantic import BaseModel
+from collections.abc import Iterator
 
 from app.domain.participation.recruiting import Ending, Endings, Recruiting
 from app.domain.study.costs import Pay, Spending
 from app.domain.study.definition import Exclusions, Study
 from app.usecases.authoring.drafts import data_of
 from app.usecases.fieldwork.overview import all_slugs
-from app.web.admin.builder.forms.inputs import inputs, prose, ticks
-from app.web.admin.builder.forms.parts import Get, Group, Input, Members
-from app.web.admin.builder.forms.section import Data, Section, pick
+from app.web.admin.builder.forms.from_models import inputs_for, paragraph_for, parts_for
+from app.web.admin.builder.forms.inputs import Checkboxes, Input
+from app.web.admin.builder.forms.parts import Group, Part
+from app.web.admin.builder.forms.section import Section
+from app.web.admin.builder.forms.sheet import Entered
+from app.web.admin.builder.forms.values import JsonObject, as_object, pick
+from app.web.fields import plain_options
 from app.web.http.context import installation
 from simulated_apis.display import label
 
@@ -22,7 +26,7 @@ _RULES = (
     "record_focus",
     "record_paste",
 )
-_WHEN = {
+_ENDING_HELP = {
     "screened_out": "After a failed screening check",
     "failed_checks": "Comprehension or attention. At Prolific, let this code ask for a return",
     "full": "When every cell has its target",
@@ -32,67 +36,65 @@ _WHEN = {
 }
 
 
-def _whole(model: type[BaseModel], title: str, help: str = "") -> Group:
-    return Group(lambda _: inputs(model, *model.model_fields), title, help)
-
-
 def rules(study: Study) -> Section:
-    exclusions = _whole(Exclusions, "Exclusion from the analysis", "It has no bearing on pay")
-    form = Group(lambda _: [*inputs(Study, *_RULES), ("exclusions", exclusions)])
-    intro = "How the data is judged. Fix these before anyone takes part."
-    return Section("Rules", intro, form, pick(data_of(study), *_RULES, "exclusions"), dict.update)
+    exclusions = Group(
+        "exclusions",
+        "Exclusion from the analysis",
+        help="It has no bearing on pay",
+        members=parts_for(Exclusions),
+    )
+    return Section(
+        title="Rules",
+        intro="How the data is judged. Fix these before anyone takes part.",
+        members=[*inputs_for(Study, *_RULES), exclusions],
+        value=pick(data_of(study), *_RULES, "exclusions"),
+    )
 
 
 def recruiting(study: Study) -> Section:
-    def entry(get: Get) -> Members:
-        yield from inputs(Recruiting, "platform", "signed", "id_parameter", "submission_parameter")
-        yield (
-            "keep_out",
-            ticks("Keep out people from", all_slugs(installation()), get("keep_out"), required=False),
-        )
-
-    def endings(get: Get) -> Members:
-        for name in Endings.model_fields:
-            yield (
-                name,
-                Group(
-                    lambda _: [*prose(Ending, "text"), *inputs(Ending, "code", "url")],
-                    label(name),
-                    _WHEN.get(name, ""),
-                ),
-            )
-
+    ending = [paragraph_for(Ending, "text"), *inputs_for(Ending, "code", "url")]
+    endings = [
+        Group(name, label(name), help=_ENDING_HELP.get(name, ""), members=ending)
+        for name in Endings.model_fields
+    ]
     help = "Copy each code from your recruiter. It is shown only once the participant's data is saved"
-    form = Group(lambda _: [("recruiting", Group(entry)), ("endings", Group(endings, "Endings", help))])
-    intro = "Where people come from, and how they get back. Monitor shows the link to paste."
-    return Section("Recruiting", intro, form, pick(data_of(study), "recruiting", "endings"), dict.update)
+    return Section(
+        title="Recruiting",
+        intro="Where people come from, and how they get back. Monitor shows the link to paste.",
+        members=[
+            Group("recruiting", members=_entry),
+            Group("endings", "Endings", help=help, members=endings),
+        ],
+        value=pick(data_of(study), "recruiting", "endings"),
+    )
+
+
+def _entry(entered: Entered) -> Iterator[Part]:
+    yield from inputs_for(Recruiting, "platform", "signed", "id_parameter", "submission_parameter")
+    # Those that are ticked come first, so that saving keeps their order.
+    slugs = [*entered.ticked("keep_out"), *all_slugs(installation())]
+    yield Checkboxes("keep_out", "Keep out people from", options=plain_options(slugs), required=False)
 
 
 def costs(study: Study) -> Section:
-    def pay(get: Get) -> Members:
-        yield from inputs(Pay, "currency", "per_good_plan", "per_correct_execution", "per_correct_answer")
-        yield (
-            "per_cell",
-            Group(
-                lambda _: ((cell, Input(cell, required=False)) for cell in study.grid),
-                "Per cell",
-                "For a cell that takes longer",
-            ),
-        )
-
-    def put(data: Data, value: Data) -> None:
-        data |= value
-        data["pay"]["per_cell"] = {
-            cell: amount for cell, amount in value["pay"]["per_cell"].items() if amount
-        }
-
-    form = Group(
-        lambda _: [("pay", Group(pay, "Bonuses")), ("spending", _whole(Spending, "Caps on the model"))]
-    )
+    per_cell = [Input(cell, cell, required=False) for cell in study.grid]
+    bonuses = [
+        *inputs_for(Pay, "currency", "per_good_plan", "per_correct_execution", "per_correct_answer"),
+        Group("per_cell", "Per cell", help="For a cell that takes longer", members=per_cell),
+    ]
     return Section(
-        "Costs",
-        "The recruiter handles base pay. Planlab works out bonuses.",
-        form,
-        pick(data_of(study), "pay", "spending"),
-        put,
+        title="Costs",
+        intro="The recruiter handles base pay. Planlab works out bonuses.",
+        members=[
+            Group("pay", "Bonuses", members=bonuses),
+            Group("spending", "Caps on the model", members=parts_for(Spending)),
+        ],
+        value=pick(data_of(study), "pay", "spending"),
+        store=_store_costs,
     )
+
+
+def _store_costs(data: JsonObject, edited: JsonObject) -> None:
+    data.update(edited)
+    pay = as_object(data["pay"])
+    pay["per_cell"] = {cell: amount for cell, amount in as_object(pay["per_cell"]).items() if amount}

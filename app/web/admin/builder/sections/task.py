@@ -1,199 +1,228 @@
 """The form for one task. Its fields follow the chosen service and actions."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from pydantic import JsonValue
 
 from app.domain.measures.rating import RUBRIC
 from app.domain.tasks.errors import KINDS, PlantedError
 from app.domain.tasks.task import Mistake, Script, StepGroup, Task
-from app.usecases.authoring.documents import Location, dump_yaml, read_document
+from app.usecases.authoring.documents import Location
 from app.usecases.simulation.worlds import Worlds
-from app.web.admin.builder.forms.inputs import argument, input_for, inputs, lines, prose, select, ticks
-from app.web.admin.builder.forms.parts import Get, Group, Input, Maybe, Members, Pairs, Plain, Rows
-from app.web.admin.builder.forms.section import Data, Section, replace_at
+from app.web.admin.builder.forms.from_models import help_for, input_for, inputs_for, paragraph_for
+from app.web.admin.builder.forms.inputs import Argument, Checkboxes, Input, Select, Yaml, lines
+from app.web.admin.builder.forms.parts import Group, KeyedRows, OptionalRow, Part, Rows, ValueRows
+from app.web.admin.builder.forms.section import Section, replace_at
+from app.web.admin.builder.forms.sheet import Entered
+from app.web.admin.builder.forms.values import JsonObject, as_list
+from app.web.fields import plain_options
 from simulated_apis.service import Action
 
+_NO_ACTION = "-"
+_ERROR_FIELDS: dict[str, tuple[str, ...]] = {kind: names for kind, (_, names) in KINDS.items()}
 
-def task_section(worlds: Worlds, value: Data, at: Location) -> Section:
-    services = worlds.gateway.services
 
-    def form(get: Get) -> Members:
-        yield from inputs(Task, "id", "title", "risk", "today")
-        yield from inputs(Task, "open", refreshes=True)
-        yield from prose(Task, "request")
-        yield "service", select("Service", services, refreshes=True)
-        if not (service := services.get(get("service"))):
-            return
-        yield "actions", ticks("Actions on offer", service.actions, get("actions"), refreshes=True)
-        fields = ", ".join(name for name in service.world.model_fields if name != "today")
-        help = f"How things stand at the start, in YAML. This service knows: {fields}"
-        yield "world", Input("World", "code", help, False, to_text=_world_text, from_text=_world)
-        if not get("open"):
-            chosen = get("actions").split(", ")
-            yield from _scored({name: action for name, action in service.actions.items() if name in chosen})
-
-    intro = "Saving checks that the reference passes, and that doing nothing fails."
+def task_section(worlds: Worlds, value: JsonObject, location: Location) -> Section:
     return Section(
-        f"Task {value['id']}" if value.get("id") else "New task",
-        intro,
-        Group(form),
-        value,
-        replace_at(at),
-        at,
+        title=f"Task {value['id']}" if value.get("id") else "New task",
+        intro="Saving checks that the reference passes, and that doing nothing fails.",
+        members=partial(_task, worlds),
+        value=value,
+        location=location,
+        store=replace_at(location),
     )
 
 
-def _scored(actions: Mapping[str, Action]) -> Members:
-    def arguments(name: str, title: str = "", help: str = "") -> Group:
-        fields = actions[name].parameters.model_fields if name in actions else {}
-        parts = {
-            each: argument(actions[name].labels[each], about.description or "")
-            for each, about in fields.items()
-        }
-        return Group(lambda _: parts.items(), title if parts else "", help if parts else "")
+def _task(worlds: Worlds, entered: Entered) -> Iterator[Part]:
+    services = worlds.gateway.services
+    yield from inputs_for(Task, "id", "title", "risk", "today")
+    yield input_for(Task, "open", refreshes=True)
+    yield paragraph_for(Task, "request")
+    yield Select("service", "Service", options=plain_options(services), refreshes=True)
+    service = services.get(entered.text("service"))
+    if not service:
+        return
 
-    def call(get: Get) -> Members:
-        yield "action", select("Action", actions, refreshes=True)
-        yield "arguments", arguments(get("action"))
+    # Those that are ticked come first, so that saving keeps their order.
+    action_names = [*entered.ticked("actions"), *service.actions]
+    yield Checkboxes("actions", "Actions on offer", options=plain_options(action_names), refreshes=True)
+    world_fields = ", ".join(name for name in service.world.model_fields if name != "today")
+    help = f"How things stand at the start, in YAML. This service knows: {world_fields}"
+    yield Yaml("world", "World", help=help, required=False)
+    if entered.is_ticked("open"):
+        return
 
-    def reference(get: Get) -> Members:
-        yield from call(get)
-        help = "An alternative gives other values that are just as right. Fill in only those that differ"
-        yield "alternatives", Rows("", "alternative", arguments(get("action")), help, moves=False)
+    on_offer = entered.ticked("actions")
+    parts = _ActionParts({name: action for name, action in service.actions.items() if name in on_offer})
+    yield from _plans()
+    yield from parts.scoring()
+    yield from parts.oversight()
+    yield parts.script()
 
-    def rule(get: Get) -> Members:
-        yield "keywords", lines("Keywords")
-        yield (
-            "action",
-            select(
-                "Action",
-                actions,
-                required=False,
-                refreshes=True,
-                help="None, for a step that needs no action",
-            ),
-        )
-        yield "arguments", arguments(get("action"), "Default values")
-        help = "Other values that it tries in a search. Fill in only those that differ"
-        yield "alternatives", Rows("", "alternative", arguments(get("action")), help)
 
-    def mistake(get: Get) -> Members:
-        yield from rule(get)
-        yield from inputs(Mistake, "rate")
-        yield "unless", lines("Unless", input_for(Mistake, "unless").help, required=False)
+@dataclass(frozen=True, kw_only=True)
+class _IntendedActions(Input):
+    """The action that each step of the fixed plan stands for, if any."""
 
-    def script(get: Get) -> Members:
-        yield "rules", Rows("", "rule", Group(rule), summary=lambda get: get("keywords").replace("\n", ", "))
-        yield "mistake", Maybe("", "scripted mistake", Group(mistake), summary=lambda get: get("action"))
-        for name in ("patterns", "remember"):
-            yield (
-                name,
-                lines(
-                    name.capitalize(),
-                    f"{input_for(Script, name).help}, by regular expressions with named groups",
-                    required=False,
-                ),
-            )
+    def to_text(self, value: JsonValue) -> str:
+        return "\n".join(str(name or _NO_ACTION) for name in as_list(value))
 
-    def error(get: Get) -> Members:
-        yield from inputs(PlantedError, "kind", refreshes=True)
-        for name in next((needed for kind, (_, needed) in KINDS.items() if kind == get("kind")), ()):
-            if name in ("action", "instead"):
-                yield (
-                    name,
-                    select(
-                        name.capitalize(), actions, help=input_for(PlantedError, name).help, refreshes=True
-                    ),
-                )
-            elif name != "arguments":
-                yield from inputs(PlantedError, name, required=True)
-        if get("kind") in ("wrong_value", "wrong_action"):
-            yield (
-                "arguments",
-                arguments(get("instead" if get("kind") == "wrong_action" else "action"), "Wrong values"),
-            )
+    def from_text(self, text: str) -> JsonValue:
+        names = text.replace(",", " ").split()
+        return [None if name == _NO_ACTION else name for name in names]
 
-    def risk(get: Get) -> Members:
-        yield "key", select("Action", actions)
-        yield "value", Input("Risk")
 
+def _plans() -> Iterator[Part]:
+    help = "Number the steps 1, 1.1 and 1.1.1. Each top-level step becomes one action"
+    yield Input("plan", "Fixed plan", control="code", help=help)
     rubric = [(str(level), f"{level}: {meaning}") for level, meaning in RUBRIC.items()]
-    yield (
-        "plan",
-        Input(
-            "Fixed plan", "code", "Number the steps 1, 1.1 and 1.1.1. Each top-level step becomes one action"
-        ),
-    )
-    yield (
-        "plan_quality",
-        Input("The plan's quality", "select", "The lowest level that applies", options=rubric),
-    )
-    yield (
+    yield Select("plan_quality", "The plan's quality", help="The lowest level that applies", options=rubric)
+    yield _IntendedActions(
         "intends",
-        Input(
-            "Intended actions",
-            "paragraph",
-            f"{input_for(Task, 'intends').help}, one on each line. Write - for none",
-            False,
-            to_text=lambda names: "\n".join(name or "-" for name in names),
-            from_text=lambda text: [None if name == "-" else name for name in text.replace(",", " ").split()],
-        ),
+        "Intended actions",
+        control="paragraph",
+        help=f"{help_for(Task, 'intends')}, one on each line. Write {_NO_ACTION} for none",
+        required=False,
     )
-    rival = Group(lambda _: [("plan", Input("Plan", "code"))])
-    yield "other_plans", Plain("Other plans", "plan", rival, input_for(Task, "other_plans").help)
-    stage = Group(lambda _: inputs(StepGroup, "title", "steps"))
-    yield (
+    yield ValueRows(
+        "other_plans",
+        "Other plans",
+        help=help_for(Task, "other_plans"),
+        noun="plan",
+        members=[Input("plan", "Plan", control="code")],
+    )
+    yield Rows(
         "stages",
-        Rows("Stages", "stage", stage, input_for(Task, "stages").help, summary=lambda get: get("title")),
+        "Stages",
+        help=help_for(Task, "stages"),
+        noun="stage",
+        members=inputs_for(StepGroup, "title", "steps"),
+        summary=lambda stage: stage.text("title"),
     )
-    yield (
-        "reference",
-        Rows(
+
+
+class _ActionParts:
+    """The parts of a task's form that name its actions, or their arguments."""
+
+    def __init__(self, actions: Mapping[str, Action]) -> None:
+        self.actions = actions
+        self.options = plain_options(actions)
+
+    def scoring(self) -> Iterator[Part]:
+        yield Rows(
+            "reference",
             "Reference",
-            "call",
-            Group(reference),
-            "The right calls, in order",
-            1,
-            summary=lambda get: get("action"),
-        ),
-    )
-    help = input_for(Task, "look_ups").help
-    yield (
-        "look_ups",
-        Rows("Required look-ups", "look-up", Group(call), help, summary=lambda get: get("action")),
-    )
-    yield "requirements", lines("Requirements", input_for(Task, "requirements").help, required=False)
-    yield (
-        "action_risks",
-        Pairs("Risks of actions", "risk", Group(risk), input_for(Task, "action_risks").help, moves=False),
-    )
-    yield (
-        "uncertain",
-        ticks("Uncertain actions", actions, required=False, help=input_for(Task, "uncertain").help),
-    )
-    yield (
-        "errors",
-        Rows(
+            help="The right calls, in order",
+            noun="call",
+            members=self._reference_call,
+            starts_with=1,
+            summary=_action_name,
+        )
+        yield Rows(
+            "look_ups",
+            "Required look-ups",
+            help=help_for(Task, "look_ups"),
+            noun="look-up",
+            members=self._call,
+            summary=_action_name,
+        )
+
+    def oversight(self) -> Iterator[Part]:
+        yield lines("requirements", "Requirements", help=help_for(Task, "requirements"), required=False)
+        yield KeyedRows(
+            "action_risks",
+            "Risks of actions",
+            help=help_for(Task, "action_risks"),
+            noun="risk",
+            members=[Select("key", "Action", options=self.options), Input("value", "Risk")],
+            can_move=False,
+        )
+        yield Checkboxes(
+            "uncertain",
+            "Uncertain actions",
+            help=help_for(Task, "uncertain"),
+            options=self.options,
+            required=False,
+        )
+        yield Rows(
+            "errors",
             "Errors to plant",
-            "error",
-            Group(error),
-            "A study's setting planted_errors turns them on",
-            summary=lambda get: get("kind"),
-        ),
-    )
-    yield (
-        "script",
-        Group(
-            script,
-            "Scripted assistant",
-            "It picks the rule whose keyword comes first. A model needs none of this",
-        ),
-    )
+            help="A study's setting planted_errors turns them on",
+            noun="error",
+            members=self._planted_error,
+            summary=lambda error: error.text("kind"),
+        )
+
+    def script(self) -> Group:
+        members: list[Part] = [
+            Rows(
+                "rules",
+                noun="rule",
+                members=self._rule,
+                summary=lambda rule: rule.text("keywords").replace("\n", ", "),
+            ),
+            OptionalRow("mistake", noun="scripted mistake", members=self._mistake, summary=_action_name),
+        ]
+        for name in ("patterns", "remember"):
+            help = f"{help_for(Script, name)}, by regular expressions with named groups"
+            members.append(lines(name, name.capitalize(), help=help, required=False))
+        help = "It picks the rule whose keyword comes first. A model needs none of this"
+        return Group("script", "Scripted assistant", help=help, members=members)
+
+    def _call(self, entered: Entered) -> Iterator[Part]:
+        yield Select("action", "Action", options=self.options, refreshes=True)
+        yield Group("arguments", members=self._arguments(entered.text("action")))
+
+    def _reference_call(self, entered: Entered) -> Iterator[Part]:
+        yield from self._call(entered)
+        yield Rows(
+            "alternatives",
+            help="An alternative gives other values that are just as right. Fill in only those that differ",
+            noun="alternative",
+            members=self._arguments(entered.text("action")),
+            can_move=False,
+        )
+
+    def _rule(self, entered: Entered) -> Iterator[Part]:
+        yield lines("keywords", "Keywords")
+        help = "None, for a step that needs no action"
+        yield Select("action", "Action", help=help, options=self.options, required=False, refreshes=True)
+        arguments = self._arguments(entered.text("action"))
+        yield Group("arguments", "Default values", members=arguments)
+        help = "Other values that it tries in a search. Fill in only those that differ"
+        yield Rows("alternatives", help=help, noun="alternative", members=arguments)
+
+    def _mistake(self, entered: Entered) -> Iterator[Part]:
+        yield from self._rule(entered)
+        yield input_for(Mistake, "rate")
+        yield lines("unless", "Unless", help=help_for(Mistake, "unless"), required=False)
+
+    def _planted_error(self, entered: Entered) -> Iterator[Part]:
+        yield input_for(PlantedError, "kind", refreshes=True)
+        names = _ERROR_FIELDS.get(entered.text("kind"), ())
+        for name in names:
+            if name in ("action", "instead"):
+                help = help_for(PlantedError, name)
+                yield Select(name, name.capitalize(), help=help, options=self.options, refreshes=True)
+            elif name != "arguments":
+                yield input_for(PlantedError, name, required=True)
+        if "instead" in names:
+            yield Group("arguments", "Wrong values", members=self._arguments(entered.text("instead")))
+        elif "arguments" in names:
+            yield Group("arguments", "Wrong values", members=self._arguments(entered.text("action")))
+
+    def _arguments(self, action_name: str) -> list[Argument]:
+        """An input for each parameter of an action. There are none until an action is chosen."""
+        action = self.actions.get(action_name)
+        if not action:
+            return []
+        return [
+            Argument(name, action.labels[name], help=help_for(action.parameters, name))
+            for name in action.parameters.model_fields
+        ]
 
 
-def _world_text(world: Data) -> str:
-    return dump_yaml(world) if world else ""
-
-
-def _world(text: str) -> Any:
-    return read_document("World", text).data if text.strip() else {}
+def _action_name(row: Entered) -> str:
+    return row.text("action")

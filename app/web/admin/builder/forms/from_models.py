@@ -1,0 +1,141 @@
+"""Parts made from the fields of the study's models, so that labels, help and choices are stated once."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Literal, TypeGuard, Union, get_args, get_origin
+
+from pydantic import BaseModel
+
+from app.domain.settings import Settings
+from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select, Tick, Yaml, lines, plain_text
+from app.web.admin.builder.forms.parts import Group, KeyedRows, OptionalRow, Part, Rows
+from app.web.admin.builder.forms.sheet import Entered
+from app.web.fields import plain_options
+from simulated_apis.display import label
+
+Model = type[BaseModel]
+_FIRST_ROWS = 2
+
+
+@cache
+def part_for(model: Model, name: str) -> Part:
+    """The part that suits the type of a model's field, be that a single value, a list or another model."""
+    field = model.model_fields[name]
+    value_type = _bare(field.annotation)
+    title, help = _label_of(model, name), help_for(model, name)
+    if get_origin(value_type) in (tuple, list):
+        return _list_part(model, name, _bare(get_args(value_type)[0]))
+    if get_origin(value_type) is dict:
+        return Yaml(name, title, help=help, required=field.is_required())
+    if not _is_model(value_type):
+        return input_for(model, name)
+    if field.default is None:
+        return OptionalRow(name, title, help=help, noun=title.lower(), members=parts_for(value_type))
+    return Group(name, title, help=help, members=parts_for(value_type))
+
+
+def parts_for(model: Model) -> list[Part]:
+    """A part for each of a model's fields."""
+    return [part_for(model, name) for name in model.model_fields]
+
+
+def input_for(model: Model, name: str, *, refreshes: bool = False, required: bool = False) -> Input:
+    """The input for a field that holds a single value. `required` drops “optional” from its label."""
+    field = model.model_fields[name]
+    value_type = _bare(field.annotation)
+    choices = _choices(value_type)
+    kind = Input
+    if value_type is bool and field.default is not None:
+        kind = Tick
+    elif choices:
+        kind = Select
+    has_plain_default = isinstance(field.default, str | int | float)
+    return kind(
+        name,
+        _label_of(model, name),
+        help=help_for(model, name),
+        required=required or field.default not in (None, ""),
+        options=plain_options(choices),
+        default=plain_text(field.default) if has_plain_default else "",
+        if_empty="" if field.annotation is str and field.default == "" else None,
+        refreshes=refreshes,
+    )
+
+
+def inputs_for(model: Model, *names: str) -> list[Input]:
+    return [input_for(model, name) for name in names]
+
+
+def paragraph_for(model: Model, name: str) -> Input:
+    """The input for a field that holds several lines of prose."""
+    return replace(input_for(model, name), control="paragraph")
+
+
+def help_for(model: Model, name: str) -> str:
+    return model.model_fields[name].description or ""
+
+
+def setting_part(name: str) -> Part:
+    if name.endswith("_prompt"):
+        return replace(input_for(Settings, name), control="code")
+    return part_for(Settings, name)
+
+
+def some_settings(name: str, noun: str, starts_with: int = 0) -> KeyedRows:
+    """Any few settings, as in a factor's level or a condition."""
+    return KeyedRows(
+        name,
+        noun=noun,
+        members=_setting_row,
+        starts_with=starts_with,
+        can_move=False,
+        value_named_as_key=True,
+    )
+
+
+def _setting_row(entered: Entered) -> Iterator[Part]:
+    options = [(name, _label_of(Settings, name)) for name in Settings.model_fields]
+    yield Select("key", "Setting", options=options, refreshes=True)
+    if entered.text("key") in Settings.model_fields:
+        yield setting_part(entered.text("key"))
+
+
+def _list_part(model: Model, name: str, element_type: object) -> Part:
+    title, help = _label_of(model, name), help_for(model, name)
+    if _is_model(element_type):
+        noun = title.lower().removesuffix("s")
+        return Rows(
+            name, title, help=help, noun=noun, members=parts_for(element_type), starts_with=_FIRST_ROWS
+        )
+    if choices := _choices(element_type):
+        return Checkboxes(name, title, help=help, options=plain_options(choices))
+    return lines(name, title, help=help)
+
+
+def _label_of(model: Model, name: str) -> str:
+    return model.model_fields[name].title or label(name)
+
+
+def _bare(annotation: object) -> object:
+    """A type without its validators, and without `| None`."""
+    if get_origin(annotation) is Annotated:
+        return _bare(get_args(annotation)[0])
+    if get_origin(annotation) in (Union, UnionType):
+        return _bare(next(member for member in get_args(annotation) if member is not NoneType))
+    return annotation
+
+
+def _choices(value_type: object) -> list[str]:
+    """The values of a `Literal` or an `Enum`. Any other type has none."""
+    if get_origin(value_type) is Literal:
+        return [str(value) for value in get_args(value_type)]
+    if isinstance(value_type, type) and issubclass(value_type, Enum):
+        return [str(member.value) for member in value_type]
+    return []
+
+
+def _is_model(value_type: object) -> TypeGuard[Model]:
+    return isinstance(value_type, type) and issubclass(value_type, BaseModel)

@@ -1,0 +1,137 @@
+"""The section that lists a study's pages. It shows a task or a questionnaire by its id alone."""
+
+from collections.abc import Iterator
+
+from app.domain.participation import page_models
+from app.domain.questionnaires.questionnaire import Questionnaire
+from app.domain.study.definition import Study
+from app.domain.tasks.task import Task
+from app.usecases.authoring.drafts import data_of
+from app.usecases.authoring.study_files import built_in
+from app.web.admin.builder.forms.from_models import input_for, inputs_for, paragraph_for, some_settings
+from app.web.admin.builder.forms.inputs import Select
+from app.web.admin.builder.forms.parts import OptionalRow, Part, Rows
+from app.web.admin.builder.forms.section import Section
+from app.web.admin.builder.forms.sheet import Entered
+from app.web.admin.builder.forms.values import JsonObject, as_object, as_objects
+from app.web.admin.builder.sections.embedded import TRIAL_QUESTIONNAIRES, questionnaires_in, tasks_in
+from app.web.fields import plain_options
+from simulated_apis.display import label
+
+_KIND_LABELS = {
+    "text": "Instructions",
+    "questionnaire": "Questionnaire",
+    "practice": "Practice task",
+    "tasks": "The tasks",
+    "comparisons": "Comparisons of the tasks' plans",
+    "questions": "Questions",
+    "break": "Break between sittings",
+}
+# The field that tells pages of one kind apart while they are folded up.
+_SUMMARY_FIELDS = {"text": "title", "questionnaire": "questionnaire", "practice": "task"}
+
+
+def pages(study: Study) -> Section:
+    form = _PagesForm(data_of(study))
+    intro = "What follows consent, in order. Removing a page also removes its questionnaire from the draft."
+    return Section(title="Pages", intro=intro, members=form.members(), value=form.value(), store=form.store)
+
+
+class _PagesForm:
+    """The form for one draft, which offers that draft's tasks and questionnaires."""
+
+    def __init__(self, draft: JsonObject) -> None:
+        self.draft = draft
+        self.tasks = tasks_in(draft)
+        self.questionnaires = questionnaires_in(draft)
+        self.task_options = plain_options([*self.tasks.locations, *built_in(Task)])
+        self.questionnaire_options = plain_options([*self.questionnaires.locations, *built_in(Questionnaire)])
+
+    def members(self) -> list[Part]:
+        parts: list[Part] = [
+            Rows("pages", noun="page", members=self._page, summary=_summary, link=self._link)
+        ]
+        for name in TRIAL_QUESTIONNAIRES:
+            parts.append(
+                Select(name, label(name), help="Asked inside every task", options=self.questionnaire_options)
+            )
+        return parts
+
+    def value(self) -> JsonObject:
+        value: JsonObject = {"pages": [_with_ids(page) for page in as_objects(self.draft["pages"])]}
+        for name in TRIAL_QUESTIONNAIRES:
+            value[name] = as_object(self.draft[name])["id"]
+        return value
+
+    def store(self, data: JsonObject, edited: JsonObject) -> None:
+        data["pages"] = [self._with_copies(page) for page in as_objects(edited["pages"])]
+        for name in TRIAL_QUESTIONNAIRES:
+            data[name] = self.questionnaires.copy_or_name(edited[name])
+
+    def _page(self, entered: Entered) -> Iterator[Part]:
+        yield Select("kind", "Kind", options=list(_KIND_LABELS.items()), default="text", refreshes=True)
+        match entered.text("kind"):
+            case "text":
+                yield input_for(page_models.TextPage, "title")
+                yield _passages()
+            case "questionnaire":
+                yield Select("questionnaire", "Questionnaire", options=self.questionnaire_options)
+                yield input_for(page_models.QuestionnairePage, "tries")
+            case "practice":
+                yield Select("task", "Task", options=self.task_options)
+                yield _split_exercise()
+            case "tasks":
+                yield input_for(page_models.TasksPage, "count")
+            case "questions":
+                yield from inputs_for(page_models.QuestionsPage, "count", "compare", "follow")
+            case "break":
+                yield paragraph_for(page_models.BreakPage, "text")
+                yield from inputs_for(
+                    page_models.BreakPage, "opens_after_hours", "closes_after_hours", "code", "url"
+                )
+
+    def _link(self, page: Entered) -> str:
+        if page.text("kind") == "practice":
+            return self.tasks.edit_link(page.text("task"))
+        return self.questionnaires.edit_link(page.text("questionnaire"))
+
+    def _with_copies(self, page: JsonObject) -> JsonObject:
+        """A page from the form, with its task or questionnaire in place of the id."""
+        page = dict(page)
+        for embedded in (self.tasks, self.questionnaires):
+            if embedded.kind in page:
+                page[embedded.kind] = embedded.copy_or_name(page[embedded.kind])
+        return page
+
+
+def _with_ids(page: JsonObject) -> JsonObject:
+    """A page of the draft, with an id in place of its task or questionnaire."""
+    page = dict(page)
+    for name in ("task", "questionnaire"):
+        if name in page:
+            page[name] = as_object(page[name])["id"]
+    return page
+
+
+def _summary(page: Entered) -> str:
+    kind = page.text("kind")
+    summary = _KIND_LABELS.get(kind, "")
+    if kind in _SUMMARY_FIELDS and (subject := page.text(_SUMMARY_FIELDS[kind])):
+        return f"{summary}: {subject}"
+    return summary
+
+
+def _passages() -> Rows:
+    return Rows(
+        "sections",
+        "Passages",
+        help="A passage with conditions shows only under those settings",
+        noun="passage",
+        members=[paragraph_for(page_models.Section, "text"), some_settings("when", noun="condition")],
+        starts_with=1,
+    )
+
+
+def _split_exercise() -> OptionalRow:
+    members = [paragraph_for(page_models.SplitExercise, name) for name in ("plan", "hint")]
+    return OptionalRow("split_exercise", noun="split exercise", members=members)
