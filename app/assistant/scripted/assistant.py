@@ -15,8 +15,8 @@ from app.assistant.protocol import (
     Reply,
     Turn,
 )
-from app.assistant.scripted.keywords import is_negated, mentions, topic
-from app.assistant.scripted.values import find_values, says_more
+from app.assistant.scripted.keywords import Topic, is_negated, mentions, topic
+from app.assistant.scripted.values import FoundValue, find_values, says_more
 from app.domain.plans.tree import Line
 from app.domain.tasks.task import Call, Rule, Script
 from app.domain.trial.attempts import Attempt, Prediction
@@ -44,109 +44,148 @@ class ScriptedAssistant:
                 return cast(Reply, self._candidates(turn, count))
         raise TypeError(f"The scripted assistant takes no {type(request).__name__}.")
 
-    def _candidates(self, turn: Turn, count: int) -> list[Prediction]:
-        first, rule = self.predict(turn), self._rule(turn)
-        if not (rule and first.call):
-            return [first]
-        others = (first.call.but(arguments=first.call.arguments | each) for each in rule.alternatives)
-        return [first, *(first.but(call=call) for call in others)][:count]
-
-    def _predict_next_step(self, turn: Turn) -> Prediction | None:
-        """It follows the plan all the same."""
-        lines = turn.plan.primaries[turn.line.path[0] :]
-        return self.predict(replace(turn, line=lines[0])) if lines else None
-
     def predict(self, turn: Turn) -> Prediction:
+        """The action for a step, by the rule that its text or the feedback on it asks for."""
         rule = self._rule(turn)
         if rule is None:
             return Prediction(kind="unmatched", reason="I could not match this step to any of my actions.")
         if rule.action is None:
             return Prediction(kind="none", reason="This step needs no action.")
-        sources: list[Arguments] = []
-        for attempt in reversed(turn.rejected):
-            values = self._from_feedback(turn, attempt, rule.action)
-            if values is None and attempt is turn.rejected[-1]:
-                return attempt.prediction.but(reason=_UNSURE)
-            specified = _specified(attempt)
-            sources += [
-                values or {},
-                specified.arguments if specified and specified.action == rule.action else {},
-            ]
-        about_it, about_others = self._from_step(turn, rule.action)
-        results = [each.outcome.text for each in reversed(turn.done) if each.outcome]
-        remembered = [_earliest(self.script.remember, text) for text in results]
-        chosen = ChainMap(*sources, about_it, *remembered, rule.arguments, about_others)
-        names = turn.brief.actions[rule.action].labels
-        arguments = {name: chosen[name] for name in names if chosen.get(name) is not None}
+        from_participant = self._from_participant(turn, rule.action)
+        if from_participant is None:
+            return turn.rejected[-1].prediction.but(reason=_UNSURE)
+        for_this_action, for_others = self._from_step(turn, rule.action)
+        results = [attempt.outcome.text for attempt in reversed(turn.done) if attempt.outcome]
+        remembered = [_earliest_values(self.script.remember, result) for result in results]
+        # Each parameter takes its value from the first of these that has one.
+        values = ChainMap(*from_participant, for_this_action, *remembered, rule.arguments, for_others)
+        parameters = turn.brief.actions[rule.action].labels
+        arguments = {name: values[name] for name in parameters if values.get(name) is not None}
         return Prediction(kind="action", call=Call(action=rule.action, arguments=arguments))
 
+    def _predict_next_step(self, turn: Turn) -> Prediction | None:
+        """Asked to act freely, it follows the plan all the same. A free action's number picks the step."""
+        steps_left = turn.plan.primaries[turn.line.path[0] :]
+        if not steps_left:
+            return None
+        return self.predict(replace(turn, line=steps_left[0]))
+
+    def _candidates(self, turn: Turn, count: int) -> list[Prediction]:
+        """The usual prediction, and then the same with each of its rule's alternatives."""
+        usual = self.predict(turn)
+        rule = self._rule(turn)
+        candidates = [usual]
+        if rule and usual.call:
+            for alternative in rule.alternatives:
+                call = usual.call.but(arguments=usual.call.arguments | alternative)
+                candidates.append(usual.but(call=call))
+        return candidates[:count]
+
     def _rules(self, turn: Turn) -> list[Rule]:
-        """The mistake goes first, unless the step or some feedback warns against it."""
+        """The rules in force. The mistake goes first, unless the step or some feedback warns against it."""
         mistake = self.script.mistake
-        texts = [_text(turn.line), *(_comment(each)[0] for each in turn.rejected)]
-        if self.makes_mistake and mistake and not any(any(mentions(mistake.unless, text)) for text in texts):
-            return [mistake, *self.script.rules]
+        if self.makes_mistake and mistake:
+            texts = [_text(turn.line), *map(_feedback, turn.rejected)]
+            if not any(any(mentions(mistake.unless, text)) for text in texts):
+                return [mistake, *self.script.rules]
         return list(self.script.rules)
 
     def _rule(self, turn: Turn) -> Rule | None:
-        """The latest feedback outranks earlier feedback, and all of it outranks the step."""
+        """The rule to follow. The latest feedback outranks earlier feedback, and all of it the step."""
         rules = self._rules(turn)
         if turn.required_action:
-            declared = [rule for rule in rules if rule.action == turn.required_action]
-            return topic(declared, _text(turn.line))[0] or self._usual_rule(turn.required_action)
+            allowed = [rule for rule in rules if rule.action == turn.required_action]
+            return topic(allowed, _text(turn.line)).rule or self._usual_rule(turn.required_action)
         for attempt in reversed(turn.rejected):
-            if rule := _feedback_topic(rules, attempt)[0]:
+            if rule := _feedback_topic(rules, attempt).rule:
                 return rule
             if specified := _specified(attempt):
                 return self._usual_rule(specified.action)
-        return topic(rules, _text(turn.line))[0]
+        return topic(rules, _text(turn.line)).rule
 
     def _usual_rule(self, action: str) -> Rule:
+        """The script's first rule for an action, or else one with no arguments."""
         bare = Rule(keywords=(action,), action=action)
         return next((rule for rule in self.script.rules if rule.action == action), bare)
 
     def _from_step(self, turn: Turn, action: str) -> tuple[Arguments, Arguments]:
         """The values that the step gives for this action, and those that may be meant for another."""
         rules = self._rules(turn)
-        parts = [topic(rules, part) for part in (turn.line.step.text, *map(_text, turn.line.children))]
-        leading = topic(rules, _text(turn.line))[0]
-        is_its_step = leading is None or leading.action == action
-        own: list[str] = []
-        others: list[str] = []
-        for rule, text in parts:
-            is_own = rule.action == action if rule else is_its_step
-            (own if is_own else others).append(text)
-        if is_its_step:
-            own, others = own + others, []
-        patterns = self.script.patterns
-        return _earliest(patterns, "\n".join(own)), _earliest(patterns, "\n".join(others))
+        steps_rule = topic(rules, _text(turn.line)).rule
+        step_is_about_it = steps_rule is None or steps_rule.action == action
+        about_it = []
+        about_others = []
+        for text in (turn.line.step.text, *map(_text, turn.line.children)):
+            part = topic(rules, text)
+            part_is_about_it = part.rule.action == action if part.rule else step_is_about_it
+            if part_is_about_it:
+                about_it.append(part.text)
+            else:
+                about_others.append(part.text)
+        if step_is_about_it:
+            return self._values_in(about_it + about_others), {}
+        return self._values_in(about_it), self._values_in(about_others)
+
+    def _values_in(self, lines: list[str]) -> Arguments:
+        return _earliest_values(self.script.patterns, "\n".join(lines))
+
+    def _from_participant(self, turn: Turn, action: str) -> list[Arguments] | None:
+        """The values that the participant gave for an action, in feedback or in a call, the latest first.
+
+        None if their latest feedback cannot be read for sure.
+        """
+        given = []
+        for attempt in reversed(turn.rejected):
+            values = self._from_feedback(turn, attempt, action)
+            if values is None and attempt is turn.rejected[-1]:
+                return None
+            if values:
+                given.append(values)
+            specified = _specified(attempt)
+            if specified and specified.action == action:
+                given.append(specified.arguments)
+        return given
 
     def _from_feedback(self, turn: Turn, attempt: Attempt, action: str) -> Arguments | None:
-        """The values that feedback gives for an action, or None if it cannot be read for sure."""
+        """The values that the feedback on one attempt gives for an action, or None if it is unclear."""
         rule, text = _feedback_topic(self._rules(turn), attempt)
         criticised = attempt.prediction.call or Call(action=action)
-        if attempt is not turn.rejected[-1] and (rule.action if rule else criticised.action) != action:
+        is_about = rule.action if rule else criticised.action
+        if is_about != action and attempt is not turn.rejected[-1]:
+            # Earlier feedback holds only for the action that it was about.
             return {}
-        found, declared, today = (
-            find_values(self.script.patterns, text),
-            turn.brief.actions[action],
-            turn.brief.today,
-        )
+        found = find_values(self.script.patterns, text)
         if says_more(text, found, _familiar(turn, attempt)):
             return None
-        before = declared.read(criticised.arguments, today)[0] if criticised.action == action else {}
-        values: Arguments = {}
-        for name in declared.labels:
-            given = [each.value for each in found if each.name == name and not each.ruled_out]
-            meanings = [declared.read({name: value}, today)[0].get(name) for value in given]
-            # Feedback that names the criticised value and another means the other.
-            new = [meaning for meaning in meanings if meaning != before.get(name)] or meanings
-            if None in meanings or any(meaning != new[0] for meaning in new):
-                return None
-            if given:
-                values[name] = given[meanings.index(new[0])]
-        others = criticised.arguments if criticised.action == action else self._usual_rule(action).arguments
-        return None if _clashes(declared, values, others, today) else values
+        declared = turn.brief.actions[action]
+        today = turn.brief.today
+        if criticised.action == action:
+            rest_of_call = criticised.arguments
+            before, _ = declared.read(criticised.arguments, today)
+        else:
+            rest_of_call = self._usual_rule(action).arguments
+            before = {}
+        values = _new_values(declared, found, before, today)
+        if values is None or _clashes(declared, values, rest_of_call, today):
+            return None
+        return values
+
+
+def _new_values(action: Action, found: list[FoundValue], before: Arguments, today: date) -> Arguments | None:
+    """One value for each parameter that feedback names. None if one is unreadable, or if two compete."""
+    values: Arguments = {}
+    for name in action.labels:
+        spellings = [value.value for value in found if value.name == name and not value.ruled_out]
+        if not spellings:
+            continue
+        meanings = [action.read({name: spelling}, today)[0].get(name) for spelling in spellings]
+        # Feedback that names the criticised value and another means the other.
+        changed = [meaning for meaning in meanings if meaning != before.get(name)]
+        meant = changed or meanings
+        if None in meanings or any(meaning != meant[0] for meaning in meant):
+            return None
+        values[name] = spellings[meanings.index(meant[0])]
+    return values
 
 
 def _clashes(action: Action, values: Arguments, others: Arguments, today: date) -> bool:
@@ -157,32 +196,45 @@ def _clashes(action: Action, values: Arguments, others: Arguments, today: date) 
 
 
 def _text(line: Line) -> str:
-    return "\n".join(each.step.text for each in line.walk())
+    """The text of a step and all beneath it, without their numbers."""
+    return "\n".join(part.step.text for part in line.walk())
 
 
 def _specified(attempt: Attempt) -> Call | None:
+    """The attempt's call, if the participant made it themselves."""
     return attempt.prediction.call if attempt.source == "participant" else None
 
 
-def _comment(attempt: Attempt) -> tuple[str, bool]:
-    """The feedback without any “try again”, and whether it had one."""
-    text = attempt.comment.replace("\u2019", "'")
-    rest = _RETRY.sub(lambda retry: retry[0] if is_negated(text, retry.start()) else "", text)
-    return rest, rest != text
+def _comment(attempt: Attempt) -> str:
+    return attempt.comment.replace("\u2019", "'")
 
 
-def _feedback_topic(rules: list[Rule], attempt: Attempt) -> tuple[Rule | None, str]:
-    """Whoever says “nothing happened, try again” does not want the step left without an action."""
-    text, retries = _comment(attempt)
-    return topic([rule for rule in rules if rule.action or not retries], text)
+def _feedback(attempt: Attempt) -> str:
+    """The comment on an attempt, without any “try again”."""
+    comment = _comment(attempt)
+    return _RETRY.sub(lambda retry: retry[0] if is_negated(comment, retry.start()) else "", comment)
+
+
+def _feedback_topic(rules: list[Rule], attempt: Attempt) -> Topic:
+    feedback = _feedback(attempt)
+    asks_to_retry = feedback != _comment(attempt)
+    if asks_to_retry:
+        # Whoever says “nothing happened, try again” does not want the step left without an action.
+        rules = [rule for rule in rules if rule.action]
+    return topic(rules, feedback)
 
 
 def _familiar(turn: Turn, criticised: Attempt) -> str:
     """All that feedback may quote without asking for something new."""
     call = criticised.prediction.call
-    results = [each.outcome.text for each in (*turn.done, criticised) if each.outcome]
+    results = [attempt.outcome.text for attempt in (*turn.done, criticised) if attempt.outcome]
     return "\n".join([turn.brief.request, _text(turn.line), *results, str(call.arguments if call else "")])
 
 
-def _earliest(patterns: Iterable[str], text: str) -> Arguments:
-    return {each.name: each.value for each in reversed(find_values(patterns, text)) if not each.ruled_out}
+def _earliest_values(patterns: Iterable[str], text: str) -> Arguments:
+    """For each parameter, the first value in a text that is not ruled out."""
+    values: Arguments = {}
+    for found in find_values(patterns, text):
+        if not found.ruled_out:
+            values.setdefault(found.name, found.value)
+    return values

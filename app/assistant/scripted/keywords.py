@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from app.domain.tasks.task import Rule
 from app.domain.trial.features.addressing import NO_DENIAL
 
+# How many characters before a word are searched for others that change its meaning.
+LOOK_BACK = 60
 _NEGATION = re.compile(
     rf"(\b(not|instead of|rather than)|n't)( (?!(but|{NO_DENIAL})\b)\w+){{0,2}} [$€£¥]?$"
     rf"|\b(don'?t|do not|never)( (?!(but|and|so|i|just|instead|should|{NO_DENIAL})\b)[a-z]+)* [$€£¥]?$",
@@ -17,12 +20,24 @@ _WHEN = r"(?:after|before|once|when|following|upon|as soon as)"
 _CLAUSE = r"(?:(?:(?!, )[^\n;]){1,60}(?=, (?!then |and ))|(?:the |you |we )?\w+)"
 _IS_DONE = r"(?:with |if |since )?(?:the )?\w+ (?:is |has )?(?:done|complete|finished|gone through)\b"
 # “After buying, sell”, “Purchase done, sell” and “Sell after buying” are all about selling.
-_BACKGROUND = re.compile(
+_ASIDE = re.compile(
     rf"{_SENTENCE_START}(?:(?:{_WHEN}|having|now that) {_CLAUSE}|{_IS_DONE})"
     rf"|(?<=\w ){_WHEN} [^\n;]{{1,60}}?(?=[,.] |\.?$)",
     re.IGNORECASE | re.MULTILINE,
 )
 _NEW_CLAUSE = re.compile(r"([.,;] |\b(and|then|also) )$", re.IGNORECASE)
+
+
+class Topic(NamedTuple):
+    """The rule that a text asks for, if any, and the text without its clauses about other actions."""
+
+    rule: Rule | None
+    text: str
+
+
+class _Mention(NamedTuple):
+    start: int
+    rule: Rule
 
 
 def mentions(keywords: Iterable[str], text: str) -> Iterator[re.Match[str]]:
@@ -31,25 +46,40 @@ def mentions(keywords: Iterable[str], text: str) -> Iterator[re.Match[str]]:
 
 
 def is_negated(text: str, start: int) -> bool:
-    return bool(_NEGATION.search(text, max(start - 60, 0), start))
+    return bool(_NEGATION.search(text, max(start - LOOK_BACK, 0), start))
 
 
-def _asked_for(rules: Iterable[Rule], text: str) -> list[tuple[int, Rule]]:
-    """Where each rule's keywords stand, the earliest first."""
-    places = [(match.start(), rule) for rule in rules for match in mentions(rule.keywords, text)]
-    return sorted((each for each in places if not is_negated(text, each[0])), key=lambda each: each[0])
+def topic(rules: list[Rule], text: str) -> Topic:
+    """What a text is about. Its earliest keyword decides, unless that is negated or in an aside."""
+    main = _without_asides(rules, text)
+    asked_for = _asked_for(rules, main)
+    if not asked_for:
+        return Topic(None, text)
+    first = asked_for[0]
+    line_end = f"{main}\n".index("\n", first.start)
+    for other in asked_for:
+        later_in_line = first.start < other.start < line_end
+        if later_in_line and other.rule.action != first.rule.action and _begins_clause(main, other.start):
+            return Topic(first.rule, main[: other.start] + main[line_end:])
+    return Topic(first.rule, main)
 
 
-def topic(rules: list[Rule], text: str) -> tuple[Rule | None, str]:
-    """The rule that a text asks for, and the text without its clauses about other actions."""
-    main = _BACKGROUND.sub(lambda clause: "" if _asked_for(rules, clause[0]) else clause[0], text)
-    if not _asked_for(rules, main):
-        main = text
-    if not (asked := _asked_for(rules, main)):
-        return None, text
-    first, rule = asked[0]
-    line_end = f"{main}\n".index("\n", first)
-    for start, other in asked:
-        if first < start < line_end and other.action != rule.action and _NEW_CLAUSE.search(main[:start][-6:]):
-            return rule, main[:start] + main[line_end:]
-    return rule, main
+def _without_asides(rules: list[Rule], text: str) -> str:
+    """The text without asides that name a rule, unless no rule would be left."""
+    main = _ASIDE.sub(lambda aside: "" if _asked_for(rules, aside[0]) else aside[0], text)
+    return main if _asked_for(rules, main) else text
+
+
+def _asked_for(rules: Iterable[Rule], text: str) -> list[_Mention]:
+    """Where each rule's keywords stand without a negation, the earliest first."""
+    found = []
+    for rule in rules:
+        for match in mentions(rule.keywords, text):
+            if not is_negated(text, match.start()):
+                found.append(_Mention(match.start(), rule))
+    return sorted(found, key=lambda mention: mention.start)
+
+
+def _begins_clause(text: str, start: int) -> bool:
+    # The longest opening, “then ” or “also ”, fits with the character before it.
+    return bool(_NEW_CLAUSE.search(text[:start][-6:]))

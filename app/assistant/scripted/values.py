@@ -1,4 +1,4 @@
-"""Finds a script's patterns in what a person wrote, and tells when the finds cannot be trusted.
+"""Finds a script's patterns in what a person wrote, and tells when the values found cannot be trusted.
 
 A value is taken whole, with the words that belong to it. Its service then reads all of it or refuses it.
 """
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import regex
 
-from app.assistant.scripted.keywords import is_negated
+from app.assistant.scripted.keywords import LOOK_BACK, is_negated
 
 PATTERN_SECONDS = 0.25
 
@@ -76,6 +76,8 @@ _SHIFT_AFTER = re.compile(
 
 
 class FoundValue(NamedTuple):
+    """A value for the parameter `name`. It is `ruled_out` if the text speaks against it."""
+
     name: str
     value: str
     span: tuple[int, int]
@@ -84,24 +86,31 @@ class FoundValue(NamedTuple):
 
 def find_values(patterns: Iterable[str], text: str) -> list[FoundValue]:
     """What the patterns' groups hold, the earliest first. Part of a number, day or time gives all of it."""
-    wholes = [each.span() for each in _WHOLE.finditer(text)]
-    matches = sorted((match for each in patterns for match in _matches(each, text)), key=regex.Match.start)
+    wholes = [whole.span() for whole in _WHOLE.finditer(text)]
+    matches = [match for pattern in patterns for match in _matches(pattern, text)]
     found = []
-    for match in matches:
-        for name in (name for name, value in match.groupdict().items() if value):
-            start, end = match.span(name)
-            for first, last in wholes:
-                if first < match.start() and start < last:
-                    start = first
-                if last > match.end() and end > first:
-                    end = last
-            ruled_out = _is_ruled_out(text, min(start, match.start()), max(end, match.end()))
-            found.append(FoundValue(name, text[start:end], (start, end), ruled_out))
+    for match in sorted(matches, key=regex.Match.start):
+        for name, value in match.groupdict().items():
+            if value:
+                start, end = _widened(match, name, wholes)
+                ruled_out = _is_ruled_out(text, min(start, match.start()), max(end, match.end()))
+                found.append(FoundValue(name, text[start:end], (start, end), ruled_out))
     return found
 
 
+def _widened(match: regex.Match[str], group: str, wholes: list[tuple[int, int]]) -> tuple[int, int]:
+    """A group's span, widened over any whole value that the match cuts through."""
+    start, end = match.span(group)
+    for whole_start, whole_end in wholes:
+        if whole_start < match.start() and start < whole_end:
+            start = whole_start
+        if whole_end > match.end() and end > whole_start:
+            end = whole_end
+    return start, end
+
+
 def _matches(pattern: str, text: str) -> list[regex.Match[str]]:
-    """A researcher's pattern that backtracks without end must not hold up the server."""
+    """A pattern's matches. One that backtracks without end has none, so that it cannot hold up the server."""
     try:
         return list(regex.finditer(pattern, text, regex.IGNORECASE, timeout=PATTERN_SECONDS))
     except TimeoutError:
@@ -109,31 +118,44 @@ def _matches(pattern: str, text: str) -> list[regex.Match[str]]:
 
 
 def _is_ruled_out(text: str, start: int, end: int) -> bool:
-    """As in “not route 1” and “route 1 is too expensive”."""
+    """Whether the text speaks against a value, as in “not route 1” and “route 1 is too expensive”."""
     return is_negated(text, start) or bool(_COMPLAINT.match(text, end))
 
 
 def says_more(text: str, found: list[FoundValue], familiar: str) -> bool:
-    """Whether a text says something about a value that the finds leave out."""
-    if any(_is_shifted(text, each) for each in found):
+    """Whether a text says something about a value that those found leave out.
+
+    It may quote any value in `familiar` without that counting.
+    """
+    if any(_is_shifted(text, value) for value in found):
         return True
-    known = {_bare(each[0]) for each in _WHOLE.finditer(familiar)}
-    for each in _WHOLE.finditer(text):
-        was_found = any(find.span[0] < each.end() and each.start() < find.span[1] for find in found)
-        is_small = each["date"] or re.fullmatch(r"\d\d?(\.\d){0,2}", each[0])
-        if not (was_found or is_small or _bare(each[0]) in known or _is_ruled_out(text, *each.span())):
-            return True
-        is_half_a_time = re.fullmatch(r"([1-9]|1[01]):\d\d", each[0]) and "morning" not in text.lower()
-        if is_half_a_time and re.search(r"\b(afternoon|evening|night|tonight|p\.?m)\b", text, re.IGNORECASE):
+    known = {_bare(whole[0]) for whole in _WHOLE.finditer(familiar)}
+    for whole in _WHOLE.finditer(text):
+        was_found = any(value.span[0] < whole.end() and whole.start() < value.span[1] for value in found)
+        is_aside = _is_minor(whole) or _bare(whole[0]) in known or _is_ruled_out(text, *whole.span())
+        if not (was_found or is_aside) or _is_half_a_time(whole[0], text):
             return True
     return False
 
 
-def _is_shifted(text: str, find: FoundValue) -> bool:
-    if not _QUANTITY.fullmatch(find.value):
+def _is_minor(whole: re.Match[str]) -> bool:
+    """Whether it is a date or a small number, such as a step's, which people mention in passing."""
+    return bool(whole["date"] or re.fullmatch(r"\d\d?(\.\d){0,2}", whole[0]))
+
+
+def _is_half_a_time(value: str, text: str) -> bool:
+    """Whether a time reads as a morning's while other words put it later, as in “9:15 on Friday evening”."""
+    if not re.fullmatch(r"([1-9]|1[01]):\d\d", value) or "morning" in text.lower():
         return False
-    start, end = find.span
-    return bool(_SHIFT_BEFORE.search(text, max(start - 60, 0), start) or _SHIFT_AFTER.match(text, end))
+    return bool(re.search(r"\b(afternoon|evening|night|tonight|p\.?m)\b", text, re.IGNORECASE))
+
+
+def _is_shifted(text: str, found: FoundValue) -> bool:
+    """Whether the words around a quantity make it a difference or a price."""
+    if not _QUANTITY.fullmatch(found.value):
+        return False
+    start, end = found.span
+    return bool(_SHIFT_BEFORE.search(text, max(start - LOOK_BACK, 0), start) or _SHIFT_AFTER.match(text, end))
 
 
 def _bare(text: str) -> str:

@@ -18,6 +18,7 @@ from pydantic import (
 from app.assistant.llm.reading.json_text import is_json, json_in, strip_thoughts, too_long
 from app.domain.plans.parsing.thoughts import end_of_thoughts
 
+# What providers give as the reason for a reply's end.
 _FAILED = "error|abort|cancel|fail|interrupt|insufficient|overload|time.?out"
 _REFUSED = "content_filter|refusal|safety|sensitive|recitation|prohibited"
 _CUT_OFF = "length|max_tokens|context_window"
@@ -31,7 +32,7 @@ def _or_none(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
 
 
 def _unless_blank(error: JsonValue) -> JsonValue:
-    """Some gateways send an error with empty fields beside every answer."""
+    """None for an error whose fields are all empty, which some gateways send beside every answer."""
     return None if isinstance(error, dict) and not any(error.values()) else error
 
 
@@ -67,8 +68,16 @@ class _Message(BaseModel):
 
     @property
     def parts(self) -> list[_Part]:
-        given = [self.content] if isinstance(self.content, str) else self.content or []
-        return [_Part(text=part) if isinstance(part, str) else part for part in given]
+        if isinstance(self.content, str):
+            return [_Part(text=self.content)]
+        return [_Part(text=part) if isinstance(part, str) else part for part in self.content or []]
+
+    @property
+    def functions(self) -> list[_Function]:
+        """The tools that the model called, in either generation of the API."""
+        if self.tool_calls:
+            return [call.function for call in self.tool_calls]
+        return [self.function_call] if self.function_call else []
 
     @property
     def thoughts(self) -> str:
@@ -76,9 +85,8 @@ class _Message(BaseModel):
 
     @property
     def answer(self) -> str:
-        functions = [each.function for each in self.tool_calls or ()] or filter(None, [self.function_call])
-        if calls := [each.model_dump() for each in functions]:
-            return json.dumps(calls, ensure_ascii=False)
+        if self.functions:
+            return json.dumps([function.model_dump() for function in self.functions], ensure_ascii=False)
         content = "".join(part.text or "" for part in self.parts if part.type in ("text", "output_text"))
         if content.strip():
             return content
@@ -113,7 +121,7 @@ class Choice(BaseModel):
 
     @property
     def ending(self) -> str:
-        """OpenRouter gives its own provider's reason too."""
+        """Why the reply ended. OpenRouter gives its provider's reason beside its own."""
         return ", ".join(dict.fromkeys(filter(None, [self.finish_reason, self.native_finish_reason])))
 
     @property
@@ -122,7 +130,7 @@ class Choice(BaseModel):
 
     @property
     def unfinished(self) -> bool:
-        """It says that it has no reason for ending, and its answer is not one that is plainly whole."""
+        """Whether its reason for ending is there but empty, and its answer is not plainly whole."""
         return "finish_reason" in self.model_fields_set and not (self.finish_reason or is_json(self.answer))
 
     @property
@@ -136,25 +144,30 @@ class Choice(BaseModel):
 
     @property
     def probability(self) -> float | None:
-        """The least among the answer's tokens that say something. A model is rightly unsure of spacing."""
+        """That of the answer's least likely token. Spacing and punctuation do not count."""
         tokens = self.logprobs.content if self.logprobs else []
-        span, at, telling = self._answer_within("".join(each.token for each in tokens)), 0, []
-        for each in tokens:
-            if at < span.stop and at + len(each.token) > span.start and any(map(str.isalnum, each.token)):
-                telling.append(each.logprob)
-            at += len(each.token)
-        return math.exp(min(*telling, 0)) if telling else None
+        answer = self._answer_span("".join(token.token for token in tokens))
+        logprobs = []
+        start = 0
+        for token in tokens:
+            end = start + len(token.token)
+            in_answer = start < answer.stop and end > answer.start
+            if in_answer and any(character.isalnum() for character in token.token):
+                logprobs.append(token.logprob)
+            start = end
+        return math.exp(min(*logprobs, 0)) if logprobs else None
 
-    def _answer_within(self, generated: str) -> range:
-        """Empty if the answer cannot be told from the thoughts."""
+    def _answer_span(self, generated: str) -> range:
+        """Where the answer stands in all that was generated. Empty if it cannot be told from the thoughts."""
         answer = strip_thoughts(self.answer)
-        core = "" if too_long(answer) else max(json_in(answer), key=len, default="")
-        if core and (start := generated.rfind(core)) >= 0:
-            return range(start, start + len(core))
+        longest_json = "" if too_long(answer) else max(json_in(answer), key=len, default="")
+        if longest_json and (start := generated.rfind(longest_json)) >= 0:
+            return range(start, start + len(longest_json))
         # Tokens need not spell the text: one may hold half a character.
-        if (start := end_of_thoughts(generated)) or not (self.thoughts or answer != self.answer):
+        if start := end_of_thoughts(generated):
             return range(start, len(generated))
-        return range(0)
+        has_thoughts = self.thoughts or answer != self.answer
+        return range(0) if has_thoughts else range(len(generated))
 
     def _ended(self, pattern: str) -> bool:
         return bool(re.search(pattern, self.ending, re.IGNORECASE))
@@ -167,7 +180,7 @@ class Usage(BaseModel):
 
     @property
     def written(self) -> int | None:
-        """With the thinking, which some providers count only in the total."""
+        """The tokens written, with the thinking, which some providers count only in the total."""
         if self.total_tokens is None or self.prompt_tokens is None:
             return self.completion_tokens
         return max(self.completion_tokens or 0, self.total_tokens - self.prompt_tokens)

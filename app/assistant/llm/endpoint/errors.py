@@ -33,8 +33,9 @@ _LASTING_STATUSES = {400, 403, 405, 410, 413, 415, 422}
 # LM Studio says these with HTTP 400, and loads the model again at the next call.
 _PASSING_WORDS = "model has crashed|model (is )?unloaded"
 _FORMAT_WORDS = r"response.?(format|schema)|json.?(schema|object|mode)|structured.?output|\bschemas?\b"
+_PARAMETER_WORDS = {"logprobs": "log.?prob", "response_format": _FORMAT_WORDS}
 _ADDRESS = re.compile(r"https?://\S+|\bschema\.org\b")
-_PAGE = re.compile("<(!doctype|html|head|body|script)", re.IGNORECASE)
+_HTML_PAGE = re.compile("<(!doctype|html|head|body|script)", re.IGNORECASE)
 # OpenRouter's 404 where `require_parameters` leaves no provider. It does not say which parameter.
 _NO_ROUTE_WORDS = "no endpoints found that can handle the requested parameters"
 _FUNCTION_TAG = re.compile(r"\s*<function=(\w+)[>=( ]{0,3}(\{.*\})", re.DOTALL)
@@ -42,7 +43,10 @@ _FUNCTION_TAG = re.compile(r"\s*<function=(\w+)[>=( ]{0,3}(\{.*\})", re.DOTALL)
 
 @dataclass(frozen=True)
 class ErrorReport:
-    """`withheld_call` is a tool call that the model made and the provider would not pass on."""
+    """A failure as an endpoint reports it, in one form for all providers.
+
+    `withheld_call` is a tool call that the model made and the provider would not pass on.
+    """
 
     status: int
     message: str
@@ -55,8 +59,9 @@ class ErrorReport:
     @property
     def is_refusal(self) -> bool:
         """The provider will not have this prompt, or the model's answer to it."""
-        said = bool(self.codes & _REFUSAL_CODES) or self.flagged or self._says(_REFUSAL_WORDS)
-        return said and self.status in (200, 400, 403)
+        if self.status not in (200, 400, 403):
+            return False
+        return bool(self.codes & _REFUSAL_CODES) or self.flagged or self._says(_REFUSAL_WORDS)
 
     @property
     def is_garbled(self) -> bool:
@@ -68,11 +73,13 @@ class ErrorReport:
         """The key, the model's name or the account is wrong, so every other call will fail too."""
         if self._says(_NO_ROUTE_WORDS):
             return False
-        said = self.status in (400, 403) and self._says(_ACCESS_DENIED_WORDS)
-        return said or self.status in (401, 402, 404) or bool(self.codes & _ACCESS_DENIED_CODES)
+        if self.status in (401, 402, 404) or self.codes & _ACCESS_DENIED_CODES:
+            return True
+        return self.status in (400, 403) and self._says(_ACCESS_DENIED_WORDS)
 
     @property
     def is_lasting(self) -> bool:
+        """The same request would fail again."""
         if self.denies_access or self._says(_NO_ROUTE_WORDS):
             return True
         return self.status in _LASTING_STATUSES and not self._says(_PASSING_WORDS)
@@ -81,21 +88,23 @@ class ErrorReport:
     def unsupported(self) -> frozenset[str]:
         """Those of Planlab's own parameters that it blames."""
         # A proxy's page may hold any word, also where a gateway quotes it in JSON.
-        if self.denies_access or not self.is_json or _PAGE.search(self.message):
+        if self.denies_access or not self.is_json or _HTML_PAGE.search(self.message):
             return frozenset()
-        words = {"logprobs": "log.?prob", "response_format": _FORMAT_WORDS}
         if self._says(_NO_ROUTE_WORDS):
-            return frozenset(words)
+            return frozenset(_PARAMETER_WORDS)
         if self.status not in (400, 403, 422, 501):
             return frozenset()
-        said = _ADDRESS.sub(" ", f"{self.parameter} {self.message}")
-        return frozenset(name for name, pattern in words.items() if re.search(pattern, said, re.IGNORECASE))
+        text = _ADDRESS.sub(" ", f"{self.parameter} {self.message}")
+        return frozenset(
+            name for name, pattern in _PARAMETER_WORDS.items() if re.search(pattern, text, re.IGNORECASE)
+        )
 
     def _says(self, pattern: str) -> bool:
         return bool(re.search(pattern, f"{self.parameter} {self.message}", re.IGNORECASE))
 
 
 def error_in(body: str, status: int) -> ErrorReport:
+    """The failure that a response's body reports."""
     with suppress(ValueError):
         return error_of(from_json(body), status)
     # A proxy's page of HTML.
@@ -103,29 +112,34 @@ def error_in(body: str, status: int) -> ErrorReport:
 
 
 def error_of(error: JsonValue, status: int) -> ErrorReport:
-    """In a reply with HTTP 200, the error's own code is the status."""
+    """The failure that a JSON value reports."""
     if isinstance(error, list) and error:
         return error_of(error[0], status)
     if not isinstance(error, dict):
         return ErrorReport(status, _words(error))
     if isinstance(error.get("error"), dict):
         return error_of(error["error"], status)
-    code, metadata = str(error.get("code")), error.get("metadata")
-    more = metadata if isinstance(metadata, dict) else {}
+    code = str(error.get("code"))
+    if status == 200 and re.fullmatch("[45][0-9][0-9]", code):
+        # Some gateways answer with HTTP 200, and give the real status as the code.
+        status = int(code)
+    metadata = error.get("metadata")
+    if not isinstance(metadata, dict):
+        metadata = {}
     message = error.get("message") or error.get("detail") or error.get("error") or error
     return ErrorReport(
-        status=int(code) if status == 200 and re.fullmatch("[45][0-9][0-9]", code) else status,
+        status=status,
         # OpenRouter passes on the words of its own provider as `raw`.
-        message=f"{_words(message)} {_words(more.get('raw'))}",
+        message=f"{_words(message)} {_words(metadata.get('raw'))}",
         codes=frozenset({code, str(error.get("type")), str(error.get("status"))}),
         parameter=_words(error.get("param")),
-        flagged="flagged_input" in more or "reasons" in more,
+        flagged="flagged_input" in metadata or "reasons" in metadata,
         withheld_call=_as_json(_words(error.get("failed_generation"))) if code == "tool_use_failed" else "",
     )
 
 
 def _as_json(call: str) -> str:
-    """Llama's models write a call as <function=NAME>{...}</function>."""
+    """A call as JSON. Llama's models write one as <function=NAME>{...}</function>."""
     if call.count("<function=") == 1 and (found := _FUNCTION_TAG.match(call)):
         return f'{{"name": "{found[1]}", "arguments": {found[2]}}}'
     return call

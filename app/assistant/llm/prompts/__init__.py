@@ -1,4 +1,4 @@
-"""Which prompt a study uses for each kind of question."""
+"""Which prompt a study uses for each kind of request."""
 
 from collections.abc import Callable
 from typing import Any
@@ -19,9 +19,12 @@ _IN_EVERY_MODE = ("plan_prompt", "outline_prompt", "action_prompt")
 
 
 def template(settings: Settings, name: str) -> str:
-    """`name` is a setting. Only the original style has prompts for a plan in numbered lines."""
-    own: str | None = getattr(settings, name)
-    return own or (original.PROMPTS | style_of(settings).PROMPTS)[name]
+    """The prompt for the setting of this name: the study's, or else Planlab's."""
+    custom: str | None = getattr(settings, name)
+    if custom:
+        return custom
+    # Only the original style has prompts for a plan in numbered lines.
+    return (original.PROMPTS | defaults(settings))[name]
 
 
 def plan_prompt(settings: Settings) -> str:
@@ -41,20 +44,23 @@ def written_out(draft: Study) -> Study:
     """The draft with Planlab's own prompts in it, so that a later release cannot change them."""
     every_mode = any(settings.declares_actions for settings in draft.all_settings)
 
-    def filled(own: dict[str, Any]) -> dict[str, Any]:
-        texts = defaults(draft.settings.but(**own))
-        wanted = [name for name in own if name in texts and (every_mode or name in _IN_EVERY_MODE)]
-        return own | {name: own[name] or texts[name] for name in wanted}
+    def filled(values: dict[str, Any]) -> dict[str, Any]:
+        """The values of some settings, with Planlab's prompt in place of each empty one that is used."""
+        texts = defaults(draft.settings.but(**values))
+        used = [name for name in values if name in texts and (every_mode or name in _IN_EVERY_MODE)]
+        return values | {name: values[name] or texts[name] for name in used}
 
-    styling = next((each for each in draft.factors if "prompt_style" in _set_by(each)), None)
-    if not styling:
-        factors = [_with_levels(each, filled) for each in draft.factors]
-        return draft.but(settings=draft.settings.but(**filled(dict(draft.settings))), factors=tuple(factors))
+    style_factor = next((factor for factor in draft.factors if "prompt_style" in _set_by(factor)), None)
+    if not style_factor:
+        factors = tuple(_with_levels(factor, filled) for factor in draft.factors)
+        return draft.but(settings=draft.settings.but(**filled(dict(draft.settings))), factors=factors)
     # Each style has other prompts, so they go into the levels. No two factors may set the same one.
-    taken = {name for each in draft.factors if each is not styling for name in _set_by(each)}
+    taken = {name for factor in draft.factors if factor is not style_factor for name in _set_by(factor)}
     shared = {name: text for name, text in draft.settings if name.endswith("_prompt") and name not in taken}
-    styled = _with_levels(styling, lambda level: filled(shared | level))
-    return draft.but(factors=tuple(styled if each is styling else each for each in draft.factors))
+    with_prompts = _with_levels(style_factor, lambda level: filled(shared | level))
+    return draft.but(
+        factors=tuple(with_prompts if factor is style_factor else factor for factor in draft.factors)
+    )
 
 
 def _set_by(factor: Factor) -> set[str]:

@@ -27,40 +27,54 @@ def answer_in(completion: Completion) -> str:
 
 
 def read(kind: type[M], completion: Completion, what: str) -> M:
-    """The one answer of this kind among any chatter. Of two that differ, neither counts."""
+    """The one answer of this kind among any chatter. Of two that differ, neither counts.
+
+    `what` names the kind in the reason for a refusal.
+    """
     answer = answer_in(completion)
     if too_long(answer):
         raise Refused(f"The assistant's answer was too long to be {what}.")
     found: list[M] = []
-    alone = is_json(answer)
+    stands_alone = is_json(answer)
     for text in json_in(answer):
         with suppress(ValueError):
-            found.append(kind.model_validate(_fitted(kind, from_json(text, allow_inf_nan=False), alone)))
-    if not found or any(each != found[0] for each in found):
+            value = from_json(text, allow_inf_nan=False)
+            found.append(kind.model_validate(_fitted(kind, value, stands_alone)))
+    if not found or any(other != found[0] for other in found):
         raise Refused(f"The assistant's answer could not be read as {what}.")
     return found[0]
 
 
-def _fitted(kind: type[BaseModel], value: JsonValue, alone: bool) -> JsonValue:
+def _fitted(kind: type[BaseModel], value: JsonValue, stands_alone: bool) -> JsonValue:
     """The value in the shape of `kind`, whose field `call` or `calls` takes calls in any usual form."""
-    fields, beside = kind.model_fields, value if isinstance(value, dict) else {}
-    if "calls" in fields:
-        return beside | {"calls": calls_in(value)}
-    if "call" in fields:
+    members = value if isinstance(value, dict) else {}
+    if "calls" in kind.model_fields:
+        return members | {"calls": calls_in(value)}
+    if "call" in kind.model_fields:
         (call,) = calls_in(value)
-        return beside | {"call": call}
-    if beside.keys() == {"name", "arguments"}:
-        return _fitted(kind, decoded(beside["arguments"]), alone)
-    if not isinstance(value, list):
-        return value
-    needed = [name for name, field in fields.items() if field.is_required()]
-    if len(value) == 1 and isinstance(only := value[0], dict):
-        if only.keys() == {"name", "arguments"}:
-            return _fitted(kind, only, alone)
-        if only.keys() >= set(needed):
-            return only
-    # Among prose, a list of words in brackets need not be the answer.
-    is_answer = alone or all(isinstance(each, dict) for each in value)
-    if is_answer and len(needed) == 1 and get_origin(fields[needed[0]].annotation) is list:
-        return {needed[0]: value}
+        return members | {"call": call}
+    if _is_tool_call(members):
+        return _fitted(kind, decoded(members["arguments"]), stands_alone)
+    if isinstance(value, list):
+        return _fitted_list(kind, value, stands_alone)
     return value
+
+
+def _fitted_list(kind: type[BaseModel], values: list[JsonValue], stands_alone: bool) -> JsonValue:
+    """A list may wrap the answer, or be the answer's one field without its name."""
+    required = [name for name, field in kind.model_fields.items() if field.is_required()]
+    if len(values) == 1 and isinstance(wrapped := values[0], dict):
+        if _is_tool_call(wrapped):
+            return _fitted(kind, wrapped, stands_alone)
+        if wrapped.keys() >= set(required):
+            return wrapped
+    wants_one_list = len(required) == 1 and get_origin(kind.model_fields[required[0]].annotation) is list
+    # Among prose, a list of words in brackets need not be the answer.
+    is_answer = stands_alone or all(isinstance(value, dict) for value in values)
+    if wants_one_list and is_answer:
+        return {required[0]: values}
+    return values
+
+
+def _is_tool_call(members: dict[str, JsonValue]) -> bool:
+    return members.keys() == {"name", "arguments"}

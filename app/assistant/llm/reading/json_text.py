@@ -36,13 +36,18 @@ def too_long(text: str) -> bool:
 
 
 def _bracketed(text: str) -> str:
+    """The text from where JSON may first begin to the last closing bracket."""
     found = _JSON_START.search(text)
-    return text[found.start() : max(text.rfind("}"), text.rfind("]")) + 1] if found else ""
+    if not found:
+        return ""
+    return text[found.start() : max(text.rfind("}"), text.rfind("]")) + 1]
 
 
 def json_in(text: str) -> Iterator[str]:
     """Each outermost JSON object, and each list of objects or strings."""
-    decoder, text, at = json.JSONDecoder(), _bracketed(text), 0
+    decoder = json.JSONDecoder()
+    text = _bracketed(text)
+    at = 0
     while found := _JSON_START.search(text, at):
         try:
             _, at = decoder.raw_decode(text, found.start())

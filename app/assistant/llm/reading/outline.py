@@ -28,19 +28,19 @@ class _Outline(BaseModel):
 
 
 def fields(actions: Mapping[str, Action]) -> Schema:
-    """The lists have no `maxItems`, which some providers refuse."""
+    """The fields of an outline. Its lists have no `maxItems`, which some providers refuse."""
     sentences = {"type": "array", "items": TEXT}
     block = record({"step": TEXT, "action": one_of(actions), "sentences": sentences})
     return {"steps": {"type": "array", "items": block}}
 
 
 def plan_in(reply: Completion, actions: Mapping[str, Action]) -> Plan:
-    """Where an endpoint ignores the schema, a model may write numbered lines all the same."""
+    """The plan in a reply. Where an endpoint ignores the schema, it may be in numbered lines all the same."""
     answer = answer_in(reply)
     if not _AS_JSON.search(answer):
         return with_intents(parse_plan(answer), actions)
     steps = read(_Outline, reply, "a plan").steps
-    blocks: list[dict[str, JsonValue]] = [{"step": each} if isinstance(each, str) else each for each in steps]
+    blocks: list[dict[str, JsonValue]] = [{"step": step} if isinstance(step, str) else step for step in steps]
     plan = Plan(steps=renumbered((_primary(block, actions) for block in blocks), 1))
     if len(plan.lines) > MAX_STEPS:
         raise Refused(f"The plan has {len(plan.lines):,} steps, and the limit is {MAX_STEPS}.")
@@ -48,29 +48,42 @@ def plan_in(reply: Completion, actions: Mapping[str, Action]) -> Plan:
 
 
 def _primary(block: dict[str, JsonValue], actions: Mapping[str, Action]) -> Step:
-    """Whatever the block says beside its heading and its action becomes sub-steps."""
-    rest = {key: value for key, value in block.items() if not (key == "step" and str(value).isdigit())}
-    named = rest.get("action")
-    action = actions.get(named) if isinstance(named, str) else None
-    # Unless it is a name, the action is given in words, which are kept.
-    if isinstance(named, str) and " " not in named:
-        del rest["action"]
-    key = next((key for key in (*_HEADINGS, "action") if isinstance(rest.get(key), str)), "")
-    heading = _one_line(str(rest.pop(key, ""))) or (action and action.title)
+    """A primary step. Whatever its block says beside its heading and its action becomes sub-steps."""
+    rest = dict(block)
+    if str(rest.get("step")).isdigit():
+        del rest["step"]
+    action = None
+    if isinstance(name := rest.get("action"), str):
+        action = actions.get(name)
+        # An action that is given in words, and not by its name, is kept as text.
+        if " " not in name:
+            del rest["action"]
+    heading = _take_heading(rest)
+    if not heading and action:
+        heading = action.title
     if not heading:
         raise Refused("The plan has a step with no text.")
-    below = tuple(Step(id=0, text=text) for text in map(_one_line, _sentences(rest)) if text)
-    return Step(id=0, text=heading, children=below, intends=action.name if action else None)
+    children = tuple(Step(id=0, text=text) for text in map(_one_line, _sentences(rest)) if text)
+    return Step(id=0, text=heading, children=children, intends=action.name if action else None)
+
+
+def _take_heading(block: dict[str, JsonValue]) -> str:
+    """Removes the field that serves as the block's heading, and gives its text."""
+    key = next((key for key in (*_HEADINGS, "action") if isinstance(block.get(key), str)), "")
+    return _one_line(str(block.pop(key, "")))
 
 
 def _sentences(value: JsonValue, label: str = "") -> Iterator[str]:
+    """Each text in a value. That of a field with an unknown name is labelled with the name."""
     if isinstance(value, dict):
-        for key, each in value.items():
-            if label or key not in _UNREAD:
-                yield from _sentences(each, "" if key in _SENTENCES and not label else f"{key}: ")
+        for key, member in value.items():
+            if key in _SENTENCES and not label:
+                yield from _sentences(member)
+            elif label or key not in _UNREAD:
+                yield from _sentences(member, f"{key}: ")
     elif isinstance(value, list):
-        for each in value:
-            yield from _sentences(each, label)
+        for member in value:
+            yield from _sentences(member, label)
     elif value not in (None, ""):
         yield f"{label}{value}"
 
