@@ -10,6 +10,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @dataclass
 class Reply:
+    """An HTTP response, and how it is sent.
+
+    It waits until `hold` is set. With `trickle` it comes a byte at a time, with `hang_up` not at all, and
+    with `endless` over and over.
+    """
+
     body: str | bytes | dict | list
     status: int = 200
     headers: dict = field(default_factory=dict)
@@ -34,6 +40,8 @@ def answers(**fields):
 
 
 class ModelServer(ThreadingHTTPServer):
+    """Keeps each request and its key. Once the queue is empty, `otherwise` makes the replies."""
+
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
@@ -71,8 +79,11 @@ class _Handler(BaseHTTPRequestHandler):
         server.asked.set()
         if reply.hold:
             reply.hold.wait(20)
-        if reply.hang_up:
-            return
+        if not reply.hang_up:
+            self._send(reply)
+
+    def _send(self, reply):
+        server = self.server
         body = json.dumps(reply.body) if isinstance(reply.body, dict | list) else reply.body
         body = body.encode() if isinstance(body, str) else body
         with suppress(ConnectionError):

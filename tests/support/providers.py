@@ -1,4 +1,4 @@
-"""Stand-ins for providers: what each refuses, how it dresses an answer, and how it fails.
+"""Stand-ins for providers: what each refuses, how it wraps an answer, and how it fails.
 
 They follow the providers' documentation and their users' reports. None was compared with the real thing.
 """
@@ -55,14 +55,14 @@ class Provider:
     """How one provider behaves.
 
     `refuses` is by parameter or type of response format, and `denies_access` by words of the reason given.
-    `way` is the answer format that the launch check should find.
+    `answer_format` is the one that the launch check should find.
     """
 
     failures: list[Reply]
     denies_access: dict[str, Reply]
     refuses: dict[str, Reply] = field(default_factory=dict)
-    dress: Callable[[str], Reply] = says
-    way: str = "json_schema"
+    as_reply: Callable[[str], Reply] = says
+    answer_format: str = "json_schema"
 
     def giving(self, *replies):
         """Answers requests with these in turn. Text is the model's answer, and a Reply goes as it is."""
@@ -76,7 +76,7 @@ class Provider:
             if kind == "json_object" and "json" not in request["messages"][0]["content"].lower():
                 return error(400, "Prompt must contain the word 'json'.")
             reply = left.popleft()
-            return reply if isinstance(reply, Reply) else self.dress(reply)
+            return reply if isinstance(reply, Reply) else self.as_reply(reply)
 
         return serve
 
@@ -101,7 +101,9 @@ PROVIDERS = {
             "subscription key": error(401, "Access denied due to invalid subscription key.", "401"),
             "deployment": error(404, "The API deployment does not exist.", "DeploymentNotFound"),
         },
-        dress=lambda answer: finished("stop", answer, content_filter_results={"hate": {"filtered": False}}),
+        as_reply=lambda answer: finished(
+            "stop", answer, content_filter_results={"hate": {"filtered": False}}
+        ),
     ),
     "Anthropic": Provider(
         failures=[error(529, "Overloaded", type="overloaded_error")],
@@ -109,8 +111,8 @@ PROVIDERS = {
             "Invalid Anthropic": error(401, "Invalid Anthropic API Key", "authentication_error"),
             "credit balance": error(400, "Your credit balance is too low to access the Anthropic API."),
         },
-        dress=unconstrained,
-        way="prompt",
+        as_reply=unconstrained,
+        answer_format="prompt",
     ),
     "Gemini": Provider(
         failures=[
@@ -128,7 +130,7 @@ PROVIDERS = {
             "is not found": google(404, "models/m is not found.", "NOT_FOUND"),
         },
         refuses={"logprobs": google(400, 'Unknown name "logprobs": Cannot find field.', "INVALID_ARGUMENT")},
-        dress=lambda answer: costing(
+        as_reply=lambda answer: costing(
             says(f'<thought>Perhaps {{"action": "finished"}}</thought>{answer}'),
             prompt_tokens=120,
             completion_tokens=30,
@@ -146,14 +148,14 @@ PROVIDERS = {
             "not a valid model": error(400, "m is not a valid model ID", 400),
             "No auth": Reply(error(401, "No auth credentials found", 401).body),
         },
-        dress=lambda answer: says(answer, reasoning='I could say {"action": "finished"}.'),
+        as_reply=lambda answer: says(answer, reasoning='I could say {"action": "finished"}.'),
     ),
     "DeepSeek": Provider(
         failures=[finished("insufficient_system_resource"), finished("aborted")],
         denies_access={"Insufficient Balance": error(402, "Insufficient Balance", "invalid_request_error")},
         refuses={"json_schema": error(400, "This response_format type is unavailable now")},
-        dress=lambda answer: says(answer, reasoning_content='{"action": "finished"}'),
-        way="json_object",
+        as_reply=lambda answer: says(answer, reasoning_content='{"action": "finished"}'),
+        answer_format="json_object",
     ),
     "Groq": Provider(
         failures=[error(498, "Flex tier capacity exceeded.", "capacity_exceeded")],
@@ -164,7 +166,7 @@ PROVIDERS = {
             "json_schema": error(400, _NO_SCHEMA, param="response_format"),
             "logprobs": error(400, "`logprobs` is not supported with this model"),
         },
-        way="json_object",
+        answer_format="json_object",
     ),
     "Mistral": Provider(
         failures=[finished("error"), mistral(429, "Service tier capacity exceeded.", "rate_limited")],
@@ -173,12 +175,12 @@ PROVIDERS = {
             "Invalid model": mistral(400, "Invalid model: m", "invalid_model"),
         },
         refuses={name: forbidden(name) for name in ("seed", "logprobs", "max_completion_tokens")},
-        dress=in_chunks,
+        as_reply=in_chunks,
     ),
     "vLLM": Provider(
         failures=[finished("abort"), error(500, "The engine is dead.", 500)],
         denies_access={"does not exist": error(404, "The model `m` does not exist.", 404)},
-        dress=lambda answer: says(None, reasoning=answer, tool_calls=[]),
+        as_reply=lambda answer: says(None, reasoning=answer, tool_calls=[]),
     ),
     "Ollama": Provider(
         failures=[error(500, "model runner has unexpectedly stopped"), costing(says("", None))],
@@ -193,6 +195,6 @@ PROVIDERS = {
         refuses={
             "json_object": Reply({"error": "'response_format.type' must be 'json_schema' or 'text'"}, 400)
         },
-        dress=lambda answer: says("", reasoning_content=answer),
+        as_reply=lambda answer: says("", reasoning_content=answer),
     ),
 }

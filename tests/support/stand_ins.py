@@ -7,24 +7,30 @@ from tests.support.model_server import answers, predicts, says
 
 
 def asked_for(request):
+    """The purpose of a request, which names its schema. Only a plan is asked for without one."""
     return request.get("response_format", {}).get("json_schema", {}).get("name", "plan")
 
 
 def on_offer(request):
+    """The names of the actions that a request's schema allows."""
     (call,) = request["response_format"]["json_schema"]["schema"]["properties"].values()
-    return [each["properties"]["action"]["enum"][0] for each in call.get("items", call)["anyOf"]]
+    return [branch["properties"]["action"]["enum"][0] for branch in call.get("items", call)["anyOf"]]
 
 
 class Able:
-    """Its steps say which call of the reference they are, so it needs no memory."""
+    """A model that does a task right, with a method for each purpose of a request.
+
+    Its steps say which call of the reference they are, so it needs no memory.
+    """
 
     def __init__(self, task, mode="predefined"):
         self.calls = json.loads(task.model_dump_json())["reference"]
-        self.sizes, self.choice = [stage.steps for stage in task.stages] or [len(self.calls)], mode
+        self.sizes = [stage.steps for stage in task.stages] or [len(self.calls)]
+        self.choice = mode
 
     def __call__(self, request):
-        self_says = getattr(self, asked_for(request))
-        return self_says(request["messages"][0]["content"], request)
+        reply_to = getattr(self, asked_for(request))
+        return reply_to(request["messages"][0]["content"], request)
 
     @property
     def labelled(self):
@@ -36,7 +42,7 @@ class Able:
     def plan(self, prompt, request):
         shape = request.get("response_format", {}).get("json_schema", {}).get("schema", {}).get("required")
         if shape and "steps" in shape:
-            return answers(steps=[each | {"sentences": []} for each in self.labelled])
+            return answers(steps=[step | {"sentences": []} for step in self.labelled])
         if shape:
             return answers(stages=[f"Part {number}" for number in range(len(self.sizes))])
         return says(
@@ -68,6 +74,7 @@ class Able:
         return predicts(left[0]["action"], **left[0]["arguments"]) if left else predicts("finished")
 
     def due(self, prompt):
+        """The call that the prompt's current step stands for."""
         return self.call(int(re.search(r"Current step:\n.*call (\d+)", prompt)[1]))
 
     def call(self, index):
@@ -75,11 +82,12 @@ class Able:
 
     @staticmethod
     def done(prompt):
+        """How many calls the prompt's history holds."""
         return len(re.findall(r"^- \w+ \{.*\} -> ", prompt, re.MULTILINE))
 
 
 class Wayward(Able):
-    """It declares the right steps. Then it skips one, swaps two and invents one, whatever it is offered."""
+    """A model that declares the right steps, then skips one, swaps two and invents one."""
 
     def __init__(self, task, mode, invention):
         super().__init__(task, mode)

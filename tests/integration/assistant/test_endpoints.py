@@ -25,6 +25,7 @@ OWN_PROMPT = "Do this: $step"
 
 
 def right(name="balance"):
+    """The answers of a model that does this task right."""
     calls = json.loads(task(name).model_dump_json())["reference"]
     return [json.dumps({"call": {key: call[key] for key in ("action", "arguments")}}) for call in calls]
 
@@ -92,8 +93,8 @@ def test_evaluate_scores_the_answers_and_never_a_failure(execute, model, tmp_pat
 def test_the_launch_check_finds_the_way_of_asking(installation, study, model, planlab, name):
     model.otherwise = PROVIDERS[name].giving(*right()[:1] * 2)
     create_study(installation, study(), "test")
-    (line,) = [each for each in planlab("study", "check", "test").stdout.splitlines() if "Model m" in each]
-    assert line.startswith("good: ") and f"({PROVIDERS[name].way})" in line
+    (line,) = [line for line in planlab("study", "check", "test").stdout.splitlines() if "Model m" in line]
+    assert line.startswith("good: ") and f"({PROVIDERS[name].answer_format})" in line
 
 
 def test_a_refused_schema_costs_one_call_and_nobody_sees_it(enter, model):
@@ -125,8 +126,8 @@ def test_where_no_provider_takes_the_schema_the_study_stays_open_and_asks_anothe
 def test_a_way_of_asking_that_is_set_is_kept(installation, study, model, planlab):
     model.otherwise = DEEPSEEK.giving(*right())
     create_study(installation, study(answer_format="json_schema"), "test")
-    told = planlab("study", "open", "test").stderr
-    assert "unavailable now" in told and "It works with answer_format json_object" in told
+    output = planlab("study", "open", "test").stderr
+    assert "unavailable now" in output and "It works with answer_format json_object" in output
     assert status(installation) == "draft"
 
 
@@ -135,12 +136,8 @@ def test_the_demo_opens_without_a_call_and_its_model_needs_no_setting(installati
     assert "demo-llm" in open_demos(installation) and not model.requests
     model.otherwise = DEEPSEEK.giving("1. Log in\n2. Read the balance", *right())
     demo = draft_of(installation, "demo-llm").settings.model_dump() | {"execution": "automatic"}
-    assert (
-        Person.consenting(installation, client, launch(installation, short_study("balance", **demo)))
-        .run()
-        .acc_s
-        == 1
-    )
+    slug = launch(installation, short_study("balance", **demo))
+    assert Person.consenting(installation, client, slug).run().acc_s == 1
 
 
 def test_opening_mends_a_study_whose_endpoint_ignores_the_schema(installation, client, study, model, planlab):
@@ -159,7 +156,10 @@ def test_only_the_model_that_needs_it_is_asked_in_another_way(installation, stud
     factor = Factor(name="llm", levels={name: {"model": name} for name in "ab"})
     create_study(installation, study(action_prompt=OWN_PROMPT, factors=[factor]), "test")
     assert "Version 1 is open. Model b" in admin.visit("launch").send(to="open").reads
-    assert [each.answer_format for each in draft_of(installation, "test").all_settings] == ["auto", "prompt"]
+    assert [settings.answer_format for settings in draft_of(installation, "test").all_settings] == [
+        "auto",
+        "prompt",
+    ]
     assert not review(installation, "test").is_new
 
 
@@ -200,7 +200,7 @@ def test_a_server_that_is_not_up_yet_is_only_a_warning(installation, study, plan
 @pytest.mark.parametrize(
     ("reason", "reply"), [*OPENAI.denies_access.items(), *DEEPSEEK.denies_access.items()]
 )
-def test_being_shut_out_pauses_enrolment_and_the_monitor_says_why(enter, client, model, admin, reason, reply):
+def test_denied_access_pauses_enrolment_and_the_monitor_says_why(enter, client, model, admin, reason, reply):
     model.otherwise = OPENAI.giving(reply, *right())
     person = enter().until("predicting")
     person.press("continue")
@@ -284,10 +284,10 @@ def shares(folder, measure):
 
 def test_nonsense_is_reported_as_such_in_every_mode(evaluate, model, tmp_path):
     model.otherwise = lambda _: says("Blue is a fine colour.")
-    told = evaluate().stdout
+    output = evaluate().stdout
     count = len(model.requests)
     assert shares(tmp_path, "no_plan") == shares(tmp_path, "invalid_replies") == dict.fromkeys(MODES, 1)
-    assert f"Most replies of m were invalid: {count} of {count}." in told
+    assert f"Most replies of m were invalid: {count} of {count}." in output
     assert "Most replies of m were invalid" in (tmp_path / "report.html").read_text()
 
 

@@ -116,7 +116,7 @@ def test_recorded_replies_of_small_models_never_stop_a_trial(begin, model):
     person = begin()
     for _ in files:
         person.until("deciding").press("feedback", text="Try again")
-    assert [each.prediction.kind for each in person.trial.attempts] == ["invalid"] * len(files)
+    assert [attempt.prediction.kind for attempt in person.trial.attempts] == ["invalid"] * len(files)
 
 
 OUTAGES = {
@@ -211,7 +211,7 @@ def test_a_reply_after_its_lease_is_logged_but_not_applied(begin, model, install
         model.queue(BALANCE)
         person.press("continue")
         release.set()
-    assert [each.prediction.call.action for each in person.trial.attempts] == ["get_balance"]
+    assert [attempt.prediction.call.action for attempt in person.trial.attempts] == ["get_balance"]
     assert [bool(call["reply"]) for call in exported("llm_calls")] == [True, True]
 
 

@@ -101,7 +101,7 @@ def test_planting_changes_a_researchers_mark_only_if_they_name_the_wrong_action(
 
 def test_launch_names_the_errors_that_a_cell_cannot_act_on(installation, planlab):
     create_study(installation, load_study("simulate-first", WORLDS), "test")
-    (warning,) = [each for each in review(installation, "test").checks if "cannot act" in each.title]
+    (warning,) = [check for check in review(installation, "test").checks if "cannot act" in check.title]
     assert warning.detail.startswith("Cell gated: wrong_action in alarm. They")
     assert warning.detail in planlab("study", "open", "test").stderr
 

@@ -57,10 +57,8 @@ def test_a_wayward_model_is_measured_as_unfaithful_in_plan_react_alone(evaluate,
 
 
 def test_an_outage_is_never_scored_and_the_same_command_goes_on(evaluate, model, tmp_path):
-    able, arguments = (
-        Able(task("alarm")),
-        ("--tasks=alarm", "--modes=predefined", "--runs=4", "--models=m", "--concurrency=1"),
-    )
+    able = Able(task("alarm"))
+    arguments = ("--tasks=alarm", "--modes=predefined", "--runs=4", "--models=m", "--concurrency=1")
     model.otherwise = lambda request: able(request) if len(model.requests) < 10 else Reply({}, 503)
     assert "HTTP 503. 2 of 4 runs are kept" in evaluate(*arguments).stderr
     with (tmp_path / "out" / "runs.jsonl").open("a") as checkpoint:
@@ -119,9 +117,8 @@ def test_planning_alone_counts_unreadable_plans_and_crowded_steps(evaluate, mode
 def test_the_outside_requests_are_read(evaluate, model, tmp_path):
     model.otherwise = lambda _: says("1. Do it")
     evaluate("--requests", outside_data("plans/requests.jsonl"), "--models=m")
-    assert len(rows(tmp_path / "out" / "plans.csv")) == 50 and any(
-        "clock_alarm_set" in each for each in model.prompts
-    )
+    assert len(rows(tmp_path / "out" / "plans.csv")) == 50
+    assert any("clock_alarm_set" in prompt for prompt in model.prompts)
 
 
 @pytest.mark.parametrize(
