@@ -1,11 +1,14 @@
-"""Scale scores and calibrated trust, from the raw answers."""
+"""Fills in scale scores and calibrated trust from the raw answers, by the rules that the export uses."""
 
+import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
-from app.domain.measures.trust import is_yes_no
+from app.domain.measures import trust
+from app.domain.measures.rating import is_sound
 from app.domain.questionnaires.questionnaire import Questionnaire, Scale
 from app.domain.study.definition import Study
 
@@ -13,35 +16,50 @@ from app.domain.study.definition import Study
 _ROUNDING = 0.051
 
 
-class Key(NamedTuple):
-    """How a scale is scored: each item's two ends, swapped if it is reversed."""
+class ScoringKey(NamedTuple):
+    """A scale, with the questionnaire that says how its items are scored."""
 
-    name: str
-    ends: tuple[tuple[str, int, int], ...]
+    questionnaire: Questionnaire
+    scale: Scale
+
+    @property
+    def name(self) -> str:
+        return self.scale.id
 
     def scored(self, frame: pd.DataFrame) -> pd.DataFrame:
-        answers = frame.reindex(columns=[item for item, _, _ in self.ends]).apply(
-            pd.to_numeric, errors="coerce"
+        """A column for each of the scale's items, with the reversed ones turned round."""
+        answers = frame.reindex(columns=list(self.scale.items)).apply(pd.to_numeric, errors="coerce")
+        return answers.assign(
+            **{item: self._item_scores(item, answers[item]) for item in self.scale.reversed}
         )
-        return answers.assign(**{item: a + b - answers[item] for item, a, b in self.ends if a > b})
+
+    def _item_scores(self, item: str, answers: pd.Series) -> pd.Series:
+        """An item scores as a scale would that had no other."""
+        alone = self.scale.but(items=(item,))
+        scores = {
+            answer: self.questionnaire.score(alone, {item: float(answer)})
+            for answer in answers.dropna().unique()
+        }
+        return answers.map(scores).astype(float)
 
 
-def _key(questionnaire: Questionnaire, scale: Scale) -> Key:
-    points = questionnaire.points
-    ordered = {item: points[item][:: -1 if item in scale.reversed else 1] for item in scale.items}
-    return Key(scale.id, tuple((item, each[0], each[-1]) for item, each in ordered.items()))
-
-
-def keys(questionnaires: Sequence[Questionnaire]) -> list[Key]:
-    return [_key(each, scale) for each in questionnaires for scale in each.scales]
+def keys(questionnaires: Sequence[Questionnaire]) -> list[ScoringKey]:
+    return [
+        ScoringKey(questionnaire, scale) for questionnaire in questionnaires for scale in questionnaire.scales
+    ]
 
 
 def by_version(
     frame: pd.DataFrame, version: pd.Series, versions: Mapping[int, Study]
 ) -> Iterator[tuple[Study, pd.DataFrame]]:
-    """`version` is by participant. Whoever has no known version counts under the last."""
-    own = version.where(version.isin(versions), list(versions)[-1]).reindex(frame.index).to_numpy()
-    return ((study, frame[own == number]) for number, study in versions.items())
+    """Each version of the study, with the rows of those who took it.
+
+    `version` is by participant. Whoever has no known version counts under the last.
+    """
+    last = list(versions)[-1]
+    version_of_row = version.where(version.isin(versions), last).reindex(frame.index).to_numpy()
+    for number, study in versions.items():
+        yield study, frame[version_of_row == number]
 
 
 def derive(
@@ -50,38 +68,55 @@ def derive(
     versions: Mapping[int, Study],
     rule: Callable[[Study, pd.DataFrame], dict[str, pd.Series]],
 ) -> tuple[pd.DataFrame, dict[str, int]]:
-    """Fill in what is absent. A given value that the answers contradict stands, and is counted."""
-    parts, contradicted = [], dict[str, int]()
+    """The frame with what `rule` works out filled in, and for each column how many given values differ.
+
+    A given value stands even where the answers contradict it.
+    """
+    parts = []
+    contradicted: Counter[str] = Counter()
     for study, part in by_version(frame, version, versions):
         for name, values in rule(study, part).items():
             if name in part:
                 given = pd.to_numeric(part[name], errors="coerce")
                 differs = (given - values).abs() > _ROUNDING
-                contradicted[name] = contradicted.get(name, 0) + int(differs.sum())
+                contradicted[name] += int(differs.sum())
                 values = values.mask(differs | values.isna(), given)
             part = part.assign(**{name: values})
         parts.append(part)
-    return pd.concat(parts).sort_index(kind="stable"), {name: n for name, n in contradicted.items() if n}
+    counts = {name: count for name, count in contradicted.items() if count}
+    return pd.concat(parts).sort_index(kind="stable"), counts
 
 
 def of_people(study: Study, people: pd.DataFrame) -> dict[str, pd.Series]:
-    return _scales(study.questionnaires, people)
+    """The columns of participants.csv that follow from its answers."""
+    return _scale_scores(study.questionnaires, people)
 
 
 def of_trials(study: Study, trials: pd.DataFrame) -> dict[str, pd.Series]:
-    found = _scales([study.plan_questions, study.execution_questions], trials)
-    for name, item, deserved in (
-        ("ct_p", "trust_p", sound_plan(trials)),
-        ("ct_e", "trust_e", trials.get(study.accuracy)),
-    ):
-        if deserved is not None and item in trials and is_yes_no(study, item):
-            found[name] = 1 - (trials[item].astype(float) - deserved).abs()
-    return found
+    """The columns of trials.csv that follow from its answers, ratings and scores."""
+    columns = _scale_scores(study.trial_questionnaires, trials)
+    deserved_by_item = {"trust_p": sound_plan(trials), "trust_e": trials.get(study.accuracy)}
+    for item, deserved in deserved_by_item.items():
+        if deserved is not None and item in trials and trust.is_yes_no(study, item):
+            columns[trust.CALIBRATED[item]] = _calibrated(trials[item], deserved)
+    return columns
 
 
 def sound_plan(trials: pd.DataFrame, column: str = "plan_quality") -> pd.Series | None:
-    return (trials[column] == 5).astype(float).where(trials[column].notna()) if column in trials else None
+    """1 for each sound plan and 0 for each other rated one. None if the trials lack the column."""
+    if column not in trials:
+        return None
+    return trials[column].map(is_sound, na_action="ignore").astype(float)
 
 
-def _scales(questionnaires: Sequence[Questionnaire], frame: pd.DataFrame) -> dict[str, pd.Series]:
+def _scale_scores(questionnaires: Sequence[Questionnaire], frame: pd.DataFrame) -> dict[str, pd.Series]:
     return {key.name: key.scored(frame).mean(axis=1, skipna=False) for key in keys(questionnaires)}
+
+
+def _calibrated(trusted: pd.Series, deserved: pd.Series) -> pd.Series:
+    values = map(trust.is_calibrated, _as_yes_no(trusted), _as_yes_no(deserved))
+    return pd.Series(list(values), index=trusted.index, dtype=float)
+
+
+def _as_yes_no(column: pd.Series) -> list[bool | None]:
+    return [None if math.isnan(value) else value == 1 for value in column.astype(float)]

@@ -13,9 +13,11 @@ from app.domain.study.definition import Study
 
 
 def without_enormous(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """The frame without numbers too large to calculate with, and a notice for each column that had some."""
     notices = []
     for name in frame.select_dtypes("number"):
-        if (enormous := frame[name].abs() > LARGEST).any():
+        enormous = frame[name].abs() > LARGEST
+        if enormous.any():
             frame = frame.assign(**{name: frame[name].mask(enormous)})
             notices.append(
                 f"Left out of {name}: {counted(enormous.sum(), 'answer')} of more than {MAX_DIGITS} digits,"
@@ -27,22 +29,22 @@ def without_enormous(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
 def without_false_trust(
     trials: pd.DataFrame, variables: Variables, version: pd.Series, versions: Mapping[int, Study]
 ) -> tuple[pd.DataFrame, Variables, list[str]]:
-    """Where trust was no yes-or-no item, calibrated trust is empty, whatever the file says.
+    """The trials without calibrated trust where trust was no yes-or-no item, their variables, and notices.
 
     The answers themselves stay, unless they could pass for yes and no or be pooled with them.
     """
     notices = []
     for item, measure in trust.CALIBRATED.items():
-        parts = [
-            (reason, part)
-            for study, part in by_version(trials, version, versions)
-            if (reason := trust.fault(study, item))
-        ]
-        if not parts:
+        reasons, faulty_parts = [], []
+        for study, part in by_version(trials, version, versions):
+            if reason := trust.fault(study, item):
+                reasons.append(reason)
+                faulty_parts.append(part)
+        if not reasons:
             continue
-        affected = trials.index.isin(pd.concat(part for _, part in parts).index)
+        affected = trials.index.isin(pd.concat(faulty_parts).index)
         emptied = [measure]
-        if variables.get(item) == YES_NO or any(trust.is_yes_no(each, item) for each in versions.values()):
+        if variables.get(item) == YES_NO or any(trust.is_yes_no(study, item) for study in versions.values()):
             emptied.append(item)
             variables = variables | {item: YES_NO}
         for name in trials.columns.intersection(emptied):
@@ -50,7 +52,7 @@ def without_false_trust(
         if affected.any():
             notices.append(
                 f"Calibrated trust needs {item} to be a yes-or-no item with 1 for trust, but"
-                f" {listed(reason for reason, _ in parts)}. So the analysis leaves out {listed(emptied)} in"
+                f" {listed(reasons)}. So the analysis leaves out {listed(emptied)} in"
                 f" {counted(affected.sum(), 'trial')}."
             )
     return trials, variables, notices

@@ -6,25 +6,26 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from app.domain.measures.rating import Basis
+from app.domain.columns import Column
+from app.domain.measures.rating import RUBRIC, Basis
 from app.domain.participation.events import STATUSES, EditKind
-from app.domain.questionnaires.items.item import Item
-from app.domain.questionnaires.items.points import PointsItem
 from app.domain.questionnaires.questionnaire import Questionnaire
-from app.domain.study.definition import Study
+from app.domain.study.definition import Factor, Study
 from app.domain.tasks.scoring import Failure
+from app.domain.values import Answers
 
-Kind = Literal["text", "word", "name", "whole", "number", "yes/no"]
+VariableKind = Literal["text", "word", "name", "whole", "number", "yes/no"]
 
 
 @dataclass(frozen=True)
 class Variable:
-    """A `word` is text whose letter case means nothing. So is a `name`, which may even be “na”.
+    """What a column may hold.
 
+    A `word` is text whose letter case means nothing. So is a `name`, which may even be “na”.
     `words` are the only ones that a `word` may be, if there are any. `largest` bounds a number's size.
     """
 
-    kind: Kind
+    kind: VariableKind
     low: float = -math.inf
     high: float = math.inf
     options: tuple[str, ...] = ()
@@ -50,8 +51,12 @@ class Variable:
 
 
 Variables = dict[str, Variable]
-TEXT, WORD, YES_NO = Variable("text"), Variable("word"), Variable("yes/no", 0, 1)
-_COUNT, _QUALITY, _SECONDS = Variable("whole", 0), Variable("whole", 1, 5), Variable("number", 0)
+TEXT = Variable("text")
+WORD = Variable("word")
+YES_NO = Variable("yes/no", 0, 1)
+_COUNT = Variable("whole", 0)
+_QUALITY = Variable("whole", min(RUBRIC), max(RUBRIC))
+_SECONDS = Variable("number", 0)
 
 EDITS = tuple(f"edits_{kind}" for kind in get_args(EditKind))
 INTERVENTIONS = ("proceeds", "feedbacks", "specified_actions", "retries", "skips")
@@ -127,67 +132,82 @@ _LABELS = {
 
 
 def label(name: str) -> str:
+    """What the report calls a column."""
     return _LABELS.get(name, name)
 
 
 def of_people(versions: Sequence[Study]) -> Variables:
-    asked = _asked(each for study in versions for each in study.questionnaires)
-    return asked | _OF_PEOPLE | _design(versions[-1], within=False)
+    """The variables of participants.csv. `versions` has the oldest first."""
+    newest = versions[-1]
+    asked = _asked(questionnaire for study in versions for questionnaire in study.questionnaires)
+    between = [factor for factor in newest.factors if not factor.within]
+    return asked | _OF_PEOPLE | _design(newest, between)
 
 
 def of_trials(versions: Sequence[Study]) -> Variables:
-    asked = _asked(each for study in versions for each in in_trials(study))
-    return asked | _OF_TRIALS | _design(versions[-1], within=True)
+    """The variables of trials.csv. `versions` has the oldest first."""
+    newest = versions[-1]
+    asked = _asked(questionnaire for study in versions for questionnaire in study.trial_questionnaires)
+    return asked | _OF_TRIALS | _design(newest, newest.factors)
 
 
 def in_trials(study: Study) -> list[Questionnaire]:
-    return [study.plan_questions, study.execution_questions]
+    return study.trial_questionnaires
 
 
 def scores_of(questionnaire: Questionnaire) -> list[str]:
     """What a questionnaire measures: its scales, and the items that are in none."""
-    in_scales = {item for scale in questionnaire.scales for item in scale.items}
-    alone = [item.id for item in questionnaire.items if item.id not in in_scales and _is_measure(item)]
+    in_scales = _items_in_scales(questionnaire)
+    alone = [name for name in _measured_columns(questionnaire) if name not in in_scales]
     return [scale.id for scale in questionnaire.scales] + alone
 
 
-def _design(study: Study, within: bool) -> Variables:
-    factors = {
-        factor.name: Variable("text", options=tuple(factor.levels))
-        for factor in study.factors
-        if within or not factor.within
-    }
-    return {"participant": TEXT, "condition": Variable("text", options=tuple(study.grid)), **factors}
+def _design(study: Study, factors: Iterable[Factor]) -> Variables:
+    levels = {factor.name: Variable("text", options=tuple(factor.levels)) for factor in factors}
+    return {"participant": TEXT, "condition": Variable("text", options=tuple(study.grid)), **levels}
 
 
 def _asked(questionnaires: Iterable[Questionnaire]) -> Variables:
     """What any version measures. Its column also holds the answers of versions in which it is no measure."""
-    found: Variables = {}
-    measured = set[str]()
-    for each in questionnaires:
-        own = {item.id: _of_item(item) for item in each.items}
-        measured.update(item.id for item in each.items if _is_measure(item))
-        for scale in each.scales:
-            parts = [own[item] for item in scale.items]
-            own[scale.id] = Variable(
-                "number", min(part.low for part in parts), max(part.high for part in parts)
-            )
-            measured.update((scale.id, *scale.items))
-        found |= {name: found[name].widened(new) if name in found else new for name, new in own.items()}
-    return {name: variable for name, variable in found.items() if name in measured}
+    variables: Variables = {}
+    measured: set[str] = set()
+    for questionnaire in questionnaires:
+        measured.update(scores_of(questionnaire), _items_in_scales(questionnaire))
+        for name, variable in _of_questionnaire(questionnaire).items():
+            variables[name] = variables[name].widened(variable) if name in variables else variable
+    return {name: variable for name, variable in variables.items() if name in measured}
 
 
-def _is_measure(item: Item) -> bool:
-    return item.kind != "text" and not item.check
+def _items_in_scales(questionnaire: Questionnaire) -> set[str]:
+    return {item for scale in questionnaire.scales for item in scale.items}
 
 
-def _of_item(item: Item) -> Variable:
-    if isinstance(item, PointsItem):
-        return Variable("whole", item.points[0], item.points[-1])
-    if item.kind == "choice":
-        values = tuple(option.value for option in item.options)
-        return YES_NO if item.is_binary else Variable("text", options=values)
-    if item.kind == "text":
-        return TEXT
-    low, high = -math.inf if item.min is None else item.min, math.inf if item.max is None else item.max
-    return Variable("number", low, high, largest=sys.float_info.max)
+def _measured_columns(questionnaire: Questionnaire) -> list[str]:
+    """The names of its items' columns, without checks and free text."""
+    columns = [column for item in questionnaire.items if not item.check for column in item.columns()]
+    return [column.name for column in columns if _of_column(column) != TEXT]
+
+
+def _of_questionnaire(questionnaire: Questionnaire) -> Variables:
+    columns = [column for item in questionnaire.items for column in item.columns()]
+    variables = {column.name: _of_column(column) for column in columns}
+    for scale in questionnaire.scales:
+        low = min(variables[item].low for item in scale.items)
+        high = max(variables[item].high for item in scale.items)
+        variables[scale.id] = Variable("number", low, high)
+    return variables
+
+
+def _of_column(column: Column[Answers]) -> Variable:
+    low = -math.inf if column.low is None else column.low
+    high = math.inf if column.high is None else column.high
+    match column.type:
+        case "yes/no":
+            return YES_NO
+        case "integer":
+            return Variable("whole", low, high)
+        case "number":
+            # An enormous answer is left out later, with a notice, and does not get the file refused.
+            return Variable("number", low, high, largest=sys.float_info.max)
+        case _:
+            return Variable("text", options=column.options)

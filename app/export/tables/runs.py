@@ -1,6 +1,5 @@
 """The tables of an evaluation. A run's columns are a trial's, wherever the two mean the same."""
 
-import csv
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,6 @@ from app.domain.columns import Column
 from app.domain.measures.trial_record import TrialRecord, is_invalid_reply
 from app.domain.participation import events as e
 from app.domain.settings import Settings
-from app.domain.tables.formatting import cell
 from app.domain.tasks.task import Task
 from app.domain.trial import fold as trial_fold
 from app.export import codebook
@@ -17,6 +15,7 @@ from app.export.layout import CodebookEntry
 from app.export.tables import modes, trials
 from app.export.tables.trial_columns import attempts, of_trial
 from app.storage.tables import now
+from app.table_files import write_csv as write_csv
 
 FILE = "runs.csv"
 PLANS_FILE = "plans.csv"
@@ -109,8 +108,3 @@ def write(
     write_csv(folder / file, names, ([values.get(name) for name in names] for values in rows))
     codebook_header = [entry.column for entry in codebook.ENTRIES]
     write_csv(folder / codebook.FILE, codebook_header, [(file, *entry) for entry in entries])
-
-
-def write_csv(file: Path, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    with file.open("w", encoding="utf-8-sig", newline="") as opened:
-        csv.writer(opened).writerows(map(cell, values) for values in (header, *rows))

@@ -9,6 +9,7 @@ from app.domain.base import Refused
 from app.domain.measures.pay import still_owed
 from app.export.records import Record
 from app.storage.queries import audit_log, ledger, participants, recruits
+from app.usecases.audit import StudySentence
 from app.usecases.authoring.drafts import fingerprint
 from app.usecases.installation import Installation, NotFound, find_study
 from app.usecases.results.export import records
@@ -65,8 +66,10 @@ def pay_out(installation: Installation, slug: str, who: str, seal: str) -> int:
         if not owed:
             raise Refused("Nobody is owed anything.")
         payout_id = ledger.add(db, study_id, who, owed)
-        total = sum(owed.values())
-        audit_log.note(db, who, slug, f"Made bonus file {payout_id}, of {total} for {len(owed):,} people")
+        entry = StudySentence.BONUS_FILE_MADE.format(
+            number=payout_id, total=sum(owed.values()), people=len(owed)
+        )
+        audit_log.note(db, who, slug, entry)
     return payout_id
 
 
@@ -88,7 +91,7 @@ def cancel_payout(installation: Installation, slug: str, who: str, payout_id: in
     with installation.db.write() as db:
         _require_payout(db, slug, payout_id)
         ledger.cancel(db, payout_id)
-        audit_log.note(db, who, slug, f"Cancelled bonus file {payout_id}")
+        audit_log.note(db, who, slug, StudySentence.BONUS_FILE_CANCELLED.format(number=payout_id))
 
 
 def _account(record: Record) -> BonusAccount:

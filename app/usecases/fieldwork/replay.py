@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from app.domain.measures.trial_record import TrialRecord
 from app.domain.participation import events as e
 from app.domain.participation.route import route
 from app.domain.participation.state import State, apply, fold
 from app.domain.tasks.scoring import Ran, Reasons, explain
 from app.export.records import Record
-from app.export.trial_record import TrialRecord
 from app.usecases.installation import Installation, NotFound
 
 
@@ -23,19 +23,22 @@ class Frame(NamedTuple):
     seconds: float | None
 
 
-class Verdict(NamedTuple):
+class ScoreExplanation(NamedTuple):
+    """The calls that a trial tried, and how they and its world differ from the task's answer key."""
+
     tried: list[Ran]
     reasons: Reasons
 
 
 def trial_at(record: Record, position: int) -> TrialRecord:
-    for each in record.trials:
-        if each.started.position == position:
-            return each
+    for trial in record.trials:
+        if trial.started.position == position:
+            return trial
     raise NotFound(f"{record.row.pseudonym} has not begun task {position}.")
 
 
 def frames(record: Record, trial: TrialRecord) -> list[Frame]:
+    """The screens of one trial."""
     return [
         frame
         for frame in _all_frames(record)
@@ -44,27 +47,34 @@ def frames(record: Record, trial: TrialRecord) -> list[Frame]:
 
 
 def frames_of_question(record: Record, page: int) -> list[Frame]:
-    stops = route(record.study, fold(entry.event for entry in record.entries[:1]))
+    """The screens of the comparison or the attempt that has this index on their route."""
+    at_enrolment = fold(entry.event for entry in record.entries[:1])
+    pages = route(record.study, at_enrolment)
     found = [frame for frame in _all_frames(record) if frame.state.page == page and not frame.state.ending]
-    if not found or not stops[page].part:
+    if not found or not pages[page].part:
         raise NotFound(f"{record.row.pseudonym} has reached no such question.")
     return found
 
 
-def verdict(installation: Installation, trial: TrialRecord) -> Verdict | None:
-    if not trial.trial.scores or trial.task.service not in installation.worlds.gateway.services:
+def verdict(installation: Installation, record: TrialRecord) -> ScoreExplanation | None:
+    """Why a trial got its scores. None if it has none, or its service is not loaded."""
+    worlds = installation.worlds
+    if not record.trial.scores or record.task.service not in worlds.gateway.services:
         return None
-    tried = installation.worlds.tried(trial.task, trial.trial)
-    return Verdict(tried, explain(installation.worlds.answer_key(trial.task), tried, trial.scored.facts))
+    tried = worlds.tried(record.task, record.trial)
+    return ScoreExplanation(tried, explain(worlds.answer_key(record.task), tried, record.scored.facts))
 
 
 def _all_frames(record: Record) -> Iterator[Frame]:
-    """The events of one click share their time, and the participant saw only the state after the last."""
-    state, shown = State(), record.row.started_at
+    """Every screen that the participant saw.
+
+    The events of one click share their time, and they saw only the state after the last of these.
+    """
+    state, shown_at = State(), record.row.started_at
     for at, entries in itertools.groupby(record.entries, lambda entry: entry.at):
         events = [entry.event for entry in entries]
-        yield Frame(shown, state, events, (at - shown).total_seconds())
+        yield Frame(shown_at, state, events, (at - shown_at).total_seconds())
         for event in events:
             state = apply(state, event)
-        shown = at
-    yield Frame(shown, state, [], None)
+        shown_at = at
+    yield Frame(shown_at, state, [], None)

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Generator, Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from app.domain.base import Refused
 from app.domain.study.consent import consent_version
 from app.domain.study.definition import Study
-from app.domain.tables.formatting import cell
+from app.domain.tables.formatting import format_value
 from app.export import files
 from app.export.batch import Batch
 from app.export.codebook import data_package
@@ -19,9 +20,16 @@ from app.export.records import Record
 from app.export.selection import EVERYONE, Selection
 from app.storage.queries import participants, recruits, studies, tallies
 from app.storage.queries.participants import Kind
+from app.storage.queries.studies import VersionRow
 from app.storage.tables import now
 from app.usecases.authoring.documents import to_yaml
 from app.usecases.installation import Installation, find_study
+
+
+class _ExportedVersion(NamedTuple):
+    row: VersionRow
+    study: Study
+    file: str
 
 
 def export_study(
@@ -34,63 +42,32 @@ def export_study(
     """Write the wanted tables, the frozen definitions and the manifest. Gives each table's count of rows."""
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
-        rehearsed = {at.version_id for at in tallies.people(db, study_id, "bot")} if selection.bots else set()
-        drafts = [row for each in sorted(rehearsed) if not (row := studies.version(db, each)).number]
-        taken = drafts + studies.released(db, study_id)
-        if not taken:
+        rehearsed = _versions_with_bots(db, study_id) if selection.bots else []
+        version_rows = [row for row in rehearsed if not row.number] + studies.released(db, study_id)
+        if not version_rows:
             raise Refused(f"Study “{slug}” has never been open, so it has no data.")
-        cells = dict.fromkeys(cell for each in taken for cell in installation.version(db, each.id).grid)
-        selection.check(cells, [each.label for each in taken])
-        taken = [each for each in taken if each.label in selection.versions] or taken
-        versions = {version.label: installation.version(db, version.id) for version in taken}
-        tables = layouts(versions, recruits.demographic_names(db, study_id), selection.share)
+        versions = _selected_versions(installation, db, version_rows, selection)
+        studies_by_label = {version.row.label: version.study for version in versions}
+        tables = layouts(studies_by_label, recruits.demographic_names(db, study_id), selection.share)
         files.begin(folder)
         # If writing stops half way, the query must end while its connection is still open.
-        with closing(_selected(installation, db, study_id, selection)) as people:
-            counts = files.write_tables(folder, tables, people, wanted)
-    names = {label: f"study-version-{label}.yaml" for label in versions} | {taken[-1].label: "study.yaml"}
-    for label, name in names.items():
-        study = _for_sharing(versions[label]) if selection.share else versions[label]
-        (folder / name).write_text(to_yaml(study), encoding="utf-8")
-    package = data_package(slug, versions[taken[-1].label].title, tables, wanted)
+        with closing(_selected_records(installation, db, study_id, selection)) as selected:
+            counts = files.write_tables(folder, tables, selected, wanted)
+    for version in versions:
+        study = _for_sharing(version.study) if selection.share else version.study
+        (folder / version.file).write_text(to_yaml(study), encoding="utf-8")
+    package = data_package(slug, versions[-1].study.title, tables, wanted)
     files.write_json(folder / files.DATA_PACKAGE, package)
-    about = {
-        "study": slug,
-        "exported_at": cell(now()),
-        "includes_bots": bool(rehearsed),
-        "for_sharing": selection.share,
-        "filters": selection.filters,
-        "versions": [
-            {
-                "number": v.number,
-                "digest": v.digest,
-                "consent_version": consent_version(versions[v.label]),
-                "file": names[v.label],
-            }
-            for v in taken
-        ],
-    }
-    files.finish(folder, {**counts, **dict.fromkeys([*names.values(), files.DATA_PACKAGE])}, about)
+    files_without_rows = dict.fromkeys([*(version.file for version in versions), files.DATA_PACKAGE])
+    about = _about_export(slug, selection, versions, includes_bots=bool(rehearsed))
+    files.finish(folder, {**counts, **files_without_rows}, about)
     return counts
-
-
-def _for_sharing(study: Study) -> Study:
-    """Anyone who read a completion code could claim the pay."""
-    pages = tuple(page.but(code=None, url=None) if page.kind == "break" else page for page in study.pages)
-    return study.but(endings=study.endings.without_exits(), pages=pages)
-
-
-def _selected(
-    installation: Installation, db: Connection, study_id: int, selection: Selection
-) -> Generator[Record, None, None]:
-    kinds: list[Kind] = ["participant", "bot"] if selection.bots else ["participant"]
-    for kind in kinds:
-        yield from filter(selection.admits, records(installation, db, study_id, kind))
 
 
 def records(
     installation: Installation, db: Connection, study_id: int, kind: Kind = "participant"
 ) -> Iterator[Record]:
+    """The records of a study's participants, or of its bots. Only one batch is in memory at a time."""
     labels: dict[int, str] = {}
     for rows in participants.batches(db, study_id, kind):
         batch = Batch(db, [row.id for row in rows])
@@ -98,3 +75,60 @@ def records(
             if row.version_id not in labels:
                 labels[row.version_id] = studies.version(db, row.version_id).label
             yield Record(batch, row, installation.version(db, row.version_id), labels[row.version_id])
+
+
+def _versions_with_bots(db: Connection, study_id: int) -> list[VersionRow]:
+    """The versions that bots have taken, the oldest first. Among them may be drafts, which have no number."""
+    version_ids = {tally.version_id for tally in tallies.people(db, study_id, "bot")}
+    return [studies.version(db, version_id) for version_id in sorted(version_ids)]
+
+
+def _selected_versions(
+    installation: Installation, db: Connection, rows: list[VersionRow], selection: Selection
+) -> list[_ExportedVersion]:
+    """The versions that the filters keep. It refuses a filter on a cell or a version that none has."""
+    cells = dict.fromkeys(cell for row in rows for cell in installation.version(db, row.id).grid)
+    selection.check(cells, [row.label for row in rows])
+    if selection.versions:
+        rows = [row for row in rows if row.label in selection.versions]
+    versions = []
+    for row in rows:
+        file = "study.yaml" if row.label == rows[-1].label else f"study-version-{row.label}.yaml"
+        versions.append(_ExportedVersion(row, installation.version(db, row.id), file))
+    return versions
+
+
+def _selected_records(
+    installation: Installation, db: Connection, study_id: int, selection: Selection
+) -> Generator[Record, None, None]:
+    kinds: list[Kind] = ["participant", "bot"] if selection.bots else ["participant"]
+    for kind in kinds:
+        yield from filter(selection.admits, records(installation, db, study_id, kind))
+
+
+def _for_sharing(study: Study) -> Study:
+    """The study without its completion codes and exit addresses, with which anyone could claim the pay."""
+    pages = tuple(page.but(code=None, url=None) if page.kind == "break" else page for page in study.pages)
+    return study.but(endings=study.endings.without_exits(), pages=pages)
+
+
+def _about_export(
+    slug: str, selection: Selection, versions: list[_ExportedVersion], includes_bots: bool
+) -> dict[str, object]:
+    """What the manifest says beside its list of files."""
+    return {
+        "study": slug,
+        "exported_at": format_value(now()),
+        "includes_bots": includes_bots,
+        "for_sharing": selection.share,
+        "filters": selection.filters,
+        "versions": [
+            {
+                "number": version.row.number,
+                "digest": version.row.digest,
+                "consent_version": consent_version(version.study),
+                "file": version.file,
+            }
+            for version in versions
+        ],
+    }
