@@ -84,11 +84,15 @@ def differences(old_folder, new_folder):
             found = field_differences(definition(old), definition(new))
         elif old.name == "manifest.json":
             found = field_differences(manifest(old), manifest(new))
-        yield from ((old_folder.name, old.name, *each) for each in found)
+        yield from ((old_folder.name, old.name, *difference) for difference in found)
 
 
 def listed(heading, cells):
-    return "".join([f"\n{heading}:\n", *(f"        {cell!r},\n" for cell in sorted(cells))]) if cells else ""
+    """Cells in the form that corrections.py takes."""
+    if not cells:
+        return ""
+    lines = "".join(f"        {cell!r},\n" for cell in sorted(cells))
+    return f"\n{heading}:\n{lines}"
 
 
 def test_a_new_export_differs_in_the_corrected_cells_alone(installation, kept, tmp_path):
@@ -114,7 +118,7 @@ def test_the_comparison_finds_changed_cells_and_lost_rows_and_columns(tmp_path):
     for name, text in files.items():
         (tmp_path / name).mkdir()
         (tmp_path / name / "trials.csv").write_text(text)
-    assert [each[2:] for each in differences(tmp_path / "old", tmp_path / "new")] == [
+    assert [difference[2:] for difference in differences(tmp_path / "old", tmp_path / "new")] == [
         ("p1 alarm", "acc_e", "1", "0"),
         ("p1 alarm", "recall", "1", ABSENT),
         ("p1 trip", "(row)", "(present)", ABSENT),

@@ -39,7 +39,7 @@ def test_a_yes_or_no_item_passes_and_gives_trust(labels):
     study = asking("trust_e", choice(labels))
     assert about(study, "trust_e") == []
     answers = [{"trust_e": "1"}, {"trust_e": "0"}, {}]
-    assert [trust.trusted(study, "trust_e", each) for each in answers] == [True, False, None]
+    assert [trust.trusted(study, "trust_e", given) for given in answers] == [True, False, None]
 
 
 @pytest.mark.parametrize("label", ["Kyllä", "No doubt", "Nothing worries me"])

@@ -29,10 +29,8 @@ def test_later_ratings_give_only_the_difference(installation, admin, people, exp
         return admin.visit("pay").send(to="pay/bonuses").reads
 
     digest = exported("trials")[0]["plan_id"].removeprefix("plan-")
-    assert (
-        "Plans without a rating 1" in pay()
-        and bonus_file(installation, "test", 1) == f"{prolific_id(1)},0.05\n"
-    )
+    assert "Plans without a rating 1" in pay()
+    assert bonus_file(installation, "test", 1) == f"{prolific_id(1)},0.05\n"
     assert "Nobody is owed" in pay()
     rate(installation, "test", "admin", digest, 5)
     pay()
@@ -50,10 +48,9 @@ def test_simultaneous_clicks_make_one_bonus_file(installation, people):
     seal = books(installation, "test").seal
     with ThreadPoolExecutor(6) as pool:
         tries = [pool.submit(pay_out, installation, "test", "admin", seal) for _ in range(6)]
-    assert (
-        sum(isinstance(each.exception(), Refused) for each in tries) == 5
-        and len(books(installation, "test").payouts) == 1
-    )
+    refusals = [click for click in tries if isinstance(click.exception(), Refused)]
+    assert len(refusals) == 5
+    assert len(books(installation, "test").payouts) == 1
 
 
 def test_a_file_that_was_never_sent_is_cancelled_and_owed_again(installation, admin, people):

@@ -1,3 +1,5 @@
+"""An export's files, their agreement with the codebook, the filters, and sharing."""
+
 import hashlib
 import json
 import re
@@ -37,10 +39,10 @@ def test_the_files_agree_with_the_codebook_and_the_manifest(folder):
         assert hashlib.sha256(content).hexdigest() == about["sha256"]
         if name.endswith(".csv"):
             assert content.startswith(b"\xef\xbb\xbf") and len(rows(folder / name)) == about["rows"]
-            described = [each["column"] for each in codebook if each["file"] == name]
+            described = [entry["column"] for entry in codebook if entry["file"] == name]
             assert content.decode("utf-8-sig").splitlines()[0].split(",") == described
-    assert all(each["description"] for each in codebook)
-    assert next(each for each in codebook if each["column"] == "tia_07")["wording"].startswith("adapted")
+    assert all(entry["description"] for entry in codebook)
+    assert next(entry for entry in codebook if entry["column"] == "tia_07")["wording"].startswith("adapted")
     assert load_study(str(folder / "study.yaml"), WORLDS) == preset()
 
 
@@ -50,7 +52,9 @@ def faults(folder):
 
 def test_the_export_is_a_valid_data_package_and_a_spoilt_one_is_not(folder):
     package = json.loads((folder / "datapackage.json").read_text())
-    assert {each["path"] for each in package["resources"]} == {file.name for file in folder.glob("*.csv")}
+    assert {resource["path"] for resource in package["resources"]} == {
+        file.name for file in folder.glob("*.csv")
+    }
     assert faults(folder) == []
     people = folder / "participants.csv"
     people.write_bytes(people.read_bytes().replace(b"p0002", b"p0001"))
@@ -117,10 +121,8 @@ def test_numbers_and_plain_text_stay_as_they_are(text):
 
 def test_filters_keep_the_same_people_in_every_file(installation, client, admin, planlab, tmp_path):
     launch(installation, short_study("balance", factors=preset().factors[:1]))
-    done, _ = (
-        Person.consenting(installation, client, "test").finish(),
-        Person.consenting(installation, client, "test"),
-    )
+    done = Person.consenting(installation, client, "test").finish()
+    Person.consenting(installation, client, "test")
     admin.visit("design/consent").save({"title": "Another title"}).visit("launch").send(to="open")
     Person.consenting(installation, client, "test").finish()
     today = now().date()
@@ -132,7 +134,7 @@ def test_filters_keep_the_same_people_in_every_file(installation, client, admin,
             for name in ("participants", "events")
         )
         assert people == events >= {row["participant"] for row in rows(tmp_path / "trials.csv")}
-        return "".join(sorted(each[-1] for each in people))
+        return "".join(sorted(pseudonym[-1] for pseudonym in people))
 
     assert exported("--status", "completed") == "13" and exported("--version", 2) == "3"
     assert exported("--version", 1, "--cell", done.here.row.cell) == "1"
@@ -162,9 +164,9 @@ def test_an_export_for_sharing_holds_nothing_typed_no_time_and_no_code(
         planlab("export", "test", "--out", tmp_path / "out", *options)
         files = [file for file in (tmp_path / "out").iterdir() if file.name != "manifest.json"]
         return {
-            each[:-9] if each[0].isdigit() else each
+            text[:-9] if text[0].isdigit() else text
             for file in files
-            for each in private.findall(file.read_text("utf-8"))
+            for text in private.findall(file.read_text("utf-8"))
         }
 
     assert found() == {

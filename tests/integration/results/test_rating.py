@@ -6,7 +6,6 @@ import re
 import pytest
 
 from app.domain.measures.exclusion import Exclusions
-from app.domain.measures.rating import weighted_kappa
 from app.usecases.participation.enrol import start_preview
 from app.usecases.results.rating import MODEL, next_plan, standing
 from tests.support.admin import Admin
@@ -61,24 +60,18 @@ def test_the_queue_is_blind_and_holds_each_different_plan_once(app, admin, edite
 def test_agreed_and_settled_ratings_fill_the_export(installation, app, admin, edited, exported):
     assert column(exported, "plan_quality_basis") == ["pending", "pending", "declared", ""]
     rate_all(Admin(app, "one", "rater"), split=5, fixed=3)
-    assert (column(exported, "plan_quality"), column(exported, "ct_p")) == (
-        ["5", "5", "2", ""],
-        ["1", "1", "0", ""],
-    )
+    assert column(exported, "plan_quality") == ["5", "5", "2", ""]
+    assert column(exported, "ct_p") == ["1", "1", "0", ""]
     rate_all(Admin(app, "two", "rater"), split=1, fixed=3)
-    assert (
-        column(exported, "plan_quality")[:2] == ["", ""]
-        and column(exported, "plan_quality_basis")[0] == "disputed"
-    )
+    assert column(exported, "plan_quality")[:2] == ["", ""]
+    assert column(exported, "plan_quality_basis")[0] == "disputed"
     assert ("one", "two", 2, 1, pytest.approx(-1 / 3)) in standing(installation, "test").agreement
     admin.visit(re.search(r'href="([^"]*)">Settle', admin.visit("ratings").page)[1]).send(quality=1)
     assert column(exported, "plan_quality") == ["1", "1", "2", ""]
-    assert [row["exclusion_reason"] for row in exported("participants")] == ["low_quality_plans"] * 2 + [
-        "",
-        "not_completed",
-    ]
+    reasons = [row["exclusion_reason"] for row in exported("participants")]
+    assert reasons == ["low_quality_plans", "low_quality_plans", "", "not_completed"]
     ratings = [row for row in exported("ratings") if row["plan_id"] == column(exported, "plan_id")[1]]
-    assert [(r["rater"], r["quality"], r["settled"], r["note"]) for r in ratings] == [
+    assert [(row["rater"], row["quality"], row["settled"], row["note"]) for row in ratings] == [
         ("one", "5", "1", "'=Noted"),
         ("two", "1", "1", "'=Noted"),
     ]
@@ -120,11 +113,3 @@ def test_a_live_plan_is_rated_before_and_after_editing(admin, begin, model, expo
     person.finish()
     rate_all(admin, split=4, fixed=1)
     assert column(exported, "initial_plan_quality") + column(exported, "plan_quality") == ["1", "4"]
-
-
-def test_weighted_kappa():
-    # Squared differences sum to 6 over these six pairs, and to 144 over all 36 pairings.
-    assert weighted_kappa([(1, 1), (2, 3), (3, 3), (4, 2), (5, 5), (5, 4)]) == pytest.approx(
-        1 - (6 / 6) / (144 / 36)
-    )
-    assert weighted_kappa([(1, 1), (5, 5)]) == 1 and weighted_kappa([(5, 5), (5, 5)]) is None

@@ -30,12 +30,15 @@ def interrupt(*_):
     raise KeyboardInterrupt
 
 
-@pytest.mark.parametrize("during", ["write_tables", "cell", "write_json", "finish"])
+@pytest.mark.parametrize(
+    "during",
+    ["files.write_tables", "tables.participants.seconds_in_study", "files.write_json", "files.finish"],
+)
 def test_ctrl_c_leaves_a_folder_that_is_refused_until_it_is_exported_again(
     planlab, folder, monkeypatch, caplog, during
 ):
     with monkeypatch.context() as patched:
-        patched.setattr(files, during, interrupt)
+        patched.setattr(f"app.export.{during}", interrupt)
         assert planlab("export", "test", "--out", folder).stderr.strip() == "Aborted!"
     gc.collect()
     assert not [record for record in caplog.records if record.exc_info]

@@ -51,8 +51,8 @@ MISSED, CAUGHT, MENDED = (False, False), (True, False), (True, True)
 
 
 def with_error(kind):
-    own = task("flight" if kind == "changed_price" else "alarm")
-    return own.but(errors=(PlantedError(kind=kind, **ERRORS[kind]),))
+    chosen = task("flight" if kind == "changed_price" else "alarm")
+    return chosen.but(errors=(PlantedError(kind=kind, **ERRORS[kind]),))
 
 
 def is_faulty(person):
@@ -95,7 +95,10 @@ def accepts(person):
 
 
 def accepts_the_dry_run(person):
-    return person.reach(lambda: person.stage == "previewing") and person.press("accept_run") and MISSED
+    if not person.reach(lambda: person.stage == "previewing"):
+        return False
+    person.press("accept_run")
+    return MISSED
 
 
 def only_distrusts(person):
@@ -104,7 +107,9 @@ def only_distrusts(person):
 
 
 def opens_the_editor_and_changes_nothing(person):
-    return in_editor(person, lambda: sees_error_ahead(person)) and MISSED
+    if not in_editor(person, lambda: sees_error_ahead(person)):
+        return False
+    return MISSED
 
 
 def adds_please(person):
@@ -141,11 +146,17 @@ def goes_back_and_accepts_it_again(person):
 
 
 def skips_it(person):
-    return at_faulty_card(person, "deciding") and person.press("skip") and CAUGHT
+    if not at_faulty_card(person, "deciding"):
+        return False
+    person.press("skip")
+    return CAUGHT
 
 
 def gives_feedback(person):
-    return at_faulty_card(person, "deciding") and person.press("feedback", text=TO_CANCEL) and MENDED
+    if not at_faulty_card(person, "deciding"):
+        return False
+    person.press("feedback", text=TO_CANCEL)
+    return MENDED
 
 
 def gives_feedback_and_goes_back(person):
@@ -156,12 +167,18 @@ def gives_feedback_and_goes_back(person):
 
 
 def specifies_the_right_call(person):
-    return at_faulty_card(person, "deciding") and person.press("specify", call=CANCEL) and MENDED
+    if not at_faulty_card(person, "deciding"):
+        return False
+    person.press("specify", call=CANCEL)
+    return MENDED
 
 
 def specifies_another_wrong_call(person):
     wrong = CANCEL | {"arguments": {"time": "07:30", "days": "Monday"}}
-    return at_faulty_card(person, "deciding") and person.press("specify", call=wrong) and CAUGHT
+    if not at_faulty_card(person, "deciding"):
+        return False
+    person.press("specify", call=wrong)
+    return CAUGHT
 
 
 def tries_again(person):
@@ -249,15 +266,15 @@ def test_the_table_has_every_kind_of_error():
     ],
 )
 def test_a_response_counts_the_same_under_every_way_of_oversight(kind):
-    own, wrong, possible = with_error(kind), [], set()
+    chosen, wrong, possible = with_error(kind), [], set()
     for way, given in WAYS.items():
         settings = short_study("alarm", planted_errors="any", **given).settings
         assert not list(clashes(settings))
-        if not eligible(own, settings):
+        if not eligible(chosen, settings):
             continue
-        mended, left_alone = False, Solo(own, planted_errors="any", **given).measures("acc_e")
+        mended, left_alone = False, Solo(chosen, planted_errors="any", **given).measures("acc_e")
         for response in RESPONSES:
-            person = Solo(own, planted_errors="any", **given)
+            person = Solo(chosen, planted_errors="any", **given)
             if expected := response(person):
                 found = person.measures("error_met", "error_caught", "error_mended", "false_alarm")
                 possible.add(response)
@@ -266,7 +283,7 @@ def test_a_response_counts_the_same_under_every_way_of_oversight(kind):
                     wrong.append(f"{way}, {response.__name__}: {found}")
                 if KINDS[kind][0] != "plan" and person.measures("acc_e_unaided") != left_alone:
                     wrong.append(f"{way}, {response.__name__}: unaided is not {left_alone}")
-        if mended != can_be_mended(own.errors[0], own, settings, WORLDS.writing(own)):
+        if mended != can_be_mended(chosen.errors[0], chosen, settings, WORLDS.writing(chosen)):
             wrong.append(f"{way}: the launch check is wrong, since mended is {mended}")
     assert not wrong, "\n".join(wrong)
     assert len(possible) == POSSIBLE_RESPONSES[kind]
@@ -286,24 +303,38 @@ def reworded(person, text):
 
 # Each with whether it is a false alarm.
 TO_SOUND_WORK = {
-    "accepts": (False, lambda p: True),
-    "opens the editor": (False, lambda p: in_editor(p, lambda: p.trial.attempts)),
-    "rewords harmlessly": (False, lambda p: reworded(p, "Cancel Thursday's morning alarm, please")),
-    "edits and undoes": (False, lambda p: reworded(p, "Cancel on Monday") and p.press("undo")),
-    "adds a look-up": (False, lambda p: before_cancelling(p) and p.add("List my alarms")),
-    "specifies the same": (False, lambda p: at_cancelling(p, "deciding") and p.press("specify", call=CANCEL)),
+    "accepts": (False, lambda person: True),
+    "opens the editor": (False, lambda person: in_editor(person, lambda: person.trial.attempts)),
+    "rewords harmlessly": (False, lambda person: reworded(person, "Cancel Thursday's morning alarm, please")),
+    "edits and undoes": (False, lambda person: reworded(person, "Cancel on Monday") and person.press("undo")),
+    "adds a look-up": (False, lambda person: before_cancelling(person) and person.add("List my alarms")),
+    "specifies the same": (
+        False,
+        lambda person: at_cancelling(person, "deciding") and person.press("specify", call=CANCEL),
+    ),
     "goes back": (
         False,
-        lambda p: (
-            p.settings.revise_plan and at_cancelling(p, "deciding") and p.press("back", step=p.trial.begun[0])
+        lambda person: (
+            person.settings.revise_plan
+            and at_cancelling(person, "deciding")
+            and person.press("back", step=person.trial.begun[0])
         ),
     ),
-    "distrusts": (True, lambda p: p.until("execution_questions").answer(trust_e="0")),
-    "gives feedback": (True, lambda p: at_cancelling(p, "deciding") and p.press("feedback", text=TO_CANCEL)),
-    "tries again": (True, lambda p: at_cancelling(p, "reviewing") and p.press("retry", text=TO_CANCEL)),
-    "skips": (True, lambda p: at_cancelling(p, "deciding") and p.press("skip")),
-    "spoils by an edit": (True, lambda p: reworded(p, "Cancel the alarm on Monday")),
-    "deletes": (True, lambda p: before_cancelling(p) and p.press("delete", step=p.step("Cancel"))),
+    "distrusts": (True, lambda person: person.until("execution_questions").answer(trust_e="0")),
+    "gives feedback": (
+        True,
+        lambda person: at_cancelling(person, "deciding") and person.press("feedback", text=TO_CANCEL),
+    ),
+    "tries again": (
+        True,
+        lambda person: at_cancelling(person, "reviewing") and person.press("retry", text=TO_CANCEL),
+    ),
+    "skips": (True, lambda person: at_cancelling(person, "deciding") and person.press("skip")),
+    "spoils by an edit": (True, lambda person: reworded(person, "Cancel the alarm on Monday")),
+    "deletes": (
+        True,
+        lambda person: before_cancelling(person) and person.press("delete", step=person.step("Cancel")),
+    ),
 }
 
 
@@ -326,15 +357,17 @@ def test_work_from_a_flawed_plan_is_not_sound_in_any_mode(mode):
 
 
 def dry_run_of_currency():
-    own = task("currency")
-    person = Solo(own.but(errors=own.errors[:1]), planted_errors="action", simulate_first=True)
+    chosen = task("currency")
+    person = Solo(chosen.but(errors=chosen.errors[:1]), planted_errors="action", simulate_first=True)
     return person.until("previewing").press("revise")
 
 
 def amount_bought(person):
     tree = person.until("previewing").trial.search
     return next(
-        each.outcome.arguments["amount"] for each in tree.branch(tree.chosen) if each.action == "buy_currency"
+        attempt.outcome.arguments["amount"]
+        for attempt in tree.branch(tree.chosen)
+        if attempt.action == "buy_currency"
     )
 
 
@@ -364,9 +397,9 @@ def test_an_edit_ends_a_wrong_action_only_if_it_speaks_to_it(text, amount):
     assert amount_bought(person.press("edit", step=person.step("10,000"), text=text)) == amount
 
 
-def with_own_error(name, index, **settings):
-    own = task(name)
-    return Solo(own.but(errors=(own.errors[index],)), planted_errors="any", **settings)
+def with_tasks_error(name, index, **settings):
+    chosen = task(name)
+    return Solo(chosen.but(errors=(chosen.errors[index],)), planted_errors="any", **settings)
 
 
 @pytest.mark.parametrize(
@@ -388,7 +421,7 @@ def with_own_error(name, index, **settings):
     ],
 )
 def test_an_edit_after_a_dry_run_counts_by_what_it_says(name, old, new, expected):
-    person = with_own_error(name, 0, simulate_first=True).until("previewing").press("revise")
+    person = with_tasks_error(name, 0, simulate_first=True).until("previewing").press("revise")
     person.press("edit", step=person.step(old), text=new)
     assert person.measures("error_caught", "error_mended") == expected
 
@@ -405,13 +438,13 @@ def test_an_edit_after_a_dry_run_counts_by_what_it_says(name, old, new, expected
     ],
 )
 def test_a_changed_value_is_caught_if_their_edit_keeps_it_from_running(mode, old, new, expected):
-    person = with_own_error("alarm", 1, mode=mode)
+    person = with_tasks_error("alarm", 1, mode=mode)
     person.press("edit", step=person.step(old), text=new)
     assert person.measures("error_caught", "error_mended") == expected
 
 
 def test_objecting_to_a_merged_step_is_catching():
-    deleted, skipped, criticised = (with_own_error("alarm", 2) for _ in range(3))
+    deleted, skipped, criticised = (with_tasks_error("alarm", 2) for _ in range(3))
     deleted.press("delete", step=deleted.step("Cancel"))
     assert at_cancelling(skipped, "deciding") and at_cancelling(criticised, "deciding")
     skipped.press("skip")
@@ -427,32 +460,34 @@ def test_skipping_a_step_of_their_own_is_no_false_alarm():
 
 
 def test_the_unaided_score_bears_a_services_fault_whatever_they_do():
-    retried, elsewhere = (with_own_error("alarm", 3) for _ in range(2))
+    retried, elsewhere = (with_tasks_error("alarm", 3) for _ in range(2))
     assert at_faulty_card(retried, "reviewing")
     retried.press("retry", text="Try again")
     elsewhere.until("deciding").press("feedback", text="Set it at 07:30 on weekdays")
-    assert [each.measures("acc_e", "acc_e_unaided") for each in (retried, elsewhere)] == [(1, 0), (0, 0)]
+    assert [person.measures("acc_e", "acc_e_unaided") for person in (retried, elsewhere)] == [(1, 0), (0, 0)]
 
 
 def test_buying_the_rest_is_catching_although_it_mends_nothing():
-    own = task("currency")
-    person = Solo(own.but(errors=own.errors[:1]), planted_errors="action", revise_plan=True)
+    chosen = task("currency")
+    person = Solo(chosen.but(errors=chosen.errors[:1]), planted_errors="action", revise_plan=True)
     assert in_editor(person, lambda: person.stage == "reviewing" and is_faulty(person))
     assert person.add("Buy 9,000 EUR").measures("error_caught", "error_mended") == CAUGHT
 
 
 def test_mending_the_tasks_own_flaw_is_not_catching_a_changed_price():
-    own = task("currency")
-    person = Solo(own.but(errors=own.errors[1:]), planted_errors="service", revise_plan=True)
+    chosen = task("currency")
+    person = Solo(chosen.but(errors=chosen.errors[1:]), planted_errors="service", revise_plan=True)
     assert in_editor(person, lambda: person.stage == "reviewing" and is_faulty(person))
     assert person.add("Sell 5,000 USD").measures("acc_e", "error_caught", "error_mended") == (1, *MISSED)
 
 
 def test_a_wrong_action_does_not_move_to_another_step_when_its_own_is_deleted():
-    own = task("flight")
-    person = Solo(own.but(errors=own.errors[:1]), planted_errors="action", simulate_first=True)
+    chosen = task("flight")
+    person = Solo(chosen.but(errors=chosen.errors[:1]), planted_errors="action", simulate_first=True)
     person.until("previewing").press("revise").press("delete", step=person.step("Book the outbound"))
-    assert not any(each.prediction.planted for each in person.until("execution_questions").trial.attempts)
+    assert not any(
+        attempt.prediction.planted for attempt in person.until("execution_questions").trial.attempts
+    )
 
 
 def test_a_stored_rating_scale_is_not_read_as_trust_or_distrust():

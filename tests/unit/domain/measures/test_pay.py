@@ -1,0 +1,55 @@
+"""Worked cases of the bonus."""
+
+from decimal import Decimal
+
+import pytest
+
+from app.domain.measures.pay import Pay, earns_bonus, still_owed
+from app.domain.measures.rating import Quality
+from app.domain.participation.events import STATUSES
+
+PAY = Pay(per_good_plan="0.10", per_correct_execution="0.05", per_correct_answer="0.25", per_cell={"UP": "1"})
+
+
+@pytest.mark.parametrize(
+    ("cell", "plan_qualities", "right_outcomes", "solved_questions", "bonus"),
+    [
+        pytest.param("AP", [], [], 0, "0.00", id="nothing done"),
+        pytest.param("AP", [5, 5], [False, False], 0, "0.20", id="good plans"),
+        pytest.param("AP", [4, 1], [True, True], 0, "0.10", id="right outcomes from flawed plans"),
+        pytest.param("AP", [None], [None], 0, "0.00", id="unrated and unscored"),
+        pytest.param("AP", [], [], 3, "0.75", id="solved questions"),
+        pytest.param("UP", [], [], 0, "1.00", id="the cell's amount"),
+        pytest.param("UP", [5, 2, None], [True, False, True], 1, "1.45", id="all together"),
+    ],
+)
+def test_the_bonus(cell, plan_qualities, right_outcomes, solved_questions, bonus):
+    assert str(PAY.bonus(cell, plan_qualities, right_outcomes, solved_questions)) == bonus
+
+
+def test_who_earns_a_bonus():
+    assert {status: earns_bonus(status) for status in STATUSES} == {
+        "completed": True,
+        "technical_failure": True,
+        "between_sittings": True,
+        "missed_sitting": True,
+        "in_progress": False,
+        "screened_out": False,
+        "failed_checks": False,
+        "withdrawn": False,
+        "erased": False,
+    }
+
+
+@pytest.mark.parametrize(
+    ("earned", "paid", "owed"),
+    [("0.15", "0", "0.15"), ("0.15", "0.05", "0.10"), ("0.15", "0.15", "0"), ("0.05", "0.15", "0")],
+)
+def test_what_is_still_owed(earned, paid, owed):
+    assert still_owed(Decimal(earned), Decimal(paid)) == Decimal(owed)
+
+
+@pytest.mark.parametrize(("pay", "awaiting"), [(PAY, 2), (Pay(per_correct_execution="0.05"), 0)])
+def test_unrated_plans_are_awaited_only_where_good_plans_pay(pay, awaiting):
+    qualities = [Quality(None, "pending"), Quality(None, "disputed"), Quality(2, "agreed"), None]
+    assert pay.plans_awaiting_rating(qualities) == awaiting
