@@ -1,23 +1,16 @@
 """What the commands that call models without participants share."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar, get_args
+from typing import TypeVar, get_args
 
 import click
 
-from app.assistant.factory import missing_set_up, with_model
-from app.config import Config
-from app.domain.base import Refused
-from app.domain.settings import MODE_SETTINGS, MODEL_SETTINGS, AnswerFormat, Settings
+from app.domain.settings import AnswerFormat
 from app.usecases.evaluation.resumable import Progress
 
 F = TypeVar("F", bound=Callable[..., None])
-# What concerns participants, and any planted errors, stays out of an evaluation.
-_EVALUATED_SETTINGS = {"assistant", "scripted_mistakes", *MODEL_SETTINGS, *MODE_SETTINGS}
-# A limit on the command line replaces the study's, under either name.
-_LIMITS = {"max_tokens", "max_completion_tokens"}
 
 
 def model_options(command: F) -> F:
@@ -52,35 +45,6 @@ def model_options(command: F) -> F:
 def listed(text: str | None) -> list[str]:
     """The different names in a list with commas between."""
     return list(dict.fromkeys(filter(None, map(str.strip, (text or "").split(",")))))
-
-
-def assistants(
-    config: Config, bases: Sequence[Settings], models: str | None, changes: Mapping[str, Any]
-) -> list[Settings]:
-    """The settings of each assistant to run, or of the scripted one if no model is named anywhere.
-
-    A model gets the first of `bases` that names it. `changes` holds the command's options.
-    """
-    by_model: dict[str, Settings] = {}
-    for base in bases:
-        settings = _with_options(base, changes)
-        for model in listed(models) or [settings.model or config.planlab_model or ""]:
-            if model:
-                by_model.setdefault(model, with_model(settings).but(model=model))
-            else:
-                by_model.setdefault("", settings.but(model=None))
-    for settings in by_model.values():
-        if missing := missing_set_up(settings, config):
-            raise Refused(missing)
-    return list(by_model.values())
-
-
-def _with_options(base: Settings, options: Mapping[str, Any]) -> Settings:
-    given = {name: value for name, value in options.items() if value is not None}
-    values = base.model_dump(include=_EVALUATED_SETTINGS)
-    if given.keys() & _LIMITS:
-        values |= dict.fromkeys(_LIMITS, None)
-    return Settings(**values | given)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 import click
 
 from app.assistant.factory import with_model
-from app.cli.models import assistants, model_options, progress_bar
+from app.cli.models import listed, model_options, progress_bar
 from app.config import Config
 from app.domain.base import Refused
 from app.domain.question_tasks.question import Question, bank_fault
@@ -16,6 +16,7 @@ from app.table_files import read_table
 from app.usecases.authoring import banks
 from app.usecases.authoring.study_files import load_study
 from app.usecases.evaluation.assistants import Evaluation
+from app.usecases.evaluation.choices import choose_assistants
 from app.usecases.evaluation.proxies import run_agent, run_judge, with_plans, write_pairs
 from app.usecases.evaluation.resumable import Progress
 
@@ -131,5 +132,5 @@ def _evaluation(
     **settings: Any,
 ) -> Evaluation:
     config = Config()
-    chosen = assistants(config, [with_model(base)], models, settings)
+    chosen = choose_assistants(config, [with_model(base)], listed(models), settings)
     return Evaluation(config, chosen, repeats, concurrency, out, progress)
