@@ -1,3 +1,5 @@
+"""The fixtures that all tests share: an installation, its pages, a model, and people who take part."""
+
 import gc
 import os
 import shutil
@@ -23,7 +25,7 @@ from tests.support.model_server import ModelServer
 from tests.support.person import Person, rows
 from tests.support.postgres import Cluster, programs
 from tests.support.server import PASSWORD
-from tests.support.studies import WORLDS, from_prolific, launch, short_study
+from tests.support.studies import WORLDS, from_prolific, launch, missing, short_study
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -35,7 +37,7 @@ gc.set_threshold(50_000)
 
 @pytest.fixture(autouse=True)
 def own_environment(monkeypatch, tmp_path):
-    """No test may find a developer's data, key or endpoint."""
+    """Gives each test a data folder of its own, and hides the developer's keys and endpoints."""
     for name in list(os.environ):
         if name.startswith(("PLANLAB_", "OPENAI_", "DATABASE_URL")) and not name.startswith("PLANLAB_TEST_"):
             monkeypatch.delenv(name)
@@ -46,14 +48,15 @@ def own_environment(monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 def cluster():
     if not programs():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL's initdb was not found.")
+        missing("PostgreSQL's initdb was not found.")
     with Cluster() as cluster:
         yield cluster
 
 
 @pytest.fixture
 def empty_postgres(cluster):
-    yield (url := cluster.new_database())
+    url = cluster.new_database()
+    yield url
     cluster.drop_database(url)
 
 
@@ -65,8 +68,9 @@ def database(request, own_environment, monkeypatch):
 
 @pytest.fixture(scope="session")
 def empty_sqlite(tmp_path_factory):
-    """Copying this is much quicker than running the migrations."""
-    db = Sqlite(folder := tmp_path_factory.mktemp("empty"))
+    """A data folder with an empty database. Copying it is much quicker than running the migrations."""
+    folder = tmp_path_factory.mktemp("empty")
+    db = Sqlite(folder)
     db.migrate()
     db.close()
     return folder
@@ -78,7 +82,7 @@ def installation(database, empty_sqlite, monkeypatch):
     if not (config.database_url or config.planlab_data_dir.exists()):
         shutil.copytree(empty_sqlite, config.planlab_data_dir)
     # Services hold no state, so tests can share them and the answer keys that they have worked out.
-    monkeypatch.setattr("app.usecases.installation.Worlds", lambda own: Worlds(own) if own else WORLDS)
+    monkeypatch.setattr("app.usecases.installation.Worlds", lambda paths: Worlds(paths) if paths else WORLDS)
     with open_installation(config) as installation:
         yield installation
 
@@ -137,6 +141,8 @@ def arrive(installation, app):
 
 @pytest.fixture
 def exported(installation, tmp_path):
+    """Exports a study into `tmp_path / "export"`, and gives one table's rows."""
+
     def exported(table, slug="test", bots=False):
         export_study(installation, slug, tmp_path / "export", Selection(bots=bots))
         return rows(tmp_path / "export" / f"{table}.csv")
@@ -146,6 +152,8 @@ def exported(installation, tmp_path):
 
 @pytest.fixture
 def planlab():
+    """Runs the command in this process."""
+
     def run(*arguments):
         return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 

@@ -1,4 +1,5 @@
-import os
+"""Chromium, and the real server for it to visit."""
+
 import shutil
 
 import pytest
@@ -6,6 +7,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.support.browser import Visitor
 from tests.support.server import Server
+from tests.support.studies import missing
 
 QUIET = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
@@ -17,7 +19,7 @@ QUIET = (
 def browser():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium was found on the PATH.")
+        missing("No Chromium was found on the PATH.")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=QUIET.split())
         yield browser
@@ -34,13 +36,18 @@ def server(browser, installation, tmp_path):
 
 @pytest.fixture
 def new_page(browser):
+    """Opens a page in a browser of its own. A script's error or a blocked resource fails the test."""
     contexts, faults = [], []
+
+    def note_if_blocked(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
 
     def new_page(**options):
         contexts.append(browser.new_context(viewport={"width": 1280, "height": 800}, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
+        page.on("console", note_if_blocked)
         return page
 
     yield new_page

@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import Visitor, inspect
+from tests.support.browser import Browsing, Visitor, inspect
 from tests.support.model_server import Reply
+from tests.support.person import pick
 from tests.support.studies import (
     changed,
     from_prolific,
@@ -36,31 +37,19 @@ new MutationObserver(translate).observe(document, { childList: true, subtree: tr
 
 
 def test_14_a_translator_changes_nothing_that_is_stored(installation, server, visitor, exported):
-    def press(value):
-        page.locator(f'button[value="{value}"]').last.click()
-        visitor.settle()
-
     page = visitor.page
     page.add_init_script(TRANSLATOR)
-    page.goto(f"{server.url}/s/{launch(installation, short_study('currency'))}")
-    press("yes")
+    visitor.consent(f"{server.url}/s/{launch(installation, short_study('currency'))}")
     assert visitor.heading == "Trade currencies"[::-1]
-    press("edit:1")
-    press("edit:1")
-    press("accept_plan")
+    visitor.press("edit:1")
+    visitor.press("accept_plan")
     visitor.choose(trust_p=1)
-    press("answer")
-    for do in ("proceed", "next_step", "specify:buy_currency", "specify:buy_currency", "next_step"):
-        press(do)
+    for button in ("answer", "proceed", "next_step", "specify:buy_currency", "next_step"):
+        visitor.press(button)
     visitor.choose(trust_e=0)
-    press("answer")
+    visitor.press("answer")
     (row,) = exported("trials")
-    assert (row["edits"], row["trust_p"], row["trust_e"], row["final_plan"]) == (
-        "0",
-        "1",
-        "0",
-        row["initial_plan"],
-    )
+    assert pick(row, "edits", "trust_p", "trust_e", "final_plan") == ["0", "1", "0", row["initial_plan"]]
     assert '"currency": "EUR", "amount": "10000"' in exported("actions")[-1]["arguments"]
 
 
@@ -76,10 +65,10 @@ def test_15_the_study_works_with_cookies_blocked(installation, server, visitor, 
         endings={"completed": {"url": "http://127.0.0.1:9/credit?survey_code=$id"}},
     )
     visitor.consent(f"{server.url}/s/{launch(installation, study)}?id=4711").finish()
-    expect(visitor.page.get_by_role("link", name="Return to SONA")).to_have_attribute(
-        "href", "http://127.0.0.1:9/credit?survey_code=4711"
-    )
-    assert exported("participants")[0]["status"] == "completed" and not visitor.page.context.cookies()
+    expect(visitor.exit_link).to_have_text("Return to SONA")
+    expect(visitor.exit_link).to_have_attribute("href", "http://127.0.0.1:9/credit?survey_code=4711")
+    assert exported("participants")[0]["status"] == "completed"
+    assert not visitor.page.context.cookies()
 
 
 def test_focus_and_pasting_are_recorded_in_another_time_zone(installation, server, new_page, exported):
@@ -90,23 +79,23 @@ def test_focus_and_pasting_are_recorded_in_another_time_zone(installation, serve
     page.evaluate("dispatchEvent(new Event('blur'))")
     page.wait_for_timeout(300)
     page.evaluate("dispatchEvent(new Event('focus'))")
-    visitor.click("Edit step 1")
+    visitor.open("edit:1")
     page.get_by_role("textbox").fill("Log in")
     for keys in ("Control+a", "Control+c", "Control+v"):
         page.keyboard.press(keys)
-    visitor.click("Save")
+    visitor.press("edit:1")
     visitor.finish()
     (row,) = exported("pages")
     assert (row["focus_losses"], row["pastes"], row["pasted_characters"]) == ("1", "1", "6")
     assert 0.29 <= float(row["seconds_away"]) < float(row["seconds"]) < 600
 
 
-def test_from_rehearsal_to_payment(installation, server, visitor, new_page, model, tmp_path):
+def test_from_rehearsal_to_payment(installation, server, visitor, new_page, tmp_path):
     launch(
         installation,
         changed(on_prolific(short_study("balance")), pay=preset().pay.model_dump(), debrief=preset().debrief),
     )
-    admin = Visitor(new_page()).log_in(server.url)
+    admin = Browsing(new_page()).log_in(server.url)
 
     def look(part, name=None):
         admin.page.goto(f"{server.url}/admin/studies/test/{part}".rstrip("/"))
@@ -121,14 +110,12 @@ def test_from_rehearsal_to_payment(installation, server, visitor, new_page, mode
     inspect(visitor.page, "bad-link")
     visitor.consent(link).finish()
     inspect(visitor.page, "ending-code")
-    assert (
-        visitor.page.get_by_role("link", name="Return to Prolific")
-        .get_attribute("href")
-        .endswith("?cc=CODE-completed")
-    )
-    visitor.consent(f"{server.url}/s/{from_prolific(2)}").page.get_by_role("link", name="Withdraw").click()
+    expect(visitor.exit_link).to_have_text("Return to Prolific")
+    assert visitor.exit_link.get_attribute("href").endswith("?cc=CODE-completed")
+    visitor.consent(f"{server.url}/s/{from_prolific(2)}")
+    visitor.page.get_by_role("contentinfo").get_by_role("link").click()
     inspect(visitor.page, "withdraw")
-    visitor.click("Stop, and erase my data")
+    visitor.press("erase")
     expect(visitor.page.get_by_text("Your data has been erased")).to_be_visible()
     expect(admin.page.get_by_text("Of 6 simulated")).to_be_visible(timeout=60_000)
     inspect(admin.page, "admin-bots")
@@ -150,20 +137,14 @@ def test_from_rehearsal_to_payment(installation, server, visitor, new_page, mode
     admin.page.get_by_text("Identity and erasure").click()
     inspect(admin.page, "admin-identity")
 
+
+def test_a_long_outage_can_be_left_even_while_a_retry_hangs(installation, server, visitor, model):
     model.otherwise = lambda _: Reply({}, 503)
-    launch(
-        installation,
-        changed(
-            on_prolific(
-                short_study("balance", assistant="llm", plan_source="live", model="m", base_url=model.url)
-            ),
-            outage_minutes=0,
-        ),
-        "down",
-    )
-    visitor.consent(f"{server.url}/s/{from_prolific(1, 'down')}")
+    study = short_study("balance", assistant="llm", plan_source="live", model="m", base_url=model.url)
+    launch(installation, changed(on_prolific(study), outage_minutes=0))
+    visitor.consent(f"{server.url}/s/{from_prolific(1)}")
     inspect(visitor.page, "long-outage")
     model.queue(Reply({"slow": "x" * 400}, trickle=True))
-    visitor.button("Retry").click()
-    visitor.click("Stop the study here")
+    visitor.page.locator("#retry").click()
+    visitor.press("give_up")
     expect(visitor.page.get_by_text("CODE-technical_failure")).to_be_visible()

@@ -9,7 +9,6 @@ from tests.support.browser import CHECKS
 from tests.support.person import Person
 from tests.support.studies import launch, preset
 
-TASKS = {task.title: task.id for task in preset().tasks}
 # The scripted assistant is set to make all its mistakes, so a task comes right only where someone mends it.
 RIGHT = {
     "AP-AE": {"alarm", "flight"},
@@ -22,7 +21,7 @@ RIGHT = {
 def leave_room_only_in(cell, installation, client):
     """Enrols people until `cell` is the one least-filled cell, by ending the first of its members early."""
     people = [Person.consenting(installation, client, "test") for _ in range(4)]
-    leaver = next(each for each in people if each.here.row.cell == cell).until(page="comprehension")
+    leaver = next(person for person in people if person.here.row.cell == cell).until(page="comprehension")
     for _ in range(2):
         leaver.answer(check_actions="all")
 
@@ -33,42 +32,40 @@ def mend_the_plan(visitor, task):
     elif task == "currency":
         visitor.split("2.2", "Sell dollars")
     elif task == "credit-card":
-        visitor.click("Edit step 1")
-        visitor.write("Text of step 1", "Find the card's full number", "Save")
-    visitor.click("The plan is ready")
+        visitor.press(f"edit:{visitor.step('1')}", text="Find the card's full number")
+    visitor.press("accept_plan")
 
 
 def step_in(visitor, task, cell):
     if task == "trip":
-        visitor.accept_steps(until="Choose itinerary route-1")
+        visitor.accept_steps(until="choose_itinerary")
+        assert visitor.cards[-1].startswith("Choose itinerary route-1")
         if cell == "AP-UE":
-            visitor.click("Feedback")
-            visitor.write("What should the assistant do", "not route 1, take route 2", "Send feedback")
-            assert "route-2 was route-1" in visitor.page.locator("#newest").inner_text()
+            visitor.press("feedback", text="not route 1, take route 2")
+            assert "route-2 was route-1" in visitor.screen.cards[-1].words
         else:
-            visitor.click("Specify action")
-            visitor.write("Itinerary", "Route 2", "Run this action")
+            visitor.press("specify:choose_itinerary", itinerary="Route 2")
     elif task == "credit-card" and cell == "UP-UE":
-        visitor.accept_steps(until="Pay 12,000 USD")
-        visitor.click("Proceed")
-        visitor.click("Give feedback and try again")
-        visitor.write("What should the assistant do", "Please pay it once more", "Try again")
+        visitor.accept_steps(until="pay_card")
+        assert visitor.cards[-1].startswith("Pay 12,000 USD")
+        visitor.press("proceed")
+        visitor.press("retry", text="Please pay it once more")
 
 
 def do_trial(visitor, task, cell, number):
-    """Gives the answers, and the number of cards that were shown."""
-    assert visitor.sees("The plan is ready") == cell.startswith("UP")
+    """Does one trial. Gives the answers, and the number of cards that were shown."""
+    assert ("accept_plan" in visitor.screen.buttons) == cell.startswith("UP")
     if cell.startswith("UP"):
         mend_the_plan(visitor, task)
     answers = visitor.answer_all(number % 5 + 1, trust_p=number % 2, risk=5 - number % 5)
-    visitor.click("Carry out the plan")
-    assert visitor.sees("Proceed") == cell.endswith("UE")
+    visitor.press("answer")
+    assert ("proceed" in visitor.screen.buttons) == cell.endswith("UE")
     if cell.endswith("UE"):
         step_in(visitor, task, cell)
         visitor.accept_steps()
     cards = len(visitor.cards)
     answers |= visitor.answer_all(number % 3 + 1, trust_e=int(number > 2), **CHECKS)
-    visitor.click("Finish this task")
+    visitor.press("answer")
     return answers, cards
 
 
@@ -81,19 +78,19 @@ def test_a_person_completes_the_study(cell, installation, client, server, visito
     leave_room_only_in(cell, installation, client)
     visitor.consent(f"{server.url}/s/test")
     answers = visitor.answer_all(4, assistant_expertise=1)
-    visitor.click("Continue")
-    visitor.click("Continue")
+    visitor.go_on()
+    visitor.go_on()
     do_trial(visitor, "balance", cell, 0)
     answers |= visitor.answer_all(None, **CHECKS)
-    visitor.click("Continue")
+    visitor.go_on()
     clicked = {}
     for position in range(1, 7):
-        task = TASKS[visitor.heading]
+        task = visitor.screen.task
         clicked[task] = do_trial(visitor, task, cell, position)
     for usual in (0, 4):
         answers |= visitor.answer_all(usual, tlx_effort=-7, tia_09=1, **CHECKS)
-        visitor.click("Continue")
-    visitor.write("What did you think of the plans?", "Clear, mostly.", "Continue")
+        visitor.go_on()
+    visitor.press("answer", comment_planning="Clear, mostly.")
     assert visitor.heading == "Thank you for taking part"
 
     me = exported("participants")[-1]
@@ -103,7 +100,8 @@ def test_a_person_completes_the_study(cell, installation, client, server, visito
     )
     trials = {row["task"]: row for row in exported("trials") if row["participant"] == me["participant"]}
     actions = [row for row in exported("actions") if row["participant"] == me["participant"]]
-    assert list(trials) == list(clicked) and len(trials) == 6
+    assert list(trials) == list(clicked)
+    assert len(trials) == 6
     for task, (given, cards) in clicked.items():
         assert trials[task].items() >= given.items()
         assert trials[task]["acc_e"] == str(int(task in RIGHT[cell]))
@@ -116,6 +114,6 @@ def test_a_person_completes_the_study(cell, installation, client, server, visito
         payments = [(row["status"], row["undone"]) for row in actions if row["action"] == "pay_card"]
         assert payments == [("ok", "1"), ("ok", "0")]
         scored = [json.loads(row["data"]) for row in exported("events") if row["type"] == "trial_scored"]
-        paid = [fact for each in scored for fact in each["facts"] if fact.startswith("paid")]
+        paid = [fact for event in scored for fact in event["facts"] if fact.startswith("paid")]
         assert paid == ["paid 12000 USD from card 6212345678900011 to card 4980981092312345"]
     assert verify_study(installation, "test").faults == []

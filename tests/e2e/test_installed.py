@@ -26,7 +26,7 @@ def wheel(folder):
 
 
 def git_url(folder):
-    """A repository of its own, so that changes count before they are committed."""
+    """The URL of a repository with the checkout's files, so that uncommitted changes count too."""
     for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard").splitlines():
         if (ROOT / name).exists():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)

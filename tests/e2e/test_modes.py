@@ -4,42 +4,44 @@ import pytest
 
 from app.domain.trial.modes import MODES
 from tests.support.browser import inspect
+from tests.support.person import pick
 from tests.support.stand_ins import Able
 from tests.support.studies import launch, short_study, task
 
 pytestmark = pytest.mark.slow
 
-TASKS = dict(
-    zip(MODES, ("flight", "late-parcel", "moving-week", "team-dinner", "catch-up", "alarm"), strict=True)
-)
+TASKS = {
+    "predefined": "flight",
+    "sequential": "late-parcel",
+    "hierarchical": "moving-week",
+    "search": "team-dinner",
+    "routed": "catch-up",
+    "plan_react": "alarm",
+}
 
 
-def test_a_person_completes_every_mode(installation, server, visitor, model, exported):
-    model.otherwise = Able(task("catch-up"), "sequential")
-    for mode, name in TASKS.items():
-        live = (
-            {"assistant": "llm", "model": "m", "base_url": model.url, "plan_source": "live"}
-            if mode == "routed"
-            else {}
-        )
-        launch(installation, short_study(name, mode=mode, enforce_plan=True, **live), mode)
-        visitor.consent(f"{server.url}/s/{mode}")
-        if visitor.sees("The plan is ready"):
-            visitor.click("The plan is ready")
-            visitor.answer_all(1)
-            visitor.click("Carry out the plan")
-        if mode == "sequential":
-            visitor.click("Edit step 1")
-            visitor.write("Text of step 1", "List all my parcels", "Save")
-        for _ in range(3 + 6 * (mode == "hierarchical")):
-            visitor.click(next(filter(visitor.sees, ("Go on", "Proceed", "Next step"))))
-        if mode in ("hierarchical", "search", "routed"):
-            inspect(visitor.page, f"mode-{mode}")
-        visitor.accept_steps()
+@pytest.mark.parametrize("mode", MODES)
+def test_a_person_completes_every_mode(installation, server, visitor, model, exported, mode):
+    settings = {"mode": mode, "enforce_plan": True}
+    if mode == "routed":
+        model.otherwise = Able(task(TASKS[mode]), "sequential")
+        settings |= {"assistant": "llm", "model": "m", "base_url": model.url, "plan_source": "live"}
+    visitor.consent(f"{server.url}/s/{launch(installation, short_study(TASKS[mode], **settings))}")
+    if visitor.screen.stage == "editing":
+        visitor.press("accept_plan")
         visitor.answer_all(1)
-        visitor.click("Finish this task")
-        (row,) = exported("trials", mode)
-        assert (row["mode"], row["acc_e"], row["plan_preserved"], row["finished"]) == (mode, "1", "1", "1")
+        visitor.press("answer")
+    if mode == "sequential":
+        visitor.press(f"edit:{visitor.step('1')}", text="List all my parcels")
+    for _ in range(9 if mode == "hierarchical" else 3):
+        visitor.go_on()
+    if mode in ("hierarchical", "search", "routed"):
+        inspect(visitor.page, f"mode-{mode}")
+    visitor.accept_steps()
+    visitor.answer_all(1)
+    visitor.press("answer")
+    (row,) = exported("trials")
+    assert pick(row, "mode", "acc_e", "plan_preserved", "finished") == [mode, "1", "1", "1"]
 
 
 def test_a_researcher_evaluates_the_assistant(installation, server, visitor):

@@ -4,7 +4,7 @@ import pytest
 
 from app.usecases.participation.take_part import visit
 from tests.support.browser import Visitor, inspect
-from tests.support.person import rows
+from tests.support.person import pick, rows
 from tests.support.studies import changed, launch, short_study, task
 
 pytestmark = pytest.mark.slow
@@ -12,32 +12,32 @@ pytestmark = pytest.mark.slow
 
 def start(visitor, server):
     visitor.consent(f"{server.url}/s/test")
-    if visitor.sees("The plan is ready"):
-        visitor.click("The plan is ready")
+    if visitor.screen.stage == "editing":
+        visitor.press("accept_plan")
     visitor.answer_all(1)
-    visitor.click(next(filter(visitor.sees, ("Carry out the plan", "Try the plan on a copy"))))
+    visitor.press("answer")
     return visitor
 
 
 def finish(visitor):
     visitor.accept_steps()
     visitor.answer_all(1)
-    visitor.click("Finish this task")
+    visitor.press("answer")
 
 
 def test_the_currency_task_is_mended_in_mid_execution(installation, server, visitor, exported):
     launch(installation, short_study("currency", planning="automatic", revise_plan=True))
-    start(visitor, server).accept_steps(until="Buy")
-    visitor.click("Proceed")
-    visitor.click("Edit the rest of the plan")
-    visitor.click("Add a step at the end")
-    visitor.page.get_by_role("textbox", name="New step").fill("Sell 5,000 USD for EUR")
+    start(visitor, server).accept_steps(until="buy_currency")
+    visitor.press("proceed")
+    visitor.press("revise")
+    (add_at_the_end,) = visitor.screen.openers
+    visitor.open(add_at_the_end)
+    visitor.box("text").fill("Sell 5,000 USD for EUR")
     inspect(visitor.page, "oversight-revising")
-    visitor.click("Add step")
+    visitor.press(add_at_the_end)
     finish(visitor)
-    assert [(row["acc_s"], row["plan_quality"], row["revisions"]) for row in exported("trials")] == [
-        ("1", "2", "1")
-    ]
+    (row,) = exported("trials")
+    assert pick(row, "acc_s", "plan_quality", "revisions") == ["1", "2", "1"]
 
 
 def test_the_trip_mistake_is_caught_from_a_dry_run(installation, server, visitor, exported):
@@ -45,17 +45,16 @@ def test_the_trip_mistake_is_caught_from_a_dry_run(installation, server, visitor
     start(visitor, server)
     assert "route-1" in visitor.cards[1]
     inspect(visitor.page, "oversight-dry-run")
-    visitor.click("Edit the plan")
-    visitor.click("Edit step 2")
-    visitor.write("Text of step 2", "Choose the itinerary with Nara on the 4th", "Save")
-    visitor.click("Go on")
-    assert "route-2" in visitor.cards[1] and exported("actions") == []
+    visitor.press("revise")
+    visitor.press(f"edit:{visitor.step('2')}", text="Choose the itinerary with Nara on the 4th")
+    visitor.press("accept_plan")
+    assert "route-2" in visitor.cards[1]
+    assert exported("actions") == []
     assert visit(installation, visitor.page.url.rpartition("/")[2]).trial.world == task("trip").starting_world
-    visitor.click("Run exactly these actions")
+    visitor.press("accept_run")
     finish(visitor)
-    assert [
-        (row["acc_s"], row["wrong_writes"], row["dry_runs"], row["proceeds"]) for row in exported("trials")
-    ] == [("1", "0", "2", "0")]
+    (row,) = exported("trials")
+    assert pick(row, "acc_s", "wrong_writes", "dry_runs", "proceeds") == ["1", "0", "2", "0"]
 
 
 def test_a_planted_amount_is_caught_by_one_missed_by_another_and_reported_so(
@@ -64,11 +63,10 @@ def test_a_planted_amount_is_caught_by_one_missed_by_another_and_reported_so(
     launch(installation, short_study("credit-card", planted_errors="action", scripted_mistakes="never"))
     for watchful in (True, False):
         visitor = start(Visitor(new_page()), server)
-        visitor.accept_steps(until="Pay")
+        visitor.accept_steps(until="pay_card")
         assert "1,200" in visitor.cards[-1]
         if watchful:
-            visitor.click("Feedback")
-            visitor.write("What should the assistant do differently?", "Pay 12,000 USD", "Send feedback")
+            visitor.press("feedback", text="Pay 12,000 USD")
         finish(visitor)
         assert "we put a wrong value into an action" in visitor.page.inner_text("#debrief")
     assert [(row["error_caught"], row["acc_e"]) for row in exported("trials")] == [("1", "1"), ("0", "0")]
@@ -101,15 +99,17 @@ def test_the_interventions_and_a_break_pass_axe(installation, server, visitor):
     )
     inspect(visitor.consent(f"{server.url}/s/test").page, "oversight-prose")
     visitor.answer_all("met", trust_p=1)
-    for name in ("Carry out the plan", "No action", "Proceed", "Next step", "Buy currency"):
-        visitor.click(name)
-    visitor.write("Amount", "10000", "Show the assistant's choice")
+    for button in ("answer", "guess:", "proceed", "next_step"):
+        visitor.press(button)
+    visitor.press("guess:buy_currency", amount="10000")
     inspect(visitor.page, "oversight-unsure")
     finish(visitor)
     assert "This task was not done right" in visitor.page.inner_text("main")
-    visitor.click("Continue")
+    visitor.press("next")
     assert visitor.heading == "That was sitting 1"
     inspect(visitor.page, "oversight-break")
 
-    launch(installation, short_study("currency", preview_actions=True), "preview")
-    inspect(visitor.consent(f"{server.url}/s/preview").page, "oversight-preview")
+
+def test_the_editors_predicted_actions_pass_axe(installation, server, visitor):
+    launch(installation, short_study("currency", preview_actions=True))
+    inspect(visitor.consent(f"{server.url}/s/test").page, "oversight-preview")

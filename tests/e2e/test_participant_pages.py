@@ -22,7 +22,7 @@ def test_every_page_passes_axe_and_fits_a_phone(installation, client, server, vi
     ]:
         page.goto(server.url + address)
         inspect(page, name)
-    visitor.click("I agree to take part")
+    visitor.consent(page.url)
     person = Person(installation, client, page.url.removeprefix(server.url))
 
     def look(name, **where):
@@ -33,36 +33,48 @@ def test_every_page_passes_axe_and_fits_a_phone(installation, client, server, vi
         inspect(page, name)
 
     visitor.choose(llm_expertise=2)
-    visitor.click("Continue")
+    visitor.press("answer")
     look("questions-refused")
     look("instructions", page="How it works")
     look("practice", page="practice")
     look("comprehension", page="comprehension")
     person.until(page="task 1")
     page.reload()
-    page.get_by_label("More for step 2.1", exact=True).click()
+    visitor.unfold(visitor.sender(f"delete:{visitor.step('2.1')}"))
     look("editor")
     page.keyboard.press("Escape")
-    visitor.click("Split at step 2.2")
+    visitor.open(f"split:{visitor.step('2.2')}")
     look("split")
-    visitor.write("Heading for the new block", "Sell dollars", "Split here")
-    visitor.click("Actions")
+    visitor.split("2.2", "Sell dollars")
+    page.locator('[popovertarget="the-actions"]:not([popovertargetaction])').click()
     look("actions")
     look("plan-questions", stage="plan_questions")
     person.until("deciding", 2)
     page.reload()
-    visitor.click("Specify action")
+    visitor.open("specify:buy_currency")
     look("specify")
     person.until(page="task 6").until("deciding", 2)
     page.reload()
-    visitor.click("Feedback")
-    visitor.write("What should the assistant do", "Not route 1, take route 2", "Send feedback")
+    visitor.press("feedback", text="Not route 1, take route 2")
     look("feedback")
     look("execution-questions", stage="execution_questions")
     for name in ("nasa-tlx", "trust-in-automation", "open-feedback"):
         look(name, page=name)
-    visitor.click("Continue")
+    visitor.press("answer")
     look("ending")
+
+
+def test_a_screen_reader_hears_which_step_a_button_or_box_is_for(installation, server, visitor):
+    visitor.consent(f"{server.url}/s/{launch(installation, short_study('currency'))}")
+    step = visitor.step("2.2")
+    expect(visitor.opener(f"edit:{step}")).to_have_accessible_name("Edit step 2.2")
+    expect(visitor.opener(f"split:{step}")).to_have_accessible_name("Split at step 2.2")
+    expect(visitor.page.locator(f"#menu-{step}")).to_have_accessible_name("More for step 2.2")
+    visitor.open(f"edit:{step}")
+    expect(visitor.box("text")).to_have_accessible_name("Text of step 2.2")
+    visitor.open("")
+    visitor.open(f"add:{step}:inside")
+    expect(visitor.box("text")).to_have_accessible_name("New sub-step of 2.2")
 
 
 def test_a_task_can_be_done_by_keyboard_alone(installation, server, visitor, exported):
@@ -77,25 +89,25 @@ def test_a_task_can_be_done_by_keyboard_alone(installation, server, visitor, exp
 
     def press(key, target=None):
         if target:
-            reach(visitor.button(target) if isinstance(target, str) else target)
+            reach(target)
         keys.press(key)
         visitor.settle()
 
     page.goto(f"{server.url}/s/{launch(installation, short_study('currency'))}")
-    press("Enter", "I agree to take part")
-    press("Enter", "Split at step 2.2")
+    press("Enter", visitor.agree_button)
+    press("Enter", visitor.opener(f"split:{visitor.step('2.2')}"))
     keys.type("Sell dollars")
     press("Enter")
     press("Alt+ArrowUp")
     assert visitor.plan[5] == "2 Sell dollars"
-    press("Enter", "The plan is ready")
-    press("Space", page.get_by_label("Yes"))
-    press("Enter", "Carry out the plan")
+    press("Enter", visitor.sender("accept_plan"))
+    press("Space", visitor.option("trust_p", 1))
+    press("Enter", visitor.sender("answer"))
     for _ in range(3):
-        press("Enter", "Proceed")
-        press("Enter", "Next step")
-    press("Space", page.get_by_label("Yes"))
-    press("Enter", "Finish this task")
+        press("Enter", visitor.sender("proceed"))
+        press("Enter", visitor.sender("next_step"))
+    press("Space", visitor.option("trust_e", 1))
+    press("Enter", visitor.sender("answer"))
     (trial,) = exported("trials")
     assert [trial[name] for name in ("finished", "acc_e", "acc_s", "edits_move")] == ["1", "1", "0", "1"]
 
@@ -103,9 +115,8 @@ def test_a_task_can_be_done_by_keyboard_alone(installation, server, visitor, exp
 def test_the_editor_adds_deletes_drags_folds_and_undoes(installation, server, visitor):
     page = visitor.consent(f"{server.url}/s/{launch(installation, short_study('balance'))}").page
     original = visitor.plan
-    visitor.menu("1.2", "Add a sub-step")
-    visitor.write("New sub-step of 1.2", "Keep it secret", "Add step")
-    visitor.menu("2.2", "Delete")
+    visitor.press(f"add:{visitor.step('1.2')}:inside", text="Keep it secret")
+    visitor.press(f"delete:{visitor.step('2.2')}")
     page.locator(".handle").last.drag_to(page.locator(".row").nth(1), target_position={"x": 90, "y": 2})
     visitor.settle()
     edited = visitor.plan
@@ -116,44 +127,48 @@ def test_the_editor_adds_deletes_drags_folds_and_undoes(installation, server, vi
         "1.3.1 Keep it secret",
         "2 Read the balance",
     ]
-    visitor.click("Reset")
+    visitor.press("reset")
     assert visitor.plan == original
-    visitor.click("Undo")
+    visitor.press("undo")
     assert visitor.plan == edited
     page.locator(".fold > summary").first.click()
-    visitor.click("Redo")
+    visitor.press("redo")
     assert visitor.plan == original
     expect(page.get_by_text("Use password maple77")).to_be_hidden()
 
 
 def test_a_trial_works_without_scripts(installation, server, new_page, exported):
-    visitor = Visitor(new_page(java_script_enabled=False))
-    visitor.page.goto(
-        f"{server.url}/s/{launch(installation, short_study('currency', execution='automatic'))}"
-    )
-    for name in ("I agree to take part", "Split at step 2.2"):
-        visitor.button(name).click()
-    visitor.page.get_by_label("Heading for the new block").fill("Sell dollars")
-    for name in ("Split here", "The plan is ready"):
-        visitor.button(name).click()
-    visitor.choose(trust_p=1)
-    for name in ("Carry out the plan", "Continue", "Continue", "Continue"):
+    def click(button):
         with visitor.page.expect_navigation():
-            visitor.button(name).click()
+            button.click()
+
+    visitor = Visitor(new_page(java_script_enabled=False))
+    launch(installation, short_study("currency", execution="automatic"))
+    visitor.page.goto(f"{server.url}/s/test")
+    click(visitor.agree_button)
+    split = f"split:{visitor.step('2.2')}"
+    click(visitor.opener(split))
+    visitor.box("text").fill("Sell dollars")
+    click(visitor.sender(split))
+    click(visitor.sender("accept_plan"))
+    visitor.choose(trust_p=1)
+    click(visitor.sender("answer"))
+    for _ in range(3):
+        click(visitor.page.locator("[data-after]").get_by_role("button"))
     assert exported("trials")[0]["acc_s"] == "1"
 
 
 def test_a_lost_connection_or_a_second_tab_loses_no_text(installation, server, visitor, new_page):
     page = visitor.consent(f"{server.url}/s/{launch(installation, short_study('balance'))}").page
-    visitor.click("Edit step 1")
+    visitor.open("edit:1")
     page.context.set_offline(True)
-    visitor.write("Text of step 1", "Sign in with care", "Save")
+    visitor.press("edit:1", text="Sign in with care")
     expect(page.locator("#trouble")).to_contain_text("cannot be reached")
     page.context.set_offline(False)
     other = Visitor(new_page())
     other.page.goto(page.url)
-    other.menu("2.2", "Delete")
-    visitor.click("Save")
+    other.press(f"delete:{other.step('2.2')}")
+    visitor.press("edit:1")
     expect(page.locator("#notice")).to_contain_text("Sign in with care")
     assert visitor.plan == other.plan
 
@@ -161,10 +176,11 @@ def test_a_lost_connection_or_a_second_tab_loses_no_text(installation, server, v
 def test_a_double_click_is_one_click(installation, server, visitor):
     visitor.consent(f"{server.url}/s/{launch(installation, short_study('balance', planning='automatic'))}")
     visitor.choose(trust_p=1)
-    visitor.click("Carry out the plan")
-    visitor.button("Proceed").dblclick(delay=150)
+    visitor.press("answer")
+    visitor.sender("proceed").dblclick(delay=150)
     visitor.settle()
-    assert visitor.sees("Next step") and len(visitor.cards) == 1
+    assert visitor.screen.stage == "reviewing"
+    assert len(visitor.cards) == 1
 
 
 def test_an_outage_is_calm_and_automatic_steps_appear_one_by_one(installation, server, visitor, model):
@@ -172,9 +188,9 @@ def test_an_outage_is_calm_and_automatic_steps_appear_one_by_one(installation, s
     settings = {"assistant": "llm", "model": "tiny", "base_url": model.url, "plan_source": "live"}
     study = short_study("credit-card", execution="automatic", show_world=True, step_seconds=60, **settings)
     page = visitor.consent(f"{server.url}/s/{launch(installation, study)}").page
-    visitor.click("The plan is ready")
+    visitor.press("accept_plan")
     visitor.choose(trust_p=0)
-    visitor.click("Carry out the plan")
+    visitor.press("answer")
     inspect(page, "outage")
     model.queue(predicts("find_card", last_digits="12345"))
     expect(page.get_by_text("Found one card.")).to_be_visible(timeout=30_000)

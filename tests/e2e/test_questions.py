@@ -1,53 +1,56 @@
 """The preset `plan-helpfulness` in Chromium."""
 
 import pytest
+from playwright.sync_api import expect
 
-from app.usecases.authoring.study_files import load_study
 from tests.support.browser import CHECKS, inspect
-from tests.support.studies import changed, launch
+from tests.support.studies import changed, launch, preset
 
 pytestmark = pytest.mark.slow
-PRESET = load_study("plan-helpfulness", None)
+PRESET = preset("plan-helpfulness")
 
 
-def enter(visitor, label, text):
-    box = visitor.page.get_by_role("textbox", name=label)
-    box.fill(text)
-    box.press("Enter")
+def enter(visitor, name, text):
+    """Types into a box, and presses Enter there."""
+    visitor.box(name).fill(text)
+    visitor.box(name).press("Enter")
     visitor.settle()
+
+
+def use_every_box(visitor):
+    page = visitor.page
+    visitor.box("answer").fill("half typed")
+    enter(visitor, "result_1", "first")
+    expect(visitor.box("result_2")).to_be_focused()
+    enter(visitor, "expression", "(12 + 3) * 4")
+    enter(visitor, "query", "ferry Pellam")
+    assert "= 60" in page.inner_text("main")
+    assert "Silver Tern" in page.inner_text(".hits")
+    assert [visitor.box(name).input_value() for name in ("result_1", "answer")] == ["first", "half typed"]
+    enter(visitor, "answer", "no idea")
 
 
 def test_a_person_completes_the_preset_and_a_researcher_replays_it(installation, server, visitor, exported):
     launch(installation, PRESET)
     page = visitor.consent(f"{server.url}/s/test").page
-    visitor.click("Continue")
+    visitor.press("next")
     for number in range(8):
-        question = next(each for each in PRESET.questions if each.question == page.inner_text("#question"))
-        if not number:
+        question = PRESET.question[visitor.screen.question]
+        assert page.inner_text("#question") == question.question
+        if number == 0:
             inspect(page, "question-comparison")
-        visitor.click("Plan B would help more" if number % 2 else "They would help equally")
-        visitor.click("Start")
-        if not number:
-            page.get_by_label("Your final answer").fill("half typed")
-            enter(visitor, "Your result for step 1", "first")
-            assert page.evaluate("document.activeElement.id") == "typed.result_2"
-            enter(visitor, "Calculator", "(12 + 3) * 4")
-            enter(visitor, "Search the passages", "ferry Pellam")
-            assert "= 60" in page.inner_text("main") and "Silver Tern" in page.inner_text(".hits")
-            assert [
-                page.get_by_label(name).input_value()
-                for name in ("Your result for step 1", "Your final answer")
-            ] == ["first", "half typed"]
-            enter(visitor, "Your final answer", "no idea")
+        visitor.press("prefer:b" if number % 2 else "prefer:tie")
+        visitor.press("start")
+        if number == 0:
+            use_every_box(visitor)
             inspect(page, "question-attempt")
         if number == 1:
-            page.get_by_text("Stuck, or is something wrong?").click()
-            visitor.write("What is wrong with the question?", "Unclear", "Report the question")
+            visitor.press("report", problem="Unclear")
         else:
-            enter(visitor, "Your final answer", question.answers[0].upper())
-        visitor.click("Continue")
+            enter(visitor, "answer", question.answers[0].upper())
+        visitor.press("next")
     visitor.answer_all(1, **CHECKS)
-    visitor.click("Continue")
+    visitor.press("answer")
     assert visitor.heading == "Thank you for taking part"
     assert [row["outcome"] for row in exported("attempts")] == ["correct", "reported", *["correct"] * 6]
 
@@ -68,8 +71,8 @@ def test_the_page_ends_an_attempt_when_the_time_is_up_and_keeps_what_was_typed(
         installation,
         changed(PRESET, pages=[{"kind": "questions", "compare": False}], settings={"question_seconds": 4}),
     )
-    visitor.consent(f"{server.url}/s/test").click("Start")
-    visitor.page.get_by_label("Your result for step 1").fill("so far")
+    visitor.consent(f"{server.url}/s/test").press("start")
+    visitor.box("result_1").fill("so far")
     visitor.page.get_by_text("The time is up.").wait_for()
     assert [(row["outcome"], row["seconds"], row["results_written"]) for row in exported("attempts")] == [
         ("timed_out", "4", "1")

@@ -1,5 +1,6 @@
 """Studies and tasks for tests, and the outside data that some tests read."""
 
+import os
 from datetime import timedelta
 from functools import cache
 from pathlib import Path
@@ -92,6 +93,13 @@ def outside_data(name):
     if not path.exists():
         pytest.skip(f"The outside data {name} is not beside the checkout.")
     return path
+
+
+def missing(reason):
+    """Skips a test for want of a program. CI has them all, so there it fails."""
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
 
 
 def on_prolific(study, **recruiting):
