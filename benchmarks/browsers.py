@@ -22,25 +22,29 @@ def session(url):
 
 
 class Browser:
+    """It reads pages with regular expressions, so that it leaves the cores to the server."""
+
     def __init__(self, http):
-        self.http, self.address, self.page = http, "", ""
+        self.http = http
+        self.address = ""
+        self.page = ""
 
     async def open(self, address):
-        return await self._keep(self.http.get(address))
+        return await self._load(self.http.get(address))
 
     async def consent(self, slug):
-        return await self._keep(self.http.post(f"/s/{slug}", data={"consent": "yes", "nonce": new_nonce()}))
+        return await self._load(self.http.post(f"/s/{slug}", data={"consent": "yes", "nonce": new_nonce()}))
 
-    async def step(self, do="answer", **fields):
+    async def click(self, do="answer", **fields):
         """Posts the page's form and gets the next page. Gives the seconds that both took."""
         form = dict.fromkeys(_RADIO.findall(self.page), "1") | fields
         if revision := _REVISION.search(self.page):
             form |= {"revision": revision[1], "do": do}
         began = time.perf_counter()
-        await self._keep(self.http.post(self.address, data=form), redirected=True)
+        await self._load(self.http.post(self.address, data=form), redirected=True)
         return time.perf_counter() - began
 
-    async def _keep(self, request, redirected=False):
+    async def _load(self, request, redirected=False):
         async with request as response:
             assert response.history or not redirected, "The form was not accepted."
             self.address, self.page = response.url.path, await response.text()

@@ -6,6 +6,7 @@ import platform
 import resource
 import tempfile
 from collections import defaultdict
+from itertools import starmap
 from pathlib import Path
 from statistics import median
 
@@ -22,16 +23,21 @@ PLANLAB_ALONE = ("trial", "past_the_cap", "page_weight", "full_export")
 
 
 def prepare():
-    """Each simulated browser holds a socket."""
+    """Raises the limit on open files, since each simulated browser holds a socket, and names the machine."""
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 16_384), most))
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}", flush=True)
 
 
 def measure(name, kind, model):
+    """Runs one scenario on a fresh host of this kind."""
     with tempfile.TemporaryDirectory() as folder:
         host = kind(Path(folder), model if name in ("waits", "past_the_cap") else None)
         return asyncio.run(asyncio.wait_for(getattr(scenarios, name)(host), MOST_SECONDS))
+
+
+def summary(host, values):
+    return f"{host} {median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
 
 
 @click.command()
@@ -42,16 +48,13 @@ def main(names, rounds, planlab_only):
     prepare()
     with slow_model(MODEL_SECONDS) as model:
         for name in names or BOTH + PLANLAB_ALONE:
+            kinds = [OTree, Planlab] if name in BOTH and not planlab_only else [Planlab]
             figures = defaultdict(lambda: defaultdict(list))
-            for kind in ([OTree, Planlab] if name in BOTH and not planlab_only else [Planlab]) * rounds:
+            for kind in kinds * rounds:
                 for figure, value in measure(name, kind, model).items():
                     figures[figure][kind.name].append(value)
-            for figure, hosts in figures.items():
-                cells = (
-                    f"{host} {median(each):.2f} ({min(each):.2f} to {max(each):.2f})"
-                    for host, each in hosts.items()
-                )
-                print(f"{figure:52}", "   ".join(cells), flush=True)
+            for figure, by_host in figures.items():
+                print(f"{figure:52}", "   ".join(starmap(summary, by_host.items())), flush=True)
 
 
 if __name__ == "__main__":

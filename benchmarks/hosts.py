@@ -27,29 +27,31 @@ OTREE = ROOT / ".venv" / "otree" / "bin"
 
 
 class Measured(Server):
-    """The figures cover the server and all processes that it has started."""
+    """A server whose time and memory can be read, together with those of the processes that it starts."""
 
-    def _family(self):
+    def _processes(self):
         parent = psutil.Process(self.process.pid)
         return [parent, *parent.children(recursive=True)]
 
     def cpu_seconds(self):
-        return sum(sum(each.cpu_times()[:2]) for each in self._family())
+        return sum(sum(process.cpu_times()[:2]) for process in self._processes())
 
     def memory(self):
         """In MiB: each process's own pages (proportional, where they share some), and libraries once.
 
         Plain proportional sizes would flatter Planlab, whose libraries this process has loaded too.
         """
-        own, libraries = 0, 0
-        for each in self._family():
-            sizes = dict(re.findall(r"(\w+): +(\d+) kB", Path(f"/proc/{each.pid}/smaps_rollup").read_text()))
-            own += int(sizes["Pss_Anon"])
+        private, libraries = 0, 0
+        for process in self._processes():
+            rollup = Path(f"/proc/{process.pid}/smaps_rollup").read_text()
+            sizes = dict(re.findall(r"(\w+): +(\d+) kB", rollup))
+            private += int(sizes["Pss_Anon"])
             libraries = max(libraries, int(sizes["Rss"]) - int(sizes["Anonymous"]))
-        return (own + libraries) / 1024
+        return (private + libraries) / 1024
 
     @contextmanager
     def watching_memory(self, every):
+        """Gives a list that gains a sample of `memory` at this interval in seconds."""
         samples, done = [self.memory()], threading.Event()
 
         def watch():
@@ -57,7 +59,8 @@ class Measured(Server):
                 with suppress(psutil.NoSuchProcess, OSError, KeyError):
                     samples.append(self.memory())
 
-        (thread := threading.Thread(target=watch)).start()
+        thread = threading.Thread(target=watch)
+        thread.start()
         try:
             yield samples
         finally:
@@ -84,18 +87,18 @@ class Planlab(Measured):
         return [await Browser(http).consent("survey") for _ in range(count)]
 
     async def askers(self, http, count):
-        """Each is a function that asks the model, and returns once the answer shows."""
+        """People who are about to ask the model. Each is a function that returns once the answer shows."""
 
         async def asker():
             browser = await Browser(http).consent("waits")
-            await browser.step("accept_plan")
-            await browser.step()
+            await browser.click("accept_plan")
+            await browser.click()
 
             async def ask():
-                await browser.step("continue")
+                await browser.click("continue")
                 while 'value="proceed"' not in browser.page:
                     await asyncio.sleep(float(re.search(r'data-after="([\d.]+)"', browser.page)[1]))
-                    await browser.step("continue")
+                    await browser.click("continue")
 
             return ask
 
@@ -103,11 +106,8 @@ class Planlab(Measured):
 
     async def fill(self, http, count, slug="survey"):
         with self.installation() as installation:
-            studies.copies(
-                installation,
-                Person.consenting(installation, create_app(installation).test_client(), slug).finish(),
-                count - 1,
-            )
+            person = Person.consenting(installation, create_app(installation).test_client(), slug)
+            studies.copies(installation, person.finish(), count - 1)
 
     async def export_request(self, http, slug="survey", file="participants.csv"):
         async with http.get("/admin/login") as page:
@@ -157,7 +157,7 @@ class OTree(Measured):
         code = await self._session(http, app, count)
         async with http.post(f"/api/get_session/{code}", headers=self.key) as found:
             listed = (await found.json(content_type=None))["participants"]
-        return [await Browser(http).open(f"/InitializeParticipant/{each['code']}") for each in listed]
+        return [await Browser(http).open(f"/InitializeParticipant/{person['code']}") for person in listed]
 
     async def askers(self, http, count):
         async def asker(browser):
@@ -172,7 +172,7 @@ class OTree(Measured):
 
             return ask
 
-        return [await asker(each) for each in await self.people(http, count, "waits")]
+        return [await asker(browser) for browser in await self.people(http, count, "waits")]
 
     async def fill(self, http, count):
         await self._session(http, "survey", count)

@@ -15,7 +15,7 @@ from tests.support.studies import preset
 
 @contextmanager
 def slow_model(seconds):
-    """Gives its address."""
+    """Runs the model in a process of its own, and gives its address."""
     port, ready = free_port(), multiprocessing.Event()
     process = multiprocessing.Process(target=_serve, args=(port, seconds, ready), daemon=True)
     process.start()
@@ -34,7 +34,8 @@ def _serve(port, seconds, ready):
         prompt = (await request.json())["messages"][0]["content"]
         calls = next((task for task in tasks if task.request in prompt), tasks[0]).reference
         step = re.search(r"Current step:\n(\d+)", prompt)
-        call = calls[min(int(step[1]), len(calls)) - 1 if step else 0]
+        number = int(step[1]) if step else 1
+        call = calls[min(number, len(calls)) - 1]
         await asyncio.sleep(seconds)
         return web.json_response(says(json.dumps({"call": call.accepted[0].model_dump()})).body)
 

@@ -36,8 +36,16 @@ PAGES = {
 }
 
 
+def ending_of(number, size):
+    if number < 9:
+        return "failed_checks"
+    if number % 5 and number <= size - ACTIVE:
+        return "completed"
+    return None
+
+
 def fill(installation, size):
-    """Made-up rows: four in five have completed, each has five model calls, and the last 100 are active."""
+    """Makes up people: 4 in 5 have completed, each has five model calls, and the last 100 are active."""
     launch(installation, preset())
     cells, pages, now = list(preset().cells), page_names(preset()), tables.now()
     with installation.db.write() as db:
@@ -48,13 +56,7 @@ def fill(installation, size):
             "kind": "participant",
         }
         for number in range(1, size + 1):
-            ending = (
-                "failed_checks"
-                if number < 9
-                else "completed"
-                if number % 5 and number <= size - ACTIVE
-                else None
-            )
+            ending = ending_of(number, size)
             page = len(pages) - 1 if ending == "completed" else number % len(pages)
             state = State(page=page, page_name=pages[page], ending=ending)
             row = participants.add(
@@ -90,7 +92,7 @@ def main():
                     response = admin.client.get(f"/admin/studies/test/{address}".rstrip("/"))
                     times[size].append(1000 * (time.perf_counter() - began))
                     assert response.status_code == 200
-            print(f"{name:28}", *(f"{median(each):8.1f}" for each in times.values()))
+            print(f"{name:28}", *(f"{median(times[size]):8.1f}" for size in SIZES))
 
 
 if __name__ == "__main__":

@@ -32,19 +32,22 @@ EFFECTS = dict.fromkeys(
 WITHIN = {"name": "world", "within": True, "levels": {"hidden": {}, "shown": {"show_world": True}}}
 
 
-def seconds(folder: Path) -> float:
+def seconds_to_analyse(folder):
     start = time.perf_counter()
     command = [sys.executable, "-m", "app.cli", "analyze", folder, "--out", folder / "report"]
     subprocess.run(command, check=True, capture_output=True)
     return time.perf_counter() - start
 
 
-def main() -> None:
+def main():
     with tempfile.TemporaryDirectory() as temporary:
         for size in SIZES:
             folder = save(Path(temporary, str(size)), *made_up(preset(), size, **EFFECTS), preset())
-            print(f"{size:,} people: {median(seconds(folder) for _ in range(ROUNDS)):.1f} s", flush=True)
-        study = changed(preset(), factors=[*(each.model_dump() for each in preset().factors), WITHIN])
+            print(
+                f"{size:,} people: {median(seconds_to_analyse(folder) for _ in range(ROUNDS)):.1f} s",
+                flush=True,
+            )
+        study = changed(preset(), factors=[*(factor.model_dump() for factor in preset().factors), WITHIN])
         for method, p in null_p_values(study, NULL_PEOPLE, range(NULL_SETS), Path(temporary, "null")).items():
             print(
                 f"{method}: {(p < study.alpha).mean():.4f} of {len(p):,} null tests are below {study.alpha}"

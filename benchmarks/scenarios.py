@@ -12,8 +12,12 @@ from benchmarks.browsers import Browser, session
 from tests.support.person import Person
 from tests.support.studies import launch, preset, short_study
 
-PEOPLE, WAITS, PAST_THE_CAP, EDITORS, EXPORTED = 200, 400, 600, 60, 10_000
-OTHERS_STEPS_PER_SECOND = 10
+PEOPLE = 200
+WAITS = 400
+PAST_THE_CAP = 600
+EDITORS = 60
+EXPORTED = 10_000
+OTHERS_CLICKS_PER_SECOND = 10
 
 
 @asynccontextmanager
@@ -26,30 +30,30 @@ async def running(host):
             assert host.name != "Planlab"
 
 
-async def cpu_per_step(host, browsers, steps, *do, **fields):
-    """Everyone clicks at once, with no pauses. Gives milliseconds."""
+async def cpu_per_click(host, browsers, clicks, *do, **fields):
+    """The server's CPU milliseconds for a click, while everyone clicks at once with no pauses."""
 
     async def click(browser):
-        for number in range(steps):
-            await browser.step(*do, **{name: f"{value} {number}" for name, value in fields.items()})
+        for number in range(clicks):
+            await browser.click(*do, **{name: f"{value} {number}" for name, value in fields.items()})
 
     before = host.cpu_seconds()
     await asyncio.gather(*map(click, browsers))
-    return 1000 * (host.cpu_seconds() - before) / len(browsers) / steps
+    return 1000 * (host.cpu_seconds() - before) / len(browsers) / clicks
 
 
 async def survey(host):
     async with running(host) as http:
         warm_up, *people = await host.people(http, PEOPLE + 1)
-        await cpu_per_step(host, [warm_up], studies.PAGES)
+        await cpu_per_click(host, [warm_up], studies.PAGES)
         began = time.perf_counter()
-        cpu = await cpu_per_step(host, people, studies.PAGES)
+        cpu = await cpu_per_click(host, people, studies.PAGES)
         rate = PEOPLE * studies.PAGES / (time.perf_counter() - began)
     return {"survey step, CPU ms": cpu, "survey steps per second": rate}
 
 
 async def trial(host):
-    """On the currency task, with a short log and with one of 1,000 events."""
+    """The cost of an edit and of Proceed in the currency task, after few events and after 1,000."""
     found, addresses = {}, {}
     with host.installation() as installation:
         person = Person.consenting(
@@ -62,14 +66,16 @@ async def trial(host):
                 person.press("edit:2", text=f"Edit {person.here.state.seq}")
             addresses[events] = studies.copies(installation, person, EDITORS)
     async with running(host) as http:
-        for events, each in addresses.items():
-            browsers = [await Browser(http).open(address) for address in each]
-            edit, proceeds = await cpu_per_step(host, browsers, 10, "edit:2", **{"typed.text": "Text"}), []
-            await cpu_per_step(host, browsers, 1, "accept_plan")
-            await cpu_per_step(host, browsers, 1, "answer")
-            while 'id="waiting"' in browsers[0].page:
-                clicks = ("continue", "proceed", "next_step")
-                proceeds.append([await cpu_per_step(host, browsers, 1, do) for do in clicks][1])
+        for events, editors in addresses.items():
+            browsers = [await Browser(http).open(address) for address in editors]
+            edit = await cpu_per_click(host, browsers, 10, "edit:2", **{"typed.text": "Text"})
+            await cpu_per_click(host, browsers, 1, "accept_plan")
+            await cpu_per_click(host, browsers, 1, "answer")
+            proceeds = []
+            while "data-after" in browsers[0].page:
+                await cpu_per_click(host, browsers, 1, "continue")
+                proceeds.append(await cpu_per_click(host, browsers, 1, "proceed"))
+                await cpu_per_click(host, browsers, 1, "next_step")
             # The first round only warms the server up.
             if events > 5:
                 found[f"plan edit after {events:,} events, CPU ms"] = edit
@@ -78,22 +84,23 @@ async def trial(host):
 
 
 async def p95_of_others(others, work):
-    """Survey steps at a steady pace while `work` lasts, in milliseconds.
+    """The 95th percentile, in milliseconds, of survey clicks made at a steady pace while `work` lasts.
 
     Each is begun on time, however slow the earlier ones are, so a stall counts for as long as it lasts.
     """
-    free, steps, work = list(others), [], asyncio.ensure_future(work)
+    free, clicks, work = list(others), [], asyncio.ensure_future(work)
 
-    async def step(browser):
-        seconds = await browser.step()
-        free.extend([browser] if 'type="radio"' in browser.page else [])
+    async def click(browser):
+        seconds = await browser.click()
+        if 'type="radio"' in browser.page:
+            free.append(browser)
         return seconds
 
     while free and not work.done():
-        steps.append(asyncio.create_task(step(free.pop())))
-        await asyncio.wait([work], timeout=1 / OTHERS_STEPS_PER_SECOND)
+        clicks.append(asyncio.create_task(click(free.pop())))
+        await asyncio.wait([work], timeout=1 / OTHERS_CLICKS_PER_SECOND)
     await work
-    seconds = await asyncio.gather(*steps)
+    seconds = await asyncio.gather(*clicks)
     return 1000 * quantiles(seconds, n=20, method="inclusive")[-1]
 
 
@@ -102,7 +109,7 @@ async def waits(host, count=WAITS):
     async with running(host) as http:
         others = await host.people(http, PEOPLE)
         warm_up, *askers = await host.askers(http, count + 1)
-        await asyncio.gather(warm_up(), others[0].step())
+        await asyncio.gather(warm_up(), others[0].click())
         began = time.perf_counter()
         with host.watching_memory(1) as memory:
             p95 = await p95_of_others(others, asyncio.gather(*(ask() for ask in askers)))
@@ -120,6 +127,7 @@ async def past_the_cap(host):
 
 
 async def download(request):
+    """Gives the number of lines that came."""
     async with request as response:
         return sum([chunk.count(b"\n") async for chunk in response.content.iter_any()])
 
@@ -156,17 +164,22 @@ async def full_export(host):
     return found
 
 
+def header_bytes(response):
+    return sum(len(name + b": " + value + b"\r\n") for name, value in response.raw_headers)
+
+
 async def page_weight(host):
     """The plan editor of each of the preset's tasks, with all that a first visit fetches."""
 
     async def weigh(address, seen):
         async with http.get(address, auto_decompress=False, headers={"Accept-Encoding": "gzip"}) as response:
-            size = len(await response.read()) + sum(len(k) + len(v) + 4 for k, v in response.raw_headers)
+            size = len(await response.read()) + header_bytes(response)
         text = (await Browser(http).open(address)).page
         linked = re.findall(r'"(/static/[^"]+)"', text)
         linked += [f"{address.rpartition('/')[0]}/{name}" for name in re.findall(r'"\./([\w.]+)"', text)]
-        seen |= (new := set(linked) - seen)
-        return size + sum([await weigh(each, seen) for each in new])
+        new = set(linked) - seen
+        seen |= new
+        return size + sum([await weigh(link, seen) for link in new])
 
     with host.installation() as installation:
         slugs = [launch(installation, short_study(task.id), task.id) for task in preset().tasks]

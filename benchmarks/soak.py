@@ -26,23 +26,24 @@ CLICKS = ("continue", "answer", "proceed", "next_step", "skip", "accept_plan")
 
 async def soak(host, people, minutes):
     async def person(rng):
-        """Whoever finishes is followed by a newcomer."""
+        """One place in the crowd. Whoever finishes is followed by a newcomer."""
         browser = Browser(http)
         await asyncio.sleep(rng.uniform(0, ARRIVAL_SECONDS))
         while time.monotonic() < end:
-            do = next((each for each in CLICKS if f'value="{each}"' in browser.page), None)
+            do = next((button for button in CLICKS if f'value="{button}"' in browser.page), None)
             try:
                 if not do:
                     await browser.consent("tasks")
                 elif do == "continue":
                     await asyncio.sleep(2)
-                    await browser.step(do)
+                    await browser.click(do)
                     counts["turns asked for"] += 1
                 else:
                     await asyncio.sleep(rng.uniform(*PAUSES))
-                    edit = do == "accept_plan" and rng.random() < 0.7
-                    typed = {"typed.text": str(rng.random())} if edit else {}
-                    seconds.append(await browser.step("edit:2" if edit else do, **typed))
+                    if do == "accept_plan" and rng.random() < 0.7:
+                        seconds.append(await browser.click("edit:2", **{"typed.text": str(rng.random())}))
+                    else:
+                        seconds.append(await browser.click(do))
             except (aiohttp.ClientError, TimeoutError, AssertionError) as error:
                 counts[f"errors ({type(error).__name__})"] += 1
                 browser.page = ""
@@ -58,7 +59,7 @@ async def soak(host, people, minutes):
     errors = sum(count for name, count in counts.items() if name.startswith("errors"))
     print(f"{len(seconds):,} clicks, {dict(counts)}, {errors} errors, {cpu:.0f} CPU seconds")
     print(*(f"p{at} {1000 * percentiles[at - 1]:.0f} ms" for at in (50, 95, 99)), sep=", ")
-    print("MiB by minute:", *(f"{each:.0f}" for each in memory))
+    print("MiB by minute:", *(f"{size:.0f}" for size in memory))
     print(host.run("verify", "tasks"), end="")
     return errors
 

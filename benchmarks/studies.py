@@ -19,7 +19,7 @@ def survey():
         questionnaire = {"id": f"page{number}", "title": "Questions", "items": items}
         return {"kind": "questionnaire", "questionnaire": questionnaire}
 
-    return Study(title="A survey", consent="Do you agree?", pages=[page(each) for each in range(PAGES)])
+    return Study(title="A survey", consent="Do you agree?", pages=[page(number) for number in range(PAGES)])
 
 
 def with_model(url, *tasks, **more):
@@ -46,7 +46,7 @@ def copies(installation, person, count):
             row | {"number": number, "token": f"{original.token}{number}", "nonce": None}
             for number in range(last + 1, last + count + 1)
         ]
-        for each in db.scalars(people.insert().returning(people.c.id), new).all():
-            logged = select(literal(each), *list(events.c)[1:]).filter_by(participant_id=original.id)
+        for copy_id in db.scalars(people.insert().returning(people.c.id), new).all():
+            logged = select(literal(copy_id), *list(events.c)[1:]).filter_by(participant_id=original.id)
             db.execute(events.insert().from_select(events.c.keys(), logged))
-    return [f"/p/{each['token']}" for each in new]
+    return [f"/p/{copy['token']}" for copy in new]

@@ -29,35 +29,30 @@ class Taker(Person):
     clock = None
 
     def go_on(self):
-        here = self.here
-        state, following = here.state, here.state.following
-        if state.rest:
-            self.clock.set(state.rest.opens_at)
+        if rest := self.here.state.rest:
+            self.clock.set(rest.opens_at)
             self.look()
-            self.press("next")
-        elif state.pair:
+        screen = self.screen
+        if screen.kind == "comparison":
             self.press("prefer:a")
-        elif here.page.kind == "attempt" and not following:
-            self.press("start")
-        elif following and following.outcome:
-            self.press("next")
-        elif following:
-            self.press("check", answer=here.page.question.answers[0])
-        elif state.trial and state.trial.stage == "asking":
+        elif "check" in screen.buttons:
+            self.press("check", answer=self.here.study.question[screen.question].answers[0])
+        elif screen.stage == "asking":
             self.press("request", text="Wake me at 7:30 on weekdays.")
         else:
             super().go_on()
 
 
 class _Knowing(Able):
-    """It also follows plans that it did not write, and gives a search's judge something to choose."""
+    """A model that also follows plans that it did not write, and offers a search several candidates."""
 
     def due(self, prompt):
         return self.call(self.index(prompt))
 
     def index(self, prompt):
-        if own := re.search(r"Current step:\n.*call (\d+)", prompt):
-            return int(own[1])
+        """The place in the reference of the call that the current step asks for."""
+        if named := re.search(r"Current step:\n.*call (\d+)", prompt):
+            return int(named[1])
         return min(int(re.search(r"Current step:\n(\d+)", prompt)[1]), len(self.calls)) - 1
 
     def sample(self, prompt, request):
@@ -70,7 +65,7 @@ class _Knowing(Able):
 
 
 def model_for(study):
-    """Answers about whichever of the study's tasks it is asked."""
+    """A stand-in model that answers about whichever of the study's tasks it is asked."""
     tasks = [task for task in study.all_tasks if not task.open]
 
     def reply(request):

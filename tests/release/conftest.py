@@ -34,7 +34,8 @@ def kept(request, tmp_path_factory):
 def installation(kept, database, model, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", model.url)
     monkeypatch.setenv("PLANLAB_MODEL", "stand-in")
-    (data := Path(os.environ["PLANLAB_DATA_DIR"])).mkdir()
+    data = Path(os.environ["PLANLAB_DATA_DIR"])
+    data.mkdir()
     shutil.copy(kept / "planlab.sqlite3", data)
     if "DATABASE_URL" in os.environ:
         move_to_postgres(Config())
@@ -44,7 +45,7 @@ def installation(kept, database, model, monkeypatch):
 
 @pytest.fixture
 def clock(installation, monkeypatch):
-    """It starts just after the release's last click, so that no window or time limit has run out."""
+    """A clock set just after the release's last click, so that no window or time limit has run out."""
     with installation.db.read() as db:
         last_click = db.scalar(select(func.max(tables.events.c.at)))
     return Clock(monkeypatch, last_click + timedelta(seconds=5))

@@ -40,7 +40,7 @@ HERE = Path(__file__).parent
 
 
 class Recorded(Taker):
-    """Notes each request that the model gets for them, with the length of their log at that time."""
+    """Someone for whom each request to the model is noted, with the length of their log at that time."""
 
     @property
     def token(self):
@@ -51,6 +51,7 @@ class Recorded(Taker):
         return self.here.row.pseudonym
 
     def does(self, what):
+        """Sets their line in people.csv."""
         self.study.people[self.name] = what
         return self
 
@@ -90,6 +91,7 @@ class Fieldwork:
 
 
 def run_studies(installation, model, clock, files):
+    """Opens every study, and yields each once its people have been."""
     site = create_app(installation)
     create_first_admin(installation)
     add_user(installation, "admin", "rita", "rater", PASSWORD)
@@ -100,7 +102,8 @@ def run_studies(installation, model, clock, files):
         open_study(installation, slug)
     open_demos(installation)
     for slug, play in (STUDIES | DEMOS).items():
-        play(study := Fieldwork(site, slug, model, clock))
+        study = Fieldwork(site, slug, model, clock)
+        play(study)
         assert verify_study(installation, slug).faults == []
         yield study
 
@@ -136,7 +139,8 @@ def main(name):
     print(f"Running the code in {Path(app.__file__).parent}")
     with tempfile.TemporaryDirectory() as work:
         people = make(Path(work))
-        (kept := HERE / "kept" / name).mkdir(parents=True)
+        kept = HERE / "kept" / name
+        kept.mkdir(parents=True)
         shutil.make_archive(kept / "data", "xztar", work)
     (kept / "study-schema.json").write_text(json.dumps(Study.model_json_schema()), encoding="utf-8")
     with (kept / "people.csv").open("w", encoding="utf-8", newline="") as file:

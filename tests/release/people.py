@@ -214,13 +214,8 @@ def paid(study):
     decide(installation, slug, "admin", splitter.name, False, "Took part in the pilot")
     listed = "".join(f"{number:024},{prolific_id(number)},APPROVED,{20 + number}\n" for number in (1, 2, 3))
     reconcile(installation, slug, "admin", f"Submission id,Participant id,Status,Age\n{listed}")
-    pay.cancel_payout(
-        installation,
-        slug,
-        "admin",
-        pay.pay_out(installation, slug, "admin", pay.books(installation, slug).seal),
-    )
-    pay.pay_out(installation, slug, "admin", pay.books(installation, slug).seal)
+    pay.cancel_payout(installation, slug, "admin", _pay_out(study))
+    _pay_out(study)
     erase_own(installation, erased.token)
 
     person = study.recruit("has an edit to undo and one to redo, in version 1").until("editing")
@@ -253,11 +248,11 @@ def quiz(study):
     person = study.person(f"answers {', '.join(TRICKY_ANSWERS.values())}")
     for number in range(1, len(TRICKY_ANSWERS) + 1):
         person.until(page=f"question {number}: attempt").press("start")
-        person.press("check", answer=TRICKY_ANSWERS[person.here.page.question.id])
-        if not person.here.state.following.outcome:
+        person.press("check", answer=TRICKY_ANSWERS[person.screen.question])
+        if "abandon" in person.screen.buttons:
             person.press("abandon")
     person.finish()
-    pay.pay_out(study.installation, study.slug, "admin", pay.books(study.installation, study.slug).seal)
+    _pay_out(study)
 
     study.person("compares two plans").until(page="question 5: comparison")
     study.person("is about to start a question").until(page="question 5: attempt")
@@ -265,6 +260,12 @@ def quiz(study):
     person.press("start")
     person.press("swap")
     person.press("report", problem="Neither plan helps")
+
+
+def _pay_out(study):
+    return pay.pay_out(
+        study.installation, study.slug, "admin", pay.books(study.installation, study.slug).seal
+    )
 
 
 DEMOS = {"demo": demo, "demo-llm": demo_llm}

@@ -59,7 +59,7 @@ def test_every_study_verifies_and_nothing_but_states_changes(installation, kept,
     def stored():
         columns = [column for column in tables.participants.c if column.name != "state"]
         with installation.db.read() as db:
-            return [set(db.execute(select(*each))) for each in (columns, tables.tallies.c, tables.events.c)]
+            return [set(db.execute(select(*table))) for table in (columns, tables.tallies.c, tables.events.c)]
 
     before = stored()
     check_services(installation)
@@ -85,7 +85,8 @@ def test_whoever_comes_back_years_later_meets_their_deadline(someone, clock):
     sitter, solver = someone("longitudinal", "waits"), someone("plan-helpfulness", "the clock running")
     sitter.press("next")
     solver.press("abandon")
-    assert (sitter.here.row.status, solver.here.state.following.outcome) == ("missed_sitting", "timed_out")
+    assert sitter.here.row.status == "missed_sitting"
+    assert "The time is up" in solver.reads
 
 
 def test_an_edit_from_before_the_upgrade_can_be_undone_and_redone(someone):
@@ -136,4 +137,5 @@ def test_the_demos_become_todays(installation):
 def test_an_unchanged_study_opens_again_as_the_same_version(installation, slug):
     set_status(installation, slug, "paused")
     before = review(installation, slug)
-    assert not (before.is_new or before.blocked) and open_study(installation, slug) == len(before.versions)
+    assert not (before.is_new or before.blocked)
+    assert open_study(installation, slug) == len(before.versions)

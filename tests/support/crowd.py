@@ -10,6 +10,7 @@ from app.storage.queries import log, participants
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.participation.admission import bot_pass
 
+# The first event that a click on each button may cause.
 CAUSES = {
     "next": "page_finished",
     "answer": "answered trial_answered",
@@ -32,7 +33,8 @@ def crowd(installation, server, size, pause):
 
     def keep_going():
         while not stop.is_set():
-            bots.append(bot := Bot(client, "test", key, study, 0, next(numbers), pause=pause))
+            bot = Bot(client, "test", key, study, seed=0, number=next(numbers), pause=pause)
+            bots.append(bot)
             bot.run()
 
     with server.client() as client, ThreadPoolExecutor(size) as pool:
@@ -41,19 +43,23 @@ def crowd(installation, server, size, pause):
             yield bots
         finally:
             stop.set()
-        for each in running:
-            each.result()
+        for worker in running:
+            worker.result()
 
 
 def check_against_log(db, bot):
-    """Revision r was left by the log's transaction r. That must be the one click that the bot made there."""
+    """Checks that each of the bot's clicks is one transaction of its log, and that there is no other.
+
+    Transaction r is the one that left the page with revision r. Transaction 0 is the enrolment.
+    """
     row = participants.by_token(db, bot.address.rpartition("/")[2])
-    clicks = [list(group) for _, group in itertools.groupby(log.read(db, row.id), lambda entry: entry.at)]
-    sent = {step.revision: step for step in bot.clicks}
-    assert sorted(sent) == list(range(1, len(clicks))) == list(range(1, row.revision))
-    made = [step.revision for step in bot.clicks if step.move.do != "continue"]
-    assert made == sorted(set(made)), "The bot was sent back to a page that it had left."
-    for revision, step in sent.items():
-        first = clicks[revision][0]
-        assert first.type in CAUSES[step.move.do.partition(":")[0]].split()
-        assert all(value in first.data for value in step.move.values.values())
+    by_time = itertools.groupby(log.read(db, row.id), lambda entry: entry.at)
+    transactions = [list(entries) for _, entries in by_time]
+    clicks = {click.revision: click for click in bot.clicks}
+    assert sorted(clicks) == list(range(1, len(transactions))) == list(range(1, row.revision))
+    revisions = [click.revision for click in bot.clicks if click.move.do != "continue"]
+    assert revisions == sorted(set(revisions)), "The bot was sent back to a page that it had left."
+    for revision, click in clicks.items():
+        first = transactions[revision][0]
+        assert first.type in CAUSES[click.move.do.partition(":")[0]].split()
+        assert all(value in first.data for value in click.move.values.values())

@@ -16,14 +16,17 @@ def new_key():
 class Signer(HTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Keys)
-        self.key, self.url = new_key(), f"http://127.0.0.1:{self.server_port}/jwks.json"
+        self.key = new_key()
+        self.url = f"http://127.0.0.1:{self.server_port}/jwks.json"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def link(self, submission="s1", key=None, algorithm="RS256", **claims):
+        """A signed link, from the slug on. `claims` replace the usual ones, and None leaves one out."""
         ids = {"PROLIFIC_PID": "ann", "SESSION_ID": submission}
         usual = {"exp": time.time() + 120, "aud": "http://localhost/s/test?PROLIFIC_PID=x", "prolific": ids}
         given = {name: value for name, value in (usual | claims).items() if value is not None}
-        token = jwt.encode(given, None if algorithm == "none" else key or self.key, algorithm, {"kid": "one"})
+        key = key or self.key
+        token = jwt.encode(given, None if algorithm == "none" else key, algorithm, {"kid": "one"})
         return f"test?PROLIFIC_PID=ann&SESSION_ID={submission}&prolific_token={token}"
 
     def stop(self):

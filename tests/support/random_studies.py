@@ -31,9 +31,9 @@ _SETTINGS = {
     "plan_prompt": st.none() | prose.map(lambda text: text.replace("$", "$$") + " $request"),
 }
 assert _SETTINGS.keys() <= Settings.model_fields.keys()
-_some = st.fixed_dictionaries({}, optional=_SETTINGS)
+_some_settings = st.fixed_dictionaries({}, optional=_SETTINGS)
 _when = st.fixed_dictionaries({}, optional={name: _SETTINGS[name] for name in ("planning", "show_world")})
-_KINDS = st.one_of(
+_ITEMS = st.one_of(
     st.fixed_dictionaries({"kind": st.just("likert"), "labels": st.lists(prose, min_size=2, max_size=4)}),
     st.fixed_dictionaries(
         {
@@ -46,7 +46,7 @@ _KINDS = st.one_of(
     st.lists(prose, min_size=2, max_size=3).map(
         lambda labels: {
             "kind": "choice",
-            "options": [{"value": n, "label": x} for n, x in enumerate(labels)],
+            "options": [{"value": value, "label": label} for value, label in enumerate(labels)],
             "check": "attention",
             "correct": 0,
         }
@@ -61,7 +61,7 @@ def _questionnaire(draw, name):
     items = [
         kind
         | {"id": f"{name}_{index}", "text": draw(prose), "required": draw(st.booleans()), "when": draw(_when)}
-        for index, kind in enumerate(draw(st.lists(_KINDS, max_size=4)))
+        for index, kind in enumerate(draw(st.lists(_ITEMS, max_size=4)))
     ]
     scored = draw(st.permutations([item["id"] for item in items if "labels" in item]))
     scales = [{"id": name, "items": scored, "reversed": scored[1:]}] if scored else []
@@ -108,7 +108,7 @@ def studies(draw):
         "title": draw(prose),
         "consent": draw(prose),
         "factors": factors,
-        "settings": draw(_some),
+        "settings": draw(_some_settings),
         "pages": draw(st.permutations(pages)),
         "tasks": [task(name).model_dump() | {"request": draw(prose)} for name in chosen],
         "task_order": draw(st.sampled_from(["latin", "random", "fixed"])),
