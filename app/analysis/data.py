@@ -9,7 +9,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from app.analysis import derived, unusable, variables
-from app.analysis.reading import TRIALS, read_people, read_trials
+from app.analysis.reading import TRIALS
+from app.analysis.reading.people_and_trials import read_people, read_trials
 from app.analysis.results import ALL
 from app.analysis.variables import Variables
 from app.domain.base import Refused

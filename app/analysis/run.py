@@ -4,27 +4,27 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from app.analysis import notices
 from app.analysis.data import read_data
 from app.analysis.helpfulness.section import helpfulness
+from app.analysis.hypotheses import questions
 from app.analysis.inference import Analysis
-from app.analysis.questions import questions
 from app.analysis.report.files import PLAN_SCORES, write_report
 from app.analysis.report.parts import Chart, Part, Report
 from app.analysis.report.phrases import counted, level
 from app.analysis.results import Key, Results
+from app.analysis.sections import notices
 from app.analysis.sections.correlations import correlations
 from app.analysis.sections.descriptives import descriptives
 from app.analysis.sections.effects import effects
-from app.analysis.sections.errors import over_time, planted_errors
 from app.analysis.sections.flow import flow
 from app.analysis.sections.gaps import gaps
 from app.analysis.sections.headline import headline
 from app.analysis.sections.methods import methods
-from app.analysis.sections.models import models
 from app.analysis.sections.modes import modes
+from app.analysis.sections.over_time import over_time, planted_errors
 from app.analysis.sections.questionnaires import questionnaires
 from app.analysis.sections.teamwork import teamwork
+from app.analysis.sections.trial_models import models
 from app.analysis.sections.trust import trust
 from app.domain.study.definition import Study
 

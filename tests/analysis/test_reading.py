@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from app.analysis.data import read_data
-from app.analysis.manifest import differences
-from app.analysis.sheets import sheets_in
+from app.analysis.reading.manifest import differences
+from app.analysis.reading.sheets import sheets_in
 from app.domain.base import Refused
 from tests.support.made_up import made_up, save
 from tests.support.spreadsheets import SAVED_AS

@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from app.analysis.data import read_data
-from app.analysis.notices import cautions
+from app.analysis.sections.notices import cautions
 from app.domain.base import Refused
 from app.domain.questionnaires.items.number import NumberItem
 from app.table_files import write_csv

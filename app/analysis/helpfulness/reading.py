@@ -7,12 +7,13 @@ from typing import get_args
 import pandas as pd
 
 from app.analysis.data import Data
-from app.analysis.sheets import fault, find_sheet, read_sheet, sheets_in
+from app.analysis.reading import ATTEMPTS, COMPARISONS
+from app.analysis.reading.sheets import fault, find_sheet, read_sheet, sheets_in
 from app.analysis.variables import TEXT, Variable, Variables
 from app.domain.base import Refused
 from app.domain.participation.events import AttemptOutcome
 
-COMPARISONS, ATTEMPTS, PROXIES = "comparisons.csv", "attempts.csv", "proxies"
+PROXIES = "proxies"
 _NAME, _SECONDS = Variable("name"), Variable("number", 0)
 _OF_COMPARISONS = {
     "participant": _NAME,

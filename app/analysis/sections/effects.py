@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
+from app.analysis.hypotheses import Question, self_reports
 from app.analysis.inference import Analysis, Kind
-from app.analysis.questions import Question, self_reports
 from app.analysis.report.parts import Section, Table
 from app.analysis.report.phrases import counted
 from app.analysis.results import ALL, Key

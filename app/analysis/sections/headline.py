@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from app.analysis.data import Data
+from app.analysis.hypotheses import Question, self_reports
 from app.analysis.inference import Analysis
-from app.analysis.questions import Question, self_reports
 from app.analysis.report import phrases
 from app.analysis.report.parts import Section, Table
 from app.analysis.results import Key

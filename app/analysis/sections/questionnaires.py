@@ -6,8 +6,8 @@ from functools import partial
 import pandas as pd
 
 from app.analysis import derived
+from app.analysis.hypotheses import self_reports
 from app.analysis.inference import Analysis
-from app.analysis.questions import self_reports
 from app.analysis.report import phrases
 from app.analysis.report.parts import Chart, Panel, Part, Section, Table
 from app.analysis.results import ALL, Key

@@ -4,12 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from app.analysis.sheets import fault, find_sheet, read_sheet
+from app.analysis.reading import PEOPLE, TRIALS
+from app.analysis.reading.sheets import fault, find_sheet, read_sheet
 from app.analysis.variables import Variables
 from app.domain.base import Refused
 from app.domain.study.definition import MAX_TASKS, Study
-
-PEOPLE, TRIALS = "participants.csv", "trials.csv"
 
 
 def read_people(folder: Path, study: Study, variables: Variables) -> pd.DataFrame:

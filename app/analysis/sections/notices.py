@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from app.analysis import manifest
 from app.analysis.data import Data
-from app.analysis.reading import PEOPLE, TRIALS
+from app.analysis.reading import PEOPLE, TRIALS, manifest
 from app.analysis.report.phrases import counted, listed
 
 _ASSISTANTS = {"scripted", "llm"}

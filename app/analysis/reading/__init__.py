@@ -1,0 +1,6 @@
+"""Reads the tables of an export into frames, also after a spreadsheet has saved them again."""
+
+PEOPLE = "participants.csv"
+TRIALS = "trials.csv"
+COMPARISONS = "comparisons.csv"
+ATTEMPTS = "attempts.csv"

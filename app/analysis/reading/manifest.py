@@ -1,0 +1,88 @@
+"""Holds a folder against its manifest: an unfinished export is refused, and an edited one is noted."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from pydantic import BaseModel, JsonValue, ValidationError
+
+from app.analysis.reading import ATTEMPTS, COMPARISONS, PEOPLE, TRIALS
+from app.analysis.reading.sheets import find_sheet
+from app.analysis.report.phrases import counted, listed
+from app.domain.base import Refused
+from app.domain.tables.manifest import CORRECTIONS, MANIFEST, UNFINISHED
+
+_ANALYSED = (PEOPLE, TRIALS, COMPARISONS, ATTEMPTS)
+# An export begins all its tables at once. By these it is known, even if it left no note of being unfinished.
+_OTHER_TABLES = ("actions.csv", "pages.csv", "ratings.csv", "events.csv", "llm_calls.csv")
+
+
+class _Listed(BaseModel):
+    rows: int | None = None
+    sha256: str | None = None
+
+
+class _Manifest(BaseModel):
+    corrections: int = 0
+    filters: dict[str, JsonValue] = {}
+    files: dict[str, _Listed] = {}
+
+
+def require_whole(folder: Path) -> None:
+    """A folder of bare tables has no manifest, and passes."""
+    if (folder / UNFINISHED).exists():
+        raise Refused(
+            f"The export in {folder} is incomplete: it was interrupted, or is still being written."
+            " Export again."
+        )
+    if not (folder / MANIFEST).exists() and all((folder / name).exists() for name in _OTHER_TABLES):
+        raise Refused(
+            f"The export in {folder} has no {MANIFEST}, so it is incomplete. Export again. If you know that"
+            f" the tables are whole, copy {', '.join(_ANALYSED)} and the YAML files to a folder of their own."
+        )
+    files = _read(folder).files
+    for name in _ANALYSED:
+        if files and name not in files and (file := find_sheet(folder, name)).exists():
+            raise Refused(
+                f"{file} is not in {MANIFEST}, so it may be left from an earlier export."
+                " Export again, or remove it."
+            )
+
+
+def differences(folder: Path, rows: Mapping[str, int]) -> Iterator[str]:
+    """How the data is not the whole study as exported. `rows` counts those of the tables that were read."""
+    manifest = _read(folder)
+    if manifest.files and manifest.corrections < CORRECTIONS:
+        yield (
+            "An earlier Planlab wrote this export. Export again, which corrects some values,"
+            " such as error_caught and false_alarm."
+        )
+    if manifest.filters:
+        yield f"The export was filtered by {listed(manifest.filters)}, so this is not the whole study."
+    for name in _ANALYSED:
+        exported = manifest.files.get(name, _Listed())
+        file = find_sheet(folder, name)
+        if file != (workbook := file.with_suffix(".xlsx")) and workbook.exists():
+            yield f"{workbook.name} is not read, since {name} is there too."
+        if not file.exists():
+            if exported.rows:
+                yield f"{name} is missing, but was exported with {counted(exported.rows, 'row')}."
+        elif name in rows and exported.rows not in (None, rows[name]):
+            yield f"{name} has {counted(rows[name], 'row')}, but was exported with {exported.rows:,}."
+        elif exported.sha256 and exported.sha256 != _digest(file):
+            yield f"{name} has been changed or saved again since it was exported."
+
+
+def _digest(file: Path) -> str:
+    with file.open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").hexdigest()
+
+
+def _read(folder: Path) -> _Manifest:
+    file = folder / MANIFEST
+    if not file.exists():
+        return _Manifest()
+    try:
+        return _Manifest.model_validate_json(file.read_text("utf-8-sig", "replace"))
+    except ValidationError:
+        raise Refused(f"{file} is not the manifest of an export. Export again, or remove it.") from None
