@@ -17,7 +17,7 @@ from app.domain.base import Refused
 from app.domain.study.definition import Factor, Study
 
 
-class Block(NamedTuple):
+class QuestionnaireScores(NamedTuple):
     """The measures of one questionnaire page."""
 
     id: str
@@ -26,7 +26,7 @@ class Block(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Data:
+class StudyData:
     """Both frames are indexed by participant. `versions` has the oldest first. `emptied` has a notice
     for each column of which values were left out.
     """
@@ -43,22 +43,22 @@ class Data:
     def study(self) -> Study:
         return list(self.versions.values())[-1]
 
-    def keeping(self, people: pd.Series) -> "Data":
+    def keeping(self, people: pd.Series) -> "StudyData":
         kept = self.people[people]
         return replace(self, people=kept, trials=self.trials[self.trials.index.isin(kept.index)])
 
     @cached_property
-    def finished(self) -> "Data":
+    def finished(self) -> "StudyData":
         return (
             replace(self, trials=self.trials[self.trials["finished"] != 0]) if self.has("finished") else self
         )
 
     @cached_property
-    def included(self) -> "Data":
+    def included(self) -> "StudyData":
         return self.finished.keeping(self.people["included"] == 1)
 
     @cached_property
-    def without_exclusions(self) -> "Data":
+    def without_exclusions(self) -> "StudyData":
         """The included, and those of the others who did not withdraw and have data for the main tests."""
         reported = [name for block in self.blocks if block.follows_tasks for name in block.measures]
         has_data = self.answers[reported].notna().any(axis=1) | self.people.index.isin(
@@ -77,7 +77,7 @@ class Data:
         return sorted(name for study, part in parts if study.tasks for name in part.index if name not in seen)
 
     @cached_property
-    def not_worsened(self) -> "Data":
+    def not_worsened(self) -> "StudyData":
         """An edited plan that has no rating may have got worse, so it is left out as well."""
         known = self.trials.reindex(columns=["plan_quality", "initial_plan_quality", "edits"])
         kept = (known["plan_quality"] >= known["initial_plan_quality"]) | (known["edits"] == 0)
@@ -137,15 +137,17 @@ class Data:
         return [name for name in names if self.has(name) and self.of_trials[name].is_numeric]
 
     @cached_property
-    def blocks(self) -> list[Block]:
-        found, taken = dict[str, Block](), set[str]()
+    def blocks(self) -> list[QuestionnaireScores]:
+        found, taken = dict[str, QuestionnaireScores](), set[str]()
         for study in self._newest_first:
             follows = not study.tasks
             for page in study.pages:
                 follows |= page.kind == "tasks"
                 if page.kind == "questionnaire":
                     names = map(self.personal, variables.scores_of(page.questionnaire))
-                    block = found.setdefault(page.questionnaire.id, Block(page.questionnaire.id, [], follows))
+                    block = found.setdefault(
+                        page.questionnaire.id, QuestionnaireScores(page.questionnaire.id, [], follows)
+                    )
                     block.measures.extend(
                         name for name in names if name in self.answers and name not in taken
                     )
@@ -255,7 +257,7 @@ class Data:
         return design.join(means).join(self.answers)
 
 
-def read_data(folder: Path, versions: Mapping[int, Study]) -> Data:
+def read_data(folder: Path, versions: Mapping[int, Study]) -> StudyData:
     studies = list(versions.values())
     of_people, of_trials = variables.of_people(studies), variables.of_trials(studies)
     people = read_people(folder, studies[-1], of_people)
@@ -269,7 +271,7 @@ def read_data(folder: Path, versions: Mapping[int, Study]) -> Data:
     people, in_people = derived.derive(people, version, versions, derived.of_people)
     trials, in_trials = derived.derive(trials, version, versions, derived.of_trials)
     emptied = [*of_trust, *of_pages, *of_tasks]
-    data = Data(versions, people, trials, of_people, of_trials, in_people | in_trials, emptied)
+    data = StudyData(versions, people, trials, of_people, of_trials, in_people | in_trials, emptied)
     if data.lacking_trials and not len(trials):
         raise Refused(
             f"{folder / TRIALS} has no rows below its header, though people completed the study's tasks."

@@ -2,21 +2,21 @@
 
 from typing import NamedTuple
 
-from app.analysis.data import Data
-from app.analysis.inference import NOT_WORSENED, Analysis, Kind
-from app.analysis.results import ALL, Key
+from app.analysis.data import StudyData
+from app.analysis.inference import NOT_WORSENED, Analysis, Method
+from app.analysis.results import ALL, ResultKey
 from app.domain.study.definition import Factor
 
 _CONFIDENCE = ("confidence_p", "confidence_e")
 _RATED = ("plan_quality", "initial_plan_quality")
 
 
-class Question(NamedTuple):
+class Hypothesis(NamedTuple):
     """If it is `filtered`, trials whose plan got worse are left out."""
 
     name: str
     title: str
-    kind: Kind
+    kind: Method
     measures: tuple[str, ...]
     factor: Factor
     filtered: bool = False
@@ -28,11 +28,11 @@ class Question(NamedTuple):
     def view(self, analysis: Analysis) -> Analysis:
         return analysis.on(analysis.data.not_worsened, NOT_WORSENED) if self.filtered else analysis
 
-    def test(self, analysis: Analysis, measure: str, task: str = ALL) -> Key:
+    def test(self, analysis: Analysis, measure: str, task: str = ALL) -> ResultKey:
         return self.view(analysis).one_way(self.kind, measure, self.factor, task)
 
 
-def questions(analysis: Analysis) -> list[Question]:
+def questions(analysis: Analysis) -> list[Hypothesis]:
     """Those that the data can answer, with the measures that it has."""
     found = []
     for each in (question for factor in analysis.data.factors for question in _about(factor, analysis.data)):
@@ -42,14 +42,14 @@ def questions(analysis: Analysis) -> list[Question]:
     return sorted(found, key=lambda question: question.name)
 
 
-def self_reports(data: Data) -> dict[str, list[str]]:
+def self_reports(data: StudyData) -> dict[str, list[str]]:
     """What people said once a factor could have affected them, by questionnaire."""
     found = {block.id: block.measures for block in data.blocks if block.follows_tasks}
     confidence = [name for name in _CONFIDENCE if name in data.outcomes]
     return found | ({"mean_confidence": confidence} if confidence else {})
 
 
-def _about(factor: Factor, data: Data) -> list[Question]:
+def _about(factor: Factor, data: StudyData) -> list[Hypothesis]:
     if not data.study.tasks:
         return []
     sets, by = set().union(*factor.levels.values()), f"by {factor.name}"
@@ -57,19 +57,19 @@ def _about(factor: Factor, data: Data) -> list[Question]:
     found = []
     if "planning" in sets:
         found.append(
-            Question("H1", f"H1: plans and trust in them, {by}", "anova", ("ct_p", "plan_quality"), factor)
+            Hypothesis("H1", f"H1: plans and trust in them, {by}", "anova", ("ct_p", "plan_quality"), factor)
         )
-        found.append(Question("H2", f"H2: accuracy {by}", "kruskal", accuracy, factor))
+        found.append(Hypothesis("H2", f"H2: accuracy {by}", "kruskal", accuracy, factor))
     if "execution" in sets:
-        found.append(Question("H3", f"H3: trust in executions, {by}", "anova", ("ct_e",), factor, True))
-        found.append(Question("H4", f"H4: accuracy {by}", "kruskal", accuracy, factor, True))
+        found.append(Hypothesis("H3", f"H3: trust in executions, {by}", "anova", ("ct_e",), factor, True))
+        found.append(Hypothesis("H4", f"H4: accuracy {by}", "kruskal", accuracy, factor, True))
     return found or [
-        Question(
+        Hypothesis(
             f"trust_by_{factor.name}",
             f"Trust and plans {by}",
             "anova",
             ("ct_p", "ct_e", "plan_quality"),
             factor,
         ),
-        Question(f"accuracy_by_{factor.name}", f"Accuracy {by}", "kruskal", accuracy, factor),
+        Hypothesis(f"accuracy_by_{factor.name}", f"Accuracy {by}", "kruskal", accuracy, factor),
     ]

@@ -17,7 +17,7 @@ class Undefined(Exception):
     """The data cannot give this number. The message says why."""
 
 
-class Key(NamedTuple):
+class ResultKey(NamedTuple):
     analysis: str
     measure: str
     task: str = ALL
@@ -26,25 +26,25 @@ class Key(NamedTuple):
 
 class Results:
     def __init__(self) -> None:
-        self.numbers: dict[Key, Numbers] = {}
-        self.gaps: dict[Key, str] = {}
+        self.numbers: dict[ResultKey, Numbers] = {}
+        self.gaps: dict[ResultKey, str] = {}
         self.skipped: dict[str, str] = {}
 
-    def __getitem__(self, key: Key) -> Numbers:
+    def __getitem__(self, key: ResultKey) -> Numbers:
         return self.numbers.get(key, {})
 
-    def add(self, key: Key, numbers: Numbers) -> Numbers:
+    def add(self, key: ResultKey, numbers: Numbers) -> Numbers:
         kept = self.numbers.setdefault(key, {})
         kept |= {name: float(value) for name, value in numbers.items() if math.isfinite(value)}
         return kept
 
-    def attempt(self, key: Key, compute: Callable[[], Numbers]) -> Numbers:
+    def attempt(self, key: ResultKey, compute: Callable[[], Numbers]) -> Numbers:
         """Computes a key's numbers once. They are empty if the data cannot give them."""
         if key not in self.numbers:
             self.attempt_terms(key, lambda: {key.term: compute()})
         return self[key]
 
-    def attempt_terms(self, key: Key, compute: Callable[[], dict[str, Numbers]]) -> list[Key]:
+    def attempt_terms(self, key: ResultKey, compute: Callable[[], dict[str, Numbers]]) -> list[ResultKey]:
         """For a model that gives several terms at once."""
         try:
             # A library that warns of its own result has not given one that a paper could use.
@@ -62,7 +62,7 @@ class Results:
             self.add(key._replace(term=term), numbers)
         return [key._replace(term=term) for term in terms]
 
-    def correct(self, family: Sequence[Key]) -> None:
+    def correct(self, family: Sequence[ResultKey]) -> None:
         """Adds Holm's adjusted p to each test of one family."""
         tests = [self[key] for key in family if "p" in self[key]]
         plain = [each["p"] for each in tests]
@@ -70,7 +70,7 @@ class Results:
         for each, p in zip(tests, adjusted, strict=True):
             each["p_holm"] = float(p)
 
-    def rows(self) -> Iterator[tuple[Key, str, float]]:
+    def rows(self) -> Iterator[tuple[ResultKey, str, float]]:
         return (
             (key, name, value) for key, numbers in self.numbers.items() for name, value in numbers.items()
         )

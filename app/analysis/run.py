@@ -9,9 +9,9 @@ from app.analysis.helpfulness.section import helpfulness
 from app.analysis.hypotheses import questions
 from app.analysis.inference import Analysis
 from app.analysis.report.files import PLAN_SCORES, write_report
-from app.analysis.report.parts import Chart, Part, Report
+from app.analysis.report.parts import Chart, Report, ReportPart
 from app.analysis.report.phrases import counted, level
-from app.analysis.results import Key, Results
+from app.analysis.results import ResultKey, Results
 from app.analysis.sections import notices
 from app.analysis.sections.correlations import correlations
 from app.analysis.sections.descriptives import descriptives
@@ -88,8 +88,8 @@ def _note_the_data(everyone: Analysis) -> None:
     if data.has("assistant"):
         counts["scripted_trials"] = (data.trials["assistant"] == "scripted").sum()
     for name, count in counts.items():
-        results.add(Key("data", name), {"count": count})
-    results.add(Key("data", "significance_level"), {"value": everyone.alpha})
+        results.add(ResultKey("data", name), {"count": count})
+    results.add(ResultKey("data", "significance_level"), {"value": everyone.alpha})
     for factor in data.study.factors:
         if factor not in data.factors:
             results.skipped[f"Every test of {factor.name}"] = f"there is no column {factor.name}"
@@ -99,7 +99,7 @@ def _note_the_data(everyone: Analysis) -> None:
         results.skipped[item] = "in another version this item's answers are not numbers"
 
 
-def _has_content(part: Part) -> bool:
+def _has_content(part: ReportPart) -> bool:
     if isinstance(part, Chart):
         return any(
             "mean" in point for panel in part.panels for points in panel.series.values() for point in points

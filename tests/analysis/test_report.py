@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from app.analysis.report.latex import as_latex
-from app.analysis.report.parts import Table
+from app.analysis.report.parts import ReportTable
 from app.usecases.authoring.documents import to_yaml
 from tests.support.made_up import analysed, made_up, save
 from tests.support.studies import changed, preset
@@ -153,7 +153,7 @@ def test_each_file_stands_alone_carries_the_mark_and_keeps_text_as_text(tmp_path
 
 
 def test_latex_gets_text_and_never_commands():
-    table = Table("t", "50% & more", ["a_b", "p"], [[r"[x] \input{y}", "<.0001"]], "η² #1")
+    table = ReportTable("t", "50% & more", ["a_b", "p"], [[r"[x] \input{y}", "<.0001"]], "η² #1")
     text = as_latex(table, "")
     assert r"{[}x{]} \textbackslash{}input\{y\} & \textless{}.0001 \\" in text
     assert r"\caption{50\% \& more}" in text and r"a\_b" in text and r"$\eta$$^2$ \#1" in text

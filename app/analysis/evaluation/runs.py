@@ -7,9 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from app.analysis.report.files import write_report
-from app.analysis.report.parts import Chart, Panel, Part, Report, Section, Table
+from app.analysis.report.parts import Chart, Panel, Report, ReportPart, ReportSection, ReportTable
 from app.analysis.report.phrases import DASH, count_of, counted, estimate, listed, number, percent
-from app.analysis.results import ALL, Key, Results
+from app.analysis.results import ALL, ResultKey, Results
 from app.analysis.statistics.estimates import describe, present, share
 from app.domain.trial.modes import EXECUTORS, MODES
 
@@ -23,7 +23,7 @@ def report_on_runs(file: Path) -> Report:
     runs, results = _read(file), Results()
     scripted = (runs["assistant"] == "scripted").any()
     sections = [
-        Section(model, "", list(_Model(f"{at}-", model, own, results).parts()))
+        ReportSection(model, "", list(_Model(f"{at}-", model, own, results).parts()))
         for at, (model, own) in enumerate(runs.groupby(runs["model"].fillna("scripted"), sort=False), 1)
     ]
     source = (
@@ -58,7 +58,7 @@ def report_on_plans(file: Path) -> Report:
             [
                 model,
                 *(
-                    count_of(results.add(Key("planning", name, ALL, model), each))
+                    count_of(results.add(ResultKey("planning", name, ALL, model), each))
                     for name, each in counts.items()
                 ),
             ]
@@ -73,13 +73,13 @@ def report_on_plans(file: Path) -> Report:
         "Primary steps that name an action",
         "Of those, with more than one",
     ]
-    table = Table("planning", "The form of the plans", header, rows, sentence)
+    table = ReportTable("planning", "The form of the plans", header, rows, sentence)
     summary = (
         f"{counted(len(plans), 'plan')} for {counted(plans['line'].nunique(), 'request')}. None was carried"
         " out."
     )
     notices = list(_mostly_invalid(plans.assign(invalid_replies=1 - plans["readable"], mode="")))
-    report = Report("planning alone", summary, notices, "", [Section("Planning alone", "", [table])])
+    report = Report("planning alone", summary, notices, "", [ReportSection("Planning alone", "", [table])])
     write_report(report, results, file.parent)
     return report
 
@@ -140,7 +140,7 @@ class _Model:
         self.modes = {mode: runs[runs["mode"] == mode] for mode in MODES if mode in set(runs["mode"])}
         self.by_task = runs.pivot_table("acc_e", "task", "mode", sort=False)[list(self.modes)]
 
-    def parts(self) -> Iterator[Part]:
+    def parts(self) -> Iterator[ReportPart]:
         success = [
             self._add("acc_e", mode, describe(present(runs["acc_e"]), True))
             for mode, runs in self.modes.items()
@@ -163,12 +163,12 @@ class _Model:
         yield self._best_modes()
 
     def _add(self, measure: str, mode: str, numbers: dict[str, float], task: str = ALL) -> dict[str, float]:
-        return self.results.add(Key("evaluation", measure, task, f"{self.name}: {mode}"), numbers)
+        return self.results.add(ResultKey("evaluation", measure, task, f"{self.name}: {mode}"), numbers)
 
     def _share(self, measure: str, mode: str, count: float, total: float) -> str:
         return count_of(self._add(measure, mode, share(count, total)))
 
-    def _success(self, success: list[dict[str, float]]) -> Table:
+    def _success(self, success: list[dict[str, float]]) -> ReportTable:
         repeats, rows = int(self.runs["run"].max()), []
         sizes = sorted({min(2, repeats), (repeats + 1) // 2, repeats} - {1})
         for (mode, runs), found in zip(self.modes.items(), success, strict=True):
@@ -184,7 +184,7 @@ class _Model:
             if sizes
             else "With more than one repeat, this table also gives pass^k."
         )
-        return Table(
+        return ReportTable(
             f"{self.prefix}success",
             "Success",
             ["Mode", "Runs", "Success [95% CI]", *(f"pass^{k}" for k in sizes)],
@@ -192,7 +192,7 @@ class _Model:
             sentence,
         )
 
-    def _fidelity(self) -> Table:
+    def _fidelity(self) -> ReportTable:
         rows = [
             [
                 mode,
@@ -225,9 +225,9 @@ class _Model:
             "Runs that declared no action are left out of the shares. “Refused” counts suggestions that"
             " departed from an enforced plan, and did not run."
         )
-        return Table(f"{self.prefix}fidelity", "Fidelity to the plan", header, rows, sentence)
+        return ReportTable(f"{self.prefix}fidelity", "Fidelity to the plan", header, rows, sentence)
 
-    def _costs(self) -> Table:
+    def _costs(self) -> ReportTable:
         rows = [
             [
                 mode,
@@ -258,9 +258,9 @@ class _Model:
             " no readable plan, or that fails for want of a readable next step, counts as a failure. Invalid"
             " replies are counted over all calls, whatever they asked for."
         )
-        return Table(f"{self.prefix}costs", "Mistakes and costs", header, rows, sentence)
+        return ReportTable(f"{self.prefix}costs", "Mistakes and costs", header, rows, sentence)
 
-    def _best_modes(self) -> Table:
+    def _best_modes(self) -> ReportTable:
         executors, routed = self.by_task.filter(EXECUTORS), self.modes.get("routed")
         best, rows = executors.max(axis=1), []
         for task, rates in self.by_task.iterrows():
@@ -289,7 +289,7 @@ class _Model:
                 f" mode was taken in {defaults} routed runs."
             )
         words = ["Task", "Best executor", *["Router chose"] * (routed is not None)]
-        return Table(
+        return ReportTable(
             f"{self.prefix}tasks",
             "The best mode for each task",
             [*words, *self.modes],

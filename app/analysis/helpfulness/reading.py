@@ -6,7 +6,7 @@ from typing import get_args
 
 import pandas as pd
 
-from app.analysis.data import Data
+from app.analysis.data import StudyData
 from app.analysis.reading import ATTEMPTS, COMPARISONS
 from app.analysis.reading.sheets import fault, find_sheet, read_sheet, sheets_in
 from app.analysis.variables import TEXT, Variable, Variables
@@ -36,7 +36,7 @@ _OF_SCORES = {
 Plans = set[tuple[str, str]]
 
 
-def read_comparisons(folder: Path, everyone: Data, plans: Plans) -> pd.DataFrame:
+def read_comparisons(folder: Path, everyone: StudyData, plans: Plans) -> pd.DataFrame:
     file = find_sheet(folder, COMPARISONS)
     frame = _read(file, _OF_COMPARISONS, "participant", "question", "plan_a", "plan_b", "choice")
     frame = frame.assign(about=frame.get("about", "question"))
@@ -47,7 +47,7 @@ def read_comparisons(folder: Path, everyone: Data, plans: Plans) -> pd.DataFrame
     return _included(file, frame, everyone, ["participant", "about", "question"])
 
 
-def read_attempts(folder: Path, everyone: Data, plans: Plans) -> pd.DataFrame:
+def read_attempts(folder: Path, everyone: StudyData, plans: Plans) -> pd.DataFrame:
     """First attempts that have ended. One after a swap had help from the plan before it."""
     file = find_sheet(folder, ATTEMPTS)
     frame = _read(file, _OF_ATTEMPTS, "participant", "question", "plan", "time_limit")
@@ -96,7 +96,7 @@ def _known(file: Path, frame: pd.DataFrame, plans: Plans, *columns: str) -> None
                 raise fault(file, line, f"the study has no question {question} with a plan {plan}.")
 
 
-def _included(file: Path, frame: pd.DataFrame, everyone: Data, key: list[str]) -> pd.DataFrame:
+def _included(file: Path, frame: pd.DataFrame, everyone: StudyData, key: list[str]) -> pd.DataFrame:
     for line, name in frame["participant"][~frame["participant"].isin(everyone.people.index)].items():
         raise fault(file, line, f"participant {name} is not in participants.csv.")
     for line in frame.index[frame.duplicated(key)]:

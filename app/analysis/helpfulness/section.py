@@ -10,9 +10,9 @@ import pandas as pd
 from app.analysis.helpfulness import estimates, model, reading, scores
 from app.analysis.helpfulness.scores import FEATURES, FEWEST_RUNS, PEOPLE
 from app.analysis.inference import Analysis
-from app.analysis.report.parts import Chart, Panel, Part, Section, Table
+from app.analysis.report.parts import Chart, Panel, ReportPart, ReportSection, ReportTable
 from app.analysis.report.phrases import count_of, counted, estimate, listed, number, p_value
-from app.analysis.results import ALL, Key, Undefined
+from app.analysis.results import ALL, ResultKey, Undefined
 from app.analysis.statistics.estimates import share, with_interval
 
 TITLE = "Which plans help"
@@ -25,13 +25,13 @@ class _Findings:
     pairs: pd.DataFrame
     sources: list[str]
 
-    def agreement(self) -> Iterator[Part]:
+    def agreement(self) -> Iterator[ReportPart]:
         pairs = self.pairs
         topics = {ALL: pairs} | (dict(list(pairs.groupby("topic"))) if pairs["topic"].nunique() > 1 else {})
         groups = topics | {"clear pairs": pairs[pairs["sure"] >= CLEAR]}
         found = {
             (source, group): self.analysis.results.add(
-                Key("agreement", "helpfulness", group, source),
+                ResultKey("agreement", "helpfulness", group, source),
                 estimates.mean_agreement(
                     scores.agreement(rows[source], rows["helpfulness"]), rows["question"]
                 ),
@@ -47,7 +47,7 @@ class _Findings:
             f" which pulls agreement towards chance. In clear pairs the model is at least {CLEAR:.0%} sure"
             " which plan helps more."
         )
-        yield Table(
+        yield ReportTable(
             "agreement",
             "Agreement with what helped",
             ["Source", "Pairs", "Questions", "Agreement [95% CI]"],
@@ -65,7 +65,7 @@ class _Findings:
             shares=True,
         )
 
-    def success(self, attempts: pd.DataFrame, comparisons: pd.DataFrame) -> Table:
+    def success(self, attempts: pd.DataFrame, comparisons: pd.DataFrame) -> ReportTable:
         both = attempts.merge(comparisons, on=["participant", "question"])
         both = both[(both["plan"] == both["plan_a"]) | (both["plan"] == both["plan_b"])]
         both["preference"] = (
@@ -73,7 +73,7 @@ class _Findings:
             .map({True: "preferred", False: "dispreferred"})
             .where(both["choice"] != "tie", "tie")
         )
-        results, key = self.analysis.results, Key("success_by_preference", "correct")
+        results, key = self.analysis.results, ResultKey("success_by_preference", "correct")
         rows = [
             [
                 name,
@@ -95,7 +95,7 @@ class _Findings:
                 " With their own preferred plan, the chance of a right answer differed by"
                 f" {estimate(test, 'b')} (p {p_value(test.get('p'))})."
             )
-        return Table(
+        return ReportTable(
             "success_by_preference",
             "Success with preferred and dispreferred plans",
             ["The plan was", "Right answers", "Median seconds to one"],
@@ -103,11 +103,11 @@ class _Findings:
             sentence,
         )
 
-    def regressions(self) -> Table:
-        results, keys = self.analysis.results, list[Key]()
+    def regressions(self) -> ReportTable:
+        results, keys = self.analysis.results, list[ResultKey]()
         for outcome in ("preference", "helpfulness"):
             keys += results.attempt_terms(
-                Key("plan_features", outcome),
+                ResultKey("plan_features", outcome),
                 partial(estimates.on_features, self.pairs, outcome, list(FEATURES)),
             )
         results.correct(keys)
@@ -131,7 +131,7 @@ class _Findings:
             " difference within a pair of plans, and features are scaled by their usual difference."
             " Preference is the margin of votes, from -1 to 1."
         )
-        return Table(
+        return ReportTable(
             "plan_features",
             "What predicts preference, and what predicts helpfulness",
             ["Outcome", "Feature", "Pairs", "Slope [95% CI]", "p", "Holm p"],
@@ -142,7 +142,7 @@ class _Findings:
         )
 
 
-def helpfulness(everyone: Analysis, folder: Path) -> tuple[Section, pd.DataFrame | None]:
+def helpfulness(everyone: Analysis, folder: Path) -> tuple[ReportSection, pd.DataFrame | None]:
     """Also gives each plan's scores, if the study has questions."""
     data, results = everyone.data, everyone.results
     questions = {each.id: each for study in data.versions.values() for each in study.questions if each.plans}
@@ -155,13 +155,13 @@ def helpfulness(everyone: Analysis, folder: Path) -> tuple[Section, pd.DataFrame
     compared = reading.read_comparisons(folder, data, plans)
     of_tasks, compared = compared[compared["about"] == "task"], compared[compared["about"] != "task"]
     if not questions:
-        return Section(TITLE, "", [_task_votes(everyone, of_tasks)]), None
+        return ReportSection(TITLE, "", [_task_votes(everyone, of_tasks)]), None
     every = reading.read_attempts(folder, data, plans)
     attempts, fit = every[every["outcome"] != "reported"], None
     try:
         fit = model.fit(attempts)
     except Undefined as undefined:
-        results.gaps[Key("item_response", "helpfulness")] = str(undefined)
+        results.gaps[ResultKey("item_response", "helpfulness")] = str(undefined)
     table = scores.plan_scores(questions, compared, attempts, fit)
     pairs = scores.pairs_of(table, compared, fit)
     proxies = {
@@ -189,17 +189,21 @@ def helpfulness(everyone: Analysis, folder: Path) -> tuple[Section, pd.DataFrame
         findings.regressions(),
         _task_votes(everyone, of_tasks),
     ]
-    return Section(TITLE, intro, [*parts, *([_spreads(everyone, fit)] if fit else [])]), table.reset_index()
+    return ReportSection(
+        TITLE, intro, [*parts, *([_spreads(everyone, fit)] if fit else [])]
+    ), table.reset_index()
 
 
-def _spreads(analysis: Analysis, fit: model.Fit) -> Table:
+def _spreads(analysis: Analysis, fit: model.Fit) -> ReportTable:
     rows = []
     for name, draws in fit.spreads.items():
         found = with_interval("sd", draws.mean(), tuple(draws.quantile([0.025, 0.975])))
         rows.append(
             [
                 name,
-                estimate(analysis.results.add(Key("item_response", "log_seconds", ALL, name), found), "sd"),
+                estimate(
+                    analysis.results.add(ResultKey("item_response", "log_seconds", ALL, name), found), "sd"
+                ),
             ]
         )
     sentence = (
@@ -207,7 +211,7 @@ def _spreads(analysis: Analysis, fit: model.Fit) -> Table:
         " question's difficulty and a plan's effect. An attempt with no right answer counts as needing longer"
         " than the limit."
     )
-    return Table(
+    return ReportTable(
         "item_response",
         "Where the differences lie",
         ["Between", "SD of log seconds [95% credible]"],
@@ -216,19 +220,21 @@ def _spreads(analysis: Analysis, fit: model.Fit) -> Table:
     )
 
 
-def _task_votes(analysis: Analysis, votes: pd.DataFrame) -> Table:
+def _task_votes(analysis: Analysis, votes: pd.DataFrame) -> ReportTable:
     rows = [
         [
             task,
             plan,
             count_of(
-                analysis.results.add(Key("task_preferences", "preferred", task, plan), share(count, len(own)))
+                analysis.results.add(
+                    ResultKey("task_preferences", "preferred", task, plan), share(count, len(own))
+                )
             ),
         ]
         for task, own in votes.groupby("question")
         for plan, count in own["preferred"].fillna("tie").value_counts().items()
     ]
-    return Table(
+    return ReportTable(
         "task_preferences",
         "Preferences among the tasks' plans",
         ["Task", "Preferred", "People"],

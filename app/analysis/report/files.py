@@ -9,9 +9,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from app.analysis.report.charts import draw
 from app.analysis.report.latex import as_latex
-from app.analysis.report.parts import Chart, Report, Table
+from app.analysis.report.parts import Chart, Report, ReportTable
 from app.analysis.report.phrases import MINUS
-from app.analysis.results import Key, Results
+from app.analysis.results import ResultKey, Results
 from app.domain.tables.formatting import FormattedNumber
 from app.paths import data_folder
 from app.table_files import write_csv
@@ -27,7 +27,7 @@ def write_report(
     for name in ("tables", "figures"):
         (folder / name).mkdir(parents=True, exist_ok=True)
     numbers = ([*key, name, FormattedNumber(f"{value:z.10g}")] for key, name, value in results.rows())
-    write_csv(folder / RESULTS, [*Key._fields, "statistic", "value"], numbers)
+    write_csv(folder / RESULTS, [*ResultKey._fields, "statistic", "value"], numbers)
     for name, frame in more.items():
         rows = ([None if pd.isna(value) else value for value in row] for row in frame.to_numpy())
         write_csv(folder / name, frame.columns, rows)
@@ -59,7 +59,7 @@ def _remove_earlier(folder: Path) -> None:
         (folder / REPORT).unlink()
 
 
-def _rows(table: Table, mark: str) -> Iterable[list[str]]:
+def _rows(table: ReportTable, mark: str) -> Iterable[list[str]]:
     def plain(text: str) -> str:
         return re.sub(rf"^{MINUS}(?=[\d.]+$)", "-", text)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from app.analysis.report.parts import Table
+from app.analysis.report.parts import ReportTable
 from app.analysis.report.phrases import DASH, MINUS
 
 _MOST_ROWS_ON_A_PAGE = 40
@@ -29,7 +29,7 @@ _ESCAPES = str.maketrans(
 )
 
 
-def as_latex(table: Table, mark: str) -> str:
+def as_latex(table: ReportTable, mark: str) -> str:
     columns = "".join(_column(table, at) for at in range(len(table.header)))
     title = ". ".join(filter(None, (table.title, mark)))
     caption = rf"\caption{{{title.translate(_ESCAPES)}}}\label{{tab:{table.name}}}"
@@ -53,7 +53,7 @@ def as_latex(table: Table, mark: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _column(table: Table, at: int) -> str:
+def _column(table: ReportTable, at: int) -> str:
     if any(len(row[at]) > _LONGEST_UNWRAPPED for row in table.rows):
         return r"p{0.35\linewidth}"
     return "l" if at < table.words else "r"

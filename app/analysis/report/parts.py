@@ -9,7 +9,7 @@ MOST_SIDE_BY_SIDE = 8
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """The first `words` columns hold words, and the rest numbers. `marked` rows are significant."""
 
     name: str
@@ -42,14 +42,14 @@ class Chart:
     across: str = ""
 
 
-Part = Table | Chart
+ReportPart = ReportTable | Chart
 
 
 @dataclass(frozen=True)
-class Section:
+class ReportSection:
     title: str
     intro: str
-    parts: Sequence[Part]
+    parts: Sequence[ReportPart]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Report:
     summary: str
     notices: Sequence[str]
     mark: str
-    sections: Sequence[Section]
+    sections: Sequence[ReportSection]
 
 
 def grid(
@@ -71,10 +71,10 @@ def grid(
     columns: Sequence[str],
     cell: Callable[[str, str], str],
     sentence: str,
-) -> Table:
+) -> ReportTable:
     """`rows` gives each row's label. With too many columns to read, the table is turned on its side."""
     if len(columns) > max(MOST_SIDE_BY_SIDE + 1, len(rows)):
         turned = [[column, *(cell(row, column) for row in rows)] for column in columns]
-        return Table(name, title, ["Group", *rows.values()], turned, sentence)
+        return ReportTable(name, title, ["Group", *rows.values()], turned, sentence)
     body = [[words, *(cell(row, column) for column in columns)] for row, words in rows.items()]
-    return Table(name, title, [corner, *columns], body, sentence)
+    return ReportTable(name, title, [corner, *columns], body, sentence)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from app.analysis.results import Key, Numbers
+from app.analysis.results import Numbers, ResultKey
 
 DASH, MINUS = "\N{EN DASH}", "\N{MINUS SIGN}"
 _MOST_LISTED = 10
@@ -77,5 +77,5 @@ def counted(count: float, one: str, many: str = "") -> str:
     return f"{count:,.0f} {one if count == 1 else many or one + 's'}"
 
 
-def term(key: Key) -> str:
+def term(key: ResultKey) -> str:
     return key.term if ": " in key.term else key.term.replace(":", " \N{MULTIPLICATION SIGN} ")

@@ -7,15 +7,15 @@ import pandas as pd
 
 from app.analysis.inference import Analysis
 from app.analysis.report import phrases
-from app.analysis.report.parts import Section, Table, grid
-from app.analysis.results import ALL, Key
+from app.analysis.report.parts import ReportSection, ReportTable, grid
+from app.analysis.results import ALL, ResultKey
 from app.analysis.statistics.estimates import spearman
 from app.analysis.variables import label
 
 _TRAITS = ("tia_familiarity", "tia_propensity")
 
 
-def correlations(analysis: Analysis) -> Section:
+def correlations(analysis: Analysis) -> ReportSection:
     data = analysis.data
     before = [name for block in data.blocks if not block.follows_tasks for name in block.measures]
     traits = list(dict.fromkeys(before + [name for name in _TRAITS if name in data.scores]))
@@ -35,7 +35,7 @@ def correlations(analysis: Analysis) -> Section:
         "Each cell is Spearman's r, with its 95% interval. One star: p is below"
         f" {phrases.level(analysis.alpha)}. Two: also after Holm's correction."
     )
-    return Section("Correlations", intro, tables)
+    return ReportSection("Correlations", intro, tables)
 
 
 def _table(
@@ -45,9 +45,14 @@ def _table(
     predictors: Sequence[str],
     outcomes: Sequence[str],
     note: str,
-) -> Table:
+) -> ReportTable:
     results = analysis.results
-    keys = {(y, label(x)): Key(f"spearman_{unit}", y, ALL, x) for y in outcomes for x in predictors if x != y}
+    keys = {
+        (y, label(x)): ResultKey(f"spearman_{unit}", y, ALL, x)
+        for y in outcomes
+        for x in predictors
+        if x != y
+    }
     for key in keys.values():
         results.attempt(key, partial(spearman, frame[key.term], frame[key.measure]))
     # Two predictors meet twice in the table, but that is one test.

@@ -4,26 +4,26 @@ from collections.abc import Iterator
 
 from app.analysis.inference import Analysis
 from app.analysis.report import phrases
-from app.analysis.report.parts import Chart, Panel, Part, Section, Table, grid
-from app.analysis.results import ALL, Key
+from app.analysis.report.parts import Chart, Panel, ReportPart, ReportSection, ReportTable, grid
+from app.analysis.results import ALL, ResultKey
 from app.analysis.sections.tables import means_table, series
 from app.analysis.statistics.estimates import share
 from app.analysis.variables import label
 
 
-def descriptives(analysis: Analysis) -> Section:
+def descriptives(analysis: Analysis) -> ReportSection:
     data = analysis.data
     for measure in data.frame().select_dtypes("number"):
         for task in (ALL, *(data.tasks if measure in data.trials else ())):
             analysis.described(measure, task)
-    return Section(
+    return ReportSection(
         "Descriptives",
         "results.csv also has n, the median and a 95% interval for each mean.",
         list(_parts(analysis)),
     )
 
 
-def _parts(analysis: Analysis) -> Iterator[Part]:
+def _parts(analysis: Analysis) -> Iterator[ReportPart]:
     data = analysis.data
     sentence = "Each participant counts once, with their mean over tasks. A mean of yes and no is a share."
     yield means_table(analysis, "outcomes", "Outcomes by cell", data.outcomes, sentence)
@@ -49,7 +49,7 @@ def _parts(analysis: Analysis) -> Iterator[Part]:
     yield _choices(analysis)
 
 
-def _by_task(analysis: Analysis, measure: str) -> Table:
+def _by_task(analysis: Analysis, measure: str) -> ReportTable:
     data = analysis.data
     means = {
         task: found["mean"] for task in data.tasks if "mean" in (found := analysis.described(measure, task))
@@ -69,15 +69,17 @@ def _by_task(analysis: Analysis, measure: str) -> Table:
     )
 
 
-def _choices(analysis: Analysis) -> Table:
+def _choices(analysis: Analysis) -> ReportTable:
     data, rows = analysis.data, []
     design = {"condition", "failure_cause", *(factor.name for factor in data.study.factors)}
     for frame, variables in ((data.people, data.of_people), (data.trials, data.of_trials)):
         for item in (name for name in frame if variables[name].options and name not in design):
             counts = frame[item].value_counts()
             for option in variables[item].options if len(counts) else ():
-                key = Key("choices", item, ALL, option)
+                key = ResultKey("choices", item, ALL, option)
                 found = analysis.results.add(key, share(counts.get(option, 0), counts.sum()))
                 rows.append([item, option, phrases.count_of(found)])
     sentence = "The shares are of the answers given, in all cells together."
-    return Table("choices", "Answers to choice questions", ["Item", "Answer", "Chosen"], rows, sentence, 2)
+    return ReportTable(
+        "choices", "Answers to choice questions", ["Item", "Answer", "Chosen"], rows, sentence, 2
+    )

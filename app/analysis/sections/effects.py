@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
-from app.analysis.hypotheses import Question, self_reports
-from app.analysis.inference import Analysis, Kind
-from app.analysis.report.parts import Section, Table
+from app.analysis.hypotheses import Hypothesis, self_reports
+from app.analysis.inference import Analysis, Method
+from app.analysis.report.parts import ReportSection, ReportTable
 from app.analysis.report.phrases import counted
-from app.analysis.results import ALL, Key
+from app.analysis.results import ALL, ResultKey
 from app.analysis.sections.tables import listing, tests_table
 from app.analysis.variables import EFFORT, label
 
@@ -21,10 +21,10 @@ _WITHIN = (
 )
 
 
-def effects(analysis: Analysis, asked: Sequence[Question]) -> Section:
+def effects(analysis: Analysis, asked: Sequence[Hypothesis]) -> ReportSection:
     data = analysis.data
     for factor in data.factors:
-        for kind in get_args(Kind):
+        for kind in get_args(Method):
             for measure in data.outcomes:
                 for task in (*data.tasks, ALL):
                     analysis.one_way(kind, measure, factor, task)
@@ -32,10 +32,12 @@ def effects(analysis: Analysis, asked: Sequence[Question]) -> Section:
                 analysis.one_way(kind, measure, factor)
     tables = [table for question in asked for table in _answer(analysis, question)]
     intro = _INTRO + _WITHIN * (data.factors != data.between)
-    return Section("Effects of the factors", intro, [*tables, _others(analysis, asked)])
+    return ReportSection("Effects of the factors", intro, [*tables, _others(analysis, asked)])
 
 
-def pairs_table(analysis: Analysis, name: str, title: str, keys: Sequence[Key], method: str) -> Table:
+def pairs_table(
+    analysis: Analysis, name: str, title: str, keys: Sequence[ResultKey], method: str
+) -> ReportTable:
     differing = [key for key in keys if analysis.significant(key)]
     found = "No single pair was found to differ."
     if differing:
@@ -48,7 +50,7 @@ def pairs_table(analysis: Analysis, name: str, title: str, keys: Sequence[Key], 
     return listing(analysis, name, title, keys, f"{found} {method}")
 
 
-def _answer(analysis: Analysis, question: Question) -> Iterator[Table]:
+def _answer(analysis: Analysis, question: Hypothesis) -> Iterator[ReportTable]:
     data, view, factor = analysis.data, question.view(analysis), question.factor
     keys = [
         question.test(analysis, measure, task) for measure in question.measures for task in (*data.tasks, ALL)
@@ -80,7 +82,7 @@ def _answer(analysis: Analysis, question: Question) -> Iterator[Table]:
     yield pairs_table(analysis, f"{question.name}_pairs", f"{title}: pairs of levels", shown, method)
 
 
-def _others(analysis: Analysis, asked: Sequence[Question]) -> Table:
+def _others(analysis: Analysis, asked: Sequence[Hypothesis]) -> ReportTable:
     data = analysis.data
     covered = {
         (measure, question.factor.name)

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from app.analysis.inference import Analysis
 from app.analysis.report import phrases
 from app.analysis.report.phrases import listed
-from app.analysis.results import ALL, Key
+from app.analysis.results import ALL, ResultKey
 from app.analysis.variables import label
 
 
-def finding(analysis: Analysis, keys: Sequence[Key]) -> str:
+def finding(analysis: Analysis, keys: Sequence[ResultKey]) -> str:
     tested = [key for key in keys if "p" in analysis.results[key] and ": " not in key.term]
     found, alpha = [key for key in tested if analysis.significant(key)], phrases.level(analysis.alpha)
     if not tested:
         return "None of these tests could be computed."
     if not found:
         return f"No test here finds a difference at {alpha}. That does not show that there is none."
-    by_term: dict[str, dict[str, list[Key]]] = {}
+    by_term: dict[str, dict[str, list[ResultKey]]] = {}
     for key in found:
         by_term.setdefault(phrases.term(key), {}).setdefault(key.measure, []).append(key)
     by_task = any(key.task != ALL for key in keys)
@@ -33,7 +33,7 @@ def finding(analysis: Analysis, keys: Sequence[Key]) -> str:
     return f"At {alpha}, {'. Also, '.join(effects)}. After Holm's correction, {verdict}."
 
 
-def _how(analysis: Analysis, keys: Sequence[Key], by_task: bool) -> str:
+def _how(analysis: Analysis, keys: Sequence[ResultKey], by_task: bool) -> str:
     """Which level is ahead in one measure, and in which tasks."""
     places: dict[str, list[str]] = {}
     for key in keys:

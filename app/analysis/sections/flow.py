@@ -6,22 +6,22 @@ import pandas as pd
 
 from app.analysis.inference import Analysis
 from app.analysis.report import phrases
-from app.analysis.report.parts import Section, Table, grid
-from app.analysis.results import ALL, Key
+from app.analysis.report.parts import ReportSection, ReportTable, grid
+from app.analysis.results import ALL, ResultKey
 from app.analysis.statistics.estimates import independence, share
 from app.domain.participation.events import STATUSES
 
 
-def flow(everyone: Analysis) -> Section:
+def flow(everyone: Analysis) -> ReportSection:
     tables = [_counts(everyone), *_drop_out(everyone)]
-    return Section(
+    return ReportSection(
         "Participants",
         "This section counts everyone in the data. The others use only those included.",
         tables,
     )
 
 
-def _counts(everyone: Analysis) -> Table:
+def _counts(everyone: Analysis) -> ReportTable:
     people, results = everyone.data.people, everyone.results
     left_out = people["exclusion_reason"].fillna("no_reason_given").where(people["included"] != 1)
     order = {status: at for at, status in enumerate(STATUSES)}
@@ -39,7 +39,9 @@ def _counts(everyone: Analysis) -> Table:
     groups = {cell: people["condition"] == cell for cell in everyone.data.cells} | {ALL: steps["started"]}
 
     def cell(step: str, group: str) -> str:
-        numbers = results.add(Key("flow", step, ALL, group), {"count": (steps[step] & groups[group]).sum()})
+        numbers = results.add(
+            ResultKey("flow", step, ALL, group), {"count": (steps[step] & groups[group]).sum()}
+        )
         return phrases.number(numbers["count"], 0)
 
     sentence = (
@@ -50,7 +52,7 @@ def _counts(everyone: Analysis) -> Table:
     return grid("flow", "Participant flow", "Participants", rows, list(groups), cell, sentence)
 
 
-def _drop_out(everyone: Analysis) -> Iterator[Table]:
+def _drop_out(everyone: Analysis) -> Iterator[ReportTable]:
     people, results = everyone.data.people.dropna(subset="status"), everyone.results
     if people.empty:
         results.skipped["Drop-out"] = "participants.csv has no values of status"
@@ -62,7 +64,7 @@ def _drop_out(everyone: Analysis) -> Iterator[Table]:
 
     def cell(name: str, group: str) -> str:
         counts = share(lost[name][groups[group]].sum(), groups[group].sum())
-        return phrases.count_of(results.add(Key("drop_out", name, ALL, group), counts))
+        return phrases.count_of(results.add(ResultKey("drop_out", name, ALL, group), counts))
 
     rows = {"not_completed": "did not complete", "excluded": "not included"}
     sentences = [
@@ -73,13 +75,15 @@ def _drop_out(everyone: Analysis) -> Iterator[Table]:
     if "last_page" in people and len(pages := people["last_page"][lost["not_completed"]].value_counts()):
         counts = [[page, str(count)] for page, count in pages.items()]
         sentence = f"No page was the last for more people than {pages.index[0]}."
-        yield Table("last_pages", "Where people stopped", ["Last page", "Participants"], counts, sentence)
+        yield ReportTable(
+            "last_pages", "Where people stopped", ["Last page", "Participants"], counts, sentence
+        )
 
 
 def _compared(everyone: Analysis, name: str, words: str, lost: pd.Series) -> str:
     if not lost.any():
         return ""
-    cells, key = everyone.data.people["condition"][lost.index], Key("drop_out", name, ALL, "condition")
+    cells, key = everyone.data.people["condition"][lost.index], ResultKey("drop_out", name, ALL, "condition")
     counts = pd.crosstab(cells, lost).reindex(columns=[False, True], fill_value=0)
     if not (found := everyone.results.attempt(key, lambda: independence(counts))):
         return f"There are too few cases of “{words}” to compare the cells."

@@ -1,11 +1,11 @@
 """What the report could not compute, and why."""
 
-from app.analysis.report.parts import Section, Table
+from app.analysis.report.parts import ReportSection, ReportTable
 from app.analysis.report.phrases import listed
 from app.analysis.results import ALL, Results
 
 
-def gaps(results: Results) -> Section:
+def gaps(results: Results) -> ReportSection:
     places: dict[tuple[str, str], dict[str, list[str]]] = {}
     for key, reason in results.gaps.items():
         where = "/".join(part for part in (key.task, key.term) if part != ALL)
@@ -26,7 +26,7 @@ def gaps(results: Results) -> Section:
         lacking.setdefault(reason, []).append(what)
     skipped = [[reason, "; ".join(whats)] for reason, whats in lacking.items()]
     tables = [
-        Table(
+        ReportTable(
             "skipped",
             "Skipped for lack of a column",
             ["Why", "What"],
@@ -34,7 +34,7 @@ def gaps(results: Results) -> Section:
             "With these columns, the report would have these parts too.",
             2,
         ),
-        Table(
+        ReportTable(
             "not_computed",
             "Not computed",
             ["Analysis", "Why", "Measures"],
@@ -43,4 +43,4 @@ def gaps(results: Results) -> Section:
             3,
         ),
     ]
-    return Section("What could not be computed", "", tables)
+    return ReportSection("What could not be computed", "", tables)

@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 
-from app.analysis.data import Data
-from app.analysis.hypotheses import Question, self_reports
+from app.analysis.data import StudyData
+from app.analysis.hypotheses import Hypothesis, self_reports
 from app.analysis.inference import Analysis
 from app.analysis.report import phrases
-from app.analysis.report.parts import Section, Table
-from app.analysis.results import Key
+from app.analysis.report.parts import ReportSection, ReportTable
+from app.analysis.results import ResultKey
 from app.analysis.sections.findings import finding
 from app.analysis.sections.tables import listing
 from app.analysis.variables import label
 
 
-def headline(analysis: Analysis, asked: Sequence[Question], without_exclusions: Data) -> Section:
+def headline(analysis: Analysis, asked: Sequence[Hypothesis], without_exclusions: StudyData) -> ReportSection:
     """It repeats tests from other sections, so it must run after them."""
     keys = _main_tests(analysis, asked)
     if not keys:
-        return Section("Main results", "", [])
+        return ReportSection("Main results", "", [])
     found = [key for key in keys if analysis.significant(key)]
     tested = sum("p" in analysis.results[key] for key in keys)
     intro = (
@@ -37,16 +37,18 @@ def headline(analysis: Analysis, asked: Sequence[Question], without_exclusions: 
             "\nThe data holds nobody excluded who could be put back, so the tests are not repeated without"
             " the exclusions."
         )
-    return Section("Main results", intro, tables)
+    return ReportSection("Main results", intro, tables)
 
 
-def _main_tests(analysis: Analysis, asked: Sequence[Question]) -> list[Key]:
+def _main_tests(analysis: Analysis, asked: Sequence[Hypothesis]) -> list[ResultKey]:
     keys = [question.test(analysis, measure) for question in asked for measure in question.measures]
     reported = [measure for measures in self_reports(analysis.data).values() for measure in measures]
     return list(dict.fromkeys(keys + [key for measure in reported for key in analysis.factorial(measure)]))
 
 
-def _sensitivity(analysis: Analysis, again: Analysis, asked: Sequence[Question], keys: list[Key]) -> Table:
+def _sensitivity(
+    analysis: Analysis, again: Analysis, asked: Sequence[Hypothesis], keys: list[ResultKey]
+) -> ReportTable:
     results, rows, changed = analysis.results, list[list[str]](), {}
     _main_tests(again, asked)
     for key in keys:
@@ -71,4 +73,4 @@ def _sensitivity(analysis: Analysis, again: Analysis, asked: Sequence[Question],
     header = ["Measure", "Term", "n", "p", "n without exclusions", "p without exclusions"]
     sentence = f"With {more} put back, {verdict}. People who withdrew stay out."
     title = "Main tests that find a difference, with or without the exclusions"
-    return Table("without_exclusions", title, header, rows, sentence, 2, changed)
+    return ReportTable("without_exclusions", title, header, rows, sentence, 2, changed)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from importlib.metadata import version
 
-from app.analysis.data import Data
+from app.analysis.data import StudyData
 from app.analysis.inference import Analysis
-from app.analysis.report.parts import Section
+from app.analysis.report.parts import ReportSection
 from app.analysis.report.phrases import counted, level, listed
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
@@ -18,7 +18,7 @@ _ORDERS = {
 _EVERY = 1000
 
 
-def methods(analysis: Analysis, everyone: Data, assumed: bool) -> Section:
+def methods(analysis: Analysis, everyone: StudyData, assumed: bool) -> ReportSection:
     study, data = everyone.study, analysis.data
     sample = (
         f"Of {counted(len(everyone.people), 'participant')}, we included {len(data.people):,}"
@@ -46,7 +46,7 @@ def methods(analysis: Analysis, everyone: Data, assumed: bool) -> Section:
             text,
             *_deviations(study),
         ]
-    return Section("Methods", "\n".join(" ".join(each.split()) for each in paragraphs), [])
+    return ReportSection("Methods", "\n".join(" ".join(each.split()) for each in paragraphs), [])
 
 
 def _design(study: Study) -> Iterator[str]:

@@ -1,21 +1,21 @@
 """Fidelity to the plan and success, by the mode that ran."""
 
 from app.analysis.inference import Analysis
-from app.analysis.report.parts import Section, grid
+from app.analysis.report.parts import ReportSection, grid
 from app.analysis.report.phrases import count_of
-from app.analysis.results import ALL, Key
+from app.analysis.results import ALL, ResultKey
 from app.analysis.statistics.estimates import share
 from app.domain.trial.modes import MODES
 
 
-def modes(analysis: Analysis) -> Section:
+def modes(analysis: Analysis) -> ReportSection:
     """A study with the usual mode alone has no such section."""
     data, title = analysis.data, "Modes and fidelity"
     if not (
         any(each.declares_actions for each in data.study.all_settings)
         and analysis.needs(title, "executor", "acc_e")
     ):
-        return Section(title, "", [])
+        return ReportSection(title, "", [])
     trials = data.trials.reindex(
         columns=["executor", "acc_e", "plan_preserved", "failure_origin", "mode_source"]
     )
@@ -33,7 +33,7 @@ def modes(analysis: Analysis) -> Section:
     def cell(measure: str, mode: str) -> str:
         own = values[measure][1][(trials["executor"] == mode).to_numpy()]
         return count_of(
-            analysis.results.add(Key("by_executor", measure, ALL, mode), share(own.sum(), own.count()))
+            analysis.results.add(ResultKey("by_executor", measure, ALL, mode), share(own.sum(), own.count()))
         )
 
     rows = {measure: words for measure, (words, each) in values.items() if each.count()}
@@ -43,4 +43,6 @@ def modes(analysis: Analysis) -> Section:
         " from it."
     )
     ran = [mode for mode in MODES if mode in set(trials["executor"])]
-    return Section(title, "", [grid("modes", "Trials by executor", "Trials", rows, ran, cell, sentence)])
+    return ReportSection(
+        title, "", [grid("modes", "Trials by executor", "Trials", rows, ran, cell, sentence)]
+    )

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from app.analysis.data import Data
+from app.analysis.data import StudyData
 from app.analysis.reading import PEOPLE, TRIALS, manifest
 from app.analysis.report.phrases import counted, listed
 
 _ASSISTANTS = {"scripted", "llm"}
 
 
-def simulated(data: Data, assumed: bool) -> dict[str, str]:
+def simulated(data: StudyData, assumed: bool) -> dict[str, str]:
     """A short mark and a full notice for each way in which the data is not of people and models."""
     found = {}
     if bots := data.people["bot"].sum():
@@ -35,7 +35,7 @@ def simulated(data: Data, assumed: bool) -> dict[str, str]:
     return found
 
 
-def cautions(data: Data, folder: Path, assumed: bool) -> Iterator[str]:
+def cautions(data: StudyData, folder: Path, assumed: bool) -> Iterator[str]:
     if assumed:
         yield (
             "The data has no study.yaml, so the factors and scales are taken to be those of the preset"
@@ -63,7 +63,7 @@ def cautions(data: Data, folder: Path, assumed: bool) -> Iterator[str]:
     yield from manifest.differences(folder, {PEOPLE: len(data.people), TRIALS: len(data.trials)})
 
 
-def _oddities(data: Data, assumed: bool) -> Iterator[str]:
+def _oddities(data: StudyData, assumed: bool) -> Iterator[str]:
     """What a slip in editing the tables leaves behind, though it could also be meant."""
     if not len(data.people):
         yield f"{PEOPLE} has no rows below its header."

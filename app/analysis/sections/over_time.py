@@ -6,9 +6,9 @@ from functools import partial
 import pandas as pd
 
 from app.analysis.inference import Analysis
-from app.analysis.report.parts import Chart, Panel, Part, Section, Table
+from app.analysis.report.parts import Chart, Panel, ReportPart, ReportSection, ReportTable
 from app.analysis.report.phrases import estimate, number, p_value
-from app.analysis.results import ALL, Key, Numbers, Undefined
+from app.analysis.results import ALL, Numbers, ResultKey, Undefined
 from app.analysis.sections.tables import series, shares_table
 from app.analysis.statistics.estimates import describe, present
 from app.analysis.statistics.within import paired_t
@@ -17,12 +17,12 @@ NEAR = 3
 _TRUST = "trust_e"
 
 
-def planted_errors(analysis: Analysis) -> Section:
+def planted_errors(analysis: Analysis) -> ReportSection:
     data, title = analysis.data, "Planted errors"
     if all(each.planted_errors == "none" for each in data.study.all_settings) or not analysis.needs(
         title, "error_met"
     ):
-        return Section(title, "", [])
+        return ReportSection(title, "", [])
     trials = data.trials.reindex(columns=["error_met", "error_caught", "error_mended", "false_alarm"])
     rows = {
         "met": ("planted errors that were met", trials["error_met"]),
@@ -35,12 +35,12 @@ def planted_errors(analysis: Analysis) -> Section:
         " {false_alarms} possible false alarms. Saying that one does not trust the work counts as catching,"
         " and as an alarm."
     )
-    return Section(
+    return ReportSection(
         title, "", [shares_table(analysis, "planted_errors", "Errors met, caught and mended", rows, sentence)]
     )
 
 
-def over_time(analysis: Analysis) -> Section:
+def over_time(analysis: Analysis) -> ReportSection:
     data, title = analysis.data, "Trust over time"
     staged = any(page.kind == "break" for page in data.study.pages) or any(
         each.planted_errors != "none" for each in data.study.all_settings
@@ -48,8 +48,8 @@ def over_time(analysis: Analysis) -> Section:
     if not (
         staged and analysis.needs(title, _TRUST, "position", "acc_e") and data.of_trials[_TRUST].is_numeric
     ):
-        return Section(title, "", [])
-    return Section(title, "", [*_by_sitting(analysis), *_around_first_error(analysis)])
+        return ReportSection(title, "", [])
+    return ReportSection(title, "", [*_by_sitting(analysis), *_around_first_error(analysis)])
 
 
 def _points(
@@ -61,12 +61,12 @@ def _points(
     def point(group: str, tick: float) -> Numbers:
         means = groups[group][groups[group][column] == tick].groupby("participant")[_TRUST].mean()
         found = describe(present(means), binary=analysis.data.is_binary(_TRUST) and means.isin([0, 1]).all())
-        return analysis.results.add(Key(name, _TRUST, f"{tick:g}", group), found)
+        return analysis.results.add(ResultKey(name, _TRUST, f"{tick:g}", group), found)
 
     return {group: [point(group, tick) for tick in ticks] for group in series(analysis)}
 
 
-def _by_sitting(analysis: Analysis) -> Iterator[Part]:
+def _by_sitting(analysis: Analysis) -> Iterator[ReportPart]:
     trials = analysis.data.trials
     if analysis.data.has("sitting") and len(sittings := sorted(trials["sitting"].dropna().unique())) > 1:
         panel = Panel(
@@ -90,7 +90,7 @@ def _by_sitting(analysis: Analysis) -> Iterator[Part]:
         )
 
 
-def _around_first_error(analysis: Analysis) -> Iterator[Part]:
+def _around_first_error(analysis: Analysis) -> Iterator[ReportPart]:
     trials = analysis.data.trials
     erred = (trials["acc_e"] == 0) | (trials.get("error_met", 0) == 1)
     first = trials["position"][erred].groupby("participant").min()
@@ -126,7 +126,7 @@ def _around_first_error(analysis: Analysis) -> Iterator[Part]:
             {side: own[_TRUST][chosen].groupby("participant").mean() for side, chosen in sides.items()}
         ).dropna()
         found = analysis.results.attempt(
-            Key("after_first_error", _TRUST, ALL, group), partial(_change, means)
+            ResultKey("after_first_error", _TRUST, ALL, group), partial(_change, means)
         )
         rows += [
             [
@@ -141,7 +141,7 @@ def _around_first_error(analysis: Analysis) -> Iterator[Part]:
         "Paired t-tests, of people who have trials on both sides. Time passes too, so a change need not be"
         " due to the error."
     )
-    yield Table(
+    yield ReportTable(
         "after_first_error",
         "Trust before and after a first error",
         ["Group", "People", "Before", "After", "Change [95% CI]", "p"],

@@ -9,8 +9,8 @@ from app.analysis import derived
 from app.analysis.hypotheses import self_reports
 from app.analysis.inference import Analysis
 from app.analysis.report import phrases
-from app.analysis.report.parts import Chart, Panel, Part, Section, Table
-from app.analysis.results import ALL, Key
+from app.analysis.report.parts import Chart, Panel, ReportPart, ReportSection, ReportTable
+from app.analysis.results import ALL, ResultKey
 from app.analysis.sections.effects import pairs_table
 from app.analysis.sections.tables import series, tests_table
 from app.analysis.statistics.estimates import cronbach, describe, item_rest, present
@@ -24,17 +24,17 @@ _TITLES = {
 _MOST_IN_A_CHART = 30
 
 
-def questionnaires(analysis: Analysis) -> Section:
+def questionnaires(analysis: Analysis) -> ReportSection:
     parts = [
         part
         for name, measures in self_reports(analysis.data).items()
         for part in _by_cell(analysis, name, measures)
     ]
     intro = "With two or more factors, each ANOVA has Type II sums of squares, and η² is partial."
-    return Section("Questionnaires", intro, [*parts, *_confidence(analysis), _reliability(analysis)])
+    return ReportSection("Questionnaires", intro, [*parts, *_confidence(analysis), _reliability(analysis)])
 
 
-def _by_cell(analysis: Analysis, name: str, measures: Sequence[str]) -> Iterator[Part]:
+def _by_cell(analysis: Analysis, name: str, measures: Sequence[str]) -> Iterator[ReportPart]:
     data, title = analysis.data, _TITLES.get(name, f"Questionnaire {name}")
     if name != "mean_confidence" and len(measures) <= _MOST_IN_A_CHART:
         groups = series(analysis) if data.cells else [ALL]
@@ -63,7 +63,7 @@ def _confidence(analysis: Analysis) -> Iterator[Chart]:
     positions = {f"{at:.0f}": dict(data.groups(rows)) for at, rows in data.trials.groupby("position")}
 
     def at(measure: str, position: str, group: str) -> dict[str, float]:
-        key = Key("by_position", measure, f"position {position}", group)
+        key = ResultKey("by_position", measure, f"position {position}", group)
         return analysis.results.add(key, describe(present(positions[position][group][measure])))
 
     panels = [
@@ -86,14 +86,14 @@ def _confidence(analysis: Analysis) -> Iterator[Chart]:
     )
 
 
-def _reliability(analysis: Analysis) -> Table:
+def _reliability(analysis: Analysis) -> ReportTable:
     rows, against = [], []
     for scale, items in _scales(analysis):
-        found = analysis.results.attempt(Key("reliability", scale), partial(cronbach, items))
+        found = analysis.results.attempt(ResultKey("reliability", scale), partial(cronbach, items))
         with_rest = {
             item: (
                 analysis.results.attempt(
-                    Key("item_rest", scale, ALL, item), partial(item_rest, items, item)
+                    ResultKey("item_rest", scale, ALL, item), partial(item_rest, items, item)
                 ).get("r", 0)
             )
             for item in (items if found else ())
@@ -118,7 +118,7 @@ def _reliability(analysis: Analysis) -> Table:
     )
     header = ["Scale", "Items", "n", "Cronbach's alpha [95% CI]", "Items against the scale"]
     marked = {at for at, row in enumerate(rows) if row[-1] != phrases.DASH}
-    return Table("reliability", "Reliability of the scales", header, rows, sentence, 1, marked)
+    return ReportTable("reliability", "Reliability of the scales", header, rows, sentence, 1, marked)
 
 
 def _scales(analysis: Analysis) -> Iterator[tuple[str, pd.DataFrame]]:

@@ -6,9 +6,9 @@ import pandas as pd
 
 from app.analysis.inference import Analysis
 from app.analysis.report import phrases
-from app.analysis.report.parts import MOST_SIDE_BY_SIDE, Table, grid
+from app.analysis.report.parts import MOST_SIDE_BY_SIDE, ReportTable, grid
 from app.analysis.report.phrases import DASH, number, p_value
-from app.analysis.results import ALL, Key, Numbers
+from app.analysis.results import ALL, Numbers, ResultKey
 from app.analysis.sections.findings import finding
 from app.analysis.statistics.estimates import share
 from app.analysis.variables import label
@@ -20,7 +20,9 @@ def series(analysis: Analysis) -> list[str]:
     return groups if 0 < len(groups) <= MOST_SIDE_BY_SIDE else [ALL]
 
 
-def means_table(analysis: Analysis, name: str, title: str, measures: Sequence[str], sentence: str) -> Table:
+def means_table(
+    analysis: Analysis, name: str, title: str, measures: Sequence[str], sentence: str
+) -> ReportTable:
     in_trials = any(measure in analysis.data.trials for measure in measures)
     groups = analysis.data.group_names if in_trials else [*analysis.data.cells, ALL]
 
@@ -30,14 +32,18 @@ def means_table(analysis: Analysis, name: str, title: str, measures: Sequence[st
     return grid(name, title, "Mean (SD)", {each: label(each) for each in measures}, groups, cell, sentence)
 
 
-def tests_table(analysis: Analysis, name: str, title: str, keys: Sequence[Key], note: str = "") -> Table:
+def tests_table(
+    analysis: Analysis, name: str, title: str, keys: Sequence[ResultKey], note: str = ""
+) -> ReportTable:
     """The tests of one table are one family for Holm's correction."""
     analysis.results.correct([key for key in keys if ": " not in key.term])
     return listing(analysis, name, title, keys, f"{finding(analysis, keys)} {note}".strip())
 
 
-def listing(analysis: Analysis, name: str, title: str, keys: Sequence[Key], sentence: str) -> Table:
-    columns: dict[str, Callable[[Key, Numbers], str]] = {
+def listing(
+    analysis: Analysis, name: str, title: str, keys: Sequence[ResultKey], sentence: str
+) -> ReportTable:
+    columns: dict[str, Callable[[ResultKey, Numbers], str]] = {
         "Measure": lambda key, _: label(key.measure),
         "Task": lambda key, _: key.task,
         "Term": lambda key, _: phrases.term(key),
@@ -53,10 +59,12 @@ def listing(analysis: Analysis, name: str, title: str, keys: Sequence[Key], sent
     kept = {head: each for head, each in cells.items() if head == "p" or set(each) - {DASH, ALL}}
     words = len(kept.keys() & {"Measure", "Task", "Term"})
     marked = {at for at, key in enumerate(keys) if analysis.significant(key)}
-    return Table(name, title, list(kept), list(zip(*kept.values(), strict=True)), sentence, words, marked)
+    return ReportTable(
+        name, title, list(kept), list(zip(*kept.values(), strict=True)), sentence, words, marked
+    )
 
 
-def _means(analysis: Analysis, key: Key) -> str:
+def _means(analysis: Analysis, key: ResultKey) -> str:
     means = analysis.level_means(key)
     return (
         ", ".join(f"{level} {number(mean)}" for level, mean in means.items()) if 0 < len(means) <= 4 else DASH
@@ -65,14 +73,14 @@ def _means(analysis: Analysis, key: Key) -> str:
 
 def shares_table(
     analysis: Analysis, name: str, title: str, rows: Mapping[str, tuple[str, pd.Series]], sentence: str
-) -> Table:
+) -> ReportTable:
     """Each row is a label, and a 1 or 0 for every trial that it is about. `sentence` may name the rows."""
     trials, found = analysis.data.trials, {}
     for measure, (_, values) in rows.items():
         for group, part in analysis.data.groups(trials.assign(**{"is so": values})):
             counts = share(part["is so"].sum(), part["is so"].count())
             found[measure, group] = phrases.count_of(
-                analysis.results.add(Key(name, measure, ALL, group), counts)
+                analysis.results.add(ResultKey(name, measure, ALL, group), counts)
             )
     words = {measure: text for measure, (text, _) in rows.items()}
     sentence = sentence.format_map(

@@ -7,8 +7,8 @@ import pandas as pd
 
 from app.analysis.derived import sound_plan
 from app.analysis.inference import Analysis
-from app.analysis.report.parts import Section, Table, grid
-from app.analysis.results import ALL, Key
+from app.analysis.report.parts import ReportSection, ReportTable, grid
+from app.analysis.results import ALL, ResultKey
 from app.analysis.sections.tables import means_table, shares_table
 from app.analysis.variables import EDITS, INTERVENTIONS, TIMES, label
 from app.domain.tasks.scoring import Failure
@@ -16,12 +16,12 @@ from app.domain.tasks.scoring import Failure
 _QUALITIES = {"1-2": (1, 2), "3-4": (3, 4), "5": (5,)}
 
 
-def teamwork(analysis: Analysis) -> Section:
+def teamwork(analysis: Analysis) -> ReportSection:
     makers = (_mended, _accuracy_by_quality, _failures, _effort) if analysis.data.study.tasks else ()
-    return Section("How the team worked", "", [table for make in makers for table in make(analysis)])
+    return ReportSection("How the team worked", "", [table for make in makers for table in make(analysis)])
 
 
-def _mended(analysis: Analysis) -> Iterator[Table]:
+def _mended(analysis: Analysis) -> Iterator[ReportTable]:
     trials = analysis.data.trials
     if analysis.needs("Plans mended and spoiled", "initial_plan_quality", "plan_quality"):
         before, after = sound_plan(trials, "initial_plan_quality"), sound_plan(trials)
@@ -52,7 +52,7 @@ def _turned(thing: str, before: pd.Series, after: pd.Series) -> dict[str, tuple[
     }
 
 
-def _accuracy_by_quality(analysis: Analysis) -> Iterator[Table]:
+def _accuracy_by_quality(analysis: Analysis) -> Iterator[ReportTable]:
     data, accuracy = analysis.data, analysis.data.study.accuracy
     if analysis.needs("Accuracy by plan quality", "plan_quality", accuracy):
         rows = {
@@ -71,7 +71,7 @@ def _accuracy_by_quality(analysis: Analysis) -> Iterator[Table]:
         yield shares_table(analysis, "accuracy_by_quality", "Accuracy by plan quality", rows, sentence)
 
 
-def _failures(analysis: Analysis) -> Iterator[Table]:
+def _failures(analysis: Analysis) -> Iterator[ReportTable]:
     if analysis.needs("Failure causes", "failure_cause"):
         causes = analysis.data.trials["failure_cause"]
         rows = {
@@ -83,14 +83,14 @@ def _failures(analysis: Analysis) -> Iterator[Table]:
         yield shares_table(analysis, "failure_causes", "Why executions failed", rows, sentence)
 
 
-def _uses(analysis: Analysis, title: str, measures: Sequence[str]) -> Table:
+def _uses(analysis: Analysis, title: str, measures: Sequence[str]) -> ReportTable:
     data = analysis.data
     groups = dict(data.groups(data.trials))
 
     def cell(measure: str, group: str) -> str:
         values = groups[group][measure]
         found = analysis.results.add(
-            Key("counts", measure, ALL, group),
+            ResultKey("counts", measure, ALL, group),
             {"count": values.sum(), "n": values.count(), "trials_with_any": (values > 0).sum()},
         )
         return f"{found['count']:.0f} in {found['trials_with_any']:.0f}"
@@ -103,7 +103,7 @@ def _uses(analysis: Analysis, title: str, measures: Sequence[str]) -> Table:
     return grid(title.lower(), title, "Uses in trials", known, data.group_names, cell, sentence)
 
 
-def _effort(analysis: Analysis) -> Iterator[Table]:
+def _effort(analysis: Analysis) -> Iterator[ReportTable]:
     data = analysis.data
     for title, measures in (("Edits", ("edits", *EDITS)), ("Interventions", INTERVENTIONS)):
         if analysis.needs(title, measures[0]):

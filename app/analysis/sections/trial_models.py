@@ -1,7 +1,7 @@
 """Models of single trials, which allow for their nesting in people."""
 
 from app.analysis.inference import Analysis
-from app.analysis.report.parts import Section
+from app.analysis.report.parts import ReportSection
 from app.analysis.sections.tables import tests_table
 
 _INTRO = (
@@ -11,14 +11,14 @@ _INTRO = (
 )
 
 
-def models(analysis: Analysis) -> Section:
+def models(analysis: Analysis) -> ReportSection:
     data = analysis.data
     measures = [name for name in data.outcomes if data.is_binary(name) or data.factors != data.between]
     keys = [key for measure in measures if data.factors for key in analysis.gee(measure)]
     note = "The models of ct_p and plan_quality are provisional while ratings are pending." * bool(
         data.pending_ratings
     )
-    return Section(
+    return ReportSection(
         "Trials nested in people",
         _INTRO,
         [tests_table(analysis, "gee", "Models of single trials", keys, note)],

@@ -8,9 +8,9 @@ import pandas as pd
 
 from app.analysis.derived import sound_plan
 from app.analysis.inference import Analysis
-from app.analysis.report.parts import Chart, Panel, Part, Section, Table
+from app.analysis.report.parts import Chart, Panel, ReportPart, ReportSection, ReportTable
 from app.analysis.report.phrases import estimate, listed, number, percent
-from app.analysis.results import ALL, Key, Numbers
+from app.analysis.results import ALL, Numbers, ResultKey
 from app.analysis.sections.tables import series
 from app.analysis.statistics.detection import detection, difference, tally, why_not
 
@@ -29,9 +29,9 @@ class _Judged(NamedTuple):
     trials: pd.DataFrame
 
 
-def trust(analysis: Analysis) -> Section:
+def trust(analysis: Analysis) -> ReportSection:
     judged = list(_judged(analysis))
-    parts: list[Part] = [
+    parts: list[ReportPart] = [
         table for each in judged for table in (_by_cell(analysis, each), _by_factor(analysis, each))
     ]
     panels = [
@@ -39,7 +39,7 @@ def trust(analysis: Analysis) -> Section:
             each.things.capitalize(),
             ["flawed", "sound"],
             {
-                group: _trusted(analysis.results[Key("detection", each.item, ALL, group)])
+                group: _trusted(analysis.results[ResultKey("detection", each.item, ALL, group)])
                 for group in series(analysis)
             },
         )
@@ -58,7 +58,7 @@ def trust(analysis: Analysis) -> Section:
         joined=True,
         shares=True,
     )
-    return Section("Over-trust and under-trust", _INTRO, [chart, *parts])
+    return ReportSection("Over-trust and under-trust", _INTRO, [chart, *parts])
 
 
 def _judged(analysis: Analysis) -> Iterator[_Judged]:
@@ -80,10 +80,10 @@ def _counts(judged: _Judged, rows: pd.DataFrame) -> pd.DataFrame:
     return tally(rows[judged.item], rows["is sound"])
 
 
-def _by_cell(analysis: Analysis, judged: _Judged) -> Table:
+def _by_cell(analysis: Analysis, judged: _Judged) -> ReportTable:
     rows = []
     for group, trials in analysis.data.groups(judged.trials):
-        key, counts = Key("detection", judged.item, ALL, group), _counts(judged, trials)
+        key, counts = ResultKey("detection", judged.item, ALL, group), _counts(judged, trials)
         found = analysis.results.add(key, detection(counts))
         if reason := why_not(counts):
             analysis.results.gaps[key] = reason
@@ -105,7 +105,7 @@ def _by_cell(analysis: Analysis, judged: _Judged) -> Table:
     if judged.things == "plans" and analysis.data.pending_ratings:
         sentence += " This is provisional while ratings are pending."
     header = ["Cell", "Flawed", "Sound", *_SHOWN.values()]
-    return Table(
+    return ReportTable(
         f"{judged.item}_detection",
         f"Trust in {judged.things}",
         header,
@@ -114,7 +114,7 @@ def _by_cell(analysis: Analysis, judged: _Judged) -> Table:
     )
 
 
-def _by_factor(analysis: Analysis, judged: _Judged) -> Table:
+def _by_factor(analysis: Analysis, judged: _Judged) -> ReportTable:
     rows, differing = [], []
     for factor in analysis.data.factors:
         first, *later = factor.levels
@@ -122,7 +122,7 @@ def _by_factor(analysis: Analysis, judged: _Judged) -> Table:
             at: _counts(judged, judged.trials[judged.trials[factor.name] == at]) for at in factor.levels
         }
         for at in later:
-            key = Key("detection_difference", judged.item, ALL, f"{factor.name}: {at} vs {first}")
+            key = ResultKey("detection_difference", judged.item, ALL, f"{factor.name}: {at} vs {first}")
             found = analysis.results.attempt(key, partial(difference, counts[at], counts[first]))
             rows.append([key.term, *(estimate(found, name) for name in _SHOWN)])
             differing += [
@@ -139,7 +139,7 @@ def _by_factor(analysis: Analysis, judged: _Judged) -> Table:
         f"Trust in {judged.things}: differences between levels",
         "These 95% intervals are not corrected for their number.",
     )
-    return Table(
+    return ReportTable(
         f"{judged.item}_differences", title, ["Difference", *_SHOWN.values()], rows, f"{sentence} {note}"
     )
 

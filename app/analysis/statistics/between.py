@@ -25,7 +25,7 @@ from app.analysis.statistics.estimates import (
 )
 
 Groups = Mapping[str, Values]
-Pairs = dict[tuple[str, str], Numbers]
+PairResults = dict[tuple[str, str], Numbers]
 MOST_GROUPS_TO_PAIR = 16
 _NO_SPREAD = "the measure is constant within every group"
 # SciPy's search for the noncentrality stops here.
@@ -81,7 +81,7 @@ def _pairs(groups: Groups) -> tuple[dict[str, Values], list[tuple[str, str]]]:
     return filled, [(later, first) for first, later in itertools.combinations(filled, 2)]
 
 
-def tukey(groups: Groups) -> Pairs:
+def tukey(groups: Groups) -> PairResults:
     """Tukey-Kramer where the sizes differ. For two groups it is Student's t test, which is far quicker."""
     filled, pairs = _pairs(groups)
     samples = list(filled.values())
@@ -109,7 +109,7 @@ def _hedges(a: Values, b: Values) -> Numbers:
     return with_interval("g", g, stats.norm.interval(0.95, g, np.sqrt(variance)))
 
 
-def mann_whitney(groups: Groups) -> Pairs:
+def mann_whitney(groups: Groups) -> PairResults:
     """`superiority` is the chance that one of the first group outscores one of the second; a tie is half."""
     filled, pairs = _pairs(groups)
 

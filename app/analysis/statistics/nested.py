@@ -17,10 +17,12 @@ from app.analysis.statistics.estimates import CONSTANT, need_enough, with_interv
 FEWEST_PEOPLE = 20
 # On the scale of log odds. A larger estimate is on its way to infinity.
 _RUNAWAY = 12
-Levels = Mapping[str, Sequence[str]]
+LevelsByFactor = Mapping[str, Sequence[str]]
 
 
-def main_effects(trials: pd.DataFrame, measure: str, levels: Levels, binary: bool) -> dict[str, Numbers]:
+def main_effects(
+    trials: pd.DataFrame, measure: str, levels: LevelsByFactor, binary: bool
+) -> dict[str, Numbers]:
     """Each factor's test, given the others and the task; and each level against the factor's first."""
     fit, terms = _fit(trials, measure, levels, binary, interactions=False)
     found = {}
@@ -39,7 +41,9 @@ def main_effects(trials: pd.DataFrame, measure: str, levels: Levels, binary: boo
     return found
 
 
-def interactions(trials: pd.DataFrame, measure: str, levels: Levels, binary: bool) -> dict[str, Numbers]:
+def interactions(
+    trials: pd.DataFrame, measure: str, levels: LevelsByFactor, binary: bool
+) -> dict[str, Numbers]:
     fit, terms = _fit(trials, measure, levels, binary, interactions=True)
     return {term: _wald(fit, columns) for term, columns in terms.items() if term not in levels}
 
@@ -56,7 +60,7 @@ def _wald(fit: Any, columns: list[str]) -> Numbers:
 
 
 def _fit(
-    trials: pd.DataFrame, measure: str, levels: Levels, binary: bool, interactions: bool
+    trials: pd.DataFrame, measure: str, levels: LevelsByFactor, binary: bool, interactions: bool
 ) -> tuple[Any, dict[str, list[str]]]:
     trials = trials.dropna(subset=measure)
     need_enough(trials.index.nunique(), fewest=FEWEST_PEOPLE)
@@ -83,7 +87,7 @@ def _fit(
     return fit, {term: list(columns) for term, columns in terms.items()}
 
 
-def _terms(trials: pd.DataFrame, levels: Levels, interactions: bool) -> dict[str, pd.DataFrame]:
+def _terms(trials: pd.DataFrame, levels: LevelsByFactor, interactions: bool) -> dict[str, pd.DataFrame]:
     terms = {}
     for name, order in levels.items():
         seen = [level for level in order if (trials[name] == level).any()]

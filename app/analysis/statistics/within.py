@@ -9,7 +9,7 @@ from statsmodels.stats.multivariate import test_mvmean as hotelling
 from statsmodels.stats.weightstats import DescrStatsW
 
 from app.analysis.results import Numbers, Undefined
-from app.analysis.statistics.between import MOST_GROUPS_TO_PAIR, Pairs, f_test
+from app.analysis.statistics.between import MOST_GROUPS_TO_PAIR, PairResults, f_test
 from app.analysis.statistics.estimates import (
     EXACT_BELOW,
     FEWEST,
@@ -51,7 +51,7 @@ def ranks(means: pd.DataFrame) -> Numbers:
     return {"n": len(rows), "chi2": found.statistic, "df": df, "p": found.pvalue, "kendalls_w": concordance}
 
 
-def paired_t(means: pd.DataFrame) -> Pairs:
+def paired_t(means: pd.DataFrame) -> PairResults:
     def compare(change: Values) -> Numbers:
         one = DescrStatsW(change)
         found = with_interval("difference", change.mean(), one.tconfint_mean())
@@ -60,7 +60,7 @@ def paired_t(means: pd.DataFrame) -> Pairs:
     return {pair: compare(change) for pair, change in _changes(means).items() if np.ptp(change)}
 
 
-def wilcoxon(means: pd.DataFrame) -> Pairs:
+def wilcoxon(means: pd.DataFrame) -> PairResults:
     return {pair: _signed_ranks(change) for pair, change in _changes(means).items() if change.any()}
 
 
