@@ -8,7 +8,7 @@ from typing import BinaryIO
 import chardet
 
 from app.domain.base import Refused
-from app.domain.tables.rows import Row, Sense, Table, read_rows, rows_of, separator_of
+from app.domain.tables.rows import Likeness, Row, Table, read_rows, rows_of, separator_of
 from app.table_files.workbooks import is_workbook, read_workbook
 
 MAX_BYTES = 20_000_000
@@ -18,33 +18,37 @@ _HEAD_CHARACTERS = 200_000
 
 
 def read_table(name: str, file: BinaryIO, limit: int = MAX_BYTES) -> Table:
-    """The whole of a file of at most `limit` bytes."""
+    """Read the whole of a file of at most `limit` bytes. A refusal begins with `name`."""
     content = file.read(limit + 1)
     try:
         if len(content) > limit:
             raise Refused(f"the file is larger than {limit:,} bytes")
-        return read_workbook(io.BytesIO(content), limit) if is_workbook(content) else _decoded(content)
+        if is_workbook(content):
+            return read_workbook(io.BytesIO(content), limit)
+        return _decoded(content)
     except Refused as refusal:
         raise Refused(f"{name}: {refusal}") from None
 
 
-def stream_rows(file: BinaryIO, sense: Sense) -> Iterator[Row]:
+def stream_rows(file: BinaryIO, likeness: Likeness) -> Iterator[Row]:
     """The rows of a file that may be too large to hold as text. A byte that is no character becomes “�”."""
     head = file.read(MAX_BYTES)
     file.seek(0)
     if is_workbook(head):
-        yield from read_rows(read_workbook(file, MAX_BYTES), sense)
+        yield from read_rows(read_workbook(file, MAX_BYTES), likeness)
         return
     with io.TextIOWrapper(file, _encoding(head), errors="replace") as lines:
-        del head
-        first = lines.read(_HEAD_CHARACTERS) + lines.readline()
-        yield from rows_of(
-            itertools.chain(io.StringIO(first), lines), separator_of(first, sense), strict=True
-        )
+        del head  # It is large, and would stay in memory until the last row.
+        beginning = lines.read(_HEAD_CHARACTERS) + lines.readline()
+        separator = separator_of(beginning, likeness)
+        yield from rows_of(itertools.chain(io.StringIO(beginning), lines), separator, strict=True)
 
 
 def open_text(file: BinaryIO) -> io.TextIOWrapper:
-    """For a file that is read only once, such as a pipe. A byte that is no character becomes “�”."""
+    """The text of a file that can be read only once, such as a pipe.
+
+    A byte that is no character becomes “�”.
+    """
     buffered = io.BufferedReader(file, MAX_BYTES)  # type: ignore[type-var]
     return io.TextIOWrapper(buffered, _encoding(buffered.peek()), errors="replace")
 

@@ -1,4 +1,4 @@
-"""Reads an Excel workbook's visible sheets, with each cell as text."""
+"""Reads an Excel workbook's visible sheets, with each value as the text that was typed."""
 
 import warnings
 import zipfile
@@ -23,12 +23,9 @@ def is_workbook(head: bytes) -> bool:
 
 
 def read_workbook(file: BinaryIO, limit: int) -> Workbook:
-    """`limit` is the most characters that it may hold, with one more counted for each cell."""
+    """Read a workbook of at most `limit` characters. Each value counts as one more, even if empty."""
     try:
-        with zipfile.ZipFile(file) as archive:
-            unpacked = sum(part.file_size for part in archive.infolist())
-        if unpacked > (most := min(limit * _XML_PER_CHARACTER, _MAX_XML_BYTES)):
-            raise Refused(f"the workbook unpacks to more than {most:,} bytes. Save the table as CSV")
+        _check_unpacked_size(file, limit)
         # openpyxl warns of every feature that it would drop on saving.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             return _sheets(file, limit)
@@ -41,19 +38,28 @@ def read_workbook(file: BinaryIO, limit: int) -> Workbook:
         ) from damaged
 
 
+def _check_unpacked_size(file: BinaryIO, limit: int) -> None:
+    with zipfile.ZipFile(file) as archive:
+        unpacked = sum(part.file_size for part in archive.infolist())
+    most = min(limit * _XML_PER_CHARACTER, _MAX_XML_BYTES)
+    if unpacked > most:
+        raise Refused(f"the workbook unpacks to more than {most:,} bytes. Save the table as CSV")
+
+
 def _sheets(file: BinaryIO, limit: int) -> Workbook:
     sheets: Workbook = {}
     size = 0
-    for title, number, cells in _rows(file):
-        size += len(cells) + sum(map(len, cells))
+    for title, number, texts in _rows(file):
+        size += len(texts) + sum(map(len, texts))
         if size > limit or number > _MAX_ROWS:
             raise Refused(f"the workbook holds more than {limit:,} characters or {_MAX_ROWS:,} rows")
-        if any(cells):
-            sheets.setdefault(title, []).append((number, cells))
+        if any(texts):
+            sheets.setdefault(title, []).append((number, texts))
     return sheets
 
 
 def _rows(file: BinaryIO) -> Iterator[tuple[str, int, list[str]]]:
+    """Each row of the visible sheets, after its sheet's title and its own number."""
     # It loads numpy, which the server has no other use for.
     from openpyxl import load_workbook
 
@@ -64,7 +70,11 @@ def _rows(file: BinaryIO) -> Iterator[tuple[str, int, list[str]]]:
                 # The size that a sheet states may be wrong, and rows beyond it would go missing.
                 sheet.reset_dimensions()
                 for number, row in enumerate(sheet.iter_rows(), 1):
-                    yield sheet.title, number, [_text(cell.value, cell.number_format or "") for cell in row]
+                    yield (
+                        sheet.title,
+                        number,
+                        [_text(entry.value, entry.number_format or "") for entry in row],
+                    )
 
 
 def _text(value: object, number_format: str) -> str:
@@ -87,7 +97,7 @@ def _text(value: object, number_format: str) -> str:
 
 
 def _day(day: date, number_format: str) -> str:
-    """Someone who types “15 March” gets a whole date, of which the cell shows only that part."""
+    """As much of a date as Excel shows. Someone who types “15 March” gets a year that they never meant."""
     if "d" in number_format and "y" not in number_format:
         return f"{day.day}-{day:%b}"
     if "y" in number_format and "d" not in number_format:

@@ -1,1 +1,1 @@
-"""Tables as people save them, and values as Planlab writes them."""
+"""The rules for tables: how rows and records are found in what people save, and how values are written."""

@@ -1,4 +1,4 @@
-"""Rows of a table that someone pasted or saved, whichever separator it has or sheet it is on."""
+"""The rows of a table that someone pasted or saved, whichever separator it has or sheet it is on."""
 
 import csv
 import io
@@ -8,47 +8,69 @@ from collections.abc import Callable, Iterable, Iterator
 
 from app.domain.base import Refused
 
-# A line's number, and its cells.
+# A line's number, and the text in each of its columns.
 Row = tuple[int, list[str]]
 # The sheets that hold anything, by name.
 Workbook = dict[str, list[Row]]
 Table = str | Workbook
-# How much some rows look like the table that is wanted.
-Sense = Callable[[list[Row]], int]
-_FIRST_ROWS = 200
+# Scores how much some rows look like the table that is wanted. 0 means not at all.
+Likeness = Callable[[list[Row]], int]
+
+# Where several make the rows look equally right, the first is taken.
+_SEPARATORS = ("\t", ";", ",")
+_ROWS_SCORED = 200
 
 
-def read_rows(table: Table, sense: Sense) -> list[Row]:
+def read_rows(table: Table, likeness: Likeness) -> list[Row]:
+    """The rows of a table, with the separator or from the sheet that `likeness` scores highest."""
     if isinstance(table, str):
-        return list(rows_of(io.StringIO(table, newline=None), separator_of(table, sense)))
-    scores = {name: sense(rows[:_FIRST_ROWS]) for name, rows in table.items()}
-    best = [name for name, score in scores.items() if score == max(scores.values())]
-    if len(best) > 1 and scores[best[0]]:
+        return list(rows_of(lines_of(table), separator_of(table, likeness)))
+    return _best_sheet(table, likeness)
+
+
+def _best_sheet(workbook: Workbook, likeness: Likeness) -> list[Row]:
+    if not workbook:
+        return []
+    scores = {name: likeness(rows[:_ROWS_SCORED]) for name, rows in workbook.items()}
+    highest = max(scores.values())
+    best = [name for name, score in scores.items() if score == highest]
+    if highest and len(best) > 1:
         raise Refused(f"The sheets “{best[0]}” and “{best[1]}” both hold such a table. Hide or delete one.")
-    return table[best[0]] if best else []
+    return workbook[best[0]]
 
 
-def separator_of(text: str, sense: Sense) -> str:
-    """The one with which the first rows make the most `sense`."""
+def separator_of(text: str, likeness: Likeness) -> str:
+    """The separator with which the first rows look most like the table that is wanted."""
 
-    def first_rows(separator: str) -> list[Row]:
-        return list(itertools.islice(rows_of(io.StringIO(text, newline=None), separator), _FIRST_ROWS))
+    def score(separator: str) -> int:
+        rows = rows_of(lines_of(text), separator)
+        return likeness(list(itertools.islice(rows, _ROWS_SCORED)))
 
-    return max("\t;,", key=lambda separator: sense(first_rows(separator)))
+    return max(_SEPARATORS, key=score)
+
+
+def lines_of(text: str) -> Iterable[str]:
+    """The lines of a text, whether Windows, Unix or an old Mac ended them."""
+    return io.StringIO(text, newline=None)
 
 
 def rows_of(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[Row]:
-    """Empty rows are left out. `strict` refuses a quote that is left open, which would swallow rows."""
-    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), 1
+    """Split lines of CSV into rows, leaving out the empty ones.
+
+    `strict` refuses a quote that is left open, which would swallow the rows after it.
+    """
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    line = 1
     try:
         for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
-                yield line, cells
+            texts = [text.strip() for text in row]
+            if any(texts):
+                yield line, texts
             line = reader.line_num + 1
     except csv.Error as error:
         raise Refused(f"Line {line}: {error}") from None
 
 
 def header_name(text: str) -> str:
-    """The same for `Plan A`, `plan-a` and `plan_a`."""
+    """A column's name in one spelling: `Plan A`, `plan-a` and `plan_a` all give the last."""
     return "_".join(re.findall(r"[^\W_]+", text.casefold()))
