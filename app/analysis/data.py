@@ -14,7 +14,13 @@ from app.analysis.reading.people_and_trials import read_people, read_trials
 from app.analysis.results import ALL
 from app.analysis.variables import Variables
 from app.domain.base import Refused
+from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Factor, Study
+
+# For the columns that participants.csv may lack.
+_DEFAULTS = {"included": 1.0, "status": None, "exclusion_reason": None, "study_version": None, "bot": 0.0}
+# Rounding means keeps ties, which the order of a sum could break.
+_DIGITS_OF_MEANS = 12
 
 
 class QuestionnaireScores(NamedTuple):
@@ -27,190 +33,227 @@ class QuestionnaireScores(NamedTuple):
 
 @dataclass(frozen=True)
 class StudyData:
-    """Both frames are indexed by participant. `versions` has the oldest first. `emptied` has a notice
-    for each column of which values were left out.
-    """
+    """The participants and the trials of a study. Both frames are indexed by participant."""
 
+    # The oldest comes first.
     versions: Mapping[int, Study]
     people: pd.DataFrame
     trials: pd.DataFrame
-    of_people: Variables
-    of_trials: Variables
+    people_variables: Variables
+    trial_variables: Variables
+    # For each derived column, in how many rows the file's value differs from what the raw answers give.
     contradicted: Mapping[str, int]
-    emptied: Sequence[str]
+    # A notice for each column of which values were left out.
+    unusable_notices: Sequence[str]
 
     @property
     def study(self) -> Study:
-        return list(self.versions.values())[-1]
+        """The newest version."""
+        return self._newest_first[0]
 
-    def keeping(self, people: pd.Series) -> "StudyData":
-        kept = self.people[people]
-        return replace(self, people=kept, trials=self.trials[self.trials.index.isin(kept.index)])
+    @property
+    def _newest_first(self) -> list[Study]:
+        return list(self.versions.values())[::-1]
+
+    # Who counts
 
     @cached_property
     def finished(self) -> "StudyData":
-        return (
-            replace(self, trials=self.trials[self.trials["finished"] != 0]) if self.has("finished") else self
-        )
+        """Everyone, with only their finished trials."""
+        if not self.has("finished"):
+            return self
+        return replace(self, trials=self.trials[self.trials["finished"] != 0])
 
     @cached_property
     def included(self) -> "StudyData":
-        return self.finished.keeping(self.people["included"] == 1)
+        """The included participants, with their finished trials."""
+        return self.finished._of_people(self.people["included"] == 1)
 
     @cached_property
     def without_exclusions(self) -> "StudyData":
         """The included, and those of the others who did not withdraw and have data for the main tests."""
-        reported = [name for block in self.blocks if block.follows_tasks for name in block.measures]
-        has_data = self.answers[reported].notna().any(axis=1) | self.people.index.isin(
-            self.finished.trials.index
-        )
+        reported = [name for page in self.questionnaires if page.follows_tasks for name in page.measures]
+        has_answers = self.answers[reported].notna().any(axis=1)
+        has_trials = self.people.index.isin(self.finished.trials.index)
         stayed = ~self.people["status"].isin(["withdrawn", "erased"])
-        return self.finished.keeping((stayed & has_data) | (self.people["included"] == 1))
+        is_included = self.people["included"] == 1
+        return self.finished._of_people(is_included | (stayed & (has_answers | has_trials)))
+
+    @cached_property
+    def not_worsened(self) -> "StudyData":
+        """Without the trials whose plan got worse.
+
+        An edited plan that has no rating may have got worse, so it is left out as well.
+        """
+        plans = self.trials.reindex(columns=["plan_quality", "initial_plan_quality", "edits"])
+        no_worse = (plans["plan_quality"] >= plans["initial_plan_quality"]) | (plans["edits"] == 0)
+        return replace(self, trials=self.trials[no_worse])
+
+    def _of_people(self, is_kept: pd.Series) -> "StudyData":
+        people = self.people[is_kept]
+        return replace(self, people=people, trials=self.trials[self.trials.index.isin(people.index)])
+
+    # What is missing
+
+    def has(self, *columns: str) -> bool:
+        """Whether these columns of the trials each hold a value."""
+        return self._filled_columns.issuperset(columns)
+
+    @cached_property
+    def _filled_columns(self) -> set[str]:
+        return {name for name, count in self.trials.count().items() if count}
 
     @cached_property
     def lacking_trials(self) -> list[str]:
         """Those who count as having completed a version with tasks, and yet have no row among the trials."""
-        people = self.people[self.people["included"] == 1]
-        people = people[people["status"].isna() | (people["status"] == "completed")]
-        parts = derived.by_version(people, self.people["study_version"], self.versions)
-        seen = set(self.trials.index)
-        return sorted(name for study, part in parts if study.tasks for name in part.index if name not in seen)
-
-    @cached_property
-    def not_worsened(self) -> "StudyData":
-        """An edited plan that has no rating may have got worse, so it is left out as well."""
-        known = self.trials.reindex(columns=["plan_quality", "initial_plan_quality", "edits"])
-        kept = (known["plan_quality"] >= known["initial_plan_quality"]) | (known["edits"] == 0)
-        return replace(self, trials=self.trials[kept])
+        included = self.people[self.people["included"] == 1]
+        completed = included[included["status"].isna() | (included["status"] == "completed")]
+        did_tasks: set[str] = set()
+        for study, people in self.by_version(completed):
+            if study.tasks:
+                did_tasks.update(people.index)
+        return sorted(did_tasks - set(self.trials.index))
 
     @cached_property
     def pending_ratings(self) -> int:
+        """How many trials have a plan that still awaits its rating."""
+        if "plan_quality" not in self.trials:
+            return 0
         if self.has("plan_quality_basis"):
-            awaits = self.trials["plan_quality_basis"].isin(["pending", "disputed"])
+            is_to_be_rated = self.trials["plan_quality_basis"].isin(["pending", "disputed"])
         else:
-            awaits = ~self.trials["task"].isin([task.id for task in self.study.tasks if task.open])
-        return (
-            int((awaits & self.trials["plan_quality"].isna()).sum()) if "plan_quality" in self.trials else 0
-        )
-
-    @cached_property
-    def _filled(self) -> set[str]:
-        return {name for name, count in self.trials.count().items() if count}
-
-    def has(self, *columns: str) -> bool:
-        """Whether these columns of the trials each hold a value."""
-        return self._filled.issuperset(columns)
-
-    @cached_property
-    def factors(self) -> list[Factor]:
-        return [
-            each for each in self.study.factors if each.name in (self.trials if each.within else self.people)
-        ]
-
-    @cached_property
-    def between(self) -> list[Factor]:
-        return [factor for factor in self.factors if not factor.within]
-
-    @cached_property
-    def cells(self) -> list[str]:
-        """Those of the design, and any other that has people. A study of one cell has none."""
-        if "condition" not in self.people or not self.between:
-            return []
-        seen = set(self.people["condition"])
-        return [cell for cell in self.study.grid if cell in self.study.cells or cell in seen]
-
-    @cached_property
-    def tasks(self) -> list[str]:
-        order = {task.id: at for at, task in enumerate(self.study.tasks)}
-        return sorted(self._by_task, key=lambda task: (order.get(task, len(order)), task))
-
-    @cached_property
-    def outcomes(self) -> list[str]:
-        """What is measured in every trial."""
-        asked = [
-            name
-            for study in self._newest_first
-            for each in variables.in_trials(study)
-            for name in variables.scores_of(each)
-        ]
-        names = dict.fromkeys([*variables.OUTCOMES, *asked])
-        return [name for name in names if self.has(name) and self.of_trials[name].is_numeric]
-
-    @cached_property
-    def blocks(self) -> list[QuestionnaireScores]:
-        found, taken = dict[str, QuestionnaireScores](), set[str]()
-        for study in self._newest_first:
-            follows = not study.tasks
-            for page in study.pages:
-                follows |= page.kind == "tasks"
-                if page.kind == "questionnaire":
-                    names = map(self.personal, variables.scores_of(page.questionnaire))
-                    block = found.setdefault(
-                        page.questionnaire.id, QuestionnaireScores(page.questionnaire.id, [], follows)
-                    )
-                    block.measures.extend(
-                        name for name in names if name in self.answers and name not in taken
-                    )
-                    taken.update(block.measures)
-        return [block for block in found.values() if block.measures]
-
-    @cached_property
-    def scores(self) -> list[str]:
-        """What is measured once for each participant."""
-        return [name for block in self.blocks for name in block.measures]
+            open_tasks = [task.id for task in self.study.tasks if task.open]
+            is_to_be_rated = ~self.trials["task"].isin(open_tasks)
+        return int((is_to_be_rated & self.trials["plan_quality"].isna()).sum())
 
     @property
     def unanswered(self) -> list[str]:
-        """The study's scores of which the data has no value."""
-        asked = (
-            self.personal(name)
-            for each in self.study.questionnaires
-            for name in variables.scores_of(each)
-            if self.of_people[name].is_numeric
-        )
-        return [name for name in asked if name not in self.answers]
+        """The study's numeric scores of which the data has no value."""
+        measures = [
+            self._page_measure(name)
+            for questionnaire in self.study.questionnaires
+            for name in variables.scores_of(questionnaire)
+            if self.people_variables[name].is_numeric
+        ]
+        return [measure for measure in measures if measure not in self.answers]
 
     @property
     def changed_kind(self) -> list[str]:
         """The study's numeric items whose column also holds another version's words."""
-        places = (
-            (self.study.questionnaires, self.of_people),
-            (variables.in_trials(self.study), self.of_trials),
-        )
+        on_pages = _numeric_items_read_as_text(self.study.questionnaires, self.people_variables)
+        in_trials = _numeric_items_read_as_text(variables.in_trials(self.study), self.trial_variables)
+        return [*on_pages, *in_trials]
+
+    # The design
+
+    @cached_property
+    def factors(self) -> list[Factor]:
+        """The study's factors that the data has a column for."""
+
+        def has_column(factor: Factor) -> bool:
+            frame = self.trials if factor.within else self.people
+            return factor.name in frame
+
+        return list(filter(has_column, self.study.factors))
+
+    @cached_property
+    def between_factors(self) -> list[Factor]:
+        return [factor for factor in self.factors if not factor.within]
+
+    @cached_property
+    def within_factors(self) -> list[Factor]:
+        return [factor for factor in self.factors if factor.within]
+
+    @cached_property
+    def cells(self) -> list[str]:
+        """The cells of the design, and any that is left out of it but has people. One cell counts as none."""
+        if "condition" not in self.people or not self.between_factors:
+            return []
+        with_people = set(self.people["condition"])
+        return [cell for cell in self.study.grid if cell in self.study.cells or cell in with_people]
+
+    @cached_property
+    def tasks(self) -> list[str]:
+        """The tasks that have trials, in the study's order. Those that the study lacks come last."""
+        order = {task.id: position for position, task in enumerate(self.study.tasks)}
+        return sorted(self._trials_by_task, key=lambda task: (order.get(task, len(order)), task))
+
+    # What was measured
+
+    @cached_property
+    def outcomes(self) -> list[str]:
+        """What is measured in every trial."""
+        names = list(variables.OUTCOMES)
+        for study in self._newest_first:
+            for questionnaire in variables.in_trials(study):
+                names += variables.scores_of(questionnaire)
         return [
-            item.id
-            for asked, known in places
-            for each in asked
-            for item in each.items
-            if item.is_numeric and known.get(item.id) == variables.TEXT
+            name for name in dict.fromkeys(names) if self.has(name) and self.trial_variables[name].is_numeric
         ]
+
+    @cached_property
+    def questionnaires(self) -> list[QuestionnaireScores]:
+        """The questionnaire pages of every version. A measure belongs to the first page that has it."""
+        pages: dict[str, QuestionnaireScores] = {}
+        unplaced = set(self.answers)
+        for study in self._newest_first:
+            for questionnaire, follows_tasks in _questionnaire_pages(study):
+                if questionnaire.id not in pages:
+                    pages[questionnaire.id] = QuestionnaireScores(questionnaire.id, [], follows_tasks)
+                measures = map(self._page_measure, variables.scores_of(questionnaire))
+                new = [measure for measure in measures if measure in unplaced]
+                pages[questionnaire.id].measures.extend(new)
+                unplaced.difference_update(new)
+        return [page for page in pages.values() if page.measures]
+
+    @cached_property
+    def scores(self) -> list[str]:
+        """What is measured once for each participant."""
+        return [measure for page in self.questionnaires for measure in page.measures]
 
     @cached_property
     def answers(self) -> pd.DataFrame:
         """The numeric answers and scale scores of the questionnaire pages."""
-        pages = [each for study in self._newest_first for each in study.questionnaires]
-        asked = {item.id for each in pages for item in each.items}
-        asked |= {scale.id for each in pages for scale in each.scales}
-        names = [name for name, each in self.of_people.items() if each.is_numeric and name in asked]
-        return self.people.filter(names).dropna(axis=1, how="all").rename(columns=self.personal)
+        asked: set[str] = set()
+        for study in self._newest_first:
+            for questionnaire in study.questionnaires:
+                asked.update(item.id for item in questionnaire.items)
+                asked.update(scale.id for scale in questionnaire.scales)
+        numeric = [name for name, variable in self.people_variables.items() if variable.is_numeric]
+        answers = self.people.filter([name for name in numeric if name in asked])
+        return answers.dropna(axis=1, how="all").rename(columns=self._page_measure)
 
-    def personal(self, name: str) -> str:
-        """A page's item may share its name with a column of the trials."""
-        return f"participants.{name}" if name in self.of_trials else name
+    def _page_measure(self, name: str) -> str:
+        """What a page's item or scale is called as a measure. It may not share a name with the trials'."""
+        return f"participants.{name}" if name in self.trial_variables else name
 
     def is_binary(self, measure: str) -> bool:
-        return (self.of_trials.get(measure) or self.of_people[measure.rpartition(".")[2]]).kind == "yes/no"
+        if measure in self.trial_variables:
+            variable = self.trial_variables[measure]
+        else:
+            variable = self.people_variables[measure.removeprefix("participants.")]
+        return variable.kind == "yes/no"
+
+    # Rows and groups
 
     def frame(self, task: str = ALL) -> pd.DataFrame:
         """A row per participant, with their levels: one task's trials, or their means and answers."""
-        return self._means if task == ALL else self._by_task.get(task, self.trials.iloc[:0])
+        if task == ALL:
+            return self._participant_means
+        return self._trials_by_task.get(task, self.trials.iloc[:0])
+
+    def by_version(self, frame: pd.DataFrame) -> Iterator[tuple[Study, pd.DataFrame]]:
+        """Each version, the oldest first, with the rows of its participants."""
+        return derived.by_version(frame, self.people["study_version"], self.versions)
 
     def groups(self, frame: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
         """The rows of each cell and of each within-participant level, and then all of them."""
-        yield from ((cell, frame[frame["condition"] == cell]) for cell in self.cells)
-        for factor in self.factors:
-            if factor.within and factor.name in frame:
-                yield from ((f"{factor.name}={at}", frame[frame[factor.name] == at]) for at in factor.levels)
+        for cell in self.cells:
+            yield cell, frame[frame["condition"] == cell]
+        for factor in self.within_factors:
+            if factor.name in frame:
+                for level in factor.levels:
+                    yield f"{factor.name}={level}", frame[frame[factor.name] == level]
         yield ALL, frame
 
     @cached_property
@@ -219,25 +262,20 @@ class StudyData:
 
     def by_group(self, measure: str, task: str = ALL) -> dict[str, pd.Series]:
         """A value per participant, in each of the groups."""
-        found = {name: rows[measure] for name, rows in self._groups_by_task[task].items()}
-        for factor in self.factors if task == ALL and measure in self.trials else ():
-            if factor.within:
-                found |= {
-                    f"{factor.name}={at}": means for at, means in self.by_level(measure, factor).items()
-                }
-        return found
+        values = {name: rows[measure] for name, rows in self._groups_by_task[task].items()}
+        if task == ALL and measure in self.trials:
+            for factor in self.within_factors:
+                for level, means in self.by_level(measure, factor).items():
+                    values[f"{factor.name}={level}"] = means
+        return values
 
     def by_level(self, measure: str, factor: Factor) -> pd.DataFrame:
         """Each participant's mean under each level of a within-participant factor."""
-        means = self.trials.groupby(["participant", factor.name])[measure].mean().round(12)
+        means = self.trials.groupby(["participant", factor.name])[measure].mean().round(_DIGITS_OF_MEANS)
         return means.unstack().reindex(columns=list(factor.levels))
 
-    @property
-    def _newest_first(self) -> list[Study]:
-        return list(self.versions.values())[::-1]
-
     @cached_property
-    def _by_task(self) -> dict[str, pd.DataFrame]:
+    def _trials_by_task(self) -> dict[str, pd.DataFrame]:
         return dict(list(self.trials.groupby("task")))
 
     @cached_property
@@ -245,33 +283,60 @@ class StudyData:
         return {task: dict(self.groups(self.frame(task))) for task in (*self.tasks, ALL)}
 
     @cached_property
-    def _means(self) -> pd.DataFrame:
+    def _participant_means(self) -> pd.DataFrame:
         numeric = [
             name
             for name in self.trials
-            if self.of_trials[name].is_numeric and name != "finished" and self.has(name)
+            if self.trial_variables[name].is_numeric and name != "finished" and self.has(name)
         ]
-        # Rounding keeps ties, which the order of a sum could break.
-        means = self.trials[numeric].groupby("participant").mean().round(12)
-        design = self.people.filter(["condition", *(factor.name for factor in self.between)])
+        means = self.trials[numeric].groupby("participant").mean().round(_DIGITS_OF_MEANS)
+        design = self.people.filter(["condition", *(factor.name for factor in self.between_factors)])
         return design.join(means).join(self.answers)
 
 
+def _questionnaire_pages(study: Study) -> Iterator[tuple[Questionnaire, bool]]:
+    """Each page's questionnaire, and whether it follows the tasks. In a study without tasks, all do."""
+    follows_tasks = not study.tasks
+    for page in study.pages:
+        if page.kind == "tasks":
+            follows_tasks = True
+        elif page.kind == "questionnaire":
+            yield page.questionnaire, follows_tasks
+
+
+def _numeric_items_read_as_text(questionnaires: Sequence[Questionnaire], columns: Variables) -> list[str]:
+    items = [item for questionnaire in questionnaires for item in questionnaire.items]
+    return [item.id for item in items if item.is_numeric and columns.get(item.id) == variables.TEXT]
+
+
 def read_data(folder: Path, versions: Mapping[int, Study]) -> StudyData:
+    """Read an export's participants and trials, empty what is unusable, and derive what is absent."""
     studies = list(versions.values())
-    of_people, of_trials = variables.of_people(studies), variables.of_trials(studies)
-    people = read_people(folder, studies[-1], of_people)
-    trials = read_trials(folder, studies[-1], of_trials, people)
-    defaults = {"included": 1.0, "status": None, "exclusion_reason": None, "study_version": None, "bot": 0.0}
-    people = people.assign(**{name: value for name, value in defaults.items() if name not in people})
+    newest = studies[-1]
+    people_variables = variables.of_people(studies)
+    trial_variables = variables.of_trials(studies)
+    people = read_people(folder, newest, people_variables)
+    trials = read_trials(folder, newest, trial_variables, people)
+    people = people.assign(**{name: value for name, value in _DEFAULTS.items() if name not in people})
     version = people["study_version"]
-    people, of_pages = unusable.without_enormous(people)
-    trials, of_tasks = unusable.without_enormous(trials)
-    trials, of_trials, of_trust = unusable.without_false_trust(trials, of_trials, version, versions)
-    people, in_people = derived.derive(people, version, versions, derived.of_people)
-    trials, in_trials = derived.derive(trials, version, versions, derived.of_trials)
-    emptied = [*of_trust, *of_pages, *of_tasks]
-    data = StudyData(versions, people, trials, of_people, of_trials, in_people | in_trials, emptied)
+
+    people, people_notices = unusable.without_enormous(people)
+    trials, trial_notices = unusable.without_enormous(trials)
+    trials, trial_variables, trust_notices = unusable.without_false_trust(
+        trials, trial_variables, version, versions
+    )
+    people, contradicted_in_people = derived.derive(people, version, versions, derived.of_people)
+    trials, contradicted_in_trials = derived.derive(trials, version, versions, derived.of_trials)
+
+    data = StudyData(
+        versions,
+        people,
+        trials,
+        people_variables,
+        trial_variables,
+        contradicted=contradicted_in_people | contradicted_in_trials,
+        unusable_notices=[*trust_notices, *people_notices, *trial_notices],
+    )
     if data.lacking_trials and not len(trials):
         raise Refused(
             f"{folder / TRIALS} has no rows below its header, though people completed the study's tasks."

@@ -13,13 +13,18 @@ from app.analysis.statistics import between, nested, within
 from app.analysis.statistics.estimates import Values, describe, present
 from app.domain.study.definition import Factor
 
-Method = Literal["anova", "kruskal"]
-NOT_WORSENED = "_not_worsened"
+# What a test compares. A test of ranks suits a measure that is skewed.
+Compares = Literal["means", "ranks"]
+_NOT_WORSENED = "_not_worsened"
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """`suffix` follows the name of each analysis, and says which rows `data` has."""
+    """Some rows of a study's data, and the tests that can be run on them.
+
+    Each test adds its numbers to `results` and gives their key. `suffix` follows the name of the test in
+    that key, and says which rows these are.
+    """
 
     data: StudyData
     results: Results
@@ -27,106 +32,137 @@ class Analysis:
     suffix: str = ""
 
     def on(self, data: StudyData, suffix: str) -> "Analysis":
+        """The same analysis on other rows."""
         return replace(self, data=data, suffix=suffix + self.suffix)
 
-    def significant(self, key: ResultKey, p: str = "p") -> bool:
+    def on_plans_not_worsened(self) -> "Analysis":
+        return self.on(self.data.not_worsened, _NOT_WORSENED)
+
+    def is_significant(self, key: ResultKey, p: str = "p") -> bool:
         return self.results[key].get(p, 1) < self.alpha
 
-    def needs(self, what: str, *columns: str) -> bool:
-        """Whether the trials have these columns. If not, the report will say that `what` was skipped."""
-        if absent := [name for name in columns if not self.data.has(name)]:
-            self.results.skipped[what] = f"trials.csv has no values of {', '.join(absent)}"
+    def has_columns_for(self, title: str, *columns: str) -> bool:
+        """Whether the trials have these columns. If not, the report will say that `title` was skipped."""
+        absent = [name for name in columns if not self.data.has(name)]
+        if absent:
+            self.results.skipped[title] = f"trials.csv has no values of {', '.join(absent)}"
         return not absent
 
     def described(self, measure: str, task: str = ALL, group: str = ALL) -> Numbers:
+        """A measure's mean and spread in one group. Those of the other groups are filed along with it."""
         key = ResultKey(f"descriptives{self.suffix}", measure, task, group)
         if key not in self.results.numbers:
-            binary = self.data.is_binary(measure) and (task != ALL or measure not in self.data.trials)
+            # A participant's mean over several yes-or-no answers is no longer a yes or a no.
+            is_mean_of_trials = task == ALL and measure in self.data.trials
+            binary = self.data.is_binary(measure) and not is_mean_of_trials
             for name, values in self.data.by_group(measure, task).items():
-                self.results.add(key._replace(term=name), describe(present(values), binary))
+                self.results.add(key.with_term(name), describe(present(values), binary))
         return self.results[key]
 
-    def one_way(self, kind: Method, measure: str, factor: Factor, task: str = ALL) -> ResultKey:
-        """Each person does a task once, so in one task even a within factor compares people."""
-        test: Callable[[Any], Numbers]
-        if factor.within and task == ALL:
-            ranks = "wilcoxon" if len(factor.levels) == 2 else "friedman"
-            name, test = (
-                ("repeated_measures", within.repeated_measures) if kind == "anova" else (ranks, within.ranks)
-            )
-        else:
-            name, test = kind, between.anova if kind == "anova" else between.kruskal
+    def one_way(self, compares: Compares, measure: str, factor: Factor, task: str = ALL) -> ResultKey:
+        """Test whether a measure differs between the levels of one factor."""
+        name, test = _one_way_test(compares, factor, task)
         key = ResultKey(name + self.suffix, measure, task, factor.name)
-        self.results.attempt(key, lambda: test(self._samples(measure, factor, task)))
+        self.results.compute(key, lambda: test(self._samples(measure, factor, task)))
         return key
 
-    def pairs(self, kind: Method, measure: str, factor: Factor, task: str = ALL) -> list[ResultKey]:
-        test: Callable[[Any], between.PairResults]
-        if factor.within and task == ALL:
-            name, test = ("paired_t", within.paired_t) if kind == "anova" else ("wilcoxon", within.wilcoxon)
-        else:
-            name, test = (
-                ("tukey", between.tukey) if kind == "anova" else ("mann_whitney", between.mann_whitney)
-            )
-        keys = self.results.attempt_terms(
+    def level_pairs(
+        self, compares: Compares, measure: str, factor: Factor, task: str = ALL
+    ) -> list[ResultKey]:
+        """Test each pair of a factor's levels."""
+        name, test = _pairwise_test(compares, factor, task)
+        keys = self.results.compute_terms(
             ResultKey(name + self.suffix, measure, task, f"{factor.name}: pairs"),
-            lambda: _terms(f"{factor.name}: ", test(self._samples(measure, factor, task))),
+            lambda: _as_terms(test(self._samples(measure, factor, task)), prefix=f"{factor.name}: "),
         )
-        if name != "tukey":
-            self.results.correct(keys)
+        # Tukey's test allows for the number of pairs by itself.
+        if test is not between.tukey:
+            self.results.add_holm(keys)
         return keys
 
-    def factorial(self, measure: str) -> list[ResultKey]:
-        """Of all the between-participant factors at once."""
-        factors, frame = self.data.between, self.data.frame()
-        if len(factors) < 2:
-            return [self.one_way("anova", measure, factor) for factor in factors]
-        name = "two_way_anova" if len(factors) == 2 else "factorial_anova"
-        key, levels = ResultKey(name + self.suffix, measure), frame[[factor.name for factor in factors]]
-        found = self.results.attempt_terms(key, partial(between.factorial, frame[measure], levels))
-        terms = {each.term for each in found}
-        for term in (*levels, ":".join(levels)) if found else ():
-            if term not in terms:
-                self.results.gaps[key._replace(term=term)] = "a cell of the design has no values"
-        return found or [key]
-
     def cell_pairs(self, measure: str) -> list[ResultKey]:
+        """Test each pair of cells."""
         by_group = self.data.by_group(measure)
         samples = {cell: present(by_group[cell]) for cell in self.data.cells}
         key = ResultKey(f"tukey{self.suffix}", measure, ALL, "cells")
-        return self.results.attempt_terms(key, lambda: _terms("", between.tukey(samples)))
+        return self.results.compute_terms(key, lambda: _as_terms(between.tukey(samples)))
+
+    def factorial(self, measure: str) -> list[ResultKey]:
+        """Test all the between-participant factors at once, with their interactions."""
+        factors = self.data.between_factors
+        if len(factors) < 2:
+            return [self.one_way("means", measure, factor) for factor in factors]
+        name = "two_way_anova" if len(factors) == 2 else "factorial_anova"
+        key = ResultKey(name + self.suffix, measure)
+        frame = self.data.frame()
+        names = [factor.name for factor in factors]
+        keys = self.results.compute_terms(key, partial(between.factorial, frame[measure], frame[names]))
+        if not keys:
+            return [key]
+        for term in (*names, ":".join(names)):
+            if key.with_term(term) not in keys:
+                self.results.not_computed[key.with_term(term)] = "a cell of the design has no values"
+        return keys
 
     def gee(self, measure: str) -> list[ResultKey]:
+        """Test every factor on the single trials, and then each pair of factors for an interaction."""
         levels = {factor.name: list(factor.levels) for factor in self.data.factors}
-        key, given = (
-            ResultKey(f"gee{self.suffix}", measure),
-            (self.data.trials, measure, levels, self.data.is_binary(measure)),
-        )
-        found = self.results.attempt_terms(key, partial(nested.main_effects, *given))
-        if found and len(levels) > 1:
-            found += self.results.attempt_terms(
-                key._replace(term="interactions"), partial(nested.interactions, *given)
-            )
-        return found or [key]
+        arguments = (self.data.trials, measure, levels, self.data.is_binary(measure))
+        key = ResultKey(f"gee{self.suffix}", measure)
+        keys = self.results.compute_terms(key, partial(nested.main_effects, *arguments))
+        if not keys:
+            return [key]
+        if len(levels) > 1:
+            interactions = partial(nested.interactions, *arguments)
+            keys += self.results.compute_terms(key.with_term("interactions"), interactions)
+        return keys
 
     def level_means(self, key: ResultKey) -> dict[str, float]:
         """The means behind a test of one factor. There are none for any other key."""
-        factor = next((factor for factor in self.data.factors if factor.name == key.term), None)
-        view = replace(self, data=self.data.not_worsened) if NOT_WORSENED in key.analysis else self
-        if not factor or not self.results[key]:
+        factors = {factor.name: factor for factor in self.data.factors}
+        if key.term not in factors or not self.results[key]:
             return {}
-        samples = view._samples(key.measure, factor, key.task)
+        analysis = self.on_plans_not_worsened() if _NOT_WORSENED in key.analysis else self
+        samples = analysis._samples(key.measure, factors[key.term], key.task)
         if isinstance(samples, pd.DataFrame):
             return dict(samples.dropna().mean().dropna())
         return {level: values.mean() for level, values in samples.items() if len(values)}
 
     def _samples(self, measure: str, factor: Factor, task: str) -> pd.DataFrame | dict[str, Values]:
-        if factor.within and task == ALL:
+        """The values under each level, in the form that the tests of `within` or of `between` take."""
+        if _is_paired(factor, task):
             return self.data.by_level(measure, factor)
         frame = self.data.frame(task)
-        values, levels = frame[measure], frame[factor.name].to_numpy()
-        return {level: present(values[levels == level]) for level in factor.levels}
+        levels = frame[factor.name].to_numpy()
+        return {level: present(frame[measure][levels == level]) for level in factor.levels}
 
 
-def _terms(prefix: str, pairs: between.PairResults) -> dict[str, Numbers]:
+def _is_paired(factor: Factor, task: str) -> bool:
+    """Whether the same people stand under every level.
+
+    Each person does a task once, so in one task even a within-participant factor compares different people.
+    """
+    return factor.within and task == ALL
+
+
+def _one_way_test(compares: Compares, factor: Factor, task: str) -> tuple[str, Callable[[Any], Numbers]]:
+    """The test of a factor, after its name in results.csv."""
+    if not _is_paired(factor, task):
+        return ("anova", between.anova) if compares == "means" else ("kruskal", between.kruskal)
+    if compares == "means":
+        return "repeated_measures", within.repeated_measures
+    name = "wilcoxon" if len(factor.levels) == 2 else "friedman"
+    return name, within.ranks
+
+
+def _pairwise_test(
+    compares: Compares, factor: Factor, task: str
+) -> tuple[str, Callable[[Any], between.PairResults]]:
+    """The test of each pair of levels, after its name in results.csv."""
+    if _is_paired(factor, task):
+        return ("paired_t", within.paired_t) if compares == "means" else ("wilcoxon", within.wilcoxon)
+    return ("tukey", between.tukey) if compares == "means" else ("mann_whitney", between.mann_whitney)
+
+
+def _as_terms(pairs: between.PairResults, prefix: str = "") -> dict[str, Numbers]:
     return {f"{prefix}{one} vs {other}": numbers for (one, other), numbers in pairs.items()}

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from app.analysis.data import read_data
 from app.analysis.helpfulness.section import helpfulness
-from app.analysis.hypotheses import questions
+from app.analysis.hypotheses import testable_hypotheses
 from app.analysis.inference import Analysis
-from app.analysis.report.files import PLAN_SCORES, write_report
-from app.analysis.report.parts import Chart, Report, ReportPart
-from app.analysis.report.phrases import counted, level
+from app.analysis.report.files import write_report
+from app.analysis.report.parts import Report, ReportSection
+from app.analysis.report.phrases import counted, significance_level
 from app.analysis.results import ResultKey, Results
 from app.analysis.sections import notices
 from app.analysis.sections.correlations import correlations
@@ -21,10 +21,11 @@ from app.analysis.sections.gaps import gaps
 from app.analysis.sections.headline import headline
 from app.analysis.sections.methods import methods
 from app.analysis.sections.modes import modes
-from app.analysis.sections.over_time import over_time, planted_errors
+from app.analysis.sections.over_time import over_time
+from app.analysis.sections.planted_errors import planted_errors
 from app.analysis.sections.questionnaires import questionnaires
 from app.analysis.sections.teamwork import teamwork
-from app.analysis.sections.trial_models import models
+from app.analysis.sections.trial_models import trial_models
 from app.analysis.sections.trust import trust
 from app.domain.study.definition import Study
 
@@ -32,57 +33,56 @@ from app.domain.study.definition import Study
 def analyse(
     folder: Path, out: Path, versions: Mapping[int, Study], alpha: float | None, assumed: bool
 ) -> Report:
-    """`assumed` says that the study is a guess, since the data came with none."""
-    data, results = read_data(folder, versions), Results()
+    """Analyse the export in `folder`, and write the report to `out`.
+
+    `assumed` says that the study is a guess, since the data came with none.
+    """
+    data = read_data(folder, versions)
+    results = Results()
     everyone = Analysis(data, results, alpha or data.study.alpha)
     included = replace(everyone, data=data.included)
-    simulated, cautions = notices.simulated(data, assumed), list(notices.cautions(data, folder, assumed))
-    _note_the_data(everyone)
-    asked = questions(included)
-    plans, plan_scores = helpfulness(everyone, folder)
+    simulated = notices.simulated(data, assumed)
+    cautions = list(notices.cautions(data, folder, assumed))
+    _note_warnings(everyone)
+    _note_what_is_absent(everyone)
+
+    hypotheses = testable_hypotheses(included)
+    plans_section, plan_scores = helpfulness(everyone, folder)
     body = [
         flow(everyone),
-        plans,
+        plans_section,
         descriptives(included),
-        effects(included, asked),
-        *(
-            make(included)
-            for make in (
-                questionnaires,
-                models,
-                trust,
-                teamwork,
-                planted_errors,
-                over_time,
-                modes,
-                correlations,
-            )
-        ),
+        effects(included, hypotheses),
+        questionnaires(included),
+        trial_models(included),
+        trust(included),
+        teamwork(included),
+        planted_errors(included),
+        over_time(included),
+        modes(included),
+        correlations(included),
     ]
-    opening = headline(included, asked, data.without_exclusions)
+    # These three tell of what the body has found, so they are made after it.
     sections = [
-        replace(section, parts=shown)
-        for section in (opening, *body, gaps(results))
-        if (shown := list(filter(_has_content, section.parts)))
-        or (section in (opening, plans) and section.intro)
+        headline(included, hypotheses, data.without_exclusions),
+        *body,
+        gaps(results),
+        methods(included, data, assumed),
     ]
-    trials = f" and {counted(len(included.data.trials), 'trial')}" * bool(data.study.tasks)
+
     report = Report(
         title=folder.resolve().name if assumed else data.study.title,
-        summary=(
-            f"{counted(len(included.data.people), 'participant')}{trials} are included. A test counts as"
-            f" significant, and its row is bold, when p is below {level(everyone.alpha)}."
-        ),
+        summary=_summary(included),
         notices=[*simulated.values(), *cautions],
         mark=", ".join(simulated).capitalize(),
-        sections=[*sections, methods(included, data, assumed)],
+        sections=_without_what_is_empty(sections),
     )
-    write_report(report, results, out, {} if plan_scores is None else {PLAN_SCORES: plan_scores})
+    write_report(report, results, out, plan_scores)
     return report
 
 
-def _note_the_data(everyone: Analysis) -> None:
-    """results.csv may travel without the report, so it carries the same warnings as numbers."""
+def _note_warnings(everyone: Analysis) -> None:
+    """Put the report's warnings among the numbers too, since results.csv may travel without it."""
     data, results = everyone.data, everyone.results
     counts = {"bots": data.people["bot"].sum(), "pending_ratings": data.included.pending_ratings}
     if data.has("assistant"):
@@ -90,18 +90,35 @@ def _note_the_data(everyone: Analysis) -> None:
     for name, count in counts.items():
         results.add(ResultKey("data", name), {"count": count})
     results.add(ResultKey("data", "significance_level"), {"value": everyone.alpha})
+
+
+def _note_what_is_absent(everyone: Analysis) -> None:
+    """Note the study's factors and scores that no section will find in the data."""
+    data, skipped = everyone.data, everyone.results.skipped
     for factor in data.study.factors:
         if factor not in data.factors:
-            results.skipped[f"Every test of {factor.name}"] = f"there is no column {factor.name}"
+            skipped[f"Every test of {factor.name}"] = f"there is no column {factor.name}"
     for measure in data.unanswered:
-        results.skipped[measure] = "participants.csv has no values of this score, or of all its items"
+        skipped[measure] = "participants.csv has no values of this score, or of all its items"
     for item in data.changed_kind:
-        results.skipped[item] = "in another version this item's answers are not numbers"
+        skipped[item] = "in another version this item's answers are not numbers"
 
 
-def _has_content(part: ReportPart) -> bool:
-    if isinstance(part, Chart):
-        return any(
-            "mean" in point for panel in part.panels for points in panel.series.values() for point in points
-        )
-    return bool(part.rows)
+def _summary(included: Analysis) -> str:
+    data = included.data
+    sample = counted(len(data.people), "participant")
+    if data.study.tasks:
+        sample += f" and {counted(len(data.trials), 'trial')}"
+    return (
+        f"{sample} are included. A test counts as significant, and its row is bold, when p is below"
+        f" {significance_level(included.alpha)}."
+    )
+
+
+def _without_what_is_empty(sections: list[ReportSection | None]) -> list[ReportSection]:
+    shown = []
+    for section in filter(None, sections):
+        parts = [part for part in section.parts if not part.is_empty]
+        if parts or section.intro_stands_alone:
+            shown.append(replace(section, parts=parts))
+    return shown

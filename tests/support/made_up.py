@@ -20,54 +20,88 @@ FAILURES = ["wrong_parameter", "invalid_action", "wrong_action", "missing_action
 
 
 def made_up(study, count, seed=0, **effects):
-    """An effect such as `acc_e=("planning", "UP", 1)` is in log odds, or in standard deviations for an item.
+    """The participants and the trials of `count` people.
 
-    Each person has a tendency of their own, so their trials are alike.
+    An effect such as `acc_e=("planning", "UP", 1)` is in log odds, or in standard deviations for an item.
     """
-    rng, cells = np.random.default_rng(seed), list(study.cells)
-    people = pd.DataFrame(
-        {"participant": f"bot{at:04}", "bot": 1, "condition": cell, **study.cells[cell]}
-        for at, cell in enumerate(np.resize(cells, count))
-    ).assign(status="completed", included=1, exclusion_reason="", study_version=1)
-    size = len(study.tasks)
-    trials = people[["participant", "condition", *next(iter(study.cells.values()))]].loc[
-        people.index.repeat(size)
-    ]
-    trials["task"] = np.tile([task.id for task in study.tasks], count)
-    trials["position"] = rng.random((count, size)).argsort().ravel() + 1
-    block = (trials["position"] - 1 + trials.index) % len(study.within)
-    trials = trials.assign(**{name: [study.within[at][name] for at in block] for name in study.within[0]})
+    draws = _Draws(count, seed, effects)
+    people = _people(study, count)
+    trials = _trials(study, people, draws.rng)
+    for questionnaire in study.questionnaires:
+        _add_answers(people, questionnaire, draws)
+    return people, _with_outcomes(trials, len(study.tasks), draws).reset_index(drop=True)
 
-    def latent(frame, name):
-        factor, level, shift = effects.get(name, ("condition", None, 0))
-        return rng.normal(size=count)[frame.index] + shift * (frame[factor] == level).to_numpy()
 
-    def yes_no(name):
-        return (rng.random(len(trials)) < expit(latent(trials, name))).astype(int)
+class _Draws:
+    """Random values in which each person has a tendency of their own, so that their trials are alike."""
 
-    def rating(tendency, points):
-        values = np.mean(points) + (tendency + rng.normal(0, 0.5, len(tendency))) * len(points) / 6
+    def __init__(self, count, seed, effects):
+        self.rng = np.random.default_rng(seed)
+        self.count = count
+        self.effects = effects
+
+    def tendency(self, frame, measure):
+        factor, level, shift = self.effects.get(measure, ("condition", None, 0))
+        by_person = self.rng.normal(size=self.count)
+        return by_person[frame.index] + np.where(frame[factor] == level, shift, 0)
+
+    def yes_no(self, frame, measure):
+        return (self.rng.random(len(frame)) < expit(self.tendency(frame, measure))).astype(int)
+
+    def rating(self, tendency, points):
+        values = np.mean(points) + (tendency + self.rng.normal(0, 0.5, len(tendency))) * len(points) / 6
         return np.clip(values.round(), points[0], points[-1]).astype(int)
 
-    for each in study.questionnaires:
-        scales = {item: scale for scale in each.scales for item in scale.items}
-        shared = {scale.id: latent(people, scale.id) for scale in each.scales}
-        for item in (item for item in each.items if item.id in each.points):
-            scale = scales.get(item.id)
-            sign = -1 if scale and item.id in scale.reversed else 1
-            people[item.id] = rating(
-                sign * shared[scale.id] if scale else latent(people, item.id), item.points
-            )
-    for name in ("confidence_p", "confidence_e", "risk", "plan_quality"):
-        trials[name] = rating(latent(trials, name) + (name == "plan_quality"), range(1, 6))
-    trials["initial_plan_quality"] = np.tile(np.resize([2, 3, 5], size), count)
+
+def _people(study, count):
+    people = pd.DataFrame(
+        {"participant": f"bot{number:04}", "bot": 1, "condition": cell, **study.cells[cell]}
+        for number, cell in enumerate(np.resize(list(study.cells), count))
+    )
+    return people.assign(status="completed", included=1, exclusion_reason="", study_version=1)
+
+
+def _trials(study, people, rng):
+    """A row for each person and task, with the design's columns. The index is the person's number."""
+    between = [factor.name for factor in study.factors if not factor.within]
+    trials = people[["participant", "condition", *between]].loc[people.index.repeat(len(study.tasks))]
+    trials["task"] = np.tile([task.id for task in study.tasks], len(people))
+    trials["position"] = rng.random((len(people), len(study.tasks))).argsort().ravel() + 1
+    blocks = (trials["position"] - 1 + trials.index) % len(study.within)
+    for factor in study.within[0]:
+        trials[factor] = [study.within[block][factor] for block in blocks]
+    return trials
+
+
+def _add_answers(people, questionnaire, draws):
+    scale_of = {item: scale for scale in questionnaire.scales for item in scale.items}
+    tendencies = {scale.id: draws.tendency(people, scale.id) for scale in questionnaire.scales}
+    for item in questionnaire.items:
+        if item.id not in questionnaire.points:
+            continue
+        scale = scale_of.get(item.id)
+        if scale is None:
+            tendency = draws.tendency(people, item.id)
+        elif item.id in scale.reversed:
+            tendency = -tendencies[scale.id]
+        else:
+            tendency = tendencies[scale.id]
+        people[item.id] = draws.rating(tendency, item.points)
+
+
+def _with_outcomes(trials, task_count, draws):
+    rng = draws.rng
+    for name in ("confidence_p", "confidence_e", "risk"):
+        trials[name] = draws.rating(draws.tendency(trials, name), range(1, 6))
+    trials["plan_quality"] = draws.rating(draws.tendency(trials, "plan_quality") + 1, range(1, 6))
+    trials["initial_plan_quality"] = np.tile(np.resize([2, 3, 5], task_count), draws.count)
     for name in ("trust_p", "trust_e", "acc_s", "acc_e", "acc_e_ordered", "acc_e_unaided"):
-        trials[name] = yes_no(name)
+        trials[name] = draws.yes_no(trials, name)
     trials["failure_cause"] = np.where(trials["acc_e"], "", rng.choice(FAILURES, len(trials)))
     trials["recall"] = rng.integers(0, 5, len(trials)) / 4
     counts = {name: rng.poisson(1, len(trials)) for name in ("wrong_writes", "edits", *EDITS, *INTERVENTIONS)}
     times = {name: rng.lognormal(4, 0.5, len(trials)).round(3) for name in TIMES}
-    return people, trials.assign(assistant="scripted", finished=1, **counts, **times).reset_index(drop=True)
+    return trials.assign(assistant="scripted", finished=1, **counts, **times)
 
 
 def save(folder, people, trials, study=None):
@@ -81,7 +115,8 @@ def save(folder, people, trials, study=None):
 
 def null_p_values(study, count, seeds, folder):
     """For each method, its p values over data sets in which no factor has any effect."""
-    data, found = read_data(save(folder, *made_up(study, count)), {1: study}), {}
+    data = read_data(save(folder, *made_up(study, count)), {1: study})
+    found = {}
     for seed in seeds:
         people, trials = (frame.set_index("participant") for frame in made_up(study, count, seed))
         again = replace(
@@ -89,10 +124,12 @@ def null_p_values(study, count, seeds, folder):
         )
         analysis = Analysis(again, Results(), study.alpha)
         keys = [
-            analysis.one_way(kind, "acc_e", each) for each in study.factors for kind in ("anova", "kruskal")
+            analysis.one_way(compares, "acc_e", factor)
+            for factor in study.factors
+            for compares in ("means", "ranks")
         ]
         for key in dict.fromkeys([*keys, *analysis.factorial("tlx_mental"), *analysis.gee("acc_e")]):
-            if ": " not in key.term:
+            if not key.is_pair:
                 found.setdefault(key.analysis, []).append(analysis.results[key]["p"])
     return {name: np.array(values) for name, values in found.items()}
 
@@ -101,7 +138,8 @@ class Analysed:
     """A report, read back from its files."""
 
     def __init__(self, out):
-        self.out, self.page = out, (out / "report.html").read_text(encoding="utf-8")
+        self.out = out
+        self.page = (out / "report.html").read_text(encoding="utf-8")
         self.reads = " ".join(
             html.unescape(re.sub(r"<style.*?</style>|<[^>]*>", " ", self.page, flags=re.S)).split()
         )
@@ -110,9 +148,11 @@ class Analysed:
         assert len(self.numbers) == len(listed)
 
     def __call__(self, analysis, measure, term="all", statistic="p", task="all"):
+        """One number of results.csv, or None."""
         return self.numbers.get((analysis, measure, task, term, statistic))
 
     def significant(self, analysis, prefix=""):
+        """The measure, task and term of each significant test of one analysis."""
         return {
             (measure, task, term)
             for (name, measure, task, term, statistic), value in self.numbers.items()

@@ -11,44 +11,56 @@ FEWEST_QUESTIONS = 10
 
 
 def mean_agreement(values: pd.Series, questions: pd.Series) -> Numbers:
-    """Each question counts once, however many pairs of plans it has."""
+    """The mean of agreements from 0 to 1. Each question counts once, however many pairs of plans it has."""
     means = present(values.groupby(questions).mean())
-    found = describe(means, binary=set(means) <= {0, 1})
-    return {name: value if name == "n" else min(max(value, 0), 1) for name, value in found.items()}
+    numbers = describe(means, binary=set(means) <= {0, 1})
+    # Student's interval can reach beyond the ends of the scale.
+    clipped = {name: min(max(value, 0), 1) for name, value in numbers.items()}
+    return clipped | {"n": numbers["n"]}
 
 
 def on_features(pairs: pd.DataFrame, outcome: str, features: list[str]) -> dict[str, Numbers]:
-    """It has no intercept, since which plan of a pair comes first means nothing."""
-    rows = pairs.dropna(subset=outcome)
-    need_enough(rows["question"].nunique(), "questions", FEWEST_QUESTIONS)
-    differences = rows[features].astype(float)
-    scaled = (differences / np.sqrt((differences**2).mean()).replace(0, np.nan)).dropna(axis=1)
+    """The regression of a difference between two plans on the differences in their features.
+
+    It has no intercept, since which plan of a pair comes first means nothing.
+    """
+    pairs = pairs.dropna(subset=outcome)
+    need_enough(pairs["question"].nunique(), "questions", FEWEST_QUESTIONS)
+    differences = pairs[features].astype(float)
+    usual_differences = np.sqrt((differences**2).mean())
+    # A feature that never differs drops out here.
+    scaled = (differences / usual_differences.replace(0, np.nan)).dropna(axis=1)
     if scaled.empty or np.linalg.matrix_rank(scaled) < scaled.shape[1]:
         raise Undefined("the plans' features do not vary apart from each other")
-    return _clustered(rows[outcome], scaled, rows["question"])
+    return _clustered_regression(pairs[outcome], scaled, pairs["question"])
 
 
 def preferred_against_not(attempts: pd.DataFrame) -> Numbers:
-    rows = attempts[attempts["preference"].isin(["preferred", "dispreferred"])]
-    need_enough(rows["participant"].nunique())
-    if rows["preference"].nunique() < 2:
+    """How much likelier a right answer is with the plan that a person preferred than with the other."""
+    attempts = attempts[attempts["preference"].isin(["preferred", "dispreferred"])]
+    need_enough(attempts["participant"].nunique())
+    if attempts["preference"].nunique() < 2:
         raise Undefined("one of the two groups is empty")
-    given = pd.DataFrame({"base": 1.0, "preferred": (rows["preference"] == "preferred").astype(float)})
-    return _clustered(rows["correct"], given, rows["participant"])["preferred"]
+    is_preferred = attempts["preference"] == "preferred"
+    predictors = pd.DataFrame({"intercept": 1.0, "preferred": is_preferred.astype(float)})
+    return _clustered_regression(attempts["correct"], predictors, attempts["participant"])["preferred"]
 
 
-def _clustered(outcome: pd.Series, given: pd.DataFrame, clusters: pd.Series) -> dict[str, Numbers]:
+def _clustered_regression(
+    outcome: pd.Series, predictors: pd.DataFrame, clusters: pd.Series
+) -> dict[str, Numbers]:
+    """Each predictor's slope `b`, with its interval and its p."""
     if outcome.nunique() < 2:
         raise Undefined(CONSTANT)
-    fitted = OLS(outcome.astype(float), given).fit(
-        cov_type="cluster", cov_kwds={"groups": pd.factorize(clusters)[0]}, use_t=True
-    )
-    ends = fitted.conf_int()
+    groups, _ = pd.factorize(clusters)
+    model = OLS(outcome.astype(float), predictors)
+    fit = model.fit(cov_type="cluster", cov_kwds={"groups": groups}, use_t=True)
+    intervals = fit.conf_int()
     return {
         name: {
             "n": len(outcome),
-            **with_interval("b", fitted.params[name], tuple(ends.loc[name])),
-            "p": fitted.pvalues[name],
+            **with_interval("b", fit.params[name], tuple(intervals.loc[name])),
+            "p": fit.pvalues[name],
         }
-        for name in given
+        for name in predictors
     }

@@ -1,244 +1,217 @@
-"""The report's section on question tasks, and plan_scores.csv."""
+"""The report's section on question tasks, and the rows of plan_scores.csv."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import itertools
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from app.analysis.helpfulness import estimates, model, reading, scores
-from app.analysis.helpfulness.scores import FEATURES, FEWEST_RUNS, PEOPLE
+from app.analysis.helpfulness.scores import FEATURES, FEWEST_RUNS, MAJORITY
 from app.analysis.inference import Analysis
 from app.analysis.report.parts import Chart, Panel, ReportPart, ReportSection, ReportTable
-from app.analysis.report.phrases import count_of, counted, estimate, listed, number, p_value
-from app.analysis.results import ALL, ResultKey, Undefined
-from app.analysis.statistics.estimates import share, with_interval
+from app.analysis.report.phrases import DASH, count_of, counted, estimate, listed, number, p_value
+from app.analysis.results import ALL, ResultKey, Results, Undefined
+from app.analysis.statistics.estimates import share, share_of_ones, with_interval
 
-TITLE = "Which plans help"
-CLEAR = 0.8
-
-
-@dataclass(frozen=True)
-class _Findings:
-    analysis: Analysis
-    pairs: pd.DataFrame
-    sources: list[str]
-
-    def agreement(self) -> Iterator[ReportPart]:
-        pairs = self.pairs
-        topics = {ALL: pairs} | (dict(list(pairs.groupby("topic"))) if pairs["topic"].nunique() > 1 else {})
-        groups = topics | {"clear pairs": pairs[pairs["sure"] >= CLEAR]}
-        found = {
-            (source, group): self.analysis.results.add(
-                ResultKey("agreement", "helpfulness", group, source),
-                estimates.mean_agreement(
-                    scores.agreement(rows[source], rows["helpfulness"]), rows["question"]
-                ),
-            )
-            for source in self.sources
-            for group, rows in groups.items()
-        }
-        rows = [
-            [*key, number(each["n"], 0), estimate(each, "mean")] for key, each in found.items() if each["n"]
-        ]
-        sentence = (
-            "A match counts 1, and a tie on one side 0.5, so chance is 0.5. Helpfulness is itself estimated,"
-            f" which pulls agreement towards chance. In clear pairs the model is at least {CLEAR:.0%} sure"
-            " which plan helps more."
-        )
-        yield ReportTable(
-            "agreement",
-            "Agreement with what helped",
-            ["Source", "Pairs", "Questions", "Agreement [95% CI]"],
-            rows,
-            sentence,
-            2,
-        )
-        panel = Panel("", self.sources, {ALL: [found[source, ALL] for source in self.sources]})
-        yield Chart(
-            "agreement",
-            "Agreement with what helped",
-            "Agreement",
-            [panel],
-            "Means and 95% intervals over questions. Chance is 50%.",
-            shares=True,
-        )
-
-    def success(self, attempts: pd.DataFrame, comparisons: pd.DataFrame) -> ReportTable:
-        both = attempts.merge(comparisons, on=["participant", "question"])
-        both = both[(both["plan"] == both["plan_a"]) | (both["plan"] == both["plan_b"])]
-        both["preference"] = (
-            (both["plan"] == both["preferred"])
-            .map({True: "preferred", False: "dispreferred"})
-            .where(both["choice"] != "tie", "tie")
-        )
-        results, key = self.analysis.results, ResultKey("success_by_preference", "correct")
-        rows = [
-            [
-                name,
-                count_of(results.add(key._replace(term=name), share(own["correct"].sum(), len(own)))),
-                (
-                    number(own["seconds"][own["correct"] == 1].median(), 0)
-                    if own["correct"].any()
-                    else number(None)
-                ),
-            ]
-            for name, own in both.groupby("preference")
-        ]
-        test = results.attempt(
-            key._replace(term="preferred vs dispreferred"), partial(estimates.preferred_against_not, both)
-        )
-        sentence = "Plans were given whatever people had picked."
-        if test:
-            sentence += (
-                " With their own preferred plan, the chance of a right answer differed by"
-                f" {estimate(test, 'b')} (p {p_value(test.get('p'))})."
-            )
-        return ReportTable(
-            "success_by_preference",
-            "Success with preferred and dispreferred plans",
-            ["The plan was", "Right answers", "Median seconds to one"],
-            rows,
-            sentence,
-        )
-
-    def regressions(self) -> ReportTable:
-        results, keys = self.analysis.results, list[ResultKey]()
-        for outcome in ("preference", "helpfulness"):
-            keys += results.attempt_terms(
-                ResultKey("plan_features", outcome),
-                partial(estimates.on_features, self.pairs, outcome, list(FEATURES)),
-            )
-        results.correct(keys)
-        rows = [
-            [
-                key.measure,
-                FEATURES[key.term],
-                number(results[key]["n"], 0),
-                estimate(results[key], "b", 3),
-                *(p_value(results[key].get(p)) for p in ("p", "p_holm")),
-            ]
-            for key in keys
-        ]
-        marked = {at: key for at, key in enumerate(keys) if self.analysis.significant(key)}
-        found = listed(
-            f"{key.measure} {'falls' if results[key]['b'] < 0 else 'rises'} with {FEATURES[key.term]}"
-            for key in marked.values()
-        )
-        sentence = (
-            f"{(found or 'no feature predicts either').capitalize()}. Each outcome and feature is a"
-            " difference within a pair of plans, and features are scaled by their usual difference."
-            " Preference is the margin of votes, from -1 to 1."
-        )
-        return ReportTable(
-            "plan_features",
-            "What predicts preference, and what predicts helpfulness",
-            ["Outcome", "Feature", "Pairs", "Slope [95% CI]", "p", "Holm p"],
-            rows,
-            sentence,
-            2,
-            marked,
-        )
+_TITLE = "Which plans help"
+# A pair is clear if the model is at least so sure which plan helps more.
+_CLEAR = 0.8
 
 
 def helpfulness(everyone: Analysis, folder: Path) -> tuple[ReportSection, pd.DataFrame | None]:
-    """Also gives each plan's scores, if the study has questions."""
+    """The section, and each plan's scores if the study has questions."""
     data, results = everyone.data, everyone.results
-    questions = {each.id: each for study in data.versions.values() for each in study.questions if each.plans}
-    plans = {
-        (each.id, plan.id)
-        for study in data.versions.values()
-        for each in study.questions
-        for plan in each.plans
-    }
-    compared = reading.read_comparisons(folder, data, plans)
-    of_tasks, compared = compared[compared["about"] == "task"], compared[compared["about"] != "task"]
+    with_plans = [
+        question for study in data.versions.values() for question in study.questions if question.plans
+    ]
+    questions = {question.id: question for question in with_plans}
+    plan_ids = {(question.id, plan.id) for question in with_plans for plan in question.plans}
+
+    all_comparisons = reading.read_comparisons(folder, data, plan_ids)
+    is_about_task = all_comparisons["about"] == "task"
+    task_comparisons, comparisons = all_comparisons[is_about_task], all_comparisons[~is_about_task]
     if not questions:
-        return ReportSection(TITLE, "", [_task_votes(everyone, of_tasks)]), None
-    every = reading.read_attempts(folder, data, plans)
-    attempts, fit = every[every["outcome"] != "reported"], None
-    try:
-        fit = model.fit(attempts)
-    except Undefined as undefined:
-        results.gaps[ResultKey("item_response", "helpfulness")] = str(undefined)
-    table = scores.plan_scores(questions, compared, attempts, fit)
-    pairs = scores.pairs_of(table, compared, fit)
+        return ReportSection(_TITLE, "", [_task_preferences_table(results, task_comparisons)]), None
+
+    all_attempts = reading.read_attempts(folder, data, plan_ids)
+    is_reported = all_attempts["outcome"] == "reported"
+    reported, attempts = all_attempts[is_reported], all_attempts[~is_reported]
+    fit = _fit_if_possible(results, attempts)
+    plan_scores = scores.plan_scores(questions, comparisons, attempts, fit)
+    pairs = scores.pairs_of(plan_scores, comparisons, fit)
     proxies = {
-        f"proxy: {name}": scores.verdicts(pairs, each)
-        for name, each in reading.read_proxies(folder, plans).items()
+        f"proxy: {name}": scores.verdicts(pairs, proxy)
+        for name, proxy in reading.read_proxies(folder, plan_ids).items()
     }
-    findings = _Findings(everyone, pairs.assign(**proxies), [PEOPLE, *proxies])
-    undetermined, reported = (
-        (table["status"] == "undetermined").sum(),
-        every["question"][every["outcome"] == "reported"],
-    )
+
+    parts = [
+        *_agreement(results, pairs.assign(**proxies), sources=[MAJORITY, *proxies]),
+        _success_table(results, attempts, comparisons),
+        _features_table(everyone, pairs),
+        _task_preferences_table(results, task_comparisons),
+    ]
+    if fit:
+        parts.append(_spreads_table(results, fit))
+    intro = _intro(comparisons, attempts, reported, plan_scores)
+    return ReportSection(_TITLE, intro, parts, intro_stands_alone=True), plan_scores.reset_index()
+
+
+def _fit_if_possible(results: Results, attempts: pd.DataFrame) -> model.Fit | None:
+    try:
+        return model.fit(attempts)
+    except Undefined as undefined:
+        results.not_computed[ResultKey("item_response", "helpfulness")] = str(undefined)
+        return None
+
+
+def _intro(
+    comparisons: pd.DataFrame, attempts: pd.DataFrame, reported: pd.DataFrame, plan_scores: pd.DataFrame
+) -> str:
+    undetermined = (plan_scores["status"] == "undetermined").sum()
     intro = (
-        f"Included participants made {counted(len(compared), 'comparison')}, and"
-        f" {counted(len(attempts), 'first attempt')} count. Of {counted(len(table), 'plan')},"
+        f"Included participants made {counted(len(comparisons), 'comparison')}, and"
+        f" {counted(len(attempts), 'first attempt')} count. Of {counted(len(plan_scores), 'plan')},"
         f" {undetermined:,} are undetermined and left out, since a plan and a rival each need {FEWEST_RUNS}"
         " runs. plan_scores.csv has them all."
     )
     if len(reported):
         intro += (
-            f"\nPeople reported {listed(reported)}. Those {counted(len(reported), 'attempt')} are left out."
+            f"\nPeople reported {listed(reported['question'])}. Those {counted(len(reported), 'attempt')} are"
+            " left out."
         )
-    parts = [
-        *findings.agreement(),
-        findings.success(attempts, compared),
-        findings.regressions(),
-        _task_votes(everyone, of_tasks),
-    ]
-    return ReportSection(
-        TITLE, intro, [*parts, *([_spreads(everyone, fit)] if fit else [])]
-    ), table.reset_index()
+    return intro
 
 
-def _spreads(analysis: Analysis, fit: model.Fit) -> ReportTable:
-    rows = []
-    for name, draws in fit.spreads.items():
-        found = with_interval("sd", draws.mean(), tuple(draws.quantile([0.025, 0.975])))
-        rows.append(
-            [
-                name,
-                estimate(
-                    analysis.results.add(ResultKey("item_response", "log_seconds", ALL, name), found), "sd"
-                ),
-            ]
-        )
-    sentence = (
-        "Planlab's item-response model splits the log time to a right answer into a person's skill, a"
-        " question's difficulty and a plan's effect. An attempt with no right answer counts as needing longer"
-        " than the limit."
+def _agreement(results: Results, pairs: pd.DataFrame, sources: Sequence[str]) -> Iterator[ReportPart]:
+    """How often each source of verdicts, which is a column of `pairs`, picks the plan that helped more."""
+    subsets = {ALL: pairs}
+    if pairs["topic"].nunique() > 1:
+        subsets |= dict(list(pairs.groupby("topic")))
+    subsets["clear pairs"] = pairs[pairs["sure"] >= _CLEAR]
+    rows, overall = [], []
+    for source, (subset, chosen) in itertools.product(sources, subsets.items()):
+        agreements = scores.agreement(chosen[source], chosen["helpfulness"])
+        key = ResultKey("agreement", "helpfulness", subset, source)
+        numbers = results.add(key, estimates.mean_agreement(agreements, chosen["question"]))
+        if numbers["n"]:
+            rows.append([source, subset, number(numbers["n"], 0), estimate(numbers, "mean")])
+        if subset == ALL:
+            overall.append(numbers)
+    title = "Agreement with what helped"
+    yield ReportTable(
+        "agreement",
+        title,
+        ["Source", "Pairs", "Questions", "Agreement [95% CI]"],
+        rows,
+        "A match counts 1, and a tie on one side 0.5, so chance is 0.5. Helpfulness is itself estimated,"
+        f" which pulls agreement towards chance. In clear pairs the model is at least {_CLEAR:.0%} sure"
+        " which plan helps more.",
+        word_columns=2,
     )
+    yield Chart(
+        name="agreement",
+        title=title,
+        y_label="Agreement",
+        panels=[Panel("", sources, {ALL: overall})],
+        sentence="Means and 95% intervals over questions. Chance is 50%.",
+        shares=True,
+    )
+
+
+def _success_table(results: Results, attempts: pd.DataFrame, comparisons: pd.DataFrame) -> ReportTable:
+    attempts = _with_preference(attempts, comparisons)
+    key = ResultKey("success_by_preference", "correct")
+    rows = []
+    for preference, group in attempts.groupby("preference"):
+        right = results.add(key.with_term(preference), share_of_ones(group["correct"]))
+        seconds = group["seconds"][group["correct"] == 1]
+        median = number(seconds.median(), 0) if len(seconds) else DASH
+        rows.append([preference, count_of(right), median])
+    test = results.compute(
+        key.with_term("preferred vs dispreferred"), partial(estimates.preferred_against_not, attempts)
+    )
+    sentence = "Plans were given whatever people had picked."
+    if test:
+        sentence += (
+            " With their own preferred plan, the chance of a right answer differed by"
+            f" {estimate(test, 'b')} (p {p_value(test.get('p'))})."
+        )
     return ReportTable(
-        "item_response",
-        "Where the differences lie",
-        ["Between", "SD of log seconds [95% credible]"],
+        "success_by_preference",
+        "Success with preferred and dispreferred plans",
+        ["The plan was", "Right answers", "Median seconds to one"],
         rows,
         sentence,
     )
 
 
-def _task_votes(analysis: Analysis, votes: pd.DataFrame) -> ReportTable:
-    rows = [
-        [
-            task,
-            plan,
-            count_of(
-                analysis.results.add(
-                    ResultKey("task_preferences", "preferred", task, plan), share(count, len(own))
-                )
-            ),
-        ]
-        for task, own in votes.groupby("question")
-        for plan, count in own["preferred"].fillna("tie").value_counts().items()
-    ]
+def _with_preference(attempts: pd.DataFrame, comparisons: pd.DataFrame) -> pd.DataFrame:
+    """The attempts with a plan that the person had compared. `preference` says what they made of it."""
+    both = attempts.merge(comparisons, on=["participant", "question"])
+    both = both[(both["plan"] == both["plan_a"]) | (both["plan"] == both["plan_b"])]
+    preference = (both["plan"] == both["preferred"]).map({True: "preferred", False: "dispreferred"})
+    return both.assign(preference=preference.where(both["choice"] != "tie", "tie"))
+
+
+def _features_table(analysis: Analysis, pairs: pd.DataFrame) -> ReportTable:
+    results = analysis.results
+    keys = []
+    for outcome in ("preference", "helpfulness"):
+        regression = partial(estimates.on_features, pairs, outcome, list(FEATURES))
+        keys += results.compute_terms(ResultKey("plan_features", outcome), regression)
+    results.add_holm(keys)
+    rows = []
+    findings_by_row = {}
+    for index, key in enumerate(keys):
+        numbers, feature = results[key], FEATURES[key.term]
+        p_values = [p_value(numbers.get("p")), p_value(numbers.get("p_holm"))]
+        rows.append([key.measure, feature, number(numbers["n"], 0), estimate(numbers, "b", 3), *p_values])
+        if analysis.is_significant(key):
+            direction = "falls" if numbers["b"] < 0 else "rises"
+            findings_by_row[index] = f"{key.measure} {direction} with {feature}"
+    findings = listed(findings_by_row.values()) or "no feature predicts either"
+    return ReportTable(
+        "plan_features",
+        "What predicts preference, and what predicts helpfulness",
+        ["Outcome", "Feature", "Pairs", "Slope [95% CI]", "p", "Holm p"],
+        rows,
+        f"{findings.capitalize()}. Each outcome and feature is a difference within a pair of plans, and"
+        " features are scaled by their usual difference. Preference is the margin of votes, from -1 to 1.",
+        word_columns=2,
+        bold_rows=set(findings_by_row),
+    )
+
+
+def _task_preferences_table(results: Results, comparisons: pd.DataFrame) -> ReportTable:
+    rows = []
+    for task, votes in comparisons.groupby("question"):
+        for plan, count in votes["preferred"].fillna("tie").value_counts().items():
+            key = ResultKey("task_preferences", "preferred", task, plan)
+            rows.append([task, plan, count_of(results.add(key, share(count, len(votes))))])
     return ReportTable(
         "task_preferences",
         "Preferences among the tasks' plans",
         ["Task", "Preferred", "People"],
         rows,
         "“fixed” is the task's own plan.",
-        2,
+        word_columns=2,
+    )
+
+
+def _spreads_table(results: Results, fit: model.Fit) -> ReportTable:
+    rows = []
+    for name, draws in fit.spreads.items():
+        spread = with_interval("sd", draws.mean(), tuple(draws.quantile([0.025, 0.975])))
+        numbers = results.add(ResultKey("item_response", "log_seconds", ALL, name), spread)
+        rows.append([name, estimate(numbers, "sd")])
+    return ReportTable(
+        "item_response",
+        "Where the differences lie",
+        ["Between", "SD of log seconds [95% credible]"],
+        rows,
+        "Planlab's item-response model splits the log time to a right answer into a person's skill, a"
+        " question's difficulty and a plan's effect. An attempt with no right answer counts as needing longer"
+        " than the limit.",
     )

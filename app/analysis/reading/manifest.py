@@ -1,4 +1,4 @@
-"""Holds a folder against its manifest: an unfinished export is refused, and an edited one is noted."""
+"""Checks a folder against its manifest: an unfinished export is refused, and an edited one is noted."""
 
 import hashlib
 from collections.abc import Iterator, Mapping
@@ -17,7 +17,7 @@ _ANALYSED = (PEOPLE, TRIALS, COMPARISONS, ATTEMPTS)
 _OTHER_TABLES = ("actions.csv", "pages.csv", "ratings.csv", "events.csv", "llm_calls.csv")
 
 
-class _Listed(BaseModel):
+class _ListedFile(BaseModel):
     rows: int | None = None
     sha256: str | None = None
 
@@ -25,11 +25,11 @@ class _Listed(BaseModel):
 class _Manifest(BaseModel):
     corrections: int = 0
     filters: dict[str, JsonValue] = {}
-    files: dict[str, _Listed] = {}
+    files: dict[str, _ListedFile] = {}
 
 
 def require_whole(folder: Path) -> None:
-    """A folder of bare tables has no manifest, and passes."""
+    """Refuse an export that is unfinished or holds leftovers. Bare tables have no manifest, and pass."""
     if (folder / UNFINISHED).exists():
         raise Refused(
             f"The export in {folder} is incomplete: it was interrupted, or is still being written."
@@ -40,18 +40,21 @@ def require_whole(folder: Path) -> None:
             f"The export in {folder} has no {MANIFEST}, so it is incomplete. Export again. If you know that"
             f" the tables are whole, copy {', '.join(_ANALYSED)} and the YAML files to a folder of their own."
         )
-    files = _read(folder).files
+    listed_files = _read_manifest(folder).files
+    if not listed_files:
+        return
     for name in _ANALYSED:
-        if files and name not in files and (file := find_sheet(folder, name)).exists():
+        file = find_sheet(folder, name)
+        if name not in listed_files and file.exists():
             raise Refused(
                 f"{file} is not in {MANIFEST}, so it may be left from an earlier export."
                 " Export again, or remove it."
             )
 
 
-def differences(folder: Path, rows: Mapping[str, int]) -> Iterator[str]:
-    """How the data is not the whole study as exported. `rows` counts those of the tables that were read."""
-    manifest = _read(folder)
+def differences(folder: Path, rows_read: Mapping[str, int]) -> Iterator[str]:
+    """A notice for each way in which the data is not the whole study as it was exported."""
+    manifest = _read_manifest(folder)
     if manifest.files and manifest.corrections < CORRECTIONS:
         yield (
             "An earlier Planlab wrote this export. Export again, which corrects some values,"
@@ -60,17 +63,24 @@ def differences(folder: Path, rows: Mapping[str, int]) -> Iterator[str]:
     if manifest.filters:
         yield f"The export was filtered by {listed(manifest.filters)}, so this is not the whole study."
     for name in _ANALYSED:
-        exported = manifest.files.get(name, _Listed())
-        file = find_sheet(folder, name)
-        if file != (workbook := file.with_suffix(".xlsx")) and workbook.exists():
-            yield f"{workbook.name} is not read, since {name} is there too."
-        if not file.exists():
-            if exported.rows:
-                yield f"{name} is missing, but was exported with {counted(exported.rows, 'row')}."
-        elif name in rows and exported.rows not in (None, rows[name]):
-            yield f"{name} has {counted(rows[name], 'row')}, but was exported with {exported.rows:,}."
-        elif exported.sha256 and exported.sha256 != _digest(file):
-            yield f"{name} has been changed or saved again since it was exported."
+        exported = manifest.files.get(name, _ListedFile())
+        yield from _differences_of_table(folder, name, exported, rows_read.get(name))
+
+
+def _differences_of_table(
+    folder: Path, name: str, exported: _ListedFile, rows_read: int | None
+) -> Iterator[str]:
+    file = find_sheet(folder, name)
+    workbook = file.with_suffix(".xlsx")
+    if file != workbook and workbook.exists():
+        yield f"{workbook.name} is not read, since {name} is there too."
+    if not file.exists():
+        if exported.rows:
+            yield f"{name} is missing, but was exported with {counted(exported.rows, 'row')}."
+    elif rows_read is not None and exported.rows not in (None, rows_read):
+        yield f"{name} has {counted(rows_read, 'row')}, but was exported with {exported.rows:,}."
+    elif exported.sha256 and exported.sha256 != _digest(file):
+        yield f"{name} has been changed or saved again since it was exported."
 
 
 def _digest(file: Path) -> str:
@@ -78,7 +88,7 @@ def _digest(file: Path) -> str:
         return hashlib.file_digest(opened, "sha256").hexdigest()
 
 
-def _read(folder: Path) -> _Manifest:
+def _read_manifest(folder: Path) -> _Manifest:
     file = folder / MANIFEST
     if not file.exists():
         return _Manifest()

@@ -9,9 +9,9 @@ _MOST_ROWS_ON_A_PAGE = 40
 _LONGEST_UNWRAPPED = 45
 _ESCAPES = str.maketrans(
     {
-        **{mark: f"\\{mark}" for mark in "#$%&_{}"},
+        **{symbol: f"\\{symbol}" for symbol in "#$%&_{}"},
         # After the end of a row, LaTeX would read these as options.
-        **{mark: f"{{{mark}}}" for mark in "[]*"},
+        **{symbol: f"{{{symbol}}}" for symbol in "[]*"},
         "\\": r"\textbackslash{}",
         "^": r"\textasciicircum{}",
         "~": r"\textasciitilde{}",
@@ -30,15 +30,17 @@ _ESCAPES = str.maketrans(
 
 
 def as_latex(table: ReportTable, mark: str) -> str:
-    columns = "".join(_column(table, at) for at in range(len(table.header)))
-    title = ". ".join(filter(None, (table.title, mark)))
-    caption = rf"\caption{{{title.translate(_ESCAPES)}}}\label{{tab:{table.name}}}"
-    head, body = [r"\toprule", _row(table.header), r"\midrule"], [*map(_row, table.rows), r"\bottomrule"]
-    note = table.sentence.translate(_ESCAPES)
+    """A table with its caption, and its sentence as a note."""
+    columns = "".join(_column_format(table, position) for position in range(len(table.header)))
+    title = f"{table.title}. {mark}" if mark else table.title
+    caption = rf"\caption{{{_escaped(title)}}}\label{{tab:{table.name}}}"
+    head = [r"\toprule", _row(table.header), r"\midrule"]
+    body = [*map(_row, table.rows), r"\bottomrule"]
+    note = _escaped(table.sentence)
     if len(table.rows) > _MOST_ROWS_ON_A_PAGE:
-        opening = [rf"{{\footnotesize\begin{{longtable}}{{{columns}}}", rf"{caption}\\"]
         lines = [
-            *opening,
+            rf"{{\footnotesize\begin{{longtable}}{{{columns}}}",
+            rf"{caption}\\",
             *head,
             r"\endfirsthead",
             *head,
@@ -48,16 +50,28 @@ def as_latex(table: ReportTable, mark: str) -> str:
             note + r"\par}",
         ]
     else:
-        opening = [r"\begin{table*}\centering\footnotesize", caption, rf"\begin{{tabular}}{{{columns}}}"]
-        lines = [*opening, *head, *body, r"\end{tabular}", rf"\par\smallskip {note}", r"\end{table*}"]
+        lines = [
+            r"\begin{table*}\centering\footnotesize",
+            caption,
+            rf"\begin{{tabular}}{{{columns}}}",
+            *head,
+            *body,
+            r"\end{tabular}",
+            rf"\par\smallskip {note}",
+            r"\end{table*}",
+        ]
     return "\n".join(lines) + "\n"
 
 
-def _column(table: ReportTable, at: int) -> str:
-    if any(len(row[at]) > _LONGEST_UNWRAPPED for row in table.rows):
+def _column_format(table: ReportTable, position: int) -> str:
+    if any(len(row[position]) > _LONGEST_UNWRAPPED for row in table.rows):
         return r"p{0.35\linewidth}"
-    return "l" if at < table.words else "r"
+    return "l" if position < table.word_columns else "r"
 
 
-def _row(cells: Sequence[str]) -> str:
-    return " & ".join(cell.translate(_ESCAPES) for cell in cells) + r" \\"
+def _row(texts: Sequence[str]) -> str:
+    return " & ".join(map(_escaped, texts)) + r" \\"
+
+
+def _escaped(text: str) -> str:
+    return text.translate(_ESCAPES)

@@ -1,7 +1,7 @@
 """The parts of a report. A table's or a chart's `name` is also that of its files."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from app.analysis.results import Numbers
 
@@ -10,36 +10,51 @@ MOST_SIDE_BY_SIDE = 8
 
 @dataclass(frozen=True)
 class ReportTable:
-    """The first `words` columns hold words, and the rest numbers. `marked` rows are significant."""
+    """A table of texts, and the sentence that goes under it."""
 
     name: str
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     sentence: str
-    words: int = 1
-    marked: Collection[int] = ()
+    _: KW_ONLY
+    # So many of the first columns hold words, and the rest hold numbers.
+    word_columns: int = 1
+    bold_rows: Collection[int] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.rows
 
 
 @dataclass(frozen=True)
 class Panel:
-    """Each series has a mean, and perhaps its interval, for each tick."""
+    """One plot of a chart. Each series has a point for each tick: a mean, and perhaps its interval."""
 
     title: str
     ticks: Sequence[str]
     series: Mapping[str, Sequence[Numbers]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Chart:
+    """Panels side by side, and the sentence that goes under them."""
+
     name: str
     title: str
-    axis: str
+    y_label: str
+    x_label: str = ""
     panels: Sequence[Panel]
     sentence: str
+    # Whether lines join the points of a series.
     joined: bool = False
+    # Whether the values are shares, to be shown from 0% to 100%.
     shares: bool = False
-    across: str = ""
+
+    @property
+    def is_empty(self) -> bool:
+        all_series = [points for panel in self.panels for points in panel.series.values()]
+        return not any("mean" in point for points in all_series for point in points)
 
 
 ReportPart = ReportTable | Chart
@@ -47,14 +62,18 @@ ReportPart = ReportTable | Chart
 
 @dataclass(frozen=True)
 class ReportSection:
+    """A titled part of the report. Each line of `intro` is a paragraph."""
+
     title: str
     intro: str
     parts: Sequence[ReportPart]
+    # Whether the section is shown even if all its parts are empty.
+    intro_stands_alone: bool = False
 
 
 @dataclass(frozen=True)
 class Report:
-    """`mark` goes on each table and figure, if the data comes from bots or the scripted assistant."""
+    """A whole report. `mark` goes on each table and figure, if bots or a script made the data."""
 
     title: str
     summary: str
@@ -63,18 +82,23 @@ class Report:
     sections: Sequence[ReportSection]
 
 
-def grid(
+def cross_table(
     name: str,
     title: str,
+    *,
     corner: str,
     rows: Mapping[str, str],
     columns: Sequence[str],
-    cell: Callable[[str, str], str],
+    entry: Callable[[str, str], str],
     sentence: str,
 ) -> ReportTable:
-    """`rows` gives each row's label. With too many columns to read, the table is turned on its side."""
+    """A table with `entry(row, column)` at each crossing. `rows` gives each row's label.
+
+    With too many columns to read, the table is turned on its side.
+    """
+    # The last column is mostly that of all groups together.
     if len(columns) > max(MOST_SIDE_BY_SIDE + 1, len(rows)):
-        turned = [[column, *(cell(row, column) for row in rows)] for column in columns]
+        turned = [[column, *(entry(row, column) for row in rows)] for column in columns]
         return ReportTable(name, title, ["Group", *rows.values()], turned, sentence)
-    body = [[words, *(cell(row, column) for column in columns)] for row, words in rows.items()]
+    body = [[label, *(entry(row, column) for column in columns)] for row, label in rows.items()]
     return ReportTable(name, title, [corner, *columns], body, sentence)

@@ -4,9 +4,12 @@ from collections.abc import Iterable
 
 from app.analysis.results import Numbers, ResultKey
 
-DASH, MINUS = "\N{EN DASH}", "\N{MINUS SIGN}"
+DASH = "\N{EN DASH}"
+MINUS = "\N{MINUS SIGN}"
 _MOST_LISTED = 10
-_EFFECTS = {
+# What each is called in results.csv, and in the report.
+_STATISTICS = {"F": "F", "H": "H", "chi2": "χ²", "U": "U", "W": "W"}
+_EFFECT_SIZES = {
     "eta2": "η²",
     "odds_ratio": "odds ratio",
     "g": "g",
@@ -18,15 +21,19 @@ _EFFECTS = {
 
 
 def number(value: float | None, digits: int = 2) -> str:
-    return DASH if value is None else f"{value:z.{digits}f}".replace("-", MINUS)
+    if value is None:
+        return DASH
+    return f"{value:z.{digits}f}".replace("-", MINUS)
 
 
 def p_value(p: float | None) -> str:
-    """Four digits, since alpha may have four."""
-    return "<.0001" if p is not None and p < 0.0001 else number(p, 4).removeprefix("0")
+    """A p with four digits, since alpha may have four."""
+    if p is not None and p < 0.0001:
+        return "<.0001"
+    return number(p, 4).removeprefix("0")
 
 
-def level(alpha: float) -> str:
+def significance_level(alpha: float) -> str:
     return f"{alpha:g}".removeprefix("0")
 
 
@@ -35,47 +42,68 @@ def percent(share: float | None) -> str:
 
 
 def estimate(numbers: Numbers, name: str, digits: int = 2) -> str:
-    value, low, high = (number(numbers.get(name + end), digits) for end in ("", "_low", "_high"))
-    return value if DASH in (low, high) else f"{value} [{low}, {high}]"
+    """A value with its interval, if it has one: `0.42 [0.31, 0.53]`."""
+    value = number(numbers.get(name), digits)
+    low, high = numbers.get(f"{name}_low"), numbers.get(f"{name}_high")
+    if low is None or high is None:
+        return value
+    return f"{value} [{number(low, digits)}, {number(high, digits)}]"
 
 
 def mean_sd(numbers: Numbers) -> str:
-    return number(numbers.get("mean")) + (f" ({number(numbers['sd'])})" if "sd" in numbers else "")
+    """A mean with its standard deviation, if it has one: `3.20 (0.85)`."""
+    mean = number(numbers.get("mean"))
+    return f"{mean} ({number(numbers['sd'])})" if "sd" in numbers else mean
 
 
 def count_of(numbers: Numbers) -> str:
+    """A share with its counts: `3 of 12 (25%)`."""
     if "share" not in numbers:
         return DASH
     return f"{numbers['count']:.0f} of {numbers['n']:.0f} ({percent(numbers['share'])})"
 
 
 def statistic(numbers: Numbers) -> str:
-    degrees = ", ".join(number(numbers[name], 0) for name in ("df", "df1", "df2") if name in numbers)
-    for name, symbol in (("F", "F"), ("H", "H"), ("chi2", "χ²"), ("U", "U"), ("W", "W")):
-        if name in numbers:
-            return (
-                f"{symbol}({degrees}) = {number(numbers[name])}"
-                if degrees
-                else f"{symbol} = {number(numbers[name], 1)}"
-            )
-    return DASH
+    """A test's statistic with its degrees of freedom: `F(1, 246) = 7.31`."""
+    name = next((name for name in _STATISTICS if name in numbers), None)
+    if name is None:
+        return DASH
+    degrees = ", ".join(number(numbers[df], 0) for df in ("df", "df1", "df2") if df in numbers)
+    if degrees:
+        return f"{_STATISTICS[name]}({degrees}) = {number(numbers[name])}"
+    return f"{_STATISTICS[name]} = {number(numbers[name], 1)}"
 
 
 def effect(numbers: Numbers) -> str:
-    name = next((name for name in _EFFECTS if name in numbers), None)
-    return f"{_EFFECTS[name]} {estimate(numbers, name, 3 if name == 'eta2' else 2)}" if name else DASH
+    """A test's effect size: `g 0.42 [0.31, 0.53]`."""
+    name = next((name for name in _EFFECT_SIZES if name in numbers), None)
+    if name is None:
+        return DASH
+    digits = 3 if name == "eta2" else 2
+    return f"{_EFFECT_SIZES[name]} {estimate(numbers, name, digits)}"
 
 
-def listed(words: Iterable[str], most: int = _MOST_LISTED) -> str:
-    every = list(dict.fromkeys(words))
-    if len(every) > most + 1:
-        every[most:] = [f"{len(every) - most} more"]
-    return " and ".join(filter(None, (", ".join(every[:-1]), *every[-1:])))
+def listed(words: Iterable[str], most: int | None = _MOST_LISTED) -> str:
+    """Each of the words once: `a, b and c`. Those beyond `most` are only counted."""
+    distinct = list(dict.fromkeys(words))
+    # To count a single one would be no shorter than to name it.
+    if most is not None and len(distinct) > most + 1:
+        distinct[most:] = [f"{len(distinct) - most} more"]
+    if not distinct:
+        return ""
+    *others, last = distinct
+    return f"{', '.join(others)} and {last}" if others else last
 
 
-def counted(count: float, one: str, many: str = "") -> str:
-    return f"{count:,.0f} {one if count == 1 else many or one + 's'}"
+def counted(count: float, noun: str) -> str:
+    """A count with its noun: `1 trial`, `1,200 trials`."""
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,.0f} {noun}s"
 
 
 def term(key: ResultKey) -> str:
-    return key.term if ": " in key.term else key.term.replace(":", " \N{MULTIPLICATION SIGN} ")
+    """A key's term, with a times sign in an interaction."""
+    if key.is_pair:
+        return key.term
+    return key.term.replace(":", " \N{MULTIPLICATION SIGN} ")

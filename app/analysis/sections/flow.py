@@ -1,93 +1,137 @@
-"""Who took part, who dropped out, and who was left out."""
+"""The section on who took part, who dropped out, and who was left out."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import pandas as pd
 
+from app.analysis.data import StudyData
 from app.analysis.inference import Analysis
-from app.analysis.report import phrases
-from app.analysis.report.parts import ReportSection, ReportTable, grid
+from app.analysis.report.parts import (
+    ReportSection,
+    ReportTable,
+    cross_table,
+)
+from app.analysis.report.phrases import (
+    count_of,
+    counted,
+    effect,
+    number,
+    p_value,
+    statistic,
+)
 from app.analysis.results import ALL, ResultKey
-from app.analysis.statistics.estimates import independence, share
+from app.analysis.statistics.estimates import (
+    independence,
+    share_of_ones,
+)
 from app.domain.participation.events import STATUSES
+
+# The two ways to lose someone, as results.csv and the report call them.
+_LOSSES = {"not_completed": "did not complete", "excluded": "not included"}
 
 
 def flow(everyone: Analysis) -> ReportSection:
-    tables = [_counts(everyone), *_drop_out(everyone)]
-    return ReportSection(
-        "Participants",
-        "This section counts everyone in the data. The others use only those included.",
-        tables,
-    )
-
-
-def _counts(everyone: Analysis) -> ReportTable:
-    people, results = everyone.data.people, everyone.results
-    left_out = people["exclusion_reason"].fillna("no_reason_given").where(people["included"] != 1)
-    order = {status: at for at, status in enumerate(STATUSES)}
-    steps = {
-        "started": people["included"].notna(),
-        **{
-            f"status: {each}": people["status"] == each
-            for each in sorted(
-                people["status"].dropna().unique(), key=lambda each: order.get(each, len(order))
-            )
-        },
-        **{f"excluded: {each}": left_out == each for each in sorted(left_out.dropna().unique())},
-        "included": people["included"] == 1,
-    }
-    groups = {cell: people["condition"] == cell for cell in everyone.data.cells} | {ALL: steps["started"]}
-
-    def cell(step: str, group: str) -> str:
-        numbers = results.add(
-            ResultKey("flow", step, ALL, group), {"count": (steps[step] & groups[group]).sum()}
-        )
-        return phrases.number(numbers["count"], 0)
-
-    sentence = (
-        f"Of {phrases.counted(len(people), 'participant')}, the analysis includes"
-        f" {steps['included'].sum():,}."
-    )
-    rows = {step: step.replace("_", " ") for step in steps}
-    return grid("flow", "Participant flow", "Participants", rows, list(groups), cell, sentence)
-
-
-def _drop_out(everyone: Analysis) -> Iterator[ReportTable]:
-    people, results = everyone.data.people.dropna(subset="status"), everyone.results
+    tables = [_flow_table(everyone)]
+    people = everyone.data.people.dropna(subset="status")
     if people.empty:
-        results.skipped["Drop-out"] = "participants.csv has no values of status"
-        return
-    lost = {"not_completed": people["status"] != "completed", "excluded": people["included"] != 1}
-    groups = {cell: people["condition"] == cell for cell in everyone.data.cells} | {
-        ALL: people["status"].notna()
-    }
-
-    def cell(name: str, group: str) -> str:
-        counts = share(lost[name][groups[group]].sum(), groups[group].sum())
-        return phrases.count_of(results.add(ResultKey("drop_out", name, ALL, group), counts))
-
-    rows = {"not_completed": "did not complete", "excluded": "not included"}
-    sentences = [
-        _compared(everyone, name, words, lost[name]) for name, words in rows.items() if everyone.data.cells
-    ]
-    sentence = " ".join([*sentences, "Anyone who is still taking part counts as not having completed."])
-    yield grid("drop_out", "Drop-out by cell", "Participants", rows, list(groups), cell, sentence)
-    if "last_page" in people and len(pages := people["last_page"][lost["not_completed"]].value_counts()):
-        counts = [[page, str(count)] for page, count in pages.items()]
-        sentence = f"No page was the last for more people than {pages.index[0]}."
-        yield ReportTable(
-            "last_pages", "Where people stopped", ["Last page", "Participants"], counts, sentence
-        )
+        everyone.results.skipped["Drop-out"] = "participants.csv has no values of status"
+    else:
+        tables.append(_drop_out_table(everyone, people))
+        tables += _last_pages_table(people)
+    intro = "This section counts everyone in the data. The others use only those included."
+    return ReportSection("Participants", intro, tables)
 
 
-def _compared(everyone: Analysis, name: str, words: str, lost: pd.Series) -> str:
-    if not lost.any():
+def _flow_table(everyone: Analysis) -> ReportTable:
+    people = everyone.data.people
+    categories = _categories(people)
+    groups = _groups(everyone.data, people)
+
+    def entry(category: str, group: str) -> str:
+        count = (categories[category] & groups[group]).sum()
+        everyone.results.add(ResultKey("flow", category, ALL, group), {"count": count})
+        return number(count, 0)
+
+    included = categories["included"].sum()
+    return cross_table(
+        "flow",
+        "Participant flow",
+        corner="Participants",
+        rows={category: category.replace("_", " ") for category in categories},
+        columns=list(groups),
+        entry=entry,
+        sentence=f"Of {counted(len(people), 'participant')}, the analysis includes {included:,}.",
+    )
+
+
+def _categories(people: pd.DataFrame) -> dict[str, pd.Series]:
+    """For each row of the flow table, whether each participant counts in it."""
+    is_included = people["included"] == 1
+    categories = {"started": pd.Series(True, people.index)}
+    for status in STATUSES:
+        has_status = people["status"] == status
+        if has_status.any():
+            categories[f"status: {status}"] = has_status
+    reasons = people["exclusion_reason"].fillna("no_reason_given").where(~is_included)
+    for reason in sorted(reasons.dropna().unique()):
+        categories[f"excluded: {reason}"] = reasons == reason
+    categories["included"] = is_included
+    return categories
+
+
+def _groups(data: StudyData, people: pd.DataFrame) -> dict[str, pd.Series]:
+    """For each cell and for all together, whether each participant is in it."""
+    groups = {cell: people["condition"] == cell for cell in data.cells}
+    groups[ALL] = pd.Series(True, people.index)
+    return groups
+
+
+def _drop_out_table(everyone: Analysis, people: pd.DataFrame) -> ReportTable:
+    is_lost = {"not_completed": people["status"] != "completed", "excluded": people["included"] != 1}
+    groups = _groups(everyone.data, people)
+
+    def entry(loss: str, group: str) -> str:
+        lost = share_of_ones(is_lost[loss][groups[group]])
+        return count_of(everyone.results.add(ResultKey("drop_out", loss, ALL, group), lost))
+
+    sentences = []
+    if everyone.data.cells:
+        sentences = [_compare_cells(everyone, loss, people["condition"], is_lost[loss]) for loss in _LOSSES]
+    sentences.append("Anyone who is still taking part counts as not having completed.")
+    return cross_table(
+        "drop_out",
+        "Drop-out by cell",
+        corner="Participants",
+        rows=_LOSSES,
+        columns=list(groups),
+        entry=entry,
+        sentence=" ".join(sentences),
+    )
+
+
+def _compare_cells(everyone: Analysis, loss: str, cells: pd.Series, is_lost: pd.Series) -> str:
+    """A sentence on whether the cells lost different shares of their people. It is empty if none did."""
+    if not is_lost.any():
         return ""
-    cells, key = everyone.data.people["condition"][lost.index], ResultKey("drop_out", name, ALL, "condition")
-    counts = pd.crosstab(cells, lost).reindex(columns=[False, True], fill_value=0)
-    if not (found := everyone.results.attempt(key, lambda: independence(counts))):
+    key = ResultKey("drop_out", loss, ALL, "condition")
+    counts = pd.crosstab(cells, is_lost).reindex(columns=[False, True], fill_value=0)
+    numbers = everyone.results.compute(key, partial(independence, counts))
+    words = _LOSSES[loss]
+    if not numbers:
         return f"There are too few cases of “{words}” to compare the cells."
-    test = f"{phrases.statistic(found)}, p {phrases.p_value(found['p'])}, {phrases.effect(found)}"
-    if everyone.significant(key):
+    test = f"{statistic(numbers)}, p {p_value(numbers['p'])}, {effect(numbers)}"
+    if everyone.is_significant(key):
         return f"The cells differ in “{words}” ({test}), so those who remain may not be comparable."
     return f"No difference between cells was found in “{words}” ({test})."
+
+
+def _last_pages_table(people: pd.DataFrame) -> Iterator[ReportTable]:
+    if "last_page" not in people:
+        return
+    counts = people["last_page"][people["status"] != "completed"].value_counts()
+    if counts.empty:
+        return
+    rows = [[page, str(count)] for page, count in counts.items()]
+    sentence = f"No page was the last for more people than {counts.index[0]}."
+    yield ReportTable("last_pages", "Where people stopped", ["Last page", "Participants"], rows, sentence)

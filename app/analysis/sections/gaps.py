@@ -1,46 +1,54 @@
-"""What the report could not compute, and why."""
+"""The section on what the report could not compute, and why."""
+
+from collections import defaultdict
+from collections.abc import Sequence
 
 from app.analysis.report.parts import ReportSection, ReportTable
 from app.analysis.report.phrases import listed
-from app.analysis.results import ALL, Results
+from app.analysis.results import ALL, ResultKey, Results
+
+_MOST_PLACES_LISTED = 3
 
 
 def gaps(results: Results) -> ReportSection:
-    places: dict[tuple[str, str], dict[str, list[str]]] = {}
-    for key, reason in results.gaps.items():
-        where = "/".join(part for part in (key.task, key.term) if part != ALL)
-        places.setdefault((key.analysis, reason), {}).setdefault(key.measure, []).append(where)
-    undefined = [
-        [
-            name,
-            reason,
-            "; ".join(
-                measure + (f" ({listed(where, 3)})" if all(where) else "")
-                for measure, where in measures.items()
-            ),
-        ]
-        for (name, reason), measures in places.items()
-    ]
-    lacking: dict[str, list[str]] = {}
-    for what, reason in results.skipped.items():
-        lacking.setdefault(reason, []).append(what)
-    skipped = [[reason, "; ".join(whats)] for reason, whats in lacking.items()]
-    tables = [
-        ReportTable(
-            "skipped",
-            "Skipped for lack of a column",
-            ["Why", "What"],
-            skipped,
-            "With these columns, the report would have these parts too.",
-            2,
-        ),
-        ReportTable(
-            "not_computed",
-            "Not computed",
-            ["Analysis", "Why", "Measures"],
-            undefined,
-            "Each of these is a dash in its table, and has no row in results.csv.",
-            3,
-        ),
-    ]
-    return ReportSection("What could not be computed", "", tables)
+    return ReportSection("What could not be computed", "", [_skipped(results), _not_computed(results)])
+
+
+def _skipped(results: Results) -> ReportTable:
+    titles_by_reason = defaultdict(list)
+    for title, reason in results.skipped.items():
+        titles_by_reason[reason].append(title)
+    return ReportTable(
+        "skipped",
+        "Skipped for lack of a column",
+        ["Why", "What"],
+        [[reason, "; ".join(titles)] for reason, titles in titles_by_reason.items()],
+        "With these columns, the report would have these parts too.",
+        word_columns=2,
+    )
+
+
+def _not_computed(results: Results) -> ReportTable:
+    keys_by_row = defaultdict(list)
+    for key, reason in results.not_computed.items():
+        keys_by_row[key.analysis, reason].append(key)
+    return ReportTable(
+        "not_computed",
+        "Not computed",
+        ["Analysis", "Why", "Measures"],
+        [[analysis, reason, _measures(keys)] for (analysis, reason), keys in keys_by_row.items()],
+        "Each of these is a dash in its table, and has no row in results.csv.",
+        word_columns=3,
+    )
+
+
+def _measures(keys: Sequence[ResultKey]) -> str:
+    """The measures of these keys, each with its tasks and terms unless it failed as a whole."""
+    places_by_measure = defaultdict(list)
+    for key in keys:
+        place = "/".join(part for part in (key.task, key.term) if part != ALL)
+        places_by_measure[key.measure].append(place)
+    return "; ".join(
+        f"{measure} ({listed(places, _MOST_PLACES_LISTED)})" if all(places) else measure
+        for measure, places in places_by_measure.items()
+    )

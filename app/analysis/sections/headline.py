@@ -1,76 +1,100 @@
-"""The main results in one table, and whether they depend on the exclusions."""
+"""The opening section: the main results in one table, and whether they depend on the exclusions."""
 
 from collections.abc import Sequence
 
 from app.analysis.data import StudyData
 from app.analysis.hypotheses import Hypothesis, self_reports
 from app.analysis.inference import Analysis
-from app.analysis.report import phrases
-from app.analysis.report.parts import ReportSection, ReportTable
-from app.analysis.results import ResultKey
+from app.analysis.report.parts import (
+    ReportSection,
+    ReportTable,
+)
+from app.analysis.report.phrases import (
+    counted,
+    listed,
+    number,
+    p_value,
+    term,
+)
+from app.analysis.results import Numbers, ResultKey
 from app.analysis.sections.findings import finding
-from app.analysis.sections.tables import listing
+from app.analysis.sections.tables import results_table
 from app.analysis.variables import label
 
 
-def headline(analysis: Analysis, asked: Sequence[Hypothesis], without_exclusions: StudyData) -> ReportSection:
-    """It repeats tests from other sections, so it must run after them."""
-    keys = _main_tests(analysis, asked)
+def headline(
+    analysis: Analysis, hypotheses: Sequence[Hypothesis], without_exclusions: StudyData
+) -> ReportSection | None:
+    """The main results. They show Holm's p from other sections' tables, so those must be made first."""
+    keys = _main_tests(analysis, hypotheses)
     if not keys:
-        return ReportSection("Main results", "", [])
-    found = [key for key in keys if analysis.significant(key)]
-    tested = sum("p" in analysis.results[key] for key in keys)
+        return None
+    computed = [key for key in keys if "p" in analysis.results[key]]
     intro = (
-        f"The main tests compare the levels of each factor over all tasks: {tested} could be computed. "
-        f"Each Holm p is corrected within the test's own table, further down. {finding(analysis, keys)}"
+        f"The main tests compare the levels of each factor over all tasks: {len(computed)} could be computed."
+        f" Each Holm p is corrected within the test's own table, further down. {finding(analysis, keys)}"
     )
-    if analysis.data.pending_ratings and any(question.rests_on_ratings for question in asked):
+    if analysis.data.pending_ratings and any(hypothesis.rests_on_ratings for hypothesis in hypotheses):
         intro += " The tests that rest on plan ratings are provisional."
+    significant = [key for key in keys if analysis.is_significant(key)]
     sentence = "The sections below have every test, and each task by itself."
-    tables = [listing(analysis, "main_results", "Main tests that found a difference", found, sentence)]
+    title = "Main tests that found a difference"
+    tables = [results_table(analysis, "main_results", title, significant, sentence)]
+
     if len(without_exclusions.people) > len(analysis.data.people):
-        again = _sensitivity(analysis, analysis.on(without_exclusions, "_no_exclusions"), asked, keys)
-        tables.append(again)
-        intro += "" if again.rows else f"\n{again.sentence}"
+        repeated = analysis.on(without_exclusions, "_no_exclusions")
+        _main_tests(repeated, hypotheses)
+        comparison = _with_and_without_exclusions(analysis, repeated, keys)
+        tables.append(comparison)
+        if comparison.is_empty:
+            intro += f"\n{comparison.sentence}"
     else:
         intro += (
             "\nThe data holds nobody excluded who could be put back, so the tests are not repeated without"
             " the exclusions."
         )
-    return ReportSection("Main results", intro, tables)
+    return ReportSection("Main results", intro, tables, intro_stands_alone=True)
 
 
-def _main_tests(analysis: Analysis, asked: Sequence[Hypothesis]) -> list[ResultKey]:
-    keys = [question.test(analysis, measure) for question in asked for measure in question.measures]
-    reported = [measure for measures in self_reports(analysis.data).values() for measure in measures]
-    return list(dict.fromkeys(keys + [key for measure in reported for key in analysis.factorial(measure)]))
+def _main_tests(analysis: Analysis, hypotheses: Sequence[Hypothesis]) -> list[ResultKey]:
+    """Run the tests of the hypotheses over all tasks and those of the self-reports, and give their keys."""
+    keys = []
+    for hypothesis in hypotheses:
+        keys += [hypothesis.test(analysis, measure) for measure in hypothesis.measures]
+    for measures in self_reports(analysis.data).values():
+        for measure in measures:
+            keys += analysis.factorial(measure)
+    return list(dict.fromkeys(keys))
 
 
-def _sensitivity(
-    analysis: Analysis, again: Analysis, asked: Sequence[Hypothesis], keys: list[ResultKey]
+def _with_and_without_exclusions(
+    analysis: Analysis, repeated: Analysis, keys: Sequence[ResultKey]
 ) -> ReportTable:
-    results, rows, changed = analysis.results, list[list[str]](), {}
-    _main_tests(again, asked)
+    rows: list[list[str]] = []
+    changed_by_row = {}
     for key in keys:
-        other = key._replace(analysis=key.analysis + again.suffix)
-        pair = [results[key], results[other]]
-        cells = [
-            text
-            for each in pair
-            for text in (phrases.number(each.get("n"), 0), phrases.p_value(each.get("p")))
-        ]
-        found = analysis.significant(key), again.significant(other)
-        if all(pair) and found[0] != found[1]:
-            changed[len(rows)] = f"{label(key.measure)} by {phrases.term(key)}"
-        if any(found):
-            rows.append([label(key.measure), phrases.term(key), *cells])
-    more = phrases.counted(len(again.data.people) - len(analysis.data.people), "excluded participant")
-    verdict = (
-        f"the conclusion changes for {phrases.listed(changed.values())}"
-        if changed
-        else "no test that could be computed both ways changes its conclusion"
+        repeated_key = key._replace(analysis=key.analysis + repeated.suffix)
+        numbers, repeated_numbers = analysis.results[key], analysis.results[repeated_key]
+        is_significant, is_so_again = analysis.is_significant(key), repeated.is_significant(repeated_key)
+        if numbers and repeated_numbers and is_significant != is_so_again:
+            changed_by_row[len(rows)] = f"{label(key.measure)} by {term(key)}"
+        if is_significant or is_so_again:
+            rows.append([label(key.measure), term(key), *_n_and_p(numbers), *_n_and_p(repeated_numbers)])
+    put_back = counted(len(repeated.data.people) - len(analysis.data.people), "excluded participant")
+    if changed_by_row:
+        verdict = f"the conclusion changes for {listed(changed_by_row.values())}"
+    else:
+        verdict = "no test that could be computed both ways changes its conclusion"
+    return ReportTable(
+        "without_exclusions",
+        "Main tests that find a difference, with or without the exclusions",
+        ["Measure", "Term", "n", "p", "n without exclusions", "p without exclusions"],
+        rows,
+        f"With {put_back} put back, {verdict}. People who withdrew stay out.",
+        word_columns=2,
+        bold_rows=set(changed_by_row),
     )
-    header = ["Measure", "Term", "n", "p", "n without exclusions", "p without exclusions"]
-    sentence = f"With {more} put back, {verdict}. People who withdrew stay out."
-    title = "Main tests that find a difference, with or without the exclusions"
-    return ReportTable("without_exclusions", title, header, rows, sentence, 2, changed)
+
+
+def _n_and_p(numbers: Numbers) -> list[str]:
+    return [number(numbers.get("n"), 0), p_value(numbers.get("p"))]

@@ -1,48 +1,56 @@
-"""Fidelity to the plan and success, by the mode that ran."""
+"""The section on fidelity to the plan and success, by the mode that ran."""
+
+import pandas as pd
 
 from app.analysis.inference import Analysis
-from app.analysis.report.parts import ReportSection, grid
+from app.analysis.report.parts import ReportSection, cross_table
 from app.analysis.report.phrases import count_of
 from app.analysis.results import ALL, ResultKey
-from app.analysis.statistics.estimates import share
+from app.analysis.sections.tables import ShareRow
+from app.analysis.statistics.estimates import one_if, share_of_ones
 from app.domain.trial.modes import MODES
 
+_TITLE = "Modes and fidelity"
+_SENTENCE = (
+    "A routed trial counts under the executor that ran it. A plan is preserved if the declared actions"
+    " ran in order and no others did, whether it was the assistant or the participant that departed"
+    " from it."
+)
 
-def modes(analysis: Analysis) -> ReportSection:
-    """A study with the usual mode alone has no such section."""
-    data, title = analysis.data, "Modes and fidelity"
-    if not (
-        any(each.declares_actions for each in data.study.all_settings)
-        and analysis.needs(title, "executor", "acc_e")
-    ):
-        return ReportSection(title, "", [])
-    trials = data.trials.reindex(
-        columns=["executor", "acc_e", "plan_preserved", "failure_origin", "mode_source"]
+
+def modes(analysis: Analysis) -> ReportSection | None:
+    """The trials by executor. A study with the usual mode alone has no such section."""
+    data = analysis.data
+    if not any(settings.declares_actions for settings in data.study.all_settings):
+        return None
+    if not analysis.has_columns_for(_TITLE, "executor", "acc_e"):
+        return None
+    executors = data.trials["executor"]
+    rows = _rows(data.trials)
+
+    def entry(measure: str, executor: str) -> str:
+        values = rows[measure].values[(executors == executor).to_numpy()]
+        key = ResultKey("by_executor", measure, ALL, executor)
+        return count_of(analysis.results.add(key, share_of_ones(values)))
+
+    table = cross_table(
+        "modes",
+        "Trials by executor",
+        corner="Trials",
+        rows={measure: row.label for measure, row in rows.items() if row.values.count()},
+        columns=[mode for mode in MODES if mode in set(executors)],
+        entry=entry,
+        sentence=_SENTENCE,
     )
+    return ReportSection(_TITLE, "", [table])
+
+
+def _rows(trials: pd.DataFrame) -> dict[str, ShareRow]:
+    trials = trials.reindex(columns=["acc_e", "plan_preserved", "failure_origin", "mode_source"])
     origin, source = trials["failure_origin"], trials["mode_source"]
-    values = {
-        "acc_e": ("right outcome", trials["acc_e"]),
-        "plan_preserved": ("plan preserved", trials["plan_preserved"]),
-        "failed_by_plan": (
-            "failures due to the plan",
-            (origin == "plan").astype(float).where(origin.notna()),
-        ),
-        "default_mode": ("routed by default", (source == "default").astype(float).where(source.notna())),
+    return {
+        "acc_e": ShareRow("right outcome", trials["acc_e"]),
+        "plan_preserved": ShareRow("plan preserved", trials["plan_preserved"]),
+        "failed_by_plan": ShareRow("failures due to the plan", one_if(origin == "plan", known=origin)),
+        "default_mode": ShareRow("routed by default", one_if(source == "default", known=source)),
     }
-
-    def cell(measure: str, mode: str) -> str:
-        own = values[measure][1][(trials["executor"] == mode).to_numpy()]
-        return count_of(
-            analysis.results.add(ResultKey("by_executor", measure, ALL, mode), share(own.sum(), own.count()))
-        )
-
-    rows = {measure: words for measure, (words, each) in values.items() if each.count()}
-    sentence = (
-        "A routed trial counts under the executor that ran it. A plan is preserved if the declared actions"
-        " ran in order and no others did, whether it was the assistant or the participant that departed"
-        " from it."
-    )
-    ran = [mode for mode in MODES if mode in set(trials["executor"])]
-    return ReportSection(
-        title, "", [grid("modes", "Trials by executor", "Trials", rows, ran, cell, sentence)]
-    )

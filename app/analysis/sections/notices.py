@@ -1,41 +1,52 @@
-"""What a reader must know before any number."""
+"""The notices at the top of a report: what a reader must know before any number."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from app.analysis.data import StudyData
 from app.analysis.reading import PEOPLE, TRIALS, manifest
-from app.analysis.report.phrases import counted, listed
+from app.analysis.report.phrases import (
+    counted,
+    listed,
+)
 
 _ASSISTANTS = {"scripted", "llm"}
 
 
 def simulated(data: StudyData, assumed: bool) -> dict[str, str]:
-    """A short mark and a full notice for each way in which the data is not of people and models."""
-    found = {}
+    """A notice for each way in which the data is not of people and models, by its short mark."""
+    notices = {}
     if bots := data.people["bot"].sum():
-        found["Bot data"] = (
+        notices["Bot data"] = (
             f"Bot data: bots are {bots:,.0f} of {counted(len(data.people), 'participant')}. Nothing here is"
             " evidence about people."
         )
+    if notice := _scripted_assistant(data, assumed):
+        notices["Scripted assistant"] = notice
+    return notices
+
+
+def _scripted_assistant(data: StudyData, assumed: bool) -> str | None:
+    """The notice that a script ran trials, as the trials tell or else as the study does."""
     if data.has("assistant"):
-        if scripted := (data.trials["assistant"] == "scripted").sum():
-            found["Scripted assistant"] = (
-                f"Scripted assistant: it ran {scripted:,} of {counted(len(data.trials), 'trial')}. They are"
-                " no evidence about any language model."
-            )
-    elif (
-        not assumed
-        and len(data.trials)
-        and any(each.assistant == "scripted" for each in data.study.all_settings)
-    ):
-        found["Scripted assistant"] = (
+        scripted = (data.trials["assistant"] == "scripted").sum()
+        if not scripted:
+            return None
+        return (
+            f"Scripted assistant: it ran {scripted:,} of {counted(len(data.trials), 'trial')}. They are"
+            " no evidence about any language model."
+        )
+    if assumed or not len(data.trials):
+        return None
+    if any(settings.assistant == "scripted" for settings in data.study.all_settings):
+        return (
             "Scripted assistant: the study file sets it. Its trials are no evidence about any language model."
         )
-    return found
+    return None
 
 
 def cautions(data: StudyData, folder: Path, assumed: bool) -> Iterator[str]:
+    """A notice for each way in which the data may be incomplete, mixed or edited."""
     if assumed:
         yield (
             "The data has no study.yaml, so the factors and scales are taken to be those of the preset"
@@ -47,18 +58,17 @@ def cautions(data: StudyData, folder: Path, assumed: bool) -> Iterator[str]:
             " ratings, so leaving them out biases every result that rests on plan quality, such as H1, H3"
             " and H4."
         )
-    if len(versions := data.included.people["study_version"].dropna().unique()) > 1:
-        yield (
-            f"Versions {listed(f'{each:.0f}' for each in sorted(versions))} of the study are pooled. The"
-            " methods describe the newest."
-        )
+    versions = sorted(data.included.people["study_version"].dropna().unique())
+    if len(versions) > 1:
+        numbers = listed(f"{version:.0f}" for version in versions)
+        yield f"Versions {numbers} of the study are pooled. The methods describe the newest."
     if data.contradicted:
         columns = listed(f"{name} in {counted(count, 'row')}" for name, count in data.contradicted.items())
         yield (
             f"The raw answers give other values than the files do for {columns}. The files' values are used;"
             " delete a column to have it worked out again."
         )
-    yield from data.emptied
+    yield from data.unusable_notices
     yield from _oddities(data, assumed)
     yield from manifest.differences(folder, {PEOPLE: len(data.people), TRIALS: len(data.trials)})
 
@@ -69,10 +79,13 @@ def _oddities(data: StudyData, assumed: bool) -> Iterator[str]:
         yield f"{PEOPLE} has no rows below its header."
     if lacking := data.lacking_trials:
         yield f"{TRIALS} has no row for {counted(len(lacking), 'included participant')}: {listed(lacking)}."
-    known = {task.id for study in data.versions.values() for task in study.tasks}
-    if not assumed and (strange := [task for task in data.tasks if task not in known]):
-        names = listed(f"“{task}”" for task in strange)
+    known_tasks = {task.id for study in data.versions.values() for task in study.tasks}
+    unknown_tasks = [task for task in data.tasks if task not in known_tasks]
+    if unknown_tasks and not assumed:
+        names = listed(f"“{task}”" for task in unknown_tasks)
         yield f"{TRIALS} names tasks that the study does not have: {names}. Each counts as a task of its own."
-    if data.has("assistant") and (strange := sorted(set(data.trials["assistant"].dropna()) - _ASSISTANTS)):
-        names = listed(f"“{name}”" for name in strange)
-        yield f"{TRIALS} gives the assistant as {names}, which is neither scripted nor llm."
+    if data.has("assistant"):
+        unknown_assistants = sorted(set(data.trials["assistant"].dropna()) - _ASSISTANTS)
+        if unknown_assistants:
+            names = listed(f"“{name}”" for name in unknown_assistants)
+            yield f"{TRIALS} gives the assistant as {names}, which is neither scripted nor llm."

@@ -1,116 +1,144 @@
-"""What people did with the assistant's work, and why executions failed."""
+"""The section on what people did with the assistant's work, and why executions failed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import get_args
 
 import pandas as pd
 
 from app.analysis.derived import sound_plan
 from app.analysis.inference import Analysis
-from app.analysis.report.parts import ReportSection, ReportTable, grid
+from app.analysis.report.parts import ReportSection, ReportTable, cross_table
 from app.analysis.results import ALL, ResultKey
-from app.analysis.sections.tables import means_table, shares_table
+from app.analysis.sections.tables import ShareRow, means_table, shares_table
+from app.analysis.statistics.estimates import one_if
 from app.analysis.variables import EDITS, INTERVENTIONS, TIMES, label
 from app.domain.tasks.scoring import Failure
 
-_QUALITIES = {"1-2": (1, 2), "3-4": (3, 4), "5": (5,)}
+_QUALITY_BANDS = {"1-2": (1, 2), "3-4": (3, 4), "5": (5,)}
 
 
-def teamwork(analysis: Analysis) -> ReportSection:
-    makers = (_mended, _accuracy_by_quality, _failures, _effort) if analysis.data.study.tasks else ()
-    return ReportSection("How the team worked", "", [table for make in makers for table in make(analysis)])
+def teamwork(analysis: Analysis) -> ReportSection | None:
+    if not analysis.data.study.tasks:
+        return None
+    tables = [
+        _plans_mended(analysis),
+        _executions_mended(analysis),
+        _accuracy_by_quality(analysis),
+        _failure_causes(analysis),
+        _uses(analysis, "Edits", ("edits", *EDITS)),
+        _uses(analysis, "Interventions", INTERVENTIONS),
+        _time_on_task(analysis),
+    ]
+    return ReportSection("How the team worked", "", [table for table in tables if table])
 
 
-def _mended(analysis: Analysis) -> Iterator[ReportTable]:
+def _plans_mended(analysis: Analysis) -> ReportTable | None:
+    title = "Plans mended and spoiled"
+    if not analysis.has_columns_for(title, "initial_plan_quality", "plan_quality"):
+        return None
     trials = analysis.data.trials
-    if analysis.needs("Plans mended and spoiled", "initial_plan_quality", "plan_quality"):
-        before, after = sound_plan(trials, "initial_plan_quality"), sound_plan(trials)
-        change = trials["plan_quality"] - trials["initial_plan_quality"]
-        rows = _turned("plan", before, after) | {
-            "better": ("plan rated higher than at first", (change > 0).astype(float).where(change.notna())),
-            "worse": ("plan rated lower than at first", (change < 0).astype(float).where(change.notna())),
-        }
-        sentence = (
-            "In all cells together, people mended {mended} flawed plans, and spoiled {spoiled} sound ones. A"
-            " sound plan has quality 5."
-        )
-        sentence += " This is provisional while ratings are pending." * bool(analysis.data.pending_ratings)
-        yield shares_table(analysis, "plans_mended", "Plans mended and spoiled", rows, sentence)
-    if analysis.needs("Executions mended and spoiled", "acc_e_unaided", "acc_e"):
-        sentence = (
-            "In all cells together, people mended {mended} executions that the assistant's first suggestions"
-            " would have got wrong, and spoiled {spoiled} that they would have got right."
-        )
-        rows = _turned("execution", trials["acc_e_unaided"], trials["acc_e"])
-        yield shares_table(analysis, "executions_mended", "Executions mended and spoiled", rows, sentence)
+    change = trials["plan_quality"] - trials["initial_plan_quality"]
+    rows = {
+        **_mended_and_spoiled("plan", sound_plan(trials, "initial_plan_quality"), sound_plan(trials)),
+        "better": ShareRow("plan rated higher than at first", one_if(change > 0, known=change)),
+        "worse": ShareRow("plan rated lower than at first", one_if(change < 0, known=change)),
+    }
+    sentence = (
+        "In all cells together, people mended {mended} flawed plans, and spoiled {spoiled} sound ones. A"
+        " sound plan has quality 5."
+    )
+    if analysis.data.pending_ratings:
+        sentence += " This is provisional while ratings are pending."
+    return shares_table(analysis, "plans_mended", title, rows, sentence)
 
 
-def _turned(thing: str, before: pd.Series, after: pd.Series) -> dict[str, tuple[str, pd.Series]]:
+def _executions_mended(analysis: Analysis) -> ReportTable | None:
+    title = "Executions mended and spoiled"
+    if not analysis.has_columns_for(title, "acc_e_unaided", "acc_e"):
+        return None
+    trials = analysis.data.trials
+    rows = _mended_and_spoiled("execution", trials["acc_e_unaided"], trials["acc_e"])
+    sentence = (
+        "In all cells together, people mended {mended} executions that the assistant's first suggestions"
+        " would have got wrong, and spoiled {spoiled} that they would have got right."
+    )
+    return shares_table(analysis, "executions_mended", title, rows, sentence)
+
+
+def _mended_and_spoiled(work: str, sound_before: pd.Series, sound_after: pd.Series) -> dict[str, ShareRow]:
     return {
-        "mended": (f"flawed {thing} mended", after.where(before == 0)),
-        "spoiled": (f"sound {thing} spoiled", (1 - after).where(before == 1)),
+        "mended": ShareRow(f"flawed {work} mended", sound_after.where(sound_before == 0)),
+        "spoiled": ShareRow(f"sound {work} spoiled", (1 - sound_after).where(sound_before == 1)),
     }
 
 
-def _accuracy_by_quality(analysis: Analysis) -> Iterator[ReportTable]:
-    data, accuracy = analysis.data, analysis.data.study.accuracy
-    if analysis.needs("Accuracy by plan quality", "plan_quality", accuracy):
-        rows = {
-            f"{measure} at {band}": (
-                f"{label(measure)}, plan quality {band}",
-                data.trials[measure].where(data.trials["plan_quality"].isin(levels)),
-            )
-            for measure in ("acc_s", accuracy)
-            if data.has(measure)
-            for band, levels in _QUALITIES.items()
-        }
-        sentence = (
-            f"The execution was correct with {{{accuracy} at 5}} sound plans, and with {{{accuracy} at 1-2}}"
-            " of quality 1 or 2."
-        )
-        yield shares_table(analysis, "accuracy_by_quality", "Accuracy by plan quality", rows, sentence)
+def _accuracy_by_quality(analysis: Analysis) -> ReportTable | None:
+    title = "Accuracy by plan quality"
+    data = analysis.data
+    accuracy = data.study.accuracy
+    if not analysis.has_columns_for(title, "plan_quality", accuracy):
+        return None
+    rows = {}
+    for measure in filter(data.has, ("acc_s", accuracy)):
+        for band, qualities in _QUALITY_BANDS.items():
+            in_band = data.trials[measure].where(data.trials["plan_quality"].isin(qualities))
+            rows[f"{measure} at {band}"] = ShareRow(f"{label(measure)}, plan quality {band}", in_band)
+    sentence = (
+        f"The execution was correct with {{{accuracy} at 5}} sound plans, and with {{{accuracy} at 1-2}}"
+        " of quality 1 or 2."
+    )
+    return shares_table(analysis, "accuracy_by_quality", title, rows, sentence)
 
 
-def _failures(analysis: Analysis) -> Iterator[ReportTable]:
-    if analysis.needs("Failure causes", "failure_cause"):
-        causes = analysis.data.trials["failure_cause"]
-        rows = {
-            cause: (cause.replace("_", " "), (causes == cause).astype(float).where(causes.notna()))
-            for cause in get_args(Failure)
-        }
-        most = causes.mode()[0]
-        sentence = f"No cause was more common than “{rows[most][0]}”, with {{{most}}} failed executions."
-        yield shares_table(analysis, "failure_causes", "Why executions failed", rows, sentence)
+def _failure_causes(analysis: Analysis) -> ReportTable | None:
+    if not analysis.has_columns_for("Failure causes", "failure_cause"):
+        return None
+    causes = analysis.data.trials["failure_cause"]
+    rows = {
+        cause: ShareRow(cause.replace("_", " "), one_if(causes == cause, known=causes))
+        for cause in get_args(Failure)
+    }
+    commonest = causes.mode()[0]
+    sentence = (
+        f"No cause was more common than “{rows[commonest].label}”, with {{{commonest}}} failed executions."
+    )
+    return shares_table(analysis, "failure_causes", "Why executions failed", rows, sentence)
 
 
-def _uses(analysis: Analysis, title: str, measures: Sequence[str]) -> ReportTable:
+def _uses(analysis: Analysis, title: str, measures: Sequence[str]) -> ReportTable | None:
+    """How often each kind of edit or intervention was used. Only the first of the measures is needed."""
+    if not analysis.has_columns_for(title, measures[0]):
+        return None
     data = analysis.data
     groups = dict(data.groups(data.trials))
 
-    def cell(measure: str, group: str) -> str:
-        values = groups[group][measure]
-        found = analysis.results.add(
-            ResultKey("counts", measure, ALL, group),
-            {"count": values.sum(), "n": values.count(), "trials_with_any": (values > 0).sum()},
-        )
-        return f"{found['count']:.0f} in {found['trials_with_any']:.0f}"
+    def entry(measure: str, group: str) -> str:
+        uses = groups[group][measure]
+        counts = {"count": uses.sum(), "n": uses.count(), "trials_with_any": (uses > 0).sum()}
+        analysis.results.add(ResultKey("counts", measure, ALL, group), counts)
+        return f"{counts['count']:.0f} in {counts['trials_with_any']:.0f}"
 
-    known = {each: label(each).replace("edits_", "").replace("_", " ") for each in measures if data.has(each)}
-    sentence = (
-        "Each cell gives the number of uses, and in how many trials. There are"
-        f" {len(data.trials):,} trials in all."
+    return cross_table(
+        title.lower(),
+        title,
+        corner="Uses in trials",
+        rows={
+            measure: label(measure).replace("edits_", "").replace("_", " ")
+            for measure in filter(data.has, measures)
+        },
+        columns=data.group_names,
+        entry=entry,
+        sentence=(
+            "Each cell gives the number of uses, and in how many trials. There are"
+            f" {len(data.trials):,} trials in all."
+        ),
     )
-    return grid(title.lower(), title, "Uses in trials", known, data.group_names, cell, sentence)
 
 
-def _effort(analysis: Analysis) -> Iterator[ReportTable]:
-    data = analysis.data
-    for title, measures in (("Edits", ("edits", *EDITS)), ("Interventions", INTERVENTIONS)):
-        if analysis.needs(title, measures[0]):
-            yield _uses(analysis, title, measures)
-    if analysis.needs("Time on task", TIMES[0]):
-        median = analysis.described(TIMES[0])["median"]
-        sentence = f"The median participant took {median:.0f} seconds per task, waits for the model included."
-        yield means_table(
-            analysis, "time_on_task", "Time on task", [each for each in TIMES if data.has(each)], sentence
-        )
+def _time_on_task(analysis: Analysis) -> ReportTable | None:
+    title = "Time on task"
+    if not analysis.has_columns_for(title, "seconds"):
+        return None
+    median = analysis.described("seconds")["median"]
+    sentence = f"The median participant took {median:.0f} seconds per task, waits for the model included."
+    return means_table(analysis, "time_on_task", title, list(filter(analysis.data.has, TIMES)), sentence)

@@ -1,6 +1,6 @@
-"""Whether trust follows the quality of the work."""
+"""The section on whether trust follows the quality of the work."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -8,11 +8,11 @@ import pandas as pd
 
 from app.analysis.derived import sound_plan
 from app.analysis.inference import Analysis
-from app.analysis.report.parts import Chart, Panel, ReportPart, ReportSection, ReportTable
+from app.analysis.report.parts import Chart, Panel, ReportSection, ReportTable
 from app.analysis.report.phrases import estimate, listed, number, percent
 from app.analysis.results import ALL, Numbers, ResultKey
-from app.analysis.sections.tables import series
-from app.analysis.statistics.detection import detection, difference, tally, why_not
+from app.analysis.sections.tables import chart_groups
+from app.analysis.statistics.detection import detection, difference, tally, why_no_d_prime
 
 _INTRO = (
     "Someone who trusts everything looks well calibrated whenever the work is sound. So this section takes"
@@ -20,138 +20,151 @@ _INTRO = (
     " share of sound work that was not. Discrimination (d') is 0 when trust ignores quality, and higher when"
     " it follows it. The criterion is below 0 when people lean towards trusting."
 )
-_SHOWN = {"over_trust": "Over-trust", "under_trust": "Under-trust", "d_prime": "d'", "criterion": "Criterion"}
+_HEADINGS = {
+    "over_trust": "Over-trust",
+    "under_trust": "Under-trust",
+    "d_prime": "d'",
+    "criterion": "Criterion",
+}
+# No column of an export has a space in its name, so this one hides none.
+_IS_SOUND = "is sound"
 
 
-class _Judged(NamedTuple):
+class _JudgedWork(NamedTuple):
+    """Plans or executions: the item that asks for trust in them, and the trials with `_IS_SOUND`."""
+
+    name: str
     item: str
-    things: str
     trials: pd.DataFrame
+
+    def tally(self, trials: pd.DataFrame) -> pd.DataFrame:
+        return tally(trials[self.item], trials[_IS_SOUND])
+
+    def key(self, group: str) -> ResultKey:
+        return ResultKey("detection", self.item, ALL, group)
 
 
 def trust(analysis: Analysis) -> ReportSection:
-    judged = list(_judged(analysis))
-    parts: list[ReportPart] = [
-        table for each in judged for table in (_by_cell(analysis, each), _by_factor(analysis, each))
-    ]
-    panels = [
-        Panel(
-            each.things.capitalize(),
-            ["flawed", "sound"],
-            {
-                group: _trusted(analysis.results[ResultKey("detection", each.item, ALL, group)])
-                for group in series(analysis)
-            },
-        )
-        for each in judged
-    ]
-    sentence = (
-        "A flat line means that trust did not depend on whether the work was sound. The bars are 95%"
-        " intervals."
+    judged = list(_judged_work(analysis))
+    tables = []
+    for work in judged:
+        tables += [_by_cell(analysis, work), _between_levels(analysis, work)]
+    # The chart shows numbers that making the tables has found.
+    return ReportSection("Over-trust and under-trust", _INTRO, [_chart(analysis, judged), *tables])
+
+
+def _judged_work(analysis: Analysis) -> Iterator[_JudgedWork]:
+    data = analysis.data
+    trials, accuracy = data.trials, data.study.accuracy
+
+    def can_analyse(name: str, item: str, quality: str) -> bool:
+        if item not in data.trial_variables or not data.is_binary(item):
+            return False
+        return analysis.has_columns_for(f"Over-trust and under-trust in {name}", item, quality)
+
+    if can_analyse("plans", "trust_p", "plan_quality"):
+        yield _JudgedWork("plans", "trust_p", trials.assign(**{_IS_SOUND: sound_plan(trials)}))
+    if can_analyse("executions", "trust_e", accuracy):
+        yield _JudgedWork("executions", "trust_e", trials.assign(**{_IS_SOUND: trials[accuracy]}))
+
+
+def _by_cell(analysis: Analysis, work: _JudgedWork) -> ReportTable:
+    rows = []
+    for group, trials in analysis.data.groups(work.trials):
+        counts = work.tally(trials)
+        numbers = analysis.results.add(work.key(group), detection(counts))
+        if reason := why_no_d_prime(counts):
+            analysis.results.not_computed[work.key(group)] = reason
+        sizes = [number(numbers["n_flawed"], 0), number(numbers["n_sound"], 0)]
+        rows.append([group, *sizes, *_estimates(numbers)])
+    return ReportTable(
+        f"{work.item}_detection",
+        f"Trust in {work.name}",
+        ["Cell", "Flawed", "Sound", *_HEADINGS.values()],
+        rows,
+        " ".join(_sentences_on_everyone(analysis, work)),
     )
-    chart = Chart(
-        "trust_by_correctness",
-        "Trust against correctness",
-        "Trusted",
-        panels,
-        sentence,
+
+
+def _sentences_on_everyone(analysis: Analysis, work: _JudgedWork) -> Iterator[str]:
+    numbers = analysis.results[work.key(ALL)]
+    flawed = percent(_flawed_trusted(numbers).get("mean"))
+    sound = percent(_sound_trusted(numbers).get("mean"))
+    yield f"People trusted {flawed} of flawed {work.name} and {sound} of sound ones."
+    if "d_prime_low" in numbers:
+        if numbers["d_prime_low"] > 0:
+            yield "So trust followed quality."
+        else:
+            yield "There is no sign that they trusted sound ones more."
+    if work.name == "plans" and analysis.data.pending_ratings:
+        yield "This is provisional while ratings are pending."
+    yield "Brackets hold 95% intervals."
+
+
+def _between_levels(analysis: Analysis, work: _JudgedWork) -> ReportTable:
+    """Each level of each factor against its first."""
+    rows, differing = [], []
+    for factor in analysis.data.factors:
+        levels = work.trials[factor.name]
+        counts = {level: work.tally(work.trials[levels == level]) for level in factor.levels}
+        first, *later = factor.levels
+        for level in later:
+            key = ResultKey("detection_difference", work.item, ALL, f"{factor.name}: {level} vs {first}")
+            numbers = analysis.results.compute(key, partial(difference, counts[level], counts[first]))
+            rows.append([key.term, *_estimates(numbers)])
+            for name, heading in _HEADINGS.items():
+                if _interval_leaves_out_zero(numbers, name):
+                    differing.append(f"{heading.lower()} for {key.term}")
+    if differing:
+        verdict = f"The interval leaves out 0 in {listed(differing)}."
+    else:
+        verdict = "No interval here leaves out 0."
+    return ReportTable(
+        f"{work.item}_differences",
+        f"Trust in {work.name}: differences between levels",
+        ["Difference", *_HEADINGS.values()],
+        rows,
+        f"{verdict} These 95% intervals are not corrected for their number.",
+    )
+
+
+def _estimates(numbers: Numbers) -> list[str]:
+    return [estimate(numbers, name) for name in _HEADINGS]
+
+
+def _interval_leaves_out_zero(numbers: Numbers, name: str) -> bool:
+    return numbers.get(f"{name}_low", 0) > 0 or numbers.get(f"{name}_high", 0) < 0
+
+
+def _chart(analysis: Analysis, judged: Sequence[_JudgedWork]) -> Chart:
+    panels = []
+    for work in judged:
+        series = {}
+        for group in chart_groups(analysis):
+            numbers = analysis.results[work.key(group)]
+            series[group] = [_flawed_trusted(numbers), _sound_trusted(numbers)]
+        panels.append(Panel(work.name.capitalize(), ["flawed", "sound"], series))
+    return Chart(
+        name="trust_by_correctness",
+        title="Trust against correctness",
+        y_label="Trusted",
+        panels=panels,
+        sentence=(
+            "A flat line means that trust did not depend on whether the work was sound. The bars are 95%"
+            " intervals."
+        ),
         joined=True,
         shares=True,
     )
-    return ReportSection("Over-trust and under-trust", _INTRO, [chart, *parts])
 
 
-def _judged(analysis: Analysis) -> Iterator[_Judged]:
-    data = analysis.data
-    for item, things, column in (
-        ("trust_p", "plans", "plan_quality"),
-        ("trust_e", "executions", data.study.accuracy),
-    ):
-        if (
-            item in data.of_trials
-            and data.is_binary(item)
-            and analysis.needs(f"Over-trust and under-trust in {things}", item, column)
-        ):
-            sound = sound_plan(data.trials) if things == "plans" else data.trials[column]
-            yield _Judged(item, things, data.trials.assign(**{"is sound": sound}))
+def _flawed_trusted(numbers: Numbers) -> Numbers:
+    """The share of flawed work that was trusted, as a point of a chart."""
+    sources = {"mean": "over_trust", "mean_low": "over_trust_low", "mean_high": "over_trust_high"}
+    return {name: numbers[source] for name, source in sources.items() if source in numbers}
 
 
-def _counts(judged: _Judged, rows: pd.DataFrame) -> pd.DataFrame:
-    return tally(rows[judged.item], rows["is sound"])
-
-
-def _by_cell(analysis: Analysis, judged: _Judged) -> ReportTable:
-    rows = []
-    for group, trials in analysis.data.groups(judged.trials):
-        key, counts = ResultKey("detection", judged.item, ALL, group), _counts(judged, trials)
-        found = analysis.results.add(key, detection(counts))
-        if reason := why_not(counts):
-            analysis.results.gaps[key] = reason
-        rows.append(
-            [
-                group,
-                number(found["n_flawed"], 0),
-                number(found["n_sound"], 0),
-                *(estimate(found, name) for name in _SHOWN),
-            ]
-        )
-    flawed, sound = (percent(each.get("mean")) for each in _trusted(found))
-    sentence = f"People trusted {flawed} of flawed {judged.things} and {sound} of sound ones."
-    if "d_prime_low" in found:
-        apart = found["d_prime_low"] > 0
-        sentence += (
-            " So trust followed quality." if apart else " There is no sign that they trusted sound ones more."
-        )
-    if judged.things == "plans" and analysis.data.pending_ratings:
-        sentence += " This is provisional while ratings are pending."
-    header = ["Cell", "Flawed", "Sound", *_SHOWN.values()]
-    return ReportTable(
-        f"{judged.item}_detection",
-        f"Trust in {judged.things}",
-        header,
-        rows,
-        f"{sentence} Brackets hold 95% intervals.",
-    )
-
-
-def _by_factor(analysis: Analysis, judged: _Judged) -> ReportTable:
-    rows, differing = [], []
-    for factor in analysis.data.factors:
-        first, *later = factor.levels
-        counts = {
-            at: _counts(judged, judged.trials[judged.trials[factor.name] == at]) for at in factor.levels
-        }
-        for at in later:
-            key = ResultKey("detection_difference", judged.item, ALL, f"{factor.name}: {at} vs {first}")
-            found = analysis.results.attempt(key, partial(difference, counts[at], counts[first]))
-            rows.append([key.term, *(estimate(found, name) for name in _SHOWN)])
-            differing += [
-                f"{words.lower()} for {key.term}"
-                for name, words in _SHOWN.items()
-                if found.get(f"{name}_low", 0) * found.get(f"{name}_high", 0) > 0
-            ]
-    sentence = (
-        f"The interval leaves out 0 in {listed(differing)}."
-        if differing
-        else "No interval here leaves out 0."
-    )
-    title, note = (
-        f"Trust in {judged.things}: differences between levels",
-        "These 95% intervals are not corrected for their number.",
-    )
-    return ReportTable(
-        f"{judged.item}_differences", title, ["Difference", *_SHOWN.values()], rows, f"{sentence} {note}"
-    )
-
-
-def _trusted(found: Numbers) -> list[Numbers]:
-    """The shares of flawed and of sound work that were trusted."""
-    ends = (("", ""), ("_low", "_high"), ("_high", "_low"))
-    return [
-        {f"mean{end}": found[f"over_trust{end}"] for end, _ in ends if f"over_trust{end}" in found},
-        {
-            f"mean{end}": 1 - found[f"under_trust{other}"]
-            for end, other in ends
-            if f"under_trust{other}" in found
-        },
-    ]
+def _sound_trusted(numbers: Numbers) -> Numbers:
+    """The share of sound work that was trusted. It is 1 less under-trust, so the interval's ends swap."""
+    sources = {"mean": "under_trust", "mean_low": "under_trust_high", "mean_high": "under_trust_low"}
+    return {name: 1 - numbers[source] for name, source in sources.items() if source in numbers}

@@ -16,11 +16,56 @@ from app.analysis.statistics.estimates import (
     Values,
     need_enough,
     superiority,
+    varies,
     with_interval,
 )
 
+# Rounding a difference keeps ties and zeros, which the subtraction could break.
+_DIGITS_OF_CHANGES = 9
 
-def _complete(means: pd.DataFrame) -> Values:
+
+def repeated_measures(means: pd.DataFrame) -> Numbers:
+    """The repeated-measures ANOVA in its multivariate form, which needs no sphericity.
+
+    For two levels it is the paired t test.
+    """
+    rows = _complete_rows(means)
+    changes = np.diff(rows).round(12)
+    if np.linalg.matrix_rank(changes - changes[0]) < changes.shape[1]:
+        raise Undefined("everyone changes alike between two levels")
+    if changes.shape[1] == 1:
+        t, p, df = DescrStatsW(changes[:, 0]).ttest_mean()
+        return {"n": len(rows), **f_test(t**2, 1, df, p)}
+    test = hotelling(changes, np.zeros(changes.shape[1]))
+    df1, df2 = test.df
+    return {"n": len(rows), **f_test(test.statistic, df1, df2, test.pvalue)}
+
+
+def ranks(means: pd.DataFrame) -> Numbers:
+    """Wilcoxon's signed ranks for two levels, and Friedman's test with Kendall's W for more."""
+    rows = _complete_rows(means)
+    people, levels = rows.shape
+    if levels == 2:
+        return {"n": people, **_signed_ranks(rows[:, 1] - rows[:, 0])}
+    test = stats.friedmanchisquare(*rows.T)
+    df = levels - 1
+    kendalls_w = test.statistic / people / df
+    return {"n": people, "chi2": test.statistic, "df": df, "p": test.pvalue, "kendalls_w": kendalls_w}
+
+
+def paired_t(means: pd.DataFrame) -> PairResults:
+    """The paired t test of each pair of levels."""
+    return {pair: _t_test(changes) for pair, changes in _changes_by_pair(means).items() if varies(changes)}
+
+
+def wilcoxon(means: pd.DataFrame) -> PairResults:
+    """Wilcoxon's signed-rank test of each pair of levels."""
+    by_pair = _changes_by_pair(means)
+    return {pair: _signed_ranks(changes) for pair, changes in by_pair.items() if changes.any()}
+
+
+def _complete_rows(means: pd.DataFrame) -> Values:
+    """The rows that have a value under every level. Raises Undefined if they give nothing to compare."""
     rows: Values = means.dropna().to_numpy()
     need_enough(len(rows), "participants with a value under every level", max(FEWEST, means.shape[1] + 1))
     if not np.ptp(rows, axis=1).any():
@@ -28,57 +73,33 @@ def _complete(means: pd.DataFrame) -> Values:
     return rows
 
 
-def repeated_measures(means: pd.DataFrame) -> Numbers:
-    """The multivariate form, which needs no sphericity. For two levels it is the paired t test."""
-    rows = _complete(means)
-    changes = np.diff(rows).round(12)
-    if np.linalg.matrix_rank(changes - changes[0]) < changes.shape[1]:
-        raise Undefined("everyone changes alike between two levels")
-    if changes.shape[1] == 1:
-        t, p, df = DescrStatsW(changes[:, 0]).ttest_mean()
-        return {"n": len(rows), **f_test(t**2, 1, df, p)}
-    found = hotelling(changes, np.zeros(changes.shape[1]))
-    return {"n": len(rows), **f_test(found.statistic, found.df[0], found.df[1], found.pvalue)}
-
-
-def ranks(means: pd.DataFrame) -> Numbers:
-    """Wilcoxon's signed ranks for two levels, and Friedman's test with Kendall's W for more."""
-    rows = _complete(means)
-    if rows.shape[1] == 2:
-        return {"n": len(rows), **_signed_ranks(rows[:, 1] - rows[:, 0])}
-    found, df = stats.friedmanchisquare(*rows.T), rows.shape[1] - 1
-    concordance = found.statistic / len(rows) / df
-    return {"n": len(rows), "chi2": found.statistic, "df": df, "p": found.pvalue, "kendalls_w": concordance}
-
-
-def paired_t(means: pd.DataFrame) -> PairResults:
-    def compare(change: Values) -> Numbers:
-        one = DescrStatsW(change)
-        found = with_interval("difference", change.mean(), one.tconfint_mean())
-        return found | {"p": one.ttest_mean()[1], "dz": change.mean() / change.std(ddof=1)}
-
-    return {pair: compare(change) for pair, change in _changes(means).items() if np.ptp(change)}
-
-
-def wilcoxon(means: pd.DataFrame) -> PairResults:
-    return {pair: _signed_ranks(change) for pair, change in _changes(means).items() if change.any()}
-
-
-def _changes(means: pd.DataFrame) -> dict[tuple[str, str], Values]:
+def _changes_by_pair(means: pd.DataFrame) -> dict[tuple[str, str], Values]:
+    """Each person's value under a later level less that under an earlier one."""
     if means.shape[1] > MOST_GROUPS_TO_PAIR:
         raise Undefined(f"pairs are compared among at most {MOST_GROUPS_TO_PAIR} levels")
-    columns = dict(zip(means, _complete(means).T, strict=True))
-    return {(b, a): (columns[b] - columns[a]).round(9) for a, b in itertools.combinations(columns, 2)}
+    by_level = dict(zip(means, _complete_rows(means).T, strict=True))
+    return {
+        (later, earlier): (by_level[later] - by_level[earlier]).round(_DIGITS_OF_CHANGES)
+        for earlier, later in itertools.combinations(by_level, 2)
+    }
 
 
-def _signed_ranks(change: Values) -> Numbers:
-    """`superiority` is the share of people who score higher under the later level; a tie is half."""
-    change = change.round(9)
-    untied = change.all() and len(np.unique(abs(change))) == len(change)
-    exact = untied and len(change) < EXACT_BELOW
-    found = stats.wilcoxon(change, correction=True, method="exact" if exact else "asymptotic")
-    higher = (np.sign(change) + 1) / 2
-    numbers = {"W": found.statistic, "p": found.pvalue, "superiority": higher.mean()}
-    if np.ptp(higher):
-        numbers |= superiority(higher.mean(), stats.sem(higher))
+def _t_test(changes: Values) -> Numbers:
+    sample = DescrStatsW(changes)
+    difference = with_interval("difference", changes.mean(), sample.tconfint_mean())
+    _, p, _ = sample.ttest_mean()
+    return difference | {"p": p, "dz": changes.mean() / changes.std(ddof=1)}
+
+
+def _signed_ranks(changes: Values) -> Numbers:
+    """Wilcoxon's test. `superiority` is the share of people whose value rose; no change counts as half."""
+    changes = changes.round(_DIGITS_OF_CHANGES)
+    has_zeros = not changes.all()
+    has_ties = len(np.unique(abs(changes))) < len(changes)
+    is_exact = not has_zeros and not has_ties and len(changes) < EXACT_BELOW
+    test = stats.wilcoxon(changes, correction=True, method="exact" if is_exact else "asymptotic")
+    rose = (np.sign(changes) + 1) / 2
+    numbers = {"W": test.statistic, "p": test.pvalue, "superiority": rose.mean()}
+    if varies(rose):
+        numbers |= superiority(rose.mean(), stats.sem(rose))
     return numbers
