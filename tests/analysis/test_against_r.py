@@ -9,7 +9,7 @@ from app.analysis.statistics import between, estimates, within
 
 
 def every_third_negative(count):
-    return [-each if each % 3 == 0 else each for each in range(1, count + 1)]
+    return [-value if value % 3 == 0 else value for value in range(1, count + 1)]
 
 
 @pytest.mark.parametrize(
@@ -60,5 +60,6 @@ def test_the_interval_of_a_large_superiority_covers_it_in_small_groups():
     rng, shift = np.random.default_rng(0), stats.norm.ppf(0.9) * 2**0.5
     samples = ({"a": rng.normal(0, 1, 15), "b": rng.normal(shift, 1, 15)} for _ in range(400))
     found = [between.mann_whitney(groups)["b", "a"] for groups in samples]
-    covered = [each["superiority_low"] < 0.9 < each["superiority_high"] for each in found if len(each) > 3]
+    with_interval = [test for test in found if "superiority_low" in test]
+    covered = [test["superiority_low"] < 0.9 < test["superiority_high"] for test in with_interval]
     assert np.mean(covered) == pytest.approx(0.95, abs=0.03)

@@ -1,10 +1,10 @@
-import numpy as np
+"""Each design gets the tests that fit it, and they find the effects that were planted."""
+
 import pandas as pd
 import pytest
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 
-from app.analysis.statistics import between, detection, estimates
 from tests.support.made_up import analysed, made_up, null_p_values, save
 from tests.support.studies import changed, preset
 
@@ -12,33 +12,64 @@ PACE = {"name": "pace", "levels": {"slow": {"step_seconds": 9}, "mid": {"step_se
 WORLD = {"name": "world", "within": True, "levels": {"hidden": {}, "shown": {"show_world": True}}}
 
 
-@pytest.mark.slow
-def test_planted_effects_are_recovered_where_they_were_planted(tmp_path):
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    """The trials and the report of a study in which execution raises accuracy, and planning the workload."""
     people, trials = made_up(
         preset(), 248, 1, acc_e=("execution", "UE", 1), tlx_mental=("planning", "UP", 0.8)
     )
-    found = analysed(save(tmp_path, people, trials, preset()))
+    return trials, analysed(save(tmp_path_factory.mktemp("planted"), people, trials, preset()))
+
+
+@pytest.mark.slow
+def test_planted_effects_are_recovered_where_they_were_planted(planted):
+    _, found = planted
     assert found.significant("two_way_anova", "tlx_mental") == {("tlx_mental", "all", "planning")}
     assert found("kruskal", "acc_e", "execution") < 1e-4 < 0.0125 < found("kruskal", "acc_e", "planning")
+
+
+@pytest.mark.slow
+def test_the_odds_ratios_interval_covers_the_planted_one(planted):
+    _, found = planted
     # One in log odds for a person is less over all people, who differ by one standard deviation.
-    overall = stats.norm.expect(lambda own: stats.logistic.cdf(own + 1))
+    overall = stats.norm.expect(lambda tendency: stats.logistic.cdf(tendency + 1))
     low, high = (found("gee", "acc_e", "execution", f"odds_ratio_{end}") for end in ("low", "high"))
     assert 1 < low < overall / (1 - overall) < high
+
+
+@pytest.mark.slow
+def test_a_filtered_test_leaves_out_the_plans_that_got_worse(planted):
+    trials, found = planted
     kept = trials[trials["plan_quality"] >= trials["initial_plan_quality"]]
     kept = pd.concat([kept, trials[trials["edits"] == 0]]).drop_duplicates(["participant", "task"])
     means = kept.groupby(["execution", "participant"])["acc_e"].mean()
     expected = stats.kruskal(means["AE"], means["UE"])
     assert found("kruskal_not_worsened", "acc_e", "execution", "H") == pytest.approx(expected.statistic)
+
+
+@pytest.mark.slow
+def test_holms_correction_spans_the_tests_of_one_table(planted):
+    _, found = planted
     smallest = min(found.table("nasa-tlx_anova"), key=lambda row: row["p"].replace("<", " "))
     assert (smallest["Measure"], smallest["Term"]) == ("mental demand", "planning")
     p, holm = (found("two_way_anova", "tlx_mental", "planning", name) for name in ("p", "p_holm"))
     assert holm == pytest.approx(18 * p)
+
+
+@pytest.mark.slow
+def test_mended_executions_and_failure_causes_are_shares_of_their_own_trials(planted):
+    trials, found = planted
     helped = trials.loc[trials["acc_e_unaided"] == 0, "acc_e"]
     assert found("executions_mended", "mended", statistic="share") == pytest.approx(helped.mean())
     causes = trials.loc[trials["acc_e"] == 0, "failure_cause"]
     assert found("failure_causes", "wrong_action", statistic="share") == pytest.approx(
         (causes == "wrong_action").mean()
     )
+
+
+@pytest.mark.slow
+def test_complete_data_gives_every_figure_and_leaves_no_gap(planted):
+    _, found = planted
     assert {file.stem for file in (found.out / "figures").iterdir()} >= {
         "nasa-tlx_by_cell", "confidence_by_position", "accuracy_by_task", "trust_by_correctness",
     }  # fmt: skip
@@ -48,7 +79,7 @@ def test_planted_effects_are_recovered_where_they_were_planted(tmp_path):
 @pytest.mark.slow
 def test_with_no_effect_each_method_rejects_about_as_often_as_alpha(tmp_path):
     """At .05 rather than .0125, since a few hundred tests can show that rate."""
-    study = changed(preset(), factors=[*(each.model_dump() for each in preset().factors), WORLD])
+    study = changed(preset(), factors=[*(factor.model_dump() for factor in preset().factors), WORLD])
     found = null_p_values(study, 40, range(120), tmp_path)
     assert set(found) == {"anova", "kruskal", "two_way_anova", "repeated_measures", "wilcoxon", "gee"}
     for method, p in found.items():
@@ -63,13 +94,15 @@ def test_another_design_gets_tests_that_fit_its_own_factors(tmp_path):
     found = analysed(save(tmp_path, people, trials, study))
     by_level = AnovaRM(trials, "trust_e", "participant", ["world"], aggregate_func="mean").fit().anova_table
     assert found("repeated_measures", "trust_e", "world", "F") == pytest.approx(by_level["F Value"].iloc[0])
-    assert found("wilcoxon", "trust_e", "world") < 0.001 and found("gee", "trust_e", "world") < 0.001
+    assert found("wilcoxon", "trust_e", "world") < 0.001
+    assert found("gee", "trust_e", "world") < 0.001
     assert found("anova", "trust_e", "world") is None
     assert found("descriptives", "trust_e", "world=shown", "n") == 60
     assert found.significant("tukey", "tlx_effort") == {
-        ("tlx_effort", "all", f"{at} vs slow") for at in ("mid", "fast")
+        ("tlx_effort", "all", f"{level} vs slow") for level in ("mid", "fast")
     }
-    assert "pace affects effort (highest under slow)" in found.reads and "H1" not in found.reads
+    assert "pace affects effort (highest under slow)" in found.reads
+    assert "H1" not in found.reads
     assert "Within participants, across tasks, we varied world (hidden, shown)" in found.reads
 
 
@@ -85,48 +118,3 @@ def test_a_within_factor_of_three_levels_gets_friedmans_test_and_paired_comparis
     )
     paired = stats.ttest_rel(wide["fast"], wide["slow"])
     assert found("paired_t", "plan_quality", "pace: fast vs slow") == pytest.approx(paired.pvalue)
-
-
-def test_discrimination_and_bias_come_apart():
-    def judged(hits, alarms):
-        trusted = pd.Series([1] * hits + [0] * (100 - hits) + [1] * alarms + [0] * (100 - alarms))
-        return detection.detection(detection.tally(trusted, pd.Series([1] * 100 + [0] * 100)))
-
-    credulous, sharp = judged(90, 90), judged(84, 16)
-    assert (credulous["d_prime"], credulous["over_trust"], credulous["under_trust"]) == (0, 0.9, 0.1)
-    assert credulous["criterion"] == pytest.approx(-stats.norm.ppf(90.5 / 101))
-    assert sharp["d_prime"] == pytest.approx(2 * stats.norm.ppf(84.5 / 101))
-    assert sharp["criterion_low"] < 0 < sharp["criterion_high"] and sharp["d_prime_low"] > 1
-
-
-def test_intervals_cover_the_true_value_about_nineteen_times_in_twenty():
-    rng, covered = np.random.default_rng(0), []
-    for _ in range(300):
-        groups = {"a": rng.normal(0, 1, 40), "b": rng.normal(1, 1, 40)}
-        items = pd.DataFrame(rng.normal(size=(60, 1)) + rng.normal(size=(60, 3)))
-        truths = [
-            (between.anova(groups), "eta2", 0.2),
-            (between.tukey(groups)["b", "a"], "g", 1),
-            (between.mann_whitney(groups)["b", "a"], "superiority", stats.norm.cdf(0.5**0.5)),
-            (estimates.cronbach(items), "alpha", 0.75),
-        ]
-        covered.append(
-            [found[f"{name}_low"] < truth < found[f"{name}_high"] for found, name, truth in truths]
-        )
-    assert np.mean(covered, axis=0) == pytest.approx([0.95] * 4, abs=0.035)
-
-
-@pytest.mark.parametrize(
-    ("arguments", "answer"),
-    [
-        ((), "244 participants: 61 in each of 4 cells"),
-        (("--f", 0.25, "--alpha", 0.05, "--groups", 2), "128 participants: 64 in each"),
-        (("--f", 0.25, "--alpha", 0.05, "--groups", 4), "180 participants: 45 in each"),
-        (("--f", 10), "8 participants"),
-        (("--f", 0.00001), "more than 1,000,000 people"),
-        (("--power", "nan"), "not a number"),
-        (("--power", 80), "not in the range"),
-    ],
-)
-def test_sample_sizes_are_the_papers_and_cohens(planlab, arguments, answer):
-    assert answer in planlab("power", *arguments).output

@@ -24,24 +24,26 @@ def test_the_released_data_gives_the_papers_figures_and_findings(tmp_path):
         ("tlx_performance", "execution"), ("tlx_effort", "execution"),
     }  # fmt: skip
     assert found("two_way_anova", "tlx_effort", "execution") == pytest.approx(0.0113, abs=5e-5)
-    assert found("two_way_anova", "tia_trust", "planning") and not found.significant("two_way_anova", "tia")
+    assert found("two_way_anova", "tia_trust", "planning")
+    assert not found.significant("two_way_anova", "tia")
     assert found("reliability", "tia_understanding", statistic="alpha") == pytest.approx(0.69, abs=0.005)
     assert "People trusted 88% of flawed plans and 90% of sound ones" in found.reads
     assert "trials.csv has no values of acc_e H2" in found.reads
-    assert "Scripted" not in found.reads and "Bot data" not in found.reads
+    assert "Scripted" not in found.reads
+    assert "Bot data" not in found.reads
 
 
 def test_the_papers_counts_of_correct_runs_give_its_two_differences(tmp_path):
     trials = pd.DataFrame(
         {
-            "participant": f"{row['condition']}{at}",
+            "participant": f"{row['condition']}{person}",
             "condition": row["condition"],
             "task": row["task"],
-            "acc_s": int(at < int(row["n_acc_s"])),
-            "acc_e": int(at < int(row["n_acc_e"])),
+            "acc_s": int(person < int(row["n_acc_s"])),
+            "acc_e": int(person < int(row["n_acc_e"])),
         }
         for row in rows(outside_data("chi2025") / "outcome_counts.csv")
-        for at in range(int(row["n"]))
+        for person in range(int(row["n"]))
     )
     found = analysed(save(tmp_path, trials[["participant", "condition"]].drop_duplicates(), trials))
     by_planning = {

@@ -23,7 +23,7 @@ def written(rows, **options):
 
 
 def commas(rows):
-    return [[cell.replace(".", ",") for cell in row] for row in rows]
+    return [[text.replace(".", ",") for text in row] for row in rows]
 
 
 SAVED_AGAIN = {
@@ -100,7 +100,7 @@ def test_a_workbook_beside_its_csv_file_is_not_read_and_the_report_says_so(tmp_p
         (1, "participant", "someone", "Line 4: participant someone is not in participants.csv"),
     ],
 )
-def test_a_faulty_cell_is_reported_with_its_line(tmp_path, frames, table, column, value, message):
+def test_a_faulty_value_is_reported_with_its_line(tmp_path, frames, table, column, value, message):
     frames = [frame.astype(str) for frame in frames]
     frames[table].loc[2, column] = value
     with pytest.raises(Refused, match=re.escape(message)):
@@ -112,14 +112,16 @@ def test_what_is_absent_is_derived_from_the_raw_answers(tmp_path, frames):
     data = read(
         save(tmp_path, people.drop(columns=["included", "condition"]), trials.drop(columns="planning"))
     )
-    first, own = people.iloc[0], trials.set_index(["participant", "task"]).sort_index()
-    assert len(data.included.people) == 8 and list(data.trials["planning"]) == list(own["planning"])
+    first = people.iloc[0]
+    raw = trials.set_index(["participant", "task"]).sort_index()
+    assert len(data.included.people) == 8
+    assert list(data.trials["planning"]) == list(raw["planning"])
     assert data.people["tia_trust"].iloc[0] == (first["tia_09"] + first["tia_14"]) / 2
     assert data.people["tia_propensity"].iloc[0] == pytest.approx(
         (6 - first["tia_05"] + first["tia_12"] + first["tia_18"]) / 3
     )
-    assert list(data.trials["ct_p"]) == list(own["trust_p"] == (own["plan_quality"] == 5))
-    assert list(data.trials["ct_e"]) == list(own["trust_e"] == own["acc_e"])
+    assert list(data.trials["ct_p"]) == list(raw["trust_p"] == (raw["plan_quality"] == 5))
+    assert list(data.trials["ct_e"]) == list(raw["trust_e"] == raw["acc_e"])
 
 
 @pytest.mark.parametrize(
@@ -135,6 +137,11 @@ def test_what_is_absent_is_derived_from_the_raw_answers(tmp_path, frames):
 )
 def test_a_faulty_folder_gives_one_message_and_no_report(planlab, tmp_path, frames, name, content, message):
     save(tmp_path, *frames)
-    (tmp_path / name).unlink() if content is None else (tmp_path / name).write_bytes(content)
+    if content is None:
+        (tmp_path / name).unlink()
+    else:
+        (tmp_path / name).write_bytes(content)
     result = planlab("analyze", tmp_path, "--out", tmp_path / "report")
-    assert result.exit_code == 1 and message in result.stderr and not (tmp_path / "report").exists()
+    assert result.exit_code == 1
+    assert message in result.stderr
+    assert not (tmp_path / "report").exists()

@@ -1,5 +1,8 @@
+"""What the report says of thin, incomplete or hostile data, and the files that it writes."""
+
 import math
 import re
+import shutil
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -35,11 +38,10 @@ def test_three_participants_give_descriptives_and_no_test(tmp_path):
     found = analysed(save(tmp_path, *made_up(preset(), 3), preset()))
     assert found("descriptives", "tlx_mental", statistic="n") == 3
     assert not [key for key in found.numbers if key[4] in ("p", "alpha", "d_prime")]
-    assert all(map(math.isfinite, found.numbers.values())) and not re.search(r"\b(nan|inf)\b", found.reads)
-    assert (
-        "it needs at least 2 groups of two or more" in found.reads
-        and "No test could be computed" in found.reads
-    )
+    assert all(map(math.isfinite, found.numbers.values()))
+    assert not re.search(r"\b(nan|inf)\b", found.reads)
+    assert "it needs at least 2 groups of two or more" in found.reads
+    assert "No test could be computed" in found.reads
 
 
 @pytest.mark.parametrize("kept", [0, 4])
@@ -55,22 +57,21 @@ def test_an_empty_cell_and_a_constant_measure_are_named_and_the_rest_is_computed
     people = people[people["condition"] != "UP-UE"]
     trials = only(trials[trials["condition"] != "UP-UE"], "acc_e", "trust_e").assign(acc_s=0)
     found = analysed(save(tmp_path, people, trials, small()))
-    assert found("two_way_anova", "calm", "planning") and not found(
-        "two_way_anova", "calm", "planning:execution"
-    )
+    assert found("two_way_anova", "calm", "planning")
+    assert not found("two_way_anova", "calm", "planning:execution")
     assert "two_way_anova a cell of the design has no values calm (planning:execution)" in found.reads
-    assert (
-        found("descriptives", "calm", "UP-UE", "n") == 0
-        and found("descriptives", "calm", "UP-UE", "mean") is None
-    )
-    assert found("kruskal", "acc_s", "planning") is None and found("kruskal", "acc_e", "planning")
+    assert found("descriptives", "calm", "UP-UE", "n") == 0
+    assert found("descriptives", "calm", "UP-UE", "mean") is None
+    assert found("kruskal", "acc_s", "planning") is None
+    assert found("kruskal", "acc_e", "planning")
     assert "kruskal the measure is constant acc_s" in found.reads
 
 
 def test_an_item_that_was_not_reversed_is_flagged(tmp_path):
     people, trials = made_up(small(), 40)
     save(tmp_path, people, only(trials), small())
-    assert "No item was found to run against" in (right := analysed(tmp_path)).reads
+    right = analysed(tmp_path)
+    assert "No item was found to run against" in right.reads
     (tmp_path / "other.yaml").write_text(
         to_yaml(small(MOOD | {"scales": [MOOD["scales"][0] | {"reversed": []}]}))
     )
@@ -122,41 +123,67 @@ def test_pending_ratings_make_the_tests_that_rest_on_them_provisional(tmp_path):
     assert "plan ratings are pending for 3 trials" in found.reads
 
 
-def test_each_file_stands_alone_carries_the_mark_and_keeps_text_as_text(tmp_path):
-    hostile = r"=<script>$\x$"
-    choice = {
-        "id": "pick",
-        "kind": "choice",
-        "text": "?",
-        "options": [{"value": hostile, "label": "a"}, {"value": "b", "label": "b"}],
-    }
-    study = small(MOOD | {"items": [*MOOD["items"], choice]}, title=hostile)
+HOSTILE = r"=<script>$\x$"
+HOSTILE_CHOICE = {
+    "id": "pick",
+    "kind": "choice",
+    "text": "?",
+    "options": [{"value": HOSTILE, "label": "a"}, {"value": "b", "label": "b"}],
+}
+
+
+def with_a_choice():
+    return small(MOOD | {"items": [*MOOD["items"], HOSTILE_CHOICE]}, title=HOSTILE)
+
+
+@pytest.fixture(scope="module")
+def hostile_report(tmp_path_factory):
+    """The report on bots, with a formula, a script and LaTeX in the title, a task's id and an answer."""
+    study = with_a_choice()
     people, trials = made_up(study, 12)
-    trials = only(trials, "acc_e", "assistant").replace({"currency": hostile})
-    found = analysed(save(tmp_path, people.assign(pick=hostile), trials, study))
-    assert found.reads.index("Bot data: bots are 12 of 12") < found.reads.index("Scripted assistant") < 400
-    assert "<script" not in found.page and not re.search(
-        r'(src|href)="(?!#|data:)|url\((?!#)|@import', found.page
-    )
-    files = [file for folder in ("tables", "figures") for file in (found.out / folder).iterdir()]
+    trials = only(trials, "acc_e", "assistant").replace({"currency": HOSTILE})
+    return analysed(save(tmp_path_factory.mktemp("hostile"), people.assign(pick=HOSTILE), trials, study))
+
+
+def test_bot_data_is_announced_at_the_top_and_marked_in_every_table_and_figure(hostile_report):
+    reads, out = hostile_report.reads, hostile_report.out
+    assert reads.index("Bot data: bots are 12 of 12") < reads.index("Scripted assistant") < 400
+    files = [*(out / "tables").iterdir(), *(out / "figures").iterdir()]
     assert all("Bot data, scripted assistant" in file.read_text(encoding="utf-8") for file in files)
-    assert hostile in " ".join(
-        ElementTree.parse(found.out / "figures" / "accuracy_by_task.svg").getroot().itertext()
-    ).replace("\n", "")
-    for file in found.out.rglob("*.csv"):
+
+
+def test_the_page_runs_no_script_and_needs_no_other_file(hostile_report):
+    assert "<script" not in hostile_report.page
+    assert not re.search(r'(src|href)="(?!#|data:)|url\((?!#)|@import', hostile_report.page)
+
+
+def test_a_figure_keeps_text_as_text(hostile_report):
+    figure = ElementTree.parse(hostile_report.out / "figures" / "accuracy_by_task.svg").getroot()
+    assert HOSTILE in " ".join(figure.itertext()).replace("\n", "")
+
+
+def test_no_csv_file_holds_a_formula(hostile_report):
+    for file in hostile_report.out.rglob("*.csv"):
         assert not pd.read_csv(file, dtype=str).stack().dropna().str.match(r"[=+@]|-\D").any(), file
-    (found.out / "tables" / "mine.csv").write_text("kept")
-    analysed(save(tmp_path, people, only(trials), study))
-    assert (found.out / "tables" / "mine.csv").exists() and not (
-        found.out / "tables" / "choices.csv"
-    ).exists()
+
+
+def test_a_new_report_removes_the_earlier_ones_files_and_no_others(hostile_report, tmp_path):
+    out = shutil.copytree(hostile_report.out, tmp_path / "report")
+    (out / "tables" / "mine.csv").write_text("kept")
+    assert (out / "tables" / "choices.csv").exists()
+    people, trials = made_up(with_a_choice(), 12)
+    analysed(save(tmp_path, people, only(trials), with_a_choice()), out)
+    assert (out / "tables" / "mine.csv").exists()
+    assert not (out / "tables" / "choices.csv").exists()
 
 
 def test_latex_gets_text_and_never_commands():
     table = ReportTable("t", "50% & more", ["a_b", "p"], [[r"[x] \input{y}", "<.0001"]], "η² #1")
     text = as_latex(table, "")
     assert r"{[}x{]} \textbackslash{}input\{y\} & \textless{}.0001 \\" in text
-    assert r"\caption{50\% \& more}" in text and r"a\_b" in text and r"$\eta$$^2$ \#1" in text
+    assert r"\caption{50\% \& more}" in text
+    assert r"a\_b" in text
+    assert r"$\eta$$^2$ \#1" in text
 
 
 def test_the_methods_paragraph_follows_the_frozen_study(tmp_path):
@@ -165,8 +192,8 @@ def test_the_methods_paragraph_follows_the_frozen_study(tmp_path):
     study = small(settings=settings, task_order="random", alpha=0.05)
     methods = analysed(save(tmp_path, people, only(trials), study)).reads.rpartition("Methods")[2]
     assert "planning (AP, UP) and execution (AE, UE)" in methods
-    assert (
-        "2 tasks (currency, credit-card) in random order" in methods
-        and "small-1 (temperature 0.2)" in methods
-    )
-    assert "a retry restored" in methods and "undo" not in methods and "shuffled" not in methods
+    assert "2 tasks (currency, credit-card) in random order" in methods
+    assert "small-1 (temperature 0.2)" in methods
+    assert "a retry restored" in methods
+    assert "undo" not in methods
+    assert "shuffled" not in methods

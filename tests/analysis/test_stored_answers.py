@@ -62,18 +62,22 @@ def test_whatever_a_page_accepts_is_read_back_from_the_export(tmp_path_factory, 
 
 @pytest.mark.slow
 def test_enormous_answers_give_a_report_and_one_past_the_limit_is_named(tmp_path):
-    own = page(amount=NUMBER)
-    in_trials = own["questionnaire"] | {"id": "after"}
+    asking_amount = page(amount=NUMBER)
+    in_trials = asking_amount["questionnaire"] | {"id": "after"}
     study = changed(
-        preset(), tasks=preset().tasks[:2], pages=[{"kind": "tasks"}, own], execution_questions=in_trials
+        preset(),
+        tasks=preset().tasks[:2],
+        pages=[{"kind": "tasks"}, asking_amount],
+        execution_questions=in_trials,
     )
     people, trials = made_up(study, 24)
-    amounts = [str(each) for each in (int(1e308), 10**50, -(10**49), 9999999999999999, *range(44))]
+    amounts = [str(amount) for amount in (int(1e308), 10**50, -(10**49), 9999999999999999, *range(44))]
     trials = trials[["participant", "task", "plan_quality"]].assign(amount=amounts)
     found = analysed(save(tmp_path, people.assign(amount=amounts[:24]), trials, study))
     assert found("descriptives", "participants.amount", statistic="n") == 23
     assert found("descriptives", "participants.amount", statistic="mean") == pytest.approx(9e49 / 23)
-    assert found("two_way_anova", "participants.amount", "planning") and found("anova", "amount", "planning")
+    assert found("two_way_anova", "participants.amount", "planning")
+    assert found("anova", "amount", "planning")
     assert "Left out of amount: 1 answer of more than 50 digits, from bot0000." in found.reads
     assert all(map(math.isfinite, found.numbers.values()))
 
@@ -99,7 +103,8 @@ def test_calibrated_trust_is_empty_where_trust_was_no_yes_or_no_item(tmp_path, k
     trials = [("participant", "task", "acc_e", "trust_e", "ct_e"), ("p1", "balance", 1, 1, 1)]
     study = asking("trust_e", NOT_YES_NO[kind])
     data = data_of(tmp_path, [study], [("participant",), ("p1",)], [row[:columns] for row in trials])
-    assert not data.has("ct_e") and data.has("trust_e") == (kind != "reversed")
+    assert not data.has("ct_e")
+    assert data.has("trust_e") == (kind != "reversed")
     assert "Calibrated trust needs trust_e to be a yes-or-no item" in notices(data, tmp_path)
 
 
@@ -114,7 +119,8 @@ def test_once_the_item_is_mended_only_the_new_versions_trust_counts(tmp_path, ki
     ]
     data = data_of(tmp_path, versions, people, trials)
     assert data.trials["ct_e"].dropna().to_dict() == {"p2": 0}
-    assert data.trials["trust_e"].dropna().to_dict() == {"p2": 1} and data.is_binary("trust_e")
+    assert data.trials["trust_e"].dropna().to_dict() == {"p2": 1}
+    assert data.is_binary("trust_e")
     assert "leaves out ct_e and trust_e in 1 trial." in notices(data, tmp_path)
 
 

@@ -28,12 +28,12 @@ def workbook(**sheets):
     return book
 
 
-def _typed(cell):
+def _typed(text):
     """Excel stores what looks like a number as one."""
     try:
-        return float(cell)
+        return float(text)
     except ValueError:
-        return cell or None
+        return text or None
 
 
 SAVED_AS = {

@@ -22,16 +22,16 @@ def has_header(rows):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("cell", ["plain", "É", "20 °C", "ÄÖÜ", "It\u2019s “€5”", "½", "São João"])
+@pytest.mark.parametrize("value", ["plain", "É", "20 °C", "ÄÖÜ", "It\u2019s “€5”", "½", "São João"])
 @pytest.mark.parametrize("rows_before", [0, 50_000])
-def test_text_is_read_whatever_its_encoding_and_however_late_that_shows(encoding, cell, rows_before):
-    text = "name,value\r\n" + "one,1\r\n" * rows_before + f"{cell},2\r\n"
+def test_text_is_read_whatever_its_encoding_and_however_late_that_shows(encoding, value, rows_before):
+    text = "name,value\r\n" + "one,1\r\n" * rows_before + f"{value},2\r\n"
     assert read(text.encode(encoding)) == text
 
 
-@pytest.mark.parametrize("cell", ['<meta charset="windows-1252"> é', "東京", "Ã©", "+AGE- ~{é~}"])
-def test_utf_8_is_never_taken_for_anything_else(cell):
-    assert read(f"name\n{cell}".encode()) == f"name\n{cell}"
+@pytest.mark.parametrize("value", ['<meta charset="windows-1252"> é', "東京", "Ã©", "+AGE- ~{é~}"])
+def test_utf_8_is_never_taken_for_anything_else(value):
+    assert read(f"name\n{value}".encode()) == f"name\n{value}"
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_utf_8_is_never_taken_for_anything_else(cell):
         (time(7, 30), "h:mm", "07:30"),
     ],
 )
-def test_a_cell_is_read_as_what_was_typed(value, number_format, text):
+def test_a_workbooks_value_is_read_as_what_was_typed(value, number_format, text):
     book = workbook(Sheet=[[value]])
     book["Sheet"]["A1"].number_format = number_format
     assert read(as_bytes(book)) == {"Sheet": [(1, [text])]}
@@ -74,7 +74,7 @@ def zipped(name, content):
 UNREADABLE = {
     "too large": (b"a" * 20_001, "larger than 20,000 bytes"),
     "too large once unpacked": (zipped("sheet.xml", "a" * 200_001), "unpacks to more than 200,000 bytes"),
-    "too many cells": (as_bytes(workbook(S=[{"XFD": 1}] * 2)), "more than 20,000 characters"),
+    "too many values": (as_bytes(workbook(S=[{"XFD": 1}] * 2)), "more than 20,000 characters"),
     "cut short": (as_bytes(workbook(S=[[1]]))[:2000], "cannot be read as an .xlsx workbook"),
     "another archive": (zipped("content.xml", "a"), "cannot be read as an .xlsx workbook"),
     "old or with a password": (b"\xd0\xcf\x11\xe0" + bytes(600), "Save it as .xlsx with no password"),

@@ -31,7 +31,7 @@ def test_a_study_file_names_a_bank(installation, planlab, saved, tmp_path):
     (tmp_path / "bank.xlsx").write_bytes(saved(BANK))
     (file := tmp_path / "study.yaml").write_text(STUDY)
     assert planlab("study", "create", file, "--slug", "test").stderr == ""
-    assert [each.question for each in draft_of(installation, "test").questions] == [TEXT]
+    assert [question.question for question in draft_of(installation, "test").questions] == [TEXT]
 
 
 @pytest.mark.slow
@@ -40,7 +40,7 @@ def test_a_bank_and_wording_are_uploaded(installation, admin, saved):
     admin.visit("design/bank").send(file=saved(BANK))
     admin.visit("design/questionnaire/expertise/wording").send(file=saved([["2", "Other"], ["1", TEXT]]))
     draft = draft_of(installation, "test")
-    assert [each.question for each in draft.questions] == [TEXT]
+    assert [question.question for question in draft.questions] == [TEXT]
     assert [item.text for item in draft.questionnaires[0].items] == [TEXT, "Other"]
 
 
