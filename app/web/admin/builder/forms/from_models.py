@@ -17,6 +17,7 @@ from app.web.fields import plain_options
 from simulated_apis.display import label
 
 Model = type[BaseModel]
+# A new list of models, such as an item's options, is seldom of use with fewer.
 _FIRST_ROWS = 2
 
 
@@ -48,6 +49,7 @@ def input_for(model: Model, name: str, *, refreshes: bool = False, required: boo
     value_type = _bare(field.annotation)
     choices = _choices(value_type)
     kind = Input
+    # A tick cannot be left unset, so `bool | None` is a choice.
     if value_type is bool and field.default is not None:
         kind = Tick
     elif choices:
@@ -129,7 +131,9 @@ def _bare(annotation: object) -> object:
 
 
 def _choices(value_type: object) -> list[str]:
-    """The values of a `Literal` or an `Enum`. Any other type has none."""
+    """The values of a `bool`, a `Literal` or an `Enum`. Any other type has none."""
+    if value_type is bool:
+        return ["true", "false"]
     if get_origin(value_type) is Literal:
         return [str(value) for value in get_args(value_type)]
     if isinstance(value_type, type) and issubclass(value_type, Enum):

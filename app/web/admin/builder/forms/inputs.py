@@ -102,6 +102,10 @@ class Select(Input):
 
     control: Control = "select"
 
+    def to_text(self, value: JsonValue) -> str:
+        # Here False is a choice, and differs from none.
+        return "false" if value is False else plain_text(value)
+
     def chosen(self, text: str) -> list[str]:
         return [text]
 
