@@ -19,210 +19,285 @@ from tests.support.studies import task
 pytestmark = pytest.mark.slow
 
 
-class Researcher(Visitor):
+class Researcher:
+    """Finds a button or a link by its `data-action` or the value that it sends, and a field by its name."""
+
+    def __init__(self, page, server):
+        self.page = page
+        self.server = server
+
+    def log_in(self, name="admin"):
+        self.visit("")
+        self.field("name").fill(name)
+        self.field("password").fill(PASSWORD)
+        self.press("log-in")
+        return self
+
+    def visit(self, address):
+        self.page.goto(f"{self.server.url}/admin{address}")
+
+    def field(self, name):
+        return self.page.locator(f'[name="{name}"]')
+
+    def row(self, path):
+        return self.page.locator(f'[data-row="{path}"]')
+
+    def control(self, action):
+        return self.page.locator(f'[data-action="{action}"], button[value="{action}"]:not([hidden])')
+
+    def click(self, locator):
+        locator.click()
+        self.settle()
+
     def settle(self):
+        self.page.wait_for_load_state()
         self.page.locator("body:not(:has([aria-busy], [data-swap]#waiting))").wait_for()
 
-    def go(self, *links):
-        for name in links:
-            self.page.get_by_role("link", name=name, exact=True).first.click()
-            self.page.wait_for_load_state()
+    def press(self, action):
+        self.click(self.control(action))
 
-    def press(self, within, name):
-        within.get_by_role("button", name=name, exact=True).click()
+    def go(self, *tabs):
+        for tab in tabs:
+            self.click(self.page.locator(f'[data-tab="{tab}"]'))
+
+    def open_study(self, slug):
+        self.click(self.page.locator(f'[data-study="{slug}"]').get_by_role("link"))
+
+    def choose(self, name, value):
+        self.field(name).select_option(value)
         self.settle()
 
-    def pick(self, within, label, option):
-        within.get_by_label(label, exact=True).select_option(option)
-        self.settle()
-
-    def group(self, *names):
-        found = self.page
-        for name in names:
-            found = found.get_by_role("group", name=name, exact=True)
-        return found
+    def unfold(self, path):
+        self.row(path).locator("summary").first.click()
 
     def save(self):
-        self.click("Save")
-        expect(self.page.get_by_text("Saved to the draft")).to_be_visible()
+        self.press("save")
+        expect(self.page.locator("[data-message]")).to_contain_text("Saved to the draft")
 
-    def download(self, name):
+    def download(self, action):
         with self.page.expect_download() as download:
-            self.page.get_by_role("link", name=name).or_(self.page.get_by_role("button", name=name)).click()
+            self.control(action).click()
         return download.value.path()
+
+    def inspect(self, name):
+        inspect(self.page, name)
 
 
 @pytest.fixture
 def researcher(server, new_page):
-    return Researcher(new_page()).log_in(server.url)
+    return Researcher(new_page(), server).log_in()
 
 
 def answer_rightly(request):
-    step = request["messages"][0]["content"].rpartition("Current step:")[2].split()[0]
-    calls = task("currency").reference
-    call = calls[{"1.": 0, "2.": 1}.get(step, 2)]
+    step_number = request["messages"][0]["content"].rpartition("Current step:")[2].split()[0]
+    call = task("currency").reference[{"1.": 0, "2.": 1}.get(step_number, 2)]
     return predicts(call.action, **call.arguments)
 
 
-def build_planning_by_model(researcher, model):
+def create_study(researcher):
+    researcher.press("new-study")
+    researcher.field("slug").fill("models")
+    researcher.press("create")
+    researcher.field("f.consent").fill("Do you **agree**?")
+    researcher.save()
+
+
+def cross_planning_with_three_models(researcher):
+    researcher.go("factors")
+    researcher.press("remove:f.factors:1")
+    researcher.press("add:f.factors")
+    researcher.page.keyboard.type("llm")
+    researcher.press("add:f.factors.1.levels")
+    for index, name in enumerate(["small", "medium", "large"]):
+        level = f"f.factors.1.levels.{index}"
+        researcher.field(f"{level}.key").fill(name)
+        researcher.choose(f"{level}.value.0.key", "model")
+        researcher.field(f"{level}.value.0.model").fill(f"{name}-model")
+    researcher.save()
+    expect(researcher.page.locator("[data-grid]")).to_contain_text("The saved grid: 6 cells")
+    researcher.inspect("admin-factors")
+    researcher.go("cells")
+    researcher.field("f.target").fill("2")
+    researcher.save()
+    researcher.inspect("admin-cells")
+
+
+def use_endpoint(researcher, url):
+    researcher.go("assistant")
+    researcher.choose("f.assistant", "llm")
+    researcher.field("f.base_url").fill(url)
+    researcher.field("f.temperature").fill("7")
+    researcher.press("save")
+    expect(researcher.field("f.temperature")).to_be_focused()
+    researcher.inspect("admin-assistant")
+    researcher.field("f.temperature").fill("0.7")
+    researcher.save()
+
+
+def keep_one_task_and_no_other_page(researcher):
+    researcher.go("tasks")
+    for key in (1, 2, 3, 4, 5):
+        researcher.press(f"remove:f.tasks:{key}")
+    researcher.save()
+    researcher.go("pages")
+    for key in (7, 6, 5, 3, 2, 1, 0):
+        researcher.press(f"remove:f.pages:{key}")
+    researcher.save()
+
+
+def open_the_study(researcher):
+    researcher.press("review")
+    expect(researcher.page.locator("[data-check=good]", has_text="gives usable replies")).to_have_count(3)
+    researcher.inspect("admin-launch")
+    expect(researcher.control("open")).to_have_text("Open version 1")
+    researcher.press("open")
+    researcher.inspect("admin-monitor-empty")
+
+
+def take_part_and_split_a_step(link, new_page):
+    arrivals = (Visitor(new_page()).consent(link) for _ in range(6))
+    editor = next(visitor for visitor in arrivals if visitor.page.locator("[data-stage=editing]").count())
+    editor.split("2.2", "Sell dollars")
+    editor.finish()
+
+
+def find_who_completed(researcher):
+    researcher.go("participants")
+    researcher.field("status").select_option("completed")
+    researcher.press("search")
+    researcher.inspect("admin-participants")
+    pseudonym = researcher.page.get_by_role("rowheader").inner_text()
+    researcher.click(researcher.page.get_by_role("link", name=pseudonym))
+    researcher.inspect("admin-participant")
+    return pseudonym
+
+
+def replay_their_trial(researcher):
     page = researcher.page
-    researcher.go("New study")
-    page.get_by_label("Slug").fill("models")
-    researcher.click("Create study")
-    page.get_by_role("textbox", name="Consent", exact=True).fill("Do you **agree**?")
-    researcher.save()
-    researcher.go("Factors")
-    researcher.click("Remove factor 2")
-    researcher.click("Add factor")
-    page.keyboard.type("llm")
-    researcher.press(researcher.group("Factor 2"), "Add level")
-    for number, name in enumerate(["small", "medium", "large"], 1):
-        level = researcher.group("Factor 2", f"Level {number}")
-        level.get_by_label("Level's name").fill(name)
-        researcher.pick(level, "Setting", "model")
-        level.get_by_role("textbox", name="Model").fill(f"{name}-model")
-    researcher.save()
-    expect(page.get_by_text("The saved grid: 6 cells")).to_be_visible()
-    inspect(page, "admin-factors")
-    researcher.go("Cells")
-    page.get_by_label("Target").fill("2")
-    researcher.save()
-    inspect(page, "admin-cells")
-    researcher.go("Assistant")
-    researcher.pick(page, "Assistant", "llm")
-    page.get_by_role("textbox", name="Endpoint").fill(model.url)
-    page.get_by_label("Temperature").fill("7")
-    researcher.click("Save")
-    expect(page.get_by_label("Temperature")).to_be_focused()
-    inspect(page, "admin-assistant")
-    page.get_by_label("Temperature").fill("0.7")
-    researcher.save()
-    researcher.go("Tasks")
-    for _ in range(5):
-        researcher.click("Remove task 2")
-    researcher.save()
-    researcher.go("Pages")
-    for number in (8, 7, 6, 4, 3, 2, 1):
-        researcher.click(f"Remove page {number}")
-    researcher.save()
+    researcher.click(page.locator('a[href$="/trials/1"]'))
+    expect(page.locator("#then ins").first).to_have_text("3 Sell dollars")
+    researcher.inspect("admin-replay-plan")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".screen")).to_contain_text("Your edited plan")
+    last_screen = page.locator(".timeline").get_by_role("link").last
+    expect(last_screen).to_have_text("Answered the execution questions")
+    researcher.click(last_screen)
+    expect(page.locator("[data-card]")).to_have_count(3)
+    researcher.inspect("admin-replay-execution")
+
+
+def rate_both_plans_by_keyboard(researcher):
+    page = researcher.page
+
+    def rate_the_plan():
+        is_split = page.locator(".blocks > div").count() == 3
+        page.keyboard.press("5" if is_split else "2")
+
+    researcher.go("ratings")
+    researcher.press("rate")
+    researcher.inspect("admin-rate")
+    rate_the_plan()
+    expect(page.locator("[data-progress]")).to_contain_text("1 of 2")
+    page.keyboard.press("d")
+    researcher.settle()
+    rate_the_plan()
+    expect(page.locator("[data-progress]")).to_contain_text("2 of 2")
 
 
 def test_a_researcher_builds_opens_watches_replays_and_rates_a_study(researcher, new_page, model):
-    page = researcher.page
     model.otherwise = answer_rightly
-    build_planning_by_model(researcher, model)
-    researcher.go("Review and open")
-    expect(page.get_by_text("gives usable replies")).to_have_count(3)
-    inspect(page, "admin-launch")
-    researcher.click("Open version 1")
-    inspect(page, "admin-monitor-empty")
+    create_study(researcher)
+    cross_planning_with_three_models(researcher)
+    use_endpoint(researcher, model.url)
+    keep_one_task_and_no_other_page(researcher)
+    open_the_study(researcher)
 
-    link = page.get_by_role("link", name="/s/models").inner_text()
-    arrivals = (Visitor(new_page()).consent(link) for _ in range(6))
-    participant = next(each for each in arrivals if each.sees("The plan is ready"))
-    participant.split("2.2", "Sell dollars")
-    participant.finish()
-    expect(page.locator(".tiles")).to_contain_text("1 of 12", timeout=10_000)
-    inspect(page, "admin-monitor")
+    take_part_and_split_a_step(researcher.page.locator("[data-participants-link]").inner_text(), new_page)
+    expect(researcher.page.locator(".tiles")).to_contain_text("1 of 12", timeout=10_000)
+    researcher.inspect("admin-monitor")
+    pseudonym = find_who_completed(researcher)
+    replay_their_trial(researcher)
+    rate_both_plans_by_keyboard(researcher)
 
-    researcher.go("Participants")
-    page.get_by_label("Status").select_option("completed")
-    researcher.click("Search")
-    inspect(page, "admin-participants")
-    pseudonym = page.get_by_role("rowheader").inner_text()
-    researcher.go(pseudonym)
-    inspect(page, "admin-participant")
-    researcher.go("Replay currency")
-    expect(page.locator("#then ins").first).to_have_text("3 Sell dollars")
-    inspect(page, "admin-replay-plan")
-    page.keyboard.press("ArrowRight")
-    expect(page.locator(".screen")).to_contain_text("Your edited plan")
-    researcher.go("Answered the execution questions")
-    assert len(researcher.cards) == 3
-    inspect(page, "admin-replay-execution")
-
-    researcher.go("Ratings", "Rate plans")
-    for done in (1, 2):
-        inspect(page, "admin-rate") if done == 1 else page.keyboard.press("d")
-        researcher.settle()
-        page.keyboard.press("5" if page.locator(".blocks > div").count() == 3 else "2")
-        expect(page.get_by_text(f"{done} of 2")).to_be_visible()
-    researcher.go("Data")
+    researcher.go("data")
     (row,) = (row for row in rows(researcher.download("trials.csv")) if row["participant"] == pseudonym)
     assert (row["planning"], row["model"], row["acc_e"]) == ("UP", f"{row['llm']}-model", "1")
-    assert (row["plan_quality"], row["plan_quality_basis"], row["trust_p"], row["ct_p"]) == (
-        "5",
-        "agreed",
-        "1",
-        "1",
-    )
+    assert (row["plan_quality"], row["plan_quality_basis"]) == ("5", "agreed")
+    assert (row["trust_p"], row["ct_p"]) == ("1", "1")
 
 
 def test_a_researcher_previews_a_cell_and_downloads_the_data(installation, client, researcher):
     Person.consenting(installation, client, "demo").finish()
     page = researcher.page
     page.reload()
-    expect(page.get_by_text("1 completed of 1 started")).to_be_visible()
-    researcher.go("demo")
-    with page.expect_popup() as opened:
-        researcher.click("Try this cell: UP-UE")
-    expect(opened.value.get_by_text("Preview: nothing that you do here counts")).to_be_visible()
-    Visitor(opened.value).answer_all(3)
-    Visitor(opened.value).click("Continue")
-    researcher.go("Data")
+    expect(page.locator("[data-study=demo]")).to_contain_text("1 completed of 1 started")
+    researcher.open_study("demo")
+    with page.expect_popup() as popup:
+        researcher.press("UP-UE")
+    preview = Visitor(popup.value)
+    expect(preview.page.locator("body")).to_contain_text("Preview: nothing that you do here counts")
+    preview.answer_all(3)
+    preview.page.locator("[data-forward]").click()
+    preview.settle()
+
+    researcher.go("data")
     assert [row["status"] for row in rows(researcher.download("participants.csv"))] == ["completed"]
-    with zipfile.ZipFile(researcher.download("Download everything")) as archive:
+    with zipfile.ZipFile(researcher.download("export.zip")) as archive:
         assert {"events.csv", "study.yaml", "manifest.json"} <= set(archive.namelist())
 
 
-def test_a_task_is_drafted_with_the_model_and_nothing_typed_is_lost(installation, server, researcher, model):
+def test_a_task_is_drafted_with_the_model_and_nothing_typed_is_lost(installation, researcher, model):
     page = researcher.page
-    page.goto(f"{server.url}/admin/studies/demo/design/assistant")
-    page.get_by_role("textbox", name="Endpoint").fill(model.url)
-    page.get_by_role("textbox", name="Model", exact=False).first.fill("small")
+    researcher.visit("/studies/demo/design/assistant")
+    researcher.field("f.base_url").fill(model.url)
+    researcher.field("f.model").fill("small")
     researcher.save()
-    researcher.go("Tasks", "Edit task 4")
-    model.queue(
-        *(says(f"1. Set the alarm\n1.1 {word}\n2. Cancel the alarm") for word in ("Early", "Late", "Late"))
-    )
-    page.get_by_label("Title").fill("Typed first")
-    researcher.click("Draft with the model")
-    expect(researcher.button("Use this plan")).to_have_count(2)
-    page.get_by_text("Call 1").click()
-    inspect(page, "admin-task")
-    researcher.press(researcher.group("Candidate 1"), "Use this plan")
-    page.get_by_label("The plan's quality").select_option("4")
+    researcher.go("tasks")
+    researcher.click(researcher.row("f.tasks.3").locator("[data-action=edit]"))
+    for word in ("Early", "Late", "Late"):
+        model.queue(says(f"1. Set the alarm\n1.1 {word}\n2. Cancel the alarm"))
+    researcher.field("f.title").fill("Typed first")
+    researcher.press("draft")
+    candidates = page.locator("[data-candidate]").get_by_role("button")
+    expect(candidates).to_have_count(2)
+    researcher.unfold("f.reference.0")
+    researcher.inspect("admin-task")
+    researcher.click(candidates.first)
+    researcher.field("f.plan_quality").select_option("4")
+
     cookies = page.context.cookies()
     page.context.clear_cookies()
-    researcher.click("Save")
-    expect(page.get_by_text("You are logged out")).to_be_visible()
+    researcher.press("save")
+    expect(page.get_by_role("alert")).to_contain_text("You are logged out")
     page.context.add_cookies(cookies)
     researcher.save()
     saved = draft_of(installation, "demo").task["alarm"]
-    assert (saved.title, saved.plan_quality) == ("Typed first", 4) and re.match(
-        r"1\. Set the alarm\n1\.1", saved.plan
-    )
+    assert (saved.title, saved.plan_quality) == ("Typed first", 4)
+    assert re.match(r"1\. Set the alarm\n1\.1", saved.plan)
 
 
-EMPTY = [
-    "participants",
-    "ratings",
-    "rate",
-    "data",
-    "design",
-    "design/tasks",
-    "design/questionnaires",
-    "design/file",
-]
+def inspect_pages(researcher, prefix, *addresses):
+    for address in addresses:
+        researcher.visit(address)
+        researcher.inspect(prefix + address.removeprefix("/studies/demo").replace("/", "-"))
 
 
-def test_the_other_admin_pages_pass_axe_empty_and_full(installation, client, server, researcher, new_page):
-    def look(address, name=None, who=researcher):
-        who.page.goto(f"{server.url}/admin{address}")
-        inspect(who.page, name or f"admin{address.replace('/studies/demo', '').replace('/', '-')}")
+def test_the_pages_of_a_study_without_data_pass_axe(researcher):
+    pages = ["participants", "ratings", "rate", "data", "evaluation"]
+    pages += ["design", "design/tasks", "design/questionnaires", "design/file"]
+    inspect_pages(researcher, "admin-empty", *(f"/studies/demo/{page}" for page in pages))
 
-    for part in EMPTY:
-        look(f"/studies/demo/{part}", f"admin-empty-{part.replace('/', '-')}")
+
+def test_the_builders_rows_pass_axe_when_unfolded(researcher):
+    researcher.visit("/studies/demo/design/pages")
+    researcher.unfold("f.pages.1")
+    researcher.inspect("admin-pages")
+    researcher.visit("/studies/demo/design/questionnaire/execution-questions")
+    researcher.unfold("f.items.0")
+    researcher.inspect("admin-questionnaire")
+
+
+def test_the_other_admin_pages_pass_axe(installation, client, server, researcher, new_page):
     for _ in range(4):
         person = Person.consenting(installation, client, "demo").until(page="task 1")
         if person.trial.stage == "editing":
@@ -232,38 +307,45 @@ def test_the_other_admin_pages_pass_axe_empty_and_full(installation, client, ser
         add_user(installation, "admin", rater, "rater", PASSWORD)
         while digest := next_plan(installation, "demo", rater):
             rate(installation, "demo", rater, digest, quality, "Step 2 is unclear.")
-    for address in ("", "/new", "/accounts", "/password", "/changes"):
-        look(address)
-    for part in ("delete", "versions/1", "design/questionnaire/expertise/wording", "ratings"):
-        look(f"/studies/demo/{part}")
-    researcher.go("Settle")
-    inspect(researcher.page, "admin-settle")
-    for part, fold in (("pages", "Page 2"), ("questionnaire/execution-questions", "Item 1")):
-        researcher.page.goto(f"{server.url}/admin/studies/demo/design/{part}")
-        researcher.page.get_by_text(fold, exact=True).click()
-        inspect(researcher.page, f"admin-{part.partition('/')[0]}")
-    look("/login", who=Researcher(new_page()))
-    look("", "admin-rater", Researcher(new_page()).log_in(server.url, "one"))
+
+    inspect_pages(researcher, "admin", "", "/new", "/accounts", "/password", "/changes")
+    pages = ["delete", "versions/1", "design/questionnaire/expertise/wording", "ratings"]
+    inspect_pages(researcher, "admin", *(f"/studies/demo/{page}" for page in pages))
+    researcher.click(researcher.control("settle").first)
+    researcher.inspect("admin-settle")
+    inspect_pages(Researcher(new_page(), server), "admin", "/login")
+    inspect_pages(Researcher(new_page(), server).log_in("one"), "admin-rater", "")
 
 
-def test_a_researcher_sizes_a_study_and_reads_its_results(planlab, researcher, new_page, tmp_path):
+def test_a_researcher_sizes_a_study(researcher):
+    researcher.open_study("demo")
+    researcher.go("design", "sample-size")
+    researcher.press("work-out")
+    expect(researcher.page.locator("#notice")).to_contain_text("244 participants: 61 in each of 4 cells")
+    researcher.inspect("sample-size")
+    researcher.field("power").fill("80%")
+    researcher.press("work-out")
+    expect(researcher.page.get_by_role("alert").first).to_contain_text("Please give a number in each box")
+
+
+def test_a_researcher_reads_the_results_and_their_download_stands_alone(
+    planlab, researcher, new_page, tmp_path
+):
     page = researcher.page
-    researcher.go("demo", "Design", "Sample size")
-    researcher.click("Work it out")
-    expect(page.get_by_text("244 participants: 61 in each of 4 cells")).to_be_visible()
-    inspect(page, "sample-size")
-    page.get_by_label("Power").fill("80%")
-    researcher.click("Work it out")
-    expect(page.get_by_role("alert").first).to_contain_text("Please give a number in each box")
     planlab("simulate", "demo", "--participants", 8)
-    researcher.go("Results")
-    researcher.button("Run the analysis").click()
-    expect(page.get_by_text("Bot data: bots are 8 of 8")).to_be_visible(timeout=120_000)
-    expect(page.get_by_role("img", name="Accuracy by task and cell")).to_be_visible()
-    inspect(page, "results")
-    with zipfile.ZipFile(researcher.download("Download report")) as archive:
-        alone, asked = new_page(), []
-        alone.on("request", lambda request: asked.append(request.url))
-        alone.goto((file := Path(archive.extract("report.html", tmp_path))).as_uri())
-    assert alone.locator("article").inner_text() == page.locator("article").inner_text()
-    assert asked == [file.as_uri()]
+    researcher.open_study("demo")
+    researcher.go("results")
+    researcher.control("run").click()
+    report = page.get_by_role("article")
+    expect(report).to_contain_text("Bot data: bots are 8 of 8", timeout=120_000)
+    expect(report.get_by_role("img", name="Accuracy by task and cell")).to_be_visible()
+    researcher.inspect("results")
+
+    with zipfile.ZipFile(researcher.download("download")) as archive:
+        file = Path(archive.extract("report.html", tmp_path))
+    offline_page = new_page()
+    requested = []
+    offline_page.on("request", lambda request: requested.append(request.url))
+    offline_page.goto(file.as_uri())
+    assert offline_page.get_by_role("article").inner_text() == report.inner_text()
+    assert requested == [file.as_uri()]

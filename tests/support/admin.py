@@ -1,6 +1,8 @@
 """Someone who uses the admin pages through their HTML forms, as a browser without scripts does."""
 
 import io
+import re
+from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from werkzeug.datastructures import MultiDict
@@ -15,36 +17,12 @@ def log_in(client, name="admin", password=PASSWORD, address="/admin/login"):
     return client.post(address, data={"name": name, "password": password, "csrf_token": token})
 
 
-class _Fields(HTMLParser):
-    """What the forms in a page's main part would send."""
-
-    def __init__(self, page):
-        super().__init__()
-        self.sent, self.open = MultiDict(), None
-        self.feed(page.partition("<main")[2])
-
-    def handle_starttag(self, tag, attributes):
-        given = dict(attributes)
-        if tag in ("textarea", "select"):
-            self.open = (tag, given["name"])
-            self.sent[given["name"]] = ""
-        elif tag == "option" and "selected" in given:
-            self.sent[self.open[1]] = given["value"]
-        elif tag == "input" and (
-            given.get("type") not in ("checkbox", "radio", "file") or "checked" in given
-        ):
-            self.sent.add(given["name"], given.get("value", "").replace("\n", ""))
-
-    def handle_data(self, data):
-        if self.open and self.open[0] == "textarea":
-            self.sent[self.open[1]] = data.removeprefix("\n").replace("\n", "\r\n")
-
-    def handle_endtag(self, tag):
-        if tag in ("textarea", "select"):
-            self.open = None
-
-
 class Admin:
+    """`press` and `save` use only what the page offers. `send` posts anything, to any address.
+
+    `page` is the HTML that they last got, and `reads` its text.
+    """
+
     def __init__(self, app, name="admin", role=None):
         if role:
             add_user(app.extensions["installation"], "admin", name, role, PASSWORD)
@@ -52,40 +30,157 @@ class Admin:
         assert log_in(self.client, name).status_code == 303
         self.visit("/admin")
 
+    # What they see.
+
     @property
     def reads(self):
         return words(self.page)
 
     @property
     def fields(self):
-        return _Fields(self.page).sent
+        """What the page's forms would send, taken together."""
+        fields = MultiDict()
+        for form in _forms_in(self.page):
+            fields.update(form.sent)
+        return fields
 
-    def visit(self, address, expect=200):
-        """An address with no leading slash is below the study `test`."""
-        return self._show(self.client.get(_whole(address), follow_redirects=True), expect)
+    @property
+    def buttons(self):
+        """The buttons that can be pressed, each by its `data-action` or else by the value that it sends."""
+        return [button for form in _forms_in(self.page) for button in form.buttons]
 
-    def send(self, changes=(), expect=200, to=None, file=None, **more):
-        data = self.fields
-        for name, value in (dict(changes) | more).items():
-            data.setlist(name, value if isinstance(value, list) else [value])
-        data["csrf_token"] = hidden(self.page, "csrf_token")
-        if file is not None:
-            data["file"] = (io.BytesIO(file), "upload.txt")
-        return self._show(
-            self.client.post(_whole(to or self.address), data=data, follow_redirects=True), expect
-        )
+    @property
+    def message(self):
+        """What the page says has just been done."""
+        return words(" ".join(re.findall(r"<p [^>]*data-message[^>]*>(.*?)</p>", self.page, re.DOTALL)))
 
-    def save(self, changes=(), expect=200):
-        return self.send({f"f.{name}": value for name, value in dict(changes).items()}, expect, do="save")
+    @property
+    def alert(self):
+        """Why the page says that something was not done."""
+        found = re.search(r'<(div|p) [^>]*role="alert"[^>]*>(.*?)</\1>', self.page, re.DOTALL)
+        return words(found[2]) if found else ""
 
     def error_at(self, name):
         return words(self.page.partition(f'id="{name}-error">')[2].partition("</p>")[0])
 
+    # What they do.
+
+    def visit(self, address, expect=200):
+        """An address with no leading slash is below the study `test`."""
+        return self._show(self.client.get(_full_address(address), follow_redirects=True), expect)
+
+    def press(self, button, typed=(), expect=200, file=None, **more):
+        """Fills in fields of the form that has this button, and presses it."""
+        form = next((form for form in _forms_in(self.page) if button in form.buttons), None)
+        assert form, f"The page has {self.buttons}, and no {button!r}."
+        typed = dict(typed) | more
+        names = set(typed) if file is None else {*typed, "file"}
+        assert names <= form.names, f"The form has no field {sorted(names - form.names)}."
+        data = _filled(form.sent, typed | form.buttons[button], file)
+        address = form.action or self.address
+        if form.method == "post":
+            response = self.client.post(address, data=data, follow_redirects=True)
+        else:
+            response = self.client.get(address.partition("?")[0], query_string=data, follow_redirects=True)
+        return self._show(response, expect)
+
+    def edit(self, button, typed=(), expect=200):
+        """Like `press`, for a section of the builder. Its fields are named without their leading `f.`."""
+        return self.press(button, {f"f.{name}": value for name, value in dict(typed).items()}, expect)
+
+    def save(self, typed=(), expect=200):
+        return self.edit("save", typed, expect)
+
+    def send(self, typed=(), expect=200, to=None, file=None, **more):
+        """Posts the page's fields with these changes, whether or not the page could."""
+        data = _filled(self.fields, dict(typed) | more, file)
+        data["csrf_token"] = hidden(self.page, "csrf_token")
+        response = self.client.post(_full_address(to or self.address), data=data, follow_redirects=True)
+        return self._show(response, expect)
+
     def _show(self, response, expect):
         assert response.status_code == expect, words(response.text)[:600]
-        self.page, self.address = response.text, response.request.full_path.rstrip("?")
+        self.page = response.text
+        self.address = response.request.full_path.rstrip("?")
         return self
 
 
-def _whole(address):
+def _full_address(address):
     return address if address.startswith("/") else f"/admin/studies/test/{address}".rstrip("/")
+
+
+def _filled(fields, typed, file):
+    data = fields.copy()
+    for name, value in typed.items():
+        data.setlist(name, value if isinstance(value, list) else [value])
+    if file is not None:
+        data["file"] = (io.BytesIO(file), "upload.txt")
+    return data
+
+
+@dataclass
+class _Form:
+    method: str
+    action: str
+    # The names of all its fields, and what they would send as they stand.
+    names: set = field(default_factory=set)
+    sent: MultiDict = field(default_factory=MultiDict)
+    # What each enabled button adds to that.
+    buttons: dict = field(default_factory=dict)
+
+
+def _forms_in(page):
+    """The forms in a page's main part."""
+    reader = _FormReader()
+    reader.feed(page.partition("<main")[2])
+    return reader.forms
+
+
+class _FormReader(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.forms = []
+        self._form = self._select = self._textarea = None
+
+    def handle_starttag(self, tag, attrs):
+        attributes = dict(attrs)
+        if tag == "form":
+            self._form = _Form(attributes.get("method", "get"), attributes.get("action", ""))
+            self.forms.append(self._form)
+        elif not self._form:
+            return
+        elif tag == "button":
+            self._note_button(attributes)
+        elif tag in ("input", "select", "textarea"):
+            self._note_field(tag, attributes)
+        elif tag == "option" and "selected" in attributes:
+            self._form.sent[self._select] = attributes["value"]
+
+    def handle_data(self, data):
+        if self._textarea:
+            self._form.sent[self._textarea] = data.removeprefix("\n").replace("\n", "\r\n")
+
+    def handle_endtag(self, tag):
+        if tag == "textarea":
+            self._textarea = None
+        elif tag == "form":
+            self._form = None
+
+    def _note_button(self, attributes):
+        key = attributes.get("data-action") or attributes.get("value")
+        if key and "disabled" not in attributes:
+            self._form.buttons[key] = (
+                {attributes["name"]: attributes["value"]} if "name" in attributes else {}
+            )
+
+    def _note_field(self, tag, attributes):
+        name = attributes["name"]
+        self._form.names.add(name)
+        if tag == "select":
+            self._select = name
+            self._form.sent[name] = ""
+        elif tag == "textarea":
+            self._textarea = name
+            self._form.sent[name] = ""
+        elif attributes.get("type") not in ("checkbox", "radio", "file") or "checked" in attributes:
+            self._form.sent.add(name, attributes.get("value", "").replace("\n", ""))
