@@ -73,7 +73,7 @@ class _TableRows:
                 if key in self._shared_rows_seen:
                     continue
                 self._shared_rows_seen.add(key)
-            yield cell(getters, record, row)
+            yield [get(record, row) if get else None for get in getters]
 
     def _getters(self, version: str) -> list[_Getter | None]:
         """For each column, what gets its value in this version, or None if the version lacks the column."""
@@ -83,14 +83,6 @@ class _TableRows:
                 for history in self._layout.columns.values()
             ]
         return self._getters_by_version[version]
-
-
-def row_values(getters: Sequence[_Getter | None], record: Record, row: object) -> list[object]:
-    return [get(record, row) if get else None for get in getters]
-
-
-# The name by which a test interrupts an export. Use `row_values`.
-cell = row_values
 
 
 def write_json(file: Path, data: Mapping[str, object]) -> None:

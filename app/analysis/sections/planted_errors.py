@@ -1,4 +1,4 @@
-"""The section on planted errors: how many people met, caught and mended."""
+"""The section on planted errors: how many of them were met, caught and mended."""
 
 from app.analysis.inference import Analysis
 from app.analysis.report.parts import ReportSection

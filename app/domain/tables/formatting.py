@@ -36,7 +36,3 @@ def escape(text: str) -> str:
     if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text):
         return f"'{text}"
     return text
-
-
-# The former name. Use `format_value`.
-cell = format_value
