@@ -10,10 +10,11 @@ from app.storage.queries.jobs import EVALUATION
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.model_trials import model_settings
 from app.usecases.evaluation.from_admin import Wanted, start_evaluation
-from app.usecases.results import reports
+from app.usecases.jobs.runner import last_job
 from app.web.admin.access import account_name
 from app.web.admin.forms import AdminForm, CheckboxesField, TickField, WholeNumberField
 from app.web.admin.replies import download_archive
+from app.web.admin.results.reports import report_of
 from app.web.fields import plain_options
 from app.web.http.context import installation
 
@@ -57,17 +58,16 @@ def index(slug: str) -> ResponseReturnValue:
             return redirect(url_for(".index", slug=slug), 303)
         except Refused as refusal:
             form.refuse(refusal)
-    job = reports.last_job(installation(), slug, EVALUATION)
-    article = reports.article_of(job.result) if job and job.outcome and job.result else None
+    job = last_job(installation(), slug, EVALUATION)
     page = render_template(
-        "admin/evaluation.html", form=form, models=_models_called(draft), job=job, article=article
+        "admin/evaluation.html", form=form, models=_models_called(draft), job=job, article=report_of(job)
     )
     return page, form.http_status
 
 
 @blueprint.get("/evaluation.zip")
 def archive(slug: str) -> ResponseReturnValue:
-    job = reports.last_job(installation(), slug, EVALUATION)
+    job = last_job(installation(), slug, EVALUATION)
     if not job or not job.result:
         abort(404, "There is no report just now. Run an evaluation first.")
     return download_archive(f"{slug}-evaluation.zip", job.result)

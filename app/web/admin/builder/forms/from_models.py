@@ -48,14 +48,14 @@ def input_for(model: Model, name: str, *, refreshes: bool = False, required: boo
     field = model.model_fields[name]
     value_type = _bare(field.annotation)
     choices = _choices(value_type)
-    kind = Input
+    input_type = Input
     # A tick cannot be left unset, so `bool | None` is a choice.
     if value_type is bool and field.default is not None:
-        kind = Tick
+        input_type = Tick
     elif choices:
-        kind = Select
+        input_type = Select
     has_plain_default = isinstance(field.default, str | int | float)
-    return kind(
+    return input_type(
         name,
         _label_of(model, name),
         help=help_for(model, name),
