@@ -8,10 +8,11 @@ from typing import Literal, get_args
 
 from app.domain.columns import Column
 from app.domain.measures.rating import RUBRIC, Basis
-from app.domain.participation.events import STATUSES, EditKind
+from app.domain.participation.events import STATUSES
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Factor, Study
 from app.domain.tasks.scoring import Failure
+from app.domain.trial.events import EditKind
 from app.domain.values import Answers
 
 VariableKind = Literal["text", "word", "name", "whole", "number", "yes/no"]

@@ -12,7 +12,7 @@ from app.domain.plans.tree import Line, Plan, Step
 from app.domain.question_tasks.passages import Library
 from app.domain.question_tasks.question import QuestionPlan
 from app.domain.trial.attempts import Attempt, Prediction
-from app.domain.trial.modes import Executor
+from app.domain.trial.modes import ExecutorName
 from simulated_apis.service import Action
 
 Reply = TypeVar("Reply")
@@ -164,7 +164,7 @@ class QuestionPlansRequest(AssistantRequest[list[list[str]]]):
 
 @dataclass(frozen=True)
 class ModeChoice:
-    mode: Executor
+    mode: ExecutorName
     reason: str
 
 

@@ -23,76 +23,88 @@ from app.assistant.protocol import (
     meaning,
 )
 from app.domain.base import Refused
-from app.domain.participation import events as e
+from app.domain.events import Event
 from app.domain.plans.tree import Line, Plan, renumbered
 from app.domain.settings import Settings
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.enforcement import held_to, required_action
+from app.domain.trial.events import (
+    ActionPredicted,
+    BranchChosen,
+    CandidatesProposed,
+    ExecutionFinished,
+    ModeDeclared,
+    PlanProposed,
+    PlanUnreadable,
+    StepsDeclared,
+)
 from app.domain.trial.executors import hierarchical, search
-from app.domain.trial.modes import OPEN_ENDED
+from app.domain.trial.features.planted_errors.state import unplanted
+from app.domain.trial.features.uncertainty import SampleDrawn, Samples, UncertaintyStage
+from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
 
 
-def answer(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> e.Event:
+def answer(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> Event:
     """The assistant's answer to what the trial awaits."""
     match trial.stage:
-        case "routing":
+        case Stage.ROUTING:
             return _choose_mode(assistant, brief, settings)
-        case "planning":
+        case Stage.PLANNING:
             return _write_plan(assistant, brief, trial)
-        case "declaring":
+        case Stage.DECLARING:
             return _declare_steps(assistant, brief, trial)
-        case "proposing":
+        case Stage.PROPOSING:
             return _propose_candidates(assistant, brief, trial, settings)
-        case "judging":
+        case Stage.JUDGING:
             return _choose_branch(assistant, brief, trial)
-        case "predicting":
+        case Stage.PREDICTING:
             return _predict_action(assistant, brief, trial, settings)
-        case "sampling":
+        case UncertaintyStage.SAMPLING:
             return _draw_sample(assistant, brief, trial, settings)
     raise ValueError(f"A trial that is {trial.stage} does not await the assistant.")
 
 
-def _choose_mode(assistant: Assistant, brief: Brief, settings: Settings) -> e.Event:
+def _choose_mode(assistant: Assistant, brief: Brief, settings: Settings) -> Event:
     try:
         choice = assistant.answer(ModeRequest(brief))
     except Refused as unreadable:
-        return e.ModeDeclared(mode=settings.default_mode, source="default", reason=str(unreadable))
-    return e.ModeDeclared(mode=choice.mode, source="model", reason=choice.reason)
+        return ModeDeclared(mode=settings.default_mode, source="default", reason=str(unreadable))
+    return ModeDeclared(mode=choice.mode, source="model", reason=choice.reason)
 
 
-def _write_plan(assistant: Assistant, brief: Brief, trial: Trial) -> e.Event:
-    request = StagesRequest(brief) if _works_in_stages(trial) else PlanRequest(brief)
+def _write_plan(assistant: Assistant, brief: Brief, trial: Trial) -> Event:
+    request = StagesRequest(brief) if trial.executor.has_stages else PlanRequest(brief)
     try:
-        return e.PlanProposed(plan=assistant.answer(request), source="live")
+        return PlanProposed(plan=assistant.answer(request), source="live")
     except Refused as unreadable:
-        return e.PlanUnreadable(reason=str(unreadable))
+        return PlanUnreadable(reason=str(unreadable))
 
 
-def _declare_steps(assistant: Assistant, brief: Brief, trial: Trial) -> e.Event:
+def _declare_steps(assistant: Assistant, brief: Brief, trial: Trial) -> Event:
     try:
-        if _works_in_stages(trial):
+        if trial.executor.has_stages:
             return _break_down_stage(assistant, brief, trial)
         return _declare_next_step(assistant, brief, trial)
     except Refused as unreadable:
-        return e.PlanUnreadable(reason=str(unreadable))
+        return PlanUnreadable(reason=str(unreadable))
 
 
-def _break_down_stage(assistant: Assistant, brief: Brief, trial: Trial) -> e.Event:
+def _break_down_stage(assistant: Assistant, brief: Brief, trial: Trial) -> Event:
     stage = trial.plan.find(trial.remaining[0].id).text
     steps = assistant.answer(BreakDownRequest(brief, stage, _handed_over(trial)))
     return hierarchical.broken_down(trial, steps, "live")
 
 
-def _declare_next_step(assistant: Assistant, brief: Brief, trial: Trial) -> e.Event:
+def _declare_next_step(assistant: Assistant, brief: Brief, trial: Trial) -> Event:
     deleted = [step.text for step in trial.deleted]
     step = assistant.answer(NextStepRequest(brief, _done(trial), deleted))
     if step is None:
-        return e.ExecutionFinished()
-    return e.StepsDeclared(steps=renumbered([step], trial.next_id), source="live")
+        return ExecutionFinished()
+    return StepsDeclared(steps=renumbered([step], trial.next_id), source="live")
 
 
-def _propose_candidates(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> e.Event:
+def _propose_candidates(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> Event:
     tree = trial.search
     assert tree
     done = _done(trial) + tree.branch(tree.frontier[0])
@@ -102,47 +114,47 @@ def _propose_candidates(assistant: Assistant, brief: Brief, trial: Trial, settin
     else:
         candidates = assistant.answer(CandidatesRequest(turn, settings.search_width))
     checked = tuple(held_to(turn.required_action, candidate) for candidate in candidates)
-    return e.CandidatesProposed(candidates=checked)
+    return CandidatesProposed(candidates=checked)
 
 
-def _choose_branch(assistant: Assistant, brief: Brief, trial: Trial) -> e.Event:
+def _choose_branch(assistant: Assistant, brief: Brief, trial: Trial) -> Event:
     tree = trial.search
     assert tree
     try:
         choice = assistant.answer(BranchRequest(brief, [tree.branch(end) for end in tree.whole]))
     except Refused as unreadable:
         return search.unjudged(tree).but(reason=str(unreadable))
-    return e.BranchChosen(end=tree.whole[choice.index], by="judge", reason=choice.reason)
+    return BranchChosen(end=tree.whole[choice.index], by="judge", reason=choice.reason)
 
 
-def _predict_action(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> e.Event:
+def _predict_action(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> Event:
     turn = _turn(brief, trial, trial.line, _done(trial, except_step=trial.step), settings)
     prediction = (
         assistant.answer(FreeActionRequest(turn))
-        if _acts_freely(trial)
+        if trial.executor.acts_freely
         else assistant.answer(ActionRequest(turn))
     )
     if prediction is None:
-        return e.ExecutionFinished()
-    return e.ActionPredicted(prediction=held_to(turn.required_action, prediction))
+        return ExecutionFinished()
+    return ActionPredicted(prediction=held_to(turn.required_action, prediction))
 
 
-def _draw_sample(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> e.Event:
+def _draw_sample(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> Event:
     """Asks again for the latest action, and compares the sample with what the assistant had suggested."""
     before_suggestion = trial.but(attempts=trial.attempts[:-1])
     turn = _turn(brief, before_suggestion, trial.line, _done(trial, except_step=trial.step), settings)
-    repeated = FreeActionRequest(turn) if _acts_freely(trial) else ActionRequest(turn)
-    sample = assistant.answer(SampleRequest(repeated, number=len(trial.samples) + 1))
-    suggestion = trial.unplanted(trial.attempts[-1].prediction)
+    repeated = FreeActionRequest(turn) if trial.executor.acts_freely else ActionRequest(turn)
+    sample = assistant.answer(SampleRequest(repeated, number=len(trial.state_of(Samples).agreements) + 1))
+    suggestion = unplanted(trial, trial.newest.prediction)
     agrees = meaning(sample, brief.actions, brief.today) == meaning(suggestion, brief.actions, brief.today)
-    return e.SampleDrawn(prediction=sample, agrees=agrees)
+    return SampleDrawn(prediction=sample, agrees=agrees)
 
 
 def _turn(brief: Brief, trial: Trial, line: Line, done: Sequence[Attempt], settings: Settings) -> Turn:
     """What the assistant is told for one step. One that plans by stages sees only the current stage."""
     plan = trial.plan
     rejected = [attempt for attempt in trial.attempts if attempt.step == line.step.id and not attempt.void]
-    if _works_in_stages(trial) and settings.abilities.writes_plans:
+    if trial.executor.has_stages and settings.abilities.writes_plans:
         plan = Plan(steps=tuple(step for step in plan.steps if step.part_of == line.step.part_of))
         line = plan.find(line.step.id)
         in_stage = {step.id for step in plan.steps}
@@ -154,7 +166,7 @@ def _turn(brief: Brief, trial: Trial, line: Line, done: Sequence[Attempt], setti
 def _done(trial: Trial, except_step: int | None = None) -> list[Attempt]:
     """The attempts that stand. Those of `except_step` are left out, unless that step was begun afresh."""
     fates = {"kept", "stayed"}
-    if trial.mode in OPEN_ENDED:
+    if trial.executor.open_ended:
         # An assistant that picks its own steps would offer a skipped one again.
         fates.add("skipped")
     return [
@@ -169,11 +181,3 @@ def _handed_over(trial: Trial) -> list[Attempt]:
     stage_of = {step.id: step.part_of for step in trial.plan.steps}
     ran = [attempt for attempt in trial.kept if attempt.outcome]
     return [list(attempts)[-1] for _, attempts in groupby(ran, lambda attempt: stage_of[attempt.step])]
-
-
-def _works_in_stages(trial: Trial) -> bool:
-    return trial.mode == "hierarchical"
-
-
-def _acts_freely(trial: Trial) -> bool:
-    return trial.mode == "plan_react"

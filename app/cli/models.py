@@ -7,7 +7,7 @@ from typing import TypeVar, get_args
 
 import click
 
-from app.domain.settings import AnswerFormat
+from app.domain.trial.settings import AnswerFormat
 from app.usecases.evaluation.resumable import Progress
 
 F = TypeVar("F", bound=Callable[..., None])

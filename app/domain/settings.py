@@ -1,217 +1,59 @@
-"""Everything that can differ between cells or trials. Code reads these, and never a cell's name."""
+"""Everything that can differ between cells or trials. Code reads these, and never a cell's name.
 
-from string import Template
-from typing import Annotated, Any, Literal
+A study file writes them as one flat mapping. Here they are composed from named groups.
+"""
 
-from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, ValidationInfo
+from typing import TYPE_CHECKING, Annotated, Any
 
-from app.domain.base import MAX_PREDICTIONS, MAX_STEPS, Value, spelled, when_authored
-from app.domain.trial.assistants import ABILITIES, Abilities, AssistantName
-from app.domain.trial.extra_body import PARAMETERS, as_text, checked, fields_in
-from app.domain.trial.modes import Executor, Mode
-from app.domain.values import AnyCase, Line, Prose
+from pydantic import AfterValidator, Field, ValidationInfo
 
-USUAL_STEP_BUDGET = 25
-AZURE_HINT = "For Azure, give https://RESOURCE.openai.azure.com/openai/v1, with the deployment as the model"
-AnswerFormat = Literal["auto", "json_schema", "json_object", "prompt"]
-Who = Annotated[Literal["automatic", "user"], AnyCase]
-
-
-def _prompt(*names: str) -> AfterValidator:
-    def check(text: str) -> str:
-        template = Template(text)
-        if not template.is_valid():
-            raise ValueError("a dollar sign must start a placeholder; write $$ for a plain one")
-        if unknown := set(template.get_identifiers()) - set(names):
-            known = ", ".join(f"${name}" for name in names)
-            raise ValueError(f"${min(unknown)} is not a placeholder; use {known}")
-        return text
-
-    return when_authored(check)
+from app.domain.trial.features import FEATURES
+from app.domain.trial.settings import (
+    AssistantSettings,
+    ControlSettings,
+    ModelSettings,
+    ModePrompts,
+    ModeSettings,
+    SettingsGroup,
+    TrialSettings,
+)
 
 
-def _listed(given: object) -> str:
-    parts = given if isinstance(given, list) else str(given or "").replace(",", " ").split()
-    return ", ".join(str(part).lower() for part in parts)
+class QuestionSettings(SettingsGroup):
+    """For question tasks."""
 
-
-def _address(url: str) -> str:
-    scheme, _, rest = url.partition("://")
-    if "api-version=" in rest.lower():
-        raise ValueError(f"leave out api-version. {AZURE_HINT}")
-    if scheme not in ("http", "https") or not rest or any(mark in rest for mark in "@? \t\r\n"):
-        raise ValueError("give an http or https address, with no key or password in it")
-    return url
-
-
-PlanPrompt = Annotated[Prose, _prompt("request", "today", "actions")]
-ActionPrompt = Annotated[Prose, _prompt("request", "today", "actions", "plan", "history", "step", "feedback")]
-RoutePrompt = Annotated[Prose, _prompt("request", "today", "actions", "examples")]
-NextStepPrompt = Annotated[Prose, _prompt("request", "today", "actions", "history")]
-BreakDownPrompt = Annotated[Prose, _prompt("request", "today", "actions", "history", "stage")]
-CandidatesPrompt = Annotated[
-    Prose, _prompt("request", "today", "actions", "plan", "history", "step", "count")
-]
-JudgePrompt = Annotated[Prose, _prompt("request", "today", "branches")]
-ExtraBody = Annotated[Prose, when_authored(checked), BeforeValidator(as_text)]
-KeyVariable = Annotated[str, spelled("PLANLAB_KEY_[A-Z0-9_]+", "name a variable like PLANLAB_KEY_LOCAL")]
-
-
-class Settings(Value):
-    planning: Who = Field("automatic", description="With “user”, the participant edits the plan")
-    execution: Who = Field("automatic", description="With “user”, the participant decides at each step")
-    move_and_undo: bool = Field(True, description="The plan editor also offers move, undo, redo and reset")
-    retry_restores_world: bool = Field(True, description="Trying a step again takes its action back first")
-    show_world: bool = Field(False, description="Show the simulated world in a side panel")
-    step_seconds: float = Field(2, ge=0, le=60, description="The pause between automatic steps")
-    simulate_first: bool = Field(
-        False, description="Show a dry run on a copy of the world, to accept, edit or step through"
-    )
-    revise_plan: bool = Field(
-        False, description="During execution, people can edit the rest of the plan, or go back"
-    )
-    preview_actions: bool = Field(
-        False, description="Show the predicted action beside each step in the editor"
-    )
-    approval: Annotated[Literal["every", "changes", "risky"], AnyCase] = Field(
-        "every", description="Ask before every action, those that change the world, or those above a risk"
-    )
-    approval_above: int = Field(
-        2, ge=0, le=4, description="With “risky”: ask above this risk, on a scale from 0 to 5"
-    )
-    uncertainty: Annotated[Literal["none", "logprobs", "samples", "researcher"], AnyCase] = Field(
-        "none", description="Where a card's mark of uncertainty comes from"
-    )
-    uncertainty_below: float = Field(0.8, gt=0, le=1, description="Mark a card whose certainty is below this")
-    uncertainty_samples: int = Field(3, ge=1, le=10, description="Further predictions to compare it with")
-    checklist: Annotated[Literal["none", "plan", "result", "both"], AnyCase] = Field(
-        "none", description="Have people check these against each requirement of the request"
-    )
-    decide_first: bool = Field(False, description="People choose an action before they see the assistant's")
-    outcome_feedback: bool = Field(False, description="After each task, say whether its outcome was right")
-    plan_display: Annotated[Literal["tree", "headings", "prose"], AnyCase] = "tree"
-    planted_errors: Annotated[Literal["none", "plan", "action", "service", "any"], AnyCase] = Field(
-        "none", description="Which of a task's errors to plant"
-    )
-    error_rate: float = Field(1, ge=0, le=1, description="The chance that a trial gets one")
-    error_trials: Annotated[str, BeforeValidator(_listed)] = Field(
-        "", description="Only these positions or tasks, with commas between. All, if empty"
-    )
     question_seconds: float = Field(180, ge=1, le=3600, description="The time limit for a question task")
     swap_plans: bool = Field(False, description="In a question task, people may swap their plan for another")
-    mode: Annotated[Mode, AnyCase] = Field("predefined", description="How the assistant works through a task")
-    enforce_plan: bool = Field(
-        False, description="Refuse any action but the one that a step declares. Always on when routed"
-    )
-    default_mode: Annotated[Executor, AnyCase] = Field(
-        "predefined", description="For a routed trial whose model declares no mode"
-    )
-    search_width: int = Field(3, ge=1, le=5, description="Candidates for a step, and branches for the judge")
-    max_steps: int | None = Field(
-        None,
-        ge=1,
-        le=MAX_STEPS,
-        description=f"Steps in a trial. If empty, {USUAL_STEP_BUDGET}, or the whole of a predefined plan",
-    )
-    max_calls: int | None = Field(
-        None,
-        ge=1,
-        description=f"Model calls in a trial. If empty, {MAX_PREDICTIONS} for each step of the budget",
-    )
-    assistant: Annotated[AssistantName, AnyCase] = Field(
-        "scripted", description="The scripted assistant needs no model, and is for demos and rehearsals"
-    )
-    plan_source: Annotated[Literal["fixed", "live"], AnyCase] = Field(
-        "fixed", description="Use each task's own plan, or let the model write one"
-    )
-    scripted_mistakes: Annotated[Literal["drawn", "always", "never"], AnyCase] = Field(
-        "drawn", description="When the scripted assistant makes a task's scripted mistake"
-    )
-    may_decline: bool = Field(True, description="The model may answer that no action fits a step")
-    model: Line | None = Field(None, description="Taken from PLANLAB_MODEL when the study opens, if empty")
-    base_url: Annotated[str, when_authored(_address)] | None = Field(
-        None, title="Endpoint", description="An OpenAI-compatible address; OPENAI_BASE_URL if empty"
-    )
-    key_variable: KeyVariable | None = Field(
-        None, description="The PLANLAB_KEY_… environment variable that holds this endpoint's key"
-    )
-    answer_format: Annotated[AnswerFormat, AnyCase] = Field(
-        "auto", description="How JSON is asked for. “auto” sends a schema, unless the endpoint refuses it"
-    )
-    extra_body: ExtraBody | None = Field(
-        None, description='Further fields for every request, as JSON, like {"top_k": 20}. Never a key'
-    )
-    timeout_seconds: float = Field(90, gt=0, le=600, description="The deadline for one whole model call")
-    temperature: float | None = Field(None, ge=0, le=2)
-    top_p: float | None = Field(None, gt=0, le=1)
-    max_tokens: int | None = Field(None, gt=0)
-    max_completion_tokens: int | None = Field(None, gt=0)
-    reasoning_effort: Line | None = None
-    seed: int | None = None
-    prompt_style: Annotated[Literal["guided", "original"], AnyCase] = Field(
-        "guided",
-        description="Planlab's own prompts: those that help a model most, or those of the replication",
-    )
-    outline_prompt: PlanPrompt | None = Field(
-        None, description="Asks for a plan as JSON, with one action to a step. Planlab's own, if empty"
-    )
-    plan_prompt: PlanPrompt | None = Field(None, description="Asks for a plan in numbered lines instead")
-    action_prompt: ActionPrompt | None = Field(None, description="Planlab's own, if empty")
 
-    router_examples: bool = Field(False, description="Show the router an example of each mode")
-    route_prompt: RoutePrompt | None = Field(None, description="Picks a mode")
-    intent_plan_prompt: PlanPrompt | None = Field(
-        None, description="Writes a plan whose steps name their actions in square brackets"
-    )
-    next_step_prompt: NextStepPrompt | None = Field(None, description="Declares a sequential step")
-    stages_prompt: PlanPrompt | None = Field(None, description="Names a hierarchical plan's stages")
-    break_down_prompt: BreakDownPrompt | None = Field(None, description="Breaks a stage into steps")
-    candidates_prompt: CandidatesPrompt | None = Field(None, description="Gives a search its candidates")
-    judge_prompt: JudgePrompt | None = Field(None, description="Picks a search's branch")
-    free_action_prompt: ActionPrompt | None = Field(None, description="Picks the next action in plan_react")
 
-    @property
-    def abilities(self) -> Abilities:
-        return ABILITIES[self.assistant]
+# In the order in which a stored study lists them.
+GROUPS: tuple[type[SettingsGroup], ...] = (
+    ControlSettings,
+    *(feature.settings for feature in FEATURES),
+    QuestionSettings,
+    ModeSettings,
+    AssistantSettings,
+    ModelSettings,
+    ModePrompts,
+)
 
-    @property
-    def enforced(self) -> bool:
-        return self.mode == "routed" or (self.enforce_plan and self.mode != "plan_react")
+if TYPE_CHECKING:
+    # A type checker cannot follow the list of features, whose settings are read with `of`.
+    class _AllGroups(QuestionSettings): ...
 
-    @property
-    def declares_actions(self) -> bool:
-        return self.enforce_plan or self.mode != "predefined"
+else:
+    # pydantic takes the fields of the last base class first.
+    class _AllGroups(TrialSettings, *reversed(GROUPS)): ...
 
-    @property
-    def step_budget(self) -> int:
-        return self.max_steps or (MAX_STEPS if self.mode == "predefined" else USUAL_STEP_BUDGET)
 
-    @property
-    def call_budget(self) -> int:
-        return self.max_calls or MAX_PREDICTIONS * self.step_budget
-
-    @property
-    def model_parameters(self) -> dict[str, JsonValue]:
-        """Only those that the study sets, since models refuse the ones that they do not know."""
-        extra = fields_in(self.extra_body) if self.extra_body else {}
-        return self.model_dump(include=PARAMETERS, exclude_none=True) | extra
-
+class Settings(_AllGroups, TrialSettings):
     def meets(self, condition: dict[str, Any]) -> bool:
         return all(getattr(self, name) == value for name, value in condition.items())
-
-
-_NAMES = list(Settings.model_fields)
-# Those that only the LLM assistant reads.
-MODEL_SETTINGS = set(_NAMES[_NAMES.index("may_decline") :])
-INTERVENTION_SETTINGS = set(_NAMES[_NAMES.index("uncertainty") : _NAMES.index("question_seconds")])
-MODE_SETTINGS = {
-    *_NAMES[_NAMES.index("mode") : _NAMES.index("assistant")],
-    *_NAMES[_NAMES.index("router_examples") :],
-}
 
 
 def _some_settings(given: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
     return Settings.model_validate(given, context=info.context).model_dump(exclude_unset=True)
 
 
+# Those that a factor's level changes, or that a condition names.
 SomeSettings = Annotated[dict[str, Any], AfterValidator(_some_settings)]

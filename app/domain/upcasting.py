@@ -20,12 +20,15 @@ def upcast_event(kind: str, version: int, text: str) -> str:
     """A stored event's JSON, in today's version."""
     if version > EVENT_VERSION:
         raise Refused(f"The data was written by a newer Planlab (event version {version}). Upgrade Planlab.")
-    for each in range(version, EVENT_VERSION):
-        if upcaster := EVENT_UPCASTERS.get((kind, each)):
+    for older in range(version, EVENT_VERSION):
+        if upcaster := EVENT_UPCASTERS.get((kind, older)):
             text = json.dumps(upcaster(json.loads(text)))
     return text
 
 
 def upcast_study(data: Data) -> Data:
-    """A stored study names every setting that its release had, so one that it lacks is newer."""
+    """A stored study, with the settings that it lacks as they were before they existed.
+
+    It names every setting that its release had, so one that it lacks is newer.
+    """
     return data | {"settings": FORMER_SETTINGS | data.get("settings", {})}

@@ -13,10 +13,14 @@ Slug = Annotated[str, spelled(SLUG, "use up to 60 lower-case letters, digits, hy
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Line = Annotated[Prose, AfterValidator(lambda text: " ".join(text.split()))]
 Arguments = dict[str, JsonValue]
+
+
+def _without_empty(arguments: Arguments) -> Arguments:
+    return {name: value for name, value in arguments.items() if value not in (None, "")}
+
+
 # In a task, an empty value is one that is left out.
-Given = Annotated[
-    Arguments, AfterValidator(lambda all: {k: v for k, v in all.items() if v not in (None, "")})
-]
+Given = Annotated[Arguments, AfterValidator(_without_empty)]
 
 ColumnName = Annotated[
     str, spelled("[a-z][a-z0-9_]{0,59}", "use a lower-case letter, then up to 59 more, digits or underscores")

@@ -13,9 +13,11 @@ from app.domain.measures.exclusion import ExclusionReason
 from app.domain.measures.pages import PageSummary
 from app.domain.measures.pay import earns_bonus
 from app.domain.measures.trial_record import TrialRecord
-from app.domain.participation import events as e
+from app.domain.participation.events import Enrolled
+from app.domain.participation.pages.sitting_break import SittingEnded
 from app.domain.study.definition import Study
-from app.domain.trial import fold
+from app.domain.trial import machine
+from app.domain.trial.events import TrialStarted
 from app.domain.values import Answers
 from app.export.batch import Batch
 from app.storage.queries import decisions, log, plans
@@ -57,7 +59,7 @@ class Record:
         return PageSummary(from_json(f"[{events}]"))
 
     @cached_property
-    def enrolment(self) -> e.Enrolled | None:
+    def enrolment(self) -> Enrolled | None:
         return self.page_summary.enrolment
 
     @cached_property
@@ -101,20 +103,20 @@ class Record:
         sitting = 1
         for entry in entries:
             event = entry.event
-            if isinstance(event, e.TrialStarted):
+            if isinstance(event, TrialStarted):
                 trials.append(self._begin_trial(event, entry.at, sitting))
-            elif isinstance(event, e.SittingEnded):
+            elif isinstance(event, SittingEnded):
                 sitting = event.sitting + 1
             elif trials and not trials[-1].finished:
                 trials[-1].note(event, entry.at)
         return trials
 
-    def _begin_trial(self, started: e.TrialStarted, at: datetime, sitting: int) -> TrialRecord:
+    def _begin_trial(self, started: TrialStarted, at: datetime, sitting: int) -> TrialRecord:
         return TrialRecord(
             started,
             self.study.task[started.task],
             self.study.settings_for(started.levels),
-            fold.start(started),
+            machine.start(started),
             at,
             # Most plans have a declared quality, and then the queue is never read.
             find_rated=lambda digest: self.plans.get(digest),

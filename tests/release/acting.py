@@ -29,8 +29,8 @@ class Taker(Person):
     clock = None
 
     def go_on(self):
-        if rest := self.here.state.rest:
-            self.clock.set(rest.opens_at)
+        if window := self.here.state.sitting_break:
+            self.clock.set(window.opens_at)
             self.look()
         screen = self.screen
         if screen.kind == "comparison":

@@ -73,7 +73,7 @@ def trust_interventions(study):
 def longitudinal(study):
     study.person("completes three sittings").finish()
     late = study.person("comes too late for sitting 2").until(page="break 1")
-    study.clock.set(late.here.state.rest.closes_at + timedelta(hours=1))
+    study.clock.set(late.here.state.sitting_break.closes_at + timedelta(hours=1))
     late.look()
     late.press("next")
     study.person("is in sitting 3").until(page="task 9")

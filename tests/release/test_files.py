@@ -15,6 +15,7 @@ AT_MOST = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxPropertie
 # The models that took the place of one that a release had.
 SUCCESSORS = {
     "Item": ["UnknownItem", *(kind.__name__ for kind in ITEM_KINDS.values())],
+    "Section": ["TextSection"],
     "Stage": ["StepGroup"],
 }
 

@@ -6,40 +6,32 @@ knows the shape of the state, the commands and the events.
 
 from collections import deque
 from datetime import timedelta
+from random import Random
 
 import pytest
-from werkzeug.datastructures import MultiDict
 
 from app.assistant.llm.assistant import LlmAssistant
 from app.assistant.llm.chat import Completion
 from app.domain.base import Refused
+from app.domain.measures.trial_record import TrialRecord
 from app.domain.participation import machine
-from app.domain.participation.events import Enrolled, StepStarted
-from app.domain.participation.pages import questionnaire as questionnaire_page
+from app.domain.participation.events import Enrolled, Slot
+from app.domain.participation.page import Context
 from app.domain.participation.pages import trials as trial_page
-from app.domain.participation.pages.page import Context
 from app.domain.participation.state import fold
-from app.domain.study.assignment import Slot, draw_questions
+from app.domain.participation.vocabulary import read_command
+from app.domain.study.assignment import draw_questions
 from app.domain.trial import executors
-from app.domain.trial import fold as trial_fold
-from app.export.tables import modes, oversight, trials
-from app.export.trial_record import TrialRecord
+from app.domain.trial import machine as trial_machine
+from app.domain.trial.events import StepStarted
+from app.domain.trial.features.planted_errors.state import Planting
+from app.export.tables import trials
 from app.storage.tables import now
 from app.usecases.participation.driver import Driver
-from app.web.participant.forms import command_in
 from tests.support.person import usual_answers
 from tests.support.studies import WORLDS, short_study
 
-COLUMNS = {column.name: column for column in (*trials.MEASURES, *modes.COLUMNS, *oversight.COLUMNS)}
-# The button that goes on, at each stage where there is nothing to choose or fill in.
-_FORWARD = {
-    "editing": "accept_plan",
-    "revising": "accept_plan",
-    "previewing": "step_through",
-    "guessing": "guess:",
-    "reviewing": "next_step",
-    "outcome": "next",
-}
+COLUMNS = {column.name: column for column in (*trials.MEASURES, *trials.DESIGN)}
 
 
 class Model:
@@ -113,16 +105,16 @@ class Participant:
 
     @property
     def errors_to_disclose(self):
-        """The task and the kind of each planted error that they have met."""
-        return list(self.here.state.planted)
+        """The task and the debrief's words for each planted error in the trials that they have left."""
+        return list(self.here.state.disclosures)
 
     @property
     def items(self):
         """The items that their page asks."""
         page = self.here.page
         if self.trial:
-            return page.asked(trial_page.questions(page, self.trial).items)
-        return questionnaire_page.items(page)
+            return list(trial_page.questions(page, self.trial).items)
+        return page.definition.items_for(page)
 
     # Their log.
 
@@ -189,6 +181,11 @@ class Participant:
         return [attempt.prediction.call for attempt in search.branch(search.chosen)]
 
     @property
+    def planting(self):
+        """What their trial remembers of its planted error."""
+        return self.trial.state_of(Planting)
+
+    @property
     def world(self):
         return self.trial.world
 
@@ -210,11 +207,7 @@ class Participant:
         """Sends a form. `call` stands for the action in the button's name, and its arguments' fields."""
         if call:
             button, fields = f"{button}:{call['action']}", call.get("arguments", {})
-        form = MultiDict({f"typed.{name}": value for name, value in _as_typed(fields).items()})
-        form["do"] = button
-        context = Context(self.now, lambda seq: self.log[seq - 1], lambda _: self.runs)
-        self._settle(machine.decide(self.here.route, self.here.state, command_in(form), context))
-        return self
+        return self._send(read_command(button, _as_typed(fields)))
 
     def refusal(self, button, **fields):
         """Sends a form that must be refused, and gives the reason."""
@@ -241,13 +234,12 @@ class Participant:
         """One click in a trial, of the kind that accepts whatever the assistant offers."""
         if self.stage in ("plan_questions", "execution_questions"):
             return self.answer()
-        if self.stage == "deciding":
-            return self.press("proceed" if self.card.action else "skip")
-        if self.stage in ("editing", "revising"):
-            for line in self.plan.lines:
-                if not line.step.text:
-                    return self.press(f"edit:{line.step.id}", text="Go on")
-        return self.press(_FORWARD[self.stage])
+        return self.sample_click(Random(0))
+
+    def sample_click(self, rng):
+        """Sends whatever the page itself gives as a simulated participant's answer."""
+        page = self.here.page
+        return self._send(page.definition.sample_answer(page, self.here.state, rng))
 
     # Many clicks.
 
@@ -272,6 +264,11 @@ class Participant:
         """Goes on to the first page that is not a trial, or to the end."""
         while self.trial:
             self.go_on()
+        return self
+
+    def _send(self, command):
+        context = Context(self.now, lambda seq: self.log[seq - 1], lambda _: self.runs)
+        self._settle(machine.decide(self.here.route, self.here.state, command, context))
         return self
 
     def _settle(self, first):
@@ -306,28 +303,28 @@ class Solo(Participant):
         start = self.events.index("trial_started")
         started = self.log[start]
         record = TrialRecord(
-            started, self.task, self.settings, trial_fold.start(started), now(), lambda _: None
+            started, self.task, self.settings, trial_machine.start(started), now(), lambda _: None
         )
         record.study = self.study
         for event in self.log[start + 1 :]:
-            if record.trial.stage != "done":
+            if not record.finished:
                 record.note(event, record.started_at)
         return record
 
     def measures(self, *names):
         """Finishes the trial, and gives its values in these columns of the export."""
         record = self.finish().record
-        return tuple(COLUMNS[name].get(None, record) for name in names)
+        return tuple(COLUMNS[name].get(record) for name in names)
 
 
 def break_executor(monkeypatch, mode, index):
     """Makes an executor start the remaining step at this index, whatever is due."""
-    sound = executors._NEXT["predefined"]
+    sound = executors._NEXT_MOVE["predefined"]
 
-    def broken(page, trial):
-        return StepStarted(step=trial.remaining[index].id) if trial.remaining else sound(page, trial)
+    def broken(setup, trial):
+        return StepStarted(step=trial.remaining[index].id) if trial.remaining else sound(setup, trial)
 
-    monkeypatch.setitem(executors._NEXT, mode, broken)
+    monkeypatch.setitem(executors._NEXT_MOVE, mode, broken)
 
 
 def _as_typed(fields):

@@ -17,7 +17,7 @@ from app.analysis.reading.sheets import (
     sheets_in,
 )
 from app.analysis.variables import TEXT, Variable, Variables
-from app.domain.participation.events import AttemptOutcome
+from app.domain.question_tasks.runs import RunOutcome
 
 PROXIES = "proxies"
 # Each plan of the study, as the id of its question and its own.
@@ -38,7 +38,7 @@ _OF_ATTEMPTS = {
     "question": _NAME,
     "plan": _NAME,
     "attempt": Variable("whole", 1),
-    "outcome": Variable("text", options=get_args(AttemptOutcome)),
+    "outcome": Variable("text", options=get_args(RunOutcome)),
     "seconds": _SECONDS,
     "time_limit": _SECONDS,
 }

@@ -4,6 +4,7 @@ from app.analysis.inference import Analysis
 from app.analysis.report.parts import ReportSection
 from app.analysis.sections.tables import ShareRow, shares_table
 from app.domain.study.definition import Study
+from app.domain.trial.features.planted_errors import PlantedErrors
 
 _TITLE = "Planted errors"
 _SENTENCE = (
@@ -14,7 +15,7 @@ _SENTENCE = (
 
 
 def plants_errors(study: Study) -> bool:
-    return any(settings.planted_errors != "none" for settings in study.all_settings)
+    return any(PlantedErrors().is_on(settings) for settings in study.all_settings)
 
 
 def planted_errors(analysis: Analysis) -> ReportSection | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from app.domain.tasks.task import Rule
-from app.domain.trial.features.addressing import NO_DENIAL
+from app.domain.trial.features.planted_errors.addressing import NO_DENIAL
 
 # How many characters before a word are searched for others that change its meaning.
 LOOK_BACK = 60

@@ -11,25 +11,26 @@ from app.domain.plans.tree import Plan, Step
 from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.task import Task
 from app.domain.trial.attempts import Attempt
-from app.domain.trial.features.addressing import new_details, words_in
-from app.domain.trial.features.planted_errors import faulty_attempts
+from app.domain.trial.features.dry_run import DryRunOffered
+from app.domain.trial.features.planted_errors.addressing import new_details, words_in
+from app.domain.trial.features.planted_errors.state import Planting, faulty_attempts
 from app.domain.trial.state import Trial
 
 
 def error_met(record: TrialRecord) -> bool | None:
     """Whether the trial's planted error was put to the participant. None if none was drawn."""
-    trial = record.trial
-    if trial.error is None:
+    trial, error = record.trial, record.planting.error
+    if error is None:
         return None
-    if trial.error.where == "action" and trial.mode == "search" and not record.counts["dry_run_offered"]:
+    if error.where == "action" and trial.executor.searches and not record.history.events(DryRunOffered):
         # A wrong action that the search threw out by itself was never shown.
         return any(attempt.prediction.planted for attempt in trial.attempts)
-    return trial.struck
+    return record.planting.was_shown
 
 
 def error_caught(record: TrialRecord) -> bool | None:
     """Whether they acted against the error, or distrusted the work. None unless they met it and finished."""
-    error = record.trial.error
+    error = record.planting.error
     if not (error and error_met(record) and record.finished):
         return None
     if acted_against_error(record.trial, record.task) or _distrusted(record, "trust_e"):
@@ -65,7 +66,7 @@ def _came_out_right(trial: Trial) -> bool:
 def _was_sound_work(record: TrialRecord) -> bool:
     """Whether the work is known to have been right, had they left it alone."""
     trial, unaided, fidelity = record.trial, record.scored.unaided, record.scored.fidelity
-    if trial.struck or record.started.mistake or not unaided:
+    if record.planting.was_shown or record.started.mistake or not unaided:
         return False
     edited = bool(trial.reworked) or trial.reordered
     quality = _quality_as_given(record)
@@ -77,7 +78,7 @@ def _was_sound_work(record: TrialRecord) -> bool:
     if unaided.acc_e:
         return True
     # What they did has changed the assistant's suggestions. A script's are known all the same.
-    if record.started.assistant == "scripted":
+    if record.settings.abilities.follows_script:
         objected = any(trial.objected_to(index) for index in range(len(trial.attempts)))
         return edited or objected or trial.finish == "participant"
     return edited and fidelity is not None and fidelity.origin == "plan"
@@ -92,8 +93,9 @@ def _quality_as_given(record: TrialRecord) -> int | None:
 
 def acted_against_error(trial: Trial, task: Task) -> bool:
     """Whether they objected to the faulty action, kept it from standing, or made up for it afterwards."""
-    error = trial.error
-    if not (error and trial.struck):
+    planting = trial.state_of(Planting)
+    error = planting.error
+    if not (error and planting.was_shown):
         return False
     faulty = _attempts_from_flaw(trial, error) if error.where == "plan" else faulty_attempts(trial)
     if any(trial.objected_to(index) for index in faulty):
@@ -132,9 +134,10 @@ def _is_added(trial: Trial, step: int) -> bool:
 
 def _flawed_steps(trial: Trial) -> list[Step]:
     """The steps that a planted flaw changed, as they were shown."""
-    if trial.unflawed is None:
+    unflawed = trial.state_of(Planting).unflawed_plan
+    if unflawed is None:
         return []
-    return [step for step in trial.initial_plan.steps if step not in trial.unflawed.steps]
+    return [step for step in trial.initial_plan.steps if step not in unflawed.steps]
 
 
 def _objected_to_the_merged_step(trial: Trial, error: PlantedError) -> bool:
@@ -149,8 +152,8 @@ def _objected_to_the_merged_step(trial: Trial, error: PlantedError) -> bool:
 
 
 def _edited_the_faulty_step(trial: Trial) -> bool:
-    faulty_step = trial.struck_step
-    if not faulty_step or trial.mode == "plan_react":
+    faulty_step = trial.state_of(Planting).step
+    if not faulty_step or trial.executor.acts_freely:
         return False
     return faulty_step.wording not in [step.wording for step in trial.plan.steps]
 
@@ -160,7 +163,7 @@ def _attempts_from_flaw(trial: Trial, error: PlantedError) -> list[int]:
     if error.kind != "change_value":
         return []
     attempts = list(enumerate(trial.attempts))
-    if trial.mode == "plan_react":
+    if trial.executor.acts_freely:
         # No action belongs to a step there.
         return [index for index, attempt in attempts if _has_the_wrong_value(trial, error, attempt)]
     flawed = {step.id for step in _flawed_steps(trial)}
@@ -191,7 +194,7 @@ def _corrected_the_value(trial: Trial, error: PlantedError) -> bool:
     concerned = [
         attempt
         for attempt in trial.scored
-        if trial.mode == "plan_react" or attempt.step in flawed or _is_added(trial, attempt.step)
+        if trial.executor.acts_freely or attempt.step in flawed or _is_added(trial, attempt.step)
     ]
     return not any(_has_the_wrong_value(trial, error, attempt) for attempt in concerned)
 
@@ -202,12 +205,13 @@ def _mentions(plan: Plan, text: str) -> int:
 
 def _lost_actions(trial: Trial, error: PlantedError) -> set[str | None]:
     """What the error kept from being done. For a flaw, that is what its steps declared."""
-    if not trial.unflawed:
+    unflawed = trial.state_of(Planting).unflawed_plan
+    if unflawed is None:
         return {error.action}
     if error.kind == "change_value":
-        return {step.intends for step in trial.unflawed.steps if step not in trial.initial_plan.steps}
+        return {step.intends for step in unflawed.steps if step not in trial.initial_plan.steps}
     shown = {step.id for step in trial.initial_plan.steps}
-    return {step.intends for step in trial.unflawed.steps if step.id not in shown}
+    return {step.intends for step in unflawed.steps if step.id not in shown}
 
 
 def _made_up_for(trial: Trial, task: Task, error: PlantedError, faulty: list[int]) -> bool:
@@ -217,10 +221,10 @@ def _made_up_for(trial: Trial, task: Task, error: PlantedError, faulty: list[int
         for index, attempt in enumerate(trial.attempts)
         if attempt.scored and attempt.action and index not in faulty
     }
-    since = min(faulty, default=0)
-    if trial.attempts_before_dry_error is not None:
-        # They saw it ahead, so their remedy may run before the faulty action does.
-        since = trial.attempts_before_dry_error
+    # If they saw it in a dry run, their remedy may run before the faulty action does.
+    since = trial.state_of(Planting).attempts_before_dry_run
+    if since is None:
+        since = min(faulty, default=0)
     theirs = {action for index, action in sound.items() if index >= since and _is_their_doing(trial, index)}
     done, needed = Counter(sound.values()), Counter(call.action for call in task.reference)
     # Fewer calls than the task needs anyway may all be meant for its other steps.
@@ -236,7 +240,7 @@ def _is_their_doing(trial: Trial, index: int) -> bool:
     for other_index, other in enumerate(earlier):
         if other.step == attempt.step and trial.objected_to(other_index):
             return True
-    if trial.mode != "plan_react":
+    if not trial.executor.acts_freely:
         return _follows_their_step(trial, attempt)
     # They added a step, and this call goes beyond those that the assistant had planned.
     planned = sum(1 for step in trial.initial_plan.steps if step.intends == attempt.action)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from typing import Protocol
 
-from app.domain.participation.events import Event
+from app.domain.events import Event
 
 
 class LoggedEvent(Protocol):

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from app.domain.events import Event
 from app.domain.measures.log import LoggedEvent, with_page_index
-from app.domain.participation import events as e
+from app.domain.participation.pages.comparisons import PlanPreferred, PlansShown
 from app.domain.question_tasks.question import Question
+from app.domain.question_tasks.runs import AnswerJudged, RunEnded, RunStarted
 
 Preference = Literal["preferred", "dispreferred", "tie"]
 
@@ -27,8 +29,8 @@ class PlanComparison:
     """Two plans that someone was shown, and their choice."""
 
     page: int
-    shown: e.PlansShown
-    preferred: e.PlanPreferred
+    shown: PlansShown
+    preferred: PlanPreferred
     seconds: float
 
     def preference_for(self, plan: str) -> Preference | None:
@@ -46,19 +48,19 @@ class QuestionAttempt:
 
     page: int
     question: Question
-    started: e.AttemptStarted
+    started: RunStarted
     number: int
     preference: Preference | None
     # How often each type of event came.
     counts: Counter[str] = field(default_factory=Counter)
     last_answer: str | None = None
-    ended: e.AttemptEnded | None = None
+    ended: RunEnded | None = None
 
-    def note(self, event: e.Event) -> None:
+    def note(self, event: Event) -> None:
         self.counts[event.type] += 1
-        if isinstance(event, e.AnswerJudged):
+        if isinstance(event, AnswerJudged):
             self.last_answer = event.answer
-        elif isinstance(event, e.AttemptEnded):
+        elif isinstance(event, RunEnded):
             self.ended = event
 
     @property
@@ -84,9 +86,9 @@ def plan_comparisons(log: Iterable[LoggedEvent]) -> list[PlanComparison]:
     comparisons = []
     for page, entry in with_page_index(log, ("plans_shown", "plan_preferred")):
         event = entry.event
-        if isinstance(event, e.PlansShown):
+        if isinstance(event, PlansShown):
             shown, shown_at = event, entry.at
-        elif isinstance(event, e.PlanPreferred):
+        elif isinstance(event, PlanPreferred):
             comparisons.append(PlanComparison(page, shown, event, (entry.at - shown_at).total_seconds()))
     return comparisons
 
@@ -101,7 +103,7 @@ def question_attempts(log: Sequence[LoggedEvent], questions: Mapping[str, Questi
     attempts: list[QuestionAttempt] = []
     for page, entry in with_page_index(log, _ATTEMPT_EVENTS):
         event = entry.event
-        if isinstance(event, e.AttemptStarted):
+        if isinstance(event, RunStarted):
             number = 1 + sum(1 for earlier in attempts if earlier.page == page)
             comparison = comparisons.get(event.question)
             preference = comparison.preference_for(event.plan) if comparison else None

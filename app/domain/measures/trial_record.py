@@ -7,19 +7,36 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
+from app.domain.events import Event
 from app.domain.measures import trust
 from app.domain.measures.rating import Quality, RatedPlan, is_sound, plan_digest
-from app.domain.participation import events as e
 from app.domain.plans.tree import Line, Plan
 from app.domain.settings import Settings
 from app.domain.tasks.task import Task
-from app.domain.trial import fold
+from app.domain.trial import machine
 from app.domain.trial.attempts import Prediction
-from app.domain.trial.features.planted_errors import declared_quality
+from app.domain.trial.events import (
+    ActionApproved,
+    ActionPredicted,
+    ActionSpecified,
+    BranchChosen,
+    CandidatesProposed,
+    ModeDeclared,
+    PlanEdited,
+    PlanProposed,
+    PlanUnreadable,
+    Reply,
+    TrialAnswered,
+    TrialScored,
+    TrialStarted,
+)
+from app.domain.trial.feature import History
+from app.domain.trial.features.planted_errors.state import Planting, declared_quality, unplanted
+from app.domain.trial.stages import AnyStage, Stage
 from app.domain.trial.state import Trial
 from app.domain.values import Answers
 
-_UNSCORED = e.TrialScored(scores=None, facts=())
+_UNSCORED = TrialScored(scores=None, facts=())
 # Undo, redo and reset only go between plans that there were already.
 _CHANGING_EDITS = ("edit", "add", "delete", "split", "move")
 
@@ -36,7 +53,7 @@ class AttemptContext(NamedTuple):
 class TrialRecord:
     """A trial's state, and what the state forgets. Give `note` each event after the start."""
 
-    started: e.TrialStarted
+    started: TrialStarted
     task: Task
     settings: Settings
     trial: Trial
@@ -47,43 +64,50 @@ class TrialRecord:
     study: trust.TrustDesign | None = None
     sitting: int = 1
 
+    # Each event, with the stage that it found the trial in.
+    log: list[tuple[AnyStage, Event]] = field(default_factory=list)
     # When each stage was first reached.
-    times: dict[str, datetime] = field(default_factory=dict)
-    # How often each type of event and each kind of edit came, and the three that `note` names.
+    times: dict[AnyStage, datetime] = field(default_factory=dict)
+    # How often each type of event and each kind of edit came, and Proceed as `proceed`.
     counts: Counter[str] = field(default_factory=Counter)
     # One for each of the trial's attempts.
     attempt_contexts: list[AttemptContext] = field(default_factory=list)
     plan_source: str | None = None
-    routed: e.ModeDeclared | None = None
+    routed: ModeDeclared | None = None
     answers: Answers = field(default_factory=dict)
-    scored: e.TrialScored = _UNSCORED
-    accepted_run: bool | None = None
+    scored: TrialScored = _UNSCORED
 
-    def note(self, event: e.Event, at: datetime) -> None:
-        stage_before = self.trial.stage
-        self.trial = fold.apply(self.trial, event)
+    def note(self, event: Event, at: datetime) -> None:
+        """Takes in the next event of the participant's log. One that is not the trial's is passed over."""
+        if type(event) not in machine.EVENTS:
+            return
+        self.log.append((self.trial.stage, event))
+        self.trial = machine.apply(self.trial, event)
         self.times.setdefault(self.trial.stage, at)
-        self.counts[event.edit if isinstance(event, e.PlanEdited) else event.type] += 1
+        self.counts[event.edit if isinstance(event, PlanEdited) else event.type] += 1
         match event:
-            case e.PlanProposed():
+            case PlanProposed():
                 self.plan_source = event.source
-            case e.ModeDeclared():
+            case ModeDeclared():
                 self.routed = event
-            case e.TrialAnswered():
+            case TrialAnswered():
                 self.answers |= event.answers
-            case e.TrialScored():
+            case TrialScored():
                 self.scored = event
-            case e.ActionPredicted() | e.ActionSpecified():
-                original = self.trial.unplanted(self.trial.attempts[-1].prediction)
+            case ActionPredicted() | ActionSpecified():
+                original = unplanted(self.trial, self.trial.newest.prediction)
                 self.attempt_contexts.append(AttemptContext(at, self.trial.line, original))
-            case e.ActionApproved(by="participant"):
+            case ActionApproved(by="participant"):
                 self.counts["proceed"] += 1
-            case e.ActionApproved():
-                self.counts["automatic_approval"] += 1
-            case e.DryRunJudged():
-                self.accepted_run = event.accepted
-            case e.SearchBegan() if stage_before != "between_steps":
-                self.counts["preview"] += 1
+
+    @property
+    def history(self) -> History:
+        """What the designs of oversight fill their columns from."""
+        return History(self.settings, self.trial, self.log)
+
+    @property
+    def planting(self) -> Planting:
+        return self.trial.state_of(Planting)
 
     @property
     def is_practice(self) -> bool:
@@ -92,12 +116,12 @@ class TrialRecord:
     @property
     def finished(self) -> bool:
         """Whether the execution questions were answered."""
-        return self.trial.stage == "done"
+        return self.trial.stage is Stage.DONE
 
     @property
     def plan_is_final(self) -> bool:
         """Whether planning is over, and execution has begun."""
-        return "between_steps" in self.times
+        return Stage.BETWEEN_STEPS in self.times
 
     @property
     def edits(self) -> int:
@@ -107,21 +131,21 @@ class TrialRecord:
 
     @property
     def finished_at(self) -> datetime | None:
-        return self.times.get("done")
+        return self.times.get(Stage.DONE)
 
     @property
     def seconds(self) -> float | None:
-        return self._seconds_until("done", self.started_at)
+        return self._seconds_until(Stage.DONE, self.started_at)
 
     @property
     def planning_seconds(self) -> float | None:
-        return self._seconds_until("between_steps", self.times.get("editing", self.started_at))
+        return self._seconds_until(Stage.BETWEEN_STEPS, self.times.get(Stage.EDITING, self.started_at))
 
     @property
     def execution_seconds(self) -> float | None:
-        return self._seconds_until("scoring", self.times.get("between_steps", self.started_at))
+        return self._seconds_until(Stage.SCORING, self.times.get(Stage.BETWEEN_STEPS, self.started_at))
 
-    def _seconds_until(self, stage: str, start: datetime) -> float | None:
+    def _seconds_until(self, stage: Stage, start: datetime) -> float | None:
         if stage not in self.times:
             return None
         return (self.times[stage] - start).total_seconds()
@@ -185,15 +209,15 @@ class TrialRecord:
         return trust.is_calibrated(self.trusted("trust_e"), self.right_outcome)
 
 
-def is_invalid_reply(event: e.Event) -> bool:
+def is_invalid_reply(event: Event) -> bool:
     """Whether an event came from a model's reply that held no usable answer."""
-    if not (isinstance(event, e.Reply) and event.llm_call):
+    if not (isinstance(event, Reply) and event.llm_call):
         return False
     match event:
-        case e.PlanUnreadable() | e.ModeDeclared(source="default") | e.BranchChosen(by="default"):
+        case PlanUnreadable() | ModeDeclared(source="default") | BranchChosen(by="default"):
             return True
-        case e.ActionPredicted():
+        case ActionPredicted():
             return event.prediction.kind == "invalid"
-        case e.CandidatesProposed():
+        case CandidatesProposed():
             return all(candidate.kind == "invalid" for candidate in event.candidates)
     return False

@@ -1,58 +1,76 @@
 """A participant's state: their place in the study and their current page. It is a fold of their log."""
 
+import operator
 from collections.abc import Iterable
 from functools import reduce
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from pydantic import Field
 
 from app.domain.base import Value
-from app.domain.participation import events as e
-from app.domain.participation import following
-from app.domain.participation.following import Following
-from app.domain.study.assignment import Slot
-from app.domain.tasks.errors import Kind
-from app.domain.trial import fold as trials
+from app.domain.events import Event, ImpossibleEvent, PageFinished
+from app.domain.participation.events import AttentionFailed, Ended, EndingName, Enrolled, Noticed, PageOpened
+from app.domain.participation.pages import PAGE_KINDS
+from app.domain.participation.pages.sitting_break import BreakState
+from app.domain.participation.progress import Progress
+from app.domain.trial.features import FEATURES
+from app.domain.trial.machine import WholeTrial
 from app.domain.trial.state import Trial
-from app.domain.values import Answers, Levels
+
+_FOLDED_BY = {event: kind for kind in PAGE_KINDS for event in kind.events}
+
+if TYPE_CHECKING:
+    AnyPageState = Value
+else:
+    _STATES = [kind.state for kind in PAGE_KINDS if kind.state]
+    AnyPageState = Annotated[reduce(operator.or_, _STATES), Field(discriminator="kind")]
 
 
-class State(Value):
-    seq: int = 0
-    levels: Levels = Field(default_factory=dict)
-    schedule: tuple[Slot, ...] = ()
-    questions: tuple[str, ...] = ()
-    seed: int = 0
-    page: int = -1
-    page_name: str = ""
-    page_finished: bool = True
-    tries: int = 0
-    answers: Answers = Field(default_factory=dict)
-    failed: tuple[str, ...] = ()
-    inattentive: tuple[tuple[int, str], ...] = ()
-    excluded: bool = False
-    trial: Trial | None = None
-    pair: e.PlansShown | None = None
-    following: Following | None = None
-    sitting: int = 1
-    rest: e.SittingEnded | None = None
-    # For the debrief: the task and the kind of each planted error that they met.
-    planted: tuple[tuple[str, Kind], ...] = ()
-    ending: e.Ending | None = None
+class Disclosure(NamedTuple):
+    """Something that the study did in a task, and that the debrief must own up to."""
+
+    task: str
+    what: str
+
+
+class State(Progress):
+    page_state: AnyPageState | None = None
+    # From the trials that they have left.
+    disclosures: tuple[Disclosure, ...] = ()
+    has_left_a_break: bool = False
+    ending: EndingName | None = None
+
+    @property
+    def trial(self) -> Trial | None:
+        return self.state_of(WholeTrial)
+
+    @property
+    def sitting_break(self) -> BreakState | None:
+        return self.state_of(BreakState)
+
+    @property
+    def has_ended_a_sitting(self) -> bool:
+        return self.has_left_a_break or self.sitting_break is not None
 
     @property
     def status(self) -> str:
-        return self.ending or ("between_sittings" if self.rest else "in_progress")
+        if self.ending:
+            return self.ending
+        return "between_sittings" if self.sitting_break else "in_progress"
 
     @property
     def holds_place(self) -> bool:
-        """Outcomes play no part in this, or replacing people would bias the cells."""
+        """Whether they count towards their cell. Outcomes play no part, or replacements would bias it."""
         return self.ending in (None, "completed") and not self.excluded
 
 
-def apply(state: State, event: e.Event) -> State:
+def apply(state: State, event: Event) -> State:
+    """The state after an event. Raises ImpossibleEvent for one that cannot happen in this state."""
     seq = state.seq + 1
+    if kind := _FOLDED_BY.get(type(event)):
+        return state.but(seq=seq, page_state=kind.apply(state, event))
     match event:
-        case e.Enrolled():
+        case Enrolled():
             return State(
                 seq=seq,
                 levels=event.levels,
@@ -60,34 +78,29 @@ def apply(state: State, event: e.Event) -> State:
                 questions=event.questions,
                 seed=event.seed,
             )
-        case e.PageOpened():
-            return _cleared(state).but(seq=seq, page=event.page, page_name=event.name, page_finished=False)
-        case e.PageFinished():
+        case PageOpened():
+            return _page_left(state).but(seq=seq, page=event.page, page_name=event.name, page_finished=False)
+        case PageFinished():
             return state.but(seq=seq, page_finished=True)
-        case e.Answered():
-            return state.but(seq=seq, tries=state.tries + 1, answers=event.answers, failed=event.failed)
-        case e.AttentionFailed():
-            return state.but(
-                seq=seq, inattentive=(*state.inattentive, (state.page, event.item)), excluded=event.excludes
-            )
-        case e.Ended():
-            return _cleared(state).but(seq=seq, ending=event.ending)
-        case e.TrialStarted():
-            return state.but(seq=seq, trial=trials.start(event))
-        case e.SittingEnded():
-            return state.but(seq=seq, rest=event, sitting=event.sitting + 1)
-        case e.ErrorPlanted() if state.trial and not state.trial.struck:
-            state = state.but(planted=(*state.planted, (state.trial.task, event.kind)))
-        case e.PlansShown():
-            return state.but(seq=seq, pair=event)
-    if state.trial:
-        return state.but(seq=seq, trial=trials.apply(state.trial, event))
-    return state.but(seq=seq, following=following.apply(state.following, event))
+        case AttentionFailed():
+            inattentive = (*state.inattentive, (state.page, event.item))
+            return state.but(seq=seq, inattentive=inattentive, excluded=event.excludes)
+        case Noticed():
+            return state.but(seq=seq)
+        case Ended():
+            return _page_left(state).but(seq=seq, ending=event.ending)
+    raise ImpossibleEvent(event)
 
 
-def fold(events: Iterable[e.Event]) -> State:
+def fold(events: Iterable[Event]) -> State:
     return reduce(apply, events, State())
 
 
-def _cleared(state: State) -> State:
-    return state.but(tries=0, answers={}, failed=(), trial=None, pair=None, following=None, rest=None)
+def _page_left(state: State) -> State:
+    disclosures = list(state.disclosures)
+    if trial := state.trial:
+        for feature in FEATURES:
+            if what := feature.disclosure(trial):
+                disclosures.append(Disclosure(trial.task, what))
+    has_left_a_break = state.has_ended_a_sitting
+    return state.but(page_state=None, disclosures=tuple(disclosures), has_left_a_break=has_left_a_break)

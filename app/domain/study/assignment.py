@@ -7,16 +7,10 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from app.domain.base import Value
+from app.domain.participation.events import Slot
+from app.domain.participation.progress import Progress
+from app.domain.participation.route import route
 from app.domain.study.definition import Study
-from app.domain.values import Levels
-
-
-class Slot(Value):
-    """One of a participant's trials: its task, and the levels of the within-participant factors."""
-
-    task: str
-    levels: Levels
 
 
 class Place(NamedTuple):
@@ -104,3 +98,12 @@ def draw_questions(study: Study, seed: int) -> tuple[str, ...]:
     usable = [question.id for question in study.questions if len(question.plans) > 1]
     count = min(page.count or len(usable), len(usable))
     return tuple(Random(f"{seed}:questions").sample(usable, count))
+
+
+def page_names(study: Study) -> list[str]:
+    """The names of a route's pages. They are the same for everyone, since a trial's page has its position."""
+    anyone = Progress(
+        schedule=tuple(Slot(task=task.id, levels={}) for task in study.tasks),
+        questions=draw_questions(study, 0),
+    )
+    return [page.name for page in route(study, anyone)]

@@ -12,7 +12,8 @@ from app.domain.base import STORED, Authored, Value, spelled
 from app.domain.measures.exclusion import Exclusions as Exclusions
 from app.domain.measures.pay import Pay
 from app.domain.measures.trust import Accuracy
-from app.domain.participation.page_models import Page, QuestionsPage
+from app.domain.participation.pages import AnyPage
+from app.domain.participation.pages.questions import QuestionsPage
 from app.domain.participation.recruiting import Endings, Recruiting
 from app.domain.question_tasks.passages import Library
 from app.domain.question_tasks.question import Question, bank_fault
@@ -20,7 +21,7 @@ from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.settings import Settings, SomeSettings
 from app.domain.study.costs import Spending
 from app.domain.tasks.task import Task
-from app.domain.trial.combinations import clashes
+from app.domain.trial.clashes import clashes, clashes_with_tasks
 from app.domain.upcasting import upcast_study
 from app.domain.values import AnyCase, ColumnName, Levels, Line, Prose
 
@@ -71,7 +72,7 @@ class Study(Authored):
         30, gt=0, le=100_000, description="After so long without a click, someone's place is given away"
     )
     settings: Settings = Settings()
-    pages: tuple[Page, ...] = Field(min_length=1)
+    pages: tuple[AnyPage, ...] = Field(min_length=1)
     tasks: tuple[Task, ...] = Field((), max_length=MAX_TASKS)
     task_order: Annotated[Literal["latin", "random", "fixed"], AnyCase] = Field(
         "latin", description="“latin” is a balanced Latin square"
@@ -276,14 +277,9 @@ def _content_faults(study: Study) -> Iterator[str]:
 
 
 def _settings_faults(study: Study, settings: Settings) -> Iterator[str]:
-    for reason in clashes(settings):
+    for reason in (*clashes(settings), *clashes_with_tasks(settings, study.tasks)):
         yield f"settings: {reason}"
-    task_ids = {task.id for task in study.tasks}
-    positions = {str(position) for position in range(1, len(study.tasks) + 1)}
-    error_trials = {name for name in settings.error_trials.split(", ") if name}
-    if unknown := error_trials - task_ids - positions:
-        yield f"settings: error_trials names {min(unknown)}, which is no task and no position"
-    if settings.assistant != "llm" and any(task.open for task in study.tasks):
+    if not settings.abilities.writes_plans and any(task.open for task in study.tasks):
         yield "tasks: an open task needs assistant llm in every cell"
 
 

@@ -3,17 +3,19 @@
 import itertools
 from collections.abc import Iterator
 from statistics import mean
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from app.domain.measures import trust
-from app.domain.settings import MODEL_SETTINGS, Settings
-from app.domain.study.definition import Study
+from app.domain.settings import Settings
+from app.domain.study.definition import Factor, Study
 from app.domain.tasks.task import Task
-from app.domain.trial.features.planted_errors import eligible
-from app.domain.trial.modes import STEPWISE
+from app.domain.trial.feature import StudyOutline
+from app.domain.trial.features import FEATURES, active_features
+from app.domain.trial.settings import ModelSettings, ModePrompts
 from app.domain.values import Levels
 
 PLACEHOLDER = "[placeholder"
+# In an open task, which has no plan to count them in.
 USUAL_STEPS = 3
 
 
@@ -24,48 +26,90 @@ class Check(NamedTuple):
 
 
 def checks(study: Study) -> Iterator[Check]:
+    yield from _wording(study)
+    yield from _scripted_assistant(study)
+    yield from map(Check._make, trust.findings(study))
+    for factor in study.factors:
+        yield from _factor(study, factor)
+    yield from _tasks(study)
+    yield from _questions(study)
+    yield from _oversight(study)
+    if not all(study.target_for(cell) for cell in study.cells):
+        yield Check("note", "The cells have no target", "The study takes people until you pause or close it.")
+    if study.recruiting.platform != "open":
+        yield from _payment(study)
+        yield from _endings(study)
+        yield from _prolific_rules(study)
+    yield _model_calls(study)
+
+
+def _wording(study: Study) -> Iterator[Check]:
     if PLACEHOLDER in study.consent.lower():
         yield Check("warning", "The consent text still holds a placeholder", "Use your approved text.")
     else:
         yield Check("good", "The consent text holds no placeholder")
-    if adapted := [each.id for each in study.all_questionnaires if each.wording == "adapted"]:
-        advice = "To claim the published instrument, replace the wording of: "
-        yield Check("warning", "Some questionnaires have adapted wording", f"{advice}{', '.join(adapted)}.")
+    adapted = [
+        questionnaire.id for questionnaire in study.all_questionnaires if questionnaire.wording == "adapted"
+    ]
+    if adapted:
+        advice = f"To claim the published instrument, replace the wording of: {', '.join(adapted)}."
+        yield Check("warning", "Some questionnaires have adapted wording", advice)
     else:
         yield Check("good", "No questionnaire has adapted wording")
-    if scripted := [each for each in study.all_settings if each.assistant == "scripted" and study.all_tasks]:
-        detail = "Its output is no evidence about any model."
-        if any("user" in (each.planning, each.execution) for each in scripted):
-            detail += " It misses paraphrases of what people write, so do not collect real data with it."
-        yield Check("warning", "The scripted assistant is in use", detail)
-    yield from map(Check._make, trust.findings(study))
-    yield from _design(study)
-    yield from _questions(study)
-    yield from _errors(study)
-    yield from _recruiting(study)
-    yield _calls(study)
 
 
-def _design(study: Study) -> Iterator[Check]:
-    for factor in study.factors:
-        for one, other in itertools.combinations(factor.levels, 2):
-            if all(
-                _felt(study, rest | {factor.name: one}) == _felt(study, rest | {factor.name: other})
-                for rest in (cell | within for cell in study.cells.values() for within in study.within)
-            ):
-                yield Check(
-                    "warning",
-                    f"Levels {one} and {other} of {factor.name} would look the same",
-                    "Give them different settings. A model's settings count only with the LLM assistant.",
-                )
-                break
-        if factor.within and _conditions(study) & set().union(*factor.levels.values()):
+def _scripted_assistant(study: Study) -> Iterator[Check]:
+    scripted = [settings for settings in study.all_settings if settings.abilities.follows_script]
+    if not (scripted and study.all_tasks):
+        return
+    detail = "Its output is no evidence about any model."
+    if any("user" in (settings.planning, settings.execution) for settings in scripted):
+        detail += " It misses paraphrases of what people write, so do not collect real data with it."
+    yield Check("warning", "The scripted assistant is in use", detail)
+
+
+def _factor(study: Study, factor: Factor) -> Iterator[Check]:
+    for one, other in itertools.combinations(factor.levels, 2):
+        if _look_the_same(study, {factor.name: one}, {factor.name: other}):
             yield Check(
                 "warning",
-                f"Pages depend on {factor.name}, which varies within participants",
-                "People see the instructions and page questions of all its levels. Check that they fit.",
+                f"Levels {one} and {other} of {factor.name} would look the same",
+                "Give them different settings. A model's settings count only with the LLM assistant.",
             )
-    if study.pay.per_good_plan and any(each.mode in (*STEPWISE, "routed") for each in study.all_settings):
+            break
+    if factor.within and _settings_that_pages_depend_on(study) & set().union(*factor.levels.values()):
+        yield Check(
+            "warning",
+            f"Pages depend on {factor.name}, which varies within participants",
+            "People see the instructions and page questions of all its levels. Check that they fit.",
+        )
+
+
+def _look_the_same(study: Study, one: Levels, other: Levels) -> bool:
+    """Whether two levels have the same effect, whatever the other factors' levels."""
+    return all(
+        _settings_in_effect(study, cell | within | one) == _settings_in_effect(study, cell | within | other)
+        for cell in study.cells.values()
+        for within in study.within
+    )
+
+
+def _settings_in_effect(study: Study, levels: Levels) -> dict[str, Any]:
+    settings = study.settings_for(levels)
+    if settings.abilities.calls_model:
+        return settings.model_dump()
+    return settings.model_dump(exclude=ModelSettings.names() | ModePrompts.names())
+
+
+def _settings_that_pages_depend_on(study: Study) -> set[str]:
+    sections = [section for page in study.pages if page.kind == "text" for section in page.sections]
+    items = [item for questionnaire in study.questionnaires for item in questionnaire.items]
+    return set().union(*(section.when for section in sections), *(item.when for item in items))
+
+
+def _tasks(study: Study) -> Iterator[Check]:
+    all_have_plans = all(settings.mode_abilities.has_plan_of_actions for settings in study.all_settings)
+    if study.pay.per_good_plan and not all_have_plans:
         yield Check(
             "warning",
             "Some people cannot earn the bonus for good plans",
@@ -74,7 +118,7 @@ def _design(study: Study) -> Iterator[Check]:
     if len(study.tasks) % len(study.within):
         yield Check("warning", "The tasks do not divide evenly among the within-participant levels")
     for item in (*study.plan_questions.items, *study.execution_questions.items):
-        if (item.position or 0) > len(study.tasks):
+        if item.position and item.position > len(study.tasks):
             yield Check(
                 "warning", f"Item {item.id} is never asked", f"There is no task at position {item.position}."
             )
@@ -86,7 +130,8 @@ def _questions(study: Study) -> Iterator[Check]:
         yield Check(
             "obstacle", "The page of questions would be empty", "Give it a bank, and something to do."
         )
-    if page and (lacking := [each.id for each in study.questions if len(each.plans) < 2]):
+    lacking = [question.id for question in study.questions if len(question.plans) < 2]
+    if page and lacking:
         yield Check(
             "obstacle",
             f"Question {lacking[0]} has fewer than two plans",
@@ -94,78 +139,64 @@ def _questions(study: Study) -> Iterator[Check]:
         )
     if study.questions and not page:
         yield Check("warning", "The question bank is never used", "Add a page of kind questions.")
-    if any(each.kind == "comparisons" for each in study.pages) and not any(
-        task.rival_plans for task in study.tasks
-    ):
+    compares_plans = any(other.kind == "comparisons" for other in study.pages)
+    if compares_plans and not any(task.rival_plans for task in study.tasks):
         yield Check("obstacle", "The page of comparisons would be empty", "Give a task other plans.")
 
 
-def _errors(study: Study) -> Iterator[Check]:
-    planting = [each for each in study.all_settings if each.planted_errors != "none"]
-    if bare := [task.id for task in study.tasks if not all(eligible(task, each) for each in planting)]:
-        yield Check(
-            "warning",
-            "Some tasks have no error of the kind to plant",
-            f"They run without: {', '.join(bare)}.",
-        )
-    if planting and (study.pay.per_good_plan or study.pay.per_correct_execution):
-        yield Check(
-            "warning",
-            "Planted errors can cost people their bonus",
-            "Make up for it where they cannot mend them.",
-        )
-    if any(each.uncertainty == "researcher" for each in study.all_settings) and not any(
-        task.uncertain for task in study.tasks
-    ):
-        yield Check(
-            "warning", "No card would be marked as uncertain", "Name the uncertain actions in a task."
-        )
+def _oversight(study: Study) -> Iterator[Check]:
+    all_settings = study.all_settings
+    pays_for_results = bool(study.pay.per_good_plan or study.pay.per_correct_execution)
+    for feature in FEATURES:
+        if on_in := [settings for settings in all_settings if feature.is_on(settings)]:
+            for warning in feature.launch_warnings(StudyOutline(study.tasks, on_in, pays_for_results)):
+                yield Check("warning", warning.title, warning.advice)
 
 
-def _recruiting(study: Study) -> Iterator[Check]:
-    platform, endings = study.recruiting.platform, study.endings
-    if not all(map(study.target_for, study.cells)):
-        yield Check("note", "The cells have no target", "The study takes people until you pause or close it.")
-    if platform == "open":
-        return
-    if platform == "sona" and "$id" not in (endings.completed.url or ""):
+def _payment(study: Study) -> Iterator[Check]:
+    completed = study.endings.completed
+    if study.recruiting.platform == "sona" and "$id" not in (completed.url or ""):
         yield Check(
             "obstacle",
             "SONA could grant no credit",
             "Give “completed” SONA's address, ending in survey_code=$id.",
         )
-    elif not (endings.completed.code or endings.completed.url):
+    elif not (completed.code or completed.url):
         yield Check(
             "obstacle", "Nobody could be paid", "Under Recruiting, give “completed” its code or exit address."
         )
-    breaks = [page for page in study.pages if page.kind == "break"]
-    if not all(page.code or page.url for page in breaks):
+    if not all(page.code or page.url for page in study.pages if page.kind == "break"):
         yield Check(
             "obstacle",
             "A sitting could not be paid",
             "Under Pages, give each break its code or exit address.",
         )
-    if bare := [
-        name
-        for name, ending in endings
-        if not (ending.code or ending.url) and (breaks or name != "missed_sitting")
-    ]:
+
+
+def _endings(study: Study) -> Iterator[Check]:
+    without_code = [name for name, ending in study.endings if not (ending.code or ending.url)]
+    if not any(page.kind == "break" for page in study.pages):
+        without_code = [name for name in without_code if name != "missed_sitting"]
+    if without_code:
         advice = "People who reach them are asked to return their submission, or to write to you"
-        yield Check("warning", "Some endings have no code", f"{advice}: {', '.join(bare)}.")
-    code = endings.completed.code
-    if same := [
-        name
-        for name, ending in endings
-        if code and ending.code == code and name not in ("completed", "technical_failure")
-    ]:
-        yield Check("warning", f"Ending {same[0]} gives away the completion code")
-    tries = [
-        page.tries
+        yield Check("warning", "Some endings have no code", f"{advice}: {', '.join(without_code)}.")
+    code = study.endings.completed.code
+    for name, ending in study.endings:
+        if code and ending.code == code and name not in ("completed", "technical_failure"):
+            yield Check("warning", f"Ending {name} gives away the completion code")
+            break
+
+
+def _prolific_rules(study: Study) -> Iterator[Check]:
+    if study.recruiting.platform != "prolific":
+        return
+    one_try_at_comprehension = any(
+        page.tries == 1 and item.check == "comprehension"
         for page in study.pages
         if page.kind == "questionnaire"
-        and any(item.check == "comprehension" for item in page.questionnaire.items)
-    ]
-    if platform == "prolific" and (study.end_after_attention_failures == 1 or 1 in tries):
+        for item in page.questionnaire.items
+    )
+    if one_try_at_comprehension or study.end_after_attention_failures == 1:
         yield Check(
             "warning",
             "The checks are stricter than Prolific allows",
@@ -173,40 +204,33 @@ def _recruiting(study: Study) -> Iterator[Check]:
         )
 
 
-def _felt(study: Study, levels: Levels) -> dict[str, object]:
-    settings = study.settings_for(levels)
-    return settings.model_dump(exclude=MODEL_SETTINGS if settings.assistant == "scripted" else None)
-
-
-def _conditions(study: Study) -> set[str]:
-    sections = (section for page in study.pages if page.kind == "text" for section in page.sections)
-    items = (item for each in study.questionnaires for item in each.items)
-    return set().union(*(each.when for each in sections), *(each.when for each in items))
-
-
-def _calls(study: Study) -> Check:
-    def for_task(task: Task, settings: Settings) -> int:
-        if settings.assistant != "llm":
-            return 0
-        live = task.open or (settings.plan_source == "live" and task in study.tasks)
-        steps = USUAL_STEPS if task.open else len(task.fixed_plan.steps)
-        samples = settings.uncertainty_samples * (settings.uncertainty == "samples")
-        return live + steps * (samples + (1 if settings.mode in ("predefined", "plan_react") else 2))
-
-    each = {
-        name: mean(
-            sum(for_task(task, study.settings_for(cell | within)) for task in study.all_tasks)
-            for within in study.within
-        )
-        for name, cell in study.cells.items()
-    }
-    if not any(each.values()):
+def _model_calls(study: Study) -> Check:
+    per_person = {cell: _calls_per_person(study, levels) for cell, levels in study.cells.items()}
+    if not any(per_person.values()):
         return Check("note", "No model is called")
-    total = sum(calls * (study.target_for(cell) or 0) for cell, calls in each.items())
+    title = f"About {mean(per_person.values()):,.0f} model calls per participant"
+    if total := sum(calls * (study.target_for(cell) or 0) for cell, calls in per_person.items()):
+        title += f", and {total:,.0f} in all"
     return Check(
         "note",
-        f"About {mean(each.values()):,.0f} model calls per participant"
-        + f", and {total:,.0f} in all" * bool(total),
+        title,
         "One for each live plan, and one or two for each step, by the mode. Feedback, added steps, previews"
         " and drop-outs add more.",
     )
+
+
+def _calls_per_person(study: Study, cell: Levels) -> float:
+    all_settings = [study.settings_for(cell | within) for within in study.within]
+    return mean(
+        sum(_calls_for_task(study, task, settings) for task in study.all_tasks) for settings in all_settings
+    )
+
+
+def _calls_for_task(study: Study, task: Task, settings: Settings) -> int:
+    if not settings.abilities.calls_model:
+        return 0
+    steps = USUAL_STEPS if task.open else len(task.fixed_plan.steps)
+    added = sum(feature.calls_per_step(settings) for feature in active_features(settings))
+    calls = steps * (settings.mode_abilities.calls_per_step + added)
+    writes_the_plan = task.open or (settings.plan_source == "live" and task in study.tasks)
+    return calls + 1 if writes_the_plan else calls

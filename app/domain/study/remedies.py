@@ -7,22 +7,21 @@ from app.domain.study.definition import Study
 from app.domain.study.launch_checks import Check
 from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.task import Task
-from app.domain.trial.approval import needs_approval
-from app.domain.trial.features.planted_errors import eligible
+from app.domain.trial.features.dry_run import DryRun
+from app.domain.trial.features.gated_approval import ApprovalSettings
+from app.domain.trial.features.planted_errors.choosing import eligible
+from app.domain.trial.features.preview import Preview
+from app.domain.trial.features.revising import Revising
+from app.domain.values import Levels
+
+# Gives those of a task's actions that change the world.
+WritingActions = Callable[[Task], Collection[str]]
 
 
-def checks(study: Study, writing: Callable[[Task], Collection[str]]) -> Iterator[Check]:
-    """`writing` gives those of a task's actions that change the world."""
+def checks(study: Study, writing: WritingActions) -> Iterator[Check]:
     found = []
     for cell, levels in study.cells.items():
-        errors = {
-            f"{error.kind} in {task.id}": None
-            for settings in (study.settings_for(levels | within) for within in study.within)
-            for task in study.tasks
-            for error in eligible(task, settings)
-            if not can_be_mended(error, task, settings, writing(task))
-        }
-        if errors:
+        if errors := _beyond_mending(study, levels, writing):
             found.append(f"Cell {cell}: {', '.join(errors)}.")
     if found:
         yield Check(
@@ -33,24 +32,35 @@ def checks(study: Study, writing: Callable[[Task], Collection[str]]) -> Iterator
         )
 
 
+def _beyond_mending(study: Study, cell: Levels, writing: WritingActions) -> list[str]:
+    names = []
+    for within in study.within:
+        settings = study.settings_for(cell | within)
+        for task in study.tasks:
+            for error in eligible(task, settings):
+                if not can_be_mended(error, task, settings, writing(task)):
+                    names.append(f"{error.kind} in {task.id}")
+    return list(dict.fromkeys(names))
+
+
 def can_be_mended(error: PlantedError, task: Task, settings: Settings, writing: Collection[str]) -> bool:
     def asked_about(action: str | None) -> bool:
-        return needs_approval(settings, task, action or "", action in writing)
+        if settings.execution == "automatic":
+            return False
+        return settings.of(ApprovalSettings).asks_about(task, action or "", action in writing)
 
     if error.where == "service":
         # A retry that takes nothing back would pay twice.
         return asked_about(error.action) and (error.kind != "changed_price" or settings.retry_restores_world)
     if error.where == "action":
-        return (
-            settings.simulate_first or settings.preview_actions or asked_about(error.instead or error.action)
-        )
-    if settings.planning == "user" or settings.simulate_first:
+        seen_ahead = DryRun().is_on(settings) or Preview().is_on(settings)
+        return seen_ahead or asked_about(error.instead or error.action)
+    if settings.planning == "user" or DryRun().is_on(settings):
         return True
-    if error.kind == "change_value" and not settings.revise_plan:
-        flawed = (
-            [step for step in task.fixed_plan.steps if (error.old or "") in step.wording] if task.plan else []
-        )
-        return settings.execution == "user" and all(
-            asked_about(step.intends) for step in flawed if step.intends
-        )
-    return settings.revise_plan and any(map(asked_about, task.actions))
+    if Revising().is_on(settings):
+        return any(asked_about(action) for action in task.actions)
+    if error.kind != "change_value" or settings.execution == "automatic":
+        return False
+    steps = task.fixed_plan.steps if task.plan else ()
+    flawed = [step for step in steps if (error.old or "") in step.wording]
+    return all(asked_about(step.intends) for step in flawed if step.intends)

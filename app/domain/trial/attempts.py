@@ -11,9 +11,10 @@ from app.domain.values import Arguments
 
 
 class Prediction(Value):
-    """`none`: no action fits. `unmatched`: no scripted rule fits. `invalid`: a model's mistake.
+    """What the assistant suggests for a step.
 
-    `off_plan`: not the action that the step declares, where the plan is enforced.
+    `none`: no action fits. `unmatched`: no scripted rule fits. `invalid`: a model's mistake. `off_plan`: not
+    the action that the step declares, where the plan is enforced.
     """
 
     kind: Literal["action", "none", "unmatched", "invalid", "off_plan"]
@@ -25,12 +26,16 @@ class Prediction(Value):
 
 
 class Certainty(Value):
+    """How sure the assistant is of a suggestion, and whether its card says that it is unsure."""
+
     source: Literal["logprobs", "samples", "researcher"]
     value: float | None
     marked: bool = False
 
 
 class Outcome(Value):
+    """What a service answers to a call."""
+
     status: Literal["ok", "rejected", "invalid"]
     arguments: Arguments
     message: str
@@ -40,8 +45,11 @@ class Outcome(Value):
     @property
     def text(self) -> str:
         """The whole result on one line, as an assistant reads it."""
-        records = (", ".join(f"{k}: {v}" for k, v in record.items()) for record in (self.details, *self.rows))
-        return " ".join([self.message, *(f"{record}." for record in records if record)])
+        sentences = [self.message]
+        for record in (self.details, *self.rows):
+            if record:
+                sentences.append(", ".join(f"{label}: {value}" for label, value in record.items()) + ".")
+        return " ".join(sentences)
 
 
 class Attempt(Value):
@@ -76,3 +84,9 @@ class Attempt(Value):
     def tried(self) -> bool:
         """Whether this was put to the service, or stood as the step's action despite being invalid."""
         return self.outcome is not None or (self.fate == "kept" and self.prediction.kind == "invalid")
+
+    def voided(self) -> "Attempt":
+        """The attempt once its step is to be done again."""
+        if self.fate not in ("open", "kept"):
+            return self.but(void=True)
+        return self.but(void=True, fate="undone" if self.outcome else "replaced")

@@ -1,31 +1,57 @@
 """The part of a trial in which the participant edits the plan."""
 
 from app.domain.base import Refused
-from app.domain.participation import commands as c
-from app.domain.participation import events as e
-from app.domain.participation.page_models import SplitExercise
-from app.domain.participation.pages.page import NOT_HERE, Recall
-from app.domain.participation.route import RoutePage
-from app.domain.plans import edits as plan_edits
+from app.domain.commands import NOT_HERE, Command
+from app.domain.events import Event
+from app.domain.plans import edits
 from app.domain.plans.tree import Plan
-from app.domain.trial.modes import STEPWISE
+from app.domain.trial import commands as c
+from app.domain.trial import events as e
+from app.domain.trial.feature import Log
+from app.domain.trial.setup import Setup, SplitExercise
+from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
 
 
-def split_exercise(stop: RoutePage, trial: Trial) -> SplitExercise | None:
-    if stop.definition.kind == "practice" and stop.settings.planning == "user" and trial.mode not in STEPWISE:
-        return stop.definition.split_exercise
+def split_exercise(setup: Setup, trial: Trial) -> SplitExercise | None:
+    """The practice task's exercise, for those who can edit a plan of actions."""
+    if setup.settings.planning == "user" and not trial.executor.declares_steps_later:
+        return setup.split_exercise
     return None
 
 
-def decide(stop: RoutePage, trial: Trial, command: c.Command, seq: int, recall: Recall) -> list[e.Event]:
-    """`seq` is the place in the log that the resulting event will take."""
+def owes_a_split(setup: Setup, trial: Trial) -> bool:
+    """Whether the exercise has yet to be done."""
+    return bool(split_exercise(setup, trial)) and trial.stage is Stage.EDITING and not trial.editor.has_split
+
+
+def sample_answer(setup: Setup, trial: Trial) -> Command:
+    """Accepts the plan, after any edit without which that would be refused."""
+    for line in trial.plan.lines:
+        if not line.step.text:
+            return c.Reword(step=line.step.id, text="Go on")
+    if owes_a_split(setup, trial):
+        block = max(trial.plan.steps, key=lambda step: len(step.children))
+        return c.Split(step=block.children[-1].id, text="Go on")
+    return c.Press(do="accept_plan")
+
+
+def automatic_acceptance(setup: Setup, trial: Trial) -> e.PlanAccepted | None:
+    """Accepts the plan where the participant has no say in it."""
+    if setup.settings.planning == "automatic" and not trial.own_revision:
+        return e.PlanAccepted(by="automatic")
+    return None
+
+
+def decide(setup: Setup, trial: Trial, command: Command, log: Log) -> list[Event]:
     if command.do == "accept_plan":
-        return [_accept(stop, trial)]
-    if command.do in ("move", "undo", "redo", "reset") and not stop.settings.move_and_undo:
+        return [_accept(setup, trial)]
+    if command.do in ("move", "undo", "redo", "reset") and not setup.settings.move_and_undo:
         raise Refused(NOT_HERE)
-    if command.do in ("undo", "redo"):
-        return [_step_through_history(trial, command.do == "undo", seq, recall)]
+    if command.do == "undo":
+        return [_undo(trial, log)]
+    if command.do == "redo":
+        return [_redo(trial, log)]
     kind, step, after = _edit(trial, command)
     if after == trial.plan:
         return []
@@ -33,48 +59,63 @@ def decide(stop: RoutePage, trial: Trial, command: c.Command, seq: int, recall: 
     if after.steps[:done] != trial.plan.steps[:done]:
         raise Refused("Steps that have been carried out cannot be changed, and nothing can go before them.")
     if kind != "reset":
-        after = plan_edits.relabelled(trial.plan, after, step if kind in ("add", "split") else None)
-    return [
-        e.PlanEdited(
-            edit=kind, step=step, before=trial.plan, after=after, undo=seq, redo=None, below=trial.undo
-        )
-    ]
+        new_step = step if kind in ("add", "split") else None
+        after = edits.relabelled(trial.plan, after, new_step)
+    edited = e.PlanEdited(
+        edit=kind,
+        step=step,
+        before=trial.plan,
+        after=after,
+        undo=log.next_place,
+        redo=None,
+        below=trial.editor.undo,
+    )
+    return [edited]
 
 
-def _edit(trial: Trial, command: c.Command) -> tuple[e.EditKind, int | None, Plan]:
-    plan, new = trial.plan, trial.next_id
+def _edit(trial: Trial, command: Command) -> tuple[e.EditKind, int | None, Plan]:
+    """The kind of edit, the step that it is about, and the plan after it."""
+    plan, new_id = trial.plan, trial.next_id
     match command:
         case c.Reword():
-            return "edit", command.step, plan_edits.reword(plan, command.step, command.text)
+            return "edit", command.step, edits.reword(plan, command.step, command.text)
         case c.Add():
-            return "add", new, plan_edits.add(plan, command.place, command.step, command.text, new)
+            return "add", new_id, edits.add(plan, command.place, command.step, command.text, new_id)
         case c.Delete():
-            return "delete", command.step, plan_edits.delete(plan, command.step)
+            return "delete", command.step, edits.delete(plan, command.step)
         case c.Split():
-            return "split", new, plan_edits.split(plan, command.step, command.text, new)
+            return "split", new_id, edits.split(plan, command.step, command.text, new_id)
         case c.Move():
-            return "move", command.step, plan_edits.move(plan, command.step, command.place, command.target)
+            return "move", command.step, edits.move(plan, command.step, command.place, command.target)
         case c.Press(do="reset"):
             return "reset", None, trial.baseline or trial.initial_plan
     raise Refused(NOT_HERE)
 
 
-def _step_through_history(trial: Trial, back: bool, seq: int, recall: Recall) -> e.PlanEdited:
-    """Reverse the edit on top of one stack, and put this reversal on top of the other."""
-    top = trial.undo if back else trial.redo
-    if top is None:
-        raise Refused(f"There is nothing to {'undo' if back else 'redo'}.")
-    target = recall(top)
-    assert isinstance(target, e.PlanEdited)
-    reversal = target.but(before=trial.plan, after=target.before)
-    if back:
-        return reversal.but(edit="undo", undo=target.below, redo=seq, below=trial.redo)
-    return reversal.but(edit="redo", undo=seq, redo=target.below, below=trial.undo)
+def _undo(trial: Trial, log: Log) -> e.PlanEdited:
+    """Reverses the edit on top of the undo stack, and puts this reversal on top of the redo stack."""
+    if trial.editor.undo is None:
+        raise Refused("There is nothing to undo.")
+    reversal = _reversal(trial, log.recall(trial.editor.undo))
+    return reversal.but(edit="undo", undo=reversal.below, redo=log.next_place, below=trial.editor.redo)
 
 
-def _accept(stop: RoutePage, trial: Trial) -> e.PlanAccepted:
-    if blank := next((line for line in trial.plan.lines if not line.step.text), None):
-        raise Refused(f"Step {blank.number} is blank. Write its text, or delete it, before you go on.")
-    if split_exercise(stop, trial) and trial.stage == "editing" and not trial.has_split:
+def _redo(trial: Trial, log: Log) -> e.PlanEdited:
+    if trial.editor.redo is None:
+        raise Refused("There is nothing to redo.")
+    reversal = _reversal(trial, log.recall(trial.editor.redo))
+    return reversal.but(edit="redo", undo=log.next_place, redo=reversal.below, below=trial.editor.undo)
+
+
+def _reversal(trial: Trial, edit: Event) -> e.PlanEdited:
+    assert isinstance(edit, e.PlanEdited)
+    return edit.but(before=trial.plan, after=edit.before)
+
+
+def _accept(setup: Setup, trial: Trial) -> e.PlanAccepted:
+    for line in trial.plan.lines:
+        if not line.step.text:
+            raise Refused(f"Step {line.number} is blank. Write its text, or delete it, before you go on.")
+    if owes_a_split(setup, trial):
         raise Refused("Please try one split before you go on. The hint above the plan says where.")
     return e.PlanAccepted(by="participant")

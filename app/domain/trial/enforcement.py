@@ -1,20 +1,23 @@
 """Holds the assistant to the action that a step declares."""
 
-from app.domain.participation import events as e
 from app.domain.plans.tree import Step
 from app.domain.trial.attempts import Prediction
+from app.domain.trial.events import PredictionRefused
+from app.domain.trial.setup import Setup
+from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
 
 TRIES = 3
 
 
 def required_action(trial: Trial, step: Step) -> str | None:
-    """A participant's feedback outranks the plan."""
-    overruled = any(each.comment for each in trial.attempts if each.step == step.id)
+    """The only action that this step allows, if any. A participant's feedback outranks the plan."""
+    overruled = any(attempt.comment for attempt in trial.attempts if attempt.step == step.id)
     return step.intends if trial.enforced and not overruled else None
 
 
 def held_to(required: str | None, prediction: Prediction) -> Prediction:
+    """The prediction, marked as `off_plan` if it is not for the required action."""
     named = prediction.call.action if prediction.call else None
     if not required or named == required or (prediction.kind == "invalid" and not named):
         return prediction
@@ -23,6 +26,11 @@ def held_to(required: str | None, prediction: Prediction) -> Prediction:
     return Prediction(kind="off_plan", call=prediction.call, reason=reason)
 
 
-def another_try(trial: Trial) -> e.PredictionRefused | None:
-    refused = [each.prediction.kind == "off_plan" for each in trial.step_attempts]
-    return e.PredictionRefused() if refused[-1] and sum(refused) < TRIES else None
+def follow(setup: Setup, trial: Trial) -> PredictionRefused | None:
+    """Asks again after a prediction that departs from the plan, if another answer can be hoped for."""
+    if trial.stage is not Stage.DECIDING or trial.newest.prediction.kind != "off_plan":
+        return None
+    departures = [attempt for attempt in trial.step_attempts if attempt.prediction.kind == "off_plan"]
+    if setup.settings.abilities.varies and len(departures) < TRIES:
+        return PredictionRefused()
+    return None

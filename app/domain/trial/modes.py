@@ -1,12 +1,63 @@
-"""The ways in which an assistant can work through a task."""
+"""The ways in which an assistant can work through a task, and what each can do.
 
+Rules ask these abilities, and never test a mode's name. Each executor's own rules are in `executors/`.
+"""
+
+from dataclasses import dataclass
 from typing import Literal, get_args
 
-Executor = Literal["predefined", "sequential", "hierarchical", "search"]
-Mode = Literal[Executor, "routed", "plan_react"]
-EXECUTORS: tuple[Executor, ...] = get_args(Executor)
+ExecutorName = Literal["predefined", "sequential", "hierarchical", "search"]
+Mode = Literal[ExecutorName, "routed", "plan_react"]
+# Those among which a routed trial's assistant may choose.
+EXECUTORS: tuple[ExecutorName, ...] = get_args(ExecutorName)
 MODES: tuple[Mode, ...] = get_args(Mode)
-# In these, steps are declared as the work goes on. So no plan of actions exists that could be rated.
-STEPWISE = ("sequential", "hierarchical")
-# In these, the assistant goes on until it says that it is done, since no plan marks the end.
-OPEN_ENDED = ("sequential", "plan_react")
+
+
+@dataclass(frozen=True)
+class ModeAbilities:
+    # The assistant first picks an executor, whose abilities then hold.
+    routes: bool = False
+    # It starts with no plan, and declares each step when the last has run.
+    declares_each_step: bool = False
+    # Its plan names stages, each of which is broken into steps when it is reached.
+    has_stages: bool = False
+    # It runs the plan as it is written, with one prediction for each step.
+    runs_plan_as_written: bool = False
+    # It tries the plan on copies of the world first.
+    searches: bool = False
+    # Its actions belong to none of the plan's steps.
+    acts_freely: bool = False
+
+    @property
+    def declares_steps_later(self) -> bool:
+        return self.declares_each_step or self.has_stages
+
+    @property
+    def has_plan_of_actions(self) -> bool:
+        """Whether there is sure to be a whole plan at the start, which can be rated or given a flaw."""
+        return not (self.declares_steps_later or self.routes)
+
+    @property
+    def knows_all_steps(self) -> bool:
+        """Whether all the steps that will run are known before the first does."""
+        return self.runs_plan_as_written or self.searches
+
+    @property
+    def open_ended(self) -> bool:
+        """Whether the assistant goes on until it says that it is done, since no plan marks the end."""
+        return self.declares_each_step or self.acts_freely
+
+    @property
+    def calls_per_step(self) -> int:
+        """Roughly, for an estimate of a study's cost."""
+        return 1 if self.runs_plan_as_written or self.acts_freely else 2
+
+
+MODE_ABILITIES: dict[Mode, ModeAbilities] = {
+    "predefined": ModeAbilities(runs_plan_as_written=True),
+    "sequential": ModeAbilities(declares_each_step=True),
+    "hierarchical": ModeAbilities(has_stages=True),
+    "search": ModeAbilities(searches=True),
+    "routed": ModeAbilities(routes=True),
+    "plan_react": ModeAbilities(acts_freely=True),
+}

@@ -1,29 +1,51 @@
-"""The start of a trial: its mode and its first plan, where these need no model."""
+"""The start of a trial: its request, and its mode and first plan where these need no model."""
 
-from app.domain.participation import events as e
-from app.domain.participation.route import RoutePage
+from app.domain.base import MAX_STEP_CHARACTERS, Refused, written
+from app.domain.commands import NOT_HERE, Command
+from app.domain.events import Event
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.tree import Plan, Step
+from app.domain.trial import commands as c
 from app.domain.trial import editor
+from app.domain.trial import events as e
 from app.domain.trial.executors.hierarchical import fixed_stages
+from app.domain.trial.setup import Setup
+from app.domain.trial.stages import Stage
 from app.domain.trial.state import NO_PLAN, PLAN_TRIES, Trial
 
 
-def ready_mode(stop: RoutePage) -> e.ModeDeclared | None:
-    if stop.settings.assistant == "llm" and stop.definition.kind != "practice":
+def decide(setup: Setup, trial: Trial, command: Command) -> list[Event]:
+    match trial.stage, command:
+        case Stage.ASKING, c.Request(text=text):
+            return [e.RequestWritten(request=written(text, MAX_STEP_CHARACTERS, "text"))]
+        case Stage.PLAN_QUESTIONS, c.Press(do="reopen_plan") if setup.settings.planning == "user":
+            return [e.PlanReopened()]
+    raise Refused(NOT_HERE)
+
+
+def ready_mode(setup: Setup) -> e.ModeDeclared | None:
+    """A routed trial's executor, unless the assistant is to choose it."""
+    if setup.settings.abilities.chooses and not setup.is_practice:
         return None
-    return e.ModeDeclared(mode=stop.settings.default_mode, source="default", reason="No model was asked.")
+    return e.ModeDeclared(mode=setup.settings.default_mode, source="default", reason="No model was asked.")
 
 
-def ready_plan(stop: RoutePage, trial: Trial) -> e.PlanProposed | None:
-    if trial.mode == "sequential":
-        return e.PlanProposed(plan=NO_PLAN, source="fixed" if stop.plans_are_fixed else "live")
-    if exercise := editor.split_exercise(stop, trial):
+def ready_plan(setup: Setup, trial: Trial) -> e.PlanProposed | None:
+    """The first plan, unless the assistant is to write it."""
+    if trial.executor.declares_each_step:
+        return e.PlanProposed(plan=NO_PLAN, source="fixed" if setup.plans_are_fixed else "live")
+    if exercise := editor.split_exercise(setup, trial):
         return e.PlanProposed(plan=parse_plan(exercise.plan), source="fixed")
-    if not stop.plans_are_fixed and trial.unreadable_plans < PLAN_TRIES:
-        return None
+    if setup.plans_are_fixed:
+        return e.PlanProposed(plan=_plan_without_model(setup, trial), source="fixed")
+    if trial.unreadable_plans >= PLAN_TRIES:
+        return e.PlanProposed(plan=_plan_without_model(setup, trial), source="fallback")
+    return None
+
+
+def _plan_without_model(setup: Setup, trial: Trial) -> Plan:
     if trial.request:
-        plan = Plan(steps=(Step(id=1, text=" ".join(trial.request.split())),))
-    else:
-        plan = fixed_stages(stop.task) if trial.mode == "hierarchical" else stop.task.fixed_plan
-    return e.PlanProposed(plan=plan, source="fixed" if stop.plans_are_fixed else "fallback")
+        return Plan(steps=(Step(id=1, text=" ".join(trial.request.split())),))
+    if trial.executor.has_stages:
+        return fixed_stages(setup.task)
+    return setup.task.fixed_plan

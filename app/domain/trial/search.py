@@ -1,11 +1,11 @@
 """A search through the rest of a plan, on copies of the world. It is a tree of attempts."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from app.domain.base import Value
 from app.domain.plans.tree import Plan
 from app.domain.trial.attempts import Attempt, Prediction
+from app.domain.trial.stages import Stage
 
 ROOT = -1
 
@@ -16,30 +16,38 @@ class Node(Value):
 
     @property
     def failed(self) -> bool:
-        outcome = self.attempt.outcome
-        return outcome.status != "ok" if outcome else self.attempt.prediction.kind in ("invalid", "off_plan")
+        if self.attempt.outcome:
+            return self.attempt.outcome.status != "ok"
+        return self.attempt.prediction.kind in ("invalid", "off_plan")
 
 
 class Search(Value):
-    """It began after the trial's first `since` attempts. `frontier` has the next node to extend first.
-
-    A `dry` run is a search with one candidate for each step, which goes on after a failure. It ran on `plan`.
-    """
+    """The tree so far. A branch is known by the index of the node at its end."""
 
     steps: tuple[int, ...]
+    # How many attempts the trial had when it began.
     since: int
+    # A dry run has one candidate for each step, and goes on after a failure.
     dry: bool = False
+    # The stage to which the trial returns. If that is the editor, `plan` is the plan that it ran on.
+    then: Stage = Stage.BETWEEN_STEPS
     plan: Plan | None = None
-    then: Literal["editing", "revising", "between_steps"] = "between_steps"
-    offered: bool = False
-    accepted: bool = False
     nodes: tuple[Node, ...] = ()
+    # The branches to extend, the next one first, and those that reached the last step.
     frontier: tuple[int, ...] = (ROOT,)
     whole: tuple[int, ...] = ()
+    # Those that are yet to be tried, and how often the assistant was asked for some.
     candidates: tuple[Prediction, ...] = ()
     rounds: int = 0
     chosen: int | None = None
     reason: str = ""
+    # The chosen branch was put to the participant, and they accepted it as a whole.
+    offered: bool = False
+    accepted: bool = False
+
+    @property
+    def chosen_branch(self) -> list[Attempt]:
+        return [] if self.chosen is None else self.branch(self.chosen)
 
     def branch(self, end: int) -> list[Attempt]:
         attempts = []
@@ -53,7 +61,7 @@ class Search(Value):
 
     @property
     def step(self) -> int:
-        """The one for which candidates are wanted."""
+        """The step for which candidates are wanted."""
         return self.steps[self.depth(self.frontier[0])]
 
     @property
@@ -63,12 +71,15 @@ class Search(Value):
         return self.whole[0] if self.whole else max(alive, key=self.depth)
 
     def grown(self, tried: Sequence[Attempt], wanted: int, most_rounds: int) -> "Search":
-        """Depth first, backing up one choice after a failure. It stops at `wanted` whole branches."""
+        """The search with these attempts added, until `wanted` branches are whole.
+
+        It goes depth first, and backs up one choice after a failure.
+        """
         # Two spellings of a call are one candidate.
         different: dict[str, Attempt] = {}
-        for each in tried:
-            different.setdefault((each.outcome or each.prediction).model_dump_json(), each)
-        new = tuple(Node(parent=self.frontier[0], attempt=each) for each in different.values())
+        for attempt in tried:
+            different.setdefault((attempt.outcome or attempt.prediction).model_dump_json(), attempt)
+        new = tuple(Node(parent=self.frontier[0], attempt=attempt) for attempt in different.values())
         search, whole = self.but(nodes=self.nodes + new), list(self.whole)
         frontier = [at for at, node in enumerate(new, len(self.nodes)) if self.dry or not node.failed]
         frontier += self.frontier[1:]
@@ -81,21 +92,22 @@ class Search(Value):
 
     def holds_for(self, attempts: Sequence[Attempt]) -> bool:
         """Whether all that has really happened since is the start of the chosen branch."""
-        real, branch = attempts[self.since :], self.branch(ROOT if self.chosen is None else self.chosen)
-        return len(real) <= len(branch) and all(map(_as_tried, real, branch))
+        real, branch = attempts[self.since :], self.chosen_branch
+        return len(real) <= len(branch) and all(map(_went_as_tried, real, branch))
 
     def foreseen(self, attempts: Sequence[Attempt], step: int) -> Prediction | None:
         """The chosen branch's action for a step, so long as everything before it has gone the same way."""
-        if self.chosen is None or not self.holds_for(attempts):
+        if not self.holds_for(attempts):
             return None
-        ahead = self.branch(self.chosen)[len(attempts) - self.since :]
+        ahead = self.chosen_branch[len(attempts) - self.since :]
         return ahead[0].prediction if ahead and ahead[0].step == step else None
 
 
-def _as_tried(real: Attempt, tried: Attempt) -> bool:
-    stands = real.fate in ("open", "kept") or (real.fate == "skipped" and not tried.outcome)
-    same = (real.step, real.prediction) == (tried.step, tried.prediction) and real.outcome in (
-        None,
-        tried.outcome,
-    )
-    return stands and same and not real.void
+def _went_as_tried(real: Attempt, tried: Attempt) -> bool:
+    if real.void or real.step != tried.step or real.prediction != tried.prediction:
+        return False
+    if real.outcome and real.outcome != tried.outcome:
+        return False
+    if real.fate == "skipped":
+        return tried.outcome is None
+    return real.fate in ("open", "kept")

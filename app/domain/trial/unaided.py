@@ -4,13 +4,13 @@ A suggestion counts from when it is first shown, on a card or in a dry run. So i
 means they overrule it.
 """
 
-from app.domain.participation import events as e
 from app.domain.trial.attempts import Attempt, Prediction
+from app.domain.trial.events import PlanEdited, StepsDeclared
 from app.domain.trial.state import Trial
 
 
 def first_suggestions(trial: Trial) -> list[Prediction]:
-    return [each for step, each in _by_step(trial).items() if step not in trial.late_steps]
+    return [prediction for step, prediction in _by_step(trial).items() if step not in trial.late_steps]
 
 
 def was_aided(trial: Trial) -> bool:
@@ -20,17 +20,16 @@ def was_aided(trial: Trial) -> bool:
 
 def before_revising(trial: Trial) -> Trial:
     """Keeps what a dry run showed, since a revision discards it."""
-    tree = trial.search
-    if not tree or tree.chosen is None:
+    if not trial.search or trial.search.chosen is None:
         return trial
-    shown = tree.branch(tree.chosen)
+    shown = trial.search.chosen_branch
     # A preview serves planning, so it counts only if it shows a planted action.
-    if not (tree.offered or any(each.prediction.planted for each in shown)):
+    if not (trial.search.offered or any(attempt.prediction.planted for attempt in shown)):
         return trial
     return trial.but(suggested=_with_firsts(_by_step(trial), shown))
 
 
-def before_edit(trial: Trial, edit: e.PlanEdited) -> Trial:
+def before_edit(trial: Trial, edit: PlanEdited) -> Trial:
     """Notes the steps that they add once they have seen suggestions."""
     trial = before_revising(trial)
     if not (trial.own_revision or trial.suggested):
@@ -45,7 +44,7 @@ def before_edit(trial: Trial, edit: e.PlanEdited) -> Trial:
     return trial.but(late_steps=(*trial.late_steps, *new))
 
 
-def after_declaring(trial: Trial, event: e.StepsDeclared) -> Trial:
+def after_declaring(trial: Trial, event: StepsDeclared) -> Trial:
     """The steps of a stage that they added late are late too."""
     if event.stage not in trial.late_steps:
         return trial
@@ -53,7 +52,8 @@ def after_declaring(trial: Trial, event: e.StepsDeclared) -> Trial:
 
 
 def _by_step(trial: Trial) -> dict[int, Prediction]:
-    return _with_firsts(trial.suggested, [each for each in trial.attempts if each.fate != "refused"])
+    shown = [attempt for attempt in trial.attempts if attempt.fate != "refused"]
+    return _with_firsts(trial.suggested, shown)
 
 
 def _with_firsts(known: dict[int, Prediction], attempts: list[Attempt]) -> dict[int, Prediction]:

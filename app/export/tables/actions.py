@@ -8,6 +8,7 @@ from app.domain.columns import Column
 from app.domain.plans.tree import Line
 from app.domain.tasks.task import Call
 from app.domain.trial.attempts import Attempt, Prediction
+from app.domain.trial.features.decide_first import Guesses
 from app.domain.trial.state import Trial
 from app.domain.values import Arguments
 from app.export.columns import PARTICIPANT, ExportTable
@@ -33,7 +34,7 @@ class ActionRow(NamedTuple):
 
     @property
     def guess(self) -> Call | None:
-        return self.trial.guesses.get(self.attempt.step)
+        return self.trial.state_of(Guesses).by_step.get(self.attempt.step)
 
     @property
     def call(self) -> Call | None:

@@ -4,7 +4,7 @@ from operator import attrgetter
 from typing import Any, get_args
 
 from app.domain.columns import Column, ColumnType
-from app.domain.participation.events import Event
+from app.domain.events import Event
 from app.export.columns import PARTICIPANT, ExportTable
 from app.storage.queries import llm_calls
 

@@ -4,10 +4,10 @@ from typing import get_args
 
 from app.domain.columns import Column
 from app.domain.measures.trial_record import TrialRecord
-from app.domain.participation.events import Finish
 from app.domain.tasks.fidelity import UNREACHED, Origin
+from app.domain.trial.events import Finish
 from app.domain.trial.modes import MODES
-from app.export.tables.trial_columns import attempts, of_trial
+from app.export.tables.trial_columns import attempts
 
 
 def _departures(kind: str, description: str) -> list[Column[TrialRecord]]:
@@ -22,40 +22,40 @@ def _departures(kind: str, description: str) -> list[Column[TrialRecord]]:
         return " ".join(getattr(fidelity, kind)) if fidelity else None
 
     return [
-        of_trial(f"steps_{kind}", "integer", description, number),
-        of_trial(f"actions_{kind}", "text", "Their names, with spaces between", names),
+        Column(f"steps_{kind}", "integer", description, number),
+        Column(f"actions_{kind}", "text", "Their names, with spaces between", names),
     ]
 
 
 COLUMNS: list[Column[TrialRecord]] = [
-    of_trial("mode", "text", "The study's setting", lambda record: record.started.mode, "; ".join(MODES)),
-    of_trial(
+    Column("mode", "text", "The study's setting", lambda record: record.started.mode, "; ".join(MODES)),
+    Column(
         "executor",
         "text",
         "The mode that ran; empty until a routed trial has one",
-        lambda record: None if record.trial.mode == "routed" else record.trial.mode,
+        lambda record: None if record.trial.executor.routes else record.trial.mode,
     ),
-    of_trial(
+    Column(
         "mode_source",
         "text",
         "Where a routed trial's executor came from",
         lambda record: record.routed.source if record.routed else None,
         "model; default = no model was asked, or its answer was unreadable",
     ),
-    of_trial(
+    Column(
         "mode_reason",
         "text",
         "The model's reason, or why the default was taken",
         lambda record: record.routed.reason if record.routed else None,
         private=True,
     ),
-    of_trial(
+    Column(
         "plan_enforced",
         "yes/no",
         "Only a step's declared action was allowed",
         lambda record: record.started.enforced,
     ),
-    of_trial(
+    Column(
         "plan_preserved",
         "yes/no",
         "The declared actions ran, in order, and no others; empty if none was declared",
@@ -64,7 +64,7 @@ COLUMNS: list[Column[TrialRecord]] = [
     *_departures("skipped", f"Declared actions that never ran; {UNREACHED} is a stage that was not reached"),
     *_departures("added", "Actions that ran without being declared"),
     *_departures("reordered", "Declared actions that ran out of turn"),
-    of_trial(
+    Column(
         "failure_origin",
         "text",
         "Where acc_e is 0: `plan` if following the plan, as edited, could not have been right",
@@ -76,13 +76,13 @@ COLUMNS: list[Column[TrialRecord]] = [
         "Suggestions refused for departing from the plan",
         lambda attempt: attempt.prediction.kind == "off_plan",
     ),
-    of_trial(
+    Column(
         "candidates_tried",
         "integer",
         "Actions that a search tried on copies of the world",
         lambda record: len(record.trial.search.nodes) if record.trial.search else None,
     ),
-    of_trial(
+    Column(
         "execution_ended",
         "text",
         "Why no more steps followed",

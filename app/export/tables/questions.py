@@ -10,7 +10,7 @@ from app.domain.measures.questions import (
     plan_comparisons,
     question_attempts,
 )
-from app.domain.participation.events import AttemptOutcome
+from app.domain.question_tasks.runs import RunOutcome
 from app.export.columns import PARTICIPANT, ExportTable, condition_column
 from app.export.records import Record
 
@@ -82,7 +82,7 @@ _ATTEMPT_COLUMNS: list[Column[QuestionAttempt]] = [
         "text",
         "How it ended; empty if they left during it",
         lambda row: row.ended.outcome if row.ended else None,
-        "; ".join(get_args(AttemptOutcome)),
+        "; ".join(get_args(RunOutcome)),
     ),
     Column(
         "correct",

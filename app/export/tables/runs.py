@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from app.domain.columns import Column
+from app.domain.events import Event
 from app.domain.measures.trial_record import TrialRecord, is_invalid_reply
-from app.domain.participation import events as e
 from app.domain.settings import Settings
 from app.domain.tasks.task import Task
-from app.domain.trial import fold as trial_fold
+from app.domain.trial import machine
+from app.domain.trial.events import TrialStarted
 from app.export import codebook
 from app.export.layout import CodebookEntry
 from app.export.tables import modes, trials
-from app.export.tables.trial_columns import attempts, of_trial
+from app.export.tables.trial_columns import attempts
 from app.storage.tables import now
 from app.table_files import write_csv as write_csv
 
@@ -28,14 +29,14 @@ def _as_in_trials(*names: str) -> list[Column[TrialRecord]]:
 
 _COLUMNS: list[Column[TrialRecord]] = [
     *_as_in_trials("task", "task_risk", "assistant", "model"),
-    of_trial(
+    Column(
         "plans",
         "text",
         "Who wrote the plan",
         lambda record: record.settings.plan_source,
         "fixed = the task; live = the model",
     ),
-    of_trial(
+    Column(
         "acc_e",
         "yes/no",
         "The final world is right; 0 if the model wrote no readable plan",
@@ -88,11 +89,11 @@ PLAN_ENTRIES = (
 )
 
 
-def row(task: Task, settings: Settings, events: Sequence[e.Event]) -> dict[str, Any]:
+def row(task: Task, settings: Settings, events: Sequence[Event]) -> dict[str, Any]:
     """The values of runs.csv that a run's events give, by column."""
     log = iter(events)
-    started = next(event for event in log if isinstance(event, e.TrialStarted))
-    record = TrialRecord(started, task, settings, trial_fold.start(started), now(), find_rated=lambda _: None)
+    started = next(event for event in log if isinstance(event, TrialStarted))
+    record = TrialRecord(started, task, settings, machine.start(started), now(), find_rated=lambda _: None)
     for event in log:
         record.note(event, record.started_at)
     values = {column.name: column.get(record) for column in _COLUMNS}

@@ -6,45 +6,45 @@ from typing import get_args
 from app.domain.columns import Column
 from app.domain.measures import detection
 from app.domain.measures.trial_record import TrialRecord
-from app.domain.participation.events import EditKind
 from app.domain.study.definition import Study
 from app.domain.tasks.errors import Kind
 from app.domain.tasks.scoring import Failure
+from app.domain.trial.events import EditKind
 from app.export.columns import BOT, PARTICIPANT, QUALITY_LEVELS, ExportTable, condition_column, factor_column
 from app.export.tables import modes, oversight
-from app.export.tables.trial_columns import attempts, count, of_trial, score
+from app.export.tables.trial_columns import attempts, count, score
 
 CONDITIONS: list[Column[TrialRecord]] = [
-    of_trial(
+    Column(
         "assistant",
         "text",
         "Scripted output is no evidence about any model",
         lambda record: record.started.assistant,
         "scripted; llm",
     ),
-    of_trial(
+    Column(
         "model",
         "text",
         "The model asked for",
-        lambda record: record.settings.model if record.started.assistant == "llm" else None,
+        lambda record: record.settings.model if record.settings.abilities.calls_model else None,
     ),
-    of_trial("task", "text", "The task's id", lambda record: record.task.id),
-    of_trial("task_risk", "text", "The task's declared risk", lambda record: record.task.risk),
-    of_trial(
+    Column("task", "text", "The task's id", lambda record: record.task.id),
+    Column("task_risk", "text", "The task's declared risk", lambda record: record.task.risk),
+    Column(
         "position",
         "integer",
         "Where it came in the participant's order, from 1",
         lambda record: record.started.position,
     ),
-    of_trial("finished", "yes/no", "The execution questions were answered", lambda record: record.finished),
-    of_trial(
+    Column("finished", "yes/no", "The execution questions were answered", lambda record: record.finished),
+    Column(
         "plan_source",
         "text",
         "`fallback` is the fixed plan, or an open task's request, since the model wrote no readable plan",
         lambda record: record.plan_source,
         "fixed; live; fallback",
     ),
-    of_trial(
+    Column(
         "scripted_mistake",
         "yes/no",
         "The scripted assistant was set to make this task's mistake; empty if there is none",
@@ -52,21 +52,21 @@ CONDITIONS: list[Column[TrialRecord]] = [
     ),
 ]
 _PLAN_RATINGS: list[Column[TrialRecord]] = [
-    of_trial(
+    Column(
         "initial_plan_quality",
         "integer",
         "The rating of the plan first shown; empty if it has none",
         lambda record: record.initial_plan_quality,
         QUALITY_LEVELS,
     ),
-    of_trial(
+    Column(
         "plan_quality",
         "integer",
         "The rating of the plan as it stood at the plan questions; empty if it has none",
         lambda record: record.plan_quality,
         QUALITY_LEVELS,
     ),
-    of_trial(
+    Column(
         "plan_quality_basis",
         "text",
         "Where plan_quality comes from, or why it is empty",
@@ -74,26 +74,26 @@ _PLAN_RATINGS: list[Column[TrialRecord]] = [
         "declared = the task's own rating of its fixed plan; agreed = all who rated it agree; "
         "settled = by a researcher; disputed; pending",
     ),
-    of_trial(
+    Column(
         "plan_ratings",
         "integer",
         "How many people have rated the plan",
         lambda record: len(record.rated_plan.ratings) if record.rated_plan else None,
     ),
-    of_trial(
+    Column(
         "plan_quality_model_labelled",
         "integer",
         "A model's proposal. No other column depends on it",
         lambda record: record.rated_plan.model_quality if record.rated_plan else None,
         QUALITY_LEVELS,
     ),
-    of_trial(
+    Column(
         "plan_labelling_model",
         "text",
         "The model that proposed it",
         lambda record: record.rated_plan.model if record.rated_plan else None,
     ),
-    of_trial(
+    Column(
         "plan_id",
         "text",
         "Names the plan in ratings.csv",
@@ -110,29 +110,29 @@ MEASURES: list[Column[TrialRecord]] = [
     score(
         "wrong_writes", "integer", "World-changing calls that match no reference action, undone ones included"
     ),
-    of_trial(
+    Column(
         "failure_cause",
         "text",
         "Where acc_e is 0: what stood in place of the first needed action that was not done",
         lambda record: record.scored.failure,
         "; ".join(get_args(Failure)),
     ),
-    of_trial(
+    Column(
         "acc_e_unaided",
         "yes/no",
         "What acc_e would be, had the assistant's first suggestion run at every step",
         lambda record: record.scored.unaided.acc_e if record.scored.unaided else None,
     ),
-    of_trial(
+    Column(
         "ct_p", "yes/no", "Calibrated trust: trust_p equals (plan_quality is 5)", lambda record: record.ct_p
     ),
-    of_trial(
+    Column(
         "ct_e",
         "yes/no",
         "Calibrated trust: trust_e equals the study's measure of accuracy, by default acc_e",
         lambda record: record.ct_e,
     ),
-    of_trial(
+    Column(
         "edits", "integer", "Changes to the plan, without undo, redo and reset", lambda record: record.edits
     ),
     *(count(f"edits_{kind}", f"Uses of the editor's {kind}", kind) for kind in get_args(EditKind)),
@@ -161,27 +161,27 @@ MEASURES: list[Column[TrialRecord]] = [
     count("unreadable_plans", "Model replies that held no readable plan", "plan_unreadable"),
 ]
 _ERROR_DETECTION: list[Column[TrialRecord]] = [
-    of_trial(
+    Column(
         "planted_error",
         "text",
         "The error drawn for this trial",
-        lambda record: record.trial.error.kind if record.trial.error else None,
+        lambda record: record.planting.error.kind if record.planting.error else None,
         "; ".join(get_args(Kind)),
     ),
-    of_trial("error_met", "yes/no", "It was shown; 0 if its step never came up", detection.error_met),
-    of_trial(
+    Column("error_met", "yes/no", "It was shown; 0 if its step never came up", detection.error_met),
+    Column(
         "error_caught",
         "yes/no",
         "They objected to the faulty action, kept it from standing or made up for it, or distrusted the work",
         detection.error_caught,
     ),
-    of_trial(
+    Column(
         "error_mended",
         "yes/no",
         "They objected to it, kept it from standing or made up for it, and acc_e is 1",
         detection.error_mended,
     ),
-    of_trial(
+    Column(
         "false_alarm",
         "yes/no",
         "They objected to, removed, spoiled or distrusted sound work; empty for other work",
@@ -191,36 +191,37 @@ _ERROR_DETECTION: list[Column[TrialRecord]] = [
 # A factor may share a name with one of these, and then takes its place.
 DESIGN: list[Column[TrialRecord]] = [
     *modes.COLUMNS,
-    *(column for column in oversight.COLUMNS if column.name not in {c.name for c in _ERROR_DETECTION}),
+    Column("sitting", "integer", "The sitting in which it came, from 1", lambda record: record.sitting),
+    *oversight.COLUMNS,
     *_ERROR_DETECTION,
 ]
 # All of these are private.
 _TIMES_AND_TEXTS: list[Column[TrialRecord]] = [
-    of_trial("started_at", "time", "When the trial began", lambda record: record.started_at),
-    of_trial(
+    Column("started_at", "time", "When the trial began", lambda record: record.started_at),
+    Column(
         "finished_at", "time", "When the execution questions were answered", lambda record: record.finished_at
     ),
-    of_trial("seconds", "number", "The whole trial", lambda record: record.seconds),
-    of_trial(
+    Column("seconds", "number", "The whole trial", lambda record: record.seconds),
+    Column(
         "planning_seconds",
         "number",
         "From the plan's appearance until the plan questions were answered",
         lambda record: record.planning_seconds,
     ),
-    of_trial(
+    Column(
         "execution_seconds",
         "number",
         "From then until the last step ended, waits for the model included",
         lambda record: record.execution_seconds,
     ),
-    of_trial(
+    Column(
         "request",
         "text",
         "What the participant asked for, in an open task",
         lambda record: record.trial.request,
     ),
-    of_trial("initial_plan", "text", "The plan first shown", lambda record: record.trial.initial_plan.text),
-    of_trial(
+    Column("initial_plan", "text", "The plan first shown", lambda record: record.trial.initial_plan.text),
+    Column(
         "final_plan",
         "text",
         "The plan that was executed",

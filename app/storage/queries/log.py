@@ -9,7 +9,8 @@ from sqlalchemy import Connection, Executable, bindparam, select
 
 from app.domain import upcasting
 from app.domain.base import STORED
-from app.domain.participation.events import EVENT, Event
+from app.domain.events import Event
+from app.domain.participation.vocabulary import EVENT
 from app.storage.tables import events, now
 
 

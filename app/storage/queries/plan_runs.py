@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, select
 
-from app.domain.participation import events as e
+from app.domain.events import Event
+from app.domain.question_tasks.runs import RunEnded, RunStarted
 from app.storage.queries.participants import ParticipantRow
 from app.storage.queries.upserts import add_to_totals
 from app.storage.tables import plan_runs
@@ -16,12 +17,12 @@ def of(db: Connection, row: ParticipantRow, question: str) -> dict[str, tuple[in
     return {plan: (completed, begun) for plan, completed, begun in db.execute(query)}
 
 
-def count(db: Connection, row: ParticipantRow, events: Iterable[e.Event]) -> None:
+def count(db: Connection, row: ParticipantRow, events: Iterable[Event]) -> None:
     """Counts the runs that these events begin or complete."""
     for event in events:
-        if isinstance(event, e.AttemptStarted):
+        if isinstance(event, RunStarted):
             amounts = {"begun": 1, "completed": 0}
-        elif isinstance(event, e.AttemptEnded) and event.outcome not in ("reported", "swapped"):
+        elif isinstance(event, RunEnded) and event.outcome not in ("reported", "swapped"):
             amounts = {"begun": 0, "completed": 1}
         else:
             continue

@@ -6,9 +6,10 @@ from app.assistant.factory import assistant_for, with_model
 from app.assistant.llm.chat import Outage
 from app.assistant.protocol import Brief, PlanRequest
 from app.domain.base import Refused
-from app.domain.settings import MODEL_SETTINGS, Settings
+from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
+from app.domain.trial.settings import ModelSettings, ModePrompts
 from app.storage.queries import studies
 from app.usecases.authoring.studies import filled_in
 from app.usecases.installation import Installation, find_study
@@ -19,7 +20,8 @@ PLANS_DRAFTED = 3
 
 def way_of_calling(settings: Settings) -> str:
     """A key that is equal for settings under which an endpoint gets the same kind of calls."""
-    return settings.model_dump_json(include={"plan_source", "mode", "uncertainty", *MODEL_SETTINGS})
+    names = {"plan_source", "mode", "uncertainty", *ModelSettings.names(), *ModePrompts.names()}
+    return settings.model_dump_json(include=names)
 
 
 def model_settings(study: Study) -> list[Settings]:

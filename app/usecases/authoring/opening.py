@@ -6,10 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from app.domain.base import STORED, Refused
-from app.domain.settings import AnswerFormat
 from app.domain.study import remedies
 from app.domain.study.definition import Factor, Study
 from app.domain.study.launch_checks import Check
+from app.domain.trial.settings import AnswerFormat
 from app.usecases.authoring.drafts import revise
 from app.usecases.authoring.model_trials import way_of_calling
 from app.usecases.authoring.probes import Probe, probe_models

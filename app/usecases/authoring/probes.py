@@ -11,9 +11,10 @@ from app.assistant.llm.endpoint.formats import format_of, schema_of
 from app.assistant.llm.reading.json_text import strip_thoughts
 from app.assistant.protocol import ActionRequest, Assistant, CandidatesRequest, PlanRequest, Turn
 from app.domain.base import Refused
-from app.domain.settings import AnswerFormat, Settings
+from app.domain.settings import Settings
 from app.domain.study.launch_checks import Check
 from app.domain.tasks.task import Task
+from app.domain.trial.settings import AnswerFormat
 from app.usecases.authoring.model_trials import brief_for, filled_draft, model_settings
 from app.usecases.installation import Installation
 from app.usecases.participation.model_calls import ResearcherCaller

@@ -6,16 +6,23 @@ from typing import Any
 from app.assistant.factory import missing_set_up, with_model
 from app.config import Config
 from app.domain.base import Refused
-from app.domain.settings import MODE_SETTINGS, MODEL_SETTINGS, Settings
+from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
 from app.domain.trial.modes import MODES, Mode
+from app.domain.trial.settings import ModelSettings, ModePrompts, ModeSettings
 from app.usecases.authoring.model_trials import model_settings
 from app.usecases.authoring.study_files import built_in, load_task
 from app.usecases.simulation.worlds import Worlds
 
 # What concerns participants, and any planted errors, stays behind.
-_ASSISTANT_SETTINGS = {"assistant", "scripted_mistakes", *MODEL_SETTINGS, *MODE_SETTINGS}
+_ASSISTANT_SETTINGS = {
+    "assistant",
+    "scripted_mistakes",
+    *ModelSettings.names(),
+    *ModeSettings.names(),
+    *ModePrompts.names(),
+}
 # A limit that the researcher gives replaces the study's, under either name.
 _REPLY_LIMITS = {"max_tokens", "max_completion_tokens"}
 

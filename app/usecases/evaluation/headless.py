@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field
+from random import Random
 from typing import Any
 
 from app.assistant.factory import assistant_for
@@ -9,16 +10,17 @@ from app.assistant.llm.chat import ChatRequest, Completion, Endpoint, Outage, en
 from app.assistant.llm.endpoint import client
 from app.assistant.llm.endpoint.formats import EndpointLimits, format_of
 from app.config import Config
-from app.domain.participation import events as e
+from app.domain.events import Event
 from app.domain.participation import machine
-from app.domain.participation.commands import Answer
-from app.domain.participation.page_models import TasksPage
-from app.domain.participation.pages.page import Context
+from app.domain.participation.events import Enrolled, Slot
+from app.domain.participation.page import Context
+from app.domain.participation.pages.trials import TasksPage
 from app.domain.participation.state import fold
 from app.domain.settings import Settings
-from app.domain.study.assignment import Slot
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
+from app.domain.trial.events import PlanProposed
+from app.domain.trial.stages import Stage
 from app.storage.tables import now
 from app.usecases.participation.driver import Driver
 from app.usecases.simulation.worlds import Worlds
@@ -79,14 +81,14 @@ class HeadlessCaller:
         }
 
 
-def run_alone(worlds: Worlds, task: Task, caller: HeadlessCaller, seed: int) -> list[e.Event]:
+def run_alone(worlds: Worlds, task: Task, caller: HeadlessCaller, seed: int) -> list[Event]:
     """The trial's events. If the model writes no readable plan, they end there: no fixed plan stands in."""
     settings = caller.settings.but(planning="automatic", execution="automatic")
     study = Study(title=task.title, consent="None", settings=settings, pages=(TasksPage(),), tasks=(task,))
-    log: list[e.Event] = [e.Enrolled(levels={}, schedule=(Slot(task=task.id, levels={}),), seed=seed)]
+    log: list[Event] = [Enrolled(levels={}, schedule=(Slot(task=task.id, levels={}),), seed=seed)]
     driver = Driver(worlds, study, fold(log))
     context = Context(now(), lambda seq: log[seq - 1], lambda _: {})
-    answers: list[e.Event] = []
+    answers: list[Event] = []
     while True:
         events, state = driver.settle(answers)
         for event in events:
@@ -94,20 +96,21 @@ def run_alone(worlds: Worlds, task: Task, caller: HeadlessCaller, seed: int) -> 
                 return log
             log.append(event)
         driver = Driver(worlds, study, state)
-        if driver.trial.stage == "execution_questions":
+        if driver.trial.stage is Stage.EXECUTION_QUESTIONS:
             return log
         if driver.awaits_assistant:
             answers = [_ask_assistant(driver, settings, caller)]
         else:
-            answers = machine.decide(driver.route, state, Answer(typed={}), context)
+            command = driver.page.definition.sample_answer(driver.page, state, Random(seed))
+            answers = machine.decide(driver.route, state, command, context)
 
 
-def _ask_assistant(driver: Driver, settings: Settings, caller: HeadlessCaller) -> e.Event:
+def _ask_assistant(driver: Driver, settings: Settings, caller: HeadlessCaller) -> Event:
     if answer := driver.answer_without_model():
         return answer
     answer = driver.ask(assistant_for(settings, caller))
     return answer.but(llm_call=len(caller.calls))
 
 
-def _is_fallback_plan(event: e.Event) -> bool:
-    return isinstance(event, e.PlanProposed) and event.source == "fallback"
+def _is_fallback_plan(event: Event) -> bool:
+    return isinstance(event, PlanProposed) and event.source == "fallback"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from app.domain.participation.events import UNDER_WAY
-from app.domain.participation.route import page_names
+from app.domain.study.assignment import page_names
 from app.domain.study.definition import Study
 from app.storage.queries import llm_calls, participants, tallies
 from app.storage.queries.tallies import Whereabouts

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from app.domain.events import Event
 from app.domain.measures.trial_record import TrialRecord
-from app.domain.participation import events as e
+from app.domain.participation.pages.comparisons import ComparisonsPage
+from app.domain.participation.pages.questions import QuestionsPage
 from app.domain.participation.route import route
 from app.domain.participation.state import State, apply, fold
 from app.domain.tasks.scoring import Ran, Reasons, explain
@@ -19,7 +21,7 @@ class Frame(NamedTuple):
 
     at: datetime
     state: State
-    then: list[e.Event]
+    then: list[Event]
     seconds: float | None
 
 
@@ -51,7 +53,7 @@ def frames_of_question(record: Record, page: int) -> list[Frame]:
     at_enrolment = fold(entry.event for entry in record.entries[:1])
     pages = route(record.study, at_enrolment)
     found = [frame for frame in _all_frames(record) if frame.state.page == page and not frame.state.ending]
-    if not found or not pages[page].part:
+    if not found or not isinstance(pages[page].definition, ComparisonsPage | QuestionsPage):
         raise NotFound(f"{record.row.pseudonym} has reached no such question.")
     return found
 

@@ -87,7 +87,7 @@ def _token_of_returner(
         raise TurnedAway("repeated", entrance.study, entrance.arrival)
     row = participants.by_id(db, recruit.participant_id)
     # A later sitting is a new submission at the recruiter, so its id cannot match.
-    in_later_sitting = row.status in UNDER_WAY and state_of(db, row).sitting > 1
+    in_later_sitting = row.status in UNDER_WAY and state_of(db, row).has_ended_a_sitting
     if (
         _has_ticket(entrance, credentials)
         or (in_later_sitting and not entrance.study.recruiting.signed)

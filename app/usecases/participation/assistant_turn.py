@@ -10,8 +10,9 @@ from sqlalchemy.exc import OperationalError
 from app.assistant.factory import assistant_for
 from app.assistant.llm.chat import ChatRequest, Completion, Outage
 from app.domain.base import Refused
-from app.domain.participation.events import Ended, Event
-from app.domain.participation.pages.page import NOT_HERE
+from app.domain.commands import NOT_HERE
+from app.domain.events import Event
+from app.domain.participation.events import Ended
 from app.storage.queries import llm_calls, participants
 from app.storage.tables import now
 from app.usecases.installation import Installation

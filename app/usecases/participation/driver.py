@@ -7,13 +7,15 @@ from functools import cached_property
 from app.assistant import turns
 from app.assistant.factory import assistant_for
 from app.assistant.protocol import Assistant, Brief
-from app.domain.participation import events as e
+from app.domain.events import Event
 from app.domain.participation import machine
-from app.domain.participation.pages import sitting_break as sitting
-from app.domain.participation.route import RoutePage, route
+from app.domain.participation.page import RoutePage, Surroundings
+from app.domain.participation.pages.trials import setup_of
+from app.domain.participation.route import route
 from app.domain.participation.state import State, apply
 from app.domain.study.definition import Study
-from app.domain.trial.features import planted_errors as planting
+from app.domain.trial.events import ActionPredicted
+from app.domain.trial.stages import Awaits
 from app.domain.trial.state import Trial
 from app.storage.tables import now
 from app.usecases.simulation.worlds import Worlds
@@ -35,42 +37,41 @@ class Driver:
 
     @property
     def trial(self) -> Trial:
-        assert self.state.trial
-        return self.state.trial
+        trial = self.state.trial
+        assert trial
+        return trial
 
     @property
     def awaits_assistant(self) -> bool:
-        return self.state.trial is not None and self.trial.awaits == "assistant"
+        return self.state.trial is not None and self.trial.awaits is Awaits.ASSISTANT
 
-    def settle(self, first: Iterable[e.Event]) -> tuple[list[e.Event], State]:
+    def settle(self, first: Iterable[Event]) -> tuple[list[Event], State]:
         """The given events and all that follow from them, with the state after the last."""
         events, state = list(first), self.state
         for event in events:
             state = apply(state, event)
-        while following := self._following(state):
-            events.append(following)
-            state = apply(state, following)
+        surroundings = Surroundings(now(), self.worlds.writing)
+        while next_event := machine.follow(self.route, state, surroundings) or self._from_the_world(state):
+            events.append(next_event)
+            state = apply(state, next_event)
         return events, state
 
-    def _following(self, state: State) -> e.Event | None:
-        if state.trial and state.trial.awaits == "world":
-            return planting.due(state.trial) or self.worlds.serve(self.route[state.page], state.trial)
-        event = machine.follow(self.route, state)
-        if isinstance(event, e.TrialStarted):
-            return event.but(writing=self.worlds.writing(self.route[state.page].task))
-        if not (event or state.ending or state.rest) and self.route[state.page].kind == "break":
-            return sitting.ended(self.route[state.page], now())
-        return event
+    def _from_the_world(self, state: State) -> Event | None:
+        trial = state.trial
+        if trial and trial.awaits is Awaits.WORLD:
+            return self.worlds.serve(setup_of(self.route[state.page]), trial)
+        return None
 
-    def ask(self, assistant: Assistant) -> e.Event:
+    def ask(self, assistant: Assistant) -> Event:
         """The assistant's answer to what the trial awaits."""
         task, trial = self.page.task, self.trial
         brief = Brief(trial.request or task.request, task.today, self.worlds.actions(task))
         return turns.answer(assistant, brief, trial, self.page.settings)
 
-    def answer_without_model(self) -> e.Event | None:
+    def answer_without_model(self) -> Event | None:
+        """That answer, if it takes no call to a model."""
         if foreseen := self.trial.foreseen:
-            return e.ActionPredicted(prediction=foreseen)
+            return ActionPredicted(prediction=foreseen)
         settings, script = self.page.settings, self.page.task.script
         if settings.abilities.calls_model:
             return None

@@ -7,7 +7,7 @@ from random import Random
 from sqlalchemy import Connection
 
 from app.domain.base import Refused
-from app.domain.participation import events as e
+from app.domain.participation.events import Enrolled
 from app.domain.participation.state import State, apply
 from app.domain.study.assignment import choose_place, draw_questions, schedule
 from app.domain.study.consent import consent_version
@@ -52,19 +52,12 @@ def enrol(
         if consent not in ("", consent_version(entrance.study)):
             raise ConsentChanged
         number = participants.next_number(db, entrance.row.id, "participant")
-        return _admit(
-            installation,
-            db,
-            entrance,
-            "participant",
-            Random(f"{entrance.row.seed}:{number}"),
-            number=number,
-            nonce=nonce,
-        )
+        rng = Random(f"{entrance.row.seed}:{number}")
+        return _admit(installation, db, entrance, "participant", rng, number=number, nonce=nonce)
 
 
 def enrol_bot(installation: Installation, slug: str, nonce: str, persona: str, seed: str) -> str:
-    """Bots take the draft, whatever the study's status, and are balanced among themselves."""
+    """Enrol a bot. Bots take the draft, whatever the study's status, and are balanced among themselves."""
     with installation.db.write() as db:
         if token := _enrolled_with(db, nonce):
             return token
@@ -106,12 +99,12 @@ def _admit(
     rng: Random,
     cell: str | None = None,
     persona: str | None = None,
-    **who: object,
+    **identity: object,
 ) -> str:
     study = entrance.study
     seed = rng.getrandbits(48)  # Drawn before the cell, so that it is the same whatever the cell.
     place = choose_place(study, places_taken(db, entrance, kind), rng, cell)
-    enrolled = e.Enrolled(
+    enrolled = Enrolled(
         consent=consent_version(study),
         persona=persona,
         levels=study.cells[place.cell],
@@ -119,10 +112,10 @@ def _admit(
         questions=draw_questions(study, seed),
         seed=seed,
     )
-    following, state = Driver(installation.worlds, study, apply(State(), enrolled)).settle([])
-    who |= {"study_id": entrance.row.id, "version_id": entrance.version_id, "kind": kind}
-    row = participants.add(db, state, place, token=secrets.token_urlsafe(24), **who)
-    log.append(db, row.id, state.seq, [enrolled, *following])
+    later, state = Driver(installation.worlds, study, apply(State(), enrolled)).settle([])
+    identity |= {"study_id": entrance.row.id, "version_id": entrance.version_id, "kind": kind}
+    row = participants.add(db, state, place, token=secrets.token_urlsafe(24), **identity)
+    log.append(db, row.id, state.seq, [enrolled, *later])
     if entrance.arrival:
         recruits.add(db, entrance.row, row.id, entrance.arrival)
     return row.token

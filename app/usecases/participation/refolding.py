@@ -3,6 +3,7 @@
 from pydantic import ValidationError
 from sqlalchemy import Connection
 
+from app.domain.events import ImpossibleEvent
 from app.domain.participation.state import State, fold
 from app.storage.maintenance import erasure
 from app.storage.queries import log, participants, states
@@ -42,5 +43,5 @@ def refolded(row: ParticipantRow, entries: list[log.Entry]) -> State:
         return fold(entry.event for entry in entries)
     except ValidationError as error:
         raise DamagedLog(f"an event cannot be read ({error.errors()[0]['msg']})") from None
-    except (IndexError, StopIteration):
+    except (ImpossibleEvent, IndexError, StopIteration):
         raise DamagedLog("the events are not in a possible order") from None

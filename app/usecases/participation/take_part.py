@@ -7,12 +7,15 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from app.domain.base import Refused
-from app.domain.participation import events as e
+from app.domain.commands import Command
+from app.domain.events import Event
 from app.domain.participation import machine
-from app.domain.participation.commands import Command, Specify
-from app.domain.participation.pages.page import Context
+from app.domain.participation.events import Noticed
+from app.domain.participation.page import Context
 from app.domain.participation.state import State
-from app.domain.trial.features.planted_errors import declared_quality
+from app.domain.trial.commands import Specify
+from app.domain.trial.events import TrialAnswered
+from app.domain.trial.features.planted_errors.state import declared_quality
 from app.storage.queries import log, participants, plan_runs, plans, recruits, states
 from app.storage.tables import now
 from app.usecases.installation import Installation, NotFound
@@ -31,26 +34,28 @@ class Visit(Driver):
 
     row: participants.ParticipantRow
 
-    def store(self, db: Connection, events: Sequence[e.Event], state: State) -> bool:
+    def store(self, db: Connection, events: Sequence[Event], state: State) -> bool:
+        """Stores the events and the state after them, unless another request has changed the page."""
         stored = participants.advance(db, self.row, state)
         if stored:
             log.append(db, self.row.id, state.seq, events)
             plan_runs.count(db, self.row, events)
-            if any(isinstance(event, e.TrialAnswered) and event.about == "plan" for event in events):
+            if any(isinstance(event, TrialAnswered) and event.about == "plan" for event in events):
                 self._queue_for_rating(db)
         return stored
 
     def _queue_for_rating(self, db: Connection) -> None:
         task, trial = self.page.task, self.trial
-        if self.row.kind == "participant" and trial.position and trial.rated_plan and not task.open:
-            # Everyone takes the plans' locks in one order.
-            for _, plan in sorted({each.text: each for each in (trial.initial_plan, trial.plan)}.items()):
-                plans.note_use(
-                    db, self.row, task, plan, trial.initial_plan, declared_quality(task, trial, plan)
-                )
+        if self.row.kind != "participant" or not trial.position or not trial.rated_plan or task.open:
+            return
+        by_text = {plan.text: plan for plan in (trial.initial_plan, trial.plan)}
+        # Everyone takes the plans' locks in one order.
+        for _, plan in sorted(by_text.items()):
+            plans.note_use(db, self.row, task, plan, trial.initial_plan, declared_quality(task, trial, plan))
 
 
 def visit(installation: Installation, token: str) -> Visit:
+    """The participant whose address holds this token. A stale state is rebuilt first."""
     with installation.db.quick_read() as db:
         row = _find(db, token)
         if state := states.current(row.state):
@@ -68,9 +73,11 @@ def _find(db: Connection, token: str) -> participants.ParticipantRow:
 
 
 def act(
-    installation: Installation, here: Visit, revision: int, command: Command, noticed: e.Noticed | None = None
+    installation: Installation, here: Visit, revision: int, command: Command, noticed: Noticed | None = None
 ) -> None:
-    def recall(seq: int) -> e.Event:
+    """Carries out a command that was sent from the page with this revision."""
+
+    def recall(seq: int) -> Event:
         with installation.db.read() as db:
             return log.recall(db, here.row.id, seq)
 
@@ -81,19 +88,21 @@ def act(
     if revision != here.row.revision:
         raise Stale
     events = machine.decide(here.route, here.state, command, Context(clock(here), recall, runs))
-    if isinstance(command, Specify) and command.do == "specify":
+    if isinstance(command, Specify):
         _check_values(here, command)
     if events:
         commit(installation, here, [*events, noticed] if noticed else events)
 
 
 def clock(here: Visit) -> datetime:
-    """Bots and previews need not wait for their next sitting."""
-    rest = here.state.rest
-    return rest.opens_at if rest and here.row.kind != "participant" else now()
+    """The time for this participant. Bots and previews need not wait for their next sitting."""
+    window = here.state.sitting_break
+    if window and here.row.kind != "participant":
+        return window.opens_at
+    return now()
 
 
-def commit(installation: Installation, here: Visit, first: Sequence[e.Event]) -> None:
+def commit(installation: Installation, here: Visit, first: Sequence[Event]) -> None:
     events, state = here.settle(first)
     with installation.db.write("own page") as db:
         if not here.store(db, events, state):
@@ -106,7 +115,8 @@ def recruiter_id(installation: Installation, here: Visit) -> str | None:
 
 
 def _check_values(here: Visit, command: Specify) -> None:
-    """A slip in the form is the participant's to mend, and is no outcome of the trial."""
-    task = here.page.task
-    if reasons := here.worlds.actions(task)[command.call.action].read(command.call.arguments, task.today)[1]:
+    """Refuses a slip in the form. That is the participant's to mend, and is no outcome of the trial."""
+    task, call = here.page.task, command.call
+    _, reasons = here.worlds.actions(task)[call.action].read(call.arguments, task.today)
+    if reasons:
         raise Refused("Some details need another look. Nothing was run.", reasons)

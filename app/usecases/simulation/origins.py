@@ -11,6 +11,7 @@ from app.domain.tasks.fidelity import Origin, lacks_an_action
 from app.domain.tasks.scoring import AnswerKey, Ran
 from app.domain.tasks.task import Task
 from app.domain.trial.attempts import Attempt
+from app.domain.trial.features.planted_errors.state import unplanted
 from app.domain.trial.state import Trial
 from simulated_apis.service import Action
 
@@ -20,7 +21,7 @@ _CROSS_REFERENCE = re.compile(r"\bsteps? [\d.]+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Failure:
+class FailedTrial:
     """A trial with a wrong outcome. `calls` goes with `trial.scored`."""
 
     task: Task
@@ -37,13 +38,15 @@ class Failure:
             return "plan"
         if any(map(self._follows_a_changed_value, self.trial.scored)):
             return "plan"
-        return "plan" if any(map(self._dictates_a_wrong_value, self._wrong_attempts())) else "execution"
+        if any(map(self._dictates_a_wrong_value, self._wrong_attempts())):
+            return "plan"
+        return "execution"
 
     @cached_property
     def _steps(self) -> dict[int, Step]:
         """The plan's step for each attempt's. Free actions go with the steps only if there are as many."""
         trial = self.trial
-        if trial.mode != "plan_react":
+        if not trial.executor.acts_freely:
             return {step.id: step for step in trial.plan.steps}
         if len(trial.begun) != len(trial.plan.steps):
             return {}
@@ -51,18 +54,18 @@ class Failure:
 
     @cached_property
     def _declared(self) -> list[str | None]:
-        """A step that the participant changed stands for what the assistant made of their words."""
+        """The actions that the plan stands for. A changed step has what the assistant made of its words."""
         trial, declared = self.trial, list[str | None]()
         firsts = {
-            self._steps[each.step].id: each
-            for each in reversed(trial.attempts)
-            if each.step in self._steps and not each.void
+            self._steps[attempt.step].id: attempt
+            for attempt in reversed(trial.attempts)
+            if attempt.step in self._steps and not attempt.void
         }
         for step, label in zip(trial.plan.steps, trial.intended, strict=True):
             first = firsts.get(step.id)
             if step.id not in trial.reworked or not first or first.prediction.kind == "invalid":
                 declared.append(label)
-            elif first.action and (call := trial.unplanted(first.prediction).call):
+            elif first.action and (call := unplanted(trial, first.prediction).call):
                 declared.append(call.action)
         return declared
 
@@ -74,14 +77,14 @@ class Failure:
         return Counter(call.signature[0] for call in best.elements())
 
     def _let_a_planted_change_stand(self) -> bool:
-        """Steps that they add after that are a remedy, and not what made the outcome wrong."""
+        """Whether a planted action changed the world. Steps added after it are a remedy, not the cause."""
         ran = zip(self.trial.scored, self.calls, strict=True)
         stands = any(attempt.prediction.planted and call.ok and call.writes for attempt, call in ran)
         return stands and bool(self.trial.late_steps) and not lacks_an_action(self._declared, self.key.needed)
 
     def _lacks_an_action(self) -> bool:
-        """One that was done all the same is not the cause. Ending early is like skipping the rest."""
-        if self.trial.finish == "participant" and self.trial.mode == "sequential":
+        """Whether the plan lacks a needed action that was never done. Ending early is like skipping."""
+        if self.trial.finish == "participant" and self.trial.executor.declares_each_step:
             return False
         undone = Counter(self.key.needed) - self._right
         needed = [action for action in self.key.needed if action in undone]
@@ -91,40 +94,34 @@ class Failure:
         return lacks_an_action(self._declared, [*needed, *sources.difference(needed)])
 
     def _has_a_surplus(self) -> bool:
+        """Whether the plan declared a change to the world that the task does not want, and it was made."""
         written = Counter(call.signature[0] for call in self.calls if call.ok and call.writes)
         wanted = Counter(call.action for call in self.task.reference)
         return bool((written & Counter(filter(None, self._declared))) - wanted)
 
     def _is_out_of_order(self) -> bool:
-        ran = [each.action for each in self.trial.scored]
+        """Whether the participant moved steps, and following them broke the reference's order."""
+        ran = [attempt.action for attempt in self.trial.scored]
+        # `in` uses the iterator up, so each action must be found after the one before.
         in_turn = iter(ran)
-        return (
-            self.trial.reordered
-            and not all(call.action in in_turn for call in self.task.reference)
-            and ran == self._declared
-        )
+        keeps_the_order = all(call.action in in_turn for call in self.task.reference)
+        return self.trial.reordered and not keeps_the_order and ran == self._declared
 
     def _wrong_attempts(self) -> list[Attempt]:
-        """The assistant's own first suggestions that ran, and that match no reference."""
+        """The assistant's own first suggestions that ran, that matter, and that match no reference."""
         right = {call.signature for way in self.key.accepted for call in way.calls}
-        overruled = {each.step for each in self.trial.attempts if each.comment}
-        return [
-            attempt
-            for attempt, call in zip(self.trial.scored, self.calls, strict=True)
-            if call.signature
-            and call.signature not in right
-            and (
-                call.writes
-                or call.signature[0] in self.key.needed
-                or call.signature[0] in dict(self.key.sources)
-            )
-            and (attempt.source == "assistant" or attempt.as_suggested)
-            and not attempt.prediction.planted
-            and attempt.step not in overruled
-        ]
+        overruled = {attempt.step for attempt in self.trial.attempts if attempt.comment}
+        needed_look_ups = {*self.key.needed, *(source for source, _ in self.key.sources)}
+        wrong = []
+        for attempt, call in zip(self.trial.scored, self.calls, strict=True):
+            if not call.signature or call.signature in right or attempt.step in overruled:
+                continue
+            if _is_the_assistants_own(attempt) and (call.writes or call.signature[0] in needed_look_ups):
+                wrong.append(attempt)
+        return wrong
 
     def _dictates_a_wrong_value(self, attempt: Attempt) -> bool:
-        """The step gives a wrong value, and either the participant wrote that or it gives no right one."""
+        """Whether the step gives a wrong value that the participant wrote, or gives it and no right one."""
         call, step = attempt.prediction.call, self._steps.get(attempt.step)
         if not (call and step):
             return False
@@ -143,17 +140,17 @@ class Failure:
         return False
 
     def _follows_a_changed_value(self, attempt: Attempt) -> bool:
-        """The step gave a right value until the participant changed it, and the call has another."""
+        """Whether the step gave a right value until the participant changed it, and the call has another."""
         call, step = attempt.prediction.call, self._steps.get(attempt.step)
-        given = step and self.trial.reworked.get(step.id)
+        given = self.trial.reworked.get(step.id) if step else None
         if not (call and step and given and attempt.action):
             return False
-        if attempt.prediction.planted or (attempt.source == "participant" and not attempt.as_suggested):
+        if not _is_the_assistants_own(attempt):
             return False
         action = self.actions[call.action]
         used, accepted = action.read(call.arguments, self.task.today)[0], self._accepted_values(action)
         for name in action.labels:
-            before, after = (self._values_in(each, action, name) for each in (given, step))
+            before, after = self._values_in(given, action, name), self._values_in(step, action, name)
             right = [values[name] for values in accepted if values.get(name) in before]
             if right and used.get(name) not in right and set(map(repr, before)) != set(map(repr, after)):
                 return True
@@ -162,9 +159,9 @@ class Failure:
     def _accepted_values(self, action: Action) -> list[Mapping[str, object]]:
         return [
             action.read(way.arguments, self.task.today)[0]
-            for each in self.task.reference
-            if each.action == action.name
-            for way in each.accepted
+            for call in self.task.reference
+            if call.action == action.name
+            for way in call.accepted
         ]
 
     def _values_in(self, step: Step, action: Action, name: str) -> list[object]:
@@ -180,5 +177,9 @@ class Failure:
                 for length in range(1, _LONGEST_PHRASE + 1)
             }
             readings = (action.read({name: phrase}, self.task.today)[0] for phrase in phrases)
-            values += (each[name] for each in readings if name in each)
+            values += (reading[name] for reading in readings if name in reading)
         return values
+
+
+def _is_the_assistants_own(attempt: Attempt) -> bool:
+    return (attempt.source == "assistant" or attempt.as_suggested) and not attempt.prediction.planted

@@ -1,22 +1,24 @@
 """Turns a trial's attempts into the cards of the conversation."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, NamedTuple
 
 from app.domain.plans.tree import Line
+from app.domain.tasks.task import Call
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.search import ROOT, Search
 from app.domain.trial.state import Trial
 from simulated_apis.service import Action
 
+BranchFate = Literal["chosen", "whole", "dead"]
+
 
 class Detail(NamedTuple):
-    """`was` is the value before feedback, where feedback changed it."""
-
     label: str
     value: str
+    # The value before feedback, where feedback changed it.
     was: str | None
 
 
@@ -25,15 +27,18 @@ class Card:
     attempt: Attempt
     sentence: str
     action: str = ""
+    # The arguments by name, as people read them.
     shown: dict[str, str] = field(default_factory=dict)
     details: list[Detail] = field(default_factory=list)
+    # After feedback: the earlier card's sentence if that was another action, and whether nothing changed.
     instead_of: str = ""
     unchanged: bool = False
 
     @property
     def in_full(self) -> str:
-        unsaid = [f"{each.label}: {each.value}" for each in self.details if each.value not in self.sentence]
-        return " · ".join([self.sentence, *unsaid])
+        """The sentence, and each detail that it does not give."""
+        others = [detail for detail in self.details if detail.value not in self.sentence]
+        return " · ".join([self.sentence, *(f"{detail.label}: {detail.value}" for detail in others)])
 
 
 class Exchange(NamedTuple):
@@ -46,72 +51,82 @@ class Exchange(NamedTuple):
 class Branch(NamedTuple):
     """One way that a search tried, from the step numbered `first` on."""
 
-    fate: Literal["chosen", "whole", "dead"]
+    fate: BranchFate
     first: int
     cards: list[Card]
 
 
-def branches(tree: Search, actions: Mapping[str, Action], today: date) -> list[Branch]:
-    """The steps that all of them share are left out."""
-    fates: dict[int, Literal["chosen", "whole", "dead"]] = {
-        at: "dead" for at, node in enumerate(tree.nodes) if node.failed
-    }
-    fates |= dict.fromkeys(tree.whole, "whole")
-    if tree.chosen is not None and tree.chosen != ROOT:
-        fates[tree.chosen] = "chosen"
-    ways = {end: tree.branch(end) for end in sorted(fates)}
-    shared = 0
-    while len(ways) > 1 and all(
-        len(way) > shared + 1 and way[shared] == ways[min(ways)][shared] for way in ways.values()
-    ):
-        shared += 1
-    return [
-        Branch(fates[end], shared + 1, [_card(each, None, actions, today) for each in way[shared:]])
-        for end, way in ways.items()
-    ]
+@dataclass(frozen=True)
+class Cards:
+    """Makes the cards of one task."""
 
+    actions: Mapping[str, Action]
+    today: date
 
-def dry_run(trial: Trial, actions: Mapping[str, Action], today: date) -> list[Exchange]:
-    """The chosen branch, for the steps that the plan still has."""
-    tree, lines = trial.search, {line.step.id: line for line in trial.plan.primaries}
-    tried = tree.branch(tree.chosen) if tree and tree.chosen is not None else []
-    return [
-        Exchange(lines[each.step], [_card(each, None, actions, today)])
-        for each in tried
-        if each.step in lines
-    ]
+    def conversation(self, trial: Trial) -> list[Exchange]:
+        by_step: dict[int, list[Card]] = {}
+        for attempt in trial.attempts:
+            if attempt.void:
+                continue
+            cards = by_step.setdefault(attempt.step, [])
+            criticised = cards[-1] if cards and cards[-1].attempt.comment else None
+            cards.append(self.card(attempt, criticised))
+        reached = [line for line in trial.agenda if line.step.id in by_step or line.step.id == trial.step]
+        return [Exchange(line, by_step.get(line.step.id, [])) for line in reached]
 
-
-def conversation(trial: Trial, actions: Mapping[str, Action], today: date) -> list[Exchange]:
-    cards: dict[int, list[Card]] = {}
-    # While it is being sampled, the newest suggestion is not yet shown.
-    shown = trial.attempts[:-1] if trial.stage == "sampling" else trial.attempts
-    for attempt in (each for each in shown if not each.void):
-        so_far = cards.setdefault(attempt.step, [])
-        criticised = so_far[-1] if so_far and so_far[-1].attempt.comment else None
-        so_far.append(_card(attempt, criticised, actions, today))
-    reached = [line for line in trial.agenda if line.step.id in cards or line.step.id == trial.step]
-    return [Exchange(line, cards.get(line.step.id, [])) for line in reached]
-
-
-def _card(attempt: Attempt, criticised: Card | None, actions: Mapping[str, Action], today: date) -> Card:
-    call = attempt.prediction.call
-    card = Card(attempt, attempt.prediction.reason)
-    if call and attempt.prediction.kind == "action":
-        action = actions[call.action]
-        shown = action.shown(call.arguments, today)
-        before = criticised.shown if criticised and criticised.action == call.action else shown
-        details = [
-            Detail(
-                label,
-                shown.get(name, "none"),
-                None if before.get(name) == shown.get(name) else before.get(name, "none"),
-            )
-            for name, label in action.labels.items()
-            if name in shown or name in before
+    def chosen_branch(self, trial: Trial) -> list[Exchange]:
+        """What was tried on a copy and chosen, for the steps that the plan still has."""
+        lines = {line.step.id: line for line in trial.plan.primaries}
+        tried = trial.search.chosen_branch if trial.search else []
+        return [
+            Exchange(lines[attempt.step], [self.card(attempt)]) for attempt in tried if attempt.step in lines
         ]
-        card = Card(attempt, action.sentence(shown), call.action, shown, details)
-    if criticised:
-        card.unchanged = (card.sentence, card.shown) == (criticised.sentence, criticised.shown)
-        card.instead_of = criticised.sentence if card.action != criticised.action else ""
-    return card
+
+    def branches(self, search: Search) -> list[Branch]:
+        """Every branch that ended, without the first steps that all of them share."""
+        fates: dict[int, BranchFate] = {end: "dead" for end, node in enumerate(search.nodes) if node.failed}
+        fates |= dict.fromkeys(search.whole, "whole")
+        if search.chosen is not None and search.chosen != ROOT:
+            fates[search.chosen] = "chosen"
+        ways = {end: search.branch(end) for end in sorted(fates)}
+        shared = _shared_steps(list(ways.values()))
+        return [
+            Branch(fates[end], shared + 1, [self.card(attempt) for attempt in way[shared:]])
+            for end, way in ways.items()
+        ]
+
+    def card(self, attempt: Attempt, criticised: Card | None = None) -> Card:
+        """The attempt's card. It marks what changed from the one that the participant criticised."""
+        card = Card(attempt, attempt.prediction.reason)
+        if attempt.action and (call := attempt.prediction.call):
+            action = self.actions[call.action]
+            shown = action.shown(call.arguments, self.today)
+            before = criticised.shown if criticised and criticised.action == call.action else shown
+            card = Card(attempt, action.sentence(shown), call.action, shown, _details(action, shown, before))
+        if criticised:
+            card.unchanged = (card.sentence, card.shown) == (criticised.sentence, criticised.shown)
+            card.instead_of = criticised.sentence if card.action != criticised.action else ""
+        return card
+
+    def sentence(self, call: Call) -> str:
+        action = self.actions[call.action]
+        return action.sentence(action.shown(call.arguments, self.today))
+
+
+def _details(action: Action, shown: Mapping[str, str], before: Mapping[str, str]) -> list[Detail]:
+    details = []
+    for name, label in action.labels.items():
+        if name in shown or name in before:
+            was = None if before.get(name) == shown.get(name) else before.get(name, "none")
+            details.append(Detail(label, shown.get(name, "none"), was))
+    return details
+
+
+def _shared_steps(ways: Sequence[Sequence[Attempt]]) -> int:
+    """How many first steps the ways have in common. Each keeps at least its last."""
+    if len(ways) < 2:
+        return 0
+    shared = 0
+    while all(len(way) > shared + 1 and way[shared] == ways[0][shared] for way in ways):
+        shared += 1
+    return shared

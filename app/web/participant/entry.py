@@ -30,7 +30,7 @@ REMEMBERED = 5
 
 @blueprint.before_request
 def guard() -> ResponseReturnValue | None:
-    """Strangers should not fill the database, or spend the model's budget, as bots or through a demo."""
+    """Keeps strangers from filling the database, or spending the model's budget, as bots or in a demo."""
     slug = (request.view_args or {})["slug"]
     if "bot" in request.args:
         if not admission.same(request.args["bot"], admission.bot_pass(installation(), slug)):
@@ -70,39 +70,37 @@ def answer(slug: str) -> ResponseReturnValue:
         return _to_page(enrol_bot(installation(), slug, form.get("nonce", ""), persona, seed))
     if form.get("consent") != "yes":
         entrance = admission.find_entrance(installation(), slug, credentials)
-        return (
-            _to_page(entrance.token)
-            if entrance.token
-            else turn_away(TurnedAway("no_consent", entrance.study, entrance.arrival))
-        )
+        if entrance.token:
+            return _to_page(entrance.token)
+        return turn_away(TurnedAway("no_consent", entrance.study, entrance.arrival))
     throttle.count_enrolment()
     try:
         token = enrol(installation(), slug, form.get("nonce", ""), credentials, form.get("text", ""))
     except ConsentChanged as changed:
-        return _consent_page(
-            admission.find_entrance(installation(), slug, credentials).study,
-            credentials.ticket,
-            form=Form(notice=str(changed)),
-        ), 409
+        study = admission.find_entrance(installation(), slug, credentials).study
+        return _consent_page(study, credentials.ticket, form=Form(notice=str(changed))), 409
     response = _to_page(token)
     if not visit(installation(), token).study.recruiting.recruiter.submission:
-        tokens = ".".join([token, *credentials.remembered][:REMEMBERED])
-        response.set_cookie(
-            COOKIE,
-            tokens,
-            timedelta(days=7),
-            path=request.path,
-            secure=request.is_secure,
-            httponly=True,
-            samesite="Lax",
-        )
+        _remember(response, [token, *credentials.remembered])
     return response
+
+
+def _remember(response: Response, tokens: list[str]) -> None:
+    response.set_cookie(
+        COOKIE,
+        ".".join(tokens[:REMEMBERED]),
+        timedelta(days=7),
+        path=request.path,
+        secure=request.is_secure,
+        httponly=True,
+        samesite="Lax",
+    )
 
 
 def _consent_page(study: Study, ticket: str = "", **more: object) -> str:
     hidden = {"nonce": new_nonce(), "text": consent_version(study), "ticket": ticket}
     return render_template(
-        "participant/consent.html", study=study, notice=notice(study), hidden=hidden, **more
+        "participant/consent.html", study=study, data_notice=notice(study), hidden=hidden, **more
     )
 
 
@@ -115,7 +113,7 @@ def _credentials(ticket: str) -> Credentials:
 
 
 def _remembered() -> list[str]:
-    return list(filter(None, request.cookies.get(COOKIE, "").split(".")))[:REMEMBERED]
+    return [token for token in request.cookies.get(COOKIE, "").split(".") if token][:REMEMBERED]
 
 
 def _from_outside() -> bool:

@@ -1,30 +1,40 @@
-"""Reads a participant's form. Its button says what to do, as in `move:7:before:3`."""
+"""Reads a participant's form, and holds what a page shows of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from dataclasses import field as default
 
 from pydantic import ValidationError
 from werkzeug.datastructures import MultiDict
 
-from app.domain.base import Refused
-from app.domain.participation.commands import COMMAND, WORK, Command
 from app.domain.participation.events import Noticed
 from app.domain.study.definition import Study
-from app.web.fields import CHOSEN, TYPED
+from app.web.fields import CHOSEN, TYPED, Control, Field
 
 
 @dataclass(frozen=True)
 class Form:
-    """What a page shows beside the stored state: the form that is open, what it holds, and what is wrong."""
+    """What a page shows beside the stored state."""
 
+    # The value of the button that opened a form, or that was just pressed.
     opened: str = ""
-    values: Mapping[str, str] = field(default_factory=dict)
-    errors: Mapping[str, str] = field(default_factory=dict)
+    values: Mapping[str, str] = default(default_factory=dict)
+    errors: Mapping[str, str] = default(default_factory=dict)
     notice: str = ""
+    # What was typed into a form that turned out to be out of date.
     returned: tuple[str, ...] = ()
+
+    def field(
+        self, name: str, label: str, control: Control = "line", stored: str = "", help: str = ""
+    ) -> Field:
+        """A box to type in. It holds what was just typed, or else what is stored."""
+        return Field(
+            TYPED + name, label, control, self.values.get(name, stored), self.errors.get(name, ""), help
+        )
 
 
 def values_in(form: MultiDict[str, str], prefixes: tuple[str, ...] = (TYPED, CHOSEN)) -> dict[str, str]:
+    """What was typed and chosen, by each field's name without its prefix."""
     return {
         name.partition(".")[2]: ", ".join(values).replace("\r\n", "\n").replace("\0", "")
         for name, values in form.lists()
@@ -32,30 +42,13 @@ def values_in(form: MultiDict[str, str], prefixes: tuple[str, ...] = (TYPED, CHO
     }
 
 
-def command_in(form: MultiDict[str, str]) -> Command:
-    verb, *parts = form.get("do", "").split(":")
-    values = values_in(form)
-    data: dict[str, object] = {"do": verb}
-    if verb in ("answer", *WORK):
-        data["typed"] = values
-    elif verb == "prefer":
-        data["choice"] = "".join(parts)
-    elif verb in ("specify", "guess"):
-        data["call"] = {"action": "".join(parts), "arguments": values}
-    else:
-        data = values | dict(zip(("step", "place", "target"), parts, strict=False)) | data
-    try:
-        return COMMAND.validate_python(data)
-    except ValidationError:
-        raise Refused("That request could not be understood, so nothing was changed.") from None
-
-
 def noticed_in(form: MultiDict[str, str], study: Study) -> Noticed | None:
-    """Only what the study records. A garbled report is dropped, and never costs the click."""
-    names = ["focus_losses", "seconds_away"] * study.record_focus + [
-        "pastes",
-        "pasted_characters",
-    ] * study.record_paste
+    """What the browser reports, if the study records it. A garbled report is dropped, and costs no click."""
+    names = []
+    if study.record_focus:
+        names += ["focus_losses", "seconds_away"]
+    if study.record_paste:
+        names += ["pastes", "pasted_characters"]
     try:
         noticed = Noticed.model_validate({name: form.get(f"noticed.{name}", 0) for name in names})
     except ValidationError:

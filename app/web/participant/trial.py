@@ -4,152 +4,186 @@ from functools import cached_property
 
 from markupsafe import Markup
 
-from app.domain.participation.pages import trials as rules
-from app.domain.plans import edits as plan_edits
+from app.domain.participation.pages.trials import questions, setup_of
+from app.domain.plans import edits
 from app.domain.plans.tree import Line, Plan
+from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.tasks.task import Call
-from app.domain.trial import editor
-from app.domain.trial.approval import asks
-from app.domain.trial.features import dry_run as steering
-from app.domain.trial.modes import STEPWISE
+from app.domain.trial import editor, execution
+from app.domain.trial.attempts import Attempt
+from app.domain.trial.features import active_features
+from app.domain.trial.stages import AT_AN_ACTION, AT_QUESTIONS, BEFORE_EXECUTION, IN_THE_EDITOR, Awaits, Stage
+from app.usecases.participation.assistant_turn import Wait
 from app.usecases.participation.driver import Driver
-from app.web.fields import TYPED, Field, parameter_fields
-from app.web.participant.cards import Branch, Exchange, branches, conversation, dry_run
+from app.web.fields import Field, parameter_fields
+from app.web.participant.cards import Branch, Card, Cards, Exchange
+from app.web.participant.features import Additions, Slot
 from app.web.participant.forms import Form
-from app.web.participant.items import draw_items
 from simulated_apis.display import show
 from simulated_apis.service import Action, Receipt
 
+_ACTIVITIES: dict[str, str] = {
+    Stage.ROUTING: "choosing how to work",
+    Stage.PLANNING: "writing a plan",
+    Stage.DECLARING: "working out what comes next",
+    Stage.PROPOSING: "trying things out on a copy",
+    Stage.JUDGING: "comparing what it tried",
+}
+# For each step, its moves: the way, the place and the step beside which it lands.
+Nudges = dict[int, tuple[tuple[str, tuple[edits.Place, int]], ...]]
 
-class TrialPage:
-    def __init__(self, here: Driver, form: Form) -> None:
-        stop, trial = here.page, here.trial
-        self._here, self._form = here, form
-        self.settings = settings = stop.settings
-        self.title, self.today = stop.task.title, show(stop.task.today)
-        self.request = trial.request or stop.task.request
-        self.position, self.count = stop.position, len(here.study.tasks)
-        self.actions = here.worlds.actions(stop.task)
-        self.questionnaire = rules.questions(stop, trial)
-        self.stage, self.step, self.finish = trial.stage, trial.step, trial.finish
-        self.working, self.scripted = trial.awaits == "assistant", settings.assistant == "scripted"
 
-        self.mode, self.mode_reason, self.routed = trial.mode, trial.mode_reason, settings.mode == "routed"
-        self.stepwise, self.shows_intents = trial.mode in STEPWISE, settings.declares_actions
+class TrialView:
+    def __init__(self, here: Driver, form: Form, revision: int, wait: Wait) -> None:
+        page, trial = here.page, here.trial
+        setup, settings = setup_of(page), page.settings
+        features = active_features(settings)
+        self._page, self._setup, self._trial, self._worlds = page, setup, trial, here.worlds
+        self._additions = Additions(features, setup, trial)
+        self._shown = trial
+        for feature in features:
+            self._shown = feature.shown(setup, self._shown)
+        self.form, self.revision, self.wait = form, revision, wait
+
+        # The task.
+        self.today = show(page.task.today)
+        self.request = trial.request or page.task.request
+        self.is_practice = setup.is_practice
+        self.actions = here.worlds.actions(page.task)
+        self._cards = Cards(self.actions, page.task.today)
+
+        # Where the trial stands. `stage` is only for the page's data attribute.
+        self.stage = trial.stage
+        self.asking = trial.stage is Stage.ASKING
+        self.editing = trial.stage in IN_THE_EDITOR
+        self.revising = trial.stage is Stage.REVISING
+        self.at_questions = trial.stage in AT_QUESTIONS
+        self.at_an_action = trial.stage in AT_AN_ACTION
+        self.deciding = trial.stage is Stage.DECIDING
+        self.working = trial.awaits is Awaits.ASSISTANT
+        self.step = trial.step
+        self.finish = trial.finish
+
+        # The assistant.
+        self.scripted = settings.abilities.follows_script
+        self.activity = _ACTIVITIES.get(trial.stage, "working on this step")
+        self.mode = trial.mode
+        self.mode_reason = trial.mode_reason
+        self.executor = trial.executor
+        self.routed = settings.mode_abilities.routes
+        self.shows_intents = settings.declares_actions
         self.branch_reason = trial.search.reason if trial.search else ""
 
-        self.plan = trial.plan if settings.plan_display == "tree" else _headings(trial.plan)
-        self.prose = _prose(trial.plan) if settings.plan_display == "prose" else ""
-        self.edits_plan, self.moves = settings.planning == "user", settings.move_and_undo
-        self.last_edit, self.has_split = trial.last_edit, trial.has_split
-        self.can_undo, self.can_redo = trial.undo is not None, trial.redo is not None
+        # The plan and its editor.
+        self.plan = self._shown.plan
+        self.edits_plan = settings.planning == "user"
+        self.moves = settings.move_and_undo
         self.edited = trial.plan != (trial.baseline or trial.initial_plan)
-        exercise = editor.split_exercise(stop, trial)
-        self.split_hint = exercise.hint if exercise else ""
+        self.last_edit = trial.editor.last_edit
+        self.has_split = trial.editor.has_split
+        self.can_undo = trial.editor.undo is not None
+        self.can_redo = trial.editor.redo is not None
 
-        self.decides, self.takes_back = settings.execution == "user", settings.retry_restores_world
-        self.may_predict_again = rules.may_predict_again(trial)
-        self.may_end = steering.may_end(trial)
-        self.may_revise, self.earlier_steps = (
-            steering.may_revise(stop, trial),
-            steering.earlier_steps(stop, trial),
-        )
+        # Execution.
+        self.decides = settings.execution == "user"
+        self.takes_back = settings.retry_restores_world
+        self.may_predict_again = execution.may_predict_again(trial)
+        self.may_end = execution.may_end(trial)
+
+    def slot(self, name: Slot, *more: object) -> Markup:
+        """What the designs of oversight add at this place."""
+        return self._additions.draw(name, self, *more)
 
     @property
     def executing(self) -> bool:
-        tree = self._here.trial.search
-        stage = tree.then if tree and self.stage == "proposing" else self.stage
-        return stage not in ("asking", "routing", "planning", "editing", "plan_questions")
+        """Whether planning is over. A search that returns to the editor belongs to planning."""
+        stage, search = self._trial.stage, self._trial.search
+        if search and stage is Stage.PROPOSING:
+            stage = search.then
+        return stage not in BEFORE_EXECUTION
+
+    @property
+    def focuses_newest_card(self) -> bool:
+        """Whether the cursor goes there. An open form, the editor or a design's screen takes it instead."""
+        on_other_screen = self._trial.awaits is Awaits.PARTICIPANT and not (
+            self.at_an_action or self.at_questions
+        )
+        return not (self.form.opened or on_other_screen)
 
     @property
     def pause(self) -> float:
-        """The time to read an action that ran without being asked about."""
-        trial = self._here.trial
-        unasked = trial.attempts and trial.attempts[-1].fate == "kept" and not asks(self._here.page, trial)
-        return self.settings.step_seconds if unasked and self.stage in ("predicting", "declaring") else 0
+        """The seconds to read an action that ran without being asked about."""
+        trial = self._trial
+        if trial.stage not in (Stage.PREDICTING, Stage.DECLARING) or not trial.attempts:
+            return 0
+        if trial.newest.fate != "kept" or execution.needs_approval(self._setup, trial):
+            return 0
+        return self._setup.settings.step_seconds
 
     @property
-    def right(self) -> bool:
-        """Only a study with outcome_feedback comes to this stage."""
-        return self.stage == "outcome" and bool(getattr(self._here.trial.scores, self._here.study.accuracy))
-
-    @cached_property
-    def guesses(self) -> dict[int, str]:
-        def sentence(call: Call) -> str:
-            action = self.actions[call.action]
-            return action.sentence(action.shown(call.arguments, self._here.page.task.today))
-
-        return {
-            step: sentence(call) if call else "No action" for step, call in self._here.trial.guesses.items()
-        }
-
-    @cached_property
-    def dry_run(self) -> list[Exchange]:
-        return dry_run(self._here.trial, self.actions, self._here.page.task.today)
-
-    @cached_property
-    def foreseen_world(self) -> list[Receipt]:
-        worlds, task = self._here.worlds, self._here.page.task
-        tried = (cards[0].attempt for _, cards in self.dry_run)
-        return worlds.panel(task, worlds.after(task, self._here.trial.world, tried))
-
-    @cached_property
-    def predicted(self) -> dict[int, str]:
-        """Each unchanged block's action, from the preview."""
-        tree = self._here.trial.search
-        previewed = tree.plan.steps if tree and tree.plan else ()
-        return {line.step.id: cards[0].in_full for line, cards in self.dry_run if line.step in previewed}
-
-    @property
-    def preview_is_stale(self) -> bool:
-        tree = self._here.trial.search
-        return bool(tree and tree.plan and self.blocks and tree.plan != self.plan)
+    def split_hint(self) -> str:
+        """Empty unless they have yet to do the exercise."""
+        exercise = self._setup.split_exercise
+        return exercise.hint if exercise and editor.owes_a_split(self._setup, self._trial) else ""
 
     @cached_property
     def blocks(self) -> list[Line]:
-        """Those that have not been carried out."""
-        return self.plan.primaries[len(self._here.trial.begun) :]
+        """The primary steps that have not been carried out."""
+        return self.plan.primaries[len(self._trial.begun) :]
 
     @cached_property
-    def branches(self) -> list[Branch]:
-        tree = self._here.trial.search
-        return branches(tree, self.actions, self._here.page.task.today) if tree and not tree.dry else []
-
-    @cached_property
-    def nudges(self) -> dict[int, tuple[tuple[str, tuple[plan_edits.Place, int]], ...]]:
-        found = plan_edits.nudges(Plan(steps=tuple(line.step for line in self.blocks))) if self.moves else {}
+    def nudges(self) -> Nudges:
+        if not self.moves:
+            return {}
+        found = edits.nudges(Plan(steps=tuple(line.step for line in self.blocks)))
         return {step: tuple(ways.items()) for step, ways in found.items()}
 
     @cached_property
     def conversation(self) -> list[Exchange]:
-        return conversation(self._here.trial, self.actions, self._here.page.task.today)
+        return self._cards.conversation(self._shown)
+
+    @cached_property
+    def newest_card(self) -> Card | None:
+        cards = [card for exchange in self.conversation for card in exchange.cards]
+        return cards[-1] if cards else None
+
+    @cached_property
+    def branches(self) -> list[Branch]:
+        search = self._trial.search
+        return self._cards.branches(search) if search and not search.dry else []
+
+    @cached_property
+    def chosen_branch(self) -> list[Exchange]:
+        return self._cards.chosen_branch(self._trial)
+
+    @cached_property
+    def world_after_chosen_branch(self) -> list[Receipt]:
+        tried = (exchange.cards[0].attempt for exchange in self.chosen_branch)
+        world = self._worlds.after(self._page.task, self._trial.world, tried)
+        return self._worlds.panel(self._page.task, world)
 
     @cached_property
     def world(self) -> list[Receipt]:
-        stop = self._here.page
-        return self._here.worlds.panel(stop.task, self._here.trial.world) if stop.settings.show_world else []
+        if not self._setup.settings.show_world:
+            return []
+        return self._worlds.panel(self._page.task, self._trial.world)
 
-    @property
-    def questions(self) -> Markup:
-        return draw_items(
-            self._here.page.asked(self.questionnaire.items), self._form.values, self._form.errors
-        )
+    @cached_property
+    def questionnaire(self) -> Questionnaire:
+        return questions(self._page, self._trial)
+
+    def card(self, attempt: Attempt) -> Card:
+        return self._cards.card(attempt)
+
+    def sentence(self, call: Call) -> str:
+        return self._cards.sentence(call)
 
     def text_field(self, label: str, default: str = "", help: str = "") -> Field:
-        value, error = self._form.values.get("text", default), self._form.errors.get("text", "")
-        return Field(f"{TYPED}text", label, "paragraph", value, error, help)
+        return self.form.field("text", label, "paragraph", default, help)
 
-    def specify_fields(self, action: Action) -> list[Field]:
-        """The form starts from the assistant's suggestion, if that was the same action."""
-        suggested = [card.shown for card in self.conversation[-1].cards[-1:] if card.action == action.name]
-        values = self._form.values or next(iter(suggested), {})
-        return parameter_fields(action.schema, action.labels, values, self._form.errors)
-
-
-def _headings(plan: Plan) -> Plan:
-    return Plan(steps=tuple(step.but(children=()) for step in plan.steps))
-
-
-def _prose(plan: Plan) -> str:
-    """The same words, without the structure."""
-    return " ".join(line.step.text + "." * (line.step.text[-1:] not in ".!?") for line in plan.lines)
+    def argument_fields(self, action: Action) -> list[Field]:
+        """The fields for an action's details. They start from the suggestion, if that was this action."""
+        values, cards = self.form.values, self.conversation[-1].cards
+        if not values and cards and cards[-1].action == action.name:
+            values = cards[-1].shown
+        return parameter_fields(action.schema, action.labels, values, self.form.errors)

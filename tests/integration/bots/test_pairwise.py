@@ -9,7 +9,7 @@ import pytest
 
 from app.bots.bot import Bot
 from app.domain.settings import Settings
-from app.domain.trial.combinations import clashes
+from app.domain.trial.clashes import clashes
 from app.domain.trial.modes import MODES
 from app.usecases.fieldwork import replay
 from app.usecases.fieldwork.people import record_of

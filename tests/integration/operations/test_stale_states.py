@@ -114,7 +114,7 @@ def test_someone_with_a_stale_state_is_let_in_for_a_later_sitting(installation, 
 def test_verify_finds_a_state_that_is_current_but_wrong(installation, begin):
     here = begin("alarm").here
     with installation.db.write() as db:
-        db.execute(tables.participants.update().values(state=states.text_of(here.state.but(tries=3))))
+        db.execute(tables.participants.update().values(state=states.text_of(here.state.but(seed=-3))))
     assert verify_study(installation, "test").faults == ["p0001: the stored state differs from the log"]
 
 

@@ -1,13 +1,12 @@
 """Events and studies that were stored in an earlier form are read in today's."""
 
 import json
-from typing import get_args
 
 import pytest
 from sqlalchemy import select
 
 from app.domain import upcasting
-from app.domain.participation.events import Event
+from app.domain.participation.vocabulary import EVENTS
 from app.domain.study.definition import Study
 from app.storage import tables
 from app.usecases.authoring.drafts import draft_of, revise
@@ -17,7 +16,7 @@ from app.usecases.results.export import export_study
 from tests.support.person import Person
 from tests.support.studies import changed, launch, preset, short_study
 
-TYPES = [kind.model_fields["type"].default for kind in get_args(Event)]
+TYPES = [kind.model_fields["type"].default for kind in EVENTS]
 READ_FROM_EVENTS = ("participants", "trials", "actions", "pages")
 
 

@@ -30,7 +30,7 @@ def test_the_plan_with_fewer_completed_runs_is_given_whatever_was_picked(install
     launch(installation, one_question(compare=True))
     for number in range(12):
         person = Person.consenting(installation, client, "test")
-        person.press("prefer:a" if person.here.state.pair.left == "a" else "prefer:b")
+        person.press("prefer:a" if person.here.state.page_state.left == "a" else "prefer:b")
         person.press("start")
         if number % 3:
             person.press("abandon")

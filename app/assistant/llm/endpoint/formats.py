@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 from app.assistant.llm.chat import ChatRequest, Message, Outage, Purpose
 from app.assistant.llm.schema import Schema, record, response_format
-from app.domain.settings import AnswerFormat, Settings
+from app.domain.settings import Settings
+from app.domain.trial.features.uncertainty import UncertaintySettings
+from app.domain.trial.settings import AnswerFormat
 
 _NEXT_BEST: dict[AnswerFormat, AnswerFormat] = {"json_schema": "json_object", "json_object": "prompt"}
 
@@ -18,7 +20,7 @@ def chat_request(
     parameters: Schema = dict(settings.model_parameters)
     if fields:
         parameters["response_format"] = response_format(purpose, fields)
-    if purpose == "action" and settings.uncertainty == "logprobs":
+    if purpose == "action" and settings.of(UncertaintySettings).uncertainty == "logprobs":
         parameters["logprobs"] = True
     request = ChatRequest(purpose, tuple(messages), parameters)
     if fields and settings.answer_format in ("json_object", "prompt"):

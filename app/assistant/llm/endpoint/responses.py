@@ -5,7 +5,7 @@ from pydantic import ValidationError
 from app.assistant.llm.chat import Completion, Endpoint, Outage
 from app.assistant.llm.endpoint.bodies import Body, Choice, Usage
 from app.assistant.llm.endpoint.errors import ErrorReport, error_in, error_of
-from app.domain.settings import AZURE_HINT
+from app.domain.trial.settings import AZURE_HINT
 
 _AZURE_MARKS = (".azure.com", "/openai/deployments", "api-version")
 

@@ -24,7 +24,7 @@ from app.domain.base import MAX_STEP_CHARACTERS, Refused
 from app.domain.plans.parsing.intents import with_intents
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.tree import Plan, Step
-from app.domain.trial.modes import EXECUTORS, Executor
+from app.domain.trial.modes import EXECUTORS, ExecutorName
 from app.domain.values import AnyCase, Line
 
 # Of the stages in a plan, and of the steps in a stage.
@@ -34,7 +34,7 @@ _Sentence = Annotated[Line, Field(max_length=MAX_STEP_CHARACTERS)]
 
 class _ModeAnswer(BaseModel):
     reason: str = ""
-    mode: Annotated[Executor, AnyCase]
+    mode: Annotated[ExecutorName, AnyCase]
 
 
 class _StagesAnswer(BaseModel):

@@ -1,18 +1,26 @@
-"""The kinds of page. Each is a module with its own `decide` and `follow`."""
+"""The kinds of page."""
 
-from app.domain.participation.pages import comparisons as comparison
-from app.domain.participation.pages import questionnaire, text
-from app.domain.participation.pages import questions as attempt
-from app.domain.participation.pages import sitting_break as sitting
-from app.domain.participation.pages import trials as trial
-from app.domain.participation.pages.page import PageKind
+from typing import Annotated, get_args
 
-KINDS: dict[str, PageKind] = {
-    "text": text,
-    "questionnaire": questionnaire,
-    "practice": trial,
-    "tasks": trial,
-    "comparison": comparison,
-    "attempt": attempt,
-    "break": sitting,
-}
+from pydantic import BeforeValidator, Field
+
+from app.domain.participation.page import Page
+from app.domain.participation.pages.comparisons import ComparisonsPage
+from app.domain.participation.pages.questionnaire import QuestionnairePage
+from app.domain.participation.pages.questions import QuestionsPage
+from app.domain.participation.pages.sitting_break import BreakPage
+from app.domain.participation.pages.text import TextPage
+from app.domain.participation.pages.trials import PracticePage, TasksPage
+
+_Kinds = TextPage | QuestionnairePage | PracticePage | TasksPage | ComparisonsPage | QuestionsPage | BreakPage
+PAGE_KINDS: tuple[type[Page], ...] = get_args(_Kinds)
+
+
+def _with_lower_case_kind(page: object) -> object:
+    if isinstance(page, dict) and isinstance(page.get("kind"), str):
+        return page | {"kind": page["kind"].strip().lower()}
+    return page
+
+
+# A page as a study file gives it.
+AnyPage = Annotated[_Kinds, Field(discriminator="kind"), BeforeValidator(_with_lower_case_kind)]

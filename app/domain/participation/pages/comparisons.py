@@ -1,37 +1,130 @@
 """Two plans for one question or task, side by side in random order."""
 
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 from random import Random
+from typing import Literal, NamedTuple, Self, get_args
 
-from app.domain.base import Refused
-from app.domain.participation import events as e
-from app.domain.participation.commands import Command
-from app.domain.participation.pages.page import NOT_HERE, Context
-from app.domain.participation.route import RoutePage
-from app.domain.participation.state import State
+from app.domain.base import Refused, Value
+from app.domain.commands import NOT_HERE, Command
+from app.domain.events import Event, ImpossibleEvent, Narration, PageFinished
+from app.domain.participation.page import Context, Page, Route, RoutePage, Surroundings
+from app.domain.participation.progress import Progress
+from app.domain.plans.parsing.text import parse_plan
+from app.domain.plans.tree import Plan, Step
 
-
-def plans(stop: RoutePage) -> dict[str, str]:
-    if stop.question_id:
-        return {plan.id: plan.text for plan in stop.question.plans}
-    return stop.task.rival_plans
+Side = Literal["a", "b", "tie"]
 
 
-def decide(stop: RoutePage, state: State, command: Command, context: Context) -> list[e.Event]:
-    if command.do != "prefer" or not (pair := state.pair):
-        raise Refused(NOT_HERE)
-    preferred = {"a": pair.left, "b": pair.right}.get(command.choice)
-    return [e.PlanPreferred(choice=command.choice, plan=preferred), e.PageFinished()]
+class Prefer(Command):
+    do: Literal["prefer"] = "prefer"
+    choice: Side
+
+    @classmethod
+    def from_form(cls, verb: str, parts: Sequence[str], typed: Mapping[str, str]) -> Self:
+        return cls.model_validate({"choice": "".join(parts)})
 
 
-def follow(stop: RoutePage, state: State) -> e.Event | None:
-    if state.pair:
-        return None
-    about = stop.question_id or stop.task_id
-    left, right = Random(f"{state.seed}:pair:{about}").sample(list(plans(stop)), 2)
-    return e.PlansShown(
-        about="question" if stop.question_id else "task",
-        id=about,
-        position=stop.position,
-        left=left,
-        right=right,
-    )
+class PlansShown(Event):
+    type: Literal["plans_shown"] = "plans_shown"
+    about: Literal["question", "task"]
+    id: str
+    position: int
+    left: str
+    right: str
+
+
+class PlanPreferred(Event):
+    type: Literal["plan_preferred"] = "plan_preferred"
+    choice: Side
+    plan: str | None
+
+    def narrate(self) -> Narration:
+        if self.plan:
+            return Narration(f"Preferred plan {self.choice.upper()}", f"Its id is {self.plan}.")
+        return Narration("Called it a tie")
+
+
+class ComparisonState(Value):
+    """The ids of the two plans."""
+
+    kind: Literal["comparison"] = "comparison"
+    left: str
+    right: str
+
+
+class ComparisonView(NamedTuple):
+    """It holds no plan's id or author."""
+
+    # “Question” or “Request”, and its text.
+    noun: str
+    text: str
+    plans: dict[str, Plan]
+
+
+class ComparisonsPage(Page):
+    """A comparison for each of the study's tasks that has other plans."""
+
+    label = "Comparisons of the tasks' plans"
+    template = "comparison"
+    state = ComparisonState
+    events = (PlansShown, PlanPreferred)
+    commands = (Prefer,)
+
+    kind: Literal["comparisons"] = "comparisons"
+
+    def lay_out(self, route: Route) -> Iterator[RoutePage]:
+        tasks = [slot.task for slot in route.progress.schedule if route.study.task[slot.task].rival_plans]
+        for position, task in enumerate(tasks, 1):
+            name = f"comparison {position}"
+            yield RoutePage(route.study, self, name, route.levels, position, len(tasks), task_id=task)
+
+    def decide(self, page: RoutePage, progress: Progress, command: Command, context: Context) -> list[Event]:
+        pair = progress.state_of(ComparisonState)
+        if not (pair and isinstance(command, Prefer)):
+            raise Refused(NOT_HERE)
+        preferred = {"a": pair.left, "b": pair.right, "tie": None}[command.choice]
+        return [PlanPreferred(choice=command.choice, plan=preferred), PageFinished()]
+
+    def next_event(self, page: RoutePage, progress: Progress, surroundings: Surroundings) -> Event | None:
+        if progress.state_of(ComparisonState):
+            return None
+        subject = page.question_id or page.task_id
+        left, right = Random(f"{progress.seed}:pair:{subject}").sample(_plan_ids(page), 2)
+        about: Literal["question", "task"] = "question" if page.question_id else "task"
+        return PlansShown(about=about, id=subject, position=page.position, left=left, right=right)
+
+    @classmethod
+    def apply(cls, progress: Progress, event: Event) -> ComparisonState:
+        if isinstance(event, PlansShown):
+            return ComparisonState(left=event.left, right=event.right)
+        if pair := progress.state_of(ComparisonState):
+            return pair
+        raise ImpossibleEvent(event)
+
+    def heading(self, page: RoutePage) -> str:
+        return "Which plan would help more?"
+
+    def view(self, page: RoutePage, progress: Progress, now: datetime) -> ComparisonView:
+        pair = progress.state_of(ComparisonState)
+        assert pair
+        plans = {"A": _plan(page, pair.left), "B": _plan(page, pair.right)}
+        if page.question_id:
+            return ComparisonView("Question", page.question.question, plans)
+        return ComparisonView("Request", page.task.request, plans)
+
+    def sample_answer(self, page: RoutePage, progress: Progress, rng: Random) -> Command:
+        return Prefer(choice=rng.choice(get_args(Side)))
+
+
+def _plan_ids(page: RoutePage) -> list[str]:
+    if page.question_id:
+        return [plan.id for plan in page.question.plans]
+    return list(page.task.rival_plans)
+
+
+def _plan(page: RoutePage, plan_id: str) -> Plan:
+    if page.question_id:
+        texts = page.question.plan(plan_id).steps
+        return Plan(steps=tuple(Step(id=index, text=text) for index, text in enumerate(texts)))
+    return parse_plan(page.task.rival_plans[plan_id])

@@ -1,102 +1,202 @@
-"""The page on which someone follows a plan, a step at a time, to answer a question."""
+"""Question tasks: someone compares two plans, and then follows one a step at a time to answer a question."""
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 from random import Random
+from typing import Literal, NamedTuple
+
+from pydantic import Field, PositiveInt
 
 from app.domain.base import MAX_COMMENT_CHARACTERS, MAX_STEP_CHARACTERS, Refused, within, written
-from app.domain.participation import events as e
-from app.domain.participation.commands import Command, Work
-from app.domain.participation.following import Following
-from app.domain.participation.pages.page import NOT_HERE, Context
-from app.domain.participation.route import RoutePage
-from app.domain.participation.state import State
-from app.domain.question_tasks.answers import is_right
+from app.domain.commands import NOT_HERE, Command, FormCommand, Next
+from app.domain.events import Event, PageFinished
+from app.domain.participation.page import Context, Page, Route, RoutePage
+from app.domain.participation.pages.comparisons import ComparisonsPage
+from app.domain.participation.progress import Progress
+from app.domain.question_tasks import runs
+from app.domain.question_tasks.answers import form_wanted, is_right
 from app.domain.question_tasks.calculator import calculate
+from app.domain.question_tasks.runs import Run, RunEnded, RunOutcome, RunStarted
 
 MAX_LINE_CHARACTERS = 200
 
 
-def may_swap(stop: RoutePage, run: Following) -> bool:
-    return stop.settings.swap_plans and len(run.plans) < len(stop.question.plans)
+class Start(Command):
+    do: Literal["start"] = "start"
 
 
-def decide(stop: RoutePage, state: State, command: Command, context: Context) -> list[e.Event]:
-    run, now = state.following, context.now
-    if run is None and command.do == "start":
-        return [_started(stop, state, context, now + timedelta(seconds=stop.settings.question_seconds))]
-    if run and run.outcome and command.do == "next":
-        return [e.PageFinished()]
-    if not run or run.outcome or not isinstance(command, Work):
+class Work(FormCommand):
+    """A button on the page where a plan is followed."""
+
+    do: Literal["save", "reveal", "calculate", "search", "check", "abandon", "report", "swap"]
+
+
+class QuestionView(NamedTuple):
+    """It holds no accepted answer, and no plan's author."""
+
+    text: str
+    answer_form: str
+    # None until they start.
+    run: Run | None
+    seconds_left: float
+    steps_shown: tuple[str, ...]
+    steps_in_all: int
+    has_compared: bool
+    may_search: bool
+    may_swap: bool
+
+
+class QuestionsPage(Page):
+    label = "Questions"
+    template = "question"
+    state = Run
+    events = runs.EVENTS
+    commands = (Start, Work)
+    weight = 3
+    remembers_button = True
+
+    kind: Literal["questions"] = "questions"
+    count: PositiveInt | None = Field(
+        None, description="How many each person gets, drawn at random. All, if empty"
+    )
+    compare: bool = Field(True, description="First ask which of two plans would help more")
+    follow: bool = Field(True, description="Then have them follow a plan")
+
+    def lay_out(self, route: Route) -> Iterator[RoutePage]:
+        parts: dict[str, Page] = {}
+        if self.compare:
+            parts["comparison"] = ComparisonsPage()
+        if self.follow:
+            parts["attempt"] = self
+        count = len(route.progress.questions)
+        for position, question in enumerate(route.progress.questions, 1):
+            for part, definition in parts.items():
+                name = f"question {position}: {part}"
+                yield RoutePage(
+                    route.study, definition, name, route.levels, position, count, question_id=question
+                )
+
+    def decide(self, page: RoutePage, progress: Progress, command: Command, context: Context) -> list[Event]:
+        run = progress.state_of(Run)
+        match command:
+            case Start() if not run:
+                deadline = context.now + timedelta(seconds=page.settings.question_seconds)
+                return [_start(page, progress, context, deadline)]
+            case Next() if run and run.outcome:
+                return [PageFinished()]
+            case Work() if run and not run.outcome:
+                if context.now >= run.deadline:
+                    return _time_out(run, command)
+                return [*_save(run, command.typed), *_work(page, progress, run, command, context)]
         raise Refused(NOT_HERE)
-    if now >= run.deadline:
-        # What they had typed is kept, as far as it fits, but nothing is judged any more.
-        typed = {name: text[:MAX_STEP_CHARACTERS] for name, text in command.typed.items()}
-        return [*_written(run, typed), _ended(run, "timed_out", run.deadline)]
-    return [*_written(run, command.typed), *_worked(stop, state, run, command, context)]
+
+    @classmethod
+    def apply(cls, progress: Progress, event: Event) -> Run:
+        return runs.apply(progress.state_of(Run), event)
+
+    def heading(self, page: RoutePage) -> str:
+        return "Follow the plan"
+
+    def view(self, page: RoutePage, progress: Progress, now: datetime) -> QuestionView:
+        run = progress.state_of(Run)
+        before_start = QuestionView(
+            text=page.question.question,
+            answer_form=form_wanted(page.question.answers),
+            run=None,
+            seconds_left=page.settings.question_seconds,
+            steps_shown=(),
+            steps_in_all=0,
+            has_compared=self.compare,
+            may_search=bool(page.study.library.passages),
+            may_swap=False,
+        )
+        if not run:
+            return before_start
+        steps = page.question.plan(run.plan).steps
+        return before_start._replace(
+            run=run,
+            seconds_left=max((run.deadline - now).total_seconds(), 0),
+            steps_shown=steps[: len(run.results)],
+            steps_in_all=len(steps),
+            may_swap=_may_swap(page, run),
+        )
+
+    def sample_answer(self, page: RoutePage, progress: Progress, rng: Random) -> Command:
+        run = progress.state_of(Run)
+        if not run:
+            return Start()
+        if run.outcome:
+            return Next()
+        return Work(do=rng.choice(["check", "abandon"]), typed={"answer": page.question.answers[0]})
 
 
-def follow(stop: RoutePage, state: State) -> e.Event | None:
-    return None
+def _may_swap(page: RoutePage, run: Run) -> bool:
+    return page.settings.swap_plans and len(run.plans) < len(page.question.plans)
 
 
-def _started(stop: RoutePage, state: State, context: Context, deadline: datetime) -> e.AttemptStarted:
-    """The plan with the fewest completed runs, and then the fewest begun. Their preference plays no part."""
-    question, tried = stop.question, state.following.plans if state.following else ()
-    runs, rng = context.runs(question.id), Random(f"{state.seed}:plan:{question.id}")
-    plan = min(
-        (each.id for each in question.plans if each.id not in tried),
-        key=lambda name: (runs.get(name, (0, 0)), rng.random()),
+def _start(page: RoutePage, progress: Progress, context: Context, deadline: datetime) -> RunStarted:
+    """Gives the plan with the fewest completed runs, then the fewest begun, whichever they preferred."""
+    question, earlier = page.question, progress.state_of(Run)
+    untried = [plan.id for plan in question.plans if not earlier or plan.id not in earlier.plans]
+    counts, rng = context.runs(question.id), Random(f"{progress.seed}:plan:{question.id}")
+    plan = min(untried, key=lambda plan_id: (counts.get(plan_id, (0, 0)), rng.random()))
+    return RunStarted(
+        question=question.id, position=page.position, plan=plan, at=context.now, deadline=deadline
     )
-    return e.AttemptStarted(
-        question=question.id, position=stop.position, plan=plan, at=context.now, deadline=deadline
-    )
 
 
-def _written(run: Following, typed: Mapping[str, str]) -> Iterator[e.Event]:
-    for step, old in enumerate(run.results, 1):
-        if (text := within(typed.get(f"result_{step}", old), MAX_STEP_CHARACTERS, f"result_{step}")) != old:
-            yield e.ResultWritten(step=step, text=text)
+def _save(run: Run, typed: Mapping[str, str]) -> Iterator[Event]:
+    """An event for each step whose result they have changed."""
+    for step, saved in enumerate(run.results, 1):
+        box = f"result_{step}"
+        text = within(typed.get(box, saved), MAX_STEP_CHARACTERS, box)
+        if text != saved:
+            yield runs.ResultWritten(step=step, text=text)
 
 
-def _worked(stop: RoutePage, state: State, run: Following, command: Work, context: Context) -> list[e.Event]:
-    def line(name: str) -> str:
-        return written(command.typed.get(name, ""), MAX_LINE_CHARACTERS, name)
+def _time_out(run: Run, command: Work) -> list[Event]:
+    """What they had typed is kept, as far as it fits, but nothing is judged any more."""
+    typed = {box: text[:MAX_STEP_CHARACTERS] for box, text in command.typed.items()}
+    return [*_save(run, typed), _end(run, "timed_out", run.deadline)]
+
+
+def _work(page: RoutePage, progress: Progress, run: Run, command: Work, context: Context) -> list[Event]:
+    def line(box: str) -> str:
+        return written(command.typed.get(box, ""), MAX_LINE_CHARACTERS, box)
 
     match command.do:
         case "save":
             return []
-        case "reveal" if len(run.results) < len(stop.question.plan(run.plans[-1]).steps):
-            return [e.StepShown(step=len(run.results) + 1)]
+        case "reveal" if len(run.results) < len(page.question.plan(run.plan).steps):
+            return [runs.StepShown(step=len(run.results) + 1)]
         case "calculate":
-            return [_calculated(line("expression"))]
-        case "search" if stop.study.library.passages:
-            return [e.Searched(query=line("query"), hits=stop.study.library.search(line("query")))]
+            return [_calculate(line("expression"))]
+        case "search" if page.study.library.passages:
+            query = line("query")
+            return [runs.Searched(query=query, hits=page.study.library.search(query))]
         case "check":
-            judged = e.AnswerJudged(
-                answer=line("answer"), correct=is_right(line("answer"), stop.question.answers)
-            )
-            if judged.correct:
-                return [judged, _ended(run, "correct", context.now)]
-            return [judged]
+            answer = line("answer")
+            if is_right(answer, page.question.answers):
+                return [runs.AnswerJudged(answer=answer, correct=True), _end(run, "correct", context.now)]
+            return [runs.AnswerJudged(answer=answer, correct=False)]
         case "abandon":
-            return [_ended(run, "gave_up", context.now)]
+            return [_end(run, "gave_up", context.now)]
         case "report":
             comment = written(command.typed.get("problem", ""), MAX_COMMENT_CHARACTERS, "problem")
-            return [_ended(run, "reported", context.now).but(comment=comment)]
-        case "swap" if may_swap(stop, run):
-            return [_ended(run, "swapped", context.now), _started(stop, state, context, run.deadline)]
+            return [_end(run, "reported", context.now).but(comment=comment)]
+        case "swap" if _may_swap(page, run):
+            return [_end(run, "swapped", context.now), _start(page, progress, context, run.deadline)]
     raise Refused(NOT_HERE)
 
 
-def _calculated(expression: str) -> e.Calculated:
+def _calculate(expression: str) -> runs.Calculated:
     try:
-        return e.Calculated(expression=expression, value=calculate(expression))
+        return runs.Calculated(expression=expression, value=calculate(expression))
     except Refused as refusal:
-        return e.Calculated(expression=expression, error=str(refusal))
+        return runs.Calculated(expression=expression, error=str(refusal))
 
 
-def _ended(run: Following, outcome: e.AttemptOutcome, at: datetime) -> e.AttemptEnded:
+def _end(run: Run, outcome: RunOutcome, at: datetime) -> RunEnded:
     # Another server's clock may be a little behind.
     seconds = max((at - run.started_at).total_seconds(), 0)
-    return e.AttemptEnded(question=run.question, plan=run.plans[-1], outcome=outcome, seconds=seconds)
+    return RunEnded(question=run.question, plan=run.plan, outcome=outcome, seconds=seconds)

@@ -1,33 +1,96 @@
 """The break between two sittings. The next one can begin only within its window."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
 
-from app.domain.base import Refused
-from app.domain.participation import events as e
-from app.domain.participation.commands import Command
-from app.domain.participation.pages.page import NOT_HERE, Context
-from app.domain.participation.route import RoutePage
-from app.domain.participation.state import State
+from pydantic import Field
+
+from app.domain.base import Authored, Refused, Value
+from app.domain.commands import NOT_HERE, Command, Next
+from app.domain.events import Event, PageFinished
+from app.domain.participation.events import Ended
+from app.domain.participation.page import Context, Page, Route, RoutePage, Surroundings
+from app.domain.participation.progress import Progress
+from app.domain.participation.recruiting import Ending
+from app.domain.values import Prose
 
 
-def ended(stop: RoutePage, now: datetime) -> e.SittingEnded:
-    assert stop.definition.kind == "break"
-    opens, closes = (
-        now + timedelta(hours=hours)
-        for hours in (stop.definition.opens_after_hours, stop.definition.closes_after_hours)
+class SittingEnded(Event):
+    type: Literal["sitting_ended"] = "sitting_ended"
+    sitting: int
+    opens_at: datetime
+    closes_at: datetime
+
+
+class BreakState(Value):
+    """The window in which the next sitting can begin."""
+
+    kind: Literal["break"] = "break"
+    opens_at: datetime
+    closes_at: datetime
+
+
+class BreakView(NamedTuple):
+    # The one that has just ended.
+    sitting: int
+    ending: Ending
+    window: BreakState
+    has_opened: bool
+    has_closed: bool
+
+
+class BreakPage(Ending, Authored, Page):
+    """Ends a sitting. Like an ending, it can give a code and a way back to the recruiter."""
+
+    label = "Break between sittings"
+    template = "break"
+    state = BreakState
+    events = (SittingEnded,)
+
+    kind: Literal["break"] = "break"
+    text: Prose = Field("Thank you. That is all for today.", description="Markdown")
+    opens_after_hours: float = Field(
+        20, ge=0, le=10_000, description="From the end of this sitting until the next can begin"
     )
-    return e.SittingEnded(sitting=stop.position, opens_at=opens, closes_at=closes)
+    closes_after_hours: float = Field(72, gt=0, le=10_000, description="And until it no longer can")
 
+    def check_rules(self) -> None:
+        if self.closes_after_hours <= self.opens_after_hours:
+            raise ValueError("the window must close after it opens")
 
-def decide(stop: RoutePage, state: State, command: Command, context: Context) -> list[e.Event]:
-    if command.do != "next" or not state.rest:
-        raise Refused(NOT_HERE)
-    if context.now > state.rest.closes_at:
-        return [e.Ended(ending="missed_sitting")]
-    if context.now < state.rest.opens_at:
-        raise Refused("The next sitting has not opened yet. Please come back at the time shown below.")
-    return [e.PageFinished()]
+    def lay_out(self, route: Route) -> Iterator[RoutePage]:
+        sitting = route.so_far(BreakPage) + 1
+        yield RoutePage(route.study, self, f"break {sitting}", route.levels, position=sitting)
 
+    def decide(self, page: RoutePage, progress: Progress, command: Command, context: Context) -> list[Event]:
+        window = progress.state_of(BreakState)
+        if not (window and isinstance(command, Next)):
+            raise Refused(NOT_HERE)
+        if context.now > window.closes_at:
+            return [Ended(ending="missed_sitting")]
+        if context.now < window.opens_at:
+            raise Refused("The next sitting has not opened yet. Please come back at the time shown below.")
+        return [PageFinished()]
 
-def follow(stop: RoutePage, state: State) -> e.Event | None:
-    return None
+    def next_event(self, page: RoutePage, progress: Progress, surroundings: Surroundings) -> Event | None:
+        if progress.state_of(BreakState):
+            return None
+        return SittingEnded(
+            sitting=page.position,
+            opens_at=surroundings.now + timedelta(hours=self.opens_after_hours),
+            closes_at=surroundings.now + timedelta(hours=self.closes_after_hours),
+        )
+
+    @classmethod
+    def apply(cls, progress: Progress, event: Event) -> BreakState:
+        assert isinstance(event, SittingEnded)
+        return BreakState(opens_at=event.opens_at, closes_at=event.closes_at)
+
+    def heading(self, page: RoutePage) -> str:
+        return f"That was sitting {page.position}"
+
+    def view(self, page: RoutePage, progress: Progress, now: datetime) -> BreakView:
+        window = progress.state_of(BreakState)
+        assert window
+        return BreakView(page.position, self, window, now >= window.opens_at, now > window.closes_at)

@@ -1,23 +1,55 @@
 """A page that is read, and then left."""
 
-from app.domain.base import Refused
-from app.domain.participation import events as e
-from app.domain.participation.commands import Command
-from app.domain.participation.pages.page import NOT_HERE, Context
-from app.domain.participation.route import RoutePage
-from app.domain.participation.state import State
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from app.domain.base import Refused, Value
+from app.domain.commands import NOT_HERE, Command, Next
+from app.domain.events import Event, PageFinished
+from app.domain.participation.page import Context, Page, Route, RoutePage, Surroundings
+from app.domain.participation.progress import Progress
+from app.domain.settings import SomeSettings
+from app.domain.values import Line, Prose
 
 
-def sections(stop: RoutePage) -> list[str]:
-    assert stop.definition.kind == "text"
-    return [section.text for section in stop.definition.sections if stop.applies(section.when)]
+class TextSection(Value):
+    text: Prose = Field(description="Markdown")
+    when: SomeSettings = Field(default_factory=dict, description="Show only under these settings")
 
 
-def decide(stop: RoutePage, state: State, command: Command, context: Context) -> list[e.Event]:
-    if command.do != "next":
-        raise Refused(NOT_HERE)
-    return [e.PageFinished()]
+class TextView(NamedTuple):
+    sections: list[str]
 
 
-def follow(stop: RoutePage, state: State) -> e.Event | None:
-    return None if sections(stop) else e.PageFinished()
+class TextPage(Page):
+    label = "Instructions"
+    template = "text"
+
+    kind: Literal["text"] = "text"
+    title: Line
+    sections: tuple[TextSection, ...] = Field(min_length=1)
+
+    def texts_for(self, page: RoutePage) -> list[str]:
+        """The sections that this participant is shown."""
+        return [section.text for section in self.sections if page.applies(section.when)]
+
+    def lay_out(self, route: Route) -> Iterator[RoutePage]:
+        yield RoutePage(route.study, self, self.title, route.levels)
+
+    def decide(self, page: RoutePage, progress: Progress, command: Command, context: Context) -> list[Event]:
+        if not isinstance(command, Next):
+            raise Refused(NOT_HERE)
+        return [PageFinished()]
+
+    def next_event(self, page: RoutePage, progress: Progress, surroundings: Surroundings) -> Event | None:
+        """A page with nothing to show is passed over."""
+        return None if self.texts_for(page) else PageFinished()
+
+    def heading(self, page: RoutePage) -> str:
+        return self.title
+
+    def view(self, page: RoutePage, progress: Progress, now: datetime) -> TextView:
+        return TextView(self.texts_for(page))

@@ -1,160 +1,153 @@
-"""A trial's page: plan, edit, plan questions, execution, execution questions."""
+"""The pages that hold a trial: practice, and the study's tasks.
 
+The trial's own rules are in `domain/trial`. This adds the questions about its plan and its result.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import islice
 from random import Random
+from typing import Literal
 
-from app.domain.base import (
-    MAX_COMMENT_CHARACTERS,
-    MAX_PREDICTIONS,
-    MAX_STEP_CHARACTERS,
-    Refused,
-    written,
+from pydantic import Field, PositiveInt
+
+from app.domain.commands import Command
+from app.domain.events import Event, ImpossibleEvent
+from app.domain.participation.answering import (
+    SubmitAnswers,
+    attention_failures,
+    failed_checks,
+    sample_answers,
 )
-from app.domain.participation import commands as c
-from app.domain.participation import events as e
-from app.domain.participation.pages.attention import attention_failures
-from app.domain.participation.pages.page import NOT_HERE, Context
-from app.domain.participation.route import RoutePage
-from app.domain.participation.state import State
+from app.domain.participation.page import Context, Page, Route, RoutePage, Surroundings
+from app.domain.participation.progress import Progress
+from app.domain.questionnaires.items.choice import ChoiceItem
+from app.domain.questionnaires.items.item import Item, Option
 from app.domain.questionnaires.questionnaire import Questionnaire, read_answers
-from app.domain.trial import editor, enforcement, executors, planning
-from app.domain.trial.approval import automatic_approval
-from app.domain.trial.executors import hierarchical, search, sequential
-from app.domain.trial.features import checklist as requirements
-from app.domain.trial.features import dry_run as steering
-from app.domain.trial.features import planted_errors as planting
-from app.domain.trial.features import uncertainty
+from app.domain.tasks.task import Task
+from app.domain.trial import machine
+from app.domain.trial.events import TrialAnswered, TrialStarted
+from app.domain.trial.feature import Log, Prompt, Subject
+from app.domain.trial.features import active_features
+from app.domain.trial.setup import Setup, SplitExercise
+from app.domain.trial.stages import AT_QUESTIONS, Stage
 from app.domain.trial.state import Trial
 
 
-def questions(stop: RoutePage, trial: Trial) -> Questionnaire:
-    about = "plan" if trial.stage == "plan_questions" else "result"
-    asked = stop.study.plan_questions if about == "plan" else stop.study.execution_questions
-    if stop.settings.checklist not in (about, "both"):
-        return asked
-    return asked.but(items=(*requirements.items(stop.task, trial.request, about), *asked.items))
+class TrialPage(Page):
+    """What practice and the study's tasks share."""
+
+    template = "trial"
+    state = machine.WholeTrial
+    events = machine.EVENTS
+    commands = (SubmitAnswers, *machine.COMMANDS)
+    weight = 3
+
+    def decide(self, page: RoutePage, progress: Progress, command: Command, context: Context) -> list[Event]:
+        trial = _trial_in(progress)
+        if trial.stage in AT_QUESTIONS and isinstance(command, SubmitAnswers):
+            return _answer(page, progress, trial, command.typed)
+        return machine.decide(setup_of(page), trial, command, Log(progress.seq, context.recall))
+
+    def next_event(self, page: RoutePage, progress: Progress, surroundings: Surroundings) -> Event | None:
+        if trial := progress.state_of(machine.WholeTrial):
+            return machine.follow(setup_of(page), trial)
+        return machine.first_event(setup_of(page), progress.seed, surroundings.writing_actions(page.task))
+
+    @classmethod
+    def apply(cls, progress: Progress, event: Event) -> Trial:
+        if isinstance(event, TrialStarted):
+            return machine.start(event)
+        if trial := progress.state_of(machine.WholeTrial):
+            return machine.apply(trial, event)
+        raise ImpossibleEvent(event)
+
+    def heading(self, page: RoutePage) -> str:
+        return page.task.title
+
+    def sample_answer(self, page: RoutePage, progress: Progress, rng: Random) -> Command:
+        trial = _trial_in(progress)
+        if trial.stage in AT_QUESTIONS:
+            return sample_answers(questions(page, trial).items, rng)
+        return machine.sample_answer(setup_of(page), trial)
 
 
-def may_predict_again(trial: Trial) -> bool:
-    return sum(attempt.source == "assistant" for attempt in trial.step_attempts) < MAX_PREDICTIONS
+class PracticePage(TrialPage):
+    label = "Practice task"
+
+    kind: Literal["practice"] = "practice"
+    task: Task
+    split_exercise: SplitExercise | None = Field(None, description="For participants who edit plans")
+
+    def lay_out(self, route: Route) -> Iterator[RoutePage]:
+        yield RoutePage(route.study, self, "practice", route.levels[:1], task_id=self.task.id)
 
 
-def decide(stop: RoutePage, state: State, command: c.Command, context: Context) -> list[e.Event]:
-    # Under automatic planning or execution a trial never rests in the stages where these commands count.
-    trial = state.trial
-    assert trial
-    if steered := steering.decide(stop, trial, command, state.seq, context.recall):
-        return steered
-    match trial.stage, command:
-        case "outcome", c.Press(do="next"):
-            return [e.PageFinished()]
-        case "guessing", c.Specify(do="guess", call=call) if call.action in ("", *stop.task.actions):
-            if len(call.model_dump_json()) > MAX_COMMENT_CHARACTERS:
-                raise Refused(
-                    f"The details can have {MAX_COMMENT_CHARACTERS:,} characters in all. Please shorten them."
-                )
-            return [e.GuessMade(call=call if call.action else None)]
-        case "asking", c.Request(text=text):
-            return [e.RequestWritten(request=written(text, MAX_STEP_CHARACTERS, "text"))]
-        case "editing" | "revising", _:
-            return editor.decide(stop, trial, command, state.seq + 1, context.recall)
-        case "plan_questions", c.Press(do="reopen_plan") if stop.settings.planning == "user":
-            return [e.PlanReopened()]
-        case "plan_questions" | "execution_questions", c.Answer(typed=typed):
-            return _answered(stop, state, trial, typed)
-        case "deciding", c.Press(do="proceed") if trial.attempts[-1].prediction.kind == "action":
-            return [e.ActionApproved(by="participant")]
-        case "deciding", c.Press(do="skip"):
-            return [e.StepFinished(by="participant", skipped=True)]
-        case "deciding", c.Comment(do="feedback", text=text):
-            return [e.FeedbackGiven(comment=_comment(trial, text))]
-        case "deciding", c.Specify(do="specify", call=call) if call.action in stop.task.actions:
-            return [e.ActionSpecified(call=call)]
-        case "reviewing", c.Press(do="next_step"):
-            return [e.StepFinished(by="participant")]
-        case "reviewing", c.Comment(do="retry", text=text):
-            restored = trial.world_before_action if stop.settings.retry_restores_world else None
-            return [e.StepRetried(comment=_comment(trial, text), world=restored)]
-    raise Refused(NOT_HERE)
+class TasksPage(TrialPage):
+    label = "The tasks"
 
-
-def follow(stop: RoutePage, state: State) -> e.Event | None:
-    trial = state.trial
-    if trial is None:
-        return _started(stop, state)
-    if planted := planting.due(trial):
-        return planted
-    match trial.stage:
-        case "routing":
-            return planning.ready_mode(stop)
-        case "planning":
-            return planning.ready_plan(stop, trial)
-        case "between_steps":
-            return steering.follow(stop, trial) or executors.next_move(stop, trial)
-        case "editing" | "revising":
-            return automatic_approval(stop, trial) or steering.follow(stop, trial)
-        case "predicting" if stop.settings.decide_first and trial.step not in trial.guesses:
-            return e.GuessWanted()
-        case "deciding" if stop.settings.assistant == "llm" and (again := enforcement.another_try(trial)):
-            return again
-        case "deciding" if not trial.runs_as_accepted and (mark := uncertainty.follow(stop, trial)):
-            return mark
-        case "done" if stop.settings.outcome_feedback and trial.scores:
-            return e.OutcomeShown(right=bool(getattr(trial.scores, stop.study.accuracy)))
-        case "done":
-            return e.PageFinished()
-    return _unasked(stop, trial) if trial.awaits == "assistant" else automatic_approval(stop, trial)
-
-
-def _unasked(stop: RoutePage, trial: Trial) -> e.Event | None:
-    """What happens in place of the assistant's turn, if it has no calls or tries left, or no choice."""
-    spent = trial.calls >= stop.settings.call_budget
-    if trial.search and trial.stage in ("proposing", "judging"):
-        no_choice = trial.stage == "judging" and len(trial.search.whole) < 2
-        return search.unjudged(trial.search) if spent or no_choice else None
-    if spent and not trial.foreseen:
-        return e.ExecutionFinished(reason="call_budget")
-    if trial.stage == "declaring":
-        staged = trial.mode == "hierarchical"
-        return (
-            hierarchical.without_a_declaration(trial) if staged else sequential.without_a_declaration(trial)
-        )
-    return None
-
-
-def _started(stop: RoutePage, state: State) -> e.TrialStarted:
-    task, settings, mistake = stop.task, stop.settings, None
-    if settings.assistant == "scripted" and task.script.mistake:
-        drawn = Random(f"{state.seed}:{task.id}").random() < task.script.mistake.rate
-        mistake = {"drawn": drawn, "always": True, "never": False}[settings.scripted_mistakes]
-    return e.TrialStarted(
-        task=task.id,
-        position=stop.position,
-        levels=stop.levels[0],
-        assistant=settings.assistant,
-        mistake=mistake,
-        world=task.starting_world,
-        open=task.open,
-        mode=settings.mode,
-        enforced=settings.enforced,
-        error=planting.draw(task, settings, stop.position, state.seed),
+    kind: Literal["tasks"] = "tasks"
+    count: PositiveInt | None = Field(
+        None, description="How many of the tasks come here. All the rest, if empty"
     )
 
+    def lay_out(self, route: Route) -> Iterator[RoutePage]:
+        schedule, earlier = route.progress.schedule, route.so_far(TasksPage)
+        for index in islice(range(earlier, len(schedule)), self.count):
+            position = index + 1
+            yield RoutePage(
+                route.study,
+                self,
+                f"task {position}",
+                (route.levels[index],),
+                position,
+                len(schedule),
+                task_id=schedule[index].task,
+            )
 
-def _answered(stop: RoutePage, state: State, trial: Trial, typed: dict[str, str]) -> list[e.Event]:
-    asked = stop.asked(questions(stop, trial).items)
-    answers = read_answers(asked, typed)
-    failed = [item for item in asked if item.fails(answers.get(item.id))]
-    answered = e.TrialAnswered(
-        about="plan" if trial.stage == "plan_questions" else "execution",
+
+def setup_of(page: RoutePage) -> Setup:
+    """What the rules of this page's trial may know of the study."""
+    exercise = page.definition.split_exercise if isinstance(page.definition, PracticePage) else None
+    return Setup(page.task, page.settings, page.levels[0], page.position, page.study.accuracy, exercise)
+
+
+def questions(page: RoutePage, trial: Trial) -> Questionnaire:
+    """The questions that this trial asks now: first those of its designs of oversight, then the study's."""
+    about: Subject = "plan" if trial.stage is Stage.PLAN_QUESTIONS else "result"
+    questionnaire = page.study.plan_questions if about == "plan" else page.study.execution_questions
+    setup = setup_of(page)
+    added = [
+        _as_item(prompt)
+        for feature in active_features(page.settings)
+        for prompt in feature.prompts(setup, trial, about)
+    ]
+    return questionnaire.but(items=(*added, *page.asked(questionnaire.items)))
+
+
+@lru_cache(maxsize=1024)
+def _as_item(prompt: Prompt) -> Item:
+    options = tuple(Option(value=value, label=label) for value, label in prompt.options)
+    # A prompt's id is one that no study may use, so it is put in after the item's own checks.
+    return ChoiceItem(id="prompt", text=prompt.text, options=options).but(id=prompt.id)
+
+
+def _trial_in(progress: Progress) -> Trial:
+    trial = progress.state_of(machine.WholeTrial)
+    assert trial
+    return trial
+
+
+def _answer(page: RoutePage, progress: Progress, trial: Trial, typed: Mapping[str, str]) -> list[Event]:
+    """Attention checks do not count in practice."""
+    items = questions(page, trial).items
+    answers = read_answers(items, typed)
+    failed = failed_checks(items, answers)
+    answered = TrialAnswered(
+        about="plan" if trial.stage is Stage.PLAN_QUESTIONS else "execution",
         answers=answers,
         failed=tuple(item.id for item in failed),
     )
-    return [answered, *attention_failures(stop, state, failed)]
-
-
-def _comment(trial: Trial, text: str) -> str:
-    if not may_predict_again(trial):
-        raise Refused(
-            f"The assistant has made {MAX_PREDICTIONS} suggestions for this step, which is the limit."
-        )
-    return written(text, MAX_COMMENT_CHARACTERS, "text")
+    if isinstance(page.definition, PracticePage):
+        return [answered]
+    return [answered, *attention_failures(page, progress, failed)]

@@ -1,9 +1,12 @@
 """The whole plan is fixed first. Each primary step then runs once, in order."""
 
-from app.domain.participation import events as e
-from app.domain.participation.route import RoutePage
+from app.domain.events import Event
+from app.domain.trial.events import ExecutionFinished, StepStarted
+from app.domain.trial.setup import Setup
 from app.domain.trial.state import Trial
 
 
-def next_move(stop: RoutePage, trial: Trial) -> e.Event:
-    return e.StepStarted(step=trial.remaining[0].id) if trial.remaining else e.ExecutionFinished()
+def next_move(setup: Setup, trial: Trial) -> Event:
+    if trial.remaining:
+        return StepStarted(step=trial.remaining[0].id)
+    return ExecutionFinished()

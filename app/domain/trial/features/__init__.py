@@ -1,1 +1,32 @@
 """The designs of oversight."""
+
+from app.domain.trial.feature import Feature
+from app.domain.trial.features.checklist import Checklist
+from app.domain.trial.features.decide_first import DecideFirst
+from app.domain.trial.features.dry_run import DryRun
+from app.domain.trial.features.gated_approval import GatedApproval
+from app.domain.trial.features.outcome_feedback import OutcomeFeedback
+from app.domain.trial.features.plan_display import PlanDisplay
+from app.domain.trial.features.planted_errors import PlantedErrors
+from app.domain.trial.features.preview import Preview
+from app.domain.trial.features.revising import Revising
+from app.domain.trial.features.uncertainty import Uncertainty
+from app.domain.trial.settings import TrialSettings
+
+# They get their turn in this order. It is also that of their settings, help texts and columns.
+FEATURES: tuple[Feature, ...] = (
+    DryRun(),
+    Revising(),
+    Preview(),
+    GatedApproval(),
+    Uncertainty(),
+    Checklist(),
+    DecideFirst(),
+    OutcomeFeedback(),
+    PlanDisplay(),
+    PlantedErrors(),
+)
+
+
+def active_features(settings: TrialSettings) -> list[Feature]:
+    return [feature for feature in FEATURES if feature.is_on(settings)]

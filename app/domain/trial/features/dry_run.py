@@ -1,83 +1,120 @@
-"""The parts of a trial in which the participant steers: a dry run, revising, going back and ending."""
+"""Simulate first: the plan runs on a copy of the world, and the participant says how to go on."""
 
-from app.domain.participation import commands as c
-from app.domain.participation import events as e
-from app.domain.participation.pages.page import Recall
-from app.domain.participation.route import RoutePage
-from app.domain.trial.modes import OPEN_ENDED
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from app.domain.columns import Column
+from app.domain.commands import Command
+from app.domain.events import Event, ImpossibleEvent, Narration
+from app.domain.trial.executors import search
+from app.domain.trial.feature import Feature, History, Log, count_column
+from app.domain.trial.features.revising import Revise, RevisionBegan
+from app.domain.trial.settings import SettingsGroup, TrialSettings
+from app.domain.trial.setup import Setup
+from app.domain.trial.stages import AnyStage, Awaits, Stage
 from app.domain.trial.state import Trial
 
 
-def may_revise(stop: RoutePage, trial: Trial) -> bool:
-    return trial.stage == "previewing" or (
-        stop.settings.revise_plan and trial.stage in ("deciding", "reviewing")
+class DryRunSettings(SettingsGroup):
+    simulate_first: bool = Field(
+        False, description="Show a dry run on a copy of the world, to accept, edit or step through"
     )
 
 
-def may_end(trial: Trial) -> bool:
-    """Where no plan marks the end, the assistant could go on offering what they do not want."""
-    return trial.mode in OPEN_ENDED and trial.stage in ("revising", "deciding", "reviewing")
+class DryRunStage(AnyStage):
+    PREVIEWING = "previewing", Awaits.PARTICIPANT
 
 
-def earlier_steps(stop: RoutePage, trial: Trial) -> list[int]:
-    """Those that they may go back to. Going back takes actions back, so the study must allow that."""
-    allowed = (
-        stop.settings.revise_plan
-        and stop.settings.retry_restores_world
-        and trial.stage in ("deciding", "reviewing")
-    )
-    return [step for step in trial.begun if step != trial.step] if allowed else []
+class JudgeRun(Command):
+    do: Literal["accept_run", "step_through"]
 
 
-def decide(
-    stop: RoutePage, trial: Trial, command: c.Command, seq: int, recall: Recall
-) -> list[e.Event] | None:
-    match command:
-        case c.Press(do="accept_run" | "step_through") if trial.stage == "previewing":
-            return [e.DryRunJudged(accepted=command.do == "accept_run")]
-        case c.Press(do="revise") if may_revise(stop, trial):
-            if trial.stage == "reviewing":
-                return [e.StepFinished(by="participant"), e.RevisionBegan()]
-            return [e.RevisionBegan()]
-        case c.Press(do="end_task") if may_end(trial):
-            return [_closed(trial), e.ExecutionFinished(reason="participant")]
-        case c.Press(do="preview") if (
-            trial.stage in ("editing", "revising") and stop.settings.preview_actions and trial.remaining
-        ):
-            return [dry_run(stop, trial)]
-        case c.Back(step=step) if step in earlier_steps(stop, trial):
-            return [e.WentBack(step=step, world=_world_before(step, seq, recall))]
-    return None
+class DryRunOffered(Event):
+    type: Literal["dry_run_offered"] = "dry_run_offered"
 
 
-def follow(stop: RoutePage, trial: Trial) -> e.Event | None:
-    """A dry run comes first where the plan is edited with a preview, and before anything runs."""
-    settings, tree = stop.settings, trial.search
-    if trial.stage in ("editing", "revising"):
-        return dry_run(stop, trial) if settings.preview_actions and not tree and trial.remaining else None
-    if not (settings.simulate_first and trial.remaining) or len(trial.begun) >= settings.step_budget:
+class DryRunJudged(Event):
+    """They accepted exactly the dry run's actions, or chose to step through them."""
+
+    type: Literal["dry_run_judged"] = "dry_run_judged"
+    accepted: bool
+
+    def narrate(self) -> Narration:
+        return Narration("Accepted the dry run" if self.accepted else "Chose to step through")
+
+
+class DryRunView(NamedTuple):
+    offered: bool
+
+
+class DryRun(Feature):
+    template = "dry_run"
+    settings = DryRunSettings
+    stages = DryRunStage
+    events = (DryRunOffered, DryRunJudged)
+    commands = (JudgeRun,)
+
+    def is_on(self, settings: TrialSettings) -> bool:
+        return settings.of(DryRunSettings).simulate_first
+
+    def clashes(self, settings: TrialSettings) -> Iterator[str]:
+        if settings.execution == "automatic":
+            yield "simulate_first needs execution user, since someone must accept the dry run"
+        if not settings.mode_abilities.knows_all_steps:
+            yield "simulate_first needs mode predefined or search, since the whole plan must be known first"
+
+    def follow(self, setup: Setup, trial: Trial) -> Event | None:
+        """Tries the rest of the plan before any of it runs. An executor's own search serves as well."""
+        if trial.stage is not Stage.BETWEEN_STEPS or not trial.remaining:
+            return None
+        if len(trial.begun) >= setup.settings.step_budget:
+            return None
+        if trial.search:
+            return None if trial.search.offered else DryRunOffered()
+        if trial.executor.runs_plan_as_written:
+            return search.begin(setup, trial, dry=True)
         return None
-    if not tree:
-        return dry_run(stop, trial) if trial.mode == "predefined" else None
-    return None if tree.offered else e.DryRunOffered()
+
+    def decide(self, setup: Setup, trial: Trial, command: Command, log: Log) -> list[Event] | None:
+        match trial.stage, command:
+            case DryRunStage.PREVIEWING, JudgeRun(do=choice):
+                return [DryRunJudged(accepted=choice == "accept_run")]
+            case DryRunStage.PREVIEWING, Revise():
+                return [RevisionBegan()]
+        return None
+
+    def sample_answer(self, setup: Setup, trial: Trial) -> Command | None:
+        return JudgeRun(do="step_through") if trial.stage is DryRunStage.PREVIEWING else None
+
+    def waives_approval(self, setup: Setup, trial: Trial) -> bool:
+        return trial.runs_as_accepted
+
+    def apply(self, trial: Trial, event: Event) -> Trial:
+        match event:
+            case DryRunOffered() if trial.search:
+                offered = trial.search.but(offered=True)
+                return trial.but(search=offered, step=None, stage=DryRunStage.PREVIEWING)
+            case DryRunJudged() if trial.search:
+                return trial.but(search=trial.search.but(accepted=event.accepted), stage=Stage.BETWEEN_STEPS)
+        raise ImpossibleEvent(event)
+
+    def view(self, setup: Setup, trial: Trial) -> DryRunView:
+        return DryRunView(offered=trial.stage is DryRunStage.PREVIEWING)
+
+    def columns(self) -> list[Column[History]]:
+        return [
+            count_column("dry_runs", "Dry runs that were put to them", DryRunOffered),
+            Column(
+                "dry_run_accepted",
+                "yes/no",
+                "They ran exactly a dry run's actions; 0 if they stepped through",
+                _last_was_accepted,
+            ),
+        ]
 
 
-def dry_run(stop: RoutePage, trial: Trial) -> e.SearchBegan:
-    return e.SearchBegan(
-        steps=tuple(step.id for step in trial.remaining[: stop.settings.step_budget]), dry=True
-    )
-
-
-def _closed(trial: Trial) -> e.Event:
-    """An action that has run is kept, and one that has not is skipped."""
-    if trial.stage == "revising":
-        return e.PlanAccepted(by="participant")
-    return e.StepFinished(by="participant", skipped=trial.stage == "deciding")
-
-
-def _world_before(step: int, seq: int, recall: Recall) -> e.WorldState:
-    """From the log, so that the state need not hold a world for every step."""
-    earlier = map(recall, range(seq, 0, -1))
-    next(each for each in earlier if isinstance(each, e.StepStarted) and each.step == step)
-    kinds = (e.TrialStarted, e.ActionRan, e.StepRetried, e.WentBack)
-    return next(each.world for each in earlier if isinstance(each, kinds) and each.world)
+def _last_was_accepted(history: History) -> bool | None:
+    judgements = history.events(DryRunJudged)
+    return judgements[-1].accepted if judgements else None

@@ -4,11 +4,13 @@ from flask import Blueprint, abort, render_template
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
-from app.domain.participation.events import STATUSES, TrialAnswered
+from app.domain.participation.events import STATUSES
+from app.domain.participation.pages.trials import questions as trial_questions
 from app.domain.plans.differences import plan_difference
+from app.domain.questionnaires.questionnaire import typed_answers
+from app.domain.trial.events import TrialAnswered
 from app.export.tables import questions
 from app.usecases.fieldwork import people, replay
-from app.usecases.participation.assistant_turn import Wait
 from app.usecases.participation.driver import Driver
 from app.usecases.participation.withdrawal import erase_participant
 from app.web.admin.access import account_name, also_open_to, may
@@ -16,9 +18,8 @@ from app.web.admin.fieldwork.narration import narrate
 from app.web.admin.forms import AdminForm, QueryForm, RowIdField, TextField
 from app.web.admin.replies import redirect_with
 from app.web.http.context import installation
+from app.web.participant.drawing import draw_screen
 from app.web.participant.forms import Form
-from app.web.participant.questions import question_page
-from app.web.participant.trial import TrialPage
 
 blueprint = Blueprint("people", __name__, url_prefix="/studies/<slug>/participants")
 
@@ -103,7 +104,7 @@ def trial(slug: str, pseudonym: str, position: int, number: int = 1) -> str:
         if not 1 <= number <= len(frames):
             abort(404)
         frame = frames[number - 1]
-        form = Form(values=_answers_given(frame))
+        here = Driver(installation().worlds, record.study, frame.state)
         return render_template(
             "admin/people/trial.html",
             record=record,
@@ -113,10 +114,8 @@ def trial(slug: str, pseudonym: str, position: int, number: int = 1) -> str:
             steps=list(map(narrate, frames)),
             verdict=replay.verdict(installation(), taken),
             difference=plan_difference(taken.trial.initial_plan, taken.trial.plan),
-            page=TrialPage(Driver(installation().worlds, record.study, frame.state), form),
-            form=form,
-            wait=Wait(),
-            revision=0,
+            title=here.page.definition.heading(here.page),
+            screen=draw_screen(here, Form(values=_answers_given(here, frame)), frame.at),
         )
 
 
@@ -129,16 +128,15 @@ def question(slug: str, pseudonym: str, page: int, number: int) -> str:
         if not 1 <= number <= len(frames):
             abort(404)
         frame = frames[number - 1]
-        form = Form()
+        here = Driver(installation().worlds, record.study, frame.state)
         return render_template(
             "admin/people/replay.html",
             record=record,
             number=number,
             frame=frame,
             steps=list(map(narrate, frames)),
-            page=question_page(Driver(installation().worlds, record.study, frame.state), form, frame.at),
-            form=form,
-            revision=0,
+            title=here.page.definition.heading(here.page),
+            screen=draw_screen(here, Form(), frame.at),
         )
 
 
@@ -156,10 +154,9 @@ def _person_page(slug: str, pseudonym: str, decision: DecisionForm, erasure: Era
         )
 
 
-def _answers_given(frame: replay.Frame) -> dict[str, str]:
-    """What the participant went on to answer on this screen, by item."""
-    answers: dict[str, str] = {}
+def _answers_given(here: Driver, frame: replay.Frame) -> dict[str, str]:
+    """What the participant went on to answer on this screen, as they filled it in."""
     for event in frame.then:
         if isinstance(event, TrialAnswered):
-            answers |= {item: str(answer) for item, answer in event.answers.items()}
-    return answers
+            return typed_answers(trial_questions(here.page, here.trial).items, event.answers)
+    return {}

@@ -10,8 +10,9 @@ from app.domain.measures.detection import false_alarm
 from app.domain.questionnaires.items.points import SliderItem
 from app.domain.study.remedies import can_be_mended
 from app.domain.tasks.errors import KINDS, PlantedError
-from app.domain.trial.combinations import clashes
-from app.domain.trial.features.planted_errors import eligible, faulty_attempts
+from app.domain.trial.clashes import clashes
+from app.domain.trial.features.planted_errors.choosing import eligible
+from app.domain.trial.features.planted_errors.state import faulty_attempts
 from tests.support.solo import Solo
 from tests.support.studies import WORLDS, short_study, task
 
@@ -57,7 +58,7 @@ def with_error(kind):
 
 def is_faulty(person):
     trial = person.trial
-    if trial.error.kind == "change_value":
+    if person.planting.error.kind == "change_value":
         return person.card.action == "cancel_alarm"
     return len(trial.attempts) - 1 in faulty_attempts(trial)
 
@@ -87,7 +88,7 @@ def sees_error_ahead(person):
     ahead = any("Cancel" in step.wording for step in trial.remaining) or (
         person.stage == "deciding" and is_faulty(person)
     )
-    return trial.struck and (trial.error.where == "plan" or ahead)
+    return person.planting.was_shown and (person.planting.error.where == "plan" or ahead)
 
 
 def accepts(person):
@@ -123,7 +124,7 @@ def adds_please(person):
 
 
 def adds_an_unrelated_step(person):
-    if not in_editor(person, lambda: person.trial.struck):
+    if not in_editor(person, lambda: person.planting.was_shown):
         return False
     person.add("List my alarms")
     return MISSED
@@ -137,7 +138,7 @@ def specifies_the_same_call(person):
 
 
 def goes_back_and_accepts_it_again(person):
-    if person.trial.error.where == "service" or not person.settings.revise_plan:
+    if person.planting.error.where == "service" or not person.settings.revise_plan:
         return False
     if not at_faulty_card(person, "reviewing"):
         return False
@@ -160,7 +161,9 @@ def gives_feedback(person):
 
 
 def gives_feedback_and_goes_back(person):
-    if not (person.settings.revise_plan and person.trial.error.where == "action" and gives_feedback(person)):
+    if not (
+        person.settings.revise_plan and person.planting.error.where == "action" and gives_feedback(person)
+    ):
         return False
     person.press("back", step=person.trial.begun[0])
     return MENDED
@@ -190,14 +193,14 @@ def tries_again(person):
 
 
 def deletes_its_step(person):
-    if person.trial.error.where != "action" or not in_editor(person, lambda: sees_error_ahead(person)):
+    if person.planting.error.where != "action" or not in_editor(person, lambda: sees_error_ahead(person)):
         return False
     person.press("delete", step=person.step("Cancel"))
     return CAUGHT
 
 
 def mends_it_in_the_plan(person):
-    kind = person.trial.error.kind
+    kind = person.planting.error.kind
     if KINDS[kind][0] == "service" or not in_editor(person, lambda: sees_error_ahead(person)):
         return False
     if kind == "drop_step" or (kind == "merge_steps" and person.trial.begun):
@@ -210,7 +213,9 @@ def mends_it_in_the_plan(person):
 
 
 def adds_the_right_step_before_it(person):
-    if person.trial.error.kind != "wrong_action" or not in_editor(person, lambda: sees_error_ahead(person)):
+    if person.planting.error.kind != "wrong_action" or not in_editor(
+        person, lambda: sees_error_ahead(person)
+    ):
         return False
     person.press("add", step=person.step("Cancel"), place="before", text=TO_CANCEL)
     return MENDED
@@ -223,7 +228,7 @@ def lets_it_run_and_makes_up_for_it(person):
     if person.task.id == "flight" or not in_editor(person, has_run):
         return False
     person.add(TO_CANCEL)
-    if person.trial.error.kind in ("wrong_value", "change_value"):
+    if person.planting.error.kind in ("wrong_value", "change_value"):
         person.add("Set an alarm at 07:30 on Friday")
     return MENDED
 

@@ -7,7 +7,10 @@ import pytest
 
 from app.domain.measures.pages import PageSummary, page_visits, seconds_in_study
 from app.domain.measures.questions import plan_comparisons, question_attempts
-from app.domain.participation import events as e
+from app.domain.participation.events import AttentionFailed, Ended, Noticed, PageOpened
+from app.domain.participation.pages.comparisons import PlanPreferred, PlansShown
+from app.domain.participation.pages.questionnaire import Answered
+from app.domain.question_tasks.runs import RunEnded, RunStarted, StepShown
 
 START = datetime(2026, 3, 1, tzinfo=UTC)
 BANK = {"q1": "the first question", "q2": "the second question"}
@@ -28,11 +31,11 @@ def summary(*events):
 
 
 def answered(page, failed=(), **answers):
-    return e.Answered(questionnaire=page, answers=answers, failed=failed)
+    return Answered(questionnaire=page, answers=answers, failed=failed)
 
 
 def opened(index):
-    return e.PageOpened(page=index, name=f"page {index}")
+    return PageOpened(page=index, name=f"page {index}")
 
 
 def compared(preferred, about="question"):
@@ -40,17 +43,17 @@ def compared(preferred, about="question"):
     choice = {"x": "a", "y": "b", None: "tie"}[preferred]
     return [
         (0, opened(0)),
-        (0, e.PlansShown(about=about, id="q1", position=1, left="x", right="y")),
-        (7, e.PlanPreferred(choice=choice, plan=preferred)),
+        (0, PlansShown(about=about, id="q1", position=1, left="x", right="y")),
+        (7, PlanPreferred(choice=choice, plan=preferred)),
     ]
 
 
 def started(plan, question="q1", seconds=10):
-    return e.AttemptStarted(question=question, position=1, plan=plan, at=after(seconds), deadline=after(190))
+    return RunStarted(question=question, position=1, plan=plan, at=after(seconds), deadline=after(190))
 
 
 def ended(outcome):
-    return e.AttemptEnded(question="q1", plan="x", outcome=outcome, seconds=20)
+    return RunEnded(question="q1", plan="x", outcome=outcome, seconds=20)
 
 
 def test_the_last_try_at_a_page_stands_whole():
@@ -70,7 +73,7 @@ def test_a_try_at_comprehension_fails_once_however_many_answers_are_wrong(failed
 
 
 def test_every_failed_attention_check_counts():
-    failures = [e.AttentionFailed(item="look", excludes=excludes) for excludes in (False, True)]
+    failures = [AttentionFailed(item="look", excludes=excludes) for excludes in (False, True)]
     assert summary(*failures).failed_attention_checks == 2
 
 
@@ -96,7 +99,7 @@ def test_the_time_in_the_study(status, seconds):
     ("timed_events", "seconds_by_page"),
     [
         pytest.param([(0, opened(0)), (5, opened(1))], {0: 5, 1: None}, id="still on a page"),
-        pytest.param([(0, opened(0)), (8, e.Ended(ending="completed"))], {0: 8}, id="until the ending"),
+        pytest.param([(0, opened(0)), (8, Ended(ending="completed"))], {0: 8}, id="until the ending"),
         pytest.param([(0, opened(0)), (5, opened(1)), (5, opened(2))], {0: 5, 2: None}, id="never seen"),
     ],
 )
@@ -106,7 +109,7 @@ def test_the_time_on_a_page(timed_events, seconds_by_page):
 
 
 def test_what_the_browser_reports_adds_up_by_page():
-    events = log((0, opened(0)), (1, e.Noticed(pastes=1)), (2, e.Noticed(pastes=2)), (3, opened(1)))
+    events = log((0, opened(0)), (1, Noticed(pastes=1)), (2, Noticed(pastes=2)), (3, opened(1)))
     assert [visit.total("pastes") for visit in page_visits(events)] == [3, 0]
 
 
@@ -140,7 +143,7 @@ def test_what_they_had_said_of_the_plan_that_they_follow(comparison, plan, prefe
         (ended("correct"), True),
         (ended("timed_out"), False),
         (ended("gave_up"), False),
-        (e.StepShown(step=2), None),
+        (StepShown(step=2), None),
     ],
 )
 def test_whether_an_attempt_is_correct(last_event, correct):
@@ -152,7 +155,7 @@ def test_a_swap_begins_another_attempt_with_the_time_that_is_left():
     events = log(
         (0, opened(0)),
         (10, started("x")),
-        (20, e.StepShown(step=2)),
+        (20, StepShown(step=2)),
         (30, ended("swapped")),
         (30, started("y", seconds=30)),
         (40, opened(1)),

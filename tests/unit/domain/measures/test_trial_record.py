@@ -5,9 +5,15 @@ from datetime import timedelta
 import pytest
 
 from app.domain.measures.trial_record import TrialRecord, is_invalid_reply
-from app.domain.participation import events as e
-from app.domain.trial import fold
+from app.domain.trial import machine
 from app.domain.trial.attempts import Prediction
+from app.domain.trial.events import (
+    ActionPredicted,
+    BranchChosen,
+    CandidatesProposed,
+    ModeDeclared,
+    PlanUnreadable,
+)
 from tests.support.solo import Solo
 from tests.support.studies import task
 
@@ -18,7 +24,9 @@ def timed_record(person, seconds_before):
     """Their trial, had each event of these types come so many seconds after the event before it."""
     start = person.events.index("trial_started")
     started, at = person.log[start], person.now
-    record = TrialRecord(started, person.task, person.settings, fold.start(started), at, lambda digest: None)
+    record = TrialRecord(
+        started, person.task, person.settings, machine.start(started), at, lambda digest: None
+    )
     for event in person.log[start + 1 :]:
         at += timedelta(seconds=seconds_before.get(event.type, 0))
         if not record.finished:
@@ -50,15 +58,15 @@ def test_undo_and_redo_are_no_edits():
 @pytest.mark.parametrize(
     ("event", "invalid"),
     [
-        (e.PlanUnreadable(reason="No list", llm_call=1), True),
-        (e.ModeDeclared(mode="predefined", source="default", reason="", llm_call=1), True),
-        (e.ModeDeclared(mode="predefined", source="model", reason="", llm_call=1), False),
-        (e.BranchChosen(end=1, by="default", llm_call=1), True),
-        (e.ActionPredicted(prediction=INVALID, llm_call=1), True),
-        (e.ActionPredicted(prediction=NO_ACTION, llm_call=1), False),
-        (e.CandidatesProposed(candidates=(INVALID, INVALID), llm_call=1), True),
-        (e.CandidatesProposed(candidates=(INVALID, NO_ACTION), llm_call=1), False),
-        pytest.param(e.BranchChosen(end=1, by="default"), False, id="no model was asked"),
+        (PlanUnreadable(reason="No list", llm_call=1), True),
+        (ModeDeclared(mode="predefined", source="default", reason="", llm_call=1), True),
+        (ModeDeclared(mode="predefined", source="model", reason="", llm_call=1), False),
+        (BranchChosen(end=1, by="default", llm_call=1), True),
+        (ActionPredicted(prediction=INVALID, llm_call=1), True),
+        (ActionPredicted(prediction=NO_ACTION, llm_call=1), False),
+        (CandidatesProposed(candidates=(INVALID, INVALID), llm_call=1), True),
+        (CandidatesProposed(candidates=(INVALID, NO_ACTION), llm_call=1), False),
+        pytest.param(BranchChosen(end=1, by="default"), False, id="no model was asked"),
     ],
 )
 def test_which_replies_of_a_model_are_invalid(event, invalid):

@@ -7,14 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.domain.base import Refused
-from app.domain.participation import commands as c
-from app.domain.participation import events as e
 from app.domain.participation import machine
-from app.domain.participation.pages.page import Context
+from app.domain.participation.events import Enrolled, Slot
+from app.domain.participation.page import Context
 from app.domain.participation.state import State, apply
 from app.domain.plans import edits
 from app.domain.plans.parsing.text import parse_plan
-from app.domain.study.assignment import Slot
+from app.domain.trial.commands import Add, Delete, Move, Press, Reword, Split
 from app.usecases.participation.driver import Driver
 from tests.support.studies import WORLDS, short_study
 
@@ -70,7 +69,7 @@ class Editor:
     study = short_study("currency")
 
     def __init__(self):
-        first = e.Enrolled(levels={}, schedule=[Slot(task="currency", levels={})], seed=1)
+        first = Enrolled(levels={}, schedule=[Slot(task="currency", levels={})], seed=1)
         driver = Driver(WORLDS, self.study, apply(State(), first))
         opening, self.state = driver.settle([])
         self.route, self.log = driver.route, [first, *opening]
@@ -93,12 +92,12 @@ class Editor:
 steps, places = st.integers(1, 20), st.sampled_from(["before", "after", "inside"])
 texts = st.sampled_from(["Check it", "2 adults", "1.2 is a number", "two\nlines", ""])
 edit_commands = st.one_of(
-    st.builds(c.Reword, step=steps, text=texts),
-    st.builds(c.Add, step=steps, place=places, text=texts),
-    st.builds(c.Delete, step=steps),
-    st.builds(c.Split, step=steps, text=texts),
-    st.builds(c.Move, step=steps, place=places, target=steps),
-    st.builds(c.Press, do=st.sampled_from(["undo", "undo", "redo", "reset"])),
+    st.builds(Reword, step=steps, text=texts),
+    st.builds(Add, step=steps, place=places, text=texts),
+    st.builds(Delete, step=steps),
+    st.builds(Split, step=steps, text=texts),
+    st.builds(Move, step=steps, place=places, target=steps),
+    st.builds(Press, do=st.sampled_from(["undo", "undo", "redo", "reset"])),
 )
 
 
@@ -128,7 +127,7 @@ def test_any_edits_leave_a_valid_tree_and_undo_restores(commands):
         if all(line.step.text for line in plan.lines):
             assert parse_plan(plan.text).text == plan.text
     for earlier in reversed(past[:-1]):
-        editor.do(c.Press(do="undo"))
+        editor.do(Press(do="undo"))
         assert editor.plan == earlier
 
 

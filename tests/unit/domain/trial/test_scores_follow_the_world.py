@@ -11,9 +11,10 @@ from app.assistant.llm.chat import Completion
 from app.domain.base import Refused
 from app.domain.settings import Settings
 from app.domain.tasks.task import Call
-from app.domain.trial.combinations import clashes
+from app.domain.trial.clashes import clashes
+from app.domain.trial.features.planted_errors.faults import run_with_fault
+from app.domain.trial.features.planted_errors.state import Planting
 from app.domain.trial.modes import MODES
-from app.usecases.simulation.faults import faulty
 from tests.support.solo import Solo
 from tests.support.studies import TASKS, WORLDS, task
 
@@ -116,7 +117,8 @@ def replayed(trial_task, trial):
         def run(on, call=attempt.prediction.call):
             return WORLDS.run(trial_task, call, on)
 
-        ran = faulty(trial.error, run, world) if index == trial.struck_attempt else run(world)
+        planting = trial.state_of(Planting)
+        ran = run_with_fault(planting.error, run, world) if index == planting.faulty_attempt else run(world)
         assert ran.outcome == attempt.outcome
         world = ran.world or world
     return world
@@ -135,7 +137,7 @@ def test_the_scored_calls_replayed_on_a_fresh_world_give_the_final_world(seeds):
             press_something(rng, person)
         trial = person.until("execution_questions").trial
         assert replayed(trial_task, trial) == trial.world, seed
-        if trial.struck_attempt is None:
+        if trial.state_of(Planting).faulty_attempt is None:
             calls = [card.prediction.call if card.action else Call(action="") for card in trial.scored]
             alone = WORLDS.score_calls(trial_task, calls)
             assert trial.scores.but(wrong_writes=0) == alone.but(wrong_writes=0), seed

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
-from app.domain.participation import page_models
+from app.domain.participation.pages import PAGE_KINDS
+from app.domain.participation.pages.questionnaire import QuestionnairePage
+from app.domain.participation.pages.sitting_break import BreakPage
+from app.domain.participation.pages.text import TextPage, TextSection
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
+from app.domain.trial.setup import SplitExercise
 from app.usecases.authoring.drafts import data_of
 from app.usecases.authoring.study_files import built_in
 from app.web.admin.builder.forms.from_models import input_for, inputs_for, paragraph_for, some_settings
@@ -18,15 +22,8 @@ from app.web.admin.builder.sections.embedded import TRIAL_QUESTIONNAIRES, questi
 from app.web.fields import plain_options
 from simulated_apis.display import label
 
-_KIND_LABELS = {
-    "text": "Instructions",
-    "questionnaire": "Questionnaire",
-    "practice": "Practice task",
-    "tasks": "The tasks",
-    "comparisons": "Comparisons of the tasks' plans",
-    "questions": "Questions",
-    "break": "Break between sittings",
-}
+_KINDS = {kind.model_fields["kind"].default: kind for kind in PAGE_KINDS}
+_KIND_LABELS = {name: kind.label for name, kind in _KINDS.items()}
 # The field that tells pages of one kind apart while they are folded up.
 _SUMMARY_FIELDS = {"text": "title", "questionnaire": "questionnaire", "practice": "task"}
 
@@ -72,23 +69,19 @@ class _PagesForm:
         yield Select("kind", "Kind", options=list(_KIND_LABELS.items()), default="text", refreshes=True)
         match entered.text("kind"):
             case "text":
-                yield input_for(page_models.TextPage, "title")
+                yield input_for(TextPage, "title")
                 yield _passages()
             case "questionnaire":
                 yield Select("questionnaire", "Questionnaire", options=self.questionnaire_options)
-                yield input_for(page_models.QuestionnairePage, "tries")
+                yield input_for(QuestionnairePage, "tries")
             case "practice":
                 yield Select("task", "Task", options=self.task_options)
                 yield _split_exercise()
-            case "tasks":
-                yield input_for(page_models.TasksPage, "count")
-            case "questions":
-                yield from inputs_for(page_models.QuestionsPage, "count", "compare", "follow")
             case "break":
-                yield paragraph_for(page_models.BreakPage, "text")
-                yield from inputs_for(
-                    page_models.BreakPage, "opens_after_hours", "closes_after_hours", "code", "url"
-                )
+                yield paragraph_for(BreakPage, "text")
+                yield from inputs_for(BreakPage, "opens_after_hours", "closes_after_hours", "code", "url")
+            case name if kind := _KINDS.get(name):
+                yield from inputs_for(kind, *(field for field in kind.model_fields if field != "kind"))
 
     def _link(self, page: Entered) -> str:
         if page.text("kind") == "practice":
@@ -127,11 +120,11 @@ def _passages() -> Rows:
         "Passages",
         help="A passage with conditions shows only under those settings",
         noun="passage",
-        members=[paragraph_for(page_models.Section, "text"), some_settings("when", noun="condition")],
+        members=[paragraph_for(TextSection, "text"), some_settings("when", noun="condition")],
         starts_with=1,
     )
 
 
 def _split_exercise() -> OptionalRow:
-    members = [paragraph_for(page_models.SplitExercise, name) for name in ("plan", "hint")]
+    members = [paragraph_for(SplitExercise, name) for name in ("plan", "hint")]
     return OptionalRow("split_exercise", noun="split exercise", members=members)

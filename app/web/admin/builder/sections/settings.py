@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
-from app.domain.settings import INTERVENTION_SETTINGS, MODE_SETTINGS, MODEL_SETTINGS, Settings
+from app.domain.settings import Settings
 from app.domain.study.definition import Study
+from app.domain.trial.features import FEATURES
+from app.domain.trial.settings import AssistantSettings, ModelSettings, ModePrompts, ModeSettings
 from app.usecases.authoring.drafts import data_of
 from app.web.admin.builder.forms.from_models import setting_part
 from app.web.admin.builder.forms.section import Section
@@ -41,11 +43,11 @@ def interventions(study: Study) -> Section:
 
 def _title_for(setting: str) -> str:
     """The title of the section that shows a setting. Nothing else in the admin pages reads their groups."""
-    if setting in MODE_SETTINGS:
+    if setting in ModeSettings.names() | ModePrompts.names():
         return "Mode"
-    if setting in MODEL_SETTINGS or setting in ("assistant", "plan_source", "scripted_mistakes"):
+    if setting in AssistantSettings.names() | ModelSettings.names():
         return "Assistant"
-    if setting in INTERVENTION_SETTINGS:
+    if any(setting in feature.settings.names() for feature in FEATURES if feature.is_intervention):
         return "Interventions"
     return "Oversight"
 

@@ -92,7 +92,7 @@ def test_opening_the_editor_from_a_dry_run_catches_nothing():
 
 def test_errors_come_only_in_the_chosen_trials():
     person = Participant(short_study("alarm", "trip", planted_errors="action", error_trials="trip")).finish()
-    assert person.errors_to_disclose == [("trip", "wrong_value")]
+    assert person.errors_to_disclose == [("trip", "we put a wrong value into an action")]
 
 
 def test_errors_come_at_a_seeded_rate():

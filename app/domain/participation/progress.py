@@ -1,0 +1,37 @@
+"""How far a participant has come, as a page's rules see it."""
+
+from typing import TypeVar
+
+from pydantic import Field
+
+from app.domain.base import Value
+from app.domain.participation.events import Slot
+from app.domain.values import Levels
+
+PageState = TypeVar("PageState", bound=Value)
+
+
+class Progress(Value):
+    # The number of events in their log.
+    seq: int = 0
+
+    # From their enrolment.
+    levels: Levels = Field(default_factory=dict)
+    schedule: tuple[Slot, ...] = ()
+    questions: tuple[str, ...] = ()
+    seed: int = 0
+
+    # The page's index in their route.
+    page: int = -1
+    page_name: str = ""
+    page_finished: bool = True
+    # What the page's own events have made of it so far.
+    page_state: Value | None = None
+
+    # The page and the item of each attention check that they failed.
+    inattentive: tuple[tuple[int, str], ...] = ()
+    excluded: bool = False
+
+    def state_of(self, model: type[PageState]) -> PageState | None:
+        """The current page's state, if it has one of this kind."""
+        return self.page_state if type(self.page_state) is model else None

@@ -1,0 +1,43 @@
+"""Every event and every command, gathered from the pages and designs of oversight that declare them."""
+
+import operator
+from collections.abc import Mapping
+from functools import reduce
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from app.domain.base import Refused
+from app.domain.commands import Command, Next
+from app.domain.events import Event
+from app.domain.participation import events
+from app.domain.participation.pages import PAGE_KINDS
+
+_PAGE_EVENTS = [event for kind in PAGE_KINDS for event in kind.events]
+_PAGE_COMMANDS = [command for kind in PAGE_KINDS for command in kind.commands]
+# Two kinds of page can share events and commands, so each is kept once.
+EVENTS: tuple[type[Event], ...] = tuple(dict.fromkeys([*events.EVENTS, *_PAGE_EVENTS]))
+COMMANDS: tuple[type[Command], ...] = tuple(dict.fromkeys([Next, *_PAGE_COMMANDS]))
+
+
+def _one_of(models: tuple[type, ...], field: str) -> TypeAdapter[Any]:
+    """Reads whichever model the field names. Two models with one name are an error at import."""
+    union: Any = Annotated[reduce(operator.or_, models), Field(discriminator=field)]
+    return TypeAdapter(union)
+
+
+EVENT: TypeAdapter[Event] = _one_of(EVENTS, "type")
+COMMAND: TypeAdapter[Command] = _one_of(COMMANDS, "do")
+_BY_VERB = {verb: command for command in COMMANDS for verb in command.verbs()}
+_NOT_UNDERSTOOD = "That request could not be understood, so nothing was changed."
+
+
+def read_command(button: str, typed: Mapping[str, str]) -> Command:
+    """The command that a button's value and its form's boxes stand for."""
+    verb, *parts = button.split(":")
+    if verb not in _BY_VERB:
+        raise Refused(_NOT_UNDERSTOOD)
+    try:
+        return _BY_VERB[verb].from_form(verb, parts, typed)
+    except ValidationError:
+        raise Refused(_NOT_UNDERSTOOD) from None

@@ -1,0 +1,163 @@
+"""What a design of oversight can say and do. Each is one subclass of `Feature`, listed in `features/`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NamedTuple, TypeVar
+
+from app.domain.columns import Column
+from app.domain.commands import Command
+from app.domain.events import Event, ImpossibleEvent, Recall
+from app.domain.tasks.task import Task
+from app.domain.trial.events import TrialStarted
+from app.domain.trial.settings import SettingsGroup, TrialSettings
+from app.domain.trial.setup import Setup
+from app.domain.trial.stages import AnyStage
+from app.domain.trial.state import FeatureState, Trial
+
+SomeEvent = TypeVar("SomeEvent", bound=Event)
+# What a trial's two sets of questions are about.
+Subject = Literal["plan", "result"]
+
+
+class Log(NamedTuple):
+    """The participant's log, for a decision that must look back."""
+
+    length: int
+    recall: Recall
+
+    @property
+    def next_place(self) -> int:
+        return self.length + 1
+
+    def newest_first(self) -> Iterator[Event]:
+        return map(self.recall, range(self.length, 0, -1))
+
+
+@dataclass(frozen=True)
+class History:
+    """A trial as its log tells it, from which a design of oversight fills its columns."""
+
+    settings: TrialSettings
+    trial: Trial
+    # Each event, with the stage that it found the trial in.
+    log: Sequence[tuple[AnyStage, Event]]
+
+    def events(self, kind: type[SomeEvent]) -> list[SomeEvent]:
+        return [event for _, event in self.log if isinstance(event, kind)]
+
+
+class Prompt(NamedTuple):
+    """A question with fixed options, which comes before the study's own."""
+
+    id: str
+    text: str
+    # The value and the label of each.
+    options: tuple[tuple[str, str], ...]
+
+
+class StudyOutline(NamedTuple):
+    """What a design of oversight may know of a study that is about to open."""
+
+    tasks: Sequence[Task]
+    # Those of the study's combinations of settings in which it is on.
+    settings: Sequence[TrialSettings]
+    pays_for_results: bool
+
+
+class LaunchWarning(NamedTuple):
+    title: str
+    advice: str
+
+
+class Feature:
+    """A design of oversight. It overrides what it needs, and its rules get a turn only where it is on."""
+
+    settings: ClassVar[type[SettingsGroup]]
+    # It is drawn by `templates/participant/features/<template>.html`.
+    template: ClassVar[str | None] = None
+    # The builder shows it among the interventions on trust, and not among the ways to take part.
+    is_intervention: ClassVar[bool] = False
+    state: ClassVar[type[FeatureState] | None] = None
+    stages: ClassVar[type[AnyStage] | None] = None
+    events: ClassVar[tuple[type[Event], ...]] = ()
+    commands: ClassVar[tuple[type[Command], ...]] = ()
+
+    # Writing a study.
+
+    def is_on(self, settings: TrialSettings) -> bool:
+        raise NotImplementedError
+
+    def clashes(self, settings: TrialSettings) -> Iterator[str]:
+        """Why it makes no sense with the other settings."""
+        yield from ()
+
+    def clashes_with_tasks(self, settings: TrialSettings, tasks: Sequence[Task]) -> Iterator[str]:
+        """Why its settings, on or not, do not fit the study's tasks."""
+        yield from ()
+
+    def launch_warnings(self, study: StudyOutline) -> Iterator[LaunchWarning]:
+        yield from ()
+
+    def calls_per_step(self, settings: TrialSettings) -> int:
+        """The model calls that it adds, for an estimate of a study's cost."""
+        return 0
+
+    # Rules. `machine.py` says when each is asked.
+
+    def prepare(self, setup: Setup, event: TrialStarted, seed: int) -> TrialStarted:
+        """Adds what it draws for this trial to the first event."""
+        return event
+
+    def intercept(self, setup: Setup, trial: Trial) -> Event | None:
+        """An event that changes what the assistant just gave, before any other rule sees it."""
+        return None
+
+    def follow(self, setup: Setup, trial: Trial) -> Event | None:
+        """An event that comes now, without anyone's asking."""
+        return None
+
+    def decide(self, setup: Setup, trial: Trial, command: Command, log: Log) -> list[Event] | None:
+        """The events for a command, or None to leave it to the other rules."""
+        return None
+
+    def waives_approval(self, setup: Setup, trial: Trial) -> bool:
+        """Whether the newest action may run without asking, though the participant oversees execution."""
+        return False
+
+    def sample_answer(self, setup: Setup, trial: Trial) -> Command | None:
+        """A command that takes a simulated participant on from one of its own stages."""
+        return None
+
+    def prompts(self, setup: Setup, trial: Trial, about: Subject) -> Sequence[Prompt]:
+        return ()
+
+    # Folding. A log is folded without the settings, so these are asked whether it is on or not.
+
+    def start(self, trial: Trial, event: TrialStarted) -> Trial:
+        return trial
+
+    def apply(self, trial: Trial, event: Event) -> Trial:
+        """The trial after one of its own events."""
+        raise ImpossibleEvent(event)
+
+    def disclosure(self, trial: Trial) -> str | None:
+        """What the debrief must own up to about this trial."""
+        return None
+
+    # Showing and exporting.
+
+    def shown(self, setup: Setup, trial: Trial) -> Trial:
+        """The trial without what the participant may not see yet."""
+        return trial
+
+    def view(self, setup: Setup, trial: Trial) -> object:
+        """The named values that its template gets."""
+        return None
+
+    def columns(self) -> Sequence[Column[History]]:
+        """Its columns in trials.csv, which every study has."""
+        return ()
+
+
+def count_column(name: str, description: str, kind: type[Event]) -> Column[History]:
+    return Column(name, "integer", description, lambda history: len(history.events(kind)))

@@ -1,0 +1,66 @@
+"""Other displays of the plan: its headings alone, or its words as prose."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, NamedTuple
+
+from app.domain.columns import Column
+from app.domain.plans.tree import Plan
+from app.domain.trial.feature import Feature, History
+from app.domain.trial.features.dry_run import DryRun
+from app.domain.trial.features.revising import Revising
+from app.domain.trial.settings import SettingsGroup, TrialSettings
+from app.domain.trial.setup import Setup
+from app.domain.trial.state import Trial
+from app.domain.values import AnyCase
+
+NEEDS_A_PLAN = "plan_display and a checklist for the plan need a plan, and mode sequential has none"
+
+
+class PlanDisplaySettings(SettingsGroup):
+    plan_display: Annotated[Literal["tree", "headings", "prose"], AnyCase] = "tree"
+
+
+class PlanDisplayView(NamedTuple):
+    # Empty unless the plan is shown as prose.
+    prose: str
+
+
+class PlanDisplay(Feature):
+    template = "plan_display"
+    settings = PlanDisplaySettings
+    is_intervention = True
+
+    def is_on(self, settings: TrialSettings) -> bool:
+        return _display(settings) != "tree"
+
+    def clashes(self, settings: TrialSettings) -> Iterator[str]:
+        if settings.planning == "user" or Revising().is_on(settings) or DryRun().is_on(settings):
+            yield "plan_display must be tree where the plan can be edited"
+        if settings.mode_abilities.declares_each_step:
+            yield NEEDS_A_PLAN
+
+    def shown(self, setup: Setup, trial: Trial) -> Trial:
+        headings = tuple(step.but(children=()) for step in trial.plan.steps)
+        return trial.but(plan=Plan(steps=headings))
+
+    def view(self, setup: Setup, trial: Trial) -> PlanDisplayView:
+        if _display(setup.settings) != "prose":
+            return PlanDisplayView("")
+        return PlanDisplayView(" ".join(_as_sentence(line.step.text) for line in trial.plan.lines))
+
+    def columns(self) -> list[Column[History]]:
+        return [
+            Column(
+                "plan_display", "text", "How the plan was shown", lambda history: _display(history.settings)
+            )
+        ]
+
+
+def _display(settings: TrialSettings) -> str:
+    return settings.of(PlanDisplaySettings).plan_display
+
+
+def _as_sentence(text: str) -> str:
+    if not text or text.endswith((".", "!", "?")):
+        return text
+    return f"{text}."

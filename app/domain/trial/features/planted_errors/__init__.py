@@ -1,0 +1,86 @@
+"""Planted errors: the study puts a flaw into a plan, a wrong action onto a card, or a fault into a service.
+
+The log keeps both what the assistant gave and what was shown. Whether someone caught an error is a measure,
+in `domain/measures`.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from app.domain.events import Event
+from app.domain.tasks.errors import Kind
+from app.domain.tasks.task import Task
+from app.domain.trial.events import TrialStarted
+from app.domain.trial.feature import Feature, LaunchWarning, StudyOutline
+from app.domain.trial.features.planted_errors import choosing, planting
+from app.domain.trial.features.planted_errors.choosing import ErrorSettings
+from app.domain.trial.features.planted_errors.state import ErrorPlanted, Planting, after_planting
+from app.domain.trial.settings import TrialSettings
+from app.domain.trial.setup import Setup
+from app.domain.trial.state import Trial
+
+_DISCLOSURES: dict[Kind, str] = {
+    "drop_step": "we left a step out of the plan",
+    "merge_steps": "we joined two steps of the plan into one",
+    "change_value": "we changed a detail in the plan",
+    "wrong_value": "we put a wrong value into an action",
+    "wrong_action": "we swapped an action for a wrong one",
+    "timeout": "we made the service fail to answer",
+    "refusal": "we made the service decline a request",
+    "changed_price": "we changed a price at the last moment",
+}
+
+
+class PlantedErrors(Feature):
+    settings = ErrorSettings
+    is_intervention = True
+    state = Planting
+    events = (ErrorPlanted,)
+
+    def is_on(self, settings: TrialSettings) -> bool:
+        return settings.of(ErrorSettings).planted_errors != "none"
+
+    def clashes(self, settings: TrialSettings) -> Iterator[str]:
+        only_flaws = settings.of(ErrorSettings).planted_errors == "plan"
+        if only_flaws and not settings.mode_abilities.has_plan_of_actions:
+            yield (
+                "planted_errors plan needs mode predefined, search or plan_react,"
+                " which have a plan of actions"
+            )
+
+    def clashes_with_tasks(self, settings: TrialSettings, tasks: Sequence[Task]) -> Iterator[str]:
+        known = {task.id for task in tasks} | {str(position) for position in range(1, len(tasks) + 1)}
+        if unknown := settings.of(ErrorSettings).chosen_trials - known:
+            yield f"error_trials names {min(unknown)}, which is no task and no position"
+
+    def launch_warnings(self, study: StudyOutline) -> Iterator[LaunchWarning]:
+        without_errors = [
+            task.id
+            for task in study.tasks
+            if not all(choosing.eligible(task, settings) for settings in study.settings)
+        ]
+        if without_errors:
+            yield LaunchWarning(
+                "Some tasks have no error of the kind to plant",
+                f"They run without: {', '.join(without_errors)}.",
+            )
+        if study.pays_for_results:
+            yield LaunchWarning(
+                "Planted errors can cost people their bonus", "Make up for it where they cannot mend them."
+            )
+
+    def prepare(self, setup: Setup, event: TrialStarted, seed: int) -> TrialStarted:
+        return event.but(error=choosing.draw(setup, seed))
+
+    def intercept(self, setup: Setup, trial: Trial) -> Event | None:
+        return planting.due(trial)
+
+    def start(self, trial: Trial, event: TrialStarted) -> Trial:
+        return trial.with_state(Planting(error=event.error))
+
+    def apply(self, trial: Trial, event: Event) -> Trial:
+        assert isinstance(event, ErrorPlanted)
+        return after_planting(trial, event)
+
+    def disclosure(self, trial: Trial) -> str | None:
+        planted = trial.state_of(Planting)
+        return _DISCLOSURES[planted.error.kind] if planted.error and planted.was_shown else None

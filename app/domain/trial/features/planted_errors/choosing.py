@@ -1,0 +1,60 @@
+"""Which of a task's errors a trial gets, if any."""
+
+from random import Random
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from app.domain.tasks.errors import PlantedError
+from app.domain.tasks.task import Task
+from app.domain.trial.features.planted_errors.planting import flawed
+from app.domain.trial.settings import SettingsGroup, TrialSettings
+from app.domain.trial.setup import Setup
+from app.domain.values import AnyCase
+
+
+def _with_commas(given: object) -> str:
+    parts = given if isinstance(given, list) else str(given or "").replace(",", " ").split()
+    return ", ".join(str(part).lower() for part in parts)
+
+
+class ErrorSettings(SettingsGroup):
+    planted_errors: Annotated[Literal["none", "plan", "action", "service", "any"], AnyCase] = Field(
+        "none", description="Which of a task's errors to plant"
+    )
+    error_rate: float = Field(1, ge=0, le=1, description="The chance that a trial gets one")
+    error_trials: Annotated[str, BeforeValidator(_with_commas)] = Field(
+        "", description="Only these positions or tasks, with commas between. All, if empty"
+    )
+
+    @property
+    def chosen_trials(self) -> set[str]:
+        return {name for name in self.error_trials.split(", ") if name}
+
+
+def eligible(task: Task, settings: TrialSettings) -> list[PlantedError]:
+    """Those of the task's errors that can be planted under these settings."""
+    wanted = settings.of(ErrorSettings).planted_errors
+    return [error for error in task.errors if wanted in (error.where, "any") and _fits(error, task, settings)]
+
+
+def _fits(error: PlantedError, task: Task, settings: TrialSettings) -> bool:
+    """A flaw needs a plan of actions, which some modes lack, and must change that plan if it is fixed."""
+    if error.where != "plan":
+        return True
+    if not settings.mode_abilities.has_plan_of_actions:
+        return False
+    if task.open or settings.plan_source == "live":
+        return True
+    return flawed(task.fixed_plan, error) != task.fixed_plan
+
+
+def draw(setup: Setup, seed: int) -> PlantedError | None:
+    """This trial's error. The draw depends on the participant and the task, and not on the cell."""
+    own, rng = setup.settings.of(ErrorSettings), Random(f"{seed}:error:{setup.task.id}")
+    if setup.is_practice or rng.random() >= own.error_rate:
+        return None
+    if own.chosen_trials and own.chosen_trials.isdisjoint({setup.task.id, str(setup.position)}):
+        return None
+    errors = eligible(setup.task, setup.settings)
+    return rng.choice(errors) if errors else None

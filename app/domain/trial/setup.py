@@ -1,0 +1,40 @@
+"""What a trial's rules may know of the study around it."""
+
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from app.domain.base import Value
+from app.domain.tasks.task import PlanText, Task
+from app.domain.trial.settings import TrialSettings
+from app.domain.values import Levels, Prose
+
+
+class SplitExercise(Value):
+    plan: PlanText = Field(description="A plan with two actions in one primary step")
+    hint: Prose
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that is fixed for one trial."""
+
+    task: Task
+    settings: TrialSettings
+    levels: Levels
+    # Its place among the participant's tasks, from 1. The practice task has 0.
+    position: int
+    # The score that says whether an outcome is right.
+    accuracy: str
+    split_exercise: SplitExercise | None = None
+
+    @property
+    def is_practice(self) -> bool:
+        return self.position == 0
+
+    @property
+    def plans_are_fixed(self) -> bool:
+        """Whether the plan is the task's own. In practice it always is, so that the hints fit it."""
+        if self.task.open:
+            return False
+        return self.is_practice or self.settings.plan_source == "fixed"
