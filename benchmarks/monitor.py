@@ -66,7 +66,7 @@ def fill(installation, size):
                 call = llm_calls.start(
                     db, study_id=study_id, participant_id=row.id, started_at=now, deadline=now, **about
                 )
-                llm_calls.finish(db, call, llm_calls.Result(latency_ms=900, reply="x" * 400))
+                llm_calls.finish(db, call, llm_calls.CallResult(latency_ms=900, reply="x" * 400))
         earlier = tables.participants.c.number <= size - ACTIVE
         db.execute(tables.participants.update().where(earlier).values(updated_at=now - timedelta(hours=2)))
 

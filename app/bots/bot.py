@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx2
 
-from app.bots.page import Page, read_page
+from app.bots.page import BotPage, read_page
 from app.bots.personas import MIX, PERSONAS, Move
 from app.domain.base import Refused
 from app.domain.study.definition import Study
@@ -80,14 +80,14 @@ class Bot:
         refusals = sum(click.status == HTTPStatus.UNPROCESSABLE_ENTITY for click in latest)
         return len(self.clicks) > MOST_CLICKS or refusals > MOST_REFUSALS
 
-    def _consent(self, seed: str) -> Page:
+    def _consent(self, seed: str) -> BotPage:
         link = f"/s/{self.slug}"
         query = {"bot": self.bot_pass, "persona": self.persona, "seed": seed}
         form = read_page(self._request("GET", link, params=query).text).hidden | {"consent": "yes"}
         self.address = self._request("POST", link, params=query, data=form).headers["Location"]
         return self._look()
 
-    def _wait(self, page: Page) -> Move:
+    def _wait(self, page: BotPage) -> Move:
         """Asks for the assistant's turn: at once, or after a while if the last try changed nothing."""
         if "give_up" in page.buttons:
             return Move("give_up")
@@ -95,7 +95,7 @@ class Bot:
             time.sleep(min(page.wait or 0, LONGEST_WAIT) if page.outage else RETRY_SECONDS)
         return Move("continue")
 
-    def _click(self, page: Page, move: Move) -> Page:
+    def _click(self, page: BotPage, move: Move) -> BotPage:
         """Sends the move's form, after opening it if need be, and gives the next page."""
         if move.do not in page.buttons:
             page = self._look(open=move.do)
@@ -108,7 +108,7 @@ class Bot:
         click.status = response.status_code
         return self._look()
 
-    def _look(self, **query: str) -> Page:
+    def _look(self, **query: str) -> BotPage:
         return read_page(self._request("GET", self.address, params=query).text)
 
     def _request(self, method: str, address: str, **options: Any) -> httpx2.Response:

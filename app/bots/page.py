@@ -32,7 +32,7 @@ class ShownCard(Text):
 
 
 @dataclass
-class Page:
+class BotPage:
     """What a page shows, and what can be done on it. Whatever it does not have is empty."""
 
     kind: str = ""
@@ -62,7 +62,7 @@ class Page:
         return int(self.hidden["revision"])
 
 
-def read_page(html: str) -> Page:
+def read_page(html: str) -> BotPage:
     reader = _Reader()
     reader.feed(html)
     return reader.page
@@ -71,7 +71,7 @@ def read_page(html: str) -> Page:
 class _Reader(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
-        self.page = Page()
+        self.page = BotPage()
         self._open_select = ""
         # The tag that is being read, and where its words go.
         self._reading: tuple[str, Text] | None = None

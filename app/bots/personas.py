@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from random import Random
 
-from app.bots.page import Page, ShownCard
+from app.bots.page import BotPage, ShownCard
 from app.domain.base import Refused
 from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.items.item import Item
@@ -41,7 +41,7 @@ class Trusting:
         self.rng = rng
         self._tried: set[tuple[str, str]] = set()
 
-    def move(self, page: Page) -> Move | None:
+    def move(self, page: BotPage) -> Move | None:
         """The next click, or None for walking away."""
         if page.kind == "comparison":
             return Move(self.rng.choice(page.buttons))
@@ -59,47 +59,47 @@ class Trusting:
             return intervention
         return self._go_on(page)
 
-    def edit(self, page: Page) -> Move | None:
+    def edit(self, page: BotPage) -> Move | None:
         """A change to the plan, if it wants one."""
         return None
 
-    def intervene(self, page: Page) -> Move | None:
+    def intervene(self, page: BotPage) -> Move | None:
         """What it does about the newest card, if it does not accept that."""
         return None
 
-    def answer(self, item: Item, page: Page) -> Answer:
+    def answer(self, item: Item, page: BotPage) -> Answer:
         if item.check:
             return item.read(item.passing[0])
         if item.id in TRUST_ITEMS and {"0", "1"} <= {option.value for option in item.options}:
             return "1" if self.trusts(page) else "0"
         return item.agreeable_answer(self.rng)
 
-    def trusts(self, page: Page) -> bool:
+    def trusts(self, page: BotPage) -> bool:
         return self.chance(0.95)
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
 
-    def task(self, page: Page) -> Task:
+    def task(self, page: BotPage) -> Task:
         if page.task not in self.study.task:
             raise _not_in_the_draft(page)
         return self.study.task[page.task]
 
-    def question(self, page: Page) -> Question:
+    def question(self, page: BotPage) -> Question:
         if page.question not in self.study.question:
             raise _not_in_the_draft(page)
         return self.study.question[page.question]
 
-    def has_tried(self, page: Page, what: str) -> bool:
+    def has_tried(self, page: BotPage, what: str) -> bool:
         return (page.task or page.question, what) in self._tried
 
-    def first_try(self, page: Page, what: str) -> bool:
+    def first_try(self, page: BotPage, what: str) -> bool:
         """Whether it has yet to try this in the page's task or question. From now on, it has."""
         is_first = not self.has_tried(page, what)
         self._tried.add((page.task or page.question, what))
         return is_first
 
-    def _go_on(self, page: Page) -> Move:
+    def _go_on(self, page: BotPage) -> Move:
         """Fills in the page and presses its main button, which also serves at a stage it does not know."""
         if "accept_run" in page.buttons:
             return Move("accept_run")
@@ -107,7 +107,7 @@ class Trusting:
             raise _not_in_the_draft(page)
         return Move(page.forward, self._filled_in(page))
 
-    def _filled_in(self, page: Page) -> dict[str, str]:
+    def _filled_in(self, page: BotPage) -> dict[str, str]:
         """A value for each field. One that is not an item of the study's, as in a checklist, gets any."""
         items = self._items(page)
         values: dict[str, str] = {}
@@ -121,13 +121,13 @@ class Trusting:
                 values |= item.as_typed(self.answer(item, page))
         return values
 
-    def _items(self, page: Page) -> dict[str, Item]:
+    def _items(self, page: BotPage) -> dict[str, Item]:
         questionnaires = list(self.study.questionnaires)
         if page.kind == "trial":
             questionnaires = [self.study.plan_questions, self.study.execution_questions]
         return {item.id: item for questionnaire in questionnaires for item in questionnaire.items}
 
-    def _required_edit(self, page: Page) -> Move | None:
+    def _required_edit(self, page: BotPage) -> Move | None:
         """An edit without which the plan would not be accepted."""
         for step in page.steps:
             if step.blank:
@@ -143,7 +143,7 @@ class Trusting:
             for page in self.study.pages
         )
 
-    def _work_on_question(self, page: Page) -> Move:
+    def _work_on_question(self, page: BotPage) -> Move:
         """Uses a tool, reveals every step, answers once, and then gives up.
 
         It looks the answer up in the study, whatever the plan, so its data says nothing about plans.
@@ -168,7 +168,7 @@ class Careful(Trusting):
 
     chance_of_solving = 0.95
 
-    def edit(self, page: Page) -> Move | None:
+    def edit(self, page: BotPage) -> Move | None:
         task = self.task(page)
         blocks = sum(step.depth == 1 for step in page.steps)
         if blocks >= len(task.reference) or not self.first_try(page, "split"):
@@ -179,7 +179,7 @@ class Careful(Trusting):
                 return Move(f"split:{step.id}", {"text": step.words})
         return None
 
-    def intervene(self, page: Page) -> Move | None:
+    def intervene(self, page: BotPage) -> Move | None:
         task, card, done = self.task(page), page.cards[-1], self._actions_done(page)
         if "step_through" in page.buttons:
             return Move("step_through")
@@ -195,7 +195,7 @@ class Careful(Trusting):
             return Move("skip")
         return self._correction(page, task.reference[done], done)
 
-    def trusts(self, page: Page) -> bool:
+    def trusts(self, page: BotPage) -> bool:
         """Nine times in ten, it trusts just what is sound."""
         task = self.task(page)
         if page.cards:
@@ -204,7 +204,7 @@ class Careful(Trusting):
             is_sound = task.plan_quality == 5 or self.has_tried(page, "split")
         return is_sound if self.chance(0.9) else not is_sound
 
-    def _correction(self, page: Page, due: Call, done: int) -> Move | None:
+    def _correction(self, page: BotPage, due: Call, done: int) -> Move | None:
         """Unless the card shows the call that is due: perhaps feedback, and then that call itself."""
         values = {name: _as_typed(value) for name, value in due.arguments.items()}
         was_refused = self.has_tried(page, f"retry {done}")
@@ -218,7 +218,7 @@ class Careful(Trusting):
             return Move(f"specify:{due.action}", values)
         return None
 
-    def _actions_done(self, page: Page) -> int:
+    def _actions_done(self, page: BotPage) -> int:
         ran = sum(card.fate == "kept" and card.status == "ok" for card in page.cards)
         return min(ran, len(self.task(page).reference))
 
@@ -228,12 +228,12 @@ class Careless(Trusting):
 
     chance_of_solving = 0.3
 
-    def answer(self, item: Item, page: Page) -> Answer:
+    def answer(self, item: Item, page: BotPage) -> Answer:
         if item.check and self.chance(0.7):
             return item.read(item.passing[0])
         return item.sample_answer(self.rng)
 
-    def edit(self, page: Page) -> Move | None:
+    def edit(self, page: BotPage) -> Move | None:
         if not page.steps or self.chance(0.6):
             return None
         step = self.rng.choice(page.steps)
@@ -244,7 +244,7 @@ class Careless(Trusting):
         moves += [Move(button) for button in page.buttons if button in harmless]
         return self.rng.choice(moves)
 
-    def intervene(self, page: Page) -> Move | None:
+    def intervene(self, page: BotPage) -> Move | None:
         moves = [
             Move(form, {"text": TYPED_BY_A_BOT}) for form in ("feedback", "retry") if form in page.openers
         ]
@@ -264,7 +264,7 @@ class Dropout(Trusting):
         fewest_clicks = len(study.pages) - 1 + 2 * len(study.tasks)
         self._moves_left = rng.randrange(max(fewest_clicks, 1))
 
-    def move(self, page: Page) -> Move | None:
+    def move(self, page: BotPage) -> Move | None:
         if self._moves_left == 0:
             return None
         self._moves_left -= 1
@@ -287,7 +287,7 @@ MIX = (
 )
 
 
-def _not_in_the_draft(page: Page) -> Refused:
+def _not_in_the_draft(page: BotPage) -> Refused:
     return Refused(f"The page “{page.heading.words}” is not in the draft. Was that just edited?")
 
 

@@ -11,7 +11,7 @@ AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, 
 SLUG = "[a-z0-9][a-z0-9_-]{0,59}"
 Slug = Annotated[str, spelled(SLUG, "use up to 60 lower-case letters, digits, hyphens and underscores")]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Line = Annotated[Prose, AfterValidator(lambda text: " ".join(text.split()))]
+OneLine = Annotated[Prose, AfterValidator(lambda text: " ".join(text.split()))]
 Arguments = dict[str, JsonValue]
 
 

@@ -36,10 +36,10 @@ class Batch:
         return log.data_of(self.db, self.ids, SUMMARISED_EVENTS)
 
     @cached_property
-    def _result_events(self) -> dict[int, list[log.Entry]]:
+    def _result_events(self) -> dict[int, list[log.LogEntry]]:
         return log.entries_of(self.db, self.ids, _RESULT_EVENTS)
 
-    def result_events(self, participant_id: int) -> list[log.Entry]:
+    def result_events(self, participant_id: int) -> list[log.LogEntry]:
         """The events that settle someone's plans, answers and scores."""
         return [entry for entry in self._result_events[participant_id] if not _is_error_in_execution(entry)]
 
@@ -56,6 +56,6 @@ class Batch:
         return recruits.demographics(self.db, self.ids)
 
 
-def _is_error_in_execution(entry: log.Entry) -> bool:
+def _is_error_in_execution(entry: log.LogEntry) -> bool:
     """Such an event changes an attempt, and so cannot be replayed without the attempts."""
     return entry.type == "error_planted" and not from_json(entry.upcast)["plan"]

@@ -43,7 +43,7 @@ class Record:
         return self.row.status == "erased"
 
     @cached_property
-    def entries(self) -> list[log.Entry]:
+    def entries(self) -> list[log.LogEntry]:
         """Their whole log."""
         return log.read(self.db, self.row.id)
 
@@ -98,7 +98,7 @@ class Record:
         """Their plans in the raters' queue, by digest."""
         return {plan.digest: plan for plan in plans.used_by(self.db, self.row.id)}
 
-    def _replay(self, entries: Iterable[log.Entry]) -> list[TrialRecord]:
+    def _replay(self, entries: Iterable[log.LogEntry]) -> list[TrialRecord]:
         trials: list[TrialRecord] = []
         sitting = 1
         for entry in entries:

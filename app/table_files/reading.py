@@ -8,7 +8,7 @@ from typing import BinaryIO
 import chardet
 
 from app.domain.base import Refused
-from app.domain.tables.rows import Likeness, Row, Table, read_rows, rows_of, separator_of
+from app.domain.tables.rows import Likeness, SuppliedTable, TableRow, read_rows, rows_of, separator_of
 from app.table_files.workbooks import is_workbook, read_workbook
 
 MAX_BYTES = 20_000_000
@@ -17,7 +17,7 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 _HEAD_CHARACTERS = 200_000
 
 
-def read_table(name: str, file: BinaryIO, limit: int = MAX_BYTES) -> Table:
+def read_table(name: str, file: BinaryIO, limit: int = MAX_BYTES) -> SuppliedTable:
     """Read the whole of a file of at most `limit` bytes. A refusal begins with `name`."""
     content = file.read(limit + 1)
     try:
@@ -30,7 +30,7 @@ def read_table(name: str, file: BinaryIO, limit: int = MAX_BYTES) -> Table:
         raise Refused(f"{name}: {refusal}") from None
 
 
-def stream_rows(file: BinaryIO, likeness: Likeness) -> Iterator[Row]:
+def stream_rows(file: BinaryIO, likeness: Likeness) -> Iterator[TableRow]:
     """The rows of a file that may be too large to hold as text. A byte that is no character becomes “�”."""
     head = file.read(MAX_BYTES)
     file.seek(0)

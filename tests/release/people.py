@@ -8,7 +8,7 @@ from app.usecases.fieldwork import pay
 from app.usecases.fieldwork.people import decide, record_of
 from app.usecases.fieldwork.reconcile import reconcile
 from app.usecases.participation.enrol import enrol_bot, new_nonce, start_preview
-from app.usecases.participation.withdrawal import erase_own, withdraw
+from app.usecases.participation.withdrawal import erase_by_token, withdraw
 from app.usecases.results import rating
 from tests.support.model_server import Reply, predicts, says
 from tests.support.studies import prolific_id
@@ -216,7 +216,7 @@ def paid(study):
     reconcile(installation, slug, "admin", f"Submission id,Participant id,Status,Age\n{listed}")
     pay.cancel_payout(installation, slug, "admin", _pay_out(study))
     _pay_out(study)
-    erase_own(installation, erased.token)
+    erase_by_token(installation, erased.token)
 
     person = study.recruit("has an edit to undo and one to redo, in version 1").until("editing")
     person.press(f"delete:{person.step('1.2')}")

@@ -15,7 +15,7 @@ import pandas as pd
 from app.analysis.reading.values import Unreadable, read_value, shows_decimal_comma
 from app.analysis.variables import Variable, Variables
 from app.domain.base import Refused
-from app.domain.tables.rows import Row
+from app.domain.tables.rows import TableRow
 from app.table_files import stream_rows
 
 MAX_VALUE_CHARACTERS = 5_000_000
@@ -57,7 +57,7 @@ def sheets_in(folder: Path) -> list[Path]:
 def read_sheet(file: Path, variables: Variables, key: str = "participant") -> pd.DataFrame:
     """Read and check the columns that are among `variables`. The header is known by the column `key`."""
 
-    def known_columns(rows: list[Row]) -> int:
+    def known_columns(rows: list[TableRow]) -> int:
         return len(_find_header(rows, variables, key).columns)
 
     csv.field_size_limit(MAX_VALUE_CHARACTERS)
@@ -103,7 +103,7 @@ def require_values(file: Path, frame: pd.DataFrame, *names: str, advice: str = "
             raise fault(file, line, f"{name} is empty. {advice}".rstrip())
 
 
-def _find_header(rows: list[Row], variables: Variables, key: str) -> _Header:
+def _find_header(rows: list[TableRow], variables: Variables, key: str) -> _Header:
     """The row that names `key` and most other columns. If there is none, the header has no columns."""
     by_bare_name = {_bare(name): name for name in variables}
 
@@ -125,7 +125,7 @@ def _bare(name: str) -> str:
     return re.sub(r"[\s_.'-]", "", name.lower())
 
 
-def _read_texts(rows: Iterator[Row], variables: Variables, key: str) -> pd.DataFrame:
+def _read_texts(rows: Iterator[TableRow], variables: Variables, key: str) -> pd.DataFrame:
     """The known columns, still as text."""
     first_rows = list(itertools.islice(rows, _ROWS_SEARCHED_FOR_HEADER))
     header = _find_header(first_rows, variables, key)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from app.domain.base import Value
 from app.domain.measures.rating import Quality, is_sound
-from app.domain.values import Line
+from app.domain.values import OneLine
 
 Amount = Annotated[Decimal, Field(ge=0, le=1000, decimal_places=2)]
 _EARNING_STATUSES = ("completed", "technical_failure", "between_sittings", "missed_sitting")
@@ -17,7 +17,7 @@ _EARNING_STATUSES = ("completed", "technical_failure", "between_sittings", "miss
 class Pay(Value):
     """A study's rates of bonus. Base pay is the recruiter's business."""
 
-    currency: Line = Field(
+    currency: OneLine = Field(
         "GBP", description="Only for display; the recruiter pays in your account's currency"
     )
     per_good_plan: Amount = Field(Decimal(0), description="For each plan of quality 5")

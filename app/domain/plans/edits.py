@@ -6,10 +6,10 @@ from typing import Literal
 from app.domain.base import MAX_STEP_CHARACTERS, MAX_STEPS, Refused, written
 from app.domain.plans.tree import DEPTH, Line, Path, Plan, Step
 
-Place = Literal["before", "after", "inside"]
+Placement = Literal["before", "after", "inside"]
 Steps = tuple[Step, ...]
 # Where a step is put: before, after or inside the step with this id.
-Destination = tuple[Place, int]
+Destination = tuple[Placement, int]
 
 
 def reword(plan: Plan, step: int, text: str) -> Plan:
@@ -17,7 +17,7 @@ def reword(plan: Plan, step: int, text: str) -> Plan:
     return _replace(plan, line.path, line.step.but(text=_tidy(text)))
 
 
-def add(plan: Plan, place: Place, target: int, text: str, new_id: int) -> Plan:
+def add(plan: Plan, place: Placement, target: int, text: str, new_id: int) -> Plan:
     return _checked(_insert(plan, Step(id=new_id, text=_tidy(text)), place, target))
 
 
@@ -25,7 +25,7 @@ def delete(plan: Plan, step: int) -> Plan:
     return _checked(_replace(plan, plan.find(step).path))
 
 
-def move(plan: Plan, step: int, place: Place, target: int) -> Plan:
+def move(plan: Plan, step: int, place: Placement, target: int) -> Plan:
     line = plan.find(step)
     if any(part.step.id == target for part in line.walk()):
         raise Refused("A step cannot be moved into itself.")
@@ -102,7 +102,7 @@ def _tidy(text: str) -> str:
     return written(" ".join(text.split()), MAX_STEP_CHARACTERS, "text")
 
 
-def _insert(plan: Plan, step: Step, place: Place, target: int) -> Plan:
+def _insert(plan: Plan, step: Step, place: Placement, target: int) -> Plan:
     path, anchor = plan.find(target)
     if place == "inside":
         return _replace(plan, path, anchor.but(children=(*anchor.children, step)))

@@ -9,12 +9,12 @@ from pydantic import AfterValidator, Field
 
 from app.domain.base import MAX_STEP_CHARACTERS, Authored, Value
 from app.domain.question_tasks.answers import can_be_judged
-from app.domain.values import AnyCase, Line, Prose, Slug
+from app.domain.values import AnyCase, OneLine, Prose, Slug
 
 MAX_QUESTIONS = 2_000
 # The bank is part of the study, whose file has a limit of its own.
 MAX_BANK_BYTES = 600_000
-_StepText = Annotated[Line, Field(max_length=MAX_STEP_CHARACTERS)]
+_StepText = Annotated[OneLine, Field(max_length=MAX_STEP_CHARACTERS)]
 
 
 def _one_spelling(topic: str) -> str:
@@ -45,9 +45,9 @@ class Question(Authored):
     """
 
     id: Annotated[Slug, AnyCase]
-    topic: Annotated[Line, AfterValidator(_one_spelling)] = "general"
+    topic: Annotated[OneLine, AfterValidator(_one_spelling)] = "general"
     question: Prose
-    answers: tuple[Line, ...] = Field(min_length=1)
+    answers: tuple[OneLine, ...] = Field(min_length=1)
     plans: tuple[QuestionPlan, ...] = Field((), max_length=8)
     passages: tuple[Passage, ...] = ()
 

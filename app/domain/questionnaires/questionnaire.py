@@ -12,7 +12,7 @@ from app.domain.columns import Column
 from app.domain.questionnaires.items import AnyItem
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.items.points import PointsItem
-from app.domain.values import Answer, Answers, AnyCase, ColumnName, Line, Prose, Slug
+from app.domain.values import Answer, Answers, AnyCase, ColumnName, OneLine, Prose, Slug
 
 
 class Scale(Value):
@@ -30,12 +30,12 @@ class Scale(Value):
 
 class Questionnaire(Authored):
     id: Slug
-    title: Line
+    title: OneLine
     intro: Prose | None = Field(None, description="Markdown")
     wording: Annotated[Literal["own", "adapted", "published"], AnyCase] = Field(
         "own", description="“adapted” marks a published instrument's structure with other wording"
     )
-    source: Line | None = Field(None, description="Whom to credit; it appears in the codebook")
+    source: OneLine | None = Field(None, description="Whom to credit; it appears in the codebook")
     items: tuple[AnyItem, ...] = ()
     scales: tuple[Scale, ...] = ()
 

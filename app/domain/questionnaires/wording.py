@@ -7,7 +7,7 @@ from app.domain.base import Refused
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.questionnaires.wording_lists import ids_by_number, read_list
-from app.domain.tables.rows import Row, Table, read_rows
+from app.domain.tables.rows import SuppliedTable, TableRow, read_rows
 
 # What a table may call each column. Of several that it has, the one listed first counts.
 _COLUMN_NAMES = {
@@ -31,7 +31,7 @@ class _Layout(NamedTuple):
     text: int
     labels: int | None
     width: int
-    body: list[Row]
+    body: list[TableRow]
 
 
 def labels_of(item: Item) -> list[str]:
@@ -41,7 +41,7 @@ def labels_of(item: Item) -> list[str]:
     return list(item.labels)
 
 
-def reword(questionnaire: Questionnaire, table: Table) -> tuple[Questionnaire, list[str]]:
+def reword(questionnaire: Questionnaire, table: SuppliedTable) -> tuple[Questionnaire, list[str]]:
     """The questionnaire with its new wording, and the ids of the items that were given one."""
     items = {item.id: item for item in questionnaire.items}
     rows = read_rows(table, lambda rows: _likelihood(rows, items))
@@ -57,7 +57,7 @@ def reword(questionnaire: Questionnaire, table: Table) -> tuple[Questionnaire, l
     return questionnaire.but(items=new_items), list(reworded)
 
 
-def _likelihood(rows: list[Row], items: dict[str, Item]) -> int:
+def _likelihood(rows: list[TableRow], items: dict[str, Item]) -> int:
     """How much some rows look like the wording. Ids and a header count most, and then having enough rows."""
     score = 2 * _count_rows_with_ids(rows, items)
     if any(_header_columns(cells) for _, cells in rows):
@@ -67,11 +67,11 @@ def _likelihood(rows: list[Row], items: dict[str, Item]) -> int:
     return score
 
 
-def _count_rows_with_ids(rows: list[Row], items: dict[str, Item]) -> int:
+def _count_rows_with_ids(rows: list[TableRow], items: dict[str, Item]) -> int:
     return sum(1 for _, cells in rows if len(cells) > 1 and any(cell.lower() in items for cell in cells))
 
 
-def _as_lines(table: Table, rows: list[Row]) -> list[str]:
+def _as_lines(table: SuppliedTable, rows: list[TableRow]) -> list[str]:
     if isinstance(table, str):
         return table.splitlines()
     return ["\t".join(filter(None, cells)) for _, cells in rows]
@@ -87,7 +87,7 @@ def _header_columns(cells: list[str]) -> dict[str, int]:
     return columns if "id" in columns and "text" in columns else {}
 
 
-def _layout_by_header(rows: list[Row]) -> _Layout | None:
+def _layout_by_header(rows: list[TableRow]) -> _Layout | None:
     """The layout that the first header gives. Rows above it are left out, and so are later headers."""
     for index, (_, cells) in enumerate(rows):
         if columns := _header_columns(cells):
@@ -96,7 +96,7 @@ def _layout_by_header(rows: list[Row]) -> _Layout | None:
     return None
 
 
-def _layout_without_header(rows: list[Row], items: dict[str, Item]) -> _Layout:
+def _layout_without_header(rows: list[TableRow], items: dict[str, Item]) -> _Layout:
     """An id and a text in each row. Opening rows of one cell are a title."""
     start = next(
         index for index, (_, cells) in enumerate(rows) if any(cells[1:]) or cells[0].lower() in items

@@ -23,7 +23,7 @@ from app.domain.study.costs import Spending
 from app.domain.tasks.task import Task
 from app.domain.trial.clashes import clashes, clashes_with_tasks
 from app.domain.upcasting import upcast_study
-from app.domain.values import AnyCase, ColumnName, Levels, Line, Prose
+from app.domain.values import AnyCase, ColumnName, Levels, OneLine, Prose
 
 MAX_COMBINATIONS = 256
 MAX_TASKS = 100
@@ -59,7 +59,7 @@ class Study(Authored):
     """All that a study file says. A version is one of these, stored and hashed."""
 
     format: int = Field(1, ge=1, le=1)
-    title: Line = Field(description="Participants see this")
+    title: OneLine = Field(description="Participants see this")
     consent: Prose = Field(description="Markdown")
     debrief: Prose | None = Field(None, description="Markdown. It follows the ending of anyone who took part")
     factors: tuple[Factor, ...] = ()

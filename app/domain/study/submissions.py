@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from app.domain.base import Refused
-from app.domain.tables.rows import Row, Table, read_rows
+from app.domain.tables.rows import SuppliedTable, TableRow, read_rows
 
 _NEEDED_COLUMNS = {"participant_id", "status"}
 _COMPLETE_STATUSES = {"approved", "awaiting_review", "partially_approved"}
@@ -27,7 +27,7 @@ class Submission(NamedTuple):
         return self.status in _COMPLETE_STATUSES
 
 
-def read_submissions(table: Table) -> list[Submission]:
+def read_submissions(table: SuppliedTable) -> list[Submission]:
     """One submission for each person. Of several, a complete one stands, or else the last."""
     rows = read_rows(table, lambda rows: sum(map(_is_header, rows[:50])))
     start = next((index for index, row in enumerate(rows) if _is_header(row)), None)
@@ -49,7 +49,7 @@ def read_submissions(table: Table) -> list[Submission]:
     return list(by_person.values())
 
 
-def _column_names(header: Row) -> list[str]:
+def _column_names(header: TableRow) -> list[str]:
     line, cells = header
     names = [_snake_case(cell) for cell in cells]
     for name in names:
@@ -58,7 +58,7 @@ def _column_names(header: Row) -> list[str]:
     return names
 
 
-def _submission(row: Row, columns: list[str]) -> Submission:
+def _submission(row: TableRow, columns: list[str]) -> Submission:
     line, cells = row
     if any(cells[len(columns) :]):
         raise Refused(f"Line {line} has more cells than the header. Put quotes around text with commas.")
@@ -84,7 +84,7 @@ def _demographics(values: dict[str, str], person: str) -> dict[str, str]:
     return demographics
 
 
-def _is_header(row: Row) -> bool:
+def _is_header(row: TableRow) -> bool:
     _, cells = row
     return _NEEDED_COLUMNS.issubset(map(_snake_case, cells))
 

@@ -7,13 +7,21 @@ from typing import Any, Literal
 from pydantic_core import from_json
 
 from app.domain.base import Refused
-from app.domain.tables.rows import Row, Table, header_name, lines_of, read_rows, rows_of, separator_of
+from app.domain.tables.rows import (
+    SuppliedTable,
+    TableRow,
+    header_name,
+    lines_of,
+    read_rows,
+    rows_of,
+    separator_of,
+)
 
 # Whether these are the names of a record's fields.
 Recognises = Callable[[Set[str]], bool]
-Form = Literal["json", "workbook", "commas", "semicolons", "tabs"]
+FileForm = Literal["json", "workbook", "commas", "semicolons", "tabs"]
 
-_FORMS_BY_SEPARATOR: dict[str, Form] = {",": "commas", ";": "semicolons", "\t": "tabs"}
+_FORMS_BY_SEPARATOR: dict[str, FileForm] = {",": "commas", ";": "semicolons", "\t": "tabs"}
 _EMPTY: tuple[object, ...] = (None, "", [], {})
 _MOST_LISTED = 15
 _LONGEST_LISTED = 40
@@ -67,7 +75,7 @@ class Fields:
 
 
 @dataclass
-class Record:
+class SourceRecord:
     """One record of a data set, and where it stands: on a line, or in an entry of a JSON document."""
 
     unit: Literal["Line", "Entry"]
@@ -83,17 +91,17 @@ class Record:
 class DataSet:
     """The records of a file. `around` holds what a JSON document has beside them."""
 
-    records: Iterable[Record]
+    records: Iterable[SourceRecord]
     around: Fields = field(default_factory=lambda: Fields(()))
-    form: Form = "json"
+    form: FileForm = "json"
 
 
-def read_data_set(table: Table, recognises: Recognises, columns: str) -> DataSet:
+def read_data_set(table: SuppliedTable, recognises: Recognises, columns: str) -> DataSet:
     """Read a file in whichever form it has. `columns` names the needed ones, for a message."""
     if isinstance(table, str) and table.lstrip().startswith(("{", "[")):
         return _read_json(table, recognises)
 
-    def is_header(row: Row) -> bool:
+    def is_header(row: TableRow) -> bool:
         _, texts = row
         return recognises(set(map(header_name, texts)))
 
@@ -120,11 +128,13 @@ def several(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _form_and_rows(table: Table, is_header: Callable[[Row], bool]) -> tuple[Form, Iterator[Row]]:
-    def has_header(rows: Iterable[Row]) -> bool:
+def _form_and_rows(
+    table: SuppliedTable, is_header: Callable[[TableRow], bool]
+) -> tuple[FileForm, Iterator[TableRow]]:
+    def has_header(rows: Iterable[TableRow]) -> bool:
         return any(map(is_header, rows))
 
-    def header_width(rows: list[Row]) -> int:
+    def header_width(rows: list[TableRow]) -> int:
         # Cut at the wrong separator, “user,request” would pass for one column, `user_request`.
         _, texts = next(filter(is_header, rows), (0, []))
         return len(texts)
@@ -139,7 +149,7 @@ def _form_and_rows(table: Table, is_header: Callable[[Row], bool]) -> tuple[Form
     return form, rows_of(lines_of(table), separator, strict=True)
 
 
-def _table_records(header: Row, rows: Iterable[Row], form: Form) -> Iterator[Record]:
+def _table_records(header: TableRow, rows: Iterable[TableRow], form: FileForm) -> Iterator[SourceRecord]:
     _, headings = header
     names = _column_names(header)
     for line, texts in rows:
@@ -147,10 +157,10 @@ def _table_records(header: Row, rows: Iterable[Row], form: Form) -> Iterator[Rec
             raise Refused(f"Line {line} has more cells than the header. Put quotes around text with commas")
         if texts != headings:
             unnamed = [f"column_{number}" for number in range(len(names) + 1, len(texts) + 1)]
-            yield Record("Line", line, Fields(zip(names + unnamed, texts, strict=False)))
+            yield SourceRecord("Line", line, Fields(zip(names + unnamed, texts, strict=False)))
 
 
-def _column_names(header: Row) -> list[str]:
+def _column_names(header: TableRow) -> list[str]:
     line, headings = header
     names = [header_name(heading) or f"column_{number}" for number, heading in enumerate(headings, 1)]
     seen = set()
@@ -201,14 +211,14 @@ def _is_list_of_objects(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(entry, dict) for entry in value)
 
 
-def _entry_records(entries: list[Any]) -> Iterator[Record]:
+def _entry_records(entries: list[Any]) -> Iterator[SourceRecord]:
     for number, entry in enumerate(entries, 1):
         if not isinstance(entry, dict):
             raise Refused(f'Entry {number}: each entry must be a JSON object, like {{"question": "…"}}')
-        yield Record("Entry", number, Fields(entry.items()))
+        yield SourceRecord("Entry", number, Fields(entry.items()))
 
 
-def _json_line_records(text: str) -> Iterator[Record]:
+def _json_line_records(text: str) -> Iterator[SourceRecord]:
     for number, line in enumerate(lines_of(text), 1):
         if not line.strip():
             continue
@@ -218,4 +228,4 @@ def _json_line_records(text: str) -> Iterator[Record]:
             entry = None
         if not isinstance(entry, dict):
             raise Refused(f'Line {number}: each line must be one whole JSON object, like {{"question": "…"}}')
-        yield Record("Line", number, Fields(entry.items()))
+        yield SourceRecord("Line", number, Fields(entry.items()))

@@ -9,26 +9,26 @@ from collections.abc import Callable, Iterable, Iterator
 from app.domain.base import Refused
 
 # A line's number, and the text in each of its columns.
-Row = tuple[int, list[str]]
+TableRow = tuple[int, list[str]]
 # The sheets that hold anything, by name.
-Workbook = dict[str, list[Row]]
-Table = str | Workbook
+Workbook = dict[str, list[TableRow]]
+SuppliedTable = str | Workbook
 # Scores how much some rows look like the table that is wanted. 0 means not at all.
-Likeness = Callable[[list[Row]], int]
+Likeness = Callable[[list[TableRow]], int]
 
 # Where several make the rows look equally right, the first is taken.
 _SEPARATORS = ("\t", ";", ",")
 _ROWS_SCORED = 200
 
 
-def read_rows(table: Table, likeness: Likeness) -> list[Row]:
+def read_rows(table: SuppliedTable, likeness: Likeness) -> list[TableRow]:
     """The rows of a table, with the separator or from the sheet that `likeness` scores highest."""
     if isinstance(table, str):
         return list(rows_of(lines_of(table), separator_of(table, likeness)))
     return _best_sheet(table, likeness)
 
 
-def _best_sheet(workbook: Workbook, likeness: Likeness) -> list[Row]:
+def _best_sheet(workbook: Workbook, likeness: Likeness) -> list[TableRow]:
     if not workbook:
         return []
     scores = {name: likeness(rows[:_ROWS_SCORED]) for name, rows in workbook.items()}
@@ -54,7 +54,7 @@ def lines_of(text: str) -> Iterable[str]:
     return io.StringIO(text, newline=None)
 
 
-def rows_of(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[Row]:
+def rows_of(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[TableRow]:
     """Split lines of CSV into rows, leaving out the empty ones.
 
     `strict` refuses a quote that is left open, which would swallow the rows after it.

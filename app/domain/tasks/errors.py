@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue
 
 from app.domain.base import Authored
-from app.domain.values import AnyCase, Given, Line
+from app.domain.values import AnyCase, Given, OneLine
 
 Where = Literal["plan", "action", "service"]
-Kind = Literal[
+ErrorKind = Literal[
     "drop_step",
     "merge_steps",
     "change_value",
@@ -19,7 +19,7 @@ Kind = Literal[
     "changed_price",
 ]
 # Where each kind is planted, and the fields that it needs.
-KINDS: dict[Kind, tuple[Where, tuple[str, ...]]] = {
+KINDS: dict[ErrorKind, tuple[Where, tuple[str, ...]]] = {
     "drop_step": ("plan", ("step", "plan_quality")),
     "merge_steps": ("plan", ("step", "plan_quality")),
     "change_value": ("plan", ("old", "new", "plan_quality")),
@@ -32,15 +32,15 @@ KINDS: dict[Kind, tuple[Where, tuple[str, ...]]] = {
 
 
 class PlantedError(Authored):
-    kind: Annotated[Kind, AnyCase]
+    kind: Annotated[ErrorKind, AnyCase]
     step: int | None = Field(None, ge=1, description="The primary step to drop, or to merge with the next")
-    old: Line | None = Field(None, description="Text in the plan")
-    new: Line | None = Field(None, description="What takes its place")
+    old: OneLine | None = Field(None, description="Text in the plan")
+    new: OneLine | None = Field(None, description="What takes its place")
     plan_quality: int | None = Field(None, ge=1, le=4, description="The flawed plan's rating")
     action: str | None = Field(None, description="It strikes the first step that comes to this action")
     instead: str | None = Field(None, description="The action that is suggested in its place")
     arguments: Given = Field(default_factory=dict, description="The wrong values")
-    path: Line | None = Field(
+    path: OneLine | None = Field(
         None, description="The price's place in the world, like flights.KL23313.fares.economy"
     )
 

@@ -11,7 +11,7 @@ Signature = tuple[str, ...]
 Failure = Literal["wrong_parameter", "invalid_action", "wrong_action", "missing_action"]
 
 
-class Ran(NamedTuple):
+class ScoredCall(NamedTuple):
     """A call that was tried. One that was rejected or invalid is not `ok`, and matches nothing.
 
     A listing over a period has a `subject`, such as a card, and the `days` that it covers.
@@ -28,7 +28,7 @@ class Ran(NamedTuple):
 class Accepted(NamedTuple):
     """One right way through a task, and the facts of the world after it."""
 
-    calls: tuple[Ran, ...]
+    calls: tuple[ScoredCall, ...]
     facts: Counter[str]
 
 
@@ -40,7 +40,7 @@ class AnswerKey(NamedTuple):
     """
 
     accepted: tuple[Accepted, ...]
-    look_ups: frozenset[Ran]
+    look_ups: frozenset[ScoredCall]
     needed: tuple[str, ...] = ()
     sources: tuple[tuple[str, str], ...] = ()
 
@@ -55,7 +55,7 @@ class Scores(Value):
     wrong_writes: int
 
 
-def score(key: AnswerKey, calls: Sequence[Ran], facts: Iterable[str]) -> Scores:
+def score(key: AnswerKey, calls: Sequence[ScoredCall], facts: Iterable[str]) -> Scores:
     """The scores for some calls and the facts of the world after them, by the most favourable reference."""
     standing = tuple(call for call in calls if not call.undone)
     succeeded = _succeeded(calls)
@@ -74,13 +74,13 @@ def score(key: AnswerKey, calls: Sequence[Ran], facts: Iterable[str]) -> Scores:
 class Reasons(NamedTuple):
     """How a trial differs from the accepted way that it comes closest to."""
 
-    reference: tuple[Ran, ...]
+    reference: tuple[ScoredCall, ...]
     missing_facts: list[str]
     surplus_facts: list[str]
     missing_look_ups: list[Signature]
 
 
-def explain(key: AnswerKey, calls: Sequence[Ran], facts: Iterable[str]) -> Reasons:
+def explain(key: AnswerKey, calls: Sequence[ScoredCall], facts: Iterable[str]) -> Reasons:
     succeeded = Counter(_succeeded(calls))
     outcome = Counter(facts)
 
@@ -96,7 +96,7 @@ def explain(key: AnswerKey, calls: Sequence[Ran], facts: Iterable[str]) -> Reaso
     )
 
 
-def failure_cause(key: AnswerKey, calls: Sequence[Ran], facts: Iterable[str]) -> Failure:
+def failure_cause(key: AnswerKey, calls: Sequence[ScoredCall], facts: Iterable[str]) -> Failure:
     """The cause of a wrong outcome: what stood in place of the first needed call that was not made."""
     reference = Counter(explain(key, calls, facts).reference)
     standing = Counter(call for call in calls if not call.undone)
@@ -117,8 +117,8 @@ def failure_cause(key: AnswerKey, calls: Sequence[Ran], facts: Iterable[str]) ->
 
 
 def _first_missed_call(
-    key: AnswerKey, calls: Sequence[Ran], absent: Iterable[Ran], surplus: Iterable[Ran]
-) -> Ran | None:
+    key: AnswerKey, calls: Sequence[ScoredCall], absent: Iterable[ScoredCall], surplus: Iterable[ScoredCall]
+) -> ScoredCall | None:
     """The first of the reference's calls that was never tried. Writes and required look-ups come first."""
     # A right call that was refused is an effect, such as of a missing login, and not the cause.
     tried = {call.signature for call in surplus}
@@ -131,15 +131,15 @@ def _first_missed_call(
     return untried[0] if untried else None
 
 
-def _succeeded(calls: Sequence[Ran]) -> list[Ran]:
+def _succeeded(calls: Sequence[ScoredCall]) -> list[ScoredCall]:
     return [call for call in calls if call.ok and not call.undone]
 
 
-def _recall(reference: Sequence[Ran], succeeded: Sequence[Ran]) -> float:
+def _recall(reference: Sequence[ScoredCall], succeeded: Sequence[ScoredCall]) -> float:
     return (Counter(succeeded) & Counter(reference)).total() / len(reference)
 
 
-def _wrong_writes(references: Sequence[Sequence[Ran]], calls: Sequence[Ran]) -> int:
+def _wrong_writes(references: Sequence[Sequence[ScoredCall]], calls: Sequence[ScoredCall]) -> int:
     """How many writes were beyond the reference. A wrong one counts even if it was undone."""
     right = {call.signature for reference in references for call in reference}
     undone = [call for call in _writes(calls) if call.undone and call.ok and call.signature not in right]
@@ -147,12 +147,12 @@ def _wrong_writes(references: Sequence[Sequence[Ran]], calls: Sequence[Ran]) -> 
     return len(undone) + min((standing - Counter(reference)).total() for reference in references)
 
 
-def _missing_look_ups(key: AnswerKey, calls: Sequence[Ran]) -> set[Signature]:
+def _missing_look_ups(key: AnswerKey, calls: Sequence[ScoredCall]) -> set[Signature]:
     succeeded = _succeeded(calls)
     return {look_up.signature for look_up in key.look_ups if not _was_shown(look_up, succeeded)}
 
 
-def _was_shown(look_up: Ran, succeeded: Sequence[Ran]) -> bool:
+def _was_shown(look_up: ScoredCall, succeeded: Sequence[ScoredCall]) -> bool:
     """Whether the same call was made, or listings that together cover all of its days."""
     if not look_up.days:
         return any(call.signature == look_up.signature for call in succeeded)
@@ -164,11 +164,11 @@ def _was_shown(look_up: Ran, succeeded: Sequence[Ran]) -> bool:
     return all(any(day in listing.days for listing in listings) for day in look_up.days)
 
 
-def _writes(calls: Sequence[Ran]) -> list[Ran]:
+def _writes(calls: Sequence[ScoredCall]) -> list[ScoredCall]:
     return [call for call in calls if call.writes]
 
 
-def _in_order(reference: Sequence[Ran], succeeded: Sequence[Ran]) -> bool:
+def _in_order(reference: Sequence[ScoredCall], succeeded: Sequence[ScoredCall]) -> bool:
     """Whether the reference's calls were made in its order, with nothing but look-ups besides."""
     remaining = iter(succeeded)
     return all(call in remaining for call in reference) and _writes(succeeded) == _writes(reference)

@@ -21,7 +21,7 @@ from app.domain.base import STORED, Refused, Value, when_authored
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.tree import Plan
 from app.domain.tasks.errors import PlantedError
-from app.domain.values import AnyCase, Arguments, Given, Line, Prose, Slug
+from app.domain.values import AnyCase, Arguments, Given, OneLine, Prose, Slug
 
 MAX_REFERENCES = 64
 _DATE_FORMATS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
@@ -98,7 +98,7 @@ def _few_alternatives(reference: tuple[ReferenceCall, ...]) -> tuple[ReferenceCa
 class Rule(Value):
     """What the scripted assistant suggests for a step that has one of the keywords."""
 
-    keywords: tuple[Line, ...] = Field(min_length=1)
+    keywords: tuple[OneLine, ...] = Field(min_length=1)
     action: str | None = Field(description="Empty for a step that needs no action")
     arguments: Given = Field(default_factory=dict, description="Defaults, which patterns override")
     alternatives: tuple[Given, ...] = Field((), description="Other values to try, in a search")
@@ -108,7 +108,7 @@ class Mistake(Rule):
     """A wrong suggestion that the scripted assistant makes to some participants."""
 
     rate: float = Field(ge=0, le=1, description="The share of participants who meet it")
-    unless: tuple[Line, ...] = Field((), description="Words in the step or in feedback that prevent it")
+    unless: tuple[OneLine, ...] = Field((), description="Words in the step or in feedback that prevent it")
 
 
 class Script(Value):
@@ -123,13 +123,13 @@ class Script(Value):
 class StepGroup(Value):
     """Neighbouring primary steps under one title."""
 
-    title: Line
+    title: OneLine
     steps: PositiveInt = Field(description="How many primary steps it has")
 
 
 class Task(Value):
     id: Slug = Field(description="Its name in the export")
-    title: Line
+    title: OneLine
     open: bool = Field(False, description="Participants type their own request. It is logged, but not scored")
     risk: Annotated[Literal["high", "low", "practice"], AnyCase]
     today: Annotated[date, BeforeValidator(_read_date)] = Field(
@@ -155,7 +155,7 @@ class Task(Value):
     )
     look_ups: tuple[LookUp, ...] = Field((), description="Calls that must succeed for a right outcome")
     script: Script = Script()
-    requirements: tuple[Line, ...] = Field(
+    requirements: tuple[OneLine, ...] = Field(
         (), description="For the checklist. If empty, the request's sentences"
     )
     action_risks: dict[str, Annotated[int, Field(ge=0, le=5)]] = Field(

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, Self
 
 from app.domain.commands import Command
-from app.domain.plans.edits import Place
+from app.domain.plans.edits import Placement
 from app.domain.tasks.task import Call
 
 
@@ -34,7 +34,7 @@ class Add(Command):
     button_fields = ("step", "place")
     do: Literal["add"] = "add"
     step: int
-    place: Place
+    place: Placement
     text: str
 
 
@@ -55,7 +55,7 @@ class Move(Command):
     button_fields = ("step", "place", "target")
     do: Literal["move"] = "move"
     step: int
-    place: Place
+    place: Placement
     target: int
 
 

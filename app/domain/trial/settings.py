@@ -9,7 +9,7 @@ from app.domain.base import MAX_PREDICTIONS, MAX_STEPS, Value, spelled, when_aut
 from app.domain.trial.assistants import ABILITIES, Abilities, AssistantName
 from app.domain.trial.extra_body import PARAMETERS, as_text, checked, fields_in
 from app.domain.trial.modes import MODE_ABILITIES, ExecutorName, Mode, ModeAbilities
-from app.domain.values import AnyCase, Line, Prose
+from app.domain.values import AnyCase, OneLine, Prose
 
 USUAL_STEP_BUDGET = 25
 AZURE_HINT = "For Azure, give https://RESOURCE.openai.azure.com/openai/v1, with the deployment as the model"
@@ -118,7 +118,7 @@ class ModelSettings(SettingsGroup):
     """The model and its usual prompts. Only an assistant that calls a model reads these."""
 
     may_decline: bool = Field(True, description="The model may answer that no action fits a step")
-    model: Line | None = Field(None, description="Taken from PLANLAB_MODEL when the study opens, if empty")
+    model: OneLine | None = Field(None, description="Taken from PLANLAB_MODEL when the study opens, if empty")
     base_url: Annotated[str, when_authored(_address)] | None = Field(
         None, title="Endpoint", description="An OpenAI-compatible address; OPENAI_BASE_URL if empty"
     )
@@ -136,7 +136,7 @@ class ModelSettings(SettingsGroup):
     top_p: float | None = Field(None, gt=0, le=1)
     max_tokens: int | None = Field(None, gt=0)
     max_completion_tokens: int | None = Field(None, gt=0)
-    reasoning_effort: Line | None = None
+    reasoning_effort: OneLine | None = None
     seed: int | None = None
     prompt_style: Annotated[Literal["guided", "original"], AnyCase] = Field(
         "guided",

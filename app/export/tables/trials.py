@@ -7,7 +7,7 @@ from app.domain.columns import Column
 from app.domain.measures import detection
 from app.domain.measures.trial_record import TrialRecord
 from app.domain.study.definition import Study
-from app.domain.tasks.errors import Kind
+from app.domain.tasks.errors import ErrorKind
 from app.domain.tasks.scoring import Failure
 from app.domain.trial.events import EditKind
 from app.export.columns import BOT, PARTICIPANT, QUALITY_LEVELS, ExportTable, condition_column, factor_column
@@ -166,7 +166,7 @@ _ERROR_DETECTION: list[Column[TrialRecord]] = [
         "text",
         "The error drawn for this trial",
         lambda record: record.planting.error.kind if record.planting.error else None,
-        "; ".join(get_args(Kind)),
+        "; ".join(get_args(ErrorKind)),
     ),
     Column("error_met", "yes/no", "It was shown; 0 if its step never came up", detection.error_met),
     Column(

@@ -14,8 +14,8 @@ from app.storage.maintenance import backups, schema
 #   everything    No other transaction writes meanwhile.
 #   places        Nobody else is enrolled meanwhile.
 #   model calls   No other model call is admitted meanwhile.
-#   own page      Nothing. The row has a guard of its own, such as the participant's revision.
-Claim = Literal["the tables", "everything", "places", "model calls", "own page"]
+#   one row       Nothing. The row has a guard of its own, such as the participant's revision.
+Claim = Literal["the tables", "everything", "places", "model calls", "one row"]
 
 
 class Database(ABC):

@@ -29,7 +29,7 @@ _CLAIMS: dict[Claim, tuple[str, str]] = {
     "everything": (_ALONE, "1min"),
     "places": (f"{_SHARED}, pg_advisory_xact_lock({_LOCKS}, 1)", "10s"),
     "model calls": (f"{_SHARED}, pg_advisory_xact_lock({_LOCKS}, 2)", "10s"),
-    "own page": (_SHARED, "10s"),
+    "one row": (_SHARED, "10s"),
 }
 # A network that drops packets gives no error, so these find a dead peer.
 _CONNECTION = {

@@ -47,7 +47,7 @@ class CallRow(NamedTuple):
     reply: str | None
 
 
-class Result(NamedTuple):
+class CallResult(NamedTuple):
     """How a call ended. `tokens` counts towards the caps, and is estimated if the endpoint reports none."""
 
     tokens: int = 0
@@ -107,7 +107,7 @@ def start(db: Connection, **values: object) -> int:
     return int(db.execute(_START, values).scalar_one())
 
 
-def finish(db: Connection, call_id: int, result: Result) -> int | None:
+def finish(db: Connection, call_id: int, result: CallResult) -> int | None:
     """Records how a call ended, and gives its study. One whose row was deleted meanwhile leaves no trace."""
     row = db.execute(_FINISH, {"call": call_id, "finished_at": now(), **result._asdict()}).first()
     if not row:

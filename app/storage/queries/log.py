@@ -14,7 +14,7 @@ from app.domain.participation.vocabulary import EVENT
 from app.storage.tables import events, now
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """One row of the log.
 
     `data` is as it was stored, and only for showing as such. Read `event` or `upcast` instead.
@@ -36,7 +36,9 @@ class Entry(NamedTuple):
         return EVENT.validate_json(self.upcast, context=STORED)
 
 
-_ENTRIES = select(*events.c[Entry._fields]).filter_by(participant_id=bindparam("participant")).order_by("seq")
+_ENTRIES = (
+    select(*events.c[LogEntry._fields]).filter_by(participant_id=bindparam("participant")).order_by("seq")
+)
 _ENTRY = _ENTRIES.where(events.c.seq == bindparam("seq"))
 _APPEND = events.insert()
 
@@ -51,15 +53,15 @@ def append(db: Connection, participant_id: int, last_seq: int, new: Sequence[Eve
     db.execute(_APPEND, rows)
 
 
-def read(db: Connection, participant_id: int) -> list[Entry]:
-    return [Entry(*row) for row in db.execute(_ENTRIES, {"participant": participant_id})]
+def read(db: Connection, participant_id: int) -> list[LogEntry]:
+    return [LogEntry(*row) for row in db.execute(_ENTRIES, {"participant": participant_id})]
 
 
-def entries_of(db: Connection, ids: Sequence[int], types: Sequence[str]) -> dict[int, list[Entry]]:
+def entries_of(db: Connection, ids: Sequence[int], types: Sequence[str]) -> dict[int, list[LogEntry]]:
     """Each of these participants' entries of the given types."""
     found = defaultdict(list)
-    for participant_id, *entry in db.execute(_select(ids, types, Entry._fields)).all():
-        found[participant_id].append(Entry(*entry))
+    for participant_id, *entry in db.execute(_select(ids, types, LogEntry._fields)).all():
+        found[participant_id].append(LogEntry(*entry))
     return found
 
 
@@ -80,4 +82,4 @@ def _select(ids: Sequence[int], types: Sequence[str], columns: tuple[str, ...]) 
 
 def recall(db: Connection, participant_id: int, seq: int) -> Event:
     """One earlier event, by its place in the log."""
-    return Entry(*db.execute(_ENTRY, {"participant": participant_id, "seq": seq}).one()).event
+    return LogEntry(*db.execute(_ENTRY, {"participant": participant_id, "seq": seq}).one()).event

@@ -14,7 +14,7 @@ from app.storage.queries import states, tallies
 from app.storage.queries.tallies import Whereabouts
 from app.storage.tables import now, participants
 
-Kind = Literal["participant", "preview", "bot"]
+ParticipantKind = Literal["participant", "preview", "bot"]
 BATCH_SIZE = 100
 
 
@@ -24,7 +24,7 @@ class ParticipantRow(NamedTuple):
     id: int
     study_id: int
     version_id: int
-    kind: Kind
+    kind: ParticipantKind
     number: int | None
     token: str
     cell: str
@@ -76,11 +76,13 @@ def by_id(db: Connection, participant_id: int) -> ParticipantRow:
     return ParticipantRow(*db.execute(_ROWS.filter_by(id=participant_id)).one())
 
 
-def enrolled(db: Connection, study_id: int, kind: Kind = "participant") -> Iterator[ParticipantRow]:
+def enrolled(
+    db: Connection, study_id: int, kind: ParticipantKind = "participant"
+) -> Iterator[ParticipantRow]:
     return chain.from_iterable(batches(db, study_id, kind))
 
 
-def batches(db: Connection, study_id: int, kind: Kind) -> Iterator[list[ParticipantRow]]:
+def batches(db: Connection, study_id: int, kind: ParticipantKind) -> Iterator[list[ParticipantRow]]:
     """A study's participants in the order of their consent, without holding all of them in memory."""
     query = (
         _ROWS.filter_by(study_id=study_id, kind=kind)
@@ -103,12 +105,14 @@ def latest(
     return [ParticipantRow(*row) for row in db.execute(query)]
 
 
-def next_number(db: Connection, study_id: int, kind: Kind) -> int:
+def next_number(db: Connection, study_id: int, kind: ParticipantKind) -> int:
     query = select(func.max(participants.c.number)).filter_by(study_id=study_id, kind=kind)
     return int(db.scalar(query) or 0) + 1
 
 
-def places_taken(db: Connection, study_id: int, kind: Kind, idle_since: datetime) -> dict[Place, int]:
+def places_taken(
+    db: Connection, study_id: int, kind: ParticipantKind, idle_since: datetime
+) -> dict[Place, int]:
     """How many hold each place. Someone in progress with no click since `idle_since` holds none."""
     place = participants.c["cell", "task_order", "level_order"]
     query = (
@@ -123,7 +127,7 @@ def places_taken(db: Connection, study_id: int, kind: Kind, idle_since: datetime
     return {Place(row.cell, row.task_order, row.level_order): row.people for row in db.execute(query)}
 
 
-def active(db: Connection, study_id: int, kind: Kind, since: datetime) -> Counter[Whereabouts]:
+def active(db: Connection, study_id: int, kind: ParticipantKind, since: datetime) -> Counter[Whereabouts]:
     """Where those stand who are in progress, and have done something lately."""
     query = select(*participants.c[Whereabouts._fields]).filter_by(
         study_id=study_id, kind=kind, status="in_progress"
@@ -131,7 +135,9 @@ def active(db: Connection, study_id: int, kind: Kind, since: datetime) -> Counte
     return Counter(Whereabouts(*row) for row in db.execute(query.where(participants.c.updated_at > since)))
 
 
-def durations(db: Connection, study_id: int, kind: Kind, count: int) -> list[tuple[str, timedelta]]:
+def durations(
+    db: Connection, study_id: int, kind: ParticipantKind, count: int
+) -> list[tuple[str, timedelta]]:
     """The cell and the time taken of the last to complete."""
     query = (
         select(*participants.c["cell", "started_at", "updated_at"])

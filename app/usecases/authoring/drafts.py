@@ -37,7 +37,7 @@ def data_of(study: Study) -> dict[str, Any]:
     return study.model_dump(mode="json")
 
 
-def checked(installation: Installation, data: dict[str, Any]) -> Study:
+def study_from_form(installation: Installation, data: dict[str, Any]) -> Study:
     """The study in a form's data. It passes the same checks as a file, but can name no file."""
     return study_from(Document("", data), installation.worlds, None)
 

@@ -11,9 +11,9 @@ from app.domain.study.definition import Factor, Study
 from app.domain.study.launch_checks import Check
 from app.domain.trial.settings import AnswerFormat
 from app.usecases.authoring.drafts import revise
-from app.usecases.authoring.model_trials import way_of_calling
 from app.usecases.authoring.probes import Probe, probe_models
 from app.usecases.authoring.studies import check_openable, filled_in, freeze, open_study
+from app.usecases.authoring.study_models import way_of_calling
 from app.usecases.installation import COMMAND_LINE, Installation
 
 

@@ -15,7 +15,7 @@ from app.domain.settings import Settings
 from app.domain.study.launch_checks import Check
 from app.domain.tasks.task import Task
 from app.domain.trial.settings import AnswerFormat
-from app.usecases.authoring.model_trials import brief_for, filled_draft, model_settings
+from app.usecases.authoring.study_models import brief_for, filled_draft, model_settings
 from app.usecases.installation import Installation
 from app.usecases.participation.model_calls import ResearcherCaller
 

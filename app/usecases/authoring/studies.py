@@ -199,8 +199,8 @@ def endpoint_obstacle(installation: Installation, draft: Study) -> str | None:
 
 def design_obstacle(installation: Installation, db: Connection, study_id: int, draft: Study) -> str | None:
     """Why the draft's factors cannot be used, if people have taken part under others."""
-    standing = next(iter(tallies.people(db, study_id)), None)
-    if standing and installation.version(db, standing.version_id).design != draft.design:
+    group = next(iter(tallies.people(db, study_id)), None)
+    if group and installation.version(db, group.version_id).design != draft.design:
         return (
             "People have taken part with other factors or levels, so their cells could not be compared. "
             "Undo that change, or clone the study."

@@ -11,8 +11,8 @@ from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
 from app.domain.trial.modes import MODES, Mode
 from app.domain.trial.settings import ModelSettings, ModePrompts, ModeSettings
-from app.usecases.authoring.model_trials import model_settings
 from app.usecases.authoring.study_files import built_in, load_task
+from app.usecases.authoring.study_models import model_settings
 from app.usecases.simulation.worlds import Worlds
 
 # What concerns participants, and any planted errors, stays behind.

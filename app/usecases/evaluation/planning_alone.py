@@ -10,15 +10,15 @@ from app.domain.base import Refused
 from app.domain.plans.parsing.intents import named_in
 from app.domain.plans.tree import Plan
 from app.domain.settings import Settings
-from app.domain.tables.rows import Table
+from app.domain.tables.rows import SuppliedTable
 from app.export.tables import runs
 from app.usecases.evaluation.assistants import Evaluation
 from app.usecases.evaluation.headless import HeadlessCaller
-from app.usecases.evaluation.request_files import Request, read_requests
+from app.usecases.evaluation.request_files import PlanningRequest, read_requests
 from app.usecases.evaluation.resumable import PlannedRun, Row, RunResult, check_size, run_remaining
 
 
-def plan_alone(job: Evaluation, name: str, table: Table, warn: Callable[[str], None]) -> None:
+def plan_alone(job: Evaluation, name: str, table: SuppliedTable, warn: Callable[[str], None]) -> None:
     if not all(assistant.abilities.writes_plans for assistant in job.assistants):
         raise Refused("The scripted assistant writes no plans. Name a model with --models or PLANLAB_MODEL.")
     requests = read_requests(name, table, warn)
@@ -35,7 +35,7 @@ def plan_alone(job: Evaluation, name: str, table: Table, warn: Callable[[str], N
     runs.write(job.out, runs.PLANS_FILE, runs.PLAN_ENTRIES, rows)
 
 
-def _plan(job: Evaluation, settings: Settings, line: int, request: Request, run: int) -> RunResult:
+def _plan(job: Evaluation, settings: Settings, line: int, request: PlanningRequest, run: int) -> RunResult:
     caller = HeadlessCaller(job.config, settings)
     tools = [(tool.name, tool.description) for tool in request.tools]
     row: Row = {"line": line, "model": settings.model, "run": run}

@@ -12,10 +12,10 @@ from pydantic_core import from_json
 
 from app.domain.base import Refused
 from app.domain.question_tasks.answers.dates import read_day
-from app.domain.tables.records import Fields, Record, listing, read_data_set, several
-from app.domain.tables.rows import Table
+from app.domain.tables.records import Fields, SourceRecord, listing, read_data_set, several
+from app.domain.tables.rows import SuppliedTable
 from app.domain.tasks.task import Task
-from app.domain.values import Line, Prose
+from app.domain.values import OneLine, Prose
 from app.usecases.authoring.documents import field_name, reason_for
 
 _REQUEST_FIELDS = (
@@ -26,11 +26,11 @@ _TOOL_FIELDS = ("tools", "actions", "functions", "function", "api_list", "availa
 
 
 class Tool(BaseModel):
-    name: Line
+    name: OneLine
     description: str = ""
 
 
-class Request(BaseModel):
+class PlanningRequest(BaseModel):
     """Something to plan for, with the tools that the plan may use."""
 
     request: Prose
@@ -38,7 +38,7 @@ class Request(BaseModel):
     today: date = Task.model_fields["today"].default
 
 
-def read_requests(name: str, table: Table, warn: Callable[[str], None]) -> dict[int, Request]:
+def read_requests(name: str, table: SuppliedTable, warn: Callable[[str], None]) -> dict[int, PlanningRequest]:
     """The requests, each by the number of its line, or in a JSON document of its entry."""
     requests = {}
     try:
@@ -58,7 +58,7 @@ def read_requests(name: str, table: Table, warn: Callable[[str], None]) -> dict[
     return requests
 
 
-def _request(record: Record) -> Request:
+def _request(record: SourceRecord) -> PlanningRequest:
     fields = record.fields
     given = {
         "request": _user_text(fields.take(*_REQUEST_FIELDS), fields),
@@ -66,7 +66,9 @@ def _request(record: Record) -> Request:
         "today": _today(fields.take("today"), record.place),
     }
     try:
-        return Request.model_validate({name: value for name, value in given.items() if value is not None})
+        return PlanningRequest.model_validate(
+            {name: value for name, value in given.items() if value is not None}
+        )
     except ValidationError as invalid:
         error = invalid.errors()[0]
         hint = f". Left unread: {listing(fields.names)}" if fields.names else ""

@@ -18,7 +18,7 @@ from app.storage.queries.tallies import Whereabouts
 from app.usecases.fieldwork.overview import Overview, overview_in
 from app.usecases.installation import Installation, find_study
 from app.usecases.participation.admission import idle_cut_off
-from app.usecases.participation.shut_out import reason_for_pause
+from app.usecases.participation.denied_access import reason_for_pause
 from app.usecases.participation.spending import budget_obstacle
 
 # Times come from so many of the latest participants, and of the latest model calls.
@@ -60,9 +60,9 @@ class ModelHealth(NamedTuple):
 
 
 class Monitor(NamedTuple):
-    """All that the monitor shows. `spent` and `shut_out` say why the study cannot use its model, if so."""
+    """All that the monitor shows. `spent` and `access_denied` say why the study cannot use its model."""
 
-    about: Overview
+    overview: Overview
     total: Headcount
     cells: dict[str, Headcount]
     funnel: list[FunnelRow]
@@ -70,7 +70,7 @@ class Monitor(NamedTuple):
     errors: list[llm_calls.CallTiming]
     bots: int
     spent: str | None
-    shut_out: str | None
+    access_denied: str | None
 
 
 class _PageKey(NamedTuple):
@@ -80,7 +80,9 @@ class _PageKey(NamedTuple):
     repeat: int
 
 
-def monitor(installation: Installation, slug: str, kind: participants.Kind = "participant") -> Monitor:
+def monitor(
+    installation: Installation, slug: str, kind: participants.ParticipantKind = "participant"
+) -> Monitor:
     with installation.db.read() as db:
         overview = overview_in(installation, db, find_study(db, slug), kind)
         study_id = overview.row.id
@@ -90,7 +92,7 @@ def monitor(installation: Installation, slug: str, kind: participants.Kind = "pa
         routes = {version_id: _route(installation.version(db, version_id)) for version_id in newest_first}
         calls = llm_calls.latest(db, study_id, RECENT)
         return Monitor(
-            about=overview,
+            overview=overview,
             total=_headcount(overview, active, durations, None),
             cells={cell: _headcount(overview, active, durations, cell) for cell in overview.cells},
             funnel=_funnel(overview.people, active, routes),
@@ -98,11 +100,11 @@ def monitor(installation: Installation, slug: str, kind: participants.Kind = "pa
             errors=[call for call in calls if call.error][:LATEST_ERRORS],
             bots=sum(tallies.people(db, study_id, "bot").values()),
             spent=budget_obstacle(db, study_id, overview.study),
-            shut_out=reason_for_pause(db, overview.row),
+            access_denied=reason_for_pause(db, overview.row),
         )
 
 
-def _active(db: Connection, overview: Overview, kind: participants.Kind) -> Counter[Whereabouts]:
+def _active(db: Connection, overview: Overview, kind: participants.ParticipantKind) -> Counter[Whereabouts]:
     """Those who have clicked lately, and those between sittings, who are not expected to."""
     active = participants.active(db, overview.row.id, kind, idle_cut_off(overview.study))
     for where, count in overview.people.items():

@@ -27,7 +27,7 @@ _DECISION_SENTENCES = {
 _Conditions = dict[str, object]
 
 
-class Search(NamedTuple):
+class ParticipantFilter(NamedTuple):
     """What a researcher is looking for in the list of participants. An empty field lets everyone through."""
 
     # A pseudonym, its number, a participant's own link, or a recruiter's id.
@@ -47,7 +47,7 @@ class ParticipantList(NamedTuple):
 
 
 def search(
-    installation: Installation, slug: str, wanted: Search, by_recruiter_id: bool = False
+    installation: Installation, slug: str, wanted: ParticipantFilter, by_recruiter_id: bool = False
 ) -> ParticipantList:
     """Find participants. `by_recruiter_id` is for an account that may know those ids."""
     conditions: _Conditions = {}

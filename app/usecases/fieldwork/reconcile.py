@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from app.domain.study.submissions import Submission, read_submissions
-from app.domain.tables.rows import Table
+from app.domain.tables.rows import SuppliedTable
 from app.storage.queries import audit_log, participants, recruits
 from app.storage.queries.studies import StudyRow
 from app.usecases.audit import StudySentence
@@ -22,7 +22,7 @@ class Mismatch(NamedTuple):
     there: str
 
 
-class Comparison(NamedTuple):
+class Reconciliation(NamedTuple):
     """`only_here` completed by Planlab's records alone, and `only_there` by Prolific's alone."""
 
     submissions: int
@@ -31,7 +31,7 @@ class Comparison(NamedTuple):
     only_there: list[Mismatch]
 
 
-def reconcile(installation: Installation, slug: str, who: str, export: Table) -> Comparison:
+def reconcile(installation: Installation, slug: str, who: str, export: SuppliedTable) -> Reconciliation:
     """Compares the records, and stores the demographics of those who have one here that is not erased."""
     submissions = read_submissions(export)
     with installation.db.read() as db:
@@ -42,7 +42,7 @@ def reconcile(installation: Installation, slug: str, who: str, export: Table) ->
         for participant_id, submission in matched.items():
             recruits.set_demographics(db, participant_id, submission.demographics)
         audit_log.note(db, who, slug, StudySentence.RECONCILED.format(people=len(matched)))
-    return Comparison(len(submissions), len(matched), only_here, unknown + only_there)
+    return Reconciliation(len(submissions), len(matched), only_here, unknown + only_there)
 
 
 def _match(

@@ -11,7 +11,7 @@ from app.domain.participation.pages.comparisons import ComparisonsPage
 from app.domain.participation.pages.questions import QuestionsPage
 from app.domain.participation.route import route
 from app.domain.participation.state import State, apply, fold
-from app.domain.tasks.scoring import Ran, Reasons, explain
+from app.domain.tasks.scoring import Reasons, ScoredCall, explain
 from app.export.records import Record
 from app.usecases.installation import Installation, NotFound
 
@@ -28,7 +28,7 @@ class Frame(NamedTuple):
 class ScoreExplanation(NamedTuple):
     """The calls that a trial tried, and how they and its world differ from the task's answer key."""
 
-    tried: list[Ran]
+    tried: list[ScoredCall]
     reasons: Reasons
 
 
@@ -58,7 +58,7 @@ def frames_of_question(record: Record, page: int) -> list[Frame]:
     return found
 
 
-def verdict(installation: Installation, record: TrialRecord) -> ScoreExplanation | None:
+def score_explanation(installation: Installation, record: TrialRecord) -> ScoreExplanation | None:
     """Why a trial got its scores. None if it has none, or its service is not loaded."""
     worlds = installation.worlds
     if not record.trial.scores or record.task.service not in worlds.gateway.services:

@@ -65,7 +65,7 @@ def run_job(
 def _run_and_record(installation: Installation, job: StudyJob, job_id: int) -> None:
     def record_progress(progress: JobProgress) -> None:
         # Nothing else writes this row, so there is no need to hold up participants' clicks.
-        with installation.db.write("own page") as db:
+        with installation.db.write("one row") as db:
             jobs.update(db, job_id, done=progress.done, total=progress.total)
 
     result = JobResult(job.not_started)

@@ -86,7 +86,7 @@ def reset_password(installation: Installation, who: str, name: str) -> str:
     return password
 
 
-def change_log(
+def audit_entries(
     installation: Installation, study: str | None = None, before: int | None = None
 ) -> list[audit_log.AuditEntry]:
     """One page of the audit log, newest first."""

@@ -8,7 +8,7 @@ from app.storage.queries import log, participants, states, tallies
 from app.usecases.installation import Installation, find_study
 from app.usecases.participation.refolding import DamagedLog, refolded, renew
 
-_KINDS: tuple[participants.Kind, ...] = ("participant", "bot")
+_KINDS: tuple[participants.ParticipantKind, ...] = ("participant", "bot")
 
 
 class Verification(NamedTuple):
@@ -49,7 +49,7 @@ def _renew_stale(installation: Installation, slug: str) -> None:
             renew(installation, participant_id)
 
 
-def _fault(row: participants.ParticipantRow, entries: list[log.Entry]) -> str | None:
+def _fault(row: participants.ParticipantRow, entries: list[log.LogEntry]) -> str | None:
     try:
         rebuilt = refolded(row, entries)
     except DamagedLog as damage:

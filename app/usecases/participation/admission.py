@@ -118,13 +118,13 @@ def _has_ticket(entrance: Entrance, credentials: Credentials) -> bool:
     """Whether the study uses signed links, and the visitor has the ticket that theirs earned."""
     if not (entrance.arrival and entrance.study.recruiting.signed):
         return False
-    return same(credentials.ticket, _ticket(entrance.row, entrance.arrival))
+    return matches_secret(credentials.ticket, _ticket(entrance.row, entrance.arrival))
 
 
 def _is_same_submission(arrival: Arrival | None, recruit: recruits.Recruit) -> bool:
     if not (arrival and recruit.submission):
         return False
-    return same(arrival.submission or "", recruit.submission)
+    return matches_secret(arrival.submission or "", recruit.submission)
 
 
 def _took_part_in_any(db: Connection, slugs: Iterable[str], person: str) -> bool:
@@ -149,7 +149,7 @@ def ticket_for(installation: Installation, slug: str, query: Mapping[str, str], 
     return _ticket(entrance.row, entrance.arrival)
 
 
-def unfinished(installation: Installation, slug: str, tokens: Collection[str]) -> str | None:
+def unfinished_token(installation: Installation, slug: str, tokens: Collection[str]) -> str | None:
     """One of these tokens, if it belongs to someone in progress who came without an id."""
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
@@ -178,11 +178,11 @@ def idle_cut_off(study: Study) -> datetime:
     return now() - timedelta(minutes=study.idle_minutes)
 
 
-def places_taken(db: Connection, entrance: Entrance, kind: participants.Kind) -> dict[Place, int]:
+def places_taken(db: Connection, entrance: Entrance, kind: participants.ParticipantKind) -> dict[Place, int]:
     return participants.places_taken(db, entrance.row.id, kind, idle_cut_off(entrance.study))
 
 
-def same(given: str, secret: str) -> bool:
+def matches_secret(given: str, secret: str) -> bool:
     """Whether a secret was given rightly. The time that it takes tells nothing of the secret."""
     return hmac.compare_digest(given.encode(), secret.encode())
 

@@ -12,7 +12,7 @@ from app.domain.participation.state import State, apply
 from app.domain.study.assignment import choose_place, draw_questions, schedule
 from app.domain.study.consent import consent_version
 from app.storage.queries import log, participants, recruits, studies
-from app.storage.queries.participants import Kind
+from app.storage.queries.participants import ParticipantKind
 from app.usecases.authoring.studies import preview_version
 from app.usecases.installation import Installation, find_study
 from app.usecases.participation.admission import (
@@ -95,7 +95,7 @@ def _admit(
     installation: Installation,
     db: Connection,
     entrance: Entrance,
-    kind: Kind,
+    kind: ParticipantKind,
     rng: Random,
     cell: str | None = None,
     persona: str | None = None,

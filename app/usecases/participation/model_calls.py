@@ -16,7 +16,7 @@ from app.domain.settings import Settings
 from app.storage.queries import llm_calls
 from app.storage.tables import now
 from app.usecases.installation import Installation
-from app.usecases.participation.shut_out import pause_if_access_denied
+from app.usecases.participation.denied_access import pause_if_access_denied
 from app.usecases.participation.spending import pause_if_spent
 
 # A lease outlasts the call's deadline by enough to record the result.
@@ -35,7 +35,7 @@ class ModelCall:
     installation: Installation
     settings: Settings
     id: int = 0
-    result: llm_calls.Result = llm_calls.Result()  # noqa: RUF009 - a tuple
+    result: llm_calls.CallResult = llm_calls.CallResult()  # noqa: RUF009 - a tuple
     sent: ChatRequest = field(init=False)
     ask_again: bool = False
     access_denied: bool = False
@@ -64,7 +64,7 @@ class ModelCall:
             self._note_outage(outage)
             raise
         else:
-            self.result = llm_calls.Result(
+            self.result = llm_calls.CallResult(
                 tokens=_tokens(self.sent, completion),
                 reply=completion.raw,
                 answered_by=completion.model,
@@ -87,7 +87,7 @@ class ModelCall:
     def _note_outage(self, outage: Outage) -> None:
         self.ask_again = self._limits.learn(self.settings, self.sent, outage)
         self.access_denied = outage.denies_access
-        self.result = llm_calls.Result(
+        self.result = llm_calls.CallResult(
             tokens=outage.tokens,
             error=f"{outage} Planlab asked again without that." if self.ask_again else str(outage),
             reply=outage.raw,

@@ -25,11 +25,11 @@ def renew(installation: Installation, participant_id: int) -> None:
     with installation.db.read() as db:
         row = participants.by_id(db, participant_id)
         state = state_of(db, row)
-    with installation.db.write("own page") as db:
+    with installation.db.write("one row") as db:
         participants.renew(db, row, state)
 
 
-def refolded(row: ParticipantRow, entries: list[log.Entry]) -> State:
+def refolded(row: ParticipantRow, entries: list[log.LogEntry]) -> State:
     """The state that a participant's whole log gives."""
     if not entries and row.status == "erased":
         return erasure.erased_state(row)

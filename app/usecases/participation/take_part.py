@@ -104,7 +104,7 @@ def clock(here: Visit) -> datetime:
 
 def commit(installation: Installation, here: Visit, first: Sequence[Event]) -> None:
     events, state = here.settle(first)
-    with installation.db.write("own page") as db:
+    with installation.db.write("one row") as db:
         if not here.store(db, events, state):
             raise Stale
 

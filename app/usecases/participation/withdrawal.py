@@ -20,7 +20,7 @@ def withdraw(installation: Installation, token: str) -> None:
         current = visit(installation, token)
 
 
-def erase_own(installation: Installation, token: str) -> None:
+def erase_by_token(installation: Installation, token: str) -> None:
     """Erases a participant at their own wish, which the audit log does not record."""
     _erase(installation, visit(installation, token).row.id, who=None)
 

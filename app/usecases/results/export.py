@@ -19,7 +19,7 @@ from app.export.layout import layouts
 from app.export.records import Record
 from app.export.selection import EVERYONE, Selection
 from app.storage.queries import participants, recruits, studies, tallies
-from app.storage.queries.participants import Kind
+from app.storage.queries.participants import ParticipantKind
 from app.storage.queries.studies import VersionRow
 from app.storage.tables import now
 from app.usecases.authoring.documents import to_yaml
@@ -65,7 +65,7 @@ def export_study(
 
 
 def records(
-    installation: Installation, db: Connection, study_id: int, kind: Kind = "participant"
+    installation: Installation, db: Connection, study_id: int, kind: ParticipantKind = "participant"
 ) -> Iterator[Record]:
     """The records of a study's participants, or of its bots. Only one batch is in memory at a time."""
     labels: dict[int, str] = {}
@@ -101,7 +101,7 @@ def _selected_versions(
 def _selected_records(
     installation: Installation, db: Connection, study_id: int, selection: Selection
 ) -> Generator[Record, None, None]:
-    kinds: list[Kind] = ["participant", "bot"] if selection.bots else ["participant"]
+    kinds: list[ParticipantKind] = ["participant", "bot"] if selection.bots else ["participant"]
     for kind in kinds:
         yield from filter(selection.admits, records(installation, db, study_id, kind))
 

@@ -17,7 +17,7 @@ from app.domain.tasks.task import Task
 from app.storage.queries import audit_log, plans, studies
 from app.storage.queries.plans import PlanRow, Rating
 from app.storage.tables import now
-from app.usecases.authoring.model_trials import brief_for, main_model
+from app.usecases.authoring.study_models import brief_for, main_model
 from app.usecases.installation import Installation, NotFound, find_study
 from app.usecases.participation.model_calls import ResearcherCaller
 
@@ -25,7 +25,7 @@ DECLARED = "the tasks' own ratings"
 MODEL = "the model's proposals"
 
 
-class Case(NamedTuple):
+class PlanToRate(NamedTuple):
     """A plan to rate, with its task and the plan that the participant started from."""
 
     row: PlanRow
@@ -39,7 +39,7 @@ class RaterProgress(NamedTuple):
 
     done: int
     total: int
-    own: Rating | None
+    their_rating: Rating | None
     previous: str | None
 
 
@@ -63,13 +63,17 @@ class RatingSummary(NamedTuple):
     proposals: int
 
 
-def case(installation: Installation, slug: str, digest: str) -> Case:
+def plan_to_rate(installation: Installation, slug: str, digest: str) -> PlanToRate:
     with installation.db.read() as db:
         row = _find_plan(db, slug, digest)
-        return Case(row, installation.version(db, row.version_id).task[row.task], *plans.texts(db, row.id))
+        return PlanToRate(
+            row, installation.version(db, row.version_id).task[row.task], *plans.texts(db, row.id)
+        )
 
 
-def desk(installation: Installation, slug: str, rater: str, row: PlanRow | None = None) -> RaterProgress:
+def rater_progress(
+    installation: Installation, slug: str, rater: str, row: PlanRow | None = None
+) -> RaterProgress:
     their_rating = _rating_by(rater, row) if row else None
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
@@ -120,7 +124,7 @@ def settle(installation: Installation, slug: str, who: str, digest: str, quality
         audit_log.note(db, who, slug, f"Settled plan {digest} at {quality}")
 
 
-def standing(installation: Installation, slug: str) -> RatingSummary:
+def summary(installation: Installation, slug: str) -> RatingSummary:
     with installation.db.read() as db:
         rows = plans.of_study(db, find_study(db, slug).id)
     contested = [row for row in rows if row.quality.basis in ("disputed", "settled")]
@@ -158,7 +162,7 @@ def propose_next(installation: Installation, slug: str) -> bool:
         settings = main_model(studies.draft(db, study_id))
     if not digest:
         return False
-    row, task, plan, _ = case(installation, slug, digest)
+    row, task, plan, _ = plan_to_rate(installation, slug, digest)
     assistant = assistant_for(settings, ResearcherCaller(installation, study_id, task.id, settings, row.id))
     try:
         proposal = assistant.answer(RatingRequest(brief_for(installation, task), plan))

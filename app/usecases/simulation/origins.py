@@ -8,7 +8,7 @@ from functools import cached_property
 
 from app.domain.plans.tree import Plan, Step
 from app.domain.tasks.fidelity import Origin, lacks_an_action
-from app.domain.tasks.scoring import AnswerKey, Ran
+from app.domain.tasks.scoring import AnswerKey, ScoredCall
 from app.domain.tasks.task import Task
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.features.planted_errors.state import unplanted
@@ -28,7 +28,7 @@ class FailedTrial:
     actions: Mapping[str, Action]
     key: AnswerKey
     trial: Trial
-    calls: Sequence[Ran]
+    calls: Sequence[ScoredCall]
 
     @property
     def origin(self) -> Origin:

@@ -10,7 +10,7 @@ from app.assistant.protocol import meaning
 from app.domain.base import STORED, Refused
 from app.domain.events import Event
 from app.domain.tasks.fidelity import compare
-from app.domain.tasks.scoring import Accepted, AnswerKey, Ran, Scores, failure_cause, score
+from app.domain.tasks.scoring import Accepted, AnswerKey, ScoredCall, Scores, failure_cause, score
 from app.domain.tasks.task import Call, Task
 from app.domain.trial.attempts import Attempt, Outcome
 from app.domain.trial.events import ActionRan, CandidatesTried, TrialScored, WorldState
@@ -26,7 +26,7 @@ from app.usecases.simulation.services import load_services
 from simulated_apis.gateway import Gateway
 from simulated_apis.service import Action, Receipt
 
-_INVALID = Ran(signature=(), ok=False, writes=False)
+_INVALID = ScoredCall(signature=(), ok=False, writes=False)
 
 
 class FaultyTask(Refused):
@@ -142,7 +142,7 @@ class Worlds:
                 world = ran.world or world
         return score(self.answer_key(task), tried, self.facts(task, world))
 
-    def tried(self, task: Task, trial: Trial) -> list[Ran]:
+    def tried(self, task: Task, trial: Trial) -> list[ScoredCall]:
         return [self._attempted(task, attempt) for attempt in trial.attempts if attempt.tried]
 
     def score_calls(self, task: Task, calls: Iterable[Call]) -> Scores:
@@ -209,18 +209,20 @@ class Worlds:
             world = ran.world or world
         return played, world
 
-    def _attempted(self, task: Task, attempt: Attempt) -> Ran:
+    def _attempted(self, task: Task, attempt: Attempt) -> ScoredCall:
         call, outcome = attempt.prediction.call, attempt.outcome
         ran = self._ran(task, call, outcome) if call and outcome else _INVALID
         return ran._replace(undone=attempt.fate == "undone")
 
-    def _ran(self, task: Task, call: Call, outcome: Outcome) -> Ran:
+    def _ran(self, task: Task, call: Call, outcome: Outcome) -> ScoredCall:
         if outcome.status == "invalid":
             return _INVALID
         action = self.actions(task)[call.action]
         values = (json.dumps(outcome.arguments[name], sort_keys=True) for name in action.required)
         subject, days = action.coverage(outcome.arguments, task.today)
-        return Ran((call.action, *values), outcome.status == "ok", action.writes, subject=subject, days=days)
+        return ScoredCall(
+            (call.action, *values), outcome.status == "ok", action.writes, subject=subject, days=days
+        )
 
 
 def _calls(attempts: Iterable[Attempt]) -> list[Call]:

@@ -33,7 +33,7 @@ def guard() -> ResponseReturnValue | None:
     """Keeps strangers from filling the database, or spending the model's budget, as bots or in a demo."""
     slug = (request.view_args or {})["slug"]
     if "bot" in request.args:
-        if not admission.same(request.args["bot"], admission.bot_pass(installation(), slug)):
+        if not admission.matches_secret(request.args["bot"], admission.bot_pass(installation(), slug)):
             raise Refused("This bot does not come from the server's own data folder.")
     elif _from_outside() and admission.is_demo(installation(), slug) and not current_user.is_authenticated:
         return redirect(url_for("admin.login.form", next=request.path))
@@ -54,7 +54,7 @@ def consent(slug: str) -> ResponseReturnValue:
     except BadLink as refusal:
         # Someone coming back with their submission's id needs no fresh signature.
         ticket, unsigned = "", refusal
-    g.resume = admission.unfinished(installation(), slug, _remembered())
+    g.resume = admission.unfinished_token(installation(), slug, _remembered())
     try:
         entrance = admission.find_entrance(installation(), slug, _credentials(ticket))
     except BadLink as refusal:

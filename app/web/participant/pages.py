@@ -8,7 +8,7 @@ from app.domain.participation.recruiting import Ending
 from app.domain.participation.vocabulary import read_command
 from app.usecases.participation.assistant_turn import Wait, give_up, take_turn, waiting
 from app.usecases.participation.take_part import Stale, Visit, act, clock, recruiter_id, visit
-from app.usecases.participation.withdrawal import erase_own, withdraw
+from app.usecases.participation.withdrawal import erase_by_token, withdraw
 from app.web.fields import TYPED
 from app.web.http.context import installation
 from app.web.participant.drawing import draw_page
@@ -57,7 +57,7 @@ def _click(token: str, revision: int) -> ResponseReturnValue:
 
 @blueprint.route("/withdraw", methods=["GET", "POST"])
 def leave(token: str) -> ResponseReturnValue:
-    if action := {"stop": withdraw, "erase": erase_own}.get(request.form.get("do", "")):
+    if action := {"stop": withdraw, "erase": erase_by_token}.get(request.form.get("do", "")):
         action(installation(), token)
         return redirect(url_for(".show", token=token), 303)
     here = visit(installation(), token)

@@ -30,7 +30,7 @@ _ACTIVITIES: dict[str, str] = {
     Stage.JUDGING: "comparing what it tried",
 }
 # For each step, its moves: the way, the place and the step beside which it lands.
-Nudges = dict[int, tuple[tuple[str, tuple[edits.Place, int]], ...]]
+Nudges = dict[int, tuple[tuple[str, tuple[edits.Placement, int]], ...]]
 
 
 class TrialView:

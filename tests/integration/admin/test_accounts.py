@@ -1,6 +1,6 @@
 """Adding and removing accounts, and changing passwords."""
 
-from app.usecases.operations.accounts import change_log
+from app.usecases.operations.accounts import audit_entries
 from tests.support.admin import Admin, log_in
 from tests.support.server import PASSWORD
 
@@ -24,7 +24,7 @@ def test_accounts_are_added_and_removed_and_that_is_logged(installation, app, ad
     rater = Admin(app, "rater.1")
     admin.press("remove:rater.1")
     assert rater.visit("/admin").address.startswith("/admin/login")
-    assert [(entry.who, entry.what) for entry in change_log(installation)[:2]] == [
+    assert [(entry.who, entry.what) for entry in audit_entries(installation)[:2]] == [
         ("admin", "Removed rater.1"),
         ("admin", "Added rater.1 as rater"),
     ]

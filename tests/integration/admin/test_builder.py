@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.studies import create_study
 from app.usecases.authoring.study_files import load_study
-from app.usecases.operations.accounts import change_log
+from app.usecases.operations.accounts import audit_entries
 from app.web.admin.builder.sections import SECTIONS
 from tests.support.admin import Admin
 from tests.support.model_server import Reply, says
@@ -43,7 +43,7 @@ def keep_only_rows(admin, path, *keys):
 def test_saving_a_presets_forms_untouched_changes_nothing(installation, admin, name):
     study = load_study(name, WORLDS)
     save_every_form(installation, admin, study, study.all_tasks if name == "replication" else [])
-    assert [entry.what for entry in change_log(installation)] == ["Created the study"]
+    assert [entry.what for entry in audit_entries(installation)] == ["Created the study"]
 
 
 @pytest.mark.only_on("sqlite")

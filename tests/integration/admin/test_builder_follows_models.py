@@ -10,7 +10,7 @@ from app.domain.base import Value
 from app.domain.questionnaires.items import ITEM_KINDS
 from app.domain.questionnaires.items.item import Item, Option
 from app.domain.settings import Settings
-from app.domain.values import Line
+from app.domain.values import OneLine
 from app.web.admin.builder.forms.from_models import parts_for
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.sections import SECTIONS
@@ -23,7 +23,7 @@ class RankingItem(Item):
     own_fields = ("options", "criteria", "allows_ties")
 
     kind: Literal["ranking"] = "ranking"
-    criteria: tuple[Line, ...] = Field((), description="What to rank by")
+    criteria: tuple[OneLine, ...] = Field((), description="What to rank by")
     allows_ties: bool = False
 
     def columns(self):

@@ -13,7 +13,7 @@ from app.usecases.fieldwork.people import decide
 from app.usecases.fieldwork.reconcile import reconcile
 from app.usecases.operations.verify import verify_study
 from app.usecases.participation.withdrawal import erase_participant
-from app.usecases.results.rating import next_plan, propose_next, rate, standing
+from app.usecases.results.rating import next_plan, propose_next, rate, summary
 from tests.support.disk import on_disk, wait_until_gone
 from tests.support.model_server import Reply, predicts
 from tests.support.person import Person
@@ -56,7 +56,7 @@ def test_erasure_leaves_only_the_cell_the_page_the_amount_and_a_hash(
     assert {
         row["participant"] for table in ("events", "llm_calls", "trials", "pages") for row in exported(table)
     } == {"p0002"}
-    assert standing(installation, "test").by_basis.total() == 2
+    assert summary(installation, "test").by_basis.total() == 2
     assert bonus_file(installation, "test", 1) == f"{prolific_id(2)},1.50\n"
     assert monitor(installation, "test").funnel == [("task 1", 2, 0, 1)]
     assert verify_study(installation, "test").faults == []

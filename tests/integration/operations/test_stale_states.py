@@ -13,7 +13,7 @@ from app.storage import tables
 from app.storage.queries import log, participants, states, tallies
 from app.usecases.operations.verify import verify_study
 from app.usecases.participation.refolding import DamagedLog
-from app.usecases.participation.withdrawal import erase_own
+from app.usecases.participation.withdrawal import erase_by_token
 from tests.support.studies import changed, from_prolific, launch, on_prolific, short_study
 
 OUTDATED = {
@@ -98,7 +98,7 @@ def test_a_late_renewal_undoes_neither_a_click_nor_its_tally(installation, begin
 
 def test_an_erased_person_stays_erased(installation, begin):
     person = begin("balance")
-    erase_own(installation, person.here.row.token)
+    erase_by_token(installation, person.here.row.token)
     outdate(installation, person, "unreadable")
     assert person.here.state.ending == "erased"
 

@@ -7,7 +7,7 @@ import pytest
 
 from app.domain.measures.exclusion import Exclusions
 from app.usecases.participation.enrol import start_preview
-from app.usecases.results.rating import MODEL, next_plan, standing
+from app.usecases.results.rating import MODEL, next_plan, summary
 from tests.support.admin import Admin
 from tests.support.model_server import Reply, predicts, says
 from tests.support.person import Person
@@ -65,7 +65,7 @@ def test_agreed_and_settled_ratings_fill_the_export(installation, app, admin, ed
     rate_all(Admin(app, "two", "rater"), split=1, fixed=3)
     assert column(exported, "plan_quality")[:2] == ["", ""]
     assert column(exported, "plan_quality_basis")[0] == "disputed"
-    assert ("one", "two", 2, 1, pytest.approx(-1 / 3)) in standing(installation, "test").agreement
+    assert ("one", "two", 2, 1, pytest.approx(-1 / 3)) in summary(installation, "test").agreement
     admin.visit(re.search(r'href="([^"]*)">Settle', admin.visit("ratings").page)[1]).send(quality=1)
     assert column(exported, "plan_quality") == ["1", "1", "2", ""]
     reasons = [row["exclusion_reason"] for row in exported("participants")]
@@ -99,7 +99,7 @@ def test_the_models_proposal_stays_in_a_column_of_its_own(installation, admin, e
     assert column(exported, "plan_quality_model_labelled") == ["4", "4", "", ""]
     assert column(exported, "plan_quality") == ["", "", "2", ""] and exported("llm_calls") == []
     rate_all(admin, split=4)
-    assert [pair.same for pair in standing(installation, "test").agreement if pair.second == MODEL] == [1]
+    assert [pair.same for pair in summary(installation, "test").agreement if pair.second == MODEL] == [1]
 
 
 def test_a_live_plan_is_rated_before_and_after_editing(admin, begin, model, exported):

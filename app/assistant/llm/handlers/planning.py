@@ -25,11 +25,11 @@ from app.domain.plans.parsing.intents import with_intents
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.tree import Plan, Step
 from app.domain.trial.modes import EXECUTORS, ExecutorName
-from app.domain.values import AnyCase, Line
+from app.domain.values import AnyCase, OneLine
 
 # Of the stages in a plan, and of the steps in a stage.
 MAX_PARTS = 12
-_Sentence = Annotated[Line, Field(max_length=MAX_STEP_CHARACTERS)]
+_Sentence = Annotated[OneLine, Field(max_length=MAX_STEP_CHARACTERS)]
 
 
 class _ModeAnswer(BaseModel):

@@ -17,14 +17,14 @@ from app.domain.base import MAX_STEP_CHARACTERS, Refused
 from app.domain.question_tasks.calculator import calculate
 from app.domain.question_tasks.passages import Library
 from app.domain.question_tasks.question import QuestionPlan
-from app.domain.values import AnyCase, Line
+from app.domain.values import AnyCase, OneLine
 
 MAX_STEPS_ASKED_FOR = 8
 MAX_ANSWER_CHARACTERS = 200
 TOOL_USES_PER_STEP = 2
 _Tool = Callable[[str], str]
 _Steps = Annotated[
-    list[Annotated[Line, Field(max_length=MAX_STEP_CHARACTERS)]], Field(min_length=1, max_length=20)
+    list[Annotated[OneLine, Field(max_length=MAX_STEP_CHARACTERS)]], Field(min_length=1, max_length=20)
 ]
 
 WRITE = """\

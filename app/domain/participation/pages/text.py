@@ -12,7 +12,7 @@ from app.domain.events import Event, PageFinished
 from app.domain.participation.page import Context, Page, Route, RoutePage, Surroundings
 from app.domain.participation.progress import Progress
 from app.domain.settings import SomeSettings
-from app.domain.values import Line, Prose
+from app.domain.values import OneLine, Prose
 
 
 class TextSection(Value):
@@ -29,7 +29,7 @@ class TextPage(Page):
     template = "text"
 
     kind: Literal["text"] = "text"
-    title: Line
+    title: OneLine
     sections: tuple[TextSection, ...] = Field(min_length=1)
 
     def texts_for(self, page: RoutePage) -> list[str]:

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field
 from app.domain.base import MAX_COMMENT_CHARACTERS, Authored, Refused, Value, within
 from app.domain.columns import Column, ColumnType
 from app.domain.settings import SomeSettings
-from app.domain.values import Answer, Answers, AnyCase, ColumnName, Line, Prose
+from app.domain.values import Answer, Answers, AnyCase, ColumnName, OneLine, Prose
 
 NOT_ON_OFFER = "Please pick one of the answers shown."
 
@@ -17,8 +17,8 @@ NOT_ON_OFFER = "Please pick one of the answers shown."
 class Option(Value):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    value: Line = Field(description="What the export holds")
-    label: Line
+    value: OneLine = Field(description="What the export holds")
+    label: OneLine
 
 
 class Item(Authored):
@@ -37,13 +37,13 @@ class Item(Authored):
     kind: Annotated[str, AnyCase]
     text: Prose
     # Stored and exported studies have these four on every item. A further field belongs to its kind alone.
-    labels: tuple[Line, ...] = ()
+    labels: tuple[OneLine, ...] = ()
     options: tuple[Option, ...] = ()
     min: int | None = None
     max: int | None = None
     required: bool = True
     check: Annotated[Literal["attention", "comprehension", "screening"], AnyCase] | None = None
-    correct: Line | None = Field(
+    correct: OneLine | None = Field(
         None, description="The answer that passes the check, or several with | between them"
     )
     when: SomeSettings = Field(default_factory=dict, description="Ask only under these settings")

@@ -8,7 +8,7 @@ from pydantic import Field
 from app.domain.base import Refused
 from app.domain.columns import Column
 from app.domain.questionnaires.items.item import NOT_ON_OFFER, Item
-from app.domain.values import Answers, Line
+from app.domain.values import Answers, OneLine
 
 MAX_SLIDER_POINTS = 21
 # How far up the line an agreeable bot's most likely answer lies.
@@ -53,7 +53,7 @@ class LikertItem(PointsItem):
     own_fields = ("labels",)
 
     kind: Literal["likert"] = "likert"
-    labels: tuple[Line, ...] = Field((), description="The points, from 1 up")
+    labels: tuple[OneLine, ...] = Field((), description="The points, from 1 up")
 
     def check_own_rules(self) -> None:
         if len(self.labels) < 2:
@@ -74,7 +74,7 @@ class SliderItem(PointsItem):
     own_fields = ("labels", "min", "max")
 
     kind: Literal["slider"] = "slider"
-    labels: tuple[Line, ...] = Field((), description="The low end, then the high end")
+    labels: tuple[OneLine, ...] = Field((), description="The low end, then the high end")
 
     def check_own_rules(self) -> None:
         if self.min is None or self.max is None or len(self.labels) != 2:

@@ -11,8 +11,8 @@ from pydantic import ValidationError
 from app.domain.base import Refused
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.question_tasks.question import Question
-from app.domain.tables.records import DataSet, Fields, Record, listing, read_data_set, several
-from app.domain.tables.rows import Table
+from app.domain.tables.records import DataSet, Fields, SourceRecord, listing, read_data_set, several
+from app.domain.tables.rows import SuppliedTable
 from app.usecases.authoring.banks.asked import ANSWER_FIELDS, QUESTION_FIELDS, read_asked
 from app.usecases.authoring.banks.keys import review_keys
 from app.usecases.authoring.banks.passages import read_passages
@@ -22,7 +22,9 @@ _LOG = logging.getLogger("planlab")
 _PLAN_FIELD = re.compile(r"plan_?([a-h]|\d+)")
 
 
-def read_bank(name: str, table: Table, warn: Callable[[str], None] = _LOG.warning) -> tuple[Question, ...]:
+def read_bank(
+    name: str, table: SuppliedTable, warn: Callable[[str], None] = _LOG.warning
+) -> tuple[Question, ...]:
     """The questions in a file. `warn` hears of fields left unread, and of answers that are in doubt."""
     notes: list[str] = []
     try:
@@ -63,7 +65,7 @@ def _all_questions(data: DataSet, note: Callable[[str], None]) -> list[Question]
     return questions
 
 
-def _questions_in(record: Record, first_number: int, note: Callable[[str], None]) -> Iterator[Question]:
+def _questions_in(record: SourceRecord, first_number: int, note: Callable[[str], None]) -> Iterator[Question]:
     """A record's questions. One without an id is named by its number in the file."""
     try:
         for number, (fields, passages) in enumerate(_with_passages(record.fields), first_number):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from app.domain.question_tasks.question import Question
-from app.domain.tables.records import Form, listing
+from app.domain.tables.records import FileForm, listing
 
 _NUMBER = re.compile(r"(?<![\w.,])\d+(?:[.,]\d+)+")
 # One mark before three digits: a fraction, or thousands.
@@ -20,7 +20,7 @@ _LATEX = re.compile(r"\\[a-z]")
 
 
 def review_keys(
-    questions: Sequence[Question], form: Form, note: Callable[[str], None]
+    questions: Sequence[Question], form: FileForm, note: Callable[[str], None]
 ) -> tuple[Question, ...]:
     """Warns of doubtful answers. Where the file has decimal commas, it rewrites 1.600 as 1600."""
     _note_damage(questions, form, note)
@@ -38,7 +38,7 @@ def review_keys(
     return tuple(questions)
 
 
-def _note_damage(questions: Sequence[Question], form: Form, note: Callable[[str], None]) -> None:
+def _note_damage(questions: Sequence[Question], form: FileForm, note: Callable[[str], None]) -> None:
     if form != "json":
         if dates := _keys_where(_MADE_A_DATE.fullmatch, questions):
             note(f"A spreadsheet may have turned these answers into dates: {dates}.")

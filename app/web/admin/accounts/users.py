@@ -88,6 +88,6 @@ def password() -> ResponseReturnValue:
 @blueprint.get("/changes")
 def changes() -> str:
     study = request.args.get("study")
-    entries = accounts.change_log(installation(), study, AuditLogForm().before.data)
+    entries = accounts.audit_entries(installation(), study, AuditLogForm().before.data)
     older = entries[-1].id if len(entries) == accounts.CHANGES_PER_PAGE else None
     return render_template("admin/changes.html", entries=entries, study=study, older=older)

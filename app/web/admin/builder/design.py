@@ -10,7 +10,7 @@ from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
 from app.usecases.authoring.documents import Faulty
-from app.usecases.authoring.drafts import Conflict, checked, data_of, draft_of, fingerprint, revise
+from app.usecases.authoring.drafts import Conflict, data_of, draft_of, fingerprint, revise, study_from_form
 from app.usecases.authoring.study_files import built_in, load_task
 from app.web.admin.access import account_name
 from app.web.admin.builder.forms.section import ROOT, Section
@@ -154,7 +154,7 @@ def _save(slug: str, build: BuildSection, sheet: Sheet, title: str, seen: str) -
             raise Faulty("", {})
         data = data_of(study)
         section.apply(data, edited)
-        return checked(installation(), data)
+        return study_from_form(installation(), data)
 
     def edited_part(study: Study) -> JsonObject:
         return build(study).value

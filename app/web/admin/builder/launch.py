@@ -6,10 +6,10 @@ from flask.typing import ResponseReturnValue
 from app.domain.base import Refused
 from app.usecases.authoring import launch
 from app.usecases.authoring.drafts import Conflict, data_of, draft_of, fingerprint
-from app.usecases.authoring.model_trials import model_settings
 from app.usecases.authoring.opening import probe_and_open
 from app.usecases.authoring.probes import probe_models
 from app.usecases.authoring.studies import delete_study, set_status
+from app.usecases.authoring.study_models import model_settings
 from app.usecases.fieldwork.rehearsal import rehearse
 from app.web.admin.access import account_name, also_open_to
 from app.web.admin.forms import AdminForm, TextField, WholeNumberField

@@ -2,7 +2,7 @@
 
 from app.domain.tasks.task import Task
 from app.usecases.authoring.documents import Document, Faulty
-from app.usecases.authoring.model_trials import draft_plans
+from app.usecases.authoring.study_models import draft_plans
 from app.usecases.authoring.task_checks import check_actions
 from app.web.admin.builder.forms.section import ROOT, Section
 from app.web.admin.builder.forms.sheet import Sheet

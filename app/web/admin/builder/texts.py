@@ -12,11 +12,11 @@ from app.domain.base import Refused
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.questionnaires.wording import labels_of, reword
 from app.domain.study.definition import Study
-from app.domain.tables.rows import Table
+from app.domain.tables.rows import SuppliedTable
 from app.table_files import read_table
 from app.usecases.authoring.banks import bank_text, read_bank
 from app.usecases.authoring.documents import MAX_BYTES, Document, read_document, to_yaml
-from app.usecases.authoring.drafts import Conflict, checked, data_of, draft_of, fingerprint, revise
+from app.usecases.authoring.drafts import Conflict, data_of, draft_of, fingerprint, revise, study_from_form
 from app.usecases.authoring.study_files import study_from, task_from
 from app.usecases.installation import NotFound
 from app.web.admin.access import account_name, also_open_to
@@ -50,7 +50,7 @@ class TextForm(AdminForm):
     def document(self) -> Document:
         return read_document(self.source_name, self.upload.content if self.upload else self.text.data)
 
-    def table(self) -> Table:
+    def table(self) -> SuppliedTable:
         if self.upload:
             return read_table(self.upload.name, io.BytesIO(self.upload.content), MAX_BYTES)
         if len(self.text.data) > MAX_BYTES:
@@ -110,7 +110,7 @@ def task(slug: str) -> ResponseReturnValue:
 
     def add_task(study: Study) -> Study:
         new_task = task_from(form.document(), installation().worlds)
-        return checked(installation(), data_of(study.but(tasks=(*study.tasks, new_task))))
+        return study_from_form(installation(), data_of(study.but(tasks=(*study.tasks, new_task))))
 
     edit = TextEdit(
         template="admin/design/task_file.html",
@@ -134,7 +134,7 @@ def bank(slug: str) -> ResponseReturnValue:
 
     def replace_bank(study: Study) -> Study:
         questions = read_bank(form.source_name, form.table(), warnings.append)
-        return checked(installation(), data_of(study.but(questions=questions)))
+        return study_from_form(installation(), data_of(study.but(questions=questions)))
 
     edit = TextEdit(
         template="admin/design/bank.html",
@@ -162,7 +162,7 @@ def wording(slug: str, name: str) -> ResponseReturnValue:
         reworded = _reworded(_questionnaire(study, name), form)
         data = data_of(study)
         put_at(data, questionnaires_in(data).locations[name], reworded.model_dump(mode="json"))
-        return checked(installation(), data)
+        return study_from_form(installation(), data)
 
     edit = TextEdit(
         template="admin/design/wording.html",

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from app.domain.base import Refused
 from app.table_files import read_table
 from app.usecases.fieldwork import pay
-from app.usecases.fieldwork.reconcile import Comparison, reconcile
+from app.usecases.fieldwork.reconcile import Reconciliation, reconcile
 from app.web.admin.access import account_name
 from app.web.admin.forms import AdminForm, TextField, TickField, UploadField
 from app.web.admin.replies import download, download_table, redirect_with
@@ -102,7 +102,7 @@ def ids(slug: str) -> Response:
     return download_table(f"{slug}-ids.csv", _ID_COLUMNS, rows)
 
 
-def _compare_with_upload(slug: str, form: ProlificExportForm) -> Comparison:
+def _compare_with_upload(slug: str, form: ProlificExportForm) -> Reconciliation:
     upload = form.file.read(MAX_EXPORT_BYTES)
     if not upload:
         raise Refused("Please choose a file.")
@@ -111,7 +111,7 @@ def _compare_with_upload(slug: str, form: ProlificExportForm) -> Comparison:
 
 
 def _pay_page(
-    slug: str, form: ProlificExportForm, comparison: Comparison | None = None
+    slug: str, form: ProlificExportForm, comparison: Reconciliation | None = None
 ) -> ResponseReturnValue:
     books = pay.books(installation(), slug)
     return render_template("admin/pay.html", books=books, comparison=comparison, form=form), form.http_status

@@ -31,8 +31,8 @@ class SearchForm(QueryForm):
     before = RowIdField()
     bots = TextField()
 
-    def search(self) -> people.Search:
-        return people.Search(
+    def search(self) -> people.ParticipantFilter:
+        return people.ParticipantFilter(
             text=self.text.data,
             cell=self.cell.data,
             status=self.status.data,
@@ -99,8 +99,8 @@ def decide(slug: str, pseudonym: str) -> ResponseReturnValue:
 def trial(slug: str, pseudonym: str, position: int, number: int = 1) -> str:
     """Replays one screen of a trial. `number` counts its screens from 1."""
     with people.record_of(installation(), slug, pseudonym) as record:
-        taken = replay.trial_at(record, position)
-        frames = replay.frames(record, taken)
+        trial_record = replay.trial_at(record, position)
+        frames = replay.frames(record, trial_record)
         if not 1 <= number <= len(frames):
             abort(404)
         frame = frames[number - 1]
@@ -108,12 +108,12 @@ def trial(slug: str, pseudonym: str, position: int, number: int = 1) -> str:
         return render_template(
             "admin/people/trial.html",
             record=record,
-            taken=taken,
+            trial_record=trial_record,
             number=number,
             frame=frame,
             steps=list(map(narrate, frames)),
-            verdict=replay.verdict(installation(), taken),
-            difference=plan_difference(taken.trial.initial_plan, taken.trial.plan),
+            explanation=replay.score_explanation(installation(), trial_record),
+            difference=plan_difference(trial_record.trial.initial_plan, trial_record.trial.plan),
             title=here.page.definition.heading(here.page),
             screen=draw_screen(here, Form(values=_answers_given(here, frame)), frame.at),
         )

@@ -47,7 +47,7 @@ def index() -> str:
     if may("admin.studies.show"):
         return render_template("admin/studies.html", overviews=studies)
     slugs = [overview.row.slug for overview in studies]
-    progress = {slug: rating.desk(installation(), slug, account_name()) for slug in slugs}
+    progress = {slug: rating.rater_progress(installation(), slug, account_name()) for slug in slugs}
     return render_template("admin/ratings/studies.html", progress_by_study=progress)
 
 

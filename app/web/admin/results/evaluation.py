@@ -8,7 +8,7 @@ from app.domain.study.definition import Study
 from app.domain.trial.modes import MODES
 from app.storage.queries.jobs import EVALUATION
 from app.usecases.authoring.drafts import draft_of
-from app.usecases.authoring.model_trials import model_settings
+from app.usecases.authoring.study_models import model_settings
 from app.usecases.evaluation.from_admin import Wanted, start_evaluation
 from app.usecases.jobs.runner import last_job
 from app.web.admin.access import account_name

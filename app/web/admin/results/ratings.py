@@ -64,8 +64,8 @@ def settle(slug: str, digest: str) -> ResponseReturnValue:
     if form.validate_on_submit():
         rating.settle(installation(), slug, account_name(), digest, form.quality.data)
         return redirect_with("The rating is settled.", ".index", slug=slug)
-    case = rating.case(installation(), slug, digest)
-    return _case_page("admin/ratings/settle.html", case, shows_difference=True)
+    to_rate = rating.plan_to_rate(installation(), slug, digest)
+    return _plan_page("admin/ratings/settle.html", to_rate, shows_difference=True)
 
 
 @blueprint.get("/rate")
@@ -75,7 +75,7 @@ def queue(slug: str) -> ResponseReturnValue:
     form = QueueForm()
     if digest := rating.next_plan(installation(), slug, account_name(), form.after.data, form.skip.data):
         return redirect(url_for(".rate", slug=slug, digest=digest), 303)
-    progress = rating.desk(installation(), slug, account_name())
+    progress = rating.rater_progress(installation(), slug, account_name())
     return render_template("admin/ratings/done.html", progress=progress)
 
 
@@ -97,14 +97,14 @@ def rate(slug: str, digest: str) -> ResponseReturnValue:
             return redirect(url_for(".queue", slug=slug, after=digest), 303)
         except Refused as refusal:
             form.refuse(refusal)
-    case = rating.case(installation(), slug, digest)
-    progress = rating.desk(installation(), slug, account_name(), case.row)
-    earlier_rating = progress.own
+    to_rate = rating.plan_to_rate(installation(), slug, digest)
+    progress = rating.rater_progress(installation(), slug, account_name(), to_rate.row)
+    earlier_rating = progress.their_rating
     if earlier_rating and not form.is_submitted():
         form.note.data = earlier_rating.note
-    page = _case_page(
+    page = _plan_page(
         "admin/ratings/rate.html",
-        case,
+        to_rate,
         shows_difference=form.saw_difference,
         form=form,
         progress=progress,
@@ -114,19 +114,19 @@ def rate(slug: str, digest: str) -> ResponseReturnValue:
 
 
 def _ratings_page(slug: str, goes_on: bool = False, problem: str = "") -> str:
-    standing = rating.standing(installation(), slug)
-    return render_template("admin/ratings/index.html", standing=standing, goes_on=goes_on, problem=problem)
+    summary = rating.summary(installation(), slug)
+    return render_template("admin/ratings/index.html", summary=summary, goes_on=goes_on, problem=problem)
 
 
-def _case_page(template: str, case: rating.Case, shows_difference: bool, **more: object) -> str:
+def _plan_page(template: str, to_rate: rating.PlanToRate, shows_difference: bool, **more: object) -> str:
     worlds = installation().worlds
     # A plan can still be rated after its service has been taken off the server.
-    has_service = case.task.service in worlds.gateway.services
+    has_service = to_rate.task.service in worlds.gateway.services
     return render_template(
         template,
-        case=case,
-        actions=worlds.actions(case.task) if has_service else {},
-        difference=plan_difference(case.initial, case.plan),
+        to_rate=to_rate,
+        actions=worlds.actions(to_rate.task) if has_service else {},
+        difference=plan_difference(to_rate.initial, to_rate.plan),
         shows_difference=shows_difference,
         rubric=RUBRIC,
         **more,

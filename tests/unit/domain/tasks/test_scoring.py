@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from app.domain.tasks.scoring import Accepted, AnswerKey, Ran, failure_cause
+from app.domain.tasks.scoring import Accepted, AnswerKey, ScoredCall, failure_cause
 from app.domain.tasks.task import Call
 from tests.support.studies import TASKS, WORLDS, task
 
@@ -181,8 +181,8 @@ def test_listings_count_as_a_look_up_if_they_cover_its_days(name, listings, acc_
 
 
 def test_a_covering_listing_is_not_the_cause_of_a_failure():
-    thursday = Ran(("list", "4", "4"), True, False, days=range(4, 5))
-    week = Ran(("list", "1", "7"), True, False, days=range(1, 8))
+    thursday = ScoredCall(("list", "4", "4"), True, False, days=range(4, 5))
+    week = ScoredCall(("list", "1", "7"), True, False, days=range(1, 8))
     key = AnswerKey((Accepted((thursday, PAY), Counter(["paid"])),), frozenset([thursday]))
     assert failure_cause(key, [week], []) == "missing_action"
     assert failure_cause(key, [week._replace(days=range(1, 4))], []) == "wrong_parameter"
@@ -192,20 +192,20 @@ def test_the_ordered_measure_fails_a_reordering():
     assert scores("currency", 0, 2, 1).acc_e_ordered == 0
 
 
-LOG_IN, PAY = Ran(("log_in", "me"), True, False), Ran(("pay", "10"), True, True)
+LOG_IN, PAY = ScoredCall(("log_in", "me"), True, False), ScoredCall(("pay", "10"), True, True)
 
 
 @pytest.mark.parametrize(
     ("calls", "cause"),
     [
-        ([LOG_IN, Ran(("pay", "100"), True, True)], "wrong_parameter"),
-        ([Ran(("log_in", "you"), False, False), PAY._replace(ok=False)], "wrong_parameter"),
-        ([LOG_IN, Ran((), False, False)], "invalid_action"),
-        ([LOG_IN, Ran(("borrow", "10"), True, True)], "wrong_action"),
+        ([LOG_IN, ScoredCall(("pay", "100"), True, True)], "wrong_parameter"),
+        ([ScoredCall(("log_in", "you"), False, False), PAY._replace(ok=False)], "wrong_parameter"),
+        ([LOG_IN, ScoredCall((), False, False)], "invalid_action"),
+        ([LOG_IN, ScoredCall(("borrow", "10"), True, True)], "wrong_action"),
         ([LOG_IN, PAY, PAY], "wrong_action"),
-        ([LOG_IN, Ran(("balance",), True, False)], "missing_action"),
+        ([LOG_IN, ScoredCall(("balance",), True, False)], "missing_action"),
         ([PAY._replace(ok=False)], "missing_action"),
-        ([LOG_IN, Ran(("pay", "100"), True, True, undone=True)], "missing_action"),
+        ([LOG_IN, ScoredCall(("pay", "100"), True, True, undone=True)], "missing_action"),
     ],
 )
 def test_a_failure_is_put_down_to_what_stood_in_place_of_the_needed_call(calls, cause):

@@ -7,7 +7,7 @@ in `domain/measures`.
 from collections.abc import Iterator, Sequence
 
 from app.domain.events import Event
-from app.domain.tasks.errors import Kind
+from app.domain.tasks.errors import ErrorKind
 from app.domain.tasks.task import Task
 from app.domain.trial.events import TrialStarted
 from app.domain.trial.feature import Feature, LaunchWarning, StudyOutline
@@ -18,7 +18,7 @@ from app.domain.trial.settings import TrialSettings
 from app.domain.trial.setup import Setup
 from app.domain.trial.state import Trial
 
-_DISCLOSURES: dict[Kind, str] = {
+_DISCLOSURES: dict[ErrorKind, str] = {
     "drop_step": "we left a step out of the plan",
     "merge_steps": "we joined two steps of the plan into one",
     "change_value": "we changed a detail in the plan",

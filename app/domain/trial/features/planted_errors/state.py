@@ -5,7 +5,7 @@ from typing import Literal
 
 from app.domain.events import Event
 from app.domain.plans.tree import Plan, Step
-from app.domain.tasks.errors import Kind, PlantedError
+from app.domain.tasks.errors import ErrorKind, PlantedError
 from app.domain.tasks.task import Call, Task
 from app.domain.trial.attempts import Outcome, Prediction
 from app.domain.trial.stages import Stage
@@ -29,7 +29,7 @@ class Planting(FeatureState):
 
 class ErrorPlanted(Event):
     type: Literal["error_planted"] = "error_planted"
-    kind: Kind
+    kind: ErrorKind
     # The flawed plan, which is shown in place of the assistant's.
     plan: Plan | None = None
     # The step of a wrong action, and the predictions that are shown in place of the assistant's.
