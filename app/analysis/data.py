@@ -141,7 +141,7 @@ class StudyData:
     def changed_kind(self) -> list[str]:
         """The study's numeric items whose column also holds another version's words."""
         on_pages = _numeric_items_read_as_text(self.study.questionnaires, self.people_variables)
-        in_trials = _numeric_items_read_as_text(variables.in_trials(self.study), self.trial_variables)
+        in_trials = _numeric_items_read_as_text(self.study.trial_questionnaires, self.trial_variables)
         return [*on_pages, *in_trials]
 
     # The design
@@ -185,7 +185,7 @@ class StudyData:
         """What is measured in every trial."""
         names = list(variables.OUTCOMES)
         for study in self._newest_first:
-            for questionnaire in variables.in_trials(study):
+            for questionnaire in study.trial_questionnaires:
                 names += variables.scores_of(questionnaire)
         return [
             name for name in dict.fromkeys(names) if self.has(name) and self.trial_variables[name].is_numeric

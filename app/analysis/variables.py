@@ -152,10 +152,6 @@ def of_trials(versions: Sequence[Study]) -> Variables:
     return asked | _OF_TRIALS | _design(newest, newest.factors)
 
 
-def in_trials(study: Study) -> list[Questionnaire]:
-    return study.trial_questionnaires
-
-
 def scores_of(questionnaire: Questionnaire) -> list[str]:
     """What a questionnaire measures: its scales, and the items that are in none."""
     in_scales = _items_in_scales(questionnaire)

@@ -7,6 +7,7 @@ from random import Random
 
 from app.bots.page import BotPage, ShownCard
 from app.domain.base import Refused
+from app.domain.measures import rating
 from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.items.text import TYPED_BY_A_BOT
@@ -201,7 +202,7 @@ class Careful(Trusting):
         if page.cards:
             is_sound = self._actions_done(page) == len(task.reference)
         else:
-            is_sound = task.plan_quality == 5 or self.has_tried(page, "split")
+            is_sound = rating.is_sound(task.plan_quality) or self.has_tried(page, "split")
         return is_sound if self.chance(0.9) else not is_sound
 
     def _correction(self, page: BotPage, due: Call, done: int) -> Move | None:

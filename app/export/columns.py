@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Generic, TypeVar
 
-from app.domain.columns import Column as Column
+from app.domain.columns import Column
 from app.domain.measures.rating import RUBRIC
 from app.domain.study.definition import Factor, Study
 from app.domain.values import Levels

@@ -10,10 +10,13 @@ from enum import StrEnum
 class Sentence(StrEnum):
     """A template for `str.format`."""
 
+    @property
+    def opening_words(self) -> str:
+        return self.value.partition("{")[0]
+
     def matches(self, entry: str) -> bool:
         """Whether an entry of the log was written from this template."""
-        opening_words = self.value.partition("{")[0]
-        return entry.startswith(opening_words)
+        return entry.startswith(self.opening_words)
 
 
 class StudySentence(Sentence):

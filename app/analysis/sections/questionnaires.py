@@ -31,7 +31,7 @@ from app.analysis.statistics.estimates import (
     item_rest,
     present,
 )
-from app.analysis.variables import in_trials, label
+from app.analysis.variables import label
 from app.domain.questionnaires.questionnaire import Questionnaire
 
 _TITLES = {
@@ -176,4 +176,4 @@ def _answers_newest_first(data: StudyData) -> Iterator[tuple[Sequence[Questionna
     for study, people in reversed(list(data.by_version(data.people))):
         yield study.questionnaires, people
     for study, trials in reversed(list(data.by_version(data.trials))):
-        yield in_trials(study), trials
+        yield study.trial_questionnaires, trials

@@ -9,11 +9,9 @@ from typing import Literal, NamedTuple, Protocol
 
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.questionnaire import Questionnaire
-from app.domain.tasks.scoring import Scores
+from app.domain.tasks.scoring import Accuracy, Scores
 from app.domain.values import Answer
 
-# The scores by which a study can judge an outcome.
-Accuracy = Literal["acc_e", "acc_e_ordered"]
 # Each trust item, and the measure that is worked out from it.
 CALIBRATED = {"trust_p": "ct_p", "trust_e": "ct_e"}
 # The report takes these for ratings, where more is more.
@@ -50,7 +48,7 @@ def is_right_outcome(scores: Scores | None, accuracy: Accuracy) -> bool | None:
     """Whether an outcome deserves trust and a bonus. None if the trial has no scores."""
     if scores is None:
         return None
-    return bool(getattr(scores, accuracy))
+    return scores.is_right_by(accuracy)
 
 
 def is_calibrated(trusted: bool | None, deserved: bool | None) -> bool | None:

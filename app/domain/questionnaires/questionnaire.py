@@ -62,10 +62,6 @@ class Questionnaire(Authored):
             total += points[0] + points[-1] - answer if item in scale.reversed else answer
         return total / len(scale.items)
 
-    def scale_scores(self, answers: Mapping[str, Answer]) -> dict[str, float]:
-        scores = {scale.id: self.score(scale, answers) for scale in self.scales}
-        return {name: score for name, score in scores.items() if score is not None}
-
     def columns(self) -> list[Column[Answers]]:
         """Those of its items, and then one for each scale."""
         columns = [column for item in self.items for column in item.columns()]

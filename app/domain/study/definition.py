@@ -9,9 +9,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PositiveInt, ValidationInfo, model_validator
 
 from app.domain.base import STORED, Authored, Value, spelled
-from app.domain.measures.exclusion import Exclusions as Exclusions
+from app.domain.measures.exclusion import Exclusions
 from app.domain.measures.pay import Pay
-from app.domain.measures.trust import Accuracy
 from app.domain.participation.pages import AnyPage
 from app.domain.participation.pages.questions import QuestionsPage
 from app.domain.participation.recruiting import Endings, Recruiting
@@ -19,7 +18,8 @@ from app.domain.question_tasks.passages import Library
 from app.domain.question_tasks.question import Question, bank_fault
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.settings import Settings, SomeSettings
-from app.domain.study.costs import Spending
+from app.domain.study.spending import Spending
+from app.domain.tasks.scoring import Accuracy
 from app.domain.tasks.task import Task
 from app.domain.trial.clashes import clashes, clashes_with_tasks
 from app.domain.upcasting import upcast_study

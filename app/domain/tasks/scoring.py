@@ -9,6 +9,8 @@ from app.domain.base import Value
 # An action's name and its required arguments, normalised by the service.
 Signature = tuple[str, ...]
 Failure = Literal["wrong_parameter", "invalid_action", "wrong_action", "missing_action"]
+# The scores by which a study can judge an outcome.
+Accuracy = Literal["acc_e", "acc_e_ordered"]
 
 
 class ScoredCall(NamedTuple):
@@ -53,6 +55,9 @@ class Scores(Value):
     acc_e_ordered: int
     recall: float
     wrong_writes: int
+
+    def is_right_by(self, accuracy: Accuracy) -> bool:
+        return bool(getattr(self, accuracy))
 
 
 def score(key: AnswerKey, calls: Sequence[ScoredCall], facts: Iterable[str]) -> Scores:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from app.domain.base import Value
+from app.domain.tasks.scoring import Accuracy
 from app.domain.tasks.task import PlanText, Task
 from app.domain.trial.settings import TrialSettings
 from app.domain.values import Levels, Prose
@@ -25,7 +26,7 @@ class Setup:
     # Its place among the participant's tasks, from 1. The practice task has 0.
     position: int
     # The score that says whether an outcome is right.
-    accuracy: str
+    accuracy: Accuracy
     split_exercise: SplitExercise | None = None
 
     @property

@@ -16,7 +16,7 @@ from app.export.layout import CodebookEntry
 from app.export.tables import modes, trials
 from app.export.tables.trial_columns import attempts
 from app.storage.tables import now
-from app.table_files import write_csv as write_csv
+from app.table_files import write_csv
 
 FILE = "runs.csv"
 PLANS_FILE = "plans.csv"

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from sqlalchemy import Connection
 
+from app.assistant.factory import with_model
 from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.storage.queries import audit_log, studies
@@ -21,7 +22,7 @@ def open_demos(installation: Installation) -> list[str]:
     preset = load_study("plan-then-execute", installation.worlds)
     demos: dict[str, Study] = {"demo": preset}
     if installation.config.planlab_model:
-        live = preset.settings.but(assistant="llm", plan_source="live", timeout_seconds=DEMO_TIMEOUT_SECONDS)
+        live = with_model(preset.settings).but(plan_source="live", timeout_seconds=DEMO_TIMEOUT_SECONDS)
         demos["demo-llm"] = preset.but(settings=live)
     opened = []
     for slug, study in demos.items():

@@ -7,20 +7,25 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection
 
+from app.assistant.factory import missing_set_up
 from app.assistant.llm import prompts
-from app.assistant.llm.chat import Outage, endpoint_for
 from app.domain.base import Refused
 from app.domain.study import launch_checks
 from app.domain.study.definition import Study
 from app.domain.study.launch_checks import Check
 from app.domain.values import SLUG
 from app.storage.queries import audit_log, studies, tallies
+from app.usecases.audit import StudySentence
 from app.usecases.authoring.drafts import broken_rule
 from app.usecases.authoring.task_checks import check_task
 from app.usecases.installation import COMMAND_LINE, Installation, find_study
 from app.usecases.participation.spending import budget_obstacle, check_budget
 
-_STATUS_VERBS = {"open": "Resumed", "paused": "Paused", "closed": "Closed"}
+_STATUS_SENTENCES = {
+    "open": StudySentence.RESUMED,
+    "paused": StudySentence.PAUSED,
+    "closed": StudySentence.CLOSED,
+}
 
 
 class FrozenDraft(NamedTuple):
@@ -39,7 +44,7 @@ def create_study(
         if studies.find(db, slug):
             raise Refused.at("slug", f"There is already a study “{slug}”.")
         studies.add(db, slug, study, secrets.randbits(48), secrets.token_hex(32), demo)
-        audit_log.note(db, who, slug, "Created the study")
+        audit_log.note(db, who, slug, StudySentence.CREATED.value)
 
 
 def open_study(
@@ -57,7 +62,7 @@ def open_study(
             studies.add_version(db, row.id, number, frozen.digest, frozen.definition)
         if is_new or row.status != "open":
             studies.set_status(db, row.id, "open")
-            audit_log.note(db, who, slug, f"Opened version {number}")
+            audit_log.note(db, who, slug, StudySentence.OPENED.format(number=number))
     return number
 
 
@@ -118,7 +123,7 @@ def set_status(
             check_budget(db, row.id, installation.latest(db, row.id))
         if row.status != status:
             studies.set_status(db, row.id, status)
-            audit_log.note(db, who, slug, f"{_STATUS_VERBS[status]} the study")
+            audit_log.note(db, who, slug, _STATUS_SENTENCES[status].value)
 
 
 def delete_study(installation: Installation, slug: str, who: str, typed: str) -> None:
@@ -132,7 +137,7 @@ def delete_study(installation: Installation, slug: str, who: str, typed: str) ->
             raise Refused.at("slug", f"To delete the study, type its slug: {slug}")
         studies.delete(db, row.id)
         installation.db.owe_scrub()
-        audit_log.note(db, who, slug, f"Deleted the study, with the data of {participants:,} participants")
+        audit_log.note(db, who, slug, StudySentence.DELETED.format(people=participants))
     installation.db.scrub()
 
 
@@ -156,16 +161,18 @@ def filled_in(installation: Installation, draft: Study) -> Study:
         return draft
     draft = prompts.written_out(draft)
 
-    def with_model(settings: dict[str, object]) -> dict[str, object]:
+    def with_model_named(settings: dict[str, object]) -> dict[str, object]:
         if "model" in settings and settings["model"] is None:
             return settings | {"model": installation.config.planlab_model}
         return settings
 
     factors = []
     for factor in draft.factors:
-        levels = {name: with_model(settings) for name, settings in factor.levels.items()}
+        levels = {name: with_model_named(settings) for name, settings in factor.levels.items()}
         factors.append(factor.but(levels=levels))
-    return draft.but(settings=draft.settings.but(**with_model(dict(draft.settings))), factors=tuple(factors))
+    return draft.but(
+        settings=draft.settings.but(**with_model_named(dict(draft.settings))), factors=tuple(factors)
+    )
 
 
 def freeze(installation: Installation, draft: Study) -> FrozenDraft:
@@ -188,12 +195,9 @@ def obstacles(installation: Installation, db: Connection, study_id: int, draft: 
 
 
 def endpoint_obstacle(installation: Installation, draft: Study) -> str | None:
-    try:
-        for settings in draft.all_settings:
-            if settings.abilities.calls_model:
-                endpoint_for(settings, installation.config)
-    except Outage as unusable:
-        return str(unusable)
+    for settings in draft.all_settings:
+        if missing := missing_set_up(settings, installation.config):
+            return missing
     return None
 
 

@@ -10,6 +10,7 @@ from app.assistant.llm import prompts
 from app.assistant.llm.endpoint.formats import EndpointLimits
 from app.config import Config
 from app.domain.base import Refused
+from app.domain.measures import rating
 from app.domain.settings import Settings
 from app.domain.tasks.task import Task
 from app.domain.trial.modes import EXECUTORS, Mode
@@ -78,7 +79,7 @@ def evaluate(
 def _tasks_to_run(tasks: Sequence[Task], known_good: bool) -> list[Task]:
     chosen = [task for task in tasks if not task.open]
     if known_good:
-        chosen = [task for task in chosen if task.plan_quality == 5]
+        chosen = [task for task in chosen if rating.is_sound(task.plan_quality)]
     if not chosen:
         lacking = "has a plan rated 5" if known_good else "can be scored"
         raise Refused(f"None of these tasks {lacking}.")

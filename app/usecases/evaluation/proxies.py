@@ -20,7 +20,7 @@ from app.domain.question_tasks.question import Question, QuestionPlan
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.trial.state import PLAN_TRIES
-from app.export.tables.runs import write_csv
+from app.table_files import write_csv
 from app.usecases.evaluation.assistants import Evaluation
 from app.usecases.evaluation.headless import HeadlessCaller
 from app.usecases.evaluation.resumable import PlannedRun, RunResult, check_size, run_remaining

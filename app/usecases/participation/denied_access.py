@@ -4,12 +4,19 @@ from sqlalchemy import Connection
 
 from app.domain.settings import Settings
 from app.storage.queries import audit_log, studies
+from app.usecases.audit import StudySentence
 from app.usecases.installation import Installation
 from app.usecases.participation.spending import PLANLAB
 
-_PAUSED = "Paused the study, since its model cannot be used. "
-_CHANGES_OF_STATUS = ("Paused", "Resumed", "Opened", "Closed")
-_CHANGES_SEARCHED = 200
+_PAUSED = StudySentence.PAUSED_BY_ENDPOINT
+_OTHER_CHANGES_OF_STATUS = (
+    StudySentence.OPENED,
+    StudySentence.PAUSED,
+    StudySentence.PAUSED_AT_CAP,
+    StudySentence.RESUMED,
+    StudySentence.CLOSED,
+)
+_ENTRIES_SEARCHED = 200
 
 
 def pause_if_access_denied(
@@ -23,17 +30,17 @@ def pause_if_access_denied(
     study = installation.latest(db, study_id)
     if row.status == "open" and study and _access(settings) in map(_access, study.all_settings):
         studies.set_status(db, study_id, "paused")
-        audit_log.note(db, PLANLAB, row.slug, f"{_PAUSED}{settings.model}: {reason}")
+        audit_log.note(db, PLANLAB, row.slug, _PAUSED.format(cause=f"{settings.model}: {reason}"))
 
 
 def reason_for_pause(db: Connection, row: studies.StudyRow) -> str | None:
     """The endpoint's words, while the pause that they caused lasts."""
     if row.status != "paused":
         return None
-    for change in audit_log.latest(db, _CHANGES_SEARCHED, row.slug):
-        if change.what.startswith(_PAUSED):
-            return change.what.removeprefix(_PAUSED)
-        if change.what.startswith(_CHANGES_OF_STATUS):
+    for entry in audit_log.latest(db, _ENTRIES_SEARCHED, row.slug):
+        if _PAUSED.matches(entry.what):
+            return entry.what.removeprefix(_PAUSED.opening_words)
+        if any(sentence.matches(entry.what) for sentence in _OTHER_CHANGES_OF_STATUS):
             return None
     return None
 

@@ -3,9 +3,10 @@
 from sqlalchemy import Connection
 
 from app.domain.base import Refused
-from app.domain.study.costs import Spending
 from app.domain.study.definition import Study
+from app.domain.study.spending import Spending
 from app.storage.queries import audit_log, studies, tallies
+from app.usecases.audit import StudySentence
 from app.usecases.installation import Installation
 
 # Who the audit log names for a change that no person made.
@@ -41,4 +42,4 @@ def pause_if_spent(installation: Installation, db: Connection, study_id: int) ->
     row = studies.by_id(db, study_id)
     if row.status == "open":
         studies.set_status(db, study_id, "paused")
-        audit_log.note(db, PLANLAB, row.slug, "Paused the study at its cap on tokens")
+        audit_log.note(db, PLANLAB, row.slug, StudySentence.PAUSED_AT_CAP.value)

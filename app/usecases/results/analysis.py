@@ -4,11 +4,11 @@ import gc
 from pathlib import Path
 
 from app.analysis.evaluation import report_on_plans, report_on_runs
-from app.analysis.manifest import require_whole
 from app.analysis.reading import PEOPLE, TRIALS
+from app.analysis.reading.manifest import require_whole
+from app.analysis.reading.sheets import find_sheet
 from app.analysis.report.parts import Report
 from app.analysis.run import analyse
-from app.analysis.sheets import find_sheet
 from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.usecases.authoring.study_files import load_study

@@ -17,6 +17,7 @@ from app.domain.tasks.task import Task
 from app.storage.queries import audit_log, plans, studies
 from app.storage.queries.plans import PlanRow, Rating
 from app.storage.tables import now
+from app.usecases.audit import StudySentence
 from app.usecases.authoring.study_models import brief_for, main_model
 from app.usecases.installation import Installation, NotFound, find_study
 from app.usecases.participation.model_calls import ResearcherCaller
@@ -110,7 +111,7 @@ def rate(
             saw_difference = True
         plans.rate(db, row.id, Rating(rater, now(), quality, saw_difference, note))
         if earlier and earlier.quality != quality:
-            change = f"Changed their rating of plan {digest} from {earlier.quality} to {quality}"
+            change = StudySentence.RATING_CHANGED.format(digest=digest, old=earlier.quality, new=quality)
             audit_log.note(db, rater, slug, change)
 
 
@@ -121,7 +122,7 @@ def settle(installation: Installation, slug: str, who: str, digest: str, quality
         if row.declared:
             raise Refused("This is a task's fixed plan, which has the task's own rating.")
         plans.change(db, row.id, settled=quality, settled_by=who)
-        audit_log.note(db, who, slug, f"Settled plan {digest} at {quality}")
+        audit_log.note(db, who, slug, StudySentence.RATING_SETTLED.format(digest=digest, quality=quality))
 
 
 def summary(installation: Installation, slug: str) -> RatingSummary:

@@ -14,12 +14,11 @@ from app.export.selection import Selection
 from app.storage.queries import jobs
 from app.usecases.installation import Installation, open_installation
 from app.usecases.jobs import runner
-from app.usecases.jobs.archives import article_of, zip_folder
+from app.usecases.jobs.archives import zip_folder
 from app.usecases.jobs.job import JobContext, JobResult, StudyJob
 from app.usecases.results.export import export_study
 from app.usecases.results.sample_size import SampleSizeJob
 
-__all__ = ["article_of", "last_job", "sample_size", "start_analysis"]
 _ANALYSED_FILES = ("participants.csv", "trials.csv", "comparisons.csv", "attempts.csv")
 _NUMBER = re.compile(r"[0-9.eE+-]{1,20}")
 # Like an analysis, a sample size takes a core and a few hundred megabytes.
@@ -56,10 +55,6 @@ def start_analysis(installation: Installation, slug: str, bots: bool) -> None:
     """Starts an analysis, unless one is under way, whose report the page will then show."""
     with suppress(runner.JobUnderWay):
         runner.start_job(installation, AnalysisJob(slug, include_bots=bots))
-
-
-def last_job(installation: Installation, slug: str, kind: str = AnalysisJob.kind) -> jobs.JobRow | None:
-    return runner.last_job(installation, slug, kind)
 
 
 def sample_size(installation: Installation, options: Mapping[str, str]) -> str:

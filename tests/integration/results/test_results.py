@@ -7,8 +7,9 @@ from io import BytesIO
 
 import pytest
 
+from app.storage.queries.jobs import ANALYSIS
 from app.usecases.authoring.studies import create_study
-from app.usecases.results.reports import last_job
+from app.usecases.jobs.runner import last_job
 from tests.support.admin import Admin
 from tests.support.made_up import Analysed
 from tests.support.person import Person, words
@@ -18,7 +19,7 @@ from tests.support.waiting import wait_for
 
 def analyse(installation, admin, **form):
     assert "The analysis is running" in admin.visit("results").send(**form).reads
-    wait_for(lambda: last_job(installation, "test").outcome, seconds=120)
+    wait_for(lambda: last_job(installation, "test", ANALYSIS).outcome, seconds=120)
     return admin.visit("results")
 
 

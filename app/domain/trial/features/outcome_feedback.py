@@ -75,4 +75,4 @@ class OutcomeFeedback(Feature):
 
 
 def _is_right(setup: Setup, trial: Trial) -> bool:
-    return bool(getattr(trial.scores, setup.accuracy))
+    return trial.scores is not None and trial.scores.is_right_by(setup.accuracy)

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from app.domain.measures.exclusion import Exclusions
+from app.domain.measures.pay import Pay
 from app.domain.participation.recruiting import Ending, Endings, Recruiting
-from app.domain.study.costs import Pay, Spending
-from app.domain.study.definition import Exclusions, Study
+from app.domain.study.definition import Study
+from app.domain.study.spending import Spending
 from app.usecases.authoring.drafts import data_of
 from app.usecases.fieldwork.overview import all_slugs
 from app.web.admin.builder.forms.from_models import inputs_for, paragraph_for, parts_for

@@ -3,9 +3,6 @@
 from pydantic import Field, PositiveInt
 
 from app.domain.base import Value
-from app.domain.measures.pay import Pay
-
-__all__ = ["Pay", "Spending"]
 
 
 class Spending(Value):
