@@ -18,7 +18,7 @@ def log_in(client, name="admin", password=PASSWORD, address="/admin/login"):
 
 
 class Admin:
-    """`press` and `save` use only what the page offers. `send` posts anything, to any address.
+    """`press` and `save` use only what the page offers. `forge` posts anything, to test a guard.
 
     `page` is the HTML that they last got, and `reads` its text.
     """
@@ -91,7 +91,7 @@ class Admin:
     def save(self, typed=(), expect=200):
         return self.edit("save", typed, expect)
 
-    def send(self, typed=(), expect=200, to=None, file=None, **more):
+    def forge(self, typed=(), expect=200, to=None, file=None, **more):
         """Posts the page's fields with these changes, whether or not the page could."""
         data = _filled(self.fields, dict(typed) | more, file)
         data["csrf_token"] = hidden(self.page, "csrf_token")

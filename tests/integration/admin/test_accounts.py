@@ -33,7 +33,7 @@ def test_accounts_are_added_and_removed_and_that_is_logged(installation, app, ad
 
 def test_the_last_researcher_cannot_be_removed(admin):
     assert "remove:admin" not in admin.visit("/admin/accounts").buttons
-    assert "last researcher" in admin.send(to="/admin/accounts/remove", name="admin", expect=400).reads
+    assert "last researcher" in admin.forge(to="/admin/accounts/remove", name="admin", expect=400).reads
 
 
 def test_a_new_password_needs_the_current_one(admin):

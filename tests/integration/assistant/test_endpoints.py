@@ -59,7 +59,7 @@ def execute(evaluate):
 
 
 def status(installation):
-    return monitor(installation, "test").about.row.status
+    return monitor(installation, "test").overview.row.status
 
 
 @pytest.mark.parametrize("name", PROVIDERS)
@@ -155,7 +155,7 @@ def test_only_the_model_that_needs_it_is_asked_in_another_way(installation, stud
     )
     factor = Factor(name="llm", levels={name: {"model": name} for name in "ab"})
     create_study(installation, study(action_prompt=OWN_PROMPT, factors=[factor]), "test")
-    assert "Version 1 is open. Model b" in admin.visit("launch").send(to="open").reads
+    assert "Version 1 is open. Model b" in admin.visit("launch").press("open").reads
     assert [settings.answer_format for settings in draft_of(installation, "test").all_settings] == [
         "auto",
         "prompt",
@@ -184,9 +184,12 @@ def test_a_study_that_its_provider_refuses_does_not_open(installation, study, mo
 def test_the_launch_page_gives_the_reason_as_text_and_can_try_again(installation, study, model, admin):
     model.otherwise = lambda _: error(401, "<b>No</b> such key")
     create_study(installation, study(), "test")
-    assert "Must fix Model m" in admin.visit("launch").send().reads and "Test the model again" in admin.reads
+    assert (
+        "Must fix Model m" in admin.visit("launch").press("probe").reads
+        and "Test the model again" in admin.reads
+    )
     assert "&lt;b&gt;No&lt;/b&gt; such key" in admin.page
-    assert "such key" in admin.send(to="open", expect=400).reads and status(installation) == "draft"
+    assert "such key" in admin.forge(to="open", expect=400).reads and status(installation) == "draft"
 
 
 def test_a_server_that_is_not_up_yet_is_only_a_warning(installation, study, planlab):
@@ -207,7 +210,7 @@ def test_denied_access_pauses_enrolment_and_the_monitor_says_why(enter, client, 
     assert reason not in person.reads and "try again later" in client.get("/s/test").text
     assert reason in words(admin.visit("").page.partition("Planlab paused the study")[2].partition("</p>")[0])
     assert person.run().acc_s == 1
-    admin.send(to="status", status="open").send(to="status", status="paused")
+    admin.press("open").press("paused")
     assert "Planlab paused" not in admin.reads
 
 

@@ -29,7 +29,7 @@ def test_at_the_studys_cap_enrolment_pauses_and_those_inside_finish(
     first.finish()
     assert "paused" in client.get(f"/s/{from_prolific(3)}").text and "CODE-completed" in second.finish().reads
     assert "has used 600 tokens" in admin.visit("").reads
-    admin.send(to="status", status="open", expect=400)
+    admin.press("open", expect=400)
     revise(
         installation,
         "test",

@@ -44,7 +44,7 @@ def test_a_model_factor_with_the_scripted_assistant_is_pointed_out(installation)
 def test_a_study_with_no_model_set_up_cannot_open(installation, admin, planlab):
     create_study(installation, load_study("replication", WORLDS), "test")
     assert "Must fix The model is not set up" in admin.visit("launch").reads
-    admin.send(to="open", expect=400)
+    admin.forge(to="open", expect=400)
     assert planlab("study", "check", "test").exit_code == 1
 
 

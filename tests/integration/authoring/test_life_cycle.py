@@ -23,7 +23,7 @@ def test_a_change_makes_a_new_version_and_people_in_progress_keep_theirs(
     assert "How rich" not in Person.consenting(installation, client, "test").reads
     assert "tasks / balance / request" in admin.visit("launch").reads
     assert "<ins>How rich am I?</ins>" in admin.page
-    assert "Version 2 is open" in admin.send(to="open").reads
+    assert "Version 2 is open" in admin.press("open").reads
     assert "How rich" in Person.consenting(installation, client, "test").reads
     assert "How rich" not in first.until("deciding").reads
     assert "How rich" in admin.visit("versions/2").reads
@@ -34,28 +34,28 @@ def test_only_the_draft_that_was_reviewed_is_opened_or_discarded(installation, a
     begin("balance")
     admin.visit("design").save({"title": "Reviewed"}).visit("launch")
     Admin(app).visit("design").save({"title": "Unseen"})
-    assert "changed since you looked" in admin.send(to="versions/1/restore").reads
+    assert "changed since you looked" in admin.press("discard").reads
     Admin(app).visit("design").save({"title": "Also unseen"})
-    assert "changed since you looked" in admin.send(to="open", expect=400).reads
-    admin.visit("launch").send(to="versions/1/restore")
+    assert "changed since you looked" in admin.press("open", expect=400).reads
+    admin.visit("launch").press("discard")
     assert draft_of(installation, "test").title == "A short study"
 
 
 def test_pausing_keeps_newcomers_out_and_resuming_publishes_nothing(installation, client, admin, begin):
     person = begin("balance")
-    admin.visit("design").save({"consent": "Half written"}).send(to="status", status="paused")
+    admin.visit("design").save({"consent": "Half written"}).visit("").press("paused")
     assert "try again later" in client.get("/s/test").text
     person.finish()
-    admin.send(to="status", status="open")
+    admin.press("open")
     assert "Do you agree?" in client.get("/s/test").text
 
 
 def test_the_design_is_fixed_once_anyone_has_taken_part(installation, client, admin):
     launch(installation, short_study("balance", factors=[PLANNING]))
-    admin.visit("design/factors").save({"factors.0.levels.0.key": "auto"}).visit("launch").send(to="open")
+    admin.visit("design/factors").save({"factors.0.levels.0.key": "auto"}).visit("launch").press("open")
     Person.consenting(installation, client, "test")
     admin.visit("design/factors").save({"factors.0.levels.0.key": "other"})
-    assert "clone the study" in admin.visit("launch").send(to="open", expect=400).reads
+    assert "clone the study" in admin.visit("launch").forge(to="open", expect=400).reads
 
 
 def test_deleting_takes_a_closed_study_and_its_slug_and_spares_the_others(
@@ -76,8 +76,10 @@ def test_deleting_takes_a_closed_study_and_its_slug_and_spares_the_others(
     begin("balance", assistant="llm", model="small", base_url=model.url).finish()
     rate(installation, "test", "admin", next_plan(installation, "test", "admin"), 5)
     decide(installation, "test", "admin", "p0001", False, "A test run")
-    assert "Close it first" in admin.visit("delete").send(slug="test", expect=422).reads
-    admin.send(to="status", status="closed").visit("delete").send(slug="", expect=422).send(slug="test")
+    assert "Close it first" in admin.visit("delete").press("delete", slug="test", expect=422).reads
+    admin.visit("").press("closed").visit("delete").press("delete", slug="", expect=422).press(
+        "delete", slug="test"
+    )
     assert sizes() == before
     assert len(exported("trials", "other")) == 1
     assert "Deleted the study" in admin.visit("/admin/changes?study=test").reads

@@ -20,18 +20,18 @@ def builder(installation, admin):
 
 
 def test_a_bank_with_a_bad_line_is_not_imported_at_all(installation, builder):
-    assert "Line 3" in builder.send(file=BANK + b"And this?;", expect=422).error_at("file")
+    assert "Line 3" in builder.press("save", file=BANK + b"And this?;", expect=422).error_at("file")
     assert len(draft_of(installation, "test").questions) == 20
 
 
 def test_a_bank_replaces_the_drafts_questions(builder):
-    builder.send(file=BANK)
+    builder.press("save", file=BANK)
     assert "The draft has 1 question " in builder.reads
     assert "q1 has fewer than two plans" in builder.visit("launch").reads
 
 
 def test_the_builder_names_what_a_bank_leaves_unread(builder):
-    builder.send(file=b"question,answer,hint\nWhy?,Because,Think")
+    builder.press("save", file=b"question,answer,hint\nWhy?,Because,Think")
     assert "Saved to the draft" in builder.reads
     assert "Left unread: hint." in builder.reads
 

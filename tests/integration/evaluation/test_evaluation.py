@@ -138,8 +138,8 @@ def test_what_cannot_be_evaluated_is_refused(evaluate, tmp_path, arguments, caus
 @pytest.mark.slow
 def test_the_admin_page_runs_an_evaluation(installation, admin):
     launch(installation, short_study("team-dinner"))
-    assert "at least one" in admin.visit("evaluation").send(modes=[], expect=422).error_at("modes")
-    admin.send(modes=["search", "predefined"])
+    assert "at least one" in admin.visit("evaluation").press("run", modes=[], expect=422).error_at("modes")
+    admin.press("run", modes=["search", "predefined"])
     deadline = time.monotonic() + 120
     while 'id="waiting"' in admin.visit("evaluation").page and time.monotonic() < deadline:
         time.sleep(0.2)

@@ -60,12 +60,12 @@ def test_a_researcher_excludes_or_includes_someone_with_a_reason(admin, begin, e
         return row["included"], row["exclusion_reason"], row["decision_note"]
 
     person = begin("balance")
-    assert admin.visit("participants/p0001").send(do="include", reason=" ", expect=422).error_at("reason")
-    admin.send(do="include", reason="Only the last page is missing")
+    assert admin.visit("participants/p0001").press("include", reason=" ", expect=422).error_at("reason")
+    admin.press("include", reason="Only the last page is missing")
     assert inclusion() == ("1", "", "Only the last page is missing")
-    admin.send(do="rules", reason="Too early")
+    admin.press("rules", reason="Too early")
     assert inclusion() == ("0", "not_completed", "")
     person.finish()
-    admin.send(do="exclude", reason="A colleague")
+    admin.press("exclude", reason="A colleague")
     assert inclusion() == ("0", "researcher", "A colleague")
     assert "admin decided this" in admin.reads

@@ -26,17 +26,21 @@ def people(installation, arrive):
 
 def test_later_ratings_give_only_the_difference(installation, admin, people, exported):
     def pay():
-        return admin.visit("pay").send(to="pay/bonuses").reads
+        return admin.visit("pay").press("pay-out").reads
+
+    def pay_though_nothing_is_owed():
+        assert "pay-out" not in admin.visit("pay").buttons
+        return admin.forge(to="pay/bonuses").reads
 
     digest = exported("trials")[0]["plan_id"].removeprefix("plan-")
     assert "Plans without a rating 1" in pay()
     assert bonus_file(installation, "test", 1) == f"{prolific_id(1)},0.05\n"
-    assert "Nobody is owed" in pay()
+    assert "Nobody is owed" in pay_though_nothing_is_owed()
     rate(installation, "test", "admin", digest, 5)
     pay()
     assert admin.client.get("/admin/studies/test/pay/bonuses/2").data == f"{prolific_id(1)},0.10\n".encode()
     rate(installation, "test", "admin", digest, 4)
-    assert "Nobody is owed" in pay()
+    assert "Nobody is owed" in pay_though_nothing_is_owed()
     assert [(row["bonus_earned"], row["bonus_paid"]) for row in exported("participants")] == [
         ("0.05", "0.15"),
         ("0.00", "0.00"),
@@ -54,9 +58,9 @@ def test_simultaneous_clicks_make_one_bonus_file(installation, people):
 
 
 def test_a_file_that_was_never_sent_is_cancelled_and_owed_again(installation, admin, people):
-    admin.visit("pay").send(to="pay/bonuses").send(to="pay/bonuses/1")
+    admin.visit("pay").press("pay-out").press("cancel:1")
     assert not books(installation, "test").owed
-    admin.send(to="pay/bonuses/1", unsent="yes").visit("pay/bonuses/1", 404)
+    admin.press("cancel:1", unsent="yes").visit("pay/bonuses/1", 404)
     assert list(map(str, books(installation, "test").owed.values())) == ["0.05"]
 
 
@@ -68,8 +72,9 @@ def test_prolifics_export_shows_who_is_complete_on_one_side_and_adds_demographic
         "s,unknown,APPROVED,50,",
         "s,gone,RETURNED,,",
     ]
-    admin.visit("pay").send(
-        file="\n".join(["Submission id,Participant id,Status,Age,Completion code", *lines]).encode()
+    admin.visit("pay").press(
+        "compare",
+        file="\n".join(["Submission id,Participant id,Status,Age,Completion code", *lines]).encode(),
     )
     here, there = (
         admin.reads.split("Complete here, but not")[1]
@@ -81,7 +86,7 @@ def test_prolifics_export_shows_who_is_complete_on_one_side_and_adds_demographic
     rows = exported("participants")
     assert [row["recruiter.age"] for row in rows] == ["31", "'=1+1", ""]
     assert [name for name in rows[0] if name.startswith("recruiter")] == ["recruiter.status", "recruiter.age"]
-    assert "not Prolific's export" in admin.send(file=b"a,b", expect=422).error_at("file")
+    assert "not Prolific's export" in admin.press("compare", file=b"a,b", expect=422).error_at("file")
 
 
 @pytest.mark.parametrize(

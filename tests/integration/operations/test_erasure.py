@@ -95,13 +95,9 @@ def test_text_that_sqlite_has_moved_about_leaves_no_copy(installation, client):
 def test_erasure_during_an_export_reaches_the_files_afterwards(installation, admin, begin, monkeypatch):
     monkeypatch.setattr(scrubber, "RETRY_SECONDS", 0.05)
     begin("balance").press("edit:1", text="SECRET")
-    assert (
-        admin.visit("participants/p0001")
-        .send(to="participants/p0001/erase", expect=422)
-        .error_at("pseudonym")
-    )
+    assert admin.visit("participants/p0001").press("erase", expect=422).error_at("pseudonym")
     with installation.db.read() as snapshot:
         snapshot.exec_driver_sql("SELECT count(*) FROM events").all()
-        assert "Their data is erased" in admin.send(to="participants/p0001/erase", pseudonym="p0001").reads
+        assert "Their data is erased" in admin.press("erase", pseudonym="p0001").reads
         assert on_disk(installation, "SECRET")
     wait_until_gone(installation, "SECRET")

@@ -188,7 +188,7 @@ def test_withdrawing_frees_a_place_and_an_exclusion_on_outcomes_does_not(
 
 def test_a_study_that_could_pay_nobody_does_not_open_and_a_clone_has_no_codes(installation, admin):
     launch(installation, on_prolific(short_study("balance")))
-    admin.visit("/admin/new").send(slug="main", source="clone:test")
+    admin.visit("/admin/new").press("create", slug="main", source="clone:test")
     assert draft_of(installation, "main").endings.completed.code is None
     with pytest.raises(Refused, match="Nobody could be paid"):
         open_study(installation, "main")

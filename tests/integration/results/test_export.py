@@ -123,7 +123,7 @@ def test_filters_keep_the_same_people_in_every_file(installation, client, admin,
     launch(installation, short_study("balance", factors=preset().factors[:1]))
     done = Person.consenting(installation, client, "test").finish()
     Person.consenting(installation, client, "test")
-    admin.visit("design/consent").save({"title": "Another title"}).visit("launch").send(to="open")
+    admin.visit("design/consent").save({"title": "Another title"}).visit("launch").press("open")
     Person.consenting(installation, client, "test").finish()
     today = now().date()
 

@@ -37,7 +37,7 @@ def edited(installation, client):
 def rate_all(rater, split, fixed=2):
     rater.visit("rate")
     while "Nothing left" not in rater.reads:
-        rater.send(quality=split if "3 Sell dollars" in rater.reads else fixed, note="=Noted")
+        rater.press(str(split if "3 Sell dollars" in rater.reads else fixed), note="=Noted")
 
 
 def column(exported, name):
@@ -50,8 +50,8 @@ def test_the_queue_is_blind_and_holds_each_different_plan_once(app, admin, edite
     for _ in range(2):
         pages.append(rater.visit("rate").reads)
         assert "initial plan" not in rater.reads
-        pages[-1] += rater.send(do="difference").reads
-        rater.send(quality=5)
+        pages[-1] += rater.press("difference").reads
+        rater.press("5")
     assert sorted("There is none" in page for page in pages) == [False, True]
     assert not re.search(r"\b[AU]E\b|p000\d|acc_|[Dd]eclared", " ".join(pages))
     assert "Nothing left to rate" in rater.reads
@@ -66,7 +66,7 @@ def test_agreed_and_settled_ratings_fill_the_export(installation, app, admin, ed
     assert column(exported, "plan_quality")[:2] == ["", ""]
     assert column(exported, "plan_quality_basis")[0] == "disputed"
     assert ("one", "two", 2, 1, pytest.approx(-1 / 3)) in summary(installation, "test").agreement
-    admin.visit(re.search(r'href="([^"]*)">Settle', admin.visit("ratings").page)[1]).send(quality=1)
+    admin.visit(re.search(r'href="([^"]*)">Settle', admin.visit("ratings").page)[1]).press("1")
     assert column(exported, "plan_quality") == ["1", "1", "2", ""]
     reasons = [row["exclusion_reason"] for row in exported("participants")]
     assert reasons == ["low_quality_plans", "low_quality_plans", "", "not_completed"]
@@ -80,9 +80,9 @@ def test_agreed_and_settled_ratings_fill_the_export(installation, app, admin, ed
 def test_a_rater_skips_goes_back_and_corrects(installation, admin, edited, exported):
     first = admin.visit("rate").address
     second = admin.visit(f"rate?skip=1&after={first[-16:]}").address
-    assert admin.send(do="difference").send(quality=4).address == first != second
-    admin.visit(re.search(r'href="([^"]*)" data-key="b"', admin.page)[1]).send(quality=9, expect=422).send(
-        quality=3
+    assert admin.press("difference").press("4").address == first != second
+    admin.visit(re.search(r'href="([^"]*)" data-key="b"', admin.page)[1]).forge(quality=9, expect=422).press(
+        "3"
     )
     assert [(row["quality"], row["saw_difference"]) for row in exported("ratings")] == [("3", "1")]
     assert next_plan(installation, "test", "someone else") == first[-16:]
@@ -94,8 +94,10 @@ def test_the_models_proposal_stays_in_a_column_of_its_own(installation, admin, e
     model.otherwise = lambda request: says(
         json.dumps({"reason": "So.", "quality": 4}) if "3. Sell" in json.dumps(request) else "Hm"
     )
-    assert "HTTP 500" in admin.visit("ratings").send(expect=422).reads
-    assert 'id="waiting"' in admin.send().page and "asked about 2 of 2" in admin.send().reads
+    assert "HTTP 500" in admin.visit("ratings").press("propose", expect=422).reads
+    assert (
+        'id="waiting"' in admin.press("propose").page and "asked about 2 of 2" in admin.press("propose").reads
+    )
     assert column(exported, "plan_quality_model_labelled") == ["4", "4", "", ""]
     assert column(exported, "plan_quality") == ["", "", "2", ""] and exported("llm_calls") == []
     rate_all(admin, split=4)

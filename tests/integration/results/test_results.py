@@ -18,7 +18,7 @@ from tests.support.waiting import wait_for
 
 
 def analyse(installation, admin, **form):
-    assert "The analysis is running" in admin.visit("results").send(**form).reads
+    assert "The analysis is running" in admin.visit("results").press("run", **form).reads
     wait_for(lambda: last_job(installation, "test", ANALYSIS).outcome, seconds=120)
     return admin.visit("results")
 
@@ -28,7 +28,7 @@ def test_the_results_page_has_the_commands_report_until_someone_is_erased(
     installation, app, client, begin, admin, planlab, tmp_path
 ):
     begin("balance", "alarm").finish()
-    admin.visit("design/rules").save({"alpha": "0.05"}).visit("launch").send(to="open")
+    admin.visit("design/rules").save({"alpha": "0.05"}).visit("launch").press("open")
     Person.consenting(installation, client, "test").finish()
     analyst = analyse(installation, Admin(app, "analyst", "analyst"))
     planlab("export", "test", "--out", tmp_path / "export")
@@ -39,7 +39,7 @@ def test_the_results_page_has_the_commands_report_until_someone_is_erased(
     assert "when p is below .05" in analyst.reads
     files = zipfile.ZipFile(BytesIO(analyst.client.get("/admin/studies/test/results.zip").data))
     assert files.read("results.csv") == (tmp_path / "report" / "results.csv").read_bytes()
-    admin.visit("participants/p0001").send(to="participants/p0001/erase", pseudonym="p0001")
+    admin.visit("participants/p0001").press("erase", pseudonym="p0001")
     assert "are included" not in analyst.visit("results").reads
     analyst.visit("results.zip", 404)
 

@@ -37,8 +37,10 @@ def test_a_study_file_names_a_bank(installation, planlab, saved, tmp_path):
 @pytest.mark.slow
 def test_a_bank_and_wording_are_uploaded(installation, admin, saved):
     create_study(installation, preset(), "test")
-    admin.visit("design/bank").send(file=saved(BANK))
-    admin.visit("design/questionnaire/expertise/wording").send(file=saved([["2", "Other"], ["1", TEXT]]))
+    admin.visit("design/bank").press("save", file=saved(BANK))
+    admin.visit("design/questionnaire/expertise/wording").press(
+        "save", file=saved([["2", "Other"], ["1", TEXT]])
+    )
     draft = draft_of(installation, "test")
     assert [question.question for question in draft.questions] == [TEXT]
     assert [item.text for item in draft.questionnaires[0].items] == [TEXT, "Other"]
@@ -57,7 +59,7 @@ def test_prolifics_export_is_compared(installation, admin, arrive, exported, sav
     launch(installation, on_prolific(short_study("currency")))
     arrive(1)
     rows = [["Participant id", "Status", "Age", "Country"], [prolific_id(1), "APPROVED", "31", TEXT]]
-    admin.visit("pay").send(file=saved(rows))
+    admin.visit("pay").press("compare", file=saved(rows))
     assert [(row["recruiter.age"], row["recruiter.country"]) for row in exported("participants")] == [
         ("31", TEXT)
     ]
