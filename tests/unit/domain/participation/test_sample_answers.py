@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from app.domain.participation.pages import PAGE_KINDS
+from app.domain.participation.pages.trials import TasksPage
 from tests.support.solo import Participant
 from tests.support.studies import preset, short_study
 
@@ -43,4 +44,4 @@ def test_sample_answers_complete_every_kind_of_page():
     ids=lambda settings: next(iter(settings)),
 )
 def test_sample_answers_pass_the_stages_that_a_design_adds(settings):
-    assert kinds_met(short_study("alarm", **settings))
+    assert kinds_met(short_study("alarm", **settings)) == {TasksPage}
