@@ -1,10 +1,11 @@
 """The Flask application: participants' pages, admin pages and the home page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, MutableMapping
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
 from flask import Flask, Response
+from flask.templating import Environment
 from jinja2 import StrictUndefined
 
 from app.paths import data_folder
@@ -32,8 +33,15 @@ class _UnstreamedResponse(Response):
         return list(chunks) if self.is_sequence else chunks
 
 
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """A template's globals as a plain dict. Jinja's own ChainMap is slow to read, at every import."""
+        return {**self.globals, **(d or {})}
+
+
 class _Planlab(Flask):
     response_class = _UnstreamedResponse
+    jinja_environment = _Templates
 
     def log_exception(self, exc_info: Any) -> None:
         """Logs a failure without Flask's own message, which holds the address and so a participant's key."""

@@ -70,22 +70,24 @@ def nudges(plan: Plan) -> dict[int, dict[str, Destination]]:
     """For each step, where a move up, down, in or out by one would put it, if it can go that way."""
     lines = plan.lines
     steps = {line.path: line.step for line in lines}
-    return {line.step.id: _nudges_of(line, steps) for line in lines}
+    at_depth = [[path for path in steps if len(path) == depth] for depth in range(DEPTH)]
+    return {line.step.id: _nudges_of(line, steps, at_depth) for line in lines}
 
 
-def _nudges_of(line: Line, steps: dict[Path, Step]) -> dict[str, Destination]:
+def _nudges_of(line: Line, steps: dict[Path, Step], at_depth: list[list[Path]]) -> dict[str, Destination]:
     parent, index = line.path[:-1], line.path[-1]
+    parents = at_depth[len(parent)]
     ways: dict[str, Destination] = {}
     if earlier := steps.get((*parent, index - 1)):
         ways["up"] = ("before", earlier.id)
         if len(line.path) + line.step.height <= DEPTH:
             ways["in"] = ("inside", earlier.id)
-    elif earlier_parents := [path for path in steps if len(path) == len(parent) and path < parent]:
+    elif earlier_parents := [path for path in parents if path < parent]:
         ways["up"] = ("inside", steps[earlier_parents[-1]].id)
 
     if later := steps.get((*parent, index + 1)):
         ways["down"] = ("after", later.id)
-    elif later_parents := [path for path in steps if len(path) == len(parent) and path > parent]:
+    elif later_parents := [path for path in parents if path > parent]:
         next_parent = steps[later_parents[0]]
         if next_parent.children:
             ways["down"] = ("before", next_parent.children[0].id)

@@ -39,6 +39,7 @@ Slot = Literal[
     "end",
 ]
 SLOTS: tuple[Slot, ...] = get_args(Slot)
+_NOTHING = Markup("")
 
 
 class Additions:
@@ -56,5 +57,7 @@ class Additions:
                     self._macros[slot].append((macro, view))
 
     def draw(self, slot: Slot, trial_view: object, *more: object) -> Markup:
+        if not self._macros[slot]:
+            return _NOTHING
         drawn = [macro(trial_view, view, *more) for macro, view in self._macros[slot]]
-        return Markup("").join(drawn).strip()
+        return _NOTHING.join(drawn).strip()
