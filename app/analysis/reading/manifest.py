@@ -4,28 +4,17 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from pydantic import BaseModel, JsonValue, ValidationError
+from pydantic import ValidationError
 
 from app.analysis.reading import ATTEMPTS, COMPARISONS, PEOPLE, TRIALS
 from app.analysis.reading.sheets import find_sheet
 from app.analysis.report.phrases import counted, listed
 from app.domain.base import Refused
-from app.domain.tables.manifest import CORRECTIONS, MANIFEST, UNFINISHED
+from app.domain.tables.manifest import CORRECTIONS, MANIFEST, UNFINISHED, ListedFile, Manifest
 
 _ANALYSED = (PEOPLE, TRIALS, COMPARISONS, ATTEMPTS)
 # An export begins all its tables at once. By these it is known, even if it left no note of being unfinished.
 _OTHER_TABLES = ("actions.csv", "pages.csv", "ratings.csv", "events.csv", "llm_calls.csv")
-
-
-class _ListedFile(BaseModel):
-    rows: int | None = None
-    sha256: str | None = None
-
-
-class _Manifest(BaseModel):
-    corrections: int = 0
-    filters: dict[str, JsonValue] = {}
-    files: dict[str, _ListedFile] = {}
 
 
 def require_whole(folder: Path) -> None:
@@ -63,12 +52,12 @@ def differences(folder: Path, rows_read: Mapping[str, int]) -> Iterator[str]:
     if manifest.filters:
         yield f"The export was filtered by {listed(manifest.filters)}, so this is not the whole study."
     for name in _ANALYSED:
-        exported = manifest.files.get(name, _ListedFile())
+        exported = manifest.files.get(name, ListedFile())
         yield from _differences_of_table(folder, name, exported, rows_read.get(name))
 
 
 def _differences_of_table(
-    folder: Path, name: str, exported: _ListedFile, rows_read: int | None
+    folder: Path, name: str, exported: ListedFile, rows_read: int | None
 ) -> Iterator[str]:
     file = find_sheet(folder, name)
     workbook = file.with_suffix(".xlsx")
@@ -88,11 +77,11 @@ def _digest(file: Path) -> str:
         return hashlib.file_digest(opened, "sha256").hexdigest()
 
 
-def _read_manifest(folder: Path) -> _Manifest:
+def _read_manifest(folder: Path) -> Manifest:
     file = folder / MANIFEST
     if not file.exists():
-        return _Manifest()
+        return Manifest()
     try:
-        return _Manifest.model_validate_json(file.read_text("utf-8-sig", "replace"))
+        return Manifest.model_validate_json(file.read_text("utf-8-sig", "replace"))
     except ValidationError:
         raise Refused(f"{file} is not the manifest of an export. Export again, or remove it.") from None

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from app.domain.base import STORED, Refused
 from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Study
-from app.domain.tables.manifest import MANIFEST
+from app.domain.tables.manifest import MANIFEST, Manifest
 from app.domain.tasks.task import Task
 from app.export.layout import clashing_column
 from app.paths import PRESETS, data_folder
@@ -36,14 +36,6 @@ class _Part(NamedTuple):
     kind: type[Task] | type[Questionnaire]
     holder: Any
     location: Location
-
-
-class _ListedFile(BaseModel):
-    sha256: str
-
-
-class _Manifest(BaseModel):
-    files: dict[str, _ListedFile]
 
 
 def built_in(kind: type) -> dict[str, Path]:
@@ -104,12 +96,12 @@ def study_from(document: Document, worlds: Worlds | None, folder: Path | None) -
 def _is_as_exported(file: Path) -> bool:
     """Whether the manifest beside the file vouches for it. Whoever has edited it is an author."""
     try:
-        listed = _Manifest.model_validate_json(file.with_name(MANIFEST).read_bytes()).files
+        listed = Manifest.model_validate_json(file.with_name(MANIFEST).read_bytes()).files
     except (OSError, ValidationError):
         return False
     with file.open("rb") as opened:
         digest = hashlib.file_digest(opened, "sha256").hexdigest()
-    return listed.get(file.name) == _ListedFile(sha256=digest)
+    return file.name in listed and listed[file.name].sha256 == digest
 
 
 def _exported_version(file: Path, worlds: Worlds | None) -> Study:
