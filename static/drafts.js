@@ -6,7 +6,7 @@ const name = (control) => control.id || `${control.name} ${control.value}`;
 
 export function keepDrafts() {
   for (const form of document.querySelectorAll("[data-draft]")) {
-    const held = controls(form).map((each) => [name(each), { value: each.value, checked: each.checked }]);
+    const held = controls(form).map((box) => [name(box), { value: box.value, checked: box.checked }]);
     drafts.set(key(form), new Map(held));
   }
 }

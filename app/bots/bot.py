@@ -53,10 +53,6 @@ class Bot:
     clicks: list[Click] = field(default_factory=list)
 
     @property
-    def steps(self) -> list[Click]:
-        return self.clicks
-
-    @property
     def persona(self) -> str:
         return MIX[self.number % len(MIX)]
 
@@ -77,7 +73,7 @@ class Bot:
 
     def _is_stuck(self) -> bool:
         latest = self.clicks[-(MOST_REFUSALS + 1) :]
-        refusals = sum(click.status == HTTPStatus.UNPROCESSABLE_ENTITY for click in latest)
+        refusals = sum(1 for click in latest if click.status == HTTPStatus.UNPROCESSABLE_ENTITY)
         return len(self.clicks) > MOST_CLICKS or refusals > MOST_REFUSALS
 
     def _consent(self, seed: str) -> BotPage:

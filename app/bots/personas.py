@@ -171,7 +171,7 @@ class Careful(Trusting):
 
     def edit(self, page: BotPage) -> Move | None:
         task = self.task(page)
-        blocks = sum(step.depth == 1 for step in page.steps)
+        blocks = sum(1 for step in page.steps if step.depth == 1)
         if blocks >= len(task.reference) or not self.first_try(page, "split"):
             return None
         keywords = _keywords_for(task, task.reference[-1].action)
@@ -220,7 +220,7 @@ class Careful(Trusting):
         return None
 
     def _actions_done(self, page: BotPage) -> int:
-        ran = sum(card.fate == "kept" and card.status == "ok" for card in page.cards)
+        ran = sum(1 for card in page.cards if card.fate == "kept" and card.status == "ok")
         return min(ran, len(self.task(page).reference))
 
 

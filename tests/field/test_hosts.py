@@ -61,15 +61,15 @@ def test_killing_the_server_loses_and_doubles_nothing(installation, model, tmp_p
     assert f"Verified {len(bots):,} participants" in server.run("verify", "test")
     assert len(errors) == 4
     assert not server.errors
-    steps = [step for bot in bots for step in bot.steps]
-    acknowledged = sum(step.acknowledged for step in steps)
-    print(f"{KILLS} kills, {len(bots)} bots, {acknowledged} of {len(steps)} clicks acknowledged; {errors}")
+    clicks = [click for bot in bots for click in bot.clicks]
+    acknowledged = sum(click.acknowledged for click in clicks)
+    print(f"{KILLS} kills, {len(bots)} bots, {acknowledged} of {len(clicks)} clicks acknowledged; {errors}")
 
 
 def test_a_backup_taken_under_load_restores_and_verifies(installation, tmp_path, planlab, monkeypatch):
     launch(installation, short_study("currency", factors=preset().factors))
     with Server(tmp_path) as server, crowd(installation, server, 8, pause=0.02) as bots:
-        while sum(len(bot.steps) for bot in bots) < 80:
+        while sum(len(bot.clicks) for bot in bots) < 80:
             time.sleep(0.05)
         begun = sum(bool(bot.address) for bot in bots)
         assert planlab("backup", tmp_path / "copy.sqlite3").exit_code == 0
@@ -87,7 +87,7 @@ def test_erasure_under_load_reaches_the_files_and_disturbs_nobody(installation, 
         crowd(installation, server, 8, pause=0.02) as bots,
         server.client() as client,
     ):
-        while sum(len(bot.steps) for bot in bots) < 40:
+        while sum(len(bot.clicks) for bot in bots) < 40:
             time.sleep(0.05)
         assert client.post(f"{person.address}/withdraw", data={"do": "erase"}).status_code == 303
         wait_until_gone(installation, "SECRET")

@@ -118,7 +118,7 @@ def test_nothing_is_lost_or_doubled_when_one_is_killed_and_the_database_restarts
     pair, installation, separate_cluster, model
 ):
     def clicks():
-        return sum(step.acknowledged for bot in list(bots) for step in list(bot.steps))
+        return sum(click.acknowledged for bot in list(bots) for click in list(bot.clicks))
 
     def more_clicks():
         goal = clicks() + 40

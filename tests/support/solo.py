@@ -16,7 +16,7 @@ from app.domain.base import Refused
 from app.domain.measures.trial_record import TrialRecord
 from app.domain.participation import machine
 from app.domain.participation.events import Enrolled, Slot
-from app.domain.participation.page import Context
+from app.domain.participation.page import DecideContext
 from app.domain.participation.pages import trials as trial_page
 from app.domain.participation.state import fold
 from app.domain.participation.vocabulary import read_command
@@ -267,7 +267,7 @@ class Participant:
         return self
 
     def _send(self, command):
-        context = Context(self.now, lambda seq: self.log[seq - 1], lambda _: self.runs)
+        context = DecideContext(self.now, lambda seq: self.log[seq - 1], lambda _: self.runs)
         self._settle(machine.decide(self.here.route, self.here.state, command, context))
         return self
 

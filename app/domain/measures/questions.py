@@ -1,4 +1,4 @@
-"""Which plans someone preferred, and how their attempts at questions went."""
+"""Which plans someone preferred, and how their runs at questions went."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,7 +13,7 @@ from app.domain.question_tasks.runs import AnswerJudged, RunEnded, RunStarted
 
 Preference = Literal["preferred", "dispreferred", "tie"]
 
-_ATTEMPT_EVENTS = (
+_RUN_EVENTS = (
     "attempt_started",
     "step_shown",
     "result_written",
@@ -43,7 +43,7 @@ class PlanComparison:
 
 
 @dataclass
-class QuestionAttempt:
+class RunRecord:
     """Someone's work on a question with one plan. Swapping plans begins the next `number`."""
 
     page: int
@@ -65,7 +65,7 @@ class QuestionAttempt:
 
     @property
     def correct(self) -> bool | None:
-        """Whether they gave an accepted answer in time. None if they left during the attempt."""
+        """Whether they gave an accepted answer in time. None if they left during the run."""
         if self.ended is None:
             return None
         return self.ended.outcome == "correct"
@@ -93,21 +93,21 @@ def plan_comparisons(log: Iterable[LoggedEvent]) -> list[PlanComparison]:
     return comparisons
 
 
-def question_attempts(log: Sequence[LoggedEvent], questions: Mapping[str, Question]) -> list[QuestionAttempt]:
-    """The attempts that someone began, in order. `questions` is the study's bank, by id."""
+def run_records(log: Sequence[LoggedEvent], questions: Mapping[str, Question]) -> list[RunRecord]:
+    """The runs that someone began, in order. `questions` is the study's bank, by id."""
     comparisons = {
         comparison.shown.id: comparison
         for comparison in plan_comparisons(log)
         if comparison.shown.about == "question"
     }
-    attempts: list[QuestionAttempt] = []
-    for page, entry in with_page_index(log, _ATTEMPT_EVENTS):
+    runs: list[RunRecord] = []
+    for page, entry in with_page_index(log, _RUN_EVENTS):
         event = entry.event
         if isinstance(event, RunStarted):
-            number = 1 + sum(1 for earlier in attempts if earlier.page == page)
+            number = 1 + sum(1 for earlier in runs if earlier.page == page)
             comparison = comparisons.get(event.question)
             preference = comparison.preference_for(event.plan) if comparison else None
-            attempts.append(QuestionAttempt(page, questions[event.question], event, number, preference))
+            runs.append(RunRecord(page, questions[event.question], event, number, preference))
         else:
-            attempts[-1].note(event)
-    return attempts
+            runs[-1].note(event)
+    return runs

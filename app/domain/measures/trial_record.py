@@ -111,7 +111,7 @@ class TrialRecord:
 
     @property
     def is_practice(self) -> bool:
-        return self.started.position == 0
+        return self.trial.is_practice
 
     @property
     def finished(self) -> bool:

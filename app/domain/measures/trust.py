@@ -140,7 +140,7 @@ def _labels(item: Item) -> dict[str, str]:
 
 
 def _fault_of(item: Item) -> str | None:
-    if "options" not in item.own_fields:
+    if not item.options:
         return f"it is a {item.kind} item"
     labels = _labels(item)
     if not item.is_binary:

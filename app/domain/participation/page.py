@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from app.domain.study.definition import Study
 
 
-class Context(NamedTuple):
+class DecideContext(NamedTuple):
     """What the answer to a command may depend on, beyond the participant's state."""
 
     now: datetime
@@ -32,7 +32,7 @@ class Context(NamedTuple):
     runs: Callable[[str], Mapping[str, tuple[int, int]]]
 
 
-class Surroundings(NamedTuple):
+class FollowContext(NamedTuple):
     """What an event that follows by itself may depend on, beyond the participant's state."""
 
     now: datetime
@@ -77,7 +77,7 @@ class RoutePage:
 
 
 @dataclass
-class Route:
+class RouteSoFar:
     """A participant's route, while it is being laid out."""
 
     study: "Study"
@@ -86,7 +86,7 @@ class Route:
     levels: tuple[Levels, ...]
     pages: list[RoutePage]
 
-    def so_far(self, kind: type["Page"]) -> int:
+    def count(self, kind: type["Page"]) -> int:
         """How many pages of this kind it has."""
         return len([page for page in self.pages if type(page.definition) is kind])
 
@@ -107,15 +107,17 @@ class Page(Value):
     # After a click, its template is told which button it was, to put the cursor where the work goes on.
     remembers_button: ClassVar[bool] = False
 
-    def lay_out(self, route: Route) -> Iterator[RoutePage]:
+    def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:
         """The pages that it adds to a participant's route."""
         raise NotImplementedError
 
-    def decide(self, page: RoutePage, progress: Progress, command: Command, context: Context) -> list[Event]:
+    def decide(
+        self, page: RoutePage, progress: Progress, command: Command, context: DecideContext
+    ) -> list[Event]:
         """The events that a command brings about. Raises `Refused` if it cannot be done."""
         raise NotImplementedError
 
-    def next_event(self, page: RoutePage, progress: Progress, surroundings: Surroundings) -> Event | None:
+    def next_event(self, page: RoutePage, progress: Progress, context: FollowContext) -> Event | None:
         """The next event that waits for nobody, if there is one."""
         return None
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from app.domain.participation.page import Route, RoutePage
+from app.domain.participation.page import RoutePage, RouteSoFar
 from app.domain.participation.progress import Progress
 
 if TYPE_CHECKING:
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 def route(study: "Study", progress: Progress) -> list[RoutePage]:
     levels = tuple(progress.levels | slot.levels for slot in progress.schedule) or (progress.levels,)
-    laid_out = Route(study, progress, levels, pages=[])
+    laid_out = RouteSoFar(study, progress, levels, pages=[])
     for definition in study.pages:
         laid_out.pages += list(definition.lay_out(laid_out))
     return laid_out.pages

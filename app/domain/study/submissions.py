@@ -29,7 +29,7 @@ class Submission(NamedTuple):
 
 def read_submissions(table: SuppliedTable) -> list[Submission]:
     """One submission for each person. Of several, a complete one stands, or else the last."""
-    rows = read_rows(table, lambda rows: sum(map(_is_header, rows[:50])))
+    rows = read_rows(table, lambda rows: sum(1 for row in rows[:50] if _is_header(row)))
     start = next((index for index, row in enumerate(rows) if _is_header(row)), None)
     if start is None:
         raise Refused(

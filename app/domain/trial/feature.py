@@ -46,7 +46,7 @@ class History:
         return [event for _, event in self.log if isinstance(event, kind)]
 
 
-class Prompt(NamedTuple):
+class AddedQuestion(NamedTuple):
     """A question with fixed options, which comes before the study's own."""
 
     id: str
@@ -128,7 +128,7 @@ class Feature:
         """A command that takes a simulated participant on from one of its own stages."""
         return None
 
-    def prompts(self, setup: Setup, trial: Trial, about: Subject) -> Sequence[Prompt]:
+    def added_questions(self, setup: Setup, trial: Trial, about: Subject) -> Sequence[AddedQuestion]:
         return ()
 
     # Folding. A log is folded without the settings, so these are asked whether it is on or not.

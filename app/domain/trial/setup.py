@@ -8,6 +8,7 @@ from app.domain.base import Value
 from app.domain.tasks.scoring import Accuracy
 from app.domain.tasks.task import PlanText, Task
 from app.domain.trial.settings import TrialSettings
+from app.domain.trial.state import PRACTICE_POSITION
 from app.domain.values import Levels, Prose
 
 
@@ -31,7 +32,7 @@ class Setup:
 
     @property
     def is_practice(self) -> bool:
-        return self.position == 0
+        return self.position == PRACTICE_POSITION
 
     @property
     def plans_are_fixed(self) -> bool:

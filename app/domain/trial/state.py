@@ -19,6 +19,10 @@ NO_PLAN = Plan(steps=())
 PLAN_TRIES = 3
 
 
+# Scored trials count from 1.
+PRACTICE_POSITION = 0
+
+
 class FeatureState(Value):
     """What a design of oversight remembers in a trial. Every field needs a default."""
 
@@ -88,6 +92,10 @@ class Trial(Value):
 
     def with_state(self, state: FeatureState) -> Self:
         return self.but(**{type(state).__name__: state})
+
+    @property
+    def is_practice(self) -> bool:
+        return self.position == PRACTICE_POSITION
 
     @property
     def awaits(self) -> Awaits:

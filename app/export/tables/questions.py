@@ -6,9 +6,9 @@ from app.domain.columns import Column
 from app.domain.measures.questions import (
     PlanComparison,
     Preference,
-    QuestionAttempt,
+    RunRecord,
     plan_comparisons,
-    question_attempts,
+    run_records,
 )
 from app.domain.question_tasks.runs import RunOutcome
 from app.export.columns import PARTICIPANT, ExportTable, condition_column
@@ -19,11 +19,11 @@ def comparisons(record: Record) -> list[PlanComparison]:
     return plan_comparisons(record.entries)
 
 
-def attempts(record: Record) -> list[QuestionAttempt]:
-    return question_attempts(record.entries, record.study.question)
+def runs(record: Record) -> list[RunRecord]:
+    return run_records(record.entries, record.study.question)
 
 
-def _count(name: str, description: str, event_type: str) -> Column[QuestionAttempt]:
+def _count(name: str, description: str, event_type: str) -> Column[RunRecord]:
     return Column(name, "integer", description, lambda row: row.counts[event_type])
 
 
@@ -53,7 +53,7 @@ _COMPARISON_COLUMNS: list[Column[PlanComparison]] = [
     ),
     Column("seconds", "number", "Until they chose", lambda row: row.seconds, private=True),
 ]
-_ATTEMPT_COLUMNS: list[Column[QuestionAttempt]] = [
+_ATTEMPT_COLUMNS: list[Column[RunRecord]] = [
     Column("question", "text", "The question's id", lambda row: row.started.question),
     Column("topic", "text", "Its topic", lambda row: row.question.topic),
     Column(
@@ -130,7 +130,7 @@ COMPARISONS = ExportTable(
 ATTEMPTS = ExportTable(
     "attempts.csv",
     "A row per attempt at a question with a plan",
-    rows=attempts,
+    rows=runs,
     participant_columns=lambda study: [PARTICIPANT, condition_column(study)],
     row_columns=lambda study: _ATTEMPT_COLUMNS,
     key=("participant", "question", "attempt"),

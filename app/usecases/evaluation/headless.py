@@ -13,7 +13,7 @@ from app.config import Config
 from app.domain.events import Event
 from app.domain.participation import machine
 from app.domain.participation.events import Enrolled, Slot
-from app.domain.participation.page import Context
+from app.domain.participation.page import DecideContext
 from app.domain.participation.pages.trials import TasksPage
 from app.domain.participation.state import fold
 from app.domain.settings import Settings
@@ -87,7 +87,7 @@ def run_alone(worlds: Worlds, task: Task, caller: HeadlessCaller, seed: int) -> 
     study = Study(title=task.title, consent="None", settings=settings, pages=(TasksPage(),), tasks=(task,))
     log: list[Event] = [Enrolled(levels={}, schedule=(Slot(task=task.id, levels={}),), seed=seed)]
     driver = Driver(worlds, study, fold(log))
-    context = Context(now(), lambda seq: log[seq - 1], lambda _: {})
+    context = DecideContext(now(), lambda seq: log[seq - 1], lambda _: {})
     answers: list[Event] = []
     while True:
         events, state = driver.settle(answers)

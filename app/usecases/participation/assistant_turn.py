@@ -61,7 +61,7 @@ def waiting(installation: Installation, here: Visit) -> Wait:
         return Wait()
     with installation.db.quick_read() as db:
         leases = llm_calls.leases(db, here.row.id, here.row.revision)
-    outages = sum(not lease.live for lease in leases)
+    outages = sum(1 for lease in leases if not lease.live)
     if not outages:
         return Wait()
     may_give_up = now() - leases[0].started_at >= timedelta(minutes=here.study.outage_minutes)

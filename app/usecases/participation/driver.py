@@ -9,7 +9,7 @@ from app.assistant.factory import assistant_for
 from app.assistant.protocol import Assistant, Brief
 from app.domain.events import Event
 from app.domain.participation import machine
-from app.domain.participation.page import RoutePage, Surroundings
+from app.domain.participation.page import FollowContext, RoutePage
 from app.domain.participation.pages.trials import setup_of
 from app.domain.participation.route import route
 from app.domain.participation.state import State, apply
@@ -50,8 +50,8 @@ class Driver:
         events, state = list(first), self.state
         for event in events:
             state = apply(state, event)
-        surroundings = Surroundings(now(), self.worlds.writing)
-        while next_event := machine.follow(self.route, state, surroundings) or self._from_the_world(state):
+        context = FollowContext(now(), self.worlds.writing)
+        while next_event := machine.follow(self.route, state, context) or self._from_the_world(state):
             events.append(next_event)
             state = apply(state, next_event)
         return events, state

@@ -11,7 +11,7 @@ from app.domain.commands import Command
 from app.domain.events import Event
 from app.domain.participation import machine
 from app.domain.participation.events import Noticed
-from app.domain.participation.page import Context
+from app.domain.participation.page import DecideContext
 from app.domain.participation.state import State
 from app.domain.trial.commands import Specify
 from app.domain.trial.events import TrialAnswered
@@ -46,7 +46,7 @@ class Visit(Driver):
 
     def _queue_for_rating(self, db: Connection) -> None:
         task, trial = self.page.task, self.trial
-        if self.row.kind != "participant" or not trial.position or not trial.rated_plan or task.open:
+        if self.row.kind != "participant" or trial.is_practice or not trial.rated_plan or task.open:
             return
         by_text = {plan.text: plan for plan in (trial.initial_plan, trial.plan)}
         # Everyone takes the plans' locks in one order.
@@ -87,7 +87,7 @@ def act(
 
     if revision != here.row.revision:
         raise Stale
-    events = machine.decide(here.route, here.state, command, Context(clock(here), recall, runs))
+    events = machine.decide(here.route, here.state, command, DecideContext(clock(here), recall, runs))
     if isinstance(command, Specify):
         _check_values(here, command)
     if events:

@@ -134,7 +134,7 @@ def summary(installation: Installation, slug: str) -> RatingSummary:
         by_rater=Counter(rating.rater for row in rows for rating in row.ratings),
         agreement=_agreement(rows),
         contested=sorted(contested, key=lambda row: row.quality.basis),
-        proposals=sum(row.model is not None for row in rows),
+        proposals=sum(1 for row in rows if row.model is not None),
     )
 
 
@@ -150,7 +150,7 @@ def _agreement(rows: Iterable[PlanRow]) -> list[Agreement]:
                 qualities[first, second].append((first_quality, second_quality))
     agreement = []
     for (first, second), rated in sorted(qualities.items()):
-        same = sum(one == other for one, other in rated)
+        same = sum(1 for one, other in rated if one == other)
         agreement.append(Agreement(first, second, len(rated), same, weighted_kappa(rated)))
     return agreement
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Self, get_args
 from app.domain.base import Refused, Value
 from app.domain.commands import NOT_HERE, Command
 from app.domain.events import Event, ImpossibleEvent, Narration, PageFinished
-from app.domain.participation.page import Context, Page, Route, RoutePage, Surroundings
+from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
 from app.domain.participation.progress import Progress
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.tree import Plan, Step
@@ -73,20 +73,22 @@ class ComparisonsPage(Page):
 
     kind: Literal["comparisons"] = "comparisons"
 
-    def lay_out(self, route: Route) -> Iterator[RoutePage]:
+    def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:
         tasks = [slot.task for slot in route.progress.schedule if route.study.task[slot.task].rival_plans]
         for position, task in enumerate(tasks, 1):
             name = f"comparison {position}"
             yield RoutePage(route.study, self, name, route.levels, position, len(tasks), task_id=task)
 
-    def decide(self, page: RoutePage, progress: Progress, command: Command, context: Context) -> list[Event]:
+    def decide(
+        self, page: RoutePage, progress: Progress, command: Command, context: DecideContext
+    ) -> list[Event]:
         pair = progress.state_of(ComparisonState)
         if not (pair and isinstance(command, Prefer)):
             raise Refused(NOT_HERE)
         preferred = {"a": pair.left, "b": pair.right, "tie": None}[command.choice]
         return [PlanPreferred(choice=command.choice, plan=preferred), PageFinished()]
 
-    def next_event(self, page: RoutePage, progress: Progress, surroundings: Surroundings) -> Event | None:
+    def next_event(self, page: RoutePage, progress: Progress, context: FollowContext) -> Event | None:
         if progress.state_of(ComparisonState):
             return None
         subject = page.question_id or page.task_id

@@ -18,7 +18,7 @@ from app.domain.participation.answering import (
     sample_answers,
 )
 from app.domain.participation.events import Ended
-from app.domain.participation.page import Context, Page, Route, RoutePage, Surroundings
+from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
 from app.domain.participation.pages.text import TextPage
 from app.domain.participation.progress import Progress
 from app.domain.questionnaires.items.item import Item
@@ -69,10 +69,12 @@ class QuestionnairePage(Page):
     def items_for(self, page: RoutePage) -> list[Item]:
         return page.asked(self.questionnaire.items)
 
-    def lay_out(self, route: Route) -> Iterator[RoutePage]:
+    def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:
         yield RoutePage(route.study, self, self.questionnaire.id, route.levels)
 
-    def decide(self, page: RoutePage, progress: Progress, command: Command, context: Context) -> list[Event]:
+    def decide(
+        self, page: RoutePage, progress: Progress, command: Command, context: DecideContext
+    ) -> list[Event]:
         if not isinstance(command, SubmitAnswers):
             raise Refused(NOT_HERE)
         items = self.items_for(page)
@@ -83,7 +85,7 @@ class QuestionnairePage(Page):
         )
         return [answered, *attention_failures(page, progress, failed)]
 
-    def next_event(self, page: RoutePage, progress: Progress, surroundings: Surroundings) -> Event | None:
+    def next_event(self, page: RoutePage, progress: Progress, context: FollowContext) -> Event | None:
         items, state = self.items_for(page), _state_in(progress)
         if _failed(items, state, "screening"):
             return Ended(ending="screened_out")

@@ -10,7 +10,7 @@ from pydantic import Field, PositiveInt
 from app.domain.base import MAX_COMMENT_CHARACTERS, MAX_STEP_CHARACTERS, Refused, within, written
 from app.domain.commands import NOT_HERE, Command, FormCommand, Next
 from app.domain.events import Event, PageFinished
-from app.domain.participation.page import Context, Page, Route, RoutePage
+from app.domain.participation.page import DecideContext, Page, RoutePage, RouteSoFar
 from app.domain.participation.pages.comparisons import ComparisonsPage
 from app.domain.participation.progress import Progress
 from app.domain.question_tasks import runs
@@ -62,7 +62,7 @@ class QuestionsPage(Page):
     compare: bool = Field(True, description="First ask which of two plans would help more")
     follow: bool = Field(True, description="Then have them follow a plan")
 
-    def lay_out(self, route: Route) -> Iterator[RoutePage]:
+    def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:
         parts: dict[str, Page] = {}
         if self.compare:
             parts["comparison"] = ComparisonsPage()
@@ -76,7 +76,9 @@ class QuestionsPage(Page):
                     route.study, definition, name, route.levels, position, count, question_id=question
                 )
 
-    def decide(self, page: RoutePage, progress: Progress, command: Command, context: Context) -> list[Event]:
+    def decide(
+        self, page: RoutePage, progress: Progress, command: Command, context: DecideContext
+    ) -> list[Event]:
         run = progress.state_of(Run)
         match command:
             case Start() if not run:
@@ -134,7 +136,7 @@ def _may_swap(page: RoutePage, run: Run) -> bool:
     return page.settings.swap_plans and len(run.plans) < len(page.question.plans)
 
 
-def _start(page: RoutePage, progress: Progress, context: Context, deadline: datetime) -> RunStarted:
+def _start(page: RoutePage, progress: Progress, context: DecideContext, deadline: datetime) -> RunStarted:
     """Gives the plan with the fewest completed runs, then the fewest begun, whichever they preferred."""
     question, earlier = page.question, progress.state_of(Run)
     untried = [plan.id for plan in question.plans if not earlier or plan.id not in earlier.plans]
@@ -160,7 +162,9 @@ def _time_out(run: Run, command: Work) -> list[Event]:
     return [*_save(run, typed), _end(run, "timed_out", run.deadline)]
 
 
-def _work(page: RoutePage, progress: Progress, run: Run, command: Work, context: Context) -> list[Event]:
+def _work(
+    page: RoutePage, progress: Progress, run: Run, command: Work, context: DecideContext
+) -> list[Event]:
     def line(box: str) -> str:
         return written(command.typed.get(box, ""), MAX_LINE_CHARACTERS, box)
 

@@ -10,7 +10,7 @@ from app.domain.base import Authored, Refused, Value
 from app.domain.commands import NOT_HERE, Command, Next
 from app.domain.events import Event, PageFinished
 from app.domain.participation.events import Ended
-from app.domain.participation.page import Context, Page, Route, RoutePage, Surroundings
+from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
 from app.domain.participation.progress import Progress
 from app.domain.participation.recruiting import Ending
 from app.domain.values import Prose
@@ -59,11 +59,13 @@ class BreakPage(Ending, Authored, Page):
         if self.closes_after_hours <= self.opens_after_hours:
             raise ValueError("the window must close after it opens")
 
-    def lay_out(self, route: Route) -> Iterator[RoutePage]:
-        sitting = route.so_far(BreakPage) + 1
+    def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:
+        sitting = route.count(BreakPage) + 1
         yield RoutePage(route.study, self, f"break {sitting}", route.levels, position=sitting)
 
-    def decide(self, page: RoutePage, progress: Progress, command: Command, context: Context) -> list[Event]:
+    def decide(
+        self, page: RoutePage, progress: Progress, command: Command, context: DecideContext
+    ) -> list[Event]:
         window = progress.state_of(BreakState)
         if not (window and isinstance(command, Next)):
             raise Refused(NOT_HERE)
@@ -73,13 +75,13 @@ class BreakPage(Ending, Authored, Page):
             raise Refused("The next sitting has not opened yet. Please come back at the time shown below.")
         return [PageFinished()]
 
-    def next_event(self, page: RoutePage, progress: Progress, surroundings: Surroundings) -> Event | None:
+    def next_event(self, page: RoutePage, progress: Progress, context: FollowContext) -> Event | None:
         if progress.state_of(BreakState):
             return None
         return SittingEnded(
             sitting=page.position,
-            opens_at=surroundings.now + timedelta(hours=self.opens_after_hours),
-            closes_at=surroundings.now + timedelta(hours=self.closes_after_hours),
+            opens_at=context.now + timedelta(hours=self.opens_after_hours),
+            closes_at=context.now + timedelta(hours=self.closes_after_hours),
         )
 
     @classmethod

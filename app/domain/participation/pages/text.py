@@ -9,7 +9,7 @@ from pydantic import Field
 from app.domain.base import Refused, Value
 from app.domain.commands import NOT_HERE, Command, Next
 from app.domain.events import Event, PageFinished
-from app.domain.participation.page import Context, Page, Route, RoutePage, Surroundings
+from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
 from app.domain.participation.progress import Progress
 from app.domain.settings import SomeSettings
 from app.domain.values import OneLine, Prose
@@ -36,15 +36,17 @@ class TextPage(Page):
         """The sections that this participant is shown."""
         return [section.text for section in self.sections if page.applies(section.when)]
 
-    def lay_out(self, route: Route) -> Iterator[RoutePage]:
+    def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:
         yield RoutePage(route.study, self, self.title, route.levels)
 
-    def decide(self, page: RoutePage, progress: Progress, command: Command, context: Context) -> list[Event]:
+    def decide(
+        self, page: RoutePage, progress: Progress, command: Command, context: DecideContext
+    ) -> list[Event]:
         if not isinstance(command, Next):
             raise Refused(NOT_HERE)
         return [PageFinished()]
 
-    def next_event(self, page: RoutePage, progress: Progress, surroundings: Surroundings) -> Event | None:
+    def next_event(self, page: RoutePage, progress: Progress, context: FollowContext) -> Event | None:
         """A page with nothing to show is passed over."""
         return None if self.texts_for(page) else PageFinished()
 

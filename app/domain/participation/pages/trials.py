@@ -19,7 +19,7 @@ from app.domain.participation.answering import (
     failed_checks,
     sample_answers,
 )
-from app.domain.participation.page import Context, Page, Route, RoutePage, Surroundings
+from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
 from app.domain.participation.progress import Progress
 from app.domain.questionnaires.items.choice import ChoiceItem
 from app.domain.questionnaires.items.item import Item, Option
@@ -27,7 +27,7 @@ from app.domain.questionnaires.questionnaire import Questionnaire, read_answers
 from app.domain.tasks.task import Task
 from app.domain.trial import machine
 from app.domain.trial.events import TrialAnswered, TrialStarted
-from app.domain.trial.feature import Log, Prompt, Subject
+from app.domain.trial.feature import AddedQuestion, Log, Subject
 from app.domain.trial.features import active_features
 from app.domain.trial.setup import Setup, SplitExercise
 from app.domain.trial.stages import AT_QUESTIONS, Stage
@@ -43,16 +43,18 @@ class TrialPage(Page):
     commands = (SubmitAnswers, *machine.COMMANDS)
     weight = 3
 
-    def decide(self, page: RoutePage, progress: Progress, command: Command, context: Context) -> list[Event]:
+    def decide(
+        self, page: RoutePage, progress: Progress, command: Command, context: DecideContext
+    ) -> list[Event]:
         trial = _trial_in(progress)
         if trial.stage in AT_QUESTIONS and isinstance(command, SubmitAnswers):
             return _answer(page, progress, trial, command.typed)
         return machine.decide(setup_of(page), trial, command, Log(progress.seq, context.recall))
 
-    def next_event(self, page: RoutePage, progress: Progress, surroundings: Surroundings) -> Event | None:
+    def next_event(self, page: RoutePage, progress: Progress, context: FollowContext) -> Event | None:
         if trial := progress.state_of(machine.WholeTrial):
             return machine.follow(setup_of(page), trial)
-        return machine.first_event(setup_of(page), progress.seed, surroundings.writing_actions(page.task))
+        return machine.first_event(setup_of(page), progress.seed, context.writing_actions(page.task))
 
     @classmethod
     def apply(cls, progress: Progress, event: Event) -> Trial:
@@ -79,7 +81,7 @@ class PracticePage(TrialPage):
     task: Task
     split_exercise: SplitExercise | None = Field(None, description="For participants who edit plans")
 
-    def lay_out(self, route: Route) -> Iterator[RoutePage]:
+    def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:
         yield RoutePage(route.study, self, "practice", route.levels[:1], task_id=self.task.id)
 
 
@@ -91,8 +93,8 @@ class TasksPage(TrialPage):
         None, description="How many of the tasks come here. All the rest, if empty"
     )
 
-    def lay_out(self, route: Route) -> Iterator[RoutePage]:
-        schedule, earlier = route.progress.schedule, route.so_far(TasksPage)
+    def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:
+        schedule, earlier = route.progress.schedule, route.count(TasksPage)
         for index in islice(range(earlier, len(schedule)), self.count):
             position = index + 1
             yield RoutePage(
@@ -118,18 +120,18 @@ def questions(page: RoutePage, trial: Trial) -> Questionnaire:
     questionnaire = page.study.plan_questions if about == "plan" else page.study.execution_questions
     setup = setup_of(page)
     added = [
-        _as_item(prompt)
+        _as_item(question)
         for feature in active_features(page.settings)
-        for prompt in feature.prompts(setup, trial, about)
+        for question in feature.added_questions(setup, trial, about)
     ]
     return questionnaire.but(items=(*added, *page.asked(questionnaire.items)))
 
 
 @lru_cache(maxsize=1024)
-def _as_item(prompt: Prompt) -> Item:
-    options = tuple(Option(value=value, label=label) for value, label in prompt.options)
-    # A prompt's id is one that no study may use, so it is put in after the item's own checks.
-    return ChoiceItem(id="prompt", text=prompt.text, options=options).but(id=prompt.id)
+def _as_item(question: AddedQuestion) -> Item:
+    options = tuple(Option(value=value, label=label) for value, label in question.options)
+    # An added question's id is one that no study may use, so it is put in after the item's own checks.
+    return ChoiceItem(id="question", text=question.text, options=options).but(id=question.id)
 
 
 def _trial_in(progress: Progress) -> Trial:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from app.domain.columns import Column
 from app.domain.trial.events import TrialAnswered
-from app.domain.trial.feature import Feature, History, Prompt, Subject
+from app.domain.trial.feature import AddedQuestion, Feature, History, Subject
 from app.domain.trial.features.plan_display import NEEDS_A_PLAN
 from app.domain.trial.settings import SettingsGroup, TrialSettings
 from app.domain.trial.setup import Setup
@@ -40,11 +40,11 @@ class Checklist(Feature):
         if _is_checked(settings, "plan") and settings.mode_abilities.declares_each_step:
             yield NEEDS_A_PLAN
 
-    def prompts(self, setup: Setup, trial: Trial, about: Subject) -> list[Prompt]:
+    def added_questions(self, setup: Setup, trial: Trial, about: Subject) -> list[AddedQuestion]:
         if not _is_checked(setup.settings, about):
             return []
         return [
-            Prompt(f"{PREFIX}{about}-{number}", f"{_QUESTIONS[about]} “{requirement}”", _OPTIONS)
+            AddedQuestion(f"{PREFIX}{about}-{number}", f"{_QUESTIONS[about]} “{requirement}”", _OPTIONS)
             for number, requirement in enumerate(_requirements(setup, trial), 1)
         ]
 

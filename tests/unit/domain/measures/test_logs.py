@@ -1,4 +1,4 @@
-"""Worked cases of what is read from a log: answers, checks, times, preferences and attempts."""
+"""Worked cases of what is read from a log: answers, checks, times, preferences and runs."""
 
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from app.domain.measures.pages import PageSummary, page_visits, seconds_in_study
-from app.domain.measures.questions import plan_comparisons, question_attempts
+from app.domain.measures.questions import plan_comparisons, run_records
 from app.domain.participation.events import AttentionFailed, Ended, Noticed, PageOpened
 from app.domain.participation.pages.comparisons import PlanPreferred, PlansShown
 from app.domain.participation.pages.questionnaire import Answered
@@ -77,7 +77,7 @@ def test_every_failed_attention_check_counts():
     assert summary(*failures).failed_attention_checks == 2
 
 
-def test_only_a_correct_attempt_solves_a_question():
+def test_only_a_correct_run_solves_a_question():
     assert summary(ended("swapped"), ended("correct"), ended("timed_out")).solved_questions == 1
 
 
@@ -133,8 +133,8 @@ def test_a_comparison_without_a_choice_is_left_out():
     ],
 )
 def test_what_they_had_said_of_the_plan_that_they_follow(comparison, plan, preference):
-    [attempt] = question_attempts(log(*comparison, (7, opened(1)), (10, started(plan))), BANK)
-    assert attempt.preference == preference
+    [run] = run_records(log(*comparison, (7, opened(1)), (10, started(plan))), BANK)
+    assert run.preference == preference
 
 
 @pytest.mark.parametrize(
@@ -146,12 +146,12 @@ def test_what_they_had_said_of_the_plan_that_they_follow(comparison, plan, prefe
         (StepShown(step=2), None),
     ],
 )
-def test_whether_an_attempt_is_correct(last_event, correct):
-    [attempt] = question_attempts(log((0, opened(0)), (10, started("x")), (30, last_event)), BANK)
-    assert attempt.correct is correct
+def test_whether_a_run_is_correct(last_event, correct):
+    [run] = run_records(log((0, opened(0)), (10, started("x")), (30, last_event)), BANK)
+    assert run.correct is correct
 
 
-def test_a_swap_begins_another_attempt_with_the_time_that_is_left():
+def test_a_swap_begins_another_run_with_the_time_that_is_left():
     events = log(
         (0, opened(0)),
         (10, started("x")),
@@ -161,8 +161,5 @@ def test_a_swap_begins_another_attempt_with_the_time_that_is_left():
         (40, opened(1)),
         (40, started("x", question="q2", seconds=40)),
     )
-    found = [
-        (attempt.number, attempt.time_limit, attempt.steps_shown)
-        for attempt in question_attempts(events, BANK)
-    ]
+    found = [(run.number, run.time_limit, run.steps_shown) for run in run_records(events, BANK)]
     assert found == [(1, 180, 2), (2, 160, 1), (1, 150, 1)]

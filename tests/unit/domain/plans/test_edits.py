@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from app.domain.base import Refused
 from app.domain.participation import machine
 from app.domain.participation.events import Enrolled, Slot
-from app.domain.participation.page import Context
+from app.domain.participation.page import DecideContext
 from app.domain.participation.state import State, apply
 from app.domain.plans import edits
 from app.domain.plans.parsing.text import parse_plan
@@ -80,7 +80,7 @@ class Editor:
 
     def do(self, command):
         events = machine.decide(
-            self.route, self.state, command, Context(None, lambda seq: self.log[seq - 1], None)
+            self.route, self.state, command, DecideContext(None, lambda seq: self.log[seq - 1], None)
         )
         for event in events:
             assert event.before == self.plan
