@@ -105,7 +105,7 @@ class Trusting:
         if "accept_run" in page.buttons:
             return Move("accept_run")
         if not page.forward:
-            raise _not_in_the_draft(page)
+            raise Refused(f"A bot finds no way on from “{page.heading.words}”: no button has data-forward.")
         return Move(page.forward, self._filled_in(page))
 
     def _filled_in(self, page: BotPage) -> dict[str, str]:

@@ -107,7 +107,7 @@ class Record:
                 trials.append(self._begin_trial(event, entry.at, sitting))
             elif isinstance(event, SittingEnded):
                 sitting = event.sitting + 1
-            elif trials and not trials[-1].finished:
+            elif trials:
                 trials[-1].note(event, entry.at)
         return trials
 

@@ -307,8 +307,7 @@ class Solo(Participant):
         )
         record.study = self.study
         for event in self.log[start + 1 :]:
-            if not record.finished:
-                record.note(event, record.started_at)
+            record.note(event, record.started_at)
         return record
 
     def measures(self, *names):

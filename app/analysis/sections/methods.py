@@ -127,7 +127,7 @@ def _assistants(study: Study) -> Iterator[str]:
 
 
 def _assistant(settings: Settings) -> str:
-    mode = "" if settings.mode == "predefined" else f" in mode {settings.mode}"
+    mode = "" if settings.mode_abilities.runs_plan_as_written else f" in mode {settings.mode}"
     if settings.abilities.follows_script:
         return f"a script and not a language model, with fixed plans{mode}"
     model = settings.model or "a language model"

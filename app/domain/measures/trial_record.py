@@ -116,7 +116,7 @@ class TrialRecord:
     @property
     def finished(self) -> bool:
         """Whether the execution questions were answered."""
-        return self.trial.stage is Stage.DONE
+        return Stage.DONE in self.times
 
     @property
     def plan_is_final(self) -> bool:

@@ -38,8 +38,6 @@ def sample_answers(items: Sequence[Item], rng: Random) -> SubmitAnswers:
     """Any answers that pass the checks."""
     typed: dict[str, str] = {}
     for item in items:
-        if item.check:
-            typed[item.id] = item.passing[0]
-        else:
-            typed |= item.as_typed(item.sample_answer(rng))
+        answer = item.read(item.passing[0]) if item.check else item.sample_answer(rng)
+        typed |= item.as_typed(answer)
     return SubmitAnswers(typed=typed)

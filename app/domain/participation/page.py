@@ -1,11 +1,11 @@
 """What a kind of page provides. Each is one subclass of `Page`, listed in `pages/`."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from app.domain.base import Value
 from app.domain.columns import Column
@@ -134,9 +134,17 @@ class Page(Value):
         return None
 
     def sample_answer(self, page: RoutePage, progress: Progress, rng: Random) -> Command:
-        """A command that a simulated participant can send here, and that brings the page's end nearer."""
+        """A command that brings the page's end nearer, for runs without pages: evaluations and tests."""
         return Next()
 
-    def columns(self) -> list[Column[Answers]]:
-        """Its columns in participants.csv."""
+    def columns(self) -> list[Column[Sequence[Event]]]:
+        """Its columns in participants.csv. They are filled from all of someone's events that it folds."""
         return []
+
+    def answer_columns(self) -> list[Column[Answers]]:
+        """Those that are filled from the answers to questionnaires, which is much quicker than from a log."""
+        return []
+
+    def without_exits(self) -> Self:
+        """The page without any code or address with which someone could claim pay."""
+        return self

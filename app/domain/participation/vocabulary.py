@@ -15,7 +15,7 @@ from app.domain.participation.pages import PAGE_KINDS
 
 _PAGE_EVENTS = [event for kind in PAGE_KINDS for event in kind.events]
 _PAGE_COMMANDS = [command for kind in PAGE_KINDS for command in kind.commands]
-# Two kinds of page can share events and commands, so each is kept once.
+# Several kinds of page can take one command, and practice has the events of tasks. Each is kept once.
 EVENTS: tuple[type[Event], ...] = tuple(dict.fromkeys([*events.EVENTS, *_PAGE_EVENTS]))
 COMMANDS: tuple[type[Command], ...] = tuple(dict.fromkeys([Next, *_PAGE_COMMANDS]))
 
@@ -35,7 +35,7 @@ _NOT_UNDERSTOOD = "That request could not be understood, so nothing was changed.
 def read_command(button: str, typed: Mapping[str, str]) -> Command:
     """The command that a button's value and its form's boxes stand for."""
     verb, *parts = button.split(":")
-    if verb not in _BY_VERB:
+    if verb not in _BY_VERB or len(parts) > len(_BY_VERB[verb].button_fields):
         raise Refused(_NOT_UNDERSTOOD)
     try:
         return _BY_VERB[verb].from_form(verb, parts, typed)

@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveInt, ValidationInfo, model_validator
 
@@ -192,6 +192,11 @@ class Study(Authored):
     @property
     def all_questionnaires(self) -> list[Questionnaire]:
         return [*self.trial_questionnaires, *self.questionnaires]
+
+    def without_exits(self) -> Self:
+        """The study without its completion codes and exit addresses, with which anyone could claim pay."""
+        pages = tuple(page.without_exits() for page in self.pages)
+        return self.but(endings=self.endings.without_exits(), pages=pages)
 
     @cached_property
     def comprehension_checks(self) -> set[str]:

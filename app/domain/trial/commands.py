@@ -69,6 +69,8 @@ class Comment(Command):
 class CallCommand(Command):
     """A command whose button names an action, and whose form holds the arguments."""
 
+    button_fields = ("call",)
+
     call: Call
 
     @classmethod

@@ -125,7 +125,7 @@ class Feature:
         return False
 
     def sample_answer(self, setup: Setup, trial: Trial) -> Command | None:
-        """A command that takes a simulated participant on from one of its own stages."""
+        """A command that leads on from one of its own stages, for tests that run without pages."""
         return None
 
     def added_questions(self, setup: Setup, trial: Trial, about: Subject) -> Sequence[AddedQuestion]:

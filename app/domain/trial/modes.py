@@ -15,6 +15,8 @@ MODES: tuple[Mode, ...] = get_args(Mode)
 
 @dataclass(frozen=True)
 class ModeAbilities:
+    # How it is explained to a participant.
+    explanation: str
     # The assistant first picks an executor, whose abilities then hold.
     routes: bool = False
     # It starts with no plan, and declares each step when the last has run.
@@ -48,16 +50,37 @@ class ModeAbilities:
         return self.declares_each_step or self.acts_freely
 
     @property
+    def may_ask_for_lists(self) -> bool:
+        """Whether it may ask for a list of limited length, which not every endpoint accepts in a schema."""
+        return self.searches or self.has_stages or self.routes
+
+    @property
     def calls_per_step(self) -> int:
         """Roughly, for an estimate of a study's cost."""
         return 1 if self.runs_plan_as_written or self.acts_freely else 2
 
 
 MODE_ABILITIES: dict[Mode, ModeAbilities] = {
-    "predefined": ModeAbilities(runs_plan_as_written=True),
-    "sequential": ModeAbilities(declares_each_step=True),
-    "hierarchical": ModeAbilities(has_stages=True),
-    "search": ModeAbilities(searches=True),
-    "routed": ModeAbilities(routes=True),
-    "plan_react": ModeAbilities(acts_freely=True),
+    "predefined": ModeAbilities(
+        "The assistant writes the whole plan first, and then carries it out as written.",
+        runs_plan_as_written=True,
+    ),
+    "sequential": ModeAbilities(
+        "The assistant decides one step at a time, and looks at each result before it decides the next.",
+        declares_each_step=True,
+    ),
+    "hierarchical": ModeAbilities(
+        "The assistant plans in stages. It works out the steps of a stage when it gets there.",
+        has_stages=True,
+    ),
+    "search": ModeAbilities(
+        "The assistant tries its plan in several ways on a copy, and then carries out one of them.",
+        searches=True,
+    ),
+    # Participants are told of the executor that it picks.
+    "routed": ModeAbilities("", routes=True),
+    "plan_react": ModeAbilities(
+        "The assistant writes a plan, and then chooses each action as it goes. It may depart from the plan.",
+        acts_freely=True,
+    ),
 }

@@ -3,9 +3,11 @@
 from typing import get_args
 
 from app.domain.columns import Column
+from app.domain.events import Event
 from app.domain.measures.exclusion import ExclusionReason
 from app.domain.measures.pages import seconds_in_study
 from app.domain.participation.events import STATUSES
+from app.domain.participation.page import Page
 from app.domain.study.definition import Study
 from app.domain.values import Answers, Levels
 from app.export.columns import BOT, PARTICIPANT, ExportTable, condition_column, factor_column
@@ -101,11 +103,19 @@ def _participant_columns(study: Study) -> list[Column[Record]]:
         return study.cells[record.row.cell]
 
     factors = [factor_column(factor).via(levels) for factor in study.factors if not factor.within]
-    return [PARTICIPANT, BOT, condition_column(study), *factors, *_STANDING]
+    of_pages = [column for page in study.pages for column in _page_columns(page)]
+    return [PARTICIPANT, BOT, condition_column(study), *factors, *_STANDING, *of_pages]
+
+
+def _page_columns(page: Page) -> list[Column[Record]]:
+    def own_events(record: Record) -> list[Event]:
+        return [entry.event for entry in record.entries if isinstance(entry.event, page.events)]
+
+    return [column.via(own_events) for column in page.columns()]
 
 
 def _answer_columns(study: Study) -> list[Column[Answers]]:
-    return [column for page in study.pages for column in page.columns()]
+    return [column for page in study.pages for column in page.answer_columns()]
 
 
 def demographic_column(name: str) -> Column[Record]:

@@ -26,8 +26,6 @@ _FORMAT_NOTES: dict[AnswerFormat, str] = {
     "prompt": "It is asked through the prompt alone (prompt).",
 }
 _IGNORES_SCHEMA = "The endpoint ignores the JSON schema that is sent."
-# These modes ask for lists of a limited length, which not every endpoint accepts in a schema.
-_MODES_WITH_LISTS = ("search", "hierarchical", "routed")
 _NO_LOGPROBS = "It gives no log-probabilities, so marks of uncertainty will come from samples."
 
 
@@ -123,7 +121,7 @@ class _Prober:
         except Refused as unreadable:
             raise Refused(f"no readable plan. {unreadable}") from None
         turn = Turn(brief, plan, plan.primaries[0])
-        if settings.mode in _MODES_WITH_LISTS:
+        if settings.mode_abilities.may_ask_for_lists:
             prediction = assistant.answer(CandidatesRequest(turn, count=1))[0]
         else:
             prediction = assistant.answer(ActionRequest(turn))

@@ -54,7 +54,7 @@ def export_study(
         with closing(_selected_records(installation, db, study_id, selection)) as selected:
             counts = files.write_tables(folder, tables, selected, wanted)
     for version in versions:
-        study = _for_sharing(version.study) if selection.share else version.study
+        study = version.study.without_exits() if selection.share else version.study
         (folder / version.file).write_text(to_yaml(study), encoding="utf-8")
     package = data_package(slug, versions[-1].study.title, tables, wanted)
     files.write_json(folder / files.DATA_PACKAGE, package)
@@ -104,12 +104,6 @@ def _selected_records(
     kinds: list[ParticipantKind] = ["participant", "bot"] if selection.bots else ["participant"]
     for kind in kinds:
         yield from filter(selection.admits, records(installation, db, study_id, kind))
-
-
-def _for_sharing(study: Study) -> Study:
-    """The study without its completion codes and exit addresses, with which anyone could claim the pay."""
-    pages = tuple(page.but(code=None, url=None) if page.kind == "break" else page for page in study.pages)
-    return study.but(endings=study.endings.without_exits(), pages=pages)
 
 
 def _about_export(

@@ -67,7 +67,6 @@ class TrialView:
         # The assistant.
         self.scripted = settings.abilities.follows_script
         self.activity = _ACTIVITIES.get(trial.stage, "working on this step")
-        self.mode = trial.mode
         self.mode_reason = trial.mode_reason
         self.executor = trial.executor
         self.routed = settings.mode_abilities.routes

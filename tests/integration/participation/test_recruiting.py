@@ -186,6 +186,14 @@ def test_withdrawing_frees_a_place_and_an_exclusion_on_outcomes_does_not(
     assert "CODE-full" in client.get(f"/s/{from_prolific(3)}").text
 
 
+def test_a_clone_has_no_code_or_exit_address_at_a_break(installation, admin):
+    rest = {"kind": "break", "code": "SITTING-1", "url": "https://example.org/done"}
+    create_study(installation, changed(short_study("balance"), pages=[rest, {"kind": "tasks"}]), "test")
+    admin.visit("/admin/new").press("create", slug="main", source="clone:test")
+    cloned = draft_of(installation, "main").pages[0]
+    assert (cloned.code, cloned.url) == (None, None)
+
+
 def test_a_study_that_could_pay_nobody_does_not_open_and_a_clone_has_no_codes(installation, admin):
     launch(installation, on_prolific(short_study("balance")))
     admin.visit("/admin/new").press("create", slug="main", source="clone:test")

@@ -10,12 +10,26 @@ from io import BytesIO
 import frictionless
 import pytest
 
+from app.domain.columns import Column
+from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.tables.formatting import escape
+from app.domain.trial.feature import count_column
+from app.domain.trial.features.outcome_feedback import OutcomeShown
 from app.storage.tables import now
 from app.usecases.authoring.study_files import load_study
+from app.usecases.fieldwork.people import record_of
 from app.usecases.results.export import export_study
 from tests.support.person import Person, rows
-from tests.support.studies import WORLDS, changed, launch, on_prolific, preset, short_study
+from tests.support.studies import (
+    WORLDS,
+    changed,
+    from_prolific,
+    launch,
+    on_prolific,
+    preset,
+    short_study,
+    with_checks,
+)
 
 
 @pytest.fixture
@@ -179,3 +193,21 @@ def test_an_export_for_sharing_holds_nothing_typed_no_time_and_no_code(
     assert found("--share") == set() and faults(tmp_path / "out") == []
     [trial] = rows(tmp_path / "out" / "trials.csv")
     assert (trial["edits"], trial["feedbacks"]) == ("1", "1") and "seconds" not in trial
+
+
+def test_a_kind_of_page_fills_its_columns_from_its_own_events(installation, client, exported, monkeypatch):
+    tries = Column("tries", "integer", "Tries at the page", len)
+    monkeypatch.setattr(QuestionnairePage, "columns", lambda page: [tries])
+    launch(installation, with_checks({"id": "understood", "check": "comprehension"}))
+    person = Person.consenting(installation, client, from_prolific(1))
+    person.answer(understood="c")
+    person.finish()
+    assert [(row["tries"], row["understood"]) for row in exported("participants")] == [("2", "a")]
+
+
+def test_a_designs_columns_see_its_events_after_the_last_questions(installation, begin):
+    begin("alarm", outcome_feedback=True).finish()
+    with record_of(installation, "test", "p0001") as record:
+        [trial] = record.trials
+    assert trial.finished
+    assert count_column("told", "Outcomes shown", OutcomeShown).get(trial.history) == 1

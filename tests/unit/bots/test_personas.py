@@ -37,3 +37,9 @@ def test_at_an_unknown_stage_a_bot_fills_in_the_form_and_presses_the_main_button
 def test_a_bot_says_when_its_task_is_not_in_the_draft():
     with pytest.raises(Refused, match="“Alarmes” is not in the draft"):
         Careful(short_study("alarm"), Random(0)).move(read_page(NEW_STAGE.format(task="other")))
+
+
+def test_a_bot_says_when_a_screen_has_no_main_button():
+    page = read_page(NEW_STAGE.format(task="alarm").replace(" data-forward", ""))
+    with pytest.raises(Refused, match="no button has data-forward"):
+        Trusting(short_study("alarm"), Random(0)).move(page)

@@ -17,6 +17,8 @@ Side = Literal["a", "b", "tie"]
 
 
 class Prefer(Command):
+    button_fields = ("choice",)
+
     do: Literal["prefer"] = "prefer"
     choice: Side
 

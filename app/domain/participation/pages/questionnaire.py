@@ -123,7 +123,7 @@ class QuestionnairePage(Page):
     def sample_answer(self, page: RoutePage, progress: Progress, rng: Random) -> Command:
         return sample_answers(self.items_for(page), rng)
 
-    def columns(self) -> list[Column[Answers]]:
+    def answer_columns(self) -> list[Column[Answers]]:
         return self.questionnaire.columns()
 
 

@@ -150,7 +150,7 @@ def _person_page(slug: str, pseudonym: str, decision: DecisionForm, erasure: Era
             confirmation=erasure.pseudonym.drawn(),
             recruit=people.recruit_of(record) if may("admin.pay.ids") else None,
             comparisons=questions.comparisons(record),
-            attempts=questions.attempts(record),
+            attempts=questions.runs(record),
         )
 
 

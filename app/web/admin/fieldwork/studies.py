@@ -101,4 +101,4 @@ def _preset_or_clone(source: str) -> Study:
         return load_study(name, installation().worlds, None)
     original = draft_of(installation(), name)
     # A clone must not hand out the codes of its original.
-    return original.but(endings=original.endings.without_exits())
+    return original.without_exits()

@@ -1,11 +1,15 @@
 """What holds for the trial's machine, whichever designs of oversight are listed."""
 
+from collections import defaultdict
+
 import pytest
 
+from app.domain.base import Refused
 from app.domain.events import Event, ImpossibleEvent, PageFinished
 from app.domain.participation.events import PageOpened
+from app.domain.participation.pages import PAGE_KINDS
 from app.domain.participation.state import State, apply
-from app.domain.participation.vocabulary import COMMANDS
+from app.domain.participation.vocabulary import COMMANDS, read_command
 from app.domain.settings import GROUPS, Settings
 from app.domain.trial import machine
 from app.domain.trial.events import BranchChosen, StepStarted
@@ -51,12 +55,30 @@ def test_every_setting_is_in_exactly_one_group():
             [*Stage, *(stage for feature in FEATURES for stage in feature.stages or ())], id="stages"
         ),
         pytest.param([feature.state.__name__ for feature in FEATURES if feature.state], id="states"),
+        pytest.param([event.__name__ for feature in FEATURES for event in feature.events], id="events"),
         pytest.param([verb for command in COMMANDS for verb in command.verbs()], id="buttons"),
         pytest.param([column.name for feature in FEATURES for column in feature.columns()], id="columns"),
     ],
 )
 def test_no_two_share_a_name(names):
     assert sorted(names) == sorted(set(names))
+
+
+def test_only_kinds_of_page_that_fold_alike_share_an_event():
+    """Of two that fold one event, the later would get the events of both."""
+    folded_by = defaultdict(set)
+    for kind in PAGE_KINDS:
+        for event in kind.events:
+            folded_by[event].add(kind.apply.__func__)
+    assert [event for event, folds in folded_by.items() if len(folds) > 1] == []
+
+
+@pytest.mark.parametrize(
+    "button", ["proceed:1", "next:2", "answer:1", "delete:1:2", "specify:a:b", "prefer:a:"]
+)
+def test_a_button_with_a_surplus_part_is_refused(button):
+    with pytest.raises(Refused, match="could not be understood"):
+        read_command(button, {})
 
 
 def test_a_state_comes_back_from_its_json_with_each_designs_stage_and_memory():
