@@ -110,6 +110,15 @@ def test_a_new_export_differs_in_the_corrected_cells_alone(installation, kept, t
         )
 
 
+def test_the_codebook_still_lists_every_value_that_it_did(installation, kept, tmp_path):
+    export_study(installation, "paid", tmp_path / "paid", Selection(bots=True))
+    old, new = (named_rows(folder / "paid" / "codebook.csv") for folder in (kept / "exports", tmp_path))
+    lists = {name: row["allowed_values"].split("; ") for name, row in old.items() if row["allowed_values"]}
+    assert "enrolled" in lists["events.csv type"]
+    for name, values in lists.items():
+        assert set(values) <= set(new[name]["allowed_values"].split("; ")), name
+
+
 def test_the_comparison_finds_changed_cells_and_lost_rows_and_columns(tmp_path):
     files = {
         "old": "participant,task,acc_e,recall\np1,alarm,1,1\np1,trip,1,1\n",

@@ -1,14 +1,14 @@
 """events.csv and llm_calls.csv: the stored rows, as they are."""
 
 from operator import attrgetter
-from typing import Any, get_args
+from typing import Any
 
 from app.domain.columns import Column, ColumnType
-from app.domain.events import Event
+from app.domain.participation import vocabulary
 from app.export.columns import PARTICIPANT, ExportTable
 from app.storage.queries import llm_calls
 
-_EVENT_TYPES = "; ".join(kind.model_fields["type"].default for kind in get_args(Event))
+_EVENT_TYPES = "; ".join(kind.model_fields["type"].default for kind in vocabulary.EVENTS)
 
 
 def _stored(
