@@ -97,13 +97,13 @@ def send_bots(
 
         def take_part(index: int) -> FinishedBot:
             bot = Bot(client, slug, key, study, seed, index)
-            return FinishedBot(index + 1, bot.persona, bot.run().replace("_", " "))
+            return FinishedBot(index + 1, bot.persona, bot.run())
 
         with ThreadPoolExecutor(concurrency) as pool:
             for finished in pool.map(take_part, range(count)):
                 endings[finished.ending] += 1
                 on_finished(finished)
-    counts = ", ".join(f"{bots} {ending}" for ending, bots in endings.most_common())
+    counts = ", ".join(f"{bots} {ending.replace('_', ' ')}" for ending, bots in endings.most_common())
     return f"Of {count} simulated: {counts}."
 
 

@@ -16,7 +16,9 @@ def test_bots_take_the_preset_take_no_places_and_stay_out_of_exports(
     installation, planlab, arrive, exported, tmp_path
 ):
     launch(installation, changed(on_prolific(preset()), target=1))
-    assert planlab("simulate", "test", "--participants", 6).exit_code == 0
+    simulated = planlab("simulate", "test", "--participants", 6)
+    assert simulated.exit_code == 0
+    assert "Bot 6 of 6 (dropout): dropped_out" in simulated.stdout
     assert exported("participants") == exported("events") == []
     assert len({arrive(n).here.row.cell for n in range(4)}) == 4
     with_bots = planlab("export", "test", "--out", tmp_path / "all", "--include-bots")
