@@ -28,6 +28,7 @@ from app.analysis.sections.teamwork import teamwork
 from app.analysis.sections.trial_models import trial_models
 from app.analysis.sections.trust import trust
 from app.domain.study.definition import Study
+from app.domain.trial.assistants import SCRIPTED
 
 
 def analyse(
@@ -86,7 +87,7 @@ def _note_warnings(everyone: Analysis) -> None:
     data, results = everyone.data, everyone.results
     counts = {"bots": data.people["bot"].sum(), "pending_ratings": data.included.pending_ratings}
     if data.has("assistant"):
-        counts["scripted_trials"] = (data.trials["assistant"] == "scripted").sum()
+        counts["scripted_trials"] = data.trials["assistant"].isin(SCRIPTED).sum()
     for name, count in counts.items():
         results.add(ResultKey("data", name), {"count": count})
     results.add(ResultKey("data", "significance_level"), {"value": everyone.alpha})

@@ -84,15 +84,15 @@ def _write_plan(assistant: Assistant, brief: Brief, trial: Trial) -> Event:
 def _declare_steps(assistant: Assistant, brief: Brief, trial: Trial) -> Event:
     try:
         if trial.executor.has_stages:
-            return _break_down_stage(assistant, brief, trial)
+            return _break_down_group(assistant, brief, trial)
         return _declare_next_step(assistant, brief, trial)
     except Refused as unreadable:
         return PlanUnreadable(reason=str(unreadable))
 
 
-def _break_down_stage(assistant: Assistant, brief: Brief, trial: Trial) -> Event:
-    stage = trial.plan.find(trial.remaining[0].id).text
-    steps = assistant.answer(BreakDownRequest(brief, stage, _handed_over(trial)))
+def _break_down_group(assistant: Assistant, brief: Brief, trial: Trial) -> Event:
+    group = trial.plan.find(trial.remaining[0].id).text
+    steps = assistant.answer(BreakDownRequest(brief, group, _handed_over(trial)))
     return hierarchical.broken_down(trial, steps, "live")
 
 
@@ -151,15 +151,15 @@ def _draw_sample(assistant: Assistant, brief: Brief, trial: Trial, settings: Set
 
 
 def _turn(brief: Brief, trial: Trial, line: Line, done: Sequence[Attempt], settings: Settings) -> Turn:
-    """What the assistant is told for one step. One that plans by stages sees only the current stage."""
+    """What the assistant is told for one step. In a hierarchical plan, that is only its group."""
     plan = trial.plan
     rejected = [attempt for attempt in trial.attempts if attempt.step == line.step.id and not attempt.void]
     if trial.executor.has_stages and settings.abilities.writes_plans:
         plan = Plan(steps=tuple(step for step in plan.steps if step.part_of == line.step.part_of))
         line = plan.find(line.step.id)
-        in_stage = {step.id for step in plan.steps}
-        from_earlier_stages = [attempt for attempt in _handed_over(trial) if attempt.step not in in_stage]
-        done = from_earlier_stages + [attempt for attempt in done if attempt.step in in_stage]
+        in_group = {step.id for step in plan.steps}
+        from_earlier_groups = [attempt for attempt in _handed_over(trial) if attempt.step not in in_group]
+        done = from_earlier_groups + [attempt for attempt in done if attempt.step in in_group]
     return Turn(brief, plan, line, done, rejected, required_action(trial, line.step))
 
 
@@ -177,7 +177,7 @@ def _done(trial: Trial, except_step: int | None = None) -> list[Attempt]:
 
 
 def _handed_over(trial: Trial) -> list[Attempt]:
-    """The last result of each stage, which is all that later stages learn of it."""
-    stage_of = {step.id: step.part_of for step in trial.plan.steps}
+    """The last result of each group of steps, which is all that later groups learn of it."""
+    group_of = {step.id: step.part_of for step in trial.plan.steps}
     ran = [attempt for attempt in trial.kept if attempt.outcome]
-    return [list(attempts)[-1] for _, attempts in groupby(ran, lambda attempt: stage_of[attempt.step])]
+    return [list(attempts)[-1] for _, attempts in groupby(ran, lambda attempt: group_of[attempt.step])]

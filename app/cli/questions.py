@@ -51,8 +51,8 @@ def plans(file: BinaryIO, out: Path, first: int | None, **options: Any) -> None:
     if out.exists() and out.samefile(file.name):
         raise Refused("Give --out another file than the bank itself.")
     with progress_bar() as progress:
-        job = _evaluation(Settings(), 1, out.parent, progress, **options)
-        written = with_plans(job, questions, checkpoint=out.with_name(f"{out.name}.log"))
+        evaluation = _evaluation(Settings(), 1, out.parent, progress, **options)
+        written = with_plans(evaluation, questions, checkpoint=out.with_name(f"{out.name}.log"))
     out.write_text(banks.bank_text(written), encoding="utf-8")
     click.echo(f"Wrote {out}. Read the plans before you use them: one may give its answer away.")
     if lacking := [question.id for question in written if len(question.plans) < 2]:

@@ -13,6 +13,7 @@ from app.analysis.report.parts import Chart, Panel, Report, ReportPart, ReportSe
 from app.analysis.report.phrases import DASH, count_of, counted, estimate, listed, number, percent
 from app.analysis.results import ALL, Numbers, ResultKey, Results
 from app.analysis.statistics.estimates import describe, present, share
+from app.domain.trial.assistants import SCRIPTED
 from app.domain.trial.modes import EXECUTORS, MODES
 
 _SCRIPTED = (
@@ -31,7 +32,7 @@ def report_on_runs(file: Path) -> Report:
         _ModelRuns(position, model, model_runs, results).section()
         for position, (model, model_runs) in enumerate(by_model, 1)
     ]
-    is_scripted = (runs["assistant"] == "scripted").any()
+    is_scripted = runs["assistant"].isin(SCRIPTED).any()
     report = Report(
         title="evaluation without participants",
         summary=_summary(runs),

@@ -9,8 +9,7 @@ from app.analysis.report.phrases import (
     counted,
     listed,
 )
-
-_ASSISTANTS = {"scripted", "llm"}
+from app.domain.trial.assistants import ABILITIES, SCRIPTED
 
 
 def simulated(data: StudyData, assumed: bool) -> dict[str, str]:
@@ -29,7 +28,7 @@ def simulated(data: StudyData, assumed: bool) -> dict[str, str]:
 def _scripted_assistant(data: StudyData, assumed: bool) -> str | None:
     """The notice that a script ran trials, as the trials tell or else as the study does."""
     if data.has("assistant"):
-        scripted = (data.trials["assistant"] == "scripted").sum()
+        scripted = data.trials["assistant"].isin(SCRIPTED).sum()
         if not scripted:
             return None
         return (
@@ -85,7 +84,7 @@ def _oddities(data: StudyData, assumed: bool) -> Iterator[str]:
         names = listed(f"“{task}”" for task in unknown_tasks)
         yield f"{TRIALS} names tasks that the study does not have: {names}. Each counts as a task of its own."
     if data.has("assistant"):
-        unknown_assistants = sorted(set(data.trials["assistant"].dropna()) - _ASSISTANTS)
+        unknown_assistants = sorted(set(data.trials["assistant"].dropna()) - ABILITIES.keys())
         if unknown_assistants:
             names = listed(f"“{name}”" for name in unknown_assistants)
-            yield f"{TRIALS} gives the assistant as {names}, which is neither scripted nor llm."
+            yield f"{TRIALS} gives the assistant as {names}, which is neither {' nor '.join(ABILITIES)}."

@@ -24,3 +24,5 @@ ABILITIES: dict[AssistantName, Abilities] = {
     "scripted": Abilities(follows_script=True),
     "llm": Abilities(calls_model=True, writes_plans=True, chooses=True, varies=True),
 }
+# For whoever has only an export, which gives an assistant's name.
+SCRIPTED = tuple(name for name, abilities in ABILITIES.items() if abilities.follows_script)

@@ -9,6 +9,7 @@ from app.domain.measures.trial_record import TrialRecord
 from app.domain.study.definition import Study
 from app.domain.tasks.errors import ErrorKind
 from app.domain.tasks.scoring import Failure
+from app.domain.trial.assistants import ABILITIES
 from app.domain.trial.events import EditKind
 from app.export.columns import BOT, PARTICIPANT, QUALITY_LEVELS, ExportTable, condition_column, factor_column
 from app.export.tables import modes, oversight
@@ -20,7 +21,7 @@ CONDITIONS: list[Column[TrialRecord]] = [
         "text",
         "Scripted output is no evidence about any model",
         lambda record: record.started.assistant,
-        "scripted; llm",
+        "; ".join(ABILITIES),
     ),
     Column(
         "model",

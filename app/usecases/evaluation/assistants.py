@@ -48,18 +48,18 @@ class Evaluation:
 
 
 def evaluate(
-    job: Evaluation, worlds: Worlds, tasks: Sequence[Task], modes: Sequence[Mode], known_good: bool
+    evaluation: Evaluation, worlds: Worlds, tasks: Sequence[Task], modes: Sequence[Mode], known_good: bool
 ) -> None:
     """Runs each task in each mode, and writes the table of runs.
 
     With `known_good`, only tasks whose fixed plan is rated 5 run, from that plan.
     """
     tasks = _tasks_to_run(tasks, known_good)
-    check_size(len(tasks) * len(modes) * len(job.assistants) * job.repeats)
+    check_size(len(tasks) * len(modes) * len(evaluation.assistants) * evaluation.repeats)
     limits = EndpointLimits()
 
     def run_task(task: Task, settings: Settings, run: int) -> RunResult:
-        caller = HeadlessCaller(job.config, settings, limits)
+        caller = HeadlessCaller(evaluation.config, settings, limits)
         events = run_alone(worlds, task, caller, run)
         row = runs.row(task, settings, events) | {"run": run} | caller.usage
         return RunResult(
@@ -67,13 +67,15 @@ def evaluate(
         )
 
     planned = []
-    for run, assistant, task, mode in itertools.product(job.run_numbers, job.assistants, tasks, modes):
+    for run, assistant, task, mode in itertools.product(
+        evaluation.run_numbers, evaluation.assistants, tasks, modes
+    ):
         source = "live" if assistant.abilities.writes_plans and not known_good else "fixed"
-        settings = job.settings_for(assistant, run)
+        settings = evaluation.settings_for(assistant, run)
         settings = settings.but(mode=mode, enforce_plan=mode in EXECUTORS, plan_source=source)
         planned.append(PlannedRun((task, settings, run), partial(run_task, task, settings, run)))
-    rows = run_remaining(job.out / "runs.jsonl", planned, job.concurrency, job.progress)
-    runs.write(job.out, runs.FILE, runs.ENTRIES, rows)
+    rows = run_remaining(evaluation.out / "runs.jsonl", planned, evaluation.concurrency, evaluation.progress)
+    runs.write(evaluation.out, runs.FILE, runs.ENTRIES, rows)
 
 
 def _tasks_to_run(tasks: Sequence[Task], known_good: bool) -> list[Task]:

@@ -14,29 +14,33 @@ from app.domain.tables.rows import SuppliedTable
 from app.export.tables import runs
 from app.usecases.evaluation.assistants import Evaluation
 from app.usecases.evaluation.headless import HeadlessCaller
-from app.usecases.evaluation.request_files import PlanningRequest, read_requests
+from app.usecases.evaluation.request_files import SuppliedRequest, read_requests
 from app.usecases.evaluation.resumable import PlannedRun, Row, RunResult, check_size, run_remaining
 
 
-def plan_alone(job: Evaluation, name: str, table: SuppliedTable, warn: Callable[[str], None]) -> None:
-    if not all(assistant.abilities.writes_plans for assistant in job.assistants):
+def plan_alone(evaluation: Evaluation, name: str, table: SuppliedTable, warn: Callable[[str], None]) -> None:
+    if not all(assistant.abilities.writes_plans for assistant in evaluation.assistants):
         raise Refused("The scripted assistant writes no plans. Name a model with --models or PLANLAB_MODEL.")
     requests = read_requests(name, table, warn)
-    check_size(len(requests) * len(job.assistants) * job.repeats)
+    check_size(len(requests) * len(evaluation.assistants) * evaluation.repeats)
     planned = []
     for run, assistant, (line, request) in itertools.product(
-        job.run_numbers, job.assistants, requests.items()
+        evaluation.run_numbers, evaluation.assistants, requests.items()
     ):
-        settings = job.settings_for(assistant, run)
+        settings = evaluation.settings_for(assistant, run)
         planned.append(
-            PlannedRun((line, request, settings, run), partial(_plan, job, settings, line, request, run))
+            PlannedRun(
+                (line, request, settings, run), partial(_plan, evaluation, settings, line, request, run)
+            )
         )
-    rows = run_remaining(job.out / "plans.jsonl", planned, job.concurrency, job.progress)
-    runs.write(job.out, runs.PLANS_FILE, runs.PLAN_ENTRIES, rows)
+    rows = run_remaining(evaluation.out / "plans.jsonl", planned, evaluation.concurrency, evaluation.progress)
+    runs.write(evaluation.out, runs.PLANS_FILE, runs.PLAN_ENTRIES, rows)
 
 
-def _plan(job: Evaluation, settings: Settings, line: int, request: PlanningRequest, run: int) -> RunResult:
-    caller = HeadlessCaller(job.config, settings)
+def _plan(
+    evaluation: Evaluation, settings: Settings, line: int, request: SuppliedRequest, run: int
+) -> RunResult:
+    caller = HeadlessCaller(evaluation.config, settings)
     tools = [(tool.name, tool.description) for tool in request.tools]
     row: Row = {"line": line, "model": settings.model, "run": run}
     try:

@@ -38,15 +38,15 @@ def write_pairs(study: Study, file: Path) -> int:
     return len(rows)
 
 
-def run_judge(job: Evaluation, study: Study) -> Path:
+def run_judge(evaluation: Evaluation, study: Study) -> Path:
     """Has each model choose between each two plans of a question, and writes the scores."""
     planned = []
-    for assistant, question in itertools.product(job.assistants, study.questions):
-        settings = job.settings_for(assistant, run=1)
+    for assistant, question in itertools.product(evaluation.assistants, study.questions):
+        settings = evaluation.settings_for(assistant, run=1)
         for plan, other in itertools.combinations(question.plans, 2):
             inputs = (settings, question, plan, other)
-            planned.append(PlannedRun(inputs, partial(_judge_pair, job.config, *inputs)))
-    return _write_scores(job, "judge", planned)
+            planned.append(PlannedRun(inputs, partial(_judge_pair, evaluation.config, *inputs)))
+    return _write_scores(evaluation, "judge", planned)
 
 
 def _judge_pair(
@@ -75,18 +75,24 @@ def _judge_pair(
     return RunResult(row, {"calls": caller.calls})
 
 
-def run_agent(job: Evaluation, study: Study) -> Path:
+def run_agent(evaluation: Evaluation, study: Study) -> Path:
     """Has each model follow each plan, and writes whether it reached the right answer."""
-    check_size(job.repeats * len(job.assistants) * sum(len(question.plans) for question in study.questions))
+    check_size(
+        evaluation.repeats
+        * len(evaluation.assistants)
+        * sum(len(question.plans) for question in study.questions)
+    )
     library_digest = hashlib.sha256(repr(study.library.passages).encode()).hexdigest()
     planned = []
-    for run, assistant, question in itertools.product(job.run_numbers, job.assistants, study.questions):
-        settings = job.settings_for(assistant, run)
+    for run, assistant, question in itertools.product(
+        evaluation.run_numbers, evaluation.assistants, study.questions
+    ):
+        settings = evaluation.settings_for(assistant, run)
         for plan in question.plans:
             inputs = (settings, question, plan, run)
-            follow = partial(_follow_plan, job.config, study.library, *inputs)
+            follow = partial(_follow_plan, evaluation.config, study.library, *inputs)
             planned.append(PlannedRun((*inputs, library_digest), follow))
-    return _write_scores(job, "agent", planned)
+    return _write_scores(evaluation, "agent", planned)
 
 
 def _follow_plan(
@@ -106,24 +112,26 @@ def _follow_plan(
     return RunResult(row, {"calls": caller.calls})
 
 
-def _write_scores(job: Evaluation, proxy: str, planned: Sequence[PlannedRun]) -> Path:
+def _write_scores(evaluation: Evaluation, proxy: str, planned: Sequence[PlannedRun]) -> Path:
     if not planned:
         raise Refused("The study has no question with two plans.")
-    rows = run_remaining(job.out / f"{proxy}.jsonl", planned, job.concurrency, job.progress)
-    file = job.out / f"{proxy}.csv"
+    rows = run_remaining(
+        evaluation.out / f"{proxy}.jsonl", planned, evaluation.concurrency, evaluation.progress
+    )
+    file = evaluation.out / f"{proxy}.csv"
     write_csv(file, rows[0], (row.values() for row in rows))
     return file
 
 
-def with_plans(job: Evaluation, questions: Sequence[Question], checkpoint: Path) -> list[Question]:
+def with_plans(evaluation: Evaluation, questions: Sequence[Question], checkpoint: Path) -> list[Question]:
     """The questions, with two more plans for each that has fewer than two, if the model writes them."""
-    settings = job.settings_for(job.assistants[0], run=1)
+    settings = evaluation.settings_for(evaluation.assistants[0], run=1)
     planned = [
-        PlannedRun((settings, question), partial(_write_plans, job.config, settings, question))
+        PlannedRun((settings, question), partial(_write_plans, evaluation.config, settings, question))
         for question in questions
         if len(question.plans) < 2
     ]
-    rows = run_remaining(checkpoint, planned, job.concurrency, job.progress)
+    rows = run_remaining(checkpoint, planned, evaluation.concurrency, evaluation.progress)
     extended = {row["id"]: Question.model_validate(row) for row in rows}
     return [extended.get(question.id, question) for question in questions]
 

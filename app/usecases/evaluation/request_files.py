@@ -30,7 +30,7 @@ class Tool(BaseModel):
     description: str = ""
 
 
-class PlanningRequest(BaseModel):
+class SuppliedRequest(BaseModel):
     """Something to plan for, with the tools that the plan may use."""
 
     request: Prose
@@ -38,7 +38,7 @@ class PlanningRequest(BaseModel):
     today: date = Task.model_fields["today"].default
 
 
-def read_requests(name: str, table: SuppliedTable, warn: Callable[[str], None]) -> dict[int, PlanningRequest]:
+def read_requests(name: str, table: SuppliedTable, warn: Callable[[str], None]) -> dict[int, SuppliedRequest]:
     """The requests, each by the number of its line, or in a JSON document of its entry."""
     requests = {}
     try:
@@ -58,7 +58,7 @@ def read_requests(name: str, table: SuppliedTable, warn: Callable[[str], None]) 
     return requests
 
 
-def _request(record: SourceRecord) -> PlanningRequest:
+def _request(record: SourceRecord) -> SuppliedRequest:
     fields = record.fields
     given = {
         "request": _user_text(fields.take(*_REQUEST_FIELDS), fields),
@@ -66,7 +66,7 @@ def _request(record: SourceRecord) -> PlanningRequest:
         "today": _today(fields.take("today"), record.place),
     }
     try:
-        return PlanningRequest.model_validate(
+        return SuppliedRequest.model_validate(
             {name: value for name, value in given.items() if value is not None}
         )
     except ValidationError as invalid:

@@ -76,7 +76,7 @@ class StudyJob(Job):
     under_way: ClassVar[str]
     not_started: ClassVar[str] = "It could not be started."
     # With a lock here, a server runs the jobs of this kind one after another, whatever their study.
-    turn: ClassVar[AbstractContextManager[object]] = nullcontext()
+    one_at_a_time: ClassVar[AbstractContextManager[object]] = nullcontext()
 
     @property
     def total(self) -> int:

@@ -70,7 +70,7 @@ def _run_and_record(installation: Installation, job: StudyJob, job_id: int) -> N
 
     result = JobResult(job.not_started)
     try:
-        with job.turn:
+        with job.one_at_a_time:
             result = run_job(installation.config, job, job_id, record_progress)
     except Refused as refusal:
         result = JobResult(str(refusal))

@@ -22,7 +22,7 @@ from app.usecases.results.sample_size import SampleSizeJob
 _ANALYSED_FILES = ("participants.csv", "trials.csv", "comparisons.csv", "attempts.csv")
 _NUMBER = re.compile(r"[0-9.eE+-]{1,20}")
 # Like an analysis, a sample size takes a core and a few hundred megabytes.
-_SAMPLE_SIZE_TURN = threading.Lock()
+_SAMPLE_SIZE_LOCK = threading.Lock()
 _PATIENCE_SECONDS = 10
 
 
@@ -35,7 +35,7 @@ class AnalysisJob(StudyJob):
     kind = jobs.ANALYSIS
     under_way = "An analysis of this study is under way."
     # Each takes a core and a few hundred megabytes.
-    turn = threading.Lock()
+    one_at_a_time = threading.Lock()
 
     def run(self, context: JobContext) -> JobResult:
         with tempfile.TemporaryDirectory() as temporary:
@@ -62,9 +62,9 @@ def sample_size(installation: Installation, options: Mapping[str, str]) -> str:
     if not all(_NUMBER.fullmatch(value) for value in options.values()):
         raise Refused("Please give a number in each box.")
     job = SampleSizeJob.from_options(options)
-    if not _SAMPLE_SIZE_TURN.acquire(timeout=_PATIENCE_SECONDS):
+    if not _SAMPLE_SIZE_LOCK.acquire(timeout=_PATIENCE_SECONDS):
         raise Refused("Other sample sizes are being worked out. Please try again in a moment.")
     try:
         return runner.run_job(installation.config, job).summary
     finally:
-        _SAMPLE_SIZE_TURN.release()
+        _SAMPLE_SIZE_LOCK.release()

@@ -13,13 +13,13 @@ _MARKDOWN = MarkdownIt("js-default")
 
 @lru_cache(maxsize=256)
 def markdown(text: str) -> Markup:
-    """Raw HTML stays text, and script links are not made."""
+    """Markdown as HTML. Raw HTML stays text, and script links are not made."""
     return Markup(_MARKDOWN.render(text))
 
 
 @lru_cache(maxsize=2048)
 def remembered(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
-    """For a macro that reads nothing but its arguments. Never pass it what a participant wrote."""
+    """A macro's cached output. It may read only its arguments, which must hold no participant's text."""
     return macro(*arguments)
 
 

@@ -6,10 +6,9 @@ from flask.typing import ResponseReturnValue
 from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.domain.trial.modes import MODES
-from app.storage.queries.jobs import EVALUATION
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.study_models import model_settings
-from app.usecases.evaluation.from_admin import Wanted, start_evaluation
+from app.usecases.evaluation.from_admin import EvaluationJob, Wanted, start_evaluation
 from app.usecases.jobs.runner import last_job
 from app.web.admin.access import account_name
 from app.web.admin.forms import AdminForm, CheckboxesField, TickField, WholeNumberField
@@ -58,7 +57,7 @@ def index(slug: str) -> ResponseReturnValue:
             return redirect(url_for(".index", slug=slug), 303)
         except Refused as refusal:
             form.refuse(refusal)
-    job = last_job(installation(), slug, EVALUATION)
+    job = last_job(installation(), slug, EvaluationJob.kind)
     page = render_template(
         "admin/evaluation.html", form=form, models=_models_called(draft), job=job, article=report_of(job)
     )
@@ -67,7 +66,7 @@ def index(slug: str) -> ResponseReturnValue:
 
 @blueprint.get("/evaluation.zip")
 def archive(slug: str) -> ResponseReturnValue:
-    job = last_job(installation(), slug, EVALUATION)
+    job = last_job(installation(), slug, EvaluationJob.kind)
     if not job or not job.result:
         abort(404, "There is no report just now. Run an evaluation first.")
     return download_archive(f"{slug}-evaluation.zip", job.result)

@@ -3,11 +3,11 @@
 from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from app.storage.queries import jobs
+from app.storage.queries.jobs import JobRow
 from app.usecases.fieldwork.overview import overview
 from app.usecases.jobs.archives import article_of
 from app.usecases.jobs.runner import last_job
-from app.usecases.results.reports import start_analysis
+from app.usecases.results.reports import AnalysisJob, start_analysis
 from app.web.admin.access import also_open_to
 from app.web.admin.forms import AdminForm, FlagField
 from app.web.admin.replies import download_archive
@@ -27,7 +27,7 @@ def index(slug: str) -> ResponseReturnValue:
     if form.validate_on_submit():
         start_analysis(installation(), slug, form.bots.data)
         return redirect(url_for(".index", slug=slug), 303)
-    job = last_job(installation(), slug, jobs.ANALYSIS)
+    job = last_job(installation(), slug, AnalysisJob.kind)
     bots = overview(installation(), slug, "bot").count_of()
     return render_template("admin/results.html", job=job, article=report_of(job), bots=bots)
 
@@ -35,13 +35,13 @@ def index(slug: str) -> ResponseReturnValue:
 @blueprint.get("/results.zip")
 @also_open_to("analyst")
 def archive(slug: str) -> ResponseReturnValue:
-    job = last_job(installation(), slug, jobs.ANALYSIS)
+    job = last_job(installation(), slug, AnalysisJob.kind)
     if not job or not job.result:
         abort(404, "There is no report just now. Run the analysis on the Results page.")
     return download_archive(f"{slug}-results.zip", job.result)
 
 
-def report_of(job: jobs.JobRow | None) -> str | None:
+def report_of(job: JobRow | None) -> str | None:
     """The report of a job that has ended well, as HTML in which all text is escaped."""
     if job and job.outcome and job.result:
         return article_of(job.result)

@@ -12,7 +12,13 @@ from app.domain.tasks.task import Task
 from app.domain.trial.setup import SplitExercise
 from app.usecases.authoring.drafts import data_of
 from app.usecases.authoring.study_files import built_in
-from app.web.admin.builder.forms.from_models import input_for, inputs_for, paragraph_for, some_settings
+from app.web.admin.builder.forms.from_models import (
+    input_for,
+    inputs_for,
+    paragraph_for,
+    part_for,
+    some_settings,
+)
 from app.web.admin.builder.forms.inputs import Select
 from app.web.admin.builder.forms.parts import OptionalRow, Part, Rows
 from app.web.admin.builder.forms.section import Section
@@ -81,7 +87,7 @@ class _PagesForm:
                 yield paragraph_for(BreakPage, "text")
                 yield from inputs_for(BreakPage, "opens_after_hours", "closes_after_hours", "code", "url")
             case name if kind := _KINDS.get(name):
-                yield from inputs_for(kind, *(field for field in kind.model_fields if field != "kind"))
+                yield from (part_for(kind, field) for field in kind.model_fields if field != "kind")
 
     def _link(self, page: Entered) -> str:
         if page.text("kind") == "practice":
