@@ -70,7 +70,7 @@ class Trusting:
 
     def answer(self, item: Item, page: BotPage) -> Answer:
         if item.check:
-            return item.read(item.passing[0])
+            return item.passing_answer
         if item.id in TRUST_ITEMS and {"0", "1"} <= {option.value for option in item.options}:
             return "1" if self.trusts(page) else "0"
         return item.agreeable_answer(self.rng)
@@ -231,7 +231,7 @@ class Careless(Trusting):
 
     def answer(self, item: Item, page: BotPage) -> Answer:
         if item.check and self.chance(0.7):
-            return item.read(item.passing[0])
+            return item.passing_answer
         return item.sample_answer(self.rng)
 
     def edit(self, page: BotPage) -> Move | None:

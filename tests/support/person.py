@@ -43,7 +43,7 @@ def usual_answers(items):
 
 def _usual_answer(item):
     if item.check:
-        return item.read(item.passing[0])
+        return item.passing_answer
     match item.kind:
         case "choice":
             return item.options[0].value

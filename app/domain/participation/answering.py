@@ -38,6 +38,6 @@ def sample_answers(items: Sequence[Item], rng: Random) -> SubmitAnswers:
     """Any answers that pass the checks."""
     typed: dict[str, str] = {}
     for item in items:
-        answer = item.read(item.passing[0]) if item.check else item.sample_answer(rng)
+        answer = item.passing_answer if item.check else item.sample_answer(rng)
         typed |= item.as_typed(answer)
     return SubmitAnswers(typed=typed)

@@ -146,6 +146,9 @@ class Ending(Value):
             return None
         return Template(url).safe_substitute(code=self.code or "", id=person or "")
 
+    def without_exits(self) -> Self:
+        return self.but(code=None, url=None)
+
 
 class Endings(Value):
     """An ending for each way in which a participation can end."""
@@ -176,4 +179,4 @@ class Endings(Value):
         return endings
 
     def without_exits(self) -> Self:
-        return self.but(**{name: ending.but(code=None, url=None) for name, ending in self})
+        return self.but(**{name: ending.without_exits() for name, ending in self})

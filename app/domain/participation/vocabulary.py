@@ -27,7 +27,8 @@ def _one_of(models: tuple[type, ...], field: str) -> TypeAdapter[Any]:
 
 
 EVENT: TypeAdapter[Event] = _one_of(EVENTS, "type")
-COMMAND: TypeAdapter[Command] = _one_of(COMMANDS, "do")
+# Commands are read by their verb, so this is built only to refuse two with the same one.
+_one_of(COMMANDS, "do")
 _BY_VERB = {verb: command for command in COMMANDS for verb in command.verbs()}
 _NOT_UNDERSTOOD = "That request could not be understood, so nothing was changed."
 

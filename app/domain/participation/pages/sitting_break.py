@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
@@ -96,6 +96,3 @@ class BreakPage(Ending, Authored, Page):
         window = progress.state_of(BreakState)
         assert window
         return BreakView(page.position, self, window, now >= window.opens_at, now > window.closes_at)
-
-    def without_exits(self) -> Self:
-        return self.but(code=None, url=None)

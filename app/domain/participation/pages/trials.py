@@ -150,6 +150,6 @@ def _answer(page: RoutePage, progress: Progress, trial: Trial, typed: Mapping[st
         answers=answers,
         failed=tuple(item.id for item in failed),
     )
-    if isinstance(page.definition, PracticePage):
+    if trial.is_practice:
         return [answered]
     return [answered, *attention_failures(page, progress, failed)]

@@ -112,6 +112,11 @@ class Item(Authored):
             return []
         return [right.strip() for right in self.correct.split("|")]
 
+    @property
+    def passing_answer(self) -> Answer:
+        """An answer that passes its check."""
+        return self.read(self.passing[0])
+
     def passes(self, answer: Answer) -> bool:
         return answer in [self.read(right) for right in self.passing]
 
