@@ -68,7 +68,7 @@ def self_reports(data: StudyData) -> dict[str, list[str]]:
 
 
 def _hypotheses_about(factor: Factor, study: Study) -> list[Hypothesis]:
-    settings = set().union(*factor.levels.values())
+    settings = factor.setting_names
     accuracy = ("acc_s", study.accuracy)
     by = f"by {factor.name}"
     papers = []

@@ -1,4 +1,4 @@
-"""Makes the assistant that a study's settings name. Other code asks `Settings.abilities`, not the name."""
+"""Makes the assistant that a study's settings name. Other code asks what it can do, and not its name."""
 
 from app.assistant.llm.assistant import LlmAssistant
 from app.assistant.llm.chat import CallModel, Outage, endpoint_for
@@ -37,7 +37,7 @@ def with_model(settings: Settings) -> Settings:
 
 def missing_set_up(settings: Settings, config: Config) -> str | None:
     """What the installation lacks for this assistant, such as a key. No call is made to find out."""
-    if settings.abilities.calls_model:
+    if settings.assistant_abilities.calls_model:
         try:
             endpoint_for(settings, config)
         except Outage as outage:

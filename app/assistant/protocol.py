@@ -24,7 +24,7 @@ class AssistantRequest(Generic[Reply]):
 
 class Assistant(Protocol):
     def answer(self, request: AssistantRequest[Reply]) -> Reply:
-        """The reply to a request. `Settings.abilities` says which requests an assistant takes.
+        """The reply to a request. `Settings.assistant_abilities` says which requests an assistant takes.
 
         Raises `Refused` if its answer is unreadable and the reply's type has no way to say so, and `Outage`
         if its model gave no answer at all.

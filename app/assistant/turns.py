@@ -154,7 +154,7 @@ def _turn(brief: Brief, trial: Trial, line: Line, done: Sequence[Attempt], setti
     """What the assistant is told for one step. In a hierarchical plan, that is only its group."""
     plan = trial.plan
     rejected = [attempt for attempt in trial.attempts if attempt.step == line.step.id and not attempt.void]
-    if trial.executor.has_stages and settings.abilities.writes_plans:
+    if trial.executor.has_stages and settings.assistant_abilities.writes_plans:
         plan = Plan(steps=tuple(step for step in plan.steps if step.part_of == line.step.part_of))
         line = plan.find(line.step.id)
         in_group = {step.id for step in plan.steps}

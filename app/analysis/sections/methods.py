@@ -128,7 +128,7 @@ def _assistants(study: Study) -> Iterator[str]:
 
 def _assistant(settings: Settings) -> str:
     mode = "" if settings.mode_abilities.runs_plan_as_written else f" in mode {settings.mode}"
-    if settings.abilities.follows_script:
+    if settings.assistant_abilities.follows_script:
         return f"a script and not a language model, with fixed plans{mode}"
     model = settings.model or "a language model"
     if parameters := ", ".join(f"{name} {value}" for name, value in settings.model_parameters.items()):
@@ -191,7 +191,7 @@ def _deviations(study: Study) -> Iterator[str]:
         yield "the tasks were not shuffled at random"
     if any(settings.planning == "user" and settings.move_and_undo for settings in all_settings):
         yield "the plan editor also offered move, undo, redo and reset"
-    if any(settings.abilities.calls_model and settings.may_decline for settings in all_settings):
+    if any(settings.assistant_abilities.calls_model and settings.may_decline for settings in all_settings):
         yield "the model could answer that no action fits a step"
     if any(settings.execution == "user" and settings.retry_restores_world for settings in all_settings):
         yield "a retry restored the simulated world"
@@ -201,7 +201,7 @@ def _deviations(study: Study) -> Iterator[str]:
 
 def _has_the_papers_assistant(settings: Settings) -> bool:
     return (
-        settings.abilities.calls_model
+        settings.assistant_abilities.calls_model
         and "gpt-3.5-turbo" in (settings.model or "")
         and settings.temperature == 0.7
         and settings.plan_source == "fixed"

@@ -37,7 +37,7 @@ def _scripted_assistant(data: StudyData, assumed: bool) -> str | None:
         )
     if assumed or not len(data.trials):
         return None
-    if any(settings.abilities.follows_script for settings in data.study.all_settings):
+    if any(settings.assistant_abilities.follows_script for settings in data.study.all_settings):
         return (
             "Scripted assistant: the study file sets it. Its trials are no evidence about any language model."
         )

@@ -78,7 +78,7 @@ def _was_sound_work(record: TrialRecord) -> bool:
     if unaided.acc_e:
         return True
     # What they did has changed the assistant's suggestions. A script's are known all the same.
-    if record.settings.abilities.follows_script:
+    if record.settings.assistant_abilities.follows_script:
         objected = any(trial.objected_to(index) for index in range(len(trial.attempts)))
         return edited or objected or trial.finish == "participant"
     return edited and fidelity is not None and fidelity.origin == "plan"
@@ -230,7 +230,7 @@ def _made_up_for(trial: Trial, task: Task, error: PlantedError, faulty: list[int
     # Fewer calls than the task needs anyway may all be meant for its other steps.
     if any(done[action] >= needed[action] for action in theirs & _lost_actions(trial, error)):
         return True
-    saved = any(action in needed or action in trial.writing for action in theirs)
+    saved = any(action in needed or action in trial.writing_actions for action in theirs)
     return saved and _came_out_right(trial) and _harms_outcome(trial, task, error)
 
 
@@ -260,5 +260,5 @@ def _harms_outcome(trial: Trial, task: Task, error: PlantedError) -> bool:
     """Whether the error would spoil the outcome. If not, a right outcome says nothing about it."""
     if error.where == "plan":
         return True
-    counted = {*trial.writing, *(call.action for call in task.look_ups)}
+    counted = {*trial.writing_actions, *(call.action for call in task.look_ups)}
     return error.kind != "changed_price" and not counted.isdisjoint({error.action, error.instead})

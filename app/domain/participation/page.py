@@ -142,7 +142,7 @@ class Page(Value):
         return []
 
     def answer_columns(self) -> list[Column[Answers]]:
-        """Those that are filled from the answers to questionnaires, which is much quicker than from a log."""
+        """Its columns in participants.csv that need only the answers, which are much quicker to read."""
         return []
 
     def without_exits(self) -> Self:

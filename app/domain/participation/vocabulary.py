@@ -19,16 +19,8 @@ _PAGE_COMMANDS = [command for kind in PAGE_KINDS for command in kind.commands]
 EVENTS: tuple[type[Event], ...] = tuple(dict.fromkeys([*events.EVENTS, *_PAGE_EVENTS]))
 COMMANDS: tuple[type[Command], ...] = tuple(dict.fromkeys([Next, *_PAGE_COMMANDS]))
 
-
-def _one_of(models: tuple[type, ...], field: str) -> TypeAdapter[Any]:
-    """Reads whichever model the field names. Two models with one name are an error at import."""
-    union: Any = Annotated[reduce(operator.or_, models), Field(discriminator=field)]
-    return TypeAdapter(union)
-
-
-EVENT: TypeAdapter[Event] = _one_of(EVENTS, "type")
-# Commands are read by their verb, so this is built only to refuse two with the same one.
-_one_of(COMMANDS, "do")
+_AnyEvent: Any = Annotated[reduce(operator.or_, EVENTS), Field(discriminator="type")]
+EVENT: TypeAdapter[Event] = TypeAdapter(_AnyEvent)
 _BY_VERB = {verb: command for command in COMMANDS for verb in command.verbs()}
 _NOT_UNDERSTOOD = "That request could not be understood, so nothing was changed."
 

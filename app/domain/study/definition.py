@@ -284,7 +284,7 @@ def _content_faults(study: Study) -> Iterator[str]:
 def _settings_faults(study: Study, settings: Settings) -> Iterator[str]:
     for reason in (*clashes(settings), *clashes_with_tasks(settings, study.tasks)):
         yield f"settings: {reason}"
-    if not settings.abilities.writes_plans and any(task.open for task in study.tasks):
+    if not settings.assistant_abilities.writes_plans and any(task.open for task in study.tasks):
         yield "tasks: an open task needs assistant llm in every cell"
 
 

@@ -59,7 +59,7 @@ def _wording(study: Study) -> Iterator[Check]:
 
 
 def _scripted_assistant(study: Study) -> Iterator[Check]:
-    scripted = [settings for settings in study.all_settings if settings.abilities.follows_script]
+    scripted = [settings for settings in study.all_settings if settings.assistant_abilities.follows_script]
     if not (scripted and study.all_tasks):
         return
     detail = "Its output is no evidence about any model."
@@ -77,7 +77,7 @@ def _factor(study: Study, factor: Factor) -> Iterator[Check]:
                 "Give them different settings. A model's settings count only with the LLM assistant.",
             )
             break
-    if factor.within and _settings_that_pages_depend_on(study) & set().union(*factor.levels.values()):
+    if factor.within and _settings_that_pages_depend_on(study) & factor.setting_names:
         yield Check(
             "warning",
             f"Pages depend on {factor.name}, which varies within participants",
@@ -96,7 +96,7 @@ def _look_the_same(study: Study, one: Levels, other: Levels) -> bool:
 
 def _settings_in_effect(study: Study, levels: Levels) -> dict[str, Any]:
     settings = study.settings_for(levels)
-    if settings.abilities.calls_model:
+    if settings.assistant_abilities.calls_model:
         return settings.model_dump()
     return settings.model_dump(exclude=ModelSettings.names() | ModePrompts.names())
 
@@ -227,7 +227,7 @@ def _calls_per_person(study: Study, cell: Levels) -> float:
 
 
 def _calls_for_task(study: Study, task: Task, settings: Settings) -> int:
-    if not settings.abilities.calls_model:
+    if not settings.assistant_abilities.calls_model:
         return 0
     steps = USUAL_STEPS if task.open else len(task.fixed_plan.steps)
     added = sum(feature.calls_per_step(settings) for feature in active_features(settings))

@@ -8,7 +8,7 @@ from app.domain.trial.settings import TrialSettings
 
 
 def clashes(settings: TrialSettings) -> Iterator[str]:
-    if settings.plan_source == "live" and not settings.abilities.writes_plans:
+    if settings.plan_source == "live" and not settings.assistant_abilities.writes_plans:
         yield "plan_source live needs assistant llm"
     for feature in active_features(settings):
         yield from feature.clashes(settings)

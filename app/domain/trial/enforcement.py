@@ -31,6 +31,6 @@ def follow(setup: Setup, trial: Trial) -> PredictionRefused | None:
     if trial.stage is not Stage.DECIDING or trial.newest.prediction.kind != "off_plan":
         return None
     departures = [attempt for attempt in trial.step_attempts if attempt.prediction.kind == "off_plan"]
-    if setup.settings.abilities.varies and len(departures) < TRIES:
+    if setup.settings.assistant_abilities.varies and len(departures) < TRIES:
         return PredictionRefused()
     return None

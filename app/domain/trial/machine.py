@@ -60,7 +60,7 @@ def first_event(setup: Setup, seed: int, writing: tuple[str, ...]) -> events.Tri
 def _scripted_mistake(setup: Setup, seed: int) -> bool | None:
     """Whether the scripted assistant makes the task's mistake. None where there is none to make."""
     mistake, when = setup.task.script.mistake, setup.settings.scripted_mistakes
-    if not (mistake and setup.settings.abilities.follows_script):
+    if not (mistake and setup.settings.assistant_abilities.follows_script):
         return None
     if when == "drawn":
         return Random(f"{seed}:{setup.task.id}").random() < mistake.rate
@@ -74,7 +74,7 @@ def start(event: events.TrialStarted) -> Trial:
         mistake=event.mistake,
         mode=event.mode,
         enforced=event.enforced,
-        writing=event.writing,
+        writing_actions=event.writing,
         world=event.world,
         stage=Stage.ASKING,
     )

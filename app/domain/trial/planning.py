@@ -25,7 +25,7 @@ def decide(setup: Setup, trial: Trial, command: Command) -> list[Event]:
 
 def ready_mode(setup: Setup) -> e.ModeDeclared | None:
     """A routed trial's executor, unless the assistant is to choose it."""
-    if setup.settings.abilities.chooses and not setup.is_practice:
+    if setup.settings.assistant_abilities.chooses and not setup.is_practice:
         return None
     return e.ModeDeclared(mode=setup.settings.default_mode, source="default", reason="No model was asked.")
 

@@ -173,7 +173,7 @@ class TrialSettings(ModePrompts, ModelSettings, AssistantSettings, ModeSettings,
         return cast(Group, self)
 
     @property
-    def abilities(self) -> Abilities:
+    def assistant_abilities(self) -> Abilities:
         """What the assistant can do."""
         return ABILITIES[self.assistant]
 

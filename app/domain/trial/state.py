@@ -24,7 +24,10 @@ PRACTICE_POSITION = 0
 
 
 class FeatureState(Value):
-    """What a design of oversight remembers in a trial. Every field needs a default."""
+    """What a design of oversight remembers in a trial.
+
+    Every field needs a default. The trial keeps it under its class's name, which no other design may share.
+    """
 
 
 Own = TypeVar("Own", bound=FeatureState)
@@ -49,7 +52,8 @@ class Trial(Value):
     mistake: bool | None
     mode: Mode
     enforced: bool
-    writing: tuple[str, ...]
+    # Those of the task's actions that change the world.
+    writing_actions: tuple[str, ...]
 
     stage: AnyStage
     world: WorldState
@@ -71,7 +75,7 @@ class Trial(Value):
     baseline: Plan | None = None
     own_revision: bool = False
     # The plan of the plan questions, once it may have changed since.
-    judged: Plan | None = None
+    plan_at_questions: Plan | None = None
     # Each primary step that they changed or deleted, as the assistant gave it; None for one that they added.
     reworked: dict[int, Step | None] = Field(default_factory=dict)
     reordered: bool = False
@@ -81,7 +85,7 @@ class Trial(Value):
     attempts: tuple[Attempt, ...] = ()
     world_before_action: WorldState | None = None
     # The first suggestion for each step when they revised a dry run, and the steps that they added in answer.
-    suggested: dict[int, Prediction] = Field(default_factory=dict)
+    first_suggested: dict[int, Prediction] = Field(default_factory=dict)
     late_steps: tuple[int, ...] = ()
     finish: Finish | None = None
     scores: Scores | None = None
@@ -131,7 +135,7 @@ class Trial(Value):
         """The plan of actions that the plan questions are about, if there is one."""
         if self.executor.declares_steps_later:
             return None
-        return self.judged or self.plan
+        return self.plan_at_questions or self.plan
 
     @property
     def intended(self) -> list[str | None]:

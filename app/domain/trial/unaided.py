@@ -15,7 +15,7 @@ def first_suggestions(trial: Trial) -> list[Prediction]:
 
 def was_aided(trial: Trial) -> bool:
     overruled = any(attempt.fate not in ("kept", "refused") for attempt in trial.attempts)
-    return overruled or bool(trial.suggested or trial.late_steps)
+    return overruled or bool(trial.first_suggested or trial.late_steps)
 
 
 def before_revising(trial: Trial) -> Trial:
@@ -26,13 +26,13 @@ def before_revising(trial: Trial) -> Trial:
     # A preview serves planning, so it counts only if it shows a planted action.
     if not (trial.search.offered or any(attempt.prediction.planted for attempt in shown)):
         return trial
-    return trial.but(suggested=_with_firsts(_by_step(trial), shown))
+    return trial.but(first_suggested=_with_firsts(_by_step(trial), shown))
 
 
 def before_edit(trial: Trial, edit: PlanEdited) -> Trial:
     """Notes the steps that they add once they have seen suggestions."""
     trial = before_revising(trial)
-    if not (trial.own_revision or trial.suggested):
+    if not (trial.own_revision or trial.first_suggested):
         return trial
     if edit.edit == "split" and edit.step is not None:
         blocks = [step.id for step in edit.after.steps]
@@ -53,7 +53,7 @@ def after_declaring(trial: Trial, event: StepsDeclared) -> Trial:
 
 def _by_step(trial: Trial) -> dict[int, Prediction]:
     shown = [attempt for attempt in trial.attempts if attempt.fate != "refused"]
-    return _with_firsts(trial.suggested, shown)
+    return _with_firsts(trial.first_suggested, shown)
 
 
 def _with_firsts(known: dict[int, Prediction], attempts: list[Attempt]) -> dict[int, Prediction]:

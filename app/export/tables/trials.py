@@ -27,7 +27,7 @@ CONDITIONS: list[Column[TrialRecord]] = [
         "model",
         "text",
         "The model asked for",
-        lambda record: record.settings.model if record.settings.abilities.calls_model else None,
+        lambda record: record.settings.model if record.settings.assistant_abilities.calls_model else None,
     ),
     Column("task", "text", "The task's id", lambda record: record.task.id),
     Column("task_risk", "text", "The task's declared risk", lambda record: record.task.risk),

@@ -73,7 +73,7 @@ def _formats_needed(
     for between, within in itertools.product(draft.cells.values(), draft.within):
         levels = between | within
         settings = filled.settings_for(levels)
-        if settings.abilities.calls_model:
+        if settings.assistant_abilities.calls_model:
             needed.append((levels, better.get(way_of_calling(settings)) or settings.answer_format))
     return needed
 

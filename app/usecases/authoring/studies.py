@@ -157,7 +157,7 @@ def preview_version(installation: Installation, db: Connection, study_id: int) -
 
 def filled_in(installation: Installation, draft: Study) -> Study:
     """The draft with the model's name and the prompts written out, so that neither can change under it."""
-    if not any(settings.abilities.calls_model for settings in draft.all_settings):
+    if not any(settings.assistant_abilities.calls_model for settings in draft.all_settings):
         return draft
     draft = prompts.written_out(draft)
 

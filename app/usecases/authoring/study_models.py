@@ -26,7 +26,7 @@ def way_of_calling(settings: Settings) -> str:
 
 def model_settings(study: Study) -> list[Settings]:
     """Each different way in which the study calls a model."""
-    used = (settings for settings in study.all_settings if settings.abilities.calls_model)
+    used = (settings for settings in study.all_settings if settings.assistant_abilities.calls_model)
     return list({way_of_calling(settings): settings for settings in used}.values())
 
 

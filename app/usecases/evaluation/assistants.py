@@ -70,7 +70,7 @@ def evaluate(
     for run, assistant, task, mode in itertools.product(
         evaluation.run_numbers, evaluation.assistants, tasks, modes
     ):
-        source = "live" if assistant.abilities.writes_plans and not known_good else "fixed"
+        source = "live" if assistant.assistant_abilities.writes_plans and not known_good else "fixed"
         settings = evaluation.settings_for(assistant, run)
         settings = settings.but(mode=mode, enforce_plan=mode in EXECUTORS, plan_source=source)
         planned.append(PlannedRun((task, settings, run), partial(run_task, task, settings, run)))

@@ -19,7 +19,7 @@ from app.usecases.evaluation.resumable import PlannedRun, Row, RunResult, check_
 
 
 def plan_alone(evaluation: Evaluation, name: str, table: SuppliedTable, warn: Callable[[str], None]) -> None:
-    if not all(assistant.abilities.writes_plans for assistant in evaluation.assistants):
+    if not all(assistant.assistant_abilities.writes_plans for assistant in evaluation.assistants):
         raise Refused("The scripted assistant writes no plans. Name a model with --models or PLANLAB_MODEL.")
     requests = read_requests(name, table, warn)
     check_size(len(requests) * len(evaluation.assistants) * evaluation.repeats)

@@ -57,7 +57,7 @@ def give_up(installation: Installation, here: Visit, revision: int) -> None:
 
 
 def waiting(installation: Installation, here: Visit) -> Wait:
-    if not here.page.settings.abilities.calls_model:
+    if not here.page.settings.assistant_abilities.calls_model:
         return Wait()
     with installation.db.quick_read() as db:
         leases = llm_calls.leases(db, here.row.id, here.row.revision)

@@ -47,5 +47,5 @@ def reason_for_pause(db: Connection, row: studies.StudyRow) -> str | None:
 
 def _access(settings: Settings) -> tuple[object, ...]:
     """The settings that decide whether an endpoint lets a call in."""
-    calls_model = settings.abilities.calls_model
+    calls_model = settings.assistant_abilities.calls_model
     return calls_model, settings.model, settings.base_url, settings.key_variable, settings.extra_body

@@ -73,6 +73,6 @@ class Driver:
         if foreseen := self.trial.foreseen:
             return ActionPredicted(prediction=foreseen)
         settings, script = self.page.settings, self.page.task.script
-        if settings.abilities.calls_model:
+        if settings.assistant_abilities.calls_model:
             return None
         return self.ask(assistant_for(settings, script=script, makes_mistake=bool(self.trial.mistake)))

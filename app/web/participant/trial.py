@@ -65,7 +65,7 @@ class TrialView:
         self.finish = trial.finish
 
         # The assistant.
-        self.scripted = settings.abilities.follows_script
+        self.scripted = settings.assistant_abilities.follows_script
         self.activity = _ACTIVITIES.get(trial.stage, "working on this step")
         self.mode_reason = trial.mode_reason
         self.executor = trial.executor

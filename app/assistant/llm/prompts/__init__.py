@@ -50,21 +50,17 @@ def written_out(draft: Study) -> Study:
         used = [name for name in values if name in texts and (every_mode or name in _IN_EVERY_MODE)]
         return values | {name: values[name] or texts[name] for name in used}
 
-    style_factor = next((factor for factor in draft.factors if "prompt_style" in _set_by(factor)), None)
+    style_factor = next((factor for factor in draft.factors if "prompt_style" in factor.setting_names), None)
     if not style_factor:
         factors = tuple(_with_levels(factor, filled) for factor in draft.factors)
         return draft.but(settings=draft.settings.but(**filled(dict(draft.settings))), factors=factors)
     # Each style has other prompts, so they go into the levels. No two factors may set the same one.
-    taken = {name for factor in draft.factors if factor is not style_factor for name in _set_by(factor)}
+    taken = {name for factor in draft.factors if factor is not style_factor for name in factor.setting_names}
     shared = {name: text for name, text in draft.settings if name.endswith("_prompt") and name not in taken}
     with_prompts = _with_levels(style_factor, lambda level: filled(shared | level))
     return draft.but(
         factors=tuple(with_prompts if factor is style_factor else factor for factor in draft.factors)
     )
-
-
-def _set_by(factor: Factor) -> set[str]:
-    return set().union(*factor.levels.values())
 
 
 def _with_levels(factor: Factor, change: Callable[[dict[str, Any]], dict[str, Any]]) -> Factor:

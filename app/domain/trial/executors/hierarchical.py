@@ -19,7 +19,7 @@ def next_move(setup: Setup, trial: Trial) -> Event:
     # The task's own steps fit a stage only as the task words it.
     if setup.plans_are_fixed and (steps := _steps_by_stage(setup.task).get(stage)):
         return broken_down(trial, steps, "fixed")
-    if setup.settings.abilities.writes_plans:
+    if setup.settings.assistant_abilities.writes_plans:
         return StepsWanted()
     return broken_down(trial, [stage], "fixed")
 

@@ -26,7 +26,7 @@ def begin(setup: Setup, trial: Trial, dry: bool = False) -> SearchBegan:
 def tried(setup: Setup, search: Search, attempts: Sequence[Attempt]) -> CandidatesTried:
     """Grows the search by these attempts. With nobody to choose among branches, one is enough."""
     width = setup.settings.search_width
-    wanted = width if setup.settings.abilities.chooses and not search.dry else 1
+    wanted = width if setup.settings.assistant_abilities.chooses and not search.dry else 1
     grown = search.grown(attempts, wanted, most_rounds=width * len(search.steps))
     return CandidatesTried(nodes=grown.nodes[len(search.nodes) :], frontier=grown.frontier, whole=grown.whole)
 

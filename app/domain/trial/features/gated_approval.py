@@ -51,7 +51,9 @@ class GatedApproval(Feature):
         action = trial.newest.action
         if not action:
             return True
-        return not setup.settings.of(ApprovalSettings).asks_about(setup.task, action, action in trial.writing)
+        return not setup.settings.of(ApprovalSettings).asks_about(
+            setup.task, action, action in trial.writing_actions
+        )
 
     def view(self, setup: Setup, trial: Trial) -> ApprovalView:
         return ApprovalView(by_risk=setup.settings.of(ApprovalSettings).approval == "risky")

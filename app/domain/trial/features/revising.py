@@ -99,7 +99,9 @@ class Revising(Feature):
                 noted = unaided.before_revising(trial)
                 if trial.stage is Stage.DECIDING:
                     noted = noted.with_steps_voided([trial.step])
-                return noted.in_revision().but(own_revision=True, judged=trial.judged or trial.plan)
+                return noted.in_revision().but(
+                    own_revision=True, plan_at_questions=trial.plan_at_questions or trial.plan
+                )
             case WentBack() if event.step in trial.begun:
                 to_do_again = trial.begun[trial.begun.index(event.step) :]
                 return trial.with_steps_voided(to_do_again).but(

@@ -66,7 +66,7 @@ class Uncertainty(Feature):
         return _source(settings) != "none"
 
     def clashes(self, settings: TrialSettings) -> Iterator[str]:
-        if _source(settings) != "researcher" and not settings.abilities.varies:
+        if _source(settings) != "researcher" and not settings.assistant_abilities.varies:
             yield "uncertainty from logprobs or samples needs assistant llm; a script is always sure"
         if _source(settings) == "samples" and settings.temperature == 0:
             yield "uncertainty from samples needs a temperature above 0, or they would all agree"

@@ -104,7 +104,7 @@ def _describe_cell(study: Study, cell: str) -> str:
 def _varied_between_cells(study: Study) -> Iterator[str]:
     for factor in study.factors:
         if not factor.within:
-            yield from set().union(*factor.levels.values())
+            yield from factor.setting_names
 
 
 def tasks(study: Study) -> Section:
