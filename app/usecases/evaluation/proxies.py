@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 
 from pydantic import ValidationError
+from pydantic_core import to_json
 
 from app.assistant.factory import assistant_for
 from app.assistant.protocol import AnswerRequest, Assistant, PreferenceRequest, QuestionPlansRequest
@@ -82,7 +83,7 @@ def run_agent(evaluation: Evaluation, study: Study) -> Path:
         * len(evaluation.assistants)
         * sum(len(question.plans) for question in study.questions)
     )
-    library_digest = hashlib.sha256(repr(study.library.passages).encode()).hexdigest()
+    library_digest = hashlib.sha256(to_json(study.library.passages)).hexdigest()
     planned = []
     for run, assistant, question in itertools.product(
         evaluation.run_numbers, evaluation.assistants, study.questions

@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from pydantic_core import to_json
+
 from app.assistant.llm.chat import Outage
 from app.domain.base import Refused
 
@@ -33,7 +35,8 @@ class PlannedRun(NamedTuple):
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(repr(self.inputs).encode()).hexdigest()[:32]
+        """It depends on the inputs' values, and not on what the code calls their classes."""
+        return hashlib.sha256(to_json(self.inputs)).hexdigest()[:32]
 
 
 def check_size(count: int) -> None:
