@@ -27,12 +27,14 @@ class Value(BaseModel):
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. Their names are checked, and their values are not."""
         fields = type(self).__pydantic_fields__.keys()
-        if unknown := changes.keys() - fields:
-            raise TypeError(f"{type(self).__name__} has no field {min(unknown)}")
+        for name in changes:
+            if name not in fields:
+                raise TypeError(f"{type(self).__name__} has no field {name}")
         copy = self.model_copy(update=changes)
         # What the original has cached may not hold for the copy.
-        for name in vars(copy).keys() - fields:
-            del vars(copy)[name]
+        if len(vars(copy)) > len(fields):
+            for name in vars(copy).keys() - fields:
+                del vars(copy)[name]
         return copy
 
 

@@ -36,6 +36,7 @@ from app.domain.trial.stages import AnyStage, Stage
 from app.domain.trial.state import Trial
 from app.domain.values import Answers
 
+_TRIAL_EVENTS = frozenset(machine.EVENTS)
 _UNSCORED = TrialScored(scores=None, facts=())
 # Undo, redo and reset only go between plans that there were already.
 _CHANGING_EDITS = ("edit", "add", "delete", "split", "move")
@@ -79,7 +80,7 @@ class TrialRecord:
 
     def note(self, event: Event, at: datetime) -> None:
         """Takes in the next event of the participant's log. One that is not the trial's is passed over."""
-        if type(event) not in machine.EVENTS:
+        if type(event) not in _TRIAL_EVENTS:
             return
         self.log.append((self.trial.stage, event))
         self.trial = machine.apply(self.trial, event)

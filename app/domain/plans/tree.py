@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from operator import not_
 from typing import NamedTuple
 
@@ -80,7 +81,7 @@ class Plan(Value):
     def lines(self) -> list[Line]:
         return [line for primary in self.primaries for line in primary.walk()]
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "\n".join(primary.text for primary in self.primaries)
 

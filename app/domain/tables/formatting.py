@@ -17,6 +17,10 @@ def format_value(value: object) -> str:
     match value:
         case None:
             return ""
+        case FormattedNumber():
+            return value
+        case str():
+            return escape(value)
         case bool():
             return str(int(value))
         case float():
@@ -25,8 +29,6 @@ def format_value(value: object) -> str:
             return value.isoformat(timespec="milliseconds").replace("+00:00", "Z")
         case dict():
             return json.dumps(value, ensure_ascii=False)
-        case FormattedNumber():
-            return value
         case _:
             return escape(str(value))
 
