@@ -59,7 +59,7 @@ class Reply(BaseModel):
     world: dict[str, JsonValue] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Action:
     """One thing that a service can do, as its decorator declared it."""
 

@@ -31,6 +31,18 @@ def test_a_card_marks_what_feedback_changed_or_that_nothing_did(begin):
     assert "Changed from “Buy 9,000 EUR with USD”" in person.until("deciding").reads
 
 
+def test_two_tasks_of_one_service_each_list_their_own_actions(begin):
+    person = begin("currency", "loan-payoff")
+    listed = [person.reads]
+    person.until("execution_questions").answer()
+    listed.append(person.reads)
+    assert all("Needs: account, password." in page for page in listed)
+    assert sorted(("Sell currency" in page, "List loans" in page) for page in listed) == [
+        (False, True),
+        (True, False),
+    ]
+
+
 def test_the_world_is_hidden_unless_the_study_shows_it(begin):
     assert "30,500" not in begin("credit-card").until("deciding").page
 
