@@ -33,8 +33,7 @@ def erase(db: Connection, row: ParticipantRow) -> None:
         .filter_by(participant_id=row.id)
         .values(person=None, submission=None, demographics=None)
     )
-    # The stored report was made from their data too.
-    jobs.forget(db, row.study_id, jobs.ANALYSIS)
+    jobs.forget_results_about(db, row.study_id, row.id)
     their_plans = list(db.scalars(select(tables.plan_uses.c.plan_id).filter_by(participant_id=row.id)))
     for table in (tables.events, tables.llm_calls, tables.decisions, tables.plan_uses):
         db.execute(table.delete().filter_by(participant_id=row.id))

@@ -40,3 +40,8 @@ def update(db: Connection, job_id: int, **values: object) -> None:
 def forget(db: Connection, study_id: int, kind: str) -> None:
     """Deletes a study's jobs of one kind. One that is still running then has nowhere to put its result."""
     db.execute(jobs.delete().filter_by(study_id=study_id, kind=kind))
+
+
+def forget_results_about(db: Connection, study_id: int, participant_id: int) -> None:
+    """Deletes all that jobs have made from a participant's data."""
+    forget(db, study_id, ANALYSIS)

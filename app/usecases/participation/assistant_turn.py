@@ -30,6 +30,10 @@ class Wait(NamedTuple):
     outages: int = 0
     seconds: float = 0
     may_give_up: bool = False
+    # The seconds left of a pause that the endpoint asked for. Asking again before then does nothing.
+    asked_pause: float = 0
+    # The seconds since the turn's first call began.
+    waited: float = 0
 
 
 class _NotNow(Exception):
@@ -61,12 +65,15 @@ def waiting(installation: Installation, here: Visit) -> Wait:
         return Wait()
     with installation.db.quick_read() as db:
         leases = llm_calls.leases(db, here.row.id, here.row.revision)
+    if not leases:
+        return Wait()
+    waited = now() - leases[0].started_at
     outages = sum(1 for lease in leases if not lease.live)
     if not outages:
-        return Wait()
-    may_give_up = now() - leases[0].started_at >= timedelta(minutes=here.study.outage_minutes)
-    back_off = min(2**outages, MAX_BACK_OFF_SECONDS)
-    return Wait(outages, max(leases[-1].pause, back_off), may_give_up)
+        return Wait(waited=waited.total_seconds())
+    may_give_up = waited >= timedelta(minutes=here.study.outage_minutes)
+    pause, back_off = leases[-1].pause, min(2**outages, MAX_BACK_OFF_SECONDS)
+    return Wait(outages, max(pause, back_off), may_give_up, pause, waited.total_seconds())
 
 
 def _settle_without_model(installation: Installation, token: str, revision: int) -> Visit | None:

@@ -1,0 +1,42 @@
+"""The tables, by subject. A change here comes with a migration."""
+
+from app.storage.tables.authoring import studies, versions
+from app.storage.tables.background import jobs
+from app.storage.tables.base import metadata, now, storable
+from app.storage.tables.fieldwork import decisions, payments, payouts, recruits
+from app.storage.tables.operations import changes, login_keys, servers, users
+from app.storage.tables.participation import (
+    events,
+    llm_calls,
+    model_tallies,
+    participants,
+    plan_runs,
+    tallies,
+)
+from app.storage.tables.rating import plan_uses, plans, ratings
+
+__all__ = [
+    "changes",
+    "decisions",
+    "events",
+    "jobs",
+    "llm_calls",
+    "login_keys",
+    "metadata",
+    "model_tallies",
+    "now",
+    "participants",
+    "payments",
+    "payouts",
+    "plan_runs",
+    "plan_uses",
+    "plans",
+    "ratings",
+    "recruits",
+    "servers",
+    "storable",
+    "studies",
+    "tallies",
+    "users",
+    "versions",
+]

@@ -1,0 +1,8 @@
+"""Model parameters stored once, and the last click."""
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""What paying people over several sittings needs."""
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""What workers share: logins, throttles and timings."""
+
+revision = "0007"
+down_revision = "0006"
+
+
+def upgrade() -> None:
+    pass
