@@ -33,18 +33,19 @@ async function send(form, button) {
   document.dispatchEvent(new CustomEvent("swap:sending", { detail: fields }));
   try {
     const response = await (posting
-      ? fetch(form.action, { method: "POST", body: fields })
+      ? fetch(form.action, { method: "POST", body: fields, headers: { "Planlab-Reply": "page" } })
       : fetch(`${form.action}?${fields}`));
     const next = new DOMParser().parseFromString(await response.text(), "text/html");
     if (!next.querySelector("#page")) {
       showTrouble(next.querySelector("#explanation")?.textContent ?? OFFLINE);
       return;
     }
-    if (response.redirected) document.dispatchEvent(new CustomEvent("swap:saved", { detail: fields }));
+    const saved = response.redirected || response.headers.has("Planlab-Saved");
+    if (saved) document.dispatchEvent(new CustomEvent("swap:saved", { detail: fields }));
     keepDrafts();
     if (posting || button?.dataset.returnTo) forgetDraft(button?.closest("[data-draft]"));
     // A study's link must keep the recruiter's parameters until consent is given.
-    if (!posting || response.redirected) history.replaceState(null, "", new URL(response.url).pathname);
+    if (!posting || saved) history.replaceState(null, "", new URL(response.url).pathname);
     swap(next, button, focused);
   } catch {
     showTrouble(OFFLINE);
@@ -91,10 +92,11 @@ function swap(next, button, focused) {
 
 function moveFocus(sameScreen, button, focused) {
   const usable = (id) => id && find(`#${CSS.escape(id)}:not(:disabled)`);
+  const returnTo = button?.dataset.returnTo?.split(" ").map(usable).find(Boolean);
   const target =
     find(".faulty :is(input, select, textarea)") ??
     find("#notice") ??
-    (usable(button?.dataset.returnTo) || find("[autofocus]") || (sameScreen && usable(focused)));
+    (returnTo || find("[autofocus]") || (sameScreen && usable(focused)));
   if (!target) {
     find("h1")?.focus({ preventScroll: true });
     return;
