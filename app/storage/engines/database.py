@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
@@ -58,6 +59,14 @@ class Database(ABC):
     def scrub(self) -> bool:
         """Removes what deletions left in the files. Gives False if that has to follow later."""
         return True
+
+    def scrub_owed_since(self) -> datetime | None:
+        """When the oldest deletion was made that the files may still hold traces of."""
+        return None
+
+    def scrub_obstacle(self) -> str | None:
+        """What keeps an owed scrub from running, as a sentence for a researcher, if anything does."""
+        return None
 
     def migrate(self) -> None:
         """Brings the tables up to this release, after backing up any data."""

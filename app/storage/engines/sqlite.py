@@ -2,15 +2,16 @@
 
 import secrets
 import sqlite3
-import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, create_engine, event
 
 from app.domain.base import Refused
 from app.storage.engines.database import Claim, Database
+from app.storage.engines.writer_lock import WriterLock
 from app.storage.maintenance import backups
 from app.storage.maintenance.scrubber import Scrubber
 
@@ -23,8 +24,7 @@ class Sqlite(Database):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self.file = folder / "planlab.sqlite3"
-        # SQLite lets one writer in at a time and makes the others poll. A lock queues them instead.
-        self._writer = threading.Lock()
+        self._writer = WriterLock(folder)
         self._scrubber = Scrubber(self.file, self._writer)
         self.engine = create_engine(
             URL.create("sqlite", database=str(self.file)),
@@ -99,8 +99,15 @@ class Sqlite(Database):
         self._scrubber.settle()
         return not self._scrubber.owed
 
+    def scrub_owed_since(self) -> datetime | None:
+        return self._scrubber.owed_since()
+
+    def scrub_obstacle(self) -> str | None:
+        return self._scrubber.obstacle()
+
     def close(self) -> None:
         self._scrubber.stop()
+        self._writer.close()
         super().close()
 
 

@@ -5,22 +5,25 @@ of the old one. Only VACUUM removes those, and only a full checkpoint empties th
 """
 
 import logging
+import shutil
 import sqlite3
 import threading
 import time
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 # Clicks wait during a VACUUM, so slow ones are spaced out until they take a twentieth of the time.
 SPACING = 20
 QUICK_SECONDS = 0.25
 RETRY_SECONDS = 2
+OVERDUE_AFTER = timedelta(hours=24)
 
 
 class Scrubber:
     """Scrubs one database. A file beside it says that a scrub is owed, so that a restart remembers."""
 
-    def __init__(self, file: Path, writer: threading.Lock) -> None:
+    def __init__(self, file: Path, writer: AbstractContextManager[None]) -> None:
         self._file = file
         self._writer = writer
         self._due = file.with_name("scrub-due")
@@ -29,7 +32,19 @@ class Scrubber:
 
     def owe(self) -> None:
         """Notes that a scrub is owed. Call it in the transaction that deletes, so no crash can lose that."""
-        self._due.touch()
+        with suppress(FileExistsError):
+            self._due.touch(exist_ok=False)
+
+    def owed_since(self) -> datetime | None:
+        try:
+            return datetime.fromtimestamp(self._due.stat().st_mtime, UTC)
+        except FileNotFoundError:
+            return None
+
+    def obstacle(self) -> str | None:
+        if self.owed and shutil.disk_usage(self._file.parent).free < 2 * self._file.stat().st_size:
+            return "The disk has too little free space to rewrite the database."
+        return None
 
     @property
     def owed(self) -> bool:
