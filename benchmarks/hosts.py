@@ -34,7 +34,15 @@ class Measured(Server):
         return [parent, *parent.children(recursive=True)]
 
     def cpu_seconds(self):
-        return sum(sum(process.cpu_times()[:2]) for process in self._processes())
+        """With those of processes that have ended, such as jobs, which count as their parents' children."""
+        while True:
+            with suppress(psutil.NoSuchProcess):
+                processes = self._processes()
+                seconds = sum(sum(process.cpu_times()[:4]) for process in processes)
+                # One that ended meanwhile could have been counted twice, or not at all.
+                if self._processes() == processes:
+                    return seconds
+            assert self.process.poll() is None, "The server has stopped."
 
     def memory(self):
         """In MiB: each process's own pages (proportional, where they share some), and libraries once.
