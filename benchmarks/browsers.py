@@ -41,11 +41,15 @@ class Browser:
         if revision := _REVISION.search(self.page):
             form |= {"revision": revision[1], "do": do}
         began = time.perf_counter()
-        await self._load(self.http.post(self.address, data=form), redirected=True)
+        # Planlab's script sends this header, and oTree ignores it.
+        await self._load(
+            self.http.post(self.address, data=form, headers={"Planlab-Reply": "page"}), saved=True
+        )
         return time.perf_counter() - began
 
-    async def _load(self, request, redirected=False):
+    async def _load(self, request, saved=False):
         async with request as response:
-            assert response.history or not redirected, "The form was not accepted."
+            was_saved = response.history or "Planlab-Saved" in response.headers
+            assert was_saved or not saved, "The form was not accepted."
             self.address, self.page = response.url.path, await response.text()
         return self

@@ -31,7 +31,7 @@ class Click:
 
     @property
     def acknowledged(self) -> bool:
-        return self.status == HTTPStatus.SEE_OTHER
+        return self.status == HTTPStatus.OK
 
 
 @dataclass
@@ -98,10 +98,12 @@ class Bot:
         form = {name: move.values.get(name.partition(".")[2], "") for name in page.fields}
         click = Click(page.revision, move)
         self.clicks.append(click)
-        response = self._request(
-            "POST", self.address, data=form | {"revision": click.revision, "do": move.do}
-        )
+        form |= {"revision": str(click.revision), "do": move.do}
+        # As the page's script does, it asks for the next page in the reply.
+        response = self._request("POST", self.address, data=form, headers={"Planlab-Reply": "page"})
         click.status = response.status_code
+        if click.acknowledged:
+            return read_page(response.text)
         return self._look()
 
     def _look(self, **query: str) -> BotPage:

@@ -16,6 +16,7 @@ _RESULT_EVENTS = (
     "trial_started",
     "mode_declared",
     "plan_proposed",
+    "steps_declared",
     "plan_edited",
     "revision_began",
     "error_planted",

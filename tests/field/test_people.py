@@ -87,7 +87,7 @@ def test_05_simultaneous_clicks_pay_once_and_finish_once(installation, app, arri
             codes = pool.map(
                 lambda _: app.test_client().post(person.address, data=form).status_code, range(8)
             )
-        assert sorted(codes) == [303] + [409] * 7
+        assert set(codes) == {303}
         person.look()
 
     launch(installation, paid("credit-card", scripted_mistakes="never"))

@@ -1,6 +1,7 @@
 """The people, the model and the clock, both for making a release's data and for going on with it."""
 
 import re
+import sys
 from datetime import UTC, datetime
 
 from app.storage import tables
@@ -14,7 +15,7 @@ class Clock:
 
     def __init__(self, monkeypatch, moment):
         self.set(moment)
-        monkeypatch.setattr(tables, "datetime", self)
+        monkeypatch.setattr(sys.modules[tables.now.__module__], "datetime", self)
 
     def set(self, moment):
         self.ahead = moment - datetime.now(UTC)

@@ -24,7 +24,7 @@ class Step(Value):
     id: int
     text: str
     children: tuple["Step", ...] = ()
-    # Few steps have these, and every edit stores the plan twice.
+    # Few steps have these, so they are stored only where they are set.
     intends: str | None = Field(None, exclude_if=not_)
     part_of: str | None = Field(None, exclude_if=not_)
 

@@ -4,6 +4,7 @@ from app.domain.base import Refused
 from app.domain.commands import NOT_HERE, Command
 from app.domain.events import Event
 from app.domain.plans import edits
+from app.domain.plans.changes import PlanChange
 from app.domain.plans.tree import Plan
 from app.domain.trial import commands as c
 from app.domain.trial import events as e
@@ -11,6 +12,10 @@ from app.domain.trial.feature import Log
 from app.domain.trial.setup import Setup, SplitExercise
 from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
+
+# In one trial. An edit counts the text of the steps that it touches, before and after.
+MAX_EDITS = 500
+MAX_EDITED_CHARACTERS = 2_000_000
 
 
 def split_exercise(setup: Setup, trial: Trial) -> SplitExercise | None:
@@ -48,6 +53,8 @@ def decide(setup: Setup, trial: Trial, command: Command, log: Log) -> list[Event
         return [_accept(setup, trial)]
     if command.do in ("move", "undo", "redo", "reset") and not setup.settings.move_and_undo:
         raise Refused(NOT_HERE)
+    if _is_at_limit(trial) and not _is_owed(setup, trial, command):
+        raise Refused("This plan has been edited as much as one task allows. Please go on with it as it is.")
     if command.do == "undo":
         return [_undo(trial, log)]
     if command.do == "redo":
@@ -64,13 +71,23 @@ def decide(setup: Setup, trial: Trial, command: Command, log: Log) -> list[Event
     edited = e.PlanEdited(
         edit=kind,
         step=step,
-        before=trial.plan,
-        after=after,
+        change=PlanChange.between(trial.plan, after),
         undo=log.next_place,
         redo=None,
         below=trial.editor.undo,
     )
     return [edited]
+
+
+def _is_at_limit(trial: Trial) -> bool:
+    return trial.editor.edits >= MAX_EDITS or trial.editor.characters >= MAX_EDITED_CHARACTERS
+
+
+def _is_owed(setup: Setup, trial: Trial, command: Command) -> bool:
+    """Whether the plan cannot be accepted without such an edit, which no limit may therefore refuse."""
+    if isinstance(command, c.Reword | c.Delete):
+        return not trial.plan.find(command.step).step.text
+    return isinstance(command, c.Split) and owes_a_split(setup, trial)
 
 
 def _edit(trial: Trial, command: Command) -> tuple[e.EditKind, int | None, Plan]:
@@ -96,20 +113,20 @@ def _undo(trial: Trial, log: Log) -> e.PlanEdited:
     """Reverses the edit on top of the undo stack, and puts this reversal on top of the redo stack."""
     if trial.editor.undo is None:
         raise Refused("There is nothing to undo.")
-    reversal = _reversal(trial, log.recall(trial.editor.undo))
+    reversal = _reversal(log.recall(trial.editor.undo))
     return reversal.but(edit="undo", undo=reversal.below, redo=log.next_place, below=trial.editor.redo)
 
 
 def _redo(trial: Trial, log: Log) -> e.PlanEdited:
     if trial.editor.redo is None:
         raise Refused("There is nothing to redo.")
-    reversal = _reversal(trial, log.recall(trial.editor.redo))
+    reversal = _reversal(log.recall(trial.editor.redo))
     return reversal.but(edit="redo", undo=log.next_place, redo=reversal.below, below=trial.editor.undo)
 
 
-def _reversal(trial: Trial, edit: Event) -> e.PlanEdited:
+def _reversal(edit: Event) -> e.PlanEdited:
     assert isinstance(edit, e.PlanEdited)
-    return edit.but(before=trial.plan, after=edit.before)
+    return edit.but(change=edit.change.reversed())
 
 
 def _accept(setup: Setup, trial: Trial) -> e.PlanAccepted:

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from app.domain.events import Event, Narration
+from app.domain.plans.changes import PlanChange
 from app.domain.plans.tree import Plan, Step
 from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.fidelity import Fidelity
@@ -123,8 +124,7 @@ class PlanEdited(Event):
     type: Literal["plan_edited"] = "plan_edited"
     edit: EditKind
     step: int | None
-    before: Plan
-    after: Plan
+    change: PlanChange
     undo: int | None
     redo: int | None
     below: int | None

@@ -66,8 +66,11 @@ def _edited(trial: Trial, event: e.PlanEdited) -> Trial:
         redo=event.redo,
         last_edit=(event.edit, event.step),
         has_split=trial.editor.has_split or event.edit == "split",
+        edits=trial.editor.edits + 1,
+        characters=trial.editor.characters + event.change.characters,
     )
-    return unaided.before_edit(trial, event).with_plan(event.after).but(editor=editor)
+    plan = event.change.applied_to(trial.plan)
+    return unaided.before_edit(trial, event, plan).with_plan(plan).but(editor=editor)
 
 
 def _accepted(trial: Trial) -> Trial:

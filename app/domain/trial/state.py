@@ -39,6 +39,9 @@ class EditorState(Value):
     redo: int | None = None
     last_edit: tuple[EditKind, int | None] | None = None
     has_split: bool = False
+    # How many edits the trial has had, and how much text they have stored.
+    edits: int = 0
+    characters: int = 0
 
 
 class Trial(Value):

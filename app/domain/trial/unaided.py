@@ -4,6 +4,7 @@ A suggestion counts from when it is first shown, on a card or in a dry run. So i
 means they overrule it.
 """
 
+from app.domain.plans.tree import Plan
 from app.domain.trial.attempts import Attempt, Prediction
 from app.domain.trial.events import PlanEdited, StepsDeclared
 from app.domain.trial.state import Trial
@@ -29,18 +30,18 @@ def before_revising(trial: Trial) -> Trial:
     return trial.but(first_suggested=_with_firsts(_by_step(trial), shown))
 
 
-def before_edit(trial: Trial, edit: PlanEdited) -> Trial:
+def before_edit(trial: Trial, edit: PlanEdited, edited: Plan) -> Trial:
     """Notes the steps that they add once they have seen suggestions."""
     trial = before_revising(trial)
     if not (trial.own_revision or trial.first_suggested):
         return trial
     if edit.edit == "split" and edit.step is not None:
-        blocks = [step.id for step in edit.after.steps]
+        blocks = [step.id for step in edited.steps]
         block = blocks[blocks.index(edit.step) - 1]
         # The action of a block that is still ahead may have moved to the new one.
         if block not in _by_step(trial) and block not in trial.late_steps:
             return trial
-    new = (step.id for step in edit.after.steps if step.id >= trial.next_id)
+    new = (step.id for step in edited.steps if step.id >= trial.next_id)
     return trial.but(late_steps=(*trial.late_steps, *new))
 
 

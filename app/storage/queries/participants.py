@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Update, bindparam, func, select
 
@@ -37,6 +37,7 @@ class ParticipantRow(NamedTuple):
     started_at: datetime
     updated_at: datetime
     state: str
+    last_click: str | None
 
     @property
     def pseudonym(self) -> str:
@@ -164,9 +165,11 @@ def add(db: Connection, state: State, place: Place, **identity: object) -> Parti
     return row
 
 
-def advance(db: Connection, row: ParticipantRow, state: State) -> bool:
-    """Stores a new state. Gives False if another request has changed the page since this one read it."""
-    return _store(db, row, state, _ADVANCE, revision=row.revision + 1, updated_at=now())
+def advance(
+    db: Connection, row: ParticipantRow, state: State, click: str | None = None
+) -> ParticipantRow | None:
+    """Stores a new state, and gives the new row; or None if another request has changed the page."""
+    return _store(db, row, state, _ADVANCE, revision=row.revision + 1, updated_at=now(), last_click=click)
 
 
 def renew(db: Connection, row: ParticipantRow, state: State) -> None:
@@ -174,18 +177,20 @@ def renew(db: Connection, row: ParticipantRow, state: State) -> None:
     _store(db, row, state, _ADVANCE.where(participants.c.state == row.state))
 
 
-def _store(db: Connection, row: ParticipantRow, state: State, update: Update, **values: object) -> bool:
+def _store(
+    db: Connection, row: ParticipantRow, state: State, update: Update, **values: Any
+) -> ParticipantRow | None:
     before = row.whereabouts
     after = before._replace(status=state.status, page_number=state.page, holds_place=state.holds_place)
-    values.update(participant=row.id, seen=row.revision, state=states.text_of(state))
+    values.update(state=states.text_of(state))
     # Most clicks stay on their page, and so leave the tallies and most indexes alone.
     if after != before or state.page_name != row.page:
         values.update(_cached_columns(state))
-    if not db.execute(update, values).rowcount:
-        return False
+    if not db.execute(update, {"participant": row.id, "seen": row.revision, **values}).rowcount:
+        return None
     if after != before:
         tallies.count_move(db, row.study_id, row.kind, before, after)
-    return True
+    return row._replace(**values)
 
 
 def _cached_columns(state: State) -> dict[str, object]:

@@ -19,3 +19,8 @@ def add_to_totals(dialect: str, table: Table) -> Executable:
     new = insert(dialect, table)
     sums = {column.name: column + new.excluded[column.name] for column in table.c if not column.primary_key}
     return new.on_conflict_do_update(index_elements=table.primary_key, set_=sums)
+
+
+@cache
+def add_if_new(dialect: str, table: Table) -> Executable:
+    return insert(dialect, table).on_conflict_do_nothing()

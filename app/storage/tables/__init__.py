@@ -6,6 +6,7 @@ from app.storage.tables.base import metadata, now, storable
 from app.storage.tables.fieldwork import decisions, payments, payouts, recruits
 from app.storage.tables.operations import changes, login_keys, servers, users
 from app.storage.tables.participation import (
+    call_parts,
     events,
     llm_calls,
     model_tallies,
@@ -16,6 +17,7 @@ from app.storage.tables.participation import (
 from app.storage.tables.rating import plan_uses, plans, ratings
 
 __all__ = [
+    "call_parts",
     "changes",
     "decisions",
     "events",

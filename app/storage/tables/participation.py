@@ -26,6 +26,8 @@ participants = Table(
     Column("started_at", Utc, nullable=False),
     Column("updated_at", Utc, nullable=False),
     Column("state", Text, nullable=False),
+    # A digest of the click that led to this revision, by which one that is sent again is known.
+    Column("last_click", Text),
     UniqueConstraint("study_id", "kind", "number"),
     Index(None, "study_id", "kind", "cell", "number"),
     Index(None, "study_id", "kind", "status", "number"),
@@ -88,11 +90,22 @@ llm_calls = Table(
     Column("prompt", Text, nullable=False),
     Column("reply", Text),
     Column("server", Text),
+    # With this, `parameters` is empty, and its text is in `call_parts`.
+    Column("parameters_digest", Text),
     Index(None, "participant_id", "revision"),
     Index(None, "finished_at", "deadline"),
     Index(None, "study_id", "id"),
     Index(None, "plan_id"),
     sqlite_autoincrement=True,
+)
+
+# What many of a study's calls have in common, stored once. It holds nothing that a participant wrote.
+call_parts = Table(
+    "call_parts",
+    metadata,
+    Column("study_id", ForeignKey("studies.id"), primary_key=True),
+    Column("digest", Text, primary_key=True),
+    Column("text", Text, nullable=False),
 )
 
 # Each model's calls and tokens so far, for the monitor and the caps on spending.

@@ -1,5 +1,6 @@
 """The assistant's turn, as an ordinary request: take a lease, call the model, record the result."""
 
+import time
 from contextlib import suppress
 from datetime import timedelta
 from typing import NamedTuple
@@ -21,6 +22,8 @@ from app.usecases.participation.spending import caps_for
 from app.usecases.participation.take_part import Stale, Visit, commit, visit
 
 MAX_BACK_OFF_SECONDS = 30
+KEEP_ANSWER_SECONDS = 900
+_RETRY_SECONDS = 0.5
 _TECHNICAL_FAILURE = Ended(ending="technical_failure")
 
 
@@ -40,24 +43,29 @@ class _NotNow(Exception):
     """Another call holds the lease, the endpoint asked for a pause, or too many calls are under way."""
 
 
-def take_turn(installation: Installation, token: str, revision: int) -> bool:
-    """Has the assistant answer what the trial awaits. Gives False if the page has to ask again."""
+def take_turn(installation: Installation, token: str, revision: int) -> Visit | None:
+    """Has the assistant answer what the trial awaits, and gives where that leads.
+
+    Gives None if the page has to ask again.
+    """
     if not installation.room_to_wait.acquire(blocking=False):
-        return False
+        return None
     try:
         here = installation.turns.run(_settle_without_model, installation, token, revision)
-        return _model_turn(installation, here) if here else True
+        if here.row.revision == revision and here.awaits_assistant:
+            return _model_turn(installation, here)
+        return here
     finally:
         installation.room_to_wait.release()
 
 
-def give_up(installation: Installation, here: Visit, revision: int) -> None:
+def give_up(installation: Installation, here: Visit, revision: int) -> Visit:
     """Ends a participation as a technical failure, so that a long outage leaves nobody without a code."""
     if revision != here.row.revision:
         raise Stale
     if not (here.awaits_assistant and waiting(installation, here).may_give_up):
         raise Refused(NOT_HERE)
-    commit(installation, here, [_TECHNICAL_FAILURE])
+    return commit(installation, here, [_TECHNICAL_FAILURE])
 
 
 def waiting(installation: Installation, here: Visit) -> Wait:
@@ -76,19 +84,19 @@ def waiting(installation: Installation, here: Visit) -> Wait:
     return Wait(outages, max(pause, back_off), may_give_up, pause, waited.total_seconds())
 
 
-def _settle_without_model(installation: Installation, token: str, revision: int) -> Visit | None:
-    """Settles a turn that needs no model. Gives the visit only if a model has to be called."""
+def _settle_without_model(installation: Installation, token: str, revision: int) -> Visit:
+    """Settles a turn that needs no model, and gives the participant as they then stand."""
     here = visit(installation, token)
     if revision != here.row.revision or not here.awaits_assistant:
-        return None
-    with suppress(Stale):
+        return here
+    try:
         if answer := here.answer_without_model():
-            commit(installation, here, [answer])
-        elif _reached_token_cap(installation, here):
-            commit(installation, here, [_TECHNICAL_FAILURE])
-        else:
-            return here
-    return None
+            return commit(installation, here, [answer])
+        if _reached_token_cap(installation, here):
+            return commit(installation, here, [_TECHNICAL_FAILURE])
+    except Stale:
+        return visit(installation, token)
+    return here
 
 
 def _reached_token_cap(installation: Installation, here: Visit) -> bool:
@@ -97,23 +105,23 @@ def _reached_token_cap(installation: Installation, here: Visit) -> bool:
         return bool(cap and llm_calls.tokens_of(db, here.row.id) >= cap)
 
 
-def _model_turn(installation: Installation, here: Visit) -> bool:
+def _model_turn(installation: Installation, here: Visit) -> Visit | None:
     call = ModelCall(installation, here.page.settings)
 
     def call_model(request: ChatRequest) -> Completion:
         installation.turns.run(_take_lease, installation, here, call, request)
         return call.make()
 
-    answer = None
+    answer, stored = None, None
     try:
         with suppress(_NotNow, Outage):
             answer = here.ask(assistant_for(here.page.settings, call_model)).but(llm_call=call.id)
     finally:
         if call.id:
-            installation.turns.run(_conclude, installation, here, call, answer)
+            stored = _conclude(installation, here, call, answer)
     if call.ask_again:
         return _model_turn(installation, here)
-    return answer is not None
+    return stored
 
 
 def _take_lease(installation: Installation, here: Visit, call: ModelCall, request: ChatRequest) -> None:
@@ -148,21 +156,26 @@ def _turn_is_free(db: Connection, here: Visit) -> bool:
     return not any(lease.live or lease.pause for lease in llm_calls.leases(db, row.id, row.revision))
 
 
-def _conclude(installation: Installation, here: Visit, call: ModelCall, answer: Event | None) -> None:
+def _conclude(installation: Installation, here: Visit, call: ModelCall, answer: Event | None) -> Visit | None:
     """Stores the call's result with the events that follow from it, or alone if working those out fails."""
-    settled = None
 
-    def record() -> None:
-        with installation.db.write("model calls") as db:
-            call.finish(db, for_participant=True)
-            if settled:
-                here.store(db, *settled)
-
-    try:
-        settled = here.settle([answer]) if answer else None
-    finally:
+    def record() -> Visit | None:
+        settled = None
         try:
-            record()
+            settled = here.settle([answer]) if answer else None
+        finally:
+            with installation.db.write("model calls") as db:
+                call.finish(db, for_participant=True)
+                stored = here.store(db, *settled) if settled else None
+        return stored
+
+    # The answer is paid for, so it outwaits a full disk or a restart of the database. It cannot be
+    # recorded twice.
+    patience = time.monotonic() + KEEP_ANSWER_SECONDS
+    while True:
+        try:
+            return installation.turns.run(record)
         except OperationalError:
-            # The database may just have restarted. The answer is paid for, and cannot be recorded twice.
-            record()
+            if time.monotonic() > patience:
+                raise
+            time.sleep(_RETRY_SECONDS)

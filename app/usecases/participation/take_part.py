@@ -1,12 +1,13 @@
 """A participant's click: one transaction, which counts only if their page has not changed since."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import Connection
 
-from app.domain.base import Refused
+from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, within
 from app.domain.commands import Command
 from app.domain.events import Event
 from app.domain.participation import machine
@@ -34,15 +35,21 @@ class Visit(Driver):
 
     row: participants.ParticipantRow
 
-    def store(self, db: Connection, events: Sequence[Event], state: State) -> bool:
-        """Stores the events and the state after them, unless another request has changed the page."""
-        stored = participants.advance(db, self.row, state)
-        if stored:
-            log.append(db, self.row.id, state.seq, events)
-            plan_runs.count(db, self.row, events)
-            if any(isinstance(event, TrialAnswered) and event.about == "plan" for event in events):
-                self._queue_for_rating(db)
-        return stored
+    def store(
+        self, db: Connection, events: Sequence[Event], state: State, click: str | None = None
+    ) -> "Visit | None":
+        """Stores the events and the state after them, and gives the participant as they now stand.
+
+        Gives None if another request has changed the page.
+        """
+        row = participants.advance(db, self.row, state, click)
+        if not row:
+            return None
+        log.append(db, self.row.id, state.seq, events)
+        plan_runs.count(db, self.row, events)
+        if any(isinstance(event, TrialAnswered) and event.about == "plan" for event in events):
+            self._queue_for_rating(db)
+        return Visit(self.worlds, self.study, state, row)
 
     def _queue_for_rating(self, db: Connection) -> None:
         task, trial = self.page.task, self.trial
@@ -74,9 +81,26 @@ def _find(db: Connection, token: str) -> participants.ParticipantRow:
 
 def act(
     installation: Installation, here: Visit, revision: int, command: Command, noticed: Noticed | None = None
-) -> None:
-    """Carries out a command that was sent from the page with this revision."""
+) -> Visit:
+    """Carries out a command that was sent from the page with this revision, and gives where it leads.
 
+    One that was saved before, and is sent again because its reply was lost, succeeds and changes nothing.
+    """
+    click = hashlib.sha256(f"{revision} {command.model_dump_json()}".encode()).hexdigest()[:16]
+    if revision == here.row.revision:
+        try:
+            events = _decide(installation, here, command)
+            if not events:
+                return here
+            return commit(installation, here, [*events, noticed] if noticed else events, click)
+        except Stale:
+            here = visit(installation, here.row.token)
+    if here.row.last_click != click:
+        raise Stale
+    return here
+
+
+def _decide(installation: Installation, here: Visit, command: Command) -> list[Event]:
     def recall(seq: int) -> Event:
         with installation.db.read() as db:
             return log.recall(db, here.row.id, seq)
@@ -85,13 +109,10 @@ def act(
         with installation.db.quick_read() as db:
             return plan_runs.of(db, here.row, question)
 
-    if revision != here.row.revision:
-        raise Stale
     events = machine.decide(here.route, here.state, command, DecideContext(clock(here), recall, runs))
     if isinstance(command, Specify):
         _check_values(here, command)
-    if events:
-        commit(installation, here, [*events, noticed] if noticed else events)
+    return events
 
 
 def clock(here: Visit) -> datetime:
@@ -102,11 +123,15 @@ def clock(here: Visit) -> datetime:
     return now()
 
 
-def commit(installation: Installation, here: Visit, first: Sequence[Event]) -> None:
+def commit(
+    installation: Installation, here: Visit, first: Sequence[Event], click: str | None = None
+) -> Visit:
     events, state = here.settle(first)
     with installation.db.write("one row") as db:
-        if not here.store(db, events, state):
-            raise Stale
+        stored = here.store(db, events, state, click)
+    if not stored:
+        raise Stale
+    return stored
 
 
 def recruiter_id(installation: Installation, here: Visit) -> str | None:
@@ -117,6 +142,11 @@ def recruiter_id(installation: Installation, here: Visit) -> str | None:
 def _check_values(here: Visit, command: Specify) -> None:
     """Refuses a slip in the form. That is the participant's to mend, and is no outcome of the trial."""
     task, call = here.page.task, command.call
-    _, reasons = here.worlds.actions(task)[call.action].read(call.arguments, task.today)
+    action = here.worlds.actions(task)[call.action]
+    if call.arguments.keys() - action.labels.keys():
+        raise Refused("The form had a detail that this action does not take. Nothing was run.")
+    for name, value in call.arguments.items():
+        within(str(value), MAX_COMMENT_CHARACTERS, name)
+    _, reasons = action.read(call.arguments, task.today)
     if reasons:
         raise Refused("Some details need another look. Nothing was run.", reasons)

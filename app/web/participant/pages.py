@@ -1,6 +1,6 @@
 """A participant's own address: it shows their current page, and takes their clicks."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
@@ -19,6 +19,7 @@ blueprint = Blueprint("pages", __name__, url_prefix="/p/<token>")
 
 # How long a page waits before it asks again for a turn that the server had no room for.
 BUSY_SECONDS = 2
+_SAVED = {"Planlab-Saved": "1"}
 
 
 @blueprint.get("")
@@ -32,27 +33,47 @@ def click(token: str) -> ResponseReturnValue:
     # The form is read before the queue is joined, so that a slow upload holds up nobody.
     revision = request.form.get("revision", 0, type=int)
     if request.form.get("do") == "continue":
-        busy = None if take_turn(installation(), token, revision) else 1
-        return redirect(url_for(".show", token=token, busy=busy), 303)
+        here = take_turn(installation(), token, revision)
+        return installation().turns.run(_after_turn, token, here)
     return installation().clicks.run(_click, token, revision)
+
+
+def _after_turn(token: str, here: Visit | None) -> ResponseReturnValue:
+    if here:
+        return _saved(here)
+    if _wants_page():
+        return _render(visit(installation(), token), Form(), busy=True), _SAVED
+    return redirect(url_for(".show", token=token, busy=1), 303)
 
 
 def _click(token: str, revision: int) -> ResponseReturnValue:
     here, button = visit(installation(), token), request.form.get("do", "")
+    g.click_study_id = here.row.study_id
     values = values_in(request.form)
     try:
         if button == "give_up":
-            give_up(installation(), here, revision)
+            after = give_up(installation(), here, revision)
         else:
             command = read_command(button, values)
-            act(installation(), here, revision, command, noticed_in(request.form, here.study))
+            after = act(installation(), here, revision, command, noticed_in(request.form, here.study))
     except Stale as stale:
         typed = tuple(value for value in values_in(request.form, (TYPED,)).values() if value.strip())
         return _render(visit(installation(), token), Form(notice=str(stale), returned=typed)), 409
     except Refused as refusal:
         return _render(here, Form(button, values, refusal.fields, str(refusal))), 422
-    pressed = button if here.page.definition.remembers_button else None
-    return redirect(url_for(".show", token=token, open=pressed), 303)
+    return _saved(after, pressed=button if here.page.definition.remembers_button else "")
+
+
+def _saved(here: Visit, pressed: str = "") -> ResponseReturnValue:
+    """The next page. A plain form is redirected to it, so that a reload does not post again."""
+    if _wants_page():
+        return _render(here, Form(opened=pressed)), _SAVED
+    return redirect(url_for(".show", token=here.row.token, open=pressed or None), 303)
+
+
+def _wants_page() -> bool:
+    """Whether the page's script sent this, which saves a second request by taking the page as the reply."""
+    return request.headers.get("Planlab-Reply") == "page"
 
 
 @blueprint.route("/withdraw", methods=["GET", "POST"])

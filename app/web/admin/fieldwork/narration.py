@@ -20,8 +20,10 @@ def narrate(frame: Frame) -> Caption:
     cause = _cause(frame.then)
     narration = cause.narrate() if cause else None
     caption = Caption(*(narration or Narration("Went no further")))
-    if isinstance(cause, PlanEdited):
-        changed = (line for line in plan_difference(cause.before, cause.after) if line.mark != "same")
+    if isinstance(cause, PlanEdited) and frame.state.trial:
+        before = frame.state.trial.plan
+        lines = plan_difference(before, cause.change.applied_to(before))
+        changed = (line for line in lines if line.mark != "same")
         return caption._replace(difference=tuple(changed))
     return caption
 

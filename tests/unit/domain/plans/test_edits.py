@@ -83,8 +83,8 @@ class Editor:
             self.route, self.state, command, DecideContext(None, lambda seq: self.log[seq - 1], None)
         )
         for event in events:
-            assert event.before == self.plan
-            self.log.append(event)
+            # As it would come back from the log.
+            self.log.append(type(event).model_validate_json(event.model_dump_json()))
             self.state = apply(self.state, event)
         return events
 
