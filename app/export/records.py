@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from app.domain.measures.exclusion import ExclusionReason
 from app.domain.measures.pages import PageSummary
-from app.domain.measures.pay import earns_bonus
+from app.domain.measures.pay import earning_sittings
 from app.domain.measures.trial_record import TrialRecord
 from app.domain.participation.events import Enrolled
 from app.domain.participation.pages.sitting_break import SittingEnded
@@ -90,8 +90,11 @@ class Record:
         """The scored trials, with no more than their plans, answers and scores. It is quick to read."""
         if not self.study.tasks:
             return []
-        trials = self._replay(self.batch.result_events(self.row.id))
-        return [trial for trial in trials if not trial.is_practice]
+        entries = self.batch.result_events(self.row.id)
+        if self.page_summary.breaks_reached:
+            breaks = log.entries_of(self.db, [self.row.id], ["sitting_ended"])[self.row.id]
+            entries = sorted(entries + breaks, key=lambda entry: entry.seq)
+        return [trial for trial in self._replay(entries) if not trial.is_practice]
 
     @cached_property
     def plans(self) -> dict[str, PlanRow]:
@@ -144,23 +147,30 @@ class Record:
         )
 
     @cached_property
+    def earning_sittings(self) -> int:
+        return earning_sittings(self.row.status, self.page_summary.breaks_reached)
+
+    @cached_property
     def bonus(self) -> Decimal | None:
-        """What they have earned, on the ratings so far. None if their status earns nothing."""
-        if not earns_bonus(self.row.status):
+        """What they have earned, on the ratings so far. None if no sitting of theirs earns anything."""
+        if not self.earning_sittings:
             return None
+        trials = self._earning_trials
         return self.study.pay.bonus(
             self.row.cell,
-            self._plan_qualities(),
-            [trial.right_outcome for trial in self.trial_results],
-            self.page_summary.solved_questions,
+            [trial.plan_quality for trial in trials],
+            [trial.right_outcome for trial in trials],
+            sum(self.page_summary.solved_by_sitting[: self.earning_sittings]),
         )
 
     @property
     def plans_awaiting_rating(self) -> int:
         """How many of their plans could still add to their bonus."""
-        if not earns_bonus(self.row.status):
-            return 0
-        return self.study.pay.plans_awaiting_rating(trial.quality for trial in self.trial_results)
+        return self.study.pay.plans_awaiting_rating(trial.quality for trial in self._earning_trials)
+
+    @property
+    def _earning_trials(self) -> list[TrialRecord]:
+        return [trial for trial in self.trial_results if trial.sitting <= self.earning_sittings]
 
     @property
     def paid(self) -> Decimal:

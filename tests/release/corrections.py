@@ -25,5 +25,7 @@ CORRECTIONS = {
         ("replication", "actions.csv", "p0001 currency 2", "undone", "1", "0"),
         ("replication", "actions.csv", "p0001 flight 2 #2", "scored", "0", "1"),
         ("replication", "actions.csv", "p0001 flight 2 #2", "undone", "1", "0"),
+        # They are in sitting 3, and keep what sittings 1 and 2 earned. This study has no bonus.
+        ("longitudinal", "participants.csv", "p0003", "bonus_earned", "", "0.00"),
     ],
 }

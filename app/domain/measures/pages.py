@@ -10,7 +10,7 @@ from app.domain.participation.events import UNDER_WAY, Enrolled, Noticed, PageOp
 from app.domain.values import Answers
 
 # The types of event that a `PageSummary` reads.
-SUMMARISED_EVENTS = ("enrolled", "answered", "attention_failed", "attempt_ended")
+SUMMARISED_EVENTS = ("enrolled", "answered", "attention_failed", "attempt_ended", "sitting_ended")
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,19 @@ class PageSummary:
         return sum(1 for event in tries if not comprehension_checks.isdisjoint(event["failed"]))
 
     @property
-    def solved_questions(self) -> int:
-        return sum(1 for event in self._of_type("attempt_ended") if event["outcome"] == "correct")
+    def breaks_reached(self) -> int:
+        return len(self._of_type("sitting_ended"))
+
+    @property
+    def solved_by_sitting(self) -> list[int]:
+        """How many questions they solved in each sitting, up to the one after their last break."""
+        solved = [0]
+        for event in self.events:
+            if event["type"] == "sitting_ended":
+                solved.append(0)
+            elif event["type"] == "attempt_ended" and event["outcome"] == "correct":
+                solved[-1] += 1
+        return solved
 
     def _of_type(self, event_type: str) -> list[Mapping[str, Any]]:
         return [event for event in self.events if event["type"] == event_type]

@@ -11,7 +11,8 @@ from app.domain.measures.rating import Quality, is_sound
 from app.domain.values import OneLine
 
 Amount = Annotated[Decimal, Field(ge=0, le=1000, decimal_places=2)]
-_EARNING_STATUSES = ("completed", "technical_failure", "between_sittings", "missed_sitting")
+# With these endings, the sitting in which they come is paid as well.
+_PAID_ENDINGS = ("completed", "technical_failure")
 
 
 class Pay(Value):
@@ -27,7 +28,7 @@ class Pay(Value):
 
     def bonus(
         self,
-        cell: str,
+        cell: str | None,
         plan_qualities: Iterable[int | None],
         right_outcomes: Iterable[bool | None],
         solved_questions: int,
@@ -35,6 +36,7 @@ class Pay(Value):
         """What someone's work is worth, given each scored trial's plan quality and outcome.
 
         A plan without a rating and a trial without scores are None, and earn nothing.
+        Without a `cell`, its amount is left out.
         """
         good_plans = sum(1 for quality in plan_qualities if is_sound(quality))
         correct_executions = sum(1 for is_right in right_outcomes if is_right)
@@ -42,7 +44,7 @@ class Pay(Value):
             good_plans * self.per_good_plan
             + correct_executions * self.per_correct_execution
             + solved_questions * self.per_correct_answer
-            + self.per_cell.get(cell, 0)
+            + (self.per_cell.get(cell, 0) if cell else 0)
         )
         return round(total, 2)
 
@@ -53,9 +55,14 @@ class Pay(Value):
         return sum(1 for quality in qualities if quality and quality.value is None)
 
 
-def earns_bonus(status: str) -> bool:
-    """Whether someone with this status is due a bonus. Exclusion from the analysis has no bearing on it."""
-    return status in _EARNING_STATUSES
+def earning_sittings(status: str, breaks_reached: int) -> int:
+    """How many of someone's sittings earn a bonus, from the first on.
+
+    A finished sitting always does, whatever comes after it. Exclusion from the analysis has no bearing on it.
+    """
+    if status == "erased":
+        return 0
+    return breaks_reached + 1 if status in _PAID_ENDINGS else breaks_reached
 
 
 def still_owed(earned: Decimal, paid: Decimal) -> Decimal:

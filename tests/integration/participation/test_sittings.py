@@ -54,3 +54,20 @@ def test_whoever_returns_within_the_window_completes_and_whoever_is_late_does_no
     sittings = [pick(row, "participant", "sitting") for row in exported("trials")]
     assert sittings == [["p0001", "1"], ["p0001", "2"], ["p0002", "1"]]
     assert planlab("verify", "test").exit_code == 0
+
+
+def test_a_finished_sitting_keeps_its_bonus_and_an_unfinished_one_earns_none(
+    installation, arrive, exported, monkeypatch
+):
+    pages = [{"kind": "tasks", "count": 1}, {"kind": "break", "code": "DAY-ONE"}, {"kind": "tasks"}]
+    pay = {"per_correct_execution": "0.25", "per_cell": {"all": "1"}}
+    study = on_prolific(short_study("balance", "alarm", "flight", scripted_mistakes="never"))
+    launch(installation, changed(study, pages=pages, pay=pay))
+    person = arrive(1).until(page="break 1")
+    hours_later(monkeypatch, 21)
+    person.look()
+    person.until(page="task 3")
+    assert [row["acc_e"] for row in exported("trials")] == ["1", "1", ""]
+    assert pick(exported("participants")[0], "status", "bonus_earned") == ["in_progress", "1.25"]
+    person.client.post(f"{person.address}/withdraw", data={"do": "stop"})
+    assert pick(exported("participants")[0], "status", "bonus_earned") == ["withdrawn", "1.25"]

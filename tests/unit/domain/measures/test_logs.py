@@ -10,6 +10,7 @@ from app.domain.measures.questions import plan_comparisons, run_records
 from app.domain.participation.events import AttentionFailed, Ended, Noticed, PageOpened
 from app.domain.participation.pages.comparisons import PlanPreferred, PlansShown
 from app.domain.participation.pages.questionnaire import Answered
+from app.domain.participation.pages.sitting_break import SittingEnded
 from app.domain.question_tasks.runs import RunEnded, RunStarted, StepShown
 
 START = datetime(2026, 3, 1, tzinfo=UTC)
@@ -78,7 +79,12 @@ def test_every_failed_attention_check_counts():
 
 
 def test_only_a_correct_run_solves_a_question():
-    assert summary(ended("swapped"), ended("correct"), ended("timed_out")).solved_questions == 1
+    assert summary(ended("swapped"), ended("correct"), ended("timed_out")).solved_by_sitting == [1]
+
+
+def test_solved_questions_are_counted_by_sitting():
+    rest = SittingEnded(sitting=1, opens_at="2025-01-02T00:00Z", closes_at="2025-01-03T00:00Z")
+    assert summary(ended("correct"), ended("correct"), rest, ended("correct")).solved_by_sitting == [2, 1]
 
 
 @pytest.mark.parametrize(

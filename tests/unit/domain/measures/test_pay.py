@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from app.domain.measures.pay import Pay, earns_bonus, still_owed
+from app.domain.measures.pay import Pay, earning_sittings, still_owed
 from app.domain.measures.rating import Quality
 from app.domain.participation.events import STATUSES
 
@@ -27,17 +27,20 @@ def test_the_bonus(cell, plan_qualities, right_outcomes, solved_questions, bonus
     assert str(PAY.bonus(cell, plan_qualities, right_outcomes, solved_questions)) == bonus
 
 
-def test_who_earns_a_bonus():
-    assert {status: earns_bonus(status) for status in STATUSES} == {
-        "completed": True,
-        "technical_failure": True,
-        "between_sittings": True,
-        "missed_sitting": True,
-        "in_progress": False,
-        "screened_out": False,
-        "failed_checks": False,
-        "withdrawn": False,
-        "erased": False,
+def test_a_finished_sitting_earns_whatever_follows_it():
+    by_breaks_reached = {
+        status: [earning_sittings(status, breaks) for breaks in (0, 2)] for status in STATUSES
+    }
+    assert by_breaks_reached == {
+        "completed": [1, 3],
+        "technical_failure": [1, 3],
+        "between_sittings": [0, 2],
+        "missed_sitting": [0, 2],
+        "in_progress": [0, 2],
+        "screened_out": [0, 2],
+        "failed_checks": [0, 2],
+        "withdrawn": [0, 2],
+        "erased": [0, 0],
     }
 
 
