@@ -3,6 +3,8 @@ services:
   planlab:
     build: .
     restart: unless-stopped
+    # A stop waits for the model calls under way, and a study can give one ten minutes.
+    stop_grace_period: 11m
     env_file: .env
     environment:
       DATABASE_URL: postgresql://planlab@database/planlab

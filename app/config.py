@@ -19,6 +19,8 @@ class Config(BaseSettings):
     planlab_admin_password: SecretStr | None = None
     planlab_model: str | None = None
     planlab_max_model_calls: int = Field(400, ge=1)
+    # `serve` sets this for its workers, to the number that it has settled on.
+    planlab_workers: int = Field(1, ge=1)
     planlab_services: str = ""
     planlab_public_url: str | None = None
     planlab_proxies: int | None = Field(None, ge=0)

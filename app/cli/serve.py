@@ -6,27 +6,43 @@ Its own process only restarts a worker that has failed. So it loads nothing of P
 import ipaddress
 import multiprocessing
 import os
+import signal
 import socket
 import sys
+import time
 from contextlib import suppress
-from functools import partial
-from wsgiref.types import WSGIApplication
 
 import click
 
 from app.cli.failures import explained
+from app.cli.machine import suitable_workers
+from app.cli.worker_process import WorkerProcess, exit_with_parent
 
 # A request that waits for the model holds a thread, so there are more than MAX_WAITS_ON_A_SERVER.
 THREADS = 600
 CONNECTIONS = 8192
+MOST_WORKERS = 32
+# The longest `timeout_seconds` that a study can have, and time to record the result.
+STOP_SECONDS = 630
 
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
-def serve(host: str, port: int) -> None:
+@click.option(
+    "--workers",
+    envvar="PLANLAB_WORKERS",
+    show_envvar=True,
+    default=suitable_workers,
+    type=click.IntRange(1, MOST_WORKERS),
+    help="How many processes serve. By default one for each core, and at most 4.",
+)
+def serve(host: str, port: int, workers: int) -> None:
     """Migrate the database, then serve participants and researchers."""
+    if workers > 1 and sys.platform == "win32":
+        raise click.ClickException("On Windows, Planlab can run only one worker.")
     address = _free_address(host, port)
+    os.environ["PLANLAB_WORKERS"] = str(workers)
     public = not ipaddress.ip_address(address).is_loopback
     preparing = multiprocessing.Process(target=_prepare, args=(_url(host, port),))
     preparing.start()
@@ -34,7 +50,7 @@ def serve(host: str, port: int) -> None:
     if preparing.exitcode:
         raise SystemExit(1)
     _raise_file_limit()
-    _supervise(address, port, public)
+    _supervise(address, port, public, workers)
 
 
 def _url(host: str, port: int) -> str:
@@ -43,29 +59,46 @@ def _url(host: str, port: int) -> str:
     return f"http://{host}:{port}"
 
 
-def _supervise(address: str, port: int, public: bool) -> None:
+def _supervise(address: str, port: int, public: bool, workers: int) -> None:
     # Granian's allocator reads this as it loads. A cache for each thread would cost 24 MiB at 400 waits.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "tcache:false,narenas:1")
-    from granian import Granian
     from granian.constants import Interfaces
     from granian.log import LogLevels
+    from granian.server.mp import MPServer
 
-    server = Granian(
+    class Supervisor(MPServer):
+        _stopping_since: float | None = None
+
+        def signal_handler_interrupt(self, number: int, _frame: object) -> None:
+            """Begins a stop. A later Ctrl-C ends this process at once, and the workers go with it."""
+            if self._stopping_since is None:
+                self._stopping_since = time.monotonic()
+                super().signal_handler_interrupt()  # type: ignore[no-untyped-call]
+                with suppress(OSError):
+                    click.echo("Stopping, once any model calls have finished. Ctrl-C again drops them.")
+            # A launcher may pass on the very Ctrl-C that this process has just had.
+            elif number == signal.SIGINT and time.monotonic() > self._stopping_since + 0.5:
+                os._exit(1)
+
+    server = Supervisor(
         "planlab",
         address=address,
         port=port,
         interface=Interfaces.WSGI,
+        workers=workers,
         blocking_threads=THREADS,
         backlog=CONNECTIONS,
         backpressure=CONNECTIONS,
         log_level=LogLevels.error,
         respawn_failed_workers=True,
-        workers_kill_timeout=5,
+        workers_kill_timeout=STOP_SECONDS,
     )
-    server.serve(target_loader=partial(_worker_app, public), wrap_loader=False)
+    process = WorkerProcess(public)
+    server.serve(spawn_target=process.run, target_loader=process.load, wrap_loader=False)
 
 
 def _prepare(url: str) -> None:
+    exit_with_parent()
     from app.cli import worker
 
     try:
@@ -74,12 +107,6 @@ def _prepare(url: str) -> None:
     except click.ClickException as failure:
         failure.show()
         raise SystemExit(1) from None
-
-
-def _worker_app(public: bool) -> WSGIApplication:
-    from app.cli import worker
-
-    return worker.application(public)
 
 
 def _free_address(host: str, port: int) -> str:

@@ -13,13 +13,15 @@ from app.domain.study.definition import Study
 from app.storage.engines.database import Database
 from app.storage.engines.postgres import Postgres
 from app.storage.engines.sqlite import Sqlite
+from app.storage.maintenance.worker_marks import WorkerMarks
 from app.storage.queries import studies
 from app.usecases.queues import Queue
 from app.usecases.simulation.worlds import Worlds
+from app.usecases.vitals import Vitals
 
 # Who the audit log names for what a command does.
 COMMAND_LINE = "command line"
-# A request that waits for a model holds one of the server's threads, and some must be left for others.
+# A request that waits for a model holds one of its worker's threads, and some must be left for others.
 MAX_WAITS_ON_A_SERVER = 500
 
 
@@ -35,6 +37,8 @@ class Installation:
         self.db = database_for(config)
         # Marks the leases and jobs of this process.
         self.name = secrets.token_hex(8)
+        self.marks = WorkerMarks(config.planlab_data_dir)
+        self.vitals = Vitals(self.marks)
         self.worlds = Worlds(config.planlab_services)
         # A shared database is across a network, so more requests should be waiting on it at a time.
         self.clicks = Queue(8 if self.db.shared else 1)

@@ -11,7 +11,7 @@ from jinja2 import StrictUndefined
 from app.paths import data_folder
 from app.usecases.installation import Installation
 from app.web import admin, home, participant
-from app.web.http import assets, errors, proxy, throttle
+from app.web.http import assets, click_watch, errors, proxy, throttle
 from app.web.http.logs import LOG
 from app.web.http.markup import markdown, remembered
 
@@ -66,6 +66,7 @@ def create_app(installation: Installation, public: bool = False) -> Flask:
     app.add_template_filter(markdown)
     app.add_template_global(remembered)
     app.add_template_global(zip)
+    click_watch.register(app)
     assets.register(app)
     app.register_blueprint(home.blueprint)
     participant.register(app)

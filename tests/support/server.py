@@ -34,14 +34,21 @@ def environment(**variables):
 
 
 class Server:
-    """A server that runs for the length of a `with` block. Its data and its log are in `folder`."""
+    """A server that runs for the length of a `with` block. Its data and its log are in `folder`.
+
+    It has one worker, unless PLANLAB_WORKERS is given.
+    """
 
     health = "/healthz"
 
     def __init__(self, folder, program=PLANLAB, **variables):
         self.folder, self.program, self.port = folder, program, free_port()
         self.url, self.log = f"http://127.0.0.1:{self.port}", folder / "serve.log"
-        usual = {"PLANLAB_DATA_DIR": str(folder / "data"), "PLANLAB_ADMIN_PASSWORD": PASSWORD}
+        usual = {
+            "PLANLAB_DATA_DIR": str(folder / "data"),
+            "PLANLAB_ADMIN_PASSWORD": PASSWORD,
+            "PLANLAB_WORKERS": "1",
+        }
         self.environment = environment(**usual | variables)
 
     @property
@@ -70,8 +77,9 @@ class Server:
         raise AssertionError("The server did not start.")
 
     def __exit__(self, *_):
-        """Kills it, as in a crash. The worker would outlive its parent, so this kills the whole group."""
-        os.killpg(self.process.pid, signal.SIGKILL)
+        """Kills all its processes at the same moment, as in a crash, unless it has stopped already."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
     def crash_and_restart(self):

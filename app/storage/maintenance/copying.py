@@ -9,10 +9,11 @@ from sqlalchemy import URL, Connection, MetaData, NullPool, RowMapping, Table, c
 from app.domain.base import Refused
 from app.storage import tables
 from app.storage.maintenance import schema
+from app.storage.tables.operations import throttles
 
 ROWS_AT_ONCE = 500
 # These are about running servers, and no part of the data.
-_LEFT_BEHIND = {tables.login_keys.name, tables.servers.name}
+_LEFT_BEHIND = {tables.login_keys.name, tables.servers.name, throttles.name}
 
 
 @contextmanager

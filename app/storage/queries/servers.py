@@ -1,8 +1,8 @@
-"""Queries on the servers that share a database, and on the work of those that have stopped."""
+"""Queries on the workers that share a database, of one server or several, and on the work of stopped ones."""
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, Update, select
+from sqlalchemy import ColumnElement, Connection, Update, select
 
 from app.storage.tables import jobs, llm_calls, now, servers
 
@@ -11,36 +11,41 @@ CUT_SHORT = "It was cut short when the server stopped."
 SILENCE = timedelta(seconds=10)
 
 
-def note_alive(db: Connection, name: str) -> None:
-    updated = db.execute(servers.update().filter_by(name=name).values(seen_at=now())).rowcount
-    if not updated:
-        db.execute(servers.insert().values(name=name, seen_at=now()))
+def note_alive(db: Connection, name: str, ballast: bytes | None = None) -> None:
+    values = {"seen_at": now(), "ballast": ballast}
+    if not db.execute(servers.update().filter_by(name=name), values).rowcount:
+        db.execute(servers.insert(), {"name": name, **values})
 
 
 def any_running(db: Connection) -> bool:
-    return db.execute(select(servers).where(servers.c.seen_at >= now() - SILENCE)).first() is not None
+    return db.execute(select(servers.c.name).where(servers.c.seen_at >= now() - SILENCE)).first() is not None
 
 
-def silent(db: Connection, since: datetime) -> list[str]:
-    return list(db.scalars(select(servers.c.name).where(servers.c.seen_at < since)))
+def others(db: Connection, name: str) -> dict[str, datetime]:
+    """When each other worker was last heard from."""
+    rows = db.execute(select(servers.c.name, servers.c.seen_at).where(servers.c.name != name))
+    return {row.name: row.seen_at for row in rows}
 
 
-def end_all_work(db: Connection) -> None:
-    """Ends every lease and job, so that nobody waits for them."""
-    db.execute(_end_leases())
-    db.execute(_end_jobs())
+def has_calls_under_way(db: Connection, name: str) -> bool:
+    return db.scalar(select(llm_calls.c.id).filter_by(server=name).where(*_live()).limit(1)) is not None
+
+
+def end_jobs_of_unknown_servers(db: Connection) -> None:
+    """Ends the jobs that a restored backup or an earlier release has left, which no worker answers for."""
+    known = select(servers.c.name).where(servers.c.name == jobs.c.server).exists()
+    db.execute(_end_jobs().where(~known))
 
 
 def end_work_of(db: Connection, names: list[str]) -> None:
     """Ends these servers' leases and jobs, and forgets the servers."""
-    db.execute(_end_leases().where(llm_calls.c.server.in_(names)))
+    db.execute(llm_calls.update().where(*_live(), llm_calls.c.server.in_(names)).values(deadline=now()))
     db.execute(_end_jobs().where(jobs.c.server.in_(names)))
     db.execute(servers.delete().where(servers.c.name.in_(names)))
 
 
-def _end_leases() -> Update:
-    live = llm_calls.update().filter_by(finished_at=None).where(llm_calls.c.deadline > now())
-    return live.values(deadline=now())
+def _live() -> tuple[ColumnElement[bool], ...]:
+    return llm_calls.c.finished_at.is_(None), llm_calls.c.deadline > now()
 
 
 def _end_jobs() -> Update:

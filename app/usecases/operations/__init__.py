@@ -1,1 +1,1 @@
-"""Looking after an installation: accounts, backups, recovery and verification."""
+"""Looking after an installation: accounts, backups, health and verification."""
