@@ -1,8 +1,67 @@
-"""What paying people over several sittings needs."""
+"""Each sitting has its own submission and its own bonus files, and Pay reads stored summaries."""
+
+import json
+import re
+
+import sqlalchemy as sa
+from alembic import op
 
 revision = "0006"
 down_revision = "0005"
 
+# A moment, or an id at Prolific.
+_IDENTIFYING_VALUE = re.compile(r"\d[T ]\d\d?:\d\d|[0-9a-f]{24}", re.IGNORECASE)
+
 
 def upgrade() -> None:
-    pass
+    op.create_table(
+        "submissions",
+        _participant(),
+        sa.Column("sitting", sa.Integer, primary_key=True),
+        sa.Column("submission", sa.Text, nullable=False),
+        sa.Column("recruiter_study", sa.Text),
+    )
+    op.create_table(
+        "listings",
+        sa.Column("study_id", sa.Integer, sa.ForeignKey("studies.id"), primary_key=True),
+        sa.Column("hash", sa.Text, primary_key=True),
+        sa.Column("sitting", sa.Integer, primary_key=True),
+        sa.Column("at", sa.DateTime, nullable=False),
+        sa.Column("status", sa.Text, nullable=False),
+        sa.Column("person", sa.Text),
+    )
+    op.create_table("kept_exits", _participant(), sa.Column("name", sa.Text, nullable=False))
+    op.create_table("pay_choices", _participant(), sa.Column("pays", sa.Boolean, nullable=False))
+    op.create_table(
+        "earnings",
+        _participant(),
+        sa.Column("basis", sa.Text, nullable=False),
+        sa.Column("summary", sa.Text, nullable=False),
+    )
+    op.add_column("payouts", sa.Column("sitting", sa.Integer))
+    op.add_column("payouts", sa.Column("recruiter_study", sa.Text))
+    completed = sa.text("status = 'completed'")
+    op.create_index(
+        "ix_participants_completed_places",
+        "participants",
+        ["study_id", "kind", "status", "holds_place", "cell", "task_order", "level_order"],
+        sqlite_where=completed,
+        postgresql_where=completed,
+    )
+    _drop_identifying_demographics()
+
+
+def _participant() -> sa.Column[int]:
+    return sa.Column("participant_id", sa.Integer, sa.ForeignKey("participants.id"), primary_key=True)
+
+
+def _drop_identifying_demographics() -> None:
+    """Removes the times, and other people's ids, that earlier uploads stored as demographics."""
+    db = op.get_bind()
+    recruits = sa.table("recruits", sa.column("participant_id"), sa.column("demographics"))
+    for participant_id, text in db.execute(recruits.select().where(recruits.c.demographics != "")).all():
+        stored = json.loads(text)
+        kept = {name: value for name, value in stored.items() if not _IDENTIFYING_VALUE.search(value)}
+        if kept != stored:
+            update = recruits.update().where(recruits.c.participant_id == participant_id)
+            db.execute(update.values(demographics=json.dumps(kept, ensure_ascii=False)))

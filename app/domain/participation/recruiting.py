@@ -18,6 +18,8 @@ class Platform(NamedTuple):
     # The link's parameters with the ids of the person and of their submission.
     person: str | None = None
     submission: str | None = None
+    # The one with the id of the study at the recruiter, under which bonuses are paid.
+    study: str | None = None
     # What the researcher adds to the study's link, for the recruiter to fill in.
     query: str = ""
     # The address that takes a completion code.
@@ -30,11 +32,14 @@ PLATFORMS = {
         "Prolific",
         person="PROLIFIC_PID",
         submission="SESSION_ID",
+        study="STUDY_ID",
         query="?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}",
         exit="https://app.prolific.com/submissions/complete?cc=$code",
     ),
     # Connect adds its parameters to any link.
-    "connect": Platform("CloudResearch Connect", person="participantId", submission="assignmentId"),
+    "connect": Platform(
+        "CloudResearch Connect", person="participantId", submission="assignmentId", study="projectId"
+    ),
     "sona": Platform("SONA", person="id", query="?id=%SURVEY_CODE%"),
 }
 _USUAL_TEXTS = {
@@ -50,6 +55,7 @@ _USUAL_TEXTS = {
 }
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,127}")
 CompletionCode = Annotated[str, spelled(r"[A-Za-z0-9_-]{1,64}", "a code has letters, digits and hyphens")]
+ProlificId = Annotated[str, spelled(r"[A-Za-z0-9]{24}", "Prolific's ids have 24 letters and digits")]
 Parameter = Annotated[
     str, spelled(r"[A-Za-z][A-Za-z0-9_-]{0,39}", "give the parameter's name, like workerId")
 ]
@@ -64,6 +70,7 @@ class Arrival(NamedTuple):
 
     person: str
     submission: str | None
+    recruiter_study: str | None = None
 
 
 class Recruiting(Authored):
@@ -72,6 +79,16 @@ class Recruiting(Authored):
     platform: Annotated[Literal["open", "prolific", "connect", "sona"], AnyCase] = "open"
     signed: bool = Field(
         False, title="Verify Prolific's signed link", description="Turn it on at Prolific, too"
+    )
+    workspace_id: ProlificId | None = Field(
+        None,
+        title="Workspace id at Prolific",
+        description="A signed link from any other workspace is refused",
+    )
+    study_ids: tuple[ProlificId, ...] = Field(
+        (),
+        title="Study ids at Prolific",
+        description="A signed link from any other study is refused. Each sitting has its own",
     )
     id_parameter: Parameter | None = Field(
         None, description="For another recruiter: the link's parameter with the person's id"
@@ -84,6 +101,8 @@ class Recruiting(Authored):
     def check_rules(self) -> None:
         if self.signed and self.platform != "prolific":
             raise ValueError("only Prolific signs its links")
+        if (self.workspace_id or self.study_ids) and not self.signed:
+            raise ValueError("only a signed link proves which workspace and study it comes from")
         if not self.recruiter.person and (self.keep_out or self.submission_parameter):
             raise ValueError("this needs a link that carries people's ids; choose a platform")
 
@@ -107,13 +126,21 @@ class Recruiting(Authored):
             return None
         person = _id_in(query, recruiter.person, recruiter)
         submission = _id_in(query, recruiter.submission, recruiter) if recruiter.submission else None
-        return Arrival(person, submission)
+        return Arrival(person, submission, _optional_id_in(query, recruiter.study or ""))
+
+    def without_prolific_ids(self) -> Self:
+        return self.but(workspace_id=None, study_ids=())
+
+
+def _optional_id_in(query: Mapping[str, str], parameter: str) -> str | None:
+    given = {name.lower(): value.strip() for name, value in query.items() if name}
+    value = given.get(parameter.lower(), "")
+    return value if _ID.fullmatch(value) else None
 
 
 def _id_in(query: Mapping[str, str], parameter: str, recruiter: Platform) -> str:
-    given = {name.lower(): value.strip() for name, value in query.items()}
-    value = given.get(parameter.lower(), "")
-    if not _ID.fullmatch(value):
+    value = _optional_id_in(query, parameter)
+    if not value:
         raise BadLink(
             f"This link does not carry your id, so you could not be paid. Please open the study from "
             f"{recruiter.name} again. If that does not help, tell the researcher that {parameter} "

@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from app.domain.participation.events import Slot
+from app.domain.participation.page import RoutePage
 from app.domain.participation.progress import Progress
 from app.domain.participation.route import route
 from app.domain.study.definition import Study
@@ -102,8 +103,13 @@ def draw_questions(study: Study, seed: int) -> tuple[str, ...]:
 
 def page_names(study: Study) -> list[str]:
     """The names of a route's pages. They are the same for everyone, since a trial's page has its position."""
+    return [page.name for page in usual_route(study)]
+
+
+def usual_route(study: Study) -> list[RoutePage]:
+    """A route with the kinds of page that everyone's has, in the same places."""
     anyone = Progress(
         schedule=tuple(Slot(task=task.id, levels={}) for task in study.tasks),
         questions=draw_questions(study, 0),
     )
-    return [page.name for page in route(study, anyone)]
+    return route(study, anyone)

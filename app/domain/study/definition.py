@@ -194,9 +194,15 @@ class Study(Authored):
         return [*self.trial_questionnaires, *self.questionnaires]
 
     def without_exits(self) -> Self:
-        """The study without its completion codes and exit addresses, with which anyone could claim pay."""
-        pages = tuple(page.without_exits() for page in self.pages)
-        return self.but(endings=self.endings.without_exits(), pages=pages)
+        """The study without its completion codes and exit addresses, with which anyone could claim pay.
+
+        The ids that tie it to its studies at Prolific go too.
+        """
+        return self.but(
+            endings=self.endings.without_exits(),
+            pages=tuple(page.without_exits() for page in self.pages),
+            recruiting=self.recruiting.without_prolific_ids(),
+        )
 
     @cached_property
     def comprehension_checks(self) -> set[str]:

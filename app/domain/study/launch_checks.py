@@ -185,11 +185,29 @@ def _endings(study: Study) -> Iterator[Check]:
         if code and ending.code == code and name not in ("completed", "technical_failure"):
             yield Check("warning", f"Ending {name} gives away the completion code")
             break
+    codes = paying_codes(study)
+    if len(set(codes)) < len(codes):
+        yield Check(
+            "warning", "Two sittings have the same code", "The earlier one gives away the later one's."
+        )
+
+
+def paying_codes(study: Study) -> list[str]:
+    """The code that each sitting ends with, where it has one."""
+    endings = [*(page for page in study.pages if page.kind == "break"), study.endings.completed]
+    return [ending.code for ending in endings if ending.code]
 
 
 def _prolific_rules(study: Study) -> Iterator[Check]:
     if study.recruiting.platform != "prolific":
         return
+    recruiting = study.recruiting
+    if recruiting.signed and not (recruiting.workspace_id or recruiting.study_ids):
+        yield Check(
+            "warning",
+            "A signed link from anyone's study at Prolific lets people in",
+            "Under Recruiting, give your workspace's id or your studies' ids.",
+        )
     one_try_at_comprehension = any(
         page.tries == 1 and item.check == "comprehension"
         for page in study.pages

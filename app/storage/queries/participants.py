@@ -111,23 +111,6 @@ def next_number(db: Connection, study_id: int, kind: ParticipantKind) -> int:
     return int(db.scalar(query) or 0) + 1
 
 
-def places_taken(
-    db: Connection, study_id: int, kind: ParticipantKind, idle_since: datetime
-) -> dict[Place, int]:
-    """How many hold each place. Someone in progress with no click since `idle_since` holds none."""
-    place = participants.c["cell", "task_order", "level_order"]
-    query = (
-        select(*place, func.count().label("people"))
-        .filter_by(study_id=study_id, kind=kind, holds_place=True)
-        .where(
-            participants.c.status.in_(("completed", "between_sittings"))
-            | (participants.c.updated_at > idle_since)
-        )
-        .group_by(*place)
-    )
-    return {Place(row.cell, row.task_order, row.level_order): row.people for row in db.execute(query)}
-
-
 def active(db: Connection, study_id: int, kind: ParticipantKind, since: datetime) -> Counter[Whereabouts]:
     """Where those stand who are in progress, and have done something lately."""
     query = select(*participants.c[Whereabouts._fields]).filter_by(

@@ -39,10 +39,13 @@ def of(db: Connection, participant_id: int) -> Recruit:
 
 
 def add(db: Connection, study: StudyRow, participant_id: int, arrival: Arrival) -> None:
-    hashed = _hash(study, arrival.person)
     db.execute(
         recruits.insert().values(
-            participant_id=participant_id, study_id=study.id, hash=hashed, **arrival._asdict()
+            participant_id=participant_id,
+            study_id=study.id,
+            hash=_hash(study, arrival.person),
+            person=arrival.person,
+            submission=arrival.submission,
         )
     )
 

@@ -1,10 +1,21 @@
-"""Recruiters' ids, decisions on who counts, and the ledger."""
+"""Recruiters' ids, decisions on who counts, what people have earned, and the ledger."""
 
-from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, UniqueConstraint
+from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, UniqueConstraint, text
 
 from app.storage.tables.base import Text, Utc, metadata, now
+from app.storage.tables.participation import participants
 
-# The only table with recruiters' ids. Erasure leaves just the hash.
+# Each consent counts the places of those who have completed. This index answers that without reading their
+# rows, and no click but the last one writes to it.
+COMPLETED = text("status = 'completed'")
+Index(
+    "ix_participants_completed_places",
+    *participants.c["study_id", "kind", "status", "holds_place", "cell", "task_order", "level_order"],
+    sqlite_where=COMPLETED,
+    postgresql_where=COMPLETED,
+)
+
+# The ids with which someone first came. Erasure leaves just the hash.
 recruits = Table(
     "recruits",
     metadata,
@@ -15,6 +26,37 @@ recruits = Table(
     Column("submission", Text),
     Column("demographics", Text),
     UniqueConstraint("study_id", "hash"),
+)
+
+# The submission with which someone came to each sitting, and the recruiter's study that it belongs to.
+submissions = Table(
+    "submissions",
+    metadata,
+    Column("participant_id", ForeignKey("participants.id"), primary_key=True),
+    Column("sitting", Integer, primary_key=True),
+    Column("submission", Text, nullable=False),
+    Column("recruiter_study", Text),
+)
+
+# Each person's status in Prolific's export of a sitting. `hash` is as in `recruits`.
+# `person` is stored only for someone who is complete there and has no record here.
+listings = Table(
+    "listings",
+    metadata,
+    Column("study_id", ForeignKey("studies.id"), primary_key=True),
+    Column("hash", Text, primary_key=True),
+    Column("sitting", Integer, primary_key=True),
+    Column("at", Utc, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("person", Text),
+)
+
+# The ending or break whose code someone had been given when their data was erased.
+kept_exits = Table(
+    "kept_exits",
+    metadata,
+    Column("participant_id", ForeignKey("participants.id"), primary_key=True),
+    Column("name", Text, nullable=False),
 )
 
 # A researcher's word on whether someone counts. The latest stands. Empty leaves it to the rules.
@@ -30,7 +72,25 @@ decisions = Table(
     Index(None, "participant_id"),
 )
 
+# A cache of the work in someone's log that a bonus is paid for. `basis` says what it was worked out from.
+earnings = Table(
+    "earnings",
+    metadata,
+    Column("participant_id", ForeignKey("participants.id"), primary_key=True),
+    Column("basis", Text, nullable=False),
+    Column("summary", Text, nullable=False),
+)
+
+# A researcher's word to leave someone out of bonus files, or to pay them although they were rejected.
+pay_choices = Table(
+    "pay_choices",
+    metadata,
+    Column("participant_id", ForeignKey("participants.id"), primary_key=True),
+    Column("pays", Boolean, nullable=False),
+)
+
 # The ledger. A payout is one bonus file, and counts as paid unless it is cancelled.
+# One that the first release made has no sitting.
 payouts = Table(
     "payouts",
     metadata,
@@ -39,6 +99,8 @@ payouts = Table(
     Column("at", Utc, nullable=False, default=now),
     Column("who", Text, nullable=False),
     Column("cancelled", Boolean, nullable=False),
+    Column("sitting", Integer),
+    Column("recruiter_study", Text),
     sqlite_autoincrement=True,
 )
 

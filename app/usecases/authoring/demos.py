@@ -18,7 +18,10 @@ DEMO_TIMEOUT_SECONDS = 300
 
 
 def open_demos(installation: Installation) -> list[str]:
-    """Opens the demos that this installation can run, unless someone stopped them. Gives their slugs."""
+    """Opens the demos that this installation can run, and gives their slugs.
+
+    One that someone has stopped or deleted stays so.
+    """
     preset = load_study("plan-then-execute", installation.worlds)
     demos: dict[str, Study] = {"demo": preset}
     if installation.config.planlab_model:
@@ -33,6 +36,9 @@ def open_demos(installation: Installation) -> list[str]:
 
 def _open_demo(installation: Installation, slug: str, preset: Study) -> bool:
     """Creates, renews and opens one demo, as far as that is needed. Gives whether it is on offer."""
+    with installation.db.read() as db:
+        if not studies.find(db, slug) and _was_deleted(db, slug):
+            return False
     # It is there already after the first start, or if another server was quicker.
     with suppress(Refused):
         create_study(installation, preset, slug, demo=True)
@@ -48,6 +54,10 @@ def _open_demo(installation: Installation, slug: str, preset: Study) -> bool:
     # Opening again makes a new version only if something changed, such as PLANLAB_MODEL.
     open_study(installation, slug)
     return True
+
+
+def _was_deleted(db: Connection, slug: str) -> bool:
+    return any(StudySentence.DELETED.matches(entry.what) for entry in audit_log.latest(db, None, slug))
 
 
 def _was_edited(db: Connection, slug: str) -> bool:

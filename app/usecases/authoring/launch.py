@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from app.domain.plans.differences import Change, changes
 from app.domain.study import remedies
 from app.domain.study.definition import Study
-from app.domain.study.launch_checks import Check
+from app.domain.study.launch_checks import Check, paying_codes
 from app.storage.queries import studies
 from app.usecases.authoring.drafts import data_of, revise
 from app.usecases.authoring.probes import Probe
@@ -97,12 +97,12 @@ def _task_checks(installation: Installation, study: Study) -> Iterator[Check]:
 def _shared_code_checks(
     installation: Installation, db: Connection, study_id: int, draft: Study
 ) -> Iterator[Check]:
-    code = draft.endings.completed.code
-    if not code:
+    codes = set(paying_codes(draft))
+    if not codes:
         return
     for row in studies.every(db):
         if row.id == study_id:
             continue
         other = installation.latest(db, row.id)
-        if other and other.endings.completed.code == code:
+        if other and codes.intersection(paying_codes(other)):
             yield Check("warning", f"Study {row.slug} has the same completion code", "Give each its own.")

@@ -120,7 +120,13 @@ def set_status(
         if row.status == "draft":
             raise Refused(f"Study “{slug}” has never been open.")
         if status == "open":
-            check_budget(db, row.id, installation.latest(db, row.id))
+            latest = installation.latest(db, row.id)
+            check_budget(db, row.id, latest)
+            if latest and (gone := _missing_to_keep_out(db, latest)):
+                raise Refused(
+                    f"This study keeps out the people of “{gone[0]}”, which has been deleted. "
+                    "Take it off that list under Recruiting, and open the new version."
+                )
         if row.status != status:
             studies.set_status(db, row.id, status)
             audit_log.note(db, who, slug, _STATUS_SENTENCES[status].value)
@@ -133,12 +139,32 @@ def delete_study(installation: Installation, slug: str, who: str, typed: str) ->
         participants = sum(tallies.people(db, row.id).values())
         if participants and row.status != "closed":
             raise Refused.at("slug", "This study has data. Close it first.")
+        if dependent := _study_keeping_out(installation, db, row):
+            raise Refused.at(
+                "slug",
+                f"Study “{dependent}” keeps out this study's people, and could no longer tell who they are. "
+                "Close it first, or open a version of it that does not keep them out.",
+            )
         if typed.strip() != slug:
             raise Refused.at("slug", f"To delete the study, type its slug: {slug}")
         studies.delete(db, row.id)
         installation.db.owe_scrub()
         audit_log.note(db, who, slug, StudySentence.DELETED.format(people=participants))
     installation.db.scrub()
+
+
+def _study_keeping_out(installation: Installation, db: Connection, kept_out: studies.StudyRow) -> str | None:
+    """The slug of an open or paused study that turns away the people of this one."""
+    for row in studies.every(db):
+        if row.id != kept_out.id and row.status in ("open", "paused"):
+            latest = installation.latest(db, row.id)
+            if latest and kept_out.slug in latest.recruiting.keep_out:
+                return row.slug
+    return None
+
+
+def _missing_to_keep_out(db: Connection, study: Study) -> list[str]:
+    return [slug for slug in study.recruiting.keep_out if not studies.find(db, slug)]
 
 
 def preview_version(installation: Installation, db: Connection, study_id: int) -> int:
@@ -182,14 +208,13 @@ def freeze(installation: Installation, draft: Study) -> FrozenDraft:
 
 def obstacles(installation: Installation, db: Connection, study_id: int, draft: Study) -> list[Check]:
     """What the installation and the stored data hold against opening a draft."""
-    unknown = [slug for slug in draft.recruiting.keep_out if not studies.find(db, slug)]
     is_new = _differs_from_latest(installation, db, study_id, draft)
     details = {
         "The draft breaks a rule": broken_rule(draft) if is_new else None,
         "The model is not set up": endpoint_obstacle(installation, draft),
         "The design has changed": design_obstacle(installation, db, study_id, draft),
         "The budget is spent": budget_obstacle(db, study_id, draft),
-        "A study to keep out does not exist": ", ".join(unknown),
+        "A study to keep out does not exist": ", ".join(_missing_to_keep_out(db, draft)),
     }
     return [Check("obstacle", title, detail) for title, detail in details.items() if detail]
 

@@ -10,13 +10,14 @@ from sqlalchemy import Connection
 from app.domain.base import Refused
 from app.domain.participation.events import UNDER_WAY
 from app.domain.participation.recruiting import Arrival, BadLink
-from app.domain.study.assignment import Place, is_full
+from app.domain.study.assignment import is_full
 from app.domain.study.definition import Study
-from app.storage.queries import participants, recruits, studies
+from app.domain.study.sittings import Sittings
+from app.storage.queries import participants, recruits, studies, submissions
 from app.storage.tables import now
 from app.usecases.installation import Installation, find_study
 from app.usecases.participation import signed_links
-from app.usecases.participation.refolding import state_of
+from app.usecases.participation.places import places_taken
 
 
 class NotOpen(Refused):
@@ -57,13 +58,19 @@ class Entrance(NamedTuple):
     study: Study
     arrival: Arrival | None = None
     token: str | None = None
+    # The sitting for which they have come back with a new submission.
+    submitted_for: int | None = None
 
 
 def find_entrance(
     installation: Installation, slug: str, credentials: Credentials = NO_CREDENTIALS
 ) -> Entrance:
     with installation.db.read() as db:
-        return entrance_in(installation, db, slug, credentials)
+        entrance = entrance_in(installation, db, slug, credentials)
+    if entrance.submitted_for:
+        with installation.db.write("places") as db:
+            note_submission(db, entrance)
+    return entrance
 
 
 def entrance_in(installation: Installation, db: Connection, slug: str, credentials: Credentials) -> Entrance:
@@ -73,35 +80,55 @@ def entrance_in(installation: Installation, db: Connection, slug: str, credentia
     """
     entrance = _released_entrance(installation, db, slug, credentials.query)
     if entrance.arrival and (recruit := recruits.find(db, entrance.row, entrance.arrival.person)):
-        return entrance._replace(token=_token_of_returner(db, entrance, recruit, credentials))
-    _check_newcomer(db, entrance, credentials)
+        return _returning(installation, db, entrance, recruit, credentials)
+    _check_newcomer(installation, db, entrance, credentials)
     return entrance
 
 
-def _token_of_returner(
-    db: Connection, entrance: Entrance, recruit: recruits.Recruit, credentials: Credentials
-) -> str:
-    """The token of someone whose id has a record, if they can show that the record is theirs."""
+def _returning(
+    installation: Installation,
+    db: Connection,
+    entrance: Entrance,
+    recruit: recruits.Recruit,
+    credentials: Credentials,
+) -> Entrance:
+    """The way in for someone whose id has a record, if they can show that the record is theirs."""
     if not recruit.person:
         # Their data is erased, and only the hash of their id is left.
         raise TurnedAway("repeated", entrance.study, entrance.arrival)
     row = participants.by_id(db, recruit.participant_id)
-    # A later sitting is a new submission at the recruiter, so its id cannot match.
-    in_later_sitting = row.status in UNDER_WAY and state_of(db, row).has_ended_a_sitting
+    entrance = entrance._replace(token=row.token)
+    known = submissions.of(db, row.id)
+    given = entrance.arrival.submission if entrance.arrival else None
+    if given and any(matches_secret(given, theirs or "") for theirs in (recruit.submission, *known.values())):
+        return entrance
+    sitting = Sittings.of(installation.version(db, row.version_id)).breaks_reached(row.page_number) + 1
+    # A later sitting is a new submission at the recruiter, so its id cannot match. Someone who took it by
+    # their personal link may bring that submission only afterwards.
+    awaits_submission = row.status in UNDER_WAY or bool(given and sitting > 1 and sitting not in known)
     if (
         _has_ticket(entrance, credentials)
-        or (in_later_sitting and not entrance.study.recruiting.signed)
+        or (sitting > 1 and awaits_submission and not entrance.study.recruiting.signed)
         or row.token in credentials.remembered
-        or _is_same_submission(entrance.arrival, recruit)
     ):
-        return row.token
+        return entrance._replace(submitted_for=sitting if given and awaits_submission else None)
     raise BadLink(
         "Someone has already begun with this id. If that was you, please use the same link in the same "
         "browser as before, or ask the researcher for your personal link."
     )
 
 
-def _check_newcomer(db: Connection, entrance: Entrance, credentials: Credentials) -> None:
+def note_submission(db: Connection, entrance: Entrance) -> None:
+    """Stores the new submission of someone who has come back, so that its link works again later."""
+    if entrance.token and entrance.arrival and entrance.submitted_for:
+        row = participants.by_token(db, entrance.token)
+        if row and row.status != "erased":
+            submissions.note(db, row.id, entrance.submitted_for, entrance.arrival)
+
+
+def _check_newcomer(
+    installation: Installation, db: Connection, entrance: Entrance, credentials: Credentials
+) -> None:
     study, arrival = entrance.study, entrance.arrival
     if entrance.row.status != "open":
         raise NotOpen(entrance.row.status)
@@ -109,9 +136,10 @@ def _check_newcomer(db: Connection, entrance: Entrance, credentials: Credentials
         raise BadLink("This link is not signed by Prolific. Please open the study from Prolific again.")
     if arrival and _took_part_in_any(db, study.recruiting.keep_out, arrival.person):
         raise TurnedAway("repeated", study, arrival)
-    has_targets = any(study.target_for(cell) for cell in study.cells)
-    if has_targets and is_full(study, places_taken(db, entrance, "participant")):
-        raise TurnedAway("full", study, arrival)
+    if any(study.target_for(cell) for cell in study.cells):
+        taken = places_taken(installation, db, entrance.row.id, "participant", idle_cut_off(study))
+        if is_full(study, taken):
+            raise TurnedAway("full", study, arrival)
 
 
 def _has_ticket(entrance: Entrance, credentials: Credentials) -> bool:
@@ -119,12 +147,6 @@ def _has_ticket(entrance: Entrance, credentials: Credentials) -> bool:
     if not (entrance.arrival and entrance.study.recruiting.signed):
         return False
     return matches_secret(credentials.ticket, _ticket(entrance.row, entrance.arrival))
-
-
-def _is_same_submission(arrival: Arrival | None, recruit: recruits.Recruit) -> bool:
-    if not (arrival and recruit.submission):
-        return False
-    return matches_secret(arrival.submission or "", recruit.submission)
 
 
 def _took_part_in_any(db: Connection, slugs: Iterable[str], person: str) -> bool:
@@ -145,7 +167,8 @@ def ticket_for(installation: Installation, slug: str, query: Mapping[str, str], 
     if not (entrance.arrival and entrance.study.recruiting.signed):
         return ""
     token = query.get(signed_links.PARAMETER, "")
-    signed_links.verify(installation.config.planlab_prolific_keys_url, token, entrance.arrival, address)
+    keys_url = installation.config.planlab_prolific_keys_url
+    signed_links.verify(keys_url, token, entrance.arrival, address, entrance.study.recruiting)
     return _ticket(entrance.row, entrance.arrival)
 
 
@@ -178,10 +201,6 @@ def idle_cut_off(study: Study) -> datetime:
     return now() - timedelta(minutes=study.idle_minutes)
 
 
-def places_taken(db: Connection, entrance: Entrance, kind: participants.ParticipantKind) -> dict[Place, int]:
-    return participants.places_taken(db, entrance.row.id, kind, idle_cut_off(entrance.study))
-
-
 def matches_secret(given: str, secret: str) -> bool:
     """Whether a secret was given rightly. The time that it takes tells nothing of the secret."""
     return hmac.compare_digest(given.encode(), secret.encode())
@@ -199,4 +218,4 @@ def _released_entrance(
 
 
 def _ticket(row: studies.StudyRow, arrival: Arrival) -> str:
-    return recruits.salted(row, f"ticket {arrival.person} {arrival.submission}")
+    return recruits.salted(row, f"ticket {arrival.person} {arrival.submission} {arrival.recruiter_study}")

@@ -11,7 +11,7 @@ from app.domain.participation.events import Enrolled
 from app.domain.participation.state import State, apply
 from app.domain.study.assignment import choose_place, draw_questions, schedule
 from app.domain.study.consent import consent_version
-from app.storage.queries import log, participants, recruits, studies
+from app.storage.queries import log, participants, recruits, studies, submissions
 from app.storage.queries.participants import ParticipantKind
 from app.usecases.authoring.studies import preview_version
 from app.usecases.installation import Installation, find_study
@@ -20,9 +20,11 @@ from app.usecases.participation.admission import (
     Credentials,
     Entrance,
     entrance_in,
-    places_taken,
+    idle_cut_off,
+    note_submission,
 )
 from app.usecases.participation.driver import Driver
+from app.usecases.participation.places import places_taken
 from app.usecases.participation.spending import check_budget
 
 
@@ -48,6 +50,7 @@ def enrol(
             return token
         entrance = entrance_in(installation, db, slug, credentials)
         if entrance.token:
+            note_submission(db, entrance)
             return entrance.token
         if consent not in ("", consent_version(entrance.study)):
             raise ConsentChanged
@@ -103,7 +106,8 @@ def _admit(
 ) -> str:
     study = entrance.study
     seed = rng.getrandbits(48)  # Drawn before the cell, so that it is the same whatever the cell.
-    place = choose_place(study, places_taken(db, entrance, kind), rng, cell)
+    taken = places_taken(installation, db, entrance.row.id, kind, idle_cut_off(study))
+    place = choose_place(study, taken, rng, cell)
     enrolled = Enrolled(
         consent=consent_version(study),
         persona=persona,
@@ -118,4 +122,5 @@ def _admit(
     log.append(db, row.id, state.seq, [enrolled, *later])
     if entrance.arrival:
         recruits.add(db, entrance.row, row.id, entrance.arrival)
+        submissions.note(db, row.id, 1, entrance.arrival)
     return row.token

@@ -4,7 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from app.domain.participation.recruiting import Arrival, BadLink
+from app.domain.participation.recruiting import Arrival, BadLink, Recruiting
 
 if TYPE_CHECKING:
     import jwt
@@ -16,7 +16,7 @@ _NOT_SIGNED = (
 )
 
 
-def verify(keys_url: str, token: str, arrival: Arrival, address: str) -> None:
+def verify(keys_url: str, token: str, arrival: Arrival, address: str, recruiting: Recruiting) -> None:
     """Refuses a token unless Prolific made it for this person and this study.
 
     `address` is the study's, without the query.
@@ -28,6 +28,24 @@ def verify(keys_url: str, token: str, arrival: Arrival, address: str) -> None:
     signed = claims["prolific"] if isinstance(claims["prolific"], dict) else {}
     if (signed.get("PROLIFIC_PID"), signed.get("SESSION_ID")) != (arrival.person, arrival.submission):
         raise BadLink(_NOT_SIGNED)
+    if not _is_from_this_study(signed, arrival, recruiting):
+        raise BadLink(
+            "This link belongs to another study at Prolific. Please open this study from Prolific again. "
+            "If that does not help, tell the researcher that its workspace or study id is not accepted."
+        )
+
+
+def _is_from_this_study(signed: dict[str, Any], arrival: Arrival, recruiting: Recruiting) -> bool:
+    """Whether the signed workspace and study are the expected ones.
+
+    Anyone with an account at Prolific can have it sign a link to this address.
+    """
+    study_id = signed.get("STUDY_ID")
+    if study_id and study_id != arrival.recruiter_study:
+        return False
+    if recruiting.study_ids and study_id not in recruiting.study_ids:
+        return False
+    return not recruiting.workspace_id or signed.get("workspace_id") == recruiting.workspace_id
 
 
 def _verified_claims(keys_url: str, token: str) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from app.storage.queries import audit_log, participants, recruits, studies
 from app.usecases.audit import StudySentence
 from app.usecases.fieldwork.people import find_person
 from app.usecases.installation import Installation, NotFound, find_study
+from app.usecases.participation.exits import exit_name
 from app.usecases.participation.take_part import Stale, commit, visit
 
 
@@ -44,7 +45,7 @@ def _erase(installation: Installation, participant_id: int, who: str | None) -> 
     with installation.db.write() as db:
         row = participants.by_id(db, participant_id)
         if row.status != "erased":
-            erasure.erase(db, row)
+            erasure.erase(db, row, exit_name(db, row, installation.version(db, row.version_id)))
             installation.db.owe_scrub()
             if who is not None:
                 slug = studies.by_id(db, row.study_id).slug

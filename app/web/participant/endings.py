@@ -6,6 +6,8 @@ from flask import render_template
 
 from app.domain.participation.state import Disclosure
 from app.domain.study.definition import Study
+from app.usecases.participation import exits
+from app.web.http.context import installation
 
 # Whoever comes to one of these has done no task.
 _WITHOUT_DEBRIEF = ("no_consent", "full", "repeated", "screened_out")
@@ -15,16 +17,36 @@ def ending_page(
     study: Study, name: str, person: str | None, disclosures: Iterable[Disclosure] = (), **around: object
 ) -> str:
     """The page for an ending that is stored, or that needs nothing stored. `person` is the recruiter's id."""
-    ending = getattr(study.endings, "withdrawn" if name == "erased" else name)
+    if name in ("withdrawn", "erased"):
+        due = _exit_after_leaving(study, str(around["token"]))
+    else:
+        due = exits.Exit(name, getattr(study.endings, name))
     recruiter = study.recruiting.recruiter
+    exit = due.ending.exit(recruiter, person)
+    # An address that needs the id is lost with it. That is no reason to ask them to return their submission.
+    has_lost_exit = name == "erased" and due.name != "withdrawn" and not exit
     return render_template(
         "participant/ending.html",
         study=study,
         name=name,
-        ending=ending,
-        exit=ending.exit(recruiter, person),
-        recruiter=recruiter.name if study.recruiting.platform != "open" else None,
-        debriefs=name not in _WITHOUT_DEBRIEF,
+        ending=due.ending,
+        exit=exit,
+        recruiter=None if study.recruiting.platform == "open" or has_lost_exit else recruiter.name,
+        debriefs=due.name not in _WITHOUT_DEBRIEF,
         planted=[(study.task[task].title, what) for task, what in disclosures],
         **around,
     )
+
+
+def has_come_for(token: str, sitting: int) -> bool:
+    """For a break's template: whether someone has followed the recruiter's link for this sitting."""
+    return exits.has_come_for(installation(), token, sitting)
+
+
+def _exit_after_leaving(study: Study, token: str) -> exits.Exit:
+    """The code that is due, under the text for those who leave."""
+    due = exits.exit_of(installation(), token, study)
+    text = study.endings.withdrawn.text
+    if due.sitting and (due.ending.code or due.ending.url):
+        text += f"\n\nYou finished sitting {due.sitting}. Please hand it in, if you have not yet done so."
+    return due._replace(ending=due.ending.but(text=text))

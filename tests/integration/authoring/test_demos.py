@@ -75,3 +75,11 @@ def test_a_model_adds_a_second_demo_and_another_model_a_new_version(installation
     open_demos(installation)
     assert person.here.study.settings.model == "first"
     assert find_entrance(installation, "demo-llm").study.settings.model == "second"
+
+
+def test_a_deleted_demo_stays_deleted(installation, client):
+    open_demos(installation)
+    delete_study(installation, "demo", "admin", "demo")
+    assert open_demos(installation) == []
+    assert client.get("/s/demo").status_code == 404
+    assert "/s/demo" not in client.get("/").text

@@ -1,18 +1,19 @@
 """Recruiters' links, endings, checks, and whose place is given away."""
 
 import json
+import re
 
 import pytest
 
 from app.domain.base import Refused
 from app.usecases.authoring.drafts import draft_of, revise
 from app.usecases.authoring.launch import review
-from app.usecases.authoring.studies import create_study, open_study, set_status
+from app.usecases.authoring.studies import create_study, delete_study, open_study, set_status
 from app.usecases.fieldwork.people import decide
 from app.usecases.participation.enrol import new_nonce
 from tests.support.admin import Admin
 from tests.support.person import Person, hidden
-from tests.support.prolific import Signer, new_key
+from tests.support.prolific import STUDY, WORKSPACE, Signer, new_key
 from tests.support.studies import (
     changed,
     from_prolific,
@@ -104,6 +105,38 @@ def test_a_link_that_prolific_did_not_sign_is_refused(client, signer, exported):
     assert exported("participants") == []
 
 
+@pytest.mark.parametrize(
+    ("expected", "foreign"),
+    [
+        ({"workspace_id": WORKSPACE}, {"workspace": "8" * 24}),
+        ({"workspace_id": WORKSPACE}, {"workspace": None}),
+        ({"study_ids": ("4" * 24, STUDY)}, {"study": "6" * 24}),
+    ],
+)
+def test_a_link_signed_for_another_workspace_or_study_is_refused(
+    installation, client, signer, expected, foreign
+):
+    def warns():
+        return any("anyone's study" in check.title for check in review(installation, "test").checks)
+
+    assert warns()
+    revise(
+        installation,
+        "test",
+        "admin",
+        "Edited",
+        lambda study: study.but(recruiting=study.recruiting.but(**expected)),
+    )
+    open_study(installation, "test")
+    assert not warns()
+    assert "belongs to another study" in client.get(f"/s/{signer.link(**foreign)}").text
+    assert "I agree" in client.get(f"/s/{signer.link()}").text
+
+
+def test_a_signed_links_study_id_cannot_be_changed(client, signer):
+    assert "belongs to another study" in client.get(f"/s/{signer.link().replace(STUDY, 'other')}").text
+
+
 def test_keys_that_cannot_be_fetched_ask_for_a_reload(client, signer):
     signer.stop()
     assert "could not be checked" in client.get(f"/s/{signer.link()}").text
@@ -188,10 +221,62 @@ def test_withdrawing_frees_a_place_and_an_exclusion_on_outcomes_does_not(
 
 def test_a_clone_has_no_code_or_exit_address_at_a_break(installation, admin):
     rest = {"kind": "break", "code": "SITTING-1", "url": "https://example.org/done"}
-    create_study(installation, changed(short_study("balance"), pages=[rest, {"kind": "tasks"}]), "test")
+    study = on_prolific(short_study("balance"), signed=True, study_ids=[STUDY])
+    create_study(installation, changed(study, pages=[rest, {"kind": "tasks"}]), "test")
     admin.visit("/admin/new").press("create", slug="main", source="clone:test")
     cloned = draft_of(installation, "main").pages[0]
     assert (cloned.code, cloned.url) == (None, None)
+    assert draft_of(installation, "main").recruiting.study_ids == ()
+
+
+def test_launch_warns_of_a_sittings_code_that_is_used_twice(installation):
+    def in_sittings(first, last):
+        pages = [{"kind": "break", "code": first}, {"kind": "tasks"}]
+        return changed(
+            on_prolific(short_study("balance")), pages=pages, endings={"completed": {"code": last}}
+        )
+
+    launch(installation, in_sittings("ONE", "TWO"))
+    create_study(installation, in_sittings("ONE", "OTHER"), "copy")
+    create_study(installation, in_sittings("SAME", "SAME"), "slip")
+    copy, slip = ({check.title for check in review(installation, slug).checks} for slug in ("copy", "slip"))
+    assert {title for title in copy - slip if "code" in title} == {"Study test has the same completion code"}
+    assert {title for title in slip - copy if "code" in title} == {"Two sittings have the same code"}
+
+
+def test_a_pilot_stays_for_as_long_as_a_study_keeps_its_people_out(installation, client, arrive):
+    launch(installation, on_prolific(short_study("balance")), "pilot")
+    arrive(1, "pilot")
+    set_status(installation, "pilot", "closed")
+    launch(installation, on_prolific(short_study("balance"), keep_out=["pilot"]))
+    for status in ("paused", "open"):
+        set_status(installation, "test", status)
+        with pytest.raises(Refused, match="“test” keeps out this study's people"):
+            delete_study(installation, "pilot", "admin", "pilot")
+    assert "CODE-repeated" in client.get(f"/s/{from_prolific(1)}").text
+    set_status(installation, "test", "closed")
+    delete_study(installation, "pilot", "admin", "pilot")
+    with pytest.raises(Refused, match="“pilot”, which has been deleted"):
+        set_status(installation, "test", "open")
+    with pytest.raises(Refused, match="keep out does not exist"):
+        open_study(installation, "test")
+
+
+def test_erasure_leaves_people_the_code_that_they_were_given(installation, client, arrive):
+    launch(installation, with_checks({"id": "fits", "check": "screening"}))
+    done, unfit, busy = arrive(1).finish(), arrive(2), arrive(3)
+    unfit.answer(fits="c")
+    for person, ending in ((done, "completed"), (unfit, "screened_out"), (busy, "withdrawn")):
+        page = client.post(f"{person.address}/withdraw", data={"do": "erase"}, follow_redirects=True).text
+        assert "has been erased" in page
+        assert set(re.findall(r"CODE-(\w+)", page)) == {ending}
+
+
+def test_an_erased_completer_is_not_asked_to_cancel_when_the_address_needed_their_id(installation, client):
+    launch(installation, changed(short_study("balance"), recruiting={"platform": "sona"}, endings=CREDIT))
+    person = Person.consenting(installation, client, "test?id=7F").finish()
+    page = client.post(f"{person.address}/withdraw", data={"do": "erase"}, follow_redirects=True).text
+    assert "You can close this page" in page
 
 
 def test_a_study_that_could_pay_nobody_does_not_open_and_a_clone_has_no_codes(installation, admin):

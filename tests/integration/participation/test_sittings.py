@@ -19,7 +19,10 @@ def people(installation, arrive):
 
 
 def hours_later(monkeypatch, hours):
-    monkeypatch.setattr("app.usecases.participation.take_part.now", lambda: now() + timedelta(hours=hours))
+    for module in ("take_part", "places"):
+        monkeypatch.setattr(
+            f"app.usecases.participation.{module}.now", lambda: now() + timedelta(hours=hours)
+        )
 
 
 def test_a_break_gives_its_own_code_and_no_way_on(people):
@@ -30,10 +33,17 @@ def test_a_break_gives_its_own_code_and_no_way_on(people):
     person.forge("next", revision=person.here.row.revision)
 
 
-def test_people_between_sittings_keep_their_places_however_long_they_are_idle(installation, client, people):
+def test_people_between_sittings_keep_their_places_until_the_window_closes(
+    installation, client, people, monkeypatch
+):
     go_idle(installation, *people)
     assert "CODE-full" in client.get(f"/s/{from_prolific(3)}").text
     assert monitor(installation, "test").funnel[1][1:] == (2, 2, 0)
+    # They ended their sitting 24 hours ago, and have 72.
+    hours_later(monkeypatch, 47.9)
+    assert "CODE-full" in client.get(f"/s/{from_prolific(3)}").text
+    hours_later(monkeypatch, 48.1)
+    assert "I agree" in client.get(f"/s/{from_prolific(3)}").text
 
 
 def test_whoever_returns_within_the_window_completes_and_whoever_is_late_does_not(
@@ -71,3 +81,46 @@ def test_a_finished_sitting_keeps_its_bonus_and_an_unfinished_one_earns_none(
     assert pick(exported("participants")[0], "status", "bonus_earned") == ["in_progress", "1.25"]
     person.client.post(f"{person.address}/withdraw", data={"do": "stop"})
     assert pick(exported("participants")[0], "status", "bonus_earned") == ["withdrawn", "1.25"]
+
+
+def link_for_sitting(client, number, submission):
+    return client.get(f"/s/{from_prolific(number, submission=submission)}", follow_redirects=True)
+
+
+def test_each_sittings_link_still_works_at_the_end_and_a_guess_does_not(client, people, monkeypatch):
+    """The second person takes sitting 2 by their personal link, and opens Prolific's only afterwards."""
+    hours_later(monkeypatch, 21)
+    link_for_sitting(client, 1, "second")
+    for number, person in enumerate(people, 1):
+        person.look()
+        person.finish()
+        for submission in ("second", None, "second"):
+            assert "CODE-completed" in link_for_sitting(client, number, submission).text
+        assert link_for_sitting(client, number, "guess").status_code == 400
+
+
+def test_the_next_sitting_does_not_offer_the_last_ones_code(client, people, monkeypatch):
+    assert "DAY-ONE" in link_for_sitting(client, 1, None).text
+    assert "DAY-ONE" not in link_for_sitting(client, 1, "too-early").text
+    hours_later(monkeypatch, 21)
+    people[1].look()
+    assert "Begin sitting 2" in people[1].reads
+    assert "DAY-ONE" not in people[1].page
+
+
+def test_a_sitting_that_opens_at_once_still_gives_the_last_ones_code(installation, client, arrive):
+    pages = [{"kind": "break", "code": "DAY-ONE", "opens_after_hours": 0}, {"kind": "tasks"}]
+    launch(installation, changed(on_prolific(short_study("balance")), pages=pages))
+    assert "DAY-ONE" in arrive(1).reads
+    assert "DAY-ONE" not in link_for_sitting(client, 1, "second").text
+
+
+@pytest.mark.parametrize("how", ["stop", "erase"])
+def test_leaving_at_a_break_keeps_the_code_of_the_sitting_that_is_done(client, people, how):
+    link_for_sitting(client, 2, "second")
+    pages = [
+        client.post(f"{person.address}/withdraw", data={"do": how}, follow_redirects=True)
+        for person in people
+    ]
+    assert "cc=DAY-ONE" in pages[0].text and "CODE-withdrawn" not in pages[0].text
+    assert "cc=CODE-withdrawn" in pages[1].text and "DAY-ONE" not in pages[1].text

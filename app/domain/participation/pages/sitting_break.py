@@ -15,6 +15,9 @@ from app.domain.participation.progress import Progress
 from app.domain.participation.recruiting import Ending
 from app.domain.values import Prose
 
+# A sitting's code shows at least so long, even if the next sitting opens at once.
+_TIME_TO_HAND_IN = timedelta(hours=1)
+
 
 class SittingEnded(Event):
     type: Literal["sitting_ended"] = "sitting_ended"
@@ -38,6 +41,9 @@ class BreakView(NamedTuple):
     window: BreakState
     has_opened: bool
     has_closed: bool
+    seconds_until_open: float
+    # Later, the code could be taken for the next sitting's.
+    is_time_to_hand_in: bool
 
 
 class BreakPage(Ending, Authored, Page):
@@ -95,4 +101,13 @@ class BreakPage(Ending, Authored, Page):
     def view(self, page: RoutePage, progress: Progress, now: datetime) -> BreakView:
         window = progress.state_of(BreakState)
         assert window
-        return BreakView(page.position, self, window, now >= window.opens_at, now > window.closes_at)
+        ended_at = window.opens_at - timedelta(hours=self.opens_after_hours)
+        return BreakView(
+            sitting=page.position,
+            ending=self,
+            window=window,
+            has_opened=now >= window.opens_at,
+            has_closed=now > window.closes_at,
+            seconds_until_open=(window.opens_at - now).total_seconds(),
+            is_time_to_hand_in=now < max(window.opens_at, ended_at + _TIME_TO_HAND_IN),
+        )

@@ -72,7 +72,8 @@ def recruiting(study: Study) -> Section:
 
 
 def _entry(entered: Entered) -> Iterator[Part]:
-    yield from inputs_for(Recruiting, "platform", "signed", "id_parameter", "submission_parameter")
+    yield from inputs_for(Recruiting, "platform", "signed", "workspace_id", "study_ids")
+    yield from inputs_for(Recruiting, "id_parameter", "submission_parameter")
     # Those that are ticked come first, so that saving keeps their order.
     slugs = [*entered.ticked("keep_out"), *all_slugs(installation())]
     yield Checkboxes("keep_out", "Keep out people from", options=plain_options(slugs), required=False)

@@ -1,0 +1,38 @@
+"""Who holds a place: whoever completed, has clicked lately, or can still begin their next sitting."""
+
+from collections import Counter
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection
+
+from app.domain.study.assignment import Place
+from app.domain.study.sittings import Sittings
+from app.storage.queries import places, tallies
+from app.storage.queries.participants import ParticipantKind
+from app.storage.tables import now
+from app.usecases.installation import Installation
+
+
+def places_taken(
+    installation: Installation, db: Connection, study_id: int, kind: ParticipantKind, idle_since: datetime
+) -> Counter[Place]:
+    cut_offs = _break_cut_offs(installation, db, study_id, kind)
+    return places.taken(db, study_id, kind, idle_since, cut_offs)
+
+
+def awaited_back(
+    installation: Installation, db: Connection, study_id: int, kind: ParticipantKind
+) -> Counter[tallies.Whereabouts]:
+    """Where those stand who are between sittings, but for any whose time for the next has passed."""
+    return places.awaited(db, study_id, kind, _break_cut_offs(installation, db, study_id, kind))
+
+
+def _break_cut_offs(
+    installation: Installation, db: Connection, study_id: int, kind: ParticipantKind
+) -> places.BreakCutOffs:
+    groups = tallies.people(db, study_id, kind)
+    cut_offs = {}
+    for version_id in {where.version_id for where in groups if where.status == "between_sittings"}:
+        for number, page in Sittings.of(installation.version(db, version_id)).breaks.items():
+            cut_offs[version_id, number] = now() - timedelta(hours=page.closes_after_hours)
+    return cut_offs
