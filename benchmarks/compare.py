@@ -12,14 +12,21 @@ from statistics import median
 
 import click
 
-from benchmarks import scenarios
+from benchmarks import scenarios, whole_study
 from benchmarks.hosts import OTree, Planlab
 from benchmarks.model import slow_model
 
 MODEL_SECONDS = 5
 MOST_SECONDS = 1200
-BOTH = ("survey", "waits", "export")
-PLANLAB_ALONE = ("trial", "past_the_cap", "page_weight", "full_export")
+BOTH = (whole_study.click, scenarios.survey, scenarios.waits, scenarios.export)
+PLANLAB_ALONE = (
+    whole_study.database,
+    scenarios.trial,
+    scenarios.past_the_cap,
+    scenarios.page_weight,
+    scenarios.full_export,
+)
+SCENARIOS = {scenario.__name__: scenario for scenario in BOTH + PLANLAB_ALONE}
 
 
 def prepare():
@@ -33,7 +40,7 @@ def measure(name, kind, model):
     """Runs one scenario on a fresh host of this kind."""
     with tempfile.TemporaryDirectory() as folder:
         host = kind(Path(folder), model if name in ("waits", "past_the_cap") else None)
-        return asyncio.run(asyncio.wait_for(getattr(scenarios, name)(host), MOST_SECONDS))
+        return asyncio.run(asyncio.wait_for(SCENARIOS[name](host), MOST_SECONDS))
 
 
 def summary(host, values):
@@ -41,14 +48,14 @@ def summary(host, values):
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice(BOTH + PLANLAB_ALONE))
+@click.argument("names", nargs=-1, type=click.Choice(list(SCENARIOS)))
 @click.option("--rounds", default=3, type=click.IntRange(1, 20))
 @click.option("--planlab-only", is_flag=True)
 def main(names, rounds, planlab_only):
     prepare()
     with slow_model(MODEL_SECONDS) as model:
-        for name in names or BOTH + PLANLAB_ALONE:
-            kinds = [OTree, Planlab] if name in BOTH and not planlab_only else [Planlab]
+        for name in names or SCENARIOS:
+            kinds = [OTree, Planlab] if SCENARIOS[name] in BOTH and not planlab_only else [Planlab]
             figures = defaultdict(lambda: defaultdict(list))
             for kind in kinds * rounds:
                 for figure, value in measure(name, kind, model).items():

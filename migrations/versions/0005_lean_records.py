@@ -1,4 +1,4 @@
-"""Model parameters stored once, and each participant's last click."""
+"""What model calls have in common stored once, and each participant's last click."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -15,4 +15,6 @@ def upgrade() -> None:
         sa.Column("text", sa.Text, nullable=False),
     )
     op.add_column("llm_calls", sa.Column("parameters_digest", sa.Text))
+    op.add_column("llm_calls", sa.Column("common_digest", sa.Text))
+    op.add_column("llm_calls", sa.Column("packed_prompt", sa.LargeBinary))
     op.add_column("participants", sa.Column("last_click", sa.Text))

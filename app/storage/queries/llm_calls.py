@@ -1,14 +1,12 @@
 """Queries on model calls, which are both their record and their leases."""
 
-import hashlib
 from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from app.storage.queries import tallies
-from app.storage.queries.upserts import add_if_new
-from app.storage.tables import call_parts, llm_calls, now
+from app.storage.queries import call_parts, tallies
+from app.storage.tables import llm_calls, now
 
 
 class Lease(NamedTuple):
@@ -89,15 +87,12 @@ _FINISH = (
     .filter_by(id=bindparam("call"), finished_at=None)
     .returning(llm_calls.c.study_id, llm_calls.c.model)
 )
-# A call that an earlier release stored has its parameters in its own row.
-_PARAMETERS = func.coalesce(call_parts.c.text, llm_calls.c.parameters)
 _MADE_FOR = (
-    select(*(_PARAMETERS if name == "parameters" else llm_calls.c[name] for name in CallRow._fields))
-    .outerjoin_from(
-        llm_calls,
-        call_parts,
-        (call_parts.c.study_id == llm_calls.c.study_id)
-        & (call_parts.c.digest == llm_calls.c.parameters_digest),
+    select(
+        call_parts.text_of(llm_calls.c.parameters_digest),
+        call_parts.text_of(llm_calls.c.common_digest),
+        llm_calls.c.packed_prompt,
+        *llm_calls.c[CallRow._fields],
     )
     .where(llm_calls.c.participant_id == bindparam("participant"))
     .order_by(llm_calls.c.id)
@@ -118,18 +113,24 @@ def tokens_of(db: Connection, participant_id: int) -> int:
     return int(db.scalar(select(func.sum(llm_calls.c.tokens)).filter_by(participant_id=participant_id)) or 0)
 
 
-def start(db: Connection, study_id: int, parameters: str, **values: object) -> int:
-    values.update(study_id=study_id, parameters="", parameters_digest=_keep_part(db, study_id, parameters))
-    return int(db.execute(_START, values).scalar_one())
+def start(
+    db: Connection, study_id: int, parameters: str, prompt: str, common: str = "", **values: object
+) -> int:
+    """Inserts a call's row.
 
-
-def _keep_part(db: Connection, study_id: int, text: str) -> str:
-    """Stores a text unless the study has it already, and gives its digest."""
-    digest = hashlib.sha256(text.encode()).hexdigest()[:24]
-    db.execute(
-        add_if_new(db.dialect.name, call_parts), {"study_id": study_id, "digest": digest, "text": text}
+    `common` is text that its prompt shares with other people's. It is stored once for the study, and
+    outlasts any erasure, so it must hold nothing that a participant wrote.
+    """
+    parameters_digest, common_digest = call_parts.keep(db, study_id, parameters, common)
+    values.update(
+        study_id=study_id,
+        parameters="",
+        parameters_digest=parameters_digest,
+        prompt="",
+        packed_prompt=call_parts.packed(prompt, common),
+        common_digest=common_digest,
     )
-    return digest
+    return int(db.execute(_START, values).scalar_one())
 
 
 def finish(db: Connection, call_id: int, result: CallResult) -> int | None:
@@ -157,4 +158,11 @@ def latest(db: Connection, study_id: int, count: int) -> list[CallTiming]:
 
 
 def made_for(db: Connection, participant_id: int) -> list[CallRow]:
-    return [CallRow(*row) for row in db.execute(_MADE_FOR, {"participant": participant_id})]
+    calls = []
+    for parameters, common, packed, *columns in db.execute(_MADE_FOR, {"participant": participant_id}):
+        call = CallRow(*columns)
+        # A call that an earlier release stored has these two in its own row.
+        if packed is not None:
+            call = call._replace(parameters=parameters, prompt=call_parts.unpacked(packed, common))
+        calls.append(call)
+    return calls

@@ -1,6 +1,16 @@
 """Participants, their logs and their model calls."""
 
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, UniqueConstraint
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    UniqueConstraint,
+)
 
 from app.storage.tables.base import Text, Utc, metadata
 
@@ -90,8 +100,10 @@ llm_calls = Table(
     Column("prompt", Text, nullable=False),
     Column("reply", Text),
     Column("server", Text),
-    # With this, `parameters` is empty, and its text is in `call_parts`.
+    # With these three, `parameters` and `prompt` are empty. The digests are keys of `call_parts`.
     Column("parameters_digest", Text),
+    Column("common_digest", Text),
+    Column("packed_prompt", LargeBinary),
     Index(None, "participant_id", "revision"),
     Index(None, "finished_at", "deadline"),
     Index(None, "study_id", "id"),

@@ -10,6 +10,7 @@ from sqlalchemy.exc import OperationalError
 
 from app.assistant.factory import assistant_for
 from app.assistant.llm.chat import ChatRequest, Completion, Outage
+from app.assistant.llm.prompts import common_text
 from app.domain.base import Refused
 from app.domain.commands import NOT_HERE
 from app.domain.events import Event
@@ -126,6 +127,8 @@ def _model_turn(installation: Installation, here: Visit) -> Visit | None:
 
 def _take_lease(installation: Installation, here: Visit, call: ModelCall, request: ChatRequest) -> None:
     """Commits the call's row, which keeps other requests from calling for the same turn."""
+    task = here.page.task
+    common = common_text(here.page.settings, task, here.worlds.actions(task))
     with installation.db.write("model calls") as db:
         if _too_many_calls(installation, db, here) or not _turn_is_free(db, here):
             raise _NotNow
@@ -133,9 +136,10 @@ def _take_lease(installation: Installation, here: Visit, call: ModelCall, reques
             db,
             request,
             study_id=here.row.study_id,
+            common=common,
             participant_id=here.row.id,
             revision=here.row.revision,
-            task=here.page.task.id,
+            task=task.id,
             position=here.page.position,
         )
 

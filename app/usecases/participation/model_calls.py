@@ -40,12 +40,15 @@ class ModelCall:
     ask_again: bool = False
     access_denied: bool = False
 
-    def start(self, db: Connection, request: ChatRequest, study_id: int, **columns: object) -> None:
+    def start(
+        self, db: Connection, request: ChatRequest, study_id: int, common: str = "", **columns: object
+    ) -> None:
         """Inserts the call's row. `columns` say whom and what it is for."""
         self.sent = self._limits.adapt(self.settings, request)
         self.id = llm_calls.start(
             db,
             study_id,
+            common=common,
             **columns,
             server=self.installation.name,
             purpose=self.sent.purpose,

@@ -1,12 +1,14 @@
 """Which prompt a study uses for each kind of request."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from app.assistant.llm.prompts import original
 from app.assistant.llm.prompts.styles import style_of
 from app.domain.settings import Settings
 from app.domain.study.definition import Factor, Study
+from app.domain.tasks.task import Task
+from simulated_apis.service import Action
 
 ROUTE_EXAMPLES = """
 Examples:
@@ -38,6 +40,13 @@ def plan_prompt(settings: Settings) -> str:
 def defaults(settings: Settings) -> dict[str, str]:
     """The prompts that stand in for those that are left empty."""
     return style_of(settings).PROMPTS
+
+
+def common_text(settings: Settings, task: Task, actions: Mapping[str, Action]) -> str:
+    """What most prompts about a task hold, whoever the participant is."""
+    style = style_of(settings)
+    parts = (style.catalogue(actions, None), style.today(task.today), task.request, task.plan or "")
+    return "\n".join([template(settings, "action_prompt"), *parts])
 
 
 def written_out(draft: Study) -> Study:
