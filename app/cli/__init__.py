@@ -21,6 +21,7 @@ _MODULES = {
     "proxies": "questions",
     "restore": "operations",
     "score": "checks",
+    "scrub": "operations",
     "serve": "serve",
     "simulate": "simulate",
     "study": "studies",

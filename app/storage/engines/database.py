@@ -56,9 +56,12 @@ class Database(ABC):
     def owe_scrub(self) -> None:  # noqa: B027 - only SQLite scrubs
         """Notes that `scrub` is due. Call this in a transaction that deletes people's data."""
 
+    @abstractmethod
     def scrub(self) -> bool:
-        """Removes what deletions left in the files. Gives False if that has to follow later."""
-        return True
+        """Sees to it that what deletions left in the files is removed. Gives False if that is not done yet.
+
+        This returns at once. Until `close`, the process then scrubs in the background whatever is owed.
+        """
 
     def scrub_owed_since(self) -> datetime | None:
         """When the oldest deletion was made that the files may still hold traces of."""
@@ -70,6 +73,7 @@ class Database(ABC):
 
     def migrate(self) -> None:
         """Brings the tables up to this release, after backing up any data."""
+        backups.remove_abandoned(backups.usual_folder(self.folder))
         with self.read() as db:
             if schema.is_current(schema.revision(db)):
                 return
@@ -78,9 +82,18 @@ class Database(ABC):
             # Another process may have done it while this one waited for its turn.
             if schema.is_current(revision):
                 return
+            backup = backups.usual_place(self.folder, f"before-migrating-{revision}")
             if revision:
-                self.back_up(backups.usual_place(self.folder, f"before-migrating-{revision}"))
-            schema.upgrade(db)
+                self.back_up(backup)
+            try:
+                self._upgrade(db)
+            except Exception:
+                # All is rolled back. A server that is restarted again and again must not fill the disk.
+                backup.unlink(missing_ok=True)
+                raise
+
+    def _upgrade(self, db: Connection) -> None:
+        schema.upgrade(db)
 
     def close(self) -> None:
         self.engine.dispose()

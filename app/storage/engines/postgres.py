@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, create_engine, make_url, select
+from sqlalchemy import URL, Connection, create_engine, event, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from app.domain.base import Refused
 from app.storage.engines.database import Claim, Database
-from app.storage.maintenance import backups, copying, schema
+from app.storage.maintenance import backups, copying, purging, schema
 from app.storage.queries import servers
 from app.storage.tables import login_keys
 
@@ -56,6 +56,8 @@ class Postgres(Database):
         self._away_since: float | None = -math.inf
         # A burst that waits for one lock must not take up all the connections.
         self._queues = {claim: threading.Lock() for claim in ("places", "model calls")}
+        self._purger: threading.Thread | None = None
+        self._stop_purging = threading.Event()
         # With autocommit the driver begins nothing by itself, and still commits what has been begun.
         # Behind a pooler, the next transaction may get a session that lacks this one's prepared statements.
         self.engine = create_engine(
@@ -138,6 +140,21 @@ class Postgres(Database):
                 db.execute(login_keys.insert().values(key=key))
         return str(key)
 
+    def scrub(self) -> bool:
+        """Only removes the rows of deleted studies. What stays in PostgreSQL's files is out of reach."""
+        if not purging.is_due(self):
+            return True
+        if not (self._purger and self._purger.is_alive()):
+            self._stop_purging.clear()
+            self._purger = purging.purge_in_background(self, self._stop_purging)
+        return False
+
+    def close(self) -> None:
+        self._stop_purging.set()
+        if self._purger:
+            self._purger.join()
+        super().close()
+
 
 def _begin_with(claim: Claim) -> str:
     """The statements that begin a transaction and take its locks, in one round trip."""
@@ -170,6 +187,8 @@ def _is_pooled(db: Connection) -> bool:
 
 def _write_backup(db: Connection, target: Path) -> None:
     with backups.writing(target) as file, copying.opened(file) as copy:
+        # PostgreSQL compresses and bloats, so the copy's size is known only as it grows.
+        event.listen(copy, "before_execute", lambda *_: backups.check_room_is_left(file))
         copying.copy(db, copy)
 
 

@@ -12,8 +12,11 @@ from sqlalchemy import URL, Connection, create_engine, event
 from app.domain.base import Refused
 from app.storage.engines.database import Claim, Database
 from app.storage.engines.writer_lock import WriterLock
-from app.storage.maintenance import backups
+from app.storage.maintenance import backups, disk, rewriting
 from app.storage.maintenance.scrubber import Scrubber
+
+# A long export makes the write-ahead log grow. Afterwards it is cut back to this.
+LOG_KEPT_BYTES = 16_000_000
 
 
 class Sqlite(Database):
@@ -25,7 +28,7 @@ class Sqlite(Database):
         super().__init__(folder)
         self.file = folder / "planlab.sqlite3"
         self._writer = WriterLock(folder)
-        self._scrubber = Scrubber(self.file, self._writer)
+        self._scrubber = Scrubber(self, self.file, self._writer)
         self.engine = create_engine(
             URL.create("sqlite", database=str(self.file)),
             connect_args={"timeout": 30},
@@ -54,17 +57,20 @@ class Sqlite(Database):
     def back_up(self, target: Path) -> None:
         if not self.file.is_file():
             raise Refused(f"There is no database at {self.file}.")
-        _copy(self.file, target)
+        with backups.writing(target) as copy:
+            _copy(self.file, copy)
 
     def restore(self, backup: Path, aside: Path) -> bool:
         had_data = self.file.exists()
         if had_data:
             self.check_unused()
-        incoming = backups.usual_place(self.folder, "incoming")
-        _copy(backup, incoming)
-        if had_data:
-            self.move_to(aside)
-        incoming.replace(self.file)
+        with backups.unfinished(backups.usual_folder(self.folder)) as incoming:
+            _copy(backup, incoming)
+            backups.sync(incoming)
+            if had_data:
+                self.move_to(aside)
+            incoming.replace(self.file)
+        disk.sync_folder(self.folder)
         return had_data
 
     def check_unused(self) -> None:
@@ -93,17 +99,23 @@ class Sqlite(Database):
         return file.read_text()
 
     def owe_scrub(self) -> None:
-        self._scrubber.owe()
+        self._scrubber.debt.incur()
 
     def scrub(self) -> bool:
-        self._scrubber.settle()
-        return not self._scrubber.owed
+        self._scrubber.start()
+        return not self.scrub_owed_since()
 
     def scrub_owed_since(self) -> datetime | None:
-        return self._scrubber.owed_since()
+        return self._scrubber.debt.since()
 
     def scrub_obstacle(self) -> str | None:
-        return self._scrubber.obstacle()
+        return self._scrubber.debt.obstacle()
+
+    def _upgrade(self, db: Connection) -> None:
+        driver = db.connection.driver_connection
+        assert driver
+        rewriting.drop_leftovers(driver)
+        super()._upgrade(db)
 
     def close(self) -> None:
         self._scrubber.stop()
@@ -111,13 +123,21 @@ class Sqlite(Database):
         super().close()
 
 
-def _copy(file: Path, target: Path) -> None:
-    """Makes a copy that is whole, even while a server writes to the file."""
-    with backups.writing(target) as copy, closing(sqlite3.connect(file, timeout=30)) as db:
+def _copy(file: Path, copy: Path) -> None:
+    """Fills an empty file with a copy that is whole, even while a server writes or scrubs."""
+    with closing(sqlite3.connect(file, timeout=30)) as db:
+        used, _ = disk.used_and_unused_bytes(db)
+        backups.check_room(copy, used)
         db.execute("VACUUM INTO ?", [str(copy)])
+    with closing(sqlite3.connect(copy, isolation_level=None)) as db:
+        # A torn copy is thrown away, so it needs no journal.
+        db.executescript("PRAGMA journal_mode=OFF; PRAGMA secure_delete=ON; BEGIN")
+        rewriting.drop_leftovers(db)
+        db.commit()
 
 
 def _prepare(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # `read` and `write` say BEGIN themselves.
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
+    connection.execute(f"PRAGMA journal_size_limit={LOG_KEPT_BYTES}")

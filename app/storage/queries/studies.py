@@ -1,13 +1,20 @@
 """Queries on studies and their versions."""
 
+import secrets
+from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import ColumnElement, Connection, Table, Text, bindparam, cast, func, literal, select
 
 from app.domain.base import STORED
 from app.domain.study.definition import Study
-from app.storage.tables import metadata, participants, plans, studies, versions
+from app.storage.tables import events, metadata, participants, plans, studies, versions
+
+# Deleting a study with more events than this in one transaction would hold up other studies' clicks.
+EVENTS_DELETED_AT_ONCE = 2000
+# The status of a study that is gone for everyone, and whose rows are still being removed.
+_DELETED = "deleted"
 
 
 class StudyRow(NamedTuple):
@@ -37,6 +44,7 @@ class VersionRow(NamedTuple):
 
 
 _STUDIES = select(*studies.c[StudyRow._fields])
+_PRESENT = _STUDIES.where(studies.c.status != _DELETED)
 _VERSIONS = select(*versions.c[VersionRow._fields])
 _RELEASED = (
     _VERSIONS.filter_by(study_id=bindparam("study")).where(versions.c.number.is_not(None)).order_by("number")
@@ -44,7 +52,7 @@ _RELEASED = (
 
 
 def find(db: Connection, slug: str) -> StudyRow | None:
-    row = db.execute(_STUDIES.where(studies.c.slug == slug)).first()
+    row = db.execute(_PRESENT.where(studies.c.slug == slug)).first()
     return StudyRow(*row) if row else None
 
 
@@ -53,7 +61,7 @@ def by_id(db: Connection, study_id: int) -> StudyRow:
 
 
 def every(db: Connection) -> list[StudyRow]:
-    return [StudyRow(*row) for row in db.execute(_STUDIES.order_by(studies.c.id))]
+    return [StudyRow(*row) for row in db.execute(_PRESENT.order_by(studies.c.id))]
 
 
 def add(db: Connection, slug: str, study: Study, seed: int, salt: str, demo: bool) -> None:
@@ -83,17 +91,39 @@ def replace_draft(db: Connection, study_id: int, old_text: str, new: Study) -> b
 
 
 def delete(db: Connection, study_id: int) -> None:
-    """Removes a study with all that hangs on it."""
+    """Removes a study with all that hangs on it. A large one is put out of reach, for `purging` to remove."""
+    its_events = select(events.c.seq).join(participants).where(participants.c.study_id == study_id)
+    counted = select(func.count()).select_from(its_events.limit(EVENTS_DELETED_AT_ONCE + 1).subquery())
+    if db.execute(counted).scalar_one() <= EVENTS_DELETED_AT_ONCE:
+        delete_now(db, study_id)
+        return
+    # No slug has a space, no link has these tokens, and no page has revision 0.
+    db.execute(studies.update().filter_by(id=study_id).values(status=_DELETED, slug=f"deleted {study_id}"))
+    token = literal(secrets.token_hex(16)) + cast(participants.c.id, Text)
+    db.execute(participants.update().filter_by(study_id=study_id).values(token=token, nonce=None, revision=0))
+
+
+def being_deleted(db: Connection) -> list[int]:
+    return list(db.scalars(select(studies.c.id).filter_by(status=_DELETED)))
+
+
+def delete_now(db: Connection, study_id: int) -> None:
+    for table, belongs in rows_of(study_id):
+        db.execute(table.delete().where(belongs))
+    db.execute(studies.delete().filter_by(id=study_id))
+
+
+def rows_of(study_id: int) -> Iterator[tuple[Table, ColumnElement[bool]]]:
+    """Each table that hangs on a study, with the condition for its rows, in an order in which they can go."""
     its_participants = select(participants.c.id).filter_by(study_id=study_id)
     its_plans = select(plans.c.id).filter_by(study_id=study_id)
     for table in reversed(metadata.sorted_tables):
         if "study_id" in table.c:
-            db.execute(table.delete().filter_by(study_id=study_id))
+            yield table, table.c.study_id == study_id
         elif "participant_id" in table.c:
-            db.execute(table.delete().where(table.c.participant_id.in_(its_participants)))
+            yield table, table.c.participant_id.in_(its_participants)
         elif "plan_id" in table.c:
-            db.execute(table.delete().where(table.c.plan_id.in_(its_plans)))
-    db.execute(studies.delete().filter_by(id=study_id))
+            yield table, table.c.plan_id.in_(its_plans)
 
 
 def set_status(db: Connection, study_id: int, status: str) -> None:

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from app.storage.maintenance import scrubber
+from app.storage.maintenance import pacing, scrubber
 from app.usecases.fieldwork.monitor import monitor
 from app.usecases.fieldwork.pay import bonus_file, books, pay_out
 from app.usecases.fieldwork.people import decide
@@ -18,6 +18,7 @@ from tests.support.disk import on_disk, wait_until_gone
 from tests.support.model_server import Reply, predicts
 from tests.support.person import Person
 from tests.support.studies import changed, from_prolific, launch, on_prolific, prolific_id, short_study
+from tests.support.waiting import wait_for
 
 
 def with_model(model):
@@ -93,11 +94,14 @@ def test_text_that_sqlite_has_moved_about_leaves_no_copy(installation, client):
 
 @pytest.mark.only_on("sqlite")
 def test_erasure_during_an_export_reaches_the_files_afterwards(installation, admin, begin, monkeypatch):
-    monkeypatch.setattr(scrubber, "RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(pacing, "READER_POLL_SECONDS", 0.05)
     begin("balance").press("edit:1", text="SECRET")
     assert admin.visit("participants/p0001").press("erase", expect=422).error_at("pseudonym")
     with installation.db.read() as snapshot:
         snapshot.exec_driver_sql("SELECT count(*) FROM events").all()
         assert "Their data is erased" in admin.press("erase", pseudonym="p0001").reads
         assert on_disk(installation, "SECRET")
-    wait_until_gone(installation, "SECRET")
+        assert wait_for(installation.db.scrub_obstacle) == scrubber.READER_IN_THE_WAY
+    wait_for(lambda: not installation.db.scrub_owed_since())
+    assert not on_disk(installation, "SECRET")
+    assert installation.db.scrub_obstacle() is None
