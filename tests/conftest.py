@@ -45,6 +45,12 @@ def own_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("PLANLAB_ADMIN_PASSWORD", PASSWORD)
 
 
+@pytest.fixture(autouse=True)
+def prompt_jobs(monkeypatch):
+    """At the lowest priority, a job would hardly move beside other tests."""
+    monkeypatch.setattr("app.usecases.jobs.process.NICENESS", 0)
+
+
 @pytest.fixture(scope="session")
 def cluster():
     if not programs():

@@ -1,22 +1,31 @@
-"""The process in which a job runs. It reads the job from standard input, and reports on standard output."""
+"""The process in which a job runs. It reads the job from standard input, and reports on standard output.
 
+The server keeps standard input open for as long as it wants the job done.
+"""
+
+import gc
 import os
 import pickle
+import shutil
+import signal
 import sys
+import tempfile
 import threading
 import traceback
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, NoReturn
 from wsgiref.types import WSGIApplication
 
 from app.cli.failures import known_cause
-from app.usecases.jobs.job import JobContext, JobFailure, JobMessage, JobProgress
+from app.usecases.jobs.job import Job, JobContext, JobFailure, JobMessage, JobProgress
 
 if TYPE_CHECKING:
     from app.usecases.installation import Installation
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 class _Reporter:
-    """Sends messages to the server. Once that has gone, sending fails, which ends the job."""
+    """Sends messages to the server."""
 
     def __init__(self, pipe: BinaryIO) -> None:
         self._pipe = pipe
@@ -32,15 +41,41 @@ class _Reporter:
 
 
 def main() -> None:
-    with _take_standard_output() as pipe:
-        reporter = _Reporter(pipe)
-        try:
-            job, job_id = pickle.load(sys.stdin.buffer)
-            result = job.run(JobContext(job_id, reporter.send_progress, _create_app))
-        except Exception as error:  # noqa: BLE001 - the researcher is told of any failure
-            reporter.send(JobFailure(_reason(error)))
-        else:
-            reporter.send(result)
+    reporter = _Reporter(_take_standard_output())
+    pickled_job, job_id, scratch = pickle.load(sys.stdin.buffer)
+    tempfile.tempdir = scratch
+    signal.signal(signal.SIGTERM, lambda *_: _end(scratch))
+    threading.Thread(target=_end_with_server, args=(scratch,), daemon=True).start()
+    try:
+        job = _load(pickled_job)
+        reporter.send(job.run(JobContext(job_id, reporter.send_progress, reporter.send, _create_app)))
+    except Exception as error:  # noqa: BLE001 - the researcher is told of any failure
+        reporter.send(JobFailure(_reason(error)))
+    finally:
+        _end(scratch)
+
+
+def _load(pickled_job: bytes) -> Job:
+    """Loading a job imports its code. None of that is garbage, so the collector can leave it alone."""
+    gc.disable()
+    job: Job = pickle.loads(pickled_job)
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.enable()
+    return job
+
+
+def _end_with_server(scratch: str) -> None:
+    """Standard input ends when the server closes it, and however the server itself ends."""
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    _end(scratch)
+
+
+def _end(scratch: str) -> NoReturn:
+    """Ends at once, and leaves no temporary file, since one can hold participants' data."""
+    shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(0)
 
 
 def _take_standard_output() -> BinaryIO:

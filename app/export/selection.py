@@ -53,5 +53,22 @@ class Selection(Value):
         """The filters that are set, for the manifest."""
         return self.model_dump(mode="json", exclude_defaults=True, exclude={"bots", "share"})
 
+    @property
+    def in_words(self) -> list[str]:
+        """What sets it apart from the export of everyone."""
+        words = []
+        if self.share:
+            words.append("for sharing")
+        if self.bots:
+            words.append("with bots")
+        for name, values in (("cell", self.cells), ("version", self.versions), ("status", self.statuses)):
+            if values:
+                words.append(f"{name} {' or '.join(values)}")
+        if self.since:
+            words.append(f"began on or after {self.since}")
+        if self.until:
+            words.append(f"began on or before {self.until}")
+        return words
+
 
 EVERYONE = Selection()

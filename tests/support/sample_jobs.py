@@ -1,13 +1,17 @@
 """Small jobs for testing the runner. Their process imports this module, so it imports little."""
 
 import os
+import tempfile
 import time
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from app.domain.base import Refused
-from app.usecases.jobs.job import Job, JobResult, StudyJob
+from app.usecases.jobs.job import Job, JobPart, JobResult, StudyJob
+
+PARTS = (bytes(range(256)) * 1024, b"the end")
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,7 @@ class Counting(Job):
         with ThreadPoolExecutor(self.threads) as pool:
             for done in range(1, self.total + 1):
                 pool.submit(context.report_progress, done, self.total)
-        return JobResult("Counted.", bytes(range(256)) * 4096)
+        return JobResult("Counted.")
 
 
 class Printing(Job):
@@ -44,7 +48,7 @@ class Dying(Job):
 
 @dataclass(frozen=True)
 class Waiting(StudyJob):
-    """Reports one step, and ends once the file `release` exists."""
+    """Reports one step, and sends its file once the file `release` exists."""
 
     release: Path
     refusal: str = ""
@@ -54,10 +58,17 @@ class Waiting(StudyJob):
     audit_sentence = "Started to wait"
 
     def run(self, context):
+        Path(tempfile.gettempdir(), "pid").write_text(str(os.getpid()))
         context.report_progress(1, 3)
         deadline = time.monotonic() + 60
         while not self.release.exists() and time.monotonic() < deadline:
             time.sleep(0.01)
+        for part in PARTS:
+            context.send_part(JobPart(zlib.compress(part)))
         if self.refusal:
             raise Refused(self.refusal)
-        return JobResult("Waited.", b"an archive")
+        return JobResult("Waited.", size=sum(map(len, PARTS)), report="<p>A report</p>")
+
+
+class Queueing(Waiting):
+    at_once = 1

@@ -1,7 +1,7 @@
 """The tables, by subject. A change here comes with a migration."""
 
 from app.storage.tables.authoring import studies, versions
-from app.storage.tables.background import jobs
+from app.storage.tables.background import job_parts, jobs
 from app.storage.tables.base import metadata, now, storable
 from app.storage.tables.fieldwork import decisions, payments, payouts, recruits
 from app.storage.tables.operations import changes, login_keys, servers, users
@@ -21,6 +21,7 @@ __all__ = [
     "changes",
     "decisions",
     "events",
+    "job_parts",
     "jobs",
     "llm_calls",
     "login_keys",

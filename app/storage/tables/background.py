@@ -1,6 +1,6 @@
 """What is worked out away from the server."""
 
-from sqlalchemy import Column, ForeignKey, Integer, LargeBinary, Table
+from sqlalchemy import BigInteger, Column, ForeignKey, Integer, LargeBinary, Table
 
 from app.storage.tables.base import Text, Utc, metadata, now
 
@@ -15,7 +15,23 @@ jobs = Table(
     Column("done", Integer, nullable=False),
     Column("total", Integer, nullable=False),
     Column("outcome", Text),
-    Column("result", LargeBinary),
     Column("server", Text),
+    Column("who", Text),
+    # What was asked for, where a study can have several jobs of a kind.
+    Column("subject", Text),
+    Column("ended_at", Utc),
+    # The bytes of the job's file, once that is whole.
+    Column("size", BigInteger),
+    Column("report", Text),
     sqlite_autoincrement=True,
+)
+
+# A job's file, in compressed parts. Each is small enough to be written between two clicks.
+job_parts = Table(
+    "job_parts",
+    metadata,
+    Column("job_id", ForeignKey("jobs.id"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("study_id", ForeignKey("studies.id"), nullable=False),
+    Column("data", LargeBinary, nullable=False),
 )

@@ -19,7 +19,7 @@ from app.usecases.authoring.study_files import load_study
 from app.usecases.evaluation.assistants import Evaluation, evaluate
 from app.usecases.evaluation.choices import base_settings, choose_assistants, choose_modes, choose_tasks
 from app.usecases.installation import Installation
-from app.usecases.jobs.archives import zip_folder
+from app.usecases.jobs.archives import hand_over_report
 from app.usecases.jobs.job import JobContext, JobResult, StudyJob
 from app.usecases.jobs.runner import start_job
 from app.usecases.simulation.worlds import Worlds
@@ -75,7 +75,7 @@ class EvaluationJob(StudyJob):
             self.wanted.known_good,
         )
         analysis.report_on_runs(folder / runs.FILE)
-        return JobResult(archive=zip_folder(folder))
+        return hand_over_report(context, folder)
 
     def _prepare(self, folder: Path) -> Path:
         """Makes the folder, and gives the study file in it."""

@@ -1,20 +1,19 @@
 """The ZIP file in which a job hands back a report with its tables and figures."""
 
-import io
+import tempfile
 import zipfile
 from pathlib import Path
 
-
-def zip_folder(folder: Path) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for file in sorted(folder.rglob("*.*")):
-            archive.write(file, file.relative_to(folder))
-    return packed.getvalue()
+from app.usecases.jobs.files import hand_over
+from app.usecases.jobs.job import JobContext, JobResult
 
 
-def article_of(archive: bytes) -> str:
-    """The body of the report, as HTML in which all text is escaped."""
-    with zipfile.ZipFile(io.BytesIO(archive)) as files:
-        page = files.read("report.html").decode()
-    return page[page.index("<article") : page.rindex("</main>")]
+def hand_over_report(context: JobContext, folder: Path) -> JobResult:
+    """Sends the folder as the job's file, and gives the result with the body of the folder's report."""
+    with tempfile.TemporaryFile() as packed:
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            for file in sorted(folder.rglob("*.*")):
+                archive.write(file, file.relative_to(folder))
+        size = hand_over(context, packed, is_compressed=True)
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    return JobResult(size=size, report=page[page.index("<article") : page.rindex("</main>")])

@@ -1,19 +1,25 @@
 """What a job is, and what its process reports to the server.
 
 A kind of job is a frozen dataclass: its fields are the order, and `run` is the work. The server pickles it to
-a new process (`app/cli/job_process.py`), which answers with any number of `JobProgress` and then one
-`JobResult` or `JobFailure`.
+a new process (`app/cli/job_process.py`), which answers with any number of `JobProgress` and `JobPart`, and
+then one `JobResult` or `JobFailure`.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 from wsgiref.types import WSGIApplication
 
+from app.domain.base import Refused
+
 if TYPE_CHECKING:
+    from app.storage.queries.jobs import JobRow
     from app.usecases.installation import Installation
+
+
+class JobUnderWay(Refused):
+    """The study already has a job of this kind that has not ended."""
 
 
 @dataclass(frozen=True)
@@ -23,11 +29,21 @@ class JobProgress:
 
 
 @dataclass(frozen=True)
+class JobPart:
+    """The next part of the job's file, compressed with zlib."""
+
+    data: bytes
+
+
+@dataclass(frozen=True)
 class JobResult:
-    """How a job ended: a sentence for the researcher, and a ZIP file if it made one."""
+    """How a job ended: a sentence for the researcher, and what it made."""
 
     summary: str = "Done."
-    archive: bytes | None = None
+    # The bytes of its file, as `files.hand_over` counted them.
+    size: int | None = None
+    # For its page: HTML in which all text is escaped.
+    report: str | None = None
 
 
 @dataclass(frozen=True)
@@ -35,7 +51,7 @@ class JobFailure:
     reason: str
 
 
-JobMessage = JobProgress | JobResult | JobFailure
+JobMessage = JobProgress | JobPart | JobResult | JobFailure
 
 
 @dataclass(frozen=True)
@@ -46,6 +62,8 @@ class JobContext:
     job_id: int
     # Takes how much is done, and of how much. Any thread may call it.
     report_progress: Callable[[int, int], None]
+    # Takes the parts of the job's file, in order.
+    send_part: Callable[[JobPart], None]
     # Builds the web application, which a use case may not import.
     create_app: "Callable[[Installation], WSGIApplication]"
 
@@ -53,7 +71,7 @@ class JobContext:
 class Job(ABC):
     """Work that runs in a process of its own."""
 
-    # Whether the operating system is asked to put the server first.
+    # Whether the operating system is asked to put everything else first.
     low_priority: ClassVar[bool] = True
 
     @abstractmethod
@@ -66,7 +84,7 @@ class Job(ABC):
 
 @dataclass(frozen=True)
 class StudyJob(Job):
-    """A job that runs in the background, with a row that a study's page shows. A study has one of a kind."""
+    """A job that runs in the background, with a row that a study's page shows."""
 
     slug: str
 
@@ -75,13 +93,24 @@ class StudyJob(Job):
     # The refusal of a second one, while the first runs.
     under_way: ClassVar[str]
     not_started: ClassVar[str] = "It could not be started."
-    # With a lock here, a server runs the jobs of this kind one after another, whatever their study.
-    one_at_a_time: ClassVar[AbstractContextManager[object]] = nullcontext()
+    # How many of this kind may run at once, over all studies and servers. The others wait their turn.
+    at_once: ClassVar[int | None] = None
 
     @property
     def total(self) -> int:
         """How much there is to do, until the job itself reports that."""
         return 1
+
+    @property
+    def subject(self) -> str | None:
+        """What was asked for, in words that the row keeps."""
+        return None
+
+    def replaces(self, earlier: "JobRow", who: str) -> bool:
+        """Whether it takes the place of an earlier job of its kind in its study. It may refuse to start."""
+        if not earlier.outcome:
+            raise JobUnderWay(self.under_way)
+        return True
 
     @property
     def audit_sentence(self) -> str | None:

@@ -1,41 +1,50 @@
-"""Starts a job's process, and follows it to its end."""
+"""Runs a study's jobs in the background, and keeps their rows.
 
-import os
-import pickle
-import subprocess
-import sys
+Only the server writes for a job. At the lowest priority, a job's own process could be kept waiting with the
+database's lock in its hands.
+"""
+
+import itertools
+import logging
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from typing import IO
+import time
 
-from app.config import Config
+from sqlalchemy.exc import SQLAlchemyError
+
 from app.domain.base import Refused
 from app.storage.queries import audit_log, jobs
+from app.storage.tables import now
 from app.usecases.installation import COMMAND_LINE, Installation, find_study
-from app.usecases.jobs.job import Job, JobFailure, JobMessage, JobProgress, JobResult, StudyJob
+from app.usecases.jobs import files
+from app.usecases.jobs.job import JobPart, JobProgress, JobResult, StudyJob
+from app.usecases.jobs.process import run_job
 
-# With -P, a folder named `app` where the server was started cannot stand in for Planlab.
-_COMMAND = (sys.executable, "-P", "-m", "app.cli.job_process")
-_NICENESS = 5
-
-
-class JobUnderWay(Refused):
-    """The study already has a job of this kind that has not ended."""
+REPLACED = "A newer one has taken its place."
+_SECONDS_BETWEEN_LOOKS = 0.25
+_SECONDS_BETWEEN_TRIES = 2
 
 
-def start_job(installation: Installation, job: StudyJob, who: str = COMMAND_LINE) -> None:
-    """Runs a job in the background. Its row replaces that of the study's last job of the kind."""
+class _Unwanted(Refused):
+    """The job's row has been ended or deleted by someone else."""
+
+    def __init__(self) -> None:
+        super().__init__("It was stopped before it finished.")
+
+
+def start_job(installation: Installation, job: StudyJob, who: str = COMMAND_LINE) -> int:
+    """Runs a job in the background, and gives the id of its row."""
     with installation.db.write() as db:
         study_id = find_study(db, job.slug).id
-        previous = jobs.latest(db, study_id, job.kind)
-        if previous and not previous.outcome:
-            raise JobUnderWay(job.under_way)
-        jobs.forget(db, study_id, job.kind)
-        job_id = jobs.start(db, study_id, job.kind, job.total, installation.name)
+        replaced = [row.id for row in jobs.of_study(db, study_id, job.kind) if job.replaces(row, who)]
+        for earlier_id in replaced:
+            jobs.withdraw(db, earlier_id, REPLACED)
+        job_id = jobs.start(
+            db, study_id, job.kind, job.total, installation.name, who=who, subject=job.subject
+        )
         if job.audit_sentence:
             audit_log.note(db, who, job.slug, job.audit_sentence)
-    threading.Thread(target=_run_and_record, args=(installation, job, job_id), daemon=True).start()
+    threading.Thread(target=_run_and_record, args=(installation, job, job_id, replaced), daemon=True).start()
+    return job_id
 
 
 def last_job(installation: Installation, slug: str, kind: str) -> jobs.JobRow | None:
@@ -43,60 +52,75 @@ def last_job(installation: Installation, slug: str, kind: str) -> jobs.JobRow | 
         return jobs.latest(db, find_study(db, slug).id, kind)
 
 
-def run_job(
-    config: Config, job: Job, job_id: int = 0, on_progress: Callable[[JobProgress], None] | None = None
-) -> JobResult:
-    """Runs a job and waits for it. Whatever makes it fail is raised as a refusal."""
-    with _start_process(config, job) as process:
-        assert process.stdin and process.stdout
-        # If the process has died already, its silence below says so.
-        with suppress(BrokenPipeError), process.stdin:
-            pickle.dump((job, job_id), process.stdin)
-        for message in _messages(process.stdout):
-            if isinstance(message, JobResult):
-                return message
-            if isinstance(message, JobFailure):
-                raise Refused(message.reason)
-            if on_progress:
-                on_progress(message)
-    raise Refused("It was stopped before it finished.")
+def report_of(installation: Installation, job: jobs.JobRow | None) -> str | None:
+    """The report of a job that has ended well, as HTML in which all text is escaped."""
+    if not job or job.size is None:
+        return None
+    with installation.db.read() as db:
+        return jobs.report(db, job.id)
 
 
-def _run_and_record(installation: Installation, job: StudyJob, job_id: int) -> None:
-    def record_progress(progress: JobProgress) -> None:
-        # Nothing else writes this row, so there is no need to hold up participants' clicks.
+def delete_job(installation: Installation, job_id: int, reason: str) -> None:
+    """Stops a job, and deletes it with its file. Its row shows `reason` meanwhile."""
+    with installation.db.write("one row") as db:
+        jobs.withdraw(db, job_id, reason)
+    files.discard(installation, job_id)
+    with installation.db.write("one row") as db:
+        jobs.delete(db, job_id)
+
+
+def _run_and_record(installation: Installation, job: StudyJob, job_id: int, replaced: list[int]) -> None:
+    part_numbers = itertools.count()
+
+    def record(message: JobProgress | JobPart) -> None:
+        if isinstance(message, JobPart) and not installation.db.shared:
+            files.require_room(installation.db.folder)
         with installation.db.write("one row") as db:
-            jobs.update(db, job_id, done=progress.done, total=progress.total)
+            if isinstance(message, JobPart):
+                is_wanted = jobs.add_part(db, job_id, next(part_numbers), message.data)
+            else:
+                is_wanted = jobs.update(db, job_id, done=message.done, total=message.total)
+        if not is_wanted:
+            raise _Unwanted
 
     result = JobResult(job.not_started)
     try:
-        with job.one_at_a_time:
-            result = run_job(installation.config, job, job_id, record_progress)
+        for earlier_id in replaced:
+            delete_job(installation, earlier_id, REPLACED)
+        _wait_for_turn(installation, job, job_id)
+        result = run_job(installation.config, job, job_id, record)
     except Refused as refusal:
         result = JobResult(str(refusal))
+    except OSError as error:
+        result = JobResult(f"{job.not_started} {error.strerror}.")
+    except SQLAlchemyError:
+        result = JobResult("The database could not be written to.")
     finally:
-        with installation.db.write() as db:
-            jobs.update(db, job_id, outcome=result.summary, result=result.archive)
+        _record_end(installation, job_id, result)
 
 
-def _start_process(config: Config, job: Job) -> subprocess.Popen[bytes]:
-    environment = os.environ | {
-        "PLANLAB_DATA_DIR": str(config.planlab_data_dir),
-        "PYTHONUTF8": "1",
-        "OPENBLAS_NUM_THREADS": "1",
-    }
-    # What it prints stays out of the server's log, which must never quote what anyone typed.
-    process = subprocess.Popen(
-        _COMMAND, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    )
-    if job.low_priority and sys.platform != "win32":
-        with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
-    return process
+def _wait_for_turn(installation: Installation, job: StudyJob, job_id: int) -> None:
+    """The rows are the queue, so all workers and servers share it. A stopped server's rows are ended."""
+    while job.at_once:
+        with installation.db.read() as db:
+            queue = jobs.queue(db, job.kind)
+        if job_id not in queue:
+            raise _Unwanted
+        if queue.index(job_id) < job.at_once:
+            return
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
 
 
-def _messages(pipe: IO[bytes]) -> Iterator[JobMessage]:
-    """The messages until the pipe ends. If the process is killed, that can be in the middle of one."""
-    with suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            yield pickle.load(pipe)
+def _record_end(installation: Installation, job_id: int, result: JobResult) -> None:
+    """Tries until the database takes it, since a row that never ends would hold up the queue."""
+    ending = {"outcome": result.summary, "size": result.size, "report": result.report}
+    while True:
+        try:
+            if result.size is None:
+                files.discard(installation, job_id)
+            with installation.db.write("one row") as db:
+                jobs.update(db, job_id, ended_at=now(), **ending)
+            return
+        except SQLAlchemyError:
+            logging.getLogger("planlab").warning("job_end_not_recorded")
+            time.sleep(_SECONDS_BETWEEN_TRIES)

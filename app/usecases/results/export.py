@@ -1,7 +1,7 @@
 """Exporting a study, from one consistent snapshot."""
 
 from collections import Counter
-from collections.abc import Collection, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +25,8 @@ from app.storage.tables import now
 from app.usecases.authoring.documents import to_yaml
 from app.usecases.installation import Installation, find_study
 
+_PEOPLE_BETWEEN_REPORTS = 10
+
 
 class _ExportedVersion(NamedTuple):
     row: VersionRow
@@ -38,30 +40,40 @@ def export_study(
     folder: Path,
     selection: Selection = EVERYONE,
     wanted: Collection[str] = files.CSV_FILES,
+    report_progress: Callable[[int, int], None] = lambda done, total: None,
+    tables_only: bool = False,
 ) -> Counter[str]:
-    """Write the wanted tables, the frozen definitions and the manifest. Gives each table's count of rows."""
+    """Write the wanted tables, the frozen definitions and the manifest. Gives each table's count of rows.
+
+    `report_progress` is told how many people have been read, and of how many.
+    """
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
-        rehearsed = _versions_with_bots(db, study_id) if selection.bots else []
-        version_rows = [row for row in rehearsed if not row.number] + studies.released(db, study_id)
-        if not version_rows:
-            raise Refused(f"Study “{slug}” has never been open, so it has no data.")
-        versions = _selected_versions(installation, db, version_rows, selection)
+        includes_bots = selection.bots and bool(_versions_with_bots(db, study_id))
+        versions = _selected_versions(installation, db, slug, selection)
         studies_by_label = {version.row.label: version.study for version in versions}
         tables = layouts(studies_by_label, recruits.demographic_names(db, study_id), selection.share)
         files.begin(folder)
         # If writing stops half way, the query must end while its connection is still open.
-        with closing(_selected_records(installation, db, study_id, selection)) as selected:
+        with closing(_selected_records(installation, db, study_id, selection, report_progress)) as selected:
             counts = files.write_tables(folder, tables, selected, wanted)
+    if tables_only:
+        return counts
     for version in versions:
         study = version.study.without_exits() if selection.share else version.study
         (folder / version.file).write_text(to_yaml(study), encoding="utf-8")
     package = data_package(slug, versions[-1].study.title, tables, wanted)
     files.write_json(folder / files.DATA_PACKAGE, package)
     files_without_rows = dict.fromkeys([*(version.file for version in versions), files.DATA_PACKAGE])
-    about = _about_export(slug, selection, versions, includes_bots=bool(rehearsed))
+    about = _about_export(slug, selection, versions, includes_bots)
     files.finish(folder, {**counts, **files_without_rows}, about)
     return counts
+
+
+def check_selection(installation: Installation, slug: str, selection: Selection) -> None:
+    """Refuses now what the export would refuse."""
+    with installation.db.read() as db:
+        _selected_versions(installation, db, slug, selection)
 
 
 def records(
@@ -84,9 +96,14 @@ def _versions_with_bots(db: Connection, study_id: int) -> list[VersionRow]:
 
 
 def _selected_versions(
-    installation: Installation, db: Connection, rows: list[VersionRow], selection: Selection
+    installation: Installation, db: Connection, slug: str, selection: Selection
 ) -> list[_ExportedVersion]:
     """The versions that the filters keep. It refuses a filter on a cell or a version that none has."""
+    study_id = find_study(db, slug).id
+    rehearsed = _versions_with_bots(db, study_id) if selection.bots else []
+    rows = [row for row in rehearsed if not row.number] + studies.released(db, study_id)
+    if not rows:
+        raise Refused(f"Study “{slug}” has never been open, so it has no data.")
     cells = dict.fromkeys(cell for row in rows for cell in installation.version(db, row.id).grid)
     selection.check(cells, [row.label for row in rows])
     if selection.versions:
@@ -99,11 +116,23 @@ def _selected_versions(
 
 
 def _selected_records(
-    installation: Installation, db: Connection, study_id: int, selection: Selection
+    installation: Installation,
+    db: Connection,
+    study_id: int,
+    selection: Selection,
+    report_progress: Callable[[int, int], None],
 ) -> Generator[Record, None, None]:
     kinds: list[ParticipantKind] = ["participant", "bot"] if selection.bots else ["participant"]
+    total = sum(sum(tallies.people(db, study_id, kind).values()) for kind in kinds)
+    done = 0
     for kind in kinds:
-        yield from filter(selection.admits, records(installation, db, study_id, kind))
+        for record in records(installation, db, study_id, kind):
+            if done % _PEOPLE_BETWEEN_REPORTS == 0:
+                report_progress(done, total)
+            if selection.admits(record):
+                yield record
+            done += 1
+    report_progress(total, total)
 
 
 def _about_export(

@@ -14,8 +14,10 @@ from app.export.selection import Selection
 from app.storage.queries import jobs
 from app.usecases.installation import Installation, open_installation
 from app.usecases.jobs import runner
-from app.usecases.jobs.archives import zip_folder
-from app.usecases.jobs.job import JobContext, JobResult, StudyJob
+from app.usecases.jobs.archives import hand_over_report
+from app.usecases.jobs.files import watched_progress
+from app.usecases.jobs.job import JobContext, JobResult, JobUnderWay, StudyJob
+from app.usecases.jobs.process import run_job
 from app.usecases.results.export import export_study
 from app.usecases.results.sample_size import SampleSizeJob
 
@@ -35,25 +37,26 @@ class AnalysisJob(StudyJob):
     kind = jobs.ANALYSIS
     under_way = "An analysis of this study is under way."
     # Each takes a core and a few hundred megabytes.
-    one_at_a_time = threading.Lock()
+    at_once = 1
 
     def run(self, context: JobContext) -> JobResult:
         with tempfile.TemporaryDirectory() as temporary:
             export, report = Path(temporary, "export"), Path(temporary, "report")
             with open_installation(Config()) as installation:
                 selection = Selection(bots=self.include_bots)
-                export_study(installation, self.slug, export, selection, _ANALYSED_FILES)
+                progress = watched_progress(context)
+                export_study(installation, self.slug, export, selection, _ANALYSED_FILES, progress)
 
             from app.usecases.results import analysis
 
             analysis.spare_loaded_objects()
             analysis.analyse_export(export, report)
-            return JobResult(archive=zip_folder(report))
+            return hand_over_report(context, report)
 
 
 def start_analysis(installation: Installation, slug: str, bots: bool) -> None:
     """Starts an analysis, unless one is under way, whose report the page will then show."""
-    with suppress(runner.JobUnderWay):
+    with suppress(JobUnderWay):
         runner.start_job(installation, AnalysisJob(slug, include_bots=bots))
 
 
@@ -65,6 +68,6 @@ def sample_size(installation: Installation, options: Mapping[str, str]) -> str:
     if not _SAMPLE_SIZE_LOCK.acquire(timeout=_PATIENCE_SECONDS):
         raise Refused("Other sample sizes are being worked out. Please try again in a moment.")
     try:
-        return runner.run_job(installation.config, job).summary
+        return run_job(installation.config, job).summary
     finally:
         _SAMPLE_SIZE_LOCK.release()

@@ -1,22 +1,29 @@
 """The replies that admin views share: downloads, and a redirect with a message."""
 
-import io
 from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Any
 
-from flask import Response, flash, redirect, send_file, url_for
+from flask import Response, flash, redirect, url_for
 from flask.typing import ResponseReturnValue
 
+from app.storage.queries.jobs import JobRow
 from app.table_files import csv_text
+from app.usecases.jobs import files
+from app.web.http.context import installation
 
-_MEDIA_TYPES = {".csv": "text/csv", ".jsonl": "application/jsonl", ".yaml": "application/yaml"}
+_MEDIA_TYPES = {
+    ".csv": "text/csv",
+    ".jsonl": "application/jsonl",
+    ".yaml": "application/yaml",
+    ".zip": "application/zip",
+}
 
 
-def download(name: str, text: str) -> Response:
-    """Text as a file of this name."""
+def download(name: str, content: str | Iterable[bytes]) -> Response:
+    """Text or bytes as a file of this name."""
     return Response(
-        text,
+        content,
         mimetype=_MEDIA_TYPES[PurePath(name).suffix],
         headers={"Content-Disposition": f"attachment; filename={name}"},
     )
@@ -26,8 +33,14 @@ def download_table(name: str, header: Iterable[str], rows: Iterable[Iterable[obj
     return download(name, csv_text(header, rows))
 
 
-def download_archive(name: str, archive: bytes) -> Response:
-    return send_file(io.BytesIO(archive), as_attachment=True, download_name=name)
+def download_file_of(job: JobRow, name: str) -> Response:
+    """The file that a job has made."""
+    response = download(name, files.content(installation(), job))
+    # If the file is deleted on its way, its length shows that. Chromium heeds a length only beside an ETag.
+    response.headers["Content-Length"] = str(job.size)
+    response.set_etag(f"{job.id}-{job.started_at.timestamp()}")
+    response.last_modified = job.started_at
+    return response
 
 
 def redirect_with(message: str, endpoint: str, **values: Any) -> ResponseReturnValue:

@@ -59,12 +59,13 @@ def test_from_outside_a_demo_needs_a_login_and_a_real_study_does_not(installatio
 READING = {
     "studies.show", "people.index", "people.show", "people.trial", "people.question",
     "ratings.index", "launch.version",
-    "downloads.index", "downloads.file", "texts.study_file", "results.index", "results.archive",
+    "downloads.index", "downloads.start", "downloads.show", "downloads.kept_file", "downloads.file",
+    "texts.study_file", "results.index", "results.archive",
 }  # fmt: skip
 ANYONE = {"studies.index", "accounts.password"}
 OPEN_TO = {"nobody": set(), "analyst": ANYONE | READING, "rater": ANYONE | {"ratings.queue", "ratings.rate"}}
 # What fills the <name> in an address, by the view's name. The other views take a questionnaire's.
-NAMES = {"section": "cells", "task": "balance", "task_file": "balance", "file": "trials.csv"}
+NAMES = {"section": "cells", "task": "balance", "task_file": "balance", "file": "unknown.csv"}
 
 
 def fill_study(installation, client):
@@ -76,7 +77,7 @@ def fill_study(installation, client):
         # With a job that has not ended, no post starts another.
         for kind in (jobs.ANALYSIS, jobs.EVALUATION):
             job = jobs.start(db, find_study(db, "test").id, kind, 1, installation.name)
-            jobs.update(db, job, result=b"a report")
+            jobs.update(db, job, size=0)
     return person.address.rpartition("/")[2]
 
 
@@ -96,8 +97,8 @@ def admin_routes(installation, app):
 
 
 def usual_statuses(endpoint, method):
-    # The posts have no fields, and the study has no question task to replay.
-    if method == "POST" or endpoint == "people.question":
+    # The posts have no fields, and the study has no question task to replay. No file is really made.
+    if method == "POST" or endpoint in ("people.question", "downloads.file"):
         return (200, 303, 400, 404, 409, 422)
     return (200, 303)
 

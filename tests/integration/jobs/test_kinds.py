@@ -11,6 +11,7 @@ from app.storage.queries import jobs
 from app.usecases.authoring.studies import create_study
 from app.usecases.evaluation.from_admin import Wanted, start_evaluation
 from app.usecases.fieldwork.rehearsal import rehearse
+from app.usecases.jobs.files import content
 from app.usecases.jobs.runner import last_job
 from app.usecases.results.reports import sample_size
 from tests.support.studies import short_study
@@ -41,7 +42,7 @@ def test_an_evaluation_counts_its_runs_and_hands_back_its_folder(installation):
     start_evaluation(installation, "test", "admin", wanted)
     row = ended(installation, jobs.EVALUATION)
     assert (row.outcome, row.done, row.total) == ("Done.", 2, 2)
-    files = zipfile.ZipFile(io.BytesIO(row.result))
+    files = zipfile.ZipFile(io.BytesIO(b"".join(content(installation, row))))
     assert {"study.yaml", "report.html"} <= set(files.namelist())
     runs = csv.DictReader(files.read("runs.csv").decode("utf-8-sig").splitlines())
     assert [(run["task"], run["run"]) for run in runs] == [("alarm", "1"), ("alarm", "2")]

@@ -3,9 +3,7 @@
 import hashlib
 import json
 import re
-import zipfile
 from datetime import timedelta
-from io import BytesIO
 
 import frictionless
 import pytest
@@ -155,12 +153,6 @@ def test_filters_keep_the_same_people_in_every_file(installation, client, admin,
     assert exported("--since", today - timedelta(1), "--until", today + timedelta(1)) == "123"
     assert exported("--until", today - timedelta(2)) == exported("--since", today + timedelta(1)) == ""
     assert "Choose from: AP, UP" in planlab("export", "test", "--out", tmp_path, "--cell", "XX").stderr
-    with admin.client.get(
-        "/admin/studies/test/data?file=export.zip&status=in_progress", follow_redirects=True
-    ) as got:
-        files = zipfile.ZipFile(BytesIO(got.data))
-    assert re.findall(rb"(?m)^p\d+", files.read("participants.csv")) == [b"p0002"]
-    assert json.loads(files.read("manifest.json"))["filters"] == {"statuses": ["in_progress"]}
 
 
 def test_an_export_for_sharing_holds_nothing_typed_no_time_and_no_code(

@@ -51,7 +51,7 @@ def test_a_failed_analysis_says_why_and_can_be_run_again(installation, admin, pl
     assert "Nobody has taken part yet" in admin.visit("results").reads
     planlab("simulate", "test", "--participants", 1)
     assert (
-        "The analysis failed. Study “test” has never been open" in analyse(installation, admin, bots=[]).reads
+        "There is no report. Study “test” has never been open" in analyse(installation, admin, bots=[]).reads
     )
     assert "Bot data: bots are 1 of 1" in analyse(installation, admin).reads
 

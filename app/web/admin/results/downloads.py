@@ -1,30 +1,34 @@
 """Downloads of a study's export: one table, or everything as a ZIP file."""
 
-import shutil
-import tempfile
-import zipfile
 from datetime import date
-from pathlib import Path
-from typing import IO, Any
 
-from flask import Blueprint, Response, abort, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
 from app.domain.base import Refused
 from app.domain.participation.events import STATUSES
 from app.export.files import CSV_FILES
 from app.export.selection import Selection
 from app.usecases.fieldwork.overview import overview
-from app.usecases.results.export import export_study
-from app.web.admin.access import also_open_to
-from app.web.admin.forms import CheckboxesField, FlagField, QueryForm, TextField
+from app.usecases.results import downloads
+from app.usecases.results.download_job import EVERYTHING
+from app.usecases.results.downloads import Download
+from app.web.admin.access import account_name, also_open_to
+from app.web.admin.forms import AdminForm, CheckboxesField, FlagField, TextField
+from app.web.admin.replies import download_file_of
 from app.web.http.context import installation
 
-blueprint = Blueprint("downloads", __name__)
-EVERYTHING = "export.zip"
+blueprint = Blueprint("downloads", __name__, url_prefix="/studies/<slug>")
 
 
-class SelectionForm(QueryForm):
+class SelectionForm(AdminForm):
+    """The Data page posts it, and a script puts it in the address."""
+
+    class Meta:
+        def wrap_formdata(self, form: AdminForm, formdata: object) -> MultiDict[str, str]:
+            return request.form if form.is_submitted() else request.args
+
     cell = CheckboxesField()
     version = CheckboxesField()
     status = CheckboxesField()
@@ -45,55 +49,61 @@ class SelectionForm(QueryForm):
         )
 
 
-@blueprint.get("/studies/<slug>/data")
+@blueprint.get("/data")
 @also_open_to("analyst")
 def index(slug: str) -> ResponseReturnValue:
-    """The Data page. Its buttons come back here, and are sent on to the address of their file."""
+    """The Data page."""
     if name := request.args.get("file"):
-        form = SelectionForm()
-        filters: dict[str, Any] = {key: values for key, values in request.args.lists() if key in form}
-        return redirect(url_for(".file", slug=slug, name=name, **filters))
-    bots = overview(installation(), slug, "bot").count_of()
-    return render_template("admin/data.html", files=CSV_FILES, bots=bots, statuses=STATUSES)
+        return _send(slug, downloads.wait_for(installation(), slug, _start(slug, name)))
+    return render_template(
+        "admin/data.html",
+        files=CSV_FILES,
+        bots=overview(installation(), slug, "bot").count_of(),
+        statuses=STATUSES,
+        downloads=downloads.of_account(installation(), slug, account_name()),
+    )
 
 
-@blueprint.get("/studies/<slug>/data/<name>")
+@blueprint.post("/data")
+@also_open_to("analyst")
+def start(slug: str) -> ResponseReturnValue:
+    number = _start(slug, request.form["file"])
+    return redirect(url_for(".show", slug=slug, number=number, save=1), 303)
+
+
+@blueprint.get("/downloads/<int:number>")
+@also_open_to("analyst")
+def show(slug: str, number: int) -> str:
+    """A download's progress. With `save`, the browser fetches the file as soon as it is whole."""
+    download = downloads.find(installation(), slug, number)
+    return render_template("admin/download.html", download=download, saves="save" in request.args)
+
+
+@blueprint.get("/downloads/<int:number>/file")
+@also_open_to("analyst")
+def kept_file(slug: str, number: int) -> ResponseReturnValue:
+    download = downloads.find(installation(), slug, number)
+    if not download or not download.is_ready:
+        return redirect(url_for(".show", slug=slug, number=number), 303)
+    return _send(slug, download)
+
+
+@blueprint.get("/data/<name>")
 @also_open_to("analyst")
 def file(slug: str, name: str) -> Response:
+    """For scripts: makes the file anew, and answers once it is whole."""
+    return _send(slug, downloads.wait_for(installation(), slug, _start(slug, name)))
+
+
+def _start(slug: str, name: str) -> int:
     if name != EVERYTHING and name not in CSV_FILES:
         abort(404)
-    selection = SelectionForm().selection()
-    # The whole file exists before its first byte is sent, so a failed export cannot pass for a short one.
-    download = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
-    try:
-        if name == EVERYTHING:
-            _write_archive(slug, selection, download)
-        else:
-            _write_table(slug, selection, name, download)
-    except BaseException:
-        download.close()
-        raise
-    size = download.tell()
-    download.seek(0)
-    download_name = f"{slug}-{name}" if name == EVERYTHING else name
-    response = send_file(download, as_attachment=True, download_name=download_name)
-    response.content_length = size
-    return response
+    return downloads.start(installation(), slug, account_name(), name, SelectionForm().selection())
 
 
-def _write_archive(slug: str, selection: Selection, download: IO[bytes]) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        export_study(installation(), slug, Path(folder), selection, CSV_FILES)
-        with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
-            for path in sorted(Path(folder).iterdir()):
-                archive.write(path, path.name)
-
-
-def _write_table(slug: str, selection: Selection, name: str, download: IO[bytes]) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        export_study(installation(), slug, Path(folder), selection, [name])
-        with Path(folder, name).open("rb") as table:
-            shutil.copyfileobj(table, download)
+def _send(slug: str, download: Download) -> Response:
+    name = f"{slug}-{download.name}" if download.name == EVERYTHING else download.name
+    return download_file_of(download.job, name)
 
 
 def _day(text: str) -> date | None:

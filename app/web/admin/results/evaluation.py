@@ -9,11 +9,10 @@ from app.domain.trial.modes import MODES
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.study_models import model_settings
 from app.usecases.evaluation.from_admin import EvaluationJob, Wanted, start_evaluation
-from app.usecases.jobs.runner import last_job
+from app.usecases.jobs.runner import last_job, report_of
 from app.web.admin.access import account_name
 from app.web.admin.forms import AdminForm, CheckboxesField, TickField, WholeNumberField
-from app.web.admin.replies import download_archive
-from app.web.admin.results.reports import report_of
+from app.web.admin.replies import download_file_of
 from app.web.fields import plain_options
 from app.web.http.context import installation
 
@@ -59,7 +58,11 @@ def index(slug: str) -> ResponseReturnValue:
             form.refuse(refusal)
     job = last_job(installation(), slug, EvaluationJob.kind)
     page = render_template(
-        "admin/evaluation.html", form=form, models=_models_called(draft), job=job, article=report_of(job)
+        "admin/evaluation.html",
+        form=form,
+        models=_models_called(draft),
+        job=job,
+        article=report_of(installation(), job),
     )
     return page, form.http_status
 
@@ -67,9 +70,9 @@ def index(slug: str) -> ResponseReturnValue:
 @blueprint.get("/evaluation.zip")
 def archive(slug: str) -> ResponseReturnValue:
     job = last_job(installation(), slug, EvaluationJob.kind)
-    if not job or not job.result:
+    if not job or job.size is None:
         abort(404, "There is no report just now. Run an evaluation first.")
-    return download_archive(f"{slug}-evaluation.zip", job.result)
+    return download_file_of(job, f"{slug}-evaluation.zip")
 
 
 def _models_called(draft: Study) -> list[str]:

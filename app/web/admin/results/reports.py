@@ -3,14 +3,12 @@
 from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from app.storage.queries.jobs import JobRow
 from app.usecases.fieldwork.overview import overview
-from app.usecases.jobs.archives import article_of
-from app.usecases.jobs.runner import last_job
+from app.usecases.jobs.runner import last_job, report_of
 from app.usecases.results.reports import AnalysisJob, start_analysis
 from app.web.admin.access import also_open_to
 from app.web.admin.forms import AdminForm, FlagField
-from app.web.admin.replies import download_archive
+from app.web.admin.replies import download_file_of
 from app.web.http.context import installation
 
 blueprint = Blueprint("results", __name__, url_prefix="/studies/<slug>")
@@ -29,20 +27,13 @@ def index(slug: str) -> ResponseReturnValue:
         return redirect(url_for(".index", slug=slug), 303)
     job = last_job(installation(), slug, AnalysisJob.kind)
     bots = overview(installation(), slug, "bot").count_of()
-    return render_template("admin/results.html", job=job, article=report_of(job), bots=bots)
+    return render_template("admin/results.html", job=job, article=report_of(installation(), job), bots=bots)
 
 
 @blueprint.get("/results.zip")
 @also_open_to("analyst")
 def archive(slug: str) -> ResponseReturnValue:
     job = last_job(installation(), slug, AnalysisJob.kind)
-    if not job or not job.result:
+    if not job or job.size is None:
         abort(404, "There is no report just now. Run the analysis on the Results page.")
-    return download_archive(f"{slug}-results.zip", job.result)
-
-
-def report_of(job: JobRow | None) -> str | None:
-    """The report of a job that has ended well, as HTML in which all text is escaped."""
-    if job and job.outcome and job.result:
-        return article_of(job.result)
-    return None
+    return download_file_of(job, f"{slug}-results.zip")

@@ -1,0 +1,75 @@
+"""The job that makes a download. Its process loads this module, and so this loads as little as it can."""
+
+import json
+import tempfile
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from app.config import Config
+from app.export.files import CSV_FILES
+from app.export.selection import Selection
+from app.storage.queries import jobs
+from app.usecases.installation import open_installation
+from app.usecases.jobs.files import hand_over, require_room, watched_progress
+from app.usecases.jobs.job import JobContext, JobResult, StudyJob
+from app.usecases.results.export import export_study
+
+EVERYTHING = "export.zip"
+# The usual level takes twice as long, for a file that is a third smaller.
+_ZIP_LEVEL = 2
+
+
+@dataclass(frozen=True)
+class DownloadJob(StudyJob):
+    """Exports one table, or everything as a ZIP file."""
+
+    name: str
+    selection: Selection
+
+    kind = jobs.DOWNLOAD
+    # With two, a small file need not wait for a large one.
+    at_once = 2
+
+    @property
+    def total(self) -> int:
+        return 0
+
+    @property
+    def subject(self) -> str:
+        return json.dumps([self.name, self.selection.model_dump(mode="json")])
+
+    def replaces(self, earlier: jobs.JobRow, who: str) -> bool:
+        """An account has one download of each file, which bounds the room that they take."""
+        return earlier.who == who and asked_for(earlier)[0] == self.name
+
+    def run(self, context: JobContext) -> JobResult:
+        is_zip = self.name == EVERYTHING
+        with tempfile.TemporaryDirectory() as temporary:
+            folder = Path(temporary)
+            with open_installation(Config()) as installation:
+                wanted = CSV_FILES if is_zip else [self.name]
+                progress = watched_progress(context)
+                export_study(
+                    installation, self.slug, folder, self.selection, wanted, progress, tables_only=not is_zip
+                )
+            if is_zip:
+                _pack(folder)
+            with (folder / self.name).open("rb") as file:
+                return JobResult(size=hand_over(context, file, is_compressed=is_zip))
+
+
+def asked_for(job: jobs.JobRow) -> tuple[str, Selection]:
+    """The name of a download's file, and whose data it holds."""
+    name, selection = json.loads(str(job.subject))
+    return name, Selection.model_validate(selection)
+
+
+def _pack(folder: Path) -> None:
+    """Moves the folder's files into a ZIP file in it."""
+    paths = sorted(folder.iterdir())
+    with zipfile.ZipFile(folder / EVERYTHING, "w", zipfile.ZIP_DEFLATED, compresslevel=_ZIP_LEVEL) as archive:
+        for path in paths:
+            require_room(folder)
+            archive.write(path, path.name)
+            path.unlink()

@@ -1,0 +1,148 @@
+"""The Data page's downloads, which a job makes outside the server."""
+
+import json
+import re
+import zipfile
+import zlib
+from datetime import timedelta
+from io import BytesIO
+
+import pytest
+
+from app.config import Config
+from app.export.selection import EVERYONE
+from app.storage import tables
+from app.storage.queries import jobs, servers
+from app.usecases.authoring.studies import create_study, delete_study, set_status
+from app.usecases.installation import find_study, open_installation
+from app.usecases.participation.withdrawal import erase_participant
+from app.usecases.results import downloads
+from app.usecases.results.download_job import DownloadJob
+from app.web import create_app
+from tests.support.admin import Admin
+from tests.support.person import Person
+from tests.support.studies import short_study
+from tests.support.waiting import wait_for
+
+
+def stored_parts(installation):
+    with installation.db.read() as db:
+        return len(db.execute(tables.job_parts.select()).all())
+
+
+def once_ended(admin):
+    wait_for(lambda: "Check now" not in admin.visit(admin.address).reads)
+    return admin
+
+
+def saved(admin):
+    return admin.client.get(f"{admin.address.partition('?')[0]}/file")
+
+
+def made_up(installation, ended=True, name="trials.csv", who="admin"):
+    """The row of a download on another server, with two parts. Gives its number."""
+    subject = DownloadJob("test", name, EVERYONE).subject
+    with installation.db.write() as db:
+        study_id = find_study(db, "test").id
+        number = jobs.start(db, study_id, jobs.DOWNLOAD, 2500, "other", who=who, subject=subject)
+        for index, part in enumerate((b"first,", b"second")):
+            jobs.add_part(db, number, index, zlib.compress(part))
+        jobs.update(db, number, done=1200)
+        if ended:
+            jobs.update(db, number, outcome="Done.", size=12, ended_at=tables.now())
+    return number
+
+
+@pytest.mark.slow
+def test_a_download_is_the_commands_export_and_any_server_sends_it(
+    installation, client, begin, admin, planlab, tmp_path, monkeypatch
+):
+    begin("balance").finish()
+    Person.consenting(installation, client, "test")
+    planlab("export", "test", "--out", tmp_path / "export", "--share", "--status", "completed")
+    monkeypatch.setattr("app.export.files.write_tables", lambda *_: pytest.fail("The server exported."))
+    once_ended(admin.visit("data").press("export.zip", share="on", status="completed"))
+    assert "for sharing; status completed" in admin.reads and "It is ready" in admin.reads
+    with open_installation(Config()) as other_server:
+        response = saved(Admin(create_app(other_server)).visit(admin.address))
+        assert len(response.data) == response.content_length
+    assert response.headers["Content-Disposition"] == "attachment; filename=test-export.zip"
+    archive = zipfile.ZipFile(BytesIO(response.data))
+    assert archive.namelist() == sorted(file.name for file in (tmp_path / "export").iterdir())
+    for name in set(archive.namelist()) - {"manifest.json"}:
+        assert archive.read(name) == (tmp_path / "export" / name).read_bytes()
+    assert json.loads(archive.read("manifest.json"))["filters"] == {"statuses": ["completed"]}
+    assert "export.zip Ready. Asked for on" in admin.visit("data").reads
+
+
+@pytest.mark.slow
+def test_a_files_own_address_answers_with_the_data_as_it_is_now(installation, client, begin, admin):
+    def people(address):
+        return re.findall(rb"(?m)^p\d+", admin.client.get(f"/admin/studies/test/{address}").data)
+
+    begin("balance").finish()
+    assert people("data/participants.csv") == [b"p0001"]
+    Person.consenting(installation, client, "test")
+    assert people("data?file=participants.csv&status=in_progress") == [b"p0002"]
+    assert len(downloads.of_account(installation, "test", "admin")) == stored_parts(installation) == 1
+
+
+def test_what_cannot_be_exported_is_refused_before_a_job_starts(installation, begin, admin):
+    create_study(installation, short_study("balance"), "draft")
+    begin("balance")
+    assert "never been open" in admin.visit("/admin/studies/draft/data/trials.csv", 400).reads
+    assert "There is no cell “XX”" in admin.visit("data/trials.csv?cell=XX", 400).reads
+    assert "is not a day" in admin.visit("data").press("trials.csv", since="soon", expect=400).reads
+    admin.visit("data/secrets.csv", 404)
+    assert not downloads.of_account(installation, "test", "admin")
+
+
+def test_a_download_shows_its_progress_and_gives_no_file_until_it_is_whole(installation, begin, admin):
+    begin("balance")
+    number = made_up(installation, ended=False)
+    assert "1,200 of 2,500 people" in admin.visit(f"downloads/{number}/file").reads
+    with installation.db.write() as db:
+        servers.end_work_of(db, ["other"])
+    assert "There is no file. It was cut short" in admin.visit(f"downloads/{number}/file").alert
+
+
+def test_an_erasure_deletes_kept_downloads_and_stops_those_under_way(installation, begin, admin):
+    begin("balance")
+    kept, running = made_up(installation), made_up(installation, ended=False)
+    assert saved(admin.visit(f"downloads/{kept}")).data == b"first,second"
+    erase_participant(installation, "test", "admin", "p0001")
+    with installation.db.write() as db:
+        assert not jobs.add_part(db, running, 2, b"late")
+        assert not jobs.update(db, running, outcome="Done.", size=12)
+    assert stored_parts(installation) == 0
+    for number in (kept, running):
+        assert "data was erased" in admin.visit(f"downloads/{number}/file").alert
+
+
+def test_a_file_that_is_deleted_on_its_way_falls_short_of_its_stated_length(installation, begin, admin):
+    begin("balance")
+    response = saved(admin.visit(f"downloads/{made_up(installation)}"))
+    erase_participant(installation, "test", "admin", "p0001")
+    assert (response.content_length, response.data) == (12, b"first,")
+
+
+def test_a_download_runs_out_and_is_deleted(installation, begin, admin):
+    begin("balance")
+    old, new = made_up(installation), made_up(installation, name="events.csv")
+    with installation.db.write() as db:
+        long_ago = tables.now() - downloads.KEPT_FOR - timedelta(seconds=1)
+        db.execute(tables.jobs.update().filter_by(id=old).values(ended_at=long_ago))
+    assert "no longer kept" in admin.visit(f"downloads/{old}/file").reads
+    downloads.tidy(installation)
+    assert stored_parts(installation) == 2
+    assert saved(admin.visit(f"downloads/{new}")).data == b"first,second"
+
+
+def test_a_download_is_only_found_under_its_study_and_goes_with_it(installation, begin, admin):
+    begin("balance")
+    create_study(installation, short_study("balance"), "another")
+    number = made_up(installation)
+    assert "no longer kept" in admin.visit(f"/admin/studies/another/downloads/{number}/file").reads
+    set_status(installation, "test", "closed")
+    delete_study(installation, "test", "admin", "test")
+    assert stored_parts(installation) == 0
