@@ -26,6 +26,7 @@ blueprint = Blueprint("entry", __name__, url_prefix="/s/<slug>")
 # Where a link carries no submission id, a cookie lets its owner come back. The study works without it.
 COOKIE = "planlab-record"
 REMEMBERED = 5
+_NO_CHOICE = "Your choice did not reach us. Please choose again."
 
 
 @blueprint.before_request
@@ -72,7 +73,9 @@ def answer(slug: str) -> ResponseReturnValue:
         entrance = admission.find_entrance(installation(), slug, credentials)
         if entrance.token:
             return _to_page(entrance.token)
-        return turn_away(TurnedAway("no_consent", entrance.study, entrance.arrival))
+        if form.get("consent") == "no":
+            return turn_away(TurnedAway("no_consent", entrance.study, entrance.arrival))
+        return _consent_page(entrance.study, credentials.ticket, form=Form(notice=_NO_CHOICE)), 422
     throttle.count_enrolment()
     try:
         token = enrol(installation(), slug, form.get("nonce", ""), credentials, form.get("text", ""))
