@@ -1,8 +1,10 @@
 // The admin pages work without scripts. This adds live figures, shortcuts and forms that follow their choices.
 import "./swap.js";
+import { hideTrouble, showTrouble } from "./trouble.js";
 
 const LIVE_MILLISECONDS = 3000;
 let submitting = false;
+let outOfDate = false;
 
 // A field on which others depend redraws the builder's form.
 document.addEventListener("change", ({ target }) => {
@@ -36,7 +38,6 @@ document.addEventListener("keydown", (event) => {
 // Reads the monitor again every few seconds, while it is in view.
 async function keepLive() {
   const live = document.querySelector("#live");
-  const trouble = document.querySelector("#trouble");
   if (!live) return;
   if (!document.hidden) {
     try {
@@ -46,9 +47,11 @@ async function keepLive() {
       [...page.querySelector("#live").children].forEach((part, index) => {
         if (!part.isEqualNode(live.children[index])) live.children[index].replaceWith(part);
       });
-      trouble.hidden = true;
+      if (outOfDate) hideTrouble();
+      outOfDate = false;
     } catch {
-      Object.assign(trouble, { textContent: "These figures are not being updated. Please reload.", hidden: false });
+      if (!outOfDate) showTrouble("These figures are not being updated. Please reload.");
+      outOfDate = true;
     }
   }
   setTimeout(keepLive, LIVE_MILLISECONDS);

@@ -25,9 +25,9 @@ document.addEventListener("paste", (event) => {
 // Asking for the assistant's turn is no click, so it carries nothing.
 const isClick = (fields) => fields.has("revision") && fields.get("do") !== "continue";
 
-document.addEventListener("swap:sending", ({ detail: fields }) => {
+document.addEventListener("swap:sending", ({ detail: { fields } }) => {
   if (isClick(fields)) for (const [name, amount] of Object.entries(counts)) fields.set(`noticed.${name}`, amount);
 });
-document.addEventListener("swap:saved", ({ detail: fields }) => {
+document.addEventListener("swap:saved", ({ detail: { fields } }) => {
   if (isClick(fields)) counts = {};
 });

@@ -1,5 +1,9 @@
 // Participants' pages work without scripts. These modules make them smoother.
 import "./swap.js";
+import "./drafts.js";
+import "./unsent.js";
+import "./back.js";
+import "./waiting.js";
 import "./editor.js";
 import "./notices.js";
 import "./attempt.js";

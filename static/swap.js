@@ -1,93 +1,155 @@
 // Sends forms within [data-swap] in the background and swaps in the page that the server renders.
 // If that fails, the page stays as it is, with all that was typed into it.
-import { forgetDraft, keepDrafts, restoreDrafts } from "./drafts.js";
+//
+// Other modules listen on the document for these events. Each has the `form`, the `button` and the `fields`.
+//   swap:sending  before the request. Listeners may add fields
+//   swap:saved    the server has stored the click
+//   swap:shown    the next page is in place. It also has `saved`
+import { supported } from "./supported.js";
+import { hasTold, hideTrouble, scrollToTrouble, showTrouble } from "./trouble.js";
 
 const RETRY_MILLISECONDS = 5000;
+const SLOW_MILLISECONDS = 8000;
+// What a proxy answers while the server behind it is down.
+const GATEWAY_ERRORS = [502, 503, 504];
 const OFFLINE = "The server cannot be reached just now. Nothing is lost: please check your connection and try again.";
+const SLOW = "The server is taking longer than usual to answer. Nothing is lost: please wait a moment.";
+const UNEXPECTED = "The server's answer could not be shown. Nothing is lost: please try again.";
+const BROKEN = "This page could not be updated. Please reload it.";
 const find = (selector) => document.querySelector(selector);
+const announce = (name, detail) => document.dispatchEvent(new CustomEvent(`swap:${name}`, { detail }));
 let sending = false;
 let timer;
 
-document.addEventListener("submit", (event) => {
-  if (!event.target.closest("[data-swap]") || event.target.hasAttribute("data-plain")) return;
+function takeOver(event) {
+  const form = event.target;
+  if (event.defaultPrevented || !form.closest("[data-swap]") || form.hasAttribute("data-plain")) return;
+  // Should reading the form fail, the browser still sends it plainly.
+  const fields = fieldsOf(form, event.submitter);
   event.preventDefault();
-  send(event.target, event.submitter);
-});
+  send(form, event.submitter, fields);
+}
 
 // The second half of a double click could land on a button of the next page.
-document.addEventListener("click", (event) => {
+function ignoreSecondClick(event) {
   const button = event.target.closest("button");
   if (event.detail > 1 && button?.form && !button.hasAttribute("data-repeats")) event.preventDefault();
-});
+}
 
-async function send(form, button) {
+// Older browsers silently ignore a button that is given to FormData.
+function fieldsOf(form, button) {
+  const fields = new URLSearchParams(new FormData(form));
+  if (button?.name) fields.append(button.name, button.value);
+  return fields;
+}
+
+export async function send(form, button, fields = fieldsOf(form, button)) {
   if (sending) return;
   sending = true;
   clearTimeout(timer);
   find("#page").setAttribute("aria-busy", "true");
-  const fields = new URLSearchParams(new FormData(form, button));
-  const posting = form.method === "post";
+  const click = { form, button, fields };
   const focused = document.activeElement?.id;
   // What was typed while the answer is on its way would be swapped out.
   form.inert = form.hasAttribute("data-locks");
-  document.dispatchEvent(new CustomEvent("swap:sending", { detail: fields }));
+  announce("sending", click);
+  const reply = await request(click);
+  sending = form.inert = false;
+  find("#page").removeAttribute("aria-busy");
+  const next = new DOMParser().parseFromString(reply?.text ?? "", "text/html");
+  if (next.querySelector("#page")) show(next, reply.response, click, focused);
+  else fail(click, reply?.response, next.querySelector("#explanation")?.textContent);
+}
+
+// Gives the response with its text, or null if the connection failed or stayed silent for too long.
+async function request({ form, button, fields }) {
+  const stopper = new AbortController();
+  const patience = form.closest("[data-reply-seconds]")?.dataset.replySeconds;
+  const timers = [];
+  if (patience) timers.push(setTimeout(() => stopper.abort(), 1000 * patience));
+  if (patience && form.id !== "waiting") timers.push(setTimeout(() => tell(SLOW, button, { calm: true }), SLOW_MILLISECONDS));
+  const [address, options] =
+    form.method === "post"
+      ? [form.action, { method: "POST", body: fields, headers: { "Planlab-Reply": "page" } }]
+      : [`${form.action}?${fields}`, {}];
   try {
-    const response = await (posting
-      ? fetch(form.action, { method: "POST", body: fields, headers: { "Planlab-Reply": "page" } })
-      : fetch(`${form.action}?${fields}`));
-    const next = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (!next.querySelector("#page")) {
-      showTrouble(next.querySelector("#explanation")?.textContent ?? OFFLINE);
-      return;
-    }
-    const saved = response.redirected || response.headers.has("Planlab-Saved");
-    if (saved) document.dispatchEvent(new CustomEvent("swap:saved", { detail: fields }));
-    keepDrafts();
-    if (posting || button?.dataset.returnTo) forgetDraft(button?.closest("[data-draft]"));
-    // A study's link must keep the recruiter's parameters until consent is given.
-    if (!posting || saved) history.replaceState(null, "", new URL(response.url).pathname);
-    swap(next, button, focused);
+    const response = await fetch(address, { ...options, signal: stopper.signal });
+    return { response, text: await response.text() };
   } catch {
-    showTrouble(OFFLINE);
+    return null;
   } finally {
-    sending = form.inert = false;
-    find("#page").removeAttribute("aria-busy");
+    timers.forEach((pending) => clearTimeout(pending));
   }
 }
 
-function showTrouble(message) {
-  Object.assign(find("#trouble"), { textContent: message, hidden: false });
+function fail(click, response, explanation) {
+  const offline = !explanation && (!response || GATEWAY_ERRORS.includes(response.status));
+  const message = explanation ?? (offline ? OFFLINE : UNEXPECTED);
+  // The page's own retries, with no button or an unseen one, do not bring back a banner that was closed.
+  const pressed = click.button?.matches(":not(.unseen)");
+  if (pressed || !hasTold(message)) tell(message, click.button ?? click.form, { untilConnected: offline });
   continueAfter(RETRY_MILLISECONDS);
 }
 
-function swap(next, button, focused) {
+function tell(message, near, options) {
+  showTrouble(message, near, options);
+  scrollToTrouble();
+}
+
+function show(next, response, click, focused) {
+  const saved = response.redirected || response.headers.has("Planlab-Saved");
+  const hasAddress = saved || click.form.method !== "post";
+  if (saved) announce("saved", click);
+  try {
+    // A study's link must keep the recruiter's parameters until consent is given.
+    if (hasAddress) history.replaceState(history.state, "", new URL(response.url).pathname);
+    swap(next, { ...click, saved }, focused);
+  } catch (error) {
+    // The fault is this script's, and the browser can load the page without it.
+    if (hasAddress) location.replace(response.url);
+    else tell(BROKEN);
+    throw error;
+  }
+}
+
+function swap(next, click, focused) {
+  hideTrouble();
   const [old, page] = [find("#page"), next.querySelector("#page")];
   const sameScreen = old.dataset.screen === page.dataset.screen;
   const folds = [...old.querySelectorAll("details[id]")].map((fold) => [fold.id, fold.open]);
   const sheet = CSS.supports("selector(:popover-open)") ? old.querySelector(":popover-open") : null;
   const sheetScroll = sheet?.scrollTop;
   const sideScroll = old.querySelector(".reference")?.scrollTop;
-  // A parsed document has no scripting, so its <noscript> elements would come alive.
-  for (const fallback of page.querySelectorAll("noscript")) fallback.remove();
+  removeFallbacks(page);
   document.title = next.title;
   old.replaceWith(page);
-  find("#trouble").hidden = true;
-  restoreDrafts();
   if (sameScreen) {
     for (const [id, open] of folds) document.getElementById(id)?.toggleAttribute("open", open);
-    for (const fold of document.querySelectorAll("details:has(.faulty, .faulty-box)")) fold.open = true;
+    for (const fault of page.querySelectorAll(".faulty, .faulty-box")) unfoldTo(fault);
     find(".reference")?.scrollTo(0, sideScroll);
   } else {
     scrollTo(0, 0);
   }
+  announce("shown", click);
   const reopened = sameScreen && sheet && document.getElementById(sheet.id);
   if (reopened) {
     reopened.showPopover();
     reopened.scrollTop = sheetScroll;
   } else {
-    moveFocus(sameScreen, button, focused);
+    moveFocus(sameScreen, click.button, focused);
   }
   continueWhenDue();
+}
+
+// These are for the plain forms. <noscript> would not show in a browser whose scripts run, but are too old.
+function removeFallbacks(page) {
+  for (const fallback of page.querySelectorAll("[data-fallback]")) fallback.remove();
+}
+
+export function unfoldTo(element) {
+  for (let part = element.parentElement; part; part = part.parentElement) {
+    if (part.matches("details")) part.open = true;
+  }
 }
 
 function moveFocus(sameScreen, button, focused) {
@@ -115,7 +177,12 @@ function continueWhenDue() {
 
 function continueAfter(milliseconds) {
   const form = find("#waiting");
-  if (form?.closest("[data-swap]")) timer = setTimeout(() => form.requestSubmit(), milliseconds);
+  if (form?.closest("[data-swap]")) timer = setTimeout(() => send(form), milliseconds);
 }
 
-continueWhenDue();
+if (supported) {
+  document.addEventListener("submit", takeOver);
+  document.addEventListener("click", ignoreSecondClick);
+  removeFallbacks(document);
+  continueWhenDue();
+}

@@ -120,7 +120,7 @@ class _Reader(HTMLParser):
             # The waiting form has its command in a hidden field, so that a script can send it.
             if name == "do":
                 self.page.buttons.append(value)
-        else:
+        elif name:
             options = self.page.fields.setdefault(name, [])
             if tag == "select":
                 self._open_select = name
