@@ -44,6 +44,9 @@ class StudySentence(Sentence):
 
     BONUS_FILE_MADE = "Made bonus file {number}, of {total} for {people:,} people"
     BONUS_FILE_CANCELLED = "Cancelled bonus file {number}"
+    LEFT_OUT_OF_BONUSES = "Withheld the bonus of {pseudonym}"
+    PAID_ANYWAY = "Chose to pay, despite any rejection, the bonus of {pseudonym}"
+    BACK_IN_BONUSES = "Took back the choice about the bonus of {pseudonym}"
 
     RATING_CHANGED = "Changed their rating of plan {digest} from {old} to {new}"
     RATING_SETTLED = "Settled plan {digest} at {quality}"

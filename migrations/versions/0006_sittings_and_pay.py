@@ -48,11 +48,38 @@ def upgrade() -> None:
         sqlite_where=completed,
         postgresql_where=completed,
     )
+    _list_uploaded_statuses()
     _drop_identifying_demographics()
 
 
 def _participant() -> sa.Column[int]:
     return sa.Column("participant_id", sa.Integer, sa.ForeignKey("participants.id"), primary_key=True)
+
+
+def _list_uploaded_statuses() -> None:
+    """Keeps those whom an earlier upload listed as rejected out of bonus files.
+
+    In a study with several sittings, nothing tells which of them that upload was of.
+    """
+    db = op.get_bind()
+    uploads = sa.text(
+        """
+        SELECT recruits.study_id, hash, demographics, uploads.at
+        FROM recruits
+        JOIN studies ON studies.id = recruits.study_id
+        JOIN (
+            SELECT study, max(at) AS at FROM changes WHERE what LIKE :upload GROUP BY study
+        ) AS uploads ON uploads.study = studies.slug
+        WHERE demographics IS NOT NULL
+        AND studies.id NOT IN (SELECT study_id FROM versions WHERE number > 0 AND definition LIKE :a_break)
+        """
+    ).columns(at=sa.DateTime)
+    found = db.execute(uploads, {"upload": "Joined the recruiter%", "a_break": '%"kind":"break"%'})
+    rows = [
+        {"study_id": study_id, "hash": hashed, "sitting": 1, "at": at, "status": json.loads(text)["status"]}
+        for study_id, hashed, text, at in found
+    ]
+    op.bulk_insert(sa.Table("listings", sa.MetaData(), autoload_with=db), rows)
 
 
 def _drop_identifying_demographics() -> None:

@@ -1,6 +1,6 @@
 """Bonuses: who earns one, how much, and what is still owed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Annotated
 
@@ -65,6 +65,18 @@ def earning_sittings(status: str, breaks_reached: int) -> int:
     return breaks_reached + 1 if status in _PAID_ENDINGS else breaks_reached
 
 
-def still_owed(earned: Decimal, paid: Decimal) -> Decimal:
-    """What is left to pay. A rating that falls after a payment takes nothing back."""
-    return max(earned - paid, Decimal(0))
+def still_owed(earned: Sequence[Decimal], paid: Mapping[int | None, Decimal]) -> list[Decimal]:
+    """What is left to pay for each sitting. `paid` is by the sitting's number, or None if it had none.
+
+    A rating that falls after a payment takes nothing back. But nobody is paid past their total, so whatever
+    was paid beyond a sitting's worth counts towards the others, from the first on.
+    """
+    nothing = Decimal(0)
+    short = [max(amount - paid.get(sitting, nothing), nothing) for sitting, amount in enumerate(earned, 1)]
+    surplus = sum(paid.values(), nothing) - (sum(earned) - sum(short))
+    owed = []
+    for amount in short:
+        covered = min(amount, surplus)
+        surplus -= covered
+        owed.append(amount - covered)
+    return owed

@@ -18,6 +18,13 @@ ParticipantKind = Literal["participant", "preview", "bot"]
 BATCH_SIZE = 100
 
 
+def pseudonym_of(kind: ParticipantKind, number: int | None) -> str:
+    if not number:
+        return "preview"
+    prefix = "bot" if kind == "bot" else "p"
+    return f"{prefix}{number:04}"
+
+
 class ParticipantRow(NamedTuple):
     """A participant, a bot or a preview. `state` is text, which `states.current` reads."""
 
@@ -41,10 +48,7 @@ class ParticipantRow(NamedTuple):
 
     @property
     def pseudonym(self) -> str:
-        if not self.number:
-            return "preview"
-        prefix = "bot" if self.kind == "bot" else "p"
-        return f"{prefix}{self.number:04}"
+        return pseudonym_of(self.kind, self.number)
 
     @property
     def whereabouts(self) -> Whereabouts:

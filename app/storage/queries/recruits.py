@@ -2,10 +2,10 @@
 
 import hmac
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from app.domain.participation.recruiting import Arrival
 from app.storage.queries.studies import StudyRow
@@ -29,7 +29,7 @@ def salted(study: StudyRow, text: str) -> str:
 
 
 def find(db: Connection, study: StudyRow, person: str) -> Recruit | None:
-    row = db.execute(_RECRUITS.filter_by(study_id=study.id, hash=_hash(study, person))).first()
+    row = db.execute(_RECRUITS.filter_by(study_id=study.id, hash=hash_of(study, person))).first()
     return Recruit(*row) if row else None
 
 
@@ -43,16 +43,22 @@ def add(db: Connection, study: StudyRow, participant_id: int, arrival: Arrival) 
         recruits.insert().values(
             participant_id=participant_id,
             study_id=study.id,
-            hash=_hash(study, arrival.person),
+            hash=hash_of(study, arrival.person),
             person=arrival.person,
             submission=arrival.submission,
         )
     )
 
 
-def set_demographics(db: Connection, participant_id: int, values: dict[str, str]) -> None:
-    update = recruits.update().filter_by(participant_id=participant_id).where(recruits.c.person.is_not(None))
-    db.execute(update.values(demographics=json.dumps(values, ensure_ascii=False)))
+def set_demographics(db: Connection, values: Mapping[int, dict[str, str]]) -> None:
+    """Stores demographics by their participants' ids, but none of anyone who is erased."""
+    rows = [
+        {"participant": participant_id, "demographics": json.dumps(theirs, ensure_ascii=False)}
+        for participant_id, theirs in values.items()
+    ]
+    is_theirs = recruits.c.participant_id == bindparam("participant")
+    if rows:
+        db.execute(recruits.update().where(is_theirs, recruits.c.person.is_not(None)), rows)
 
 
 def demographics(db: Connection, ids: Sequence[int]) -> dict[int, dict[str, str]]:
@@ -75,5 +81,5 @@ def demographic_names(db: Connection, study_id: int) -> list[str]:
     return list(merged)
 
 
-def _hash(study: StudyRow, person: str) -> str:
+def hash_of(study: StudyRow, person: str) -> str:
     return salted(study, f"person {person.strip().lower()}")

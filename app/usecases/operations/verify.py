@@ -1,10 +1,14 @@
-"""Rebuilds every participant's state from their log, and compares it with the stored one."""
+"""Rebuilds every participant's state from their log, and compares it with the stored one.
+
+The summaries that Pay has stored are compared likewise.
+"""
 
 from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
 from app.storage.queries import log, participants, states, tallies
+from app.usecases.fieldwork import earnings
 from app.usecases.installation import Installation, find_study
 from app.usecases.participation.refolding import DamagedLog, refolded, renew
 
@@ -36,6 +40,10 @@ def verify_study(installation: Installation, slug: str) -> Verification:
                     faults.append(f"{row.pseudonym}: {fault}")
             if counted != tallies.people(db, study_id, kind):
                 faults.append("the monitor's counts differ from the participants")
+        # A damaged log could not be summarised.
+        if not faults:
+            for pseudonym in earnings.differing(installation, db, study_id):
+                faults.append(f"{pseudonym}: the stored earnings differ from the log")
     return Verification(people, events, faults)
 
 

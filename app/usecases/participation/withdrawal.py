@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from app.domain.participation.events import Ended
 from app.storage.maintenance import erasure
-from app.storage.queries import audit_log, participants, recruits, studies
+from app.storage.queries import audit_log, participants, recruits, studies, submissions
 from app.usecases.audit import StudySentence
 from app.usecases.fieldwork.people import find_person
 from app.usecases.installation import Installation, NotFound, find_study
@@ -35,10 +35,20 @@ def erase_participant(installation: Installation, slug: str, who: str, pseudonym
 def erase_recruit(installation: Installation, slug: str, who: str, person: str) -> str:
     """Erases whoever has this recruiter's id. Gives their pseudonym, to remove from earlier exports."""
     with installation.db.read() as db:
-        known = recruits.find(db, find_study(db, slug), person)
-    if not known:
+        study = find_study(db, slug)
+        known = recruits.find(db, study, person)
+    if known:
+        return _erase(installation, known.participant_id, who)
+    with installation.db.write() as db:
+        was_listed = submissions.forget_listed(db, study.id, recruits.hash_of(study, person))
+        if was_listed:
+            installation.db.owe_scrub()
+    if not was_listed:
         raise NotFound(f"Nobody with that id has taken part in “{slug}”.")
-    return _erase(installation, known.participant_id, who)
+    installation.db.scrub()
+    raise NotFound(
+        f"Nobody with that id has taken part in “{slug}”. Its line from Prolific's export is erased."
+    )
 
 
 def _erase(installation: Installation, participant_id: int, who: str | None) -> str:

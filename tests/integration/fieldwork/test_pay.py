@@ -3,16 +3,23 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from sqlalchemy import func
 
 from app.domain.base import Refused
-from app.domain.study.submissions import read_submissions
+from app.storage.queries import jobs
+from app.storage.tables import fieldwork
+from app.usecases.fieldwork import earnings
 from app.usecases.fieldwork.pay import bonus_file, books, pay_out
+from app.usecases.fieldwork.reconcile import reconcile
+from app.usecases.installation import find_study
+from app.usecases.operations.verify import verify_study
+from app.usecases.participation.withdrawal import erase_participant
 from app.usecases.results.rating import rate
 from tests.support.studies import changed, launch, on_prolific, prolific_id, short_study
+from tests.support.waiting import wait_for
 
 PAY = {"per_good_plan": "0.10", "per_correct_execution": "0.05"}
-CLEAN = "Submission id,Participant id,Status,Started at,Age,Fluent languages\n"
-CLEAN += 's1,ann,AWAITING REVIEW,2025-01-01,30,"Dutch, Thai"\n'
+THANKS = {"kind": "text", "title": "Thanks", "sections": [{"text": "That is all."}]}
 
 
 @pytest.fixture
@@ -89,37 +96,148 @@ def test_prolifics_export_shows_who_is_complete_on_one_side_and_adds_demographic
     assert "not Prolific's export" in admin.press("compare", file=b"a,b", expect=422).error_at("file")
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        CLEAN,
-        "My study\n\n" + CLEAN.replace("\n", "\r\n\r\n") + ",,,\n",
-        CLEAN.replace(",", ";").replace("Dutch;", "Dutch,").replace('"', ""),
-        CLEAN.replace(",", "\t")
-        .replace("Dutch\t", "Dutch,")
-        .replace("Participant id", " PARTICIPANT_ID")
-        .replace("AWAITING R", "Awaiting r"),
-        CLEAN + CLEAN.replace("AWAITING REVIEW", "RETURNED"),
-    ],
-)
-def test_the_export_is_read_however_it_was_saved(text):
-    assert read_submissions(text) == [
-        (
-            "ann",
-            "awaiting_review",
-            {"status": "awaiting_review", "age": "30", "fluent_languages": "Dutch, Thai"},
-        )
+def upload(admin, *lines, header="Participant id,Status", **more):
+    return admin.visit("pay").press("compare", file="\n".join([header, *lines]).encode(), **more)
+
+
+def demographics(row):
+    return {name.removeprefix("recruiter."): value for name, value in row.items() if "recruiter." in name}
+
+
+def test_the_comparison_stays_and_follows_what_happens_here(admin, people):
+    upload(admin, *(f"{prolific_id(number)},APPROVED" for number in (1, 2, 3)), "stranger,PROCESSING")
+    admin.press("pay-out")
+    assert "p0003 In progress Approved" in admin.reads
+    assert "stranger No record Processing" in admin.reads
+    people[2].finish()
+    assert "Approved" not in admin.visit("pay").reads
+
+
+def test_a_later_export_adds_to_the_demographics_unless_consent_is_revoked(admin, people, exported):
+    one, two = prolific_id(1), prolific_id(2)
+    upload(
+        admin, f"{one},ACTIVE,31,Chile", f"{two},ACTIVE,40,Peru", header="Participant id,Status,Age,Country"
+    )
+    upload(
+        admin,
+        f"{one},APPROVED,DATA_EXPIRED",
+        f"{two},RETURNED,CONSENT_REVOKED",
+        header="Participant id,Status,Age",
+    )
+    assert list(map(demographics, exported("participants")[:2])) == [
+        {"status": "approved", "age": "31", "country": "Chile"},
+        {"status": "returned", "age": "", "country": ""},
     ]
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        (CLEAN.replace("ann", "5.6E+23"), "Line 2: .* spreadsheet"),
-        (CLEAN.replace("AWAITING REVIEW", "OK"), "statuses"),
-        (CLEAN.replace('"', ""), "more cells"),
-    ],
-)
-def test_an_export_that_cannot_be_trusted_is_refused(text, cause):
-    with pytest.raises(Refused, match=cause):
-        read_submissions(text)
+@pytest.fixture
+def paid_three(installation, arrive):
+    """Three people, each of whom has earned 1.00."""
+    launch(installation, changed(on_prolific(short_study()), pages=[THANKS], pay={"per_cell": {"all": 1}}))
+    return [arrive(number).finish() for number in (1, 2, 3)]
+
+
+def lines_for(*numbers):
+    return "".join(f"{prolific_id(number)},1.00\n" for number in numbers)
+
+
+def test_the_rejected_and_the_left_out_are_in_no_file_until_they_are_put_back(
+    installation, admin, paid_three
+):
+    upload(admin, f"{prolific_id(1)},REJECTED", f"{prolific_id(2)},APPROVED", f"{prolific_id(3)},TIMED-OUT")
+    admin.press("leave-out:p0002").press("pay-out")
+    assert bonus_file(installation, "test", 1) == lines_for(3)
+    assert "Left out 2.00 GBP" in admin.reads
+    assert f"p0001 {prolific_id(1)} Rejected at Prolific 1.00" in admin.reads
+    admin.press("pay-anyway:p0001").press("undo:p0002").press("pay-out")
+    assert bonus_file(installation, "test", 2) == lines_for(1, 2)
+    assert "pay-out" not in admin.buttons
+
+
+def test_a_rejection_that_is_reversed_is_owed_again(installation, admin, paid_three):
+    upload(admin, f"{prolific_id(1)},REJECTED").press("pay-out")
+    upload(admin, f"{prolific_id(1)},APPROVED").press("pay-out")
+    assert [bonus_file(installation, "test", number) for number in (1, 2)] == [lines_for(2, 3), lines_for(1)]
+
+
+def test_no_file_is_made_from_a_page_that_predates_a_rejection(installation, admin, paid_three):
+    admin.visit("pay")
+    reconcile(installation, "test", "other", f"Participant id,Status\n{prolific_id(1)},REJECTED")
+    assert "have changed" in admin.press("pay-out").message
+
+
+def test_after_an_erasure_the_ledger_says_what_the_file_holds(installation, admin, paid_three, exported):
+    admin.visit("pay").press("pay-out")
+    erase_participant(installation, "test", "admin", "p0002")
+    assert bonus_file(installation, "test", 1) == lines_for(1, 3)
+    assert "admin 2 2.00" in admin.visit("pay").reads
+    assert "also had 1.00 GBP for 1 person whose data has since been erased" in admin.reads
+    assert [row["bonus_paid"] for row in exported("participants")] == ["1.00"] * 3
+    admin.press("cancel:1", unsent="yes").press("pay-out")
+    assert bonus_file(installation, "test", 2) == lines_for(1, 3)
+
+
+def test_an_erased_persons_id_never_comes_back(installation, admin, paid_three, planlab):
+    lines = [f"{prolific_id(number)},APPROVED" for number in (1, 2, 9)]
+    upload(admin, *lines).press("leave-out:p0002")
+    erase_participant(installation, "test", "admin", "p0002")
+    assert prolific_id(9) in admin.visit("pay").page
+    assert "since their data is erased: 1" in upload(admin, *lines).message
+    assert prolific_id(2) not in admin.page and "p0002" not in admin.page
+    with installation.db.read() as db:
+        tables = (fieldwork.listings, fieldwork.submissions, fieldwork.earnings, fieldwork.pay_choices)
+        assert [len(db.execute(table.select()).all()) for table in tables] == [2, 2, 2, 0]
+    assert "is erased" in planlab("erase", "test", prolific_id(9)).stderr
+    assert prolific_id(9) not in admin.visit("pay").page
+
+
+def test_long_lists_come_in_pages_and_can_be_searched(admin, paid_three, monkeypatch):
+    monkeypatch.setattr("app.web.admin.fieldwork.pay_lists.PER_PAGE", 2)
+
+    def listed():
+        return [button[-1] for button in admin.buttons if button.startswith("leave-out")]
+
+    assert "Page 1 of 2, 3 in all" in admin.visit("pay").reads and listed() == ["1", "2"]
+    assert 'pay?owed=2#owed"' in admin.page
+    assert admin.visit("pay?owed=2") and listed() == ["3"]
+    assert admin.visit(f"pay?owed=99&find={prolific_id(2).upper()}") and listed() == ["2"]
+
+
+def test_pay_reads_a_log_once_and_again_only_under_new_code(
+    installation, admin, people, monkeypatch, planlab
+):
+    def logs_read():
+        read = []
+        summarise = earnings._earnings
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                earnings, "_earnings", lambda record: read.append(record.row.number) or summarise(record)
+            )
+            admin.visit("pay")
+        return read
+
+    assert [logs_read(), logs_read()] == [[1, 2], []]
+    people[2].finish()
+    assert logs_read() == [3]
+    assert verify_study(installation, "test").faults == []
+    with installation.db.write() as db:
+        stored = fieldwork.earnings.c.summary
+        db.execute(fieldwork.earnings.update().values(summary=func.replace(stored, "[true]", "[false]")))
+    assert verify_study(installation, "test").faults == ["p0001: the stored earnings differ from the log"]
+    monkeypatch.setattr(earnings, "_STAMP", "corrected")
+    assert logs_read() == [1, 2, 3]
+    assert "Owed 0.05" in admin.reads
+
+
+@pytest.mark.slow
+def test_many_new_people_are_worked_out_by_a_job(installation, admin, paid_three, monkeypatch):
+    monkeypatch.setattr(earnings, "MOST_IN_A_REQUEST", 2)
+    monkeypatch.setattr(earnings, "_earnings", None)  # The server must read no log.
+    with installation.db.write() as db:
+        failed = jobs.start(db, find_study(db, "test").id, earnings.EarningsJob.kind, 1, installation.name)
+        jobs.update(db, failed, outcome="The server stopped.")
+    assert "The server stopped." in admin.visit("pay").alert
+    assert "being worked out" in admin.press("work-out").reads
+    wait_for(lambda: "pay-out" in admin.visit("pay").buttons, seconds=120)
+    admin.press("pay-out")
+    assert bonus_file(installation, "test", 1) == lines_for(1, 2, 3)

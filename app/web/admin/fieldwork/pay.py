@@ -2,15 +2,16 @@
 
 import io
 
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
 from app.table_files import read_table
-from app.usecases.fieldwork import pay
-from app.usecases.fieldwork.reconcile import Reconciliation, reconcile
+from app.usecases.fieldwork import earnings, pay
+from app.usecases.fieldwork.reconcile import Upload, reconcile
 from app.web.admin.access import account_name
-from app.web.admin.forms import AdminForm, TextField, TickField, UploadField
+from app.web.admin.fieldwork.pay_lists import PayLists
+from app.web.admin.forms import AdminForm, SelectField, TextField, TickField, UploadField, WholeNumberField
 from app.web.admin.replies import download, download_table, redirect_with
 from app.web.http.context import installation
 
@@ -25,6 +26,12 @@ _ID_COLUMNS = (
     "bonus_earned",
     "bonus_paid",
 )
+# What each button beside a person says about paying them, and what the page then answers.
+_CHOICES = {
+    "leave-out": (False, "{} is left out of new bonus files."),
+    "pay-anyway": (True, "{} will be paid, although Prolific lists them as rejected."),
+    "undo": (None, "{} is paid by the usual rules again."),
+}
 
 
 class ProlificExportForm(AdminForm):
@@ -32,12 +39,22 @@ class ProlificExportForm(AdminForm):
         "Prolific's export",
         description="The demographic data from the study's page at Prolific, as CSV or .xlsx",
     )
+    sitting = SelectField(
+        "Sitting", description="Needed only if the submission ids do not tell", required=False
+    )
 
 
 class PayOutForm(AdminForm):
     """`seal` stands for the amounts that the researcher saw."""
 
     seal = TextField()
+    index = WholeNumberField(default=0)
+
+
+class ChoiceForm(AdminForm):
+    """`choice` is a key of `_CHOICES`, a colon and a pseudonym."""
+
+    choice = TextField()
 
 
 class CancelForm(AdminForm):
@@ -52,18 +69,40 @@ def index(slug: str) -> ResponseReturnValue:
 @blueprint.post("")
 def compare(slug: str) -> ResponseReturnValue:
     form = ProlificExportForm()
-    comparison = None
     try:
-        comparison = _compare_with_upload(slug, form)
+        return redirect_with(_summary_of(_upload(slug, form)), ".index", slug=slug)
     except Refused as refusal:
         form.refuse(Refused.at("file", str(refusal)))
-    return _pay_page(slug, form, comparison)
+    return _pay_page(slug, form)
+
+
+@blueprint.post("/work-out")
+def work_out(slug: str) -> ResponseReturnValue:
+    """Tries again after the job has failed."""
+    try:
+        pay.books(installation(), slug, in_request=True)
+    except earnings.NotWorkedOut:
+        earnings.have_worked_out(installation(), slug, again=True)
+    return redirect(url_for(".index", slug=slug), 303)
+
+
+@blueprint.post("/choices")
+def choose(slug: str) -> ResponseReturnValue:
+    name, _, pseudonym = ChoiceForm().choice.data.partition(":")
+    if name not in _CHOICES:
+        raise Refused("This form is incomplete. Please reload the page.")
+    pays, message = _CHOICES[name]
+    pay.choose(installation(), slug, account_name(), pseudonym, pays)
+    return redirect_with(message.format(pseudonym), ".index", slug=slug, **PayLists.place_in(request.args))
 
 
 @blueprint.post("/bonuses")
 def pay_out(slug: str) -> ResponseReturnValue:
+    form = PayOutForm()
     try:
-        number = pay.pay_out(installation(), slug, account_name(), PayOutForm().seal.data)
+        number = pay.pay_out(
+            installation(), slug, account_name(), form.seal.data, form.index.data, in_request=True
+        )
         message = f"Bonus file {number} is ready below. Send it once."
     except Refused as refusal:
         message = str(refusal)
@@ -86,32 +125,53 @@ def cancel(slug: str, number: int) -> ResponseReturnValue:
 
 
 @blueprint.get("/ids.csv")
-def ids(slug: str) -> Response:
+def ids(slug: str) -> ResponseReturnValue:
+    try:
+        accounts = pay.books(installation(), slug, in_request=True).accounts
+    except earnings.NotWorkedOut as refusal:
+        return redirect_with(str(refusal), ".index", slug=slug)
     rows = [
         (
             account.row.pseudonym,
-            account.recruit.person,
-            account.recruit.submission,
+            account.row.person,
+            account.row.submission,
             account.row.status,
             account.attention_failures,
             account.earned,
             account.paid,
         )
-        for account in pay.books(installation(), slug).accounts
+        for account in accounts
     ]
     return download_table(f"{slug}-ids.csv", _ID_COLUMNS, rows)
 
 
-def _compare_with_upload(slug: str, form: ProlificExportForm) -> Reconciliation:
-    upload = form.file.read(MAX_EXPORT_BYTES)
-    if not upload:
+def _upload(slug: str, form: ProlificExportForm) -> Upload:
+    file = form.file.read(MAX_EXPORT_BYTES)
+    if not file:
         raise Refused("Please choose a file.")
-    table = read_table(upload.name, io.BytesIO(upload.content), MAX_EXPORT_BYTES)
-    return reconcile(installation(), slug, account_name(), table)
+    table = read_table(file.name, io.BytesIO(file.content), MAX_EXPORT_BYTES)
+    return reconcile(installation(), slug, account_name(), table, request.form.get("sitting", type=int))
 
 
-def _pay_page(
-    slug: str, form: ProlificExportForm, comparison: Reconciliation | None = None
-) -> ResponseReturnValue:
-    books = pay.books(installation(), slug)
-    return render_template("admin/pay.html", books=books, comparison=comparison, form=form), form.http_status
+def _summary_of(upload: Upload) -> str:
+    sentences = [f"Of the export's people, {upload.matched:,} of {upload.people:,} have a record here."]
+    if upload.matched:
+        sentences.append("Their demographics are now in participants.csv.")
+    if upload.erased:
+        sentences.append(f"Passed over, since their data is erased: {upload.erased:,}.")
+    if upload.unknown_statuses:
+        unknown = ", ".join(upload.unknown_statuses[:5])
+        sentences.append(f"Planlab does not know these statuses, and takes them for not complete: {unknown}.")
+    return " ".join(sentences)
+
+
+def _pay_page(slug: str, form: ProlificExportForm) -> ResponseReturnValue:
+    try:
+        books = pay.books(installation(), slug, in_request=True)
+    except earnings.NotWorkedOut:
+        job = earnings.have_worked_out(installation(), slug)
+        page = render_template("admin/pay_waiting.html", job=job, failure=earnings.failure_of(job), form=form)
+        return page, form.http_status
+    form.sitting.options = [(str(number), f"Sitting {number}") for number in range(1, books.sittings + 1)]
+    lists = PayLists(books, request.args)
+    return render_template("admin/pay.html", books=books, lists=lists, form=form), form.http_status

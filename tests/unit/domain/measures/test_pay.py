@@ -46,10 +46,20 @@ def test_a_finished_sitting_earns_whatever_follows_it():
 
 @pytest.mark.parametrize(
     ("earned", "paid", "owed"),
-    [("0.15", "0", "0.15"), ("0.15", "0.05", "0.10"), ("0.15", "0.15", "0"), ("0.05", "0.15", "0")],
+    [
+        pytest.param([15], {}, [15], id="nothing paid"),
+        pytest.param([15], {1: 5}, [10], id="a rating came later"),
+        pytest.param([5], {1: 15}, [0], id="a rating fell"),
+        pytest.param([], {1: 15}, [], id="erased"),
+        pytest.param([15, 20], {1: 15}, [0, 20], id="the first sitting is paid"),
+        pytest.param([15, 20], {2: 20}, [15, 0], id="the first sitting's file was cancelled"),
+        pytest.param([5, 20], {1: 15}, [0, 10], id="what fell is set against the next sitting"),
+        pytest.param([15, 20, 10], {None: 25}, [0, 10, 10], id="a file that had no sitting"),
+        pytest.param([15, 20], {None: 15, 2: 20}, [0, 0], id="both kinds of file"),
+    ],
 )
 def test_what_is_still_owed(earned, paid, owed):
-    assert still_owed(Decimal(earned), Decimal(paid)) == Decimal(owed)
+    assert still_owed(list(map(Decimal, earned)), paid) == owed
 
 
 @pytest.mark.parametrize(("pay", "awaiting"), [(PAY, 2), (Pay(per_correct_execution="0.05"), 0)])
