@@ -10,8 +10,9 @@ from jinja2 import StrictUndefined
 
 from app.paths import data_folder
 from app.usecases.installation import Installation
+from app.usecases.operations.throttling import TryCounter
 from app.web import admin, home, participant
-from app.web.http import assets, click_watch, errors, proxy, throttle
+from app.web.http import assets, click_watch, errors, proxy
 from app.web.http.logs import LOG
 from app.web.http.markup import markdown, remembered
 
@@ -51,12 +52,13 @@ class _Planlab(Flask):
 def create_app(installation: Installation, public: bool = False) -> Flask:
     """Builds the application. `public` says that the server can be reached from other machines."""
     app = _Planlab(__name__, template_folder=data_folder("templates"), static_folder=None)
-    app.extensions.update(installation=installation, limiter=throttle.new_limiter())
+    secret = installation.db.secret_key()
+    app.extensions.update(installation=installation, tries=TryCounter(installation, secret))
     proxy.register(app, installation.config)
     behind_proxy = bool(installation.config.planlab_public_url or installation.config.planlab_proxies)
     app.config.update(
         PUBLIC=public or behind_proxy,
-        SECRET_KEY=installation.db.secret_key(),
+        SECRET_KEY=secret,
         SESSION_COOKIE_NAME="planlab",
         SESSION_COOKIE_SAMESITE="Lax",
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,

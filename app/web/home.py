@@ -2,9 +2,9 @@
 
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
-from sqlalchemy.exc import SQLAlchemyError
 
 from app.usecases.fieldwork.overview import open_demo_slugs
+from app.usecases.operations.health import obstacle_to_saving
 from app.web.http.context import installation
 
 blueprint = Blueprint("home", __name__)
@@ -17,9 +17,7 @@ def index() -> str:
 
 @blueprint.get("/healthz")
 def health() -> ResponseReturnValue:
-    try:
-        # Any query would do.
-        open_demo_slugs(installation())
-    except SQLAlchemyError:
-        return {"database": "failing"}, 503
+    """Whether clicks can be saved."""
+    if obstacle := obstacle_to_saving(installation()):
+        return {"database": "failing", "cause": obstacle}, 503
     return {"database": "ok"}

@@ -1,6 +1,7 @@
 """How long participants wait for the server, which is part of every time that a study measures."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
 
@@ -10,12 +11,6 @@ from app.storage.queries import click_times
 from app.storage.queries.click_times import Times
 from app.storage.tables import now
 from app.usecases.vitals import Counts
-
-RECENT_MINUTES = 5
-# Time measures are sound while 95% of all clicks take no longer than this,
-SOUND_MS = 300
-# and 95% of those in each busy minute no longer than this.
-SLOW_MINUTE_MS = 1000
 
 Verdict = Literal["sound", "slow now", "slow minutes", "in doubt"]
 
@@ -28,7 +23,16 @@ class Spread(NamedTuple):
     slow_ms: int
 
 
-class ClickLatency(NamedTuple):
+@dataclass(frozen=True)
+class ClickLatency:
+    """A study's clicks: all of them, the recent ones, and those of its worst busy minute."""
+
+    RECENT_MINUTES = 5
+    # Time measures are sound while 95% of all clicks take no longer than this,
+    SOUND_MS = 300
+    # and 95% of those in each busy minute no longer than this.
+    SLOW_MINUTE_MS = 1000
+
     whole_run: Spread
     recent: Spread | None
     worst_minute: datetime | None
@@ -37,10 +41,10 @@ class ClickLatency(NamedTuple):
 
     @property
     def verdict(self) -> Verdict:
-        if self.whole_run.slow_ms > SOUND_MS:
+        if self.whole_run.slow_ms > self.SOUND_MS:
             return "in doubt"
         recent = self.recent
-        if recent and recent.clicks >= click_times.FEWEST_IN_A_BUSY_MINUTE and recent.slow_ms > SOUND_MS:
+        if recent and recent.clicks >= click_times.FEWEST_IN_A_BUSY_MINUTE and recent.slow_ms > self.SOUND_MS:
             return "slow now"
         return "slow minutes" if self.slow_minutes else "sound"
 
@@ -50,14 +54,14 @@ def click_latency(db: Connection, study_id: int) -> ClickLatency | None:
     whole_run = _spread(click_times.whole_run(db, study_id))
     if not whole_run:
         return None
-    first_recent = now().replace(second=0, microsecond=0) - timedelta(minutes=RECENT_MINUTES - 1)
+    first_recent = now().replace(second=0, microsecond=0) - timedelta(minutes=ClickLatency.RECENT_MINUTES - 1)
     worst_minute, worst = click_times.worst_minute(db, study_id) or (None, Times())
     return ClickLatency(
         whole_run=whole_run,
         recent=_spread(click_times.since(db, study_id, first_recent)),
         worst_minute=worst_minute,
         worst=_spread(worst),
-        slow_minutes=click_times.minutes_slower_than(db, study_id, SLOW_MINUTE_MS),
+        slow_minutes=click_times.minutes_slower_than(db, study_id, ClickLatency.SLOW_MINUTE_MS),
     )
 
 

@@ -15,6 +15,7 @@ from app.domain.study.assignment import page_names
 from app.domain.study.definition import Study
 from app.storage.queries import llm_calls, participants, tallies
 from app.storage.queries.tallies import Whereabouts
+from app.usecases.fieldwork.click_latency import ClickLatency, click_latency
 from app.usecases.fieldwork.overview import Overview, overview_in
 from app.usecases.installation import Installation, find_study
 from app.usecases.participation.admission import idle_cut_off
@@ -71,6 +72,7 @@ class Monitor(NamedTuple):
     bots: int
     spent: str | None
     access_denied: str | None
+    latency: ClickLatency | None
 
 
 class _PageKey(NamedTuple):
@@ -101,6 +103,7 @@ def monitor(
             bots=sum(tallies.people(db, study_id, "bot").values()),
             spent=budget_obstacle(db, study_id, overview.study),
             access_denied=reason_for_pause(db, overview.row),
+            latency=click_latency(db, study_id),
         )
 
 

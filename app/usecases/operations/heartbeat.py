@@ -12,7 +12,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from app.storage.queries import servers
+from app.storage.queries import servers, throttles
 from app.storage.tables import now
 from app.usecases.fieldwork.click_latency import store_counts
 from app.usecases.installation import Installation
@@ -74,6 +74,7 @@ class Heartbeat:
             ballast = secrets.token_bytes(BALLAST_BYTES) if installation.vitals.write_failed else None
             servers.note_alive(db, installation.name, ballast)
             store_counts(db, counts)
+            throttles.forget_expired(db)
             if not self._has_beaten:
                 servers.end_jobs_of_unknown_servers(db)
             stopped = [installation.name] if last else self._stopped(db, began)

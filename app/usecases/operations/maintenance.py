@@ -30,6 +30,8 @@ def restore(config: Config, backup: Path) -> Path | None:
     aside = backups.usual_place(config.planlab_data_dir, "before-restore")
     with closing(database_for(config)) as database:
         had_data = database.restore(backup, aside)
+    # The backup knows of no later logout or new password, so all logins end, with the key that signed them.
+    (config.planlab_data_dir / "secret_key").unlink(missing_ok=True)
     return aside if had_data else None
 
 

@@ -6,7 +6,7 @@ from flask_login import LoginManager, current_user
 from flask_wtf import CSRFProtect
 
 from app.usecases.fieldwork.overview import overview
-from app.web.admin import access
+from app.web.admin import access, trouble
 from app.web.admin.accounts import login, users
 from app.web.admin.builder import design, launch, sample_size, texts
 from app.web.admin.builder.sections import SECTIONS
@@ -21,6 +21,7 @@ blueprint = Blueprint("admin", __name__, url_prefix="/admin")
 for _module in (
     login,
     users,
+    trouble,
     studies,
     design,
     texts,
@@ -66,5 +67,6 @@ def _for_every_template() -> dict[str, object]:
         "may": access.may,
         "slug": slug,
         "load_overview": lambda: overview(installation(), str(slug)),
+        "load_troubles": trouble.visible_troubles,
         "builder_sections": list(SECTIONS),
     }

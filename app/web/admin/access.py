@@ -1,14 +1,12 @@
 """Who may use which admin page. A page is for researchers alone unless it says otherwise."""
 
-import hashlib
 from collections.abc import Callable
 from typing import TypeVar
 
 from flask import current_app
 from flask_login import UserMixin, current_user
 
-from app.storage.queries.users import UserRow
-from app.usecases.operations.accounts import find_user
+from app.usecases.operations.logins import Login, find_login
 from app.web.http.context import installation
 
 View = TypeVar("View", bound=Callable[..., object])
@@ -18,22 +16,17 @@ _FURTHER_ROLES: dict[object, tuple[str, ...]] = {}
 class Account(UserMixin):
     """Someone who is logged in."""
 
-    def __init__(self, user: UserRow) -> None:
-        self.name = user.name
-        self.role = user.role
-        # A login lasts only as long as the password does.
-        password_digest = hashlib.sha256(user.password_hash.encode()).hexdigest()[:24]
-        self.id = f"{user.name} {password_digest}"
+    def __init__(self, login: Login) -> None:
+        self.login = login
+        self.id = login.text
+        self.name = login.user.name
+        self.role = login.user.role
 
 
 def account_for(login_id: str) -> Account | None:
-    """The account that a session's cookie names, unless it is gone or has a new password."""
-    name, _, _ = login_id.partition(" ")
-    user = find_user(installation(), name)
-    if not user:
-        return None
-    account = Account(user)
-    return account if account.id == login_id else None
+    """The account that a session's cookie names, unless that login has ended."""
+    login = find_login(installation(), login_id)
+    return Account(login) if login else None
 
 
 def also_open_to(*roles: str) -> Callable[[View], View]:

@@ -1,19 +1,16 @@
-"""Limits on logins and enrolments. Addresses are counted in memory, and never stored."""
+"""Limits on logins and enrolments, which hold across all workers and servers."""
 
 import math
-import time
 from typing import NamedTuple, NoReturn
 
 from flask import current_app, request
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
+from app.storage.tables import now
+from app.usecases.operations.throttling import TryCounter
 from app.web.http.context import installation
 from app.web.http.logs import LOG
 
-WINDOW_MINUTES = 10
 # One address's guesses at a name run out long before the name's do, so a stranger cannot lock its owner out.
 WRONG_LOGINS_PER_ADDRESS_AND_NAME = 10
 WRONG_LOGINS_PER_ADDRESS = 50
@@ -24,22 +21,22 @@ class _Allowance:
     """How often something may happen within the window. `key` says what, and for whom."""
 
     def __init__(self, most: int, *key: str) -> None:
-        self._limit = RateLimitItemPerMinute(most, WINDOW_MINUTES)
-        self._key = key
+        self._most = most
+        self._subject = " ".join(key)
 
     def has_room(self) -> bool:
-        return _limiter().test(self._limit, *self._key)
+        return _counter().tries(self._subject).used < self._most
 
     def use(self) -> bool:
-        """Counts one more, and gives whether there was room for it."""
-        return _limiter().hit(self._limit, *self._key)
+        """Counts one more, and gives whether there was room for it. A flood past the limit writes nothing."""
+        return self.has_room() and _counter().add_one(self._subject).used <= self._most
 
     def reset(self) -> None:
-        _limiter().clear(self._limit, *self._key)
+        _counter().clear(self._subject)
 
     def refuse(self, message: str) -> NoReturn:
-        reset_time = _limiter().get_window_stats(self._limit, *self._key).reset_time
-        seconds = max(math.ceil(reset_time - time.time()), 1)
+        left = _counter().tries(self._subject).expires_at - now()
+        seconds = max(math.ceil(left.total_seconds()), 1)
         LOG.info("throttled")
         raise TooManyRequests(
             f"{message} Please try again in {math.ceil(seconds / 60)} minutes.", retry_after=seconds
@@ -50,10 +47,6 @@ class _LoginAllowances(NamedTuple):
     address_and_name: _Allowance
     address: _Allowance
     name: _Allowance
-
-
-def new_limiter() -> FixedWindowRateLimiter:
-    return FixedWindowRateLimiter(MemoryStorage())
 
 
 def count_login(name: str) -> None:
@@ -98,6 +91,6 @@ def _login_allowances(name: str) -> _LoginAllowances:
     )
 
 
-def _limiter() -> FixedWindowRateLimiter:
-    limiter: FixedWindowRateLimiter = current_app.extensions["limiter"]
-    return limiter
+def _counter() -> TryCounter:
+    counter: TryCounter = current_app.extensions["tries"]
+    return counter

@@ -1,10 +1,19 @@
 """The limits on logins and enrolments."""
 
-import pytest
+from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
 
+import pytest
+from sqlalchemy import select
+
+from app.storage.tables import now
+from app.storage.tables.operations import throttles
+from app.usecases.installation import open_installation
+from app.usecases.operations.heartbeat import Heartbeat
 from app.usecases.participation.enrol import new_nonce
 from app.web import create_app
 from tests.support.admin import log_in
+from tests.support.databases import refusing_writes
 from tests.support.disk import on_disk
 from tests.support.studies import launch, short_study
 
@@ -37,3 +46,50 @@ def test_a_classroom_enters_from_one_address_and_a_flood_does_not(installation):
 
 def test_guessing_many_names_is_throttled_too(client):
     assert [log_in(client, f"name{n}", "guess").status_code for n in range(51)] == [401] * 50 + [429]
+
+
+def guesses(clients, times):
+    return [log_in(client, password="guess").status_code for client in islice(cycle(clients), times)]
+
+
+def stored(installation):
+    with installation.db.read() as db:
+        return db.execute(select(throttles)).all()
+
+
+def test_workers_count_together_and_a_flood_past_the_limit_writes_nothing(installation, client):
+    with open_installation(installation.config) as other:
+        assert guesses([client, create_app(other).test_client()], 12) == [401] * 10 + [429] * 2
+    assert [row.used for row in stored(installation)] == [10] * 3
+    assert not on_disk(installation, "127.0.0.1")
+
+
+def test_counts_expire_and_are_then_deleted(installation, client):
+    guesses([client], 2)
+    with installation.db.write() as db:
+        db.execute(throttles.update().values(expires_at=now()))
+    guesses([client], 1)
+    Heartbeat(installation).beat()
+    assert [row.used for row in stored(installation)] == [1] * 3
+    with installation.db.write() as db:
+        db.execute(throttles.update().values(expires_at=now()))
+    Heartbeat(installation).beat()
+    assert stored(installation) == []
+
+
+@pytest.mark.slow
+def test_guessing_is_throttled_while_the_database_takes_no_writes(installation, client):
+    guesses([client], 4)
+    with refusing_writes(installation):
+        assert guesses([client], 7) == [401] * 6 + [429]
+
+
+@pytest.mark.slow
+def test_simultaneous_enrolments_on_two_workers_cannot_pass_the_limit(installation, app):
+    def consent(server):
+        return server.test_client().post("/s/test", data={"consent": "yes", "nonce": new_nonce()}).status_code
+
+    launch(installation, short_study("balance"))
+    installation.config.planlab_enrolment_limit = 3
+    with open_installation(installation.config) as other, ThreadPoolExecutor(8) as pool:
+        assert sorted(pool.map(consent, [app, create_app(other)] * 4)) == [303] * 3 + [429] * 5

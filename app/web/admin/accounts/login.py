@@ -2,12 +2,14 @@
 
 import re
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_login import login_user, logout_user
+from flask_login import current_user, login_user, logout_user
+from sqlalchemy.exc import SQLAlchemyError
 
 from app.domain.base import Refused
 from app.usecases.operations.accounts import authenticate
+from app.usecases.operations.logins import end_login, new_login
 from app.web.admin.access import Account
 from app.web.admin.forms import AdminForm, PasswordField, TextField
 from app.web.http import throttle
@@ -33,14 +35,30 @@ def log_in() -> ResponseReturnValue:
     if not user:
         form.refuse(Refused.at("password", "The name or the password is wrong."))
         return render_template("admin/login.html", form=form), 401
-    login_user(Account(user))
+    _end_login()
+    login_user(Account(new_login(user)))
     return redirect(_next_page(), 303)
 
 
 @blueprint.post("/logout")
 def logout() -> ResponseReturnValue:
+    _end_login()
     logout_user()
     return redirect(url_for(".form"), 303)
+
+
+def _end_login() -> None:
+    """Ends this browser's login on the server, if it has one. The browser forgets it in any case."""
+    if not current_user.is_authenticated:
+        return
+    try:
+        end_login(installation(), current_user.login)
+    except SQLAlchemyError:
+        flash(
+            "This browser has forgotten your last login, but the server could not save that it has ended."
+            " If anyone may have copied it, change your password once the database works again.",
+            "calm",
+        )
 
 
 def _next_page() -> str:

@@ -6,6 +6,7 @@ from flask_login import login_user
 
 from app.domain.base import Refused
 from app.usecases.operations import accounts
+from app.usecases.operations.logins import new_login
 from app.web.admin.access import Account, account_name, also_open_to
 from app.web.admin.forms import (
     AdminForm,
@@ -76,7 +77,7 @@ def password() -> ResponseReturnValue:
                 installation(), account_name(), form.current.data, form.password.data
             )
             # The new password has ended this login too.
-            login_user(Account(user))
+            login_user(Account(new_login(user)))
             return redirect_with(
                 "Your password is changed, and your other logins have ended.", "admin.studies.index"
             )
