@@ -23,7 +23,8 @@ def test_an_open_monitor_comes_to_show_a_failing_model_and_click_latency(server,
         for number in range(40):
             form = {"do": "edit:1", "typed.text": f"Edit {number}", "revision": person.here.row.revision}
             assert client.post(person.address, data=form).status_code == 303
-        person.reload().until("predicting")
+        person.look()
+        person.until("predicting")
         for _ in range(2):
             client.post(person.address, data={"do": "continue", "revision": hidden(person.page, "revision")})
 
