@@ -11,6 +11,7 @@ from app.usecases.operations.accounts import create_first_admin
 from app.usecases.operations.heartbeat import Heartbeat
 from app.usecases.operations.maintenance import check_services, unused_sqlite_file
 from app.usecases.operations.stopping import finish_model_calls
+from app.usecases.results.downloads import keep_tidy
 from app.web import create_app
 from app.web.http import logs
 
@@ -19,8 +20,6 @@ def prepare(listening_at: str) -> None:
     """Migrates the database, opens the demos, makes the first account, and prints where to go."""
     with open_installation(Config()) as installation:
         check_services(installation)
-        # Made now, so that workers that start together do not each make one.
-        installation.db.secret_key()
         url = installation.config.planlab_public_url or listening_at
         lines = [f"  Take part:    {url}/s/{slug}" for slug in open_demos(installation)]
         lines.append(f"  Admin pages:  {url}/admin")
@@ -41,6 +40,7 @@ class Worker:
         self._heartbeat = Heartbeat(self._installation)
         self._heartbeat.start()
         self._installation.db.scrub()
+        keep_tidy(self._installation)
         self.app = create_app(self._installation, public=public)
         # What is loaded by now stays for good, and no click should wait while the collector walks through it.
         gc.freeze()

@@ -19,6 +19,9 @@ from app.storage.tables import login_keys
 
 # Requests wait for a database that is restarting, until it has been away this long.
 PATIENCE_SECONDS = 15
+# PostgreSQL allows 100 connections unless it is told otherwise, so a server's workers share theirs out.
+CONNECTIONS_OF_A_SERVER = 20
+FEWEST_OF_A_WORKER = 8
 # The letters "Plan". Other programs' advisory locks are unlikely to have this key.
 _LOCKS = 0x506C616E
 _ALONE = f"pg_advisory_xact_lock({_LOCKS}, 0)"
@@ -50,8 +53,9 @@ class Postgres(Database):
 
     shared = True
 
-    def __init__(self, url: str, folder: Path) -> None:
+    def __init__(self, url: str, folder: Path, workers: int = 1) -> None:
         super().__init__(folder)
+        connections = max(CONNECTIONS_OF_A_SERVER // workers, FEWEST_OF_A_WORKER)
         # None while it answers. Until it first has, it counts as away for ever, and so gets no patience.
         self._away_since: float | None = -math.inf
         # A burst that waits for one lock must not take up all the connections.
@@ -63,8 +67,8 @@ class Postgres(Database):
         self.engine = create_engine(
             _address(url),
             connect_args={"autocommit": True, "prepare_threshold": None},
-            pool_size=16,
-            max_overflow=4,
+            pool_size=connections,
+            max_overflow=0,
             pool_use_lifo=True,
             hide_parameters=True,
         )

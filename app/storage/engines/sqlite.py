@@ -1,4 +1,4 @@
-"""The default database: one file, for one server."""
+"""The default database: one file, for the workers of one machine."""
 
 import secrets
 import sqlite3
@@ -12,7 +12,7 @@ from sqlalchemy import URL, Connection, create_engine, event
 from app.domain.base import Refused
 from app.storage.engines.database import Claim, Database
 from app.storage.engines.writer_lock import WriterLock
-from app.storage.maintenance import backups, disk, rewriting
+from app.storage.maintenance import backups, copying, disk, rewriting
 from app.storage.maintenance.scrubber import Scrubber
 
 # A long export makes the write-ahead log grow. Afterwards it is cut back to this.
@@ -93,10 +93,12 @@ class Sqlite(Database):
 
     def secret_key(self) -> str:
         file = self.folder / "secret_key"
-        file.touch(mode=0o600)
-        if not file.read_text():
-            file.write_text(secrets.token_hex(32))
-        return file.read_text()
+        # Workers that start together must not each make one.
+        with self._writer:
+            file.touch(mode=0o600)
+            if not file.read_text():
+                file.write_text(secrets.token_hex(32))
+            return file.read_text()
 
     def owe_scrub(self) -> None:
         self._scrubber.debt.incur()
@@ -133,6 +135,9 @@ def _copy(file: Path, copy: Path) -> None:
         # A torn copy is thrown away, so it needs no journal.
         db.executescript("PRAGMA journal_mode=OFF; PRAGMA secure_delete=ON; BEGIN")
         rewriting.drop_leftovers(db)
+        for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+            if table in copying.LEFT_BEHIND:
+                db.execute(f"DELETE FROM {table}")
         db.commit()
 
 

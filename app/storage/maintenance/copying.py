@@ -13,7 +13,7 @@ from app.storage.tables.operations import throttles
 
 ROWS_AT_ONCE = 500
 # These are about running servers, and no part of the data.
-_LEFT_BEHIND = {tables.login_keys.name, tables.servers.name, throttles.name}
+LEFT_BEHIND = {tables.login_keys.name, tables.servers.name, throttles.name}
 
 
 @contextmanager
@@ -32,7 +32,7 @@ def copy(source: Connection, target: Connection) -> None:
     schema.upgrade(target, revision)
     originals = _reflected(source).tables
     for table in _reflected(target).sorted_tables:
-        if table.name not in _LEFT_BEHIND:
+        if table.name not in LEFT_BEHIND:
             _copy_rows(source, originals[table.name], target, table)
 
 

@@ -62,7 +62,7 @@ READING = {
     "downloads.index", "downloads.start", "downloads.show", "downloads.kept_file", "downloads.file",
     "texts.study_file", "results.index", "results.archive",
 }  # fmt: skip
-ANYONE = {"studies.index", "accounts.password"}
+ANYONE = {"studies.index", "accounts.password", "trouble.notices"}
 OPEN_TO = {"nobody": set(), "analyst": ANYONE | READING, "rater": ANYONE | {"ratings.queue", "ratings.rate"}}
 # What fills the <name> in an address, by the view's name. The other views take a questionnaire's.
 NAMES = {"section": "cells", "task": "balance", "task_file": "balance", "file": "unknown.csv"}

@@ -208,7 +208,7 @@ def test_denied_access_pauses_enrolment_and_the_monitor_says_why(enter, client, 
     person = enter().until("predicting")
     person.press("continue")
     assert reason not in person.reads and "try again later" in client.get("/s/test").text
-    assert reason in words(admin.visit("").page.partition("Planlab paused the study")[2].partition("</p>")[0])
+    assert reason in words(admin.visit("").page.partition("Planlab paused “test”")[2].partition("</div>")[0])
     assert person.run().acc_s == 1
     admin.press("open").press("paused")
     assert "Planlab paused" not in admin.reads

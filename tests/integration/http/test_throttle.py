@@ -93,3 +93,10 @@ def test_simultaneous_enrolments_on_two_workers_cannot_pass_the_limit(installati
     installation.config.planlab_enrolment_limit = 3
     with open_installation(installation.config) as other, ThreadPoolExecutor(8) as pool:
         assert sorted(pool.map(consent, [app, create_app(other)] * 4)) == [303] * 3 + [429] * 5
+
+
+def test_no_backup_has_the_counts(installation, client, tmp_path):
+    guesses([client], 1)
+    installation.db.back_up(tmp_path / "copy")
+    keys, copy = [row.key for row in stored(installation)], (tmp_path / "copy").read_bytes()
+    assert [key.encode() in copy for key in keys] == [False] * 3
