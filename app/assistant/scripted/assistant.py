@@ -2,9 +2,9 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 from typing import cast
 
 from app.assistant.protocol import (
@@ -16,6 +16,7 @@ from app.assistant.protocol import (
     Turn,
 )
 from app.assistant.scripted.keywords import Topic, is_negated, mentions, topic
+from app.assistant.scripted.matching import Matcher
 from app.assistant.scripted.values import FoundValue, find_values, says_more
 from app.domain.plans.tree import Line
 from app.domain.tasks.task import Call, Rule, Script
@@ -31,8 +32,18 @@ _UNSURE = "I am not sure what you would like changed, so I changed nothing."
 
 @dataclass(frozen=True)
 class ScriptedAssistant:
+    """One is made for each turn, and its patterns share that turn's time."""
+
     script: Script
     makes_mistake: bool
+
+    @cached_property
+    def _patterns(self) -> Matcher:
+        return Matcher(self.script.patterns)
+
+    @cached_property
+    def _remember(self) -> Matcher:
+        return Matcher(self.script.remember)
 
     def answer(self, request: AssistantRequest[Reply]) -> Reply:
         match request:
@@ -56,7 +67,7 @@ class ScriptedAssistant:
             return turn.rejected[-1].prediction.but(reason=_UNSURE)
         for_this_action, for_others = self._from_step(turn, rule.action)
         results = [attempt.outcome.text for attempt in reversed(turn.done) if attempt.outcome]
-        remembered = [_earliest_values(self.script.remember, result) for result in results]
+        remembered = [_earliest_values(self._remember, result) for result in results]
         # Each parameter takes its value from the first of these that has one.
         values = ChainMap(*from_participant, for_this_action, *remembered, rule.arguments, for_others)
         parameters = turn.brief.actions[rule.action].labels
@@ -127,7 +138,7 @@ class ScriptedAssistant:
         return self._values_in(about_it), self._values_in(about_others)
 
     def _values_in(self, lines: list[str]) -> Arguments:
-        return _earliest_values(self.script.patterns, "\n".join(lines))
+        return _earliest_values(self._patterns, "\n".join(lines))
 
     def _from_participant(self, turn: Turn, action: str) -> list[Arguments] | None:
         """The values that the participant gave for an action, in feedback or in a call, the latest first.
@@ -154,7 +165,7 @@ class ScriptedAssistant:
         if is_about != action and attempt is not turn.rejected[-1]:
             # Earlier feedback holds only for the action that it was about.
             return {}
-        found = find_values(self.script.patterns, text)
+        found = find_values(self._patterns, text)
         if says_more(text, found, _familiar(turn, attempt)):
             return None
         declared = turn.brief.actions[action]
@@ -231,7 +242,7 @@ def _familiar(turn: Turn, criticised: Attempt) -> str:
     return "\n".join([turn.brief.request, _text(turn.line), *results, str(call.arguments if call else "")])
 
 
-def _earliest_values(patterns: Iterable[str], text: str) -> Arguments:
+def _earliest_values(patterns: Matcher, text: str) -> Arguments:
     """For each parameter, the first value in a text that is not ruled out."""
     values: Arguments = {}
     for found in find_values(patterns, text):

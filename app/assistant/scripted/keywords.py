@@ -41,8 +41,11 @@ class _Mention(NamedTuple):
 
 
 def mentions(keywords: Iterable[str], text: str) -> Iterator[re.Match[str]]:
+    folded = text.casefold()
     for keyword in keywords:
-        yield from re.finditer(rf"\b{re.escape(keyword)}\b", text, re.IGNORECASE)
+        # Most keywords are absent, and a long list of them would otherwise be compiled at every click.
+        if keyword.casefold() in folded:
+            yield from re.finditer(rf"\b{re.escape(keyword)}\b", text, re.IGNORECASE)
 
 
 def is_negated(text: str, start: int) -> bool:

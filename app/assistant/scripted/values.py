@@ -4,14 +4,12 @@ A value is taken whole, with the words that belong to it. Its service then reads
 """
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import regex
 
 from app.assistant.scripted.keywords import LOOK_BACK, is_negated
-
-PATTERN_SECONDS = 0.25
+from app.assistant.scripted.matching import Matcher
 
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _MONTH = (
@@ -84,12 +82,11 @@ class FoundValue(NamedTuple):
     ruled_out: bool
 
 
-def find_values(patterns: Iterable[str], text: str) -> list[FoundValue]:
+def find_values(patterns: Matcher, text: str) -> list[FoundValue]:
     """What the patterns' groups hold, the earliest first. Part of a number, day or time gives all of it."""
     wholes = [whole.span() for whole in _WHOLE.finditer(text)]
-    matches = [match for pattern in patterns for match in _matches(pattern, text)]
     found = []
-    for match in sorted(matches, key=regex.Match.start):
+    for match in sorted(patterns.matches(text), key=regex.Match.start):
         for name, value in match.groupdict().items():
             if value:
                 start, end = _widened(match, name, wholes)
@@ -107,14 +104,6 @@ def _widened(match: regex.Match[str], group: str, wholes: list[tuple[int, int]])
         if whole_end > match.end() and end > whole_start:
             end = whole_end
     return start, end
-
-
-def _matches(pattern: str, text: str) -> list[regex.Match[str]]:
-    """A pattern's matches. One that backtracks without end has none, so that it cannot hold up the server."""
-    try:
-        return list(regex.finditer(pattern, text, regex.IGNORECASE, timeout=PATTERN_SECONDS))
-    except TimeoutError:
-        return []
 
 
 def _is_ruled_out(text: str, start: int, end: int) -> bool:

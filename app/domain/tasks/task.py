@@ -21,6 +21,7 @@ from app.domain.base import STORED, Refused, Value, when_authored
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.tree import Plan
 from app.domain.tasks.errors import PlantedError
+from app.domain.tasks.patterns import checked_pattern, short_enough
 from app.domain.values import AnyCase, Arguments, Given, OneLine, Prose, Slug
 
 MAX_REFERENCES = 64
@@ -32,18 +33,6 @@ def _readable_plan(text: str) -> str:
         return parse_plan(text).text
     except Refused as refusal:
         raise ValueError(str(refusal)) from None
-
-
-def _checked_pattern(text: str) -> str:
-    if "\n" in text or "\r" in text:
-        raise ValueError("a pattern is one line")
-    try:
-        named = re.compile(text).groupindex
-    except re.error as error:
-        raise ValueError(f"not a regular expression: {error}") from None
-    if not named:
-        raise ValueError("a pattern needs a named group, like (?P<amount>\\d+)")
-    return text
 
 
 def _read_date(given: object) -> object:
@@ -61,7 +50,7 @@ def _read_date(given: object) -> object:
 
 
 PlanText = Annotated[str, when_authored(_readable_plan)]
-Pattern = Annotated[str, when_authored(_checked_pattern)]
+Pattern = Annotated[str, when_authored(checked_pattern)]
 
 
 class Call(Value):
@@ -118,6 +107,11 @@ class Script(Value):
     patterns: tuple[Pattern, ...] = Field((), description="Find values in feedback and in the step")
     remember: tuple[Pattern, ...] = Field((), description="Find values in earlier results")
     mistake: Mistake | None = None
+
+    @field_validator("patterns", "remember", mode="before")
+    @classmethod
+    def _short_enough(cls, given: object, info: ValidationInfo) -> object:
+        return given if info.context == STORED else short_enough(given)
 
 
 class StepGroup(Value):

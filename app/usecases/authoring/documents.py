@@ -14,6 +14,8 @@ from app.domain.base import Refused
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
 MAX_VALUES = 100_000
+_TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
+_TOO_MANY = f"the file holds more than {MAX_VALUES:,} values"
 
 Location = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
@@ -37,6 +39,8 @@ class Document:
     name: str
     data: Any = None
     lines: dict[Location, int] = field(default_factory=dict)
+    # Those of all its names and values, where an alias counts as what it stands for.
+    characters: int = 0
 
     def fault(self, location: Sequence[str | int], reason: str) -> Faulty:
         """The refusal for a fault, which points at the nearest line that the file has."""
@@ -111,31 +115,59 @@ def read_document(name: str, content: bytes | str) -> Document:
         raise Refused(f"{name}: the file is larger than {MAX_BYTES:,} bytes")
     document = Document(name)
     try:
-        root = yaml.compose(content, Loader=yaml.SafeLoader)
+        root = _root_of(name, content)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         hint = "Indent with spaces, and put quotes around text that holds punctuation."
         raise Refused(f"{name}{line}: not valid YAML: {error.problem}. {hint}") from None
     except yaml.YAMLError:
         raise Refused(f"{name}: this is not UTF-8 text; save it as UTF-8") from None
-    except RecursionError:
-        raise Refused(f"{name}: nested more than {MAX_DEPTH} levels deep") from None
     if not isinstance(root, yaml.MappingNode):
         raise Refused(f"{name}: the file should hold fields, like `title: My study`")
     document.data = _data_of(root, (), document)
     return document
 
 
+def _root_of(name: str, content: bytes | str) -> Any:
+    try:
+        return _composed(name, content, yaml.CSafeLoader)
+    except yaml.MarkedYAMLError:
+        # The reader in Python takes twenty times as long, but accepts `{a:}` and words its errors better.
+        return _composed(name, content, yaml.SafeLoader)
+
+
+def _composed(name: str, content: bytes | str, loader: type[yaml.CSafeLoader | yaml.SafeLoader]) -> Any:
+    """The file's tree. A first pass builds nothing, and stops as soon as the file is past a limit."""
+    depth = nodes = 0
+    for event in yaml.parse(content, loader):
+        nodes += isinstance(event, yaml.NodeEvent)
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH + 1:
+            raise Refused(f"{name}: {_TOO_DEEP}")
+        # A value may have a name, which is a node too.
+        if nodes > 2 * MAX_VALUES:
+            raise Refused(f"{name}: {_TOO_MANY}")
+    return yaml.compose(content, loader)
+
+
+def _count(text: str, location: Location, document: Document) -> None:
+    document.characters += len(text)
+    if document.characters > MAX_BYTES:
+        reason = f"with each alias (*name) written out, the file has more than {MAX_BYTES:,} characters"
+        raise document.fault(location[:1], reason)
+
+
 def _data_of(node: yaml.Node, location: Location, document: Document) -> Any:
     """A node as dicts, lists and text. Each one's line is noted in the document."""
     document.lines.setdefault(location, node.start_mark.line + 1)
     if len(location) > MAX_DEPTH:
-        raise document.fault(location[:1], f"nested more than {MAX_DEPTH} levels deep")
+        raise document.fault(location[:1], _TOO_DEEP)
     if len(document.lines) > MAX_VALUES:
-        raise document.fault((), f"the file holds more than {MAX_VALUES:,} values")
+        raise document.fault((), _TOO_MANY)
     if isinstance(node, yaml.SequenceNode):
         return [_data_of(child, (*location, index), document) for index, child in enumerate(node.value)]
     if not isinstance(node, yaml.MappingNode):
+        _count(node.value, location, document)
         return None if node.tag.endswith(":null") else node.value
     fields: dict[str, Any] = {}
     for key, child in node.value:
@@ -143,6 +175,7 @@ def _data_of(node: yaml.Node, location: Location, document: Document) -> Any:
             raise document.fault(
                 location, "a field's name must be plain text; put quotes around text with braces"
             )
+        _count(key.value, location, document)
         document.lines[(*location, key.value)] = key.start_mark.line + 1
         if key.value in fields:
             raise document.fault((*location, key.value), "this field is given twice")

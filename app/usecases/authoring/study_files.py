@@ -19,6 +19,7 @@ from app.paths import PRESETS, data_folder
 from app.table_files import read_table
 from app.usecases.authoring.banks import read_bank
 from app.usecases.authoring.documents import MAX_BYTES, Document, Location, read_document
+from app.usecases.authoring.limits import check_counts, check_size
 from app.usecases.authoring.task_checks import check_actions, check_task
 from app.usecases.simulation.worlds import FaultyTask, Worlds
 
@@ -36,6 +37,10 @@ class _Part(NamedTuple):
     kind: type[Task] | type[Questionnaire]
     holder: Any
     location: Location
+
+    @property
+    def given(self) -> Any:
+        return self.holder[self.location[-1]]
 
 
 def built_in(kind: type) -> dict[str, Path]:
@@ -55,7 +60,7 @@ def load_questionnaire(name: str, folder: Path | None = None) -> Questionnaire:
 def load_bank(name: str, folder: Path | None) -> tuple[Question, ...]:
     file = _locate(Question, name, folder)
     with file.open("rb") as opened:
-        return read_bank(str(file), read_table(str(file), opened))
+        return read_bank(str(file), read_table(str(file), opened), for_a_study=True)
 
 
 def task_from(document: Document, worlds: Worlds | None) -> Task:
@@ -75,17 +80,17 @@ def load_study(name: str, worlds: Worlds | None, folder: Path | None = Path()) -
 def study_from(document: Document, worlds: Worlds | None, folder: Path | None) -> Study:
     """The study in a document. Parts given by name are built in, or else files in `folder`."""
     _fill_in_base(document)
+    check_counts(document)
     _fill_in_bank(document, folder)
     # Tasks that have a file of their own are checked as they are loaded.
-    inline_tasks = []
-    for part in _parts(document.data):
-        key = part.location[-1]
-        given = part.holder[key]
-        if isinstance(given, str):
-            part.holder[key] = _load_part(given, part, document, worlds, folder)
-        elif part.kind is Task:
-            inline_tasks.append((given, part.location))
+    inline_tasks = [
+        (part.given, part.location)
+        for part in _parts(document.data)
+        if part.kind is Task and not isinstance(part.given, str)
+    ]
+    _fill_in_parts(document, worlds, folder)
     study = document.validate(Study)
+    check_size(document, len(study.model_dump_json().encode()))
     for data, location in inline_tasks:
         _check_task_at(Task.model_validate(data), worlds, document, location)
     if clash := clashing_column(study):
@@ -133,6 +138,21 @@ def _fill_in_bank(document: Document, folder: Path | None) -> None:
             document.data["questions"] = load_bank(name, folder)
         except Refused as faulty:
             raise document.fault(("questions",), str(faulty)) from None
+
+
+def _fill_in_parts(document: Document, worlds: Worlds | None, folder: Path | None) -> None:
+    """Puts each task and questionnaire in the place of its name. A name that comes again is read once."""
+    loaded: dict[tuple[type, str], Task | Questionnaire] = {}
+    size = 0
+    for part in _parts(document.data):
+        if not isinstance(part.given, str):
+            continue
+        key = part.kind, part.given
+        if key not in loaded:
+            loaded[key] = _load_part(part.given, part, document, worlds, folder)
+        size += len(loaded[key].model_dump_json())
+        check_size(document, size)
+        part.holder[part.location[-1]] = loaded[key]
 
 
 def _parts(study: dict[str, Any]) -> Iterator[_Part]:

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from app.domain.base import Refused
 from app.domain.plans.parsing.text import parse_plan
-from app.domain.question_tasks.question import Question
+from app.domain.question_tasks.question import MAX_BANK_BYTES, MAX_QUESTIONS, Question
 from app.domain.tables.records import DataSet, Fields, SourceRecord, listing, read_data_set, several
 from app.domain.tables.rows import SuppliedTable
 from app.usecases.authoring.banks.asked import ANSWER_FIELDS, QUESTION_FIELDS, read_asked
@@ -23,13 +23,17 @@ _PLAN_FIELD = re.compile(r"plan_?([a-h]|\d+)")
 
 
 def read_bank(
-    name: str, table: SuppliedTable, warn: Callable[[str], None] = _LOG.warning
+    name: str, table: SuppliedTable, warn: Callable[[str], None] = _LOG.warning, for_a_study: bool = False
 ) -> tuple[Question, ...]:
-    """The questions in a file. `warn` hears of fields left unread, and of answers that are in doubt."""
+    """The questions in a file. `warn` hears of fields left unread, and of answers that are in doubt.
+
+    A bank that is `for_a_study` is refused at the first question that a study has no room for.
+    """
     notes: list[str] = []
     try:
         data = read_data_set(table, _names_a_question, "the columns “question” and “answer”")
-        as_written = _all_questions(data, notes.append)
+        read = _all_questions(data, notes.append)
+        as_written = list(_fitting_a_study(read) if for_a_study else read)
     except Refused as refusal:
         raise Refused(f"{name}: {refusal}") from None
     questions = review_keys(as_written, data.form, notes.append)
@@ -47,22 +51,33 @@ def _names_a_question(names: Set[str]) -> bool:
     return not names.isdisjoint(QUESTION_FIELDS) and not names.isdisjoint(ANSWER_FIELDS)
 
 
-def _all_questions(data: DataSet, note: Callable[[str], None]) -> list[Question]:
-    questions: list[Question] = []
+def _all_questions(data: DataSet, note: Callable[[str], None]) -> Iterator[Question]:
     place_by_id: dict[str, str] = {}
     unread = dict.fromkeys(data.around.unread)
     for record in data.records:
-        for question in _questions_in(record, len(questions) + 1, note):
+        for question in _questions_in(record, len(place_by_id) + 1, note):
             if earlier := place_by_id.get(question.id):
                 raise Refused(f"{record.place}: the id {question.id} is already on {earlier.lower()}")
             place_by_id[question.id] = record.place
-            questions.append(question)
+            yield question
         unread |= dict.fromkeys(record.fields.unread)
-    if not questions:
+    if not place_by_id:
         raise Refused("the file holds no question")
     if unread:
         note(f"Left unread: {listing(unread)}.")
-    return questions
+
+
+def _fitting_a_study(questions: Iterable[Question]) -> Iterator[Question]:
+    size = 0
+    for count, question in enumerate(questions, 1):
+        size += len(question.model_dump_json().encode())
+        if count > MAX_QUESTIONS:
+            raise Refused(f"a study has at most {MAX_QUESTIONS:,} questions")
+        if size > MAX_BANK_BYTES:
+            raise Refused(
+                f"a study's questions take at most {MAX_BANK_BYTES:,} bytes, which number {count} passes"
+            )
+        yield question
 
 
 def _questions_in(record: SourceRecord, first_number: int, note: Callable[[str], None]) -> Iterator[Question]:

@@ -133,7 +133,7 @@ def bank(slug: str) -> ResponseReturnValue:
     warnings: list[str] = []
 
     def replace_bank(study: Study) -> Study:
-        questions = read_bank(form.source_name, form.table(), warnings.append)
+        questions = read_bank(form.source_name, form.table(), warnings.append, for_a_study=True)
         return study_from_form(installation(), data_of(study.but(questions=questions)))
 
     edit = TextEdit(
