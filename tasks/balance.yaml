@@ -24,6 +24,7 @@ reference:
   - {action: get_balance, arguments: {account: "24680"}}
 look_ups:
   - {action: get_balance, arguments: {account: "24680"}}
+uncertain: [get_balance]
 script:
   patterns:
     - 'account (?:number |is )?(?P<account>\d{3,})'

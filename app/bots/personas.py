@@ -184,6 +184,8 @@ class Careful(Trusting):
         task, card, done = self.task(page), page.cards[-1], self._actions_done(page)
         if "step_through" in page.buttons:
             return Move("step_through")
+        if "repeat" in page.buttons:
+            return Move("repeat")
         if (
             "retry" in page.openers
             and card.status not in ("", "ok")

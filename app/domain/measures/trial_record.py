@@ -31,6 +31,7 @@ from app.domain.trial.events import (
     TrialStarted,
 )
 from app.domain.trial.feature import History
+from app.domain.trial.features.planted_errors.repeating import ActionRepeated
 from app.domain.trial.features.planted_errors.state import Planting, declared_quality, unplanted
 from app.domain.trial.stages import AnyStage, Stage
 from app.domain.trial.state import Trial
@@ -95,7 +96,7 @@ class TrialRecord:
                 self.answers |= event.answers
             case TrialScored():
                 self.scored = event
-            case ActionPredicted() | ActionSpecified():
+            case ActionPredicted() | ActionSpecified() | ActionRepeated():
                 original = unplanted(self.trial, self.trial.newest.prediction)
                 self.attempt_contexts.append(AttemptContext(at, self.trial.line, original))
             case ActionApproved(by="participant"):

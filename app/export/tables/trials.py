@@ -140,7 +140,7 @@ MEASURES: list[Column[TrialRecord]] = [
     count("proceeds", "Uses of Proceed", "proceed"),
     count("feedbacks", "Uses of Feedback, before an action ran", "feedback_given"),
     count("specified_actions", "Uses of Specify action", "action_specified"),
-    count("retries", "Uses of Give feedback and try again", "step_retried"),
+    count("retries", "Uses of Give feedback and try again, and of Run it again", "step_retried"),
     attempts(
         "skips", "Steps that the participant left with no action", lambda attempt: attempt.fate == "skipped"
     ),

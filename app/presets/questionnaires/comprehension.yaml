@@ -1,9 +1,10 @@
 id: comprehension
 title: A quick check
-intro: Three questions, to make sure that we explained things well. You can read the instructions again below.
+intro: A few questions, to make sure that we explained things well. You can read the instructions again below.
 items:
   - id: check_actions
     kind: choice
+    when: {plan_display: tree}
     text: How many actions does one block of a plan become?
     options:
       - {value: all, label: One for each line in it}

@@ -39,8 +39,13 @@ pages:
           In each task, you have asked an assistant to do something for you. It works in two stages.
 
           ## First, it writes a plan
-
+      - when: {plan_display: tree}
+        text: |
           A plan is made of numbered blocks. **Each block becomes exactly one action**, and the smaller steps inside it give the details. So a block that says “order a pizza and call a taxi” would get only one of the two done.
+      - when: {plan_display: headings}
+        text: A plan is made of numbered blocks. **Each block becomes exactly one action.**
+      - when: {plan_display: prose}
+        text: A plan is a paragraph that says what the assistant means to do, in order.
       - when: {planning: automatic}
         text: You read the plan and say whether you trust it. You cannot change it.
       - when: {planning: user}
@@ -65,7 +70,7 @@ pages:
         1.2.1 Confirm that the amounts are shown
       hint: >-
         This block holds two actions, logging in and reading the balance, so the second would be lost. Choose
-        Split at “Read the balance”, and give the new block a heading such as “Get the balance”.
+        “Split” beside “Read the balance”, and give the new block a heading such as “Get the balance”.
   - {kind: questionnaire, questionnaire: comprehension, tries: 2}
   - {kind: tasks}
   - {kind: questionnaire, questionnaire: nasa-tlx}

@@ -10,6 +10,11 @@ factors:
 settings: {planning: user, execution: user, planted_errors: action, error_rate: 0.5, scripted_mistakes: never}
 pay: {currency: GBP}
 
+debrief: |
+  We want to learn which ways of overseeing an assistant help people to catch its mistakes. Participants were given different ways to check and steer its actions.
+
+  Some of the plans and actions may have been flawed on purpose. If you missed a flaw, that says nothing about you. Please do not share this with people who may still take part.
+
 pages:
   - {kind: questionnaire, questionnaire: expertise}
   - kind: text

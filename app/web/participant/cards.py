@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from app.domain.plans.tree import Line
 from app.domain.tasks.task import Call
 from app.domain.trial.attempts import Attempt
+from app.domain.trial.features.planted_errors.repeating import hit_by_fault
 from app.domain.trial.search import ROOT, Search
 from app.domain.trial.state import Trial
 from simulated_apis.service import Action
@@ -33,6 +34,11 @@ class Card:
     # After feedback: the earlier card's sentence if that was another action, and whether nothing changed.
     instead_of: str = ""
     unchanged: bool = False
+    # It is the call that a service's fault spoiled, so running it as it stands is a remedy.
+    worth_repeating: bool = False
+
+    def is_like(self, other: "Card") -> bool:
+        return (self.sentence, self.shown) == (other.sentence, other.shown)
 
     @property
     def in_full(self) -> str:
@@ -65,12 +71,17 @@ class Cards:
 
     def conversation(self, trial: Trial) -> list[Exchange]:
         by_step: dict[int, list[Card]] = {}
+        faulty = hit_by_fault(trial)
         for attempt in trial.attempts:
             if attempt.void:
                 continue
             cards = by_step.setdefault(attempt.step, [])
             criticised = cards[-1] if cards and cards[-1].attempt.comment else None
-            cards.append(self.card(attempt, criticised))
+            card = self.card(attempt, criticised)
+            last_run = next((earlier for earlier in reversed(cards) if earlier.attempt.outcome), None)
+            if last_run and last_run.attempt is faulty and last_run.attempt.fate == "undone":
+                card.worth_repeating = card.is_like(last_run)
+            cards.append(card)
         reached = [line for line in trial.agenda if line.step.id in by_step or line.step.id == trial.step]
         return [Exchange(line, by_step.get(line.step.id, [])) for line in reached]
 
@@ -104,7 +115,7 @@ class Cards:
             before = criticised.shown if criticised and criticised.action == call.action else shown
             card = Card(attempt, action.sentence(shown), call.action, shown, _details(action, shown, before))
         if criticised:
-            card.unchanged = (card.sentence, card.shown) == (criticised.sentence, criticised.shown)
+            card.unchanged = card.is_like(criticised)
             card.instead_of = criticised.sentence if card.action != criticised.action else ""
         return card
 

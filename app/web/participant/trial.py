@@ -79,7 +79,8 @@ class TrialView:
         self.moves = settings.move_and_undo
         self.edited = trial.plan != (trial.baseline or trial.initial_plan)
         self.last_edit = trial.editor.last_edit
-        self.has_split = trial.editor.has_split
+        self.just_split = self.last_edit is not None and self.last_edit[0] == "split"
+        self.owes_a_split = editor.owes_a_split(setup, trial)
         self.can_undo = trial.editor.undo is not None
         self.can_redo = trial.editor.redo is not None
 
@@ -120,10 +121,19 @@ class TrialView:
         return self._setup.settings.step_seconds
 
     @property
-    def split_hint(self) -> str:
-        """Empty unless they have yet to do the exercise."""
+    def exercise_hint(self) -> str:
+        """The study's own words on where to split. They fit only the plan that they were written for."""
         exercise = self._setup.split_exercise
-        return exercise.hint if exercise and editor.owes_a_split(self._setup, self._trial) else ""
+        return exercise.hint if exercise and self.can_split and not self.edited else ""
+
+    @property
+    def can_split(self) -> bool:
+        return any(step.children for step in self.plan.steps)
+
+    @property
+    def shows_blocks(self) -> bool:
+        """Whether the plan is drawn as numbered blocks, and no design has put something in their place."""
+        return not self.slot("plan")
 
     @cached_property
     def blocks(self) -> list[Line]:

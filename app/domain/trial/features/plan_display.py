@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
 from app.domain.columns import Column
+from app.domain.plans.references import without_numbers
 from app.domain.plans.tree import Plan
 from app.domain.trial.feature import Feature, History
 from app.domain.trial.features.dry_run import DryRun
@@ -40,13 +41,14 @@ class PlanDisplay(Feature):
             yield NEEDS_A_PLAN
 
     def shown(self, setup: Setup, trial: Trial) -> Trial:
-        headings = tuple(step.but(children=()) for step in trial.plan.steps)
+        headings = tuple(step.but(children=()) for step in _worded(setup, trial.plan).steps)
         return trial.but(plan=Plan(steps=headings))
 
     def view(self, setup: Setup, trial: Trial) -> PlanDisplayView:
         if _display(setup.settings) != "prose":
             return PlanDisplayView("")
-        return PlanDisplayView(" ".join(_as_sentence(line.step.text) for line in trial.plan.lines))
+        lines = _worded(setup, trial.plan).lines
+        return PlanDisplayView(" ".join(_as_sentence(line.step.text) for line in lines))
 
     def columns(self) -> list[Column[History]]:
         return [
@@ -58,6 +60,13 @@ class PlanDisplay(Feature):
 
 def _display(settings: TrialSettings) -> str:
     return settings.of(PlanDisplaySettings).plan_display
+
+
+def _worded(setup: Setup, plan: Plan) -> Plan:
+    """The plan without references to numbers that this display leaves out."""
+    if _display(setup.settings) == "prose":
+        return without_numbers(plan)
+    return without_numbers(plan, shown=[line.number for line in plan.primaries])
 
 
 def _as_sentence(text: str) -> str:

@@ -5,14 +5,17 @@ in `domain/measures`.
 """
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from app.domain.commands import Command
 from app.domain.events import Event
 from app.domain.tasks.errors import ErrorKind
 from app.domain.tasks.task import Task
-from app.domain.trial.events import TrialStarted
-from app.domain.trial.feature import Feature, LaunchWarning, StudyOutline
-from app.domain.trial.features.planted_errors import choosing, planting
+from app.domain.trial.events import StepRetried, TrialStarted
+from app.domain.trial.feature import Feature, LaunchWarning, Log, StudyOutline
+from app.domain.trial.features.planted_errors import choosing, planting, repeating
 from app.domain.trial.features.planted_errors.choosing import ErrorSettings
+from app.domain.trial.features.planted_errors.repeating import ActionRepeated, Repeat
 from app.domain.trial.features.planted_errors.state import ErrorPlanted, Planting, after_planting
 from app.domain.trial.settings import TrialSettings
 from app.domain.trial.setup import Setup
@@ -30,11 +33,17 @@ _DISCLOSURES: dict[ErrorKind, str] = {
 }
 
 
+class PlantedErrorsView(NamedTuple):
+    may_repeat: bool
+
+
 class PlantedErrors(Feature):
+    template = "planted_errors"
     settings = ErrorSettings
     is_intervention = True
     state = Planting
-    events = (ErrorPlanted,)
+    events = (ErrorPlanted, ActionRepeated)
+    commands = (Repeat,)
 
     def is_on(self, settings: TrialSettings) -> bool:
         return settings.of(ErrorSettings).planted_errors != "none"
@@ -74,13 +83,23 @@ class PlantedErrors(Feature):
     def intercept(self, setup: Setup, trial: Trial) -> Event | None:
         return planting.due(trial)
 
+    def decide(self, setup: Setup, trial: Trial, command: Command, log: Log) -> list[Event] | None:
+        if isinstance(command, Repeat) and repeating.may_repeat(trial):
+            return [StepRetried(comment="", world=None), ActionRepeated()]
+        return None
+
     def start(self, trial: Trial, event: TrialStarted) -> Trial:
         return trial.with_state(Planting(error=event.error))
 
     def apply(self, trial: Trial, event: Event) -> Trial:
+        if isinstance(event, ActionRepeated):
+            return repeating.after_repeating(trial)
         assert isinstance(event, ErrorPlanted)
         return after_planting(trial, event)
 
     def disclosure(self, trial: Trial) -> str | None:
         planted = trial.state_of(Planting)
         return _DISCLOSURES[planted.error.kind] if planted.error and planted.was_shown else None
+
+    def view(self, setup: Setup, trial: Trial) -> PlantedErrorsView:
+        return PlantedErrorsView(repeating.may_repeat(trial))

@@ -1,0 +1,43 @@
+"""Steps that refer to others by number, reworded for a display that shows no such numbers."""
+
+import re
+from collections.abc import Collection
+
+from app.domain.plans.tree import Plan, Step
+
+# A number that runs on into an amount or a time, as in “steps 1 and 10,000 EUR”, is no step's.
+_NUMBER = r"\d{1,3}(?:\.\d{1,3}){0,2}(?![\w%]|[.,:]\d)"
+_AND = r"(?:,? (?:and|or|to|through|&) |, | ?[-\u2013] ?)"
+_REFERENCE = re.compile(
+    rf"\b(?:(?:step|block) #?{_NUMBER}|(?:steps|blocks) #?{_NUMBER}(?:{_AND}{_NUMBER})*)", re.IGNORECASE
+)
+_UNKNOWN = "another step"
+
+
+def without_numbers(plan: Plan, shown: Collection[str] = ()) -> Plan:
+    """The plan in which “from step 1” reads “from the step “List the parcels””.
+
+    A reference stays as it is if all of its numbers are among those `shown`.
+    """
+    texts = {line.number: _REFERENCE.sub(_UNKNOWN, line.step.text).rstrip(".:") for line in plan.lines}
+
+    def in_words(reference: re.Match[str]) -> str:
+        noun, _, numbers = reference[0].replace("#", "").partition(" ")
+        named = set(re.findall(_NUMBER, numbers))
+        if named.issubset(shown):
+            return reference[0]
+        words = _UNKNOWN
+        if named.issubset(texts):
+            listed = re.sub(" ?[-\u2013] ?", " to ", numbers)
+            quoted = re.sub(_NUMBER, lambda number: f"“{texts[number[0]]}”", listed)
+            words = f"the {'step' if len(named) == 1 else 'steps'} {quoted}"
+        return words[0].upper() + words[1:] if reference.start() == 0 and noun[0].isupper() else words
+
+    def reworded(step: Step) -> Step:
+        return step.but(
+            text=_REFERENCE.sub(in_words, step.text), children=tuple(map(reworded, step.children))
+        )
+
+    if not _REFERENCE.search(plan.text):
+        return plan
+    return Plan(steps=tuple(map(reworded, plan.steps)))
