@@ -83,6 +83,8 @@ class Planlab(Measured):
     def __init__(self, folder, model=None):
         # Everyone comes from one address here.
         super().__init__(folder, PLANLAB_ENROLMENT_LIMIT="1000000")
+        # Like oTree, an installed Planlab has its bytecode, which spares each job compiling its code.
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
         with self.installation() as installation:
             launch(installation, studies.survey(), "survey")
             if model:

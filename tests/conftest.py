@@ -88,7 +88,9 @@ def installation(database, empty_sqlite, monkeypatch):
     if not (config.database_url or config.planlab_data_dir.exists()):
         shutil.copytree(empty_sqlite, config.planlab_data_dir)
     # Services hold no state, so tests can share them and the answer keys that they have worked out.
-    monkeypatch.setattr("app.usecases.installation.Worlds", lambda paths: Worlds(paths) if paths else WORLDS)
+    monkeypatch.setattr(
+        "app.usecases.installation.load_worlds", lambda paths: Worlds(paths) if paths else WORLDS
+    )
     with open_installation(config) as installation:
         yield installation
 

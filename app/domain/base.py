@@ -19,6 +19,7 @@ MAX_COMMENT_CHARACTERS = 4_000
 MAX_PREDICTIONS = 20
 # The context in which a stored definition is read. It met the rules of the release that stored it.
 STORED = "stored"
+_new, _set = object.__new__, object.__setattr__
 
 
 class Value(BaseModel):
@@ -26,15 +27,20 @@ class Value(BaseModel):
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. Their names are checked, and their values are not."""
-        fields = type(self).__pydantic_fields__.keys()
-        for name in changes:
-            if name not in fields:
-                raise TypeError(f"{type(self).__name__} has no field {name}")
-        copy = self.model_copy(update=changes)
-        # What the original has cached may not hold for the copy.
-        if len(vars(copy)) > len(fields):
-            for name in vars(copy).keys() - fields:
-                del vars(copy)[name]
+        kind = type(self)
+        fields = kind.__pydantic_fields__
+        values = self.__dict__ | changes
+        if len(values) > len(fields):
+            if unknown := changes.keys() - fields:
+                raise TypeError(f"{kind.__name__} has no field {min(unknown)}")
+            # What the original has cached may not hold for the copy.
+            values = {name: values[name] for name in fields}
+        # This is what `model_copy` does, with less work. Every event of a replay makes some copies.
+        copy, given = _new(kind), self.__pydantic_fields_set__
+        _set(copy, "__dict__", values)
+        _set(copy, "__pydantic_fields_set__", given if given.issuperset(changes) else given.union(changes))
+        _set(copy, "__pydantic_extra__", None)
+        _set(copy, "__pydantic_private__", None)
         return copy
 
 

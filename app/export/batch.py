@@ -1,15 +1,16 @@
 """What is stored about several participants, fetched for all of them when the first one needs it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pydantic_core import from_json
 from sqlalchemy import Connection
 
+from app.domain.events import Event
 from app.domain.measures.pages import SUMMARISED_EVENTS
-from app.storage.queries import decisions, ledger, log, recruits
+from app.storage.queries import decisions, ledger, log, plans, recruits
 
 # With these alone, a trial replays to its final plan and its scores.
 _RESULT_EVENTS = (
@@ -23,6 +24,7 @@ _RESULT_EVENTS = (
     "trial_answered",
     "trial_scored",
 )
+_RECENT_EVENTS = 500
 
 
 @dataclass
@@ -31,6 +33,13 @@ class Batch:
 
     db: Connection
     ids: Sequence[int]
+    # Whether their whole logs are replayed in any case, so that reading parts of them saves nothing.
+    replays_all: bool = False
+
+    @cached_property
+    def read_event(self) -> Callable[[str, int, str], Event]:
+        """Most events are the same for many people. These share one value, and all that it has cached."""
+        return lru_cache(_RECENT_EVENTS)(log.read_event)
 
     @cached_property
     def page_events(self) -> dict[int, list[str]]:
@@ -43,6 +52,10 @@ class Batch:
     def result_events(self, participant_id: int) -> list[log.LogEntry]:
         """The events that settle someone's plans, answers and scores."""
         return [entry for entry in self._result_events[participant_id] if not _is_error_in_execution(entry)]
+
+    @cached_property
+    def plans(self) -> dict[int, list[plans.PlanRow]]:
+        return plans.used_by(self.db, self.ids)
 
     @cached_property
     def decisions(self) -> dict[int, decisions.Decision]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Generic, TypeVar
 
 from app.domain.columns import Column
@@ -32,9 +32,7 @@ class ExportTable(Generic[Row]):
 
 QUALITY_LEVELS = "; ".join(f"{level} = {meaning}" for level, meaning in RUBRIC.items())
 
-PARTICIPANT: Column[Record] = Column(
-    "participant", "text", "A pseudonym", lambda record: record.row.pseudonym
-)
+PARTICIPANT: Column[Record] = Column("participant", "text", "A pseudonym", attrgetter("pseudonym"))
 BOT: Column[Record] = Column(
     "bot",
     "yes/no",

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -18,8 +18,9 @@ FORMAT = 1
 DATA_PACKAGE = "datapackage.json"
 CSV_FILES = {table.file: table.about for table in TABLES} | {codebook.FILE: codebook.ABOUT}
 
-# Gets a column's value from a participant's record and one of their rows.
-_Getter = Callable[[Record, Any], object]
+# What gets a column's value, and whether it takes the participant's record in place of the row.
+_Getter = tuple[Callable[[Any], object], bool]
+_ALWAYS_EMPTY: _Getter = (lambda record: None, True)
 
 
 def begin(folder: Path) -> None:
@@ -46,9 +47,9 @@ def write_tables(
                 outputs.append((layout.table.file, _TableRows(layout), writer))
         for record in records:
             for file, table_rows, writer in outputs:
-                for values in table_rows.of(record):
-                    writer.write_row(values)
-                    counts[file] += 1
+                values = table_rows.of(record)
+                writer.write_rows(values)
+                counts[file] += len(values)
     if codebook.FILE in wanted:
         rows = list(codebook.rows(layouts))
         write_csv(folder / codebook.FILE, [entry.column for entry in codebook.ENTRIES], rows)
@@ -61,26 +62,28 @@ class _TableRows:
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._getters_by_version: dict[str, list[_Getter | None]] = {}
+        self._getters_by_version: dict[str, list[_Getter]] = {}
         self._shared_rows_seen: set[Hashable] = set()
 
-    def of(self, record: Record) -> Iterator[list[object]]:
+    def of(self, record: Record) -> list[list[object]]:
         table = self._layout.table
         getters = self._getters(record.version)
-        for row in table.rows(record):
-            if table.once:
-                key = table.once(row)
-                if key in self._shared_rows_seen:
-                    continue
-                self._shared_rows_seen.add(key)
-            yield [get(record, row) if get else None for get in getters]
+        rows = table.rows(record)
+        if table.once:
+            rows = [row for row in rows if self._is_new(table.once(row))]
+        return [[get(record if is_of_record else row) for get, is_of_record in getters] for row in rows]
 
-    def _getters(self, version: str) -> list[_Getter | None]:
-        """For each column, what gets its value in this version, or None if the version lacks the column."""
+    def _is_new(self, key: Hashable) -> bool:
+        is_new = key not in self._shared_rows_seen
+        self._shared_rows_seen.add(key)
+        return is_new
+
+    def _getters(self, version: str) -> list[_Getter]:
+        """For each column, what gets its value in this version, which may lack the column."""
         if version not in self._getters_by_version:
+            placed = [history.get(version) for history in self._layout.columns.values()]
             self._getters_by_version[version] = [
-                history[version].get if version in history else None
-                for history in self._layout.columns.values()
+                (one.column.get, one.is_of_record) if one else _ALWAYS_EMPTY for one in placed
             ]
         return self._getters_by_version[version]
 

@@ -1,13 +1,12 @@
 """Which columns each file of one export has: the union over the study's versions."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from app.domain.columns import Column, ColumnType
 from app.domain.study.definition import Study
 from app.export.columns import ExportTable
-from app.export.records import Record
 from app.export.tables import actions, logs, pages, participants, questions, ratings, trials
 
 TABLES: tuple[ExportTable[Any], ...] = (
@@ -24,10 +23,10 @@ TABLES: tuple[ExportTable[Any], ...] = (
 
 
 class PlacedColumn(NamedTuple):
-    """A column in its table. `get` takes a participant's record and one of their rows."""
+    """A column in its table. Its value comes from the participant's record, or else from the row."""
 
     column: Column[Any]
-    get: Callable[[Record, Any], object]
+    is_of_record: bool
 
 
 # One column, by the label of each version that has it. The newest comes first.
@@ -84,21 +83,11 @@ def _layout(
 def _placed_columns(
     table: ExportTable[Any], study: Study, demographics: Sequence[str] = ()
 ) -> list[PlacedColumn]:
-    placed = [_from_record(column) for column in table.participant_columns(study)]
-    placed += [_from_row(column) for column in table.row_columns(study)]
+    placed = [PlacedColumn(column, True) for column in table.participant_columns(study)]
+    placed += [PlacedColumn(column, False) for column in table.row_columns(study)]
     if table is participants.TABLE:
-        placed += [_from_record(participants.demographic_column(name)) for name in demographics]
+        placed += [PlacedColumn(participants.demographic_column(name), True) for name in demographics]
     return placed
-
-
-def _from_record(column: Column[Record]) -> PlacedColumn:
-    get = column.get
-    return PlacedColumn(column, lambda record, row: get(record))
-
-
-def _from_row(column: Column[Any]) -> PlacedColumn:
-    get = column.get
-    return PlacedColumn(column, lambda record, row: get(row))
 
 
 def _is_shareable(column: Column[Any]) -> bool:

@@ -10,7 +10,7 @@ from pydantic_core import from_json
 from sqlalchemy import Connection
 
 from app.domain.measures.exclusion import ExclusionReason
-from app.domain.measures.pages import PageSummary
+from app.domain.measures.pages import SUMMARISED_EVENTS, PageSummary
 from app.domain.measures.pay import earning_sittings
 from app.domain.measures.trial_record import TrialRecord
 from app.domain.participation.events import Enrolled
@@ -20,7 +20,7 @@ from app.domain.trial import machine
 from app.domain.trial.events import TrialStarted
 from app.domain.values import Answers
 from app.export.batch import Batch
-from app.storage.queries import decisions, log, plans
+from app.storage.queries import decisions, log
 from app.storage.queries.participants import ParticipantRow
 from app.storage.queries.plans import PlanRow
 
@@ -33,6 +33,9 @@ class Record:
     row: ParticipantRow
     study: Study
     version: str
+
+    def __post_init__(self) -> None:
+        self.pseudonym = self.row.pseudonym
 
     @property
     def db(self) -> Connection:
@@ -55,8 +58,11 @@ class Record:
 
     @cached_property
     def page_summary(self) -> PageSummary:
-        events = ",".join(self.batch.page_events[self.row.id])
-        return PageSummary(from_json(f"[{events}]"))
+        if self.batch.replays_all:
+            events = [entry.upcast for entry in self.entries if entry.type in SUMMARISED_EVENTS]
+        else:
+            events = self.batch.page_events[self.row.id]
+        return PageSummary(from_json(f"[{','.join(events)}]"))
 
     @cached_property
     def enrolment(self) -> Enrolled | None:
@@ -66,7 +72,7 @@ class Record:
     def answers(self) -> Answers:
         return self.page_summary.answers
 
-    @cached_property
+    @property
     def failed_attention_checks(self) -> int:
         return self.page_summary.failed_attention_checks
 
@@ -90,6 +96,8 @@ class Record:
         """The scored trials, with no more than their plans, answers and scores. It is quick to read."""
         if not self.study.tasks:
             return []
+        if self.batch.replays_all:
+            return self.scored_trials
         entries = self.batch.result_events(self.row.id)
         if self.page_summary.breaks_reached:
             breaks = log.entries_of(self.db, [self.row.id], ["sitting_ended"])[self.row.id]
@@ -99,19 +107,20 @@ class Record:
     @cached_property
     def plans(self) -> dict[str, PlanRow]:
         """Their plans in the raters' queue, by digest."""
-        return {plan.digest: plan for plan in plans.used_by(self.db, self.row.id)}
+        return {plan.digest: plan for plan in self.batch.plans[self.row.id]}
 
     def _replay(self, entries: Iterable[log.LogEntry]) -> list[TrialRecord]:
         trials: list[TrialRecord] = []
         sitting = 1
-        for entry in entries:
-            event = entry.event
-            if isinstance(event, TrialStarted):
-                trials.append(self._begin_trial(event, entry.at, sitting))
-            elif isinstance(event, SittingEnded):
+        read_event = self.batch.read_event
+        for _, at, kind, version, data in entries:
+            event = read_event(kind, version, data)
+            if type(event) is TrialStarted:
+                trials.append(self._begin_trial(event, at, sitting))
+            elif type(event) is SittingEnded:
                 sitting = event.sitting + 1
             elif trials:
-                trials[-1].note(event, entry.at)
+                trials[-1].note(event, at)
         return trials
 
     def _begin_trial(self, started: TrialStarted, at: datetime, sitting: int) -> TrialRecord:
@@ -129,7 +138,7 @@ class Record:
 
     # Exclusion and pay
 
-    @cached_property
+    @property
     def decision(self) -> decisions.Decision | None:
         """A researcher's decision to include or exclude them, unless it was left to the rules again."""
         latest = self.batch.decisions.get(self.row.id)
@@ -146,7 +155,7 @@ class Record:
             included_by_researcher=self.decision.included if self.decision else None,
         )
 
-    @cached_property
+    @property
     def earning_sittings(self) -> int:
         return earning_sittings(self.row.status, self.page_summary.breaks_reached)
 

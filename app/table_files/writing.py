@@ -3,40 +3,74 @@
 Give these functions plain values. Each goes through `format_value`, so no text can become a formula.
 """
 
-import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
-from typing import TextIO
+from types import NoneType
+from typing import Any, TextIO
 
 from app.domain.tables.formatting import format_value
 
 # Without it, Excel does not take the file for UTF-8.
 _BYTE_ORDER_MARK = "\ufeff"
+_BUFFER_BYTES = 256 * 1024
+_RECENT_CELLS = 1000
+_LONGEST_RECENT_CELL = 4000
+
+
+def _cell(value: object) -> str:
+    text = format_value(value)
+    if '"' in text or "," in text or "\n" in text or "\r" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+class _RecentCells(dict[object, str]):
+    """The cells of the values that came lately. Most values of an export come again and again."""
+
+    def __missing__(self, value: object) -> str:
+        if len(self) >= _RECENT_CELLS:
+            self.clear()
+        cell = _cell(value)
+        if len(cell) <= _LONGEST_RECENT_CELL:
+            self[value] = cell
+        return cell
 
 
 class CsvWriter:
-    """Writes a table row by row, beginning with its header."""
+    """Writes a table row by row, beginning with its header.
+
+    It writes what `csv.writer` would. That goes through every text character by character, however often
+    the text has come before, and so takes several times as long.
+    """
 
     def __init__(self, stream: TextIO, header: Iterable[object]) -> None:
         stream.write(_BYTE_ORDER_MARK)
-        self._writer = csv.writer(stream)
+        self._write = stream.write
+        # Each type has cells of its own, since True, 1 and 1.0 are the same key.
+        self._cell_of: dict[type, Callable[[Any], str]] = defaultdict(lambda: _cell)
+        for kind in (NoneType, bool, int, str, datetime):
+            self._cell_of[kind] = _RecentCells().__getitem__
         self.write_row(header)
 
     def write_row(self, values: Iterable[object]) -> None:
-        # Most values of an export are whole numbers, and it is much faster not to format those.
-        self._writer.writerow([value if type(value) is int else format_value(value) for value in values])
+        self.write_rows([values])
 
     def write_rows(self, rows: Iterable[Iterable[object]]) -> None:
+        cell_of, write = self._cell_of, self._write
         for row in rows:
-            self.write_row(row)
+            # As an empty line, a row of one empty cell would be skipped.
+            write(",".join([cell_of[type(value)](value) for value in row]) or '""')
+            write("\r\n")
 
 
 @contextmanager
 def csv_file(file: Path, header: Iterable[object]) -> Iterator[CsvWriter]:
     """Open a CSV file for rows that come one at a time."""
-    with file.open("w", encoding="utf-8", newline="") as stream:
+    with file.open("w", buffering=_BUFFER_BYTES, encoding="utf-8", newline="") as stream:
         yield CsvWriter(stream, header)
 
 

@@ -4,6 +4,7 @@ import secrets
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
@@ -16,8 +17,10 @@ from app.storage.engines.sqlite import Sqlite
 from app.storage.maintenance.worker_marks import WorkerMarks
 from app.storage.queries import studies
 from app.usecases.queues import Queue
-from app.usecases.simulation.worlds import Worlds
 from app.usecases.vitals import Vitals
+
+if TYPE_CHECKING:
+    from app.usecases.simulation.worlds import Worlds
 
 # Who the audit log names for what a command does.
 COMMAND_LINE = "command line"
@@ -30,16 +33,20 @@ class NotFound(Refused):
 
 
 class Installation:
-    """What every use case works on. A process has one, which all its threads share."""
+    """What every use case works on. A process has one, which all its threads share.
 
-    def __init__(self, config: Config) -> None:
+    One that only reads what is stored starts sooner without the services, and then has no `worlds`.
+    """
+
+    def __init__(self, config: Config, with_services: bool = True) -> None:
         self.config = config
         self.db = database_for(config)
         # Marks the leases and jobs of this process.
         self.name = secrets.token_hex(8)
         self.marks = WorkerMarks(config.planlab_data_dir)
         self.vitals = Vitals(self.marks)
-        self.worlds = Worlds(config.planlab_services)
+        if with_services:
+            self.worlds = load_worlds(config.planlab_services)
         # A shared database is across a network, so more requests should be waiting on it at a time.
         self.clicks = Queue(8 if self.db.shared else 1)
         self.turns = Queue(4 if self.db.shared else 1)
@@ -58,6 +65,12 @@ class Installation:
         return self.version(db, released[-1].id) if released else None
 
 
+def load_worlds(paths: str) -> "Worlds":
+    from app.usecases.simulation.worlds import Worlds
+
+    return Worlds(paths)
+
+
 def database_for(config: Config) -> Database:
     config.planlab_data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     if config.database_url:
@@ -66,9 +79,9 @@ def database_for(config: Config) -> Database:
 
 
 @contextmanager
-def open_installation(config: Config) -> Iterator[Installation]:
+def open_installation(config: Config, with_services: bool = True) -> Iterator[Installation]:
     """An installation whose database is migrated, and is closed when the block ends."""
-    installation = Installation(config)
+    installation = Installation(config, with_services)
     try:
         installation.db.migrate()
         yield installation

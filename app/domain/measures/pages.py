@@ -13,57 +13,52 @@ from app.domain.values import Answers
 SUMMARISED_EVENTS = ("enrolled", "answered", "attention_failed", "attempt_ended", "sitting_ended")
 
 
-@dataclass(frozen=True)
 class PageSummary:
     """One participant's answers and counts.
 
     The events are plain JSON, since making models of them would take most of participants.csv's time.
     """
 
-    events: Sequence[Mapping[str, Any]]
+    def __init__(self, events: Sequence[Mapping[str, Any]]) -> None:
+        # The first event of a log. Someone who is erased has none.
+        self._enrolment = events[0] if events else None
+        self._tries: list[Mapping[str, Any]] = []
+        self.failed_attention_checks = 0
+        # How many questions they solved in each sitting, up to the one after their last break.
+        self.solved_by_sitting = [0]
+        for event in events:
+            kind = event["type"]
+            if kind == "answered":
+                self._tries.append(event)
+            elif kind == "attention_failed":
+                self.failed_attention_checks += 1
+            elif kind == "sitting_ended":
+                self.solved_by_sitting.append(0)
+            elif kind == "attempt_ended" and event["outcome"] == "correct":
+                self.solved_by_sitting[-1] += 1
 
     @property
     def enrolment(self) -> Enrolled | None:
-        """The first event of a log. Someone who is erased has none."""
-        if not self.events:
-            return None
-        return Enrolled.model_validate(self.events[0])
+        return Enrolled.model_validate(self._enrolment) if self._enrolment else None
 
     @property
     def answers(self) -> Answers:
         """Their answers on all questionnaire pages. Of several tries at a page, the last stands."""
-        last_tries = {event["questionnaire"]: event["answers"] for event in self._of_type("answered")}
+        last_tries = {event["questionnaire"]: event["answers"] for event in self._tries}
         answers: Answers = {}
         for page_answers in last_tries.values():
             answers |= page_answers
         return answers
 
-    @property
-    def failed_attention_checks(self) -> int:
-        return len(self._of_type("attention_failed"))
-
     def failed_comprehension_tries(self, comprehension_checks: Set[str]) -> int:
         """The tries at a page on which at least one of these items was answered wrongly."""
-        tries = self._of_type("answered")
-        return sum(1 for event in tries if not comprehension_checks.isdisjoint(event["failed"]))
+        if not comprehension_checks:
+            return 0
+        return sum(1 for event in self._tries if not comprehension_checks.isdisjoint(event["failed"]))
 
     @property
     def breaks_reached(self) -> int:
-        return len(self._of_type("sitting_ended"))
-
-    @property
-    def solved_by_sitting(self) -> list[int]:
-        """How many questions they solved in each sitting, up to the one after their last break."""
-        solved = [0]
-        for event in self.events:
-            if event["type"] == "sitting_ended":
-                solved.append(0)
-            elif event["type"] == "attempt_ended" and event["outcome"] == "correct":
-                solved[-1] += 1
-        return solved
-
-    def _of_type(self, event_type: str) -> list[Mapping[str, Any]]:
-        return [event for event in self.events if event["type"] == event_type]
+        return len(self.solved_by_sitting) - 1
 
 
 @dataclass

@@ -28,7 +28,7 @@ class Step(Value):
     intends: str | None = Field(None, exclude_if=not_)
     part_of: str | None = Field(None, exclude_if=not_)
 
-    @property
+    @cached_property
     def wording(self) -> str:
         """Its text and that of its sub-steps, wherever it stands in a plan."""
         return Line((0,), self).text
@@ -61,11 +61,17 @@ class Line(NamedTuple):
     @property
     def text(self) -> str:
         """This step and all beneath it, as numbered lines."""
-        texts = []
-        for line in self.walk():
-            number = f"{line.number}." if len(line.path) == 1 else line.number
-            texts.append(f"{number} {line.step.text}")
-        return "\n".join(texts)
+        number = self.number
+        own = f"{number}. {self.step.text}" if len(self.path) == 1 else f"{number} {self.step.text}"
+        return "\n".join([own, *_numbered(self.step.children, number)])
+
+
+def _numbered(steps: Iterable[Step], above: str) -> Iterator[str]:
+    for position, step in enumerate(steps, 1):
+        number = f"{above}.{position}"
+        yield f"{number} {step.text}"
+        if step.children:
+            yield from _numbered(step.children, number)
 
 
 class Plan(Value):
@@ -73,11 +79,11 @@ class Plan(Value):
 
     steps: tuple[Step, ...]
 
-    @property
+    @cached_property
     def primaries(self) -> list[Line]:
         return [Line((index,), step) for index, step in enumerate(self.steps)]
 
-    @property
+    @cached_property
     def lines(self) -> list[Line]:
         return [line for primary in self.primaries for line in primary.walk()]
 

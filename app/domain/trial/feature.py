@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple, TypeVar
+from typing import ClassVar, Literal, NamedTuple, TypeVar, cast
 
 from app.domain.columns import Column
 from app.domain.commands import Command
@@ -43,7 +43,8 @@ class History:
     log: Sequence[tuple[AnyStage, Event]]
 
     def events(self, kind: type[SomeEvent]) -> list[SomeEvent]:
-        return [event for _, event in self.log if isinstance(event, kind)]
+        # `isinstance` is slow to say no to a pydantic model, and there are many columns to ask.
+        return [cast(SomeEvent, event) for _, event in self.log if kind in type(event).__mro__]
 
 
 class AddedQuestion(NamedTuple):

@@ -36,6 +36,18 @@ if TYPE_CHECKING:
 else:
     WholeTrial = _with_features()
 
+# A trial starts as a copy of this, since the event's values need not be validated again.
+_BLANK = WholeTrial.model_construct(
+    task="",
+    position=0,
+    mistake=None,
+    mode="predefined",
+    enforced=False,
+    writing_actions=(),
+    world={},
+    stage=Stage.ASKING,
+)
+
 
 def first_event(setup: Setup, seed: int, writing: tuple[str, ...]) -> events.TrialStarted:
     """`writing` names those of the task's actions that change the world."""
@@ -68,7 +80,7 @@ def _scripted_mistake(setup: Setup, seed: int) -> bool | None:
 
 
 def start(event: events.TrialStarted) -> Trial:
-    trial = WholeTrial(
+    trial = _BLANK.but(
         task=event.task,
         position=event.position,
         mistake=event.mistake,
@@ -76,7 +88,6 @@ def start(event: events.TrialStarted) -> Trial:
         enforced=event.enforced,
         writing_actions=event.writing,
         world=event.world,
-        stage=Stage.ASKING,
     )
     if not event.open:
         trial = trial.but(stage=fold.stage_after_request(trial))

@@ -33,7 +33,11 @@ class LogEntry(NamedTuple):
 
     @property
     def event(self) -> Event:
-        return EVENT.validate_json(self.upcast, context=STORED)
+        return read_event(self.type, self.version, self.data)
+
+
+def read_event(kind: str, version: int, data: str) -> Event:
+    return EVENT.validate_json(upcasting.upcast_event(kind, version, data), context=STORED)
 
 
 _ENTRIES = (
@@ -54,7 +58,7 @@ def append(db: Connection, participant_id: int, last_seq: int, new: Sequence[Eve
 
 
 def read(db: Connection, participant_id: int) -> list[LogEntry]:
-    return [LogEntry(*row) for row in db.execute(_ENTRIES, {"participant": participant_id})]
+    return list(map(LogEntry._make, db.execute(_ENTRIES, {"participant": participant_id}).all()))
 
 
 def entries_of(db: Connection, ids: Sequence[int], types: Sequence[str]) -> dict[int, list[LogEntry]]:
@@ -71,7 +75,9 @@ def data_of(db: Connection, ids: Sequence[int], types: Sequence[str]) -> dict[in
     for participant_id, kind, version, data in db.execute(
         _select(ids, types, ("type", "version", "data"))
     ).all():
-        found[participant_id].append(upcasting.upcast_event(kind, version, data))
+        if version != upcasting.EVENT_VERSION:
+            data = upcasting.upcast_event(kind, version, data)
+        found[participant_id].append(data)
     return found
 
 

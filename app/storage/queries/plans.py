@@ -1,6 +1,7 @@
 """Queries on the plans that are to be rated, and on their ratings."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -84,8 +85,15 @@ def find(db: Connection, study_id: int, digest: str) -> PlanRow | None:
     return found[0] if found else None
 
 
-def used_by(db: Connection, participant_id: int) -> list[PlanRow]:
-    return _rows(db, plans.c.id.in_(select(plan_uses.c.plan_id).filter_by(participant_id=participant_id)))
+def used_by(db: Connection, ids: Sequence[int]) -> dict[int, list[PlanRow]]:
+    """Each of these participants' plans, in the order of their digests."""
+    theirs = plan_uses.c.participant_id.in_(ids)
+    by_id = {row.id: row for row in _rows(db, plans.c.id.in_(select(plan_uses.c.plan_id).where(theirs)))}
+    uses = select(*plan_uses.c["participant_id", "plan_id"]).join(plans).where(theirs).order_by("digest")
+    found = defaultdict(list)
+    for participant_id, plan_id in db.execute(uses).all():
+        found[participant_id].append(by_id[plan_id])
+    return found
 
 
 def texts(db: Connection, plan_id: int) -> tuple[Plan, Plan]:

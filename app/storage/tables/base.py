@@ -25,7 +25,8 @@ class Utc(TypeDecorator[datetime]):
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         if value is None:
             return None
-        return value.replace(tzinfo=UTC)
+        # Much quicker than `replace`, and an export reads millions.
+        return datetime.combine(value, value.time(), UTC)
 
 
 def storable(text: str) -> str:

@@ -47,7 +47,7 @@ class DownloadJob(StudyJob):
         is_zip = self.name == EVERYTHING
         with tempfile.TemporaryDirectory() as temporary:
             folder = Path(temporary)
-            with open_installation(Config()) as installation:
+            with open_installation(Config(), with_services=False) as installation:
                 wanted = CSV_FILES if is_zip else [self.name]
                 progress = watched_progress(context)
                 export_study(

@@ -18,6 +18,7 @@ from app.export.codebook import data_package
 from app.export.layout import layouts
 from app.export.records import Record
 from app.export.selection import EVERYONE, Selection
+from app.export.tables import trials
 from app.storage.queries import participants, recruits, studies, tallies
 from app.storage.queries.participants import ParticipantKind
 from app.storage.queries.studies import VersionRow
@@ -55,7 +56,9 @@ def export_study(
         tables = layouts(studies_by_label, recruits.demographic_names(db, study_id), selection.share)
         files.begin(folder)
         # If writing stops half way, the query must end while its connection is still open.
-        with closing(_selected_records(installation, db, study_id, selection, report_progress)) as selected:
+        with closing(
+            _selected_records(installation, db, study_id, selection, wanted, report_progress)
+        ) as selected:
             counts = files.write_tables(folder, tables, selected, wanted)
     if tables_only:
         return counts
@@ -77,12 +80,16 @@ def check_selection(installation: Installation, slug: str, selection: Selection)
 
 
 def records(
-    installation: Installation, db: Connection, study_id: int, kind: ParticipantKind = "participant"
+    installation: Installation,
+    db: Connection,
+    study_id: int,
+    kind: ParticipantKind = "participant",
+    replays_all: bool = False,
 ) -> Iterator[Record]:
     """The records of a study's participants, or of its bots. Only one batch is in memory at a time."""
     labels: dict[int, str] = {}
     for rows in participants.batches(db, study_id, kind):
-        batch = Batch(db, [row.id for row in rows])
+        batch = Batch(db, [row.id for row in rows], replays_all)
         for row in rows:
             if row.version_id not in labels:
                 labels[row.version_id] = studies.version(db, row.version_id).label
@@ -120,13 +127,14 @@ def _selected_records(
     db: Connection,
     study_id: int,
     selection: Selection,
+    wanted: Collection[str],
     report_progress: Callable[[int, int], None],
 ) -> Generator[Record, None, None]:
     kinds: list[ParticipantKind] = ["participant", "bot"] if selection.bots else ["participant"]
     total = sum(sum(tallies.people(db, study_id, kind).values()) for kind in kinds)
     done = 0
     for kind in kinds:
-        for record in records(installation, db, study_id, kind):
+        for record in records(installation, db, study_id, kind, replays_all=trials.TABLE.file in wanted):
             if done % _PEOPLE_BETWEEN_REPORTS == 0:
                 report_progress(done, total)
             if selection.admits(record):

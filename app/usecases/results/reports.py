@@ -42,7 +42,7 @@ class AnalysisJob(StudyJob):
     def run(self, context: JobContext) -> JobResult:
         with tempfile.TemporaryDirectory() as temporary:
             export, report = Path(temporary, "export"), Path(temporary, "report")
-            with open_installation(Config()) as installation:
+            with open_installation(Config(), with_services=False) as installation:
                 selection = Selection(bots=self.include_bots)
                 progress = watched_progress(context)
                 export_study(installation, self.slug, export, selection, _ANALYSED_FILES, progress)

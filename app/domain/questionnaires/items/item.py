@@ -1,6 +1,7 @@
 """What every kind of item has, and what each must provide."""
 
 from collections.abc import Mapping
+from operator import methodcaller
 from random import Random
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -128,4 +129,4 @@ class Item(Authored):
 
     def column(self, type: ColumnType, **details: Any) -> Column[Answers]:
         """The column of an item that has only one."""
-        return Column(self.id, type, self.text, lambda answers: answers.get(self.id), **details)
+        return Column(self.id, type, self.text, methodcaller("get", self.id), **details)
