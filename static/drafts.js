@@ -15,14 +15,32 @@ const same = (some, others) => JSON.stringify(some) === JSON.stringify(others);
 const endings = supported ? new BroadcastChannel("planlab-endings") : null;
 
 let owner, place, screen;
-// By each form's key. `fields` has each changed field's values at first (`was`) and `now`. `sentFrom` is the revision
-// from which the form was sent, while no reply has come. `opener` and `openAt` say how to open it again, and at which revision.
+// By each form's key:
+//   fields    each changed field's values at first (`was`) and `now`
+//   revision  the page's, when the form was last shown
+//   opener    the value of the button that opens the form, if one does
+//   inPlan    whether it edits the plan
+//   open      whether it is on show
+//   sent      whether it has been sent, and no reply has come
 let drafts = {};
 const served = new WeakMap();
 
 export function hasDraft(form, name) {
   const fields = drafts[keyOf(form)]?.fields ?? {};
   return Object.entries(fields).some(([other, field]) => (!name || name === other) && differs(field));
+}
+
+// The opener of a form that holds text, even if it is closed, and could still be sent. An edit outlasts other edits.
+export function unsentOpener() {
+  const openers = [...page().querySelectorAll("button[name=open]")].map((button) => button.value);
+  const stands = (draft) => draft.revision === revision() || (draft.inPlan && openers.includes(draft.opener));
+  const here = Object.entries(drafts).filter(([key]) => key.startsWith(`${screen} / `));
+  const holdsText = (draft) => Object.values(draft.fields).some(differs);
+  return here.map(([, draft]) => draft).find((draft) => draft.opener && stands(draft) && holdsText(draft))?.opener;
+}
+
+export function reopen(opener) {
+  return send(document.querySelector("#open"), null, new URLSearchParams({ open: opener }));
 }
 
 const differs = ({ was, now }) => was.join().trim() !== now.join().trim();
@@ -46,7 +64,8 @@ function note(form) {
     else fields[name] = field;
   }
   const opener = form.matches("[data-draft]:not([data-keeps])") ? form.querySelector("button[name=do]").value : undefined;
-  if (Object.keys(fields).length) drafts[keyOf(form)] = { fields, opener, openAt: revision() };
+  const draft = { fields, revision: revision(), opener, inPlan: form.matches(".inline-form"), open: true };
+  if (Object.keys(fields).length) drafts[keyOf(form)] = draft;
   else delete drafts[keyOf(form)];
 }
 
@@ -91,17 +110,16 @@ function start() {
   adopt(page().dataset.owner);
   for (const [key, draft] of Object.entries(drafts)) {
     // The reply was lost, but the page has moved on, so the click was saved.
-    if (draft.sentFrom && revision() && draft.sentFrom !== revision()) delete drafts[key];
+    if (draft.sent && revision() && draft.revision !== revision()) delete drafts[key];
   }
   arrive();
-  const left = Object.values(drafts).find((draft) => draft.opener && draft.openAt === revision());
-  const opening = document.querySelector("#open");
-  if (left && opening && !document.querySelector("[data-draft]")) send(opening, null, new URLSearchParams({ open: left.opener }));
+  const left = Object.values(drafts).find((draft) => draft.opener && draft.open && draft.revision === revision());
+  if (left && !document.querySelector("[data-draft]")) reopen(left.opener);
 }
 
 function markSent({ detail: { form } }) {
   const draft = drafts[keyOf(form)];
-  if (draft && !form.hasAttribute("data-keeps")) draft.sentFrom = revision();
+  if (draft && !form.hasAttribute("data-keeps")) draft.sent = true;
   save();
 }
 
@@ -111,7 +129,7 @@ function dropSaved({ detail: { form } }) {
 }
 
 function followSwap({ detail: { form, button, saved } }) {
-  for (const draft of Object.values(drafts)) draft.sentFrom = draft.openAt = undefined;
+  for (const draft of Object.values(drafts)) draft.sent = draft.open = false;
   const cancelled = button?.name === "open" && button.closest("[data-draft]");
   if (cancelled) delete drafts[keyOf(cancelled, screen)];
   if (saved && form.hasAttribute("data-keeps")) keepUnsaved(keyOf(form, screen));

@@ -1,16 +1,24 @@
 // Holds back a click that would leave typed text behind, until the participant sends that text or discards it.
 //
 // Such text is in a form that a button opened, or in a part of a form that names the buttons which lose it in data-lost-by.
-import { discardDraft, hasDraft } from "./drafts.js";
+import { discardDraft, hasDraft, reopen, unsentOpener } from "./drafts.js";
 import { supported } from "./supported.js";
-import { unfoldTo } from "./swap.js";
+import { send, unfoldTo } from "./swap.js";
 
-function holdBack(event) {
-  const button = event.submitter;
-  const endangered = button && endangeredBy(button);
-  if (!endangered) return;
-  event.preventDefault();
-  ask(endangered, button);
+// Asks about the text that this button would leave behind, and says whether there is any.
+function holdsBack(button) {
+  if (askAboutShown(button)) return true;
+  // Escape, or a change to another form, closes a form and keeps its text.
+  const goesOn = button.matches("#choices [form=do], [form=do][data-forward]");
+  const opener = goesOn && unsentOpener();
+  if (opener) reopen(opener).then(() => askAboutShown(button));
+  return Boolean(opener);
+}
+
+function askAboutShown(button) {
+  const endangered = endangeredBy(button);
+  if (endangered) ask(endangered, button);
+  return Boolean(endangered);
 }
 
 function endangeredBy(button) {
@@ -37,7 +45,8 @@ function ask({ part, form, name }, button) {
     if (event.detail > 1) return;
     notice.remove();
     discardDraft(form, name);
-    button.click();
+    // Opening the form may have swapped the button out, and its own form with it.
+    if (!holdsBack(button)) send(button.isConnected ? button.form : document.querySelector("#do"), button);
   });
   notice.setAttribute("role", "alert");
   notice.append(words, discard);
@@ -49,5 +58,9 @@ function ask({ part, form, name }, button) {
   notice.scrollIntoView({ block: "nearest" });
 }
 
+function check(event) {
+  if (event.submitter && holdsBack(event.submitter)) event.preventDefault();
+}
+
 // It listens on the way down, so it comes before the sending.
-if (supported) document.addEventListener("submit", holdBack, true);
+if (supported) document.addEventListener("submit", check, true);

@@ -56,6 +56,9 @@ def test_feedback_and_a_specified_action_are_not_passed_over(enter, visitor):
     assert is_held(visitor, visitor.sender("skip"))
     assert is_held(visitor, visitor.sender("proceed"))
     visitor.click("Discard it and go on")
+    expect(visitor.box("password")).to_have_value("another")
+    assert visitor.screen.stage == "deciding"
+    visitor.click("Discard it and go on")
     visitor.open("retry")
     expect(visitor.box("text")).to_have_value("")
     visitor.box("text").fill("Once more")
