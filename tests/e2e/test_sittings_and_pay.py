@@ -16,11 +16,12 @@ def in_two_sittings(installation, opens_after_hours):
     launch(installation, changed(on_prolific(short_study()), pages=pages, pay={"per_cell": {"all": 1}}))
 
 
-def test_a_break_that_is_left_open_shows_begin_when_the_time_comes(installation, server, new_page, arrive):
+def test_a_break_that_is_left_open_shows_begin_when_the_time_comes(installation, server, new_page):
     in_two_sittings(installation, opens_after_hours=8 / 3600)
     page = new_page()
-    page.goto(server.url + arrive(1).address)
-    expect(page.get_by_role("button", name="Check whether sitting 2 has opened")).to_be_visible()
+    page.goto(f"{server.url}/s/{from_prolific(1)}")
+    page.get_by_role("button", name="I agree").click()
+    expect(page.get_by_role("button", name="Check whether sitting 2 has opened")).to_be_visible(timeout=30_000)
     inspect(page, "break")
     expect(page.get_by_role("button", name="Begin sitting 2")).to_be_visible(timeout=30_000)
     page.goto(f"{server.url}/s/{from_prolific(1, submission='second')}")
