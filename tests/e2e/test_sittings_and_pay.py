@@ -21,12 +21,21 @@ def test_a_break_that_is_left_open_shows_begin_when_the_time_comes(installation,
     page = new_page()
     page.goto(f"{server.url}/s/{from_prolific(1)}")
     page.get_by_role("button", name="I agree").click()
-    expect(page.get_by_role("button", name="Check whether sitting 2 has opened")).to_be_visible(timeout=30_000)
+    expect(page.get_by_role("button", name="Check whether sitting 2 has opened")).to_be_visible(
+        timeout=30_000
+    )
     inspect(page, "break")
     expect(page.get_by_role("button", name="Begin sitting 2")).to_be_visible(timeout=30_000)
     page.goto(f"{server.url}/s/{from_prolific(1, submission='second')}")
     expect(page.get_by_text("DAY-ONE")).to_have_count(0)
     inspect(page, "break-over")
+    page.goto(f"{server.url}/s/{from_prolific(2)}")
+    page.get_by_role("button", name="I agree").click()
+    expect(page.get_by_text("DAY-ONE")).to_be_visible(timeout=30_000)
+    page.get_by_role("contentinfo").get_by_role("link").click()
+    page.get_by_role("button", name="Stop, and erase my data").click()
+    expect(page.get_by_text("You finished sitting 1")).to_be_visible(timeout=30_000)
+    inspect(page, "erased-at-break")
 
 
 def test_pay_is_worked_out_and_then_lists_people_by_sitting(installation, server, new_page, arrive, tmp_path):
@@ -34,6 +43,8 @@ def test_pay_is_worked_out_and_then_lists_people_by_sitting(installation, server
     for number in range(1, MOST_IN_A_REQUEST + 2):
         arrive(number)
     admin = Browsing(new_page()).log_in(server.url)
+    admin.page.goto(f"{server.url}/admin/studies/test/design/recruiting")
+    inspect(admin.page, "admin-recruiting")
     admin.page.goto(f"{server.url}/admin/studies/test/pay")
     inspect(admin.page, "admin-pay-waiting")
     expect(admin.button("Make a bonus file")).to_be_visible(timeout=60_000)

@@ -2,12 +2,15 @@
 
 from decimal import Decimal
 
+import pytest
+
 from app.usecases.fieldwork import earnings, pay
 from app.usecases.installation import find_study
 from app.usecases.results.export import records
 from tests.release.releases import slugs
 
 
+@pytest.mark.slow
 def test_stored_earnings_give_the_amounts_of_the_export(installation, kept):
     total = Decimal(0)
     for slug in slugs(kept.name):

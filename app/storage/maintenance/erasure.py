@@ -8,7 +8,6 @@ from app.domain.participation.state import State
 from app.storage import tables
 from app.storage.queries import jobs, participants
 from app.storage.queries.participants import ParticipantRow
-from app.storage.tables import fieldwork
 
 NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -20,7 +19,7 @@ def erased_state(row: ParticipantRow) -> State:
 
 def kept_exit(db: Connection, participant_id: int) -> str | None:
     """The name that `erase` was given. The first release kept none."""
-    name: str | None = db.scalar(select(fieldwork.kept_exits.c.name).filter_by(participant_id=participant_id))
+    name: str | None = db.scalar(select(tables.kept_exits.c.name).filter_by(participant_id=participant_id))
     return name
 
 
@@ -40,10 +39,10 @@ def erase(db: Connection, row: ParticipantRow, exit_name: str) -> None:
         .filter_by(participant_id=row.id)
         .values(person=None, submission=None, demographics=None)
     )
-    db.execute(fieldwork.kept_exits.insert().values(participant_id=row.id, name=exit_name))
+    db.execute(tables.kept_exits.insert().values(participant_id=row.id, name=exit_name))
     their_hash = select(tables.recruits.c.hash).filter_by(participant_id=row.id).scalar_subquery()
-    db.execute(fieldwork.listings.delete().filter_by(study_id=row.study_id, hash=their_hash))
-    for table in (fieldwork.submissions, fieldwork.earnings, fieldwork.pay_choices):
+    db.execute(tables.listings.delete().filter_by(study_id=row.study_id, hash=their_hash))
+    for table in (tables.submissions, tables.earnings, tables.pay_choices):
         db.execute(table.delete().filter_by(participant_id=row.id))
     jobs.forget_results_about(db, row.study_id, row.id)
     their_plans = list(db.scalars(select(tables.plan_uses.c.plan_id).filter_by(participant_id=row.id)))

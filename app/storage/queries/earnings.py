@@ -7,8 +7,7 @@ from sqlalchemy import Connection, select
 
 from app.storage.queries.participants import pseudonym_of
 from app.storage.queries.upserts import insert
-from app.storage.tables import participants, recruits
-from app.storage.tables.fieldwork import earnings
+from app.storage.tables import earnings, participants, recruits
 
 
 class Payee(NamedTuple):

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from app.storage.tables import participants, payments, payouts, recruits
-from app.storage.tables.fieldwork import pay_choices
+from app.storage.tables import participants, pay_choices, payments, payouts, recruits
 
 
 class Destination(NamedTuple):

@@ -8,8 +8,7 @@ from sqlalchemy import Connection, select
 
 from app.domain.participation.recruiting import Arrival
 from app.storage.queries.upserts import insert
-from app.storage.tables import participants, recruits
-from app.storage.tables.fieldwork import listings, submissions
+from app.storage.tables import listings, participants, recruits, submissions
 
 
 class Listing(NamedTuple):

@@ -3,7 +3,17 @@
 from app.storage.tables.authoring import studies, versions
 from app.storage.tables.background import job_parts, jobs
 from app.storage.tables.base import metadata, now, storable
-from app.storage.tables.fieldwork import decisions, payments, payouts, recruits
+from app.storage.tables.fieldwork import (
+    decisions,
+    earnings,
+    kept_exits,
+    listings,
+    pay_choices,
+    payments,
+    payouts,
+    recruits,
+    submissions,
+)
 from app.storage.tables.operations import changes, login_keys, servers, users
 from app.storage.tables.participation import (
     call_parts,
@@ -20,15 +30,19 @@ __all__ = [
     "call_parts",
     "changes",
     "decisions",
+    "earnings",
     "events",
     "job_parts",
     "jobs",
+    "kept_exits",
+    "listings",
     "llm_calls",
     "login_keys",
     "metadata",
     "model_tallies",
     "now",
     "participants",
+    "pay_choices",
     "payments",
     "payouts",
     "plan_runs",
@@ -39,6 +53,7 @@ __all__ = [
     "servers",
     "storable",
     "studies",
+    "submissions",
     "tallies",
     "users",
     "versions",

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from app.domain.base import Refused
 from app.domain.participation.events import UNDER_WAY
 from app.domain.participation.recruiting import Arrival, BadLink
-from app.domain.study.assignment import is_full
+from app.domain.study.assignment import Place, is_full
 from app.domain.study.definition import Study
 from app.domain.study.sittings import Sittings
 from app.storage.queries import participants, recruits, studies, submissions
@@ -60,6 +60,8 @@ class Entrance(NamedTuple):
     token: str | None = None
     # The sitting for which they have come back with a new submission.
     submitted_for: int | None = None
+    # The places that are taken, if they had to be counted to let a newcomer in.
+    taken: Mapping[Place, int] | None = None
 
 
 def find_entrance(
@@ -81,8 +83,7 @@ def entrance_in(installation: Installation, db: Connection, slug: str, credentia
     entrance = _released_entrance(installation, db, slug, credentials.query)
     if entrance.arrival and (recruit := recruits.find(db, entrance.row, entrance.arrival.person)):
         return _returning(installation, db, entrance, recruit, credentials)
-    _check_newcomer(installation, db, entrance, credentials)
-    return entrance
+    return _as_newcomer(installation, db, entrance, credentials)
 
 
 def _returning(
@@ -126,9 +127,9 @@ def note_submission(db: Connection, entrance: Entrance) -> None:
             submissions.note(db, row.id, entrance.submitted_for, entrance.arrival)
 
 
-def _check_newcomer(
+def _as_newcomer(
     installation: Installation, db: Connection, entrance: Entrance, credentials: Credentials
-) -> None:
+) -> Entrance:
     study, arrival = entrance.study, entrance.arrival
     if entrance.row.status != "open":
         raise NotOpen(entrance.row.status)
@@ -136,10 +137,12 @@ def _check_newcomer(
         raise BadLink("This link is not signed by Prolific. Please open the study from Prolific again.")
     if arrival and _took_part_in_any(db, study.recruiting.keep_out, arrival.person):
         raise TurnedAway("repeated", study, arrival)
-    if any(study.target_for(cell) for cell in study.cells):
-        taken = places_taken(installation, db, entrance.row.id, "participant", idle_cut_off(study))
-        if is_full(study, taken):
-            raise TurnedAway("full", study, arrival)
+    if not any(study.target_for(cell) for cell in study.cells):
+        return entrance
+    taken = places_taken(installation, db, entrance.row.id, "participant", idle_cut_off(study))
+    if is_full(study, taken):
+        raise TurnedAway("full", study, arrival)
+    return entrance._replace(taken=taken)
 
 
 def _has_ticket(entrance: Entrance, credentials: Credentials) -> bool:

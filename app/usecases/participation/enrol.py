@@ -106,7 +106,7 @@ def _admit(
 ) -> str:
     study = entrance.study
     seed = rng.getrandbits(48)  # Drawn before the cell, so that it is the same whatever the cell.
-    taken = places_taken(installation, db, entrance.row.id, kind, idle_cut_off(study))
+    taken = entrance.taken or places_taken(installation, db, entrance.row.id, kind, idle_cut_off(study))
     place = choose_place(study, taken, rng, cell)
     enrolled = Enrolled(
         consent=consent_version(study),

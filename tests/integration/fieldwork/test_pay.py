@@ -1,13 +1,15 @@
 """Bonuses, the ledger, and the comparison with Prolific's export."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from sqlalchemy import func
 
 from app.domain.base import Refused
+from app.storage import tables
+from app.storage.maintenance import copying, schema
 from app.storage.queries import jobs
-from app.storage.tables import fieldwork
 from app.usecases.fieldwork import earnings
 from app.usecases.fieldwork.pay import bonus_file, books, pay_out
 from app.usecases.fieldwork.reconcile import reconcile
@@ -104,6 +106,8 @@ def demographics(row):
     return {name.removeprefix("recruiter."): value for name, value in row.items() if "recruiter." in name}
 
 
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
 def test_the_comparison_stays_and_follows_what_happens_here(admin, people):
     upload(admin, *(f"{prolific_id(number)},APPROVED" for number in (1, 2, 3)), "stranger,PROCESSING")
     admin.press("pay-out")
@@ -113,6 +117,7 @@ def test_the_comparison_stays_and_follows_what_happens_here(admin, people):
     assert "Approved" not in admin.visit("pay").reads
 
 
+@pytest.mark.slow
 def test_a_later_export_adds_to_the_demographics_unless_consent_is_revoked(admin, people, exported):
     one, two = prolific_id(1), prolific_id(2)
     upload(
@@ -154,12 +159,15 @@ def test_the_rejected_and_the_left_out_are_in_no_file_until_they_are_put_back(
     assert "pay-out" not in admin.buttons
 
 
+@pytest.mark.slow
 def test_a_rejection_that_is_reversed_is_owed_again(installation, admin, paid_three):
     upload(admin, f"{prolific_id(1)},REJECTED").press("pay-out")
     upload(admin, f"{prolific_id(1)},APPROVED").press("pay-out")
     assert [bonus_file(installation, "test", number) for number in (1, 2)] == [lines_for(2, 3), lines_for(1)]
 
 
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
 def test_no_file_is_made_from_a_page_that_predates_a_rejection(installation, admin, paid_three):
     admin.visit("pay")
     reconcile(installation, "test", "other", f"Participant id,Status\n{prolific_id(1)},REJECTED")
@@ -185,12 +193,14 @@ def test_an_erased_persons_id_never_comes_back(installation, admin, paid_three, 
     assert "since their data is erased: 1" in upload(admin, *lines).message
     assert prolific_id(2) not in admin.page and "p0002" not in admin.page
     with installation.db.read() as db:
-        tables = (fieldwork.listings, fieldwork.submissions, fieldwork.earnings, fieldwork.pay_choices)
-        assert [len(db.execute(table.select()).all()) for table in tables] == [2, 2, 2, 0]
+        personal = (tables.listings, tables.submissions, tables.earnings, tables.pay_choices)
+        assert [len(db.execute(table.select()).all()) for table in personal] == [2, 2, 2, 0]
     assert "is erased" in planlab("erase", "test", prolific_id(9)).stderr
     assert prolific_id(9) not in admin.visit("pay").page
 
 
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
 def test_long_lists_come_in_pages_and_can_be_searched(admin, paid_three, monkeypatch):
     monkeypatch.setattr("app.web.admin.fieldwork.pay_lists.PER_PAGE", 2)
 
@@ -221,8 +231,8 @@ def test_pay_reads_a_log_once_and_again_only_under_new_code(
     assert logs_read() == [3]
     assert verify_study(installation, "test").faults == []
     with installation.db.write() as db:
-        stored = fieldwork.earnings.c.summary
-        db.execute(fieldwork.earnings.update().values(summary=func.replace(stored, "[true]", "[false]")))
+        stored = tables.earnings.c.summary
+        db.execute(tables.earnings.update().values(summary=func.replace(stored, "[true]", "[false]")))
     assert verify_study(installation, "test").faults == ["p0001: the stored earnings differ from the log"]
     monkeypatch.setattr(earnings, "_STAMP", "corrected")
     assert logs_read() == [1, 2, 3]
@@ -230,6 +240,7 @@ def test_pay_reads_a_log_once_and_again_only_under_new_code(
 
 
 @pytest.mark.slow
+@pytest.mark.only_on("sqlite")
 def test_many_new_people_are_worked_out_by_a_job(installation, admin, paid_three, monkeypatch):
     monkeypatch.setattr(earnings, "MOST_IN_A_REQUEST", 2)
     monkeypatch.setattr(earnings, "_earnings", None)  # The server must read no log.
@@ -241,3 +252,21 @@ def test_many_new_people_are_worked_out_by_a_job(installation, admin, paid_three
     wait_for(lambda: "pay-out" in admin.visit("pay").buttons, seconds=120)
     admin.press("pay-out")
     assert bonus_file(installation, "test", 1) == lines_for(1, 2, 3)
+
+
+@pytest.mark.slow
+def test_an_upgrade_drops_the_times_and_ids_that_earlier_uploads_stored(tmp_path):
+    stored = {
+        "age": "31",
+        "started_datetime": "2021-01-02 10:00:00.1",
+        "languages": f"Thai\ns,{prolific_id(2)}",
+    }
+    with copying.opened(tmp_path / "old.sqlite") as db:
+        schema.upgrade(db, "0005")
+        db.execute(
+            tables.recruits.insert().values(
+                participant_id=1, study_id=1, hash="h", demographics=json.dumps(stored)
+            )
+        )
+        schema.upgrade(db)
+        assert db.execute(tables.recruits.select()).one().demographics == '{"age": "31"}'

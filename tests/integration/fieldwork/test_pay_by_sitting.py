@@ -77,6 +77,7 @@ def test_each_sitting_is_paid_once_and_in_its_own_study(installation, admin, at_
     assert verify_study(installation, "test").faults == []
 
 
+@pytest.mark.slow
 def test_each_export_is_compared_with_its_own_sitting(installation, admin, at_break, exported):
     come_back(at_break(1)).finish()
     at_break(2)
@@ -92,6 +93,8 @@ def test_each_export_is_compared_with_its_own_sitting(installation, admin, at_br
     assert (first["recruiter.status"], first["recruiter.status_sitting_2"]) == ("approved", "rejected")
 
 
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
 def test_an_export_whose_sitting_is_in_doubt_is_not_guessed_at(installation, admin, at_break):
     at_break(1)
     assert "choose the sitting" in upload(admin, {1: "REJECTED"}, str, expect=422).error_at("file")

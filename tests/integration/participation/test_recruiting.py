@@ -113,6 +113,8 @@ def test_a_link_that_prolific_did_not_sign_is_refused(client, signer, exported):
         ({"study_ids": ("4" * 24, STUDY)}, {"study": "6" * 24}),
     ],
 )
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
 def test_a_link_signed_for_another_workspace_or_study_is_refused(
     installation, client, signer, expected, foreign
 ):
@@ -133,6 +135,8 @@ def test_a_link_signed_for_another_workspace_or_study_is_refused(
     assert "I agree" in client.get(f"/s/{signer.link()}").text
 
 
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
 def test_a_signed_links_study_id_cannot_be_changed(client, signer):
     assert "belongs to another study" in client.get(f"/s/{signer.link().replace(STUDY, 'other')}").text
 
@@ -229,6 +233,8 @@ def test_a_clone_has_no_code_or_exit_address_at_a_break(installation, admin):
     assert draft_of(installation, "main").recruiting.study_ids == ()
 
 
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
 def test_launch_warns_of_a_sittings_code_that_is_used_twice(installation):
     def in_sittings(first, last):
         pages = [{"kind": "break", "code": first}, {"kind": "tasks"}]
@@ -272,6 +278,8 @@ def test_erasure_leaves_people_the_code_that_they_were_given(installation, clien
         assert set(re.findall(r"CODE-(\w+)", page)) == {ending}
 
 
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
 def test_an_erased_completer_is_not_asked_to_cancel_when_the_address_needed_their_id(installation, client):
     launch(installation, changed(short_study("balance"), recruiting={"platform": "sona"}, endings=CREDIT))
     person = Person.consenting(installation, client, "test?id=7F").finish()

@@ -66,6 +66,8 @@ def test_whoever_returns_within_the_window_completes_and_whoever_is_late_does_no
     assert planlab("verify", "test").exit_code == 0
 
 
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
 def test_a_finished_sitting_keeps_its_bonus_and_an_unfinished_one_earns_none(
     installation, arrive, exported, monkeypatch
 ):
@@ -87,6 +89,7 @@ def link_for_sitting(client, number, submission):
     return client.get(f"/s/{from_prolific(number, submission=submission)}", follow_redirects=True)
 
 
+@pytest.mark.slow
 def test_each_sittings_link_still_works_at_the_end_and_a_guess_does_not(client, people, monkeypatch):
     """The second person takes sitting 2 by their personal link, and opens Prolific's only afterwards."""
     hours_later(monkeypatch, 21)
@@ -99,6 +102,7 @@ def test_each_sittings_link_still_works_at_the_end_and_a_guess_does_not(client, 
         assert link_for_sitting(client, number, "guess").status_code == 400
 
 
+@pytest.mark.only_on("sqlite")
 def test_the_next_sitting_does_not_offer_the_last_ones_code(client, people, monkeypatch):
     assert "DAY-ONE" in link_for_sitting(client, 1, None).text
     assert "DAY-ONE" not in link_for_sitting(client, 1, "too-early").text
@@ -108,6 +112,7 @@ def test_the_next_sitting_does_not_offer_the_last_ones_code(client, people, monk
     assert "DAY-ONE" not in people[1].page
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_sitting_that_opens_at_once_still_gives_the_last_ones_code(installation, client, arrive):
     pages = [{"kind": "break", "code": "DAY-ONE", "opens_after_hours": 0}, {"kind": "tasks"}]
     launch(installation, changed(on_prolific(short_study("balance")), pages=pages))
@@ -116,6 +121,7 @@ def test_a_sitting_that_opens_at_once_still_gives_the_last_ones_code(installatio
 
 
 @pytest.mark.parametrize("how", ["stop", "erase"])
+@pytest.mark.slow
 def test_leaving_at_a_break_keeps_the_code_of_the_sitting_that_is_done(client, people, how):
     link_for_sitting(client, 2, "second")
     pages = [
