@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
+GECKO := .venv/gecko
 
-.PHONY: run test test-slow lint test-faults test-install test-model bench soak lock
+.PHONY: run test test-slow lint test-faults test-install test-model bench soak lock geckodriver
 
 run: .venv/.run
 	$(BIN)/planlab serve $(ARGS)
@@ -17,7 +18,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 test-slow: .venv/.dev
-	$(BIN)/pytest -n auto --maxprocesses 4 -m slow $(ARGS)
+	PATH="$$PATH:$(CURDIR)/$(GECKO)/bin" $(BIN)/pytest -n auto --maxprocesses 4 -m slow $(ARGS)
 
 test-faults: .venv/.dev
 	PLANLAB_TEST_KILLS=100 $(BIN)/pytest tests/field/test_hosts.py -m slow -k killing -s $(ARGS)
@@ -37,6 +38,13 @@ soak: .venv/.dev
 lock: .venv/.dev
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-annotate --no-header \
 		pyproject.toml --output-file requirements.lock $(ARGS)
+
+geckodriver: $(GECKO)/bin/geckodriver
+
+$(GECKO)/bin/geckodriver: | $(BIN)/pip
+	@command -v micromamba >/dev/null || { \
+		echo "micromamba was not found. Install it, or put a geckodriver of your own on the PATH." >&2; exit 1; }
+	micromamba create --quiet --yes --prefix "$(CURDIR)/$(GECKO)" --channel conda-forge geckodriver
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,4 @@
-"""Chromium, and the real server for it to visit."""
+"""The browsers, and the real server for them to visit."""
 
 import shutil
 
@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support.browser import Visitor
+from tests.support.engines import ENGINES
+from tests.support.selenium_visitor import SeleniumVisitor
 from tests.support.server import Server
 from tests.support.studies import missing
 
@@ -59,3 +61,15 @@ def new_page(browser):
 @pytest.fixture
 def visitor(new_page):
     return Visitor(new_page())
+
+
+@pytest.fixture(params=["chromium", *ENGINES])
+def visitor_in_each_engine(request, tmp_path_factory):
+    if request.param == "chromium":
+        yield request.getfixturevalue("visitor")
+        return
+    with ENGINES[request.param](tmp_path_factory.mktemp(request.param)) as driver:
+        visitor = SeleniumVisitor(driver)
+        yield visitor
+        visitor.photograph(request.node.name)
+        assert not visitor.faults

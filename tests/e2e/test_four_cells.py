@@ -1,4 +1,4 @@
-"""The whole preset in Chromium, once per cell, with the export checked against what was clicked."""
+"""The demo's preset in each cell and each engine, with the export checked against what was clicked."""
 
 import json
 
@@ -71,12 +71,16 @@ def do_trial(visitor, task, cell, number):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("cell", RIGHT)
-def test_a_person_completes_the_study(cell, installation, client, server, visitor, exported):
+def test_a_person_completes_the_study(cell, installation, client, visitor_in_each_engine, server, exported):
+    visitor = visitor_in_each_engine
     launch(
         installation, preset().but(settings=preset().settings.but(step_seconds=0, scripted_mistakes="always"))
     )
     leave_room_only_in(cell, installation, client)
-    visitor.consent(f"{server.url}/s/test")
+    visitor.page.goto(f"{server.url}/s/test")
+    visitor.page.evaluate("window.isTheFirstPage = true")
+    visitor.agree_button.click()
+    visitor.settle()
     answers = visitor.answer_all(4, assistant_expertise=1)
     visitor.go_on()
     visitor.go_on()
@@ -92,6 +96,7 @@ def test_a_person_completes_the_study(cell, installation, client, server, visito
         visitor.go_on()
     visitor.press("answer", comment_planning="Clear, mostly.")
     assert visitor.heading == "Thank you for taking part"
+    assert visitor.page.evaluate("window.isTheFirstPage"), "A page was loaded, and not swapped in."
 
     me = exported("participants")[-1]
     standing = {"condition": cell, "planning": cell[:2], "execution": cell[3:], "status": "completed"}
@@ -110,7 +115,14 @@ def test_a_person_completes_the_study(cell, installation, client, server, visito
     assert trials["currency"]["edits_split"] == str(int(cell.startswith("UP")))
     assert trials["trip"]["feedbacks"] == str(int(cell == "AP-UE"))
     assert trials["trip"]["specified_actions"] == str(int(cell == "UP-UE"))
+    if cell.startswith("UP"):
+        assert "\n3. Sell dollars\n" in trials["currency"]["final_plan"]
+        assert trials["credit-card"]["final_plan"].startswith("1. Find the card's full number\n")
+    if cell == "AP-UE":
+        assert [row["feedback"] for row in actions if row["feedback"]] == ["not route 1, take route 2"]
     if cell == "UP-UE":
+        (specified,) = (row for row in actions if row["source"] == "participant")
+        assert json.loads(specified["arguments"]) == {"itinerary": "route-2"}
         payments = [(row["status"], row["undone"]) for row in actions if row["action"] == "pay_card"]
         assert payments == [("ok", "1"), ("ok", "0")]
         scored = [json.loads(row["data"]) for row in exported("events") if row["type"] == "trial_scored"]
