@@ -1,10 +1,13 @@
-// Dragging and shortcuts for the plan editor. They only press buttons: the server decides what a move means.
+// Dragging in the plan editor. It only presses a button: the server decides what a move means.
+import "./keys.js";
+import "./menus.js";
+import "./tables.js";
+
 const EDGE = 70;
 let dragged = null;
 let target = null;
 
 document.addEventListener("pointerdown", (event) => {
-  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
   if (!event.target.matches(".handle") || event.button) return;
   event.preventDefault();
   event.target.setPointerCapture(event.pointerId);
@@ -29,20 +32,7 @@ document.addEventListener("pointerup", () => {
 document.addEventListener("pointercancel", stopDragging);
 
 document.addEventListener("keydown", (event) => {
-  const way = event.altKey && { ArrowUp: "up", ArrowDown: "down" }[event.key];
-  const row = event.target.closest(".row");
-  if (way && row) {
-    event.preventDefault();
-    row.querySelector(`[data-way=${way}]`)?.click();
-  } else if (event.key === "Escape") {
-    stopDragging();
-    const menu = event.target.closest(".menu[open]");
-    menu?.removeAttribute("open");
-    menu?.querySelector("summary").focus();
-  } else if (event.key === "Enter" && !event.isComposing && event.target.matches(".inline-form textarea")) {
-    event.preventDefault();
-    event.target.form.querySelector(".primary").click();
-  }
+  if (event.key === "Escape") stopDragging();
 });
 
 // A step keeps its level: it goes beside a step of that level, or into one of the level above.
@@ -58,6 +48,7 @@ function dropAt(x, y) {
 
 function press(value) {
   const button = Object.assign(document.createElement("button"), { name: "do", value });
+  button.dataset.returnTo = `menu-${dragged.dataset.step}`;
   document.querySelector("#do").append(button);
   button.click();
 }

@@ -64,12 +64,16 @@ def parameter_fields(
     for name, parameter in schema["properties"].items():
         control, options = _control_for(parameter)
         prefix = TYPED if control == "line" else CHOSEN
+        value = values.get(name, "")
+        # A browser strips the line breaks from a one-line box.
+        if control == "line" and "\n" in value:
+            control = "paragraph"
         fields.append(
             Field(
                 name=prefix + name,
                 label=labels[name],
                 control=control,
-                value=values.get(name, ""),
+                value=value,
                 error=errors.get(name, ""),
                 help=parameter.get("description", ""),
                 required=name in schema.get("required", ()),

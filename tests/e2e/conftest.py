@@ -1,15 +1,17 @@
 """The browsers, and the real server for them to visit."""
 
 import shutil
+import threading
 
 import pytest
 from playwright.sync_api import sync_playwright
+from werkzeug.serving import make_server
 
 from tests.support.browser import Visitor
 from tests.support.engines import ENGINES
 from tests.support.selenium_visitor import SeleniumVisitor
 from tests.support.server import Server
-from tests.support.studies import missing
+from tests.support.studies import launch, missing
 
 QUIET = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
@@ -29,11 +31,31 @@ def browser():
 
 
 @pytest.fixture
-def server(browser, installation, tmp_path):
+def server(installation, tmp_path):
     """The real server, on the same data as `installation`."""
     with Server(tmp_path) as server:
         yield server
     assert not server.errors
+
+
+@pytest.fixture
+def url(app):
+    """The app, served from a thread. It starts much sooner, which suits short tests about the browser."""
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    yield f"http://127.0.0.1:{server.server_port}"
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
+def enter(installation, url, visitor):
+    """Opens a study named `test`, has the visitor consent to it, and gives their page."""
+
+    def enter(study):
+        return visitor.consent(f"{url}/s/{launch(installation, study)}").page
+
+    return enter
 
 
 @pytest.fixture

@@ -43,7 +43,7 @@ class SeleniumVisitor(Visitor):
     def photograph(self, name):
         """Saves a screenshot, if PLANLAB_TEST_SCREENSHOTS names a folder."""
         if folder := os.environ.get("PLANLAB_TEST_SCREENSHOTS"):
-            self.driver.save_screenshot(Path(folder) / f"{name}.png")
+            self.driver.save_screenshot(Path(folder) / f"{name}-{self.driver.name}.png")
 
 
 class _Page:
