@@ -1,6 +1,7 @@
 """A `Visitor` in a browser that Selenium drives, so that one test can run in every engine."""
 
 import os
+import time
 from pathlib import Path
 
 from selenium.webdriver.common.by import By
@@ -43,6 +44,8 @@ class SeleniumVisitor(Visitor):
     def photograph(self, name):
         """Saves a screenshot, if PLANLAB_TEST_SCREENSHOTS names a folder."""
         if folder := os.environ.get("PLANLAB_TEST_SCREENSHOTS"):
+            # WebKit hands over the last frame that it painted, and does not tell when the next is done.
+            time.sleep(2)
             self.driver.save_screenshot(Path(folder) / f"{name}-{self.driver.name}.png")
 
 
