@@ -43,8 +43,6 @@ def test_pay_is_worked_out_and_then_lists_people_by_sitting(installation, server
     for number in range(1, MOST_IN_A_REQUEST + 2):
         arrive(number)
     admin = Browsing(new_page()).log_in(server.url)
-    admin.page.goto(f"{server.url}/admin/studies/test/design/recruiting")
-    inspect(admin.page, "admin-recruiting")
     admin.page.goto(f"{server.url}/admin/studies/test/pay")
     inspect(admin.page, "admin-pay-waiting")
     expect(admin.button("Make a bonus file")).to_be_visible(timeout=60_000)

@@ -88,7 +88,7 @@ class Recruiting(Authored):
     study_ids: tuple[ProlificId, ...] = Field(
         (),
         title="Study ids at Prolific",
-        description="A signed link from any other study is refused. Each sitting has its own",
+        description="A signed link from any other study is refused. List each sitting's",
     )
     id_parameter: Parameter | None = Field(
         None, description="For another recruiter: the link's parameter with the person's id"

@@ -141,6 +141,16 @@ def test_a_signed_links_study_id_cannot_be_changed(client, signer):
     assert "belongs to another study" in client.get(f"/s/{signer.link().replace(STUDY, 'other')}").text
 
 
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
+def test_the_builder_takes_prolifics_study_ids_one_a_line(installation, admin):
+    create_study(installation, on_prolific(short_study("balance"), signed=True), "test")
+    assert admin.visit("design/recruiting").fields["f.recruiting.study_ids"] == ""
+    admin.save({"recruiting.workspace_id": WORKSPACE, "recruiting.study_ids": f"{STUDY}\r\n{'a' * 24}"})
+    recruiting = draft_of(installation, "test").recruiting
+    assert (recruiting.workspace_id, recruiting.study_ids) == (WORKSPACE, (STUDY, "a" * 24))
+
+
 def test_keys_that_cannot_be_fetched_ask_for_a_reload(client, signer):
     signer.stop()
     assert "could not be checked" in client.get(f"/s/{signer.link()}").text

@@ -9,8 +9,8 @@ from app.domain.study.definition import Study
 from app.domain.study.spending import Spending
 from app.usecases.authoring.drafts import data_of
 from app.usecases.fieldwork.overview import all_slugs
-from app.web.admin.builder.forms.from_models import inputs_for, paragraph_for, parts_for
-from app.web.admin.builder.forms.inputs import Checkboxes, Input
+from app.web.admin.builder.forms.from_models import help_for, inputs_for, paragraph_for, parts_for
+from app.web.admin.builder.forms.inputs import Checkboxes, Input, lines
 from app.web.admin.builder.forms.parts import Group, Part
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Entered
@@ -72,7 +72,8 @@ def recruiting(study: Study) -> Section:
 
 
 def _entry(entered: Entered) -> Iterator[Part]:
-    yield from inputs_for(Recruiting, "platform", "signed", "workspace_id", "study_ids")
+    yield from inputs_for(Recruiting, "platform", "signed", "workspace_id")
+    yield lines("study_ids", "Study ids at Prolific", help=help_for(Recruiting, "study_ids"), required=False)
     yield from inputs_for(Recruiting, "id_parameter", "submission_parameter")
     # Those that are ticked come first, so that saving keeps their order.
     slugs = [*entered.ticked("keep_out"), *all_slugs(installation())]
