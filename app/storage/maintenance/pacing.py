@@ -43,6 +43,7 @@ class Pacer:
         self._writer = writer
         self._stop = stop
         self._on_reader = on_reader
+        # Called after each rest, with no lock held. It can end the work by raising.
         self.after_step: Callable[[], None] = lambda: None
         self._data_version = 0
         self._busy_until = 0.0
@@ -87,6 +88,7 @@ class Pacer:
             self._sleep(min(REST * worked_seconds, LONGEST_REST_SECONDS))
         else:
             self._sleep(0)
+        self.after_step()
 
     def vacuum(self) -> None:
         """Rewrites the whole file in one transaction."""
@@ -122,7 +124,6 @@ class Pacer:
         self.rest(seconds)
         if log_pages > MAX_LOG_PAGES:
             self.wait_for_empty_log()
-        self.after_step()
 
     def _checkpoint(self) -> int:
         """Copies to the file what no reader still needs. Gives the log's length in pages."""

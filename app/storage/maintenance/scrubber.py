@@ -113,8 +113,9 @@ class Scrubber:
                 with closing(self._pacer()) as pacer:
                     # This alone removes all but the stray copies, and needs no space.
                     pacer.wait_for_empty_log()
-                    rewriting.drain_leftovers(pacer)
                     self._begin(pacer)
+                    pacer.after_step = lambda: self._empty_log_again(pacer)
+                    rewriting.drain_leftovers(pacer)
                     purging.purge(self._database, pacer.follow)
                     self._rewrite(pacer)
                     pacer.wait_for_empty_log()
@@ -128,7 +129,7 @@ class Scrubber:
         if _is_small(pacer):
             _vacuum(pacer)
             return
-        pacer.after_step = lambda: self._look_around(pacer)
+        pacer.after_step = lambda: self._watch_disk(pacer)
         present = pacer.db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         for (table,) in present:
             if table in metadata.tables:
@@ -138,11 +139,15 @@ class Scrubber:
         with pacer.transaction():
             self.debt.begin()
 
-    def _look_around(self, pacer: Pacer) -> None:
-        """Gives up if the disk is filling, and keeps a later erasure from staying in the log."""
+    def _watch_disk(self, pacer: Pacer) -> None:
+        """Gives up if something else is filling the disk."""
         used, unused = disk.used_and_unused_bytes(pacer.db)
         if disk.free_bytes(self._file.parent) + unused < disk.reserve_bytes(used) // 2:
             raise _TooLittleSpace(self._missing_bytes(pacer))
+        self._empty_log_again(pacer)
+
+    def _empty_log_again(self, pacer: Pacer) -> None:
+        """Keeps someone who is erased during a scrub from staying in the log until it ends."""
         if self.debt.has_grown() and time.monotonic() > self._log_emptied_at + RETRY_SECONDS:
             self._log_emptied_at = time.monotonic()
             pacer.empty_log()
