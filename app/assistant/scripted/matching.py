@@ -11,7 +11,7 @@ from app.domain.tasks.patterns import affordable
 # For one pattern on one text, and for all of them over one turn of the assistant.
 PATTERN_SECONDS = 0.01
 TURN_SECONDS = 0.05
-# Both grow with the text, many times faster than a sound pattern's needs do.
+# Both grow with the text, by some twenty times what a built-in pattern needs for ordinary words.
 SECONDS_PER_CHARACTER = 5e-6
 _TRIES = 2
 
