@@ -85,6 +85,10 @@ def find(db: Connection, study_id: int, digest: str) -> PlanRow | None:
     return found[0] if found else None
 
 
+def with_ids(db: Connection, ids: Sequence[int]) -> list[PlanRow]:
+    return _rows(db, plans.c.id.in_(ids))
+
+
 def used_by(db: Connection, ids: Sequence[int]) -> dict[int, list[PlanRow]]:
     """Each of these participants' plans, in the order of their digests."""
     theirs = plan_uses.c.participant_id.in_(ids)

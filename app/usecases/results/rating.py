@@ -1,8 +1,6 @@
 """Rating plans: each rater's queue, settling disagreements, agreement, and a model's proposals."""
 
-import itertools
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -14,7 +12,7 @@ from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, within
 from app.domain.measures.rating import RUBRIC, weighted_kappa
 from app.domain.plans.tree import Plan
 from app.domain.tasks.task import Task
-from app.storage.queries import audit_log, plans, studies
+from app.storage.queries import audit_log, plans, rating_counts, studies
 from app.storage.queries.plans import PlanRow, Rating
 from app.storage.tables import now
 from app.usecases.audit import StudySentence
@@ -24,6 +22,7 @@ from app.usecases.participation.model_calls import ResearcherCaller
 
 DECLARED = "the tasks' own ratings"
 MODEL = "the model's proposals"
+CONTESTED_PER_PAGE = 50
 
 
 class PlanToRate(NamedTuple):
@@ -125,33 +124,29 @@ def settle(installation: Installation, slug: str, who: str, digest: str, quality
         audit_log.note(db, who, slug, StudySentence.RATING_SETTLED.format(digest=digest, quality=quality))
 
 
-def summary(installation: Installation, slug: str) -> RatingSummary:
+def summary(installation: Installation, slug: str, after: int = 0) -> RatingSummary:
+    """The database does the counting. `after` is how many of the contested plans to pass over."""
     with installation.db.read() as db:
-        rows = plans.of_study(db, find_study(db, slug).id)
-    contested = [row for row in rows if row.quality.basis in ("disputed", "settled")]
-    return RatingSummary(
-        by_basis=Counter(row.quality.basis for row in rows),
-        by_rater=Counter(rating.rater for row in rows for rating in row.ratings),
-        agreement=_agreement(rows),
-        contested=sorted(contested, key=lambda row: row.quality.basis),
-        proposals=sum(1 for row in rows if row.model is not None),
-    )
+        study_id = find_study(db, slug).id
+        return RatingSummary(
+            by_basis=rating_counts.by_basis(db, study_id),
+            by_rater=rating_counts.by_rater(db, study_id),
+            agreement=_agreement(db, study_id),
+            contested=rating_counts.contested(db, study_id, after, CONTESTED_PER_PAGE),
+            proposals=rating_counts.proposals(db, study_id),
+        )
 
 
-def _agreement(rows: Iterable[PlanRow]) -> list[Agreement]:
+def _agreement(db: Connection, study_id: int) -> list[Agreement]:
     """Between each two raters, and of each rater with the tasks' ratings and the model's."""
-    qualities: dict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
-    for row in rows:
-        people = [(rating.rater, rating.quality) for rating in row.ratings]
-        others = [(DECLARED, row.declared), (MODEL, row.model_quality)]
-        pairs = [*itertools.combinations(people, 2), *itertools.product(people, others)]
-        for (first, first_quality), (second, second_quality) in pairs:
-            if second_quality:
-                qualities[first, second].append((first_quality, second_quality))
+    qualities = rating_counts.between_raters(db, study_id)
+    for name, column in ((DECLARED, "declared"), (MODEL, "model_quality")):
+        qualities |= rating_counts.against(db, study_id, name, column)
     agreement = []
-    for (first, second), rated in sorted(qualities.items()):
-        same = sum(1 for one, other in rated if one == other)
-        agreement.append(Agreement(first, second, len(rated), same, weighted_kappa(rated)))
+    for (first, second), counts in sorted(qualities.items()):
+        same = sum(count for (one, other), count in counts.items() if one == other)
+        kappa = weighted_kappa(list(counts.elements()))
+        agreement.append(Agreement(first, second, counts.total(), same, kappa))
     return agreement
 
 

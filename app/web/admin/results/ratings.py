@@ -8,7 +8,15 @@ from app.domain.measures.rating import RUBRIC
 from app.domain.plans.differences import plan_difference
 from app.usecases.results import rating
 from app.web.admin.access import account_name, also_open_to
-from app.web.admin.forms import AdminForm, FlagField, QueryForm, TextField, TickField, WholeNumberField
+from app.web.admin.forms import (
+    AdminForm,
+    FlagField,
+    QueryForm,
+    RowIdField,
+    TextField,
+    TickField,
+    WholeNumberField,
+)
 from app.web.admin.replies import redirect_with
 from app.web.http.context import installation
 
@@ -17,6 +25,12 @@ blueprint = Blueprint("ratings", __name__, url_prefix="/studies/<slug>")
 
 class SettleForm(AdminForm):
     quality = WholeNumberField()
+
+
+class ContestedForm(QueryForm):
+    """`after` is how many disagreements the earlier pages have shown."""
+
+    after = RowIdField()
 
 
 class QueueForm(QueryForm):
@@ -114,8 +128,11 @@ def rate(slug: str, digest: str) -> ResponseReturnValue:
 
 
 def _ratings_page(slug: str, goes_on: bool = False, problem: str = "") -> str:
-    summary = rating.summary(installation(), slug)
-    return render_template("admin/ratings/index.html", summary=summary, goes_on=goes_on, problem=problem)
+    after = ContestedForm().after.data or 0
+    summary = rating.summary(installation(), slug, after)
+    return render_template(
+        "admin/ratings/index.html", summary=summary, after=after, goes_on=goes_on, problem=problem
+    )
 
 
 def _plan_page(template: str, to_rate: rating.PlanToRate, shows_difference: bool, **more: object) -> str:
