@@ -120,6 +120,10 @@ class Planlab(Measured):
             studies.copies(installation, person.finish(), count - 1)
 
     async def export_request(self, http, slug="survey", file="participants.csv"):
+        return http.get(f"/admin/studies/{slug}/data/{file}", cookies=await self.log_in(http))
+
+    async def log_in(self, http):
+        """Gives the cookies of a researcher."""
         async with http.get("/admin/login") as page:
             form = {
                 "name": "admin",
@@ -127,7 +131,7 @@ class Planlab(Measured):
                 "csrf_token": hidden(await page.text(), "csrf_token"),
             }
         async with http.post("/admin/login", data=form, cookies=page.cookies, allow_redirects=False) as login:
-            return http.get(f"/admin/studies/{slug}/data/{file}", cookies=login.cookies)
+            return login.cookies
 
 
 class OTree(Measured):
