@@ -16,7 +16,7 @@ from app.usecases.jobs.job import JobContext, JobResult, StudyJob
 from app.usecases.results.export import export_study
 
 EVERYTHING = "export.zip"
-# The usual level takes twice as long, for a file that is a third smaller.
+# The usual level takes more than twice as long, for a file that is a quarter smaller.
 _ZIP_LEVEL = 2
 
 

@@ -51,6 +51,7 @@ class Download(NamedTuple):
 def start(installation: Installation, slug: str, who: str, name: str, selection: Selection) -> int:
     """Starts to make a file from the data as it is now. Gives the download's number."""
     check_selection(installation, slug, selection)
+    tidy(installation)
     return runner.start_job(installation, DownloadJob(slug, name, selection), who)
 
 
