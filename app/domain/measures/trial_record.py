@@ -102,9 +102,9 @@ class TrialRecord:
             case ActionApproved(by="participant"):
                 self.counts["proceed"] += 1
 
-    @property
+    @cached_property
     def history(self) -> History:
-        """What the designs of oversight fill their columns from."""
+        """What the designs of oversight fill their columns from, once every event is noted."""
         return History(self.settings, self.trial, self.log)
 
     @property

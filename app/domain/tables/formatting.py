@@ -6,6 +6,7 @@ from datetime import datetime
 
 _FORMULA = re.compile(r"['\t\r\n]|\s*[=+@-]")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
+_JSON = json.JSONEncoder(ensure_ascii=False)
 
 
 class FormattedNumber(str):
@@ -17,18 +18,16 @@ def format_value(value: object) -> str:
     match value:
         case None:
             return ""
-        case FormattedNumber():
-            return value
         case str():
-            return escape(value)
-        case bool():
+            return value if isinstance(value, FormattedNumber) else escape(value)
+        case int():
             return str(int(value))
         case float():
             return f"{value:.6f}".rstrip("0").rstrip(".")
         case datetime():
             return value.isoformat(timespec="milliseconds").replace("+00:00", "Z")
         case dict():
-            return json.dumps(value, ensure_ascii=False)
+            return _JSON.encode(value)
         case _:
             return escape(str(value))
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple, TypeVar, cast
+from functools import cached_property
+from typing import ClassVar, Literal, NamedTuple, TypeVar
 
 from app.domain.columns import Column
 from app.domain.commands import Command
@@ -43,8 +44,14 @@ class History:
     log: Sequence[tuple[AnyStage, Event]]
 
     def events(self, kind: type[SomeEvent]) -> list[SomeEvent]:
-        # `isinstance` is slow to say no to a pydantic model, and there are many columns to ask.
-        return [cast(SomeEvent, event) for _, event in self.log if kind in type(event).__mro__]
+        # Many columns ask, and most of them for a kind of event that the trial never had.
+        if kind not in self._kinds:
+            return []
+        return [event for _, event in self.log if isinstance(event, kind)]
+
+    @cached_property
+    def _kinds(self) -> set[type]:
+        return {base for kind in {type(event) for _, event in self.log} for base in kind.__mro__}
 
 
 class AddedQuestion(NamedTuple):

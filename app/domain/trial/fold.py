@@ -133,7 +133,7 @@ def _fold_execution(trial: Trial, event: Event) -> Trial | None:
         case e.StepStarted():
             return trial.but(step=event.step, stage=Stage.PREDICTING)
         case e.ActionPredicted():
-            return trial.with_attempt("assistant", event.prediction).but(stage=Stage.DECIDING)
+            return trial.with_attempt("assistant", event.prediction, Stage.DECIDING)
         case e.PredictionRefused():
             return trial.with_newest(fate="refused").but(stage=Stage.PREDICTING)
         case e.ActionApproved():
@@ -143,9 +143,10 @@ def _fold_execution(trial: Trial, event: Event) -> Trial | None:
         case e.ActionSpecified():
             specified = Prediction(kind="action", call=event.call)
             replaced = trial.with_newest(fate="replaced")
-            return replaced.with_attempt("participant", specified).but(stage=Stage.RUNNING)
+            return replaced.with_attempt("participant", specified, Stage.RUNNING)
         case e.ActionRan():
-            return trial.with_newest(outcome=event.outcome, as_suggested=event.as_suggested).but(
+            return trial.but(
+                attempts=trial.attempts_with_newest(outcome=event.outcome, as_suggested=event.as_suggested),
                 world=event.world or trial.world,
                 world_before_action=trial.world if event.world else None,
                 stage=Stage.REVIEWING,
@@ -156,8 +157,8 @@ def _fold_execution(trial: Trial, event: Event) -> Trial | None:
                 world=event.world or trial.world, world_before_action=None, stage=Stage.PREDICTING
             )
         case e.StepFinished():
-            finished = trial.with_newest(fate="skipped" if event.skipped else "kept")
-            return finished.but(world_before_action=None, stage=Stage.BETWEEN_STEPS)
+            attempts = trial.attempts_with_newest(fate="skipped" if event.skipped else "kept")
+            return trial.but(attempts=attempts, world_before_action=None, stage=Stage.BETWEEN_STEPS)
         case e.ExecutionFinished():
             return trial.but(step=None, finish=event.reason, stage=Stage.SCORING)
         case e.TrialScored():

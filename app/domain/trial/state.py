@@ -196,11 +196,16 @@ class Trial(Value):
 
     def with_newest(self, **changes: object) -> Self:
         """The trial with its newest attempt changed."""
-        return self.but(attempts=(*self.attempts[:-1], self.newest.but(**changes)))
+        return self.but(attempts=self.attempts_with_newest(**changes))
 
-    def with_attempt(self, source: Literal["assistant", "participant"], prediction: Prediction) -> Self:
+    def attempts_with_newest(self, **changes: object) -> tuple[Attempt, ...]:
+        return (*self.attempts[:-1], self.attempts[-1].but(**changes))
+
+    def with_attempt(
+        self, source: Literal["assistant", "participant"], prediction: Prediction, stage: Stage
+    ) -> Self:
         attempt = Attempt(step=self.line.step.id, source=source, prediction=prediction)
-        return self.but(attempts=(*self.attempts, attempt))
+        return self.but(attempts=(*self.attempts, attempt), stage=stage)
 
     def with_plan(self, plan: Plan) -> Self:
         return self.but(plan=plan, next_id=max([self.next_id, *(line.step.id + 1 for line in plan.lines)]))

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from typing import NamedTuple
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Executable, bindparam, select
+from sqlalchemy import Connection, Select, bindparam, case, select
 
 from app.domain import upcasting
 from app.domain.base import STORED
@@ -71,18 +73,23 @@ def entries_of(db: Connection, ids: Sequence[int], types: Sequence[str]) -> dict
 
 def data_of(db: Connection, ids: Sequence[int], types: Sequence[str]) -> dict[int, list[str]]:
     """Like `entries_of`, but with only each event's JSON, in today's version."""
-    found = defaultdict(list)
-    for participant_id, kind, version, data in db.execute(
-        _select(ids, types, ("type", "version", "data"))
-    ).all():
-        if version != upcasting.EVENT_VERSION:
-            data = upcasting.upcast_event(kind, version, data)
-        found[participant_id].append(data)
+    # Few events need upcasting, and fetching the type and version of all would take as long as the rest.
+    changed_types = {kind for kind, _ in upcasting.EVENT_UPCASTERS}.intersection(types)
+    is_current = (events.c.version <= upcasting.EVENT_VERSION) & events.c.type.not_in(changed_types)
+    rows = db.execute(_select(ids, types, ()).add_columns(case((is_current, events.c.data)))).all()
+    found: dict[int, list[str]] = defaultdict(list)
+    for participant_id, their_rows in groupby(rows, itemgetter(0)):
+        texts = list(map(itemgetter(1), their_rows))
+        if None in texts:
+            texts = [entry.upcast for entry in entries_of(db, [participant_id], types)[participant_id]]
+        found[participant_id] = texts
     return found
 
 
-def _select(ids: Sequence[int], types: Sequence[str], columns: tuple[str, ...]) -> Executable:
-    query = select(events.c.participant_id, *events.c[columns]).order_by("participant_id", "seq")
+def _select(ids: Sequence[int], types: Sequence[str], columns: tuple[str, ...]) -> Select[*tuple[Any, ...]]:
+    query = select(events.c.participant_id, *(events.c[name] for name in columns)).order_by(
+        "participant_id", "seq"
+    )
     return query.where(events.c.participant_id.in_(ids), events.c.type.in_(types))
 
 

@@ -96,7 +96,7 @@ def batches(db: Connection, study_id: int, kind: ParticipantKind) -> Iterator[li
     )
     with db.execute(query) as found:
         for rows in found.partitions():
-            yield [ParticipantRow(*row) for row in rows]
+            yield list(map(ParticipantRow._make, rows))
 
 
 def latest(

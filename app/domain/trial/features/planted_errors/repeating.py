@@ -43,4 +43,4 @@ def may_repeat(trial: Trial) -> bool:
 
 
 def after_repeating(trial: Trial) -> Trial:
-    return trial.with_attempt(trial.newest.source, trial.newest.prediction).but(stage=Stage.RUNNING)
+    return trial.with_attempt(trial.newest.source, trial.newest.prediction, Stage.RUNNING)
