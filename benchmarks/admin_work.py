@@ -25,7 +25,7 @@ INSIDE = 300
 # Each of those inside pauses for 15 seconds.
 CLICKS_PER_SECOND = INSIDE / 15
 PHASE_SECONDS = 25
-LONGEST_SCRUB_SECONDS = 90
+LONGEST_SCRUB_SECONDS = 60
 STUDY = "/admin/studies/paid"
 
 
@@ -64,7 +64,7 @@ class Researcher:
             async with self.http.request(method, address, data=form, cookies=self._cookies) as response:
                 address, form, page = response.url.path, None, await response.text()
             waiting = re.search(r'id="waiting"[^>]* data-after="([\d.]+)"', page)
-            if not waiting or not float(waiting[1]):
+            if not waiting:
                 return address, page
             await asyncio.sleep(float(waiting[1]))
 

@@ -14,7 +14,8 @@ PairCounts = dict[tuple[str, str], Counter[tuple[int, int]]]
 
 
 def by_basis(db: Connection, study_id: int) -> Counter[str]:
-    standing = _standings(study_id).c["declared", "settled", "lowest", "highest"]
+    columns = _standings(study_id).c
+    standing = (columns.declared, columns.settled, columns.lowest, columns.highest)
     counts: Counter[str] = Counter()
     for declared, settled, lowest, highest, count in db.execute(
         select(*standing, func.count()).group_by(*standing)
