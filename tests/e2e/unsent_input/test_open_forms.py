@@ -44,6 +44,20 @@ def test_an_open_edit_is_saved_or_discarded_before_the_plan_is_ready(enter, visi
     assert visitor.plan == edited and edited[0] == "1 Sign in with care"
 
 
+def test_an_edit_that_escape_closed_is_brought_back_before_the_plan_is_ready(enter, visitor):
+    page = enter(short_study("balance"))
+    visitor.open("edit:1")
+    visitor.box("text").fill("Sign in with care")
+    page.keyboard.press("Escape")
+    visitor.settle()
+    visitor.press(f"delete:{visitor.step('2.2')}")
+    page.reload()
+    assert is_held(visitor, visitor.sender("accept_plan"))
+    expect(visitor.box("text")).to_have_value("Sign in with care")
+    visitor.click("Discard it and go on")
+    assert visitor.screen.stage == "plan_questions"
+
+
 def test_feedback_and_a_specified_action_are_not_passed_over(enter, visitor):
     enter(short_study("balance", planning="automatic"))
     visitor.choose(trust_p=1)
