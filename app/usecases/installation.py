@@ -48,8 +48,10 @@ class Installation:
         if with_services:
             self.worlds = load_worlds(config.planlab_services)
         # A shared database is across a network, so more requests should be waiting on it at a time.
-        self.clicks = Queue(8 if self.db.shared else 1)
-        self.turns = Queue(4 if self.db.shared else 1)
+        # A server's workers share those out, as they do its connections.
+        turns = max(4 // config.planlab_workers, 2) if self.db.shared else 1
+        self.clicks = Queue(2 * turns if self.db.shared else 1)
+        self.turns = Queue(turns)
         self.room_to_wait = threading.Semaphore(MAX_WAITS_ON_A_SERVER)
         self._versions: dict[int, Study] = {}
 
@@ -74,7 +76,9 @@ def load_worlds(paths: str) -> "Worlds":
 def database_for(config: Config) -> Database:
     config.planlab_data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     if config.database_url:
-        return Postgres(config.database_url.get_secret_value(), config.planlab_data_dir)
+        return Postgres(
+            config.database_url.get_secret_value(), config.planlab_data_dir, config.planlab_workers
+        )
     return Sqlite(config.planlab_data_dir)
 
 

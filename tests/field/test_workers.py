@@ -12,7 +12,9 @@ import psutil
 import pytest
 from sqlalchemy import select
 
+from app.config import Config
 from app.storage import tables
+from app.usecases.installation import open_installation
 from app.usecases.operations.heartbeat import BEAT_SECONDS
 from tests.support.model_server import Reply, predicts
 from tests.support.person import Person, hidden
@@ -158,3 +160,27 @@ def test_after_a_crash_the_first_request_takes_over_the_dead_workers_turn(model,
         hold.set()
         client.post(person.address, data=turn_of(person))
     assert person.trial.stage == "deciding"
+
+
+def test_a_worker_that_dies_is_replaced_and_its_turn_is_taken_over(model, asker, hold, tmp_path):
+    person = asker()
+    with Server(tmp_path) as server, server.client() as client:
+        ask_and_leave(server, person, model)
+        (worker,) = family(server)
+        worker.kill()
+        wait_for(lambda: have_ended([worker]) and server.log.read_text().count('"started"') == 2)
+        wait_for(lambda: is_listening(server))
+        hold.set()
+        client.post(person.address, data=turn_of(person))
+    assert person.trial.stage == "deciding"
+
+
+@pytest.mark.parametrize(("workers", "most"), [(2, 10), (4, 8)])
+def test_workers_share_out_a_servers_connections(empty_postgres, workers, most):
+    def session(_):
+        with installation.db.read() as db:
+            return db.exec_driver_sql("SELECT pg_backend_pid(), pg_sleep(0.1)").scalar()
+
+    config = Config(database_url=empty_postgres, planlab_workers=workers)
+    with open_installation(config) as installation, ThreadPoolExecutor(30) as pool:
+        assert 1 < len(set(pool.map(session, range(30)))) <= most
