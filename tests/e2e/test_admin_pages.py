@@ -242,6 +242,7 @@ def test_a_researcher_previews_a_cell_and_downloads_the_data(installation, clien
 
     researcher.go("data")
     assert [row["status"] for row in rows(researcher.download("participants.csv"))] == ["completed"]
+    researcher.go("data")
     with zipfile.ZipFile(researcher.download("export.zip")) as archive:
         assert {"events.csv", "study.yaml", "manifest.json"} <= set(archive.namelist())
 

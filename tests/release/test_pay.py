@@ -1,6 +1,7 @@
 """A release's people are owed what the export says, and what was uploaded about them still holds."""
 
 from decimal import Decimal
+from functools import partial
 
 import pytest
 
@@ -14,7 +15,7 @@ from tests.release.releases import slugs
 def test_stored_earnings_give_the_amounts_of_the_export(installation, kept):
     total = Decimal(0)
     for slug in slugs(kept.name):
-        earnings.work_out(installation, slug, lambda *_: None)
+        earnings.work_out(installation, slug, lambda *_: None, partial(earnings.store, installation))
         with installation.db.read() as db:
             everyone = records(installation, db, find_study(db, slug).id)
             exported = [(record.bonus or 0, record.paid) for record in everyone]

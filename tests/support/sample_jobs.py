@@ -64,7 +64,7 @@ class Waiting(StudyJob):
         while not self.release.exists() and time.monotonic() < deadline:
             time.sleep(0.01)
         for part in PARTS:
-            context.send_part(JobPart(zlib.compress(part)))
+            context.send(JobPart(zlib.compress(part)))
         if self.refusal:
             raise Refused(self.refusal)
         return JobResult("Waited.", size=sum(map(len, PARTS)), report="<p>A report</p>")

@@ -7,6 +7,7 @@ or Planlab's code changes.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -23,7 +24,7 @@ from app.storage.queries.earnings import Payee, Stored
 from app.storage.queries.participants import ParticipantRow
 from app.usecases.installation import Installation, find_study, open_installation
 from app.usecases.jobs import runner
-from app.usecases.jobs.job import JobContext, JobResult, JobUnderWay, StudyJob
+from app.usecases.jobs.job import JobContext, JobResult, JobUnderWay, JobWrite, StudyJob
 
 # A request reads the logs of at most so many people. More take a job.
 MOST_IN_A_REQUEST = 10
@@ -49,10 +50,13 @@ class EarningsJob(StudyJob):
     under_way = "The bonuses are being worked out."
 
     def run(self, context: JobContext) -> JobResult:
-        with open_installation(Config()) as installation:
+        def have_stored(made: dict[int, Stored]) -> None:
+            context.send(JobWrite(partial(earnings.store, summaries=made)))
+
+        with open_installation(Config(), with_services=False) as installation:
             # The second round is for those who finished during the first.
             for _ in range(2):
-                work_out(installation, self.slug, context.report_progress)
+                work_out(installation, self.slug, context.report_progress, have_stored)
         return JobResult()
 
 
@@ -100,15 +104,20 @@ def store(installation: Installation, made: dict[int, Stored]) -> None:
             earnings.store(db, made)
 
 
-def work_out(installation: Installation, slug: str, report_progress: Callable[[int, int], None]) -> None:
-    """Makes and stores the summaries that are lacking, a batch at a time."""
+def work_out(
+    installation: Installation,
+    slug: str,
+    report_progress: Callable[[int, int], None],
+    keep: Callable[[dict[int, Stored]], None],
+) -> None:
+    """Makes the summaries that are lacking, and gives them to `keep` a batch at a time."""
     with installation.db.read() as db:
         lacking = Summaries(installation, db, find_study(db, slug).id).lacking
     for done, batch in _batches(lacking):
         report_progress(done, len(lacking))
         with installation.db.read() as db:
             made = _summarise(installation, db, batch)
-        store(installation, made)
+        keep(made)
 
 
 def have_worked_out(installation: Installation, slug: str, again: bool = False) -> jobs.JobRow | None:

@@ -27,7 +27,7 @@ def hand_over(context: JobContext, file: IO[bytes], is_compressed: bool) -> int:
     """Sends a whole file to the server, and gives its size."""
     file.seek(0)
     while content := file.read(PART_BYTES):
-        context.send_part(JobPart(zlib.compress(content, 0 if is_compressed else 1)))
+        context.send(JobPart(zlib.compress(content, 0 if is_compressed else 1)))
     return file.tell()
 
 

@@ -1,8 +1,8 @@
 """What a job is, and what its process reports to the server.
 
 A kind of job is a frozen dataclass: its fields are the order, and `run` is the work. The server pickles it to
-a new process (`app/cli/job_process.py`), which answers with any number of `JobProgress` and `JobPart`, and
-then one `JobResult` or `JobFailure`.
+a new process (`app/cli/job_process.py`), which answers with any number of `JobUpdate` and then one
+`JobResult` or `JobFailure`.
 """
 
 from abc import ABC, abstractmethod
@@ -14,6 +14,8 @@ from wsgiref.types import WSGIApplication
 from app.domain.base import Refused
 
 if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
     from app.storage.queries.jobs import JobRow
     from app.usecases.installation import Installation
 
@@ -36,6 +38,13 @@ class JobPart:
 
 
 @dataclass(frozen=True)
+class JobWrite:
+    """A small change that the server makes for the job, in a transaction of its own. It must pickle."""
+
+    apply: "Callable[[Connection], None]"
+
+
+@dataclass(frozen=True)
 class JobResult:
     """How a job ended: a sentence for the researcher, and what it made."""
 
@@ -51,7 +60,8 @@ class JobFailure:
     reason: str
 
 
-JobMessage = JobProgress | JobPart | JobResult | JobFailure
+JobUpdate = JobProgress | JobPart | JobWrite
+JobMessage = JobUpdate | JobResult | JobFailure
 
 
 @dataclass(frozen=True)
@@ -62,8 +72,8 @@ class JobContext:
     job_id: int
     # Takes how much is done, and of how much. Any thread may call it.
     report_progress: Callable[[int, int], None]
-    # Takes the parts of the job's file, in order.
-    send_part: Callable[[JobPart], None]
+    # Takes the parts of the job's file, in order, and its changes to the database.
+    send: Callable[[JobPart | JobWrite], None]
     # Builds the web application, which a use case may not import.
     create_app: "Callable[[Installation], WSGIApplication]"
 

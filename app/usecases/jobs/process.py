@@ -11,7 +11,7 @@ from typing import IO
 from app.config import Config
 from app.domain.base import Refused
 from app.usecases.jobs import scratch
-from app.usecases.jobs.job import Job, JobFailure, JobMessage, JobPart, JobProgress, JobResult
+from app.usecases.jobs.job import Job, JobFailure, JobMessage, JobResult, JobUpdate
 
 # With -P, a folder named `app` where the server was started cannot stand in for Planlab.
 _COMMAND = (sys.executable, "-P", "-m", "app.cli.job_process")
@@ -23,7 +23,7 @@ def run_job(
     config: Config,
     job: Job,
     job_id: int = 0,
-    on_message: Callable[[JobProgress | JobPart], None] | None = None,
+    on_message: Callable[[JobUpdate], None] | None = None,
 ) -> JobResult:
     """Runs a job and waits for it. Whatever makes it fail is raised as a refusal.
 

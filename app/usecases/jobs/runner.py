@@ -16,7 +16,7 @@ from app.storage.queries import audit_log, jobs
 from app.storage.tables import now
 from app.usecases.installation import COMMAND_LINE, Installation, find_study
 from app.usecases.jobs import files
-from app.usecases.jobs.job import JobPart, JobProgress, JobResult, StudyJob
+from app.usecases.jobs.job import JobPart, JobProgress, JobResult, JobUpdate, StudyJob
 from app.usecases.jobs.process import run_job
 
 REPLACED = "A newer one has taken its place."
@@ -72,14 +72,17 @@ def delete_job(installation: Installation, job_id: int, reason: str) -> None:
 def _run_and_record(installation: Installation, job: StudyJob, job_id: int, replaced: list[int]) -> None:
     part_numbers = itertools.count()
 
-    def record(message: JobProgress | JobPart) -> None:
+    def record(message: JobUpdate) -> None:
         if isinstance(message, JobPart) and not installation.db.shared:
             files.require_room(installation.db.folder)
         with installation.db.write("one row") as db:
             if isinstance(message, JobPart):
                 is_wanted = jobs.add_part(db, job_id, next(part_numbers), message.data)
-            else:
+            elif isinstance(message, JobProgress):
                 is_wanted = jobs.update(db, job_id, done=message.done, total=message.total)
+            else:
+                message.apply(db)
+                return
         if not is_wanted:
             raise _Unwanted
 
