@@ -48,6 +48,8 @@ def test_keys_drafts_focus_and_dragging(installation, url, visitor_in_each_engin
 
     visitor.press("accept_plan")
     visitor.photograph("questions")
+    question, options = (page.locator(part).element.rect for part in ("fieldset", ".options"))
+    assert question["y"] + question["height"] == pytest.approx(options["y"] + options["height"], abs=2)
     visitor.choose(trust_p=1)
     visitor.press("answer")
     visitor.open("specify:log_in")
