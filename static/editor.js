@@ -1,8 +1,4 @@
 // Dragging in the plan editor. It only presses a button: the server decides what a move means.
-import "./keys.js";
-import "./menus.js";
-import "./tables.js";
-
 const EDGE = 70;
 let dragged = null;
 let target = null;
