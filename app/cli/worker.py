@@ -44,6 +44,8 @@ class Worker:
         self.app = create_app(self._installation, public=public)
         # What is loaded by now stays for good, and no click should wait while the collector walks through it.
         gc.freeze()
+        # A click makes thousands of objects that die with it. By default they would be walked several times.
+        gc.set_threshold(10_000)
 
     def finish_model_calls(self) -> None:
         finish_model_calls(self._installation)

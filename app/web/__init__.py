@@ -4,7 +4,8 @@ from collections.abc import Iterable, MutableMapping
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
-from flask import Flask, Response
+from flask import Flask, Request, Response
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.templating import Environment
 from jinja2 import StrictUndefined
 
@@ -40,7 +41,16 @@ class _Templates(Environment):
         return {**self.globals, **(d or {})}
 
 
+class _Sessions(SecureCookieSessionInterface):
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        """Sets up no check of a signature where there is no cookie, as with every participant."""
+        if self.get_cookie_name(app) not in request.cookies:
+            return self.session_class()
+        return super().open_session(app, request)
+
+
 class _Planlab(Flask):
+    session_interface = _Sessions()
     response_class = _UnstreamedResponse
     jinja_environment = _Templates
 

@@ -14,21 +14,39 @@ TURN_SECONDS = 0.05
 # Both grow with the text, by some twenty times what a built-in pattern needs for ordinary words.
 SECONDS_PER_CHARACTER = 5e-6
 _TRIES = 2
+_MOST_REMEMBERED = 1000
+_LONGEST_REMEMBERED = 1000
+_FOUND: dict[tuple[tuple[str, ...], str], list[regex.Match[str]]] = {}
 
 
 class Matcher:
     """One list of patterns, for one turn. A pattern that runs out of time finds nothing more in that turn."""
 
     def __init__(self, patterns: tuple[str, ...]) -> None:
+        self._given = patterns
         self._patterns = list(_compiled(patterns))
         self._seconds_left = TURN_SECONDS
+        self._ran_out = False
 
     def matches(self, text: str) -> list[regex.Match[str]]:
+        """Most people's steps have the same text, so what was found in time is remembered."""
+        key = self._given, text
+        if (known := _FOUND.get(key)) is not None:
+            return known
+        found = self._search(text)
+        if not self._ran_out and len(text) <= _LONGEST_REMEMBERED:
+            if len(_FOUND) >= _MOST_REMEMBERED:
+                _FOUND.clear()
+            _FOUND[key] = found
+        return found
+
+    def _search(self, text: str) -> list[regex.Match[str]]:
         for_length = len(text) * SECONDS_PER_CHARACTER
         self._seconds_left += for_length
         found: list[regex.Match[str]] = []
         for pattern in tuple(self._patterns):
             if self._seconds_left <= 0:
+                self._ran_out = True
                 break
             allowed, began = PATTERN_SECONDS + for_length, time.thread_time()
             matches = _within(allowed, pattern, text)
@@ -36,6 +54,7 @@ class Matcher:
             self._seconds_left -= min(time.thread_time() - began, _TRIES * allowed)
             if matches is None:
                 self._patterns.remove(pattern)
+                self._ran_out = True
             else:
                 found += matches
         return found

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, Text, bindparam, cast, func, literal, select
@@ -72,6 +73,8 @@ def add(db: Connection, slug: str, study: Study, seed: int, salt: str, demo: boo
     )
 
 
+# Every bot and preview reads the draft as it enters, while others wait to write.
+@lru_cache(maxsize=4)
 def read_stored(text: str) -> Study:
     return Study.model_validate_json(text, context=STORED)
 

@@ -20,6 +20,7 @@ from app.usecases.fieldwork.overview import Overview, overview_in
 from app.usecases.installation import Installation, find_study
 from app.usecases.participation.admission import idle_cut_off
 from app.usecases.participation.denied_access import reason_for_pause
+from app.usecases.participation.places import awaited_back
 from app.usecases.participation.spending import budget_obstacle
 
 # Times come from so many of the latest participants, and of the latest model calls.
@@ -88,7 +89,7 @@ def monitor(
     with installation.db.read() as db:
         overview = overview_in(installation, db, find_study(db, slug), kind)
         study_id = overview.row.id
-        active = _active(db, overview, kind)
+        active = _active(installation, db, overview, kind)
         durations = participants.durations(db, study_id, kind, RECENT)
         newest_first = sorted({where.version_id for where in overview.people}, reverse=True)
         routes = {version_id: _route(installation.version(db, version_id)) for version_id in newest_first}
@@ -107,13 +108,12 @@ def monitor(
         )
 
 
-def _active(db: Connection, overview: Overview, kind: participants.ParticipantKind) -> Counter[Whereabouts]:
-    """Those who have clicked lately, and those between sittings, who are not expected to."""
+def _active(
+    installation: Installation, db: Connection, overview: Overview, kind: participants.ParticipantKind
+) -> Counter[Whereabouts]:
+    """Those who have clicked lately, and those who can still come back for their next sitting."""
     active = participants.active(db, overview.row.id, kind, idle_cut_off(overview.study))
-    for where, count in overview.people.items():
-        if where.status == "between_sittings":
-            active[where] += count
-    return active
+    return active + awaited_back(installation, db, overview.row.id, kind)
 
 
 def _headcount(

@@ -15,6 +15,7 @@ from app.storage.tables import now
 from app.usecases.installation import Installation
 from app.usecases.operations.health import Obstacle, free_bytes, obstacle_to_saving
 from app.usecases.participation.denied_access import reason_for_pause
+from app.usecases.participation.model_calls import ASKED_AGAIN
 
 # The disk is filling when it has less room than this, beyond what a backup takes.
 SPARE_BYTES = 1_000_000_000
@@ -24,7 +25,6 @@ CALLS_WATCHED = 500
 # A model is failing if its last two calls failed, or half of so many.
 LAST_CALLS = 6
 # How the error of a call ends that only found out which answer format the endpoint takes.
-_ASKED_AGAIN = "Planlab asked again without that."
 
 _FREE_SPACE = "Move old backups off it, delete other files, or enlarge it."
 _REMEDIES: dict[Obstacle, str] = {
@@ -73,7 +73,7 @@ def _failing_models(db: Connection) -> Iterator[Trouble]:
 
     errors = defaultdict[tuple[str, str], list[str | None]](list)
     for call in recent_calls.endings(db, now() - CALLS_WATCHED_FOR, CALLS_WATCHED):
-        if call.slug not in denied and not (call.error or "").endswith(_ASKED_AGAIN):
+        if call.slug not in denied and not (call.error or "").endswith(ASKED_AGAIN):
             errors[call.slug, call.model].append(call.error)
     for (slug, model), newest_first in errors.items():
         last = newest_first[:LAST_CALLS]

@@ -22,6 +22,8 @@ from app.usecases.participation.spending import pause_if_spent
 # A lease outlasts the call's deadline by enough to record the result.
 LEASE_MARGIN = timedelta(seconds=10)
 CHARACTERS_PER_TOKEN = 4
+# Ends the error of a call whose answer format was refused, which is no sign of a failing model.
+ASKED_AGAIN = "Planlab asked again without that."
 _LIMITS = WeakKeyDictionary[Installation, EndpointLimits]()
 
 
@@ -93,7 +95,7 @@ class ModelCall:
         self.access_denied = outage.denies_access
         self.result = llm_calls.CallResult(
             tokens=outage.tokens,
-            error=f"{outage} Planlab asked again without that." if self.ask_again else str(outage),
+            error=f"{outage} {ASKED_AGAIN}" if self.ask_again else str(outage),
             reply=outage.raw,
             retry_at=now() + timedelta(seconds=outage.retry_after),
         )

@@ -19,7 +19,7 @@ def markdown(text: str) -> Markup:
 
 @lru_cache(maxsize=2048)
 def remembered(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
-    """A macro's cached output. It may read only its arguments, which must hold no participant's text."""
+    """A macro's cached output. It may read only its arguments, and equal arguments must look the same."""
     return macro(*arguments)
 
 

@@ -1,9 +1,12 @@
 """Turns a trial's attempts into the cards of the conversation."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import date
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
+
+from pydantic_core import from_json, to_json
 
 from app.domain.plans.tree import Line
 from app.domain.tasks.task import Call
@@ -25,6 +28,8 @@ class Detail(NamedTuple):
 
 @dataclass
 class Card:
+    """An attempt as it is shown. Its HTML is remembered, so it must not change once it has been drawn."""
+
     attempt: Attempt
     sentence: str
     action: str = ""
@@ -36,6 +41,17 @@ class Card:
     unchanged: bool = False
     # It is the call that a service's fault spoiled, so running it as it stands is a remedy.
     worth_repeating: bool = False
+
+    def __hash__(self) -> int:
+        return hash(self.sentence)
+
+    def __eq__(self, other: object) -> bool:
+        """Cards are equal if they look the same. Equal attempts need not: their values can be 1 and 1.0."""
+        return isinstance(other, Card) and self._looks == other._looks
+
+    @cached_property
+    def _looks(self) -> bytes:
+        return to_json([getattr(self, part.name) for part in fields(self)])
 
     def is_like(self, other: "Card") -> bool:
         return (self.sentence, self.shown) == (other.sentence, other.shown)
@@ -111,7 +127,7 @@ class Cards:
         card = Card(attempt, attempt.prediction.reason)
         if attempt.action and (call := attempt.prediction.call):
             action = self.actions[call.action]
-            shown = action.shown(call.arguments, self.today)
+            shown = _shown(action, to_json(call.arguments), self.today)
             before = criticised.shown if criticised and criticised.action == call.action else shown
             card = Card(attempt, action.sentence(shown), call.action, shown, _details(action, shown, before))
         if criticised:
@@ -122,6 +138,12 @@ class Cards:
     def sentence(self, call: Call) -> str:
         action = self.actions[call.action]
         return action.sentence(action.shown(call.arguments, self.today))
+
+
+@lru_cache(maxsize=1024)
+def _shown(action: Action, arguments: bytes, today: date) -> dict[str, str]:
+    """Every page of a trial shows all its earlier cards again."""
+    return action.shown(from_json(arguments), today)
 
 
 def _details(action: Action, shown: Mapping[str, str], before: Mapping[str, str]) -> list[Detail]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -34,8 +35,26 @@ class ItemView:
 
 
 def draw_items(items: Sequence[Item], values: Mapping[str, str], errors: Mapping[str, str]) -> Markup:
-    drawn = []
-    for item in items:
-        template = macros_of(f"participant/items/{item.kind}.html")
-        drawn.append(template.draw(item, ItemView(item, values, errors.get(item.id, ""))))
-    return Markup("").join(drawn)
+    if not values and not errors:
+        return Markup("").join(_draw_blank(_Same(item)) for item in items)
+    return Markup("").join(_draw(ItemView(item, values, errors.get(item.id, ""))) for item in items)
+
+
+def _draw(view: ItemView) -> Markup:
+    drawn: Markup = macros_of(f"participant/items/{view.item.kind}.html").draw(view.item, view)
+    return drawn
+
+
+@dataclass(frozen=True)
+class _Same:
+    """An item as a cache's key. It holds dicts, and so has no hash of its own."""
+
+    item: Item
+
+    def __hash__(self) -> int:
+        return id(self.item)
+
+
+@lru_cache(maxsize=1024)
+def _draw_blank(same: _Same) -> Markup:
+    return _draw(ItemView(same.item, {}, ""))
