@@ -19,7 +19,11 @@ MAX_COMMENT_CHARACTERS = 4_000
 MAX_PREDICTIONS = 20
 # The context in which a stored definition is read. It met the rules of the release that stored it.
 STORED = "stored"
-_new, _set = object.__new__, object.__setattr__
+# What sets each of a model's slots, without the checks and look-ups of an assignment.
+_set_values, _set_given, _set_extra, _set_private = (
+    vars(BaseModel)[slot].__set__
+    for slot in ("__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__")
+)
 
 
 class Value(BaseModel):
@@ -36,11 +40,11 @@ class Value(BaseModel):
             # What the original has cached may not hold for the copy.
             values = {name: values[name] for name in fields}
         # This is what `model_copy` does, with less work. Every event of a replay makes some copies.
-        copy, given = _new(kind), self.__pydantic_fields_set__
-        _set(copy, "__dict__", values)
-        _set(copy, "__pydantic_fields_set__", given if given.issuperset(changes) else given.union(changes))
-        _set(copy, "__pydantic_extra__", None)
-        _set(copy, "__pydantic_private__", None)
+        copy, given = object.__new__(kind), self.__pydantic_fields_set__
+        _set_values(copy, values)
+        _set_given(copy, given if given.issuperset(changes) else given.union(changes))
+        _set_extra(copy, None)
+        _set_private(copy, None)
         return copy
 
 
