@@ -12,7 +12,7 @@ from statistics import median
 
 import click
 
-from benchmarks import scenarios, whole_study
+from benchmarks import admin_work, scenarios, whole_study
 from benchmarks.hosts import OTree, Planlab
 from benchmarks.model import slow_model
 
@@ -25,6 +25,9 @@ PLANLAB_ALONE = (
     scenarios.past_the_cap,
     scenarios.page_weight,
     scenarios.full_export,
+    admin_work.beside_clicks,
+    admin_work.pay_cpu,
+    admin_work.export_cpu,
 )
 SCENARIOS = {scenario.__name__: scenario for scenario in BOTH + PLANLAB_ALONE}
 

@@ -53,7 +53,7 @@ async def survey(host):
 
 
 async def trial(host):
-    """The cost of an edit and of Proceed in the currency task, after few events and after 1,000."""
+    """The cost of an edit and of Proceed in the currency task, after few events and after 400."""
     found, addresses = {}, {}
     with host.installation() as installation:
         person = Person.consenting(
@@ -61,7 +61,7 @@ async def trial(host):
             create_app(installation).test_client(),
             launch(installation, short_study("currency")),
         )
-        for events in (5, 10, 1000):
+        for events in (5, 10, 400):
             while person.here.state.seq < events:
                 person.press("edit:2", text=f"Edit {person.here.state.seq}")
             addresses[events] = studies.copies(installation, person, EDITORS)

@@ -13,6 +13,8 @@ from tests.support.stand_ins import Able
 class Clock:
     """Planlab's time of day. It runs at the usual speed, from wherever it is set."""
 
+    combine = staticmethod(datetime.combine)
+
     def __init__(self, monkeypatch, moment):
         self.set(moment)
         monkeypatch.setattr(sys.modules[tables.now.__module__], "datetime", self)

@@ -76,7 +76,7 @@ def test_a_pattern_that_runs_out_of_time_is_dropped_for_the_turn_and_the_others_
     matcher = Matcher((ENDLESS, SOUND))
     assert [match[0] for match in matcher.matches("aaa")] == ["aaa"]
     assert [match[0] for match in matcher.matches(f"buy 5 {BAIT}")] == ["buy 5"]
-    assert matcher.matches("aaa") == []
+    assert matcher.matches("aaaa") == []
 
 
 def test_many_slow_patterns_share_one_budget(monkeypatch):
