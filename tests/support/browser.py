@@ -23,7 +23,8 @@ CHECKS = {
     "attention_scale": 2,
 }
 _AXE = Axe()
-_IDLE = "body:not(:has([aria-busy])):is(:not(:has([data-after])), :has([data-outage]))"
+# A break also waits, but with a form that only asks for the page again.
+_IDLE = "body:not(:has([aria-busy])):is(:not(:has([data-after][method=post])), :has([data-outage]))"
 _NUMBERED_STEPS = """steps => steps.map(step => [
     step.querySelector(".number").textContent,
     step.dataset.step,
