@@ -18,7 +18,7 @@ from benchmarks.model import slow_model
 
 MODEL_SECONDS = 5
 MOST_SECONDS = 1200
-BOTH = (whole_study.click, scenarios.survey, scenarios.waits, scenarios.export)
+BOTH = (whole_study.click, scenarios.waits, scenarios.export)
 PLANLAB_ALONE = (
     whole_study.database,
     scenarios.trial,

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import psutil
 
+from app.cli.machine import suitable_workers
 from app.config import Config
 from app.usecases.installation import open_installation
 from app.web import create_app
@@ -82,7 +83,8 @@ class Planlab(Measured):
 
     def __init__(self, folder, model=None):
         # Everyone comes from one address here.
-        super().__init__(folder, PLANLAB_ENROLMENT_LIMIT="1000000")
+        workers = os.environ.get("PLANLAB_WORKERS") or str(suitable_workers())
+        super().__init__(folder, PLANLAB_ENROLMENT_LIMIT="1000000", PLANLAB_WORKERS=workers)
         # Like oTree, an installed Planlab has its bytecode, which spares each job compiling its code.
         self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
         with self.installation() as installation:

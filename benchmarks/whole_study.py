@@ -24,20 +24,25 @@ def ask(host, query):
 
 
 async def click(host):
-    """A click is a POST that is saved: consent, a button, or the page's request for the assistant's turn."""
+    """The survey on both hosts, and then the preset on Planlab.
+
+    A click is a POST that is saved: consent, a button, or the page's request for the assistant's turn.
+    """
     figure = "click of a whole study (oTree: survey step), CPU ms"
+    survey = await scenarios.survey(host)
     if host.name == "oTree":
-        return {figure: (await scenarios.survey(host))["survey step, CPU ms"]}
+        return survey | {figure: survey["survey step, CPU ms"]}
 
     def so_far():
         return host.cpu_seconds(), ask(host, "SELECT sum(revision) FROM participants")
 
+    host.wait_for_port()
     async with scenarios.running(host):
         send_bots(host, "demo", WARM_UP, seed=1)
         cpu_before, clicks_before = so_far()
         send_bots(host, "demo", BOTS)
         cpu, clicks = so_far()
-    return {
+    return survey | {
         figure: 1000 * (cpu - cpu_before) / (clicks - clicks_before),
         "whole study, CPU seconds a person": (cpu - cpu_before) / BOTS,
         "whole study, clicks a person": (clicks - clicks_before) / BOTS,

@@ -181,7 +181,6 @@ def test_practice_shows_the_mark_of_uncertainty_that_it_explains(join):
 
 def _without_step_titles(page):
     """A page's words, less the titles that number each step as it is carried out."""
-    page = re.sub(r'<section id="the-(actions|help)".*?</section>', "", page, flags=re.DOTALL)
     return words(re.sub(r'<span class="number">.*?</span>', "", page, flags=re.DOTALL))
 
 
