@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any, Generic, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -46,6 +47,22 @@ class Value(BaseModel):
         _set_extra(copy, None)
         _set_private(copy, None)
         return copy
+
+
+V = TypeVar("V", bound=Value)
+
+
+@dataclass(frozen=True, eq=False)
+class Same(Generic[V]):
+    """A cache's key that stands for this one object. A value that holds a dict has no hash of its own."""
+
+    value: V
+
+    def __hash__(self) -> int:
+        return id(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Same) and other.value is self.value
 
 
 class Authored(Value):

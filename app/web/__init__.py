@@ -4,8 +4,7 @@ from collections.abc import Iterable, MutableMapping
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
-from flask import Flask, Request, Response
-from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from flask import Flask, Response
 from flask.templating import Environment
 from jinja2 import StrictUndefined
 
@@ -15,7 +14,7 @@ from app.usecases.operations.throttling import TryCounter
 from app.web import admin, home, participant
 from app.web.http import assets, click_watch, errors, proxy
 from app.web.http.logs import LOG
-from app.web.http.markup import markdown, remembered
+from app.web.http.markup import RememberedMacros, markdown
 
 MAX_REQUEST_BYTES = 1_000_000
 _HEADERS = {
@@ -41,16 +40,7 @@ class _Templates(Environment):
         return {**self.globals, **(d or {})}
 
 
-class _Sessions(SecureCookieSessionInterface):
-    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
-        """Sets up no check of a signature where there is no cookie, as with every participant."""
-        if self.get_cookie_name(app) not in request.cookies:
-            return self.session_class()
-        return super().open_session(app, request)
-
-
 class _Planlab(Flask):
-    session_interface = _Sessions()
     response_class = _UnstreamedResponse
     jinja_environment = _Templates
 
@@ -74,9 +64,15 @@ def create_app(installation: Installation, public: bool = False) -> Flask:
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
     )
-    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    # A cache of templates with no limit needs no lock or bookkeeping, and a page looks up fifteen.
+    app.jinja_options = {
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+        "undefined": StrictUndefined,
+        "cache_size": -1,
+    }
     app.add_template_filter(markdown)
-    app.add_template_global(remembered)
+    app.add_template_global(RememberedMacros(), "remembered")
     app.add_template_global(zip)
     click_watch.register(app)
     assets.register(app)

@@ -62,6 +62,9 @@ def take_turn(installation: Installation, token: str, revision: int) -> Visit | 
 
 def give_up(installation: Installation, here: Visit, revision: int) -> Visit:
     """Ends a participation as a technical failure, so that a long outage leaves nobody without a code."""
+    if here.state.ending == _TECHNICAL_FAILURE.ending:
+        # They sent it again, because its reply was lost.
+        return here
     if revision != here.row.revision:
         raise Stale
     if not (here.awaits_assistant and waiting(installation, here).may_give_up):

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from app.assistant import turns
 from app.assistant.factory import assistant_for
 from app.assistant.protocol import Assistant, Brief
+from app.domain.base import Same
 from app.domain.events import Event
 from app.domain.participation import machine
 from app.domain.participation.page import FollowContext, RoutePage
 from app.domain.participation.pages.trials import setup_of
+from app.domain.participation.progress import Progress
 from app.domain.participation.route import route
 from app.domain.participation.state import State, apply
 from app.domain.study.definition import Study
@@ -19,6 +21,14 @@ from app.domain.trial.stages import Awaits
 from app.domain.trial.state import Trial
 from app.storage.tables import now
 from app.usecases.simulation.worlds import Worlds
+
+_DECIDES_THE_ROUTE = {"levels", "schedule", "questions"}
+
+
+@lru_cache(maxsize=256)
+def _route(study: Same[Study], progress: str) -> list[RoutePage]:
+    """A route, with all that its pages have cached. Many people have the same one."""
+    return route(study.value, Progress.model_validate_json(progress))
 
 
 @dataclass(frozen=True)
@@ -29,7 +39,7 @@ class Driver:
 
     @cached_property
     def route(self) -> list[RoutePage]:
-        return route(self.study, self.state)
+        return _route(Same(self.study), self.state.model_dump_json(include=_DECIDES_THE_ROUTE))
 
     @property
     def page(self) -> RoutePage:

@@ -1,13 +1,15 @@
 """Pieces of pages: Markdown, and the macros of a template."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 from flask import current_app
 from markdown_it import MarkdownIt
 from markupsafe import Markup
+from pydantic_core import to_json
 
+MOST_REMEMBERED_CHARACTERS = 4_000_000
 _MARKDOWN = MarkdownIt("js-default")
 
 
@@ -17,10 +19,25 @@ def markdown(text: str) -> Markup:
     return Markup(_MARKDOWN.render(text))
 
 
-@lru_cache(maxsize=2048)
-def remembered(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
-    """A macro's cached output. It may read only its arguments, and equal arguments must look the same."""
-    return macro(*arguments)
+class RememberedMacros:
+    """Gives a macro's output from a cache, in which its arguments are known by their JSON.
+
+    The macro may read nothing but its arguments. Most of a trial's page is the same from click to click.
+    """
+
+    def __init__(self) -> None:
+        self._drawn: dict[tuple[object, bytes], Markup] = {}
+        self._size = 0
+
+    def __call__(self, macro: Callable[..., Markup], *arguments: object) -> Markup:
+        values = to_json(arguments, fallback=repr)
+        drawn = self._drawn.get((macro, values))
+        if drawn is None:
+            if self._size > MOST_REMEMBERED_CHARACTERS:
+                self._drawn, self._size = {}, 0
+            drawn = self._drawn[macro, values] = macro(*arguments)
+            self._size += len(values) + len(drawn)
+        return drawn
 
 
 def macros_of(template: str) -> Any:

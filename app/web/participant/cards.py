@@ -1,9 +1,9 @@
 """Turns a trial's attempts into the cards of the conversation."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pydantic_core import from_json, to_json
@@ -28,8 +28,6 @@ class Detail(NamedTuple):
 
 @dataclass
 class Card:
-    """An attempt as it is shown. Its HTML is remembered, so it must not change once it has been drawn."""
-
     attempt: Attempt
     sentence: str
     action: str = ""
@@ -41,17 +39,6 @@ class Card:
     unchanged: bool = False
     # It is the call that a service's fault spoiled, so running it as it stands is a remedy.
     worth_repeating: bool = False
-
-    def __hash__(self) -> int:
-        return hash(self.sentence)
-
-    def __eq__(self, other: object) -> bool:
-        """Cards are equal if they look the same. Equal attempts need not: their values can be 1 and 1.0."""
-        return isinstance(other, Card) and self._looks == other._looks
-
-    @cached_property
-    def _looks(self) -> bytes:
-        return to_json([getattr(self, part.name) for part in fields(self)])
 
     def is_like(self, other: "Card") -> bool:
         return (self.sentence, self.shown) == (other.sentence, other.shown)

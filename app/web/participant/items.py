@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
+from app.domain.base import Same
 from app.domain.questionnaires.items.item import Item
 from app.web.fields import CHOSEN, TYPED, Control, Field
 from app.web.http.markup import macros_of
@@ -36,7 +37,7 @@ class ItemView:
 
 def draw_items(items: Sequence[Item], values: Mapping[str, str], errors: Mapping[str, str]) -> Markup:
     if not values and not errors:
-        return Markup("").join(_draw_blank(_Same(item)) for item in items)
+        return Markup("").join(_draw_blank(Same(item)) for item in items)
     return Markup("").join(_draw(ItemView(item, values, errors.get(item.id, ""))) for item in items)
 
 
@@ -45,16 +46,6 @@ def _draw(view: ItemView) -> Markup:
     return drawn
 
 
-@dataclass(frozen=True)
-class _Same:
-    """An item as a cache's key. It holds dicts, and so has no hash of its own."""
-
-    item: Item
-
-    def __hash__(self) -> int:
-        return id(self.item)
-
-
 @lru_cache(maxsize=1024)
-def _draw_blank(same: _Same) -> Markup:
-    return _draw(ItemView(same.item, {}, ""))
+def _draw_blank(item: Same[Item]) -> Markup:
+    return _draw(ItemView(item.value, {}, ""))

@@ -5,6 +5,8 @@ from sqlalchemy import event, func, select
 
 from app.domain.trial import editor
 from app.storage import tables
+from app.usecases.authoring.study_files import load_study
+from app.usecases.fieldwork.rehearsal import send_bots
 from app.usecases.operations.verify import verify_study
 from tests.support.person import Person, hidden, words
 from tests.support.studies import changed, launch, preset, short_study, task
@@ -110,3 +112,20 @@ def test_specify_stores_only_the_actions_own_details(installation, begin, extra,
     person.forge("specify:log_in", **{"account": "24680", "password": "maple77"} | extra)
     assert message in person.reads
     assert logged_bytes(installation) == before
+
+
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
+@pytest.mark.parametrize("name", ["plan-then-execute", "simulate-first", "trust-interventions"])
+def test_remembered_parts_of_a_page_are_what_would_be_drawn_afresh(installation, app, name):
+    remembered, compared = app.jinja_env.globals["remembered"], []
+
+    def checked(macro, *arguments):
+        drawn = remembered(macro, *arguments)
+        compared.append(drawn == macro(*arguments))
+        return drawn
+
+    app.jinja_env.globals["remembered"] = checked
+    launch(installation, load_study(name, installation.worlds))
+    send_bots(installation, "test", app, count=8, seed=0, concurrency=1, on_finished=lambda bot: None)
+    assert len(compared) > 500 and all(compared)

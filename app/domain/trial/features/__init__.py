@@ -1,5 +1,8 @@
 """The designs of oversight."""
 
+from functools import lru_cache
+
+from app.domain.base import Same
 from app.domain.trial.feature import Feature
 from app.domain.trial.features.checklist import Checklist
 from app.domain.trial.features.decide_first import DecideFirst
@@ -28,5 +31,10 @@ FEATURES: tuple[Feature, ...] = (
 )
 
 
-def active_features(settings: TrialSettings) -> list[Feature]:
-    return [feature for feature in FEATURES if feature.is_on(settings)]
+def active_features(settings: TrialSettings) -> tuple[Feature, ...]:
+    return _active_features(Same(settings))
+
+
+@lru_cache(maxsize=1024)
+def _active_features(settings: Same[TrialSettings]) -> tuple[Feature, ...]:
+    return tuple(feature for feature in FEATURES if feature.is_on(settings.value))
