@@ -84,9 +84,10 @@ class FoundValue(NamedTuple):
 
 def find_values(patterns: Matcher, text: str) -> list[FoundValue]:
     """What the patterns' groups hold, the earliest first. Part of a number, day or time gives all of it."""
-    wholes = [whole.span() for whole in _WHOLE.finditer(text)]
+    matches = sorted(patterns.matches(text), key=regex.Match.start)
+    wholes = [whole.span() for whole in _WHOLE.finditer(text)] if matches else []
     found = []
-    for match in sorted(patterns.matches(text), key=regex.Match.start):
+    for match in matches:
         for name, value in match.groupdict().items():
             if value:
                 start, end = _widened(match, name, wholes)

@@ -3,7 +3,7 @@
 from operator import not_
 from typing import Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, SerializeAsAny
 
 from app.domain.events import Event, Narration
 from app.domain.plans.changes import PlanChange
@@ -17,7 +17,8 @@ from app.domain.trial.modes import ExecutorName, Mode
 from app.domain.trial.search import Node
 from app.domain.values import Answers, Levels
 
-WorldState = dict[str, JsonValue]
+# Written out by its declared type, every value in it would cost a call into Python at each click.
+WorldState = SerializeAsAny[dict[str, JsonValue]]
 Actor = Literal["participant", "automatic"]
 EditKind = Literal["edit", "add", "delete", "split", "move", "undo", "redo", "reset"]
 PlanSource = Literal["fixed", "live", "fallback"]

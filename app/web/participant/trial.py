@@ -77,7 +77,6 @@ class TrialView:
         self.plan = self._shown.plan
         self.edits_plan = settings.planning == "user"
         self.moves = settings.move_and_undo
-        self.edited = trial.plan != (trial.baseline or trial.initial_plan)
         self.last_edit = trial.editor.last_edit
         self.just_split = self.last_edit is not None and self.last_edit[0] == "split"
         self.owes_a_split = editor.owes_a_split(setup, trial)
@@ -93,6 +92,10 @@ class TrialView:
     def slot(self, name: Slot, *more: object) -> Markup:
         """What the designs of oversight add at this place."""
         return self._additions.draw(name, self, *more)
+
+    @cached_property
+    def edited(self) -> bool:
+        return self._trial.plan != (self._trial.baseline or self._trial.initial_plan)
 
     @property
     def executing(self) -> bool:

@@ -68,5 +68,8 @@ def test_only_a_long_outage_lets_someone_stop_as_a_technical_failure(start, arri
     person.press("give_up", 422)
     model.queue(Reply({}, 500))
     person.press("continue")
+    revision = person.here.row.revision
     person.press("give_up", status)
+    # As if its reply had been lost.
+    person.forge("give_up", status, revision)
     assert ("CODE-technical_failure" in person.reads) == (status == 303)
