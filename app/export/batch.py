@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from pydantic_core import from_json
 from sqlalchemy import Connection
 
 from app.domain.events import Event
 from app.domain.measures.pages import SUMMARISED_EVENTS
-from app.storage.queries import decisions, ledger, log, plans, recruits
+from app.storage.queries import call_parts, decisions, ledger, log, plans, recruits
 
 # With these alone, a trial replays to its final plan and its scores.
 _RESULT_EVENTS = (
@@ -25,6 +25,7 @@ _RESULT_EVENTS = (
     "trial_scored",
 )
 _RECENT_EVENTS = 500
+_RECENT_CALL_PARTS = 200
 
 
 @dataclass
@@ -42,8 +43,15 @@ class Batch:
         return lru_cache(_RECENT_EVENTS)(log.read_event)
 
     @cached_property
+    def call_part(self) -> Callable[[int, str], str]:
+        """A text that a study's model calls share, by the study's id and its digest."""
+        return lru_cache(_RECENT_CALL_PARTS)(partial(call_parts.text_of, self.db))
+
+    @cached_property
     def page_events(self) -> dict[int, list[str]]:
-        return log.data_of(self.db, self.ids, SUMMARISED_EVENTS)
+        """Pieces of JSON that make a list of each one's events, once they are joined with commas."""
+        joined = log.joined_data_of(self.db, self.ids, SUMMARISED_EVENTS)
+        return {participant_id: [events] for participant_id, events in joined.items()}
 
     @cached_property
     def _result_events(self) -> dict[int, list[log.LogEntry]]:

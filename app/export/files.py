@@ -5,6 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -65,12 +66,19 @@ class _TableRows:
         self._getters_by_version: dict[str, list[_Getter]] = {}
         self._shared_rows_seen: set[Hashable] = set()
 
-    def of(self, record: Record) -> list[list[object]]:
+    def of(self, record: Record) -> list[Sequence[object]]:
         table = self._layout.table
         getters = self._getters(record.version)
-        rows = table.rows(record)
+        rows = list(table.rows(record))
         if table.once:
             rows = [row for row in rows if self._is_new(table.once(row))]
+        if len(rows) > len(getters):
+            # A long and narrow table, like that of events, is filled more quickly column by column.
+            columns = [
+                repeat(get(record), len(rows)) if is_of_record else map(get, rows)
+                for get, is_of_record in getters
+            ]
+            return list(zip(*columns, strict=True))
         return [[get(record if is_of_record else row) for get, is_of_record in getters] for row in rows]
 
     def _is_new(self, key: Hashable) -> bool:

@@ -5,8 +5,6 @@ import itertools
 from collections.abc import Iterator
 from typing import BinaryIO
 
-import chardet
-
 from app.domain.base import Refused
 from app.domain.tables.rows import Likeness, SuppliedTable, TableRow, read_rows, rows_of, separator_of
 from app.table_files.workbooks import is_workbook, read_workbook
@@ -64,4 +62,6 @@ def _decoded(content: bytes) -> str:
 
 
 def _encoding(head: bytes) -> str:
+    import chardet  # An export only writes tables, and starts sooner without it.
+
     return chardet.detect(head, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)["encoding"] or "utf-8"

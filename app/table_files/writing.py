@@ -12,7 +12,7 @@ from pathlib import Path
 from types import NoneType
 from typing import Any, TextIO
 
-from app.domain.tables.formatting import format_value
+from app.domain.tables.formatting import format_time, format_value
 
 # Without it, Excel does not take the file for UTF-8.
 _BYTE_ORDER_MARK = "\ufeff"
@@ -31,10 +31,13 @@ def _cell(value: object) -> str:
 class _RecentCells(dict[object, str]):
     """The cells of the values that came lately. Most values of an export come again and again."""
 
+    def __init__(self, cell_of: Callable[[Any], str]) -> None:
+        self._cell_of = cell_of
+
     def __missing__(self, value: object) -> str:
         if len(self) >= _RECENT_CELLS:
             self.clear()
-        cell = _cell(value)
+        cell = self._cell_of(value)
         if len(cell) <= _LONGEST_RECENT_CELL:
             self[value] = cell
         return cell
@@ -52,8 +55,10 @@ class CsvWriter:
         self._write = stream.write
         # Each type has cells of its own, since True, 1 and 1.0 are the same key.
         self._cell_of: dict[type, Callable[[Any], str]] = defaultdict(lambda: _cell)
-        for kind in (NoneType, bool, int, str, datetime):
-            self._cell_of[kind] = _RecentCells().__getitem__
+        for kind in (NoneType, bool, int, str):
+            self._cell_of[kind] = _RecentCells(_cell).__getitem__
+        # A time never needs quotes.
+        self._cell_of[datetime] = _RecentCells(format_time).__getitem__
         self.write_row(header)
 
     def write_row(self, values: Iterable[object]) -> None:
@@ -63,8 +68,8 @@ class CsvWriter:
         cell_of, write = self._cell_of, self._write
         for row in rows:
             # As an empty line, a row of one empty cell would be skipped.
-            write(",".join([cell_of[type(value)](value) for value in row]) or '""')
-            write("\r\n")
+            line = ",".join([cell_of[type(value)](value) for value in row]) or '""'
+            write(line + "\r\n")
 
 
 @contextmanager

@@ -42,6 +42,15 @@ class PageSummary:
         return Enrolled.model_validate(self._enrolment) if self._enrolment else None
 
     @property
+    def consent_version(self) -> str | None:
+        return self._enrolment.get("consent", "") if self._enrolment else None
+
+    @property
+    def persona(self) -> str | None:
+        """Only a bot has one."""
+        return self._enrolment.get("persona") if self._enrolment else None
+
+    @property
     def answers(self) -> Answers:
         """Their answers on all questionnaire pages. Of several tries at a page, the last stands."""
         last_tries = {event["questionnaire"]: event["answers"] for event in self._tries}

@@ -38,6 +38,7 @@ from app.domain.trial.state import Trial
 from app.domain.values import Answers
 
 _TRIAL_EVENTS = frozenset(machine.EVENTS)
+_NEW_ATTEMPTS = frozenset([ActionPredicted, ActionSpecified, ActionRepeated])
 _UNSCORED = TrialScored(scores=None, facts=())
 # Undo, redo and reset only go between plans that there were already.
 _CHANGING_EDITS = ("edit", "add", "delete", "split", "move")
@@ -81,26 +82,27 @@ class TrialRecord:
 
     def note(self, event: Event, at: datetime) -> None:
         """Takes in the next event of the participant's log. One that is not the trial's is passed over."""
-        if type(event) not in _TRIAL_EVENTS:
+        kind = type(event)
+        if kind not in _TRIAL_EVENTS:
             return
         self.log.append((self.trial.stage, event))
-        self.trial = machine.apply(self.trial, event)
-        self.times.setdefault(self.trial.stage, at)
-        self.counts[event.edit if isinstance(event, PlanEdited) else event.type] += 1
-        match event:
-            case PlanProposed():
-                self.plan_source = event.source
-            case ModeDeclared():
-                self.routed = event
-            case TrialAnswered():
-                self.answers |= event.answers
-            case TrialScored():
-                self.scored = event
-            case ActionPredicted() | ActionSpecified() | ActionRepeated():
-                original = unplanted(self.trial, self.trial.newest.prediction)
-                self.attempt_contexts.append(AttemptContext(at, self.trial.line, original))
-            case ActionApproved(by="participant"):
-                self.counts["proceed"] += 1
+        self.trial = trial = machine.apply(self.trial, event)
+        self.times.setdefault(trial.stage, at)
+        # An export comes here for every event, and `isinstance` on a model takes four times as long.
+        self.counts[event.edit if type(event) is PlanEdited else event.type] += 1
+        if kind in _NEW_ATTEMPTS:
+            original = unplanted(trial, trial.newest.prediction)
+            self.attempt_contexts.append(AttemptContext(at, trial.line, original))
+        elif type(event) is ActionApproved and event.by == "participant":
+            self.counts["proceed"] += 1
+        elif type(event) is TrialAnswered:
+            self.answers |= event.answers
+        elif type(event) is PlanProposed:
+            self.plan_source = event.source
+        elif type(event) is ModeDeclared:
+            self.routed = event
+        elif type(event) is TrialScored:
+            self.scored = event
 
     @cached_property
     def history(self) -> History:

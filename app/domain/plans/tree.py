@@ -91,6 +91,10 @@ class Plan(Value):
     def text(self) -> str:
         return "\n".join(primary.text for primary in self.primaries)
 
+    @cached_property
+    def highest_id(self) -> int:
+        return max((line.step.id for line in self.lines), default=0)
+
     def find(self, step: int) -> Line:
         for line in self.lines:
             if line.step.id == step:

@@ -1,5 +1,6 @@
 """What the assistant predicts for a step, what a service answers, and what becomes of the two."""
 
+from functools import cached_property
 from operator import not_
 from typing import Literal
 
@@ -42,7 +43,7 @@ class Outcome(Value):
     details: dict[str, str] = Field(default_factory=dict)
     rows: tuple[dict[str, str], ...] = ()
 
-    @property
+    @cached_property
     def text(self) -> str:
         """The whole result on one line, as an assistant reads it."""
         sentences = [self.message]

@@ -1,9 +1,10 @@
 """What a design of oversight can say and do. Each is one subclass of `Feature`, listed in `features/`."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Literal, NamedTuple, TypeVar
+from typing import ClassVar, Literal, NamedTuple, TypeVar, cast
 
 from app.domain.columns import Column
 from app.domain.commands import Command
@@ -43,15 +44,18 @@ class History:
     # Each event, with the stage that it found the trial in.
     log: Sequence[tuple[AnyStage, Event]]
 
-    def events(self, kind: type[SomeEvent]) -> list[SomeEvent]:
-        # Many columns ask, and most of them for a kind of event that the trial never had.
-        if kind not in self._kinds:
-            return []
-        return [event for _, event in self.log if isinstance(event, kind)]
+    def events(self, kind: type[SomeEvent]) -> Sequence[SomeEvent]:
+        if kind.__subclasses__():
+            return [event for _, event in self.log if isinstance(event, kind)]
+        return cast("list[SomeEvent]", self._by_class.get(kind, []))
 
     @cached_property
-    def _kinds(self) -> set[type]:
-        return {base for kind in {type(event) for _, event in self.log} for base in kind.__mro__}
+    def _by_class(self) -> dict[type[Event], list[Event]]:
+        """Many columns ask for events, so the log is gone through once for them all."""
+        found = defaultdict(list)
+        for _, event in self.log:
+            found[type(event)].append(event)
+        return found
 
 
 class AddedQuestion(NamedTuple):

@@ -11,7 +11,8 @@ from app.domain.trial.state import EditorState, Trial
 
 
 def apply(trial: Trial, event: Event) -> Trial:
-    for fold in (_fold_execution, _fold_planning, _fold_search):
+    # The commonest events are tried first.
+    for fold in (_fold_execution, _fold_planning, _fold_objection, _fold_search):
         if changed := fold(trial, event):
             return changed
     raise ImpossibleEvent(event)
@@ -134,27 +135,14 @@ def _fold_execution(trial: Trial, event: Event) -> Trial | None:
             return trial.but(step=event.step, stage=Stage.PREDICTING)
         case e.ActionPredicted():
             return trial.with_attempt("assistant", event.prediction, Stage.DECIDING)
-        case e.PredictionRefused():
-            return trial.with_newest(fate="refused").but(stage=Stage.PREDICTING)
         case e.ActionApproved():
             return trial.but(stage=Stage.RUNNING)
-        case e.FeedbackGiven():
-            return trial.with_newest(fate="replaced", comment=event.comment).but(stage=Stage.PREDICTING)
-        case e.ActionSpecified():
-            specified = Prediction(kind="action", call=event.call)
-            replaced = trial.with_newest(fate="replaced")
-            return replaced.with_attempt("participant", specified, Stage.RUNNING)
         case e.ActionRan():
             return trial.but(
                 attempts=trial.attempts_with_newest(outcome=event.outcome, as_suggested=event.as_suggested),
                 world=event.world or trial.world,
                 world_before_action=trial.world if event.world else None,
                 stage=Stage.REVIEWING,
-            )
-        case e.StepRetried():
-            stays = trial.world_before_action is not None and event.world is None
-            return trial.with_newest(fate="stayed" if stays else "undone", comment=event.comment).but(
-                world=event.world or trial.world, world_before_action=None, stage=Stage.PREDICTING
             )
         case e.StepFinished():
             attempts = trial.attempts_with_newest(fate="skipped" if event.skipped else "kept")
@@ -163,4 +151,22 @@ def _fold_execution(trial: Trial, event: Event) -> Trial | None:
             return trial.but(step=None, finish=event.reason, stage=Stage.SCORING)
         case e.TrialScored():
             return trial.but(scores=event.scores, stage=Stage.EXECUTION_QUESTIONS)
+    return None
+
+
+def _fold_objection(trial: Trial, event: Event) -> Trial | None:
+    match event:
+        case e.PredictionRefused():
+            return trial.with_newest(fate="refused").but(stage=Stage.PREDICTING)
+        case e.FeedbackGiven():
+            return trial.with_newest(fate="replaced", comment=event.comment).but(stage=Stage.PREDICTING)
+        case e.ActionSpecified():
+            specified = Prediction(kind="action", call=event.call)
+            replaced = trial.with_newest(fate="replaced")
+            return replaced.with_attempt("participant", specified, Stage.RUNNING)
+        case e.StepRetried():
+            stays = trial.world_before_action is not None and event.world is None
+            return trial.with_newest(fate="stayed" if stays else "undone", comment=event.comment).but(
+                world=event.world or trial.world, world_before_action=None, stage=Stage.PREDICTING
+            )
     return None

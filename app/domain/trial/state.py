@@ -165,7 +165,8 @@ class Trial(Value):
     @property
     def line(self) -> Line:
         """The primary step that is being executed."""
-        return next(line for line in self.agenda if line.step.id == self.step)
+        step = self.step
+        return next(line for line in self.agenda if line.step.id == step)
 
     @property
     def newest(self) -> Attempt:
@@ -208,7 +209,7 @@ class Trial(Value):
         return self.but(attempts=(*self.attempts, attempt), stage=stage)
 
     def with_plan(self, plan: Plan) -> Self:
-        return self.but(plan=plan, next_id=max([self.next_id, *(line.step.id + 1 for line in plan.lines)]))
+        return self.but(plan=plan, next_id=max(self.next_id, plan.highest_id + 1))
 
     def with_steps_voided(self, steps: Collection[int | None]) -> Self:
         """The trial in which these steps are to be done again."""

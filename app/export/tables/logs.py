@@ -60,7 +60,7 @@ EVENTS = ExportTable(
 LLM_CALLS = ExportTable(
     "llm_calls.csv",
     "A row per model call",
-    rows=lambda record: llm_calls.made_for(record.db, record.row.id),
+    rows=lambda record: llm_calls.made_for(record.db, record.row.id, record.batch.call_part),
     participant_columns=lambda study: [PARTICIPANT],
     row_columns=lambda study: _CALL_COLUMNS,
     key=("id",),

@@ -46,7 +46,7 @@ _STANDING: list[Column[Record]] = [
         "consent_version",
         "text",
         "Names the consent text that they agreed to; the manifest lists each version's",
-        lambda record: record.enrolment.consent if record.enrolment else None,
+        lambda record: record.page_summary.consent_version,
     ),
     Column(
         "started_at",
@@ -93,7 +93,7 @@ _STANDING: list[Column[Record]] = [
         "bot_persona",
         "text",
         "How a bot behaves",
-        lambda record: record.enrolment.persona if record.enrolment else None,
+        lambda record: record.page_summary.persona,
     ),
 ]
 

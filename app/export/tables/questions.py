@@ -20,6 +20,8 @@ def comparisons(record: Record) -> list[PlanComparison]:
 
 
 def runs(record: Record) -> list[RunRecord]:
+    if not record.study.questions:
+        return []
     return run_records(record.entries, record.study.question)
 
 

@@ -3,10 +3,12 @@
 import hashlib
 import zlib
 
-from sqlalchemy import ColumnElement, Connection, ScalarSelect, select
+from sqlalchemy import Connection, bindparam, select
 
 from app.storage.queries.upserts import add_if_new
-from app.storage.tables import call_parts, llm_calls, storable
+from app.storage.tables import call_parts, storable
+
+_TEXT = select(call_parts.c.text).filter_by(study_id=bindparam("study"), digest=bindparam("digest"))
 
 
 def keep(db: Connection, study_id: int, *texts: str) -> list[str]:
@@ -20,10 +22,9 @@ def keep(db: Connection, study_id: int, *texts: str) -> list[str]:
     return digests
 
 
-def text_of(digest: ColumnElement[str]) -> ScalarSelect[str]:
+def text_of(db: Connection, study_id: int, digest: str) -> str:
     """The text that a column of `llm_calls` names."""
-    same_study = call_parts.c.study_id == llm_calls.c.study_id
-    return select(call_parts.c.text).where(same_study, call_parts.c.digest == digest).scalar_subquery()
+    return str(db.execute(_TEXT, {"study": study_id, "digest": digest}).scalar_one())
 
 
 def packed(prompt: str, common: str) -> bytes:

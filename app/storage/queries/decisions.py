@@ -19,6 +19,11 @@ class Decision(NamedTuple):
 
 
 _ABOUT = select(*decisions.c[Decision._fields]).filter_by(participant_id=bindparam("person")).order_by("id")
+_ABOUT_SEVERAL = (
+    select(decisions.c.participant_id, *decisions.c[Decision._fields])
+    .where(decisions.c.participant_id.in_(bindparam("ids", expanding=True)))
+    .order_by("id")
+)
 
 
 def add(db: Connection, participant_id: int, who: str, included: bool | None, reason: str) -> None:
@@ -34,9 +39,5 @@ def about(db: Connection, participant_id: int) -> list[Decision]:
 
 def latest(db: Connection, ids: Sequence[int]) -> dict[int, Decision]:
     """The decision that stands, for each of these participants who has one."""
-    query = (
-        select(decisions.c.participant_id, *decisions.c[Decision._fields])
-        .where(decisions.c.participant_id.in_(ids))
-        .order_by("id")
-    )
-    return {participant_id: Decision(*values) for participant_id, *values in db.execute(query)}
+    rows = db.execute(_ABOUT_SEVERAL, {"ids": ids})
+    return {participant_id: Decision(*values) for participant_id, *values in rows}

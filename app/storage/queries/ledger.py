@@ -6,9 +6,16 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from app.storage.tables import participants, pay_choices, payments, payouts, recruits
+
+_CENTS_PAID = (
+    select(payments.c.participant_id, func.sum(payments.c.cents))
+    .join(payouts)
+    .where(payments.c.participant_id.in_(bindparam("ids", expanding=True)), ~payouts.c.cancelled)
+    .group_by(payments.c.participant_id)
+)
 
 
 class Destination(NamedTuple):
@@ -82,13 +89,7 @@ def paid_by_sitting(db: Connection, study_id: int) -> dict[int, dict[int | None,
 
 def paid_to(db: Connection, ids: Sequence[int]) -> dict[int, Decimal]:
     """What each of these participants has been paid so far, which may be nothing."""
-    query = (
-        select(payments.c.participant_id, func.sum(payments.c.cents))
-        .join(payouts)
-        .where(payments.c.participant_id.in_(ids), ~payouts.c.cancelled)
-        .group_by(payments.c.participant_id)
-    )
-    cents = dict(db.execute(query).all())
+    cents = dict(db.execute(_CENTS_PAID, {"ids": ids}).all())
     return {participant_id: _amount(cents.get(participant_id, 0)) for participant_id in ids}
 
 

@@ -1,5 +1,6 @@
 """Queries on model calls, which are both their record and their leases."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -89,9 +90,7 @@ _FINISH = (
 )
 _MADE_FOR = (
     select(
-        call_parts.text_of(llm_calls.c.parameters_digest),
-        call_parts.text_of(llm_calls.c.common_digest),
-        llm_calls.c.packed_prompt,
+        *llm_calls.c["study_id", "parameters_digest", "common_digest", "packed_prompt"],
         *llm_calls.c[CallRow._fields],
     )
     .where(llm_calls.c.participant_id == bindparam("participant"))
@@ -157,12 +156,14 @@ def latest(db: Connection, study_id: int, count: int) -> list[CallTiming]:
     return [CallTiming(*row) for row in db.execute(query.limit(count))]
 
 
-def made_for(db: Connection, participant_id: int) -> list[CallRow]:
+def made_for(db: Connection, participant_id: int, text_of: Callable[[int, str], str]) -> list[CallRow]:
+    """Someone's calls. `text_of` is `call_parts.text_of`, with a cache that many people can share."""
     calls = []
-    for parameters, common, packed, *columns in db.execute(_MADE_FOR, {"participant": participant_id}):
-        call = CallRow(*columns)
+    for row in db.execute(_MADE_FOR, {"participant": participant_id}).all():
+        study_id, parameters_digest, common_digest, packed, *columns, parameters, prompt, reply = row
         # A call that an earlier release stored has these two in its own row.
         if packed is not None:
-            call = call._replace(parameters=parameters, prompt=call_parts.unpacked(packed, common))
-        calls.append(call)
+            parameters = text_of(study_id, parameters_digest)
+            prompt = call_parts.unpacked(packed, text_of(study_id, common_digest))
+        calls.append(CallRow._make((*columns, parameters, prompt, reply)))
     return calls

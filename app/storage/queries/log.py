@@ -3,17 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import groupby
-from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Select, bindparam, case, select
+from sqlalchemy import Connection, bindparam, case, func, select
 
 from app.domain import upcasting
 from app.domain.base import STORED
 from app.domain.events import Event
 from app.domain.participation.vocabulary import EVENT
-from app.storage.tables import events, now
+from app.storage.tables import events, now, participants
 
 
 class LogEntry(NamedTuple):
@@ -47,6 +45,29 @@ _ENTRIES = (
 )
 _ENTRY = _ENTRIES.where(events.c.seq == bindparam("seq"))
 _APPEND = events.insert()
+_IDS = bindparam("ids", expanding=True, type_=participants.c.id.type)
+_OF_TYPES = events.c.type.in_(bindparam("types", expanding=True))
+_ENTRIES_OF = (
+    select(events.c.participant_id, *events.c[LogEntry._fields])
+    .where(events.c.participant_id.in_(_IDS), _OF_TYPES)
+    .order_by("participant_id", "seq")
+)
+# Stands for an event that may need upcasting. JSON holds no bare control character.
+_NOT_CURRENT = "\x01"
+_IS_CURRENT = (events.c.version <= bindparam("version")) & events.c.type.not_in(
+    bindparam("changed_types", expanding=True)
+)
+_THEIR_DATA = (
+    select(case((_IS_CURRENT, events.c.data), else_=_NOT_CURRENT).label("data"))
+    .where(events.c.participant_id == participants.c.id, _OF_TYPES)
+    .order_by(events.c.seq)
+    .correlate(participants)
+    .subquery()
+)
+# An aggregate keeps the order of a sorted subquery, as long as nothing is joined or grouped in between.
+_JOINED_DATA = select(
+    participants.c.id, select(func.aggregate_strings(_THEIR_DATA.c.data, ",")).scalar_subquery()
+).where(participants.c.id.in_(_IDS))
 
 
 def append(db: Connection, participant_id: int, last_seq: int, new: Sequence[Event]) -> None:
@@ -66,31 +87,26 @@ def read(db: Connection, participant_id: int) -> list[LogEntry]:
 def entries_of(db: Connection, ids: Sequence[int], types: Sequence[str]) -> dict[int, list[LogEntry]]:
     """Each of these participants' entries of the given types."""
     found = defaultdict(list)
-    for participant_id, *entry in db.execute(_select(ids, types, LogEntry._fields)).all():
+    for participant_id, *entry in db.execute(_ENTRIES_OF, {"ids": ids, "types": types}).all():
         found[participant_id].append(LogEntry(*entry))
     return found
 
 
-def data_of(db: Connection, ids: Sequence[int], types: Sequence[str]) -> dict[int, list[str]]:
-    """Like `entries_of`, but with only each event's JSON, in today's version."""
-    # Few events need upcasting, and fetching the type and version of all would take as long as the rest.
-    changed_types = {kind for kind, _ in upcasting.EVENT_UPCASTERS}.intersection(types)
-    is_current = (events.c.version <= upcasting.EVENT_VERSION) & events.c.type.not_in(changed_types)
-    rows = db.execute(_select(ids, types, ()).add_columns(case((is_current, events.c.data)))).all()
-    found: dict[int, list[str]] = defaultdict(list)
-    for participant_id, their_rows in groupby(rows, itemgetter(0)):
-        texts = list(map(itemgetter(1), their_rows))
-        if None in texts:
-            texts = [entry.upcast for entry in entries_of(db, [participant_id], types)[participant_id]]
-        found[participant_id] = texts
+def joined_data_of(db: Connection, ids: Sequence[int], types: Sequence[str]) -> dict[int, str]:
+    """Like `entries_of`, but with only the events' JSON, in today's version and with commas between.
+
+    The database joins them, since a row for each event takes twice as long to fetch.
+    """
+    changed_types = [kind for kind, _ in upcasting.EVENT_UPCASTERS]
+    wanted = {"ids": ids, "types": types, "version": upcasting.EVENT_VERSION, "changed_types": changed_types}
+    found = {}
+    for participant_id, joined in db.execute(_JOINED_DATA, wanted).all():
+        if joined and _NOT_CURRENT in joined:
+            entries = entries_of(db, [participant_id], types)[participant_id]
+            found[participant_id] = ",".join(entry.upcast for entry in entries)
+        else:
+            found[participant_id] = joined or ""
     return found
-
-
-def _select(ids: Sequence[int], types: Sequence[str], columns: tuple[str, ...]) -> Select[*tuple[Any, ...]]:
-    query = select(events.c.participant_id, *(events.c[name] for name in columns)).order_by(
-        "participant_id", "seq"
-    )
-    return query.where(events.c.participant_id.in_(ids), events.c.type.in_(types))
 
 
 def recall(db: Connection, participant_id: int, seq: int) -> Event:

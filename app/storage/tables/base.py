@@ -1,6 +1,8 @@
 """What all tables share: their metadata and column types."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlalchemy import (
     DateTime,
@@ -27,6 +29,16 @@ class Utc(TypeDecorator[datetime]):
             return None
         # Much quicker than `replace`, and an export reads millions.
         return datetime.combine(value, value.time(), UTC)
+
+    def result_processor(self, dialect: Dialect, coltype: Any) -> Callable[[Any], datetime | None] | None:
+        """SQLite gives text, which is read in one step where the usual way takes three."""
+        if dialect.name == "sqlite":
+            return _moment_in
+        return super().result_processor(dialect, coltype)
+
+
+def _moment_in(text: str | None) -> datetime | None:
+    return None if text is None else datetime.fromisoformat(text + "Z")
 
 
 def storable(text: str) -> str:

@@ -1,7 +1,6 @@
 """What every kind of item has, and what each must provide."""
 
 from collections.abc import Mapping
-from operator import methodcaller
 from random import Random
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -129,4 +128,5 @@ class Item(Authored):
 
     def column(self, type: ColumnType, **details: Any) -> Column[Answers]:
         """The column of an item that has only one."""
-        return Column(self.id, type, self.text, methodcaller("get", self.id), **details)
+        name = self.id
+        return Column(name, type, self.text, lambda answers: answers.get(name), **details)

@@ -75,5 +75,7 @@ def _can_preview(trial: Trial) -> bool:
 
 
 def _previews(history: History) -> int:
+    if not history.events(SearchBegan):
+        return 0
     searches = [stage for stage, event in history.log if isinstance(event, SearchBegan)]
     return len([stage for stage in searches if stage in IN_THE_EDITOR])
