@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import (
@@ -37,6 +38,8 @@ class Utc(TypeDecorator[datetime]):
         return super().result_processor(dialect, coltype)
 
 
+# The events of one click share their time.
+@lru_cache(8)
 def _moment_in(text: str | None) -> datetime | None:
     return None if text is None else datetime.fromisoformat(text + "Z")
 
