@@ -69,6 +69,7 @@ def _wait_for_scrub(installation: Installation) -> None:
     """Waits for this process or a server to scrub, and says what state the files are in."""
     database = installation.db
     if database.shared:
+        maintenance.wait_for_purge(installation)
         click.echo("PostgreSQL's files keep the bytes of deleted rows until you run VACUUM FULL.")
         return
     if not database.scrub():

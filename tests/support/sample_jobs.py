@@ -5,11 +5,11 @@ import tempfile
 import time
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from app.domain.base import Refused
-from app.usecases.jobs.job import Job, JobPart, JobResult, StudyJob
+from app.usecases.jobs.job import Job, JobPart, JobResult, JobWrite, StudyJob
 
 PARTS = (bytes(range(256)) * 1024, b"the end")
 
@@ -72,3 +72,14 @@ class Waiting(StudyJob):
 
 class Queueing(Waiting):
     at_once = 1
+
+
+def rename_every_study(db):
+    db.exec_driver_sql("UPDATE studies SET slug = 'renamed'")
+
+
+class Writing(Waiting):
+    """Asks for a change to the database in place of each part."""
+
+    def run(self, context):
+        return super().run(replace(context, send=lambda _: context.send(JobWrite(rename_every_study))))

@@ -145,12 +145,11 @@ class Postgres(Database):
         return str(key)
 
     def scrub(self) -> bool:
-        """Only removes the rows of deleted studies. What stays in PostgreSQL's files is out of reach."""
+        """Only removes deleted studies and withdrawn files. PostgreSQL's own files are out of reach."""
         if not purging.is_due(self):
             return True
-        if not (self._purger and self._purger.is_alive()):
-            self._stop_purging.clear()
-            self._purger = purging.purge_in_background(self, self._stop_purging)
+        self._stop_purging.clear()
+        self._purger = purging.purge_in_background(self, self._stop_purging, self._purger)
         return False
 
     def close(self) -> None:

@@ -10,10 +10,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from sqlalchemy import func, inspect
+
 from app.domain.base import Refused
-from app.storage.maintenance import disk
+from app.storage.maintenance import copying, disk
 from app.storage.maintenance.sole_use import sole_use
-from app.storage.tables import now
+from app.storage.queries import jobs
+from app.storage.tables import job_parts, now
 
 # A folder with any other name or contents is somebody's own, and is left alone.
 _UNFINISHED = re.compile(r"unfinished-[a-z0-9_]{8}")
@@ -38,11 +41,22 @@ def writing(target: Path) -> Iterator[Path]:
         raise Refused(f"{target} already exists.")
     with unfinished(target.parent) as copy:
         yield copy
+        _drop_withdrawn_files(copy)
         sync(copy)
         copy.replace(target)
     # Some network drives cannot sync a folder.
     with suppress(OSError):
         disk.sync_folder(target.parent)
+
+
+def _drop_withdrawn_files(copy: Path) -> None:
+    """A download that an erasure has withdrawn holds the erased data until it is purged."""
+    with copying.opened(copy) as db:
+        if inspect(db).has_table(job_parts.name):
+            # Zeroed where they lie, since deleting one row can leave a stray copy of the next.
+            zeros = func.zeroblob(func.length(job_parts.c.data))
+            db.execute(job_parts.update().where(jobs.UNWANTED_PARTS).values(data=zeros))
+            db.execute(job_parts.delete().where(jobs.UNWANTED_PARTS))
 
 
 @contextmanager

@@ -12,6 +12,8 @@ from app.storage.maintenance import schema
 from app.storage.tables.operations import throttles
 
 ROWS_AT_ONCE = 500
+# Each of these rows is a quarter of a megabyte.
+PARTS_AT_ONCE = 4
 # These are about running servers, and no part of the data.
 LEFT_BEHIND = {tables.login_keys.name, tables.servers.name, throttles.name}
 
@@ -49,7 +51,8 @@ def _reflected(db: Connection) -> MetaData:
 
 
 def _copy_rows(source: Connection, original: Table, target: Connection, table: Table) -> None:
-    query = select(original).execution_options(yield_per=ROWS_AT_ONCE)
+    at_once = PARTS_AT_ONCE if table.name == tables.job_parts.name else ROWS_AT_ONCE
+    query = select(original).execution_options(yield_per=at_once)
     for rows in source.execute(query).mappings().partitions():
         target.execute(table.insert(), [_storable(row) for row in rows])
     sent, arrived = _count(source, original), _count(target, table)

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-# While others are writing, a step is followed by a rest this many times as long.
+# While people are clicking, a step is followed by a rest this many times as long.
 REST = 19
 LONGEST_REST_SECONDS = 2
-# Others count as writing for this long after each of their transactions.
+# They count as clicking for this long after each new event.
 BUSY_SECONDS = 1
 # Readers keep their snapshot's pages in the write-ahead log. Past this many, steps wait for them.
 MAX_LOG_PAGES = 2000
@@ -45,12 +45,12 @@ class Pacer:
         self._on_reader = on_reader
         # Called after each rest, with no lock held. It can end the work by raising.
         self.after_step: Callable[[], None] = lambda: None
-        self._data_version = 0
         self._busy_until = 0.0
         address = f"{file.resolve().as_uri()}?mode=rw"
         self.db = sqlite3.connect(address, uri=True, timeout=WRITER_PATIENCE_MS / 1000, isolation_level=None)
         for pragma in ("synchronous=FULL", "secure_delete=ON", "temp_store=MEMORY"):
             self.db.execute(f"PRAGMA {pragma}")
+        self._last_event = self._newest_event()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -80,10 +80,11 @@ class Pacer:
         self._end_step(took, log_pages)
 
     def rest(self, worked_seconds: float) -> None:
-        data_version = self.db.execute("PRAGMA data_version").fetchone()[0]
-        if data_version != self._data_version:
-            self._data_version = data_version
+        newest = self._newest_event()
+        # It falls when events are deleted.
+        if newest > self._last_event:
             self._busy_until = time.monotonic() + BUSY_SECONDS
+        self._last_event = newest
         if time.monotonic() < self._busy_until:
             self._sleep(min(REST * worked_seconds, LONGEST_REST_SECONDS))
         else:
@@ -119,6 +120,10 @@ class Pacer:
 
     def close(self) -> None:
         self.db.close()
+
+    def _newest_event(self) -> int:
+        """Rises with every saved click, and with no heartbeat, job or purge. A rewrite keeps the rowids."""
+        return int(self.db.execute("SELECT ifnull(max(rowid), 0) FROM events").fetchone()[0])
 
     def _end_step(self, seconds: float, log_pages: int) -> None:
         self.rest(seconds)

@@ -1,4 +1,4 @@
-"""Deletes a large study a few rows at a time, since clicks in other studies wait for each transaction."""
+"""Deletes large studies and withdrawn files a few rows at a time, since clicks wait for each transaction."""
 
 import logging
 import threading
@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from sqlalchemy import ColumnElement, Delete, LargeBinary, Table, select, tuple_
+from sqlalchemy import ColumnElement, Table, select, tuple_
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.storage.engines.database import Database
 from app.storage.maintenance.pacing import Stopped
-from app.storage.queries import studies
-from app.storage.tables import llm_calls
+from app.storage.queries import jobs, studies
+from app.storage.tables import job_parts
 
 ROWS_AT_ONCE = 100
 RETRY_SECONDS = 30
@@ -20,36 +20,39 @@ RETRY_SECONDS = 30
 
 def is_due(database: Database) -> bool:
     with database.quick_read() as db:
-        return bool(studies.being_deleted(db))
+        return bool(studies.being_deleted(db)) or jobs.has_unwanted_parts(db)
 
 
 def purge(database: Database, rest: Callable[[float], None]) -> None:
-    """Removes the studies that are being deleted. `rest` is given the seconds of each transaction."""
+    """Removes withdrawn files and deleted studies. `rest` is given the seconds of each transaction."""
+    _delete_in_steps(database, job_parts, jobs.UNWANTED_PARTS, rest)
     with database.quick_read() as db:
         study_ids = studies.being_deleted(db)
     for study_id in study_ids:
         for table, belongs in studies.rows_of(study_id):
-            statement, deleted = _delete_some(table, belongs), True
-            while deleted:
-                with database.write("one row") as db:
-                    began = time.monotonic()
-                    deleted = bool(db.execute(statement).rowcount)
-                rest(time.monotonic() - began)
-        # A job or a model call that was under way may have added a row.
+            _delete_in_steps(database, table, belongs, rest)
+        # A model call that was under way may have added a row.
         with database.write() as db:
             studies.delete_now(db, study_id)
 
 
-def purge_in_background(database: Database, stop: threading.Event) -> threading.Thread:
-    """Purges until all is gone or `stop` is set, where no scrub does so on its way."""
+def purge_in_background(
+    database: Database, stop: threading.Event, earlier: threading.Thread | None
+) -> threading.Thread:
+    """Purges until all is gone or `stop` is set, where no scrub does so on its way.
+
+    It follows the `earlier` thread, which may have had its last look already.
+    """
 
     def rest(seconds: float) -> None:
         if stop.wait(seconds):
             raise Stopped
 
     def keep_trying() -> None:
+        if earlier:
+            earlier.join()
         with suppress(Stopped):
-            while True:
+            while not stop.is_set():
                 try:
                     if not is_due(database):
                         return
@@ -63,8 +66,14 @@ def purge_in_background(database: Database, stop: threading.Event) -> threading.
     return thread
 
 
-def _delete_some(table: Table, belongs: ColumnElement[bool]) -> Delete:
-    # A model call's bytes are only its packed prompt.
-    holds_files = table is not llm_calls and any(isinstance(column.type, LargeBinary) for column in table.c)
-    some = select(*table.primary_key).where(belongs).limit(1 if holds_files else ROWS_AT_ONCE).correlate(None)
-    return table.delete().where(tuple_(*table.primary_key).in_(some))
+def _delete_in_steps(
+    database: Database, table: Table, which: ColumnElement[bool], rest: Callable[[float], None]
+) -> None:
+    at_once = 1 if table is job_parts else ROWS_AT_ONCE
+    some = select(*table.primary_key).where(which).limit(at_once).correlate(None)
+    statement, deleted = table.delete().where(tuple_(*table.primary_key).in_(some)), True
+    while deleted:
+        with database.write("one row") as db:
+            began = time.monotonic()
+            deleted = bool(db.execute(statement).rowcount)
+        rest(time.monotonic() - began)

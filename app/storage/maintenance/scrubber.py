@@ -55,9 +55,9 @@ class Scrubber:
     def start(self) -> None:
         """Scrubs a small database now. From then on, does in the background whatever any process owes."""
         # A restored backup can hold a study that was being deleted, and has no note of that.
-        if purging.is_due(self._database):
+        if not self.debt.since() and purging.is_due(self._database):
             self.debt.incur()
-        elif self.debt.since():
+        if self.debt.since():
             # If this fails, so will the thread, which reports it.
             with suppress(*_FAILURES):
                 self._scrub_if_small()
@@ -102,8 +102,9 @@ class Scrubber:
             with sole_use(self._lock_file, seconds=0.2) as ours:
                 if ours and self.debt.since() and pacer.empty_log():
                     self._begin(pacer)
+                    purging.purge(self._database, rest=lambda _: None)
                     _vacuum(pacer)
-                    if pacer.empty_log() and not purging.is_due(self._database):
+                    if pacer.empty_log():
                         self.debt.finish()
 
     def _scrub(self) -> bool:
@@ -117,6 +118,8 @@ class Scrubber:
                     pacer.after_step = lambda: self._empty_log_again(pacer)
                     rewriting.drain_leftovers(pacer)
                     purging.purge(self._database, pacer.follow)
+                    # What the purge deleted leaves the log now, and not only after the long rewrite.
+                    pacer.empty_log()
                     self._rewrite(pacer)
                     pacer.wait_for_empty_log()
                     self.debt.finish()

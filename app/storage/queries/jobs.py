@@ -30,6 +30,10 @@ class JobRow(NamedTuple):
 
 
 _ROWS = select(*jobs.c[JobRow._fields]).order_by(jobs.c.id.desc())
+# The parts of jobs that were withdrawn or cut short. Nobody can have them, and `purging` deletes them.
+UNWANTED_PARTS = job_parts.c.job_id.in_(
+    select(jobs.c.id).where(jobs.c.outcome.is_not(None), jobs.c.size.is_(None))
+)
 
 
 def of_study(db: Connection, study_id: int, kind: str) -> list[JobRow]:
@@ -82,10 +86,20 @@ def withdraw(db: Connection, job_id: int, reason: str) -> None:
     _withdraw(db, jobs.c.id == job_id, reason)
 
 
+def withdraw_all(db: Connection, study_id: int) -> None:
+    _withdraw(db, jobs.c.study_id == study_id, "Its study was deleted.")
+
+
+def hold(db: Connection, job_id: int) -> int | None:
+    """Keeps a job from ending during this transaction. Gives its study's id, or None if it has ended."""
+    under_way = select(jobs.c.study_id).filter_by(id=job_id, outcome=None).with_for_update()
+    study_id: int | None = db.scalar(under_way)
+    return study_id
+
+
 def add_part(db: Connection, job_id: int, number: int, data: bytes) -> bool:
     """Gives False, and adds nothing, if the job has been ended or deleted meanwhile."""
-    under_way = select(jobs.c.study_id).filter_by(id=job_id, outcome=None).with_for_update()
-    study_id = db.scalar(under_way)
+    study_id = hold(db, job_id)
     if study_id is None:
         return False
     db.execute(job_parts.insert().values(job_id=job_id, number=number, study_id=study_id, data=data))
@@ -93,8 +107,14 @@ def add_part(db: Connection, job_id: int, number: int, data: bytes) -> bool:
 
 
 def part(db: Connection, job_id: int, number: int) -> bytes | None:
-    found: bytes | None = db.scalar(select(job_parts.c.data).filter_by(job_id=job_id, number=number))
+    """A part of a file that is whole, and has not been withdrawn."""
+    query = select(job_parts.c.data).filter_by(job_id=job_id, number=number)
+    found: bytes | None = db.scalar(query.join(jobs).where(jobs.c.size.is_not(None)))
     return found
+
+
+def has_unwanted_parts(db: Connection) -> bool:
+    return db.scalar(select(job_parts.c.job_id).where(UNWANTED_PARTS).limit(1)) is not None
 
 
 def delete_last_part(db: Connection, job_id: int) -> bool:
@@ -110,10 +130,12 @@ def delete(db: Connection, job_id: int) -> None:
 
 
 def forget_results_about(db: Connection, study_id: int, participant_id: int) -> None:
-    """Deletes all that jobs have made from a participant's data, and stops those that are making more."""
+    """Withdraws all that jobs have made from a participant's data, and stops those that are making more.
+
+    Their files are left to `purging`, since clicks wait for this transaction.
+    """
     made_from_data = (jobs.c.study_id == study_id) & jobs.c.kind.in_((ANALYSIS, DOWNLOAD))
     _withdraw(db, made_from_data & (jobs.c.outcome.is_(None) | jobs.c.size.is_not(None)), ERASED)
-    db.execute(job_parts.delete().where(job_parts.c.job_id.in_(select(jobs.c.id).where(made_from_data))))
 
 
 def _withdraw(db: Connection, which: ColumnElement[bool], reason: str) -> None:

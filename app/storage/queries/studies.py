@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Table, Text, bindparam, cast, 
 
 from app.domain.base import STORED
 from app.domain.study.definition import Study
+from app.storage.queries import jobs
 from app.storage.tables import events, metadata, participants, plans, studies, versions
 
 # Deleting a study with more events than this in one transaction would hold up other studies' clicks.
@@ -100,6 +101,7 @@ def delete(db: Connection, study_id: int) -> None:
     if db.execute(counted).scalar_one() <= EVENTS_DELETED_AT_ONCE:
         delete_now(db, study_id)
         return
+    jobs.withdraw_all(db, study_id)
     # No slug has a space, no link has these tokens, and no page has revision 0.
     db.execute(studies.update().filter_by(id=study_id).values(status=_DELETED, slug=f"deleted {study_id}"))
     token = literal(secrets.token_hex(16)) + cast(participants.c.id, Text)

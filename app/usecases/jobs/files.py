@@ -1,6 +1,6 @@
 """A job's file on its way from the job's process into the database, and from there to a browser.
 
-In the database, any server can send it, and it goes in the same transaction as an erased person's rows.
+In the database, any server can send it, and the transaction that erases a person puts it out of reach.
 """
 
 import itertools
@@ -54,7 +54,7 @@ def require_room(folder: Path) -> None:
 
 
 def content(installation: Installation, job: jobs.JobRow) -> Iterator[bytes]:
-    """A job's file, read part by part. If it is deleted meanwhile, this falls short of the job's `size`."""
+    """A job's file, read part by part. If it is withdrawn meanwhile, this falls short of its `size`."""
     for number in itertools.count():
         with installation.db.quick_read() as db:
             data = jobs.part(db, job.id, number)

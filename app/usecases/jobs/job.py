@@ -116,11 +116,11 @@ class StudyJob(Job):
         """What was asked for, in words that the row keeps."""
         return None
 
-    def replaces(self, earlier: "JobRow", who: str) -> bool:
-        """Whether it takes the place of an earlier job of its kind in its study. It may refuse to start."""
-        if not earlier.outcome:
+    def replaces(self, earlier: "list[JobRow]", who: str) -> "list[JobRow]":
+        """Which of the study's jobs of its kind, given newest first, make way. It may refuse to start."""
+        if not all(row.outcome for row in earlier):
             raise JobUnderWay(self.under_way)
-        return True
+        return earlier
 
     @property
     def audit_sentence(self) -> str | None:

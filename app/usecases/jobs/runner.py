@@ -35,7 +35,7 @@ def start_job(installation: Installation, job: StudyJob, who: str = COMMAND_LINE
     """Runs a job in the background, and gives the id of its row."""
     with installation.db.write() as db:
         study_id = find_study(db, job.slug).id
-        replaced = [row.id for row in jobs.of_study(db, study_id, job.kind) if job.replaces(row, who)]
+        replaced = [row.id for row in job.replaces(jobs.of_study(db, study_id, job.kind), who)]
         for earlier_id in replaced:
             jobs.withdraw(db, earlier_id, REPLACED)
         job_id = jobs.start(
@@ -81,8 +81,9 @@ def _run_and_record(installation: Installation, job: StudyJob, job_id: int, repl
             elif isinstance(message, JobProgress):
                 is_wanted = jobs.update(db, job_id, done=message.done, total=message.total)
             else:
-                message.apply(db)
-                return
+                is_wanted = jobs.hold(db, job_id) is not None
+                if is_wanted:
+                    message.apply(db)
         if not is_wanted:
             raise _Unwanted
 

@@ -1,5 +1,6 @@
 """Looking after an installation: checking it, backing it up, restoring it and moving it."""
 
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -11,7 +12,7 @@ from app.domain.base import Refused
 from app.domain.participation.events import UNDER_WAY
 from app.domain.tasks.task import Task
 from app.storage.engines.sqlite import Sqlite
-from app.storage.maintenance import backups, schema
+from app.storage.maintenance import backups, purging, schema
 from app.storage.queries import studies, tallies
 from app.usecases.installation import Installation, database_for
 
@@ -59,6 +60,13 @@ def _check_only_demos(config: Config) -> None:
                 raise Refused(
                     f"PostgreSQL already holds study “{row.slug}”. To replace it, use planlab restore."
                 )
+
+
+def wait_for_purge(installation: Installation) -> None:
+    """Returns once the rows of withdrawn files and of deleted studies are gone."""
+    installation.db.scrub()
+    while purging.is_due(installation.db):
+        time.sleep(0.1)
 
 
 def unused_sqlite_file(config: Config) -> Path | None:

@@ -24,7 +24,6 @@ CALLS_WATCHED_FOR = timedelta(minutes=30)
 CALLS_WATCHED = 500
 # A model is failing if its last two calls failed, or half of so many.
 LAST_CALLS = 6
-# How the error of a call ends that only found out which answer format the endpoint takes.
 
 _FREE_SPACE = "Move old backups off it, delete other files, or enlarge it."
 _REMEDIES: dict[Obstacle, str] = {

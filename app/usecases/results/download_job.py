@@ -12,10 +12,12 @@ from app.export.selection import Selection
 from app.storage.queries import jobs
 from app.usecases.installation import open_installation
 from app.usecases.jobs.files import hand_over, require_room, watched_progress
-from app.usecases.jobs.job import JobContext, JobResult, StudyJob
+from app.usecases.jobs.job import JobContext, JobResult, JobUnderWay, StudyJob
 from app.usecases.results.export import export_study
 
 EVERYTHING = "export.zip"
+# In one study. This bounds the room that downloads take.
+MOST_OF_AN_ACCOUNT = 20
 # The usual level takes more than twice as long, for a file that is a quarter smaller.
 _ZIP_LEVEL = 2
 
@@ -39,9 +41,17 @@ class DownloadJob(StudyJob):
     def subject(self) -> str:
         return json.dumps([self.name, self.selection.model_dump(mode="json")])
 
-    def replaces(self, earlier: jobs.JobRow, who: str) -> bool:
-        """An account has one download of each file, which bounds the room that they take."""
-        return earlier.who == who and asked_for(earlier)[0] == self.name
+    def replaces(self, earlier: list[jobs.JobRow], who: str) -> list[jobs.JobRow]:
+        """The account's download of the same file with the same filters, and its oldest past the limit."""
+        same = [row for row in earlier if row.who == who and row.subject == self.subject]
+        others = [row for row in earlier if row.who == who and row.subject != self.subject]
+        ended = [row for row in others if row.outcome]
+        room = MOST_OF_AN_ACCOUNT - 1 - (len(others) - len(ended))
+        if room < 0:
+            raise JobUnderWay(
+                f"You have {MOST_OF_AN_ACCOUNT} downloads of this study under way. Wait until one is ready."
+            )
+        return same + ended[room:]
 
     def run(self, context: JobContext) -> JobResult:
         is_zip = self.name == EVERYTHING

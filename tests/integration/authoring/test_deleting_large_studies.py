@@ -8,10 +8,10 @@ from sqlalchemy import func, select
 from app.config import Config
 from app.storage import tables
 from app.storage.maintenance import purging
-from app.storage.queries import studies
+from app.storage.queries import jobs, studies
 from app.usecases.authoring.studies import delete_study, set_status
 from app.usecases.fieldwork.overview import all_slugs
-from app.usecases.installation import open_installation
+from app.usecases.installation import find_study, open_installation
 from app.usecases.operations.verify import verify_study
 from tests.support.disk import on_disk, wait_until_gone
 from tests.support.person import Person
@@ -27,6 +27,7 @@ def person(installation, client, monkeypatch):
     monkeypatch.setattr(studies, "EVENTS_DELETED_AT_ONCE", 2)
     monkeypatch.setattr(purging, "ROWS_AT_ONCE", 5)
     monkeypatch.setattr("app.storage.maintenance.pacing.REST", 0)
+    monkeypatch.setattr("app.storage.maintenance.scrubber.SMALL_BYTES", 0)
     for slug, word in (("stays", "KEPT"), ("gone", "SECRET")):
         launch(installation, short_study("balance"), slug)
         for finishes in (True, False):
@@ -63,6 +64,14 @@ def test_the_study_is_out_of_reach_at_once_and_no_transaction_deletes_many_rows(
     assert counts[-1] == counts[0] / 2
     assert all_slugs(installation) == ["stays", "gone"]
     assert verify_study(installation, "stays").faults == []
+
+
+def test_its_jobs_stop_and_those_of_other_studies_go_on(installation, person, monkeypatch):
+    with installation.db.write() as db:
+        started = [jobs.start(db, find_study(db, slug).id, "any", 1, "other") for slug in ("gone", "stays")]
+    delete_and_stop(installation, monkeypatch)
+    with installation.db.write() as db:
+        assert [jobs.add_part(db, job, 0, b"late") for job in started] == [False, True]
 
 
 def test_its_bytes_leave_the_files_in_the_background(installation, person):

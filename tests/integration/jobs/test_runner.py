@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+import threading
 
 import psutil
 import pytest
@@ -18,7 +19,7 @@ from app.usecases.jobs import files, scratch
 from app.usecases.jobs.job import JobProgress, JobResult, JobUnderWay
 from app.usecases.jobs.process import run_job
 from app.usecases.jobs.runner import last_job, report_of, start_job
-from tests.support.sample_jobs import PARTS, Counting, Dying, Printing, Queueing, Raising, Waiting
+from tests.support.sample_jobs import PARTS, Counting, Dying, Printing, Queueing, Raising, Waiting, Writing
 from tests.support.studies import ROOT, short_study
 from tests.support.waiting import wait_for
 
@@ -118,6 +119,22 @@ def test_a_job_of_another_kind_is_no_obstacle(installation, release):
     release.touch()
     start_job(installation, Waiting("test", release))
     assert row_once(installation, has="outcome").outcome == "Waited."
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("is_withdrawn", "slug"), [(False, "renamed"), (True, "test")])
+def test_a_job_changes_nothing_once_it_is_withdrawn(installation, release, is_withdrawn, slug):
+    others = set(threading.enumerate())
+    job_id = start_job(installation, Writing("test", release))
+    [runner] = set(threading.enumerate()) - others
+    row_once(installation, has="done")
+    if is_withdrawn:
+        with installation.db.write() as db:
+            jobs.withdraw(db, job_id, "Not wanted.")
+    release.touch()
+    runner.join(30)
+    with installation.db.read() as db:
+        assert db.execute(tables.studies.select()).one().slug == slug
 
 
 def running_process(installation):

@@ -18,6 +18,7 @@ CREATE TABLE "people" (id INTEGER PRIMARY KEY AUTOINCREMENT, state TEXT NOT NULL
 CREATE UNIQUE INDEX "by_state" ON "people" (state, id);
 CREATE TABLE "notes" (person INT REFERENCES people (id), seq INT, text TEXT, PRIMARY KEY (person, seq));
 CREATE TABLE "totals" (kind TEXT, person INTEGER, total BLOB, PRIMARY KEY (person, kind)) WITHOUT ROWID;
+CREATE TABLE events (data TEXT);
 CREATE TRIGGER theirs AFTER DELETE ON "people" BEGIN DELETE FROM totals WHERE person = OLD.id; END;
 """
 

@@ -1,7 +1,9 @@
 """The Data page's downloads, which a job makes outside the server."""
 
 import json
+import os
 import re
+import tracemalloc
 import zipfile
 import zlib
 from datetime import timedelta
@@ -10,16 +12,19 @@ from io import BytesIO
 import pytest
 
 from app.config import Config
-from app.export.selection import EVERYONE
+from app.export.selection import EVERYONE, Selection
 from app.storage import tables
+from app.storage.maintenance import copying, purging, scrubber
 from app.storage.queries import jobs, servers
 from app.usecases.authoring.studies import create_study, delete_study, set_status
 from app.usecases.installation import find_study, open_installation
+from app.usecases.jobs.job import JobUnderWay
 from app.usecases.participation.withdrawal import erase_participant
 from app.usecases.results import downloads
 from app.usecases.results.download_job import DownloadJob
 from app.web import create_app
 from tests.support.admin import Admin
+from tests.support.disk import on_disk
 from tests.support.person import Person
 from tests.support.studies import short_study
 from tests.support.waiting import wait_for
@@ -84,7 +89,8 @@ def test_a_files_own_address_answers_with_the_data_as_it_is_now(installation, cl
     assert people("data/participants.csv") == [b"p0001"]
     Person.consenting(installation, client, "test")
     assert people("data?file=participants.csv&status=in_progress") == [b"p0002"]
-    assert len(downloads.of_account(installation, "test", "admin")) == stored_parts(installation) == 1
+    assert people("data/participants.csv") == [b"p0001", b"p0002"]
+    assert len(downloads.of_account(installation, "test", "admin")) == stored_parts(installation) == 2
 
 
 def test_what_cannot_be_exported_is_refused_before_a_job_starts(installation, begin, admin):
@@ -114,15 +120,98 @@ def test_an_erasure_deletes_kept_downloads_and_stops_those_under_way(installatio
     with installation.db.write() as db:
         assert not jobs.add_part(db, running, 2, b"late")
         assert not jobs.update(db, running, outcome="Done.", size=12)
-    assert stored_parts(installation) == 0
+    wait_for(lambda: stored_parts(installation) == 0)
     for number in (kept, running):
         assert "data was erased" in admin.visit(f"downloads/{number}/file").alert
 
 
-def test_a_file_that_is_deleted_on_its_way_falls_short_of_its_stated_length(installation, begin, admin):
+def erase_and_stop(installation, monkeypatch):
+    """As if the server were killed just after the erasure's transaction."""
+    with monkeypatch.context() as patch:
+        patch.setattr(installation.db, "scrub", lambda: False)
+        erase_participant(installation, "test", "admin", "p0001")
+
+
+def with_parts(installation, parts):
+    with installation.db.write() as db:
+        number = jobs.start(db, find_study(db, "test").id, jobs.DOWNLOAD, 1, "other")
+        for index, part in enumerate(parts):
+            jobs.add_part(db, number, index, part)
+        jobs.update(db, number, outcome="Done.", size=1)
+
+
+def test_an_erasure_leaves_the_parts_to_be_deleted_one_at_a_time(installation, begin, monkeypatch):
+    begin("balance")
+    made_up(installation)
+    erase_and_stop(installation, monkeypatch)
+    made_up(installation)
+    made_up(installation, ended=False)
+    counts = [stored_parts(installation)]
+    purging.purge(installation.db, lambda _: counts.append(stored_parts(installation)))
+    assert counts == [6, 5, 4, 4]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("small_bytes", [0, scrubber.SMALL_BYTES])
+def test_after_a_kill_the_parts_are_in_no_backup_and_go_before_the_scrub_is_done(
+    installation, begin, planlab, monkeypatch, tmp_path, small_bytes
+):
+    monkeypatch.setattr(scrubber, "SMALL_BYTES", small_bytes)
+    begin("balance")
+    with_parts(installation, [b"SECRET" * 1000] * 30)
+    erase_and_stop(installation, monkeypatch)
+    with_parts(installation, [b"KEPT" * 100])
+    planlab("backup", tmp_path / "copy")
+    backup = (tmp_path / "copy").read_bytes()
+    assert b"KEPT" in backup and b"SECRET" not in backup
+    assert on_disk(installation, "SECRET")
+    assert planlab("scrub").exit_code == 0
+    assert on_disk(installation, "KEPT") and not on_disk(installation, "SECRET")
+
+
+@pytest.mark.slow
+def test_a_copy_of_the_database_holds_few_parts_in_memory(installation, begin, tmp_path):
+    begin("balance")
+    with_parts(installation, [os.urandom(250_000)] * 120)
+    with installation.db.read() as db, copying.opened(tmp_path / "copy") as target:
+        tracemalloc.start()
+        try:
+            copying.copy(db, target)
+            _, peak = tracemalloc.get_traced_memory()
+        finally:
+            tracemalloc.stop()
+    assert peak < 15_000_000
+
+
+def test_a_download_replaces_its_like_and_the_accounts_oldest_past_the_limit(
+    installation, begin, monkeypatch
+):
+    def replaced(name, selection=EVERYONE):
+        with installation.db.read() as db:
+            earlier = jobs.of_study(db, find_study(db, "test").id, jobs.DOWNLOAD)
+        return [row.id for row in DownloadJob("test", name, selection).replaces(earlier, "admin")]
+
+    monkeypatch.setattr("app.usecases.results.download_job.MOST_OF_AN_ACCOUNT", 3)
+    begin("balance")
+    made_up(installation, who="another")
+    running = made_up(installation, ended=False)
+    assert replaced("trials.csv") == [running]
+    assert replaced("trials.csv", Selection(share=True)) == []
+    older, newer = made_up(installation, name="events.csv"), made_up(installation, name="pages.csv")
+    assert replaced("pages.csv") == [newer]
+    assert replaced("export.zip") == [older]
+    for name in ("steps.csv", "llm_calls.csv"):
+        made_up(installation, ended=False, name=name)
+    with pytest.raises(JobUnderWay, match="3 downloads of this study under way"):
+        replaced("export.zip")
+
+
+def test_a_file_that_is_withdrawn_on_its_way_falls_short_of_its_stated_length(
+    installation, begin, admin, monkeypatch
+):
     begin("balance")
     response = saved(admin.visit(f"downloads/{made_up(installation)}"))
-    erase_participant(installation, "test", "admin", "p0001")
+    erase_and_stop(installation, monkeypatch)
     assert (response.content_length, response.data) == (12, b"first,")
 
 
