@@ -26,6 +26,11 @@ class Pay(Value):
     per_correct_answer: Amount = Field(Decimal(0), description="In question tasks")
     per_cell: dict[str, Amount] = Field(default_factory=dict)
 
+    @property
+    def offers_a_bonus(self) -> bool:
+        rates = (self.per_good_plan, self.per_correct_execution, self.per_correct_answer)
+        return any(rates) or any(self.per_cell.values())
+
     def bonus(
         self,
         cell: str | None,

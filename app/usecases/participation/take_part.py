@@ -26,7 +26,10 @@ from app.usecases.participation.refolding import renew, state_of
 
 class Stale(Refused):
     def __init__(self) -> None:
-        super().__init__("That page was out of date, so nothing was changed. This is where you are now.")
+        super().__init__(
+            "That page was out of date, since an earlier click had already been saved. That one stands, and "
+            "this one was not used. This is where you are now."
+        )
 
 
 @dataclass(frozen=True)

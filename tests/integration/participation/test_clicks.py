@@ -129,3 +129,10 @@ def test_remembered_parts_of_a_page_are_what_would_be_drawn_afresh(installation,
     launch(installation, load_study(name, installation.worlds))
     send_bots(installation, "test", app, count=8, seed=0, concurrency=1, on_finished=lambda bot: None)
     assert len(compared) > 500 and all(compared)
+
+
+@pytest.mark.parametrize(("pay", "is_told"), [({}, False), ({"per_good_plan": 1}, True)])
+def test_withdrawing_says_what_bonus_it_costs(installation, client, pay, is_told):
+    study = changed(short_study("alarm"), pay=pay)
+    person = Person.consenting(installation, client, launch(installation, study))
+    assert ("earn no bonus" in client.get(f"{person.address}/withdraw").text) == is_told
