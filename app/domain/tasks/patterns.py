@@ -105,8 +105,8 @@ def _size(parsed: Parsed) -> int:
         own = sum(map(_size, _inner(arguments))) or 1
         if operation.name in _REPEATS:
             least, most, _ = arguments
-            # The rounds that it may add share one more copy.
-            own *= least + (most > least)
+            # The rounds that it may add share one more copy. Even a{0} is compiled once.
+            own *= max(1, least + (most > least))
         size += own
     return size
 

@@ -14,6 +14,8 @@ from app.domain.base import Refused
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
 MAX_VALUES = 100_000
+# The reader in Python needs up to a second for so much.
+_MAX_BYTES_IN_PYTHON = 50_000
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
 _TOO_MANY = f"the file holds more than {MAX_VALUES:,} values"
 
@@ -132,6 +134,8 @@ def _root_of(name: str, content: bytes | str) -> Any:
     try:
         return _composed(name, content, yaml.CSafeLoader)
     except yaml.MarkedYAMLError:
+        if len(content) > _MAX_BYTES_IN_PYTHON:
+            raise
         # The reader in Python takes twenty times as long, but accepts `{a:}` and words its errors better.
         return _composed(name, content, yaml.SafeLoader)
 

@@ -131,3 +131,10 @@ def test_a_bank_is_refused_at_the_first_question_too_many(tmp_path):
     bank = {"data": [{"title": "One", "paragraphs": [{"context": "x" * 110_000, "qas": questions}]}]}
     said = refusal(tmp_path, "questions: bank\npages: [{kind: questions}]", bank=json.dumps(bank))
     assert "at most 600,000 bytes, which number 6 passes" in said
+
+
+@pytest.mark.parametrize("start", ["y: {a:}\nx: [", "x: [}"])
+def test_a_slip_in_a_large_file_is_not_read_again_by_the_slow_reader(start, monkeypatch):
+    monkeypatch.delattr("yaml.SafeLoader")
+    with pytest.raises(Refused, match="line 1: not valid YAML"):
+        read_document("list", f"{start}{'a,' * 30_000}]")

@@ -27,6 +27,8 @@ BAIT = "a" * 60 + "!"
         (r"(\w|\d\d)+?x", "several ways"),
         ("(?=(ab|a|b){1,50}c)", "several ways"),
         ("(?:a{1000}){1000}", "more than 10,000 characters"),
+        ("b(?:(?:a{1000}){1000}){0}", "more than 10,000 characters"),
+        ("(?:(?:a{50000}){0,0}b)+", "more than 10,000 characters"),
         ("(?x:(?:a{1 000}){1 000})", "more than 10,000 characters"),
         ("a" * 10_000, "more than 10,000 characters"),
         ("a{99999999999}", "not a regular expression"),
