@@ -8,29 +8,29 @@ from app.domain.plans.tree import Plan, Step
 # A number that runs on into an amount or a time, as in “steps 1 and 10,000 EUR”, is no step's.
 _NUMBER = r"\d{1,3}(?:\.\d{1,3}){0,2}(?![\w%]|[.,:]\d)"
 _AND = r"(?:,? (?:and|or|to|through|&) |, | ?[-\u2013] ?)"
-_REFERENCE = re.compile(
-    rf"\b(?:(?:step|block) #?{_NUMBER}|(?:steps|blocks) #?{_NUMBER}(?:{_AND}{_NUMBER})*)", re.IGNORECASE
-)
-_UNKNOWN = "another step"
+_REFERENCE = re.compile(rf"\b(?:step #?{_NUMBER}|steps #?{_NUMBER}(?:{_AND}{_NUMBER})*)", re.IGNORECASE)
 
 
 def without_numbers(plan: Plan, shown: Collection[str] = ()) -> Plan:
     """The plan in which “from step 1” reads “from the step “List the parcels””.
 
-    A reference stays as it is if all of its numbers are among those `shown`.
+    A reference stays as it is if all of its numbers are among those `shown`, or if one is not in the plan.
     """
-    texts = {line.number: _REFERENCE.sub(_UNKNOWN, line.step.text).rstrip(".:") for line in plan.lines}
+    in_plan = {line.number for line in plan.lines}
+
+    def within_a_quote(reference: re.Match[str]) -> str:
+        return "another step" if in_plan.issuperset(re.findall(_NUMBER, reference[0])) else reference[0]
+
+    texts = {line.number: _REFERENCE.sub(within_a_quote, line.step.text).rstrip(".:") for line in plan.lines}
 
     def in_words(reference: re.Match[str]) -> str:
         noun, _, numbers = reference[0].replace("#", "").partition(" ")
         named = set(re.findall(_NUMBER, numbers))
-        if named.issubset(shown):
+        if named.issubset(shown) or not named.issubset(in_plan):
             return reference[0]
-        words = _UNKNOWN
-        if named.issubset(texts):
-            listed = re.sub(" ?[-\u2013] ?", " to ", numbers)
-            quoted = re.sub(_NUMBER, lambda number: f"“{texts[number[0]]}”", listed)
-            words = f"the {'step' if len(named) == 1 else 'steps'} {quoted}"
+        listed = re.sub(" ?[-\u2013] ?", " to ", numbers)
+        quoted = re.sub(_NUMBER, lambda number: f"“{texts[number[0]]}”", listed)
+        words = f"the {'step' if len(named) == 1 else 'steps'} {quoted}"
         return words[0].upper() + words[1:] if reference.start() == 0 and noun[0].isupper() else words
 
     def reworded(step: Step) -> Step:

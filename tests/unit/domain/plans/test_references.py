@@ -19,9 +19,11 @@ def reworded(text, shown=()):
         ("See Step #1, 2 times", "See the step “List the loans”, 2 times"),
         ("See steps 1 and 3", "See the steps “List the loans” and “Repay”"),
         ("See steps 1-3", "See the steps “List the loans” to “Repay”"),
-        ("See block 2", "See the step “Compare with another step”"),
+        ("See step 2", "See the step “Compare with another step”"),
         ("Send what step 1 shows to 4", "Send what the step “List the loans” shows to 4"),
-        ("See step 9", "See another step"),
+        ("Do step 9 of the recipe", "Do step 9 of the recipe"),
+        ("Send it to Block 12, Clementi Road", "Send it to Block 12, Clementi Road"),
+        ("Leave it at block 1", "Leave it at block 1"),
         ("Walk 3 steps, 10,000 steps 12:30", "Walk 3 steps, 10,000 steps 12:30"),
     ],
 )
