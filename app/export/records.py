@@ -9,6 +9,7 @@ from functools import cached_property
 from pydantic_core import from_json
 from sqlalchemy import Connection
 
+from app.domain.measures.earnings import Earnings, SittingWork
 from app.domain.measures.exclusion import ExclusionReason
 from app.domain.measures.pages import SUMMARISED_EVENTS, PageSummary
 from app.domain.measures.pay import earning_sittings
@@ -160,26 +161,22 @@ class Record:
         return earning_sittings(self.row.status, self.page_summary.breaks_reached)
 
     @cached_property
+    def earnings(self) -> Earnings:
+        sittings = []
+        for sitting, solved in enumerate(self.page_summary.solved_by_sitting[: self.earning_sittings], 1):
+            trials = [trial for trial in self.trial_results if trial.sitting == sitting]
+            sittings.append(SittingWork.of(trials, solved))
+        failures = None if self.row.status == "in_progress" else self.failed_attention_checks
+        return Earnings(sittings=tuple(sittings), attention_failures=failures)
+
+    @cached_property
     def bonus(self) -> Decimal | None:
         """What they have earned, on the ratings so far. None if no sitting of theirs earns anything."""
         if not self.earning_sittings:
             return None
-        trials = self._earning_trials
-        return self.study.pay.bonus(
-            self.row.cell,
-            [trial.plan_quality for trial in trials],
-            [trial.right_outcome for trial in trials],
-            sum(self.page_summary.solved_by_sitting[: self.earning_sittings]),
-        )
-
-    @property
-    def plans_awaiting_rating(self) -> int:
-        """How many of their plans could still add to their bonus."""
-        return self.study.pay.plans_awaiting_rating(trial.quality for trial in self._earning_trials)
-
-    @property
-    def _earning_trials(self) -> list[TrialRecord]:
-        return [trial for trial in self.trial_results if trial.sitting <= self.earning_sittings]
+        digests = [digest for work in self.earnings.sittings for digest in work.to_rate if digest]
+        qualities = {digest: self.plans[digest].quality for digest in digests}
+        return sum(self.earnings.amounts(self.study.pay, self.row.cell, qualities), Decimal("0.00"))
 
     @property
     def paid(self) -> Decimal:

@@ -10,7 +10,11 @@ revision = "0006"
 down_revision = "0005"
 
 # A moment, or an id at Prolific.
-_IDENTIFYING_VALUE = re.compile(r"\d[T ]\d\d?:\d\d|[0-9a-f]{24}", re.IGNORECASE)
+_IDENTIFYING_VALUE = re.compile(
+    r"\d[T ]\d\d?:\d\d|[0-9a-f]{24}"
+    r"|^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|\d\d?:\d\d(:\d\d)?(\.\d+)? ?([ap]m|z)?)$",
+    re.IGNORECASE,
+)
 
 
 def upgrade() -> None:
@@ -20,6 +24,13 @@ def upgrade() -> None:
         sa.Column("sitting", sa.Integer, primary_key=True),
         sa.Column("submission", sa.Text, nullable=False),
         sa.Column("recruiter_study", sa.Text),
+        sa.Column("opens_record", sa.Boolean, nullable=False),
+    )
+    op.create_table("erased_submissions", _participant(), sa.Column("hash", sa.Text, primary_key=True))
+    op.create_table(
+        "erased_strangers",
+        sa.Column("study_id", sa.Integer, sa.ForeignKey("studies.id"), primary_key=True),
+        sa.Column("hash", sa.Text, primary_key=True),
     )
     op.create_table(
         "listings",
@@ -88,7 +99,11 @@ def _drop_identifying_demographics() -> None:
     recruits = sa.table("recruits", sa.column("participant_id"), sa.column("demographics"))
     for participant_id, text in db.execute(recruits.select().where(recruits.c.demographics != "")).all():
         stored = json.loads(text)
-        kept = {name: value for name, value in stored.items() if not _IDENTIFYING_VALUE.search(value)}
+        kept = {
+            name: value
+            for name, value in stored.items()
+            if name == "time_taken" or not _IDENTIFYING_VALUE.search(value)
+        }
         if kept != stored:
             update = recruits.update().where(recruits.c.participant_id == participant_id)
             db.execute(update.values(demographics=json.dumps(kept, ensure_ascii=False)))

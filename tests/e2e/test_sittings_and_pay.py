@@ -26,7 +26,7 @@ def test_a_break_that_is_left_open_shows_begin_when_the_time_comes(installation,
     )
     inspect(page, "break")
     expect(page.get_by_role("button", name="Begin sitting 2")).to_be_visible(timeout=30_000)
-    page.goto(f"{server.url}/s/{from_prolific(1, submission='second')}")
+    page.goto(f"{server.url}/s/{from_prolific(1, submission='second', study='second')}")
     expect(page.get_by_text("DAY-ONE")).to_have_count(0)
     inspect(page, "break-over")
     page.goto(f"{server.url}/s/{from_prolific(2)}")

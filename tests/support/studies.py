@@ -112,10 +112,10 @@ def prolific_id(number):
     return f"{number:024x}".replace("0", "a", 1)
 
 
-def from_prolific(number, slug="test", submission=None):
+def from_prolific(number, slug="test", submission=None, study="s"):
     """The link by which the participant with this number arrives, from the slug on."""
     session = submission or f"{number:024}"
-    return f"{slug}?PROLIFIC_PID={prolific_id(number)}&STUDY_ID=s&SESSION_ID={session}"
+    return f"{slug}?PROLIFIC_PID={prolific_id(number)}&STUDY_ID={study}&SESSION_ID={session}"
 
 
 def go_idle(installation, *people):

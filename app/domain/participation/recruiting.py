@@ -53,7 +53,7 @@ _USUAL_TEXTS = {
     "missed_sitting": "The time for your next sitting has passed, so the study ends here.",
     "withdrawn": "You have left the study.",
 }
-_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,127}")
+RECRUITER_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,127}")
 CompletionCode = Annotated[str, spelled(r"[A-Za-z0-9_-]{1,64}", "a code has letters, digits and hyphens")]
 ProlificId = Annotated[str, spelled(r"[A-Za-z0-9]{24}", "Prolific's ids have 24 letters and digits")]
 Parameter = Annotated[
@@ -135,7 +135,7 @@ class Recruiting(Authored):
 def _optional_id_in(query: Mapping[str, str], parameter: str) -> str | None:
     given = {name.lower(): value.strip() for name, value in query.items() if name}
     value = given.get(parameter.lower(), "")
-    return value if _ID.fullmatch(value) else None
+    return value if RECRUITER_ID.fullmatch(value) else None
 
 
 def _id_in(query: Mapping[str, str], parameter: str, recruiter: Platform) -> str:

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from app.domain.base import Refused
+from app.domain.participation.recruiting import RECRUITER_ID
 from app.domain.tables.rows import SuppliedTable, TableRow, lines_of, read_rows, rows_of, separator_of
 
 MAX_COLUMNS = 500
@@ -30,8 +31,14 @@ _IDENTIFYING_COLUMN = re.compile(
     r"(^|_)(id|pid|ip|url|code|at|email|date|date_?time|timestamp)(_\d+)?$|^(ip|email)_"
     r"|^(start|started|end|completed|completion|reviewed|archived)_(time|on)$"
 )
-_IDENTIFYING_VALUE = re.compile(r"\d[T ]\d\d?:\d\d|[0-9a-f]{24}", re.IGNORECASE)
-_PARTICIPANT_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,127}")
+_IDENTIFYING_VALUE = re.compile(
+    r"\d[T ]\d\d?:\d\d|[0-9a-f]{24}"
+    # A cell that is just a date, or just a time of day.
+    r"|^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|\d\d?:\d\d(:\d\d)?(\.\d+)? ?([ap]m|z)?)$",
+    re.IGNORECASE | re.MULTILINE,
+)
+# A duration, which a spreadsheet may have written like a time of day.
+_TIME_TAKEN = "time_taken"
 _ANY_STATUS = "|".join(sorted(KNOWN_STATUSES)).replace("_", ".")
 _STATUS_AMONG_CELLS = re.compile(rf'[,;\t]"?({_ANY_STATUS})"?([,;\t]|$)', re.IGNORECASE | re.MULTILINE)
 
@@ -79,7 +86,8 @@ def read_submissions(table: SuppliedTable) -> list[Submission]:
     for header, *body in blocks:
         for submission in _submissions(header, body):
             key = submission.person.lower(), submission.id
-            found[key] = standing(found.get(key), submission)
+            # One id is one submission, and its later line is the newer.
+            found[key] = submission if submission.id else standing(found.get(key), submission)
     if not found:
         raise Refused("The file lists no submission.")
     submissions = list(found.values())
@@ -128,11 +136,15 @@ def _submissions(header: TableRow, body: list[TableRow]) -> list[Submission]:
     harmless = [
         column
         for column in columns
-        if column
-        and not _IDENTIFYING_COLUMN.search(column)
-        and not _IDENTIFYING_VALUE.search("\n".join({values.get(column, "") for _, values in rows}))
+        if column and not _is_identifying(column, {values.get(column, "") for _, values in rows})
     ]
     return [_submission(line, values, harmless) for line, values in rows]
+
+
+def _is_identifying(column: str, values: set[str]) -> bool:
+    if column == _TIME_TAKEN:
+        values = {value for value in values if not re.fullmatch(r"[\d:.]+", value)}
+    return bool(_IDENTIFYING_COLUMN.search(column) or _IDENTIFYING_VALUE.search("\n".join(values)))
 
 
 def _column_names(header: TableRow) -> list[str]:
@@ -149,7 +161,7 @@ def _submission(line: int, values: dict[str, str], harmless: list[str]) -> Submi
     status = _snake_case(values.get("status", ""))
     if not person:
         raise Refused(f"Line {line} has no participant id. Remove any totals and notes.")
-    if not _PARTICIPANT_ID.fullmatch(person):
+    if not RECRUITER_ID.fullmatch(person):
         raise Refused(f"Line {line}: “{person:.60}” is no participant id. A spreadsheet may have changed it.")
     if not _STATUS.fullmatch(status):
         raise Refused(f"Line {line}: “{values.get('status', ''):.60}” is not one of Prolific's statuses.")

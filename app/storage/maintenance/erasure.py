@@ -6,7 +6,7 @@ from sqlalchemy import Connection, exists, select
 
 from app.domain.participation.state import State
 from app.storage import tables
-from app.storage.queries import jobs, participants
+from app.storage.queries import jobs, participants, studies, submissions
 from app.storage.queries.participants import ParticipantRow
 
 NEVER = datetime(1970, 1, 1, tzinfo=UTC)
@@ -34,6 +34,7 @@ def erase(db: Connection, row: ParticipantRow, exit_name: str) -> None:
         .filter_by(id=row.id)
         .values(nonce=None, task_order=0, level_order=0, revision=0, started_at=NEVER, updated_at=NEVER)
     )
+    submissions.keep_hashes(db, studies.by_id(db, row.study_id), row.id)
     db.execute(
         tables.recruits.update()
         .filter_by(participant_id=row.id)

@@ -6,6 +6,8 @@ from app.storage.tables.base import metadata, now, storable
 from app.storage.tables.fieldwork import (
     decisions,
     earnings,
+    erased_strangers,
+    erased_submissions,
     kept_exits,
     listings,
     pay_choices,
@@ -31,6 +33,8 @@ __all__ = [
     "changes",
     "decisions",
     "earnings",
+    "erased_strangers",
+    "erased_submissions",
     "events",
     "job_parts",
     "jobs",

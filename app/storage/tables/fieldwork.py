@@ -29,6 +29,7 @@ recruits = Table(
 )
 
 # The submission with which someone came to each sitting, and the recruiter's study that it belongs to.
+# One that came after their ending, with nothing but their id, gets the code and does not open the record.
 submissions = Table(
     "submissions",
     metadata,
@@ -36,6 +37,23 @@ submissions = Table(
     Column("sitting", Integer, primary_key=True),
     Column("submission", Text, nullable=False),
     Column("recruiter_study", Text),
+    Column("opens_record", Boolean, nullable=False),
+)
+
+# The salted hashes of an erased participant's submission ids, so that their links still give their code.
+erased_submissions = Table(
+    "erased_submissions",
+    metadata,
+    Column("participant_id", ForeignKey("participants.id"), primary_key=True),
+    Column("hash", Text, primary_key=True),
+)
+
+# The ids, hashed as in `recruits`, that had no record and were erased from `listings`.
+erased_strangers = Table(
+    "erased_strangers",
+    metadata,
+    Column("study_id", ForeignKey("studies.id"), primary_key=True),
+    Column("hash", Text, primary_key=True),
 )
 
 # Each person's status in Prolific's export of a sitting. `hash` is as in `recruits`.

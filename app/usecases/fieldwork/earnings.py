@@ -15,7 +15,7 @@ from sqlalchemy import Connection
 from app import export
 from app.config import Config
 from app.domain.base import Refused
-from app.domain.measures.earnings import Earnings, SittingWork
+from app.domain.measures.earnings import Earnings
 from app.domain.study.sittings import Sittings
 from app.export.batch import Batch
 from app.export.records import Record
@@ -171,14 +171,5 @@ def _summarise(installation: Installation, db: Connection, ids: Sequence[int]) -
     for row in rows:
         if basis := _basis(row, sittings[row.version_id]):
             record = Record(batch, row, installation.version(db, row.version_id), labels[row.version_id])
-            made[row.id] = Stored(basis, _earnings(record).model_dump_json())
+            made[row.id] = Stored(basis, record.earnings.model_dump_json())
     return made
-
-
-def _earnings(record: Record) -> Earnings:
-    sittings = []
-    for sitting, solved in enumerate(record.page_summary.solved_by_sitting[: record.earning_sittings], 1):
-        trials = [trial for trial in record.trial_results if trial.sitting == sitting]
-        sittings.append(SittingWork.of(trials, solved))
-    failures = None if record.row.status == "in_progress" else record.failed_attention_checks
-    return Earnings(sittings=tuple(sittings), attention_failures=failures)

@@ -77,6 +77,14 @@ class Books:
         """By participant's id, for those who are owed anything."""
         return {account.row.id: account.owed for account in self.accounts if account.due}
 
+    @property
+    def names_studies(self) -> bool:
+        """Whether any file, made or to be made, names its study at the recruiter."""
+        destinations = [file.destination for file in self.next_files] + [
+            each.destination for each in self.payouts
+        ]
+        return any(destination.recruiter_study for destination in destinations)
+
     @cached_property
     def seal(self) -> str:
         """A fingerprint that changes with the ledger, and with what is owed."""
@@ -193,16 +201,19 @@ def _accounts(
 
 def _next_files(db: Connection, study_id: int, accounts: list[BonusAccount]) -> list[NextFile]:
     """A file for each sitting and study at the recruiter, since a list can be sent to only one study."""
-    came_from = {key: study for key, (_, study) in submissions.in_study(db, study_id).items() if study}
+    came_from = {key: study for key, (_, study) in submissions.in_study(db, study_id).items()}
     studies_of: dict[int, set[str]] = defaultdict(set)
-    for (_, sitting), study in came_from.items():
+    for study, sitting in submissions.sittings_by_study(db, study_id).items():
         studies_of[sitting].add(study)
     # Someone whose link did not name its study belongs to the sitting's only one.
     only_study = {sitting: min(studies) for sitting, studies in studies_of.items() if len(studies) == 1}
     files: dict[Destination, dict[int, Decimal]] = defaultdict(dict)
     for account in accounts:
         for sitting, amount in account.due.items():
-            recruiter_study = came_from.get((account.row.id, sitting)) or only_study.get(sitting)
+            recruiter_study = came_from.get((account.row.id, sitting))
+            # The first release stored no studies, so its people may be from one that is not known here.
+            if not recruiter_study and (account.row.id, 1) in came_from:
+                recruiter_study = only_study.get(sitting)
             files[Destination(sitting, recruiter_study)][account.row.id] = amount
     in_order = sorted(files, key=lambda destination: (destination.sitting, destination.recruiter_study or ""))
     return [NextFile(destination, files[destination]) for destination in in_order]

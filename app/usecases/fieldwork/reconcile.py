@@ -1,6 +1,6 @@
 """Takes in Prolific's export, and compares its statuses with the study's own records."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
@@ -72,6 +72,7 @@ def reconcile(
     with installation.db.read() as db:
         study = find_study(db, slug)
         payees = {payee.hash: payee for payee in earnings.payees(db, study.id)}
+        erased_strangers = submissions.strangers_erased(db, study.id) - payees.keys()
         known = _sittings_by_submission(db, study.id, list(payees.values()))
         sitting = _usual_sitting(listed, known, sitting, most_sittings(installation, db, study.id))
     standing_for: dict[tuple[str, int], Submission] = {}
@@ -84,16 +85,18 @@ def reconcile(
     upload = Upload(
         people=len(people),
         matched=len(statuses) - statuses.count("erased"),
-        erased=statuses.count("erased"),
+        erased=statuses.count("erased") + len(people & erased_strangers),
         sittings=sorted({line.sitting for line in lines}),
         unknown_statuses=sorted({submission.status for submission in listed} - KNOWN_STATUSES),
     )
+    uploaded_at = now()
     with installation.db.write() as db:
-        submissions.forget_strangers(db, study.id, upload.sittings)
         audit_log.note(db, who, slug, StudySentence.RECONCILED.format(people=upload.matched))
     for start in range(0, len(lines), _ROWS_AT_ONCE):
         with installation.db.write() as db:
-            _store(db, study.id, lines[start : start + _ROWS_AT_ONCE], payees)
+            _store(db, study.id, lines[start : start + _ROWS_AT_ONCE], payees, uploaded_at)
+    with installation.db.write() as db:
+        submissions.forget_replaced_uploads(db, study.id, uploaded_at)
     return upload
 
 
@@ -162,8 +165,15 @@ def _usual_sitting(
     return chosen
 
 
-def _store(db: Connection, study_id: int, lines: Sequence[_Line], payees: Mapping[str | None, Payee]) -> None:
-    uploaded_at, listings = now(), []
+def _store(
+    db: Connection,
+    study_id: int,
+    lines: Sequence[_Line],
+    payees: Mapping[str | None, Payee],
+    uploaded_at: datetime,
+) -> None:
+    listings = []
+    incomplete_strangers = defaultdict(list)
     demographics = recruits.demographics(db, [payees[line.hash].id for line in lines if line.hash in payees])
     for hashed, sitting, submission in lines:
         if payee := payees.get(hashed):
@@ -171,6 +181,10 @@ def _store(db: Connection, study_id: int, lines: Sequence[_Line], payees: Mappin
             demographics[payee.id] = _named_for(sitting, submission).added_to(demographics.get(payee.id, {}))
         elif is_complete(submission.status):
             listings.append(Listing(hashed, sitting, uploaded_at, submission.status, submission.person))
+        else:
+            incomplete_strangers[sitting].append(hashed)
+    for sitting, hashes in incomplete_strangers.items():
+        submissions.forget_strangers(db, study_id, sitting, hashes)
     submissions.add_listings(db, study_id, listings)
     recruits.set_demographics(db, demographics)
 

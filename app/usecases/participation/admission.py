@@ -17,6 +17,7 @@ from app.storage.queries import participants, recruits, studies, submissions
 from app.storage.tables import now
 from app.usecases.installation import Installation, find_study
 from app.usecases.participation import signed_links
+from app.usecases.participation.new_submissions import sitting_for
 from app.usecases.participation.places import places_taken
 
 
@@ -37,6 +38,14 @@ class TurnedAway(Exception):
         self.ending = ending
         self.study = study
         self.person = arrival.person if arrival else None
+
+
+class CodeOnly(Exception):
+    """Someone whose study has ended, and who has shown no more than their id. `token` is not for them."""
+
+    def __init__(self, token: str, person: str) -> None:
+        self.token = token
+        self.person = person
 
 
 class Credentials(NamedTuple):
@@ -60,6 +69,8 @@ class Entrance(NamedTuple):
     token: str | None = None
     # The sitting for which they have come back with a new submission.
     submitted_for: int | None = None
+    # False if they get only their ending's code.
+    opens_record: bool = True
     # The places that are taken, if they had to be counted to let a newcomer in.
     taken: Mapping[Place, int] | None = None
 
@@ -72,7 +83,14 @@ def find_entrance(
     if entrance.submitted_for:
         with installation.db.write("places") as db:
             note_submission(db, entrance)
+    require_proof(entrance)
     return entrance
+
+
+def require_proof(entrance: Entrance) -> None:
+    """Raises `CodeOnly` for someone who may not have the token, with which a record can be erased."""
+    if entrance.token and entrance.arrival and not entrance.opens_record:
+        raise CodeOnly(entrance.token, entrance.arrival.person)
 
 
 def entrance_in(installation: Installation, db: Connection, slug: str, credentials: Credentials) -> Entrance:
@@ -94,25 +112,40 @@ def _returning(
     credentials: Credentials,
 ) -> Entrance:
     """The way in for someone whose id has a record, if they can show that the record is theirs."""
-    if not recruit.person:
-        # Their data is erased, and only the hash of their id is left.
-        raise TurnedAway("repeated", entrance.study, entrance.arrival)
+    arrival = entrance.arrival
+    assert arrival
     row = participants.by_id(db, recruit.participant_id)
     entrance = entrance._replace(token=row.token)
-    known = submissions.of(db, row.id)
-    given = entrance.arrival.submission if entrance.arrival else None
-    if given and any(matches_secret(given, theirs or "") for theirs in (recruit.submission, *known.values())):
+    given, is_remembered = arrival.submission, row.token in credentials.remembered
+    if not recruit.person:
+        # Their data is erased, and only the hashes of their ids are left.
+        if is_remembered or (given and submissions.was_theirs(db, entrance.row, row.id, given)):
+            return entrance
+        raise TurnedAway("repeated", entrance.study, arrival)
+    if given and matches_secret(given, recruit.submission or ""):
         return entrance
-    sitting = Sittings.of(installation.version(db, row.version_id)).breaks_reached(row.page_number) + 1
-    # A later sitting is a new submission at the recruiter, so its id cannot match. Someone who took it by
-    # their personal link may bring that submission only afterwards.
-    awaits_submission = row.status in UNDER_WAY or bool(given and sitting > 1 and sitting not in known)
-    if (
-        _has_ticket(entrance, credentials)
-        or (sitting > 1 and awaits_submission and not entrance.study.recruiting.signed)
-        or row.token in credentials.remembered
-    ):
-        return entrance._replace(submitted_for=sitting if given and awaits_submission else None)
+    has_proof = is_remembered or _has_ticket(entrance, credentials)
+    theirs = submissions.of(db, row.id)
+    for submitted in theirs.values():
+        if given and matches_secret(given, submitted.submission):
+            return entrance._replace(opens_record=submitted.opens_record or has_proof)
+    sittings = Sittings.of(installation.version(db, row.version_id))
+    is_under_way = row.status in UNDER_WAY
+    has_had_break = sittings.breaks_reached(row.page_number) > 0
+    if given:
+        sitting = sitting_for(db, row, sittings, theirs, arrival.recruiter_study)
+        is_first_for_it = sitting > 1 and sitting not in theirs
+        is_another_try = is_under_way and (sitting in theirs or not has_had_break)
+        if is_first_for_it or is_another_try:
+            entrance = entrance._replace(submitted_for=sitting)
+    if has_proof:
+        return entrance
+    # A later sitting is a new submission at the recruiter, so its id cannot match.
+    if has_had_break and not entrance.study.recruiting.signed:
+        if is_under_way:
+            return entrance
+        if entrance.submitted_for:
+            return entrance._replace(opens_record=False)
     raise BadLink(
         "Someone has already begun with this id. If that was you, please use the same link in the same "
         "browser as before, or ask the researcher for your personal link."
@@ -124,7 +157,7 @@ def note_submission(db: Connection, entrance: Entrance) -> None:
     if entrance.token and entrance.arrival and entrance.submitted_for:
         row = participants.by_token(db, entrance.token)
         if row and row.status != "erased":
-            submissions.note(db, row.id, entrance.submitted_for, entrance.arrival)
+            submissions.note(db, row.id, entrance.submitted_for, entrance.arrival, entrance.opens_record)
 
 
 def _as_newcomer(

@@ -22,6 +22,7 @@ from app.usecases.participation.admission import (
     entrance_in,
     idle_cut_off,
     note_submission,
+    require_proof,
 )
 from app.usecases.participation.driver import Driver
 from app.usecases.participation.places import places_taken
@@ -50,6 +51,7 @@ def enrol(
             return token
         entrance = entrance_in(installation, db, slug, credentials)
         if entrance.token:
+            require_proof(entrance)
             note_submission(db, entrance)
             return entrance.token
         if consent not in ("", consent_version(entrance.study)):

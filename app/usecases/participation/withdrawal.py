@@ -40,7 +40,7 @@ def erase_recruit(installation: Installation, slug: str, who: str, person: str) 
     if known:
         return _erase(installation, known.participant_id, who)
     with installation.db.write() as db:
-        was_listed = submissions.forget_listed(db, study.id, recruits.hash_of(study, person))
+        was_listed = submissions.erase_stranger(db, study.id, recruits.hash_of(study, person))
         if was_listed:
             installation.db.owe_scrub()
     if not was_listed:

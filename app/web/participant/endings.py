@@ -14,11 +14,19 @@ _WITHOUT_DEBRIEF = ("no_consent", "full", "repeated", "screened_out")
 
 
 def ending_page(
-    study: Study, name: str, person: str | None, disclosures: Iterable[Disclosure] = (), **around: object
+    study: Study,
+    name: str,
+    person: str | None,
+    disclosures: Iterable[Disclosure] = (),
+    record: str = "",
+    **around: object,
 ) -> str:
-    """The page for an ending that is stored, or that needs nothing stored. `person` is the recruiter's id."""
+    """The page for an ending that is stored, or that needs nothing stored. `person` is the recruiter's id.
+
+    `record` is the token for a page that must not show it.
+    """
     if name in ("withdrawn", "erased"):
-        due = _exit_after_leaving(study, str(around["token"]))
+        due = _exit_after_leaving(study, record or str(around["token"]))
     else:
         due = exits.Exit(name, getattr(study.endings, name))
     recruiter = study.recruiting.recruiter

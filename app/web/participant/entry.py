@@ -14,7 +14,7 @@ from app.domain.study.consent import consent_version, notice
 from app.domain.study.definition import Study
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.participation import admission
-from app.usecases.participation.admission import Credentials, TurnedAway
+from app.usecases.participation.admission import CodeOnly, Credentials, TurnedAway
 from app.usecases.participation.enrol import ConsentChanged, enrol, enrol_bot, new_nonce
 from app.usecases.participation.take_part import visit
 from app.web.http import throttle
@@ -44,6 +44,12 @@ def guard() -> ResponseReturnValue | None:
 @blueprint.errorhandler(TurnedAway)
 def turn_away(turned: TurnedAway) -> str:
     return ending_page(turned.study, turned.ending, turned.person)
+
+
+@blueprint.errorhandler(CodeOnly)
+def give_code(visitor: CodeOnly) -> str:
+    ended = visit(installation(), visitor.token)
+    return ending_page(ended.study, ended.row.status, visitor.person, record=visitor.token)
 
 
 @blueprint.get("")

@@ -7,6 +7,7 @@ import pytest
 from sqlalchemy import func
 
 from app.domain.base import Refused
+from app.export.records import Record
 from app.storage import tables
 from app.storage.maintenance import copying, schema
 from app.storage.queries import jobs
@@ -197,6 +198,30 @@ def test_an_erased_persons_id_never_comes_back(installation, admin, paid_three, 
         assert [len(db.execute(table.select()).all()) for table in personal] == [2, 2, 2, 0]
     assert "is erased" in planlab("erase", "test", prolific_id(9)).stderr
     assert prolific_id(9) not in admin.visit("pay").page
+    assert "since their data is erased: 2" in upload(admin, *lines).message
+    assert prolific_id(9) not in admin.page
+
+
+def test_an_id_without_a_record_outlasts_the_other_parts_of_an_export(installation, paid_three):
+    def strangers_after(*lines):
+        reconcile(installation, "test", "admin", "\n".join(["Participant id,Status", *lines]))
+        return sorted(row.person for row in books(installation, "test").comparison.only_there)
+
+    one, two = (f"{prolific_id(number)},APPROVED" for number in (1, 2))
+    assert strangers_after("of-another-study,APPROVED") == ["of-another-study"]
+    assert strangers_after(one, "ann,APPROVED") == ["ann"]
+    assert strangers_after(two, "bob,APPROVED", "cy,APPROVED") == ["ann", "bob", "cy"]
+    assert strangers_after("cy,RETURNED") == ["ann", "bob"]
+    assert strangers_after(one) == ["bob"]
+
+
+def test_people_from_before_the_upgrade_are_not_put_in_the_newcomers_study(installation, admin, paid_three):
+    with installation.db.write() as db:
+        db.execute(tables.submissions.delete().filter_by(participant_id=paid_three[0].here.row.id))
+    assert [file.destination for file in books(installation, "test").next_files] == [(1, None), (1, "s")]
+    assert "1 person. Their study is not known" in admin.visit("pay").reads
+    admin.press("pay-out")
+    assert bonus_file(installation, "test", 1) == lines_for(1)
 
 
 @pytest.mark.slow
@@ -218,10 +243,12 @@ def test_pay_reads_a_log_once_and_again_only_under_new_code(
 ):
     def logs_read():
         read = []
-        summarise = earnings._earnings
+        summarise = Record.earnings.func
         with monkeypatch.context() as patch:
             patch.setattr(
-                earnings, "_earnings", lambda record: read.append(record.row.number) or summarise(record)
+                Record,
+                "earnings",
+                property(lambda record: read.append(record.row.number) or summarise(record)),
             )
             admin.visit("pay")
         return read
@@ -243,7 +270,7 @@ def test_pay_reads_a_log_once_and_again_only_under_new_code(
 @pytest.mark.only_on("sqlite")
 def test_many_new_people_are_worked_out_by_a_job(installation, admin, paid_three, monkeypatch):
     monkeypatch.setattr(earnings, "MOST_IN_A_REQUEST", 2)
-    monkeypatch.setattr(earnings, "_earnings", None)  # The server must read no log.
+    monkeypatch.setattr(Record, "earnings", None)  # The server must read no log.
     with installation.db.write() as db:
         failed = jobs.start(db, find_study(db, "test").id, earnings.EarningsJob.kind, 1, installation.name)
         jobs.update(db, failed, outcome="The server stopped.")
@@ -259,6 +286,7 @@ def test_an_upgrade_drops_the_times_and_ids_that_earlier_uploads_stored(tmp_path
     stored = {
         "age": "31",
         "started_datetime": "2021-01-02 10:00:00.1",
+        "finished": "10:32:11",
         "languages": f"Thai\ns,{prolific_id(2)}",
     }
     with copying.opened(tmp_path / "old.sqlite") as db:

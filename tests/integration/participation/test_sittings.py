@@ -52,7 +52,9 @@ def test_whoever_returns_within_the_window_completes_and_whoever_is_late_does_no
     punctual, late = people
     go_idle(installation, punctual, late)
     hours_later(monkeypatch, 21)
-    assert client.get(f"/s/{from_prolific(1, submission='second')}").location == punctual.address
+    assert (
+        client.get(f"/s/{from_prolific(1, submission='second', study='second')}").location == punctual.address
+    )
     punctual.look()
     assert "CODE-completed" in punctual.finish().reads
 
@@ -86,7 +88,8 @@ def test_a_finished_sitting_keeps_its_bonus_and_an_unfinished_one_earns_none(
 
 
 def link_for_sitting(client, number, submission):
-    return client.get(f"/s/{from_prolific(number, submission=submission)}", follow_redirects=True)
+    link = from_prolific(number, submission=submission, study="second" if submission else "s")
+    return client.get(f"/s/{link}", follow_redirects=True)
 
 
 @pytest.mark.slow

@@ -65,6 +65,11 @@ class BreakPage(Ending, Authored, Page):
         if self.closes_after_hours <= self.opens_after_hours:
             raise ValueError("the window must close after it opens")
 
+    @property
+    def time_to_hand_in(self) -> timedelta:
+        """For how long the sitting's code shows."""
+        return max(timedelta(hours=self.opens_after_hours), _TIME_TO_HAND_IN)
+
     def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:
         sitting = route.count(BreakPage) + 1
         yield RoutePage(route.study, self, f"break {sitting}", route.levels, position=sitting)
@@ -109,5 +114,5 @@ class BreakPage(Ending, Authored, Page):
             has_opened=now >= window.opens_at,
             has_closed=now > window.closes_at,
             seconds_until_open=(window.opens_at - now).total_seconds(),
-            is_time_to_hand_in=now < max(window.opens_at, ended_at + _TIME_TO_HAND_IN),
+            is_time_to_hand_in=now < ended_at + self.time_to_hand_in,
         )

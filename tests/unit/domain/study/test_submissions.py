@@ -20,7 +20,7 @@ UNCLOSED = CLEAN.replace('Thai"', "Thai")
         .replace("Dutch\t", "Dutch,")
         .replace("Participant id", " PARTICIPANT_ID")
         .replace("AWAITING R", "Awaiting r"),
-        CLEAN + CLEAN.replace("AWAITING REVIEW", "RETURNED"),
+        CLEAN.replace("AWAITING REVIEW", "ACTIVE") + CLEAN,
     ],
 )
 def test_the_export_is_read_however_it_was_saved(text):
@@ -76,9 +76,25 @@ def test_a_status_in_passing_or_a_new_one_does_not_refuse_the_file():
         ("Start time", "10:00"),
         ("Beginn", "2021-01-02T10:00:00Z"),
         ("Ende", "02/01/2021 9:20"),
+        ("Started", "2026-03-05"),
+        ("Tag", "5.3.2026"),
+        ("Finished", "10:32:11"),
+        ("Finished", "9:05 PM"),
         ("Referred by", "5e9088a8a4b6ed018b45ba70"),
     ],
 )
 def test_moments_and_ids_are_no_demographics_whatever_their_column_is_called(column, value):
     (ann,) = read_submissions(f"participant_id,status,{column},Screen time\nann,APPROVED,{value},2 hours")
     assert ann.demographics == {"status": "approved", "screen_time": "2 hours"}
+
+
+def test_durations_and_ranges_are_kept():
+    (ann,) = read_submissions("Participant id,Status,Time taken,Age,Pay\nann,APPROVED,0:12:30,25-34,10.50")
+    assert list(ann.demographics.values()) == ["approved", "0:12:30", "25-34", "10.50"]
+
+
+@pytest.mark.parametrize(("submission", "status"), [("s1", "rejected"), ("", "awaiting_review")])
+def test_the_later_line_wins_if_it_is_of_the_same_submission(submission, status):
+    first = CLEAN.replace("s1", submission)
+    (ann,) = read_submissions(first + first.replace("AWAITING REVIEW", "REJECTED"))
+    assert ann.status == status

@@ -32,7 +32,7 @@ _ENDING_HELP = {
     "screened_out": "After a failed screening check",
     "failed_checks": "Comprehension or attention. At Prolific, let this code ask for a return",
     "full": "When every cell has its target",
-    "repeated": "For someone from a study that is kept out, or whose data here is erased",
+    "repeated": "For someone from a study that is kept out, or who starts anew after their data was erased",
     "missed_sitting": "For someone who comes back after a sitting's window has closed",
     "technical_failure": "After a long outage, or at a participant's cap on tokens. Pay these people",
 }
