@@ -14,6 +14,7 @@ class Clock:
     """Planlab's time of day. It runs at the usual speed, from wherever it is set."""
 
     combine = staticmethod(datetime.combine)
+    fromisoformat = staticmethod(datetime.fromisoformat)
 
     def __init__(self, monkeypatch, moment):
         self.set(moment)
