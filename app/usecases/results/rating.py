@@ -12,7 +12,7 @@ from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, within
 from app.domain.measures.rating import RUBRIC, weighted_kappa
 from app.domain.plans.tree import Plan
 from app.domain.tasks.task import Task
-from app.storage.queries import audit_log, plans, rating_counts, studies
+from app.storage.queries import audit_log, plans, studies
 from app.storage.queries.plans import PlanRow, Rating
 from app.storage.tables import now
 from app.usecases.audit import StudySentence
@@ -129,19 +129,19 @@ def summary(installation: Installation, slug: str, after: int = 0) -> RatingSumm
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
         return RatingSummary(
-            by_basis=rating_counts.by_basis(db, study_id),
-            by_rater=rating_counts.by_rater(db, study_id),
+            by_basis=plans.count_by_basis(db, study_id),
+            by_rater=plans.count_by_rater(db, study_id),
             agreement=_agreement(db, study_id),
-            contested=rating_counts.contested(db, study_id, after, CONTESTED_PER_PAGE),
-            proposals=rating_counts.proposals(db, study_id),
+            contested=plans.contested(db, study_id, after, CONTESTED_PER_PAGE),
+            proposals=plans.count_proposals(db, study_id),
         )
 
 
 def _agreement(db: Connection, study_id: int) -> list[Agreement]:
     """Between each two raters, and of each rater with the tasks' ratings and the model's."""
-    qualities = rating_counts.between_raters(db, study_id)
+    qualities = plans.pairs_between_raters(db, study_id)
     for name, column in ((DECLARED, "declared"), (MODEL, "model_quality")):
-        qualities |= rating_counts.against(db, study_id, name, column)
+        qualities |= plans.pairs_against(db, study_id, name, column)
     agreement = []
     for (first, second), counts in sorted(qualities.items()):
         same = sum(count for (one, other), count in counts.items() if one == other)
