@@ -7,7 +7,13 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, func, select
 
 from app.storage.queries import call_parts, tallies
-from app.storage.tables import llm_calls, now
+from app.storage.tables import llm_calls, now, studies
+
+
+class CallEnding(NamedTuple):
+    slug: str
+    model: str
+    error: str | None
 
 
 class Lease(NamedTuple):
@@ -167,3 +173,21 @@ def made_for(db: Connection, participant_id: int, text_of: Callable[[int, str], 
             prompt = call_parts.unpacked(packed, text_of(study_id, common_digest))
         calls.append(CallRow._make((*columns, parameters, prompt, reply)))
     return calls
+
+
+def recent_endings(db: Connection, since: datetime, most: int) -> list[CallEnding]:
+    """How participants' calls ended, in any study, newest first. A researcher's own page tells of theirs."""
+    latest = (
+        select(*llm_calls.c["study_id", "participant_id", "model", "error", "finished_at"])
+        .where(llm_calls.c.finished_at >= since)
+        .order_by(llm_calls.c.finished_at.desc())
+        .limit(most)
+        .subquery()
+    )
+    query = (
+        select(studies.c.slug, latest.c.model, latest.c.error)
+        .join_from(latest, studies, studies.c.id == latest.c.study_id)
+        .where(latest.c.participant_id.is_not(None))
+        .order_by(latest.c.finished_at.desc())
+    )
+    return [CallEnding(*row) for row in db.execute(query)]

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from app.storage.engines.sqlite import Sqlite
 from app.storage.maintenance import scrubber
-from app.storage.queries import click_times, recent_calls, studies
+from app.storage.queries import click_times, llm_calls, studies
 from app.storage.tables import now
 from app.usecases.installation import Installation
 from app.usecases.operations.health import Obstacle, free_bytes, obstacle_to_saving
@@ -71,7 +71,7 @@ def _failing_models(db: Connection) -> Iterator[Trouble]:
         yield Trouble(headline, advice, urgent=True, slug=slug, cause=reason)
 
     errors = defaultdict[tuple[str, str], list[str | None]](list)
-    for call in recent_calls.endings(db, now() - CALLS_WATCHED_FOR, CALLS_WATCHED):
+    for call in llm_calls.recent_endings(db, now() - CALLS_WATCHED_FOR, CALLS_WATCHED):
         if call.slug not in denied and not (call.error or "").endswith(ASKED_AGAIN):
             errors[call.slug, call.model].append(call.error)
     for (slug, model), newest_first in errors.items():
