@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from app.domain.events import Event
 from app.domain.measures.pages import SUMMARISED_EVENTS
 from app.storage.queries import call_parts, decisions, ledger, log, plans, recruits
+from app.storage.queries.plans import PlanRow
 
 # With these alone, a trial replays to its final plan and its scores.
 _RESULT_EVENTS = (
@@ -48,10 +49,8 @@ class Batch:
         return lru_cache(_RECENT_CALL_PARTS)(partial(call_parts.text_of, self.db))
 
     @cached_property
-    def page_events(self) -> dict[int, list[str]]:
-        """Pieces of JSON that make a list of each one's events, once they are joined with commas."""
-        joined = log.joined_data_of(self.db, self.ids, SUMMARISED_EVENTS)
-        return {participant_id: [events] for participant_id, events in joined.items()}
+    def page_events(self) -> dict[int, str]:
+        return log.joined_data_of(self.db, self.ids, SUMMARISED_EVENTS)
 
     @cached_property
     def _result_events(self) -> dict[int, list[log.LogEntry]]:
@@ -62,8 +61,11 @@ class Batch:
         return [entry for entry in self._result_events[participant_id] if not _is_error_in_execution(entry)]
 
     @cached_property
-    def plans(self) -> dict[int, list[plans.PlanRow]]:
+    def plans(self) -> dict[int, list[PlanRow]]:
         return plans.used_by(self.db, self.ids)
+
+    def plan_of(self, participant_id: int, digest: str) -> PlanRow | None:
+        return next((plan for plan in self.plans[participant_id] if plan.digest == digest), None)
 
     @cached_property
     def decisions(self) -> dict[int, decisions.Decision]:

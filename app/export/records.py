@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 
 from pydantic_core import from_json
 from sqlalchemy import Connection
@@ -14,7 +14,6 @@ from app.domain.measures.exclusion import ExclusionReason
 from app.domain.measures.pages import SUMMARISED_EVENTS, PageSummary
 from app.domain.measures.pay import earning_sittings
 from app.domain.measures.trial_record import TrialRecord
-from app.domain.participation.events import Enrolled
 from app.domain.participation.pages.sitting_break import SittingEnded
 from app.domain.study.definition import Study
 from app.domain.trial import machine
@@ -60,16 +59,12 @@ class Record:
     @cached_property
     def page_summary(self) -> PageSummary:
         if self.batch.replays_all:
-            events = [entry.upcast for entry in self.entries if entry.type in SUMMARISED_EVENTS]
+            events = ",".join(entry.upcast for entry in self.entries if entry.type in SUMMARISED_EVENTS)
         else:
             events = self.batch.page_events[self.row.id]
-        return PageSummary(from_json(f"[{','.join(events)}]"))
+        return PageSummary(from_json(f"[{events}]"))
 
-    @cached_property
-    def enrolment(self) -> Enrolled | None:
-        return self.page_summary.enrolment
-
-    @cached_property
+    @property
     def answers(self) -> Answers:
         return self.page_summary.answers
 
@@ -132,7 +127,8 @@ class Record:
             machine.start(started),
             at,
             # Most plans have a declared quality, and then the queue is never read.
-            find_rated=lambda digest: self.plans.get(digest),
+            # A trial that held its record would leave both to the collector, at a tenth of an export's time.
+            find_rated=partial(self.batch.plan_of, self.row.id),
             study=self.study,
             sitting=sitting,
         )
@@ -174,6 +170,8 @@ class Record:
         """What they have earned, on the ratings so far. None if no sitting of theirs earns anything."""
         if not self.earning_sittings:
             return None
+        if not self.study.pay.offers_a_bonus:
+            return Decimal("0.00")
         digests = [digest for work in self.earnings.sittings for digest in work.to_rate if digest]
         qualities = {digest: self.plans[digest].quality for digest in digests}
         return sum(self.earnings.amounts(self.study.pay, self.row.cell, qualities), Decimal("0.00"))

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from app.domain.measures.log import LoggedEvent
-from app.domain.participation.events import UNDER_WAY, Enrolled, Noticed, PageOpened
+from app.domain.participation.events import UNDER_WAY, Noticed, PageOpened
 from app.domain.values import Answers
 
 # The types of event that a `PageSummary` reads.
@@ -36,10 +36,6 @@ class PageSummary:
                 self.solved_by_sitting.append(0)
             elif kind == "attempt_ended" and event["outcome"] == "correct":
                 self.solved_by_sitting[-1] += 1
-
-    @property
-    def enrolment(self) -> Enrolled | None:
-        return Enrolled.model_validate(self._enrolment) if self._enrolment else None
 
     @property
     def consent_version(self) -> str | None:

@@ -22,7 +22,7 @@ SPARE_BYTES = 1_000_000_000
 UNSAVED_SHOWN_FOR = timedelta(hours=24)
 CALLS_WATCHED_FOR = timedelta(minutes=30)
 CALLS_WATCHED = 500
-# A model is failing if its last two calls failed, or half of so many.
+# A model is failing if its last two calls failed, or one of them and half of so many.
 LAST_CALLS = 6
 
 _FREE_SPACE = "Move old backups off it, delete other files, or enlarge it."
@@ -77,7 +77,8 @@ def _failing_models(db: Connection) -> Iterator[Trouble]:
     for (slug, model), newest_first in errors.items():
         last = newest_first[:LAST_CALLS]
         failed = [error for error in last if error]
-        if len(failed) >= LAST_CALLS / 2 or (len(failed) == 2 and all(last[:2])):
+        has_recovered = not any(last[:2])
+        if not has_recovered and (len(failed) >= LAST_CALLS / 2 or (len(failed) == 2 and all(last[:2]))):
             headline = (
                 f"The model {model} is failing in “{slug}”: {len(failed)} of its last {len(last)} calls."
             )

@@ -148,3 +148,15 @@ def test_a_study_that_its_endpoint_paused_shows_on_every_page(client, admin, beg
     (notice,) = notices(admin)
     assert "Planlab paused “test”" in notice
     assert "Incorrect API key" in notice
+
+
+@pytest.mark.slow
+def test_a_long_outage_no_longer_shows_after_two_answers(client, admin, begin, model):
+    answer = predicts("get_balance", account="1")
+    model.queue(*[Reply({}, 503)] * 4, answer, answer)
+    person = begin("balance", assistant="llm", model="small", base_url=model.url).until("predicting")
+    for _ in range(5):
+        person.press("continue")
+    assert len(notices(admin)) == 1
+    person.until("deciding", 2)
+    assert notices(admin) == []

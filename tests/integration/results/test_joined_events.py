@@ -1,5 +1,7 @@
-"""The queries that an export reads many people's events with."""
+"""How an export reads many people's events."""
 
+import gc
+import weakref
 from datetime import UTC, datetime
 
 from sqlalchemy import select
@@ -7,6 +9,7 @@ from sqlalchemy import select
 from app.domain import upcasting
 from app.storage import tables
 from app.storage.queries import log
+from app.usecases.results.export import records
 
 AT = datetime(2025, 3, 30, 1, 2, 3, 4, UTC)
 
@@ -26,6 +29,20 @@ def test_events_are_joined_in_the_order_of_the_log_however_the_rows_lie(installa
         )
         assert log.joined_data_of(db, [person], ["b", "a"]) == {person: '"one","middle","last"'}
         assert log.joined_data_of(db, [person], ["d"]) == {person: ""}
+
+
+def test_a_record_is_freed_without_the_garbage_collector(installation, begin):
+    study_id = begin("alarm").here.row.study_id
+    with installation.db.read() as db:
+        [record] = records(installation, db, study_id, replays_all=True)
+        assert len(record.trials) == 1
+    freed = weakref.ref(record)
+    gc.disable()
+    try:
+        del record
+        assert freed() is None
+    finally:
+        gc.enable()
 
 
 def test_a_time_is_read_to_the_microsecond_and_in_utc(installation, begin):
