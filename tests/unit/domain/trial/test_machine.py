@@ -41,7 +41,7 @@ def test_an_event_that_a_participant_cannot_fold_is_an_error(event):
 
 def test_every_design_is_off_by_default():
     """So a study that was stored before a design existed runs as it did."""
-    assert active_features(Settings()) == []
+    assert active_features(Settings()) == ()
 
 
 def test_every_setting_is_in_exactly_one_group():
