@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 import threading
 from typing import TYPE_CHECKING, Any
 from wsgiref.types import WSGIApplication
@@ -29,6 +30,13 @@ def exit_with_parent() -> None:
         os._exit(1)
 
     threading.Thread(target=watch, name="parent", daemon=True).start()
+
+
+def _wake_main_thread() -> None:
+    """Has Granian close the port. Its handler runs in the main thread, which a signal need not wake."""
+    main = threading.main_thread().ident
+    if main and sys.platform != "win32":
+        signal.pthread_kill(main, signal.SIGTERM)
 
 
 class WorkerProcess:
@@ -67,6 +75,7 @@ class WorkerProcess:
     def _stop(self, signals: socket.socket, answered: threading.Event) -> None:
         while signals.recv(1)[0] not in _STOP_SIGNALS:
             pass
+        _wake_main_thread()
         try:
             self._worker.finish_model_calls()
             answered.wait(GRACE_SECONDS)
