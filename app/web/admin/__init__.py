@@ -6,7 +6,7 @@ from flask_login import LoginManager, current_user
 from flask_wtf import CSRFProtect
 
 from app.usecases.fieldwork.overview import overview
-from app.web.admin import access, trouble
+from app.web.admin import access, giving_way, trouble
 from app.web.admin.accounts import login, users
 from app.web.admin.builder import design, launch, sample_size, texts
 from app.web.admin.builder.sections import SECTIONS
@@ -35,6 +35,7 @@ for _module in (
     downloads,
 ):
     blueprint.register_blueprint(_module.blueprint)
+giving_way.register(blueprint)
 _csrf = CSRFProtect()
 
 
