@@ -19,16 +19,17 @@ def sitting_for(
     recruiter_study: str | None,
 ) -> int:
     """The sitting of a submission that is not among `theirs`: by its study, or else by where they are."""
+    current = sittings.breaks_reached(row.page_number) + 1
     known: dict[str, int] = {}
     if recruiter_study:
         for sitting, submitted in theirs.items():
             if submitted.recruiter_study == recruiter_study:
                 return sitting
         known = submissions.sittings_by_study(db, row.study_id)
-        # If they took that sitting in another study, the others may have strayed, as a preview does.
-        if recruiter_study in known and known[recruiter_study] not in theirs:
-            return known[recruiter_study]
-    current = sittings.breaks_reached(row.page_number) + 1
+        usual = known.get(recruiter_study)
+        # The others may have strayed: a preview is filed under the first sitting, a latecomer under the next.
+        if usual and 1 < usual <= current and usual not in theirs:
+            return usual
     at_break = sittings.breaks.get(row.page_number)
     if at_break and now() >= row.updated_at + at_break.time_to_hand_in:
         return current

@@ -3,6 +3,7 @@
 import pytest
 
 from app.domain.participation.recruiting import Arrival
+from app.storage import tables
 from app.storage.queries import submissions
 from app.usecases.fieldwork.pay import books
 from app.usecases.fieldwork.reconcile import reconcile
@@ -83,6 +84,18 @@ def test_once_the_time_to_hand_in_is_over_a_new_study_is_the_next_sittings(insta
 
 
 @pytest.mark.only_on("sqlite")
+def test_one_latecomer_does_not_put_others_in_a_sitting_they_have_not_reached(installation, arrive):
+    late = arrive(1).until(page="break 2")
+    go_idle(installation, late)
+    follow(late, "second")
+    person = arrive(2).until(page="break 1")
+    follow(person, "second")
+    assert "DAY-TWO" in follow(person.until(page="break 2"), "second").text
+    follow(person, "third")
+    assert studies_of(installation, person) == {1: "s", 2: "second", 3: "third"}
+
+
+@pytest.mark.only_on("sqlite")
 def test_a_new_submission_in_the_first_sittings_study_is_not_the_second_sittings(installation, arrive):
     person = arrive(1).until(page="break 1")
     assert "DAY-ONE" in follow(person, "s", "again").text
@@ -90,13 +103,16 @@ def test_a_new_submission_in_the_first_sittings_study_is_not_the_second_sittings
     assert destinations(installation) == [(1, "s"), (2, None)]
 
 
+@pytest.mark.parametrize("first", [{1: "s"}, {}], ids=["today", "first release"])
 @pytest.mark.only_on("sqlite")
-def test_a_newcomer_from_a_later_sittings_study_misleads_nobody(installation, arrive):
+def test_a_newcomer_from_a_later_sittings_study_misleads_nobody(installation, arrive, first):
     person, stray = arrive(1).until(page="break 1"), arrive(2)
     with installation.db.write() as db:
+        if not first:
+            db.execute(tables.submissions.delete())
         submissions.note(db, stray.here.row.id, 1, Arrival(prolific_id(2), "preview", "second"))
     follow(person, "second")
-    assert studies_of(installation, person) == {1: "s", 2: "second"}
+    assert studies_of(installation, person) == first | {2: "second"}
 
 
 @pytest.mark.parametrize("ending", ["completed", "withdrawn"])
