@@ -130,6 +130,8 @@ def _copy(file: Path, copy: Path) -> None:
     with closing(sqlite3.connect(file, timeout=30)) as db:
         used, _ = disk.used_and_unused_bytes(db)
         backups.check_room(copy, used)
+        # Otherwise a page of the copy that splits keeps its old rows, and some rows are deleted afterwards.
+        db.execute("PRAGMA secure_delete=ON")
         db.execute("VACUUM INTO ?", [str(copy)])
     with closing(sqlite3.connect(copy, isolation_level=None)) as db:
         # A torn copy is thrown away, so it needs no journal.

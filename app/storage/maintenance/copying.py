@@ -22,6 +22,7 @@ LEFT_BEHIND = {tables.login_keys.name, tables.servers.name, throttles.name}
 def opened(file: Path) -> Iterator[Connection]:
     """A transaction on a SQLite file, such as a backup."""
     with create_engine(URL.create("sqlite", database=str(file)), poolclass=NullPool).begin() as db:
+        db.exec_driver_sql("PRAGMA secure_delete=ON")
         yield db
 
 

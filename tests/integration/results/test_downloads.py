@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sqlite3
 import tracemalloc
 import zipfile
 import zlib
@@ -167,6 +168,24 @@ def test_after_a_kill_the_parts_are_in_no_backup_and_go_before_the_scrub_is_done
     assert on_disk(installation, "SECRET")
     assert planlab("scrub").exit_code == 0
     assert on_disk(installation, "KEPT") and not on_disk(installation, "SECRET")
+
+
+@pytest.mark.slow
+def test_no_backup_has_withdrawn_parts_where_sqlite_is_built_to_leave_deleted_text(
+    installation, begin, planlab, monkeypatch, tmp_path
+):
+    def connect(*arguments, **options):
+        db = sqlite3.Connection(*arguments, **options)
+        db.execute("PRAGMA secure_delete=OFF")
+        return db
+
+    begin("balance")
+    with_parts(installation, [b"SECRET" * 1000] * 30)
+    erase_and_stop(installation, monkeypatch)
+    for module in (sqlite3, sqlite3.dbapi2):
+        monkeypatch.setattr(module, "connect", connect)
+    planlab("backup", tmp_path / "copy")
+    assert b"SECRET" not in (tmp_path / "copy").read_bytes()
 
 
 @pytest.mark.slow
