@@ -27,8 +27,8 @@ from app.usecases.participation.refolding import renew, state_of
 class Stale(Refused):
     def __init__(self) -> None:
         super().__init__(
-            "That page was out of date, since an earlier click had already been saved. That one stands, and "
-            "this one was not used. This is where you are now."
+            "That page was out of date, since the study had already moved on. What was saved before stands, "
+            "and this click was not used. This is where you are now."
         )
 
 
