@@ -50,7 +50,11 @@ def test_killing_the_server_loses_and_doubles_nothing(installation, model, tmp_p
         installation,
         changed(study, pages=[preset().pages[0].model_dump(), {"kind": "tasks"}], outage_minutes=600),
     )
-    with Server(tmp_path, PLANLAB_WORKERS="2") as server, crowd(installation, server, 30, pause=0.15) as bots:
+    # The server is down most of the time, so a turn may get no answer in several of its lives in a row.
+    with (
+        Server(tmp_path, PLANLAB_WORKERS="2") as server,
+        crowd(installation, server, 30, pause=0.15, patience=300) as bots,
+    ):
         for _ in range(KILLS):
             time.sleep(rng.uniform(0.5, 2.5))
             server.crash_and_restart()

@@ -26,14 +26,14 @@ CAUSES = {
 
 
 @contextmanager
-def crowd(installation, server, size, pause):
+def crowd(installation, server, size, **habits):
     """Keeps `size` bots going: as one ends, another begins. On leaving, it lets them all finish."""
     bots, numbers, stop = [], itertools.count(), threading.Event()
     study, key = draft_of(installation, "test"), bot_pass(installation, "test")
 
     def keep_going():
         while not stop.is_set():
-            bot = Bot(client, "test", key, study, seed=0, number=next(numbers), pause=pause)
+            bot = Bot(client, "test", key, study, seed=0, number=next(numbers), **habits)
             bots.append(bot)
             bot.run()
 
