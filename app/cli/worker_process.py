@@ -7,8 +7,8 @@ import multiprocessing
 import os
 import signal
 import socket
-import sys
 import threading
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 from wsgiref.types import WSGIApplication
 
@@ -32,22 +32,17 @@ def exit_with_parent() -> None:
     threading.Thread(target=watch, name="parent", daemon=True).start()
 
 
-def _wake_main_thread() -> None:
-    """Has Granian close the port. Its handler runs in the main thread, which a signal need not wake."""
-    main = threading.main_thread().ident
-    if main and sys.platform != "win32":
-        signal.pthread_kill(main, signal.SIGTERM)
-
-
 class WorkerProcess:
     """What Granian runs in each process that it starts. It calls `run`, and from within that `load`."""
 
     _worker: "Worker"
+    _close_port: Callable[[int, None], None]
 
     def __init__(self, public: bool) -> None:
         self._public = public
 
     def run(self, *arguments: Any) -> None:
+        from granian import _signals
         from granian.server.mp import MPServer
 
         # The parent's handlers come along, and would swallow a stop while the application loads.
@@ -55,7 +50,8 @@ class WorkerProcess:
             signal.signal(number, signal.SIG_DFL)
         exit_with_parent()
         answered = threading.Event()
-        # Granian sets handlers of its own, and this is how to hear of a signal all the same.
+        _signals.set_main_signals = self._keep_handler  # type: ignore[assignment]
+        # A handler runs in the main thread, which a signal need not wake. So another thread listens here.
         signals, sender = socket.socketpair()
         sender.setblocking(False)
         signal.set_wakeup_fd(sender.fileno())
@@ -72,11 +68,17 @@ class WorkerProcess:
         self._worker = Worker(self._public)
         return self._worker.app
 
+    def _keep_handler(self, close_port: Callable[[int, None], None]) -> None:
+        """Takes Granian's handler for `_stop` to call once. Run for each of several signals, it deadlocks."""
+        self._close_port = close_port
+        for number in _STOP_SIGNALS:
+            signal.signal(number, lambda *_: None)
+
     def _stop(self, signals: socket.socket, answered: threading.Event) -> None:
         while signals.recv(1)[0] not in _STOP_SIGNALS:
             pass
-        _wake_main_thread()
         try:
+            self._close_port(signal.SIGTERM, None)
             self._worker.finish_model_calls()
             answered.wait(GRACE_SECONDS)
             self._worker.leave()

@@ -117,6 +117,23 @@ def test_a_stop_lets_model_calls_finish(installation, model, asker, hold, tmp_pa
     assert column(installation, tables.servers.c.name) == server.errors == []
 
 
+def test_a_worker_that_is_told_to_stop_again_and_again_still_records_its_call(model, asker, hold, tmp_path):
+    """One Ctrl-C reaches a worker from the terminal, from its parent, and perhaps from a launcher."""
+    person = asker()
+    with Server(tmp_path) as server, server.client() as client, ThreadPoolExecutor() as pool:
+        turn = pool.submit(client.post, person.address, data=turn_of(person), timeout=20)
+        wait_for(lambda: model.requests)
+        (worker,) = family(server)
+        server.process.terminate()
+        for number in [signal.SIGINT, signal.SIGTERM] * 3:
+            time.sleep(0.1)
+            worker.send_signal(number)
+        hold.set()
+        assert turn.result().status_code == 303
+        assert server.process.wait(20) == 0
+    assert person.trial.stage == "deciding"
+
+
 def test_a_second_ctrl_c_stops_at_once(model, asker, hold, tmp_path):
     with Server(tmp_path) as server:
         ask_and_leave(server, asker(), model)
