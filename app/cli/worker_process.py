@@ -50,6 +50,7 @@ class WorkerProcess:
             signal.signal(number, signal.SIG_DFL)
         exit_with_parent()
         answered = threading.Event()
+        # Granian would install its handler through this, once the application has loaded.
         _signals.set_main_signals = self._keep_handler  # type: ignore[assignment]
         # A handler runs in the main thread, which a signal need not wake. So another thread listens here.
         signals, sender = socket.socketpair()
@@ -69,8 +70,9 @@ class WorkerProcess:
         return self._worker.app
 
     def _keep_handler(self, close_port: Callable[[int, None], None]) -> None:
-        """Takes Granian's handler for `_stop` to call once. Run for each of several signals, it deadlocks."""
+        """Keeps Granian's handler for `_stop` to call once. A second call can block, holding the GIL."""
         self._close_port = close_port
+        # Not SIG_IGN, which would write nothing to the socket, and which jobs would inherit.
         for number in _STOP_SIGNALS:
             signal.signal(number, lambda *_: None)
 
