@@ -8,6 +8,7 @@ from flask import Flask, Response
 from flask.templating import Environment
 from jinja2 import StrictUndefined
 
+from app.domain.phrases import _, ngettext
 from app.paths import data_folder
 from app.usecases.installation import Installation
 from app.usecases.operations.throttling import TryCounter
@@ -74,6 +75,8 @@ def create_app(installation: Installation, public: bool = False) -> Flask:
     app.add_template_filter(markdown)
     app.add_template_global(RememberedMacros(), "remembered")
     app.add_template_global(zip)
+    app.add_template_global(_)
+    app.add_template_global(ngettext)
     click_watch.register(app)
     assets.register(app)
     app.register_blueprint(home.blueprint)

@@ -67,6 +67,14 @@ class RoutePage:
     def settings(self) -> Settings:
         return self.study.settings_for(self.levels[0])
 
+    @cached_property
+    def sure_levels(self) -> Levels:
+        """The level of each factor that has only one on this page."""
+        first = self.levels[0]
+        return {
+            name: level for name, level in first.items() if all(one[name] == level for one in self.levels)
+        }
+
     def applies(self, when: dict[str, Any]) -> bool:
         """Whether a condition on the settings holds here."""
         return not when or any(self.study.settings_for(levels).meets(when) for levels in self.levels)

@@ -9,8 +9,10 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, PositiveInt, ValidationInfo, model_validator
 
 from app.domain.base import STORED, Authored, Value, spelled
+from app.domain.languages import LanguageCode, OwnPhrases
 from app.domain.measures.exclusion import Exclusions
 from app.domain.measures.pay import Pay
+from app.domain.media import Colour, Media, MediaName
 from app.domain.participation.pages import AnyPage
 from app.domain.participation.pages.questions import QuestionsPage
 from app.domain.participation.recruiting import Endings, Recruiting
@@ -41,6 +43,7 @@ class Factor(Value):
     name: ColumnName = Field(description="Its column in the export")
     within: bool = Field(False, title="Within participants", description="Vary it across each person's tasks")
     levels: dict[LevelName, SomeSettings] = Field(min_length=2)
+    phrases: dict[str, OwnPhrases] = Field(default_factory=dict, description="For single levels")
 
     @property
     def setting_names(self) -> set[str]:
@@ -62,6 +65,11 @@ class Study(Authored):
     title: OneLine = Field(description="Participants see this")
     consent: Prose = Field(description="Markdown")
     debrief: Prose | None = Field(None, description="Markdown. It follows the ending of anyone who took part")
+    language: LanguageCode = Field("en", description="Of all that Planlab itself shows to participants")
+    phrases: OwnPhrases = Field(default_factory=dict)
+    logo: MediaName | None = Field(None, description="A picture for the top of every page")
+    accent: Colour | None = Field(None, title="Accent colour")
+    media: Media = Field(default_factory=dict)
     factors: tuple[Factor, ...] = ()
     target: PositiveInt | None = Field(
         None, description="The people wanted in each cell. Once all have theirs, the study is full"

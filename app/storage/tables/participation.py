@@ -38,6 +38,8 @@ participants = Table(
     Column("state", Text, nullable=False),
     # A digest of the click that led to this revision, by which one that is sent again is known.
     Column("last_click", Text),
+    # The answers by which their assignment was stratified.
+    Column("stratum", Text, nullable=False, server_default=""),
     UniqueConstraint("study_id", "kind", "number"),
     Index(None, "study_id", "kind", "cell", "number"),
     Index(None, "study_id", "kind", "status", "number"),
