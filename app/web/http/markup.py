@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from flask import current_app
+from flask import Flask, current_app
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from pydantic_core import to_json
@@ -13,10 +13,21 @@ MOST_REMEMBERED_CHARACTERS = 4_000_000
 _MARKDOWN = MarkdownIt("js-default")
 
 
+def register(app: Flask) -> None:
+    app.add_template_filter(markdown)
+    app.add_template_filter(inline_markdown)
+
+
 @lru_cache(maxsize=256)
 def markdown(text: str) -> Markup:
     """Markdown as HTML. Raw HTML stays text, and script links are not made."""
     return Markup(_MARKDOWN.render(text))
+
+
+@lru_cache(maxsize=4096)
+def inline_markdown(text: str) -> Markup:
+    """One line of Markdown, such as a label, without a paragraph around it."""
+    return Markup(_MARKDOWN.renderInline(text))
 
 
 class RememberedMacros:
