@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 GECKO := .venv/gecko
 
-.PHONY: run test test-slow lint test-faults test-install test-model bench soak lock geckodriver
+.PHONY: run test test-slow lint test-faults test-install test-model bench soak phrases lock geckodriver
 
 run: .venv/.run
 	$(BIN)/planlab serve $(ARGS)
@@ -34,6 +34,9 @@ bench: .venv/.dev .venv/otree/.installed
 
 soak: .venv/.dev
 	$(BIN)/python -m benchmarks.soak $(ARGS)
+
+phrases: .venv/.dev
+	$(BIN)/python -m tests.support.catalogues
 
 lock: .venv/.dev
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-annotate --no-header \

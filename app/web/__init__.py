@@ -8,12 +8,11 @@ from flask import Flask, Response
 from flask.templating import Environment
 from jinja2 import StrictUndefined
 
-from app.domain.phrases import _, ngettext
 from app.paths import data_folder
 from app.usecases.installation import Installation
 from app.usecases.operations.throttling import TryCounter
 from app.web import admin, home, participant
-from app.web.http import assets, click_watch, errors, proxy
+from app.web.http import assets, click_watch, errors, language, proxy
 from app.web.http.logs import LOG
 from app.web.http.markup import RememberedMacros, markdown
 
@@ -71,12 +70,12 @@ def create_app(installation: Installation, public: bool = False) -> Flask:
         "lstrip_blocks": True,
         "undefined": StrictUndefined,
         "cache_size": -1,
+        "finalize": language.printed,
     }
     app.add_template_filter(markdown)
     app.add_template_global(RememberedMacros(), "remembered")
     app.add_template_global(zip)
-    app.add_template_global(_)
-    app.add_template_global(ngettext)
+    language.register(app)
     click_watch.register(app)
     assets.register(app)
     app.register_blueprint(home.blueprint)

@@ -6,8 +6,10 @@ from flask import render_template
 from markupsafe import Markup
 
 from app.domain.participation.route import percent_done
+from app.domain.study.wording import translator_of
 from app.usecases.participation.assistant_turn import Wait
 from app.usecases.participation.driver import Driver
+from app.web.http.language import speaking
 from app.web.participant.forms import Form
 from app.web.participant.items import draw_items
 from app.web.participant.trial import TrialView
@@ -27,18 +29,19 @@ def _draw(
     layout: str, here: Driver, form: Form, now: datetime, revision: int, wait: Wait, **around: object
 ) -> str:
     page = here.page
-    return render_template(
-        f"participant/pages/{page.definition.template}.html",
-        layout=layout,
-        study=here.study,
-        page=page,
-        heading=page.definition.heading(page),
-        view=page.definition.view(page, here.state, now),
-        # A trial's view needs the simulated services, which the domain does not have.
-        trial=TrialView(here, form, revision, wait) if here.state.trial else None,
-        form=form,
-        revision=revision,
-        progress=percent_done(here.route, here.state.page),
-        draw_items=draw_items,
-        **around,
-    )
+    with speaking(translator_of(here.study, page.sure_levels)):
+        return render_template(
+            f"participant/pages/{page.definition.template}.html",
+            layout=layout,
+            study=here.study,
+            page=page,
+            heading=page.definition.heading(page),
+            view=page.definition.view(page, here.state, now),
+            # A trial's view needs the simulated services, which the domain does not have.
+            trial=TrialView(here, form, revision, wait) if here.state.trial else None,
+            form=form,
+            revision=revision,
+            progress=percent_done(here.route, here.state.page),
+            draw_items=draw_items,
+            **around,
+        )

@@ -1,0 +1,66 @@
+"""Draws pages in a language. Outside `speaking`, and so on admin pages, that is English."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from flask import Flask
+from jinja2 import pass_eval_context
+from jinja2.filters import do_xmlattr
+from jinja2.nodes import EvalContext
+from markupsafe import Markup
+
+from app.domain.languages.codes import ENGLISH
+from app.domain.languages.translator import Translator, translator_for
+from app.domain.phrases import Figure, Phrase, listed, number
+
+_ENGLISH = translator_for(ENGLISH)
+_TRANSLATOR = ContextVar("translator", default=_ENGLISH)
+# The translator of the page that is being drawn. It belongs in the key of any cache of drawn text.
+translator = _TRANSLATOR.get
+
+
+@contextmanager
+def speaking(chosen: Translator) -> Iterator[None]:
+    before = _TRANSLATOR.set(chosen)
+    try:
+        yield
+    finally:
+        _TRANSLATOR.reset(before)
+
+
+def translated(value: object) -> str:
+    """A phrase, figure, number or date in the page's language. It is Markup only if a value in it is."""
+    speaker = translator()
+    pieces = list(speaker.pieces(value, isolate=speaker.direction == "rtl"))
+    if any(isinstance(piece, Markup) for piece in pieces):
+        return Markup("").join(pieces)
+    return "".join(pieces)
+
+
+def printed(value: object) -> object:
+    """What a template prints for a value. A bare number stays as it is, since a form may send it back."""
+    return translated(value) if isinstance(value, (Phrase, Figure)) else value
+
+
+def register(app: Flask) -> None:
+    app.jinja_env.globals.update(
+        _=_gettext, ngettext=_ngettext, number=number, listed=listed, Figure=Figure, translator=translator
+    )
+    app.jinja_env.filters.update(translated=translated, xmlattr=_xmlattr)
+
+
+def _gettext(wording: str, /, **values: object) -> str:
+    if values:
+        return translated(Phrase(wording, values))
+    speaker = translator()
+    return wording if speaker.changes_nothing else speaker.template(wording)
+
+
+def _ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
+    return translated(Phrase(singular, {"count": count, **values}, plural))
+
+
+@pass_eval_context
+def _xmlattr(context: EvalContext, attributes: Mapping[str, object]) -> str:
+    return do_xmlattr(context, {name: printed(value) for name, value in attributes.items()})
