@@ -1,10 +1,9 @@
 // Keeps one press of Back from leaving the study. A second press leaves, so nobody is trapped.
 //
 // The whole study has one entry in the browser's history. This adds a spare one above it, for Back to use up.
+import { _ } from "./phrases.js";
 import { supported } from "./supported.js";
 import { scrollToTrouble, showTrouble } from "./trouble.js";
-
-const STAYED = "Back does not lead to earlier pages here, and nothing is lost. To leave the study, press Back again.";
 
 // Browsers skip an entry that was added without a click or a key, so this follows those.
 function addSpareEntry() {
@@ -25,7 +24,8 @@ if (supported) {
   });
   addEventListener("popstate", ({ state }) => {
     if (state !== "study") return;
-    showTrouble(STAYED, document.activeElement, { calm: true });
+    const message = _("Back does not lead to earlier pages here, and nothing is lost. To leave the study, press Back again.");
+    showTrouble(message, document.activeElement, { calm: true });
     scrollToTrouble();
   });
   // A page that the browser kept in memory may be of a task that is over, or of data that is erased.

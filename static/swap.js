@@ -5,6 +5,7 @@
 //   swap:sending  before the request. Listeners may add fields
 //   swap:saved    the server has stored the click
 //   swap:shown    the next page is in place. It also has `saved`
+import { _ } from "./phrases.js";
 import { supported } from "./supported.js";
 import { hasTold, hideTrouble, scrollToTrouble, showTrouble } from "./trouble.js";
 
@@ -12,10 +13,10 @@ const RETRY_MILLISECONDS = 5000;
 const SLOW_MILLISECONDS = 8000;
 // What a proxy answers while the server behind it is down.
 const GATEWAY_ERRORS = [502, 503, 504];
-const OFFLINE = "The server cannot be reached just now. Nothing is lost: please check your connection and try again.";
-const SLOW = "The server is taking longer than usual to answer. Nothing is lost: please wait a moment.";
-const UNEXPECTED = "The server's answer could not be shown. Nothing is lost: please try again.";
-const BROKEN = "This page could not be updated. Please reload it.";
+const offlineMessage = () => _("The server cannot be reached just now. Nothing is lost: please check your connection and try again.");
+const slowMessage = () => _("The server is taking longer than usual to answer. Nothing is lost: please wait a moment.");
+const unexpectedMessage = () => _("The server's answer could not be shown. Nothing is lost: please try again.");
+const brokenMessage = () => _("This page could not be updated. Please reload it.");
 const find = (selector) => document.querySelector(selector);
 const announce = (name, detail) => document.dispatchEvent(new CustomEvent(`swap:${name}`, { detail }));
 let sending = false;
@@ -67,7 +68,7 @@ async function request({ form, button, fields }) {
   const patience = form.closest("[data-reply-seconds]")?.dataset.replySeconds;
   const timers = [];
   if (patience) timers.push(setTimeout(() => stopper.abort(), 1000 * patience));
-  if (patience && form.id !== "waiting") timers.push(setTimeout(() => tell(SLOW, button, { calm: true }), SLOW_MILLISECONDS));
+  if (patience && form.id !== "waiting") timers.push(setTimeout(() => tell(slowMessage(), button, { calm: true }), SLOW_MILLISECONDS));
   const [address, options] =
     form.method === "post"
       ? [form.action, { method: "POST", body: fields, headers: { "Planlab-Reply": "page" } }]
@@ -84,7 +85,7 @@ async function request({ form, button, fields }) {
 
 function fail(click, response, explanation) {
   const offline = !explanation && (!response || GATEWAY_ERRORS.includes(response.status));
-  const message = explanation ?? (offline ? OFFLINE : UNEXPECTED);
+  const message = explanation ?? (offline ? offlineMessage() : unexpectedMessage());
   // The page's own retries, with no button or an unseen one, do not bring back a banner that was closed.
   const pressed = click.button?.matches(":not(.unseen)");
   if (pressed || !hasTold(message)) tell(message, click.button ?? click.form, { untilConnected: offline });
@@ -107,7 +108,7 @@ function show(next, response, click, focused) {
   } catch (error) {
     // The fault is this script's, and the browser can load the page without it.
     if (hasAddress) location.replace(response.url);
-    else tell(BROKEN);
+    else tell(brokenMessage());
     throw error;
   }
 }
@@ -122,6 +123,8 @@ function swap(next, click, focused) {
   const sideScroll = old.querySelector(".reference")?.scrollTop;
   removeFallbacks(page);
   document.title = next.title;
+  // The consent page may be of another version than the page after it.
+  for (const name of ["lang", "dir"]) document.documentElement[name] = next.documentElement[name];
   old.replaceWith(page);
   if (sameScreen) {
     for (const [id, open] of folds) document.getElementById(id)?.toggleAttribute("open", open);

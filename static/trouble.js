@@ -1,4 +1,6 @@
 // The banner that says why a click came to nothing. It stands in the page's flow, so it covers nothing.
+import { _ } from "./phrases.js";
+
 const PROBE_MILLISECONDS = 5000;
 const banner = document.querySelector("#trouble");
 let awaitsServer = false;
@@ -11,7 +13,7 @@ export const hasTold = (message) => message === told;
 // Shows the message below `near`, or at the top of the page.
 export function showTrouble(message, near, { calm = false, untilConnected = false } = {}) {
   const words = Object.assign(document.createElement("span"), { textContent: message });
-  const close = Object.assign(document.createElement("button"), { type: "button", className: "small", textContent: "Close" });
+  const close = Object.assign(document.createElement("button"), { type: "button", className: "small", textContent: _("Close") });
   close.addEventListener("click", () => {
     banner.hidden = true;
     near?.focus({ preventScroll: true });

@@ -2,6 +2,7 @@
 //
 // Such text is in a form that a button opened, or in a part of a form that names the buttons which lose it in data-lost-by.
 import { discardDraft, hasDraft, reopen, unsentOpener } from "./drafts.js";
+import { _ } from "./phrases.js";
 import { supported } from "./supported.js";
 import { send, unfoldTo } from "./swap.js";
 
@@ -38,8 +39,9 @@ function ask({ part, form, name }, button) {
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const sender = part.querySelector("button[name=do]");
   const notice = make("p", { id: "unsent", className: "notice calm", tabIndex: -1 });
-  const words = make("span", { textContent: `What you entered here has not been sent yet. To keep it, choose “${sender.textContent}”.` });
-  const discard = make("button", { type: "button", className: "small danger", textContent: "Discard it and go on" });
+  const message = _("What you entered here has not been sent yet. To keep it, choose “{button}”.", { button: sender.textContent });
+  const words = make("span", { textContent: message });
+  const discard = make("button", { type: "button", className: "small danger", textContent: _("Discard it and go on") });
   discard.addEventListener("click", (event) => {
     // The second half of a double click may land here.
     if (event.detail > 1) return;

@@ -1,7 +1,9 @@
 // Says how a wait for the assistant stands. While a request hangs, the server can say nothing.
+import { locale } from "./phrases.js";
 import { supported } from "./supported.js";
 
 const TICK_MILLISECONDS = 500;
+const IN_SECONDS = { style: "unit", unit: "second", unitDisplay: "long" };
 const seconds = () => performance.now() / 1000;
 let shownAt = seconds();
 let asking = false;
@@ -23,7 +25,7 @@ function update() {
     due: !asking,
   };
   for (const line of form.querySelectorAll("[data-when]")) line.hidden = !shows[line.dataset.when];
-  for (const clock of form.querySelectorAll("[role=timer]")) clock.textContent = `${left} ${left === 1 ? "second" : "seconds"}`;
+  for (const clock of form.querySelectorAll("[role=timer]")) clock.textContent = left.toLocaleString(locale(), IN_SECONDS);
 }
 
 if (supported) {

@@ -14,6 +14,8 @@ from pydantic import (
     model_validator,
 )
 
+from app.domain.phrases import _, number
+
 MAX_STEPS = 200
 MAX_STEP_CHARACTERS = 2_000
 MAX_COMMENT_CHARACTERS = 4_000
@@ -114,14 +116,17 @@ def within(text: str, limit: int, field: str) -> str:
     """The text without outer space, if it fits the limit."""
     text = text.strip()
     if len(text) > limit:
-        raise Refused.at(
-            field, f"This has {len(text):,} characters, and the limit is {limit:,}. Please shorten it."
+        reason = _(
+            "This has {length} characters, and the limit is {limit}. Please shorten it.",
+            length=number(len(text)),
+            limit=number(limit),
         )
+        raise Refused.at(field, reason)
     return text
 
 
 def written(text: str, limit: int, field: str) -> str:
     """Like `within`, for text that may not be left empty."""
     if not text.strip():
-        raise Refused.at(field, "Please write something first.")
+        raise Refused.at(field, _("Please write something first."))
     return within(text, limit, field)

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Literal, Self, get_args
 
 from app.domain.base import Value
+from app.domain.phrases import _
 
-NOT_HERE = "That cannot be done on this page."
+NOT_HERE = _("That cannot be done on this page.")
 
 
 class Command(Value):

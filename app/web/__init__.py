@@ -12,9 +12,9 @@ from app.paths import data_folder
 from app.usecases.installation import Installation
 from app.usecases.operations.throttling import TryCounter
 from app.web import admin, home, participant
-from app.web.http import assets, click_watch, errors, language, proxy
+from app.web.http import assets, click_watch, errors, language, markup, proxy
 from app.web.http.logs import LOG
-from app.web.http.markup import RememberedMacros, markdown
+from app.web.http.markup import RememberedMacros
 
 MAX_REQUEST_BYTES = 1_000_000
 _HEADERS = {
@@ -72,7 +72,7 @@ def create_app(installation: Installation, public: bool = False) -> Flask:
         "cache_size": -1,
         "finalize": language.printed,
     }
-    app.add_template_filter(markdown)
+    markup.register(app)
     app.add_template_global(RememberedMacros(), "remembered")
     app.add_template_global(zip)
     language.register(app)

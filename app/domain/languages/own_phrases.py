@@ -1,6 +1,7 @@
 """The phrases of Planlab's that a study or a level replaces, and the rules for them."""
 
 import difflib
+import re
 from typing import Annotated, Any
 
 from pydantic import PlainValidator, ValidationError
@@ -35,6 +36,8 @@ def check_words(wording: Wording, words: str) -> None:
         raise ValueError("give the words that replace the phrase")
     if len(words) > MAX_PHRASE_CHARACTERS:
         raise ValueError(f"a phrase can have at most {MAX_PHRASE_CHARACTERS:,} characters")
+    if pipe := re.search(r"\$\{\w+\.[^}]*\}", words):
+        raise ValueError(f"{pipe[0]} is not filled in within a phrase; give each level phrases of its own")
     used = set(PLACEHOLDER.findall(words))
     if unknown := used - wording.placeholders:
         known = ", ".join(f"{{{name}}}" for name in sorted(wording.placeholders))

@@ -42,26 +42,22 @@ class Translator:
             yield self._written(value)
             return
         count = value.values["count"] if value.plural else None
-        template = self.words_for(value.wording, count) or value.english_template
-        for index, part in enumerate(PLACEHOLDER.split(template)):
+        words = self.words_for(value.wording, count)
+        filled = self._filled(words or value.english_template, value.values, isolate)
+        # What stays in English runs from left to right, whatever its page does.
+        yield from _isolated(filled, "\N{LEFT-TO-RIGHT ISOLATE}") if isolate and not words else filled
+
+    def _filled(self, words: str, values: Mapping[str, object], isolate: bool) -> Iterator[str]:
+        for index, part in enumerate(PLACEHOLDER.split(words)):
             if index % 2 == 0:
                 yield self._accented(part)
-            elif part not in value.values:
+            elif part not in values:
                 # A stored study's replacement may name a value that the phrase has since lost.
                 yield f"{{{part}}}"
             elif isolate:
-                yield "\N{FIRST STRONG ISOLATE}"
-                yield from self.pieces(value.values[part], isolate)
-                yield "\N{POP DIRECTIONAL ISOLATE}"
+                yield from _isolated(self.pieces(values[part], isolate), "\N{FIRST STRONG ISOLATE}")
             else:
-                yield from self.pieces(value.values[part])
-
-    def template(self, english: str) -> str:
-        """The words for a phrase without a count, with their placeholders unfilled."""
-        parts = PLACEHOLDER.split(self.words_for(english) or english)
-        return "".join(
-            f"{{{part}}}" if index % 2 else self._accented(part) for index, part in enumerate(parts)
-        )
+                yield from self.pieces(values[part])
 
     def words_for(self, english: str, count: object = None) -> str | None:
         """The replacement or translation of a phrase, if there is one."""
@@ -101,6 +97,10 @@ class Translator:
 
     def _accented(self, text: str) -> str:
         return text.translate(_ACCENTED) if self.language == PSEUDO else text
+
+
+def _isolated(pieces: Iterator[str], opening: str) -> list[str]:
+    return [opening, *pieces, "\N{POP DIRECTIONAL ISOLATE}"]
 
 
 @lru_cache(maxsize=64)

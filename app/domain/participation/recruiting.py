@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from app.domain.base import Authored, Refused, Value, spelled, when_authored
+from app.domain.phrases import Phrase, _
 from app.domain.values import AnyCase, Prose, Slug
 
 
@@ -43,16 +44,18 @@ PLATFORMS = {
     "sona": Platform("SONA", person="id", query="?id=%SURVEY_CODE%"),
 }
 _USUAL_TEXTS = {
-    "completed": "Your answers are saved.",
-    "no_consent": "You chose not to take part, and nothing about you was stored.",
-    "screened_out": "This study is looking for a different group of people, so it ends here.",
-    "failed_checks": "The answers did not match the instructions, so the study ends here.",
-    "full": "This study has all the participants that it needs just now. Nothing about you was stored.",
-    "repeated": "You have taken part in this study or in a related one, so you cannot take part now.",
-    "technical_failure": "A technical problem on our side ends the study early. It is not your fault.",
-    "missed_sitting": "The time for your next sitting has passed, so the study ends here.",
-    "withdrawn": "You have left the study.",
+    "completed": _("Your answers are saved."),
+    "no_consent": _("You chose not to take part, and nothing about you was stored."),
+    "screened_out": _("This study is looking for a different group of people, so it ends here."),
+    "failed_checks": _("The answers did not match the instructions, so the study ends here."),
+    "full": _("This study has all the participants that it needs just now. Nothing about you was stored."),
+    "repeated": _("You have taken part in this study or in a related one, so you cannot take part now."),
+    "technical_failure": _("A technical problem on our side ends the study early. It is not your fault."),
+    "missed_sitting": _("The time for your next sitting has passed, so the study ends here."),
+    "withdrawn": _("You have left the study."),
 }
+USUAL_BREAK_TEXT = _("Thank you. That is all for today.")
+_USUAL_BY_ENGLISH = {text.wording: text for text in (*_USUAL_TEXTS.values(), USUAL_BREAK_TEXT)}
 RECRUITER_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,127}")
 CompletionCode = Annotated[str, spelled(r"[A-Za-z0-9_-]{1,64}", "a code has letters, digits and hyphens")]
 ProlificId = Annotated[str, spelled(r"[A-Za-z0-9]{24}", "Prolific's ids have 24 letters and digits")]
@@ -140,13 +143,26 @@ def _optional_id_in(query: Mapping[str, str], parameter: str) -> str | None:
 
 def _id_in(query: Mapping[str, str], parameter: str, recruiter: Platform) -> str:
     value = _optional_id_in(query, parameter)
-    if not value:
+    if value:
+        return value
+    if recruiter.name == PLATFORMS["open"].name:
         raise BadLink(
-            f"This link does not carry your id, so you could not be paid. Please open the study from "
-            f"{recruiter.name} again. If that does not help, tell the researcher that {parameter} "
-            "is not filled in."
+            _(
+                "This link does not carry your id, so you could not be paid. Please open the study from "
+                "the study's link again. If that does not help, tell the researcher that {parameter} "
+                "is not filled in.",
+                parameter=parameter,
+            )
         )
-    return value
+    raise BadLink(
+        _(
+            "This link does not carry your id, so you could not be paid. Please open the study from "
+            "{recruiter} again. If that does not help, tell the researcher that {parameter} "
+            "is not filled in.",
+            recruiter=recruiter.name,
+            parameter=parameter,
+        )
+    )
 
 
 def _exit_address(url: str) -> str:
@@ -163,6 +179,11 @@ class Ending(Value):
     url: Annotated[str, when_authored(_exit_address)] | None = Field(
         None, title="Exit address", description="$code and $id are filled in. Prolific needs only the code"
     )
+
+    @property
+    def usual_text(self) -> Phrase | None:
+        """Its text as a phrase, if that is one of Planlab's own. A study stores these in English."""
+        return _USUAL_BY_ENGLISH.get(self.text)
 
     def exit(self, recruiter: Platform, person: str | None) -> str | None:
         """The address that leads back, if there is one and it can be filled in."""
@@ -202,7 +223,7 @@ class Endings(Value):
             if isinstance(ending, str):
                 endings[name] = {"text": ending}
             elif isinstance(ending, dict):
-                endings[name] = {"text": usual_text} | ending
+                endings[name] = {"text": usual_text.wording} | ending
         return endings
 
     def without_exits(self) -> Self:

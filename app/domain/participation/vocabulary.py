@@ -12,6 +12,7 @@ from app.domain.commands import Command, Next
 from app.domain.events import Event
 from app.domain.participation import events
 from app.domain.participation.pages import PAGE_KINDS
+from app.domain.phrases import _
 
 _PAGE_EVENTS = [event for kind in PAGE_KINDS for event in kind.events]
 _PAGE_COMMANDS = [command for kind in PAGE_KINDS for command in kind.commands]
@@ -22,15 +23,15 @@ COMMANDS: tuple[type[Command], ...] = tuple(dict.fromkeys([Next, *_PAGE_COMMANDS
 _AnyEvent: Any = Annotated[reduce(operator.or_, EVENTS), Field(discriminator="type")]
 EVENT: TypeAdapter[Event] = TypeAdapter(_AnyEvent)
 _BY_VERB = {verb: command for command in COMMANDS for verb in command.verbs()}
-_NOT_UNDERSTOOD = "That request could not be understood, so nothing was changed."
+NOT_UNDERSTOOD = _("That request could not be understood, so nothing was changed.")
 
 
 def read_command(button: str, typed: Mapping[str, str]) -> Command:
     """The command that a button's value and its form's boxes stand for."""
     verb, *parts = button.split(":")
     if verb not in _BY_VERB or len(parts) > len(_BY_VERB[verb].button_fields):
-        raise Refused(_NOT_UNDERSTOOD)
+        raise Refused(NOT_UNDERSTOOD)
     try:
         return _BY_VERB[verb].from_form(verb, parts, typed)
     except ValidationError:
-        raise Refused(_NOT_UNDERSTOOD) from None
+        raise Refused(NOT_UNDERSTOOD) from None

@@ -2,9 +2,11 @@
 
 import hashlib
 
+from app.domain.phrases import _
 from app.domain.study.definition import Study
+from app.domain.study.wording import translator_of
 
-_ERASURE = (
+_ERASURE = _(
     "You can withdraw from any page, and have your data erased. We then keep only which group you were in, "
     "the last page that you reached, any bonus paid, and a scrambled form of any id that you came with, so "
     "that nobody takes part twice. Copies made before you asked are not erased automatically."
@@ -12,13 +14,22 @@ _ERASURE = (
 
 
 def notice(study: Study) -> str:
-    """What every consent page adds to the study's text: what is recorded, and how to withdraw."""
-    recorded = ["how long you spend on each page"]
+    """What every consent page adds, in the study's language: what is recorded, and how to withdraw."""
+    translator = translator_of(study)
+    return f"{translator.text(_recorded(study))} {translator.text(_ERASURE)}"
+
+
+def _recorded(study: Study) -> str:
+    if study.record_focus and study.record_paste:
+        return _(
+            "We record how long you spend on each page, and when you switch to another window, "
+            "and how much text you paste."
+        )
     if study.record_focus:
-        recorded.append("when you switch to another window")
+        return _("We record how long you spend on each page, and when you switch to another window.")
     if study.record_paste:
-        recorded.append("how much text you paste")
-    return f"We record {', and '.join(recorded)}. {_ERASURE}"
+        return _("We record how long you spend on each page, and how much text you paste.")
+    return _("We record how long you spend on each page.")
 
 
 def consent_version(study: Study) -> str:

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from app.domain.base import Refused
 from app.domain.participation.events import UNDER_WAY
 from app.domain.participation.recruiting import Arrival, BadLink
+from app.domain.phrases import _
 from app.domain.study.assignment import Place, is_full
 from app.domain.study.definition import Study
 from app.domain.study.sittings import Sittings
@@ -25,8 +26,10 @@ class NotOpen(Refused):
     """The study is a draft, or is paused or closed."""
 
     def __init__(self, status: str) -> None:
-        later = " It is paused, so please try again later." if status == "paused" else ""
-        super().__init__(f"This study is not taking new participants.{later}")
+        message = _("This study is not taking new participants.")
+        if status == "paused":
+            message = _("This study is not taking new participants. It is paused, so please try again later.")
+        super().__init__(message)
 
 
 class TurnedAway(Exception):
@@ -147,8 +150,10 @@ def _returning(
         if entrance.submitted_for:
             return entrance._replace(opens_record=False)
     raise BadLink(
-        "Someone has already begun with this id. If that was you, please use the same link in the same "
-        "browser as before, or ask the researcher for your personal link."
+        _(
+            "Someone has already begun with this id. If that was you, please use the same link in the same "
+            "browser as before, or ask the researcher for your personal link."
+        )
     )
 
 
@@ -167,7 +172,7 @@ def _as_newcomer(
     if entrance.row.status != "open":
         raise NotOpen(entrance.row.status)
     if study.recruiting.signed and not _has_ticket(entrance, credentials):
-        raise BadLink("This link is not signed by Prolific. Please open the study from Prolific again.")
+        raise BadLink(_("This link is not signed by Prolific. Please open the study from Prolific again."))
     if arrival and _took_part_in_any(db, study.recruiting.keep_out, arrival.person):
         raise TurnedAway("repeated", study, arrival)
     if not any(study.target_for(cell) for cell in study.cells):

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from app.domain.participation.recruiting import Arrival, BadLink, Recruiting
+from app.domain.phrases import _
 
 if TYPE_CHECKING:
     import jwt
 
 PARAMETER = "prolific_token"
 CLOCK_SKEW_SECONDS = 30
-_NOT_SIGNED = (
+_NOT_SIGNED = _(
     "This link is not signed by Prolific, or has expired. Please open the study from Prolific again."
 )
 
@@ -30,8 +31,10 @@ def verify(keys_url: str, token: str, arrival: Arrival, address: str, recruiting
         raise BadLink(_NOT_SIGNED)
     if not _is_from_this_study(signed, arrival, recruiting):
         raise BadLink(
-            "This link belongs to another study at Prolific. Please open this study from Prolific again. "
-            "If that does not help, tell the researcher that its workspace or study id is not accepted."
+            _(
+                "This link belongs to another study at Prolific. Please open this study from Prolific again. "
+                "If that does not help, tell the researcher that its workspace or study id is not accepted."
+            )
         )
 
 
@@ -57,7 +60,7 @@ def _verified_claims(keys_url: str, token: str) -> dict[str, Any]:
         return jwt.decode(token, key, algorithms=["RS256"], options=options, leeway=CLOCK_SKEW_SECONDS)
     except jwt.PyJWKClientConnectionError:
         raise BadLink(
-            "Your link could not be checked with Prolific just now. Please reload this page."
+            _("Your link could not be checked with Prolific just now. Please reload this page.")
         ) from None
     except (jwt.PyJWTError, ValueError):
         raise BadLink(_NOT_SIGNED) from None

@@ -1,8 +1,10 @@
 """Draws pages in a language. Outside `speaking`, and so on admin pages, that is English."""
 
+import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 
 from flask import Flask
 from jinja2 import pass_eval_context
@@ -10,6 +12,7 @@ from jinja2.filters import do_xmlattr
 from jinja2.nodes import EvalContext
 from markupsafe import Markup
 
+from app.domain.languages.catalogues import wordings
 from app.domain.languages.codes import ENGLISH
 from app.domain.languages.translator import Translator, translator_for
 from app.domain.phrases import Figure, Phrase, listed, number
@@ -45,16 +48,21 @@ def printed(value: object) -> object:
 
 def register(app: Flask) -> None:
     app.jinja_env.globals.update(
-        _=_gettext, ngettext=_ngettext, number=number, listed=listed, Figure=Figure, translator=translator
+        _=_gettext,
+        ngettext=_ngettext,
+        number=number,
+        listed=listed,
+        Figure=Figure,
+        translator=translator,
+        script_phrases=lambda: _script_phrases(translator()),
     )
     app.jinja_env.filters.update(translated=translated, xmlattr=_xmlattr)
 
 
 def _gettext(wording: str, /, **values: object) -> str:
-    if values:
-        return translated(Phrase(wording, values))
-    speaker = translator()
-    return wording if speaker.changes_nothing else speaker.template(wording)
+    if not values and translator().changes_nothing:
+        return wording
+    return translated(Phrase(wording, values))
 
 
 def _ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
@@ -64,3 +72,16 @@ def _ngettext(singular: str, plural: str, count: int, /, **values: object) -> st
 @pass_eval_context
 def _xmlattr(context: EvalContext, attributes: Mapping[str, object]) -> str:
     return do_xmlattr(context, {name: printed(value) for name, value in attributes.items()})
+
+
+@lru_cache(maxsize=256)
+def _script_phrases(speaker: Translator) -> Markup:
+    """The attribute from which `phrases.js` takes the scripts' words. Their placeholders stay unfilled."""
+    if speaker.changes_nothing:
+        return Markup()
+    phrases = {
+        english: translated(Phrase(english, {name: f"{{{name}}}" for name in wording.placeholders}))
+        for english, wording in wordings().items()
+        if any(place.startswith("static/") for place in wording.places)
+    }
+    return Markup(' data-phrases="{}"').format(json.dumps(phrases, ensure_ascii=False))

@@ -6,6 +6,7 @@ from typing import NamedTuple, NoReturn
 from flask import current_app, request
 from werkzeug.exceptions import TooManyRequests
 
+from app.domain.phrases import _, ngettext
 from app.storage.tables import now
 from app.usecases.operations.throttling import TryCounter
 from app.web.http.context import installation
@@ -38,9 +39,13 @@ class _Allowance:
         left = _counter().tries(self._subject).expires_at - now()
         seconds = max(math.ceil(left.total_seconds()), 1)
         LOG.info("throttled")
-        raise TooManyRequests(
-            f"{message} Please try again in {math.ceil(seconds / 60)} minutes.", retry_after=seconds
+        advice = ngettext(
+            "{reason} Please try again in a minute.",
+            "{reason} Please try again in {count} minutes.",
+            math.ceil(seconds / 60),
+            reason=message,
         )
+        raise TooManyRequests(advice, retry_after=seconds)
 
 
 class _LoginAllowances(NamedTuple):
@@ -78,7 +83,7 @@ def count_enrolment() -> None:
     """Counts an enrolment, or refuses it if there have been too many from this address."""
     allowance = _Allowance(installation().config.planlab_enrolment_limit, "enrol", request.remote_addr or "")
     if not allowance.use():
-        allowance.refuse("Too many people have entered from your network just now.")
+        allowance.refuse(_("Too many people have entered from your network just now."))
 
 
 def _login_allowances(name: str) -> _LoginAllowances:

@@ -6,8 +6,11 @@ from flask import render_template
 
 from app.domain.participation.state import Disclosure
 from app.domain.study.definition import Study
+from app.domain.study.wording import translator_of
+from app.domain.values import Levels
 from app.usecases.participation import exits
 from app.web.http.context import installation
+from app.web.http.language import speaking
 
 # Whoever comes to one of these has done no task.
 _WITHOUT_DEBRIEF = ("no_consent", "full", "repeated", "screened_out")
@@ -19,13 +22,15 @@ def ending_page(
     person: str | None,
     disclosures: Iterable[Disclosure] = (),
     record: str = "",
+    levels: Levels | None = None,
     **around: object,
 ) -> str:
     """The page for an ending that is stored, or that needs nothing stored. `person` is the recruiter's id.
 
     `record` is the token for a page that must not show it.
     """
-    if name in ("withdrawn", "erased"):
+    has_left = name in ("withdrawn", "erased")
+    if has_left:
         due = _exit_after_leaving(study, record or str(around["token"]))
     else:
         due = exits.Exit(name, getattr(study.endings, name))
@@ -33,17 +38,19 @@ def ending_page(
     exit = due.ending.exit(recruiter, person)
     # An address that needs the id is lost with it. That is no reason to ask them to return their submission.
     has_lost_exit = name == "erased" and due.name != "withdrawn" and not exit
-    return render_template(
-        "participant/ending.html",
-        study=study,
-        name=name,
-        ending=due.ending,
-        exit=exit,
-        recruiter=None if study.recruiting.platform == "open" or has_lost_exit else recruiter.name,
-        debriefs=due.name not in _WITHOUT_DEBRIEF,
-        planted=[(study.task[task].title, what) for task, what in disclosures],
-        **around,
-    )
+    with speaking(translator_of(study, levels)):
+        return render_template(
+            "participant/ending.html",
+            study=study,
+            name=name,
+            ending=due.ending,
+            exit=exit,
+            sitting_to_hand_in=due.sitting if has_left and (due.ending.code or due.ending.url) else None,
+            recruiter=None if study.recruiting.platform == "open" or has_lost_exit else recruiter.name,
+            debriefs=due.name not in _WITHOUT_DEBRIEF,
+            planted=[(study.task[task].title, what) for task, what in disclosures],
+            **around,
+        )
 
 
 def has_come_for(token: str, sitting: int) -> bool:
@@ -54,7 +61,4 @@ def has_come_for(token: str, sitting: int) -> bool:
 def _exit_after_leaving(study: Study, token: str) -> exits.Exit:
     """The code that is due, under the text for those who leave."""
     due = exits.exit_of(installation(), token, study)
-    text = study.endings.withdrawn.text
-    if due.sitting and (due.ending.code or due.ending.url):
-        text += f"\n\nYou finished sitting {due.sitting}. Please hand it in, if you have not yet done so."
-    return due._replace(ending=due.ending.but(text=text))
+    return due._replace(ending=due.ending.but(text=study.endings.withdrawn.text))

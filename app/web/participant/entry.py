@@ -10,8 +10,10 @@ from werkzeug.wrappers import Response
 
 from app.domain.base import Refused
 from app.domain.participation.recruiting import BadLink
+from app.domain.phrases import _
 from app.domain.study.consent import consent_version, notice
 from app.domain.study.definition import Study
+from app.domain.study.wording import translator_of
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.participation import admission
 from app.usecases.participation.admission import CodeOnly, Credentials, TurnedAway
@@ -19,6 +21,7 @@ from app.usecases.participation.enrol import ConsentChanged, enrol, enrol_bot, n
 from app.usecases.participation.take_part import visit
 from app.web.http import throttle
 from app.web.http.context import installation
+from app.web.http.language import speaking
 from app.web.participant.endings import ending_page
 from app.web.participant.forms import Form
 
@@ -26,7 +29,7 @@ blueprint = Blueprint("entry", __name__, url_prefix="/s/<slug>")
 # Where a link carries no submission id, a cookie lets its owner come back. The study works without it.
 COOKIE = "planlab-record"
 REMEMBERED = 5
-_NO_CHOICE = "Your choice did not reach us. Please choose again."
+_NO_CHOICE = _("Your choice did not reach us. Please choose again.")
 
 
 @blueprint.before_request
@@ -49,7 +52,9 @@ def turn_away(turned: TurnedAway) -> str:
 @blueprint.errorhandler(CodeOnly)
 def give_code(visitor: CodeOnly) -> str:
     ended = visit(installation(), visitor.token)
-    return ending_page(ended.study, ended.row.status, visitor.person, record=visitor.token)
+    return ending_page(
+        ended.study, ended.row.status, visitor.person, record=visitor.token, levels=ended.state.levels
+    )
 
 
 @blueprint.get("")
@@ -108,9 +113,10 @@ def _remember(response: Response, tokens: list[str]) -> None:
 
 def _consent_page(study: Study, ticket: str = "", **more: object) -> str:
     hidden = {"nonce": new_nonce(), "text": consent_version(study), "ticket": ticket}
-    return render_template(
-        "participant/consent.html", study=study, data_notice=notice(study), hidden=hidden, **more
-    )
+    with speaking(translator_of(study)):
+        return render_template(
+            "participant/consent.html", study=study, data_notice=notice(study), hidden=hidden, **more
+        )
 
 
 def _to_page(token: str) -> Response:

@@ -6,11 +6,13 @@ from flask.typing import ResponseReturnValue
 from app.domain.base import Refused
 from app.domain.participation.recruiting import Ending
 from app.domain.participation.vocabulary import read_command
+from app.domain.study.wording import translator_of
 from app.usecases.participation.assistant_turn import Wait, give_up, take_turn, waiting
 from app.usecases.participation.take_part import Stale, Visit, act, clock, recruiter_id, visit
 from app.usecases.participation.withdrawal import erase_by_token, withdraw
 from app.web.fields import TYPED
 from app.web.http.context import installation
+from app.web.http.language import speaking
 from app.web.participant.drawing import draw_page
 from app.web.participant.endings import ending_page
 from app.web.participant.forms import Form, noticed_in, values_in
@@ -82,9 +84,10 @@ def leave(token: str) -> ResponseReturnValue:
         action(installation(), token)
         return redirect(url_for(".show", token=token), 303)
     here = visit(installation(), token)
-    return render_template(
-        "participant/withdraw.html", study=here.study, token=token, ended=here.state.ending
-    )
+    with speaking(translator_of(here.study, here.state.levels)):
+        return render_template(
+            "participant/withdraw.html", study=here.study, token=token, ended=here.state.ending
+        )
 
 
 def _render(here: Visit, form: Form, busy: bool = False) -> str:
@@ -94,7 +97,15 @@ def _render(here: Visit, form: Form, busy: bool = False) -> str:
     state, token, preview = here.state, here.row.token, here.row.kind == "preview"
     if state.ending:
         person = recruiter_id(installation(), here)
-        return ending_page(here.study, state.ending, person, state.disclosures, token=token, preview=preview)
+        return ending_page(
+            here.study,
+            state.ending,
+            person,
+            state.disclosures,
+            levels=state.levels,
+            token=token,
+            preview=preview,
+        )
     wait = waiting(installation(), here) if here.awaits_assistant else Wait()
     if busy:
         wait = wait._replace(seconds=max(wait.seconds, BUSY_SECONDS))

@@ -12,7 +12,8 @@ from app.domain.events import Event, PageFinished
 from app.domain.participation.events import Ended
 from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
 from app.domain.participation.progress import Progress
-from app.domain.participation.recruiting import Ending
+from app.domain.participation.recruiting import USUAL_BREAK_TEXT, Ending
+from app.domain.phrases import _
 from app.domain.values import Prose
 
 # A sitting's code shows at least so long, even if the next sitting opens at once.
@@ -55,7 +56,7 @@ class BreakPage(Ending, Authored, Page):
     events = (SittingEnded,)
 
     kind: Literal["break"] = "break"
-    text: Prose = Field("Thank you. That is all for today.", description="Markdown")
+    text: Prose = Field(USUAL_BREAK_TEXT.wording, description="Markdown")
     opens_after_hours: float = Field(
         20, ge=0, le=10_000, description="From the end of this sitting until the next can begin"
     )
@@ -83,7 +84,7 @@ class BreakPage(Ending, Authored, Page):
         if context.now > window.closes_at:
             return [Ended(ending="missed_sitting")]
         if context.now < window.opens_at:
-            raise Refused("The next sitting has not opened yet. Please come back at the time shown below.")
+            raise Refused(_("The next sitting has not opened yet. Please come back at the time shown below."))
         return [PageFinished()]
 
     def next_event(self, page: RoutePage, progress: Progress, context: FollowContext) -> Event | None:
@@ -101,7 +102,7 @@ class BreakPage(Ending, Authored, Page):
         return BreakState(opens_at=event.opens_at, closes_at=event.closes_at)
 
     def heading(self, page: RoutePage) -> str:
-        return f"That was sitting {page.position}"
+        return _("That was sitting {sitting}", sitting=page.position)
 
     def view(self, page: RoutePage, progress: Progress, now: datetime) -> BreakView:
         window = progress.state_of(BreakState)

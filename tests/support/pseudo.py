@@ -1,0 +1,99 @@
+"""Finds words of Planlab's that are not marked for translation.
+
+The pseudo-language puts an accent on every letter of a phrase. So on a page of a study in that language, any
+plain letter is either the study's own, or a participant's, or was never marked.
+"""
+
+import re
+from html.parser import HTMLParser
+
+from jinja2 import Environment, nodes
+
+from app.web.http.markup import markdown
+from tests.support.catalogues import MARKERS
+
+READ_ATTRIBUTES = ("title", "aria-label", "aria-description", "placeholder", "alt", "label")
+_PLAIN_WORD = re.compile(r"[A-Za-z]{2}")
+# What a macro adds to a tag of its caller's.
+_ATTRIBUTE = re.compile(r'[a-z-]+="[^"]*"|\b(data|aria)-[a-z-]+')
+_IDENTIFIER_BLOCKS = re.compile(r"{% block (kind|screen) %}.*?{% endblock %}")
+
+
+class _Reader(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.texts = []
+
+    def handle_starttag(self, tag, attributes):
+        self.texts += [value for name, value in attributes if name in READ_ATTRIBUTES and value]
+
+    def handle_data(self, data):
+        if self.cdata_elem not in ("script", "style"):
+            self.texts.append(data)
+
+
+def readable_texts(html):
+    """All that can be read or heard on a page: each run of text, and each title, label and placeholder."""
+    reader = _Reader()
+    reader.feed(html)
+    reader.close()
+    return {" ".join(text.split()) for text in reader.texts} - {""}
+
+
+def texts_in(data):
+    """Every text in some JSON, also as Markdown shows it and in the parts between its pipes."""
+    if isinstance(data, dict):
+        data = list(data.values())
+    if isinstance(data, list | tuple):
+        return set().union(*map(texts_in, data))
+    if not isinstance(data, str):
+        return set()
+    whole = {" ".join(data.split()), *readable_texts(markdown(data))}
+    return {part.strip() for text in whole for part in re.split(r"\$\{[^}]*\}", text)}
+
+
+class Checker:
+    """Knows what a study says itself. `others` has more to set aside, such as what a participant typed."""
+
+    def __init__(self, study, others=()):
+        self._own = set()
+        self.set_aside(study.model_dump(mode="json"))
+        self.set_aside(list(others))
+
+    def set_aside(self, data):
+        self._own |= {text for text in texts_in(data) if _PLAIN_WORD.search(text)}
+
+    def untranslated(self, html):
+        """The texts on a page that have plain words left once every whole text of others is taken out."""
+        suspects = {text for text in readable_texts(html) - self._own if _PLAIN_WORD.search(text)}
+        return {text for text in suspects if _PLAIN_WORD.search(self._without_own(text))}
+
+    def _without_own(self, text):
+        for own in sorted((own for own in self._own if own in text), key=len, reverse=True):
+            text = re.sub(rf"(?<![A-Za-z]){re.escape(own)}(?![A-Za-z])", " ", text)
+        return text
+
+
+def untranslated(html, study, others=()):
+    return Checker(study, others).untranslated(html)
+
+
+def unmarked_words(source):
+    """The words in a template's source that stand outside `_` and `ngettext`.
+
+    Among the texts in its expressions, only those that begin like a sentence or a label are taken for words.
+    """
+    environment = Environment()
+    source = _IDENTIFIER_BLOCKS.sub("", source)
+    html = " ".join(value for _line, kind, value in environment.lex(source) if kind == "data")
+    found = {text for text in readable_texts(html) if _PLAIN_WORD.search(_ATTRIBUTE.sub("", text))}
+    tree = environment.parse(source)
+    marked = set()
+    for call in tree.find_all(nodes.Call):
+        if isinstance(call.node, nodes.Name) and call.node.name in MARKERS:
+            marked |= set(map(id, call.args))
+    for constant in tree.find_all(nodes.Const):
+        is_text = isinstance(constant.value, str) and id(constant) not in marked
+        if is_text and re.match(r"\W*[A-Z][a-z]", constant.value):
+            found.add(constant.value)
+    return found
