@@ -12,7 +12,8 @@ from statistics import median
 
 from app.config import Config
 from app.domain.participation.state import State
-from app.domain.study.assignment import Place, page_names
+from app.domain.study.assignment import page_names
+from app.domain.study.schedule import Place
 from app.storage import tables
 from app.storage.queries import llm_calls, participants, studies
 from app.usecases.installation import find_study, open_installation

@@ -3,10 +3,11 @@
 A study file writes them as one flat mapping. Here they are composed from named groups.
 """
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo
 
+from app.domain.piping import Words, filled_prompt
 from app.domain.trial.features import FEATURES
 from app.domain.trial.settings import (
     AssistantSettings,
@@ -47,13 +48,18 @@ else:
 
 
 class Settings(_AllGroups, TrialSettings):
-    def meets(self, condition: dict[str, Any]) -> bool:
-        return all(getattr(self, name) == value for name, value in condition.items())
+    def with_prompts_filled(self, words: Words) -> Self:
+        """The settings with the pipes in their prompts filled in."""
+        prompts = {name: getattr(self, name) for name in PROMPTS}
+        return self.but(**{name: filled_prompt(text, words) for name, text in prompts.items() if text})
+
+
+PROMPTS = tuple(name for name in Settings.model_fields if name.endswith("_prompt"))
 
 
 def _some_settings(given: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
     return Settings.model_validate(given, context=info.context).model_dump(exclude_unset=True)
 
 
-# Those that a factor's level changes, or that a condition names.
+# Those that a factor's level changes.
 SomeSettings = Annotated[dict[str, Any], AfterValidator(_some_settings)]

@@ -20,7 +20,7 @@ from app.domain.participation.page import DecideContext
 from app.domain.participation.pages import trials as trial_page
 from app.domain.participation.state import fold
 from app.domain.participation.vocabulary import read_command
-from app.domain.study.assignment import draw_questions
+from app.domain.study.schedule import draw_questions
 from app.domain.trial import executors
 from app.domain.trial import machine as trial_machine
 from app.domain.trial.events import StepStarted

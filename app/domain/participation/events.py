@@ -1,12 +1,13 @@
 """What can happen to a participant on any page. Each kind of page declares its own events."""
 
+from operator import not_
 from typing import Literal, get_args
 
 from pydantic import Field
 
 from app.domain.base import Value
 from app.domain.events import Event, Narration, PageFinished
-from app.domain.values import Levels
+from app.domain.values import Answers, Levels
 
 EndingName = Literal[
     "completed", "screened_out", "failed_checks", "technical_failure", "missed_sitting", "withdrawn", "erased"
@@ -32,12 +33,42 @@ class Enrolled(Event):
     schedule: tuple[Slot, ...]
     questions: tuple[str, ...] = ()
     seed: int
+    # The levels of each of their blocks, in order.
+    blocks: tuple[Levels, ...] = Field((), exclude_if=not_)
+    # For each group that is shuffled or drawn from, the numbers of the pages that they get.
+    page_orders: dict[str, tuple[int, ...]] = Field(default_factory=dict, exclude_if=not_)
+    # The ids of the items whose answers the study needs again.
+    remembers: tuple[str, ...] = Field((), exclude_if=not_)
+    # Their levels, tasks and blocks come with `Assigned`.
+    assigned_later: bool = Field(False, exclude_if=not_)
+
+
+class Assigned(Event):
+    """In a study that assigns people only after some of its pages."""
+
+    type: Literal["assigned"] = "assigned"
+    levels: Levels
+    schedule: tuple[Slot, ...]
+    blocks: tuple[Levels, ...]
+    stratum: str
 
 
 class PageOpened(Event):
     type: Literal["page_opened"] = "page_opened"
     page: int
     name: str
+    block: int = Field(0, exclude_if=not_)
+
+
+class PagePassed(Event):
+    """A page that they were not shown: its rule did not hold, or it was not drawn for them."""
+
+    type: Literal["page_passed"] = "page_passed"
+    page: int
+    name: str
+    block: int
+    reason: Literal["rule", "not_drawn"]
+    presentation: Answers
 
 
 class AttentionFailed(Event):
@@ -65,4 +96,13 @@ class Ended(Event):
         return Narration(f"The study ended: {self.ending.replace('_', ' ')}")
 
 
-EVENTS: tuple[type[Event], ...] = (Enrolled, PageOpened, PageFinished, AttentionFailed, Noticed, Ended)
+EVENTS: tuple[type[Event], ...] = (
+    Enrolled,
+    Assigned,
+    PageOpened,
+    PagePassed,
+    PageFinished,
+    AttentionFailed,
+    Noticed,
+    Ended,
+)

@@ -1,26 +1,34 @@
 """What a kind of page provides. Each is one subclass of `Page`, listed in `pages/`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self, TypeVar
 
 from app.domain.base import Value
 from app.domain.columns import Column
 from app.domain.commands import Command, Next
+from app.domain.conditions import Rule, When, optional_rule, tests_in
 from app.domain.events import Event, ImpossibleEvent, Recall
+from app.domain.faults import Location
+from app.domain.participation.events import Slot
+from app.domain.participation.facts import Facts, split_key
 from app.domain.participation.progress import Progress
+from app.domain.piping import filled
 from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.items.item import Item
 from app.domain.settings import Settings
+from app.domain.tasks.piped import filled_task
 from app.domain.tasks.task import Task
 from app.domain.values import Answers, Levels
 
 if TYPE_CHECKING:
     # A study holds its pages, and a page on a route points back to its study.
     from app.domain.study.definition import Study
+
+Part = TypeVar("Part")
 
 
 class DecideContext(NamedTuple):
@@ -47,17 +55,35 @@ class RoutePage:
     study: "Study"
     definition: "Page"
     name: str
-    # A trial has its own levels. Any other page has those of all the participant's trials.
+    # A trial has its own levels. Any other page has those of the trials that it speaks of.
     levels: tuple[Levels, ...]
     # It is the `position`th of `count` such pages.
     position: int = 0
     count: int = 0
     task_id: str = ""
     question_id: str = ""
+    # For a page beside a task, the one that a rule's `task` means.
+    near_task: str = ""
+    # Where it stands in the study file, and what the monitor calls this place on everyone's route.
+    location: Location = ()
+    spot: str = ""
+    # The block that it is in, counted from 1.
+    block: int = 0
+    # Its own rule, and those of the pages that hold it.
+    rules: tuple[Rule, ...] = ()
+    is_drawn: bool = True
+    # It only keeps a place, where others have one task more.
+    is_vacant: bool = False
+    # Its route, and its index there.
+    route: Sequence["RoutePage"] = field(default=(), repr=False, compare=False)
+    number: int = 0
+    # The answers that rules and pipes name, by block. A route is shared, so only one person's copy has them.
+    answers_by_block: Mapping[int, Answers] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def task(self) -> Task:
-        return self.study.task[self.task_id]
+        task = self.study.task[self.task_id]
+        return filled_task(task, self._facts.words) if self.study.has_pipes else task
 
     @property
     def question(self) -> Question:
@@ -65,38 +91,155 @@ class RoutePage:
 
     @cached_property
     def settings(self) -> Settings:
-        return self.study.settings_for(self.levels[0])
+        settings = self.study.settings_for(self.levels[0])
+        return settings.with_prompts_filled(self._facts.words) if self.study.has_pipes else settings
 
     @cached_property
     def sure_levels(self) -> Levels:
         """The level of each factor that has only one on this page."""
-        first = self.levels[0]
-        return {
-            name: level for name, level in first.items() if all(one[name] == level for one in self.levels)
-        }
+        first = self.levels[0].items()
+        return {name: level for name, level in first if all(one[name] == level for one in self.levels)}
 
-    def applies(self, when: dict[str, Any]) -> bool:
-        """Whether a condition on the settings holds here."""
-        return not when or any(self.study.settings_for(levels).meets(when) for levels in self.levels)
+    @cached_property
+    def answers(self) -> Answers:
+        """Those that count here: from outside all blocks, and from its own."""
+        return self.answers_by_block.get(0, {}) | self.answers_by_block.get(self.block, {})
+
+    def for_person(self, answers_by_block: Mapping[int, Answers]) -> "RoutePage":
+        return replace(self, answers_by_block=answers_by_block)
+
+    def with_answers(self, more: Answers) -> "RoutePage":
+        """The page once these answers are given too, such as those to its own earlier items."""
+        in_block = self.answers_by_block.get(self.block, {}) | more
+        return self.for_person({**self.answers_by_block, self.block: in_block})
+
+    def applies(self, when: Rule) -> bool:
+        """Whether a rule holds here."""
+        task = self.task_id or self.near_task
+        return not when or any(Facts(self.study, one, task, self.answers).allow(when) for one in self.levels)
+
+    def fill(self, part: Part) -> Part:
+        """A text, an item or any other part of the study, with its pipes filled in."""
+        return filled(part, self._facts.words) if self.study.has_pipes else part
 
     def asked(self, items: Iterable[Item]) -> list[Item]:
-        """Those of the items that are asked here."""
-        return [item for item in items if self.applies(item.when) and item.position in (None, self.position)]
+        """Those of the items that are asked here, with their pipes filled in."""
+        here = (item for item in items if item.position in (None, self.position))
+        return [self.fill(item) for item in here if self.applies(item.when)]
+
+    @property
+    def is_met(self) -> bool:
+        """Whether the participant is shown it, given all that they have answered before it."""
+        return self.is_drawn and not self.is_vacant and all(map(self.applies, self.rules))
+
+    @property
+    def may_be_met(self) -> bool:
+        """Whether it is not ruled out yet. A rule that names a missing answer may still come to hold."""
+        if self.is_vacant or not self.is_drawn:
+            return False
+        task = self.task_id or self.near_task or None
+        for rule in self.rules:
+            named = {split_key(test.key)[1] for test in tests_in(rule) if test.key.startswith("answer.")}
+            answers = self.answers if named <= self.answers.keys() else None
+            if all(Facts(self.study, one, task, answers).allow(rule) is False for one in self.levels):
+                return False
+        return True
+
+    @property
+    def keys_of_rules(self) -> set[str]:
+        return {test.key for rule in self.rules for test in tests_in(rule)}
+
+    @cached_property
+    def weight(self) -> int:
+        """Its share of the progress bar. Until people are assigned, their tasks are only vacant places."""
+        is_unassigned = any(factor.name not in self.levels[0] for factor in self.study.between_factors)
+        return self.definition.weight if self.may_be_met or is_unassigned else 0
+
+    def earlier_pages(self) -> list["RoutePage"]:
+        """The pages that the participant has met before it, but for those about another block or level."""
+        earlier = (page.for_person(self.answers_by_block) for page in self.route[: self.number])
+        return [
+            page
+            for page in earlier
+            if page.block in (0, self.block) and page.is_met and not page._contradicts(self.sure_levels)
+        ]
+
+    def _contradicts(self, levels: Levels) -> bool:
+        return any(levels.get(name, level) != level for name, level in self.sure_levels.items())
+
+    @cached_property
+    def _facts(self) -> Facts:
+        return Facts(self.study, self.sure_levels, answers=self.answers)
 
 
-@dataclass
+@dataclass(frozen=True)
 class RouteSoFar:
-    """A participant's route, while it is being laid out."""
+    """A participant's route while it is being laid out, as seen from one page of the study file."""
 
     study: "Study"
     progress: Progress
-    # Those of each of their trials.
-    levels: tuple[Levels, ...]
     pages: list[RoutePage]
+    # These say where that page stands, and are handed down by the pages that hold it.
+    location: Location = ()
+    block: int = 0
+    rules: tuple[Rule, ...] = ()
+    is_drawn: bool = True
+    is_shuffled: bool = False
+
+    def add(self, definition: "Page", index: int) -> None:
+        """Lays out a page, which has this index in its list."""
+        rules = (*self.rules, definition.when) if definition.when else self.rules
+        definition.add_to(replace(self, location=(*self.location, "pages", index), rules=rules))
+
+    def put(self, page: RoutePage) -> None:
+        in_block = f"block {self.block}: " if self.block else ""
+        spot = page.spot or page.name
+        if self.is_shuffled:
+            spot = f"drawn page {sum(other.block == self.block for other in self.pages) + 1}"
+        stamped = replace(
+            page,
+            name=page.name if page.definition.holds_a_task else in_block + page.name,
+            location=self.location,
+            spot=in_block + spot,
+            block=self.block,
+            rules=(*self.rules, *page.rules),
+            is_drawn=self.is_drawn,
+        )
+        self.pages.append(stamped)
+
+    @property
+    def key(self) -> str:
+        return order_key(self.location, self.block)
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        """The participant's trials. In a block, only that block's."""
+        wanted = self._block_levels.items()
+        return [slot for slot in self.progress.schedule if wanted <= slot.levels.items()]
+
+    @cached_property
+    def levels(self) -> tuple[Levels, ...]:
+        """Those of each of these trials, or of each block where there are no trials."""
+        blocks = (self._block_levels,) if self.block else self.progress.blocks
+        within = [slot.levels for slot in self.slots] or blocks or [{}]
+        return tuple(self.progress.levels | levels for levels in within)
+
+    @property
+    def _block_levels(self) -> Levels:
+        if not self.block:
+            return {}
+        # Someone who is not assigned yet has no order of blocks.
+        return (self.progress.blocks or self.study.block_levels)[self.block - 1]
 
     def count(self, kind: type["Page"]) -> int:
         """How many pages of this kind it has."""
         return len([page for page in self.pages if type(page.definition) is kind])
+
+
+def order_key(location: Location, block: int) -> str:
+    """Names a group in the log, by its page's numbers in the study file: `3.1`, or `3.1 in block 2`."""
+    numbers = ".".join(str(part + 1) for part in location if isinstance(part, int))
+    return f"{numbers} in block {block}" if block else numbers
 
 
 class Page(Value):
@@ -114,6 +257,35 @@ class Page(Value):
     weight: ClassVar[int] = 1
     # After a click, its template is told which button it was, to put the cursor where the work goes on.
     remembers_button: ClassVar[bool] = False
+    # It is one of the study's scored tasks.
+    holds_a_task: ClassVar[bool] = False
+    # Between two tasks, it and the pages after it are about the next one.
+    leads_in: ClassVar[bool] = False
+
+    if TYPE_CHECKING:
+        # Each kind narrows this to its name in a study file.
+        kind: str
+
+    when: When = optional_rule("Show it only if this holds")
+
+    @property
+    def inner_pages(self) -> tuple["Page", ...]:
+        """The pages that it holds. Such a page is never shown itself."""
+        return ()
+
+    def add_to(self, route: RouteSoFar) -> None:
+        """Puts its pages on a route, and vacant ones up to the most that anyone gets."""
+        pages = list(self.lay_out(route))
+        for page in pages:
+            route.put(page)
+        for number in range(len(pages), self.most_pages(route)):
+            route.put(
+                RoutePage(route.study, self, f"{self.label} {number + 1}", route.levels, is_vacant=True)
+            )
+
+    def most_pages(self, route: RouteSoFar) -> int:
+        """For a kind of which not everyone gets equally many."""
+        return 0
 
     def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:
         """The pages that it adds to a participant's route."""
@@ -149,10 +321,19 @@ class Page(Value):
         """Its columns in participants.csv. They are filled from all of someone's events that it folds."""
         return []
 
-    def answer_columns(self) -> list[Column[Answers]]:
-        """Its columns in participants.csv that need only the answers, which are much quicker to read."""
+    def answer_columns(self, is_optional: bool) -> list[Column[Answers]]:
+        """Its columns that need only the answers, which are much quicker to read.
+
+        They are in participants.csv, or in blocks.csv. `is_optional` says that some people are not shown it.
+        """
         return []
+
+    def not_shown(self) -> Answers:
+        """What those columns get in place of the answers, where it is passed over."""
+        return {}
 
     def without_exits(self) -> Self:
         """The page without any code or address with which someone could claim pay."""
+        if self.inner_pages:
+            return self.but(pages=tuple(page.without_exits() for page in self.inner_pages))
         return self

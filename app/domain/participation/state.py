@@ -9,13 +9,25 @@ from pydantic import Field
 
 from app.domain.base import Value
 from app.domain.events import Event, ImpossibleEvent, PageFinished
-from app.domain.participation.events import AttentionFailed, Ended, EndingName, Enrolled, Noticed, PageOpened
+from app.domain.participation.events import (
+    Assigned,
+    AttentionFailed,
+    Ended,
+    EndingName,
+    Enrolled,
+    Noticed,
+    PageOpened,
+    PagePassed,
+)
 from app.domain.participation.pages import PAGE_KINDS
+from app.domain.participation.pages.questionnaire import QuestionnaireState
 from app.domain.participation.pages.sitting_break import BreakState
 from app.domain.participation.progress import Progress
+from app.domain.trial.events import TrialAnswered, TrialStarted
 from app.domain.trial.features import FEATURES
 from app.domain.trial.machine import WholeTrial
 from app.domain.trial.state import Trial
+from app.domain.values import Answers
 
 _FOLDED_BY = {event: kind for kind in PAGE_KINDS for event in kind.events}
 
@@ -68,7 +80,7 @@ def apply(state: State, event: Event) -> State:
     """The state after an event. Raises ImpossibleEvent for one that cannot happen in this state."""
     seq = state.seq + 1
     if kind := _FOLDED_BY.get(type(event)):
-        return state.but(seq=seq, page_state=kind.apply(state, event))
+        return _noted(state.but(seq=seq, page_state=kind.apply(state, event)), event)
     match event:
         case Enrolled():
             return State(
@@ -77,11 +89,23 @@ def apply(state: State, event: Event) -> State:
                 schedule=event.schedule,
                 questions=event.questions,
                 seed=event.seed,
+                blocks=event.blocks,
+                page_orders=event.page_orders,
+                remembers=event.remembers,
+                is_assigned=not event.assigned_later,
+            )
+        case Assigned():
+            return state.but(
+                seq=seq, is_assigned=True, levels=event.levels, schedule=event.schedule, blocks=event.blocks
             )
         case PageOpened():
-            return _page_left(state).but(seq=seq, page=event.page, page_name=event.name, page_finished=False)
+            return _page_left(state).but(
+                seq=seq, page=event.page, page_name=event.name, block=event.block, page_finished=False
+            )
+        case PagePassed():
+            return _page_left(state).but(seq=seq, page=event.page)
         case PageFinished():
-            return state.but(seq=seq, page_finished=True)
+            return _with_page_answers(state).but(seq=seq, page_finished=True)
         case AttentionFailed():
             inattentive = (*state.inattentive, (state.page, event.item))
             return state.but(seq=seq, inattentive=inattentive, excluded=event.excludes)
@@ -96,6 +120,29 @@ def fold(events: Iterable[Event]) -> State:
     return reduce(apply, events, State())
 
 
+def _noted(state: State, event: Event) -> State:
+    """The state with what later rules and pipes need of one of a page's own events."""
+    if not state.remembers:
+        return state
+    if isinstance(event, TrialStarted) and event.position:
+        return state.but(tasks_opened=event.position)
+    if isinstance(event, TrialAnswered) and event.about == "plan":
+        return state.but(trial_answers=_needed_again(state, event.answers))
+    return state
+
+
+def _with_page_answers(state: State) -> State:
+    page = state.state_of(QuestionnaireState)
+    if not (page and state.remembers):
+        return state
+    in_block = state.answers.get(state.block, {}) | _needed_again(state, page.answers)
+    return state.but(answers=state.answers | {state.block: in_block})
+
+
+def _needed_again(state: State, answers: Answers) -> Answers:
+    return {item: answer for item, answer in answers.items() if item in state.remembers}
+
+
 def _page_left(state: State) -> State:
     disclosures = list(state.disclosures)
     if trial := state.trial:
@@ -103,4 +150,6 @@ def _page_left(state: State) -> State:
             if what := feature.disclosure(trial):
                 disclosures.append(Disclosure(trial.task, what))
     has_left_a_break = state.has_ended_a_sitting
-    return state.but(page_state=None, disclosures=tuple(disclosures), has_left_a_break=has_left_a_break)
+    return state.but(
+        page_state=None, trial_answers={}, disclosures=tuple(disclosures), has_left_a_break=has_left_a_break
+    )

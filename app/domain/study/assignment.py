@@ -5,62 +5,65 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import product
 from random import Random
-from typing import NamedTuple
 
-from app.domain.participation.events import Slot
+from app.domain.participation.events import Assigned, Enrolled
 from app.domain.participation.page import RoutePage
 from app.domain.participation.progress import Progress
 from app.domain.participation.route import route
+from app.domain.study.consent import consent_version
 from app.domain.study.definition import Study
-
-
-class Place(NamedTuple):
-    """A cell, a row of the square of task orders, and a row of the square of within-participant levels."""
-
-    cell: str
-    task_order: int
-    level_order: int
-
-
-def latin_square(size: int) -> list[list[int]]:
-    """A Williams design: every element takes every position, and follows every other, equally often."""
-    if size == 0:
-        return [[]]
-    # The first row is 0, 1, size - 1, 2, size - 2, and so on.
-    first = [(index + 1) // 2 if index % 2 else -(index // 2) % size for index in range(size)]
-    rows = [[(element + shift) % size for element in first] for shift in range(size)]
-    if size % 2 and size > 1:
-        # An odd size is balanced only together with its mirror image.
-        rows += [row[::-1] for row in rows]
-    return rows
+from app.domain.study.schedule import (
+    NO_PLACE,
+    Place,
+    blocks,
+    draw_questions,
+    level_orders,
+    page_orders,
+    schedule,
+    task_orders,
+)
 
 
 def is_full(study: Study, taken: Mapping[Place, int]) -> bool:
-    """Whether every cell has reached its target. One without a target never does."""
+    """Whether every place is taken, or kept for someone who is not assigned yet. That needs targets."""
     filled = _count_by_cell(taken)
-    return all(filled[cell] >= (study.target_for(cell) or math.inf) for cell in study.cells)
+    free = sum(max((study.target_for(cell) or math.inf) - filled[cell], 0) for cell in study.cells)
+    return free <= filled[NO_PLACE.cell]
 
 
-def choose_place(study: Study, taken: Mapping[Place, int], rng: Random, cell: str | None = None) -> Place:
+def choose_place(
+    study: Study, taken: Mapping[Place, int], rng: Random, cell: str | None = None, stratum: str = ""
+) -> Place:
     """A newcomer's place: in one of the cells least filled for their target, with a least-used order."""
-    cell = cell or _emptiest_cell(study, taken, rng)
-    task_orders: Counter[int] = Counter()
-    level_orders: Counter[int] = Counter()
+    cell = cell or _emptiest_cell(study, taken, rng, stratum)
+    by_task_order: Counter[int] = Counter()
+    by_level_order: Counter[int] = Counter()
+    by_both: Counter[tuple[int, int]] = Counter()
     for place, count in taken.items():
         if place.cell == cell:
-            task_orders[place.task_order] += count
-            level_orders[place.level_order] += count
+            by_task_order[place.task_order] += count
+            by_level_order[place.level_order] += count
+            by_both[place.task_order, place.level_order] += count
 
-    def use(place: Place) -> tuple[int, int, float]:
-        of_its_orders = task_orders[place.task_order] + level_orders[place.level_order]
-        return taken.get(place, 0), of_its_orders, rng.random()
+    def use(orders: tuple[int, int]) -> tuple[int, int, float]:
+        of_each = by_task_order[orders[0]] + by_level_order[orders[1]]
+        return by_both[orders], of_each, rng.random()
 
-    return min(_places_in(study, cell), key=use)
+    all_orders = product(range(task_orders(study, cell)), range(level_orders(study)))
+    return Place(cell, *min(all_orders, key=use), stratum)
 
 
-def _emptiest_cell(study: Study, taken: Mapping[Place, int], rng: Random) -> str:
+def _emptiest_cell(study: Study, taken: Mapping[Place, int], rng: Random, stratum: str) -> str:
+    """Of the cells with room, one with the fewest of this stratum, and then with the fewest of all."""
     filled = _count_by_cell(taken)
-    return min(study.cells, key=lambda cell: (filled[cell] / (study.target_for(cell) or 1), rng.random()))
+    alike = _count_by_cell({place: count for place, count in taken.items() if place.stratum == stratum})
+
+    def fullness(cell: str) -> tuple[bool, float, float, float]:
+        target = study.target_for(cell)
+        has_reached_target = target is not None and filled[cell] >= target
+        return has_reached_target, alike[cell] / (target or 1), filled[cell] / (target or 1), rng.random()
+
+    return min(study.cells, key=fullness)
 
 
 def _count_by_cell(taken: Mapping[Place, int]) -> Counter[str]:
@@ -70,46 +73,39 @@ def _count_by_cell(taken: Mapping[Place, int]) -> Counter[str]:
     return filled
 
 
-def _places_in(study: Study, cell: str) -> list[Place]:
-    task_orders = len(latin_square(len(study.tasks))) if study.task_order == "latin" else 1
-    level_orders = len(latin_square(len(study.within)))
-    return [Place(cell, *orders) for orders in product(range(task_orders), range(level_orders))]
+def enrolment(study: Study, place: Place, seed: int, persona: str | None = None) -> Enrolled:
+    """The first event of someone's log. With `NO_PLACE`, they are assigned later."""
+    enrolled = Enrolled(
+        consent=consent_version(study),
+        persona=persona,
+        levels={},
+        schedule=(),
+        questions=draw_questions(study, seed),
+        seed=seed,
+        page_orders=page_orders(study, seed),
+        remembers=study.items_needed_again,
+        assigned_later=place == NO_PLACE,
+    )
+    if place == NO_PLACE:
+        return enrolled
+    assigned = assignment(study, place, seed)
+    return enrolled.but(levels=assigned.levels, schedule=assigned.schedule, blocks=assigned.blocks)
 
 
-def schedule(study: Study, place: Place, seed: int) -> tuple[Slot, ...]:
-    """A participant's trials. Within-participant levels come in blocks of neighbouring tasks."""
-    count = len(study.tasks)
-    order = list(range(count))
-    if study.task_order == "latin":
-        order = latin_square(count)[place.task_order]
-    elif study.task_order == "random":
-        Random(f"{seed}:order").shuffle(order)
-    blocks = latin_square(len(study.within))[place.level_order]
-    slots = []
-    for position, index in enumerate(order):
-        block = blocks[position * len(blocks) // count]
-        slots.append(Slot(task=study.tasks[index].id, levels=study.within[block]))
-    return tuple(slots)
-
-
-def draw_questions(study: Study, seed: int) -> tuple[str, ...]:
-    """A random sample, in random order, of the questions that have plans to tell apart."""
-    if not (page := study.questions_page):
-        return ()
-    usable = [question.id for question in study.questions if len(question.plans) > 1]
-    count = min(page.count or len(usable), len(usable))
-    return tuple(Random(f"{seed}:questions").sample(usable, count))
+def assignment(study: Study, place: Place, seed: int) -> Assigned:
+    return Assigned(
+        levels=study.cells[place.cell],
+        schedule=schedule(study, place, seed),
+        blocks=blocks(study, place),
+        stratum=place.stratum,
+    )
 
 
 def page_names(study: Study) -> list[str]:
-    """The names of a route's pages. They are the same for everyone, since a trial's page has its position."""
-    return [page.name for page in usual_route(study)]
+    """What the places on a route are called. They are the same for everyone, whatever page stands there."""
+    return [page.spot for page in usual_route(study)]
 
 
 def usual_route(study: Study) -> list[RoutePage]:
-    """A route with the kinds of page that everyone's has, in the same places."""
-    anyone = Progress(
-        schedule=tuple(Slot(task=task.id, levels={}) for task in study.tasks),
-        questions=draw_questions(study, 0),
-    )
-    return route(study, anyone)
+    """A route with everyone's length, and with its breaks where everyone has them."""
+    return route(study, Progress(questions=draw_questions(study, 0)))

@@ -2,25 +2,37 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, cast
 
-from pydantic import Field, PositiveInt, ValidationInfo, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, ValidationInfo, model_validator
 
-from app.domain.base import STORED, Authored, Value, spelled
+from app.domain.base import STORED, Authored, spelled
+from app.domain.conditions import tests_in, tidied
+from app.domain.faults import FaultAt, Location
 from app.domain.languages import LanguageCode, OwnPhrases
 from app.domain.measures.exclusion import Exclusions
 from app.domain.measures.pay import Pay
 from app.domain.media import Colour, Media, MediaName
+from app.domain.participation.facts import split_key
+from app.domain.participation.mentions import Mention, mentions
 from app.domain.participation.pages import AnyPage
+from app.domain.participation.pages.containers import BlockPage
+from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.questions import QuestionsPage
 from app.domain.participation.recruiting import Endings, Recruiting
+from app.domain.piping import PIPE_START
 from app.domain.question_tasks.passages import Library
 from app.domain.question_tasks.question import Question, bank_fault
+from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.settings import Settings, SomeSettings
+from app.domain.study.mention_rules import mention_faults
+from app.domain.study.outline import PlacedPage, placed_pages
+from app.domain.study.page_rules import page_faults
 from app.domain.study.spending import Spending
+from app.domain.study.strata import Assignment
 from app.domain.tasks.scoring import Accuracy
 from app.domain.tasks.task import Task
 from app.domain.trial.clashes import clashes, clashes_with_tasks
@@ -32,18 +44,52 @@ MAX_TASKS = 100
 # The CHI 2025 study shared .05 among its four hypotheses.
 ALPHA = 0.0125
 
+_EmptyIfMissing = BeforeValidator(lambda text: "" if text is None else text)
 LevelName = Annotated[
-    str, spelled("[A-Za-z0-9][A-Za-z0-9_.]{0,39}", "use up to 40 letters, digits, dots and underscores")
+    str,
+    spelled(
+        r"[^\W_]([\w .'+%-]{0,38}[\w.+%])?",
+        "use up to 40 letters, digits, spaces, dots, hyphens and underscores, with a letter or digit first",
+    ),
 ]
 
 
-class Factor(Value):
-    """Something that a study varies. Each level changes some settings."""
+def _as_mapping(levels: object) -> object:
+    """Levels that change no setting may be given as a list, or with nothing after their name."""
+    if isinstance(levels, dict):
+        return {name: settings or {} for name, settings in levels.items()}
+    if not isinstance(levels, list):
+        return levels
+    for index, name in enumerate(levels):
+        if not isinstance(name, str | int | float):
+            raise FaultAt((index,), "in a list a level is only its name; for settings, write `name: {...}`")
+        if name in levels[:index]:
+            raise FaultAt((index,), "this level is given twice")
+    return {str(name): {} for name in levels}
+
+
+class Factor(Authored):
+    """Something that a study varies. A level changes some settings, or is a label for rules and pipes."""
 
     name: ColumnName = Field(description="Its column in the export")
-    within: bool = Field(False, title="Within participants", description="Vary it across each person's tasks")
-    levels: dict[LevelName, SomeSettings] = Field(min_length=2)
+    within: bool = Field(
+        False, title="Within participants", description="Vary it across each person's blocks or tasks"
+    )
+    levels: Annotated[dict[LevelName, SomeSettings], Field(min_length=2), BeforeValidator(_as_mapping)]
+    # By a text's name, its wording for each level.
+    texts: dict[ColumnName, dict[str, Annotated[str, _EmptyIfMissing]]] = Field(default_factory=dict)
     phrases: dict[str, OwnPhrases] = Field(default_factory=dict, description="For single levels")
+
+    def check_rules(self) -> None:
+        by_level: dict[Location, Iterable[str]] = {("texts", name): text for name, text in self.texts.items()}
+        for location, levels in {**by_level, ("phrases",): self.phrases}.items():
+            for level in levels:
+                if level not in self.levels:
+                    reason = f"there is no such level; the levels are {', '.join(self.levels)}"
+                    raise FaultAt((*location, level), reason)
+        for name, text in self.texts.items():
+            if lacking := [level for level in self.levels if level not in text]:
+                raise FaultAt(("texts", name), f'level {lacking[0]} has no text; write "" for an empty one')
 
     @property
     def setting_names(self) -> set[str]:
@@ -56,6 +102,10 @@ def _level_combinations(factors: Sequence[Factor]) -> list[Levels]:
     names = [factor.name for factor in factors]
     choices = itertools.product(*(factor.levels for factor in factors))
     return [dict(zip(names, levels, strict=True)) for levels in choices]
+
+
+def _with_rule_read(task: Task, info: ValidationInfo) -> Task:
+    return task.but(when=tidied(task.when, info.context, ("when",))) if task.when else task
 
 
 class Study(Authored):
@@ -76,14 +126,18 @@ class Study(Authored):
     )
     targets: dict[str, PositiveInt] = Field(default_factory=dict, description="For cells that differ from it")
     left_out: tuple[str, ...] = Field((), description="Cells that nobody is assigned to")
+    assignment: Assignment = Assignment()
     idle_minutes: float = Field(
         30, gt=0, le=100_000, description="After so long without a click, someone's place is given away"
     )
     settings: Settings = Settings()
     pages: tuple[AnyPage, ...] = Field(min_length=1)
-    tasks: tuple[Task, ...] = Field((), max_length=MAX_TASKS)
+    tasks: tuple[Annotated[Task, AfterValidator(_with_rule_read)], ...] = Field((), max_length=MAX_TASKS)
     task_order: Annotated[Literal["latin", "random", "fixed"], AnyCase] = Field(
         "latin", description="“latin” is a balanced Latin square"
+    )
+    task_draw: PositiveInt | None = Field(
+        None, title="Tasks per person", description="Each person gets so many of the tasks. All, if empty"
     )
     questions: tuple[Question, ...] = ()
     plan_questions: Questionnaire = Questionnaire(id="plan", title="About the plan")
@@ -120,13 +174,28 @@ class Study(Authored):
 
     def check_rules(self) -> None:
         if fault := next(_faults(self), None):
-            raise ValueError(fault)
+            raise FaultAt((), fault) if isinstance(fault, str) else fault
+
+    @cached_property
+    def factor(self) -> dict[str, Factor]:
+        """Each factor by its name."""
+        return {factor.name: factor for factor in self.factors}
+
+    @cached_property
+    def between_factors(self) -> list[Factor]:
+        return [factor for factor in self.factors if not factor.within]
+
+    def factor_behind(self, key: str) -> str | None:
+        """The factor that decides a rule's key, be that `factor.NAME` or a setting that it changes."""
+        source, name, _ = split_key(key)
+        if source == "factor":
+            return name
+        return next((factor.name for factor in self.factors if key in factor.setting_names), None)
 
     @cached_property
     def grid(self) -> dict[str, Levels]:
         """Every cell by its name, those left out included."""
-        between = [factor for factor in self.factors if not factor.within]
-        return {_cell_name(levels): levels for levels in _level_combinations(between)}
+        return {cell_name(levels): levels for levels in _level_combinations(self.between_factors)}
 
     @cached_property
     def cells(self) -> dict[str, Levels]:
@@ -146,6 +215,37 @@ class Study(Authored):
         """The combinations of levels that vary across one person's tasks."""
         return _level_combinations([factor for factor in self.factors if factor.within])
 
+    @cached_property
+    def block_factors(self) -> tuple[str, ...]:
+        """The names of the factors for whose levels the blocks repeat."""
+        blocks = (placed.page for placed in self.outline if isinstance(placed.page, BlockPage))
+        return next((block.factor_names for block in blocks), ())
+
+    @cached_property
+    def block_levels(self) -> list[Levels]:
+        """The levels of each block. Without blocks, there is one entry with none."""
+        return _level_combinations([factor for factor in self.factors if factor.name in self.block_factors])
+
+    @cached_property
+    def levels_in_a_block(self) -> list[Levels]:
+        """The combinations of the other within-participant factors' levels."""
+        others = [
+            factor for factor in self.factors if factor.within and factor.name not in self.block_factors
+        ]
+        return _level_combinations(others)
+
+    @cached_property
+    def pages_before_assignment(self) -> int:
+        """How many of `pages` people go through before they are assigned."""
+        stratifying = {by.item for by in self.assignment.stratify_by}
+        count = 0
+        for placed in self.outline:
+            if isinstance(placed.page, QuestionnairePage) and not placed.is_in_block:
+                asked = placed.page.questionnaire
+                if asked.id == self.assignment.after or any(item.id in stratifying for item in asked.items):
+                    count = int(placed.location[1]) + 1
+        return count
+
     def settings_for(self, levels: Mapping[str, str]) -> Settings:
         """The study's settings, with the changes that these levels make."""
         changes: dict[str, Any] = {}
@@ -160,13 +260,52 @@ class Study(Authored):
         return [self.settings_for(cell | within) for cell in self.cells.values() for within in self.within]
 
     @cached_property
+    def outline(self) -> list[PlacedPage]:
+        return list(placed_pages(self.pages))
+
+    @cached_property
+    def all_pages(self) -> list[AnyPage]:
+        """The pages that people are shown, taken out of the blocks and groups that hold them."""
+        return [cast("AnyPage", placed.page) for placed in self.outline if not placed.page.inner_pages]
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        """All that its rules and pipes name."""
+        return list(mentions(self))
+
+    @cached_property
+    def has_pipes(self) -> bool:
+        """Whether any text needs filling in. One with an escaped pipe does too."""
+        return bool(PIPE_START.search(self.model_dump_json()))
+
+    @property
+    def items_needed_again(self) -> tuple[str, ...]:
+        named = {mention.item for mention in self.mentions if mention.item}
+        return tuple(sorted(named | {by.item for by in self.assignment.stratify_by}))
+
+    @property
+    def task_count(self) -> int:
+        """How many tasks a participant gets, unless rules leave fewer."""
+        return self.task_draw or len(self.tasks)
+
+    @cached_property
+    def most_tasks_in_a_row(self) -> int:
+        """The most tasks that anyone has in one block, or in all where the tasks are in no block."""
+        if not any(placed.page.holds_a_task and placed.is_in_block for placed in self.outline):
+            return self.task_count
+        tested = {self.factor_behind(test.key) for task in self.tasks for test in tests_in(task.when)}
+        if any(factor.within and factor.name in tested for factor in self.factors):
+            return self.task_count
+        return math.ceil(self.task_count / len(self.block_levels))
+
+    @cached_property
     def all_tasks(self) -> list[Task]:
         """The scored tasks, and then those for practice."""
         return [*self.tasks, *self.practice_tasks]
 
     @property
     def practice_tasks(self) -> list[Task]:
-        return [page.task for page in self.pages if page.kind == "practice"]
+        return [page.task for page in self.all_pages if page.kind == "practice"]
 
     @cached_property
     def task(self) -> dict[str, Task]:
@@ -185,12 +324,21 @@ class Study(Authored):
 
     @property
     def questions_page(self) -> QuestionsPage | None:
-        return next((page for page in self.pages if page.kind == "questions"), None)
+        return next((page for page in self.all_pages if page.kind == "questions"), None)
 
     @property
     def questionnaires(self) -> list[Questionnaire]:
-        """The questionnaires that have a page of their own."""
-        return [page.questionnaire for page in self.pages if page.kind == "questionnaire"]
+        """The questionnaires that have a page of their own, outside any block."""
+        return self._questionnaires_on_pages(in_block=False)
+
+    @property
+    def block_questionnaires(self) -> list[Questionnaire]:
+        """The questionnaires that every block asks."""
+        return self._questionnaires_on_pages(in_block=True)
+
+    def _questionnaires_on_pages(self, in_block: bool) -> list[Questionnaire]:
+        pages = (placed.page for placed in self.outline if placed.is_in_block == in_block)
+        return [page.questionnaire for page in pages if isinstance(page, QuestionnairePage)]
 
     @property
     def trial_questionnaires(self) -> list[Questionnaire]:
@@ -199,7 +347,12 @@ class Study(Authored):
 
     @property
     def all_questionnaires(self) -> list[Questionnaire]:
-        return [*self.trial_questionnaires, *self.questionnaires]
+        return [*self.trial_questionnaires, *self.questionnaires, *self.block_questionnaires]
+
+    @cached_property
+    def item(self) -> dict[str, Item]:
+        """Each item by its id, for rules and pipes. They may not name an id that two items have."""
+        return {item.id: item for questionnaire in self.all_questionnaires for item in questionnaire.items}
 
     def without_exits(self) -> Self:
         """The study without its completion codes and exit addresses, with which anyone could claim pay.
@@ -215,20 +368,21 @@ class Study(Authored):
     @cached_property
     def comprehension_checks(self) -> set[str]:
         """The ids of the items that check comprehension."""
-        items = (item for questionnaire in self.questionnaires for item in questionnaire.items)
+        items = (item for questionnaire in self.all_questionnaires for item in questionnaire.items)
         return {item.id for item in items if item.check == "comprehension"}
 
 
-def _cell_name(levels: Levels) -> str:
+def cell_name(levels: Levels) -> str:
     return "-".join(levels.values()) or "all"
 
 
-def _faults(study: Study) -> Iterator[str]:
+def _faults(study: Study) -> Iterator[str | FaultAt]:
     """The rules that a study breaks. Take only the first, since a later check may rely on an earlier one."""
     yield from _factor_faults(study)
     yield from _cell_faults(study)
-    yield from _task_count_faults(study)
+    yield from page_faults(study)
     yield from _content_faults(study)
+    yield from mention_faults(study)
     for settings in study.all_settings:
         yield from _settings_faults(study, settings)
     for questionnaire in study.trial_questionnaires:
@@ -248,6 +402,8 @@ def _factor_faults(study: Study) -> Iterator[str]:
 
 
 def _cell_faults(study: Study) -> Iterator[str]:
+    if len(study.grid) < math.prod(len(factor.levels) for factor in study.between_factors):
+        yield "factors: two cells would have the same name; rename a level that has a hyphen"
     named_cells = {*study.targets, *study.left_out, *study.pay.per_cell}
     if unknown := named_cells - set(study.grid):
         yield f"there is no cell {min(unknown)}; the cells are {', '.join(study.grid)}"
@@ -258,26 +414,8 @@ def _cell_faults(study: Study) -> Iterator[str]:
         yield "targets: give every cell a target, or none"
 
 
-def _task_count_faults(study: Study) -> Iterator[str]:
-    """Whether the pages of tasks share out the tasks. The last may have no count, and then takes the rest."""
-    counts = [page.count for page in study.pages if page.kind == "tasks"]
-    if None in counts[:-1] or (study.tasks and not counts):
-        yield (
-            "pages: a study with tasks needs a page of kind tasks, and of several all but the last need a"
-            " count"
-        )
-    if not any(counts):
-        return
-    # A page without a count needs at least one task.
-    needed = sum(count or 1 for count in counts)
-    if needed > len(study.tasks):
-        yield "pages: the counts of tasks add up to more than there are"
-    if all(counts) and needed < len(study.tasks):
-        yield "pages: the counts leave some tasks out; leave the last count empty"
-
-
 def _content_faults(study: Study) -> Iterator[str]:
-    page_kinds: list[str] = [page.kind for page in study.pages]
+    page_kinds: list[str] = [page.kind for page in study.all_pages]
     if page_kinds[-1] == "break":
         yield "pages: a break needs a page after it"
     if fault := bank_fault(study.questions):
@@ -291,7 +429,8 @@ def _content_faults(study: Study) -> Iterator[str]:
         yield "pages: a practice task needs a fixed plan, so it cannot be open"
     if _has_repeats([task.id for task in study.all_tasks]):
         yield "tasks: two tasks have the same id"
-    if len(study.within) > max(len(study.tasks), 1):
+    needs_tasks = study.tasks or len(study.levels_in_a_block) > 1
+    if needs_tasks and len(study.within) > max(study.task_count, 1):
         yield "factors: there are fewer tasks than within-participant levels"
 
 

@@ -102,7 +102,7 @@ def _settings_in_effect(study: Study, levels: Levels) -> dict[str, Any]:
 
 
 def _settings_that_pages_depend_on(study: Study) -> set[str]:
-    sections = [section for page in study.pages if page.kind == "text" for section in page.sections]
+    sections = [section for page in study.all_pages if page.kind == "text" for section in page.sections]
     items = [item for questionnaire in study.questionnaires for item in questionnaire.items]
     return set().union(*(section.when for section in sections), *(item.when for item in items))
 
@@ -139,7 +139,7 @@ def _questions(study: Study) -> Iterator[Check]:
         )
     if study.questions and not page:
         yield Check("warning", "The question bank is never used", "Add a page of kind questions.")
-    compares_plans = any(other.kind == "comparisons" for other in study.pages)
+    compares_plans = any(other.kind == "comparisons" for other in study.all_pages)
     if compares_plans and not any(task.rival_plans for task in study.tasks):
         yield Check("obstacle", "The page of comparisons would be empty", "Give a task other plans.")
 
@@ -165,7 +165,7 @@ def _payment(study: Study) -> Iterator[Check]:
         yield Check(
             "obstacle", "Nobody could be paid", "Under Recruiting, give “completed” its code or exit address."
         )
-    if not all(page.code or page.url for page in study.pages if page.kind == "break"):
+    if not all(page.code or page.url for page in study.all_pages if page.kind == "break"):
         yield Check(
             "obstacle",
             "A sitting could not be paid",
@@ -175,7 +175,7 @@ def _payment(study: Study) -> Iterator[Check]:
 
 def _endings(study: Study) -> Iterator[Check]:
     without_code = [name for name, ending in study.endings if not (ending.code or ending.url)]
-    if not any(page.kind == "break" for page in study.pages):
+    if not any(page.kind == "break" for page in study.all_pages):
         without_code = [name for name in without_code if name != "missed_sitting"]
     if without_code:
         advice = "People who reach them are asked to return their submission, or to write to you"
@@ -194,7 +194,7 @@ def _endings(study: Study) -> Iterator[Check]:
 
 def paying_codes(study: Study) -> list[str]:
     """The code that each sitting ends with, where it has one."""
-    endings = [*(page for page in study.pages if page.kind == "break"), study.endings.completed]
+    endings = [*(page for page in study.all_pages if page.kind == "break"), study.endings.completed]
     return [ending.code for ending in endings if ending.code]
 
 
@@ -210,7 +210,7 @@ def _prolific_rules(study: Study) -> Iterator[Check]:
         )
     one_try_at_comprehension = any(
         page.tries == 1 and item.check == "comprehension"
-        for page in study.pages
+        for page in study.all_pages
         if page.kind == "questionnaire"
         for item in page.questionnaire.items
     )

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date, datetime
 from functools import cached_property
 from itertools import zip_longest
+from operator import not_
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -160,6 +161,8 @@ class Task(Value):
         (), description="Actions that are marked, where the researcher sets the mark"
     )
     errors: tuple[PlantedError, ...] = Field((), description="Errors that a study can plant")
+    # A study reads it as a rule, since a task knows nothing of settings.
+    when: dict[str, JsonValue] = Field(default_factory=dict, exclude_if=not_)
 
     @field_validator("plan", "plan_quality", "reference")
     @classmethod

@@ -115,7 +115,7 @@ def _page_columns(page: Page) -> list[Column[Record]]:
 
 
 def _answer_columns(study: Study) -> list[Column[Answers]]:
-    return [column for page in study.pages for column in page.answer_columns()]
+    return [column for page in study.pages for column in page.answer_columns(False)]
 
 
 def demographic_column(name: str) -> Column[Record]:

@@ -32,7 +32,15 @@ def erase(db: Connection, row: ParticipantRow, exit_name: str) -> None:
     db.execute(
         tables.participants.update()
         .filter_by(id=row.id)
-        .values(nonce=None, task_order=0, level_order=0, revision=0, started_at=NEVER, updated_at=NEVER)
+        .values(
+            nonce=None,
+            task_order=0,
+            level_order=0,
+            stratum="",
+            revision=0,
+            started_at=NEVER,
+            updated_at=NEVER,
+        )
     )
     submissions.keep_hashes(db, studies.by_id(db, row.study_id), row.id)
     db.execute(

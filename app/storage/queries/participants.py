@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Connection, Update, bindparam, func, select
 
 from app.domain.participation.state import State
-from app.domain.study.assignment import Place
+from app.domain.study.schedule import Place
 from app.storage.queries import states, tallies
 from app.storage.queries.tallies import Whereabouts
 from app.storage.tables import now, participants
@@ -150,6 +150,14 @@ def add(db: Connection, state: State, place: Place, **identity: object) -> Parti
     row = ParticipantRow(*db.execute(insert.returning(*participants.c[ParticipantRow._fields])).one())
     tallies.count_arrival(db, row.study_id, row.kind, row.whereabouts)
     return row
+
+
+def assign(db: Connection, row: ParticipantRow, place: Place) -> ParticipantRow:
+    """Gives someone their place, in a transaction that has already changed their row."""
+    db.execute(participants.update().filter_by(id=row.id).values(**place._asdict()))
+    assigned = row._replace(cell=place.cell, task_order=place.task_order)
+    tallies.count_move(db, row.study_id, row.kind, row.whereabouts, assigned.whereabouts)
+    return assigned
 
 
 def advance(

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, and_, false, func, or_, select
 
-from app.domain.study.assignment import Place
+from app.domain.study.schedule import Place
 from app.storage.queries.participants import ParticipantKind
 from app.storage.queries.tallies import Whereabouts
 from app.storage.tables import participants

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from app.domain.base import Refused
+from app.domain.faults import FaultAt
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
@@ -81,9 +82,13 @@ def _is_side_effect(error: ErrorDetails) -> bool:
 
 
 def _location_of(error: ErrorDetails) -> Location:
-    """Where an error lies in the data. Pydantic adds a page's kind, but the data has no such level."""
-    location = error["loc"]
-    return location[:2] + location[3:] if location[:1] == ("pages",) else location
+    """Where an error lies in the data. Pydantic adds each page's kind, but the data has no such level."""
+    location: Location = ()
+    rest = error["loc"]
+    while rest[:1] == ("pages",) and len(rest) > 2:
+        location, rest = location + rest[:2], rest[3:]
+    cause = error.get("ctx", {}).get("error")
+    return (*location, *rest, *(cause.location if isinstance(cause, FaultAt) else ()))
 
 
 def field_name(location: Location) -> str:

@@ -10,11 +10,13 @@ from app.assistant.protocol import Assistant, Brief
 from app.domain.base import Same
 from app.domain.events import Event
 from app.domain.participation import machine
+from app.domain.participation.facts import Facts
 from app.domain.participation.page import FollowContext, RoutePage
 from app.domain.participation.pages.trials import setup_of
 from app.domain.participation.progress import Progress
-from app.domain.participation.route import route
+from app.domain.participation.route import page_at, route
 from app.domain.participation.state import State, apply
+from app.domain.piping import filled
 from app.domain.study.definition import Study
 from app.domain.trial.events import ActionPredicted
 from app.domain.trial.stages import Awaits
@@ -22,7 +24,7 @@ from app.domain.trial.state import Trial
 from app.storage.tables import now
 from app.usecases.simulation.worlds import Worlds
 
-_DECIDES_THE_ROUTE = {"levels", "schedule", "questions"}
+_DECIDES_THE_ROUTE = {"levels", "schedule", "questions", "blocks", "page_orders"}
 
 
 @lru_cache(maxsize=256)
@@ -41,9 +43,19 @@ class Driver:
     def route(self) -> list[RoutePage]:
         return _route(Same(self.study), self.state.model_dump_json(include=_DECIDES_THE_ROUTE))
 
-    @property
+    @cached_property
     def page(self) -> RoutePage:
-        return self.route[self.state.page]
+        return page_at(self.route, self.state)
+
+    @property
+    def closing_study(self) -> Study:
+        """The study, with the pipes in its endings and its debrief filled in."""
+        if not self.study.has_pipes:
+            return self.study
+        words = Facts(self.study, self.state.levels, answers=self.state.answers.get(0)).words
+        return self.study.but(
+            endings=filled(self.study.endings, words), debrief=filled(self.study.debrief, words)
+        )
 
     @property
     def trial(self) -> Trial:
@@ -69,7 +81,7 @@ class Driver:
     def _from_the_world(self, state: State) -> Event | None:
         trial = state.trial
         if trial and trial.awaits is Awaits.WORLD:
-            return self.worlds.serve(setup_of(self.route[state.page]), trial)
+            return self.worlds.serve(setup_of(page_at(self.route, state)), trial)
         return None
 
     def ask(self, assistant: Assistant) -> Event:

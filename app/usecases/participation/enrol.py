@@ -7,10 +7,10 @@ from random import Random
 from sqlalchemy import Connection
 
 from app.domain.base import Refused
-from app.domain.participation.events import Enrolled
 from app.domain.participation.state import State, apply
-from app.domain.study.assignment import choose_place, draw_questions, schedule
+from app.domain.study.assignment import choose_place, enrolment
 from app.domain.study.consent import consent_version
+from app.domain.study.schedule import NO_PLACE
 from app.storage.queries import log, participants, recruits, studies, submissions
 from app.storage.queries.participants import ParticipantKind
 from app.usecases.authoring.studies import preview_version
@@ -27,6 +27,7 @@ from app.usecases.participation.admission import (
 from app.usecases.participation.driver import Driver
 from app.usecases.participation.places import places_taken
 from app.usecases.participation.spending import check_budget
+from app.usecases.participation.take_part import Visit, assign_if_due
 
 
 class ConsentChanged(Refused):
@@ -108,20 +109,16 @@ def _admit(
 ) -> str:
     study = entrance.study
     seed = rng.getrandbits(48)  # Drawn before the cell, so that it is the same whatever the cell.
-    taken = entrance.taken or places_taken(installation, db, entrance.row.id, kind, idle_cut_off(study))
-    place = choose_place(study, taken, rng, cell)
-    enrolled = Enrolled(
-        consent=consent_version(study),
-        persona=persona,
-        levels=study.cells[place.cell],
-        schedule=schedule(study, place, seed),
-        questions=draw_questions(study, seed),
-        seed=seed,
-    )
+    place = NO_PLACE
+    if cell or not study.pages_before_assignment:
+        taken = entrance.taken or places_taken(installation, db, entrance.row.id, kind, idle_cut_off(study))
+        place = choose_place(study, taken, rng, cell)
+    enrolled = enrolment(study, place, seed, persona)
     later, state = Driver(installation.worlds, study, apply(State(), enrolled)).settle([])
     identity |= {"study_id": entrance.row.id, "version_id": entrance.version_id, "kind": kind}
     row = participants.add(db, state, place, token=secrets.token_urlsafe(24), **identity)
     log.append(db, row.id, state.seq, [enrolled, *later])
+    assign_if_due(installation, db, Visit(installation.worlds, study, state, row))
     if entrance.arrival:
         recruits.add(db, entrance.row, row.id, entrance.arrival)
         submissions.note(db, row.id, 1, entrance.arrival)

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection
 
-from app.domain.study.assignment import Place
+from app.domain.study.schedule import Place
 from app.domain.study.sittings import Sittings
 from app.storage.queries import places, tallies
 from app.storage.queries.participants import ParticipantKind

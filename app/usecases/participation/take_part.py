@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from random import Random
 
 from sqlalchemy import Connection
 
@@ -13,14 +14,17 @@ from app.domain.events import Event
 from app.domain.participation import machine
 from app.domain.participation.events import Noticed
 from app.domain.participation.page import DecideContext
-from app.domain.participation.state import State
+from app.domain.participation.state import State, apply
+from app.domain.study.assignment import assignment, choose_place
 from app.domain.trial.commands import Specify
 from app.domain.trial.events import TrialAnswered
 from app.domain.trial.features.planted_errors.state import declared_quality
 from app.storage.queries import log, participants, plan_runs, plans, recruits, states
 from app.storage.tables import now
 from app.usecases.installation import Installation, NotFound
+from app.usecases.participation.admission import idle_cut_off
 from app.usecases.participation.driver import Driver
+from app.usecases.participation.places import places_taken
 from app.usecases.participation.refolding import renew, state_of
 
 
@@ -130,10 +134,26 @@ def commit(
     installation: Installation, here: Visit, first: Sequence[Event], click: str | None = None
 ) -> Visit:
     events, state = here.settle(first)
-    with installation.db.write("one row") as db:
+    with installation.db.write("one row" if state.is_assigned else "places") as db:
         stored = here.store(db, events, state, click)
-    if not stored:
-        raise Stale
+        if stored:
+            return assign_if_due(installation, db, stored)
+    raise Stale
+
+
+def assign_if_due(installation: Installation, db: Connection, here: Visit) -> Visit:
+    """Gives a cell to someone who has just done the pages that come before that. It needs the places."""
+    if here.state.is_assigned or not machine.awaits_place(here.route, here.state):
+        return here
+    study, row, seed = here.study, here.row, here.state.seed
+    taken = places_taken(installation, db, row.study_id, row.kind, idle_cut_off(study))
+    stratum = study.assignment.stratum(here.state.answers.get(0, {}))
+    place = choose_place(study, taken, Random(f"{seed}:place"), stratum=stratum)
+    assigned = assignment(study, place, seed)
+    placed = replace(here, state=apply(here.state, assigned), row=participants.assign(db, row, place))
+    later, state = placed.settle([])
+    stored = placed.store(db, [assigned, *later], state, row.last_click)
+    assert stored
     return stored
 
 

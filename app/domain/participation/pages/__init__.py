@@ -6,13 +6,24 @@ from pydantic import BeforeValidator, Field
 
 from app.domain.participation.page import Page
 from app.domain.participation.pages.comparisons import ComparisonsPage
+from app.domain.participation.pages.containers import BlockPage, GroupPage
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.questions import QuestionsPage
 from app.domain.participation.pages.sitting_break import BreakPage
 from app.domain.participation.pages.text import TextPage
 from app.domain.participation.pages.trials import PracticePage, TasksPage
 
-_Kinds = TextPage | QuestionnairePage | PracticePage | TasksPage | ComparisonsPage | QuestionsPage | BreakPage
+_Kinds = (
+    TextPage
+    | QuestionnairePage
+    | PracticePage
+    | TasksPage
+    | ComparisonsPage
+    | QuestionsPage
+    | BreakPage
+    | BlockPage
+    | GroupPage
+)
 PAGE_KINDS: tuple[type[Page], ...] = get_args(_Kinds)
 
 
@@ -24,3 +35,5 @@ def _with_lower_case_kind(page: object) -> object:
 
 # A page as a study file gives it.
 AnyPage = Annotated[_Kinds, Field(discriminator="kind"), BeforeValidator(_with_lower_case_kind)]
+BlockPage.model_rebuild()
+GroupPage.model_rebuild()

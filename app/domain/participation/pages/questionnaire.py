@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from operator import not_
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -32,6 +33,9 @@ class Answered(Event):
     answers: Answers
     # The ids of the checks that these answers fail.
     failed: tuple[str, ...]
+    block: int = Field(0, exclude_if=not_)
+    # How the items were shown, under keys such as `age.shown`. The export reads it along with the answers.
+    presentation: Answers = Field(default_factory=dict, exclude_if=not_)
 
 
 class QuestionnaireState(Value):
@@ -81,7 +85,10 @@ class QuestionnairePage(Page):
         answers = read_answers(items, command.typed)
         failed = failed_checks(items, answers)
         answered = Answered(
-            questionnaire=page.name, answers=answers, failed=tuple(item.id for item in failed)
+            questionnaire=self.questionnaire.id,
+            block=page.block,
+            answers=answers,
+            failed=tuple(item.id for item in failed),
         )
         return [answered, *attention_failures(page, progress, failed)]
 
@@ -101,13 +108,13 @@ class QuestionnairePage(Page):
         )
 
     def heading(self, page: RoutePage) -> str:
-        return self.questionnaire.title
+        return page.fill(self.questionnaire.title)
 
     def view(self, page: RoutePage, progress: Progress, now: datetime) -> QuestionnaireView:
         items, state = self.items_for(page), _state_in(progress)
         checks_comprehension = any(item.check == "comprehension" for item in items)
         return QuestionnaireView(
-            intro=self.questionnaire.intro,
+            intro=page.fill(self.questionnaire.intro),
             items=items,
             last_typed=typed_answers(items, state.answers),
             misunderstood=_failed(items, state, "comprehension"),
@@ -117,13 +124,16 @@ class QuestionnairePage(Page):
         )
 
     def _earlier_texts(self, page: RoutePage) -> list[str]:
-        earlier = page.study.pages[: page.study.pages.index(self)]
-        return [text for other in earlier if isinstance(other, TextPage) for text in other.texts_for(page)]
+        texts = []
+        for other in page.earlier_pages():
+            if isinstance(other.definition, TextPage):
+                texts += other.definition.texts_for(other)
+        return texts
 
     def sample_answer(self, page: RoutePage, progress: Progress, rng: Random) -> Command:
         return sample_answers(self.items_for(page), rng)
 
-    def answer_columns(self) -> list[Column[Answers]]:
+    def answer_columns(self, is_optional: bool) -> list[Column[Answers]]:
         return self.questionnaire.columns()
 
 

@@ -8,16 +8,16 @@ from pydantic import Field
 
 from app.domain.base import Refused, Value
 from app.domain.commands import NOT_HERE, Command, Next
+from app.domain.conditions import When
 from app.domain.events import Event, PageFinished
 from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
 from app.domain.participation.progress import Progress
-from app.domain.settings import SomeSettings
 from app.domain.values import OneLine, Prose
 
 
 class TextSection(Value):
     text: Prose = Field(description="Markdown")
-    when: SomeSettings = Field(default_factory=dict, description="Show only under these settings")
+    when: When = Field(default_factory=dict, description="Show it only if this holds")
 
 
 class TextView(NamedTuple):
@@ -27,6 +27,7 @@ class TextView(NamedTuple):
 class TextPage(Page):
     label = "Instructions"
     template = "text"
+    leads_in = True
 
     kind: Literal["text"] = "text"
     title: OneLine
@@ -34,7 +35,7 @@ class TextPage(Page):
 
     def texts_for(self, page: RoutePage) -> list[str]:
         """The sections that this participant is shown."""
-        return [section.text for section in self.sections if page.applies(section.when)]
+        return [page.fill(section.text) for section in self.sections if page.applies(section.when)]
 
     def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:
         yield RoutePage(route.study, self, self.title, route.levels)
@@ -51,7 +52,7 @@ class TextPage(Page):
         return None if self.texts_for(page) else PageFinished()
 
     def heading(self, page: RoutePage) -> str:
-        return self.title
+        return page.fill(self.title)
 
     def view(self, page: RoutePage, progress: Progress, now: datetime) -> TextView:
         return TextView(self.texts_for(page))

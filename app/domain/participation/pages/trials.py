@@ -76,6 +76,7 @@ class TrialPage(Page):
 
 class PracticePage(TrialPage):
     label = "Practice task"
+    leads_in = True
 
     kind: Literal["practice"] = "practice"
     task: Task
@@ -87,6 +88,7 @@ class PracticePage(TrialPage):
 
 class TasksPage(TrialPage):
     label = "The tasks"
+    holds_a_task = True
 
     kind: Literal["tasks"] = "tasks"
     count: PositiveInt | None = Field(
@@ -94,23 +96,25 @@ class TasksPage(TrialPage):
     )
 
     def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:
-        schedule, earlier = route.progress.schedule, route.count(TasksPage)
-        for index in islice(range(earlier, len(schedule)), self.count):
-            position = index + 1
-            yield RoutePage(
-                route.study,
-                self,
-                f"task {position}",
-                (route.levels[index],),
-                position,
-                len(schedule),
-                task_id=schedule[index].task,
-            )
+        """As many pages as anyone gets. Those for which this participant has no task are vacant."""
+        study = route.study
+        earlier = sum(page.definition.holds_a_task and page.block == route.block for page in route.pages)
+        for index in islice(range(earlier, study.most_tasks_in_a_row), self.count):
+            spot = f"task {index + 1}"
+            if index >= len(route.slots):
+                yield RoutePage(study, self, spot, route.levels, is_vacant=True)
+                continue
+            slot = route.slots[index]
+            rule = study.task[slot.task].when
+            levels = (route.levels[index],)
+            yield RoutePage(study, self, spot, levels, task_id=slot.task, rules=(rule,) if rule else ())
 
 
 def setup_of(page: RoutePage) -> Setup:
     """What the rules of this page's trial may know of the study."""
     exercise = page.definition.split_exercise if isinstance(page.definition, PracticePage) else None
+    if exercise and page.study.has_pipes:
+        exercise = exercise.but(hint=page.fill(exercise.hint))
     return Setup(page.task, page.settings, page.levels[0], page.position, page.study.accuracy, exercise)
 
 
@@ -124,7 +128,8 @@ def questions(page: RoutePage, trial: Trial) -> Questionnaire:
         for feature in active_features(page.settings)
         for question in feature.added_questions(setup, trial, about)
     ]
-    return questionnaire.but(items=(*added, *page.asked(questionnaire.items)))
+    title, intro = page.fill((questionnaire.title, questionnaire.intro))
+    return questionnaire.but(title=title, intro=intro, items=(*added, *page.asked(questionnaire.items)))
 
 
 @lru_cache(maxsize=1024)

@@ -8,8 +8,8 @@ from pydantic import ConfigDict, Field
 
 from app.domain.base import MAX_COMMENT_CHARACTERS, Authored, Refused, Value, within
 from app.domain.columns import Column, ColumnType
-from app.domain.settings import SomeSettings
-from app.domain.values import Answer, Answers, AnyCase, ColumnName, OneLine, Prose
+from app.domain.conditions import When, as_number
+from app.domain.values import Answer, Answers, AnyCase, ColumnName, OneLine, Prose, SingleAnswer
 
 NOT_ON_OFFER = "Please pick one of the answers shown."
 
@@ -46,7 +46,7 @@ class Item(Authored):
     correct: OneLine | None = Field(
         None, description="The answer that passes the check, or several with | between them"
     )
-    when: SomeSettings = Field(default_factory=dict, description="Ask only under these settings")
+    when: When = Field(default_factory=dict, description="Ask it only if this holds")
     position: int | None = Field(None, ge=1, description="In a trial, ask only in the task at this position")
 
     def parse(self, text: str) -> Answer:
@@ -125,6 +125,32 @@ class Item(Authored):
         if not self.check:
             return False
         return answer is None or not self.passes(answer)
+
+    # For rules and pipes, which name the answer as `answer.ID`, or one part of it as `answer.ID.PART`.
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The parts that can be named. The empty one is the whole answer."""
+        return ("",)
+
+    def compared(self, answer: Answer, part: str) -> list[SingleAnswer]:
+        """The values that a rule tests."""
+        assert not isinstance(answer, list | dict)
+        return [answer]
+
+    def as_compared(self, written: str, part: str) -> SingleAnswer:
+        """A rule's value, as it would be among those. Raises `Refused` if it never could be."""
+        return self.compared(self.read(written), part)[0]
+
+    def gives_numbers(self, part: str) -> bool:
+        """Whether a rule can compare it with a number."""
+        if self.options:
+            return all(as_number(option.value) is not None for option in self.options)
+        return self.is_numeric
+
+    def in_words(self, answer: Answer, part: str, language: str) -> str:
+        """What a pipe shows of the answer."""
+        return next((option.label for option in self.options if option.value == answer), str(answer))
 
     def column(self, type: ColumnType, **details: Any) -> Column[Answers]:
         """The column of an item that has only one."""

@@ -35,7 +35,9 @@ def kinds_met(study):
 
 
 def test_sample_answers_complete_every_kind_of_page():
-    assert kinds_met(every_kind_of_page()) == set(PAGE_KINDS)
+    assert kinds_met(every_kind_of_page()) == {
+        kind for kind in PAGE_KINDS if "pages" not in kind.model_fields
+    }
 
 
 @pytest.mark.parametrize(

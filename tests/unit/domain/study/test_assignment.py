@@ -6,7 +6,8 @@ from random import Random
 
 import pytest
 
-from app.domain.study.assignment import choose_place, latin_square, schedule
+from app.domain.study.assignment import choose_place
+from app.domain.study.schedule import latin_square, schedule
 from tests.support.studies import preset, short_study
 
 

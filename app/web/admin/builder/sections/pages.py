@@ -87,7 +87,11 @@ class _PagesForm:
                 yield paragraph_for(BreakPage, "text")
                 yield from inputs_for(BreakPage, "opens_after_hours", "closes_after_hours", "code", "url")
             case name if kind := _KINDS.get(name):
-                yield from (part_for(kind, field) for field in kind.model_fields if field != "kind")
+                yield from (
+                    part_for(kind, field)
+                    for field in kind.model_fields
+                    if field not in ("kind", "when", "pages", "factor")
+                )
 
     def _link(self, page: Entered) -> str:
         if page.text("kind") == "practice":

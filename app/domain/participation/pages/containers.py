@@ -1,0 +1,78 @@
+"""Pages that hold other pages: a block, which repeats them, and a group, which can shuffle them."""
+
+from dataclasses import replace
+from random import Random
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import Field, PositiveInt
+
+from app.domain.base import Authored
+from app.domain.faults import FaultAt
+from app.domain.participation.page import Page, RouteSoFar
+from app.domain.values import AnyCase, ColumnName
+
+if TYPE_CHECKING:
+    from app.domain.participation.pages import AnyPage
+
+
+class BlockPage(Page):
+    """Its pages come once for each level of a within-participant factor, or each combination of several."""
+
+    label = "Block, repeated for each level"
+
+    kind: Literal["block"] = "block"
+    factor: Annotated[ColumnName | tuple[ColumnName, ...], AnyCase]
+    pages: tuple["AnyPage", ...] = Field(min_length=1)
+
+    @property
+    def factor_names(self) -> tuple[str, ...]:
+        return (self.factor,) if isinstance(self.factor, str) else self.factor
+
+    @property
+    def inner_pages(self) -> tuple[Page, ...]:
+        return self.pages
+
+    def add_to(self, route: RouteSoFar) -> None:
+        for number in range(1, len(route.study.block_levels) + 1):
+            in_block = replace(route, block=number)
+            for index, page in enumerate(self.pages):
+                in_block.add(page, index)
+
+
+class GroupPage(Authored, Page):
+    """Pages that share a rule, or that come in random order, or of which each person gets only some."""
+
+    label = "Group of pages"
+
+    kind: Literal["group"] = "group"
+    shuffle: bool = Field(False, description="Each person gets them in a random order")
+    draw: PositiveInt | None = Field(None, description="How many of them each person gets, drawn at random")
+    pages: tuple["AnyPage", ...] = Field(min_length=1)
+
+    def check_rules(self) -> None:
+        if self.draw and self.draw > len(self.pages):
+            raise FaultAt(("draw",), f"there are only {len(self.pages)} pages to draw from")
+
+    @property
+    def inner_pages(self) -> tuple[Page, ...]:
+        return self.pages
+
+    @property
+    def is_random(self) -> bool:
+        return self.shuffle or self.draw is not None
+
+    def order(self, rng: Random) -> tuple[int, ...]:
+        """The pages that one person gets, by their numbers from 1."""
+        drawn = rng.sample(range(1, len(self.pages) + 1), self.draw or len(self.pages))
+        return tuple(drawn if self.shuffle else sorted(drawn))
+
+    def add_to(self, route: RouteSoFar) -> None:
+        """Those that were not drawn are laid out too, so that every route has the same length."""
+        numbers = range(1, len(self.pages) + 1)
+        order = route.progress.page_orders.get(route.key, numbers)
+        inside = replace(route, is_shuffled=route.is_shuffled or self.is_random)
+        for number in order:
+            inside.add(self.pages[number - 1], number - 1)
+        for number in numbers:
+            if number not in order:
+                replace(inside, is_drawn=False).add(self.pages[number - 1], number - 1)

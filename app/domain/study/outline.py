@@ -1,0 +1,43 @@
+"""A study's pages as its file nests them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from app.domain.faults import Location
+from app.domain.participation.page import Page
+from app.domain.participation.pages.containers import BlockPage, GroupPage
+
+
+class PlacedPage(NamedTuple):
+    """A page, where it stands in the study file, and the pages that hold it, from the outside in."""
+
+    page: Page
+    location: Location
+    holders: tuple[Page, ...]
+
+    @property
+    def is_in_block(self) -> bool:
+        return any(isinstance(holder, BlockPage) for holder in self.holders)
+
+    @property
+    def is_shuffled(self) -> bool:
+        return any(isinstance(holder, GroupPage) and holder.is_random for holder in self.holders)
+
+    @property
+    def has_rule(self) -> bool:
+        return any(page.when for page in (*self.holders, self.page))
+
+    @property
+    def is_optional(self) -> bool:
+        """Whether some people who come so far may not be shown it."""
+        return self.has_rule or any(isinstance(holder, GroupPage) and holder.draw for holder in self.holders)
+
+
+def placed_pages(
+    pages: Sequence[Page], location: Location = (), holders: tuple[Page, ...] = ()
+) -> Iterator[PlacedPage]:
+    """Every page, in the file's order. One that holds others comes before them."""
+    for index, page in enumerate(pages):
+        placed = PlacedPage(page, (*location, "pages", index), holders)
+        yield placed
+        yield from placed_pages(page.inner_pages, placed.location, (*holders, page))

@@ -1,0 +1,114 @@
+"""The rules for how a study's pages fit together: blocks, groups, pages of tasks, and late assignment."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from app.domain.faults import FaultAt
+from app.domain.participation.pages.containers import BlockPage
+from app.domain.participation.pages.sitting_break import BreakPage
+from app.domain.participation.pages.trials import TasksPage
+from app.domain.study.outline import PlacedPage
+
+if TYPE_CHECKING:
+    from app.domain.study.definition import Study
+
+MAX_PAGES = 500
+MAX_STRATIFIERS = 4
+# The other kinds need the participant's cell.
+_BEFORE_ASSIGNMENT = ("text", "questionnaire", "outside", "group")
+
+
+def page_faults(study: "Study") -> Iterator[FaultAt]:
+    for placed in study.outline:
+        if isinstance(placed.page, BlockPage):
+            yield from _block_faults(study, placed, placed.page)
+        yield from _misplaced(placed)
+    repeats = len(study.block_levels)
+    count = sum(
+        repeats if placed.is_in_block else 1 for placed in study.outline if not placed.page.inner_pages
+    )
+    if count > MAX_PAGES:
+        reason = f"a study has at most {MAX_PAGES} pages, and with all its blocks this has {count:,}"
+        yield FaultAt(("pages",), reason)
+    yield from _task_count_faults(study)
+    yield from _assignment_faults(study)
+
+
+def _block_faults(study: "Study", placed: PlacedPage, block: BlockPage) -> Iterator[FaultAt]:
+    at = (*placed.location, "factor")
+    if placed.is_in_block:
+        yield FaultAt(placed.location, "a block cannot hold another; give one block both factors, as a list")
+    if not block.factor_names:
+        yield FaultAt(at, "this is needed")
+    for name in block.factor_names:
+        if name not in study.factor:
+            yield FaultAt(
+                at, f"there is no factor {name}; the factors are {', '.join(study.factor) or 'none'}"
+            )
+        if not study.factor[name].within:
+            yield FaultAt(
+                at, f"a block needs a factor that varies within participants; give {name} within: true"
+            )
+    if set(block.factor_names) != set(study.block_factors):
+        yield FaultAt(
+            at, f"all blocks of a study repeat for the same factors: {', '.join(study.block_factors)}"
+        )
+
+
+def _misplaced(placed: PlacedPage) -> Iterator[FaultAt]:
+    page, at = placed.page, placed.location
+    if placed.is_shuffled and page.kind in ("tasks", "break", "block"):
+        advice = "; task_order and task_draw do that for tasks" if page.kind == "tasks" else ""
+        yield FaultAt(at, f"a page of kind {page.kind} cannot be shuffled or drawn{advice}")
+    if placed.is_in_block and page.kind in ("questions", "comparisons"):
+        yield FaultAt(at, f"a page of kind {page.kind} cannot be in a block")
+    if isinstance(page, BreakPage) and placed.has_rule:
+        yield FaultAt(at, "everyone has the same sittings, so a break cannot depend on a condition")
+
+
+def _task_count_faults(study: "Study") -> Iterator[FaultAt]:
+    """Whether the pages of tasks share out the tasks. The last may have no count, and then takes the rest."""
+    placed = [one for one in study.outline if isinstance(one.page, TasksPage)]
+    counts = [one.page.count for one in placed if isinstance(one.page, TasksPage)]
+    if study.task_draw and study.task_draw > len(study.tasks):
+        yield FaultAt(("task_draw",), f"there are only {len(study.tasks)} tasks to draw from")
+    if len({one.is_in_block for one in placed}) > 1:
+        yield FaultAt(placed[-1].location, "put all pages of kind tasks into blocks, or none")
+    if None in counts[:-1] or (study.tasks and not counts):
+        reason = "a study with tasks needs a page of kind tasks, and of several all but the last need a count"
+        yield FaultAt(("pages",), reason)
+    if not any(counts):
+        return
+    # A page without a count needs at least one task.
+    needed = sum(count or 1 for count in counts)
+    there_are = "there are in one block" if placed[0].is_in_block else "there are"
+    if needed > study.most_tasks_in_a_row:
+        yield FaultAt(("pages",), f"the counts of tasks add up to more than {there_are}")
+    if all(counts) and needed < study.most_tasks_in_a_row:
+        yield FaultAt(("pages",), "the counts leave some tasks out; leave the last count empty")
+
+
+def _assignment_faults(study: "Study") -> Iterator[FaultAt]:
+    after, stratifiers = study.assignment.after, study.assignment.stratify_by
+    if after and after not in [questionnaire.id for questionnaire in study.questionnaires]:
+        yield FaultAt(("assignment", "after"), f"no page outside a block has the questionnaire {after}")
+    if len(stratifiers) > MAX_STRATIFIERS:
+        yield FaultAt(("assignment", "stratify_by"), f"at most {MAX_STRATIFIERS} items can stratify")
+    asked = {item.id: item for questionnaire in study.questionnaires for item in questionnaire.items}
+    for index, by in enumerate(stratifiers):
+        at = ("assignment", "stratify_by", index)
+        if by.item not in asked:
+            yield FaultAt(at, f"no page outside a block asks an item {by.item}")
+        kind = asked[by.item].kind
+        if kind not in ("choice", "dropdown", "likert", "slider", "number"):
+            yield FaultAt(at, f"{by.item} is a {kind} item; stratify by one with a single choice or a number")
+        if by.cut_at and not asked[by.item].gives_numbers(""):
+            yield FaultAt(at, f"the answers to {by.item} are no numbers, so they cannot be cut")
+        if not by.cut_at and kind in ("slider", "number"):
+            yield FaultAt(at, f"{by.item} is a number; say with cut_at where each stratum begins")
+    for placed in study.outline:
+        is_early = int(placed.location[1]) < study.pages_before_assignment
+        if is_early and placed.page.kind not in _BEFORE_ASSIGNMENT:
+            yield FaultAt(
+                placed.location, f"a page of kind {placed.page.kind} cannot come before the assignment"
+            )
