@@ -39,7 +39,7 @@ class Figure(str):
     """A number, date, time or list in English. It remembers its value, which other languages write anew."""
 
     value: object
-    # For a date: short, medium, long or full. For a list: the word before its last part.
+    # For a date: a style that Babel knows, such as “full”. For a list: the word before its last part.
     style: str
 
     def __new__(cls, english: str, value: object, style: str = "") -> Self:

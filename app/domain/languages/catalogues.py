@@ -70,6 +70,7 @@ def translations(shipped: str) -> dict[str, Words]:
     return found
 
 
+@cache
 def example_counts(locale: Locale) -> dict[str, list[int]]:
     """The plural forms that a language has for counts, each with the first few counts that take it."""
     counts: dict[str, list[int]] = {}

@@ -4,7 +4,6 @@ from functools import lru_cache
 from typing import Annotated
 
 from babel import Locale, UnknownLocaleError
-from pydantic import BeforeValidator
 
 from app.domain.base import when_authored
 
@@ -47,9 +46,4 @@ def _unknown(typed: str) -> str:
     return f"“{typed[:40]}” is not the code of a language; give one such as de, es, zh or pt-BR"
 
 
-def _norwegian(given: object) -> object:
-    """YAML reads the code `no` as false."""
-    return "no" if given is False else given
-
-
-LanguageCode = Annotated[str, BeforeValidator(_norwegian), when_authored(standard_code)]
+LanguageCode = Annotated[str, when_authored(standard_code)]

@@ -22,15 +22,18 @@ def write_number(value: int | float | Decimal, locale: Locale, grouped: bool) ->
 
 
 def write_moment(value: date | time | timedelta, locale: Locale, style: str) -> str:
-    """`style` is one of Babel's for a date: short, medium, long or full."""
+    """`style` is for the date: short, medium, long or full, or a skeleton or pattern of Unicode's CLDR."""
     if isinstance(value, timedelta):
         return dates.format_timedelta(value, threshold=2, locale=locale)
     if isinstance(value, time):
         return dates.format_time(value, "short", locale=locale)
-    day = dates.format_date(value, style, locale)
+    if style in locale.datetime_skeletons:
+        day = dates.format_skeleton(style, value, locale=locale)
+    else:
+        day = dates.format_date(value, style, locale)
     if not isinstance(value, datetime):
         return day
-    joined = str(dates.get_datetime_format(style, locale)).replace("'", "")
+    joined = str(dates.get_datetime_format("medium", locale)).replace("'", "")
     return joined.format(dates.format_time(value.time(), "short", locale=locale), day)
 
 
