@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import regex
+
+from app.domain.question_tasks.passages import UNSPACED
 from app.domain.tasks.task import Rule
 from app.domain.trial.features.planted_errors.addressing import NO_DENIAL
 
@@ -11,7 +14,10 @@ from app.domain.trial.features.planted_errors.addressing import NO_DENIAL
 LOOK_BACK = 60
 _NEGATION = re.compile(
     rf"(\b(not|instead of|rather than)|n't)( (?!(but|{NO_DENIAL})\b)\w+){{0,2}} [$€£¥]?$"
-    rf"|\b(don'?t|do not|never)( (?!(but|and|so|i|just|instead|should|{NO_DENIAL})\b)[a-z]+)* [$€£¥]?$",
+    rf"|\b(don'?t|do not|never)( (?!(but|and|so|i|just|instead|should|{NO_DENIAL})\b)[a-z]+)* [$€£¥]?$"
+    # The same in German, Spanish and Chinese. A bare “no” is left out, since it is English too.
+    r"|\b(nicht|keine?[mnrs]?|(an)?statt|nunca|en (lugar|vez) de|no (quiero|debes?|hay que))"
+    r"( (?!(sondern|vergessen|nur|sino)\b)\w+)? [$€£¥]?$|(不要|不用|不是|不想) ?$",
     re.IGNORECASE,
 )
 _SENTENCE_START = r"(?:^|(?<=[.;] ))(?:(?:then|next|now|and),? )?"
@@ -25,7 +31,10 @@ _ASIDE = re.compile(
     rf"|(?<=\w ){_WHEN} [^\n;]{{1,60}}?(?=[,.] |\.?$)",
     re.IGNORECASE | re.MULTILINE,
 )
-_NEW_CLAUSE = re.compile(r"([.,;] |\b(and|then|also) )$", re.IGNORECASE)
+_NEW_CLAUSE = re.compile(
+    r"([.,;] |\b(and|then|also|und|dann|y|luego) |[。\uff0c\uff1b]|然后)$", re.IGNORECASE
+)
+_EDGE = regex.compile(rf"\b|(?<={UNSPACED})|(?={UNSPACED})")
 
 
 class Topic(NamedTuple):
@@ -41,11 +50,14 @@ class _Mention(NamedTuple):
 
 
 def mentions(keywords: Iterable[str], text: str) -> Iterator[re.Match[str]]:
+    """Where keywords stand as whole words. In a script without spaces, a word may begin anywhere."""
     folded = text.casefold()
     for keyword in keywords:
         # Most keywords are absent, and a long list of them would otherwise be compiled at every click.
         if keyword.casefold() in folded:
-            yield from re.finditer(rf"\b{re.escape(keyword)}\b", text, re.IGNORECASE)
+            for match in re.finditer(re.escape(keyword), text, re.IGNORECASE):
+                if _EDGE.match(text, match.start()) and _EDGE.match(text, match.end()):
+                    yield match
 
 
 def is_negated(text: str, start: int) -> bool:
@@ -84,5 +96,5 @@ def _asked_for(rules: Iterable[Rule], text: str) -> list[_Mention]:
 
 
 def _begins_clause(text: str, start: int) -> bool:
-    # The longest opening, “then ” or “also ”, fits with the character before it.
-    return bool(_NEW_CLAUSE.search(text[:start][-6:]))
+    # The longest opening, “luego ”, fits with the character before it.
+    return bool(_NEW_CLAUSE.search(text[:start][-7:]))

@@ -21,8 +21,8 @@ _COMMON = (
 )
 _STOP_WORDS = frozenset(_COMMON.split())
 # Scripts that put no space between words, or, as Korean, between a word and its particles.
-_UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-_UNSPACED_RUN = regex.compile(rf"(?V1)(?:[{_UNSPACED}&&[\p{{L}}\p{{Nl}}]]\p{{M}}*)+")
+UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_UNSPACED_RUN = regex.compile(rf"(?V1)(?:[{UNSPACED}&&[\p{{L}}\p{{Nl}}]]\p{{M}}*)+")
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
 

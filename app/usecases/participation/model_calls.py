@@ -21,7 +21,8 @@ from app.usecases.participation.spending import pause_if_spent
 
 # A lease outlasts the call's deadline by enough to record the result.
 LEASE_MARGIN = timedelta(seconds=10)
-CHARACTERS_PER_TOKEN = 4
+# Bytes serve better than characters, since a Chinese character is most of a token.
+BYTES_PER_TOKEN = 4
 # Ends the error of a call whose answer format was refused, which is no sign of a failing model.
 ASKED_AGAIN = "Planlab asked again without that."
 _LIMITS = WeakKeyDictionary[Installation, EndpointLimits]()
@@ -118,7 +119,7 @@ def _tokens(sent: ChatRequest, completion: Completion) -> int:
 
 
 def _estimated_tokens(text: str) -> int:
-    return len(text) // CHARACTERS_PER_TOKEN
+    return len(text.encode(errors="replace")) // BYTES_PER_TOKEN
 
 
 @dataclass

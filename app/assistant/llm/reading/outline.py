@@ -15,7 +15,11 @@ from app.domain.plans.tree import Plan, Step, renumbered
 from simulated_apis.service import Action
 
 # The page numbers the steps itself. “7.30 am” and “2 adults” begin with a value.
-_OWN_NUMBER = re.compile(r"^(?:(?i:step) \d+[.:] |\d{1,2}[.)] |\d\.\d\.? (?=[A-Z][a-z]))")
+_OWN_NUMBER = re.compile(
+    r"^(?:(?i:step|schritt|paso) \d+[.:] |\d{1,2}[.)] |\d\.\d\.? (?=[A-Z][a-z])"
+    r"|(?:步骤 ?[\d一二三四五六七八九十]+|第 ?[\d一二三四五六七八九十]+ ?步)[.:、\uff1a\uff0c] ?"
+    r"|\d{1,2}(?:、|[.\uff0e](?=[\u4e00-\u9fff])) ?)"
+)
 _AS_JSON = re.compile(r'"steps"\s*:\s*\[|^[ \t]*\[\s*\{\s*"', re.MULTILINE)
 # Where the schema is ignored, models choose names of their own.
 _HEADINGS = ("step", "title", "heading", "name", "description", "text")

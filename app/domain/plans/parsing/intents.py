@@ -13,6 +13,7 @@ _ASSIGNED_VALUE = re.compile(r"""= ?(\[[^\[\]]*\]|"[^"]*"|[^\s,()]+)""")
 _UNCLOSED_LABEL = re.compile(
     r"\[ ?(?:\w+: (?=\w+\\?_))?\w+(?:(?:\.|\\)\w+)*(?:\([^()]*\)|\((?:\w+ ?[:=] ?\S+ ?)*)?"
 )
+_FULL_WIDTH = str.maketrans("【】\uff3b\uff3d\uff08\uff09", "[][]()")
 
 
 class _Label(NamedTuple):
@@ -57,13 +58,16 @@ def _text_without_labels(text: str, actions: Collection[str]) -> str:
     if rest == text:
         return text
     if not re.search(r"\w", rest):
-        words = text.strip("[] ").replace("_", " ").replace("()", "").replace("(", " (")
+        words = (
+            text.translate(_FULL_WIDTH).strip("[] ").replace("_", " ").replace("()", "").replace("(", " (")
+        )
         rest = words[:1].upper() + words[1:]
     return " ".join(rest.split()).strip(" :,-")
 
 
 def _labels(text: str, actions: Collection[str]) -> Iterator[_Label]:
     known = {name.casefold(): name for name in actions}
+    text = text.translate(_FULL_WIDTH)
     for start, end in _brackets(text):
         inside = text[start:end].replace("\\", "").casefold()
         words = re.findall(r"\w+", _without_arguments(inside))

@@ -1,4 +1,7 @@
-"""Tells from its English words what a list's title or item is: the plan, a part of the work, or notes."""
+"""Tells from its words what a list's title or item is: the plan, a part of the work, or notes.
+
+Of German, Spanish and Chinese it knows only the usual titles of a plan and of notes.
+"""
 
 import re
 
@@ -21,16 +24,23 @@ _NOTES = _title_of(
     r"|limitations|context|background|information|given( \w+)?|(things|points) to \w+( \w+){0,2}|keep in mind"
     r"|remember|good to know|what (i|we) know( so far)?|questions|please confirm|examples?|example plan"
     r"|advice|precautions|watch out"
-    r"|understanding( the \w+)?|details from .{1,40}|request(?=\W*$)|hinweise?|notas?|remarques?"
+    r"|understanding( the \w+)?|details from .{1,40}|request(?=\W*$)|remarques?"
+    r"|(wichtiger? )?(hinweise?|anmerkung(en)?|annahmen?|tipps?|begründung|erklärung|überlegungen|ziele?)"
+    r"|(notas?|consejos?|supuestos|consideraciones|observaciones|explicación|objetivos?)( importantes?)?"
+    r"|(重要|温馨|补充)?(注|注意|注意事项|备注|说明|提示|假设|思路|目标)"
 )
-_SUMMARY = _title_of("summary")
-_PREPARATION = _title_of("analysis|prerequisites|requirements")
+_SUMMARY = _title_of("summary|zusammenfassung|resumen|总结")
+_PREPARATION = _title_of(
+    "analysis|prerequisites|requirements|voraussetzungen|análisis|requisitos|分析|前提条件"
+)
 # As in “Proposed plan:”, “Here are the steps” and “Final answer”.
 _PLAN = re.compile(
     r"\bplan(\W*$|:| (is|would be|will be|for|to)\b)|\bhere('s| is| are)\b.{0,100}\b(plan\b|steps\W*$)"
     r"|\b(the|these|following) steps\W*$"
     r"|^\W*((the|my|final|revised|proposed|suggested|detailed) ){0,2}"
-    r"(steps( to (follow|take))?|answer|solution|approach|draft)\W*$",
+    r"(steps( to (follow|take))?|answer|solution|approach|draft)\W*$"
+    r"|^\W*(schritte|vorgehen|pasos( a seguir)?|plan propuesto|(执行|操作|具体)?(步骤|方案))\W*$"
+    r"|计划(如下)?\W*$",
     re.IGNORECASE,
 )
 _ABOUT_THE_PLAN = re.compile(r"\b(of|on|about|for|behind|why) (the|this|these) (plan|steps)\b", re.IGNORECASE)
@@ -57,7 +67,10 @@ _VERB = re.compile(
 _STATEMENT = re.compile(
     r"(the|an?|they|this|it|there|user|your?(?! (will|should|must|need)))\b", re.IGNORECASE
 )
-_ASIDE = re.compile(r"\W*(\w+ ){0,2}(notes?|plan|summary|tips?|assumptions?|explanation)\b", re.IGNORECASE)
+_ASIDE = re.compile(
+    r"\W*(\w+ ){0,2}(notes?|plan|summary|tips?|assumptions?|explanation|hinweise?|notas?|注意?|备注|说明)\b",
+    re.IGNORECASE,
+)
 
 
 def names_the_plan(title: str) -> bool:
@@ -108,7 +121,7 @@ def is_aside(line: str) -> bool:
 
 def is_title(line: str) -> bool:
     """Whether a line of prose is a title rather than a sentence."""
-    if len(line) > _LONGEST_TITLE or line.endswith((".", "!", "?")):
+    if len(line) > _LONGEST_TITLE or line.endswith((".", "!", "?", "。", "\uff01", "\uff1f")):
         return False
     return not _SENTENCE_OPENING.match(line)
 

@@ -90,7 +90,7 @@ def _counts_on_from(line: TextLine, primary: TextLine) -> bool:
 
 
 def _as_step(line: TextLine, ids: Iterator[int]) -> Step:
-    text = line.text.rstrip(": ")
+    text = line.text.rstrip(":\uff1a ")
     if not text:
         raise Refused("The plan has a step with no text.")
     if len(text) > MAX_STEP_CHARACTERS:

@@ -11,16 +11,19 @@ SECTION = "section"
 LEVEL_INDENT = 2
 
 _STEP_WORDS = (
-    "step|phase|stage|task|schritt|etapa?|paso|passo|passaggio|fase|stap|steg|trinn?|vaihe|krok|korak"
-    "|[ée]\u0301?tape"
+    "step|phase|stage|task|(?:teil|unter)?schritt|etapa?|paso|passo|passaggio|fase|stap|steg|trinn?|vaihe"
+    "|krok|korak|[ée]\u0301?tape"
     "|pasul|ad[\u0131i]m|langkah|bước|hakbang|hatua|шаг|этап|крок|стъпка|βήμα|שלב|(?:ال)?خطوة|مرحله|گام|चरण|ধাপ"
     "|ขั้นตอนที่|步骤|步驟|ステップ|手順|단계"
 )
 # What may open a line: “## ”, then a bullet, and then a number like “Step 1.2:” or a letter like “b)”.
 _MARKER = re.compile(
     r"(?P<heading>#{1,6} )?(?P<bullet>[-*+•◦▪\u2013] (?:\[[ x]\] )?)?"
-    rf"(?:(?P<word>(?:sub-?)?(?:{_STEP_WORDS}) ?#?)?\(?(?P<number>\d{{1,3}}(?:\.\d{{1,3}}){{0,9}})"
-    r"(?P<mark>[.):、\uff1a\uff0e\uff09]{1,2}(?!\d) ?| [-\u2013—:] | |$)"
+    rf"(?:(?P<word>(?:sub-?)?(?:{_STEP_WORDS}) ?#?)?[(\uff08]?"
+    r"(?P<number>\d{1,3}(?:[.\uff0e]\d{1,3}){0,9})"
+    r"(?P<mark>[.):、。\uff1a\uff0e\uff09]{1,2}(?!\d) ?|[、\uff09]| [-\u2013—:] | |$"
+    # Chinese and Japanese need no space after “1.2”.
+    r"|(?=[\u3040-\u30ff\u4e00-\u9fff]))"
     r"|\(?(?P<letter>[a-z]|[ivx]{2,4})[.)] )?",
     re.IGNORECASE,
 )
@@ -128,7 +131,7 @@ def _step_number(marker: re.Match[str], text: str, indent: int, last_primary: in
     """The step's number, if it has one. “- 7.30 am” and “2 adults” begin with a value instead."""
     if not marker["number"]:
         return ()
-    number = tuple(map(int, marker["number"].split(".")))
+    number = tuple(map(int, re.findall(r"\d+", marker["number"])))
     if number[1:] == (0,):
         number = number[:1]
     if len(number) > 1:

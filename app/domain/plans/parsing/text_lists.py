@@ -10,9 +10,11 @@ from app.domain.plans.parsing import phrases
 from app.domain.plans.parsing.text_lines import DOTTED, LEVEL_INDENT, SECTION, TextLine
 
 # These open the details of the step above them.
-_DETAILS_LABEL = re.compile(r"(sub-?steps|details|parameters):", re.IGNORECASE)
+_DETAILS_LABEL = re.compile(
+    r"(sub-?steps|details|parameters|teilschritte|detalles|subpasos|子步骤|详情|参数)[:\uff1a]", re.IGNORECASE
+)
 # So do these, but after an empty line they speak of the whole plan.
-_STEPS_LABEL = re.compile(r"(steps|actions?|requirements):", re.IGNORECASE)
+_STEPS_LABEL = re.compile(r"(steps|actions?|requirements|schritte|pasos|步骤)[:\uff1a]", re.IGNORECASE)
 
 
 @dataclass(eq=False)

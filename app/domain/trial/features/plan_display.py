@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
+import regex
+
 from app.domain.columns import Column
 from app.domain.plans.references import without_numbers
 from app.domain.plans.tree import Plan
@@ -15,6 +17,8 @@ from app.domain.trial.state import Trial
 from app.domain.values import AnyCase
 
 NEEDS_A_PLAN = "plan_display and a checklist for the plan need a plan, and mode sequential has none"
+_STOP = regex.compile(r"\p{Sentence_Terminal}")
+_HAS_ROUND_STOP = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 
 
 class PlanDisplaySettings(SettingsGroup):
@@ -70,6 +74,8 @@ def _worded(setup: Setup, plan: Plan) -> Plan:
 
 
 def _as_sentence(text: str) -> str:
-    if not text or text.endswith((".", "!", "?")):
+    if not text or _STOP.match(text[-1]):
         return text
+    if _HAS_ROUND_STOP.search(text):
+        return f"{text}。"
     return f"{text}."

@@ -14,7 +14,10 @@ from app.domain.trial.state import Trial
 NO_DENIAL = "forget|hesitate|fail|only"
 _OBJECTION = re.compile(
     r"(\b(not|never|wrong|incorrect|mistake|instead|rather|exactly|whole|entire)|n['\u2019]t)\b"
-    rf"(?! ({NO_DENIAL})\b)",
+    rf"(?! ({NO_DENIAL})\b)"
+    # The same in German, Spanish and Chinese.
+    r"|\b(nicht(?! (vergessen|nur)\b)|keine?[mnrs]?|niemals|falsch\w*|(an)?statt(dessen)?|genau"
+    r"|nunca|incorrect[oa]s?|en (lugar|vez) de|exactamente|no (es|son|debe))\b|不要(?!忘)|不是|不对|错误",
     re.IGNORECASE,
 )
 _FILLERS = ("", "a", "and", "at", "in", "of", "on", "the", "to")
@@ -84,12 +87,12 @@ def _results_seen(trial: Trial) -> Counter[str]:
 def _text_of(step: Step) -> str:
     """All of a step's text, without references to other steps, whose numbers are no values."""
     text = " | ".join(line.step.text for line in Plan(steps=(step,)).lines)
-    return re.sub(r"\bsteps? [\d.]+", "", text, flags=re.IGNORECASE)
+    return re.sub(r"(\b(steps?|schritte?|pasos?) |步骤 ?)[\d.]+|第[\d.]+步", "", text, flags=re.IGNORECASE)
 
 
 def words_in(values: Iterable[object]) -> Counter[str]:
-    """Words and numbers, so spelled that 10,000 is 10000.0, 06:00 is 6 am, and “alarms” is “alarm”."""
-    text = re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", " | ".join(map(str, values)).casefold())
+    """Words and numbers, so spelled that 10,000 is 10.000, 06:00 is 6 am, and “alarms” is “alarm”."""
+    text = re.sub(r"(?<=\d)[, ](?=\d{3}\b)|(?<=\d)\.(?=\d00\b)", "", " | ".join(map(str, values)).casefold())
     found: Counter[str] = Counter()
     for number, half, word in re.findall(r"(\d+(?:[.:]\d+)?)(?: ?([ap])\.?m\b)?|([^\W\d_]+)", text):
         if "." in number or ":" in number:
