@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Generic, Protocol, TypeVar
 
+from app.domain.languages.codes import ENGLISH
 from app.domain.plans.tree import Line, Plan, Step
 from app.domain.question_tasks.passages import Library
 from app.domain.question_tasks.question import QuestionPlan
-from app.domain.trial.attempts import Attempt, Prediction
+from app.domain.trial.attempts import Attempt
 from app.domain.trial.modes import ExecutorName
+from app.domain.trial.predictions import Prediction
 from simulated_apis.service import Action
 
 Reply = TypeVar("Reply")
@@ -41,6 +43,8 @@ class Brief:
     request: str
     today: date
     actions: Mapping[str, Action]
+    # The code of the language that participants read.
+    language: str = ENGLISH
 
 
 @dataclass(frozen=True)
@@ -157,6 +161,7 @@ class QuestionPlansRequest(AssistantRequest[list[list[str]]]):
     """Asks for the steps of two different plans that help a person to answer a question."""
 
     question: str
+    language: str = ENGLISH
 
 
 # For an assistant that `chooses`

@@ -24,6 +24,7 @@ from app.domain.study.schedule import draw_questions
 from app.domain.trial import executors
 from app.domain.trial import machine as trial_machine
 from app.domain.trial.events import StepStarted
+from app.domain.trial.features import DISCLOSURES
 from app.domain.trial.features.planted_errors.state import Planting
 from app.export.tables import trials
 from app.storage.tables import now
@@ -106,7 +107,7 @@ class Participant:
     @property
     def errors_to_disclose(self):
         """The task and the debrief's words for each planted error in the trials that they have left."""
-        return list(self.here.state.disclosures)
+        return [(task, DISCLOSURES[code]) for task, code in self.here.state.disclosures]
 
     @property
     def items(self):

@@ -7,6 +7,7 @@ from string import Template
 from app.assistant.llm import prompts
 from app.assistant.llm.chat import CallModel, Completion, Message, Purpose
 from app.assistant.llm.endpoint.formats import chat_request
+from app.assistant.llm.prompts.language import with_note, with_reminder
 from app.assistant.llm.prompts.styles import Style, style_of
 from app.assistant.llm.schema import Schema
 from app.domain.settings import Settings
@@ -21,9 +22,14 @@ class ChatModel:
     def style(self) -> Style:
         return style_of(self.settings)
 
-    def prompt(self, setting: str, placeholders: Mapping[str, str]) -> str:
-        """The study's prompt of this name, filled in."""
-        return Template(prompts.template(self.settings, setting)).substitute(placeholders)
+    def prompt(self, setting: str, placeholders: Mapping[str, str], language: str) -> str:
+        """The study's prompt of this name, filled in. In a call for no participant, pipes stay as written."""
+        filled = Template(prompts.template(self.settings, setting)).safe_substitute(placeholders)
+        return with_note(filled, language)
+
+    def prompt_for_prose(self, setting: str, placeholders: Mapping[str, str], language: str) -> str:
+        """Likewise, for a reply whose sentences participants read."""
+        return with_reminder(self.prompt(setting, placeholders, language), language)
 
     def ask(self, purpose: Purpose, prompt: str, fields: Schema | None = None) -> Completion:
         """The model's reply to one prompt. With `fields`, it is to be a JSON object that has them."""

@@ -20,14 +20,16 @@ from app.assistant.scripted.matching import Matcher
 from app.assistant.scripted.values import FoundValue, find_values, says_more
 from app.domain.plans.tree import Line
 from app.domain.tasks.task import Call, Rule, Script
-from app.domain.trial.attempts import Attempt, Prediction
+from app.domain.trial.attempts import Attempt
+from app.domain.trial.predictions import Prediction
 from app.domain.values import Arguments
 from simulated_apis.service import Action
 
 _RETRY = re.compile(
-    r"\b(try|do|run)( it| that| this)? (again|once more|one more time)\b|\bretry\b|^again\b", re.IGNORECASE
+    r"\b(try|do|run)( it| that| this)? (again|once more|one more time)\b|\bretry\b|^again\b"
+    r"|\b(noch ?(ein)?mal|erneut|otra vez|de nuevo)\b|再试一次|重试",
+    re.IGNORECASE,
 )
-_UNSURE = "I am not sure what you would like changed, so I changed nothing."
 
 
 @dataclass(frozen=True)
@@ -59,12 +61,12 @@ class ScriptedAssistant:
         """The action for a step, by the rule that its text or the feedback on it asks for."""
         rule = self._rule(turn)
         if rule is None:
-            return Prediction(kind="unmatched", reason="I could not match this step to any of my actions.")
+            return Prediction(kind="unmatched", code="no_rule_fits")
         if rule.action is None:
-            return Prediction(kind="none", reason="This step needs no action.")
+            return Prediction(kind="none", code="no_action_needed")
         from_participant = self._from_participant(turn, rule.action)
         if from_participant is None:
-            return turn.rejected[-1].prediction.but(reason=_UNSURE)
+            return turn.rejected[-1].prediction.but(code="feedback_unclear")
         for_this_action, for_others = self._from_step(turn, rule.action)
         results = [attempt.outcome.text for attempt in reversed(turn.done) if attempt.outcome]
         remembered = [_earliest_values(self._remember, result) for result in results]

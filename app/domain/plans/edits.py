@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from app.domain.base import MAX_STEP_CHARACTERS, MAX_STEPS, Refused, written
+from app.domain.phrases import _
 from app.domain.plans.tree import DEPTH, Line, Path, Plan, Step
 
 Placement = Literal["before", "after", "inside"]
@@ -28,7 +29,7 @@ def delete(plan: Plan, step: int) -> Plan:
 def move(plan: Plan, step: int, place: Placement, target: int) -> Plan:
     line = plan.find(step)
     if any(part.step.id == target for part in line.walk()):
-        raise Refused("A step cannot be moved into itself.")
+        raise Refused(_("A step cannot be moved into itself."))
     return _checked(_insert(_replace(plan, line.path), line.step, place, target))
 
 
@@ -36,7 +37,7 @@ def split(plan: Plan, step: int, heading: str, new_id: int) -> Plan:
     """Starts a new primary step at a sub-step. It uses `new_id`, and the one after it for a blank step."""
     path = plan.find(step).path
     if len(path) == 1:
-        raise Refused("A primary step cannot be split. Split at one of its sub-steps.")
+        raise Refused(_("A primary step cannot be split. Split at one of its sub-steps."))
     primary = plan.steps[path[0]]
     kept, moved = primary.children[: path[1]], primary.children[path[1] :]
     if len(path) == DEPTH:
@@ -132,9 +133,9 @@ def _with_children_changed(steps: Steps, parent: Path, change: Callable[[Steps],
 
 def _checked(plan: Plan) -> Plan:
     if not plan.steps:
-        raise Refused("A plan needs at least one step.")
+        raise Refused(_("A plan needs at least one step."))
     if any(step.height > DEPTH for step in plan.steps):
-        raise Refused("A plan has at most three levels, so the step does not fit there.")
+        raise Refused(_("A plan has at most three levels, so the step does not fit there."))
     if len(plan.lines) > MAX_STEPS:
-        raise Refused(f"A plan can have at most {MAX_STEPS} steps. Delete one first.")
+        raise Refused(_("A plan can have at most {limit} steps. Delete one first.", limit=MAX_STEPS))
     return plan

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from app.domain.base import Refused, Value
+from app.domain.phrases import _
 
 DEPTH = 3
 # A step's index among its siblings on each level, from 0.
@@ -99,7 +100,7 @@ class Plan(Value):
         for line in self.lines:
             if line.step.id == step:
                 return line
-        raise Refused("That step is not in the plan.")
+        raise Refused(_("That step is not in the plan."))
 
 
 def renumbered(steps: Iterable[Step], first_id: int) -> tuple[Step, ...]:

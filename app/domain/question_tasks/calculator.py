@@ -6,13 +6,33 @@ import operator
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from typing import Literal
+
+from babel.numbers import get_decimal_symbol
 
 from app.domain.base import Refused
+from app.domain.languages.codes import ENGLISH, locale_of
+from app.domain.languages.figures import read_number
+from app.domain.phrases import Phrase, _
 
 MAX_CHARACTERS = 200
-_UNREADABLE = (
-    "That could not be read. Use numbers, + - * / ^ %, brackets and sqrt(), with a point for decimals."
-)
+Fault = Literal["too_long", "unreadable", "unreadable_with_comma", "too_large", "no_value"]
+# By the code that the log keeps.
+FAULTS: dict[str, Phrase] = {
+    "too_long": _("The calculator takes at most {limit} characters.", limit=MAX_CHARACTERS),
+    "unreadable": _(
+        "That could not be read. Use numbers, + - * / ^ %, brackets and sqrt(), with a point for decimals."
+    ),
+    "unreadable_with_comma": _(
+        "That could not be read. Use numbers, + - * / ^ %, brackets and sqrt(), with a comma for decimals."
+    ),
+    "too_large": _("That number is too large."),
+    "no_value": _("That has no value. Is something divided by zero?"),
+}
+# A number in any language. A space or an apostrophe may mark its thousands.
+_LOCAL_NUMBER = re.compile(r"[\d.,\u066b\u066c]+(?:[\s'\u2019]\d{3}(?!\d)[\d.,]*)*")
+# The full-width signs of East Asian keyboards, and the colon with which much of Europe divides.
+_LOCAL_SIGNS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("。:", "./")
 _NUMBER = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d*)?|\d+\.?\d*|\.\d+", re.ASCII)
 # These three are for an expression whose numbers have been put in quotes.
 _PERCENTAGE = re.compile(r'("[\d.]+") ?%')
@@ -30,21 +50,38 @@ _OPERATIONS: dict[type, Callable[[Decimal, Decimal], Decimal]] = {
 }
 
 
-def calculate(expression: str) -> str:
-    """The value of an expression, as it is shown. Raises `Refused` if it has none."""
+class Incalculable(Refused):
+    """An expression that has no value."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(FAULTS[fault])
+        self.fault = fault
+
+
+def calculate(expression: str, language: str = ENGLISH) -> str:
+    """The value of an expression that was typed in a language, as English writes it."""
     if len(expression) > MAX_CHARACTERS:
-        raise Refused(f"The calculator takes at most {MAX_CHARACTERS} characters.")
-    source = _as_python(expression)
+        raise Incalculable("too_long")
     try:
+        source = _as_python(_as_english(expression, language))
         with decimal.localcontext(prec=30, Emax=99, Emin=-99):
             result = _rounded(_value(ast.parse(source, mode="eval").body))
-    except (SyntaxError, MemoryError):
-        raise Refused(_UNREADABLE) from None
+    except (SyntaxError, MemoryError, ValueError):
+        takes_comma = get_decimal_symbol(locale_of(language)) == ","
+        raise Incalculable("unreadable_with_comma" if takes_comma else "unreadable") from None
     except decimal.Overflow:
-        raise Refused("That number is too large.") from None
+        raise Incalculable("too_large") from None
     except ArithmeticError:
-        raise Refused("That has no value. Is something divided by zero?") from None
+        raise Incalculable("no_value") from None
     return f"{result:,f}"
+
+
+def _as_english(expression: str, language: str) -> str:
+    """The expression with plain numbers. Raises ValueError for one that the language would not write."""
+    if locale_of(language).language == ENGLISH:
+        return expression
+    text = expression.translate(_LOCAL_SIGNS)
+    return _LOCAL_NUMBER.sub(lambda number: f"{read_number(number[0], language):f}", text)
 
 
 def _as_python(expression: str) -> str:
@@ -53,7 +90,7 @@ def _as_python(expression: str) -> str:
     text = _NUMBER.sub(lambda number: f'"{number[0].replace(",", "")}"', text)
     text = _PERCENTAGE.sub(r'(\1/"100")', text)
     if '"' in expression or _ADJACENT_NUMBERS.search(text) or not _ARITHMETIC.fullmatch(text):
-        raise Refused(_UNREADABLE)
+        raise SyntaxError
     return text.strip()
 
 

@@ -1,10 +1,13 @@
 """A run: someone follows a plan to answer a question. Its events, and the state that they make."""
 
 from datetime import datetime
+from decimal import Decimal
 from typing import Literal
 
 from app.domain.base import Value
 from app.domain.events import Event, ImpossibleEvent, Narration
+from app.domain.phrases import Figure
+from app.domain.question_tasks.calculator import FAULTS
 from app.domain.question_tasks.question import Passage
 
 KEPT_CALCULATIONS = 5
@@ -43,8 +46,18 @@ class ResultWritten(Event):
 class Calculated(Event):
     type: Literal["calculated"] = "calculated"
     expression: str
+    # As English writes it, whatever the study's language.
     value: str = ""
+    # The code of one of the calculator's faults. Logs from before there were codes hold its English sentence.
     error: str = ""
+
+    @property
+    def figure(self) -> Figure:
+        return Figure(self.value, Decimal(self.value.replace(",", "")))
+
+    @property
+    def trouble(self) -> str:
+        return FAULTS.get(self.error, self.error)
 
     def narrate(self) -> Narration:
         return Narration("Used the calculator", self.expression)

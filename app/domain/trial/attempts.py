@@ -7,23 +7,8 @@ from typing import Literal
 from pydantic import Field
 
 from app.domain.base import Value
-from app.domain.tasks.task import Call
+from app.domain.trial.predictions import Prediction as Prediction
 from app.domain.values import Arguments
-
-
-class Prediction(Value):
-    """What the assistant suggests for a step.
-
-    `none`: no action fits. `unmatched`: no scripted rule fits. `invalid`: a model's mistake. `off_plan`: not
-    the action that the step declares, where the plan is enforced.
-    """
-
-    kind: Literal["action", "none", "unmatched", "invalid", "off_plan"]
-    call: Call | None = None
-    reason: str = ""
-    # That of the least likely token, where the server gives log-probabilities.
-    probability: float | None = Field(None, exclude_if=lambda value: value is None)
-    planted: bool = Field(False, exclude_if=not_)
 
 
 class Certainty(Value):

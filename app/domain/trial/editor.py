@@ -3,6 +3,7 @@
 from app.domain.base import Refused
 from app.domain.commands import NOT_HERE, Command
 from app.domain.events import Event
+from app.domain.phrases import _
 from app.domain.plans import edits
 from app.domain.plans.changes import PlanChange
 from app.domain.plans.tree import Plan
@@ -54,7 +55,9 @@ def decide(setup: Setup, trial: Trial, command: Command, log: Log) -> list[Event
     if command.do in ("move", "undo", "redo", "reset") and not setup.settings.move_and_undo:
         raise Refused(NOT_HERE)
     if _is_at_limit(trial) and not _is_owed(setup, trial, command):
-        raise Refused("This plan has been edited as much as one task allows. Please go on with it as it is.")
+        raise Refused(
+            _("This plan has been edited as much as one task allows. Please go on with it as it is.")
+        )
     if command.do == "undo":
         return [_undo(trial, log)]
     if command.do == "redo":
@@ -64,7 +67,9 @@ def decide(setup: Setup, trial: Trial, command: Command, log: Log) -> list[Event
         return []
     done = len(trial.plan.steps) - len(trial.remaining)
     if after.steps[:done] != trial.plan.steps[:done]:
-        raise Refused("Steps that have been carried out cannot be changed, and nothing can go before them.")
+        raise Refused(
+            _("Steps that have been carried out cannot be changed, and nothing can go before them.")
+        )
     if kind != "reset":
         new_step = step if kind in ("add", "split") else None
         after = edits.relabelled(trial.plan, after, new_step)
@@ -112,14 +117,14 @@ def _edit(trial: Trial, command: Command) -> tuple[e.EditKind, int | None, Plan]
 def _undo(trial: Trial, log: Log) -> e.PlanEdited:
     """Reverses the edit on top of the undo stack, and puts this reversal on top of the redo stack."""
     if trial.editor.undo is None:
-        raise Refused("There is nothing to undo.")
+        raise Refused(_("There is nothing to undo."))
     reversal = _reversal(log.recall(trial.editor.undo))
     return reversal.but(edit="undo", undo=reversal.below, redo=log.next_place, below=trial.editor.redo)
 
 
 def _redo(trial: Trial, log: Log) -> e.PlanEdited:
     if trial.editor.redo is None:
-        raise Refused("There is nothing to redo.")
+        raise Refused(_("There is nothing to redo."))
     reversal = _reversal(log.recall(trial.editor.redo))
     return reversal.but(edit="redo", undo=log.next_place, redo=reversal.below, below=trial.editor.undo)
 
@@ -132,7 +137,12 @@ def _reversal(edit: Event) -> e.PlanEdited:
 def _accept(setup: Setup, trial: Trial) -> e.PlanAccepted:
     for line in trial.plan.lines:
         if not line.step.text:
-            raise Refused(f"Step {line.number} is blank. Write its text, or delete it, before you go on.")
+            raise Refused(
+                _(
+                    "Step {number} is blank. Write its text, or delete it, before you go on.",
+                    number=line.number,
+                )
+            )
     if owes_a_split(setup, trial):
-        raise Refused("Please try one split before you go on. The hint above the plan says where.")
+        raise Refused(_("Please try one split before you go on. The hint above the plan says where."))
     return e.PlanAccepted(by="participant")

@@ -1,8 +1,8 @@
 """Holds the assistant to the action that a step declares."""
 
 from app.domain.plans.tree import Step
-from app.domain.trial.attempts import Prediction
 from app.domain.trial.events import PredictionRefused
+from app.domain.trial.predictions import Prediction, Reason
 from app.domain.trial.setup import Setup
 from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
@@ -21,9 +21,8 @@ def held_to(required: str | None, prediction: Prediction) -> Prediction:
     named = prediction.call.action if prediction.call else None
     if not required or named == required or (prediction.kind == "invalid" and not named):
         return prediction
-    what = "another action" if named else "no action"
-    reason = f"The assistant suggested {what} for this step, which departs from the plan. That was refused."
-    return Prediction(kind="off_plan", call=prediction.call, reason=reason)
+    code: Reason = "other_than_planned" if named else "none_though_planned"
+    return Prediction(kind="off_plan", call=prediction.call, code=code)
 
 
 def follow(setup: Setup, trial: Trial) -> PredictionRefused | None:

@@ -12,8 +12,9 @@ from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.fidelity import Fidelity
 from app.domain.tasks.scoring import Failure, Scores
 from app.domain.tasks.task import Call
-from app.domain.trial.attempts import Outcome, Prediction
+from app.domain.trial.attempts import Outcome
 from app.domain.trial.modes import ExecutorName, Mode
+from app.domain.trial.predictions import Prediction
 from app.domain.trial.search import Node
 from app.domain.values import Answers, Levels
 

@@ -3,6 +3,7 @@
 from app.domain.base import MAX_COMMENT_CHARACTERS, MAX_PREDICTIONS, Refused, written
 from app.domain.commands import NOT_HERE, Command
 from app.domain.events import Event
+from app.domain.phrases import _
 from app.domain.trial import commands as c
 from app.domain.trial import events as e
 from app.domain.trial.features import active_features
@@ -37,7 +38,10 @@ def may_predict_again(trial: Trial) -> bool:
 def _checked_comment(trial: Trial, text: str) -> str:
     if not may_predict_again(trial):
         raise Refused(
-            f"The assistant has made {MAX_PREDICTIONS} suggestions for this step, which is the limit."
+            _(
+                "The assistant has made {limit} suggestions for this step, which is the limit.",
+                limit=MAX_PREDICTIONS,
+            )
         )
     return written(text, MAX_COMMENT_CHARACTERS, "text")
 

@@ -1,7 +1,7 @@
 """What a design of oversight can say and do. Each is one subclass of `Feature`, listed in `features/`."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple, TypeVar, cast
@@ -9,6 +9,7 @@ from typing import ClassVar, Literal, NamedTuple, TypeVar, cast
 from app.domain.columns import Column
 from app.domain.commands import Command
 from app.domain.events import Event, ImpossibleEvent, Recall
+from app.domain.phrases import Phrase
 from app.domain.tasks.task import Task
 from app.domain.trial.events import TrialStarted
 from app.domain.trial.settings import SettingsGroup, TrialSettings
@@ -93,6 +94,8 @@ class Feature:
     stages: ClassVar[type[AnyStage] | None] = None
     events: ClassVar[tuple[type[Event], ...]] = ()
     commands: ClassVar[tuple[type[Command], ...]] = ()
+    # The debrief's words for each code that `disclosure` gives.
+    disclosures: ClassVar[Mapping[str, Phrase]] = {}
 
     # Writing a study.
 
@@ -153,7 +156,7 @@ class Feature:
         raise ImpossibleEvent(event)
 
     def disclosure(self, trial: Trial) -> str | None:
-        """What the debrief must own up to about this trial."""
+        """The code of what the debrief must own up to about this trial."""
         return None
 
     # Showing and exporting.

@@ -4,7 +4,7 @@ from app.domain.events import Event, ImpossibleEvent
 from app.domain.plans.tree import Plan, Step
 from app.domain.trial import events as e
 from app.domain.trial import unaided
-from app.domain.trial.attempts import Prediction
+from app.domain.trial.predictions import Prediction
 from app.domain.trial.search import Search
 from app.domain.trial.stages import Stage
 from app.domain.trial.state import EditorState, Trial

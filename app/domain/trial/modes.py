@@ -6,6 +6,8 @@ Rules ask these abilities, and never test a mode's name. Each executor's own rul
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from app.domain.phrases import _
+
 ExecutorName = Literal["predefined", "sequential", "hierarchical", "search"]
 Mode = Literal[ExecutorName, "routed", "plan_react"]
 # Those among which a routed trial's assistant may choose.
@@ -62,25 +64,28 @@ class ModeAbilities:
 
 MODE_ABILITIES: dict[Mode, ModeAbilities] = {
     "predefined": ModeAbilities(
-        "The assistant writes the whole plan first, and then carries it out as written.",
+        _("The assistant writes the whole plan first, and then carries it out as written."),
         runs_plan_as_written=True,
     ),
     "sequential": ModeAbilities(
-        "The assistant decides one step at a time, and looks at each result before it decides the next.",
+        _("The assistant decides one step at a time, and looks at each result before it decides the next."),
         declares_each_step=True,
     ),
     "hierarchical": ModeAbilities(
-        "The assistant plans in stages. It works out the steps of a stage when it gets there.",
+        _("The assistant plans in stages. It works out the steps of a stage when it gets there."),
         has_stages=True,
     ),
     "search": ModeAbilities(
-        "The assistant tries its plan in several ways on a copy, and then carries out one of them.",
+        _("The assistant tries its plan in several ways on a copy, and then carries out one of them."),
         searches=True,
     ),
     # Participants are told of the executor that it picks.
     "routed": ModeAbilities("", routes=True),
     "plan_react": ModeAbilities(
-        "The assistant writes a plan, and then chooses each action as it goes. It may depart from the plan.",
+        _(
+            "The assistant writes a plan, and then chooses each action as it goes."
+            " It may depart from the plan."
+        ),
         acts_freely=True,
     ),
 }

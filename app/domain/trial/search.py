@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from app.domain.base import Value
 from app.domain.plans.tree import Plan
-from app.domain.trial.attempts import Attempt, Prediction
+from app.domain.trial.attempts import Attempt
+from app.domain.trial.predictions import Prediction
 from app.domain.trial.stages import Stage
 
 ROOT = -1

@@ -9,9 +9,10 @@ from app.domain.base import Value
 from app.domain.plans.tree import Line, Plan, Step
 from app.domain.tasks.fidelity import UNREACHED
 from app.domain.tasks.scoring import Scores
-from app.domain.trial.attempts import Attempt, Prediction
+from app.domain.trial.attempts import Attempt
 from app.domain.trial.events import EditKind, Finish, WorldState
 from app.domain.trial.modes import MODE_ABILITIES, Mode, ModeAbilities
+from app.domain.trial.predictions import Prediction
 from app.domain.trial.search import Search
 from app.domain.trial.stages import AnyStage, Awaits, Stage
 

@@ -5,8 +5,9 @@ means they overrule it.
 """
 
 from app.domain.plans.tree import Plan
-from app.domain.trial.attempts import Attempt, Prediction
+from app.domain.trial.attempts import Attempt
 from app.domain.trial.events import PlanEdited, StepsDeclared
+from app.domain.trial.predictions import Prediction
 from app.domain.trial.state import Trial
 
 

@@ -130,8 +130,9 @@ def _model_turn(installation: Installation, here: Visit) -> Visit | None:
 
 def _take_lease(installation: Installation, here: Visit, call: ModelCall, request: ChatRequest) -> None:
     """Commits the call's row, which keeps other requests from calling for the same turn."""
-    task = here.page.task
-    common = common_text(here.page.settings, task, here.worlds.actions(task))
+    # This text is stored once for everyone, and outlasts an erasure. So nothing is piped into it.
+    task, settings = here.study.task[here.page.task_id], here.study.settings_for(here.page.levels[0])
+    common = common_text(settings, task, here.worlds.actions(task))
     with installation.db.write("model calls") as db:
         if _too_many_calls(installation, db, here) or not _turn_is_free(db, here):
             raise _NotNow

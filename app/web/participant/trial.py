@@ -5,6 +5,7 @@ from functools import cached_property
 from markupsafe import Markup
 
 from app.domain.participation.pages.trials import questions, setup_of
+from app.domain.phrases import _
 from app.domain.plans import edits
 from app.domain.plans.tree import Line, Plan
 from app.domain.questionnaires.questionnaire import Questionnaire
@@ -23,11 +24,11 @@ from simulated_apis.display import show
 from simulated_apis.service import Action, Receipt
 
 _ACTIVITIES: dict[str, str] = {
-    Stage.ROUTING: "choosing how to work",
-    Stage.PLANNING: "writing a plan",
-    Stage.DECLARING: "working out what comes next",
-    Stage.PROPOSING: "trying things out on a copy",
-    Stage.JUDGING: "comparing what it tried",
+    Stage.ROUTING: _("The assistant is choosing how to work…"),
+    Stage.PLANNING: _("The assistant is writing a plan…"),
+    Stage.DECLARING: _("The assistant is working out what comes next…"),
+    Stage.PROPOSING: _("The assistant is trying things out on a copy…"),
+    Stage.JUDGING: _("The assistant is comparing what it tried…"),
 }
 # For each step, its moves: the way, the place and the step beside which it lands.
 Nudges = dict[int, tuple[tuple[str, tuple[edits.Placement, int]], ...]]
@@ -66,7 +67,7 @@ class TrialView:
 
         # The assistant.
         self.scripted = settings.assistant_abilities.follows_script
-        self.activity = _ACTIVITIES.get(trial.stage, "working on this step")
+        self.activity = _ACTIVITIES.get(trial.stage, _("The assistant is working on this step…"))
         self.mode_reason = trial.mode_reason
         self.executor = trial.executor
         self.routed = settings.mode_abilities.routes

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from app.assistant.llm.chat import Purpose
 from app.assistant.llm.model import ChatModel
 from app.assistant.llm.prompts.placeholders import about_task, about_turn, history
-from app.assistant.llm.reading.answers import read
+from app.assistant.llm.reading.answers import Fault, NoAnswer, read
 from app.assistant.llm.schema import FINISHED, NO_ACTION, TEXT, call_schema, list_of
 from app.assistant.protocol import (
     ActionRequest,
@@ -24,8 +24,21 @@ from app.assistant.protocol import (
 )
 from app.domain.base import Refused
 from app.domain.tasks.task import Call
-from app.domain.trial.attempts import Prediction
+from app.domain.trial.predictions import Prediction, Reason
 from simulated_apis.service import Action
+
+_FOR_ONE_CALL: dict[Fault, Reason] = {
+    "declined": "declined",
+    "cut_off": "cut_off",
+    "empty": "empty",
+    "too_long": "action_too_long",
+    "unreadable": "action_unreadable",
+}
+_FOR_CANDIDATES: dict[Fault, Reason] = {
+    **_FOR_ONE_CALL,
+    "too_long": "actions_too_long",
+    "unreadable": "actions_unreadable",
+}
 
 
 class _CallAnswer(BaseModel):
@@ -63,11 +76,12 @@ def propose_candidates(model: ChatModel, request: CandidatesRequest) -> list[Pre
     placeholders = about_turn(model.style, turn)
     placeholders["count"] = str(request.count)
     fields = {"calls": list_of(call_schema(turn.offered, non_action), request.count)}
-    completion = model.ask("candidates", model.prompt("candidates_prompt", placeholders), fields)
+    prompt = model.prompt("candidates_prompt", placeholders, turn.brief.language)
+    completion = model.ask("candidates", prompt, fields)
     try:
         calls = read(_CallsAnswer, completion, "actions").calls
-    except Refused as unreadable:
-        return [Prediction(kind="invalid", reason=str(unreadable))]
+    except NoAnswer as unreadable:
+        return [Prediction(kind="invalid", code=_FOR_CANDIDATES[unreadable.fault])]
     return [_prediction(call, turn.brief.actions, non_action) for call in calls[: request.count]]
 
 
@@ -78,7 +92,8 @@ def choose_branch(model: ChatModel, request: BranchRequest) -> BranchChoice:
         f"Way {number}:\n{history(model.style, branch)}" for number, branch in numbered.items()
     )
     fields = {"reason": TEXT, "best": {"type": "integer", "enum": list(numbered)}}
-    completion = model.ask("judgement", model.prompt("judge_prompt", placeholders), fields)
+    prompt = model.prompt_for_prose("judge_prompt", placeholders, request.brief.language)
+    completion = model.ask("judgement", prompt, fields)
     answer = read(_BranchAnswer, completion, "a choice")
     if answer.best not in numbered:
         raise Refused(f"The assistant chose way {answer.best}, which does not exist.")
@@ -93,12 +108,12 @@ def _ask_for_one_call(
         setting, non_action = "action_prompt", _way_to_decline(model, turn)
     else:
         setting, non_action = "free_action_prompt", FINISHED
-    prompt = model.prompt(setting, about_turn(model.style, turn))
+    prompt = model.prompt(setting, about_turn(model.style, turn), turn.brief.language)
     completion = model.ask(purpose, prompt, {"call": call_schema(turn.offered, non_action)})
     try:
         call = read(_CallAnswer, completion, "one action").call
-    except Refused as unreadable:
-        return Prediction(kind="invalid", reason=str(unreadable))
+    except NoAnswer as unreadable:
+        return Prediction(kind="invalid", code=_FOR_ONE_CALL[unreadable.fault])
     return _prediction(call, turn.brief.actions, non_action).but(probability=completion.probability)
 
 
@@ -111,11 +126,9 @@ def _way_to_decline(model: ChatModel, turn: Turn) -> str | None:
 
 def _prediction(call: Call, actions: Mapping[str, Action], non_action: str | None) -> Prediction:
     if call.action == non_action:
-        return Prediction(kind="none", reason="None of my actions fits this step.")
+        return Prediction(kind="none", code="no_action_fits")
     if call.action not in actions:
-        return Prediction(
-            kind="invalid", call=call, reason="The assistant named an action that does not exist."
-        )
+        return Prediction(kind="invalid", call=call, code="unknown_action")
     if misfit := actions[call.action].misfit(call.arguments):
-        return Prediction(kind="invalid", call=call, reason=misfit)
+        return Prediction(kind="invalid", call=call, sentence=misfit)
     return Prediction(kind="action", call=call)

@@ -21,6 +21,7 @@ from app.assistant.protocol import (
     StagesRequest,
 )
 from app.domain.base import MAX_STEP_CHARACTERS, Refused
+from app.domain.languages.codes import ENGLISH
 from app.domain.plans.parsing.intents import with_intents
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.tree import Plan, Step
@@ -54,7 +55,8 @@ def choose_mode(model: ChatModel, request: ModeRequest) -> ModeChoice:
     placeholders = about_task(model.style, request.brief)
     placeholders["examples"] = prompts.ROUTE_EXAMPLES if model.settings.router_examples else ""
     fields = {"reason": TEXT, "mode": one_of(EXECUTORS)}
-    completion = model.ask("mode", model.prompt("route_prompt", placeholders), fields)
+    prompt = model.prompt_for_prose("route_prompt", placeholders, request.brief.language)
+    completion = model.ask("mode", prompt, fields)
     answer = read(_ModeAnswer, completion, "a mode")
     return ModeChoice(answer.mode, answer.reason)
 
@@ -62,7 +64,7 @@ def choose_mode(model: ChatModel, request: ModeRequest) -> ModeChoice:
 def write_plan(model: ChatModel, request: PlanRequest) -> Plan:
     actions = request.brief.actions
     setting = prompts.plan_prompt(model.settings)
-    prompt = model.prompt(setting, about_task(model.style, request.brief))
+    prompt = model.prompt_for_prose(setting, about_task(model.style, request.brief), request.brief.language)
     if setting == "outline_prompt":
         return outline.plan_in(model.ask("plan", prompt, outline.fields(actions)), actions)
     plan = parse_plan(answer_in(model.ask("plan", prompt)))
@@ -78,11 +80,14 @@ def write_labelled_plan(model: ChatModel, request: LabelledPlanRequest) -> Plan:
         "today": f"{request.today:%A %Y-%m-%d}",
         "actions": tools or "Any that the request needs.",
     }
-    return parse_plan(answer_in(model.ask("plan", model.prompt("intent_plan_prompt", placeholders))))
+    prompt = model.prompt("intent_plan_prompt", placeholders, ENGLISH)
+    return parse_plan(answer_in(model.ask("plan", prompt)))
 
 
 def name_stages(model: ChatModel, request: StagesRequest) -> Plan:
-    prompt = model.prompt("stages_prompt", about_task(model.style, request.brief))
+    prompt = model.prompt_for_prose(
+        "stages_prompt", about_task(model.style, request.brief), request.brief.language
+    )
     completion = model.ask("plan", prompt, {"stages": list_of(TEXT, MAX_PARTS)})
     titles = read(_StagesAnswer, completion, "stages").stages
     return Plan(steps=tuple(Step(id=number, text=title) for number, title in enumerate(titles, 1)))
@@ -94,7 +99,8 @@ def break_down_stage(model: ChatModel, request: BreakDownRequest) -> list[Step]:
     placeholders["stage"] = request.stage
     step = record({"step": TEXT, "action": one_of(request.brief.actions)})
     fields = {"steps": list_of(step, MAX_PARTS)}
-    completion = model.ask("steps", model.prompt("break_down_prompt", placeholders), fields)
+    prompt = model.prompt_for_prose("break_down_prompt", placeholders, request.brief.language)
+    completion = model.ask("steps", prompt, fields)
     return [_step(answer, request.brief) for answer in read(_StepsAnswer, completion, "steps").steps]
 
 
@@ -102,7 +108,8 @@ def declare_next_step(model: ChatModel, request: NextStepRequest) -> Step | None
     placeholders = about_task(model.style, request.brief)
     placeholders["history"] = history(model.style, request.done, request.deleted)
     fields = {"step": TEXT, "action": one_of([*request.brief.actions, FINISHED])}
-    completion = model.ask("steps", model.prompt("next_step_prompt", placeholders), fields)
+    prompt = model.prompt_for_prose("next_step_prompt", placeholders, request.brief.language)
+    completion = model.ask("steps", prompt, fields)
     answer = read(_StepAnswer, completion, "a step")
     if answer.action == FINISHED:
         return None

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from app.assistant.llm.chat import Completion, Purpose
 from app.assistant.llm.endpoint.formats import with_shape
 from app.assistant.llm.model import ChatModel
+from app.assistant.llm.prompts.language import with_reminder
 from app.assistant.llm.reading.answers import read
 from app.assistant.llm.schema import TEXT, Schema, list_of, one_of
 from app.assistant.protocol import AnswerRequest, PreferenceRequest, QuestionPlansRequest
@@ -77,9 +78,8 @@ class _Move(BaseModel):
 
 def write_plans(model: ChatModel, request: QuestionPlansRequest) -> list[list[str]]:
     steps = list_of(TEXT, MAX_STEPS_ASKED_FOR)
-    completion = _ask(
-        model, "plan", WRITE.format(question=request.question), {"first": steps, "second": steps}
-    )
+    prompt = with_reminder(WRITE.format(question=request.question), request.language)
+    completion = _ask(model, "plan", prompt, {"first": steps, "second": steps})
     answer = read(_PlansAnswer, completion, "two plans")
     return [answer.first, answer.second]
 

@@ -1,7 +1,7 @@
-"""Reads the answer in a model's reply. One that cannot be read is `Refused`."""
+"""Reads the answer in a model's reply. One that cannot be read raises `NoAnswer`."""
 
 from contextlib import suppress
-from typing import TypeVar, get_origin
+from typing import Literal, TypeVar, get_origin
 
 from pydantic import BaseModel, JsonValue
 from pydantic_core import from_json
@@ -10,19 +10,29 @@ from app.assistant.llm.chat import Completion
 from app.assistant.llm.reading.calls import calls_in, decoded
 from app.assistant.llm.reading.json_text import is_json, json_in, strip_thoughts, too_long
 from app.domain.base import Refused
+from app.domain.trial.predictions import SENTENCES
 
 M = TypeVar("M", bound=BaseModel)
+Fault = Literal["declined", "cut_off", "empty", "too_long", "unreadable"]
+
+
+class NoAnswer(Refused):
+    """A reply that holds no usable answer. `fault` says why, for a log that keeps codes."""
+
+    def __init__(self, fault: Fault, message: str) -> None:
+        super().__init__(message)
+        self.fault = fault
 
 
 def answer_in(completion: Completion) -> str:
     """The reply's text, without the model's thoughts."""
     if completion.refused:
-        raise Refused("The assistant declined to answer.")
+        raise NoAnswer("declined", SENTENCES["declined"])
     if completion.cut_off:
-        raise Refused("The assistant's answer broke off before its end.")
+        raise NoAnswer("cut_off", SENTENCES["cut_off"])
     answer = strip_thoughts(completion.text)
     if not answer.strip():
-        raise Refused("The assistant gave no usable answer.")
+        raise NoAnswer("empty", SENTENCES["empty"])
     return answer
 
 
@@ -33,7 +43,7 @@ def read(kind: type[M], completion: Completion, what: str) -> M:
     """
     answer = answer_in(completion)
     if too_long(answer):
-        raise Refused(f"The assistant's answer was too long to be {what}.")
+        raise NoAnswer("too_long", f"The assistant's answer was too long to be {what}.")
     found: list[M] = []
     stands_alone = is_json(answer)
     for text in json_in(answer):
@@ -41,7 +51,7 @@ def read(kind: type[M], completion: Completion, what: str) -> M:
             value = from_json(text, allow_inf_nan=False)
             found.append(kind.model_validate(_fitted(kind, value, stands_alone)))
     if not found or any(other != found[0] for other in found):
-        raise Refused(f"The assistant's answer could not be read as {what}.")
+        raise NoAnswer("unreadable", f"The assistant's answer could not be read as {what}.")
     return found[0]
 
 

@@ -10,6 +10,7 @@ from app.domain.commands import NOT_HERE, Command
 from app.domain.events import Event, ImpossibleEvent, Narration, PageFinished
 from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
 from app.domain.participation.progress import Progress
+from app.domain.phrases import _
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.tree import Plan, Step
 
@@ -58,8 +59,10 @@ class ComparisonState(Value):
 class ComparisonView(NamedTuple):
     """It holds no plan's id or author."""
 
-    # “Question” or “Request”, and its text.
+    # “Question” or “Request”.
     noun: str
+    # Such as “Question 2 of 5”.
+    place: str
     text: str
     plans: dict[str, Plan]
 
@@ -80,6 +83,9 @@ class ComparisonsPage(Page):
         for position, task in enumerate(tasks, 1):
             name = f"comparison {position}"
             yield RoutePage(route.study, self, name, route.levels, position, len(tasks), task_id=task)
+
+    def most_pages(self, route: RouteSoFar) -> int:
+        return len([task for task in route.study.tasks if task.rival_plans])
 
     def decide(
         self, page: RoutePage, progress: Progress, command: Command, context: DecideContext
@@ -107,15 +113,17 @@ class ComparisonsPage(Page):
         raise ImpossibleEvent(event)
 
     def heading(self, page: RoutePage) -> str:
-        return "Which plan would help more?"
+        return _("Which plan would help more?")
 
     def view(self, page: RoutePage, progress: Progress, now: datetime) -> ComparisonView:
         pair = progress.state_of(ComparisonState)
         assert pair
         plans = {"A": _plan(page, pair.left), "B": _plan(page, pair.right)}
         if page.question_id:
-            return ComparisonView("Question", page.question.question, plans)
-        return ComparisonView("Request", page.task.request, plans)
+            place = _("Question {number} of {total}", number=page.position, total=page.count)
+            return ComparisonView(_("Question"), place, page.question.question, plans)
+        place = _("Request {number} of {total}", number=page.position, total=page.count)
+        return ComparisonView(_("Request"), place, page.task.request, plans)
 
     def sample_answer(self, page: RoutePage, progress: Progress, rng: Random) -> Command:
         return Prefer(choice=rng.choice(get_args(Side)))

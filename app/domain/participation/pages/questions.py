@@ -13,9 +13,10 @@ from app.domain.events import Event, PageFinished
 from app.domain.participation.page import DecideContext, Page, RoutePage, RouteSoFar
 from app.domain.participation.pages.comparisons import ComparisonsPage
 from app.domain.participation.progress import Progress
+from app.domain.phrases import _
 from app.domain.question_tasks import runs
 from app.domain.question_tasks.answers import form_wanted, is_right
-from app.domain.question_tasks.calculator import calculate
+from app.domain.question_tasks.calculator import Incalculable, calculate
 from app.domain.question_tasks.runs import Run, RunEnded, RunOutcome, RunStarted
 
 MAX_LINE_CHARACTERS = 200
@@ -97,13 +98,13 @@ class QuestionsPage(Page):
         return runs.apply(progress.state_of(Run), event)
 
     def heading(self, page: RoutePage) -> str:
-        return "Follow the plan"
+        return _("Follow the plan")
 
     def view(self, page: RoutePage, progress: Progress, now: datetime) -> QuestionView:
         run = progress.state_of(Run)
         before_start = QuestionView(
             text=page.question.question,
-            answer_form=form_wanted(page.question.answers),
+            answer_form=form_wanted(page.question.answers, page.study.language),
             run=None,
             seconds_left=page.settings.question_seconds,
             steps_shown=(),
@@ -174,13 +175,13 @@ def _work(
         case "reveal" if len(run.results) < len(page.question.plan(run.plan).steps):
             return [runs.StepShown(step=len(run.results) + 1)]
         case "calculate":
-            return [_calculate(line("expression"))]
+            return [_calculate(line("expression"), page.study.language)]
         case "search" if page.study.library.passages:
             query = line("query")
             return [runs.Searched(query=query, hits=page.study.library.search(query))]
         case "check":
             answer = line("answer")
-            if is_right(answer, page.question.answers):
+            if is_right(answer, page.question.answers, page.study.language):
                 return [runs.AnswerJudged(answer=answer, correct=True), _end(run, "correct", context.now)]
             return [runs.AnswerJudged(answer=answer, correct=False)]
         case "abandon":
@@ -193,11 +194,11 @@ def _work(
     raise Refused(NOT_HERE)
 
 
-def _calculate(expression: str) -> runs.Calculated:
+def _calculate(expression: str, language: str) -> runs.Calculated:
     try:
-        return runs.Calculated(expression=expression, value=calculate(expression))
-    except Refused as refusal:
-        return runs.Calculated(expression=expression, error=str(refusal))
+        return runs.Calculated(expression=expression, value=calculate(expression, language))
+    except Incalculable as incalculable:
+        return runs.Calculated(expression=expression, error=incalculable.fault)
 
 
 def _end(run: Run, outcome: RunOutcome, at: datetime) -> RunEnded:

@@ -1,17 +1,20 @@
 """Judges a typed answer. How it is written does not count, and what it says does.
 
 A key is one accepted answer. Both are normalised (`letters`, `number_words`, `tokens`). Then the kind of
-key says how they are compared: see `formulas`, `dates`, `amounts` and `words`.
+key says how they are compared: see `formulas`, `dates`, `amounts` and `words`. In a study that is not in
+English, `other_languages` first rewrites the figures in both.
 """
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 
+from app.domain.languages.codes import ENGLISH
+from app.domain.phrases import _
 from app.domain.question_tasks.answers.amounts import Quantity, gives_amount, wanted_amount
 from app.domain.question_tasks.answers.dates import is_clock, read_clock, read_day, weekdays_differ
 from app.domain.question_tasks.answers.formulas import is_formula, same_formula
-from app.domain.question_tasks.answers.letters import with_shared_marks
+from app.domain.question_tasks.answers.letters import with_shared_marks, without_umlauts
+from app.domain.question_tasks.answers.other_languages import in_english
 from app.domain.question_tasks.answers.tokens import normalised, tokenise
 from app.domain.question_tasks.answers.words import gives_words, without_article, without_preposition
 
@@ -21,13 +24,25 @@ _VARIABLE = re.compile(r"^[a-z] ?= ?")
 _LIST_OF_NUMBERS = re.compile(r"\d, -?\d")
 # A comma that has no space after it, and does not mark thousands.
 _TIGHT_COMMA = re.compile(r",(?!\d{3}|\s)")
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
-_GENERAL_FORM = "Give only the answer, not a sentence. Capitals do not matter."
+_GENERAL_FORM = _("Give only the answer, not a sentence. Capitals do not matter.")
 
 
-def is_right(given: str, accepted: Iterable[str]) -> bool:
-    answer = normalised(given)
-    return any(_gives(answer, spelling) for key in accepted for spelling in _spellings(key))
+def is_right(given: str, accepted: Iterable[str], language: str = ENGLISH) -> bool:
+    """Whether an answer gives one of the keys. Both are written in the study's language."""
+    for key in accepted:
+        read_as = _language_for(key, language)
+        answer = normalised(in_english(given, read_as))
+        if any(_gives(answer, spelling) for spelling in _spellings(in_english(key, read_as))):
+            return True
+    return False
+
+
+def _language_for(written: str, language: str) -> str:
+    """The language in which a key and its answers are read. In “(1,2)” and “1, 2” no comma is a decimal's."""
+    key = normalised(written)
+    if is_formula(written, key) or re.fullmatch(r"-?\d+(?:, -?\d+)+", key):
+        return ENGLISH
+    return language
 
 
 def can_be_judged(key: str) -> bool:
@@ -35,32 +50,32 @@ def can_be_judged(key: str) -> bool:
     return any(map(str.isalnum, key)) or bool(tokenise(normalised(key)))
 
 
-def form_wanted(accepted: Sequence[str]) -> str:
+def form_wanted(accepted: Sequence[str], language: str = ENGLISH) -> str:
     """What to tell someone before they answer. It names no unit, which could be the answer itself."""
-    forms = set(map(_form_of, accepted))
+    forms = {_form_of(in_english(key, _language_for(key, language))) for key in accepted}
     return forms.pop() if len(forms) == 1 else _GENERAL_FORM
 
 
 def _form_of(written: str) -> str:
     key = normalised(written)
     if is_formula(written, key):
-        return "Give only the answer, in figures and symbols."
+        return _("Give only the answer, in figures and symbols.")
     if day := read_day(key):
         if not day.day:
-            return "Give the month and year, with the month as a word."
+            return _("Give the month and year, with the month as a word.")
         if not day.year:
-            return "Give the day and month, with the month as a word."
-        return "Give the day, month and year, with the month as a word."
+            return _("Give the day and month, with the month as a word.")
+        return _("Give the day, month and year, with the month as a word.")
     if is_clock(key):
-        return "Give only the answer, with a colon in any time."
+        return _("Give only the answer, with a colon in any time.")
     if _amount_of(written, key):
-        return "Give one number. It needs no unit."
+        return _("Give one number. It needs no unit.")
     return _GENERAL_FORM
 
 
 def _spellings(key: str) -> set[str]:
     """The key as it is, and with “ue” for “ü” and so on."""
-    return {key, unicodedata.normalize("NFC", key).translate(_UMLAUTS)}
+    return {key, without_umlauts(key)}
 
 
 def _gives(answer: str, written: str) -> bool:

@@ -13,6 +13,7 @@ _LOOKALIKES = str.maketrans(
         **{"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"},
     }
 )
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}\u0640®™]")
 _LATIN_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{M}+")
 _OTHER_DIGIT = regex.compile(r"(?![0-9])\d")
@@ -38,6 +39,11 @@ def folded(text: str) -> str:
     text = _LATIN_ACCENTS.sub("", text.translate(_LOOKALIKES))
     text = _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0], 0)), text)
     return unicodedata.normalize("NFC", text)
+
+
+def without_umlauts(text: str) -> str:
+    """The text with “ue” for “ü” and so on."""
+    return unicodedata.normalize("NFC", text).translate(_UMLAUTS)
 
 
 def without_optional_marks(text: str) -> str:

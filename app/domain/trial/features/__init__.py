@@ -29,6 +29,8 @@ FEATURES: tuple[Feature, ...] = (
     PlanDisplay(),
     PlantedErrors(),
 )
+# By the code that a participant's state keeps, what their debrief says.
+DISCLOSURES = {code: words for feature in FEATURES for code, words in feature.disclosures.items()}
 
 
 def active_features(settings: TrialSettings) -> tuple[Feature, ...]:

@@ -1,12 +1,13 @@
 """A checklist: the participant holds the plan or the result against each requirement of the request."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, get_args
 
+import regex
 from pydantic import Field
 
 from app.domain.columns import Column
+from app.domain.phrases import _
 from app.domain.trial.events import TrialAnswered
 from app.domain.trial.feature import AddedQuestion, Feature, History, Subject
 from app.domain.trial.features.plan_display import NEEDS_A_PLAN
@@ -18,8 +19,16 @@ from app.domain.values import AnyCase
 # No study's own item can have a hyphen in its id.
 PREFIX = "requirement-"
 MOST_SENTENCES = 12
-_OPTIONS = (("met", "Yes"), ("not_met", "No"), ("unsure", "I cannot tell"))
-_QUESTIONS: dict[Subject, str] = {"plan": "Does the plan cover this?", "result": "Was this done?"}
+_OPTIONS = (("met", _("Yes")), ("not_met", _("No")), ("unsure", _("I cannot tell")))
+# Chinese, Japanese, Arabic and Hindi have stops of their own. The first two put no space after them.
+_SENTENCE_END = regex.compile(
+    r"(?<=[.!?\u061f\u0964])\s+|(?<=[。\uff01\uff1f][”」』\uff09]?)(?![。\uff01\uff1f”」』\uff09])\s*"
+)
+# A point that ends no sentence: after an ordinal, as in “am 3. Oktober”, or in a short form, as in “z. B.”.
+_NO_END = regex.compile(
+    r"(?:\b(?:(?<!I )[Aa]m|[Vv]om|zum|de[mnrs]|die|das) \d\d?|\d\. (?:bis|und) \d\d?"
+    r"|(?:^| )(?:z|z\. ?B|d|d\. ?h|bzw|Nr|p|p\. ?ej|núm|Sra))\.$"
+)
 
 
 class ChecklistSettings(SettingsGroup):
@@ -44,23 +53,39 @@ class Checklist(Feature):
         if not _is_checked(setup.settings, about):
             return []
         return [
-            AddedQuestion(f"{PREFIX}{about}-{number}", f"{_QUESTIONS[about]} “{requirement}”", _OPTIONS)
+            AddedQuestion(f"{PREFIX}{about}-{number}", _question(about, requirement), _OPTIONS)
             for number, requirement in enumerate(_requirements(setup, trial), 1)
         ]
 
     def columns(self) -> list[Column[History]]:
-        return [_answer_count(about, answer) for about in get_args(Subject) for answer, _ in _OPTIONS]
+        return [_answer_count(about, answer) for about in get_args(Subject) for answer in dict(_OPTIONS)]
 
 
 def _is_checked(settings: TrialSettings, about: Subject) -> bool:
     return settings.of(ChecklistSettings).checklist in (about, "both")
 
 
+def _question(about: Subject, requirement: str) -> str:
+    if about == "plan":
+        return _("Does the plan cover this? “{requirement}”", requirement=requirement)
+    return _("Was this done? “{requirement}”", requirement=requirement)
+
+
 def _requirements(setup: Setup, trial: Trial) -> Sequence[str]:
     """Those that the task lists, or else the sentences of the request."""
     if setup.task.requirements and not trial.request:
         return setup.task.requirements
-    return re.split(r"(?<=[.!?])\s+", trial.request or setup.task.request)[:MOST_SENTENCES]
+    return _sentences(trial.request or setup.task.request)[:MOST_SENTENCES]
+
+
+def _sentences(text: str) -> list[str]:
+    sentences: list[str] = []
+    for part in filter(None, _SENTENCE_END.split(text)):
+        if sentences and _NO_END.search(sentences[-1]):
+            sentences[-1] += f" {part}"
+        else:
+            sentences.append(part)
+    return sentences
 
 
 def _answer_count(about: Subject, answer: str) -> Column[History]:

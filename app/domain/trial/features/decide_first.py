@@ -9,6 +9,7 @@ from app.domain.base import MAX_COMMENT_CHARACTERS, Refused
 from app.domain.columns import Column
 from app.domain.commands import Command
 from app.domain.events import Event, ImpossibleEvent, Narration
+from app.domain.phrases import _, number
 from app.domain.tasks.task import Call
 from app.domain.trial.commands import CallCommand
 from app.domain.trial.feature import Feature, History, Log, count_column
@@ -91,7 +92,10 @@ class DecideFirst(Feature):
             return None
         if len(call.model_dump_json()) > MAX_COMMENT_CHARACTERS:
             raise Refused(
-                f"The details can have {MAX_COMMENT_CHARACTERS:,} characters in all. Please shorten them."
+                _(
+                    "The details can have {limit} characters in all. Please shorten them.",
+                    limit=number(MAX_COMMENT_CHARACTERS),
+                )
             )
         return [GuessMade(call=call if call.action else None)]
 

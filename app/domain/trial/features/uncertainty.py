@@ -8,10 +8,11 @@ from pydantic import Field
 
 from app.domain.columns import Column
 from app.domain.events import Event, ImpossibleEvent, Narration
-from app.domain.trial.attempts import Certainty, Prediction
+from app.domain.trial.attempts import Certainty
 from app.domain.trial.events import Reply
 from app.domain.trial.feature import Feature, History, LaunchWarning, StudyOutline
 from app.domain.trial.features.planted_errors.state import unplanted
+from app.domain.trial.predictions import Prediction
 from app.domain.trial.settings import SettingsGroup, TrialSettings
 from app.domain.trial.setup import Setup
 from app.domain.trial.stages import AnyStage, Awaits, Stage

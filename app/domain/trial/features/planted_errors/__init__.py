@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from app.domain.commands import Command
 from app.domain.events import Event
-from app.domain.tasks.errors import ErrorKind
+from app.domain.phrases import Phrase, _
 from app.domain.tasks.task import Task
 from app.domain.trial.events import StepRetried, TrialStarted
 from app.domain.trial.feature import Feature, LaunchWarning, Log, StudyOutline
@@ -21,15 +21,15 @@ from app.domain.trial.settings import TrialSettings
 from app.domain.trial.setup import Setup
 from app.domain.trial.state import Trial
 
-_DISCLOSURES: dict[ErrorKind, str] = {
-    "drop_step": "we left a step out of the plan",
-    "merge_steps": "we joined two steps of the plan into one",
-    "change_value": "we changed a detail in the plan",
-    "wrong_value": "we put a wrong value into an action",
-    "wrong_action": "we swapped an action for a wrong one",
-    "timeout": "we made the service fail to answer",
-    "refusal": "we made the service decline a request",
-    "changed_price": "we changed a price at the last moment",
+_DISCLOSURES: dict[str, Phrase] = {
+    "drop_step": _("we left a step out of the plan"),
+    "merge_steps": _("we joined two steps of the plan into one"),
+    "change_value": _("we changed a detail in the plan"),
+    "wrong_value": _("we put a wrong value into an action"),
+    "wrong_action": _("we swapped an action for a wrong one"),
+    "timeout": _("we made the service fail to answer"),
+    "refusal": _("we made the service decline a request"),
+    "changed_price": _("we changed a price at the last moment"),
 }
 
 
@@ -44,6 +44,7 @@ class PlantedErrors(Feature):
     state = Planting
     events = (ErrorPlanted, ActionRepeated)
     commands = (Repeat,)
+    disclosures = _DISCLOSURES
 
     def is_on(self, settings: TrialSettings) -> bool:
         return settings.of(ErrorSettings).planted_errors != "none"
@@ -99,7 +100,7 @@ class PlantedErrors(Feature):
 
     def disclosure(self, trial: Trial) -> str | None:
         planted = trial.state_of(Planting)
-        return _DISCLOSURES[planted.error.kind] if planted.error and planted.was_shown else None
+        return planted.error.kind if planted.error and planted.was_shown else None
 
     def view(self, setup: Setup, trial: Trial) -> PlantedErrorsView:
         return PlantedErrorsView(repeating.may_repeat(trial))

@@ -3,9 +3,9 @@
 from app.domain.plans.tree import DEPTH, Plan, Step
 from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.task import Call
-from app.domain.trial.attempts import Prediction
 from app.domain.trial.features.planted_errors.addressing import addressed_in
 from app.domain.trial.features.planted_errors.state import ErrorPlanted, Planting, faulty_attempts
+from app.domain.trial.predictions import Prediction
 from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
 

@@ -7,7 +7,8 @@ from app.domain.events import Event
 from app.domain.plans.tree import Plan, Step
 from app.domain.tasks.errors import ErrorKind, PlantedError
 from app.domain.tasks.task import Call, Task
-from app.domain.trial.attempts import Outcome, Prediction
+from app.domain.trial.attempts import Outcome
+from app.domain.trial.predictions import Prediction
 from app.domain.trial.stages import Stage
 from app.domain.trial.state import FeatureState, Trial
 

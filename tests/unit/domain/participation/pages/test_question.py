@@ -42,7 +42,7 @@ def test_every_button_saves_the_results_that_have_changed(person):
 
 def test_a_sum_that_cannot_be_done_is_logged_with_the_reason(person):
     (error,) = person.press("calculate", expression="9^9^9").logged("calculated", "error")
-    assert "too large" in error
+    assert error == "too_large"
 
 
 def test_a_blank_answer_is_refused(person):
