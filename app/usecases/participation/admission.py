@@ -11,8 +11,9 @@ from app.domain.base import Refused
 from app.domain.participation.events import UNDER_WAY
 from app.domain.participation.recruiting import Arrival, BadLink
 from app.domain.phrases import _
-from app.domain.study.assignment import Place, is_full
+from app.domain.study.assignment import is_full
 from app.domain.study.definition import Study
+from app.domain.study.schedule import Place
 from app.domain.study.sittings import Sittings
 from app.storage.queries import participants, recruits, studies, submissions
 from app.storage.tables import now

@@ -54,6 +54,7 @@ class BreakPage(Ending, Authored, Page):
     template = "break"
     state = BreakState
     events = (SittingEnded,)
+    leads_in = True
 
     kind: Literal["break"] = "break"
     text: Prose = Field(USUAL_BREAK_TEXT.wording, description="Markdown")
@@ -110,7 +111,7 @@ class BreakPage(Ending, Authored, Page):
         ended_at = window.opens_at - timedelta(hours=self.opens_after_hours)
         return BreakView(
             sitting=page.position,
-            ending=self,
+            ending=page.fill(self),
             window=window,
             has_opened=now >= window.opens_at,
             has_closed=now > window.closes_at,
