@@ -162,12 +162,14 @@ def _tidied_key(written: str, at: Location) -> str:
     raise FaultAt(at, f"there is no such setting; a factor is factor.{written}, and an item answer.{written}")
 
 
-def _tidied_operators(key: str, given: dict[Any, Any], context: object, at: Location) -> dict[str, Any]:
+def _tidied_operators(key: str, given: dict[Any, Any], context: object, at: Location) -> Any:
     result: dict[str, Any] = {}
     for written, value in given.items():
         name = _SIGNS.get(written) or "_".join(str(written).lower().split())
         if name not in OPERATORS:
             raise FaultAt((*at, written), f"there is no such test; use {', '.join(OPERATORS)}")
+        if name in result:
+            raise FaultAt((*at, written), "this test is given twice")
         if name in COMPARISONS:
             result[name] = _tidied_number(value, (*at, written))
         elif name == "answered":
@@ -176,7 +178,7 @@ def _tidied_operators(key: str, given: dict[Any, Any], context: object, at: Loca
             result[name] = _tidied_values(key, value, context, (*at, written))
     if not result:
         raise FaultAt(at, "this needs a value")
-    return result
+    return result["is"] if result.keys() == {"is"} else result
 
 
 def _tidied_number(value: object, at: Location) -> float:
@@ -200,7 +202,8 @@ def _tidied_values(key: str, given: object, context: object, at: Location) -> An
         return _tidied_value(key, given, context, at)
     if not given:
         raise FaultAt(at, "this needs at least one value")
-    return [_tidied_value(key, value, context, (*at, index)) for index, value in enumerate(given)]
+    values = [_tidied_value(key, value, context, (*at, index)) for index, value in enumerate(given)]
+    return values if len(values) > 1 else values[0]
 
 
 def _tidied_value(key: str, value: object, context: object, at: Location) -> Any:

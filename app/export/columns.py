@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import Generic, TypeVar
 
 from app.domain.columns import Column
@@ -28,6 +28,8 @@ class ExportTable(Generic[Row]):
     key: tuple[str, ...] = ()
     # Names a row that several participants can share, so that it is written only once.
     once: Callable[[Row], Hashable] | None = None
+    # An export has the file only if this holds for one of its versions.
+    is_for: Callable[[Study], bool] = lambda study: True
 
 
 QUALITY_LEVELS = "; ".join(f"{level} = {meaning}" for level, meaning in RUBRIC.items())
@@ -43,9 +45,23 @@ BOT: Column[Record] = Column(
 
 def condition_column(study: Study) -> Column[Record]:
     cells = "; ".join(study.grid)
-    return Column("condition", "text", "The participant's cell", lambda record: record.row.cell, cells)
+    description = "The participant's cell"
+    if study.pages_before_assignment:
+        description += "; empty if they were never assigned"
+    return Column("condition", "text", description, lambda record: record.row.cell or None, cells)
+
+
+def block_column(study: Study) -> Column[int]:
+    description = "The block's place among the participant's blocks, from 1"
+    return Column(
+        "block", "integer", description, lambda block: block or None, low=1, high=len(study.block_levels)
+    )
 
 
 def factor_column(factor: Factor) -> Column[Levels]:
     description = f"The level of factor {factor.name}"
-    return Column(factor.name, "text", description, itemgetter(factor.name), "; ".join(factor.levels))
+    for name, text in factor.texts.items():
+        description += f". Text {name}: " + "; ".join(f"{level} = {words}" for level, words in text.items())
+    return Column(
+        factor.name, "text", description, lambda levels: levels.get(factor.name), "; ".join(factor.levels)
+    )

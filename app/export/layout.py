@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from app.domain.columns import Column, ColumnType
 from app.domain.study.definition import Study
 from app.export.columns import ExportTable
-from app.export.tables import actions, logs, pages, participants, questions, ratings, trials
+from app.export.tables import actions, blocks, logs, pages, participants, questions, ratings, trials
 
 TABLES: tuple[ExportTable[Any], ...] = (
     participants.TABLE,
+    blocks.TABLE,
     trials.TABLE,
     actions.TABLE,
     questions.COMPARISONS,
@@ -56,12 +57,15 @@ class Layout(NamedTuple):
 
 def layouts(versions: Mapping[str, Study], demographics: Sequence[str], share: bool) -> list[Layout]:
     """The layout of every table. `versions` has the oldest first."""
-    return [_layout(table, versions, demographics, share) for table in TABLES]
+    tables = [table for table in TABLES if any(map(table.is_for, versions.values()))]
+    return [_layout(table, versions, demographics, share) for table in tables]
 
 
 def clashing_column(study: Study) -> str | None:
     """A complaint about a name that two columns of one table would share, if there is one."""
     for table in TABLES:
+        if not table.is_for(study):
+            continue
         names = Counter(placed.column.name for placed in _placed_columns(table, study))
         [(name, count)] = names.most_common(1)
         if count > 1:

@@ -14,11 +14,13 @@ from app.domain.measures.exclusion import ExclusionReason
 from app.domain.measures.pages import SUMMARISED_EVENTS, PageSummary
 from app.domain.measures.pay import earning_sittings
 from app.domain.measures.trial_record import TrialRecord
+from app.domain.participation.facts import Facts
 from app.domain.participation.pages.sitting_break import SittingEnded
 from app.domain.study.definition import Study
+from app.domain.tasks.piped import filled_task
 from app.domain.trial import machine
 from app.domain.trial.events import TrialStarted
-from app.domain.values import Answers
+from app.domain.values import Answers, Levels
 from app.export.batch import Batch
 from app.storage.queries import decisions, log
 from app.storage.queries.participants import ParticipantRow
@@ -45,6 +47,11 @@ class Record:
     def erased(self) -> bool:
         return self.row.status == "erased"
 
+    @property
+    def levels(self) -> Levels:
+        """Those of their cell. Someone who was never assigned has none."""
+        return self.study.grid.get(self.row.cell, {})
+
     @cached_property
     def entries(self) -> list[log.LogEntry]:
         """Their whole log."""
@@ -66,7 +73,8 @@ class Record:
 
     @property
     def answers(self) -> Answers:
-        return self.page_summary.answers
+        """Those from outside all blocks."""
+        return self.page_summary.answers_in(0)
 
     @property
     def failed_attention_checks(self) -> int:
@@ -120,9 +128,14 @@ class Record:
         return trials
 
     def _begin_trial(self, started: TrialStarted, at: datetime, sitting: int) -> TrialRecord:
+        task = self.study.task[started.task]
+        block = self.page_summary.block_with(started.levels) if self.study.block_factors else 0
+        if self.study.has_pipes:
+            answers = self.answers | self.page_summary.answers_in(block)
+            task = filled_task(task, Facts(self.study, started.levels, answers=answers).words)
         return TrialRecord(
             started,
-            self.study.task[started.task],
+            task,
             self.study.settings_for(started.levels),
             machine.start(started),
             at,
@@ -131,6 +144,7 @@ class Record:
             find_rated=partial(self.batch.plan_of, self.row.id),
             study=self.study,
             sitting=sitting,
+            block=block,
         )
 
     # Exclusion and pay

@@ -7,10 +7,18 @@ from typing import Any
 
 from app.domain.measures.log import LoggedEvent
 from app.domain.participation.events import UNDER_WAY, Noticed, PageOpened
-from app.domain.values import Answers
+from app.domain.values import Answers, Levels
 
 # The types of event that a `PageSummary` reads.
-SUMMARISED_EVENTS = ("enrolled", "answered", "attention_failed", "attempt_ended", "sitting_ended")
+SUMMARISED_EVENTS = (
+    "enrolled",
+    "assigned",
+    "answered",
+    "page_passed",
+    "attention_failed",
+    "attempt_ended",
+    "sitting_ended",
+)
 
 
 class PageSummary:
@@ -23,6 +31,9 @@ class PageSummary:
         # The first event of a log. Someone who is erased has none.
         self._enrolment = events[0] if events else None
         self._tries: list[Mapping[str, Any]] = []
+        self._passed: list[Mapping[str, Any]] = []
+        # The levels of each of their blocks, in order.
+        self.blocks: list[Levels] = []
         self.failed_attention_checks = 0
         # How many questions they solved in each sitting, up to the one after their last break.
         self.solved_by_sitting = [0]
@@ -30,6 +41,10 @@ class PageSummary:
             kind = event["type"]
             if kind == "answered":
                 self._tries.append(event)
+            elif kind in ("enrolled", "assigned"):
+                self.blocks = event.get("blocks", [])
+            elif kind == "page_passed":
+                self._passed.append(event)
             elif kind == "attention_failed":
                 self.failed_attention_checks += 1
             elif kind == "sitting_ended":
@@ -46,14 +61,26 @@ class PageSummary:
         """Only a bot has one."""
         return self._enrolment.get("persona") if self._enrolment else None
 
-    @property
-    def answers(self) -> Answers:
-        """Their answers on all questionnaire pages. Of several tries at a page, the last stands."""
-        last_tries = {event["questionnaire"]: event["answers"] for event in self._tries}
+    def answers_in(self, block: int) -> Answers:
+        """Their answers on the pages of a block, or with 0 outside all, and how the items were shown.
+
+        Of several tries at a page, the last stands.
+        """
+        last_tries = {
+            event["questionnaire"]: event for event in self._tries if event.get("block", 0) == block
+        }
         answers: Answers = {}
-        for page_answers in last_tries.values():
-            answers |= page_answers
+        for event in self._passed:
+            if event["block"] == block:
+                answers |= event["presentation"]
+        for event in last_tries.values():
+            answers |= event["answers"]
+            answers |= event.get("presentation", ())
         return answers
+
+    def block_with(self, levels: Levels) -> int:
+        """The number of their block that has these levels."""
+        return next(number for number, own in enumerate(self.blocks, 1) if own.items() <= levels.items())
 
     def failed_comprehension_tries(self, comprehension_checks: Set[str]) -> int:
         """The tries at a page on which at least one of these items was answered wrongly."""

@@ -66,6 +66,8 @@ class TrialRecord:
     # A run with no participant has no study.
     study: trust.TrustDesign | None = None
     sitting: int = 1
+    # The block whose levels it has, in a study with blocks.
+    block: int = 0
 
     # Each event, with the stage that it found the trial in.
     log: list[tuple[AnyStage, Event]] = field(default_factory=list)

@@ -7,12 +7,13 @@ from app.domain.participation.events import Ended, PageOpened, PagePassed
 from app.domain.participation.page import DecideContext, FollowContext, RoutePage
 from app.domain.participation.route import page_at
 from app.domain.participation.state import State
+from app.domain.phrases import _
 
 
 def decide(route: list[RoutePage], state: State, command: Command, context: DecideContext) -> list[Event]:
     """The events that a command brings about. Raises `Refused` if it cannot be done."""
     if state.ending:
-        raise Refused("The study has ended.")
+        raise Refused(_("The study has ended."))
     page = page_at(route, state)
     return page.definition.decide(page, state, command, context)
 

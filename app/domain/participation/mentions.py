@@ -38,7 +38,7 @@ def mentions(part: object, location: Location = ()) -> Iterator[Mention]:
             if name == "when":
                 tests = tests_in(getattr(part, name), (*location, name))
                 yield from (Mention(test.location, test.key, test) for test in tests)
-            elif name not in NOT_READ:
+            elif name not in NOT_READ and name != "phrases":
                 yield from mentions(getattr(part, name), (*location, name))
 
 

@@ -195,7 +195,7 @@ class Study(Authored):
     @cached_property
     def grid(self) -> dict[str, Levels]:
         """Every cell by its name, those left out included."""
-        return {cell_name(levels): levels for levels in _level_combinations(self.between_factors)}
+        return {cell_name(levels.values()): levels for levels in _level_combinations(self.between_factors)}
 
     @cached_property
     def cells(self) -> dict[str, Levels]:
@@ -219,7 +219,7 @@ class Study(Authored):
     def block_factors(self) -> tuple[str, ...]:
         """The names of the factors for whose levels the blocks repeat."""
         blocks = (placed.page for placed in self.outline if isinstance(placed.page, BlockPage))
-        return next((block.factor_names for block in blocks), ())
+        return next((block.factor for block in blocks), ())
 
     @cached_property
     def block_levels(self) -> list[Levels]:
@@ -372,8 +372,14 @@ class Study(Authored):
         return {item.id for item in items if item.check == "comprehension"}
 
 
-def cell_name(levels: Levels) -> str:
-    return "-".join(levels.values()) or "all"
+def cell_name(levels: Iterable[str]) -> str:
+    return "-".join(levels) or "all"
+
+
+def cell_names(levels_by_factor: Iterable[Iterable[str]]) -> set[str]:
+    """The cells that factors with these levels would have, as far as a study can have so many."""
+    combinations = itertools.islice(itertools.product(*levels_by_factor), MAX_COMBINATIONS)
+    return {cell_name(levels) for levels in combinations}
 
 
 def _faults(study: Study) -> Iterator[str | FaultAt]:
@@ -429,8 +435,7 @@ def _content_faults(study: Study) -> Iterator[str]:
         yield "pages: a practice task needs a fixed plan, so it cannot be open"
     if _has_repeats([task.id for task in study.all_tasks]):
         yield "tasks: two tasks have the same id"
-    needs_tasks = study.tasks or len(study.levels_in_a_block) > 1
-    if needs_tasks and len(study.within) > max(study.task_count, 1):
+    if study.tasks and len(study.within) > study.task_count:
         yield "factors: there are fewer tasks than within-participant levels"
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MAX_PAGES = 500
 MAX_STRATIFIERS = 4
+STRATIFYING_KINDS = ("choice", "dropdown", "likert", "slider", "number")
 # The other kinds need the participant's cell.
 _BEFORE_ASSIGNMENT = ("text", "questionnaire", "outside", "group")
 
@@ -38,9 +39,9 @@ def _block_faults(study: "Study", placed: PlacedPage, block: BlockPage) -> Itera
     at = (*placed.location, "factor")
     if placed.is_in_block:
         yield FaultAt(placed.location, "a block cannot hold another; give one block both factors, as a list")
-    if not block.factor_names:
+    if not block.factor:
         yield FaultAt(at, "this is needed")
-    for name in block.factor_names:
+    for name in block.factor:
         if name not in study.factor:
             yield FaultAt(
                 at, f"there is no factor {name}; the factors are {', '.join(study.factor) or 'none'}"
@@ -49,7 +50,7 @@ def _block_faults(study: "Study", placed: PlacedPage, block: BlockPage) -> Itera
             yield FaultAt(
                 at, f"a block needs a factor that varies within participants; give {name} within: true"
             )
-    if set(block.factor_names) != set(study.block_factors):
+    if set(block.factor) != set(study.block_factors):
         yield FaultAt(
             at, f"all blocks of a study repeat for the same factors: {', '.join(study.block_factors)}"
         )
@@ -100,7 +101,7 @@ def _assignment_faults(study: "Study") -> Iterator[FaultAt]:
         if by.item not in asked:
             yield FaultAt(at, f"no page outside a block asks an item {by.item}")
         kind = asked[by.item].kind
-        if kind not in ("choice", "dropdown", "likert", "slider", "number"):
+        if kind not in STRATIFYING_KINDS:
             yield FaultAt(at, f"{by.item} is a {kind} item; stratify by one with a single choice or a number")
         if by.cut_at and not asked[by.item].gives_numbers(""):
             yield FaultAt(at, f"the answers to {by.item} are no numbers, so they cannot be cut")

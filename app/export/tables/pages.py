@@ -3,7 +3,7 @@
 from app.domain.columns import Column, ColumnType
 from app.domain.measures.pages import PageVisit, page_visits
 from app.domain.study.definition import Study
-from app.export.columns import PARTICIPANT, ExportTable
+from app.export.columns import PARTICIPANT, ExportTable, block_column
 
 _COLUMNS: list[Column[PageVisit]] = [
     Column("page_number", "integer", "Its place in the study, from 1", lambda visit: visit.opened.page + 1),
@@ -33,8 +33,12 @@ def _columns(study: Study) -> list[Column[PageVisit]]:
             private=private,
         )
 
+    in_block: list[Column[PageVisit]] = (
+        [block_column(study).via(lambda visit: visit.opened.block)] if study.block_factors else []
+    )
     return [
         *_COLUMNS,
+        *in_block,
         noticed("focus_losses", "integer", "Switches to another window", "record_focus"),
         noticed("seconds_away", "number", "The time spent there", "record_focus", private=True),
         noticed("pastes", "integer", "Times that they pasted text", "record_paste"),

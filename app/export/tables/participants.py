@@ -8,8 +8,8 @@ from app.domain.measures.exclusion import ExclusionReason
 from app.domain.measures.pages import seconds_in_study
 from app.domain.participation.events import STATUSES
 from app.domain.participation.page import Page
-from app.domain.study.definition import Study
-from app.domain.values import Answers, Levels
+from app.domain.study.definition import Study, cell_name
+from app.domain.values import Answers
 from app.export.columns import BOT, PARTICIPANT, ExportTable, condition_column, factor_column
 from app.export.records import Record
 
@@ -98,12 +98,21 @@ _STANDING: list[Column[Record]] = [
 ]
 
 
-def _participant_columns(study: Study) -> list[Column[Record]]:
-    def levels(record: Record) -> Levels:
-        return study.cells[record.row.cell]
+_BLOCK_ORDER: Column[Record] = Column(
+    "block_order",
+    "text",
+    "The levels of the blocks that they were assigned, in order, with > between them",
+    lambda record: " > ".join(cell_name(levels.values()) for levels in record.page_summary.blocks) or None,
+)
 
-    factors = [factor_column(factor).via(levels) for factor in study.factors if not factor.within]
-    of_pages = [column for page in study.pages for column in _page_columns(page)]
+
+def _participant_columns(study: Study) -> list[Column[Record]]:
+    factors: list[Column[Record]] = [
+        factor_column(factor).via(lambda record: record.levels) for factor in study.between_factors
+    ]
+    if study.block_factors:
+        factors.append(_BLOCK_ORDER)
+    of_pages = [column for page in study.all_pages for column in _page_columns(page)]
     return [PARTICIPANT, BOT, condition_column(study), *factors, *_STANDING, *of_pages]
 
 
@@ -115,7 +124,8 @@ def _page_columns(page: Page) -> list[Column[Record]]:
 
 
 def _answer_columns(study: Study) -> list[Column[Answers]]:
-    return [column for page in study.pages for column in page.answer_columns(False)]
+    outside_blocks = [placed for placed in study.outline if not placed.is_in_block]
+    return [column for placed in outside_blocks for column in placed.page.answer_columns(placed.is_optional)]
 
 
 def demographic_column(name: str) -> Column[Record]:

@@ -11,7 +11,15 @@ from app.domain.tasks.errors import ErrorKind
 from app.domain.tasks.scoring import Failure
 from app.domain.trial.assistants import ABILITIES
 from app.domain.trial.events import EditKind
-from app.export.columns import BOT, PARTICIPANT, QUALITY_LEVELS, ExportTable, condition_column, factor_column
+from app.export.columns import (
+    BOT,
+    PARTICIPANT,
+    QUALITY_LEVELS,
+    ExportTable,
+    block_column,
+    condition_column,
+    factor_column,
+)
 from app.export.tables import modes, oversight
 from app.export.tables.trial_columns import attempts, count, score
 
@@ -235,8 +243,12 @@ def _columns(study: Study) -> list[Column[TrialRecord]]:
     factor_names = {factor.name for factor in study.factors}
     factors = [factor_column(factor) for factor in study.factors]
     answers = [*study.plan_questions.columns(), *study.execution_questions.columns()]
+    in_block: list[Column[TrialRecord]] = (
+        [block_column(study).via(lambda record: record.block)] if study.block_factors else []
+    )
     return [
         *(column.via(lambda record: record.started.levels) for column in factors),
+        *in_block,
         *CONDITIONS,
         *_PLAN_RATINGS,
         *(column.via(lambda record: record.answers) for column in answers),

@@ -44,9 +44,21 @@ class Document:
     lines: dict[Location, int] = field(default_factory=dict)
     # Those of all its names and values, where an alias counts as what it stands for.
     characters: int = 0
+    # The other files from which parts of its data come, by where those stand.
+    parts: dict[Location, "Document"] = field(default_factory=dict)
+
+    def lift(self, location: Location) -> None:
+        """Notes that the value at this location has taken the place of the one that held it."""
+        depth = len(location)
+        inside = {at[depth:]: line for at, line in self.lines.items() if at[:depth] == location}
+        self.lines |= {location[:-1] + at: line for at, line in inside.items()}
 
     def fault(self, location: Sequence[str | int], reason: str) -> Faulty:
         """The refusal for a fault, which points at the nearest line that the file has."""
+        for start, other in self.parts.items():
+            inside = tuple(location[len(start) :])
+            if self.name and tuple(location[: len(start)]) == start and inside and inside[:1] in other.lines:
+                return Faulty(str(other.fault(inside, reason)), {tuple(location): reason})
         known: Location = ()
         for part in location:
             if (*known, part) in self.lines:

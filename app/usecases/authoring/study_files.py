@@ -19,7 +19,7 @@ from app.paths import PRESETS, data_folder
 from app.table_files import read_table
 from app.usecases.authoring.banks import read_bank
 from app.usecases.authoring.documents import MAX_BYTES, Document, Location, read_document
-from app.usecases.authoring.limits import check_counts, check_size
+from app.usecases.authoring.limits import check_counts, check_size, pages_in
 from app.usecases.authoring.task_checks import check_actions, check_task
 from app.usecases.simulation.worlds import FaultyTask, Worlds
 
@@ -81,6 +81,7 @@ def study_from(document: Document, worlds: Worlds | None, folder: Path | None) -
     """The study in a document. Parts given by name are built in, or else files in `folder`."""
     _fill_in_base(document)
     check_counts(document)
+    task_rules = _take_out_task_rules(document)
     _fill_in_bank(document, folder)
     # Tasks that have a file of their own are checked as they are loaded.
     inline_tasks = [
@@ -89,6 +90,7 @@ def study_from(document: Document, worlds: Worlds | None, folder: Path | None) -
         if part.kind is Task and not isinstance(part.given, str)
     ]
     _fill_in_parts(document, worlds, folder)
+    _put_in_task_rules(document, task_rules)
     study = document.validate(Study)
     check_size(document, len(study.model_dump_json().encode()))
     for data, location in inline_tasks:
@@ -131,6 +133,32 @@ def _fill_in_base(document: Document) -> None:
         document.data = base | document.data
 
 
+def _take_out_task_rules(document: Document) -> dict[int, Any]:
+    """Leaves only the task of each entry like `{task: alarm, when: ...}`, and gives the rules by index."""
+    tasks, rules = document.data.get("tasks"), {}
+    for index, entry in enumerate(tasks if isinstance(tasks, list) else ()):
+        if not isinstance(entry, dict):
+            continue
+        # With nothing but a rule beside it, an id can only be a task's name.
+        name = "id" if entry.keys() == {"id", "when"} else "task"
+        if name in entry:
+            if others := entry.keys() - {name, "when"}:
+                raise document.fault(("tasks", index, min(others)), "beside `task` there can only be `when`")
+            document.data["tasks"][index] = entry[name]
+            document.lift(("tasks", index, name))
+            if "when" in entry:
+                rules[index] = entry["when"]
+    return rules
+
+
+def _put_in_task_rules(document: Document, rules: dict[int, Any]) -> None:
+    tasks = document.data.get("tasks")
+    for index, rule in rules.items():
+        task = tasks[index].model_dump() if isinstance(tasks[index], Task) else tasks[index]
+        if isinstance(task, dict):
+            tasks[index] = task | {"when": rule}
+
+
 def _fill_in_bank(document: Document, folder: Path | None) -> None:
     name = document.data.get("questions")
     if isinstance(name, str):
@@ -142,7 +170,7 @@ def _fill_in_bank(document: Document, folder: Path | None) -> None:
 
 def _fill_in_parts(document: Document, worlds: Worlds | None, folder: Path | None) -> None:
     """Puts each task and questionnaire in the place of its name. A name that comes again is read once."""
-    loaded: dict[tuple[type, str], Task | Questionnaire] = {}
+    loaded: dict[tuple[type, str], tuple[Task | Questionnaire, Document]] = {}
     size = 0
     for part in _parts(document.data):
         if not isinstance(part.given, str):
@@ -150,39 +178,38 @@ def _fill_in_parts(document: Document, worlds: Worlds | None, folder: Path | Non
         key = part.kind, part.given
         if key not in loaded:
             loaded[key] = _load_part(part.given, part, document, worlds, folder)
-        size += len(loaded[key].model_dump_json())
+        model, document.parts[part.location] = loaded[key]
+        size += len(model.model_dump_json())
         check_size(document, size)
-        part.holder[part.location[-1]] = loaded[key]
+        part.holder[part.location[-1]] = model
 
 
 def _parts(study: dict[str, Any]) -> Iterator[_Part]:
     """The parts of a study's data, which has not been validated yet."""
-    tasks, pages = study.get("tasks"), study.get("pages")
+    tasks = study.get("tasks")
     if isinstance(tasks, list):
         for index in range(len(tasks)):
             yield _Part(Task, tasks, ("tasks", index))
     for key in ("plan_questions", "execution_questions"):
         if key in study:
             yield _Part(Questionnaire, study, (key,))
-    if isinstance(pages, list):
-        for index, page in enumerate(pages):
-            if isinstance(page, dict) and "task" in page:
-                yield _Part(Task, page, ("pages", index, "task"))
-            if isinstance(page, dict) and "questionnaire" in page:
-                yield _Part(Questionnaire, page, ("pages", index, "questionnaire"))
+    for location, page in pages_in(study):
+        if "task" in page:
+            yield _Part(Task, page, (*location, "task"))
+        if "questionnaire" in page:
+            yield _Part(Questionnaire, page, (*location, "questionnaire"))
 
 
 def _load_part(
     name: str, part: _Part, document: Document, worlds: Worlds | None, folder: Path | None
-) -> Task | Questionnaire:
-    """A part by its name. An unknown name is a fault of the study, and any other of the part's own file."""
+) -> tuple[Task | Questionnaire, Document]:
+    """A part by its name, and its file. An unknown name is the study's fault, and any other that file's."""
     try:
         file = _locate(part.kind, name, folder)
     except Refused as missing:
         raise document.fault(part.location, str(missing)) from None
-    if part.kind is Task:
-        return task_from(_read(file), worlds)
-    return _read(file).validate(Questionnaire)
+    own = _read(file)
+    return task_from(own, worlds) if part.kind is Task else own.validate(Questionnaire), own
 
 
 def _locate(kind: type, name: str, folder: Path | None) -> Path:

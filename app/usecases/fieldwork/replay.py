@@ -10,7 +10,7 @@ from app.domain.measures.trial_record import TrialRecord
 from app.domain.participation.pages.comparisons import ComparisonsPage
 from app.domain.participation.pages.questions import QuestionsPage
 from app.domain.participation.route import route
-from app.domain.participation.state import State, apply, fold
+from app.domain.participation.state import State, apply
 from app.domain.tasks.scoring import Reasons, ScoredCall, explain
 from app.export.records import Record
 from app.usecases.installation import Installation, NotFound
@@ -50,12 +50,12 @@ def frames(record: Record, trial: TrialRecord) -> list[Frame]:
 
 def frames_of_question(record: Record, page: int) -> list[Frame]:
     """The screens of the comparison or the attempt that has this index on their route."""
-    at_enrolment = fold(entry.event for entry in record.entries[:1])
-    pages = route(record.study, at_enrolment)
     found = [frame for frame in _all_frames(record) if frame.state.page == page and not frame.state.ending]
-    if not found or not isinstance(pages[page].definition, ComparisonsPage | QuestionsPage):
-        raise NotFound(f"{record.row.pseudonym} has reached no such question.")
-    return found
+    if found and isinstance(
+        route(record.study, found[0].state)[page].definition, ComparisonsPage | QuestionsPage
+    ):
+        return found
+    raise NotFound(f"{record.row.pseudonym} has reached no such question.")
 
 
 def score_explanation(installation: Installation, record: TrialRecord) -> ScoreExplanation | None:

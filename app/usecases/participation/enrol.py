@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from app.domain.base import Refused
 from app.domain.participation.state import State, apply
+from app.domain.phrases import _
 from app.domain.study.assignment import choose_place, enrolment
 from app.domain.study.consent import consent_version
 from app.domain.study.schedule import NO_PLACE
@@ -32,7 +33,7 @@ from app.usecases.participation.take_part import Visit, assign_if_due
 
 class ConsentChanged(Refused):
     def __init__(self) -> None:
-        super().__init__("This text was changed while you were reading it. Please read it again.")
+        super().__init__(_("This text was changed while you were reading it. Please read it again."))
 
 
 def new_nonce() -> str:
@@ -86,7 +87,7 @@ def start_preview(installation: Installation, slug: str, cell: str) -> str:
 
 def _enrolled_with(db: Connection, nonce: str) -> str | None:
     if not re.fullmatch(r"[\w-]{32}", nonce, re.ASCII):
-        raise Refused("This form is incomplete. Please open the study's link again.")
+        raise Refused(_("This form is incomplete. Please open the study's link again."))
     return participants.token_for_nonce(db, nonce)
 
 

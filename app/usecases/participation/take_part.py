@@ -15,6 +15,7 @@ from app.domain.participation import machine
 from app.domain.participation.events import Noticed
 from app.domain.participation.page import DecideContext
 from app.domain.participation.state import State, apply
+from app.domain.phrases import _
 from app.domain.study.assignment import assignment, choose_place
 from app.domain.trial.commands import Specify
 from app.domain.trial.events import TrialAnswered
@@ -31,8 +32,10 @@ from app.usecases.participation.refolding import renew, state_of
 class Stale(Refused):
     def __init__(self) -> None:
         super().__init__(
-            "That page was out of date, since the study had already moved on. What was saved before stands, "
-            "and this click was not used. This is where you are now."
+            _(
+                "That page was out of date, since the study had already moved on. What was saved before "
+                "stands, and this click was not used. This is where you are now."
+            )
         )
 
 
@@ -64,7 +67,8 @@ class Visit(Driver):
             return
         by_text = {plan.text: plan for plan in (trial.initial_plan, trial.plan)}
         # Everyone takes the plans' locks in one order.
-        for _, plan in sorted(by_text.items()):
+        for text in sorted(by_text):
+            plan = by_text[text]
             plans.note_use(db, self.row, task, plan, trial.initial_plan, declared_quality(task, trial, plan))
 
 
@@ -83,7 +87,7 @@ def visit(installation: Installation, token: str) -> Visit:
 def _find(db: Connection, token: str) -> participants.ParticipantRow:
     if row := participants.by_token(db, token):
         return row
-    raise NotFound("This link does not belong to anyone. Please check that you copied all of it.")
+    raise NotFound(_("This link does not belong to anyone. Please check that you copied all of it."))
 
 
 def act(
@@ -167,9 +171,9 @@ def _check_values(here: Visit, command: Specify) -> None:
     task, call = here.page.task, command.call
     action = here.worlds.actions(task)[call.action]
     if call.arguments.keys() - action.labels.keys():
-        raise Refused("The form had a detail that this action does not take. Nothing was run.")
+        raise Refused(_("The form had a detail that this action does not take. Nothing was run."))
     for name, value in call.arguments.items():
         within(str(value), MAX_COMMENT_CHARACTERS, name)
-    _, reasons = action.read(call.arguments, task.today)
+    reasons = action.read(call.arguments, task.today)[1]
     if reasons:
-        raise Refused("Some details need another look. Nothing was run.", reasons)
+        raise Refused(_("Some details need another look. Nothing was run."), reasons)

@@ -4,15 +4,19 @@ from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import BeforeValidator, Field, PositiveInt
 
 from app.domain.base import Authored
 from app.domain.faults import FaultAt
 from app.domain.participation.page import Page, RouteSoFar
-from app.domain.values import AnyCase, ColumnName
+from app.domain.values import ColumnName
 
 if TYPE_CHECKING:
     from app.domain.participation.pages import AnyPage
+
+
+def _one_or_several(given: object) -> object:
+    return [given] if isinstance(given, str) else given
 
 
 class BlockPage(Page):
@@ -21,12 +25,8 @@ class BlockPage(Page):
     label = "Block, repeated for each level"
 
     kind: Literal["block"] = "block"
-    factor: Annotated[ColumnName | tuple[ColumnName, ...], AnyCase]
+    factor: Annotated[tuple[ColumnName, ...], BeforeValidator(_one_or_several)]
     pages: tuple["AnyPage", ...] = Field(min_length=1)
-
-    @property
-    def factor_names(self) -> tuple[str, ...]:
-        return (self.factor,) if isinstance(self.factor, str) else self.factor
 
     @property
     def inner_pages(self) -> tuple[Page, ...]:

@@ -61,7 +61,7 @@ def test_the_last_try_at_a_page_stands_whole():
     tries = summary(
         answered("quiz", first=1, optional=3), answered("about", age=30), answered("quiz", first=2)
     )
-    assert tries.answers == {"first": 2, "age": 30}
+    assert tries.answers_in(0) == {"first": 2, "age": 30}
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from app.domain.study.definition import Study
 from app.web.admin.builder.forms.section import Section
-from app.web.admin.builder.sections import fieldwork, pages, settings, study
+from app.web.admin.builder.sections import factors, fieldwork, pages, settings, study
 
 # By their names in addresses, in the order of the builder's menu.
 SECTIONS: dict[str, Callable[[Study], Section]] = {
     "consent": study.consent,
-    "factors": study.factors,
+    "factors": factors.factors,
     "cells": study.cells,
     "assistant": settings.assistant,
     "mode": settings.mode,

@@ -50,8 +50,13 @@ def questionnaires_in(data: JsonObject) -> Embedded:
     return Embedded("questionnaire", data, _by_id(data, in_trials + _on_pages(data, "questionnaire")))
 
 
-def _on_pages(data: JsonObject, name: str) -> list[Location]:
-    return [("pages", index, name) for index, page in enumerate(as_objects(data["pages"])) if name in page]
+def _on_pages(holder: JsonObject, name: str, location: Location = ()) -> list[Location]:
+    found: list[Location] = []
+    for index, page in enumerate(as_objects(holder.get("pages", []))):
+        if name in page:
+            found.append((*location, "pages", index, name))
+        found += _on_pages(page, name, (*location, "pages", index))
+    return found
 
 
 def _by_id(data: JsonObject, locations: list[Location]) -> dict[str, Location]:

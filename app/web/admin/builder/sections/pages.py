@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from app.domain.participation.pages import PAGE_KINDS
-from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.sitting_break import BreakPage
-from app.domain.participation.pages.text import TextPage, TextSection
+from app.domain.participation.pages.text import TextSection
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
@@ -13,14 +12,12 @@ from app.domain.trial.setup import SplitExercise
 from app.usecases.authoring.drafts import data_of
 from app.usecases.authoring.study_files import built_in
 from app.web.admin.builder.forms.from_models import (
-    input_for,
-    inputs_for,
     paragraph_for,
     part_for,
-    some_settings,
 )
-from app.web.admin.builder.forms.inputs import Select
+from app.web.admin.builder.forms.inputs import Checkboxes, Select
 from app.web.admin.builder.forms.parts import OptionalRow, Part, Rows
+from app.web.admin.builder.forms.rule import rule_part
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Entered
 from app.web.admin.builder.forms.values import JsonObject, as_object, as_objects
@@ -31,11 +28,11 @@ from simulated_apis.display import label
 _KINDS = {kind.model_fields["kind"].default: kind for kind in PAGE_KINDS}
 _KIND_LABELS = {name: kind.label for name, kind in _KINDS.items()}
 # The field that tells pages of one kind apart while they are folded up.
-_SUMMARY_FIELDS = {"text": "title", "questionnaire": "questionnaire", "practice": "task"}
+_SUMMARY_FIELDS = {"text": "title", "questionnaire": "questionnaire", "practice": "task", "block": "factor"}
 
 
 def pages(study: Study) -> Section:
-    form = _PagesForm(data_of(study))
+    form = _PagesForm(study)
     intro = "What follows consent, in order. Removing a page also removes its questionnaire from the draft."
     return Section(title="Pages", intro=intro, members=form.members(), value=form.value(), store=form.store)
 
@@ -43,17 +40,17 @@ def pages(study: Study) -> Section:
 class _PagesForm:
     """The form for one draft, which offers that draft's tasks and questionnaires."""
 
-    def __init__(self, draft: JsonObject) -> None:
-        self.draft = draft
+    def __init__(self, study: Study) -> None:
+        self.draft = draft = data_of(study)
+        self.rule = rule_part(study)
+        self.within_factors = plain_options(factor.name for factor in study.factors if factor.within)
         self.tasks = tasks_in(draft)
         self.questionnaires = questionnaires_in(draft)
         self.task_options = plain_options([*self.tasks.locations, *built_in(Task)])
         self.questionnaire_options = plain_options([*self.questionnaires.locations, *built_in(Questionnaire)])
 
     def members(self) -> list[Part]:
-        parts: list[Part] = [
-            Rows("pages", noun="page", members=self._page, summary=_summary, link=self._link)
-        ]
+        parts: list[Part] = [self._pages()]
         for name in TRIAL_QUESTIONNAIRES:
             parts.append(
                 Select(name, label(name), help="Asked inside every task", options=self.questionnaire_options)
@@ -71,27 +68,46 @@ class _PagesForm:
         for name in TRIAL_QUESTIONNAIRES:
             data[name] = self.questionnaires.copy_or_name(edited[name])
 
+    def _pages(self, label: str = "") -> Rows:
+        return Rows("pages", label, noun="page", members=self._page, summary=_summary, link=self._link)
+
     def _page(self, entered: Entered) -> Iterator[Part]:
         yield Select("kind", "Kind", options=list(_KIND_LABELS.items()), default="text", refreshes=True)
-        match entered.text("kind"):
+        kind = _KINDS.get(entered.text("kind"))
+        if not kind:
+            return
+        special = self._special_parts(entered)
+        for field in kind.model_fields:
+            if field not in ("kind", "when", "pages"):
+                yield special.get(field) or part_for(kind, field)
+        if kind is not BreakPage:
+            yield self.rule
+        if "pages" in kind.model_fields:
+            yield self._pages("Its pages")
+
+    def _special_parts(self, page: Entered) -> dict[str, Part]:
+        """The parts for those fields of a page whose type does not tell how to ask for them."""
+        match page.text("kind"):
             case "text":
-                yield input_for(TextPage, "title")
-                yield _passages()
+                return {"sections": _passages(self.rule)}
             case "questionnaire":
-                yield Select("questionnaire", "Questionnaire", options=self.questionnaire_options)
-                yield input_for(QuestionnairePage, "tries")
+                return {
+                    "questionnaire": Select(
+                        "questionnaire", "Questionnaire", options=self.questionnaire_options
+                    )
+                }
             case "practice":
-                yield Select("task", "Task", options=self.task_options)
-                yield _split_exercise()
+                return {
+                    "task": Select("task", "Task", options=self.task_options),
+                    "split_exercise": _split_exercise(),
+                }
             case "break":
-                yield paragraph_for(BreakPage, "text")
-                yield from inputs_for(BreakPage, "opens_after_hours", "closes_after_hours", "code", "url")
-            case name if kind := _KINDS.get(name):
-                yield from (
-                    part_for(kind, field)
-                    for field in kind.model_fields
-                    if field not in ("kind", "when", "pages", "factor")
-                )
+                return {"text": paragraph_for(BreakPage, "text")}
+            case "block":
+                options = [*plain_options(page.ticked("factor")), *self.within_factors]
+                help = "Its pages come once for each level. Only a within-participant factor is offered"
+                return {"factor": Checkboxes("factor", "Factor", help=help, options=options)}
+        return {}
 
     def _link(self, page: Entered) -> str:
         if page.text("kind") == "practice":
@@ -104,6 +120,8 @@ class _PagesForm:
         for embedded in (self.tasks, self.questionnaires):
             if embedded.kind in page:
                 page[embedded.kind] = embedded.copy_or_name(page[embedded.kind])
+        if "pages" in page:
+            page["pages"] = [self._with_copies(inner) for inner in as_objects(page["pages"])]
         return page
 
 
@@ -113,6 +131,8 @@ def _with_ids(page: JsonObject) -> JsonObject:
     for name in ("task", "questionnaire"):
         if name in page:
             page[name] = as_object(page[name])["id"]
+    if "pages" in page:
+        page["pages"] = [_with_ids(inner) for inner in as_objects(page["pages"])]
     return page
 
 
@@ -120,17 +140,17 @@ def _summary(page: Entered) -> str:
     kind = page.text("kind")
     summary = _KIND_LABELS.get(kind, "")
     if kind in _SUMMARY_FIELDS and (subject := page.text(_SUMMARY_FIELDS[kind])):
-        return f"{summary}: {subject}"
-    return summary
+        summary += f": {subject}"
+    return f"{summary} (on a condition)" if page.rows("when") else summary
 
 
-def _passages() -> Rows:
+def _passages(rule: Part) -> Rows:
     return Rows(
         "sections",
         "Passages",
-        help="A passage with conditions shows only under those settings",
+        help="A passage with conditions shows only if they hold",
         noun="passage",
-        members=[paragraph_for(TextSection, "text"), some_settings("when", noun="condition")],
+        members=[paragraph_for(TextSection, "text"), rule],
         starts_with=1,
     )
 

@@ -1,17 +1,28 @@
-"""The sections for a study's design: its consent, factors, cells and list of tasks."""
+"""The sections for a study's design: its consent, cells and list of tasks."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+
+from pydantic import JsonValue
 
 from app.domain.study.consent import notice
-from app.domain.study.definition import Factor, Study
+from app.domain.study.definition import Study
+from app.domain.study.page_rules import STRATIFYING_KINDS
+from app.domain.study.strata import Assignment, Stratifier
 from app.domain.tasks.task import Task
 from app.usecases.authoring.drafts import data_of
 from app.usecases.authoring.study_files import built_in
-from app.web.admin.builder.forms.from_models import input_for, inputs_for, paragraph_for, some_settings
-from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select, plain_text
-from app.web.admin.builder.forms.parts import Group, KeyedRows, Rows
+from app.web.admin.builder.forms.from_models import (
+    help_for,
+    input_for,
+    inputs_for,
+    paragraph_for,
+)
+from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select, lines, plain_text
+from app.web.admin.builder.forms.parts import Group, Rows
+from app.web.admin.builder.forms.rule import rule_part
 from app.web.admin.builder.forms.section import Section
-from app.web.admin.builder.forms.values import JsonObject, as_list, as_object, as_objects, pick
+from app.web.admin.builder.forms.values import JsonObject, as_object, as_objects, pick
 from app.web.admin.builder.sections.embedded import tasks_in
 from app.web.fields import plain_options
 from simulated_apis.display import label
@@ -30,46 +41,6 @@ def consent(study: Study) -> Section:
     )
 
 
-def factors(study: Study) -> Section:
-    level = [
-        Input("key", "Level's name", help="Short, since it names cells. Participants never see it"),
-        some_settings("value", noun="setting", starts_with=1),
-    ]
-    factor = [
-        *inputs_for(Factor, "name", "within"),
-        KeyedRows("levels", "Levels", noun="level", members=level, starts_with=2),
-    ]
-    return Section(
-        title="Factors",
-        intro="A level changes some settings. Any setting can be a factor, the model included.",
-        members=[Rows("factors", noun="factor", members=factor)],
-        value=pick(data_of(study), "factors"),
-        store=_store_factors,
-    )
-
-
-def _store_factors(data: JsonObject, edited: JsonObject) -> None:
-    """Stores the factors, and drops the targets, bonuses and omissions of cells that no longer exist."""
-    data.update(edited)
-    factors = as_objects(edited["factors"])
-    for by_cell in (as_object(data["targets"]), as_object(as_object(data["pay"])["per_cell"])):
-        for cell in list(by_cell):
-            if not _is_cell(cell, factors):
-                del by_cell[cell]
-    data["left_out"] = [cell for cell in as_list(data["left_out"]) if _is_cell(str(cell), factors)]
-
-
-def _is_cell(cell: str, factors: list[JsonObject]) -> bool:
-    """Whether these factors, which are not checked yet, have a cell of this name."""
-    between = [as_object(factor["levels"]) for factor in factors if not factor["within"]]
-    if not between:
-        return cell == "all"
-    names = cell.split("-")
-    if len(names) != len(between):
-        return False
-    return all(name in levels for name, levels in zip(names, between, strict=True))
-
-
 def cells(study: Study) -> Section:
     targets = [Input(cell, cell, help=_describe_cell(study, cell)) for cell in study.grid]
     help = "Fill in a number only for a cell that needs a target of its own"
@@ -80,10 +51,35 @@ def cells(study: Study) -> Section:
             input_for(Study, "target"),
             Group("targets", "The cells", help=help, members=targets),
             Checkboxes("left_out", "Cells to leave out", options=plain_options(study.grid), required=False),
+            _assignment(study),
         ],
-        value=pick(data_of(study), "target", "targets", "left_out"),
+        value=pick(data_of(study), "target", "targets", "left_out", "assignment"),
         store=_store_cells,
     )
+
+
+def _assignment(study: Study) -> Group:
+    after = replace(
+        input_for(Assignment, "after"),
+        control="select",
+        options=plain_options(questionnaire.id for questionnaire in study.questionnaires),
+    )
+    items = [
+        item.id for asked in study.questionnaires for item in asked.items if item.kind in STRATIFYING_KINDS
+    ]
+    stratifier = [
+        Select("item", "Item", options=plain_options(items)),
+        lines("cut_at", "Cut at", help=help_for(Stratifier, "cut_at"), required=False),
+    ]
+    strata = Rows(
+        "stratify_by",
+        "Stratify by",
+        help=help_for(Assignment, "stratify_by"),
+        noun="item",
+        members=stratifier,
+    )
+    help = "People are assigned as they consent, unless you set one of these"
+    return Group("assignment", "Assignment", help=help, members=[after, strata])
 
 
 def _store_cells(data: JsonObject, edited: JsonObject) -> None:
@@ -115,18 +111,23 @@ def tasks(study: Study) -> Section:
         "Tasks",
         help="Removing a task that you have edited deletes those edits from the draft",
         noun="task",
-        members=[Select("id", "Task", options=plain_options([*embedded.locations, *built_in(Task)]))],
+        members=[
+            Select("id", "Task", options=plain_options([*embedded.locations, *built_in(Task)])),
+            rule_part(study),
+        ],
         link=lambda row: embedded.edit_link(row.text("id")),
     )
 
     def store(data: JsonObject, edited: JsonObject) -> None:
-        data["task_order"] = edited["task_order"]
-        data["tasks"] = [embedded.copy_or_name(row["id"]) for row in as_objects(edited["tasks"])]
+        data.update(pick(edited, "task_order", "task_draw"))
+        rows = as_objects(edited["tasks"])
+        data["tasks"] = [{"task": embedded.copy_or_name(row["id"]), "when": row["when"]} for row in rows]
 
+    listed: JsonValue = [{"id": task.id, "when": task.when} for task in study.tasks]
     return Section(
         title="Tasks",
-        intro="Every participant does each of these once.",
-        members=[input_for(Study, "task_order"), task_rows],
-        value={"task_order": draft["task_order"], "tasks": [{"id": task.id} for task in study.tasks]},
+        intro="Every participant does each of these once, unless it has a condition or only some are drawn.",
+        members=[*inputs_for(Study, "task_order", "task_draw"), task_rows],
+        value=pick(draft, "task_order", "task_draw") | {"tasks": listed},
         store=store,
     )

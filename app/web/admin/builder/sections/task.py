@@ -14,9 +14,9 @@ from app.usecases.simulation.worlds import Worlds
 from app.web.admin.builder.forms.from_models import help_for, input_for, inputs_for, paragraph_for
 from app.web.admin.builder.forms.inputs import Argument, Checkboxes, Input, Select, Yaml, lines
 from app.web.admin.builder.forms.parts import Group, KeyedRows, OptionalRow, Part, Rows, ValueRows
-from app.web.admin.builder.forms.section import Section, replace_at
+from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Entered
-from app.web.admin.builder.forms.values import JsonObject, as_list
+from app.web.admin.builder.forms.values import JsonObject, as_list, put_at
 from app.web.fields import plain_options
 from simulated_apis.service import Action
 
@@ -25,13 +25,17 @@ _ERROR_FIELDS: dict[str, tuple[str, ...]] = {kind: names for kind, (_, names) in
 
 
 def task_section(worlds: Worlds, value: JsonObject, location: Location) -> Section:
+    def store(data: JsonObject, edited: JsonObject) -> None:
+        """Its condition is edited in the list of tasks, and stays."""
+        put_at(data, location, edited | {"when": value.get("when", {})})
+
     return Section(
         title=f"Task {value['id']}" if value.get("id") else "New task",
         intro="Saving checks that the reference passes, and that doing nothing fails.",
         members=partial(_task, worlds),
         value=value,
         location=location,
-        store=replace_at(location),
+        store=store,
     )
 
 

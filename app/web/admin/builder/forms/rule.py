@@ -1,0 +1,184 @@
+"""The part of a form that edits a `when` rule, as a list of conditions that must all hold."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from pydantic import JsonValue
+
+from app.domain.conditions import COMPARISONS
+from app.domain.questionnaires.items.item import Item
+from app.domain.settings import PROMPTS, Settings
+from app.domain.study.definition import Study
+from app.usecases.authoring.documents import Location
+from app.web.admin.builder.forms.from_models import input_for
+from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select, Yaml, lines, plain_text
+from app.web.admin.builder.forms.parts import Part, Rows, ValueRows
+from app.web.admin.builder.forms.sheet import Entered, Sheet
+from app.web.admin.builder.forms.values import JsonObject, as_list, as_object
+from app.web.fields import Options, plain_options
+
+_TESTS = {
+    "is": "is one of",
+    "not": "is none of",
+    "above": "is above",
+    "at_least": "is at least",
+    "below": "is below",
+    "at_most": "is at most",
+    "answered": "is answered",
+}
+_JOINS = {"any": "Any of several alternatives", "all": "All of several groups", "not": "Not all of these"}
+# Holds an entry that the other rows cannot show, such as a setting that must be empty.
+_WRITTEN = "yaml"
+
+
+class Subject(NamedTuple):
+    """What a condition can test. With no options, its values are typed."""
+
+    label: str
+    options: Options = ()
+
+
+def rule_part(study: Study, unsaved_items: Iterable[str] = ()) -> Part:
+    """The part for a field `when`. `unsaved_items` has the ids of items that only the form has so far."""
+    subjects = {
+        f"factor.{factor.name}": Subject(f"Factor {factor.name}", plain_options(factor.levels))
+        for factor in study.factors
+    }
+    for item in study.item.values():
+        subjects |= _subjects_of(item)
+    for name in filter(None, unsaved_items):
+        subjects.setdefault(f"answer.{name}", Subject(f"Answer to {name}"))
+    if study.all_tasks:
+        subjects["task"] = Subject("The task", plain_options(study.task))
+    for name in Settings.model_fields:
+        if name not in PROMPTS:
+            setting = input_for(Settings, name)
+            subjects[name] = Subject(f"Setting: {setting.label}", setting.options)
+    return _conditions("when", subjects)
+
+
+def _subjects_of(item: Item) -> dict[str, Subject]:
+    if "" in item.parts:
+        options = [(option.value, option.label) for option in item.options]
+        subjects = {f"answer.{item.id}": Subject(f"Answer to {item.id}", options)}
+    else:
+        subjects = {}
+    for part in filter(None, item.parts):
+        subjects[f"answer.{item.id}.{part}"] = Subject(f"Answer to {item.id}: {part}")
+    return subjects
+
+
+def _conditions(name: str, subjects: Mapping[str, Subject]) -> Part:
+    return _Conditions(name, noun="condition", members=partial(_condition, subjects), can_move=False)
+
+
+def _condition(subjects: Mapping[str, Subject], entered: Entered) -> Iterator[Part]:
+    options = [*((key, subject.label) for key, subject in subjects.items()), *_JOINS.items()]
+    yield Select("key", "Only if", options=[*options, (_WRITTEN, "A condition in YAML")], refreshes=True)
+    key = entered.text("key")
+    if key == _WRITTEN:
+        yield Yaml(key, "Condition")
+    elif key == "not":
+        yield replace(_conditions(key, subjects), label="These")
+    elif key in _JOINS:
+        noun = "alternative" if key == "any" else "group"
+        yield ValueRows(key, noun=noun, members=[_conditions(noun, subjects)], starts_with=2, can_move=False)
+    elif key:
+        tests = [(name, text) for name, text in _TESTS.items() if name != "answered" or "answer." in key]
+        yield Select("test", "Test", options=tests, default="is", refreshes=True)
+        yield _values(key, subjects.get(key, Subject(key)), entered)
+
+
+def _values(key: str, subject: Subject, entered: Entered) -> Part:
+    name = _name_of_values(key, entered.text("test"))
+    if entered.text("test") == "answered":
+        return Select(name, "Answered", options=[("true", "Yes"), ("false", "No")], default="true")
+    if entered.text("test") in COMPARISONS:
+        return Input(name, "Number")
+    if not subject.options:
+        return lines(name, "Values")
+    offered = {_encoded(value): label for value, label in subject.options}
+    # Those that are ticked keep their order, where that is not the order on offer.
+    ticked = entered.ticked(name)
+    if ticked != [value for value in offered if value in ticked]:
+        offered = {value: offered.get(value, unquote(value)) for value in ticked} | offered
+    return _Ticks(name, "Values", options=list(offered.items()))
+
+
+def _name_of_values(key: str, test: str) -> str:
+    """The field is named for what it holds, so that its text does not carry over to another subject."""
+    if test == "answered":
+        return "answered"
+    return "number" if test in COMPARISONS else _encoded(key)
+
+
+def _encoded(value: str) -> str:
+    """A value without commas, which stand between the ticked ones."""
+    return quote(value, safe="")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Ticks(Checkboxes):
+    def to_text(self, value: JsonValue) -> str:
+        return super().to_text([_encoded(str(one)) for one in as_list(value)])
+
+    def from_text(self, text: str) -> JsonValue:
+        return [unquote(str(one)) for one in as_list(super().from_text(text))]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Conditions(Rows):
+    """A row for each test. Two tests of one key become one entry of the rule."""
+
+    def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
+        rows = [row for key, given in as_object(value).items() for row in _rows_for(key, given)]
+        super().write(sheet, path, [*rows])
+
+    def read(self, sheet: Sheet, path: str, location: Location) -> JsonObject:
+        sheet.paths[location] = path
+        rule: JsonObject = {}
+        for row_key in self._keys(sheet, path):
+            row_path = f"{path}.{row_key}"
+            key = sheet.texts.get(f"{row_path}.key", "")
+            # A row's parts lie where the rule has them, so that a fault inside `any` finds its own row.
+            row = self._row.read(sheet, row_path, location if key in _JOINS else (*location, key))
+            sheet.paths[location] = path
+            if not key:
+                sheet.errors[f"{row_path}.key"] = "This is needed"
+            elif not _add(rule, key, row):
+                sheet.errors[f"{row_path}.key"] = (
+                    "This is tested twice. Put one under “All of several groups”"
+                )
+        return rule
+
+
+def _rows_for(key: str, given: JsonValue) -> list[JsonObject]:
+    if key in _JOINS:
+        return [{"key": key, key: given}]
+    rows: list[JsonObject] = []
+    for test, wanted in (given if isinstance(given, dict) else {"is": given}).items():
+        values = wanted if isinstance(wanted, list) else [wanted]
+        if key in PROMPTS or any(value in (None, "") or "\n" in str(value) for value in values):
+            return [{"key": _WRITTEN, _WRITTEN: {key: given}}]
+        texts: JsonValue = ["false" if value is False else plain_text(value) for value in values]
+        rows.append(
+            {"key": key, "test": test, _name_of_values(key, test): texts if test in ("is", "not") else wanted}
+        )
+    return rows
+
+
+def _add(rule: JsonObject, key: str, row: JsonObject) -> bool:
+    """Adds a row to the rule. Gives False if the rule already has such a test."""
+    if key == _WRITTEN or key in _JOINS:
+        entries = as_object(row[key] or {}) if key == _WRITTEN else {key: row[key]}
+        is_new = rule.keys().isdisjoint(entries)
+        rule.update(entries)
+        return is_new
+    tests, test = rule.setdefault(key, {}), str(row["test"] or "is")
+    if not isinstance(tests, dict) or test in tests:
+        return False
+    tests[test] = row[_name_of_values(key, test)]
+    return True
