@@ -51,7 +51,7 @@ class Value(BaseModel):
         return copy
 
 
-V = TypeVar("V", bound=Value)
+V = TypeVar("V")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,19 +1,17 @@
 """The phrases of Planlab's that a study or a level replaces, and the rules for them."""
 
 import difflib
-import re
 from typing import Annotated, Any
 
-from pydantic import PlainValidator, ValidationError
-from pydantic_core import InitErrorDetails
+from pydantic import PlainValidator
 
 from app.domain.base import when_authored
+from app.domain.faults import FaultAt
 from app.domain.languages.catalogues import FORMS, Wording, wordings
 from app.domain.phrases import PLACEHOLDER
+from app.domain.piping import PIPE_START
 
 MAX_PHRASE_CHARACTERS = 2_000
-# Looking for a close match takes a moment, so a long list of faults is cut short.
-MOST_FAULTS = 10
 
 OwnWords = str | dict[str, str]
 
@@ -36,8 +34,8 @@ def check_words(wording: Wording, words: str) -> None:
         raise ValueError("give the words that replace the phrase")
     if len(words) > MAX_PHRASE_CHARACTERS:
         raise ValueError(f"a phrase can have at most {MAX_PHRASE_CHARACTERS:,} characters")
-    if pipe := re.search(r"\$\{\w+\.[^}]*\}", words):
-        raise ValueError(f"{pipe[0]} is not filled in within a phrase; give each level phrases of its own")
+    if PIPE_START.search(words):
+        raise ValueError("a pipe is not filled in within a phrase; give each level phrases of its own")
     used = set(PLACEHOLDER.findall(words))
     if unknown := used - wording.placeholders:
         known = ", ".join(f"{{{name}}}" for name in sorted(wording.placeholders))
@@ -65,17 +63,11 @@ def check_replacement(english: str, words: OwnWords) -> None:
 
 
 def _checked(phrases: dict[str, OwnWords]) -> dict[str, OwnWords]:
-    """Raises each fault under its phrase, so that a study file's line can be named."""
-    faults: list[InitErrorDetails] = []
     for english, words in phrases.items():
         try:
             check_replacement(english, words)
         except ValueError as fault:
-            faults.append({"type": "value_error", "loc": (english,), "input": words, "ctx": {"error": fault}})
-        if len(faults) == MOST_FAULTS:
-            break
-    if faults:
-        raise ValidationError.from_exception_data("phrases", faults)
+            raise FaultAt((english,), str(fault)) from None
     return phrases
 
 

@@ -13,6 +13,9 @@ from app.domain.languages.translator import Translator
 from app.domain.phrases import PLACEHOLDER
 from app.domain.study.definition import Study
 from app.domain.trial.features import active_features
+from simulated_apis.gateway import BUILT_IN
+
+_SERVICES = "|".join(service.name for service in BUILT_IN)
 
 
 class _Area(NamedTuple):
@@ -46,7 +49,7 @@ def _always(_study: Study, _name: str) -> bool:
 
 # A file belongs to the first that matches it.
 _AREAS = (
-    _Area(r"^simulated_apis/(?P<name>\w+)/", "Service: {name}", _has_service),
+    _Area(rf"^simulated_apis/(?P<name>{_SERVICES})", "Service: {name}", _has_service),
     _Area(r"/features/(?P<name>[a-z]\w+)", "Oversight: {name}", _has_design),
     _Area(r"/pages/comparison", "Comparing plans", _has_page("comparisons", "questions")),
     _Area(r"/pages/questions?\.|/question_tasks/", "Question tasks", _has_page("questions")),

@@ -54,6 +54,7 @@ def register(app: Flask) -> None:
         listed=listed,
         Figure=Figure,
         translator=translator,
+        in_language=_in_language,
         script_phrases=lambda: _script_phrases(translator()),
     )
     app.jinja_env.filters.update(translated=translated, xmlattr=_xmlattr)
@@ -67,6 +68,11 @@ def _gettext(wording: str, /, **values: object) -> str:
 
 def _ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
     return translated(Phrase(singular, {"count": count, **values}, plural))
+
+
+def _in_language(language: str) -> Markup:
+    """The attributes of an element whose text is in this language."""
+    return Markup(' lang="{}" dir="{}"').format(language, translator_for(language).direction)
 
 
 @pass_eval_context

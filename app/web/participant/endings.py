@@ -7,6 +7,7 @@ from flask import render_template
 from app.domain.participation.state import Disclosure
 from app.domain.study.definition import Study
 from app.domain.study.wording import translator_of
+from app.domain.trial.features import DISCLOSURES
 from app.domain.values import Levels
 from app.usecases.participation import exits
 from app.web.http.context import installation
@@ -48,7 +49,7 @@ def ending_page(
             sitting_to_hand_in=due.sitting if has_left and (due.ending.code or due.ending.url) else None,
             recruiter=None if study.recruiting.platform == "open" or has_lost_exit else recruiter.name,
             debriefs=due.name not in _WITHOUT_DEBRIEF,
-            planted=[(study.task[task].title, what) for task, what in disclosures],
+            planted=[(study.task[task].title, DISCLOSURES[what]) for task, what in disclosures],
             **around,
         )
 

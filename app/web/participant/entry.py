@@ -53,7 +53,7 @@ def turn_away(turned: TurnedAway) -> str:
 def give_code(visitor: CodeOnly) -> str:
     ended = visit(installation(), visitor.token)
     return ending_page(
-        ended.study, ended.row.status, visitor.person, record=visitor.token, levels=ended.state.levels
+        ended.closing_study, ended.row.status, visitor.person, record=visitor.token, levels=ended.state.levels
     )
 
 

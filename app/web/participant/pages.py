@@ -98,7 +98,7 @@ def _render(here: Visit, form: Form, busy: bool = False) -> str:
     if state.ending:
         person = recruiter_id(installation(), here)
         return ending_page(
-            here.study,
+            here.closing_study,
             state.ending,
             person,
             state.disclosures,

@@ -172,7 +172,8 @@ def _carry_out(slug: str, audience: Audience, form: LanguageForm) -> str:
         phrases = _uploaded(form)
         replace_phrases(installation(), slug, account_name(), audience, phrases)
         replaced = len(audience.phrases(draft_of(installation(), slug)))
-        return f"Saved to the draft. Phrases read: {len(phrases):,}. Replaced for {audience.label}: {replaced:,}."
+        counts = f"Phrases read: {len(phrases):,}. Replaced for {audience.label}: {replaced:,}."
+        return f"Saved to the draft. {counts}"
     elif button in ("restore", "restore-all"):
         which = english if button == "restore" else None
         restore_phrases(installation(), slug, account_name(), audience, which, form.seen.data)
