@@ -9,6 +9,7 @@ from app.assistant.factory import with_model
 from app.cli.models import listed, model_options, progress_bar
 from app.config import Config
 from app.domain.base import Refused
+from app.domain.languages.codes import ENGLISH, standard_code
 from app.domain.question_tasks.question import Question, bank_fault
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
@@ -44,15 +45,18 @@ def check(file: BinaryIO) -> None:
 @click.argument("file", type=click.File("rb"))
 @click.option("--out", required=True, type=_FILE, help="The JSON Lines file to write.")
 @click.option("--first", type=click.IntRange(1), help="Only so many questions, from the top.")
+@click.option(
+    "--language", default=ENGLISH, type=standard_code, metavar="CODE", help="Of the plans, such as de."
+)
 @model_options
-def plans(file: BinaryIO, out: Path, first: int | None, **options: Any) -> None:
+def plans(file: BinaryIO, out: Path, first: int | None, language: str, **options: Any) -> None:
     """Have a model write two contrasting plans for each question that lacks them."""
     questions = _read_bank(file)[:first]
     if out.exists() and out.samefile(file.name):
         raise Refused("Give --out another file than the bank itself.")
     with progress_bar() as progress:
         evaluation = _evaluation(Settings(), 1, out.parent, progress, **options)
-        written = with_plans(evaluation, questions, checkpoint=out.with_name(f"{out.name}.log"))
+        written = with_plans(evaluation, questions, language, checkpoint=out.with_name(f"{out.name}.log"))
     out.write_text(banks.bank_text(written), encoding="utf-8")
     click.echo(f"Wrote {out}. Read the plans before you use them: one may give its answer away.")
     if lacking := [question.id for question in written if len(question.plans) < 2]:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, TypeVar, cast
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue
 
 from app.domain.base import MAX_PREDICTIONS, MAX_STEPS, Value, spelled, when_authored
+from app.domain.piping import without_pipes
 from app.domain.trial.assistants import ABILITIES, Abilities, AssistantName
 from app.domain.trial.extra_body import PARAMETERS, as_text, checked, fields_in
 from app.domain.trial.modes import MODE_ABILITIES, ExecutorName, Mode, ModeAbilities
@@ -18,10 +19,10 @@ Who = Annotated[Literal["automatic", "user"], AnyCase]
 
 
 def _prompt(*names: str) -> AfterValidator:
-    """Checks that a prompt uses no placeholders but these."""
+    """Checks that a prompt uses no placeholders but these. The study checks what its pipes name."""
 
     def check(text: str) -> str:
-        template = Template(text)
+        template = Template(without_pipes(text))
         if not template.is_valid():
             raise ValueError("a dollar sign must start a placeholder; write $$ for a plain one")
         if unknown := set(template.get_identifiers()) - set(names):

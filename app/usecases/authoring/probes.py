@@ -45,7 +45,7 @@ def probe_models(installation: Installation, slug: str, plans: bool = True) -> l
     study_id, study = filled_draft(installation, slug)
     if not study.all_tasks:
         return []
-    prober = _Prober(installation, study_id, study.all_tasks[0], plans)
+    prober = _Prober(installation, study_id, study.all_tasks[0], study.language, plans)
     with ThreadPoolExecutor(PROBES_AT_ONCE) as pool:
         return list(pool.map(prober.probe, model_settings(study)))
 
@@ -84,6 +84,7 @@ class _Prober:
     installation: Installation
     study_id: int
     task: Task
+    language: str
     tries_live_plans: bool
 
     def probe(self, settings: Settings) -> Probe:
@@ -114,7 +115,7 @@ class _Prober:
 
     def _first_step(self, assistant: Assistant, settings: Settings) -> str:
         """Asks for the first step's action, and says what the model did."""
-        brief = brief_for(self.installation, self.task)
+        brief = brief_for(self.installation, self.task, self.language)
         writes_plan = self.task.open or (self.tries_live_plans and settings.plan_source == "live")
         try:
             plan = assistant.answer(PlanRequest(brief)) if writes_plan else self.task.fixed_plan

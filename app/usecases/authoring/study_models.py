@@ -6,6 +6,7 @@ from app.assistant.factory import assistant_for, with_model
 from app.assistant.llm.chat import Outage
 from app.assistant.protocol import Brief, PlanRequest
 from app.domain.base import Refused
+from app.domain.languages.codes import ENGLISH
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
@@ -40,7 +41,7 @@ def draft_plans(installation: Installation, slug: str, task: Task) -> list[str]:
     study_id, study = filled_draft(installation, slug)
     settings = main_model(study)
     assistant = assistant_for(settings, ResearcherCaller(installation, study_id, task.id, settings))
-    request = PlanRequest(brief_for(installation, task))
+    request = PlanRequest(brief_for(installation, task, study.language))
     with ThreadPoolExecutor(PLANS_DRAFTED) as pool:
         futures = [pool.submit(assistant.answer, request) for _ in range(PLANS_DRAFTED)]
     plans = []
@@ -55,8 +56,8 @@ def draft_plans(installation: Installation, slug: str, task: Task) -> list[str]:
     return list(dict.fromkeys(plans))
 
 
-def brief_for(installation: Installation, task: Task) -> Brief:
-    return Brief(task.request, task.today, installation.worlds.actions(task))
+def brief_for(installation: Installation, task: Task, language: str = ENGLISH) -> Brief:
+    return Brief(task.request, task.today, installation.worlds.actions(task), language)
 
 
 def filled_draft(installation: Installation, slug: str) -> tuple[int, Study]:

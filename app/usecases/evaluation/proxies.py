@@ -15,8 +15,8 @@ from app.assistant.factory import assistant_for
 from app.assistant.protocol import AnswerRequest, Assistant, PreferenceRequest, QuestionPlansRequest
 from app.config import Config
 from app.domain.base import Refused
+from app.domain.languages.codes import ENGLISH
 from app.domain.question_tasks.answers import is_right
-from app.domain.question_tasks.passages import Library
 from app.domain.question_tasks.question import Question, QuestionPlan
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
@@ -91,16 +91,16 @@ def run_agent(evaluation: Evaluation, study: Study) -> Path:
         settings = evaluation.settings_for(assistant, run)
         for plan in question.plans:
             inputs = (settings, question, plan, run)
-            follow = partial(_follow_plan, evaluation.config, study.library, *inputs)
+            follow = partial(_follow_plan, evaluation.config, study, *inputs)
             planned.append(PlannedRun((*inputs, library_digest), follow))
     return _write_scores(evaluation, "agent", planned)
 
 
 def _follow_plan(
-    config: Config, library: Library, settings: Settings, question: Question, plan: QuestionPlan, run: int
+    config: Config, study: Study, settings: Settings, question: Question, plan: QuestionPlan, run: int
 ) -> RunResult:
     caller = HeadlessCaller(config, settings)
-    answer = assistant_for(settings, caller).answer(AnswerRequest(question.question, plan, library))
+    answer = assistant_for(settings, caller).answer(AnswerRequest(question.question, plan, study.library))
     row = {
         "question": question.id,
         "plan": plan.id,
@@ -108,7 +108,7 @@ def _follow_plan(
         "run": run,
         "answer": answer,
         "calls": len(caller.calls),
-        "score": is_right(answer, question.answers),
+        "score": is_right(answer, question.answers, study.language),
     }
     return RunResult(row, {"calls": caller.calls})
 
@@ -124,31 +124,35 @@ def _write_scores(evaluation: Evaluation, proxy: str, planned: Sequence[PlannedR
     return file
 
 
-def with_plans(evaluation: Evaluation, questions: Sequence[Question], checkpoint: Path) -> list[Question]:
+def with_plans(
+    evaluation: Evaluation, questions: Sequence[Question], language: str, checkpoint: Path
+) -> list[Question]:
     """The questions, with two more plans for each that has fewer than two, if the model writes them."""
     settings = evaluation.settings_for(evaluation.assistants[0], run=1)
-    planned = [
-        PlannedRun((settings, question), partial(_write_plans, evaluation.config, settings, question))
-        for question in questions
-        if len(question.plans) < 2
-    ]
+    planned = []
+    for question in questions:
+        if len(question.plans) < 2:
+            # A checkpoint from before there were languages still holds for English.
+            inputs = (settings, question) if language == ENGLISH else (settings, question, language)
+            write = partial(_write_plans, evaluation.config, settings, question, language)
+            planned.append(PlannedRun(inputs, write))
     rows = run_remaining(checkpoint, planned, evaluation.concurrency, evaluation.progress)
     extended = {row["id"]: Question.model_validate(row) for row in rows}
     return [extended.get(question.id, question) for question in questions]
 
 
-def _write_plans(config: Config, settings: Settings, question: Question) -> RunResult:
+def _write_plans(config: Config, settings: Settings, question: Question, language: str) -> RunResult:
     caller = HeadlessCaller(config, settings)
     assistant = assistant_for(settings, caller)
     for _ in range(PLAN_TRIES):
         with suppress(Refused, ValidationError):
-            question = _with_two_more_plans(assistant, question, author=f"model-written: {settings.model}")
+            question = _with_two_more_plans(assistant, question, language, f"model-written: {settings.model}")
             break
     return RunResult(question.model_dump(mode="json"), {"calls": caller.calls})
 
 
-def _with_two_more_plans(assistant: Assistant, question: Question, author: str) -> Question:
-    written = assistant.answer(QuestionPlansRequest(question.question))
+def _with_two_more_plans(assistant: Assistant, question: Question, language: str, author: str) -> Question:
+    written = assistant.answer(QuestionPlansRequest(question.question, language))
     # A model's first plan may be of one kind throughout, and then should not always be “a”.
     Random(question.question).shuffle(written)
     taken = {plan.id for plan in question.plans}

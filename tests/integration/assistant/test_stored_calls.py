@@ -11,6 +11,7 @@ from app.storage import tables
 from app.usecases.participation.withdrawal import erase_by_token
 from tests.support.model_server import predicts
 from tests.support.person import Person
+from tests.support.studies import changed, launch, short_study
 from tests.support.waiting import wait_for
 
 LOG_IN = predicts("log_in", account="24680", password="maple77")
@@ -48,6 +49,29 @@ def test_erasure_leaves_nothing_that_a_participant_put_into_a_prompt(installatio
     assert "Wilhelmina" not in "".join(parts(installation))
     with installation.db.read() as db:
         assert not db.execute(select(tables.llm_calls)).all()
+
+
+def test_erasure_leaves_no_answer_that_was_piped_into_a_prompt_or_a_task(installation, client, model):
+    model.otherwise = lambda request: LOG_IN
+    prompt = "Serve ${answer.name} for $$5.\n$request\n$plan\n$step"
+    study = short_study("balance", assistant="llm", model="tiny", base_url=model.url)
+    name = {"id": "you", "title": "You", "items": [{"kind": "text", "id": "name", "text": "Your name"}]}
+    plan = "1. Log in as ${answer.name}\n2. Get the balance"
+    balance = study.tasks[0].but(request="I am ${answer.name}.", plan=plan).model_dump()
+    study = changed(
+        study,
+        pages=[{"kind": "questionnaire", "questionnaire": name}, {"kind": "tasks"}],
+        tasks=[balance],
+        settings=study.settings.but(action_prompt=prompt).model_dump(),
+    )
+    person = Person.consenting(installation, client, launch(installation, study))
+    person.answer(name="Wilhelmina $step")
+    person.finish()
+    assert model.prompts[0].startswith(
+        "Serve Wilhelmina $step for $5.\nI am Wilhelmina $step.\n1. Log in as Wil"
+    )
+    erase_by_token(installation, person.here.row.token)
+    assert parts(installation) and "Wilhelmina" not in "".join(parts(installation))
 
 
 @pytest.mark.only_on("sqlite")

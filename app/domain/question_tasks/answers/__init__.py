@@ -14,7 +14,7 @@ from app.domain.question_tasks.answers.amounts import Quantity, gives_amount, wa
 from app.domain.question_tasks.answers.dates import is_clock, read_clock, read_day, weekdays_differ
 from app.domain.question_tasks.answers.formulas import is_formula, same_formula
 from app.domain.question_tasks.answers.letters import with_shared_marks, without_umlauts
-from app.domain.question_tasks.answers.other_languages import in_english
+from app.domain.question_tasks.answers.other_languages import in_english, readings_of
 from app.domain.question_tasks.answers.tokens import normalised, tokenise
 from app.domain.question_tasks.answers.words import gives_words, without_article, without_preposition
 
@@ -32,8 +32,9 @@ def is_right(given: str, accepted: Iterable[str], language: str = ENGLISH) -> bo
     for key in accepted:
         read_as = _language_for(key, language)
         answer = normalised(in_english(given, read_as))
-        if any(_gives(answer, spelling) for spelling in _spellings(in_english(key, read_as))):
-            return True
+        for reading in readings_of(key, read_as):
+            if any(_gives(answer, spelling) for spelling in _spellings(reading)):
+                return True
     return False
 
 

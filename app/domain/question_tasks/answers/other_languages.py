@@ -11,6 +11,7 @@ from app.domain.question_tasks.answers.dates import read_day
 from app.domain.question_tasks.answers.letters import folded, without_umlauts
 
 _MARKED_NUMBER = re.compile(r"\d+(?:[.,\uff0c\uff0e]\d+)+")
+_FRACTION_OR_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d\d[1-9](?![.,]?\d)")
 # What stands between the parts of a date, as in “am 3. Mai” and “el 3 de mayo del 2020”.
 _DATE_FILLERS = re.compile(r"\b(?:am|im|de[lmnr]?|e[ln]|le|il)\b|(?<=\d)(?:\.?o|er)\b")
 _DAY_FIRST = re.compile(r"(\d\d?)[./-] ?(\d\d?)(?:[./-] ?(\d{4})|\.)")
@@ -37,6 +38,14 @@ def in_english(text: str, language: str) -> str:
         # Every German noun has a capital, so “18 Tüten” is an amount and no name.
         text = text.lower()
     return _MARKED_NUMBER.sub(lambda number: _as_number(number[0], language), text)
+
+
+def readings_of(key: str, language: str) -> set[str]:
+    """What a key may mean, in English. A bank gives a spreadsheet's fractions with a point, as in 1.125."""
+    if locale_of(language).language == ENGLISH:
+        return {key}
+    as_fraction = _FRACTION_OR_THOUSANDS.sub(r"\g<0>0", key)
+    return {in_english(key, language), in_english(as_fraction, language)}
 
 
 def _as_number(written: str, language: str) -> str:
