@@ -22,7 +22,7 @@ class Facts:
     answers: Answers | None = None
 
     def allow(self, rule: Rule) -> Verdict:
-        return holds(rule, self._look_up)
+        return holds(rule, self.look_up)
 
     def words(self, key: str) -> str | None:
         """What a pipe shows. An answer that was not given is empty."""
@@ -42,7 +42,7 @@ class Facts:
     def _settings(self) -> Settings:
         return self.study.settings_for(self.levels)
 
-    def _look_up(self, key: str) -> Fact | None:
+    def look_up(self, key: str) -> Fact | None:
         source, name, part = split_key(key)
         if source == "factor":
             return Fact([self.levels[name]]) if name in self.levels else None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from app.domain.base import Value
-from app.domain.conditions import Test, tests_in
+from app.domain.conditions import Rule, Test, tests_in
 from app.domain.faults import Location
 from app.domain.participation.facts import split_key
 from app.domain.piping import NOT_READ, pipes_in
@@ -24,22 +24,36 @@ class Mention(NamedTuple):
         return name if source == "answer" else None
 
 
-def mentions(part: object, location: Location = ()) -> Iterator[Mention]:
+def mentions(part: object) -> Iterator[Mention]:
+    for location, leaf in _leaves(part, ()):
+        if isinstance(leaf, str):
+            yield from (Mention(location, key) for key in pipes_in(leaf))
+        else:
+            yield from (Mention(test.location, test.key, test) for test in tests_in(leaf, location))
+
+
+def texts_in(part: object) -> Iterator[tuple[Location, str]]:
+    """Each text that may hold a pipe."""
+    return ((location, leaf) for location, leaf in _leaves(part, ()) if isinstance(leaf, str))
+
+
+def _leaves(part: object, location: Location) -> Iterator[tuple[Location, str | Rule]]:
+    """Each text with a dollar sign, and each rule."""
     if isinstance(part, str):
-        yield from (Mention(location, key) for key in pipes_in(part))
+        if "$" in part:
+            yield location, part
     elif isinstance(part, tuple | list):
         for index, entry in enumerate(part):
-            yield from mentions(entry, (*location, index))
+            yield from _leaves(entry, (*location, index))
     elif isinstance(part, dict):
         for name, entry in part.items():
-            yield from mentions(entry, (*location, name))
+            yield from _leaves(entry, (*location, name))
     elif isinstance(part, Value):
         for name in part.__pydantic_fields__:
             if name == "when":
-                tests = tests_in(getattr(part, name), (*location, name))
-                yield from (Mention(test.location, test.key, test) for test in tests)
+                yield (*location, name), getattr(part, name)
             elif name not in NOT_READ and name != "phrases":
-                yield from mentions(getattr(part, name), (*location, name))
+                yield from _leaves(getattr(part, name), (*location, name))
 
 
 def items_named_in(part: object) -> set[str]:

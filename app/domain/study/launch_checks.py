@@ -1,17 +1,17 @@
 """What a researcher should know before opening a study, as far as its definition tells."""
 
-import itertools
 from collections.abc import Iterator
 from statistics import mean
-from typing import Any, Literal, NamedTuple
 
 from app.domain.measures import trust
+from app.domain.participation.pages.trials import PracticePage
 from app.domain.settings import Settings
-from app.domain.study.definition import Factor, Study
+from app.domain.study.check import Check as Check
+from app.domain.study.definition import Study
+from app.domain.study.design_checks import design_checks
 from app.domain.tasks.task import Task
 from app.domain.trial.feature import StudyOutline
 from app.domain.trial.features import FEATURES, active_features
-from app.domain.trial.settings import ModelSettings, ModePrompts
 from app.domain.values import Levels
 
 PLACEHOLDER = "[placeholder"
@@ -19,18 +19,11 @@ PLACEHOLDER = "[placeholder"
 USUAL_STEPS = 3
 
 
-class Check(NamedTuple):
-    level: Literal["good", "note", "warning", "obstacle"]
-    title: str
-    detail: str = ""
-
-
 def checks(study: Study) -> Iterator[Check]:
     yield from _wording(study)
     yield from _scripted_assistant(study)
     yield from map(Check._make, trust.findings(study))
-    for factor in study.factors:
-        yield from _factor(study, factor)
+    yield from design_checks(study)
     yield from _tasks(study)
     yield from _questions(study)
     yield from _oversight(study)
@@ -68,45 +61,6 @@ def _scripted_assistant(study: Study) -> Iterator[Check]:
     yield Check("warning", "The scripted assistant is in use", detail)
 
 
-def _factor(study: Study, factor: Factor) -> Iterator[Check]:
-    for one, other in itertools.combinations(factor.levels, 2):
-        if _look_the_same(study, {factor.name: one}, {factor.name: other}):
-            yield Check(
-                "warning",
-                f"Levels {one} and {other} of {factor.name} would look the same",
-                "Give them different settings. A model's settings count only with the LLM assistant.",
-            )
-            break
-    if factor.within and _settings_that_pages_depend_on(study) & factor.setting_names:
-        yield Check(
-            "warning",
-            f"Pages depend on {factor.name}, which varies within participants",
-            "People see the instructions and page questions of all its levels. Check that they fit.",
-        )
-
-
-def _look_the_same(study: Study, one: Levels, other: Levels) -> bool:
-    """Whether two levels have the same effect, whatever the other factors' levels."""
-    return all(
-        _settings_in_effect(study, cell | within | one) == _settings_in_effect(study, cell | within | other)
-        for cell in study.cells.values()
-        for within in study.within
-    )
-
-
-def _settings_in_effect(study: Study, levels: Levels) -> dict[str, Any]:
-    settings = study.settings_for(levels)
-    if settings.assistant_abilities.calls_model:
-        return settings.model_dump()
-    return settings.model_dump(exclude=ModelSettings.names() | ModePrompts.names())
-
-
-def _settings_that_pages_depend_on(study: Study) -> set[str]:
-    sections = [section for page in study.all_pages if page.kind == "text" for section in page.sections]
-    items = [item for questionnaire in study.questionnaires for item in questionnaire.items]
-    return set().union(*(section.when for section in sections), *(item.when for item in items))
-
-
 def _tasks(study: Study) -> Iterator[Check]:
     all_have_plans = all(settings.mode_abilities.has_plan_of_actions for settings in study.all_settings)
     if study.pay.per_good_plan and not all_have_plans:
@@ -115,10 +69,8 @@ def _tasks(study: Study) -> Iterator[Check]:
             "Some people cannot earn the bonus for good plans",
             "A sequential or hierarchical trial has no plan to rate.",
         )
-    if len(study.tasks) % len(study.within):
-        yield Check("warning", "The tasks do not divide evenly among the within-participant levels")
     for item in (*study.plan_questions.items, *study.execution_questions.items):
-        if item.position and item.position > len(study.tasks):
+        if item.position and item.position > study.task_count:
             yield Check(
                 "warning", f"Item {item.id} is never asked", f"There is no task at position {item.position}."
             )
@@ -239,9 +191,18 @@ def _model_calls(study: Study) -> Check:
 
 def _calls_per_person(study: Study, cell: Levels) -> float:
     all_settings = [study.settings_for(cell | within) for within in study.within]
-    return mean(
-        sum(_calls_for_task(study, task, settings) for task in study.all_tasks) for settings in all_settings
-    )
+    return mean(_calls_under(study, settings) for settings in all_settings)
+
+
+def _calls_under(study: Study, settings: Settings) -> float:
+    calls = 0.0
+    for task in study.tasks:
+        calls += _calls_for_task(study, task, settings) * study.task_count / len(study.tasks)
+    for placed in study.outline:
+        if isinstance(placed.page, PracticePage):
+            repeats = len(study.block_levels) if placed.is_in_block else 1
+            calls += _calls_for_task(study, placed.page.task, settings) * repeats
+    return calls
 
 
 def _calls_for_task(study: Study, task: Task, settings: Settings) -> int:

@@ -14,13 +14,11 @@ from app.domain.participation.page import RoutePage
 from app.domain.participation.pages.containers import GroupPage
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.trials import TasksPage, TrialPage
-from app.domain.participation.progress import Progress
-from app.domain.participation.route import route
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.settings import PROMPTS, Settings
 from app.domain.study.outline import PlacedPage
-from app.domain.study.schedule import Place, blocks, schedule
+from app.domain.study.schedule import someones_route
 from app.domain.tasks.piped import PIPED_FIELDS
 
 if TYPE_CHECKING:
@@ -242,12 +240,7 @@ class _Timing:
 
     @cached_property
     def _a_route(self) -> list[RoutePage]:
-        study = self.study
-        place = Place(next(iter(study.cells)), 0, 0)
-        someone = Progress(
-            levels=study.cells[place.cell], schedule=schedule(study, place, 0), blocks=blocks(study, place)
-        )
-        return [page for page in route(study, someone) if not page.is_vacant]
+        return someones_route(self.study)
 
 
 def _asks(questionnaires: Iterable[Questionnaire], item: str) -> bool:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from app.domain.conditions import Rule
 from app.domain.faults import Location
-from app.domain.participation.page import Page
+from app.domain.participation.page import Page, order_key
 from app.domain.participation.pages.containers import BlockPage, GroupPage
 
 
@@ -24,13 +25,20 @@ class PlacedPage(NamedTuple):
         return any(isinstance(holder, GroupPage) and holder.is_random for holder in self.holders)
 
     @property
-    def has_rule(self) -> bool:
-        return any(page.when for page in (*self.holders, self.page))
+    def rules(self) -> list[Rule]:
+        """Its own, and those of the pages that hold it."""
+        return [page.when for page in (*self.holders, self.page) if page.when]
+
+    @property
+    def name(self) -> str:
+        """As a message calls it, such as `page 3.2`."""
+        return f"page {order_key(self.location, 0)}"
 
     @property
     def is_optional(self) -> bool:
         """Whether some people who come so far may not be shown it."""
-        return self.has_rule or any(isinstance(holder, GroupPage) and holder.draw for holder in self.holders)
+        is_drawn = any(isinstance(holder, GroupPage) and holder.draw for holder in self.holders)
+        return is_drawn or bool(self.rules)
 
 
 def placed_pages(

@@ -63,7 +63,7 @@ def _misplaced(placed: PlacedPage) -> Iterator[FaultAt]:
         yield FaultAt(at, f"a page of kind {page.kind} cannot be shuffled or drawn{advice}")
     if placed.is_in_block and page.kind in ("questions", "comparisons"):
         yield FaultAt(at, f"a page of kind {page.kind} cannot be in a block")
-    if isinstance(page, BreakPage) and placed.has_rule:
+    if isinstance(page, BreakPage) and placed.rules:
         yield FaultAt(at, "everyone has the same sittings, so a break cannot depend on a condition")
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterator
 
 from app.domain.settings import Settings
+from app.domain.study.check import Check
 from app.domain.study.definition import Study
-from app.domain.study.launch_checks import Check
 from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.task import Task
 from app.domain.trial.features.dry_run import DryRun

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from app.domain.participation.events import Slot
 from app.domain.participation.facts import Facts
-from app.domain.participation.page import order_key
+from app.domain.participation.page import RoutePage, order_key
 from app.domain.participation.pages.containers import GroupPage
+from app.domain.participation.progress import Progress
+from app.domain.participation.route import route
 from app.domain.tasks.task import Task
 from app.domain.values import Levels
 
@@ -151,3 +153,12 @@ def draw_questions(study: "Study", seed: int) -> tuple[str, ...]:
     usable = [question.id for question in study.questions if len(question.plans) > 1]
     count = min(page.count or len(usable), len(usable))
     return tuple(Random(f"{seed}:questions").sample(usable, count))
+
+
+def someones_route(study: "Study") -> list[RoutePage]:
+    """The route of one possible participant, without its vacant places, for checks to look at."""
+    place = Place(next(iter(study.cells)), 0, 0)
+    someone = Progress(
+        levels=study.cells[place.cell], schedule=schedule(study, place, 0), blocks=blocks(study, place)
+    )
+    return [page for page in route(study, someone) if not page.is_vacant]

@@ -20,6 +20,7 @@ from app.table_files import read_table
 from app.usecases.authoring.banks import read_bank
 from app.usecases.authoring.documents import MAX_BYTES, Document, Location, read_document
 from app.usecases.authoring.limits import check_counts, check_size, pages_in
+from app.usecases.authoring.phrase_files import fill_in_phrases
 from app.usecases.authoring.task_checks import check_actions, check_task
 from app.usecases.simulation.worlds import FaultyTask, Worlds
 
@@ -83,6 +84,7 @@ def study_from(document: Document, worlds: Worlds | None, folder: Path | None) -
     check_counts(document)
     task_rules = _take_out_task_rules(document)
     _fill_in_bank(document, folder)
+    fill_in_phrases(document, lambda name: _locate_table(name, folder))
     # Tasks that have a file of their own are checked as they are loaded.
     inline_tasks = [
         (part.given, part.location)
@@ -221,6 +223,14 @@ def _locate(kind: type, name: str, folder: Path | None) -> Path:
     also = "no file and " if folder is not None else ""
     noun = "bank" if kind is Question else kind.__name__.lower()
     raise Refused(f"“{name}” is {also}no built-in {noun}. Built in: {', '.join(known)}.")
+
+
+def _locate_table(name: str, folder: Path | None) -> Path:
+    if folder is not None and (folder / name).is_file():
+        return folder / name
+    raise Refused(
+        f"there is no table “{name}” beside the study file. In the builder, upload it under Language."
+    )
 
 
 def _read(file: Path) -> Document:

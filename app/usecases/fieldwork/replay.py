@@ -32,9 +32,10 @@ class ScoreExplanation(NamedTuple):
     reasons: Reasons
 
 
-def trial_at(record: Record, position: int) -> TrialRecord:
+def trial_at(record: Record, position: int, block: int = 0) -> TrialRecord:
+    """`block` tells apart the practice trials of different blocks, which all have position 0."""
     for trial in record.trials:
-        if trial.started.position == position:
+        if trial.started.position == position and block in (0, trial.block):
             return trial
     raise NotFound(f"{record.row.pseudonym} has not begun task {position}.")
 
@@ -44,7 +45,9 @@ def frames(record: Record, trial: TrialRecord) -> list[Frame]:
     return [
         frame
         for frame in _all_frames(record)
-        if frame.state.trial and frame.state.trial.task == trial.task.id
+        if frame.state.trial
+        and frame.state.trial.task == trial.task.id
+        and frame.state.block in (0, trial.block)
     ]
 
 

@@ -1,0 +1,93 @@
+"""The launch checks of a study's factors, blocks, rules and pipes."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from app.domain.participation.mentions import mentions, texts_in
+from app.domain.piping import lookalikes_in
+from app.domain.settings import PROMPTS
+from app.domain.study.check import Check
+from app.domain.study.definition import Factor, Study
+from app.domain.study.reach import unreachable
+from app.domain.study.schedule import someones_route
+from app.domain.trial.settings import ModelSettings, ModePrompts
+from app.domain.values import Levels
+
+_MOST_NAMED = 8
+
+
+def design_checks(study: Study) -> Iterator[Check]:
+    for factor in study.factors:
+        yield from _levels_alike(study, factor)
+        if factor.within:
+            yield from _within(study, factor)
+    if study.task_count % len(study.within):
+        yield Check("warning", "The tasks do not divide evenly among the within-participant levels")
+    if lost := list(unreachable(study)):
+        detail = f"No cell and no answer meets the condition of: {_listed(lost)}."
+        yield Check("warning", "Nobody can reach some of the study", detail)
+    if shown := _pipes_that_are_none(study):
+        detail = f"Participants would read {_listed(shown)}. A pipe is ${{factor.NAME}} or ${{answer.ITEM}}."
+        yield Check("warning", "Some text looks like a pipe, and is not filled in", detail)
+
+
+def _levels_alike(study: Study, factor: Factor) -> Iterator[Check]:
+    if any(mention.key.split(".")[:2] == ["factor", factor.name] for mention in study.mentions):
+        return
+    for one, other in itertools.combinations(factor.levels, 2):
+        has_same_phrases = factor.phrases.get(one) == factor.phrases.get(other)
+        if has_same_phrases and _have_same_effect(study, {factor.name: one}, {factor.name: other}):
+            yield Check(
+                "warning",
+                f"Levels {one} and {other} of {factor.name} would look the same",
+                "Give them different settings, or let a page depend on the factor. A model's settings count"
+                " only with the LLM assistant.",
+            )
+            return
+
+
+def _have_same_effect(study: Study, one: Levels, other: Levels) -> bool:
+    """Whether two levels' settings have the same effect, whatever the other factors' levels."""
+    return all(
+        _settings_in_effect(study, cell | within | one) == _settings_in_effect(study, cell | within | other)
+        for cell in study.cells.values()
+        for within in study.within
+    )
+
+
+def _settings_in_effect(study: Study, levels: Levels) -> dict[str, Any]:
+    settings = study.settings_for(levels)
+    if settings.assistant_abilities.calls_model:
+        return settings.model_dump()
+    return settings.model_dump(exclude=ModelSettings.names() | ModePrompts.names())
+
+
+def _within(study: Study, factor: Factor) -> Iterator[Check]:
+    if not study.tasks and factor.name not in study.block_factors:
+        yield Check(
+            "obstacle",
+            f"Nothing varies with {factor.name}",
+            "A within-participant factor needs a block, or tasks.",
+        )
+        return
+    for page in someones_route(study):
+        keys = {mention.key for mention in mentions(page.definition)} | page.keys_of_rules
+        if factor.name not in page.sure_levels and keys & factor.setting_names:
+            yield Check(
+                "warning",
+                f"Pages depend on {factor.name}, which varies within participants",
+                f"On “{page.name}”, people see the text and questions of all its levels. To show one level's"
+                " at a time, put the page into a block.",
+            )
+            return
+
+
+def _pipes_that_are_none(study: Study) -> list[str]:
+    texts = (text for location, text in texts_in(study) if location[-1] not in PROMPTS)
+    return list(dict.fromkeys(f"${{{key}}}" for text in texts for key in lookalikes_in(text)))
+
+
+def _listed(names: list[str]) -> str:
+    more = f", and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
