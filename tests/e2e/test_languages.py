@@ -45,7 +45,7 @@ def test_a_right_to_left_trial_is_mirrored_and_fits_its_page(enter, visitor):
     boxes = [page.locator(f'[data-step="{step}"] .number').first.bounding_box() for step in (top, inner)]
     assert boxes[1]["x"] + boxes[1]["width"] < boxes[0]["x"] + boxes[0]["width"]
     visitor.go_on()
-    visitor.answer_all("yes")
+    visitor.answer_all(1)
     visitor.go_on()
     visitor.accept_steps(until="buy_currency")
     inspect(page, "rtl-action")
@@ -63,7 +63,7 @@ def test_a_researcher_sets_the_language_and_replaces_a_phrase(installation, admi
     page.get_by_role("link", name="role: partner").click()
     page.get_by_label("Words in the phrase").fill("ausführen")
     researcher.click("Find")
-    page.get_by_role("link", name="Change").first.click()
+    page.get_by_role("link", name="Change", exact=True).first.click()
     page.get_by_label("Your words").fill("Einverstanden")
     inspect(page, "language-phrase")
     researcher.click("Save")
