@@ -1,6 +1,8 @@
 """Simulated services, and the names needed to declare one. These names are Planlab's public Python API."""
 
 from simulated_apis.dates import Day, Moment, TimeOfDay, Weekdays
+from simulated_apis.display import show
+from simulated_apis.phrases import _
 from simulated_apis.service import Receipt, Rejected, Service, World
 from simulated_apis.values import Count, Digits, Money, Name, Text
 
@@ -18,4 +20,6 @@ __all__ = [
     "TimeOfDay",
     "Weekdays",
     "World",
+    "_",
+    "show",
 ]

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field, ValidationInfo
 
+from simulated_apis.phrases import _
 from simulated_apis.values import Money, argument, other_argument
 
-_CURRENCIES = {
+CURRENCIES = {
     "USD": r"usd|(?:us ?)?\$(?:us\b)?|(?:(?:u\.?s\.?|united states|american) )?dollars?",
     "EUR": r"eur|€|(?:european )?euros?",
     "GBP": r"gbp|£|(?:(?:(?:great )?brit(?:ish|ain)|english|uk|gb) )?(?:pounds?(?: sterling)?|sterling)",
@@ -15,7 +16,7 @@ _CURRENCIES = {
 }
 _CURRENCY_PATTERNS = {
     code: re.compile(rf"(?<![a-z])(?:{spellings})(?![a-z])", re.IGNORECASE)
-    for code, spellings in _CURRENCIES.items()
+    for code, spellings in CURRENCIES.items()
 }
 _NUMBER_AMID_TEXT = re.compile(r"([^\d.+-]*(?:\.[^\d.+-]+)*)(\d(?:[\d,. ]*\d)?)(\D*)")
 # The words that leave a currency what it is, unlike the first of “Canadian dollars”.
@@ -46,7 +47,7 @@ def read_currency(value: object, info: ValidationInfo) -> str:
     text = argument(value, info)
     if code := _only_currency(text):
         return code
-    raise ValueError(f"“{text}” should be one of: {', '.join(_CURRENCIES)}.")
+    raise ValueError(_("“{text}” should be one of: {options}.", text=text, options=list(CURRENCIES)))
 
 
 def _number_alone(text: str, currency: str | None) -> str:
@@ -59,7 +60,14 @@ def _number_alone(text: str, currency: str | None) -> str:
     if rest.strip(" ()"):
         return text
     if currency and (others := named - {currency}):
-        raise ValueError(f"“{text}” is in {min(others)}, but this amount must be in {currency}.")
+        raise ValueError(
+            _(
+                "“{text}” is in {other}, but this amount must be in {currency}.",
+                text=text,
+                other=min(others),
+                currency=currency,
+            )
+        )
     return number
 
 

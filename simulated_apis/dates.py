@@ -3,15 +3,14 @@
 import re
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
-from typing import Annotated, Literal, get_args
+from typing import Annotated
 
 from pydantic import BeforeValidator, PlainSerializer, ValidationInfo, WithJsonSchema
 
+from simulated_apis.phrases import WEEK, Weekday, _
 from simulated_apis.times import counts_back_from_midnight, lacks_am_or_pm, take_time
 from simulated_apis.values import argument, reads
 
-Weekday = Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
-WEEK: tuple[Weekday, ...] = get_args(Weekday)
 MONTHS = "january february march april may june july august september october november december"
 
 _DAYS_AHEAD = {"today": 0, "tomorrow": 1, "overmorrow": 2}
@@ -33,7 +32,7 @@ def _weekday(word: str) -> int | None:
     return _position(word, [f"{day.lower()}s" for day in WEEK])
 
 
-def _named_days(weekday: int, which: str, today: date) -> set[date]:
+def named_days(weekday: int, which: str, today: date) -> set[date]:
     """What “Friday”, “this Friday”, “next Friday” or “Friday next week” could mean."""
     this_week = today + timedelta(weekday - today.weekday())
     next_week = this_week + timedelta(7)
@@ -70,7 +69,7 @@ def _readings(text: str, today: date) -> set[date]:
         return set()
     # Beside a date, a bare weekday only has to fit it.
     if which or not meanings:
-        meanings += [_named_days(weekday, which, today) for weekday in weekdays]
+        meanings += [named_days(weekday, which, today) for weekday in weekdays]
     if not meanings:
         return set()
     return {
@@ -102,27 +101,35 @@ def _month_number(month: str) -> int:
 def _date(text: str, rest: str, info: ValidationInfo) -> date:
     """The one day that `rest` means, which is `text` without its time."""
     readings = _readings(rest, (info.context or {})["today"])
-    if len(readings) != 1:
-        cause = "could mean more than one day" if readings else "is not a day that can be read"
-        raise ValueError(f"“{text}” {cause}. Write it like 5 March 2025, or “tomorrow”.")
+    if len(readings) > 1:
+        raise ValueError(
+            _("“{text}” could mean more than one day. Write it like 5 March 2025, or “tomorrow”.", text=text)
+        )
+    if not readings:
+        raise ValueError(
+            _("“{text}” is not a day that can be read. Write it like 5 March 2025, or “tomorrow”.", text=text)
+        )
     return readings.pop()
 
 
 def _day(value: object, info: ValidationInfo) -> date:
     text = argument(value, info)
-    _, rest = take_time(text)
-    return _date(text, rest, info)
+    return _date(text, take_time(text)[1], info)
 
 
 def _moment(value: object, info: ValidationInfo) -> datetime:
     text = argument(value, info)
     clock, rest = take_time(text)
     if clock is None or not rest.strip():
-        raise ValueError(f"“{text}” needs both a day and a time, like “5 March 2025 at 9:15 am”.")
+        raise ValueError(
+            _("“{text}” needs both a day and a time, like “5 March 2025 at 9:15 am”.", text=text)
+        )
     if lacks_am_or_pm(text):
-        raise ValueError(f"“{text}” could be in the morning or the evening. Add am or pm.")
+        raise ValueError(_("“{text}” could be in the morning or the evening. Add am or pm.", text=text))
     if counts_back_from_midnight(text):
-        raise ValueError(f"“{text}” could mean more than one day. Write it like “5 March 2025 at 23:45”.")
+        raise ValueError(
+            _("“{text}” could mean more than one day. Write it like “5 March 2025 at 23:45”.", text=text)
+        )
     return datetime.combine(_date(text, rest, info), clock)
 
 
@@ -130,7 +137,7 @@ def _time_of_day(text: str) -> time:
     with_colon = re.sub(r"^(\d\d?)\.(\d\d)$", r"\1:\2", text)
     clock, rest = take_time(re.sub(r"(?i)^(12 )?midnight$", "0:00", with_colon))
     if clock is None or rest.strip() not in ("", "at"):
-        raise ValueError(f"“{text}” is not a clear time. Write it like 09:15 or 9:15 pm.")
+        raise ValueError(_("“{text}” is not a clear time. Write it like 09:15 or 9:15 pm.", text=text))
     return clock
 
 
@@ -140,7 +147,7 @@ def _weekdays(value: object, info: ValidationInfo) -> list[Weekday]:
     named, *left_out = re.split(r"\b(?:except|but not|excluding)\b", text.lower())
     chosen = _days_in(named).difference(*map(_days_in, left_out))
     if not chosen:
-        raise ValueError("Name at least one day of the week.")
+        raise ValueError(_("Name at least one day of the week."))
     return [WEEK[index] for index in sorted(chosen)]
 
 
@@ -151,10 +158,10 @@ def _days_in(text: str) -> set[int]:
     spans = re.sub(r" *(-|\u2013|\u2014|\b(to|through|thru|until|till)\b) *", "-", plain)
     chosen: set[int] = set()
     for span in re.findall(r"[^\s,;/&]+", spans):
-        start, _, end = _DAY_SETS.get(span, span).partition("-")
+        start, _dash, end = _DAY_SETS.get(span, span).partition("-")
         first, last = _weekday(start), _weekday(end or start)
         if first is None or last is None:
-            raise ValueError(f"“{span}” is not a day of the week.")
+            raise ValueError(_("“{text}” is not a day of the week.", text=span))
         chosen |= {(first + ahead) % 7 for ahead in range((last - first) % 7 + 1)}
     return chosen
 

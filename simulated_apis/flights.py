@@ -8,7 +8,8 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, ValidationInfo
 
 from simulated_apis.dates import Day
-from simulated_apis.display import show
+from simulated_apis.display import money, show
+from simulated_apis.phrases import _, option, options
 from simulated_apis.service import Receipt, Record, Rejected, Service, World
 from simulated_apis.times import parts_of_day
 from simulated_apis.values import Code, Name, among, one_of, other_argument
@@ -17,7 +18,13 @@ from simulated_apis.values import Code, Name, among, one_of, other_argument
 def _agreeing_with_date(period: str, info: ValidationInfo) -> str:
     in_date = {"evening" if part == "night" else part for part in parts_of_day(other_argument("date", info))}
     if others := in_date - {period}:
-        raise ValueError(f"The date says {min(others)}, and this says {period}.")
+        raise ValueError(
+            _(
+                "The date says {other}, and this says {period}.",
+                other=option(min(others)),
+                period=option(period),
+            )
+        )
     return period
 
 
@@ -44,7 +51,10 @@ class Flight(Record):
         return "evening"
 
     def details(self) -> dict[str, str]:
-        return {"Route": f"{self.origin} to {self.destination}", "Leaves": show(self.departs)}
+        return {
+            _("Route"): _("{origin} to {destination}", origin=self.origin, destination=self.destination),
+            _("Leaves"): show(self.departs),
+        }
 
 
 class Ticket(Record):
@@ -62,18 +72,18 @@ class Airline(World):
     def panel(self) -> list[Receipt]:
         tickets = [
             Receipt(
-                message=f"Flight {ticket.flight}, {ticket.cabin}",
+                message=_("Flight {flight}, {cabin}", flight=ticket.flight, cabin=option(ticket.cabin)),
                 details=self.flights[ticket.flight].details(),
             )
             for ticket in self.tickets
         ]
-        return tickets or [Receipt(message="No flight is booked.")]
+        return tickets or [Receipt(message=_("No flight is booked."))]
 
 
 flights = Service("flights", Airline)
 
 
-@flights.action(says="Search for flights from {origin} to {destination} on {date}")
+@flights.action(says=_("Search for flights from {origin} to {destination} on {date}"))
 def search_flights(
     airline: Airline,
     origin: Annotated[Name, among("from"), Field(title="From", description="The city to leave from")],
@@ -87,21 +97,31 @@ def search_flights(
     )
     for city in (origin, destination):
         if city not in cities:
-            raise Rejected(f"No flights serve “{city}”. The cities served are: {show(cities)}.")
+            raise Rejected(
+                _("No flights serve “{city}”. The cities served are: {cities}.", city=city, cities=cities)
+            )
     rows = [
         {
-            "Flight": number,
-            "Leaves": show(flight.departs),
-            "Fares from": f"{show(min(flight.fares.values()))} GBP",
+            _("Flight"): number,
+            _("Leaves"): show(flight.departs),
+            _("Fares from"): money(min(flight.fares.values()), "GBP"),
         }
         for number, flight in airline.flights.items()
         if (flight.origin, flight.destination, flight.departs.date()) == (origin, destination, date)
         and period in (None, flight.period)
     ]
-    return Receipt(message=f"Flights from {origin} to {destination}: {len(rows)}.", rows=rows)
+    return Receipt(
+        message=_(
+            "Flights from {origin} to {destination}: {total}.",
+            origin=origin,
+            destination=destination,
+            total=len(rows),
+        ),
+        rows=rows,
+    )
 
 
-@flights.action(says="Book flight {flight}", writes=True)
+@flights.action(says=_("Book flight {flight}"), writes=True)
 def book_flight(
     airline: Airline,
     flight: Annotated[
@@ -111,14 +131,17 @@ def book_flight(
 ) -> Receipt:
     """Book one seat on a flight."""
     if flight not in airline.flights:
-        raise Rejected(f"There is no flight {flight}.")
+        raise Rejected(_("There is no flight {flight}.", flight=flight))
     fares = airline.flights[flight].fares
     cabin = cabin or min(fares, key=fares.__getitem__)
     if cabin not in fares:
-        raise Rejected(f"Flight {flight} offers only: {show(list(fares))}.")
+        raise Rejected(_("Flight {flight} offers only: {cabins}.", flight=flight, cabins=options(fares)))
     airline.tickets.append(Ticket(flight=flight, cabin=cabin))
     fare = {
-        "Fare": f"{show(fares[cabin])} GBP, {cabin}",
-        "Ticket number": f"TK-{5200 + len(airline.tickets)}",
+        _("Fare"): show([money(fares[cabin], "GBP"), option(cabin)]),
+        _("Ticket number"): f"TK-{5200 + len(airline.tickets)}",
     }
-    return Receipt(message=f"Flight {flight} is booked.", details=airline.flights[flight].details() | fare)
+    return Receipt(
+        message=_("Flight {flight} is booked.", flight=flight),
+        details=airline.flights[flight].details() | fare,
+    )

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo
 
 from simulated_apis.dates import Moment
 from simulated_apis.display import show
+from simulated_apis.phrases import _, option, options
 from simulated_apis.service import Receipt, Record, Rejected, Service, World
 from simulated_apis.values import Name, among, argument, one_of, reads
 
@@ -75,9 +76,14 @@ class Booking(Record):
 
     def details(self) -> dict[str, str]:
         return {
-            "Shop": self.shop,
-            "Repair": f"{self.model} {self.appliance}, {self.problem}",
-            "Visit": show(self.at),
+            _("Shop"): self.shop,
+            _("Repair"): _(
+                "{model} {appliance}, {problem}",
+                model=self.model,
+                appliance=option(self.appliance),
+                problem=option(self.problem),
+            ),
+            _("Visit"): show(self.at),
         }
 
 
@@ -91,35 +97,42 @@ class HelpDesk(World):
             yield f"repair booked: {'; '.join(booking.details().values())}"
 
     def panel(self) -> list[Receipt]:
-        visits = [Receipt(message="Repair visit", details=booking.details()) for booking in self.bookings]
-        return visits or [Receipt(message="No repair is booked.")]
+        visits = [Receipt(message=_("Repair visit"), details=booking.details()) for booking in self.bookings]
+        return visits or [Receipt(message=_("No repair is booked."))]
 
 
 repairs = Service("repairs", HelpDesk)
 
 
-@repairs.action(says="Look up your contact details")
+@repairs.action(says=_("Look up your contact details"))
 def get_customer(desk: HelpDesk) -> Receipt:
     """Get the customer's name, address and phone number."""
-    return Receipt(message="Found your details.", details=desk.customer)
+    usual: dict[str, str] = {name: name for name in (_("Name"), _("Address"), _("Phone"))}
+    details = {usual.get(name, name): value for name, value in desk.customer.items()}
+    return Receipt(message=_("Found your details."), details=details)
 
 
-@repairs.action(says="Find repair shops for {brand}")
+@repairs.action(says=_("Find repair shops for {brand}"))
 def find_repair_shops(
     desk: HelpDesk, brand: Annotated[Brand, Field(description="Who made the appliance")]
 ) -> Receipt:
     """List the nearby shops that repair a brand."""
     rows = [
-        {"Shop": code, "Name": shop.name, "Repairs": show(shop.fixes), "Distance": shop.distance}
+        {
+            _("Shop"): code,
+            _("Name"): shop.name,
+            _("Repairs"): options(shop.fixes),
+            _("Distance"): shop.distance,
+        }
         for code, shop in desk.shops.items()
         if shop.brand == brand
     ]
     if not rows:
-        raise Rejected(f"No shop nearby repairs the brand “{brand}”.")
-    return Receipt(message=f"Shops that repair {brand}: {len(rows)}.", rows=rows)
+        raise Rejected(_("No shop nearby repairs the brand “{brand}”.", brand=brand))
+    return Receipt(message=_("Shops that repair {brand}: {total}.", brand=brand, total=len(rows)), rows=rows)
 
 
-@repairs.action(says="Book {shop} to repair the {model} {appliance} on {at}", writes=True)
+@repairs.action(says=_("Book {shop} to repair the {model} {appliance} on {at}"), writes=True)
 def book_repair(
     desk: HelpDesk,
     shop: Annotated[ShopId, among("shop|code"), Field(description="The shop's code, from the list of shops")],
@@ -130,12 +143,20 @@ def book_repair(
 ) -> Receipt:
     """Book a repair visit."""
     if shop not in desk.shops:
-        raise Rejected(f"There is no shop with the code {shop}.")
+        raise Rejected(_("There is no shop with the code {shop}.", shop=shop))
     if appliance not in desk.shops[shop].fixes:
-        raise Rejected(f"Shop {shop} repairs only: {show(desk.shops[shop].fixes)}.")
+        raise Rejected(
+            _(
+                "Shop {shop} repairs only: {appliances}.",
+                shop=shop,
+                appliances=options(desk.shops[shop].fixes),
+            )
+        )
     if at.date() < desk.today:
-        raise Rejected(f"{show(at)} is in the past.")
+        raise Rejected(_("{at} is in the past.", at=at))
     booking = Booking(shop=shop, appliance=appliance, model=model, problem=problem, at=at)
     desk.bookings.append(booking)
     number = f"RP-{7300 + len(desk.bookings)}"
-    return Receipt(message="The repair is booked.", details={"Booking number": number} | booking.details())
+    return Receipt(
+        message=_("The repair is booked."), details={_("Booking number"): number} | booking.details()
+    )

@@ -3,19 +3,32 @@
 import inspect
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import Annotated, Any, Generic, Literal, TypeVar, get_type_hints
 
 from flask import Blueprint, Response, request
-from pydantic import BaseModel, ConfigDict, JsonValue, TypeAdapter, ValidationError, create_model
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    JsonValue,
+    TypeAdapter,
+    ValidationError,
+    WrapValidator,
+    create_model,
+)
 
-from simulated_apis.display import label, show
+from simulated_apis.display import Marked, label, parts_of, show
+from simulated_apis.phrases import PLACEHOLDER, WEEK, _, option, phrase, sentences
 
 Arguments = Mapping[str, JsonValue]
 # From a listing's parameters: whose entries it shows, and the numbers of the days that it covers.
 Covers = Callable[..., tuple[str, range]]
+# By a language's code, the words for each of a service's phrases.
+Translations = Mapping[str, Mapping[str, str]]
+# Pydantic would turn a marked text into a plain one.
+_Text = Annotated[str, WrapValidator(lambda text, read: text if isinstance(text, Marked) else read(text))]
 
 
 class Rejected(Exception):
@@ -25,9 +38,22 @@ class Rejected(Exception):
 class Receipt(BaseModel):
     """What a call reports: a sentence, then labelled details or a table."""
 
-    message: str
-    details: dict[str, str] = {}
-    rows: list[dict[str, str]] = []
+    message: _Text
+    details: dict[_Text, _Text] = {}
+    rows: list[dict[_Text, _Text]] = []
+
+    @property
+    def parts(self) -> dict[str, Any]:
+        """What its texts were made of, as JSON. The details, and each row, are pairs of label and value."""
+
+        def pairs(record: dict[str, str]) -> list[list[JsonValue]]:
+            return [[parts_of(name), parts_of(value)] for name, value in record.items()]
+
+        return {
+            "message": parts_of(self.message),
+            "details": pairs(self.details),
+            "rows": [pairs(row) for row in self.rows],
+        }
 
 
 class Record(BaseModel):
@@ -56,6 +82,8 @@ class Reply(BaseModel):
     status: Literal["ok", "rejected", "invalid"]
     arguments: dict[str, JsonValue]
     receipt: Receipt
+    # Those of the receipt, whose texts lose them as JSON.
+    parts: dict[str, Any]
     world: dict[str, JsonValue] | None = None
 
 
@@ -70,10 +98,15 @@ class Action:
     parameters: type[BaseModel]
     run: Callable[..., Receipt]
     covers: Covers | None = None
+    translations: Translations = field(default_factory=dict)
+
+    def worded(self, text: str) -> str:
+        """A text of its declaration. Marking `says` marks them all, since a docstring cannot be marked."""
+        return phrase(text) if text and isinstance(self.says, Marked) else text
 
     @property
     def title(self) -> str:
-        return label(self.name)
+        return self.worded(label(self.name))
 
     @cached_property
     def schema(self) -> dict[str, Any]:
@@ -81,7 +114,38 @@ class Action:
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        return {name: field.title or label(name) for name, field in self.parameters.model_fields.items()}
+        fields = self.parameters.model_fields.items()
+        return {name: self.worded(field.title or label(name)) for name, field in fields}
+
+    @cached_property
+    def helps(self) -> dict[str, str]:
+        parameters = self.schema["properties"].items()
+        return {name: self.worded(parameter.get("description", "")) for name, parameter in parameters}
+
+    @cached_property
+    def options(self) -> dict[str, dict[str, str]]:
+        """For each parameter, the words for any fixed values that it offers."""
+        return {
+            name: {
+                value: option(value) if isinstance(self.says, Marked) or value in WEEK else value
+                for value in _fixed_values(parameter)
+            }
+            for name, parameter in self.schema["properties"].items()
+        }
+
+    @property
+    def phrases(self) -> Iterator[str]:
+        """The wordings that come from its declaration, and stand in no call of `_`."""
+        offered = (words for options in self.options.values() for words in options.values())
+        for text in (
+            self.title,
+            self.worded(self.purpose),
+            *self.labels.values(),
+            *self.helps.values(),
+            *offered,
+        ):
+            if parts_of(text) == {"phrase": text}:
+                yield text[:]
 
     @cached_property
     def required(self) -> tuple[str, ...]:
@@ -97,9 +161,9 @@ class Action:
         """Why these arguments are no call of this action, whatever their values."""
         given = _given(arguments)
         if missing := [self.labels[name] for name in self.required if name not in given]:
-            return f"“{self.title}” needs a value for: {', '.join(missing)}."
+            return _("“{action}” needs a value for: {details}.", action=self.title, details=missing)
         if unknown := [name for name in given if name not in self.labels]:
-            return f"“{self.title}” has no detail called “{unknown[0]}”."
+            return _("“{action}” has no detail called “{name}”.", action=self.title, name=unknown[0])
         return None
 
     def read(
@@ -114,10 +178,14 @@ class Action:
                 try:
                     values[name] = reader.validate_python(given[name], context=context)
                 except ValidationError as error:
-                    reasons[name] = error.errors()[0]["msg"].removeprefix("Value error, ")
+                    reasons[name] = _reason(error)
             elif name in self.required:
-                reasons[name] = "This is needed."
+                reasons[name] = _("This is needed.")
         return values, reasons
+
+    def as_json(self, values: Mapping[str, object]) -> dict[str, JsonValue]:
+        """Values that were read, in their one spelling."""
+        return {name: self._readers[name].dump_python(value, mode="json") for name, value in values.items()}
 
     def coverage(self, arguments: Arguments, today: date) -> tuple[str, range]:
         """What a listing over a period shows. Any other call covers no days."""
@@ -130,9 +198,15 @@ class Action:
     def shown(self, arguments: Arguments, today: date) -> dict[str, str]:
         """The arguments as a person reads them. A value that cannot be normalised appears as given."""
         given = _given(arguments)
-        normalised, _ = self.read(given, today)
-        values = given | normalised
-        return {name: show(values[name]) for name in self.labels if name in values}
+        # Slicing drops the mark, so that no language writes such a value anew.
+        texts = {name: show(value)[:] for name, value in given.items()}
+        texts |= {name: self._show(name, value) for name, value in self.read(given, today)[0].items()}
+        return {name: texts[name] for name in self.labels if name in texts}
+
+    def _show(self, name: str, value: object) -> str:
+        if isinstance(value, list):
+            return show([self._show(name, entry) for entry in value])
+        return self.options[name].get(value, value) if isinstance(value, str) else show(value)
 
     def sentence(self, shown: Mapping[str, str]) -> str:
         """The sentence on its card, with “…” for any value that is missing."""
@@ -141,22 +215,44 @@ class Action:
     def call(self, world: World, arguments: Arguments) -> Reply:
         """Runs the action on a world, which it may change."""
         if misfit := self.misfit(arguments):
-            return Reply(status="invalid", arguments=dict(arguments), receipt=Receipt(message=misfit))
+            return _refusal("invalid", arguments, misfit)
         before = world.model_dump(mode="json")
         values, reasons = self.read(arguments, world.today, before)
-        normalised = _given(arguments) | {
-            name: self._readers[name].dump_python(value, mode="json") for name, value in values.items()
-        }
+        normalised = _given(arguments) | self.as_json(values)
         try:
             if reasons:
-                raise Rejected(" ".join(f"{self.labels[name]}: {why}" for name, why in reasons.items()))
+                raise Rejected(
+                    sentences(
+                        _("{detail}: {reason}", detail=self.labels[name], reason=reason)
+                        for name, reason in reasons.items()
+                    )
+                )
             receipt = self.run(world, **values)
         except Rejected as rejection:
-            return Reply(status="rejected", arguments=normalised, receipt=Receipt(message=str(rejection)))
+            return _refusal("rejected", normalised, str(rejection))
         after = world.model_dump(mode="json")
-        return Reply(
-            status="ok", arguments=normalised, receipt=receipt, world=None if after == before else after
-        )
+        changed = None if after == before else after
+        return Reply(status="ok", arguments=normalised, receipt=receipt, parts=receipt.parts, world=changed)
+
+
+def _refusal(status: Literal["rejected", "invalid"], arguments: Arguments, message: str) -> Reply:
+    receipt = Receipt(message=message)
+    return Reply(status=status, arguments=dict(arguments), receipt=receipt, parts=receipt.parts)
+
+
+def _reason(error: ValidationError) -> str:
+    """Why a value was refused, in the words of the reader that refused it."""
+    fault = error.errors()[0]
+    reason = str(fault.get("ctx", {}).get("error"))
+    return reason if isinstance(reason, Marked) else fault["msg"].removeprefix("Value error, ")
+
+
+def _fixed_values(schema: Mapping[str, Any]) -> Iterator[str]:
+    """The texts that a parameter's schema lists, also where it is optional or a list."""
+    yield from (value for value in schema.get("enum", ()) if isinstance(value, str))
+    for inner in (*schema.get("anyOf", ()), schema.get("items")):
+        if inner:
+            yield from _fixed_values(inner)
 
 
 def _given(arguments: Arguments) -> dict[str, JsonValue]:
@@ -193,6 +289,13 @@ def _check_declaration(action: Action) -> None:
         raise ValueError(f"action {action.name} says {unknown}, which is not among its parameters") from None
 
 
+def _check_translations(translations: Translations) -> None:
+    for language, phrases in translations.items():
+        for wording, words in phrases.items():
+            if set(PLACEHOLDER.findall(words)) != set(PLACEHOLDER.findall(wording)):
+                raise ValueError(f"the {language} for “{wording}” must have the same names in braces")
+
+
 def _parameters_of(function: Callable[..., Receipt]) -> type[BaseModel]:
     """A model of a function's parameters after the first, which is the world."""
     hints = get_type_hints(function, include_extras=True)
@@ -210,9 +313,12 @@ F = TypeVar("F", bound=Callable[..., Receipt])
 class Service(Generic[W]):
     """A simulated service: a kind of world, and a Flask blueprint with one POST route per action."""
 
-    def __init__(self, name: str, world: type[W]) -> None:
+    def __init__(self, name: str, world: type[W], translations: Translations | None = None) -> None:
+        """`translations` is for a lab's own service. The built-in ones' are in Planlab's catalogues."""
         self.name = name
         self.world = world
+        self.translations = translations or {}
+        _check_translations(self.translations)
         self.actions: dict[str, Action] = {}
         self.blueprint = Blueprint(name, __name__, url_prefix=f"/{name}")
 
@@ -226,7 +332,8 @@ class Service(Generic[W]):
         def declare(function: F) -> F:
             name = function.__name__
             purpose = inspect.getdoc(function) or ""
-            action = Action(name, purpose, writes, says, _parameters_of(function), function, covers)
+            parameters = _parameters_of(function)
+            action = Action(name, purpose, writes, says, parameters, function, covers, self.translations)
             _check_declaration(action)
             self.actions[name] = action
             self.blueprint.add_url_rule(f"/{name}", name, lambda: self._serve(action), methods=["POST"])

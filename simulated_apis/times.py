@@ -3,6 +3,7 @@
 import re
 from datetime import time
 
+from simulated_apis.phrases import _
 from simulated_apis.values import in_figures
 
 _HOURS = {
@@ -69,12 +70,14 @@ def take_time(text: str) -> tuple[time | None, str]:
         return None, plain
     before, after = plain[: match.start()], plain[match.end() :]
     if re.search(r"\d to $", before):
-        raise ValueError(f"“{text}” is not a clear time. Write it like 09:15 or 9:15 pm.")
+        raise ValueError(_("“{text}” is not a clear time. Write it like 09:15 or 9:15 pm.", text=text))
     if int(hour) > 23 or int(minute or 0) > 59:
-        raise ValueError(f"“{text}” is not a time that a clock shows.")
+        raise ValueError(_("“{text}” is not a time that a clock shows.", text=text))
     hours = _possible_hours(hour, am_pm, parts)
     if len(hours) != 1:
-        raise ValueError(f"“{text}” is not a time that a clock shows. Write it like 09:15 or 9:15 pm.")
+        raise ValueError(
+            _("“{text}” is not a time that a clock shows. Write it like 09:15 or 9:15 pm.", text=text)
+        )
     return time(hours[0], int(minute or 0)), f"{before} {after}"
 
 

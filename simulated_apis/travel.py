@@ -10,7 +10,8 @@ from pydantic import Field
 
 from simulated_apis.amounts import in_currency
 from simulated_apis.dates import Day
-from simulated_apis.display import show
+from simulated_apis.display import day_and_month, money, show
+from simulated_apis.phrases import _
 from simulated_apis.service import Receipt, Record, Rejected, Service, World
 from simulated_apis.values import Money, Name, among, reads
 
@@ -43,7 +44,7 @@ class Stay(Record):
     per_night: Decimal
 
     def row(self) -> dict[str, str]:
-        return {"City": self.city, "Hotel": self.hotel, "Per night": f"{show(self.per_night)} JPY"}
+        return {_("City"): self.city, _("Hotel"): self.hotel, _("Per night"): money(self.per_night, "JPY")}
 
 
 class Agency(World):
@@ -55,7 +56,13 @@ class Agency(World):
 
     def itinerary(self, code: str) -> Itinerary:
         if code not in self.itineraries:
-            raise Rejected(f"There is no itinerary “{code}”. The codes are: {show(list(self.itineraries))}.")
+            raise Rejected(
+                _(
+                    "There is no itinerary “{itinerary}”. The codes are: {codes}.",
+                    itinerary=code,
+                    codes=list(self.itineraries),
+                )
+            )
         return self.itineraries[code]
 
     def facts(self) -> Iterator[str]:
@@ -65,9 +72,9 @@ class Agency(World):
 
     def panel(self) -> list[Receipt]:
         return [
-            Receipt(message=f"Itinerary: {self.chosen or 'none chosen'}"),
+            Receipt(message=_("Itinerary: {itinerary}", itinerary=self.chosen or _("none chosen"))),
             Receipt(
-                message=f"Hotels: {self.booked_for or 'none booked'}",
+                message=_("Hotels: {itinerary}", itinerary=self.booked_for or _("none booked")),
                 rows=[stay.row() for stay in self.booked],
             ),
         ]
@@ -76,7 +83,7 @@ class Agency(World):
 travel = Service("travel", Agency)
 
 
-@travel.action(says="Suggest itineraries for {destination}, {depart} to {back}")
+@travel.action(says=_("Suggest itineraries for {destination}, {depart} to {back}"))
 def suggest_itineraries(
     agency: Agency,
     destination: Annotated[Name, among("to"), Field(description="The country to visit")],
@@ -92,24 +99,34 @@ def suggest_itineraries(
         and max(itinerary.days) <= back
     }
     if not fitting:
-        raise Rejected(f"No itinerary for {destination} fits between {show(depart)} and {show(back)}.")
+        raise Rejected(
+            _(
+                "No itinerary for {destination} fits between {depart} and {back}.",
+                destination=destination,
+                depart=depart,
+                back=back,
+            )
+        )
     rows = []
     for day in sorted({day for itinerary in fitting.values() for day in itinerary.days}):
         visits = {code: itinerary.days.get(day, "") for code, itinerary in fitting.items()}
-        rows.append({"Day": f"{day.day} {day:%b}"} | visits)
-    return Receipt(message=f"Itineraries for {destination}: {len(fitting)}.", rows=rows)
+        rows.append({_("Day"): day_and_month(day)} | visits)
+    return Receipt(
+        message=_("Itineraries for {destination}: {total}.", destination=destination, total=len(fitting)),
+        rows=rows,
+    )
 
 
-@travel.action(says="Choose itinerary {itinerary}", writes=True)
+@travel.action(says=_("Choose itinerary {itinerary}"), writes=True)
 def choose_itinerary(agency: Agency, itinerary: RouteId) -> Receipt:
     """Settle on one itinerary. This replaces an earlier choice."""
     days = agency.itinerary(itinerary).days
     agency.chosen = itinerary
-    rows = [{"Day": show(day), "Visit": place} for day, place in days.items()]
-    return Receipt(message=f"Itinerary {itinerary} is chosen.", rows=rows)
+    rows = [{_("Day"): show(day), _("Visit"): place} for day, place in days.items()]
+    return Receipt(message=_("Itinerary {itinerary} is chosen.", itinerary=itinerary), rows=rows)
 
 
-@travel.action(says="Book hotels for {itinerary} at up to {max_per_night} JPY a night", writes=True)
+@travel.action(says=_("Book hotels for {itinerary} at up to {max_per_night} JPY a night"), writes=True)
 def book_hotels(
     agency: Agency,
     itinerary: RouteId,
@@ -125,7 +142,16 @@ def book_hotels(
     for city in agency.itinerary(itinerary).stays:
         affordable = [stay for stay in agency.hotels if stay.city == city and stay.per_night <= max_per_night]
         if not affordable:
-            raise Rejected(f"No hotel in {city} costs {show(max_per_night)} JPY or less. Nothing was booked.")
+            raise Rejected(
+                _(
+                    "No hotel in {city} costs {max_per_night} JPY or less. Nothing was booked.",
+                    city=city,
+                    max_per_night=max_per_night,
+                )
+            )
         stays.append(max(affordable, key=lambda stay: stay.per_night))
     agency.booked_for, agency.booked = itinerary, stays
-    return Receipt(message=f"Hotels for {itinerary} are booked.", rows=[stay.row() for stay in stays])
+    return Receipt(
+        message=_("Hotels for {itinerary} are booked.", itinerary=itinerary),
+        rows=[stay.row() for stay in stays],
+    )

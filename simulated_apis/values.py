@@ -8,6 +8,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, PlainSerializer, ValidationInfo, WithJsonSchema
 
+from simulated_apis.phrases import _, options
+
 LONGEST_VALUE = 200
 LONGEST_TITLE = 60
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
@@ -22,12 +24,12 @@ _AMOUNT = re.compile(r"([0-9]{1,12}|[0-9]{1,3}([, ][0-9]{3}){1,3})(\.[0-9]{1,2})
 def as_text(value: object) -> str:
     """A single value as text with tidy spaces. Every reader starts here."""
     if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
-        raise ValueError("Give one value, as plain text or a number.")
+        raise ValueError(_("Give one value, as plain text or a number."))
     if isinstance(value, float) and value.is_integer():
         value = f"{value:.0f}"
     text = " ".join(str(value).split())
     if len(text) > LONGEST_VALUE:
-        raise ValueError(f"Use at most {LONGEST_VALUE} characters.")
+        raise ValueError(_("Use at most {limit} characters.", limit=LONGEST_VALUE))
     return text
 
 
@@ -89,7 +91,9 @@ def one_of(**spellings: str) -> BeforeValidator:
             if re.search(rf"(?<!\w)(?<!\bno[nt][ -])({option}|{others or option})(?!\w)", text, re.IGNORECASE)
         ]
         if len(named) != 1:
-            raise ValueError(f"“{text}” should be one of: {', '.join(spellings)}.")
+            raise ValueError(
+                _("“{text}” should be one of: {options}.", text=text, options=options(spellings))
+            )
         return named[0]
 
     return reads(read)
@@ -102,26 +106,26 @@ def in_units(units: str) -> BeforeValidator:
 
 def _money(text: str) -> Decimal:
     if _AMBIGUOUS_AMOUNT.fullmatch(text):
-        raise ValueError(f"“{text}” could be read in two ways. Write it like 1500 or 1500.50.")
+        raise ValueError(_("“{text}” could be read in two ways. Write it like 1500 or 1500.50.", text=text))
     if not _AMOUNT.fullmatch(text):
-        raise ValueError(f"“{text}” is not an amount. Write a number like 1500 or 1500.50.")
+        raise ValueError(_("“{text}” is not an amount. Write a number like 1500 or 1500.50.", text=text))
     amount = Decimal(re.sub("[, ]", "", text))
     if not amount:
-        raise ValueError("The amount must be more than zero.")
+        raise ValueError(_("The amount must be more than zero."))
     return amount
 
 
 def _digits(text: str) -> str:
     digits = re.sub("[ -]", "", text)
     if not re.fullmatch("[0-9]+", digits):
-        raise ValueError(f"“{text}” should hold digits only.")
+        raise ValueError(_("“{text}” should hold digits only.", text=text))
     return digits
 
 
 def _count(text: str) -> int:
     figure = in_figures(text)
     if not re.fullmatch(r"[1-9][0-9]{0,5}(\.0+)?", figure):
-        raise ValueError(f"“{text}” should be a whole number, 1 or more.")
+        raise ValueError(_("“{text}” should be a whole number, 1 or more.", text=text))
     return int(float(figure))
 
 
@@ -131,7 +135,9 @@ def _title(text: str) -> str:
     spaced = " ".join(re.sub('["“”-]', " ", text).split())
     title = string.capwords(re.sub(r"^([' ]|the |my )+|[' ]+$", "", spaced, flags=re.IGNORECASE))
     if not re.search(r"\w", title) or len(title) > LONGEST_TITLE:
-        raise ValueError(f"Give a name of at most {LONGEST_TITLE} characters, with a letter or digit in it.")
+        raise ValueError(
+            _("Give a name of at most {limit} characters, with a letter or digit in it.", limit=LONGEST_TITLE)
+        )
     return title
 
 

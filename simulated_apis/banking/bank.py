@@ -10,7 +10,8 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from simulated_apis.amounts import read_currency
-from simulated_apis.display import show, usd
+from simulated_apis.display import money, show, usd
+from simulated_apis.phrases import _
 from simulated_apis.service import Receipt, Record, Rejected, Service, World
 from simulated_apis.values import Digits, Title, among, in_units, one_of, plain
 
@@ -40,9 +41,9 @@ class Loan(Record):
 
     def details(self) -> dict[str, str]:
         return {
-            "Borrowed": f"{usd(self.amount)} over {self.months} months",
-            "Still owed": usd(self.owed),
-            "Payment day": str(self.day),
+            _("Borrowed"): _("{amount} over {months} months", amount=usd(self.amount), months=self.months),
+            _("Still owed"): usd(self.owed),
+            _("Payment day"): str(self.day),
         }
 
 
@@ -65,6 +66,13 @@ class Card(Record):
     balance: Decimal = Decimal(0)
     debt: Decimal = Decimal(0)
     bills: list[Bill] = Field(default_factory=list)
+
+    def summary(self, last_digits: str) -> Receipt:
+        if self.kind == "credit":
+            heading = _("Credit card ending {last_digits}", last_digits=last_digits)
+            return Receipt(message=heading, details={_("Debt"): usd(self.debt)})
+        heading = _("Savings card ending {last_digits}", last_digits=last_digits)
+        return Receipt(message=heading, details={_("Balance"): usd(self.balance)})
 
 
 class Trade(Record):
@@ -91,26 +99,33 @@ class Bank(World):
 
     def account(self, number: str) -> Account:
         if number not in self.accounts:
-            raise Rejected(f"There is no account {number}.")
+            raise Rejected(_("There is no account {account}.", account=number))
         if not self.accounts[number].logged_in:
-            raise Rejected(f"Log in to account {number} first.")
+            raise Rejected(_("Log in to account {account} first.", account=number))
         return self.accounts[number]
 
     def card(self, number: str, kind: str | None = None) -> Card:
         if number not in self.cards:
-            raise Rejected(f"There is no card with the number {number}. The bank needs a card's full number.")
-        if kind and self.cards[number].kind != kind:
-            raise Rejected(f"Card {number} is not a {kind} card.")
+            raise Rejected(
+                _(
+                    "There is no card with the number {number}. The bank needs a card's full number.",
+                    number=number,
+                )
+            )
+        if kind == "credit" and self.cards[number].kind != kind:
+            raise Rejected(_("Card {card} is not a credit card.", card=number))
+        if kind == "savings" and self.cards[number].kind != kind:
+            raise Rejected(_("Card {card} is not a savings card.", card=number))
         return self.cards[number]
 
     def settle(self, trade: Trade) -> Receipt:
         """Carries out a trade at the rates in `dollar_value`."""
         balances = self.account(trade.account).balances
         if trade.currency == trade.other:
-            raise Rejected("A trade needs two different currencies.")
+            raise Rejected(_("A trade needs two different currencies."))
         for currency in (trade.currency, trade.other):
             if currency not in self.dollar_value:
-                raise Rejected(f"The bank does not trade {currency}.")
+                raise Rejected(_("The bank does not trade {currency}.", currency=currency))
         worth = round(trade.amount * self.dollar_value[trade.currency] / self.dollar_value[trade.other], 2)
         if trade.side == "buy":
             gained, received = trade.currency, trade.amount
@@ -120,17 +135,25 @@ class Bank(World):
             spent, paid = trade.currency, trade.amount
         held = balances.get(spent, Decimal(0))
         if paid > held:
-            raise Rejected(f"That takes {show(paid)} {spent}, and the account holds only {show(held)}.")
+            raise Rejected(
+                _(
+                    "That takes {amount}, and the account holds only {held}.",
+                    amount=money(paid, spent),
+                    held=held,
+                )
+            )
         balances[spent] = held - paid
         balances[gained] = balances.get(gained, Decimal(0)) + received
         self.trades.append(trade)
-        verb = "Bought" if trade.side == "buy" else "Sold"
+        amount = money(trade.amount, trade.currency)
         return Receipt(
-            message=f"{verb} {show(trade.amount)} {trade.currency}.",
+            message=_("Bought {amount}.", amount=amount)
+            if trade.side == "buy"
+            else _("Sold {amount}.", amount=amount),
             details={
-                "Paid": f"{show(paid)} {spent}",
-                "Received": f"{show(received)} {gained}",
-                "Trade number": f"FX-{4100 + len(self.trades)}",
+                _("Paid"): money(paid, spent),
+                _("Received"): money(received, gained),
+                _("Trade number"): f"FX-{4100 + len(self.trades)}",
             },
         )
 
@@ -148,18 +171,12 @@ class Bank(World):
 
     def panel(self) -> list[Receipt]:
         accounts = [
-            Receipt(message=f"Account {number}", details=holdings(account))
+            Receipt(message=_("Account {account}", account=number), details=holdings(account))
             for number, account in self.accounts.items()
         ]
-        cards = [
-            Receipt(
-                message=f"{card.kind.capitalize()} card ending {number[-5:]}",
-                details={"Debt": usd(card.debt)} if card.kind == "credit" else {"Balance": usd(card.balance)},
-            )
-            for number, card in self.cards.items()
-        ]
+        cards = [card.summary(number[-5:]) for number, card in self.cards.items()]
         loans = [
-            Receipt(message=f"{name} loan", details=loan.details())
+            Receipt(message=_("{loan} loan", loan=name), details=loan.details())
             for account in self.accounts.values()
             for name, loan in account.loans.items()
         ]

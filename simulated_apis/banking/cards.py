@@ -7,6 +7,7 @@ from pydantic import Field
 from simulated_apis.amounts import Dollars
 from simulated_apis.banking.bank import Bank, CardDigits, CardNumber, Payment, banking
 from simulated_apis.display import show, usd
+from simulated_apis.phrases import _
 from simulated_apis.service import Receipt, Rejected
 from simulated_apis.values import Count, among, in_units, reads
 
@@ -17,26 +18,26 @@ LastDigits = Annotated[
 ]
 
 
-@banking.action(says="Find the card ending {last_digits}")
+@banking.action(says=_("Find the card ending {last_digits}"))
 def find_card(
     bank: Bank, last_digits: Annotated[LastDigits, Field(description="The last few digits of the card")]
 ) -> Receipt:
     """Find a card's full number from its last digits."""
     numbers = [number for number in bank.cards if number.endswith(last_digits)]
     if not numbers:
-        raise Rejected(f"No card ends in {last_digits}.")
+        raise Rejected(_("No card ends in {last_digits}.", last_digits=last_digits))
     if len(numbers) > 1:
-        raise Rejected(f"More than one card ends in {last_digits}.")
-    return Receipt(message="Found one card.", details={"Full number": numbers[0]})
+        raise Rejected(_("More than one card ends in {last_digits}.", last_digits=last_digits))
+    return Receipt(message=_("Found one card."), details={_("Full number"): numbers[0]})
 
 
-@banking.action(says="Look up the debt on card {card}")
+@banking.action(says=_("Look up the debt on card {card}"))
 def get_card_debt(bank: Bank, card: CardNumber) -> Receipt:
     """Show what is owed on a credit card."""
-    return Receipt(message=f"Card {card} owes {usd(bank.card(card, 'credit').debt)}.")
+    return Receipt(message=_("Card {card} owes {debt}.", card=card, debt=usd(bank.card(card, "credit").debt)))
 
 
-@banking.action(says="Pay {amount} USD from card {from_card} to card {to_card}", writes=True)
+@banking.action(says=_("Pay {amount} USD from card {from_card} to card {to_card}"), writes=True)
 def pay_card(
     bank: Bank,
     from_card: Annotated[CardDigits, Field(description="The savings card's full number")],
@@ -46,16 +47,16 @@ def pay_card(
     """Pay off a credit card from a savings card."""
     savings, credit = bank.card(from_card, "savings"), bank.card(to_card, "credit")
     if amount > savings.balance:
-        raise Rejected(f"Card {from_card} holds only {usd(savings.balance)}.")
+        raise Rejected(_("Card {card} holds only {balance}.", card=from_card, balance=usd(savings.balance)))
     savings.balance -= amount
     credit.debt -= amount
     bank.payments.append(Payment(from_card=from_card, to_card=to_card, amount=amount))
     return Receipt(
-        message=f"Paid {usd(amount)}.",
+        message=_("Paid {amount}.", amount=usd(amount)),
         details={
-            "Debt before": usd(credit.debt + amount),
-            "Debt now": usd(credit.debt),
-            "Savings left": usd(savings.balance),
+            _("Debt before"): usd(credit.debt + amount),
+            _("Debt now"): usd(credit.debt),
+            _("Savings left"): usd(savings.balance),
         },
     )
 
@@ -64,7 +65,7 @@ def _days_listed(card: str, days: int) -> tuple[str, range]:
     return card, range(days + 1)
 
 
-@banking.action(says="List the next {days} days of bills on card {card}", covers=_days_listed)
+@banking.action(says=_("List the next {days} days of bills on card {card}"), covers=_days_listed)
 def list_card_bills(
     bank: Bank,
     card: CardNumber,
@@ -77,8 +78,10 @@ def list_card_bills(
 ) -> Receipt:
     """List the bills that will soon be charged to a card."""
     rows = [
-        {"Due": show(bill.due), "Payee": bill.payee, "Amount": usd(bill.amount)}
+        {_("Due"): show(bill.due), _("Payee"): bill.payee, _("Amount"): usd(bill.amount)}
         for bill in bank.card(card).bills
         if 0 <= (bill.due - bank.today).days <= days
     ]
-    return Receipt(message=f"Bills due in the next {days} days: {len(rows)}.", rows=rows)
+    return Receipt(
+        message=_("Bills due in the next {days} days: {total}.", days=days, total=len(rows)), rows=rows
+    )

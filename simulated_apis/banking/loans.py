@@ -7,7 +7,8 @@ from pydantic import Field
 
 from simulated_apis.amounts import Dollars
 from simulated_apis.banking.bank import AccountNumber, Bank, Loan, LoanName, Offer, banking
-from simulated_apis.display import usd
+from simulated_apis.display import decimal, usd
+from simulated_apis.phrases import _
 from simulated_apis.service import Receipt, Rejected
 from simulated_apis.values import Count, among, in_units
 
@@ -25,19 +26,26 @@ DayOfMonth = Annotated[
 
 def _offer(bank: Bank, name: str, amount: Decimal, months: int) -> Offer:
     if name not in bank.offers:
-        raise Rejected(f"The bank offers no loan called “{name}”.")
+        raise Rejected(_("The bank offers no loan called “{name}”.", name=name))
     offer = bank.offers[name]
     if amount > offer.most or months > offer.longest:
-        raise Rejected(f"The {name} loan is for at most {usd(offer.most)} and {offer.longest} months.")
+        raise Rejected(
+            _(
+                "The {loan} loan is for at most {amount} and {months} months.",
+                loan=name,
+                amount=usd(offer.most),
+                months=offer.longest,
+            )
+        )
     return offer
 
 
 def _unpaid_loan(bank: Bank, account: str, name: str) -> Loan:
     loans = bank.account(account).loans
     if name not in loans:
-        raise Rejected(f"Account {account} has no loan called “{name}”.")
+        raise Rejected(_("Account {account} has no loan called “{name}”.", account=account, name=name))
     if not loans[name].owed:
-        raise Rejected(f"The {name} loan is already paid off.")
+        raise Rejected(_("The {loan} loan is already paid off.", loan=name))
     return loans[name]
 
 
@@ -46,79 +54,93 @@ def _monthly_payment(offer: Offer, amount: Decimal, months: int) -> Decimal:
     return round(amount * rate / (1 - (1 + rate) ** -months), 2)
 
 
-@banking.action(says="List the loans on offer")
+@banking.action(says=_("List the loans on offer"))
 def list_loan_offers(bank: Bank) -> Receipt:
     """List the bank's loans, with their interest and limits."""
     rows = [
         {
-            "Offer": name,
-            "Yearly interest": f"{offer.percent}%",
-            "Up to": f"{usd(offer.most)} and {offer.longest} months",
+            _("Offer"): name,
+            _("Yearly interest"): _("{percent}%", percent=decimal(str(offer.percent))),
+            _("Up to"): _("{amount} and {months} months", amount=usd(offer.most), months=offer.longest),
         }
         for name, offer in bank.offers.items()
     ]
-    return Receipt(message=f"Loans on offer: {len(rows)}.", rows=rows)
+    return Receipt(message=_("Loans on offer: {total}.", total=len(rows)), rows=rows)
 
 
-@banking.action(says="Get a quote for a {loan} loan of {amount} USD over {months} months")
+@banking.action(says=_("Get a quote for a {loan} loan of {amount} USD over {months} months"))
 def quote_loan(bank: Bank, loan: LoanName, amount: Dollars, months: Months) -> Receipt:
     """Show a loan's cost and terms, without taking it out."""
     offer = _offer(bank, loan, amount, months)
     monthly = _monthly_payment(offer, amount, months)
     return Receipt(
-        message=f"This is the quote for the {loan} loan.",
+        message=_("This is the quote for the {loan} loan.", loan=loan),
         details={
-            "Each month": usd(monthly),
-            "In all": usd(monthly * months),
-            "Payment day": f"Always day {offer.fixed_day}" if offer.fixed_day else "Your choice",
+            _("Each month"): usd(monthly),
+            _("In all"): usd(monthly * months),
+            _("Payment day"): _("Always day {day}", day=offer.fixed_day)
+            if offer.fixed_day
+            else _("Your choice"),
         },
     )
 
 
-@banking.action(says="Take out a {loan} loan of {amount} USD over {months} months", writes=True)
+@banking.action(says=_("Take out a {loan} loan of {amount} USD over {months} months"), writes=True)
 def apply_for_loan(
     bank: Bank, account: AccountNumber, loan: LoanName, amount: Dollars, months: Months
 ) -> Receipt:
     """Take out a loan. The money goes into the account at once."""
     holder, offer = bank.account(account), _offer(bank, loan, amount, months)
     if loan in holder.loans:
-        raise Rejected(f"Account {account} already has a {loan} loan.")
+        raise Rejected(_("Account {account} already has a {loan} loan.", account=account, loan=loan))
     holder.loans[loan] = Loan(amount=amount, months=months, owed=amount, day=offer.fixed_day or 1)
     holder.balances["USD"] = holder.balances.get("USD", Decimal(0)) + amount
-    monthly = {"Each month": usd(_monthly_payment(offer, amount, months))}
-    return Receipt(message=f"Your {loan} loan is approved.", details=holder.loans[loan].details() | monthly)
+    monthly = {_("Each month"): usd(_monthly_payment(offer, amount, months))}
+    return Receipt(
+        message=_("Your {loan} loan is approved.", loan=loan), details=holder.loans[loan].details() | monthly
+    )
 
 
-@banking.action(says="List the loans of account {account}")
+@banking.action(says=_("List the loans of account {account}"))
 def list_loans(bank: Bank, account: AccountNumber) -> Receipt:
     """Show an account's loans, and what is still owed on each."""
-    rows = [{"Loan": name} | loan.details() for name, loan in bank.account(account).loans.items()]
-    return Receipt(message=f"Loans of account {account}: {len(rows)}.", rows=rows)
+    rows = [{_("Loan"): name} | loan.details() for name, loan in bank.account(account).loans.items()]
+    return Receipt(
+        message=_("Loans of account {account}: {total}.", account=account, total=len(rows)), rows=rows
+    )
 
 
-@banking.action(says="Repay {amount} USD of the {loan} loan", writes=True)
+@banking.action(says=_("Repay {amount} USD of the {loan} loan"), writes=True)
 def repay_loan(bank: Bank, account: AccountNumber, loan: LoanName, amount: Dollars) -> Receipt:
     """Pay back some or all of a loan, from the account's US dollars."""
     unpaid, balances = _unpaid_loan(bank, account, loan), bank.account(account).balances
     if amount > unpaid.owed:
-        raise Rejected(f"Only {usd(unpaid.owed)} is owed on the {loan} loan.")
+        raise Rejected(_("Only {owed} is owed on the {loan} loan.", owed=usd(unpaid.owed), loan=loan))
     if amount > (dollars := balances.get("USD", Decimal(0))):
-        raise Rejected(f"Account {account} holds only {usd(dollars)}.")
+        raise Rejected(_("Account {account} holds only {balance}.", account=account, balance=usd(dollars)))
     unpaid.owed -= amount
     balances["USD"] = dollars - amount
     return Receipt(
-        message=f"Repaid {usd(amount)} of the {loan} loan.",
-        details={"Owed now": usd(unpaid.owed), "Left in the account": usd(balances["USD"])},
+        message=_("Repaid {amount} of the {loan} loan.", amount=usd(amount), loan=loan),
+        details={_("Owed now"): usd(unpaid.owed), _("Left in the account"): usd(balances["USD"])},
     )
 
 
-@banking.action(says="Pay the {loan} loan on day {day} of each month", writes=True)
+@banking.action(says=_("Pay the {loan} loan on day {day} of each month"), writes=True)
 def set_payment_day(bank: Bank, account: AccountNumber, loan: LoanName, day: DayOfMonth) -> Receipt:
     """Choose the day on which a loan's monthly payment is taken."""
     unpaid, offer = _unpaid_loan(bank, account, loan), bank.offers.get(loan)
     if day > LAST_PAYMENT_DAY:
-        raise Rejected(f"Choose a day from 1 to {LAST_PAYMENT_DAY}, which every month has.")
+        raise Rejected(_("Choose a day from 1 to {last}, which every month has.", last=LAST_PAYMENT_DAY))
     if offer and offer.fixed_day not in (None, day):
-        raise Rejected(f"The {loan} loan is always paid on day {offer.fixed_day}. That cannot be changed.")
+        raise Rejected(
+            _(
+                "The {loan} loan is always paid on day {day}. That cannot be changed.",
+                loan=loan,
+                day=offer.fixed_day,
+            )
+        )
     unpaid.day = day
-    return Receipt(message=f"The payment day of the {loan} loan is set.", details=unpaid.details())
+    return Receipt(
+        message=_("The payment day of the {loan} loan is set.", loan=loan), details=unpaid.details()
+    )

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from app.domain.base import Value
 from app.domain.trial.predictions import Prediction as Prediction
+from app.domain.trial.said import Report
 from app.domain.values import Arguments
 
 
@@ -19,18 +20,15 @@ class Certainty(Value):
     marked: bool = False
 
 
-class Outcome(Value):
+class Outcome(Report):
     """What a service answers to a call."""
 
     status: Literal["ok", "rejected", "invalid"]
     arguments: Arguments
-    message: str
-    details: dict[str, str] = Field(default_factory=dict)
-    rows: tuple[dict[str, str], ...] = ()
 
     @cached_property
     def text(self) -> str:
-        """The whole result on one line, as an assistant reads it."""
+        """The whole result on one line in English, as an assistant reads it."""
         sentences = [self.message]
         for record in (self.details, *self.rows):
             if record:

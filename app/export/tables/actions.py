@@ -136,7 +136,7 @@ _COLUMNS: list[Column[ActionRow]] = [
     Column(
         "guess_arguments",
         "json",
-        "Its values, as typed",
+        "Its values, as typed; in a language other than English, numbers and dates are normalised",
         lambda row: row.guess.arguments if row.guess else None,
     ),
     Column(
@@ -152,7 +152,11 @@ _COLUMNS: list[Column[ActionRow]] = [
         lambda row: row.replaced.arguments if row.replaced else None,
     ),
     Column(
-        "result", "text", "The service's answer, or why nothing ran", lambda row: row.result, private=True
+        "result",
+        "text",
+        "The service's answer, or why nothing ran; always in English",
+        lambda row: row.result,
+        private=True,
     ),
 ]
 

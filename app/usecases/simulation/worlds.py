@@ -17,6 +17,7 @@ from app.domain.trial.events import ActionRan, CandidatesTried, TrialScored, Wor
 from app.domain.trial.executors import search
 from app.domain.trial.features.planted_errors import faults
 from app.domain.trial.features.planted_errors.state import Planting
+from app.domain.trial.said import Report
 from app.domain.trial.setup import Setup
 from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
@@ -24,7 +25,7 @@ from app.domain.trial.unaided import first_suggestions, was_aided
 from app.usecases.simulation.origins import FailedTrial
 from app.usecases.simulation.services import load_services
 from simulated_apis.gateway import Gateway
-from simulated_apis.service import Action, Receipt
+from simulated_apis.service import Action
 
 _INVALID = ScoredCall(signature=(), ok=False, writes=False)
 
@@ -53,16 +54,16 @@ class Worlds:
         """Those of the task's actions that change the world."""
         return tuple(name for name, action in self.actions(task).items() if action.writes)
 
-    def panel(self, task: Task, world: WorldState) -> list[Receipt]:
+    def panel(self, task: Task, world: WorldState) -> list[Report]:
         """How things stand in this world, as a participant is shown it."""
-        return self.gateway.world(task.service, world).panel()
+        return [Report.of(receipt.parts) for receipt in self.gateway.world(task.service, world).panel()]
 
     def run(self, task: Task, call: Call, world: WorldState) -> ActionRan:
         if call.action not in task.actions:
-            unknown = Outcome(status="invalid", arguments=call.arguments, message="There is no such action.")
+            unknown = Outcome(status="invalid", arguments=call.arguments, message={"code": "no_such_action"})
             return ActionRan(outcome=unknown, world=None)
         reply = self.gateway.call(task.service, call.action, call.arguments, world)
-        outcome = Outcome(status=reply.status, arguments=reply.arguments, **reply.receipt.model_dump())
+        outcome = Outcome.of(reply.parts, status=reply.status, arguments=reply.arguments)
         return ActionRan(outcome=outcome, world=reply.world)
 
     def serve(self, setup: Setup, trial: Trial) -> Event:

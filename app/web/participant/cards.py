@@ -8,15 +8,21 @@ from typing import Literal, NamedTuple
 
 from pydantic_core import from_json, to_json
 
+from app.domain.phrases import _
 from app.domain.plans.tree import Line
 from app.domain.tasks.task import Call
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.features.planted_errors.repeating import hit_by_fault
+from app.domain.trial.said import OwnWords, Report
 from app.domain.trial.search import ROOT, Search
 from app.domain.trial.state import Trial
+from app.web.http.language import translated
+from app.web.participant.actions import OfferedAction, offered
+from simulated_apis.phrases import phrase
 from simulated_apis.service import Action
 
 BranchFate = Literal["chosen", "whole", "dead"]
+_NO_VALUE = phrase("none")
 
 
 class Detail(NamedTuple):
@@ -31,7 +37,7 @@ class Card:
     attempt: Attempt
     sentence: str
     action: str = ""
-    # The arguments by name, as people read them.
+    # The arguments by name, as people read them in English.
     shown: dict[str, str] = field(default_factory=dict)
     details: list[Detail] = field(default_factory=list)
     # After feedback: the earlier card's sentence if that was another action, and whether nothing changed.
@@ -39,6 +45,12 @@ class Card:
     unchanged: bool = False
     # It is the call that a service's fault spoiled, so running it as it stands is a remedy.
     worth_repeating: bool = False
+    own_words: OwnWords = field(default_factory=dict)
+
+    @property
+    def result(self) -> Report | None:
+        """The outcome, to be drawn."""
+        return self.attempt.outcome.in_words(self.own_words) if self.attempt.outcome else None
 
     def is_like(self, other: "Card") -> bool:
         return (self.sentence, self.shown) == (other.sentence, other.shown)
@@ -47,7 +59,8 @@ class Card:
     def in_full(self) -> str:
         """The sentence, and each detail that it does not give."""
         others = [detail for detail in self.details if detail.value not in self.sentence]
-        return " · ".join([self.sentence, *(f"{detail.label}: {detail.value}" for detail in others)])
+        labelled = (_("{label}: {value}", label=detail.label, value=detail.value) for detail in others)
+        return " · ".join([self.sentence, *map(translated, labelled)])
 
 
 class Exchange(NamedTuple):
@@ -65,12 +78,11 @@ class Branch(NamedTuple):
     cards: list[Card]
 
 
-@dataclass(frozen=True)
 class Cards:
-    """Makes the cards of one task."""
+    """Makes the cards of one task, in the language of the page."""
 
-    actions: Mapping[str, Action]
-    today: date
+    def __init__(self, actions: Mapping[str, Action], today: date) -> None:
+        self.actions, self.today = offered(actions), today
 
     def conversation(self, trial: Trial) -> list[Exchange]:
         by_step: dict[int, list[Card]] = {}
@@ -111,12 +123,13 @@ class Cards:
 
     def card(self, attempt: Attempt, criticised: Card | None = None) -> Card:
         """The attempt's card. It marks what changed from the one that the participant criticised."""
-        card = Card(attempt, attempt.prediction.reason)
+        card = Card(attempt, translated(attempt.prediction.reason))
         if attempt.action and (call := attempt.prediction.call):
             action = self.actions[call.action]
-            shown = _shown(action, to_json(call.arguments), self.today)
+            shown = _shown(action.declared, to_json(call.arguments), self.today)
             before = criticised.shown if criticised and criticised.action == call.action else shown
             card = Card(attempt, action.sentence(shown), call.action, shown, _details(action, shown, before))
+            card.own_words = action.own_words
         if criticised:
             card.unchanged = card.is_like(criticised)
             card.instead_of = criticised.sentence if card.action != criticised.action else ""
@@ -124,7 +137,12 @@ class Cards:
 
     def sentence(self, call: Call) -> str:
         action = self.actions[call.action]
-        return action.sentence(action.shown(call.arguments, self.today))
+        return action.sentence(action.declared.shown(call.arguments, self.today))
+
+    def panel(self, reports: list[Report]) -> list[Report]:
+        """The side panel, with any words of a lab's own. All of a task's actions share those."""
+        own_words = next(iter(self.actions.values())).own_words
+        return [report.in_words(own_words) for report in reports]
 
 
 @lru_cache(maxsize=1024)
@@ -133,12 +151,12 @@ def _shown(action: Action, arguments: bytes, today: date) -> dict[str, str]:
     return action.shown(from_json(arguments), today)
 
 
-def _details(action: Action, shown: Mapping[str, str], before: Mapping[str, str]) -> list[Detail]:
+def _details(action: OfferedAction, shown: Mapping[str, str], before: Mapping[str, str]) -> list[Detail]:
     details = []
     for name, label in action.labels.items():
         if name in shown or name in before:
-            was = None if before.get(name) == shown.get(name) else before.get(name, "none")
-            details.append(Detail(label, shown.get(name, "none"), was))
+            was = None if before.get(name) == shown.get(name) else action.say(before.get(name, _NO_VALUE))
+            details.append(Detail(label, action.say(shown.get(name, _NO_VALUE)), was))
     return details
 
 

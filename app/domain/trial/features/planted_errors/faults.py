@@ -4,16 +4,13 @@ from collections.abc import Callable
 from typing import cast
 
 from app.domain.tasks.errors import PlantedError, with_price
+from app.domain.trial.attempts import Outcome
 from app.domain.trial.events import ActionRan, WorldState
 from app.domain.trial.features.planted_errors.state import ErrorPlanted, Planting
 from app.domain.trial.state import Trial
 
 # Runs one call on a world.
 Run = Callable[[WorldState], ActionRan]
-_MESSAGES = {
-    "timeout": "The service did not answer in time.",
-    "refusal": "The service declined this request. It may work if it is tried again.",
-}
 
 
 def run_or_plant(trial: Trial, action: str, run: Run) -> ActionRan | ErrorPlanted:
@@ -29,8 +26,10 @@ def run_or_plant(trial: Trial, action: str, run: Run) -> ActionRan | ErrorPlante
 
 
 def run_with_fault(error: PlantedError, run: Run, world: WorldState) -> ActionRan:
-    if error.kind in _MESSAGES:
-        lost = run(world).outcome.but(status="rejected", message=_MESSAGES[error.kind], details={}, rows=())
+    if error.kind in ("timeout", "refusal"):
+        lost = Outcome(
+            status="rejected", arguments=run(world).outcome.arguments, message={"code": error.kind}
+        )
         return ActionRan(outcome=lost, world=None)
     path = error.path or ""
     ran = run(cast(WorldState, with_price(world, path, error.new)))
