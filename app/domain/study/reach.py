@@ -89,7 +89,7 @@ class _Reach:
         return False
 
     def _levels_that_matter(self, tests: Sequence[Test]) -> list[Levels]:
-        """Each combination that someone can have of the factors behind these tests, and behind their items."""
+        """Each combination that someone can have of the factors behind these tests and their items."""
         study = self.study
         keys = [test.key for test in tests]
         for test in tests:

@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import Any
 
+from pydantic import Field
+
 from app.domain.base import MAX_STEP_CHARACTERS
 from app.domain.piping import Words, filled
 from app.domain.plans.tree import Plan, Step
@@ -15,7 +17,7 @@ PIPED_FIELDS = ("title", "request", "requirements", "plan")
 class _TaskWithPipedPlan(Task):
     """Its plan is not read from its text again, so no answer can add a step."""
 
-    piped_plan: Plan
+    piped_plan: Plan = Field(exclude=True)
 
     @cached_property
     def fixed_plan(self) -> Plan:

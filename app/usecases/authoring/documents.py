@@ -57,7 +57,8 @@ class Document:
         """The refusal for a fault, which points at the nearest line that the file has."""
         for start, other in self.parts.items():
             inside = tuple(location[len(start) :])
-            if self.name and tuple(location[: len(start)]) == start and inside and inside[:1] in other.lines:
+            is_in_its_file = tuple(location[: len(start)]) == start and inside and inside[:1] in other.lines
+            if self.name and is_in_its_file and (*start, inside[0]) not in self.lines:
                 return Faulty(str(other.fault(inside, reason)), {tuple(location): reason})
         known: Location = ()
         for part in location:

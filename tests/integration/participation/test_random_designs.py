@@ -1,4 +1,4 @@
-"""Seeded studies with conditions and blocks. Each rule is made along with a plain function that says the same."""
+"""Seeded studies with conditions and blocks. Each rule is made with a plain function that says the same."""
 
 import itertools
 import re
@@ -120,9 +120,9 @@ def expected_pages(nodes, facts, answers, state, numbers=(), in_block=0):
         if not node.holds(facts):
             continue
         if kind == "block":
-            for number, levels in enumerate(state.blocks, 1):
+            for nth, levels in enumerate(state.blocks, 1):
                 own = facts | {"factor.style": levels["style"]}
-                yield from expected_pages(children, own, answers, state, here, number)
+                yield from expected_pages(children, own, answers, state, here, nth)
         elif kind == "group":
             if node.data.get("shuffle") or node.data.get("draw"):
                 order = state.page_orders[
@@ -175,10 +175,10 @@ def test_everyone_meets_the_pages_that_the_rules_give_in_balanced_orders(install
         assert met == list(expected_pages(enumerate(maker.pages, 1), facts, given, state))
         assert state.ending == "completed"
         orders[person.here.row.cell, *(levels["style"] for levels in state.blocks)] += 1
-        for number, levels in enumerate(state.blocks, 1):
-            in_block = {name: value for at, page in answers if at == number for name, value in page.items()}
-            if maker.has_tasks or any(at == number for at, _ in answers):
-                block_rows.append([person.here.row.pseudonym, str(number), levels["style"], in_block])
+        for nth, levels in enumerate(state.blocks, 1):
+            in_block = {name: value for at, page in answers if at == nth for name, value in page.items()}
+            if maker.has_tasks or any(at == nth for at, _ in answers):
+                block_rows.append([person.here.row.pseudonym, str(nth), levels["style"], in_block])
     cells = FRAMING["levels"]
     assert orders == {(cell, *order): 1 for cell in cells for order in itertools.permutations(maker.styles)}
     assert verify_study(installation, "test").faults == []

@@ -1,6 +1,6 @@
 """The list of participants, one participant's page, and the replay of a trial."""
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, render_template
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
@@ -95,11 +95,13 @@ def decide(slug: str, pseudonym: str) -> ResponseReturnValue:
 
 @blueprint.get("/<pseudonym>/trials/<int:position>")
 @blueprint.get("/<pseudonym>/trials/<int:position>/<int:number>")
+@blueprint.get("/<pseudonym>/blocks/<int:block>/trials/<int:position>")
+@blueprint.get("/<pseudonym>/blocks/<int:block>/trials/<int:position>/<int:number>")
 @also_open_to("analyst")
-def trial(slug: str, pseudonym: str, position: int, number: int = 1) -> str:
+def trial(slug: str, pseudonym: str, position: int, number: int = 1, block: int = 0) -> str:
     """Replays one screen of a trial. `number` counts its screens from 1."""
     with people.record_of(installation(), slug, pseudonym) as record:
-        trial_record = replay.trial_at(record, position, request.args.get("block", 0, type=int))
+        trial_record = replay.trial_at(record, position, block)
         frames = replay.frames(record, trial_record)
         if not 1 <= number <= len(frames):
             abort(404)

@@ -42,7 +42,7 @@ TWO_TASKS = {"tasks": ["alarm", "flight"]}
         ([text("A", when={"task": "alarm"})], {}, "no task “alarm”"),
         (
             [tasks(), ABOUT],
-            {"tasks": [{"task": "alarm", "when": USED}]},
+            {"tasks": ["trip", {"task": "alarm", "when": USED}]},
             "not answered yet on the tasks page",
         ),
         ([tasks(), ABOUT], {**TWO_TASKS, "settings": {"plan_prompt": "${answer.age}"}}, "not answered yet"),
