@@ -111,6 +111,7 @@ def cross_planning_with_three_models(researcher):
     for index, name in enumerate(["small", "medium", "large"]):
         level = f"f.factors.1.levels.{index}"
         researcher.field(f"{level}.key").fill(name)
+        researcher.press(f"add:{level}.value")
         researcher.choose(f"{level}.value.0.key", "model")
         researcher.field(f"{level}.value.0.model").fill(f"{name}-model")
     researcher.save()

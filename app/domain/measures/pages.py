@@ -15,6 +15,7 @@ SUMMARISED_EVENTS = (
     "assigned",
     "answered",
     "page_passed",
+    "outside_step_taken",
     "attention_failed",
     "attempt_ended",
     "sitting_ended",
@@ -43,7 +44,7 @@ class PageSummary:
                 self._tries.append(event)
             elif kind in ("enrolled", "assigned"):
                 self.blocks = event.get("blocks", [])
-            elif kind == "page_passed":
+            elif kind in ("page_passed", "outside_step_taken"):
                 self._passed.append(event)
             elif kind == "attention_failed":
                 self.failed_attention_checks += 1
@@ -100,6 +101,7 @@ class PageVisit:
     opened: PageOpened
     at: datetime
     seconds: float | None = None
+    timed_out: bool = False
     noticed: list[Noticed] = field(default_factory=list)
 
     def total(self, name: str) -> float:
@@ -113,6 +115,8 @@ def page_visits(log: Iterable[LoggedEvent]) -> list[PageVisit]:
     for entry in log:
         if visits and entry.type in ("page_opened", "ended"):
             visits[-1].seconds = (entry.at - visits[-1].at).total_seconds()
+        if entry.type == "time_ran_out":
+            visits[-1].timed_out = True
         if entry.type in ("page_opened", "noticed"):
             event = entry.event
             if isinstance(event, PageOpened):

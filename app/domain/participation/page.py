@@ -38,6 +38,8 @@ class DecideContext(NamedTuple):
     recall: Recall
     # For a question's id: how many runs of each of its plans were completed, and how many begun.
     runs: Callable[[str], Mapping[str, tuple[int, int]]]
+    # A bot or a preview, which need not wait out a page's least time, or open an outside tool.
+    is_rehearsal: bool = False
 
 
 class FollowContext(NamedTuple):

@@ -18,6 +18,10 @@ _COLUMNS: list[Column[PageVisit]] = [
     ),
 ]
 
+_TIMED_OUT: Column[PageVisit] = Column(
+    "timed_out", "yes/no", "The page has a most time, and that ran out", lambda visit: visit.timed_out
+)
+
 
 def _columns(study: Study) -> list[Column[PageVisit]]:
     def noticed(
@@ -39,6 +43,7 @@ def _columns(study: Study) -> list[Column[PageVisit]]:
     return [
         *_COLUMNS,
         *in_block,
+        *([_TIMED_OUT] if any(getattr(page, "max_seconds", None) for page in study.all_pages) else []),
         noticed("focus_losses", "integer", "Switches to another window", "record_focus"),
         noticed("seconds_away", "number", "The time spent there", "record_focus", private=True),
         noticed("pastes", "integer", "Times that they pasted text", "record_paste"),

@@ -8,7 +8,7 @@ from random import Random
 
 from sqlalchemy import Connection
 
-from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, within
+from app.domain.base import Refused
 from app.domain.commands import Command
 from app.domain.events import Event
 from app.domain.participation import machine
@@ -17,7 +17,8 @@ from app.domain.participation.page import DecideContext
 from app.domain.participation.state import State, apply
 from app.domain.phrases import _
 from app.domain.study.assignment import assignment, choose_place
-from app.domain.trial.commands import Specify
+from app.domain.study.wording import translator_of
+from app.domain.trial.commands import CallCommand, Specify
 from app.domain.trial.events import TrialAnswered
 from app.domain.trial.features.planted_errors.state import declared_quality
 from app.storage.queries import log, participants, plan_runs, plans, recruits, states
@@ -27,6 +28,7 @@ from app.usecases.participation.admission import idle_cut_off
 from app.usecases.participation.driver import Driver
 from app.usecases.participation.places import places_taken
 from app.usecases.participation.refolding import renew, state_of
+from app.usecases.simulation.forms.calls import read_guess, read_specified
 
 
 class Stale(Refused):
@@ -120,9 +122,11 @@ def _decide(installation: Installation, here: Visit, command: Command) -> list[E
         with installation.db.quick_read() as db:
             return plan_runs.of(db, here.row, question)
 
-    events = machine.decide(here.route, here.state, command, DecideContext(clock(here), recall, runs))
-    if isinstance(command, Specify):
-        _check_values(here, command)
+    context = DecideContext(clock(here), recall, runs, is_rehearsal=here.row.kind != "participant")
+    events = machine.decide(here.route, here.state, command, context)
+    # Only now is it sure that the page has such a form.
+    if isinstance(command, CallCommand):
+        return machine.decide(here.route, here.state, _as_meant(here, command), context)
     return events
 
 
@@ -166,14 +170,11 @@ def recruiter_id(installation: Installation, here: Visit) -> str | None:
         return recruits.of(db, here.row.id).person
 
 
-def _check_values(here: Visit, command: Specify) -> None:
-    """Refuses a slip in the form. That is the participant's to mend, and is no outcome of the trial."""
+def _as_meant(here: Visit, command: CallCommand) -> CallCommand:
+    """The command with its form's values read in the study's language. A slip in them is refused."""
     task, call = here.page.task, command.call
-    action = here.worlds.actions(task)[call.action]
-    if call.arguments.keys() - action.labels.keys():
-        raise Refused(_("The form had a detail that this action does not take. Nothing was run."))
-    for name, value in call.arguments.items():
-        within(str(value), MAX_COMMENT_CHARACTERS, name)
-    reasons = action.read(call.arguments, task.today)[1]
-    if reasons:
-        raise Refused(_("Some details need another look. Nothing was run."), reasons)
+    if not call.action:
+        return command
+    read = read_specified if isinstance(command, Specify) else read_guess
+    speaker = translator_of(here.study, here.page.sure_levels)
+    return command.but(call=read(call, here.worlds.actions(task)[call.action], task.today, speaker))

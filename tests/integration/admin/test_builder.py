@@ -80,7 +80,7 @@ def test_a_fault_deep_in_a_list_is_marked_on_its_field(admin, draft):
     ("field", "text", "reason"),
     [
         ("factors.0.levels.1.key", "AP", "given twice"),
-        ("factors.0.levels.1.key", "U-P", "letters, digits"),
+        ("factors.0.levels.1.key", "U/P", "letters, digits"),
         ("factors.0.levels.1.value.0.planning", "both", "automatic"),
         ("factors.1.name", "Execution!", "lower-case"),
     ],
