@@ -37,6 +37,7 @@ class Translator:
         """The text in pieces, among which a phrase's text values are the very objects that it was given.
 
         `isolate` keeps a value that runs the other way from disturbing the order of the words around it.
+        Bare digits need none, and with it would lose a sign beside them, as in 25%.
         """
         if not isinstance(value, Phrase):
             yield self._written(value)
@@ -54,7 +55,7 @@ class Translator:
             elif part not in values:
                 # A stored study's replacement may name a value that the phrase has since lost.
                 yield f"{{{part}}}"
-            elif isolate:
+            elif isolate and not str(values[part]).isdigit():
                 yield from _isolated(self.pieces(values[part], isolate), "\N{FIRST STRONG ISOLATE}")
             else:
                 yield from self.pieces(values[part])

@@ -29,7 +29,11 @@ from app.web.http.context import installation
 
 blueprint = Blueprint("language", __name__, url_prefix="/studies/<slug>/design/language")
 MOST_LISTED = 50
-_SHOWN = (("replaced", "Those replaced"), ("english", "Those left in English"), ("all", "All"))
+_SHOWN = (
+    ("all", "All, beginning with those replaced"),
+    ("replaced", "Replaced"),
+    ("english", "Left in English"),
+)
 
 
 class LanguageForm(AdminForm):
@@ -46,7 +50,7 @@ class LanguageForm(AdminForm):
 
 
 class SearchForm(QueryForm):
-    find = TextField("Words in the phrase or its translation", required=False)
+    find = TextField("Search for words")
     show = SelectField("Phrases")
 
 
@@ -78,7 +82,7 @@ def page(slug: str) -> ResponseReturnValue:
         form.language.data = study.language
     search.show.options = _SHOWN
     if search.show.data not in dict(_SHOWN):
-        search.show.data = "replaced" if audience.phrases(study) else "all"
+        search.show.data = "all"
     found = _listed(study, audience, search.show.data, search.find.data)
     drawn = render_template(
         "admin/design/language.html",
@@ -228,7 +232,9 @@ def _listed(study: Study, audience: Audience, show: str, find: str) -> list[List
         if find.strip().casefold() in " ".join(texts).casefold():
             rows.append(Listed(wording.english, place_of(wording), forms, wording.english in own))
     # Whoever looks for “Help” wants the button before the sentences that mention it.
-    return sorted(rows, key=lambda row: (not row.fault, len(row.english))) if find else rows
+    if find:
+        return sorted(rows, key=lambda row: (not row.fault, len(row.english)))
+    return sorted(rows, key=lambda row: not row.is_replaced)
 
 
 def _outdated(own: dict[str, OwnWords]) -> Iterator[Listed]:
