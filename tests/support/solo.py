@@ -115,7 +115,7 @@ class Participant:
         page = self.here.page
         if self.trial:
             return list(trial_page.questions(page, self.trial).items)
-        return page.definition.items_for(page)
+        return page.asked(page.definition.questionnaire.items)
 
     # Their log.
 

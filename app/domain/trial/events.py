@@ -155,6 +155,8 @@ class TrialAnswered(Event):
     about: Literal["plan", "execution"]
     answers: Answers
     failed: tuple[str, ...]
+    # How the items were shown, under keys such as `risk.shown`. The export reads it along with the answers.
+    presentation: Answers = Field(default_factory=dict, exclude_if=not_)
 
     def narrate(self) -> Narration:
         return Narration(f"Answered the {self.about} questions")
