@@ -8,6 +8,7 @@ from pydantic import AliasChoices, Field
 from app.domain.base import Value
 from app.domain.phrases import Phrase, _
 from app.domain.tasks.task import Call
+from app.domain.trial.said import Said, spoken
 
 # The log holds these codes. Their words are chosen when a card is drawn.
 Reason = Literal[
@@ -59,8 +60,9 @@ class Prediction(Value):
     kind: Literal["action", "none", "unmatched", "invalid", "off_plan"]
     call: Call | None = None
     code: Reason | None = Field(None, exclude_if=not_)
-    # Logs from before there were codes hold the English sentence, under the name `reason`.
-    sentence: str = Field("", validation_alias=AliasChoices("sentence", "reason"), exclude_if=not_)
+    # What a service says of a call that does not fit. Logs from before there were codes hold any reason
+    # here, as an English sentence.
+    said: Said = Field("", validation_alias=AliasChoices("said", "reason"), exclude_if=not_)
     # That of the least likely token, where the server gives log-probabilities.
     probability: float | None = Field(None, exclude_if=lambda value: value is None)
     planted: bool = Field(False, exclude_if=not_)
@@ -68,4 +70,4 @@ class Prediction(Value):
     @property
     def reason(self) -> str:
         """Why it is no action, or none that was asked for. It is empty for an ordinary one."""
-        return SENTENCES[self.code] if self.code else self.sentence
+        return SENTENCES[self.code] if self.code else spoken(self.said)

@@ -13,15 +13,15 @@ from app.domain.tasks.task import Call
 from app.domain.trial import editor, execution
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.features import active_features
+from app.domain.trial.said import Report, dated
 from app.domain.trial.stages import AT_AN_ACTION, AT_QUESTIONS, BEFORE_EXECUTION, IN_THE_EDITOR, Awaits, Stage
 from app.usecases.participation.assistant_turn import Wait
 from app.usecases.participation.driver import Driver
-from app.web.fields import Field, parameter_fields
+from app.web.fields import Field
+from app.web.participant.actions import OfferedAction
 from app.web.participant.cards import Branch, Card, Cards, Exchange
 from app.web.participant.features import Additions, Slot
 from app.web.participant.forms import Form
-from simulated_apis.display import show
-from simulated_apis.service import Action, Receipt
 
 _ACTIVITIES: dict[str, str] = {
     Stage.ROUTING: _("The assistant is choosing how to work…"),
@@ -47,11 +47,11 @@ class TrialView:
         self.form, self.revision, self.wait = form, revision, wait
 
         # The task.
-        self.today = show(page.task.today)
+        self.today = dated(page.task.today)
         self.request = trial.request or page.task.request
         self.is_practice = setup.is_practice
-        self.actions = here.worlds.actions(page.task)
-        self._cards = Cards(self.actions, page.task.today)
+        self._cards = Cards(here.worlds.actions(page.task), page.task.today)
+        self.actions = self._cards.actions
 
         # Where the trial stands. `stage` is only for the page's data attribute.
         self.stage = trial.stage
@@ -170,16 +170,16 @@ class TrialView:
         return self._cards.chosen_branch(self._trial)
 
     @cached_property
-    def world_after_chosen_branch(self) -> list[Receipt]:
+    def world_after_chosen_branch(self) -> list[Report]:
         tried = (exchange.cards[0].attempt for exchange in self.chosen_branch)
         world = self._worlds.after(self._page.task, self._trial.world, tried)
-        return self._worlds.panel(self._page.task, world)
+        return self._cards.panel(self._worlds.panel(self._page.task, world))
 
     @cached_property
-    def world(self) -> list[Receipt]:
+    def world(self) -> list[Report]:
         if not self._setup.settings.show_world:
             return []
-        return self._worlds.panel(self._page.task, self._trial.world)
+        return self._cards.panel(self._worlds.panel(self._page.task, self._trial.world))
 
     @cached_property
     def questionnaire(self) -> Questionnaire:
@@ -194,9 +194,9 @@ class TrialView:
     def text_field(self, label: str, default: str = "", help: str = "") -> Field:
         return self.form.field("text", label, "paragraph", default, help)
 
-    def argument_fields(self, action: Action) -> list[Field]:
+    def argument_fields(self, action: OfferedAction) -> list[Field]:
         """The fields for an action's details. They start from the suggestion, if that was this action."""
         values, cards = self.form.values, self.conversation[-1].cards
         if not values and cards and cards[-1].action == action.name:
-            values = cards[-1].shown
-        return parameter_fields(action.schema, action.labels, values, self.form.errors)
+            values = action.prefilled(cards[-1].shown)
+        return action.fields(values, self.form.errors)

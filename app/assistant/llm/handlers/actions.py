@@ -25,6 +25,8 @@ from app.assistant.protocol import (
 from app.domain.base import Refused
 from app.domain.tasks.task import Call
 from app.domain.trial.predictions import Prediction, Reason
+from app.domain.trial.said import stored
+from simulated_apis.display import parts_of
 from simulated_apis.service import Action
 
 _FOR_ONE_CALL: dict[Fault, Reason] = {
@@ -130,5 +132,5 @@ def _prediction(call: Call, actions: Mapping[str, Action], non_action: str | Non
     if call.action not in actions:
         return Prediction(kind="invalid", call=call, code="unknown_action")
     if misfit := actions[call.action].misfit(call.arguments):
-        return Prediction(kind="invalid", call=call, sentence=misfit)
+        return Prediction(kind="invalid", call=call, said=stored(parts_of(misfit)))
     return Prediction(kind="action", call=call)
