@@ -11,6 +11,7 @@ from jinja2 import Environment, nodes
 
 from app.domain.languages.catalogues import FOLDER, SHIPPED, Wording
 from app.domain.languages.codes import language_name
+from simulated_apis.gateway import BUILT_IN
 
 ROOT = Path(__file__).parents[2]
 # Each marking function, with the number of wordings that it takes.
@@ -59,6 +60,11 @@ def _marks():
                 if english is None or None in plural:
                     raise ValueError(f"{place}, line {line}: only a literal text can be marked")
                 yield place, english, plural[0] if plural else None
+    # An action's title, purpose, labels and options come from its declaration.
+    for service in BUILT_IN:
+        for action in service.actions.values():
+            for english in action.phrases:
+                yield f"simulated_apis/{service.name}", english, None
 
 
 def marked():

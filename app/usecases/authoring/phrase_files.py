@@ -25,7 +25,8 @@ def fill_in_phrases(document: Document, locate: Callable[[str], Path]) -> None:
     study = document.data
     tables: dict[str, OwnPhrases] = {}
     for holder, location in _named_tables(study):
-        name = holder[location[-1]]
+        key = str(location[-1])
+        name = holder[key]
         try:
             if name not in tables:
                 tables[name] = _read(name, locate(name))
@@ -34,7 +35,7 @@ def fill_in_phrases(document: Document, locate: Callable[[str], Path]) -> None:
         before = _translator(
             study.get("language", ENGLISH), {} if holder is study else study.get("phrases", {})
         )
-        holder[location[-1]] = {
+        holder[key] = {
             english: words
             for english, words in tables[name].items()
             if changes_anything(english, words, before)
