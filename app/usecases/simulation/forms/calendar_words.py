@@ -28,7 +28,8 @@ class Meaning(NamedTuple):
     value: int | str = 0
 
 
-FILLER = Meaning("filler")
+_FILLER = Meaning("filler")
+_HALVES = {Meaning("period", "am"), Meaning("period", "pm")}
 
 
 class CalendarWords:
@@ -39,13 +40,17 @@ class CalendarWords:
         self._meanings: dict[str, set[Meaning]] = defaultdict(set)
         for word, meaning in _named(locale):
             self._meanings[_key(word)].add(meaning)
+        for meanings in self._meanings.values():
+            # A word for both “am” and “in the morning” is the former, which has no leeway.
+            if meanings & _HALVES:
+                meanings -= {meaning for meaning in meanings if meaning.kind == "period"} - _HALVES
         hour_words = [*_listed(speaker, _AFTER_THE_HOUR), *_literals(locale.datetime_skeletons["H"].pattern)]
         for word in _fillers(locale):
-            self._meanings[_key(word)].add(FILLER)
+            self._meanings[_key(word)].add(_FILLER)
         # These outrank Babel's: the German “am” is no AM, and “morgen” is no part of the day.
         for word in _listed(speaker, _BESIDE_A_DATE):
             known = self._meanings[_key(word)]
-            self._meanings[_key(word)] = {FILLER, *(meaning for meaning in known if meaning.kind != "period")}
+            self._meanings[_key(word)] = {_FILLER, *(meaning for meaning in known if meaning.kind != "period")}
         for ahead, phrase in enumerate(_DAYS_AHEAD):
             for word in _listed(speaker, phrase):
                 self._meanings[_key(word)] = {Meaning("ahead", ahead)}

@@ -153,7 +153,7 @@ def _times(reading: _Reading, locale: Locale) -> list[time]:
     if reading.periods and 1 <= hour <= 12:
         hours = {hour % 12, hour % 12 + 12}
     # “12 at night” may begin its day or end it.
-    if hour == 12 and minute is None and reading.periods != ["am"]:
+    if hour == 12 and minute is None:
         hours.discard(0)
     times = [time(hour, minute or 0) for hour in hours]
     return [clock for clock in times if all(_falls_in(clock, period, locale) for period in reading.periods)]

@@ -14,7 +14,7 @@ from app.domain.languages.figures import read_number
 from app.domain.phrases import _, number
 from simulated_apis.amounts import CURRENCIES
 
-_NUMBER = re.compile(r"\d+(?:[.,'\u2019\u066b\u066c]\d+| \d{3}(?!\d))*")
+_NUMBER = re.compile(r"\d+(?:[.,'\u2019\u060c\u066b\u066c]\d+| \d{3}(?!\d))*")
 # The dash of “500,-” stands for no cents.
 _NO_CENTS = re.compile(r"(?<=\d)[.,][-\u2013]+(?!\d)")
 _UNITS = ("minute", "hour", "day", "month")
