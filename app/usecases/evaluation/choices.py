@@ -6,8 +6,11 @@ from typing import Any
 from app.assistant.factory import missing_set_up, with_model
 from app.config import Config
 from app.domain.base import Refused
+from app.domain.participation.facts import Facts
+from app.domain.piping import Words
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
+from app.domain.tasks.piped import filled_task
 from app.domain.tasks.task import Task
 from app.domain.trial.modes import MODES, Mode
 from app.domain.trial.settings import ModelSettings, ModePrompts, ModeSettings
@@ -31,7 +34,13 @@ def base_settings(study: Study | None) -> list[Settings]:
     """The settings to start from: one for each way in which the study calls a model."""
     if not study:
         return [Settings()]
-    return model_settings(study) or [study.settings]
+    bases = model_settings(study) or [study.settings]
+    return [settings.with_prompts_filled(_first_levels(study)) for settings in bases]
+
+
+def _first_levels(study: Study) -> Words:
+    """Fills pipes where there is no participant: with each factor's first level, and no answers."""
+    return Facts(study, {factor.name: next(iter(factor.levels)) for factor in study.factors}).words
 
 
 def choose_assistants(
@@ -58,7 +67,7 @@ def choose_assistants(
 
 def choose_tasks(worlds: Worlds, study: Study | None, names: Sequence[str]) -> list[Task]:
     """The named tasks, looked for in the study first. By default the study's, or else the built-in ones."""
-    in_study = {task.id: task for task in study.tasks} if study else {}
+    in_study = {task.id: filled_task(task, _first_levels(study)) for task in study.tasks} if study else {}
     wanted = names or in_study or built_in(Task)
     return [in_study.get(name) or load_task(name, worlds) for name in dict.fromkeys(wanted)]
 

@@ -84,7 +84,9 @@ class HeadlessCaller:
 def run_alone(worlds: Worlds, task: Task, caller: HeadlessCaller, seed: int) -> list[Event]:
     """The trial's events. If the model writes no readable plan, they end there: no fixed plan stands in."""
     settings = caller.settings.but(planning="automatic", execution="automatic")
-    study = Study(title=task.title, consent="None", settings=settings, pages=(TasksPage(),), tasks=(task,))
+    # The task is run whoever it is for, and whatever its text says, so the rules for authors do not apply.
+    study = Study(title="Alone", consent="None", pages=(TasksPage(),))
+    study = study.but(settings=settings, tasks=(task.but(when={}),))
     log: list[Event] = [Enrolled(levels={}, schedule=(Slot(task=task.id, levels={}),), seed=seed)]
     driver = Driver(worlds, study, fold(log))
     context = DecideContext(now(), lambda seq: log[seq - 1], lambda _: {})

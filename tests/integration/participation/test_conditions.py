@@ -2,12 +2,15 @@
 
 import pytest
 
+from app.domain.study.sittings import Sittings
+from app.usecases.authoring.documents import to_yaml
+from app.usecases.evaluation.choices import choose_tasks
 from app.usecases.fieldwork.monitor import monitor
 from app.usecases.operations.verify import verify_study
 from app.usecases.participation.withdrawal import erase_by_token
 from tests.support.designs import FRAMING, STYLE, block, choice, design, form, number, tasks, text, written
-from tests.support.person import Person, pick
-from tests.support.studies import launch, task
+from tests.support.person import Person, pick, rows
+from tests.support.studies import WORLDS, launch, task
 
 QUICK = {"step_seconds": 0}
 PLANNING = {"name": "planner", "within": True, "levels": {"AP": {}, "UP": {"planning": "user"}}}
@@ -140,10 +143,10 @@ def test_blocks_export_each_blocks_own_answers(installation, join, exported):
     person.answer(effort=1)
     join()
     first, second = (levels["style"] for levels in person.here.state.blocks)
-    rows = [
+    found = [
         pick(row, "participant", "block", "effort", "ease", "why", "why.shown") for row in exported("blocks")
     ]
-    assert rows == [
+    assert found == [
         ["p0001", "1", "3", "1", "Long", "1"],
         ["p0001", "2", "1", "3", "", "0"],
         ["p0002", "1", "", "", "", ""],
@@ -195,3 +198,34 @@ def test_a_prompt_gets_the_levels_text_and_the_answer_as_they_are(installation, 
         f"You are helpful. The user said: $today or $$ or ${{answer.about}}. {task('alarm').request} costs $5"
     )
     assert said in model.requests[-1]["messages"][0]["content"]
+
+
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
+def test_a_task_with_a_rule_and_pipes_can_be_evaluated_without_a_participant(planlab, tmp_path):
+    alarm = task("alarm").model_dump(mode="json") | {"when": {"factor.framing": "partner"}}
+    alarm |= {
+        "request": "${answer.name} asks the ${factor.framing}.",
+        "plan": alarm["plan"] + " ${answer.name}",
+    }
+    study = design(form("about", written("name")), tasks(), factors=[FRAMING], tasks=[alarm])
+    assert choose_tasks(WORLDS, study, [])[0].request == " asks the tool."
+    (tmp_path / "study.yaml").write_text(to_yaml(study))
+    planlab(
+        "evaluate", "--study", tmp_path / "study.yaml", "--modes", "predefined", "--out", tmp_path / "out"
+    )
+    assert [row["acc_e"] for row in rows(tmp_path / "out" / "runs.csv")] == ["1"]
+
+
+def test_a_break_after_each_block_counts_the_same_sittings_for_everyone(installation, join):
+    pause = {"kind": "break", "opens_after_hours": 0}
+    entries = ["alarm", "flight", {"task": "repair", "when": {"factor.framing": "tool"}}]
+    launch(
+        installation,
+        design(block(tasks(), pause), text("Bye"), factors=[FRAMING, STYLE], tasks=entries, settings=QUICK),
+    )
+    for person in (join(), join()):
+        for sitting in (1, 2):
+            person.until(page=f"block {sitting}: break {sitting}")
+            row = person.here.row
+            assert Sittings.of(person.here.study).finished(row.status, row.page_number) == sitting

@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 
+from app.domain.study.assignment import page_names
 from app.usecases.operations.verify import verify_study
 from tests.support.designs import FRAMING, block, choice, design, form, group, number, tasks, text
 from tests.support.person import Person, pick
@@ -174,6 +175,7 @@ def test_everyone_meets_the_pages_that_the_rules_give_in_balanced_orders(install
         given = iter(page for _, page in answers)
         assert met == list(expected_pages(enumerate(maker.pages, 1), facts, given, state))
         assert state.ending == "completed"
+        assert [page.spot for page in person.here.route] == page_names(person.here.study)
         orders[person.here.row.cell, *(levels["style"] for levels in state.blocks)] += 1
         for nth, levels in enumerate(state.blocks, 1):
             in_block = {name: value for at, page in answers if at == nth for name, value in page.items()}

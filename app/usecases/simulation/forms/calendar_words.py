@@ -50,7 +50,10 @@ class CalendarWords:
         # These outrank Babel's: the German “am” is no AM, and “morgen” is no part of the day.
         for word in _listed(speaker, _BESIDE_A_DATE):
             known = self._meanings[_key(word)]
-            self._meanings[_key(word)] = {_FILLER, *(meaning for meaning in known if meaning.kind != "period")}
+            self._meanings[_key(word)] = {
+                _FILLER,
+                *(meaning for meaning in known if meaning.kind != "period"),
+            }
         for ahead, phrase in enumerate(_DAYS_AHEAD):
             for word in _listed(speaker, phrase):
                 self._meanings[_key(word)] = {Meaning("ahead", ahead)}
