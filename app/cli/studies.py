@@ -1,15 +1,21 @@
 """Commands that manage and verify studies."""
 
+from pathlib import Path
+
 import click
 
 from app.config import Config
 from app.domain.base import Refused
-from app.usecases.authoring.drafts import revise
+from app.domain.study.definition import Study
+from app.domain.study.media import media_checks
+from app.usecases.authoring.drafts import draft_of, revise
 from app.usecases.authoring.launch import review
+from app.usecases.authoring.media.intake import taking_in
+from app.usecases.authoring.media.loading import study_on_disk
+from app.usecases.authoring.media.zip_writing import save_zip
 from app.usecases.authoring.opening import probe_and_open
 from app.usecases.authoring.probes import probe_models
-from app.usecases.authoring.studies import create_study, set_status
-from app.usecases.authoring.study_files import load_study
+from app.usecases.authoring.studies import check_slug, create_study, set_status
 from app.usecases.fieldwork.overview import overviews
 from app.usecases.installation import COMMAND_LINE, open_installation
 from app.usecases.operations.verify import verify_study
@@ -24,9 +30,12 @@ def study() -> None:
 @click.argument("preset_or_file")
 @click.option("--slug", required=True, help="The study's name in links and commands.")
 def create(preset_or_file: str, slug: str) -> None:
-    """Create a study from a preset or a YAML file."""
-    with open_installation(Config()) as installation:
-        create_study(installation, load_study(preset_or_file, installation.worlds), slug)
+    """Create a study from a preset, a YAML file or a ZIP file."""
+    with open_installation(Config()) as installation, taking_in(installation) as intake:
+        check_slug(installation, slug)
+        new = study_on_disk(intake, preset_or_file, {})
+        create_study(installation, new, slug)
+    _warn_of_media(new)
     click.echo(f"Created {slug}. Let people in with: planlab study open {slug}")
 
 
@@ -35,10 +44,30 @@ def create(preset_or_file: str, slug: str) -> None:
 @click.argument("preset_or_file")
 def update(slug: str, preset_or_file: str) -> None:
     """Replace a study's draft. Participants get it once the study is opened again."""
-    with open_installation(Config()) as installation:
-        new = load_study(preset_or_file, installation.worlds)
+    with open_installation(Config()) as installation, taking_in(installation) as intake:
+        new = study_on_disk(intake, preset_or_file, draft_of(installation, slug).media)
         revise(installation, slug, COMMAND_LINE, "Replaced the draft", lambda _: new)
+    _warn_of_media(new)
     click.echo(f"Updated the draft of {slug}. Make it the new version with: planlab study open {slug}")
+
+
+def _warn_of_media(new: Study) -> None:
+    for finding in media_checks(new):
+        if finding.level == "warning":
+            click.echo(f"warning: {finding.title}. {finding.detail}", err=True)
+
+
+@study.command("zip")
+@click.argument("slug")
+@click.option(
+    "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write."
+)
+@click.option("--version", type=int, help="This version, in place of the draft.")
+def zip_(slug: str, out: Path, version: int | None) -> None:
+    """Write a study with its pictures, audio and video as one ZIP file."""
+    with open_installation(Config(), with_services=False) as installation:
+        save_zip(installation, slug, out, version)
+    click.echo(f"Wrote {out}. Make a study of it with: planlab study create {out} --slug SLUG")
 
 
 @study.command()

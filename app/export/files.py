@@ -9,6 +9,7 @@ from itertools import repeat
 from pathlib import Path
 from typing import Any
 
+from app.domain.media.formats import EXPORT_FOLDER, is_stored_name
 from app.domain.tables.manifest import CORRECTIONS, MANIFEST, UNFINISHED
 from app.export import codebook
 from app.export.layout import TABLES, Layout
@@ -24,7 +25,7 @@ _Getter = tuple[Callable[[Any], object], bool]
 _ALWAYS_EMPTY: _Getter = (lambda record: None, True)
 
 
-def begin(folder: Path) -> None:
+def begin(folder: Path, layouts: Sequence[Layout]) -> None:
     """Mark the folder as unfinished, and remove what an earlier export wrote and this one may not replace."""
     folder.mkdir(parents=True, exist_ok=True)
     note = "This export was interrupted, or is still being written. Its tables may lack rows. Export again.\n"
@@ -33,6 +34,19 @@ def begin(folder: Path) -> None:
         (folder / name).unlink(missing_ok=True)
     for earlier in list(folder.glob("study-version-*.yaml")):
         earlier.unlink()
+    for earlier in list((folder / EXPORT_FOLDER).glob("*")):
+        if is_stored_name(earlier.name):
+            earlier.unlink()
+    for name in CSV_FILES.keys() - {codebook.FILE, *(layout.table.file for layout in layouts)}:
+        (folder / name).unlink(missing_ok=True)
+
+
+def write_media(folder: Path, stored_name: str, content: Iterable[bytes]) -> str:
+    """Write a picture, audio or video file. Gives its name in the manifest."""
+    (folder / EXPORT_FOLDER).mkdir(exist_ok=True)
+    with (folder / EXPORT_FOLDER / stored_name).open("wb") as file:
+        file.writelines(content)
+    return f"{EXPORT_FOLDER}/{stored_name}"
 
 
 def write_tables(

@@ -14,6 +14,7 @@ from app.storage.tables.operations import throttles
 ROWS_AT_ONCE = 500
 # Each of these rows is a quarter of a megabyte.
 PARTS_AT_ONCE = 4
+_IN_PARTS = {tables.job_parts.name, tables.media_parts.name}
 # These are about running servers, and no part of the data.
 LEFT_BEHIND = {tables.login_keys.name, tables.servers.name, throttles.name}
 
@@ -52,7 +53,7 @@ def _reflected(db: Connection) -> MetaData:
 
 
 def _copy_rows(source: Connection, original: Table, target: Connection, table: Table) -> None:
-    at_once = PARTS_AT_ONCE if table.name == tables.job_parts.name else ROWS_AT_ONCE
+    at_once = PARTS_AT_ONCE if table.name in _IN_PARTS else ROWS_AT_ONCE
     query = select(original).execution_options(yield_per=at_once)
     for rows in source.execute(query).mappings().partitions():
         target.execute(table.insert(), [_storable(row) for row in rows])

@@ -11,8 +11,8 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from app.storage.engines.database import Database
 from app.storage.maintenance.pacing import Stopped
-from app.storage.queries import jobs, studies
-from app.storage.tables import job_parts
+from app.storage.queries import jobs, media, studies
+from app.storage.tables import job_parts, media_files, media_parts
 
 ROWS_AT_ONCE = 100
 RETRY_SECONDS = 30
@@ -20,12 +20,13 @@ RETRY_SECONDS = 30
 
 def is_due(database: Database) -> bool:
     with database.quick_read() as db:
-        return bool(studies.being_deleted(db)) or jobs.has_unwanted_parts(db)
+        return bool(studies.being_deleted(db)) or jobs.has_unwanted_parts(db) or media.any_discarded(db)
 
 
 def purge(database: Database, rest: Callable[[float], None]) -> None:
     """Removes withdrawn files and deleted studies. `rest` is given the seconds of each transaction."""
     _delete_in_steps(database, job_parts, jobs.UNWANTED_PARTS, rest)
+    purge_media(database, rest)
     with database.quick_read() as db:
         study_ids = studies.being_deleted(db)
     for study_id in study_ids:
@@ -34,6 +35,15 @@ def purge(database: Database, rest: Callable[[float], None]) -> None:
         # A model call that was under way may have added a row.
         with database.write() as db:
             studies.delete_now(db, study_id)
+
+
+def purge_media(database: Database, rest: Callable[[float], None]) -> None:
+    """Removes the media files that have been discarded."""
+    with database.quick_read() as db:
+        if not media.any_discarded(db):
+            return
+    _delete_in_steps(database, media_parts, media.DISCARDED_PARTS, rest)
+    _delete_in_steps(database, media_files, media.DISCARDED & media.WITHOUT_PARTS, rest)
 
 
 def purge_in_background(
@@ -69,7 +79,7 @@ def purge_in_background(
 def _delete_in_steps(
     database: Database, table: Table, which: ColumnElement[bool], rest: Callable[[float], None]
 ) -> None:
-    at_once = 1 if table is job_parts else ROWS_AT_ONCE
+    at_once = 1 if table in (job_parts, media_parts) else ROWS_AT_ONCE
     some = select(*table.primary_key).where(which).limit(at_once).correlate(None)
     statement, deleted = table.delete().where(tuple_(*table.primary_key).in_(some)), True
     while deleted:

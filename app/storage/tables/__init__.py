@@ -16,6 +16,7 @@ from app.storage.tables.fieldwork import (
     recruits,
     submissions,
 )
+from app.storage.tables.media import media_files, media_parts, media_uses
 from app.storage.tables.operations import changes, login_keys, servers, users
 from app.storage.tables.participation import (
     call_parts,
@@ -42,6 +43,9 @@ __all__ = [
     "listings",
     "llm_calls",
     "login_keys",
+    "media_files",
+    "media_parts",
+    "media_uses",
     "metadata",
     "model_tallies",
     "now",

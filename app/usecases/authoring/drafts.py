@@ -2,13 +2,15 @@
 
 import hashlib
 import json
+import time
 from collections.abc import Callable
 from typing import Any
 
 from app.domain.base import Refused
 from app.domain.plans.differences import Change, changes
 from app.domain.study.definition import Study
-from app.storage.queries import audit_log, studies
+from app.storage.maintenance import purging
+from app.storage.queries import audit_log, media, studies
 from app.usecases.authoring.documents import Document
 from app.usecases.authoring.study_files import study_from
 from app.usecases.installation import Installation, find_study
@@ -84,4 +86,9 @@ def revise(
         with installation.db.write() as db:
             if studies.replace_draft(db, study_id, text, new):
                 audit_log.note(db, who, slug, what)
-                return
+                if new.media != old.media:
+                    media.use_in_draft(db, study_id, new.media.values())
+                    media.discard_unused(db)
+                break
+    if new.media != old.media:
+        purging.purge_media(installation.db, time.sleep)

@@ -13,10 +13,12 @@ from app.domain.base import Refused
 from app.domain.study import launch_checks
 from app.domain.study.definition import Study
 from app.domain.study.launch_checks import Check
+from app.domain.study.media import media_checks
 from app.domain.values import SLUG
-from app.storage.queries import audit_log, studies, tallies
+from app.storage.queries import audit_log, media, studies, tallies
 from app.usecases.audit import StudySentence
 from app.usecases.authoring.drafts import broken_rule
+from app.usecases.authoring.language_checks import language_checks
 from app.usecases.authoring.task_checks import check_task
 from app.usecases.installation import COMMAND_LINE, Installation, find_study
 from app.usecases.participation.spending import budget_obstacle, check_budget
@@ -38,13 +40,25 @@ class FrozenDraft(NamedTuple):
 def create_study(
     installation: Installation, study: Study, slug: str, who: str = COMMAND_LINE, demo: bool = False
 ) -> None:
+    with installation.db.write() as db:
+        _check_slug(db, slug)
+        studies.add(db, slug, study, secrets.randbits(48), secrets.token_hex(32), demo)
+        if study.media:
+            media.use_in_draft(db, find_study(db, slug).id, study.media.values())
+        audit_log.note(db, who, slug, StudySentence.CREATED.value)
+
+
+def check_slug(installation: Installation, slug: str) -> None:
+    """Refuses now the slug that `create_study` would refuse, before any media are stored."""
+    with installation.db.read() as db:
+        _check_slug(db, slug)
+
+
+def _check_slug(db: Connection, slug: str) -> None:
     if not re.fullmatch(SLUG, slug):
         raise Refused.at("slug", "A slug has up to 60 lower-case letters, digits, hyphens and underscores.")
-    with installation.db.write() as db:
-        if studies.find(db, slug):
-            raise Refused.at("slug", f"There is already a study “{slug}”.")
-        studies.add(db, slug, study, secrets.randbits(48), secrets.token_hex(32), demo)
-        audit_log.note(db, who, slug, StudySentence.CREATED.value)
+    if studies.find(db, slug):
+        raise Refused.at("slug", f"There is already a study “{slug}”.")
 
 
 def open_study(
@@ -60,6 +74,7 @@ def open_study(
         if is_new:
             number += 1
             studies.add_version(db, row.id, number, frozen.digest, frozen.definition)
+            media.freeze_draft(db, row.id)
         if is_new or row.status != "open":
             studies.set_status(db, row.id, "open")
             audit_log.note(db, who, slug, StudySentence.OPENED.format(number=number))
@@ -85,7 +100,7 @@ def check_openable(installation: Installation, db: Connection, slug: str, review
 
 def definition_checks(installation: Installation, db: Connection, study_id: int, draft: Study) -> list[Check]:
     """The launch checks. A version that has been open may open again, although a later rule is against it."""
-    checks = list(launch_checks.checks(draft))
+    checks = [*launch_checks.checks(draft), *language_checks(draft), *media_checks(draft)]
     if _differs_from_latest(installation, db, study_id, draft):
         return checks
     return [check._replace(level="warning") if check.level == "obstacle" else check for check in checks]
@@ -147,6 +162,8 @@ def delete_study(installation: Installation, slug: str, who: str, typed: str) ->
             )
         if typed.strip() != slug:
             raise Refused.at("slug", f"To delete the study, type its slug: {slug}")
+        media.end_uses(db, row.id)
+        media.discard_unused(db)
         studies.delete(db, row.id)
         installation.db.owe_scrub()
         audit_log.note(db, who, slug, StudySentence.DELETED.format(people=participants))
@@ -178,6 +195,7 @@ def preview_version(installation: Installation, db: Connection, study_id: int) -
         return released[-1].id
     if stored := studies.version_with(db, study_id, frozen.digest):
         return stored
+    media.freeze_draft(db, study_id)
     return studies.add_version(db, study_id, None, frozen.digest, frozen.definition)
 
 

@@ -77,9 +77,11 @@ def asked_for(job: jobs.JobRow) -> tuple[str, Selection]:
 
 def _pack(folder: Path) -> None:
     """Moves the folder's files into a ZIP file in it."""
-    paths = sorted(folder.iterdir())
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
     with zipfile.ZipFile(folder / EVERYTHING, "w", zipfile.ZIP_DEFLATED, compresslevel=_ZIP_LEVEL) as archive:
         for path in paths:
             require_room(folder)
-            archive.write(path, path.name)
+            # Media are compressed already.
+            method = zipfile.ZIP_DEFLATED if path.parent == folder else zipfile.ZIP_STORED
+            archive.write(path, path.relative_to(folder), method)
             path.unlink()

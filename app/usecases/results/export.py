@@ -12,14 +12,13 @@ from app.domain.base import Refused
 from app.domain.study.consent import consent_version
 from app.domain.study.definition import Study
 from app.domain.tables.formatting import format_value
-from app.export import files
+from app.export import codebook, files
 from app.export.batch import Batch
-from app.export.codebook import data_package
-from app.export.layout import layouts
+from app.export.layout import TABLES, Layout, layouts
 from app.export.records import Record
 from app.export.selection import EVERYONE, Selection
 from app.export.tables import trials
-from app.storage.queries import participants, recruits, studies, tallies
+from app.storage.queries import media, participants, recruits, studies, tallies
 from app.storage.queries.participants import ParticipantKind
 from app.storage.queries.studies import VersionRow
 from app.storage.tables import now
@@ -43,10 +42,12 @@ def export_study(
     wanted: Collection[str] = files.CSV_FILES,
     report_progress: Callable[[int, int], None] = lambda done, total: None,
     tables_only: bool = False,
+    with_media: bool = True,
 ) -> Counter[str]:
-    """Write the wanted tables, the frozen definitions and the manifest. Gives each table's count of rows.
+    """Write the wanted tables, the frozen definitions, their media and the manifest.
 
-    `report_progress` is told how many people have been read, and of how many.
+    Gives each table's count of rows. `report_progress` is told how many people have been read, and of how
+    many.
     """
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
@@ -54,23 +55,49 @@ def export_study(
         versions = _selected_versions(installation, db, slug, selection)
         studies_by_label = {version.row.label: version.study for version in versions}
         tables = layouts(studies_by_label, recruits.demographic_names(db, study_id), selection.share)
-        files.begin(folder)
+        wanted = _offered(slug, wanted, tables)
+        files.begin(folder, tables)
         # If writing stops half way, the query must end while its connection is still open.
         with closing(
             _selected_records(installation, db, study_id, selection, wanted, report_progress)
         ) as selected:
             counts = files.write_tables(folder, tables, selected, wanted)
+        media_files = []
+        if with_media and not tables_only:
+            for name in sorted({name for version in versions for name in version.study.media.values()}):
+                media_files.append(files.write_media(folder, name, media.content(db, name)))
     if tables_only:
         return counts
     for version in versions:
         study = version.study.without_exits() if selection.share else version.study
         (folder / version.file).write_text(to_yaml(study), encoding="utf-8")
-    package = data_package(slug, versions[-1].study.title, tables, wanted)
+    package = codebook.data_package(slug, versions[-1].study.title, tables, wanted)
     files.write_json(folder / files.DATA_PACKAGE, package)
-    files_without_rows = dict.fromkeys([*(version.file for version in versions), files.DATA_PACKAGE])
+    files_without_rows = dict.fromkeys(
+        [*(version.file for version in versions), *media_files, files.DATA_PACKAGE]
+    )
     about = _about_export(slug, selection, versions, includes_bots)
     files.finish(folder, {**counts, **files_without_rows}, about)
     return counts
+
+
+def files_on_offer(installation: Installation, slug: str) -> dict[str, str]:
+    """The CSV files that an export of the study can have, each with what it holds."""
+    with installation.db.read() as db:
+        study_id = find_study(db, slug).id
+        rows = [*_versions_with_bots(db, study_id), *studies.released(db, study_id)]
+        versions = [installation.version(db, row.id) for row in rows]
+    lacking = {table.file for table in TABLES if not any(map(table.is_for, versions))}
+    return {name: about for name, about in files.CSV_FILES.items() if name not in lacking}
+
+
+def _offered(slug: str, wanted: Collection[str], tables: list[Layout]) -> list[str]:
+    """The wanted files, without the tables that are only for other kinds of study."""
+    present = {codebook.FILE, *(layout.table.file for layout in tables)}
+    offered = [name for name in wanted if name in present]
+    if wanted and not offered:
+        raise Refused(f"Study “{slug}” has nothing that goes into {', '.join(wanted)}.")
+    return offered
 
 
 def check_selection(installation: Installation, slug: str, selection: Selection) -> None:

@@ -45,7 +45,9 @@ class AnalysisJob(StudyJob):
             with open_installation(Config(), with_services=False) as installation:
                 selection = Selection(bots=self.include_bots)
                 progress = watched_progress(context)
-                export_study(installation, self.slug, export, selection, _ANALYSED_FILES, progress)
+                export_study(
+                    installation, self.slug, export, selection, _ANALYSED_FILES, progress, with_media=False
+                )
 
             from app.usecases.results import analysis
 

@@ -6,9 +6,9 @@ from flask_login import LoginManager, current_user
 from flask_wtf import CSRFProtect
 
 from app.usecases.fieldwork.overview import overview
-from app.web.admin import access, giving_way, trouble
+from app.web.admin import access, giving_way, trouble, uploads
 from app.web.admin.accounts import login, users
-from app.web.admin.builder import design, launch, sample_size, texts
+from app.web.admin.builder import design, language, launch, media, sample_size, texts
 from app.web.admin.builder.sections import SECTIONS
 from app.web.admin.fieldwork import pay, people, studies
 from app.web.admin.results import downloads, evaluation, ratings, reports
@@ -25,6 +25,8 @@ for _module in (
     studies,
     design,
     texts,
+    media,
+    language,
     sample_size,
     evaluation,
     launch,
@@ -56,6 +58,8 @@ def guard() -> ResponseReturnValue | None:
         if not access.may(str(request.endpoint)):
             abort(403, f"This page is not open to an account with the role {current_user.role}.")
         request.max_content_length = request.max_form_memory_size = MAX_REQUEST_BYTES
+        if refusal := uploads.allow_for_media():
+            return refusal
     _csrf.protect()
     return None
 

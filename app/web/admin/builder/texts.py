@@ -17,14 +17,18 @@ from app.table_files import read_table
 from app.usecases.authoring.banks import bank_text, read_bank
 from app.usecases.authoring.documents import MAX_BYTES, Document, read_document, to_yaml
 from app.usecases.authoring.drafts import Conflict, data_of, draft_of, fingerprint, revise, study_from_form
-from app.usecases.authoring.study_files import study_from, task_from
+from app.usecases.authoring.media.intake import Intake, taking_in
+from app.usecases.authoring.media.loading import pasted_study, uploaded_study
+from app.usecases.authoring.study_files import task_from
 from app.usecases.installation import NotFound
 from app.web.admin.access import account_name, also_open_to
 from app.web.admin.builder.forms.values import put_at
+from app.web.admin.builder.media import warn_of_missing
 from app.web.admin.builder.saving import SaveState
 from app.web.admin.builder.sections.embedded import questionnaires_in
 from app.web.admin.forms import AdminForm, CodeField, TextField, TickField, Upload, UploadField
 from app.web.admin.replies import download, download_table, redirect_with
+from app.web.admin.uploads import chosen_files, takes_media
 from app.web.http.context import installation
 
 blueprint = Blueprint("texts", __name__, url_prefix="/studies/<slug>/design")
@@ -75,6 +79,7 @@ class TextEdit:
     part: Callable[[Study], object]
     # `change` may add to these. They are shown once it is saved.
     warnings: Sequence[str] = ()
+    when_saved: Callable[[], None] = lambda: None
 
 
 @blueprint.get("/study.yaml")
@@ -84,16 +89,25 @@ def study_file(slug: str) -> Response:
 
 
 @blueprint.route("/file", methods=["GET", "POST"])
+@takes_media
 def yaml(slug: str) -> ResponseReturnValue:
     form = TextForm(text=to_yaml(draft_of(installation(), slug)))
-    edit = TextEdit(
-        template="admin/design/yaml.html",
-        tab="file",
-        audit_note="Replaced the draft from YAML",
-        change=lambda study: study_from(form.document(), installation().worlds, None),
-        part=data_of,
-    )
-    return _save_or_show(slug, form, edit)
+
+    def given_study(intake: Intake, draft: Study) -> Study:
+        if uploads := chosen_files(form.file.name):
+            return uploaded_study(intake, str(uploads[0].filename), uploads[0].stream, draft.media)
+        return pasted_study(intake, _PASTED, form.text.data, draft.media)
+
+    with taking_in(installation()) as intake:
+        edit = TextEdit(
+            template="admin/design/yaml.html",
+            tab="file",
+            audit_note="Replaced the draft from YAML",
+            change=lambda draft: given_study(intake, draft),
+            part=data_of,
+            when_saved=lambda: warn_of_missing(draft_of(installation(), slug)),
+        )
+        return _save_or_show(slug, form, edit)
 
 
 @blueprint.get("/task/<name>/task.yaml")
@@ -184,6 +198,7 @@ def _save_or_show(slug: str, form: TextForm, edit: TextEdit, **more: object) -> 
             )
             for warning in dict.fromkeys(edit.warnings):
                 flash(warning, "calm")
+            edit.when_saved()
             return redirect_with("Saved to the draft.", "admin.design.section", slug=slug, name=edit.tab)
         except Conflict as conflict:
             state = SaveState.after_conflict(conflict)

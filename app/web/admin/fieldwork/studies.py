@@ -5,18 +5,21 @@ from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
 from app.domain.study.definition import Study
-from app.usecases.authoring.documents import MAX_BYTES, read_document
 from app.usecases.authoring.drafts import draft_of
-from app.usecases.authoring.studies import create_study
-from app.usecases.authoring.study_files import built_in, load_study, study_from
+from app.usecases.authoring.media.intake import Intake, taking_in
+from app.usecases.authoring.media.loading import uploaded_study
+from app.usecases.authoring.studies import check_slug, create_study
+from app.usecases.authoring.study_files import built_in, load_study
 from app.usecases.fieldwork.monitor import RECENT, monitor
 from app.usecases.fieldwork.overview import all_slugs, overviews
 from app.usecases.fieldwork.rehearsal import last_rehearsal
 from app.usecases.participation.enrol import start_preview
 from app.usecases.results import rating
 from app.web.admin.access import account_name, also_open_to, may
+from app.web.admin.builder.media import warn_of_missing
 from app.web.admin.forms import AdminForm, SelectField, TextField, UploadField
 from app.web.admin.replies import redirect_with
+from app.web.admin.uploads import chosen_files, takes_media
 from app.web.http.context import installation
 
 blueprint = Blueprint("studies", __name__)
@@ -25,7 +28,9 @@ blueprint = Blueprint("studies", __name__)
 class NewStudyForm(AdminForm):
     slug = TextField("Slug", description="The study's name in links, like pilot-1")
     source = SelectField("Start from")
-    file = UploadField("Or upload a study file", description="YAML, up to 1 MB", required=False)
+    file = UploadField(
+        "Or upload a study file", description="YAML up to 1 MB, or a ZIP file with its media", required=False
+    )
 
     def __init__(self) -> None:
         super().__init__(source=request.args.get("source", "preset:plan-then-execute"))
@@ -52,12 +57,17 @@ def index() -> str:
 
 
 @blueprint.route("/new", methods=["GET", "POST"])
+@takes_media
 def new() -> ResponseReturnValue:
     form = NewStudyForm()
     if form.validate_on_submit():
         slug = form.slug.data.strip()
         try:
-            create_study(installation(), _starting_point(form), slug, account_name())
+            check_slug(installation(), slug)
+            with taking_in(installation()) as intake:
+                study = _starting_point(form, intake)
+                create_study(installation(), study, slug, account_name())
+            warn_of_missing(study)
             return redirect_with("The study is created, as a draft.", "admin.design.section", slug=slug)
         except Refused as refusal:
             form.refuse(refusal)
@@ -84,15 +94,15 @@ def preview(slug: str) -> ResponseReturnValue:
     return redirect(url_for("pages.show", token=token), 303)
 
 
-def _starting_point(form: NewStudyForm) -> Study:
+def _starting_point(form: NewStudyForm, intake: Intake) -> Study:
     """The uploaded study if there is one, and else the chosen preset or clone."""
-    upload = form.file.read(MAX_BYTES)
+    uploads = chosen_files(form.file.name)
     try:
-        if upload:
-            return study_from(read_document(upload.name, upload.content), installation().worlds, None)
+        if uploads:
+            return uploaded_study(intake, str(uploads[0].filename), uploads[0].stream, {})
         return _preset_or_clone(form.source.data)
     except Refused as refusal:
-        raise Refused.at("file" if upload else "source", str(refusal)) from None
+        raise Refused.at("file" if uploads else "source", str(refusal)) from None
 
 
 def _preset_or_clone(source: str) -> Study:

@@ -14,6 +14,7 @@ from app.usecases.fieldwork.overview import overview
 from app.usecases.results import downloads
 from app.usecases.results.download_job import EVERYTHING
 from app.usecases.results.downloads import Download
+from app.usecases.results.export import files_on_offer
 from app.web.admin.access import account_name, also_open_to
 from app.web.admin.forms import AdminForm, CheckboxesField, FlagField, TextField
 from app.web.admin.replies import download_file_of
@@ -57,7 +58,7 @@ def index(slug: str) -> ResponseReturnValue:
         return _send(slug, downloads.wait_for(installation(), slug, _start(slug, name)))
     return render_template(
         "admin/data.html",
-        files=CSV_FILES,
+        files=files_on_offer(installation(), slug),
         bots=overview(installation(), slug, "bot").count_of(),
         statuses=STATUSES,
         downloads=downloads.of_account(installation(), slug, account_name()),

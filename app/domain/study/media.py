@@ -1,0 +1,94 @@
+"""Where a study uses media, and what a researcher should know of them before opening it."""
+
+from collections.abc import Iterator, Sequence
+
+from app.domain.media.colours import shades_of
+from app.domain.media.formats import format_of
+from app.domain.media.names import leads_outside, name_fault, stored_name_of
+from app.domain.media.references import Reference, references_in
+from app.domain.piping import PIPE_START
+from app.domain.study.definition import Study
+from app.domain.study.launch_checks import Check
+
+LOGO = ("logo",)
+_MOST_LISTED = 10
+
+
+def references(study: Study) -> list[Reference]:
+    """Every use of a file: the logo, and then those in the study's texts. A bank holds no Markdown."""
+    found = list(references_in(study.model_dump(mode="json", exclude={"media", "questions"})))
+    if study.logo:
+        return [Reference(study.logo, "", LOGO), *found]
+    return found
+
+
+def missing_names(study: Study) -> list[str]:
+    """The files that a study uses and lacks, as far as a folder or an upload could supply them."""
+    names = dict.fromkeys(reference.name for reference in references(study))
+    return [name for name in names if _is_suppliable(name) and not stored_name_of(name, study.media)]
+
+
+def _is_suppliable(name: str) -> bool:
+    return not name_fault(name) and not PIPE_START.search(name)
+
+
+def logo_of(study: Study) -> str | None:
+    """The logo's stored name, if the study has that file and it is a picture."""
+    stored = stored_name_of(study.logo, study.media) if study.logo else None
+    return stored if stored and format_of(stored).kind == "picture" else None
+
+
+def place_of(reference: Reference) -> str:
+    """Like `pages[2].text`, counting from 1."""
+    steps = (f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in reference.location)
+    return "".join(steps).lstrip(".")
+
+
+def media_checks(study: Study) -> Iterator[Check]:
+    used = references(study)
+    warnings = list(_warnings(study, used))
+    yield from warnings
+    if used and not warnings:
+        yield Check("good", "Every picture, audio and video file is there, and has alternative text")
+    if study.accent and (shown := shades_of(study.accent).accent) != study.accent:
+        detail = f"Text on {study.accent} would be hard to read, so pages use {shown}."
+        yield Check("note", "The accent colour is darkened", detail)
+
+
+def _warnings(study: Study, used: Sequence[Reference]) -> Iterator[Check]:
+    piped = [one for one in used if PIPE_START.search(one.name) or _is_in_level_text(one)]
+    if piped:
+        advice = "What a pipe puts in stays text. Give each level a section of its own, with `when`."
+        yield Check("warning", "A pipe cannot choose a picture", f"{_listed(piped)}. {advice}")
+    lacking = [one for one in used if one not in piped and not stored_name_of(one.name, study.media)]
+    if missing := [reference for reference in lacking if not leads_outside(reference.name)]:
+        advice = (
+            "Participants see only the alternative text. Upload it under Media, or put it beside the study"
+            " file. A link that leads out of that folder is not followed."
+        )
+        yield Check("warning", "A picture, audio or video file is missing", f"{_listed(missing)}. {advice}")
+    if remote := [reference for reference in lacking if leads_outside(reference.name)]:
+        advice = (
+            "Pages load nothing from other sites, and files are read only from the study's own folder."
+            " Upload it under Media, and give just its name."
+        )
+        yield Check("warning", "A picture lies outside the study", f"{_listed(remote)}. {advice}")
+    if unlabelled := [reference for reference in used if not reference.alt and reference.location != LOGO]:
+        advice = "Describe it between the square brackets, for those who cannot see or hear it."
+        title = "A picture, audio or video file has no alternative text"
+        yield Check("warning", title, f"{_listed(unlabelled)}. {advice}")
+    if study.logo and stored_name_of(study.logo, study.media) and not logo_of(study):
+        yield Check(
+            "warning", "The logo is not a picture", f"{study.logo} is audio or video, and is not shown."
+        )
+
+
+def _is_in_level_text(reference: Reference) -> bool:
+    return reference.location[0] == "factors" and "texts" in reference.location
+
+
+def _listed(found: Sequence[Reference]) -> str:
+    listed = "; ".join(f"“{one.name[:100]}” in {place_of(one)}" for one in found[:_MOST_LISTED])
+    if len(found) > _MOST_LISTED:
+        return f"{listed}; and {len(found) - _MOST_LISTED} more"
+    return listed

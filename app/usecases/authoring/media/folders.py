@@ -1,0 +1,52 @@
+"""Where the files that a study names are found: beside its file on the disk, or in its ZIP file."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from app.domain.media.names import matching
+from app.usecases.authoring.media.intake import Supplied
+
+
+class StudyFolder(ABC):
+    """The folder of a study file. It notes the folders of the task and questionnaire files that are read."""
+
+    @abstractmethod
+    def __truediv__(self, name: str, /) -> Path:
+        """The path of a task, questionnaire, bank or phrase file. There may be no such file."""
+
+    @abstractmethod
+    def media_files(self, name: str) -> list[Supplied]:
+        """The files with this tidied name, beside the study file or beside one that has been read."""
+
+
+class DiskFolder(StudyFolder):
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._folders = {path.resolve(): path}
+
+    def __truediv__(self, name: str, /) -> Path:
+        file = self._path / name
+        self._folders.setdefault(file.parent.resolve(), file.parent)
+        return file
+
+    def media_files(self, name: str) -> list[Supplied]:
+        found = []
+        for real_folder, folder in self._folders.items():
+            file = _below(folder, name)
+            if file and file.is_file() and self._is_own(file.resolve(), real_folder):
+                found.append(Supplied(str(file), file.stat().st_size, file.read_bytes))
+        return found
+
+    def _is_own(self, real_file: Path, real_folder: Path) -> bool:
+        return real_file.is_relative_to(real_folder) or real_file.is_relative_to(self._path.resolve())
+
+
+def _below(folder: Path, name: str) -> Path | None:
+    """What a name means below a folder, whatever its letter case."""
+    path = folder
+    for step in name.split("/"):
+        entry = matching(step, [child.name for child in path.iterdir()]) if path.is_dir() else None
+        if not entry:
+            return None
+        path /= entry
+    return path

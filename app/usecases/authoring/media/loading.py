@@ -1,0 +1,113 @@
+"""Loads a study together with its media, from a file on the disk, an upload or a ZIP file."""
+
+import re
+import tempfile
+from pathlib import Path
+from typing import IO
+
+from app.domain.base import Refused
+from app.domain.media import Media
+from app.domain.media.formats import EXPORT_FOLDER, MAX_FILES
+from app.domain.media.names import matching
+from app.domain.study.definition import Study
+from app.domain.study.media import missing_names
+from app.storage.queries import media
+from app.usecases.authoring.documents import MAX_BYTES, read_document
+from app.usecases.authoring.media.checking import check_file_size
+from app.usecases.authoring.media.folders import DiskFolder, StudyFolder
+from app.usecases.authoring.media.intake import Intake, Supplied
+from app.usecases.authoring.media.zip_reading import ZipFolder, is_zip
+from app.usecases.authoring.study_files import is_as_exported, load_study, study_file, study_from
+
+_UNQUOTED_ACCENT = re.compile(r"^accent:[ \t]+(#[0-9A-Fa-f]{3,6})\b", re.MULTILINE)
+
+
+def study_on_disk(intake: Intake, preset_or_file: str, earlier: Media) -> Study:
+    """A preset, or the study in a YAML or ZIP file.
+
+    `earlier` are the files of the draft that it replaces. It keeps those that it uses and does not bring.
+    """
+    file = study_file(preset_or_file)
+    folder = DiskFolder(file.parent)
+    with file.open("rb") as opened:
+        if is_zip(opened):
+            return _study_in_zip(intake, str(file), opened, earlier)
+        if is_as_exported(file):
+            study = load_study(preset_or_file, intake.installation.worlds)
+        else:
+            study = _study_in(intake, str(file), opened.read(MAX_BYTES + 1), folder)
+    return _with_media(intake, study, folder, earlier)
+
+
+def uploaded_study(intake: Intake, name: str, file: IO[bytes], earlier: Media) -> Study:
+    """The study in a ZIP file, or in a YAML file that comes alone."""
+    if is_zip(file):
+        return _study_in_zip(intake, name, file, earlier)
+    return _with_media(intake, _study_in(intake, name, file.read(MAX_BYTES + 1), None), None, earlier)
+
+
+def pasted_study(intake: Intake, name: str, text: str, earlier: Media) -> Study:
+    return _with_media(intake, _study_in(intake, name, text, None), None, earlier)
+
+
+def _study_in_zip(intake: Intake, name: str, file: IO[bytes], earlier: Media) -> Study:
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            folder = ZipFolder(file, Path(scratch))
+        except Refused as refusal:
+            raise Refused(f"{name}: {refusal}") from None
+        try:
+            study = _study_in(intake, folder.study_file, folder.text_of(folder.study_file), folder)
+            return _with_media(intake, study, folder, earlier)
+        except Refused as refusal:
+            raise Refused(f"{name}: {folder.with_own_names(str(refusal))}") from None
+
+
+def _study_in(intake: Intake, name: str, content: bytes | str, folder: StudyFolder | None) -> Study:
+    document = read_document(name, content)
+    text = content if isinstance(content, str) else content.decode(errors="replace")
+    if unquoted := _UNQUOTED_ACCENT.search(text):
+        raise document.fault(("accent",), f'# begins a comment, so put quotes around it: "{unquoted[1]}"')
+    return study_from(document, intake.installation.worlds, folder)
+
+
+def _with_media(intake: Intake, study: Study, folder: StudyFolder | None, earlier: Media) -> Study:
+    """The study with the files that it lists or uses, as far as they are to be had.
+
+    A file in the folder counts before one that is stored, so that an author can replace it there.
+    """
+    unlisted = missing_names(study)
+    if len(unlisted) > MAX_FILES and folder:
+        raise Refused(f"A study can have at most {MAX_FILES} media files, and this names {len(unlisted):,}.")
+    with intake.installation.db.read() as db:
+        stored = media.named(db, set(study.media.values()))
+    supplied: dict[str, Supplied] = {}
+    kept: Media = {}
+    for name in [*study.media, *unlisted]:
+        listed = study.media.get(name)
+        if folder and (file := _file_in(folder, name, listed)):
+            if not _is_other_spelling(name, file, supplied):
+                supplied[name] = file
+        elif listed and listed in stored:
+            kept[name] = listed
+        elif earlier_name := matching(name, earlier):
+            kept[earlier_name] = earlier[earlier_name]
+    return study.but(media=dict(sorted((kept | intake.store(supplied, beside=kept)).items())))
+
+
+def _file_in(folder: StudyFolder, name: str, listed: str | None) -> Supplied | None:
+    """A file under its own name, or else where an export has it."""
+    found = folder.media_files(name)
+    if not found and listed:
+        found = folder.media_files(f"{EXPORT_FOLDER}/{listed}")
+    for file in found:
+        check_file_size(file.label, file.size)
+    for other in found[1:]:
+        if other.read() != found[0].read():
+            raise Refused(f"“{name}” could be {found[0].label} or {other.label}, which differ. Rename one.")
+    return found[0] if found else None
+
+
+def _is_other_spelling(name: str, file: Supplied, supplied: dict[str, Supplied]) -> bool:
+    known = matching(name, supplied)
+    return known is not None and supplied[known].label == file.label
