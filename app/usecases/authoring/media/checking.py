@@ -75,7 +75,7 @@ def _check_picture(name: str, content: bytes) -> None:
             # A JPEG is then read at an eighth of its size, which finds the same damage.
             picture.draft(None, (1, 1))
             picture.load()
-    except Image.DecompressionBombError:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise too_many_pixels from None
     except (OSError, SyntaxError, ValueError, EOFError):
         raise Refused(f"{name} is a damaged or incomplete picture. Save it again.") from None
