@@ -81,7 +81,8 @@ def marked():
 def write_catalogue(name, phrases, language=None, translations=None):
     about = "# Planlab's phrases for participants. `make phrases` writes this file."
     if language:
-        about = f"# Planlab's phrases in {language_name(language)}: model-translated, and not checked by a speaker."
+        name_of_language = language_name(language)
+        about = f"# Planlab's phrases in {name_of_language}: model-translated, and not checked by a speaker."
     catalogue = Catalog(language, header_comment=about, fuzzy=False)
     for english, plural, places in phrases.values():
         message = catalogue.add(

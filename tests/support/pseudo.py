@@ -41,14 +41,15 @@ def readable_texts(html):
 
 
 def texts_in(data):
-    """Every text in some JSON, also as Markdown shows it and in the parts between its pipes."""
+    """Every text in some JSON, also as Markdown shows it, as a plan's steps, and between its pipes."""
     if isinstance(data, dict):
         data = list(data.values())
     if isinstance(data, list | tuple):
         return set().union(*map(texts_in, data))
     if not isinstance(data, str):
         return set()
-    whole = {" ".join(data.split()), *readable_texts(markdown(data))}
+    plan_steps = re.findall(r"^\s*\d[\d.]* (.+)$", data, re.MULTILINE)
+    whole = {" ".join(data.split()), *readable_texts(markdown(data)), *plan_steps}
     return {part.strip() for text in whole for part in re.split(r"\$\{[^}]*\}", text)}
 
 
@@ -57,6 +58,7 @@ class Checker:
 
     def __init__(self, study, others=()):
         self._own = set()
+        self._cleared = set()
         self.set_aside(study.model_dump(mode="json"))
         self.set_aside(list(others))
 
@@ -65,8 +67,10 @@ class Checker:
 
     def untranslated(self, html):
         """The texts on a page that have plain words left once every whole text of others is taken out."""
-        suspects = {text for text in readable_texts(html) - self._own if _PLAIN_WORD.search(text)}
-        return {text for text in suspects if _PLAIN_WORD.search(self._without_own(text))}
+        suspects = {text for text in readable_texts(html) - self._cleared if _PLAIN_WORD.search(text)}
+        found = {text for text in suspects if _PLAIN_WORD.search(self._without_own(text))}
+        self._cleared |= suspects - found
+        return found
 
     def _without_own(self, text):
         for own in sorted((own for own in self._own if own in text), key=len, reverse=True):

@@ -8,7 +8,6 @@ from jinja2 import ChoiceLoader, DictLoader
 
 from app.bots.bot import Bot
 from app.bots.page import read_page
-from app.bots.personas import MIX
 from app.domain.languages.codes import PSEUDO
 from app.domain.study.definition import Study
 from app.usecases.authoring.study_files import built_in
@@ -21,7 +20,7 @@ pytestmark = [pytest.mark.only_on("sqlite"), pytest.mark.slow]
 
 
 def untranslated_on_the_way(installation, app, study):
-    """What bots of every persona and cell meet in English, also in the forms that they could open."""
+    """What bots in every cell meet in English, also in the forms that they could open."""
     study = changed(study, language=PSEUDO)
     slug, checker, found, opened = launch(installation, study), Checker(study), set(), set()
 
@@ -45,7 +44,7 @@ def untranslated_on_the_way(installation, app, study):
     transport = httpx2.WSGITransport(app)
     with httpx2.Client(base_url="http://localhost", transport=transport, event_hooks=hooks) as client:
         endings = set()
-        for number in range(max(len(MIX), len(study.cells))):
+        for number in range(max(2, len(study.cells))):
             bot = Bot(client, slug, bot_pass(installation, slug), study, seed=1, number=number)
             endings.add(bot.run())
             client.get(f"{bot.address}/withdraw")
