@@ -61,6 +61,7 @@ def rewrite_day(text: str, today: date, speaker: Translator) -> str:
     words = calendar_words(speaker)
     if not (readings := list(_readings(text, words))):
         return text
+    _check_weekday(text, readings, today, words)
     days = {day.isoformat() for reading in readings for day in _days(reading, today, words)}
     example = Figure(today.isoformat(), today, "long")
     fault = _("“{text}” is not a day in the calendar. Write it like {example}.", text=text, example=example)
@@ -71,6 +72,7 @@ def rewrite_moment(text: str, today: date, speaker: Translator) -> str:
     words = calendar_words(speaker)
     if not (readings := list(_readings(text, words))):
         return text
+    _check_weekday(text, readings, today, words)
     moments = {
         f"{day}T{clock:%H:%M}"
         for reading in readings
@@ -94,6 +96,18 @@ def rewrite_time(text: str, speaker: Translator) -> str:
     example = Figure(f"{_EXAMPLE_TIME:%H:%M}", _EXAMPLE_TIME)
     fault = _("“{text}” is not a clear time. Write it like {example}.", text=text, example=example)
     return _only(times, text, example, fault)
+
+
+def _check_weekday(text: str, readings: list[_Reading], today: date, words: CalendarWords) -> None:
+    """Whoever changes the date in a filled form easily leaves its weekday as it was."""
+    if any(_days(reading, today, words) for reading in readings):
+        return
+    for reading in readings:
+        others = frozenset(meaning for meaning in reading.meanings if meaning.kind != "weekday")
+        if _days(reading._replace(meanings=others), today, words):
+            raise Refused(
+                _("The weekday in “{text}” does not fit its date. Mend it, or leave it out.", text=text)
+            )
 
 
 def _only(results: set[str], text: str, example: Figure, if_none: str) -> str:
