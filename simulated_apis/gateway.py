@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from flask import Flask
 from pydantic import JsonValue
@@ -28,13 +28,6 @@ BUILT_IN: tuple[Service[World], ...] = (
     restaurants,
     travel,
 )
-
-
-def declared_phrases() -> Iterator[str]:
-    """The built-in actions' titles, purposes, labels, help and options, for the catalogues."""
-    for service in BUILT_IN:
-        for action in service.actions.values():
-            yield from action.phrases
 
 
 class Gateway:

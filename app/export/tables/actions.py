@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from app.domain.columns import Column
 from app.domain.plans.tree import Line
+from app.domain.study.definition import Study
 from app.domain.tasks.task import Call
 from app.domain.trial.attempts import Attempt, Prediction
 from app.domain.trial.features.decide_first import Guesses
 from app.domain.trial.state import Trial
 from app.domain.values import Arguments
-from app.export.columns import PARTICIPANT, ExportTable
+from app.export.columns import PARTICIPANT, ExportTable, block_column
 from app.export.records import Record
 
 # The status of an attempt that never ran, where that is not the kind of its prediction.
@@ -22,6 +23,7 @@ class ActionRow(NamedTuple):
     """An attempt, with its trial and its `AttemptContext`."""
 
     trial: Trial
+    block: int
     attempt: Attempt
     at: datetime
     line: Line
@@ -62,7 +64,7 @@ def _rows(record: Record) -> Iterator[ActionRow]:
     for trial_record in record.trials:
         trial = trial_record.trial
         for attempt, context in zip(trial.attempts, trial_record.attempt_contexts, strict=True):
-            yield ActionRow(trial, attempt, context.at, context.line, context.original)
+            yield ActionRow(trial, trial_record.block, attempt, context.at, context.line, context.original)
 
 
 _COLUMNS: list[Column[ActionRow]] = [
@@ -160,10 +162,17 @@ _COLUMNS: list[Column[ActionRow]] = [
     ),
 ]
 
+
+def _columns(study: Study) -> list[Column[ActionRow]]:
+    if not study.block_factors:
+        return _COLUMNS
+    return [block_column(study).via(lambda row: row.block), *_COLUMNS]
+
+
 TABLE = ExportTable(
     "actions.csv",
     "A row per predicted or specified action",
     rows=_rows,
     participant_columns=lambda study: [PARTICIPANT],
-    row_columns=lambda study: _COLUMNS,
+    row_columns=_columns,
 )

@@ -13,7 +13,7 @@ from app.domain.plans.tree import Line
 from app.domain.tasks.task import Call
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.features.planted_errors.repeating import hit_by_fault
-from app.domain.trial.said import OwnWords, Report
+from app.domain.trial.said import OwnWords, Report, stored
 from app.domain.trial.search import ROOT, Search
 from app.domain.trial.state import Trial
 from app.web.http.language import translated
@@ -83,6 +83,8 @@ class Cards:
 
     def __init__(self, actions: Mapping[str, Action], today: date) -> None:
         self.actions, self.today = offered(actions), today
+        # A lab's words belong to its service, so all of a task's actions share them.
+        self._own_words = next(iter(self.actions.values())).own_words
 
     def conversation(self, trial: Trial) -> list[Exchange]:
         by_step: dict[int, list[Card]] = {}
@@ -123,13 +125,15 @@ class Cards:
 
     def card(self, attempt: Attempt, criticised: Card | None = None) -> Card:
         """The attempt's card. It marks what changed from the one that the participant criticised."""
-        card = Card(attempt, translated(attempt.prediction.reason))
         if attempt.action and (call := attempt.prediction.call):
             action = self.actions[call.action]
             shown = _shown(action.declared, to_json(call.arguments), self.today)
             before = criticised.shown if criticised and criticised.action == call.action else shown
             card = Card(attempt, action.sentence(shown), call.action, shown, _details(action, shown, before))
-            card.own_words = action.own_words
+            card.own_words = self._own_words
+        else:
+            reworded = attempt.prediction.but(said=stored(attempt.prediction.said, self._own_words))
+            card = Card(attempt, translated(reworded.reason))
         if criticised:
             card.unchanged = card.is_like(criticised)
             card.instead_of = criticised.sentence if card.action != criticised.action else ""
@@ -140,9 +144,8 @@ class Cards:
         return action.sentence(action.declared.shown(call.arguments, self.today))
 
     def panel(self, reports: list[Report]) -> list[Report]:
-        """The side panel, with any words of a lab's own. All of a task's actions share those."""
-        own_words = next(iter(self.actions.values())).own_words
-        return [report.in_words(own_words) for report in reports]
+        """The side panel, to be drawn."""
+        return [report.in_words(self._own_words) for report in reports]
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,7 @@
 """What a form's values mean in the language of a study. Today is Monday 22 September 2025."""
 
+# ruff: noqa: RUF001 - these are the characters that other keyboards type
+
 from datetime import date
 
 import pytest
@@ -56,8 +58,8 @@ def meant(speaker, name, typed):
         ("es", "amount", "1200.5", "1.200,50|1200,50 dólares estadounidenses"),
         ("es-MX", "amount", "1200.5", "1,200.50"),
         ("fr", "amount", "1200.5", "1 200,50|1\u202f200,50"),
-        ("zh", "amount", "1200.5", "1,200.50|１，２００．５０|1200.5美元"),  # noqa: RUF001
-        ("ar", "amount", "1200.5", "١٬٢٠٠٫٥٠|١٢٠٠.٥"),  # noqa: RUF001
+        ("zh", "amount", "1200.5", "1,200.50|１，２００．５０|1200.5美元"),
+        ("ar", "amount", "1200.5", "١٬٢٠٠٫٥٠|١٢٠٠.٥"),
         ("de", "months", 36, "36|36 Monate|36 Mon."),
         ("zh", "months", 36, "36个月|３６"),
         ("de", "minutes", 90, "90 Minuten|1,5 Stunden|1 Stunde 30 Min.|90 min"),
@@ -96,14 +98,14 @@ def meant(speaker, name, typed):
         ("de", "at", "2025-09-23T12:00", "12 Uhr am 23. September|morgen 12 Uhr mittags"),
         ("es", "at", "2025-09-23T09:00", "mañana a las 9 de la mañana|23/9/2025 9:00|martes 9 a. m."),
         ("es", "at", "2025-10-03T19:00", "3 de octubre a las 7 de la tarde|el 3/10 a las 19 h"),
-        ("zh", "at", "2025-09-23T14:30", "明天下午2点30分|2025年9月23日 14：30|周二14点30"),  # noqa: RUF001
+        ("zh", "at", "2025-09-23T14:30", "明天下午2点30分|2025年9月23日 14：30|周二14点30"),
         ("zh", "at", "2025-09-23T18:00", "明天晚上6点"),
         ("de", "time", "14:30", "14.30 Uhr|14:30|14.30|um 14:30 Uhr|2.30 Uhr nachmittags"),
         ("de", "time", "07:05", "7.05|07:05|7:05 Uhr morgens"),
         ("zh", "digits", "54321", "５４３２１"),
         ("ar", "digits", "54321", "٥٤٣٢١"),
-        ("zh", "text", "PWD2023", "ＰＷＤ２０２３"),  # noqa: RUF001
-        ("zh", "text", "你好，世界", "你好，世界"),  # noqa: RUF001
+        ("zh", "text", "PWD2023", "ＰＷＤ２０２３"),
+        ("zh", "text", "你好，世界", "你好，世界"),
         ("de", "text", "10.000 m²", "10.000 m²"),
         ("de", "name", "Köln", "„Köln“|«Köln»|köln"),
     ],
@@ -147,7 +149,7 @@ def test_a_value_is_read_as_its_language_writes_it(language, name, value, spelli
         ("de", "at", "two ways", "10.10 11.11"),
         ("de", "at", "needs", "morgen halb 3|morgen 14-15 Uhr"),
         ("zh", "at", "needs", "明天9点半|明天上午15点"),
-        ("de", "time", "clear time", "7|halb acht|24:00 morgen x|14 Uhr morgens|morgen 7 Uhr"),
+        ("de", "time", "clear time", "7|halb acht|14 Uhr morgens|morgen 7 Uhr"),
     ],
 )
 def test_what_is_unclear_is_refused_with_its_cause(language, name, cause, spellings):

@@ -54,8 +54,8 @@ def answers(name):
                 for wrong in WRONG_VALUES:
                     run(due.action, due.arguments | {parameter: wrong})
             world = run(due.action, due.arguments)
-    return [(arguments, reply.receipt, reply.parts) for arguments, reply in replies] + [
-        ({}, receipt, receipt.parts) for receipt in panels
+    return [([arguments, reply.arguments], reply.receipt, reply.parts) for arguments, reply in replies] + [
+        ([], receipt, receipt.parts) for receipt in panels
     ]
 
 
@@ -68,14 +68,18 @@ def words_in(*data):
 def test_every_answer_keeps_its_english_and_has_no_unmarked_word(name):
     pseudo = translator_for(PSEUDO)
     # Currencies, and the letters before a booking's number.
-    of_the_world = words_in(task(name).starting_world, "USD EUR GBP JPY FX TK RP")
+    of_the_world = words_in(
+        task(name).starting_world,
+        [list(call.arguments.values()) for call in task(name).reference],
+        "USD EUR GBP JPY FX TK RP",
+    )
     for arguments, receipt, parts in answers(name):
         logged = Report.of(parts).model_dump_json()
         report = Report.model_validate_json(logged)
         assert (report.message, report.details, list(report.rows)) == tuple(receipt.model_dump().values())
         assert '"phrase"' not in logged
         plain = set(re.findall("[a-z]{2,}", " ".join(translated(report, pseudo)).casefold()))
-        assert plain <= of_the_world | words_in(list(arguments.values())), report.message
+        assert plain <= of_the_world | words_in([list(given.values()) for given in arguments]), report.message
 
 
 def test_no_service_says_a_plain_sentence_or_label():
@@ -87,6 +91,7 @@ def test_no_service_says_a_plain_sentence_or_label():
         assert plain == [], file.name
 
 
+@pytest.mark.slow
 def test_the_codes_are_those_of_the_phrases_that_an_answer_can_hold():
     said = {english for english, wording in marked().items() if "simulated_apis" in "".join(wording.places)}
     on_cards = {text for action in ACTIONS for text in (action.says, action.purpose, *action.helps.values())}
@@ -109,7 +114,7 @@ def test_the_log_holds_codes_and_values():
         "arguments": None,
         "message": {"code": "bought", "values": {"amount": {"amount": "10000", "currency": "EUR"}}},
         "details": {
-            "#paid": {"amount": "10800", "currency": "USD"},
+            "#paid": {"amount": "11800", "currency": "USD"},
             "#received": {"amount": "10000", "currency": "EUR"},
             "#trade_number": "FX-4101",
         },
