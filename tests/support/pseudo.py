@@ -13,7 +13,8 @@ from app.web.http.markup import markdown
 from tests.support.catalogues import MARKERS
 
 READ_ATTRIBUTES = ("title", "aria-label", "aria-description", "placeholder", "alt", "label")
-_PLAIN_WORD = re.compile(r"[A-Za-z]{2}")
+# Codes in capitals, such as USD or TK-5201, are the same in every language.
+_PLAIN_WORD = re.compile(r"[A-Za-z][a-z]")
 # What a macro adds to a tag of its caller's.
 _ATTRIBUTE = re.compile(r'[a-z-]+="[^"]*"|\b(data|aria)-[a-z-]+')
 _IDENTIFIER_BLOCKS = re.compile(r"{% block (kind|screen) %}.*?{% endblock %}")

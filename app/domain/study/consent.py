@@ -2,6 +2,8 @@
 
 import hashlib
 
+from app.domain.media.names import stored_name_of
+from app.domain.media.references import references_in
 from app.domain.phrases import _
 from app.domain.study.definition import Study
 from app.domain.study.wording import translator_of
@@ -33,5 +35,6 @@ def _recorded(study: Study) -> str:
 
 
 def consent_version(study: Study) -> str:
-    """A short name for the exact words that a participant agrees to."""
-    return "c" + hashlib.sha256(f"{study.consent}\n{notice(study)}".encode()).hexdigest()[:11]
+    """A short name for the exact words, and any pictures, that a participant agrees to."""
+    media = "".join(stored_name_of(one.name, study.media) or "" for one in references_in(study.consent))
+    return "c" + hashlib.sha256(f"{study.consent}\n{notice(study)}{media}".encode()).hexdigest()[:11]

@@ -1,5 +1,6 @@
 """Under the pseudo-language, bots meet no untranslated phrase of Planlab's."""
 
+from random import Random
 from urllib.parse import parse_qsl
 
 import httpx2
@@ -13,7 +14,9 @@ from app.domain.study.definition import Study
 from app.usecases.authoring.study_files import built_in
 from app.usecases.participation.admission import bot_pass
 from tests.support.catalogues import ROOT
+from tests.support.model_server import predicts
 from tests.support.pseudo import Checker
+from tests.support.stand_ins import on_offer
 from tests.support.studies import changed, launch, preset, short_study
 
 pytestmark = [pytest.mark.only_on("sqlite"), pytest.mark.slow]
@@ -52,9 +55,24 @@ def untranslated_on_the_way(installation, app, study):
     return found
 
 
+def any_right_call(study):
+    """A model that suggests any call of a task's reference, if its action is on offer."""
+    rng, calls = Random(0), [call for task in study.all_tasks for call in task.reference]
+
+    def reply(request):
+        call = rng.choice([call for call in calls if call.action in on_offer(request)])
+        return predicts(call.action, **call.arguments)
+
+    return reply
+
+
 @pytest.mark.parametrize("name", built_in(Study))
-def test_bots_meet_no_untranslated_phrase_in_a_preset(installation, app, name):
-    assert untranslated_on_the_way(installation, app, preset(name)) == set()
+def test_bots_meet_no_untranslated_phrase_in_a_preset(installation, app, model, name):
+    study = preset(name)
+    if any(settings.assistant_abilities.calls_model for settings in study.all_settings):
+        model.otherwise = any_right_call(study)
+        study = study.but(settings=study.settings.but(model="m", base_url=model.url))
+    assert untranslated_on_the_way(installation, app, study) == set()
 
 
 def test_they_do_meet_what_is_not_marked(installation, app, monkeypatch):
