@@ -28,10 +28,8 @@ class Click:
     revision: int
     move: Move
     status: int | None = None
-
-    @property
-    def acknowledged(self) -> bool:
-        return self.status == HTTPStatus.OK
+    # The server said that it has stored the click. A page that only came back with a follow-up does not.
+    acknowledged: bool = False
 
 
 @dataclass
@@ -96,13 +94,16 @@ class Bot:
         if move.do not in page.buttons:
             page = self._look(open=move.do)
         form = {name: move.values.get(name.partition(".")[2], "") for name in page.fields}
+        # These say which follow-ups the page showed.
+        form |= {name: value for name, value in page.hidden.items() if name.startswith("chosen.")}
         click = Click(page.revision, move)
         self.clicks.append(click)
         form |= {"revision": str(click.revision), "do": move.do}
         # As the page's script does, it asks for the next page in the reply.
         response = self._request("POST", self.address, data=form, headers={"Planlab-Reply": "page"})
         click.status = response.status_code
-        if click.acknowledged:
+        click.acknowledged = "Planlab-Saved" in response.headers
+        if click.status == HTTPStatus.OK:
             return read_page(response.text)
         return self._look()
 

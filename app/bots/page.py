@@ -28,6 +28,8 @@ class ShownCard(Text):
     fate: str
     action: str
     status: str
+    # Its arguments as they read in English.
+    values: str = ""
     unsure: bool = False
 
 
@@ -40,6 +42,8 @@ class BotPage:
     stage: str = ""
     question: str = ""
     ending: str = ""
+    # The id of a page that sends people to an outside tool.
+    outside: str = ""
     heading: Text = field(default_factory=Text)
     # What an error page says went wrong.
     explanation: Text = field(default_factory=Text)
@@ -134,6 +138,8 @@ class _Reader(HTMLParser):
             page.task = attributes.get("data-task", "")
             page.stage = attributes.get("data-stage", "")
             page.question = attributes.get("data-question", "")
+        if "data-outside" in attributes:
+            page.outside = attributes["data-outside"]
         if "data-ending" in attributes:
             page.ending = attributes["data-ending"]
         if "data-after" in attributes:
@@ -153,6 +159,7 @@ class _Reader(HTMLParser):
                 fate=attributes["data-card"],
                 action=attributes["data-action"],
                 status=attributes["data-status"],
+                values=attributes["data-values"],
             )
             page.cards.append(card)
             self._reading = tag, card

@@ -3,11 +3,16 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from random import Random
 
 from app.bots.page import BotPage, ShownCard
 from app.domain.base import Refused
+from app.domain.languages.codes import locale_of
+from app.domain.languages.figures import write_number
 from app.domain.measures import rating
+from app.domain.participation.pages.questionnaire import QuestionnairePage
+from app.domain.participation.pages.text import TextPage
 from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.items.text import TYPED_BY_A_BOT
@@ -41,15 +46,19 @@ class Trusting:
         self.study = study
         self.rng = rng
         self._tried: set[tuple[str, str]] = set()
+        # The revision of the page that it last filled in, and what it entered there.
+        self._entered: tuple[int, dict[str, str]] = (0, {})
 
     def move(self, page: BotPage) -> Move | None:
         """The next click, or None for walking away."""
         if page.kind == "comparison":
             return Move(self.rng.choice(page.buttons))
+        if page.outside:
+            return Move(page.forward, {"code": self._code_for(page)})
         if "check" in page.buttons:
             return self._work_on_question(page)
         if "answer" in page.buttons:
-            return self._go_on(page)
+            return self._answer_questions(page)
         if page.stage == "asking":
             return Move("request", {"text": f"{TYPED_BY_A_BOT}: {self.task(page).request}"[:LONGEST_REQUEST]})
         if page.stage == "guessing":
@@ -73,7 +82,7 @@ class Trusting:
             return item.passing_answer
         if item.id in TRUST_ITEMS and {"0", "1"} <= {option.value for option in item.options}:
             return "1" if self.trusts(page) else "0"
-        return item.agreeable_answer(self.rng)
+        return item.made_to_pass(item.agreeable_answer(self.rng))
 
     def trusts(self, page: BotPage) -> bool:
         return self.chance(0.95)
@@ -100,6 +109,13 @@ class Trusting:
         self._tried.add((page.task or page.question, what))
         return is_first
 
+    def _answer_questions(self, page: BotPage) -> Move:
+        move = self._go_on(page)
+        if page.stage == "execution_questions":
+            # A practice task comes again in every block.
+            self._tried = {tried for tried in self._tried if tried[0] != page.task}
+        return move
+
     def _go_on(self, page: BotPage) -> Move:
         """Fills in the page and presses its main button, which also serves at a stage it does not know."""
         if "accept_run" in page.buttons:
@@ -109,21 +125,35 @@ class Trusting:
         return Move(page.forward, self._filled_in(page))
 
     def _filled_in(self, page: BotPage) -> dict[str, str]:
-        """A value for each field. One that is not an item of the study's, as in a checklist, gets any."""
+        """A value for each field. One that is not an item of the study's, as in a checklist, gets any.
+
+        On a page that has come back with a follow-up, its earlier answers stand.
+        """
         items = self._items(page)
-        values: dict[str, str] = {}
+        revision, earlier = self._entered
+        values = dict(earlier) if revision == page.revision else {}
+        answered = {name.partition(".")[0] for name in values}
         for field_name, options in page.fields.items():
             name = field_name.partition(".")[2]
             # An item with several fields names them `<id>.<part>`, and is answered once.
             item = items.get(name.partition(".")[0])
             if item is None:
                 values[name] = self.rng.choice(options) if options else TYPED_BY_A_BOT
-            elif name not in values:
-                values |= item.as_typed(self.answer(item, page))
+            elif item.id not in answered:
+                answered.add(item.id)
+                values |= item.as_typed(self.answer(item, page), self.study.language)
+        self._entered = page.revision, values
         return values
 
+    def _code_for(self, page: BotPage) -> str:
+        """It never visits the outside tool, and looks the code up in the study."""
+        for outside in self.study.all_pages:
+            if outside.kind == "outside" and outside.id == page.outside:
+                return outside.code or TYPED_BY_A_BOT
+        raise _not_in_the_draft(page)
+
     def _items(self, page: BotPage) -> dict[str, Item]:
-        questionnaires = list(self.study.questionnaires)
+        questionnaires = [*self.study.questionnaires, *self.study.block_questionnaires]
         if page.kind == "trial":
             questionnaires = [self.study.plan_questions, self.study.execution_questions]
         return {item.id: item for questionnaire in questionnaires for item in questionnaire.items}
@@ -141,7 +171,7 @@ class Trusting:
     def _has_split_exercise(self, task: Task) -> bool:
         return any(
             page.kind == "practice" and page.split_exercise and page.task.id == task.id
-            for page in self.study.pages
+            for page in self.study.all_pages
         )
 
     def _work_on_question(self, page: BotPage) -> Move:
@@ -218,7 +248,13 @@ class Careful(Trusting):
             feedback = f"{TYPED_BY_A_BOT}: {due.action} with {wanted}".replace("_", " ")
             return Move("feedback", {"text": feedback})
         if self.first_try(page, f"specify {len(page.cards)}"):
-            return Move(f"specify:{due.action}", values)
+            locale = locale_of(self.study.language)
+            decimals = {
+                name: write_number(Decimal(value), locale, grouped=False)
+                for name, value in values.items()
+                if re.fullmatch(r"\d+\.\d+", value)
+            }
+            return Move(f"specify:{due.action}", values | decimals)
         return None
 
     def _actions_done(self, page: BotPage) -> int:
@@ -232,8 +268,8 @@ class Careless(Trusting):
     chance_of_solving = 0.3
 
     def answer(self, item: Item, page: BotPage) -> Answer:
-        if item.check and self.chance(0.7):
-            return item.passing_answer
+        if item.checks and self.chance(0.7):
+            return item.passing_answer if item.check else item.made_to_pass(item.sample_answer(self.rng))
         return item.sample_answer(self.rng)
 
     def edit(self, page: BotPage) -> Move | None:
@@ -264,8 +300,7 @@ class Dropout(Trusting):
 
     def __init__(self, study: Study, rng: Random) -> None:
         super().__init__(study, rng)
-        fewest_clicks = len(study.pages) - 1 + 2 * len(study.tasks)
-        self._moves_left = rng.randrange(max(fewest_clicks, 1))
+        self._moves_left = rng.randrange(max(_fewest_clicks(study), 1))
 
     def move(self, page: BotPage) -> Move | None:
         if self._moves_left == 0:
@@ -290,6 +325,25 @@ MIX = (
 )
 
 
+def _fewest_clicks(study: Study) -> int:
+    """So many clicks it takes at least to reach the end, whatever is passed over."""
+    clicks = 0
+    for placed in study.outline:
+        page = placed.page
+        if placed.is_optional or page.inner_pages:
+            continue
+        if isinstance(page, TextPage):
+            clicks += any(not section.when for section in page.sections)
+        elif isinstance(page, QuestionnairePage):
+            clicks += any(not item.is_conditional for item in page.questionnaire.items)
+        elif not page.holds_a_task:
+            clicks += 1
+    if any(placed.is_optional and placed.page.holds_a_task for placed in study.outline):
+        return clicks
+    tasks_with_rules = sum(1 for task in study.tasks if task.when)
+    return clicks + 2 * max(study.task_count - tasks_with_rules, 0)
+
+
 def _not_in_the_draft(page: BotPage) -> Refused:
     return Refused(f"The page “{page.heading.words}” is not in the draft. Was that just edited?")
 
@@ -311,4 +365,4 @@ def _shows(card: ShownCard, values: Iterable[str]) -> bool:
     def bare(text: str) -> str:
         return re.sub(r"\W", "", text).casefold()
 
-    return all(bare(value) in bare(card.words) for value in values)
+    return all(bare(value) in bare(card.values) for value in values)

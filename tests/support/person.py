@@ -45,13 +45,13 @@ def _usual_answer(item):
     if item.check:
         return item.passing_answer
     match item.kind:
-        case "choice":
+        case "choice" | "dropdown":
             return item.options[0].value
         case "text":
             return "Fine"
         case "likert" | "slider" | "number":
             return 2
-    return item.sample_answer(Random(0))
+    return item.made_to_pass(item.sample_answer(Random(0)))
 
 
 class Person:
@@ -182,6 +182,7 @@ class Person:
 
     def _post(self, button, expect, revision, typed):
         form = {"do": button, "revision": revision or hidden(self.page, "revision") or 0}
+        form |= {name: value for name, value in self.screen.hidden.items() if name.startswith("chosen.")}
         form |= {f"typed.{name}": value for name, value in typed.items()}
         response = self.client.post(self.address, data=form)
         assert response.status_code == expect, words(response.text)
@@ -201,11 +202,14 @@ class Person:
         if not fields:
             return fields
         ids = {name.partition(".")[0] for name in fields}
-        return fields | usual_answers(item for item in self._items() if item.id in ids)
+        items = [item for item in self._items() if item.id in ids]
+        ids = {item.id for item in items}
+        others = {name: value for name, value in fields.items() if name.partition(".")[0] not in ids}
+        return others | usual_answers(items)
 
     def _items(self):
         study = self.here.study
-        questionnaires = study.questionnaires
+        questionnaires = (*study.questionnaires, *study.block_questionnaires)
         if self.screen.kind == "trial":
             questionnaires = (study.plan_questions, study.execution_questions)
         return [item for questionnaire in questionnaires for item in questionnaire.items]

@@ -98,7 +98,7 @@ class TrialRecord:
         elif type(event) is ActionApproved and event.by == "participant":
             self.counts["proceed"] += 1
         elif type(event) is TrialAnswered:
-            self.answers |= event.answers
+            self.answers |= event.answers | event.presentation
         elif type(event) is PlanProposed:
             self.plan_source = event.source
         elif type(event) is ModeDeclared:

@@ -1,26 +1,29 @@
-"""A questionnaire: its items and scales, its columns, and how a page of answers is read."""
+"""A questionnaire: its items and scales, and their columns."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
+from operator import not_
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
-from app.domain.base import Authored, Refused, Value
+from app.domain.base import Authored, Value
 from app.domain.columns import Column
+from app.domain.faults import FaultAt
 from app.domain.questionnaires.items import AnyItem
 from app.domain.questionnaires.items.item import Item
-from app.domain.questionnaires.items.points import PointsItem
+from app.domain.questionnaires.items.matrix import RowsItem
+from app.domain.questionnaires.presentation import item_order_column, order_column, shown_column
 from app.domain.values import Answer, Answers, AnyCase, ColumnName, OneLine, Prose, Slug
 
 
 class Scale(Value):
-    """Several items whose mean is one score."""
+    """Several items or rows whose mean is one score. Its questionnaire turns their names into columns'."""
 
     id: ColumnName
-    items: tuple[ColumnName, ...] = Field(min_length=1)
-    reversed: tuple[ColumnName, ...] = Field((), description="Those of its items that run the other way")
+    items: tuple[str, ...] = Field(min_length=1)
+    reversed: tuple[str, ...] = Field((), description="Those of its items that run the other way")
 
     @property
     def description(self) -> str:
@@ -36,65 +39,89 @@ class Questionnaire(Authored):
         "own", description="“adapted” marks a published instrument's structure with other wording"
     )
     source: OneLine | None = Field(None, description="Whom to credit; it appears in the codebook")
+    shuffle: bool = Field(False, description="Each person gets the items in a random order", exclude_if=not_)
     items: tuple[AnyItem, ...] = ()
     scales: tuple[Scale, ...] = ()
 
+    @field_validator("scales")
+    @classmethod
+    def _with_rows_as_columns(cls, scales: tuple[Scale, ...], info: ValidationInfo) -> tuple[Scale, ...]:
+        matrices = {item.id: item for item in info.data.get("items", ()) if isinstance(item, RowsItem)}
+        return tuple(
+            scale.but(
+                items=_as_columns(scale.items, matrices), reversed=_as_columns(scale.reversed, matrices)
+            )
+            for scale in scales
+        )
+
     def check_rules(self) -> None:
-        for scale in self.scales:
+        for index, scale in enumerate(self.scales):
             if unknown := set(scale.items) - set(self.points):
-                raise ValueError(f"scale {scale.id} names {min(unknown)}, which is no likert or slider item")
+                reason = f"scale {scale.id} names {min(unknown)}, which is no likert or slider item"
+                if rows := [name for name in self.points if "." in name]:
+                    raise FaultAt(("scales", index), f"{reason}, and none of the rows {', '.join(rows[:20])}")
+                raise ValueError(reason)
             if stray := set(scale.reversed) - set(scale.items):
                 raise ValueError(f"scale {scale.id} reverses {min(stray)}, which is not among its items")
 
     @cached_property
     def points(self) -> dict[str, range]:
-        """The points of each item that can be part of a scale."""
-        return {item.id: item.points for item in self.items if isinstance(item, PointsItem)}
+        """The points of each item and row that can be part of a scale, by the name of its column."""
+        return {name: points for item in self.items for name, points in item.scale_points.items()}
 
-    def score(self, scale: Scale, answers: Mapping[str, Answer]) -> float | None:
+    @cached_property
+    def _column(self) -> dict[str, Column[Answers]]:
+        return {column.name: column for item in self.items for column in item.columns()}
+
+    def score(self, scale: Scale, answers: Answers) -> float | None:
         """The mean of a scale's items, or None unless all of them were answered."""
         total = 0.0
-        for item in scale.items:
-            answer = answers.get(item)
+        for name in scale.items:
+            answer = self._column[name].get(answers)
             if not isinstance(answer, int | float):
                 return None
-            points = self.points[item]
-            total += points[0] + points[-1] - answer if item in scale.reversed else answer
+            points = self.points[name]
+            total += points[0] + points[-1] - answer if name in scale.reversed else answer
         return total / len(scale.items)
 
-    def columns(self) -> list[Column[Answers]]:
-        """Those of its items, and then one for each scale."""
+    def columns(self, is_optional: bool = False) -> list[Column[Answers]]:
+        """Those of its items, then one for each scale, and then those that say how the items were shown.
+
+        `is_optional` says that some people are not shown its page.
+        """
         columns = [column for item in self.items for column in item.columns()]
         for scale in self.scales:
             columns.append(Column(scale.id, "number", scale.description, partial(self.score, scale)))
         wording = f"{self.wording}: {self.source}" if self.source else self.wording
-        return [replace(column, wording=wording) for column in columns]
+        columns = [replace(column, wording=wording) for column in columns]
+        columns += [shown_column(item.id) for item in self.items if is_optional or item.is_conditional]
+        columns += [order_column(item) for item in self.items if item.order]
+        if self.shuffle:
+            columns.append(item_order_column(self.id))
+        return columns
 
 
-def read_answers(items: Iterable[Item], typed: Mapping[str, str]) -> Answers:
-    """The answers in a page's form. A refusal marks every item that needs another look."""
-    answers: Answers = {}
-    reasons = {}
-    for item in items:
-        try:
-            answer = item.answer_in(typed)
-        except Refused as refusal:
-            reasons[item.id] = str(refusal)
-            continue
-        if answer is not None:
-            answers[item.id] = answer
-        elif item.required:
-            reasons[item.id] = "Please answer this question."
-    if reasons:
-        count = "One question needs" if len(reasons) == 1 else f"{len(reasons)} questions need"
-        raise Refused(f"{count} another look. Your other answers are still here.", reasons)
-    return answers
+def _as_columns(names: Iterable[str], matrices: Mapping[str, RowsItem]) -> tuple[str, ...]:
+    """A row may be named by its value, and a whole matrix stands for all its rows that are no checks."""
+    columns: list[str] = []
+    for name in names:
+        item, _, part = name.partition(".")
+        matrix = matrices.get(item)
+        if matrix and not part:
+            columns += [matrix.name_of(row.value) for row in matrix.rows if not row.check] or [name]
+        elif matrix and (value := matrix.value_named(part)):
+            columns.append(matrix.name_of(value))
+        else:
+            columns.append(name)
+    return tuple(columns)
 
 
-def typed_answers(items: Iterable[Item], answers: Mapping[str, Answer]) -> dict[str, str]:
-    """The form that would give these answers. It reverses `read_answers`."""
+def typed_answers(
+    items: Iterable[Item], answers: Mapping[str, Answer], language: str = "en"
+) -> dict[str, str]:
+    """The form that would give these answers."""
     typed: dict[str, str] = {}
     for item in items:
         if item.id in answers:
-            typed |= item.as_typed(answers[item.id])
+            typed |= item.as_typed(answers[item.id], language)
     return typed

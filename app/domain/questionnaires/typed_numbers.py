@@ -5,6 +5,9 @@ import re
 from decimal import Decimal
 
 from app.domain.base import Refused
+from app.domain.languages import figures
+from app.domain.languages.codes import ENGLISH, locale_of
+from app.domain.phrases import _
 
 MAX_DIGITS = 50
 # The tests of the analysis take squares of squares, which a float must still hold.
@@ -31,20 +34,38 @@ _GROUPED = re.compile(
 _PLAIN_DECIMAL = re.compile(r"[+-]?\d+\.\d+")
 
 
-def read_number(typed: str) -> int | float:
-    """The number that was typed. A single point is the decimal mark, and a whole number keeps every digit."""
-    text = _with_decimal_point(typed.translate(_PLAIN_MARKS))
+def read_number(typed: str, language: str = ENGLISH) -> int | float:
+    """The number that was typed, as the language writes it. A whole number keeps every digit."""
     try:
+        text = _in_plain_digits(typed, language)
         number = float(text)
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
-        raise Refused("Please write a number, like 12 or 2.5.")
+        raise Refused(_("Please write a number, like {whole} or {fraction}.", whole=12, fraction=2.5))
     if abs(number) > LARGEST:
-        raise Refused(f"Please give a number of at most {MAX_DIGITS} digits.")
+        raise Refused(_("Please give a number of at most {digits} digits.", digits=MAX_DIGITS))
     if number == 0:
         return 0  # Decimal cannot take every exponent that rounds to this.
     return round(Decimal(text)) if number.is_integer() else number
+
+
+def write_number(number: int | float, language: str) -> str:
+    """The number as someone would type it."""
+    if _is_english(language):
+        return str(number)
+    return figures.write_number(number, locale_of(language), grouped=False)
+
+
+def _is_english(language: str) -> bool:
+    return locale_of(language).language == ENGLISH
+
+
+def _in_plain_digits(typed: str, language: str) -> str:
+    """People from everywhere take studies in English, so those read the marks of other languages too."""
+    if _is_english(language):
+        return _with_decimal_point(typed.translate(_PLAIN_MARKS))
+    return str(figures.read_number(typed, language))
 
 
 def _with_decimal_point(text: str) -> str:
@@ -52,7 +73,14 @@ def _with_decimal_point(text: str) -> str:
     if _AMBIGUOUS.fullmatch(text):
         whole = text.replace(",", "")
         fraction = text.replace(",", ".").rstrip("0").rstrip(".")
-        raise Refused(f"{text} could mean {whole} or {fraction}. Please write the one that you mean.")
+        raise Refused(
+            _(
+                "{typed} could mean {whole} or {fraction}. Please write the one that you mean.",
+                typed=text,
+                whole=whole,
+                fraction=fraction,
+            )
+        )
     grouped = _GROUPED.fullmatch(text)
     if grouped and not _PLAIN_DECIMAL.fullmatch(text):
         mark = grouped["mark"] or ","

@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from dataclasses import field as default
+from http import HTTPStatus
 
 from pydantic import ValidationError
 from werkzeug.datastructures import MultiDict
 
+from app.domain.base import Refused
+from app.domain.participation.answering import NotYet
 from app.domain.participation.events import Noticed
 from app.domain.study.definition import Study
 from app.web.fields import CHOSEN, TYPED, Control, Field
@@ -23,6 +26,20 @@ class Form:
     notice: str = ""
     # What was typed into a form that turned out to be out of date.
     returned: tuple[str, ...] = ()
+    # Why the page came back although nothing was wrong.
+    hint: str = ""
+
+    @staticmethod
+    def refused(button: str, values: Mapping[str, str], refusal: Refused) -> "Form":
+        """A form as it comes back from a click that changed nothing."""
+        if isinstance(refusal, NotYet):
+            return Form(button, values, hint=str(refusal))
+        return Form(button, values, refusal.fields, str(refusal))
+
+    @property
+    def status(self) -> HTTPStatus:
+        """That of the reply which brings a refused form back."""
+        return HTTPStatus.OK if self.hint else HTTPStatus.UNPROCESSABLE_ENTITY
 
     def field(
         self, name: str, label: str, control: Control = "line", stored: str = "", help: str = ""

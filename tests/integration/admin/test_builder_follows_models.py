@@ -8,7 +8,8 @@ from pydantic import Field
 
 from app.domain.base import Value
 from app.domain.questionnaires.items import ITEM_KINDS
-from app.domain.questionnaires.items.item import Item, Option
+from app.domain.questionnaires.items.entries import Option
+from app.domain.questionnaires.items.item import Item
 from app.domain.settings import Settings
 from app.domain.values import OneLine
 from app.web.admin.builder.forms.from_models import parts_for
@@ -95,10 +96,7 @@ def test_a_new_kind_of_item_is_offered_with_its_own_fields(admin, draft, monkeyp
     item = {
         "id": "drinks",
         "text": "Rank these.",
-        "options.0.value": "tea",
-        "options.0.label": "Tea",
-        "options.1.value": "milk",
-        "options.1.label": "Milk",
+        "options": "Tea {value: tea}\r\nMilk {value: milk}",
         "criteria": "Taste\r\nPrice",
         "allows_ties": "true",
     }

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 from app.domain.participation.page import Page
 from app.domain.participation.pages.comparisons import ComparisonsPage
 from app.domain.participation.pages.containers import BlockPage, GroupPage
+from app.domain.participation.pages.outside import OutsidePage
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.questions import QuestionsPage
 from app.domain.participation.pages.sitting_break import BreakPage
@@ -21,6 +22,7 @@ _Kinds = (
     | ComparisonsPage
     | QuestionsPage
     | BreakPage
+    | OutsidePage
     | BlockPage
     | GroupPage
 )

@@ -12,6 +12,7 @@ from app.domain.conditions import When
 from app.domain.events import Event, PageFinished
 from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
 from app.domain.participation.progress import Progress
+from app.domain.participation.timing import Countdown, Timed, TimeRanOut, state_after_time_out
 from app.domain.values import OneLine, Prose
 
 
@@ -20,13 +21,28 @@ class TextSection(Value):
     when: When = Field(default_factory=dict, description="Show it only if this holds")
 
 
+class ReadingBegan(Event):
+    """Only on a page with a least or a most time."""
+
+    type: Literal["reading_began"] = "reading_began"
+    began_at: datetime
+
+
+class TextState(Value):
+    kind: Literal["text"] = "text"
+    began_at: datetime | None = None
+
+
 class TextView(NamedTuple):
     sections: list[str]
+    countdown: Countdown | None
 
 
-class TextPage(Page):
+class TextPage(Timed, Page):
     label = "Instructions"
     template = "text"
+    state = TextState
+    events = (ReadingBegan, TimeRanOut)
     leads_in = True
 
     kind: Literal["text"] = "text"
@@ -45,14 +61,31 @@ class TextPage(Page):
     ) -> list[Event]:
         if not isinstance(command, Next):
             raise Refused(NOT_HERE)
+        if self.has_run_out(_began_at(progress), context):
+            return [TimeRanOut(), PageFinished()]
         return [PageFinished()]
 
     def next_event(self, page: RoutePage, progress: Progress, context: FollowContext) -> Event | None:
         """A page with nothing to show is passed over."""
-        return None if self.texts_for(page) else PageFinished()
+        if not self.texts_for(page):
+            return PageFinished()
+        if self.is_timed and not _began_at(progress):
+            return ReadingBegan(began_at=context.now)
+        return None
+
+    @classmethod
+    def apply(cls, progress: Progress, event: Event) -> Value:
+        if isinstance(event, ReadingBegan):
+            return TextState(began_at=event.began_at)
+        return state_after_time_out(progress, event)
 
     def heading(self, page: RoutePage) -> str:
         return page.fill(self.title)
 
     def view(self, page: RoutePage, progress: Progress, now: datetime) -> TextView:
-        return TextView(self.texts_for(page))
+        return TextView(self.texts_for(page), self.countdown(_began_at(progress), now))
+
+
+def _began_at(progress: Progress) -> datetime | None:
+    state = progress.state_of(TextState)
+    return state.began_at if state else None

@@ -4,6 +4,7 @@ The trial's own rules are in `domain/trial`. This adds the questions about its p
 """
 
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 from functools import lru_cache
 from itertools import islice
 from random import Random
@@ -16,14 +17,16 @@ from app.domain.events import Event, ImpossibleEvent
 from app.domain.participation.answering import (
     SubmitAnswers,
     attention_failures,
-    failed_checks,
     sample_answers,
+    submitted,
 )
+from app.domain.participation.asking import Asking
 from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
 from app.domain.participation.progress import Progress
 from app.domain.questionnaires.items.choice import ChoiceItem
-from app.domain.questionnaires.items.item import Item, Option
-from app.domain.questionnaires.questionnaire import Questionnaire, read_answers
+from app.domain.questionnaires.items.entries import Option
+from app.domain.questionnaires.items.item import Item
+from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.tasks.task import Task
 from app.domain.trial import machine
 from app.domain.trial.events import TrialAnswered, TrialStarted
@@ -67,10 +70,18 @@ class TrialPage(Page):
     def heading(self, page: RoutePage) -> str:
         return page.task.title
 
+    def asking(self, page: RoutePage, progress: Progress) -> Asking | None:
+        """The questions that the trial asks now, if it is at its questions."""
+        trial = _trial_in(progress)
+        return _asking(page, trial, progress.seed) if trial.stage in AT_QUESTIONS else None
+
+    def view(self, page: RoutePage, progress: Progress, now: datetime) -> Asking | None:
+        return self.asking(page, progress)
+
     def sample_answer(self, page: RoutePage, progress: Progress, rng: Random) -> Command:
         trial = _trial_in(progress)
         if trial.stage in AT_QUESTIONS:
-            return sample_answers(questions(page, trial).items, rng)
+            return sample_answers(_asking(page, trial, progress.seed), rng)
         return machine.sample_answer(setup_of(page), trial)
 
 
@@ -119,6 +130,14 @@ def setup_of(page: RoutePage) -> Setup:
 
 
 def questions(page: RoutePage, trial: Trial) -> Questionnaire:
+    """The title, the intro and the first items of what this trial asks now, before any is answered."""
+    asking = _asking(page, trial, seed=0)
+    title, intro = page.fill((asking.questionnaire.title, asking.questionnaire.intro))
+    items = (*asking.added, *page.asked(asking.questionnaire.items))
+    return asking.questionnaire.but(title=title, intro=intro, items=items)
+
+
+def _asking(page: RoutePage, trial: Trial, seed: int) -> Asking:
     """The questions that this trial asks now: first those of its designs of oversight, then the study's."""
     about: Subject = "plan" if trial.stage is Stage.PLAN_QUESTIONS else "result"
     questionnaire = page.study.plan_questions if about == "plan" else page.study.execution_questions
@@ -128,15 +147,15 @@ def questions(page: RoutePage, trial: Trial) -> Questionnaire:
         for feature in active_features(page.settings)
         for question in feature.added_questions(setup, trial, about)
     ]
-    title, intro = page.fill((questionnaire.title, questionnaire.intro))
-    return questionnaire.but(title=title, intro=intro, items=(*added, *page.asked(questionnaire.items)))
+    return Asking(page, questionnaire, seed, added)
 
 
 @lru_cache(maxsize=1024)
 def _as_item(question: AddedQuestion) -> Item:
-    options = tuple(Option(value=value, label=label) for value, label in question.options)
-    # An added question's id is one that no study may use, so it is put in after the item's own checks.
-    return ChoiceItem(id="question", text=question.text, options=options).but(id=question.id)
+    options = tuple(Option(value=value, label=label).but(label=label) for value, label in question.options)
+    item = ChoiceItem(id="question", text=question.text, options=options)
+    # Its id is one that no study may use, and validation would make plain text of its phrases.
+    return item.but(id=question.id, text=question.text, options=options)
 
 
 def _trial_in(progress: Progress) -> Trial:
@@ -147,14 +166,13 @@ def _trial_in(progress: Progress) -> Trial:
 
 def _answer(page: RoutePage, progress: Progress, trial: Trial, typed: Mapping[str, str]) -> list[Event]:
     """Attention checks do not count in practice."""
-    items = questions(page, trial).items
-    answers = read_answers(items, typed)
-    failed = failed_checks(items, answers)
+    given = submitted(_asking(page, trial, progress.seed), typed)
     answered = TrialAnswered(
         about="plan" if trial.stage is Stage.PLAN_QUESTIONS else "execution",
-        answers=answers,
-        failed=tuple(item.id for item in failed),
+        answers=given.answers,
+        failed=given.failed_ids,
+        presentation=given.presentation,
     )
     if trial.is_practice:
         return [answered]
-    return [answered, *attention_failures(page, progress, failed)]
+    return [answered, *attention_failures(page, progress, given.failed)]

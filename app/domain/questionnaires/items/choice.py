@@ -1,26 +1,22 @@
-"""An item that is answered by picking one of its options."""
+"""Items that are answered by picking one of their options."""
 
 from random import Random
 from typing import Literal
 
 from app.domain.base import Refused
 from app.domain.columns import Column
-from app.domain.questionnaires.items.item import NOT_ON_OFFER, Item
-from app.domain.values import Answers
+from app.domain.questionnaires.items.entries import check_entries
+from app.domain.questionnaires.items.item import NOT_ON_OFFER
+from app.domain.questionnaires.items.listing import ListingItem
+from app.domain.values import Answer, Answers
 
 
-class ChoiceItem(Item):
+class OneOptionItem(ListingItem):
     own_fields = ("options",)
-
-    kind: Literal["choice"] = "choice"
 
     def check_own_rules(self) -> None:
         if len(self.values) < 2 or len(set(self.values)) < len(self.values):
-            raise ValueError("a choice needs at least two options, with different values")
-
-    @property
-    def values(self) -> tuple[str, ...]:
-        return tuple(option.value for option in self.options)
+            raise ValueError(f"a {self.kind} needs at least two options, with different values")
 
     @property
     def is_binary(self) -> bool:
@@ -41,3 +37,17 @@ class ChoiceItem(Item):
 
     def sample_answer(self, rng: Random) -> str:
         return rng.choice(self.values)
+
+    def in_words(self, answer: Answer, part: str, language: str) -> str:
+        return next((option.label for option in self.options if option.value == answer), str(answer))
+
+
+class ChoiceItem(OneOptionItem):
+    kind: Literal["choice"] = "choice"
+
+
+class DropdownItem(OneOptionItem):
+    kind: Literal["dropdown"] = "dropdown"
+
+    def check_own_rules(self) -> None:
+        check_entries(self.options, "options", fewest=2)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from app.domain.columns import Column
 from app.domain.questionnaires.items.item import Item
-from app.domain.values import Answer, Answers
+from app.domain.values import Answer, Answers, SingleAnswer
 
 # Whatever a bot writes says so.
 TYPED_BY_A_BOT = "Typed by a bot"
@@ -18,12 +18,18 @@ class TextItem(Item):
         return text
 
     def passes(self, answer: Answer) -> bool:
-        """Letter case and spacing do not count."""
-        words = " ".join(str(answer).casefold().split())
-        return words in [right.casefold() for right in self.passing]
+        return as_words(answer) in [right.casefold() for right in self.passing]
+
+    def compared(self, answer: Answer, part: str) -> list[SingleAnswer]:
+        return [as_words(answer)]
 
     def columns(self) -> list[Column[Answers]]:
         return [self.column("text", private=True)]
 
     def sample_answer(self, rng: Random) -> str:
         return TYPED_BY_A_BOT
+
+
+def as_words(typed: object) -> str:
+    """Typed text as it is compared: letter case and spacing do not count."""
+    return " ".join(str(typed).casefold().split())

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from app.domain.participation.pages import PAGE_KINDS
+from app.domain.participation.pages.outside import OutsidePage
 from app.domain.participation.pages.trials import TasksPage
 from tests.support.solo import Participant
 from tests.support.studies import preset, short_study
@@ -16,7 +17,8 @@ def every_kind_of_page():
     trials, questions = preset("plan-then-execute"), preset("plan-helpfulness")
     rest = next(page for page in preset("longitudinal").pages if page.kind == "break")
     settings = trials.settings.but(planning="user", execution="user")
-    pages = (*trials.pages, rest, questions.questions_page)
+    outside = OutsidePage(id="survey", title="A survey", address="https://example.org/survey", code="DONE")
+    pages = (*trials.pages, rest, outside, questions.questions_page)
     return trials.but(settings=settings, factors=(), pages=pages, questions=questions.questions)
 
 

@@ -1,49 +1,82 @@
 """The form for one questionnaire. An item's fields follow its kind."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from pydantic import ValidationError
+
+from app.domain.base import STORED, Refused
 from app.domain.questionnaires.items import ITEM_KINDS
 from app.domain.questionnaires.items.item import Item
-from app.domain.questionnaires.items.points import PointsItem
+from app.domain.questionnaires.items.listing import ListingItem
+from app.domain.questionnaires.items.matrix import BipolarItem, RowsItem
+from app.domain.questionnaires.items.points import PointsItem, SliderItem
 from app.domain.questionnaires.questionnaire import Questionnaire, Scale
+from app.domain.study.definition import Study
 from app.usecases.authoring.documents import Location
+from app.web.admin.builder.forms.entries import BipolarLines, EntryLines, ExtraBox
 from app.web.admin.builder.forms.from_models import (
+    help_for,
     input_for,
     inputs_for,
     paragraph_for,
     part_for,
     some_settings,
 )
-from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select
+from app.web.admin.builder.forms.inputs import Checkboxes, Select, lines
 from app.web.admin.builder.forms.parts import Part, Rows
+from app.web.admin.builder.forms.rule import rule_part
 from app.web.admin.builder.forms.section import Section, replace_at
 from app.web.admin.builder.forms.sheet import Entered
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_objects
 from app.web.admin.builder.sections.embedded import TRIAL_QUESTIONNAIRES
 from app.web.fields import plain_options
 
+_KINDS = {
+    "likert": "labelled points",
+    "slider": "a line between two ends",
+    "choice": "one of a few options",
+    "dropdown": "one of many options",
+    "checkboxes": "any of the options",
+    "matrix": "statements with the same labelled points",
+    "bipolar": "pairs of opposites",
+    "ranking": "options to put in order",
+    "number": "a typed number",
+    "text": "their own words",
+    "note": "text to read",
+}
+_EXTRA_BOXES = {"other": "Other", "none": "None of these"}
+_ABOUT_OPTIONS = (
+    "One on each line. The export holds its text, unless you give a value, as in Yes {value: 1}. "
+    "One with {anchored: true} after it is not shuffled"
+)
+_ABOUT_ROWS = (
+    "After a row, {value: calm} names its column, {check: attention, correct: 4} makes it a check, "
+    "and {anchored: true} keeps it from being shuffled"
+)
 
-def questionnaire_section(value: JsonObject, location: Location) -> Section:
+
+def questionnaire_section(value: JsonObject, location: Location, study: Study | None = None) -> Section:
     in_trial = location[0] in TRIAL_QUESTIONNAIRES
     # A position means something only in a trial, but saving must not drop one that is there.
     asks_position = in_trial or any(item["position"] for item in as_objects(value["items"]))
     return Section(
         title=f"Questionnaire {value['id']}",
         intro="Asked inside every task." if in_trial else "A page of questions.",
-        members=partial(_questionnaire, asks_position),
+        members=partial(_questionnaire, study, asks_position),
         value=value,
         location=location,
         store=replace_at(location),
     )
 
 
-def new_questionnaire_section(page_count: int) -> Section:
+def new_questionnaire_section(page_count: int, study: Study | None = None) -> Section:
     return Section(
         title="New questionnaire",
         intro="It becomes the last page. Move it under Pages.",
-        members=partial(_questionnaire, False),
+        members=partial(_questionnaire, study, False),
         value={},
         location=("pages", page_count, "questionnaire"),
         store=_store_on_new_page,
@@ -54,40 +87,49 @@ def _store_on_new_page(data: JsonObject, edited: JsonObject) -> None:
     as_list(data["pages"]).append({"kind": "questionnaire", "questionnaire": edited})
 
 
-def _questionnaire(asks_position: bool, entered: Entered) -> Iterator[Part]:
+def _questionnaire(study: Study | None, asks_position: bool, entered: Entered) -> Iterator[Part]:
     yield from inputs_for(Questionnaire, "id", "title", "wording", "source")
     yield paragraph_for(Questionnaire, "intro")
+    yield replace(input_for(Questionnaire, "shuffle", refreshes=True), label="Shuffle the items")
+    ids = [item.text("id") for item in entered.rows("items") if _kind_of(item).is_question]
+    rule = rule_part(study, unsaved_items=ids) if study else some_settings("when", noun="condition")
     yield Rows(
         "items",
         "Items",
         noun="item",
-        members=partial(_item, asks_position),
+        members=partial(_item, asks_position, entered.is_ticked("shuffle"), rule),
         starts_with=1,
         summary=lambda item: f"{item.text('id')} {item.text('text')}",
     )
-    scored_ids = [item.text("id") for item in entered.rows("items") if issubclass(_kind_of(item), PointsItem)]
+    scored_ids = [name for item in entered.rows("items") for name in _scored_columns(item)]
     yield Rows(
         "scales",
         "Scales",
-        help="A scale's score is the mean of its items",
+        help="A scale's score is the mean of its items and rows",
         noun="scale",
         members=partial(_scale, scored_ids),
         summary=lambda scale: scale.text("id"),
     )
 
 
-def _item(asks_position: bool, entered: Entered) -> Iterator[Part]:
+def _item(asks_position: bool, is_shuffled: bool, rule: Part, entered: Entered) -> Iterator[Part]:
+    kind = _kind_of(entered)
     yield input_for(Item, "id")
-    yield Select("kind", "Kind", options=plain_options(ITEM_KINDS), refreshes=True)
+    kinds = [(name, f"{name}: {_KINDS[name]}" if name in _KINDS else name) for name in ITEM_KINDS]
+    yield Select("kind", "Kind", options=kinds, refreshes=True)
     yield paragraph_for(Item, "text")
     yield from _parts_of_kind(_kind_of(entered))
-    yield input_for(Item, "required")
-    yield input_for(Item, "check", refreshes=True)
-    if entered.text("check"):
-        yield input_for(Item, "correct", required=True)
+    if kind.is_question:
+        yield input_for(Item, "required")
+    if kind.is_question and not issubclass(kind, RowsItem):
+        yield input_for(Item, "check", refreshes=True)
+        if entered.text("check"):
+            yield input_for(Item, "correct", required=True)
     if asks_position:
         yield input_for(Item, "position")
-    yield some_settings("when", noun="condition")
+    if is_shuffled or entered.is_ticked("anchored"):
+        yield input_for(Item, "anchored")
+    yield rule
 
 
 def _kind_of(item: Entered) -> type[Item]:
@@ -98,11 +140,36 @@ def _parts_of_kind(kind: type[Item]) -> Iterator[Part]:
     """A part for each field that this kind reads beyond those of every item."""
     added_fields = [name for name in kind.model_fields if name not in Item.model_fields]
     for name in dict.fromkeys([*kind.own_fields, *added_fields]):
-        part = part_for(kind, name)
-        # A line of points needs both its ends, whereas a typed number may have no bounds.
-        if name in ("min", "max") and issubclass(kind, PointsItem) and isinstance(part, Input):
-            part = replace(part, required=True)
-        yield part
+        yield _own_part(kind, name)
+
+
+def _own_part(kind: type[Item], name: str) -> Part:
+    if name == "options":
+        return EntryLines(name, "Options", help=_ABOUT_OPTIONS)
+    if name == "rows" and kind is BipolarItem:
+        return BipolarLines(name, "Rows", help=f"One on each line, as in boring | exciting. {_ABOUT_ROWS}")
+    if name == "rows":
+        return EntryLines(name, "Rows", help=f"One on each line. {_ABOUT_ROWS}")
+    if name in _EXTRA_BOXES:
+        return ExtraBox(name, _EXTRA_BOXES[name], help=help_for(kind, name))
+    if name == "shuffle" and issubclass(kind, ListingItem):
+        return replace(input_for(kind, name), label=f"Shuffle the {kind.lists}")
+    if name == "labels" and kind is SliderItem:
+        return lines(name, "Labels", help=help_for(kind, name), required=False)
+    return part_for(kind, name)
+
+
+def _scored_columns(item: Entered) -> list[str]:
+    """Those of its columns that can be part of a scale, as far as the form tells by now."""
+    kind = _kind_of(item)
+    if issubclass(kind, PointsItem):
+        return [item.text("id")]
+    rows = _own_part(kind, "rows") if issubclass(kind, RowsItem) else None
+    if isinstance(rows, EntryLines):
+        with suppress(Refused, ValidationError):
+            so_far = {"id": item.text("id"), "text": "Any", "rows": rows.from_text(item.text("rows"))}
+            return list(kind.model_validate(so_far, context=STORED).scale_points)
+    return []
 
 
 def _scale(scored_ids: list[str], entered: Entered) -> Iterator[Part]:

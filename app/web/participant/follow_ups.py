@@ -1,0 +1,35 @@
+"""Tells a page's script which items its answers so far bring up. Nothing is stored."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from app.domain.participation.pages.questionnaire import QuestionnairePage
+from app.domain.participation.pages.trials import TrialPage
+from app.domain.study.wording import translator_of
+from app.usecases.participation.take_part import visit
+from app.web.http.context import installation
+from app.web.http.language import speaking
+from app.web.participant.forms import values_in
+from app.web.participant.items import draw_unanswered
+
+blueprint = Blueprint("follow_ups", __name__)
+
+
+@blueprint.post("/p/<token>/follow-ups")
+def items(token: str) -> ResponseReturnValue:
+    revision = request.form.get("revision", 0, type=int)
+    return installation().clicks.run(_items, token, revision, values_in(request.form))
+
+
+def _items(token: str, revision: int, values: Mapping[str, str]) -> ResponseReturnValue:
+    here = visit(installation(), token)
+    if revision == here.row.revision and not here.state.ending:
+        kind = here.page.definition
+        if isinstance(kind, QuestionnairePage | TrialPage) and (asking := kind.asking(here.page, here.state)):
+            with speaking(translator_of(here.study, here.page.sure_levels)):
+                return draw_unanswered(asking, values)
+    # The page is out of date, which its next click will say.
+    return "", HTTPStatus.NO_CONTENT
