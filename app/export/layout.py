@@ -57,7 +57,7 @@ class Layout(NamedTuple):
 
 def layouts(versions: Mapping[str, Study], demographics: Sequence[str], share: bool) -> list[Layout]:
     """The layout of every table. `versions` has the oldest first."""
-    tables = [table for table in TABLES if True or any(map(table.is_for, versions.values()))]
+    tables = [table for table in TABLES if any(map(table.is_for, versions.values()))]
     return [_layout(table, versions, demographics, share) for table in tables]
 
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import yaml
 from pydantic import ValidationError
@@ -32,6 +32,12 @@ _BUILT_IN_FOLDERS: dict[type, Path] = {
 }
 
 
+class Folder(Protocol):
+    """Where the files that a study names lie: a path, or something that stands for one."""
+
+    def __truediv__(self, name: str, /) -> Path: ...
+
+
 class _Part(NamedTuple):
     """A place in a study's data where a task or a questionnaire stands, written out or by its name."""
 
@@ -50,15 +56,15 @@ def built_in(kind: type) -> dict[str, Path]:
     return {file.stem: file for file in sorted(_BUILT_IN_FOLDERS[kind].glob(pattern))}
 
 
-def load_task(name: str, worlds: Worlds | None, folder: Path | None = Path()) -> Task:
+def load_task(name: str, worlds: Worlds | None, folder: Folder | None = Path()) -> Task:
     return task_from(_read(_locate(Task, name, folder)), worlds)
 
 
-def load_questionnaire(name: str, folder: Path | None = None) -> Questionnaire:
+def load_questionnaire(name: str, folder: Folder | None = None) -> Questionnaire:
     return _read(_locate(Questionnaire, name, folder)).validate(Questionnaire)
 
 
-def load_bank(name: str, folder: Path | None) -> tuple[Question, ...]:
+def load_bank(name: str, folder: Folder | None) -> tuple[Question, ...]:
     file = _locate(Question, name, folder)
     with file.open("rb") as opened:
         return read_bank(str(file), read_table(str(file), opened), for_a_study=True)
@@ -70,15 +76,20 @@ def task_from(document: Document, worlds: Worlds | None) -> Task:
     return task
 
 
-def load_study(name: str, worlds: Worlds | None, folder: Path | None = Path()) -> Study:
+def study_file(name: str) -> Path:
+    """The file of a preset, or the one at this path."""
+    return _locate(Study, name, Path())
+
+
+def load_study(name: str, worlds: Worlds | None, folder: Folder | None = Path()) -> Study:
     """A study by its name or path. Without `worlds`, tasks are not tried out, and need no service."""
     file = _locate(Study, name, folder)
-    if _is_as_exported(file):
+    if is_as_exported(file):
         return _exported_version(file, worlds)
     return study_from(_read(file), worlds, file.parent)
 
 
-def study_from(document: Document, worlds: Worlds | None, folder: Path | None) -> Study:
+def study_from(document: Document, worlds: Worlds | None, folder: Folder | None) -> Study:
     """The study in a document. Parts given by name are built in, or else files in `folder`."""
     _fill_in_base(document)
     check_counts(document)
@@ -102,7 +113,7 @@ def study_from(document: Document, worlds: Worlds | None, folder: Path | None) -
     return study
 
 
-def _is_as_exported(file: Path) -> bool:
+def is_as_exported(file: Path) -> bool:
     """Whether the manifest beside the file vouches for it. Whoever has edited it is an author."""
     try:
         listed = Manifest.model_validate_json(file.with_name(MANIFEST).read_bytes()).files
@@ -161,7 +172,7 @@ def _put_in_task_rules(document: Document, rules: dict[int, Any]) -> None:
             tasks[index] = task | {"when": rule}
 
 
-def _fill_in_bank(document: Document, folder: Path | None) -> None:
+def _fill_in_bank(document: Document, folder: Folder | None) -> None:
     name = document.data.get("questions")
     if isinstance(name, str):
         try:
@@ -170,7 +181,7 @@ def _fill_in_bank(document: Document, folder: Path | None) -> None:
             raise document.fault(("questions",), str(faulty)) from None
 
 
-def _fill_in_parts(document: Document, worlds: Worlds | None, folder: Path | None) -> None:
+def _fill_in_parts(document: Document, worlds: Worlds | None, folder: Folder | None) -> None:
     """Puts each task and questionnaire in the place of its name. A name that comes again is read once."""
     loaded: dict[tuple[type, str], tuple[Task | Questionnaire, Document]] = {}
     size = 0
@@ -203,7 +214,7 @@ def _parts(study: dict[str, Any]) -> Iterator[_Part]:
 
 
 def _load_part(
-    name: str, part: _Part, document: Document, worlds: Worlds | None, folder: Path | None
+    name: str, part: _Part, document: Document, worlds: Worlds | None, folder: Folder | None
 ) -> tuple[Task | Questionnaire, Document]:
     """A part by its name, and its file. An unknown name is the study's fault, and any other that file's."""
     try:
@@ -214,7 +225,7 @@ def _load_part(
     return task_from(own, worlds) if part.kind is Task else own.validate(Questionnaire), own
 
 
-def _locate(kind: type, name: str, folder: Path | None) -> Path:
+def _locate(kind: type, name: str, folder: Folder | None) -> Path:
     known = built_in(kind)
     if name.lower() in known:
         return known[name.lower()]
@@ -225,7 +236,7 @@ def _locate(kind: type, name: str, folder: Path | None) -> Path:
     raise Refused(f"“{name}” is {also}no built-in {noun}. Built in: {', '.join(known)}.")
 
 
-def _locate_table(name: str, folder: Path | None) -> Path:
+def _locate_table(name: str, folder: Folder | None) -> Path:
     if folder is not None and (folder / name).is_file():
         return folder / name
     raise Refused(

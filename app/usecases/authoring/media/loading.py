@@ -17,7 +17,7 @@ from app.usecases.authoring.media.checking import check_file_size
 from app.usecases.authoring.media.folders import DiskFolder, StudyFolder
 from app.usecases.authoring.media.intake import Intake, Supplied
 from app.usecases.authoring.media.zip_reading import ZipFolder, is_zip
-from app.usecases.authoring.study_files import _is_as_exported, _locate, load_study, study_from
+from app.usecases.authoring.study_files import is_as_exported, load_study, study_file, study_from
 
 _UNQUOTED_ACCENT = re.compile(r"^accent:[ \t]+(#[0-9A-Fa-f]{3,6})\b", re.MULTILINE)
 
@@ -27,12 +27,12 @@ def study_on_disk(intake: Intake, preset_or_file: str, earlier: Media) -> Study:
 
     `earlier` are the files of the draft that it replaces. It keeps those that it uses and does not bring.
     """
-    file = _locate(Study, preset_or_file, Path())
+    file = study_file(preset_or_file)
     folder = DiskFolder(file.parent)
     with file.open("rb") as opened:
         if is_zip(opened):
             return _study_in_zip(intake, str(file), opened, earlier)
-        if _is_as_exported(file):
+        if is_as_exported(file):
             study = load_study(preset_or_file, intake.installation.worlds)
         else:
             study = _study_in(intake, str(file), opened.read(MAX_BYTES + 1), folder)
