@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
 from app.domain.participation.events import STATUSES
-from app.domain.participation.pages.trials import questions as trial_questions
+from app.domain.participation.pages.trials import TrialPage
 from app.domain.plans.differences import plan_difference
 from app.domain.questionnaires.questionnaire import typed_answers
 from app.domain.trial.events import TrialAnswered
@@ -14,6 +14,7 @@ from app.usecases.fieldwork import people, replay
 from app.usecases.participation.driver import Driver
 from app.usecases.participation.withdrawal import erase_participant
 from app.web.admin.access import account_name, also_open_to, may
+from app.web.admin.fieldwork.answers import answer_sheets
 from app.web.admin.fieldwork.narration import narrate
 from app.web.admin.forms import AdminForm, QueryForm, RowIdField, TextField
 from app.web.admin.replies import redirect_with
@@ -147,6 +148,7 @@ def _person_page(slug: str, pseudonym: str, decision: DecisionForm, erasure: Era
         erasure.pseudonym.label.text = f"Type {record.row.pseudonym} to confirm"
         return render_template(
             "admin/people/person.html",
+            answer_sheets=answer_sheets(record),
             record=record,
             reason=decision.reason.drawn(),
             confirmation=erasure.pseudonym.drawn(),
@@ -160,5 +162,7 @@ def _answers_given(here: Driver, frame: replay.Frame) -> dict[str, str]:
     """What the participant went on to answer on this screen, as they filled it in."""
     for event in frame.then:
         if isinstance(event, TrialAnswered):
-            return typed_answers(trial_questions(here.page, here.trial).items, event.answers)
+            assert isinstance(here.page.definition, TrialPage)
+            asked = here.page.definition.asking(here.page, here.state)
+            return typed_answers((*asked.added, *asked.questionnaire.items), event.answers, asked.language)
     return {}

@@ -61,13 +61,10 @@ def rule_part(study: Study, unsaved_items: Iterable[str] = ()) -> Part:
 
 
 def _subjects_of(item: Item) -> dict[str, Subject]:
-    if "" in item.parts:
-        options = [(option.value, option.label) for option in item.options]
-        subjects = {f"answer.{item.id}": Subject(f"Answer to {item.id}", options)}
-    else:
-        subjects = {}
-    for part in filter(None, item.parts):
-        subjects[f"answer.{item.id}.{part}"] = Subject(f"Answer to {item.id}: {part}")
+    subjects = {}
+    for part in item.distinct_parts:
+        key = f"{item.id}.{part}" if part else item.id
+        subjects[f"answer.{key}"] = Subject(f"Answer to {key}", item.values_to_compare(part))
     return subjects
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from app.domain.participation.page import Page
 from app.domain.participation.pages import PAGE_KINDS
+from app.domain.participation.pages.outside import OutsidePage
 from app.domain.participation.pages.sitting_break import BreakPage
 from app.domain.participation.pages.text import TextSection
 from app.domain.questionnaires.questionnaire import Questionnaire
@@ -28,7 +30,13 @@ from simulated_apis.display import label
 _KINDS = {kind.model_fields["kind"].default: kind for kind in PAGE_KINDS}
 _KIND_LABELS = {name: kind.label for name, kind in _KINDS.items()}
 # The field that tells pages of one kind apart while they are folded up.
-_SUMMARY_FIELDS = {"text": "title", "questionnaire": "questionnaire", "practice": "task", "block": "factor"}
+_SUMMARY_FIELDS = {
+    "text": "title",
+    "questionnaire": "questionnaire",
+    "practice": "task",
+    "block": "factor",
+    "outside": "title",
+}
 
 
 def pages(study: Study) -> Section:
@@ -77,7 +85,9 @@ class _PagesForm:
         if not kind:
             return
         special = self._special_parts(entered)
-        for field in kind.model_fields:
+        # What it is comes first, and then what several kinds share, such as a least time.
+        shared = {name for base in kind.__bases__ if issubclass(base, Page) for name in base.model_fields}
+        for field in sorted(kind.model_fields, key=shared.__contains__):
             if field not in ("kind", "when", "pages"):
                 yield special.get(field) or part_for(kind, field)
         if kind is not BreakPage:
@@ -103,6 +113,8 @@ class _PagesForm:
                 }
             case "break":
                 return {"text": paragraph_for(BreakPage, "text")}
+            case "outside":
+                return {"text": paragraph_for(OutsidePage, "text")}
             case "block":
                 options = [*plain_options(page.ticked("factor")), *self.within_factors]
                 help = "Its pages come once for each level. Only a within-participant factor is offered"
