@@ -1,16 +1,15 @@
 """A study as data: its factors, settings, pages, tasks and exclusion rules."""
 
-import itertools
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self, cast
 
-from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, ValidationInfo, model_validator
+from pydantic import AfterValidator, Field, PositiveInt, ValidationInfo, model_validator
 
-from app.domain.base import STORED, Authored, spelled
+from app.domain.base import STORED, Authored
 from app.domain.conditions import tests_in, tidied
-from app.domain.faults import FaultAt, Location
+from app.domain.faults import FaultAt
 from app.domain.languages import LanguageCode, OwnPhrases
 from app.domain.measures.exclusion import Exclusions
 from app.domain.measures.pay import Pay
@@ -24,84 +23,24 @@ from app.domain.participation.pages.questions import QuestionsPage
 from app.domain.participation.recruiting import Endings, Recruiting
 from app.domain.piping import PIPE_START
 from app.domain.question_tasks.passages import Library
-from app.domain.question_tasks.question import Question, bank_fault
+from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.questionnaire import Questionnaire
-from app.domain.settings import Settings, SomeSettings
-from app.domain.study.mention_rules import mention_faults
+from app.domain.settings import Settings
+from app.domain.study.factors import Factor as Factor
+from app.domain.study.factors import cell_name, level_combinations
 from app.domain.study.outline import PlacedPage, placed_pages
-from app.domain.study.page_rules import page_faults
+from app.domain.study.rules import faults
 from app.domain.study.spending import Spending
 from app.domain.study.strata import Assignment
 from app.domain.tasks.scoring import Accuracy
 from app.domain.tasks.task import Task
-from app.domain.trial.clashes import clashes, clashes_with_tasks
 from app.domain.upcasting import upcast_study
-from app.domain.values import AnyCase, ColumnName, Levels, OneLine, Prose
+from app.domain.values import AnyCase, Levels, OneLine, Prose
 
-MAX_COMBINATIONS = 256
 MAX_TASKS = 100
 # The CHI 2025 study shared .05 among its four hypotheses.
 ALPHA = 0.0125
-
-_EmptyIfMissing = BeforeValidator(lambda text: "" if text is None else text)
-LevelName = Annotated[
-    str,
-    spelled(
-        r"[^\W_]([\w .'+%-]{0,38}[\w.+%])?",
-        "use up to 40 letters, digits, spaces, dots, hyphens and underscores, with a letter or digit first",
-    ),
-]
-
-
-def _as_mapping(levels: object) -> object:
-    """Levels that change no setting may be given as a list, or with nothing after their name."""
-    if isinstance(levels, dict):
-        return {name: settings or {} for name, settings in levels.items()}
-    if not isinstance(levels, list):
-        return levels
-    for index, name in enumerate(levels):
-        if not isinstance(name, str | int | float):
-            raise FaultAt((index,), "in a list a level is only its name; for settings, write `name: {...}`")
-        if name in levels[:index]:
-            raise FaultAt((index,), "this level is given twice")
-    return {str(name): {} for name in levels}
-
-
-class Factor(Authored):
-    """Something that a study varies. A level changes some settings, or is a label for rules and pipes."""
-
-    name: ColumnName = Field(description="Its column in the export")
-    within: bool = Field(
-        False, title="Within participants", description="Vary it across each person's blocks or tasks"
-    )
-    levels: Annotated[dict[LevelName, SomeSettings], Field(min_length=2), BeforeValidator(_as_mapping)]
-    # By a text's name, its wording for each level.
-    texts: dict[ColumnName, dict[str, Annotated[str, _EmptyIfMissing]]] = Field(default_factory=dict)
-    phrases: dict[str, OwnPhrases] = Field(default_factory=dict, description="For single levels")
-
-    def check_rules(self) -> None:
-        by_level: dict[Location, Iterable[str]] = {("texts", name): text for name, text in self.texts.items()}
-        for location, levels in {**by_level, ("phrases",): self.phrases}.items():
-            for level in levels:
-                if level not in self.levels:
-                    reason = f"there is no such level; the levels are {', '.join(self.levels)}"
-                    raise FaultAt((*location, level), reason)
-        for name, text in self.texts.items():
-            if lacking := [level for level in self.levels if level not in text]:
-                raise FaultAt(("texts", name), f'level {lacking[0]} has no text; write "" for an empty one')
-
-    @property
-    def setting_names(self) -> set[str]:
-        """The settings that any of its levels changes."""
-        return set().union(*self.levels.values())
-
-
-def _level_combinations(factors: Sequence[Factor]) -> list[Levels]:
-    """Every way to choose one level of each factor. With no factors there is one way."""
-    names = [factor.name for factor in factors]
-    choices = itertools.product(*(factor.levels for factor in factors))
-    return [dict(zip(names, levels, strict=True)) for levels in choices]
 
 
 def _with_rule_read(task: Task, info: ValidationInfo) -> Task:
@@ -173,7 +112,7 @@ class Study(Authored):
         return upcast_study(data) if info.context == STORED else data
 
     def check_rules(self) -> None:
-        if fault := next(_faults(self), None):
+        if fault := next(faults(self), None):
             raise FaultAt((), fault) if isinstance(fault, str) else fault
 
     @cached_property
@@ -195,7 +134,7 @@ class Study(Authored):
     @cached_property
     def grid(self) -> dict[str, Levels]:
         """Every cell by its name, those left out included."""
-        return {cell_name(levels.values()): levels for levels in _level_combinations(self.between_factors)}
+        return {cell_name(levels.values()): levels for levels in level_combinations(self.between_factors)}
 
     @cached_property
     def cells(self) -> dict[str, Levels]:
@@ -213,7 +152,7 @@ class Study(Authored):
     @cached_property
     def within(self) -> list[Levels]:
         """The combinations of levels that vary across one person's tasks."""
-        return _level_combinations([factor for factor in self.factors if factor.within])
+        return level_combinations([factor for factor in self.factors if factor.within])
 
     @cached_property
     def block_factors(self) -> tuple[str, ...]:
@@ -224,7 +163,7 @@ class Study(Authored):
     @cached_property
     def block_levels(self) -> list[Levels]:
         """The levels of each block. Without blocks, there is one entry with none."""
-        return _level_combinations([factor for factor in self.factors if factor.name in self.block_factors])
+        return level_combinations([factor for factor in self.factors if factor.name in self.block_factors])
 
     @cached_property
     def levels_in_a_block(self) -> list[Levels]:
@@ -232,7 +171,7 @@ class Study(Authored):
         others = [
             factor for factor in self.factors if factor.within and factor.name not in self.block_factors
         ]
-        return _level_combinations(others)
+        return level_combinations(others)
 
     @cached_property
     def pages_before_assignment(self) -> int:
@@ -370,81 +309,3 @@ class Study(Authored):
         """The ids of the items that check comprehension."""
         items = (item for questionnaire in self.all_questionnaires for item in questionnaire.items)
         return {item.id for item in items if item.check == "comprehension"}
-
-
-def cell_name(levels: Iterable[str]) -> str:
-    return "-".join(levels) or "all"
-
-
-def cell_names(levels_by_factor: Iterable[Iterable[str]]) -> set[str]:
-    """The cells that factors with these levels would have, as far as a study can have so many."""
-    combinations = itertools.islice(itertools.product(*levels_by_factor), MAX_COMBINATIONS)
-    return {cell_name(levels) for levels in combinations}
-
-
-def _faults(study: Study) -> Iterator[str | FaultAt]:
-    """The rules that a study breaks. Take only the first, since a later check may rely on an earlier one."""
-    yield from _factor_faults(study)
-    yield from _cell_faults(study)
-    yield from page_faults(study)
-    yield from _content_faults(study)
-    yield from mention_faults(study)
-    for settings in study.all_settings:
-        yield from _settings_faults(study, settings)
-    for questionnaire in study.trial_questionnaires:
-        for item in questionnaire.items:
-            if item.check in ("comprehension", "screening"):
-                yield f"item {item.id}: a {item.check} check belongs on a questionnaire page"
-
-
-def _factor_faults(study: Study) -> Iterator[str]:
-    if math.prod(len(factor.levels) for factor in study.factors) > MAX_COMBINATIONS:
-        yield f"factors: the levels combine in more than {MAX_COMBINATIONS} ways"
-    for one, other in itertools.combinations(study.factors, 2):
-        if shared := one.setting_names & other.setting_names:
-            yield f"factors: {one.name} and {other.name} both set {min(shared)}"
-    if _has_repeats([factor.name for factor in study.factors]):
-        yield "factors: two factors have the same name"
-
-
-def _cell_faults(study: Study) -> Iterator[str]:
-    if len(study.grid) < math.prod(len(factor.levels) for factor in study.between_factors):
-        yield "factors: two cells would have the same name; rename a level that has a hyphen"
-    named_cells = {*study.targets, *study.left_out, *study.pay.per_cell}
-    if unknown := named_cells - set(study.grid):
-        yield f"there is no cell {min(unknown)}; the cells are {', '.join(study.grid)}"
-    if not study.cells:
-        yield "left_out: at least one cell must stay in"
-    has_target = [study.target_for(cell) is not None for cell in study.cells]
-    if any(has_target) and not all(has_target):
-        yield "targets: give every cell a target, or none"
-
-
-def _content_faults(study: Study) -> Iterator[str]:
-    page_kinds: list[str] = [page.kind for page in study.all_pages]
-    if page_kinds[-1] == "break":
-        yield "pages: a break needs a page after it"
-    if fault := bank_fault(study.questions):
-        yield f"questions: {fault}"
-    for kind in ("questions", "comparisons"):
-        if page_kinds.count(kind) > 1:
-            yield f"pages: only one page can be of kind {kind}"
-    if _has_repeats([questionnaire.id for questionnaire in study.all_questionnaires]):
-        yield "pages: two questionnaires have the same id"
-    if any(task.open for task in study.practice_tasks):
-        yield "pages: a practice task needs a fixed plan, so it cannot be open"
-    if _has_repeats([task.id for task in study.all_tasks]):
-        yield "tasks: two tasks have the same id"
-    if study.tasks and len(study.within) > study.task_count:
-        yield "factors: there are fewer tasks than within-participant levels"
-
-
-def _settings_faults(study: Study, settings: Settings) -> Iterator[str]:
-    for reason in (*clashes(settings), *clashes_with_tasks(settings, study.tasks)):
-        yield f"settings: {reason}"
-    if not settings.assistant_abilities.writes_plans and any(task.open for task in study.tasks):
-        yield "tasks: an open task needs assistant llm in every cell"
-
-
-def _has_repeats(names: Sequence[str]) -> bool:
-    return len(set(names)) < len(names)

@@ -8,7 +8,8 @@ from app.domain.measures.exclusion import ExclusionReason
 from app.domain.measures.pages import seconds_in_study
 from app.domain.participation.events import STATUSES
 from app.domain.participation.page import Page
-from app.domain.study.definition import Study, cell_name
+from app.domain.study.definition import Study
+from app.domain.study.factors import cell_name
 from app.domain.values import Answers
 from app.export.columns import BOT, PARTICIPANT, ExportTable, condition_column, factor_column
 from app.export.records import Record

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.person import rows, words
+from app.usecases.authoring.launch import review
+from tests.support.person import pick, rows, words
 from tests.support.studies import changed, launch, preset
 
 pytestmark = [pytest.mark.only_on("sqlite"), pytest.mark.slow]
@@ -41,3 +42,26 @@ def test_bots_take_the_questions_and_the_replay_and_the_report_show_it(
     scores = rows(tmp_path / "report" / "plan_scores.csv")
     assert len(scores) == 40
     assert {(row["status"], row["helpfulness"]) for row in scores} == {("undetermined", "")}
+
+
+def test_bots_take_the_blocks_and_each_practice_has_its_own_replay(installation, admin, planlab, exported):
+    study = preset("oversight-blocks")
+    launch(installation, study)
+    assert {check.title for check in review(installation, "test").checks if check.level == "warning"} == {
+        "The consent text still holds a placeholder",
+        "Some questionnaires have adapted wording",
+        "The scripted assistant is in use",
+    }
+    assert planlab("simulate", "test", "--participants", 4).exit_code == 0
+    assert planlab("verify", "test").exit_code == 0
+    blocks, trials = exported("blocks", bots=True), exported("trials", bots=True)
+    assert len({(row["block"], row["strategy"]) for row in blocks}) == 16
+    assert all(row["tlx_mental"] and row["perceived_control"] for row in blocks)
+    keys = ("participant", "block", "strategy")
+    assert [pick(row, *keys) for row in trials] == [pick(row, *keys) for row in blocks]
+
+    for row in blocks[:4]:
+        address = f"participants/bot0001/blocks/{row['block']}/trials/0"
+        assert f'/{address}"' in admin.visit("participants/bot0001").page
+        may_edit = "Split" in admin.visit(address).reads
+        assert may_edit == (row["strategy"] == "coplan")

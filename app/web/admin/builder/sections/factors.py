@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from pydantic import JsonValue
 
-from app.domain.study.definition import Factor, Study, cell_names
+from app.domain.study.definition import Study
+from app.domain.study.factors import Factor, cell_names
 from app.usecases.authoring.documents import Location
 from app.usecases.authoring.drafts import data_of
 from app.web.admin.builder.forms.from_models import inputs_for, some_settings

@@ -1,0 +1,84 @@
+"""What a study varies: its factors, their levels, and the cells that those make."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from app.domain.base import Authored, spelled
+from app.domain.faults import FaultAt, Location
+from app.domain.languages import OwnPhrases
+from app.domain.settings import SomeSettings
+from app.domain.values import ColumnName, Levels
+
+MAX_COMBINATIONS = 256
+
+_EmptyIfMissing = BeforeValidator(lambda text: "" if text is None else text)
+LevelName = Annotated[
+    str,
+    spelled(
+        r"[^\W_]([\w .'+%-]{0,38}[\w.+%])?",
+        "use up to 40 letters, digits, spaces, dots, hyphens and underscores, with a letter or digit first",
+    ),
+]
+
+
+def _as_mapping(levels: object) -> object:
+    """Levels that change no setting may be given as a list, or with nothing after their name."""
+    if isinstance(levels, dict):
+        return {name: settings or {} for name, settings in levels.items()}
+    if not isinstance(levels, list):
+        return levels
+    for index, name in enumerate(levels):
+        if not isinstance(name, str | int | float):
+            raise FaultAt((index,), "in a list a level is only its name; for settings, write `name: {...}`")
+        if name in levels[:index]:
+            raise FaultAt((index,), "this level is given twice")
+    return {str(name): {} for name in levels}
+
+
+class Factor(Authored):
+    """Something that a study varies. A level changes some settings, or is a label for rules and pipes."""
+
+    name: ColumnName = Field(description="Its column in the export")
+    within: bool = Field(
+        False, title="Within participants", description="Vary it across each person's blocks or tasks"
+    )
+    levels: Annotated[dict[LevelName, SomeSettings], Field(min_length=2), BeforeValidator(_as_mapping)]
+    # By a text's name, its wording for each level.
+    texts: dict[ColumnName, dict[str, Annotated[str, _EmptyIfMissing]]] = Field(default_factory=dict)
+    phrases: dict[str, OwnPhrases] = Field(default_factory=dict, description="For single levels")
+
+    def check_rules(self) -> None:
+        by_level: dict[Location, Iterable[str]] = {("texts", name): text for name, text in self.texts.items()}
+        for location, levels in {**by_level, ("phrases",): self.phrases}.items():
+            for level in levels:
+                if level not in self.levels:
+                    reason = f"there is no such level; the levels are {', '.join(self.levels)}"
+                    raise FaultAt((*location, level), reason)
+        for name, text in self.texts.items():
+            if lacking := [level for level in self.levels if level not in text]:
+                raise FaultAt(("texts", name), f'level {lacking[0]} has no text; write "" for an empty one')
+
+    @property
+    def setting_names(self) -> set[str]:
+        """The settings that any of its levels changes."""
+        return set().union(*self.levels.values())
+
+
+def level_combinations(factors: Sequence[Factor]) -> list[Levels]:
+    """Every way to choose one level of each factor. With no factors there is one way."""
+    names = [factor.name for factor in factors]
+    choices = itertools.product(*(factor.levels for factor in factors))
+    return [dict(zip(names, levels, strict=True)) for levels in choices]
+
+
+def cell_name(levels: Iterable[str]) -> str:
+    return "-".join(levels) or "all"
+
+
+def cell_names(levels_by_factor: Iterable[Iterable[str]]) -> set[str]:
+    """The cells that factors with these levels would have, as far as a study can have so many."""
+    combinations = itertools.islice(itertools.product(*levels_by_factor), MAX_COMBINATIONS)
+    return {cell_name(levels) for levels in combinations}
