@@ -41,16 +41,14 @@ class Subject(NamedTuple):
     options: Options = ()
 
 
-def rule_part(study: Study, unsaved_items: Iterable[str] = ()) -> Part:
-    """The part for a field `when`. `unsaved_items` has the ids of items that only the form has so far."""
+def rule_part(study: Study, unsaved_items: Iterable[Item] = ()) -> Part:
+    """The part for a field `when`. `unsaved_items` are the items as their form has them so far."""
     subjects = {
         f"factor.{factor.name}": Subject(f"Factor {factor.name}", plain_options(factor.levels))
         for factor in study.factors
     }
-    for item in study.item.values():
+    for item in (study.item | {item.id: item for item in unsaved_items}).values():
         subjects |= _subjects_of(item)
-    for name in filter(None, unsaved_items):
-        subjects.setdefault(f"answer.{name}", Subject(f"Answer to {name}"))
     if study.all_tasks:
         subjects["task"] = Subject("The task", plain_options(study.task))
     for name in Settings.model_fields:
