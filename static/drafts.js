@@ -82,6 +82,13 @@ function restore(form) {
   note(form);
 }
 
+// For a form that has gained fields.
+export function takeUp(form) {
+  served.delete(form);
+  restore(form);
+  save();
+}
+
 function save() {
   if (owner) writeDrafts(owner, Object.keys(drafts).length ? { place, drafts } : null);
 }

@@ -11,3 +11,6 @@ import "./tables.js";
 import "./notices.js";
 import "./attempt.js";
 import "./times.js";
+import "./items.js";
+import "./follow_ups.js";
+import "./countdown.js";

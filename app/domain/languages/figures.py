@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from datetime import date, datetime, time, timedelta
-from decimal import Decimal
+from decimal import Decimal, localcontext
 
 from babel import Locale, dates, numbers
 
@@ -18,7 +18,9 @@ def write_number(value: int | float | Decimal, locale: Locale, grouped: bool) ->
     exact = Decimal(str(value))
     places = len(f"{exact:f}".partition(".")[2])
     whole = locale.decimal_formats[None].pattern.partition(".")[0] if grouped else "0"
-    return numbers.format_decimal(exact, f"{whole}.{'0' * places}" if places else whole, locale)
+    # Babel fails on a number with more digits than the precision, which is usually 28.
+    with localcontext(prec=len(f"{exact:f}")):
+        return numbers.format_decimal(exact, f"{whole}.{'0' * places}" if places else whole, locale)
 
 
 def write_moment(value: date | time | timedelta, locale: Locale, style: str) -> str:

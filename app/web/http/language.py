@@ -61,9 +61,18 @@ def register(app: Flask) -> None:
 
 
 def _gettext(wording: str, /, **values: object) -> str:
-    if not values and translator().changes_nothing:
-        return wording
+    speaker = translator()
+    if not values:
+        return _without_values(wording, speaker)
+    # A page has dozens of these, and most studies are in English.
+    if speaker.changes_nothing and all(type(value) in (str, int) for value in values.values()):
+        return wording.format_map(values)
     return translated(Phrase(wording, values))
+
+
+@lru_cache(maxsize=8192)
+def _without_values(wording: str, speaker: Translator) -> str:
+    return "".join(speaker.pieces(Phrase(wording, {}), isolate=speaker.direction == "rtl"))
 
 
 def _ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:

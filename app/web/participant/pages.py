@@ -62,7 +62,8 @@ def _click(token: str, revision: int) -> ResponseReturnValue:
         typed = tuple(value for value in values_in(request.form, (TYPED,)).values() if value.strip())
         return _render(visit(installation(), token), Form(notice=str(stale), returned=typed)), 409
     except Refused as refusal:
-        return _render(here, Form(button, values, refusal.fields, str(refusal))), 422
+        form = Form.refused(button, values, refusal)
+        return _render(here, form), form.status
     return _saved(after, pressed=button if here.page.definition.remembers_button else "")
 
 
