@@ -1,6 +1,7 @@
 """Serves media files and accent colours. An address follows from the content, so it is cached for good."""
 
 import re
+from wsgiref.types import WSGIEnvironment
 
 from flask import Blueprint, Response, abort, request
 from werkzeug.wsgi import FileWrapper
@@ -13,6 +14,7 @@ from app.web.http.context import installation
 
 blueprint = Blueprint("media", __name__, url_prefix="/media")
 _FOR_GOOD = {"Cache-Control": "public, max-age=31536000, immutable"}
+MOST_OF_AN_OPEN_RANGE = 8 * PART_BYTES
 
 
 @blueprint.get("/<name>")
@@ -28,8 +30,21 @@ def file(name: str) -> Response:
     )
     response.content_length = stored.size
     response.set_etag(name)
-    response.make_conditional(request, accept_ranges=True, complete_length=stored.size)
+    response.make_conditional(_with_bounded_range(), accept_ranges=True, complete_length=stored.size)
     return response
+
+
+def _with_bounded_range() -> WSGIEnvironment:
+    """The request, with an end to a range that has none.
+
+    A player asks for all the rest of a file, and stops reading once it has enough. That would hold a thread
+    for as long as its page is open. Given less, it asks again when it needs more.
+    """
+    if request.range and len(request.range.ranges) == 1:
+        [(start, end)] = request.range.ranges
+        if start >= 0 and end is None:
+            return request.environ | {"HTTP_RANGE": f"bytes={start}-{start + MOST_OF_AN_OPEN_RANGE - 1}"}
+    return request.environ
 
 
 @blueprint.get("/accent-<digits>.css")

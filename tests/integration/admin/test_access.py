@@ -60,7 +60,7 @@ READING = {
     "studies.show", "people.index", "people.show", "people.trial", "people.question",
     "ratings.index", "launch.version",
     "downloads.index", "downloads.start", "downloads.show", "downloads.kept_file", "downloads.file",
-    "texts.study_file", "results.index", "results.archive",
+    "texts.study_file", "media.study_zip", "results.index", "results.archive",
 }  # fmt: skip
 ANYONE = {"studies.index", "accounts.password", "trouble.notices"}
 OPEN_TO = {"nobody": set(), "analyst": ANYONE | READING, "rater": ANYONE | {"ratings.queue", "ratings.rate"}}
@@ -84,6 +84,7 @@ def fill_study(installation, client):
 def admin_routes(installation, app):
     """The endpoint, method and address of everything behind the login."""
     values = {"slug": "test", "pseudonym": "p0001", "position": 1, "number": 1, "page": 0, "source": "alarm"}
+    values["block"] = 0
     values["digest"] = next_plan(installation, "test", "someone")
     rules = [rule for rule in app.url_map.iter_rules() if rule.rule.startswith("/admin")]
     rules = [rule for rule in rules if ".login." not in rule.endpoint]
@@ -98,7 +99,8 @@ def admin_routes(installation, app):
 
 def usual_statuses(endpoint, method):
     # The posts have no fields, and the study has no question task to replay. No file is really made.
-    if method == "POST" or endpoint in ("people.question", "downloads.file"):
+    # The page of a phrase needs one in its address.
+    if method == "POST" or endpoint in ("people.question", "downloads.file", "language.phrase"):
         return (200, 303, 400, 404, 409, 422)
     return (200, 303)
 

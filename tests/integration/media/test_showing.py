@@ -38,6 +38,15 @@ def test_a_file_is_served_in_ranges_and_cached_for_good(create, client):
 
 
 @pytest.mark.slow
+def test_a_player_gets_a_long_file_in_stretches(create, client):
+    long = sound(30)
+    create({"study.yaml": study_text("![Rain](rain.wav)"), "rain.wav": long})
+    reply = client.get(address_of(long, "wav"), headers={"Range": "bytes=10-"})
+    assert reply.data == long[10 : 10 + 2**21]
+    assert reply.headers["Content-Range"] == f"bytes 10-{9 + 2**21}/{len(long)}"
+
+
+@pytest.mark.slow
 def test_audio_and_video_get_players_that_wait_to_be_started(create, client):
     files = {"a.wav": sound(), "b.png": VIDEO}
     create({"study.yaml": study_text('![Rain "<b>"](a.wav) ![A film](b.png "Its title")')} | files)
