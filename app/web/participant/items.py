@@ -1,7 +1,7 @@
 """Draws a questionnaire's items, each with the template of its kind."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -18,6 +18,7 @@ from app.domain.questionnaires.presentation import shown_name
 from app.web.fields import CHOSEN, TYPED, Control, Field
 from app.web.http.language import translated, translator
 from app.web.http.markup import inline_markdown, macros_of, markdown
+from app.web.http.media_tags import page_media
 
 # An empty line, or a further line that begins a list.
 _SEVERAL_BLOCKS = re.compile(r"\n\s*\n|\n *([-*+]|1[.)]) ")
@@ -85,7 +86,7 @@ def draw_items(
         if values or errors:
             contents = _draw(ItemView(item, values, errors.get(item.id, "")))
         else:
-            contents = _draw_blank(Same(item), translator())
+            contents = _draw_blank(item)
         if hint and is_new(asking, item, values):
             contents, hint = macros_of("participant/asking.html").hint(hint) + contents, ""
         drawn.append(_in_its_place(asking, item, contents))
@@ -96,7 +97,7 @@ def draw_unanswered(asking: Asking, values: Mapping[str, str]) -> Markup:
     """The same items without any answers, for the script that puts follow-ups into a page."""
     items = asking.items(values)
     return Markup("").join(
-        _in_its_place(asking, item, _draw_blank(Same(item), translator())) for item in items
+        _in_its_place(asking, item, _draw_blank(item)) for item in items
     )
 
 
@@ -115,6 +116,10 @@ def _draw(view: ItemView) -> Markup:
     return drawn
 
 
+def _draw_blank(item: Item) -> Markup:
+    return _remembered_blank(Same(item), translator(), page_media())
+
+
 @lru_cache(maxsize=1024)
-def _draw_blank(item: Same[Item], speaker: Translator) -> Markup:
+def _remembered_blank(item: Same[Item], speaker: Translator, media: Hashable) -> Markup:
     return _draw(ItemView(item.value, {}, ""))

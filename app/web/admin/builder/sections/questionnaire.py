@@ -7,12 +7,12 @@ from functools import partial
 
 from pydantic import ValidationError
 
-from app.domain.base import STORED, Refused
+from app.domain.base import STORED
 from app.domain.questionnaires.items import ITEM_KINDS
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.items.listing import ListingItem
 from app.domain.questionnaires.items.matrix import BipolarItem, RowsItem
-from app.domain.questionnaires.items.points import PointsItem, SliderItem
+from app.domain.questionnaires.items.points import SliderItem
 from app.domain.questionnaires.questionnaire import Questionnaire, Scale
 from app.domain.study.definition import Study
 from app.usecases.authoring.documents import Location
@@ -26,10 +26,10 @@ from app.web.admin.builder.forms.from_models import (
     some_settings,
 )
 from app.web.admin.builder.forms.inputs import Checkboxes, Select, lines
-from app.web.admin.builder.forms.parts import Part, Rows
+from app.web.admin.builder.forms.parts import Group, Part, Rows
 from app.web.admin.builder.forms.rule import rule_part
 from app.web.admin.builder.forms.section import Section, replace_at
-from app.web.admin.builder.forms.sheet import Entered
+from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_objects
 from app.web.admin.builder.sections.embedded import TRIAL_QUESTIONNAIRES
 from app.web.fields import plain_options
@@ -91,8 +91,8 @@ def _questionnaire(study: Study | None, asks_position: bool, entered: Entered) -
     yield from inputs_for(Questionnaire, "id", "title", "wording", "source")
     yield paragraph_for(Questionnaire, "intro")
     yield replace(input_for(Questionnaire, "shuffle", refreshes=True), label="Shuffle the items")
-    ids = [item.text("id") for item in entered.rows("items") if _kind_of(item).is_question]
-    rule = rule_part(study, unsaved_items=ids) if study else some_settings("when", noun="condition")
+    items = [item for row in entered.rows("items") for item in _as_far_as_entered(row)]
+    rule = rule_part(study, items) if study else some_settings("when", noun="condition")
     yield Rows(
         "items",
         "Items",
@@ -101,7 +101,7 @@ def _questionnaire(study: Study | None, asks_position: bool, entered: Entered) -
         starts_with=1,
         summary=lambda item: f"{item.text('id')} {item.text('text')}",
     )
-    scored_ids = [name for item in entered.rows("items") for name in _scored_columns(item)]
+    scored_ids = [name for item in items for name in item.scale_points]
     yield Rows(
         "scales",
         "Scales",
@@ -159,17 +159,15 @@ def _own_part(kind: type[Item], name: str) -> Part:
     return part_for(kind, name)
 
 
-def _scored_columns(item: Entered) -> list[str]:
-    """Those of its columns that can be part of a scale, as far as the form tells by now."""
+def _as_far_as_entered(item: Entered) -> Iterator[Item]:
+    """The item that a row stands for, if it can be read yet, so that rules and scales can name it."""
     kind = _kind_of(item)
-    if issubclass(kind, PointsItem):
-        return [item.text("id")]
-    rows = _own_part(kind, "rows") if issubclass(kind, RowsItem) else None
-    if isinstance(rows, EntryLines):
-        with suppress(Refused, ValidationError):
-            so_far = {"id": item.text("id"), "text": "Any", "rows": rows.from_text(item.text("rows"))}
-            return list(kind.model_validate(so_far, context=STORED).scale_points)
-    return []
+    if kind is Item or not item.text("id").strip():
+        return
+    # This reads a copy, since a fault is not to be marked until the form is saved.
+    own = Group("item", members=list(_parts_of_kind(kind))).read(Sheet(dict(item.sheet.texts)), item.path, ())
+    with suppress(ValidationError):
+        yield kind.model_validate(own | {"id": item.text("id").strip(), "text": "Any"}, context=STORED)
 
 
 def _scale(scored_ids: list[str], entered: Entered) -> Iterator[Part]:
