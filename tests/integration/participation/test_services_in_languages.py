@@ -74,7 +74,7 @@ def test_the_same_clicks_export_the_same_values_in_every_language(installation, 
         person.press("specify:book_repair", **form | {"at": at})
         person.finish()
         assert verify_study(installation, language).faults == []
-        actions = [row | {"at": None} for row in exported("actions", language)]
+        actions = [row | {"at": None} for row in exported("actions", language) if row["status"] != "not_run"]
         ran = [json.loads(row["data"]) for row in exported("events", language) if row["type"] == "action_ran"]
         scores = [(row["acc_e"], row["acc_s"], row["recall"]) for row in exported("trials", language)]
         exports.append((actions, ran, scores))
@@ -154,5 +154,5 @@ def test_a_labs_services_from_the_docs_show_their_own_words(
         person.press("specify:renew", book="Ulysses", weeks="2")
         person.press("retry", text="Emma")
         person.until("deciding")
-        person.press("proceed")
+        person.press("specify:renew", book="Emma", weeks="2")
         assert [text for text in texts if text not in person.reads] == []

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import chain
 
 import pytest
 
@@ -14,8 +15,8 @@ from app.web.http.language import speaking
 from app.web.participant.actions import offered
 from simulated_apis.gateway import BUILT_IN
 from tests.support.catalogues import marked
-from tests.support.services import TASKS, last_call
-from tests.support.studies import ROOT, WORLDS, task
+from tests.support.services import TASKS, Visit, last_call
+from tests.support.studies import WORLDS, task
 
 ACTIONS = [action for service in BUILT_IN for action in service.actions.values()]
 # Between them, these are refused by every reader, and name what no world has.
@@ -23,6 +24,28 @@ WRONG_VALUES = [
     *["999999", "1", "0", "1.500", "5 €", "?", "9" * 201, True, "2025-09-01T10:00", "3/4/2025", "25:00"],
     *["tomorrow half past six", "tomorrow quarter to 12 am", "14:00 am", "mon except mon", "2 vegetarian"],
 ]
+# The refusals that those miss: a task, a call of its reference, and what differs in the world and in the call.
+RARE = [
+    ("alarm", 1, {"alarms": {}}, {}),
+    ("credit-card", 0, {"cards": {"112345": {"kind": "credit"}, "212345": {"kind": "credit"}}}, {}),
+    ("credit-card", 1, {}, {"to_card": "6212345678900011"}),
+    ("credit-card", 1, {}, {"from_card": "4980981092312345"}),
+    ("currency", 0, {}, {"password": ""}),
+    ("currency", 1, {"dollar_value": {}}, {}),
+    ("car-loan", 3, {"offers": {"Everyday": {"percent": 1, "most": 1, "longest": 1, "fixed_day": 1}}}, {}),
+    ("catch-up", 0, {"events": {}}, {}),
+    ("catch-up", 1, {}, {"at": "2025-09-24T09:00"}),
+    ("catch-up", 2, {"contacts": {"Imani": [{"at": "2025-09-24T14:00", "minutes": 60}]}}, {}),
+    ("flight", 0, {}, {"date": "tomorrow evening"}),
+    ("flight", 1, {}, {"flight": "KL23377", "cabin": "first"}),
+    ("weekend-pickup", 2, {}, {"at": "Saturday 10pm"}),
+    ("customs-fee", 2, {}, {"date": "5 October"}),
+    ("repair", 2, {}, {"shop": "Sony02"}),
+    ("team-dinner", 1, {}, {"at": "Friday 8pm"}),
+    ("team-dinner", 2, {}, {"diet": "gluten-free"}),
+]
+# Currencies, and the letters before a booking's number.
+SAME_IN_EVERY_LANGUAGE = "USD EUR GBP JPY FX TK RP"
 
 
 def translated(report, speaker):
@@ -31,64 +54,49 @@ def translated(report, speaker):
     return [speaker.text(text) for text in texts]
 
 
-def answers(name):
-    """Each call of a task's service that any task makes, in each of its worlds, and with wrong values."""
+def usual_calls(name):
+    """Each call of a task's service that any task makes, in each of the task's worlds, and with wrong values."""
     chosen = task(name)
     kin = [other for other in map(task, TASKS) if other.service == chosen.service]
     usual = {action: {} for action in WORLDS.gateway.services[chosen.service].actions}
     usual |= {rule.action: rule.arguments for other in kin for rule in other.script.rules if rule.action}
     usual |= {call.action: call.arguments for other in (*kin, chosen) for call in other.reference}
-    world, replies, panels = chosen.starting_world, [], []
+    for steps in range(len(chosen.reference) + 1):
+        world = Visit(name, steps).world
+        yield from ((name, world, action, arguments) for action, arguments in usual.items())
+        for due in chosen.reference[steps : steps + 1]:
+            changes = [{parameter: wrong} for parameter in due.arguments for wrong in WRONG_VALUES]
+            for change in ({}, {"1": "1"}, *changes):
+                yield name, world, due.action, due.arguments | change
 
-    def run(action, arguments):
-        replies.append((arguments, WORLDS.gateway.call(chosen.service, action, arguments, world)))
-        return replies[-1][1].world or world
 
-    for due in (*chosen.reference, None):
-        panels += WORLDS.gateway.world(chosen.service, world).panel()
-        for action, arguments in usual.items():
-            run(action, arguments)
-        if due:
-            run(due.action, due.arguments | {"1": "1"})
-            for parameter in due.arguments:
-                for wrong in WRONG_VALUES:
-                    run(due.action, due.arguments | {parameter: wrong})
-            world = run(due.action, due.arguments)
-    return [([arguments, reply.arguments], reply.receipt, reply.parts) for arguments, reply in replies] + [
-        ([], receipt, receipt.parts) for receipt in panels
-    ]
+def rare_calls():
+    for name, step, in_the_world, change in RARE:
+        due = task(name).reference[step]
+        yield name, Visit(name, step).world | in_the_world, due.action, due.arguments | change
 
 
 def words_in(*data):
-    return set(re.findall("[a-z]{2,}", json.dumps(data).casefold()))
+    return set(re.findall("[a-z]{2,}", json.dumps(data, ensure_ascii=False).casefold()))
 
 
-@pytest.mark.parametrize("name", TASKS)
 @pytest.mark.slow
-def test_every_answer_keeps_its_english_and_has_no_unmarked_word(name):
-    pseudo = translator_for(PSEUDO)
-    # Currencies, and the letters before a booking's number.
-    of_the_world = words_in(
-        task(name).starting_world,
-        [list(call.arguments.values()) for call in task(name).reference],
-        "USD EUR GBP JPY FX TK RP",
-    )
-    for arguments, receipt, parts in answers(name):
-        logged = Report.of(parts).model_dump_json()
-        report = Report.model_validate_json(logged)
-        assert (report.message, report.details, list(report.rows)) == tuple(receipt.model_dump().values())
-        assert '"phrase"' not in logged
-        plain = set(re.findall("[a-z]{2,}", " ".join(translated(report, pseudo)).casefold()))
-        assert plain <= of_the_world | words_in([list(given.values()) for given in arguments]), report.message
-
-
-def test_no_service_says_a_plain_sentence_or_label():
-    """This reaches the rejections that no built-in task can bring about."""
-    files = [file for file in ROOT.glob("simulated_apis/**/*.py") if file.name != "service.py"]
-    for file in files:
-        source = file.read_text("utf-8")
-        plain = re.findall(r'(?:Rejected\(|ValueError\(|message=|says=)\s*f?".*|"[A-Z][a-z ]+": .*', source)
-        assert plain == [], file.name
+def test_every_sentence_of_every_service_keeps_its_english_and_has_no_unmarked_word():
+    pseudo, codes = translator_for(PSEUDO), set()
+    for name, world, action, arguments in chain(*map(usual_calls, TASKS), rare_calls()):
+        service = task(name).service
+        reply = WORLDS.gateway.call(service, action, arguments, world)
+        given = words_in(world, [*arguments.values(), *reply.arguments.values()], SAME_IN_EVERY_LANGUAGE)
+        panel = WORLDS.gateway.world(service, reply.world or world).panel()
+        for receipt, parts in [(reply.receipt, reply.parts), *((part, part.parts) for part in panel)]:
+            logged = Report.of(parts).model_dump_json()
+            report = Report.model_validate_json(logged)
+            assert (report.message, report.details, list(report.rows)) == tuple(receipt.model_dump().values())
+            assert '"phrase"' not in logged
+            assert words_in(translated(report, pseudo)) <= given, report.message
+            codes.update(re.findall(r'"code":"(\w+)"', logged))
+    sentences = {code for code, wording in WORDINGS.items() if wording.endswith(".")}
+    assert sentences - codes == {"no_such_action", "timeout", "refusal"}
 
 
 @pytest.mark.slow
