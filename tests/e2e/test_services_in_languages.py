@@ -10,6 +10,11 @@ from tests.support.studies import changed, short_study
 pytestmark = pytest.mark.slow
 
 
+def study_in(language, task):
+    study = short_study(task, planning="automatic", scripted_mistakes="never", show_world=True)
+    return changed(study, language=language)
+
+
 @pytest.mark.parametrize(
     ("language", "filled", "slip", "typed", "appliance"),
     [
@@ -20,7 +25,7 @@ pytestmark = pytest.mark.slow
 def test_a_visit_is_booked_through_the_form(
     enter, visitor, exported, language, filled, slip, typed, appliance
 ):
-    page = enter(changed(short_study("repair", planning="automatic", show_world=True), language=language))
+    page = enter(study_in(language, "repair"))
     visitor.choose(trust_p=1)
     visitor.press("answer")
     visitor.accept_steps(until="book_repair")
@@ -38,7 +43,7 @@ def test_a_visit_is_booked_through_the_form(
 
 
 def test_ticked_weekdays_are_shown_in_german_and_sent_as_they_are(enter, visitor, exported):
-    page = enter(changed(short_study("alarm", planning="automatic", show_world=True), language="de"))
+    page = enter(study_in("de", "alarm"))
     visitor.choose(trust_p=1)
     visitor.press("answer")
     visitor.open("specify:create_alarm")

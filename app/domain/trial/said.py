@@ -54,7 +54,7 @@ def stored(said: Said, own: OwnWords = _NO_WORDS) -> Said:
     return said
 
 
-def _stored_phrase(wording: str, said: Mapping[str, Any], own: OwnWords) -> Said:
+def _stored_phrase(wording: str, said: Any, own: OwnWords) -> Said:
     wording = own.get(wording, wording)
     phrase: Record = {"code": _CODES[wording]} if wording in _CODES else {"phrase": wording}
     if "values" in said:

@@ -21,7 +21,10 @@ def speaking(installation, client):
     """Someone at the first card of a study that is named for its language."""
 
     def speaking(language, *tasks, **settings):
-        study = changed(short_study(*tasks, planning="automatic", **settings), language=language)
+        study = changed(
+            short_study(*tasks, planning="automatic", scripted_mistakes="never", **settings),
+            language=language,
+        )
         return Person.consenting(installation, client, launch(installation, study, language))
 
     return speaking

@@ -99,8 +99,8 @@ def _rewrite(text: str, kind: object, today: date, speaker: Translator) -> str:
 def _quoting(typed: str, reason: str) -> str:
     """A service's reason, which quotes what the participant typed and not what it was rewritten to."""
     match parts_of(reason):
-        case {"phrase": wording, "values": {"text": _rewritten, **others}}:
-            return marked(reason, {"phrase": wording, "values": others | {"text": typed.strip()}})
+        case {"phrase": wording, "values": dict(values)} if "text" in values:
+            return marked(reason, {"phrase": wording, "values": {**values, "text": typed.strip()}})
     return reason
 
 

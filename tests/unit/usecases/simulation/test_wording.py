@@ -24,7 +24,7 @@ WRONG_VALUES = [
     *["999999", "1", "0", "1.500", "5 €", "?", "9" * 201, True, "2025-09-01T10:00", "3/4/2025", "25:00"],
     *["tomorrow half past six", "tomorrow quarter to 12 am", "14:00 am", "mon except mon", "2 vegetarian"],
 ]
-# The refusals that those miss: a task, a call of its reference, and what differs in the world and in the call.
+# The refusals that those miss: a task, a call of its reference, and changes to the world and the call.
 RARE = [
     ("alarm", 1, {"alarms": {}}, {}),
     ("credit-card", 0, {"cards": {"112345": {"kind": "credit"}, "212345": {"kind": "credit"}}}, {}),
@@ -55,7 +55,7 @@ def translated(report, speaker):
 
 
 def usual_calls(name):
-    """Each call of a task's service that any task makes, in each of the task's worlds, and with wrong values."""
+    """Each call that any task makes of this one's service, in each of its worlds, and with wrong values."""
     chosen = task(name)
     kin = [other for other in map(task, TASKS) if other.service == chosen.service]
     usual = {action: {} for action in WORLDS.gateway.services[chosen.service].actions}
@@ -96,7 +96,8 @@ def test_every_sentence_of_every_service_keeps_its_english_and_has_no_unmarked_w
             assert words_in(translated(report, pseudo)) <= given, report.message
             codes.update(re.findall(r'"code":"(\w+)"', logged))
     sentences = {code for code, wording in WORDINGS.items() if wording.endswith(".")}
-    assert sentences - codes == {"no_such_action", "timeout", "refusal"}
+    # Only a form says that a value is needed, and Planlab says the others in a service's place.
+    assert sentences - codes == {"needed", "no_such_action", "timeout", "refusal"}
 
 
 @pytest.mark.slow
