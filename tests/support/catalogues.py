@@ -74,7 +74,7 @@ def marked():
         known = found.get(english, Wording(english, plural, ()))
         if known.plural != plural:
             raise ValueError(f"{place}: “{english}” has another plural in {known.places[0]}")
-        found[english] = known._replace(places=tuple(dict.fromkeys((*known.places, place))))
+        found[english] = known._replace(places=tuple(sorted({*known.places, place})))
     return found
 
 
