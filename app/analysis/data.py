@@ -1,6 +1,6 @@
 """A study's data, ready for the tests: who counts, what was measured, and the design."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,19 +8,26 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from app.analysis import derived, unusable, variables
+from app.analysis import derived, routes, unusable, variables
+from app.analysis.blocks import Blocks
 from app.analysis.reading import TRIALS
-from app.analysis.reading.people_and_trials import read_people, read_trials
+from app.analysis.reading.blocks import NoBlocks, no_rows, read_blocks
+from app.analysis.reading.people_and_trials import (
+    is_unassigned,
+    read_people,
+    read_trials,
+    with_unassigned_excluded,
+)
 from app.analysis.results import ALL
+from app.analysis.statistics.estimates import DIGITS_OF_MEANS
 from app.analysis.variables import Variables
 from app.domain.base import Refused
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Factor, Study
+from app.domain.values import Levels
 
 # For the columns that participants.csv may lack.
 _DEFAULTS = {"included": 1.0, "status": None, "exclusion_reason": None, "study_version": None, "bot": 0.0}
-# Rounding means keeps ties, which the order of a sum could break.
-_DIGITS_OF_MEANS = 12
 
 
 class QuestionnaireScores(NamedTuple):
@@ -33,18 +40,21 @@ class QuestionnaireScores(NamedTuple):
 
 @dataclass(frozen=True)
 class StudyData:
-    """The participants and the trials of a study. Both frames are indexed by participant."""
+    """The participants, the trials and the blocks of a study. All frames are indexed by participant."""
 
     # The oldest comes first.
     versions: Mapping[int, Study]
     people: pd.DataFrame
     trials: pd.DataFrame
+    blocks: Blocks
     people_variables: Variables
     trial_variables: Variables
     # For each derived column, in how many rows the file's value differs from what the raw answers give.
     contradicted: Mapping[str, int]
     # A notice for each column of which values were left out.
     unusable_notices: Sequence[str]
+    # Why there are no answers from the blocks, if the folder is to blame.
+    why_no_blocks: str | None
 
     @property
     def study(self) -> Study:
@@ -74,8 +84,9 @@ class StudyData:
         """The included, and those of the others who did not withdraw and have data for the main tests."""
         reported = [name for page in self.questionnaires if page.follows_tasks for name in page.measures]
         has_answers = self.answers[reported].notna().any(axis=1)
+        has_answers |= self.people.index.isin(self.blocks.means.dropna(how="all").index)
         has_trials = self.people.index.isin(self.finished.trials.index)
-        stayed = ~self.people["status"].isin(["withdrawn", "erased"])
+        stayed = ~self.people["status"].isin(["withdrawn", "erased"]) & ~is_unassigned(self.people)
         is_included = self.people["included"] == 1
         return self.finished._of_people(is_included | (stayed & (has_answers | has_trials)))
 
@@ -91,7 +102,8 @@ class StudyData:
 
     def _of_people(self, is_kept: pd.Series) -> "StudyData":
         people = self.people[is_kept]
-        return replace(self, people=people, trials=self.trials[self.trials.index.isin(people.index)])
+        trials = self.trials[self.trials.index.isin(people.index)]
+        return replace(self, people=people, trials=trials, blocks=self.blocks.of_people(people.index))
 
     # What is missing
 
@@ -105,14 +117,34 @@ class StudyData:
 
     @cached_property
     def lacking_trials(self) -> list[str]:
-        """Those who count as having completed a version with tasks, and yet have no row among the trials."""
+        """Those who count as having completed, and must have done a task, and yet have no trial."""
+        return sorted(self._completed_with(routes.surely_has_a_task) - set(self.trials.index))
+
+    @cached_property
+    def lacking_blocks(self) -> list[str]:
+        """Those who count as having completed, and must have begun every block, and yet lack one."""
+        if self.why_no_blocks:
+            return []
+        names = {factor.name for factor in self.blocks.factors}
+
+        def has_blocks(study: Study, levels: Levels) -> bool:
+            return set(study.block_factors) == names and routes.surely_has_every_block(study, levels)
+
+        counts = self.blocks.rows.index.value_counts()
+        return sorted(self._completed_with(has_blocks) - set(counts.index[counts == len(self.blocks.levels)]))
+
+    def _completed_with(self, holds: Callable[[Study, Levels], bool]) -> set[str]:
+        """The included who count as having completed, and of whose version and levels something holds."""
         included = self.people[self.people["included"] == 1]
         completed = included[included["status"].isna() | (included["status"] == "completed")]
-        did_tasks: set[str] = set()
+        names = [factor.name for factor in self.between_factors]
+        found: set[str] = set()
         for study, people in self.by_version(completed):
-            if study.tasks:
-                did_tasks.update(people.index)
-        return sorted(did_tasks - set(self.trials.index))
+            cells = people.groupby(names) if names else [((), people)]
+            for levels, in_cell in cells:
+                if holds(study, dict(zip(names, levels, strict=True))):
+                    found.update(in_cell.index)
+        return found
 
     @cached_property
     def pending_ratings(self) -> int:
@@ -130,10 +162,10 @@ class StudyData:
     def unanswered(self) -> list[str]:
         """The study's numeric scores of which the data has no value."""
         measures = [
-            self._page_measure(name)
+            self.page_measure(name)
             for questionnaire in self.study.questionnaires
             for name in variables.scores_of(questionnaire)
-            if self.people_variables[name].is_numeric
+            if self.people_variables[name].is_measure
         ]
         return [measure for measure in measures if measure not in self.answers]
 
@@ -142,7 +174,8 @@ class StudyData:
         """The study's numeric items whose column also holds another version's words."""
         on_pages = _numeric_items_read_as_text(self.study.questionnaires, self.people_variables)
         in_trials = _numeric_items_read_as_text(self.study.trial_questionnaires, self.trial_variables)
-        return [*on_pages, *in_trials]
+        in_blocks = _numeric_items_read_as_text(self.study.block_questionnaires, self.blocks.variables)
+        return [*on_pages, *in_trials, *in_blocks]
 
     # The design
 
@@ -170,7 +203,8 @@ class StudyData:
         if "condition" not in self.people or not self.between_factors:
             return []
         with_people = set(self.people["condition"])
-        return [cell for cell in self.study.grid if cell in self.study.cells or cell in with_people]
+        names = {cell: _cell_as_group(self.study, cell) for cell in self.study.grid}
+        return [name for cell, name in names.items() if cell in self.study.cells or name in with_people]
 
     @cached_property
     def tasks(self) -> list[str]:
@@ -188,7 +222,7 @@ class StudyData:
             for questionnaire in study.trial_questionnaires:
                 names += variables.scores_of(questionnaire)
         return [
-            name for name in dict.fromkeys(names) if self.has(name) and self.trial_variables[name].is_numeric
+            name for name in dict.fromkeys(names) if self.has(name) and self.trial_variables[name].is_measure
         ]
 
     @cached_property
@@ -197,10 +231,10 @@ class StudyData:
         pages: dict[str, QuestionnaireScores] = {}
         unplaced = set(self.answers)
         for study in self._newest_first:
-            for questionnaire, follows_tasks in _questionnaire_pages(study):
+            for questionnaire, follows_tasks in routes.questionnaire_pages(study):
                 if questionnaire.id not in pages:
                     pages[questionnaire.id] = QuestionnaireScores(questionnaire.id, [], follows_tasks)
-                measures = map(self._page_measure, variables.scores_of(questionnaire))
+                measures = map(self.page_measure, variables.scores_of(questionnaire))
                 new = [measure for measure in measures if measure in unplaced]
                 pages[questionnaire.id].measures.extend(new)
                 unplaced.difference_update(new)
@@ -217,19 +251,25 @@ class StudyData:
         asked: set[str] = set()
         for study in self._newest_first:
             for questionnaire in study.questionnaires:
-                asked.update(item.id for item in questionnaire.items)
-                asked.update(scale.id for scale in questionnaire.scales)
-        numeric = [name for name, variable in self.people_variables.items() if variable.is_numeric]
+                asked.update(column.name for column in questionnaire.columns())
+        numeric = [name for name, variable in self.people_variables.items() if variable.is_measure]
         answers = self.people.filter([name for name in numeric if name in asked])
-        return answers.dropna(axis=1, how="all").rename(columns=self._page_measure)
+        return answers.dropna(axis=1, how="all").rename(columns=self.page_measure)
 
-    def _page_measure(self, name: str) -> str:
+    def page_measure(self, name: str) -> str:
         """What a page's item or scale is called as a measure. It may not share a name with the trials'."""
         return f"participants.{name}" if name in self.trial_variables else name
+
+    def is_of_blocks(self, measure: str) -> bool:
+        return measure in self.blocks.measure_variables
 
     def is_binary(self, measure: str) -> bool:
         if measure in self.trial_variables:
             variable = self.trial_variables[measure]
+        elif self.is_of_blocks(measure):
+            variable = self.blocks.measure_variables[measure]
+        elif measure in self.people_variables:
+            variable = self.people_variables[measure]
         else:
             variable = self.people_variables[measure.removeprefix("participants.")]
         return variable.kind == "yes/no"
@@ -267,11 +307,16 @@ class StudyData:
             for factor in self.within_factors:
                 for level, means in self.by_level(measure, factor).items():
                     values[f"{factor.name}={level}"] = means
+        if self.is_of_blocks(measure):
+            for factor in self.blocks.factors:
+                for level, means in self.blocks.by_level(measure, factor).items():
+                    values[f"{factor.name}={level}"] = means
+            values |= dict(self.blocks.by_block(measure).items())
         return values
 
     def by_level(self, measure: str, factor: Factor) -> pd.DataFrame:
         """Each participant's mean under each level of a within-participant factor."""
-        means = self.trials.groupby(["participant", factor.name])[measure].mean().round(_DIGITS_OF_MEANS)
+        means = self.trials.groupby(["participant", factor.name])[measure].mean().round(DIGITS_OF_MEANS)
         return means.unstack().reindex(columns=list(factor.levels))
 
     @cached_property
@@ -287,55 +332,66 @@ class StudyData:
         numeric = [
             name
             for name in self.trials
-            if self.trial_variables[name].is_numeric and name != "finished" and self.has(name)
+            if self.trial_variables[name].is_measure and name != "finished" and self.has(name)
         ]
-        means = self.trials[numeric].groupby("participant").mean().round(_DIGITS_OF_MEANS)
+        means = self.trials[numeric].groupby("participant").mean().round(DIGITS_OF_MEANS)
         design = self.people.filter(["condition", *(factor.name for factor in self.between_factors)])
-        return design.join(means).join(self.answers)
+        return design.join(means).join(self.answers).join(self.blocks.means)
 
 
-def _questionnaire_pages(study: Study) -> Iterator[tuple[Questionnaire, bool]]:
-    """Each page's questionnaire, and whether it follows the tasks. In a study without tasks, all do."""
-    follows_tasks = not study.tasks
-    for page in study.pages:
-        if page.kind == "tasks":
-            follows_tasks = True
-        elif page.kind == "questionnaire":
-            yield page.questionnaire, follows_tasks
+def _cell_as_group(study: Study, cell: str) -> str:
+    """What the report calls a cell. A level named “all” must not pass for all cells together."""
+    if cell == ALL and study.between_factors:
+        return f"{study.between_factors[0].name}={ALL}"
+    return cell
 
 
 def _numeric_items_read_as_text(questionnaires: Sequence[Questionnaire], columns: Variables) -> list[str]:
     items = [item for questionnaire in questionnaires for item in questionnaire.items]
-    return [item.id for item in items if item.is_numeric and columns.get(item.id) == variables.TEXT]
+    answers = [column for item in items if not variables.is_counted(item) for column in item.columns()]
+    return [one.name for one in answers if one.type != "text" and columns.get(one.name) == variables.TEXT]
 
 
 def read_data(folder: Path, versions: Mapping[int, Study]) -> StudyData:
-    """Read an export's participants and trials, empty what is unusable, and derive what is absent."""
+    """Read an export's participants, trials and blocks, empty what is unusable, and derive what is absent."""
     studies = list(versions.values())
     newest = studies[-1]
     people_variables = variables.of_people(studies)
     trial_variables = variables.of_trials(studies)
-    people = read_people(folder, newest, people_variables)
+    block_variables = variables.of_blocks(studies)
+    assigns_late = any(study.pages_before_assignment for study in studies)
+    people = read_people(folder, newest, people_variables, assigns_late)
     trials = read_trials(folder, newest, trial_variables, people)
     people = people.assign(**{name: value for name, value in _DEFAULTS.items() if name not in people})
+    people = with_unassigned_excluded(people)
     version = people["study_version"]
+    why_no_blocks = None
+    try:
+        blocks, version_notices = read_blocks(folder, versions, block_variables, people)
+    except NoBlocks as reason:
+        blocks, version_notices, why_no_blocks = no_rows(versions), [], str(reason)
 
     people, people_notices = unusable.without_enormous(people)
     trials, trial_notices = unusable.without_enormous(trials)
+    blocks, block_notices = unusable.without_enormous(blocks)
     trials, trial_variables, trust_notices = unusable.without_false_trust(
         trials, trial_variables, version, versions
     )
     people, contradicted_in_people = derived.derive(people, version, versions, derived.of_people)
     trials, contradicted_in_trials = derived.derive(trials, version, versions, derived.of_trials)
+    blocks, contradicted_in_blocks = derived.derive(blocks, version, versions, derived.of_blocks)
+    people, trials, blocks = (_with_cells_as_groups(frame, newest) for frame in (people, trials, blocks))
 
     data = StudyData(
         versions,
         people,
         trials,
+        Blocks(versions, blocks, block_variables, names_taken={*people_variables, *trial_variables}),
         people_variables,
         trial_variables,
-        contradicted=contradicted_in_people | contradicted_in_trials,
-        unusable_notices=[*trust_notices, *people_notices, *trial_notices],
+        contradicted=contradicted_in_people | contradicted_in_trials | contradicted_in_blocks,
+        unusable_notices=[*trust_notices, *people_notices, *trial_notices, *block_notices, *version_notices],
+        why_no_blocks=why_no_blocks,
     )
     if data.lacking_trials and not len(trials):
         raise Refused(
@@ -343,3 +399,10 @@ def read_data(folder: Path, versions: Mapping[int, Study]) -> StudyData:
             " Export again. If the data is of a study without tasks, name that with --study."
         )
     return data
+
+
+def _with_cells_as_groups(frame: pd.DataFrame, study: Study) -> pd.DataFrame:
+    if "condition" not in frame:
+        return frame
+    cells = frame["condition"]
+    return frame.assign(condition=cells.mask(cells == ALL, _cell_as_group(study, ALL)))

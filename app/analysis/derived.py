@@ -30,17 +30,12 @@ class ScoringKey(NamedTuple):
         """A column for each of the scale's items, with the reversed ones turned round."""
         answers = frame.reindex(columns=list(self.scale.items)).apply(pd.to_numeric, errors="coerce")
         return answers.assign(
-            **{item: self._item_scores(item, answers[item]) for item in self.scale.reversed}
+            **{item: self._turned_round(item, answers[item]) for item in self.scale.reversed}
         )
 
-    def _item_scores(self, item: str, answers: pd.Series) -> pd.Series:
-        """An item scores as a scale would that had no other."""
-        alone = self.scale.but(items=(item,))
-        scores = {
-            answer: self.questionnaire.score(alone, {item: float(answer)})
-            for answer in answers.dropna().unique()
-        }
-        return answers.map(scores).astype(float)
+    def _turned_round(self, item: str, answers: pd.Series) -> pd.Series:
+        points = self.questionnaire.points[item]
+        return points[0] + points[-1] - answers
 
 
 def keys(questionnaires: Sequence[Questionnaire]) -> list[ScoringKey]:
@@ -90,6 +85,11 @@ def derive(
 def of_people(study: Study, people: pd.DataFrame) -> dict[str, pd.Series]:
     """The columns of participants.csv that follow from its answers."""
     return _scale_scores(study.questionnaires, people)
+
+
+def of_blocks(study: Study, blocks: pd.DataFrame) -> dict[str, pd.Series]:
+    """The columns of blocks.csv that follow from its answers."""
+    return _scale_scores(study.block_questionnaires, blocks)
 
 
 def of_trials(study: Study, trials: pd.DataFrame) -> dict[str, pd.Series]:

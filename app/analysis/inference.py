@@ -1,5 +1,6 @@
 """Chooses the test that fits a measure and a factor, and files what it finds under the right key."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,7 +10,7 @@ import pandas as pd
 
 from app.analysis.data import StudyData
 from app.analysis.results import ALL, Numbers, ResultKey, Results
-from app.analysis.statistics import between, nested, within
+from app.analysis.statistics import between, crossover, nested, within
 from app.analysis.statistics.estimates import Values, describe, present
 from app.domain.study.definition import Factor
 
@@ -53,15 +54,18 @@ class Analysis:
         key = ResultKey(f"descriptives{self.suffix}", measure, task, group)
         if key not in self.results.numbers:
             # A participant's mean over several yes-or-no answers is no longer a yes or a no.
-            is_mean_of_trials = task == ALL and measure in self.data.trials
-            binary = self.data.is_binary(measure) and not is_mean_of_trials
+            is_mean = self.data.is_of_blocks(measure) or (task == ALL and measure in self.data.trials)
+            binary = self.data.is_binary(measure) and not is_mean
             for name, values in self.data.by_group(measure, task).items():
                 self.results.add(key.with_term(name), describe(present(values), binary))
         return self.results[key]
 
     def one_way(self, compares: Compares, measure: str, factor: Factor, task: str = ALL) -> ResultKey:
         """Test whether a measure differs between the levels of one factor."""
-        name, test = _one_way_test(compares, factor, task)
+        level_count = len(factor.levels)
+        if factor.within and self.data.is_of_blocks(measure):
+            level_count = len(self.data.blocks.asked_levels(measure)[factor.name])
+        name, test = _one_way_test(compares, _is_paired(factor, task), level_count)
         key = ResultKey(name + self.suffix, measure, task, factor.name)
         self.results.compute(key, lambda: test(self._samples(measure, factor, task)))
         return key
@@ -104,6 +108,31 @@ class Analysis:
                 self.results.not_computed[key.with_term(term)] = "a cell of the design has no values"
         return keys
 
+    def within_blocks(self, measure: str) -> list[ResultKey]:
+        """Test each factor of the blocks, and then their interactions."""
+        factors = self.data.blocks.factors
+        keys = [self.one_way("means", measure, factor) for factor in factors]
+        for size in range(2, len(factors) + 1):
+            for names in itertools.combinations([factor.name for factor in factors], size):
+                key = ResultKey(f"repeated_measures{self.suffix}", measure, ALL, ":".join(names))
+                self.results.compute(key, partial(self._interaction_in_blocks, measure, names))
+                keys.append(key)
+        return keys
+
+    def _interaction_in_blocks(self, measure: str, factors: tuple[str, ...]) -> Numbers:
+        blocks = self.data.blocks
+        sizes = {factor: len(levels) for factor, levels in blocks.asked_levels(measure).items()}
+        return within.interaction(blocks.crossed(measure), sizes, factors)
+
+    def block_position(self, measure: str) -> ResultKey:
+        """Test whether a measure changes from earlier blocks to later ones, whatever their levels."""
+        blocks = self.data.blocks
+        rows = blocks.answers
+        levels = rows.groupby([factor.name for factor in blocks.factors]).ngroup()
+        key = ResultKey(f"crossover{self.suffix}", measure, ALL, "position")
+        self.results.compute(key, partial(crossover.position_effect, rows[measure], rows["block"], levels))
+        return key
+
     def gee(self, measure: str) -> list[ResultKey]:
         """Test every factor on the single trials, and then each pair of factors for an interaction."""
         levels = {factor.name: list(factor.levels) for factor in self.data.factors}
@@ -119,7 +148,7 @@ class Analysis:
 
     def level_means(self, key: ResultKey) -> dict[str, float]:
         """The means behind a test of one factor. There are none for any other key."""
-        factors = {factor.name: factor for factor in self.data.factors}
+        factors = {factor.name: factor for factor in (*self.data.factors, *self.data.blocks.factors)}
         if key.term not in factors or not self.results[key]:
             return {}
         analysis = self.on_plans_not_worsened() if _NOT_WORSENED in key.analysis else self
@@ -130,6 +159,8 @@ class Analysis:
 
     def _samples(self, measure: str, factor: Factor, task: str) -> pd.DataFrame | dict[str, Values]:
         """The values under each level, in the form that the tests of `within` or of `between` take."""
+        if factor.within and self.data.is_of_blocks(measure):
+            return self.data.blocks.paired(measure, factor)
         if _is_paired(factor, task):
             return self.data.by_level(measure, factor)
         frame = self.data.frame(task)
@@ -145,13 +176,13 @@ def _is_paired(factor: Factor, task: str) -> bool:
     return factor.within and task == ALL
 
 
-def _one_way_test(compares: Compares, factor: Factor, task: str) -> tuple[str, Callable[[Any], Numbers]]:
+def _one_way_test(compares: Compares, paired: bool, level_count: int) -> tuple[str, Callable[[Any], Numbers]]:
     """The test of a factor, after its name in results.csv."""
-    if not _is_paired(factor, task):
+    if not paired:
         return ("anova", between.anova) if compares == "means" else ("kruskal", between.kruskal)
     if compares == "means":
         return "repeated_measures", within.repeated_measures
-    name = "wilcoxon" if len(factor.levels) == 2 else "friedman"
+    name = "wilcoxon" if level_count == 2 else "friedman"
     return name, within.ranks
 
 

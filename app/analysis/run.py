@@ -8,17 +8,20 @@ from app.analysis.data import read_data
 from app.analysis.helpfulness.section import helpfulness
 from app.analysis.hypotheses import testable_hypotheses
 from app.analysis.inference import Analysis
+from app.analysis.reading import BLOCKS, manifest
 from app.analysis.report.files import write_report
 from app.analysis.report.parts import Report, ReportSection
 from app.analysis.report.phrases import counted, significance_level
 from app.analysis.results import ResultKey, Results
 from app.analysis.sections import notices
+from app.analysis.sections.blocks import blocks
 from app.analysis.sections.correlations import correlations
 from app.analysis.sections.descriptives import descriptives
 from app.analysis.sections.effects import effects
 from app.analysis.sections.flow import flow
 from app.analysis.sections.gaps import gaps
 from app.analysis.sections.headline import headline
+from app.analysis.sections.item_wording import item_wording
 from app.analysis.sections.methods import methods
 from app.analysis.sections.modes import modes
 from app.analysis.sections.over_time import over_time
@@ -47,14 +50,16 @@ def analyse(
     _note_warnings(everyone)
     _note_what_is_absent(everyone)
 
+    is_from_first_release = manifest.is_from_first_release(folder)
     hypotheses = testable_hypotheses(included)
     plans_section, plan_scores = helpfulness(everyone, folder)
     body = [
         flow(everyone),
         plans_section,
-        descriptives(included),
+        descriptives(included, knows_who_was_shown=not is_from_first_release),
         effects(included, hypotheses),
         questionnaires(included),
+        blocks(included),
         trial_models(included),
         trust(included),
         teamwork(included),
@@ -62,6 +67,7 @@ def analyse(
         over_time(included),
         modes(included),
         correlations(included),
+        None if is_from_first_release else item_wording(included.data),
     ]
     # These three tell of what the body has found, so they are made after it.
     sections = [
@@ -97,8 +103,14 @@ def _note_what_is_absent(everyone: Analysis) -> None:
     """Note the study's factors and scores that no section will find in the data."""
     data, skipped = everyone.data, everyone.results.skipped
     for factor in data.study.factors:
-        if factor not in data.factors:
+        if factor in data.factors:
+            continue
+        if factor not in data.blocks.factors:
             skipped[f"Every test of {factor.name}"] = f"there is no column {factor.name}"
+        elif data.study.tasks:
+            skipped[f"The trials by {factor.name}"] = f"trials.csv has no column {factor.name}"
+    for measure in data.blocks.unanswered:
+        skipped[measure] = data.why_no_blocks or f"{BLOCKS} has no values of this score, or of all its items"
     for measure in data.unanswered:
         skipped[measure] = "participants.csv has no values of this score, or of all its items"
     for item in data.changed_kind:

@@ -9,6 +9,10 @@ from typing import Literal, get_args
 from app.domain.columns import Column
 from app.domain.measures.rating import RUBRIC, Basis
 from app.domain.participation.events import STATUSES
+from app.domain.questionnaires.items.checkboxes import CheckboxesItem
+from app.domain.questionnaires.items.choice import OneOptionItem
+from app.domain.questionnaires.items.item import Item
+from app.domain.questionnaires.presentation import shown_name
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Factor, Study
 from app.domain.tasks.scoring import Failure
@@ -32,14 +36,22 @@ class Variable:
     options: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
     largest: float = 1e15
+    # It is only counted or looked up, as a ticked box or a block's number is, and never averaged.
+    is_aside: bool = False
 
     @property
     def is_numeric(self) -> bool:
         return self.kind not in ("text", "word", "name")
 
+    @property
+    def is_measure(self) -> bool:
+        return self.is_numeric and not self.is_aside
+
     def widened(self, other: "Variable") -> "Variable":
         """What a column can hold when its item changed between versions."""
         if self.is_numeric != other.is_numeric or bool(self.options) != bool(other.options):
+            return TEXT
+        if self.is_aside != other.is_aside:
             return TEXT
         return replace(
             self,
@@ -55,6 +67,7 @@ Variables = dict[str, Variable]
 TEXT = Variable("text")
 WORD = Variable("word")
 YES_NO = Variable("yes/no", 0, 1)
+_ASIDE = Variable("yes/no", 0, 1, is_aside=True)
 _COUNT = Variable("whole", 0)
 _QUALITY = Variable("whole", min(RUBRIC), max(RUBRIC))
 _SECONDS = Variable("number", 0)
@@ -137,12 +150,29 @@ def label(name: str) -> str:
     return _LABELS.get(name, name)
 
 
+def tick_label(name: str) -> str:
+    """What a chart calls a measure. A row's or an option's name gets spaces, so that it can be wrapped."""
+    item, _, part = name.partition(".")
+    if not part or item == "participants":
+        return label(name)
+    return f"{item}: {part.replace('_', ' ')}"
+
+
 def of_people(versions: Sequence[Study]) -> Variables:
     """The variables of participants.csv. `versions` has the oldest first."""
     newest = versions[-1]
     asked = _asked(questionnaire for study in versions for questionnaire in study.questionnaires)
     between = [factor for factor in newest.factors if not factor.within]
-    return asked | _OF_PEOPLE | _design(newest, between)
+    order = {"block_order": TEXT} if any(study.block_factors for study in versions) else {}
+    return asked | _OF_PEOPLE | order | _design(newest, between)
+
+
+def of_blocks(versions: Sequence[Study]) -> Variables:
+    """The variables of blocks.csv. `versions` has the oldest first."""
+    newest = versions[-1]
+    asked = _asked(questionnaire for study in versions for questionnaire in study.block_questionnaires)
+    position = Variable("whole", 1, max(len(study.block_levels) for study in versions), is_aside=True)
+    return asked | {"block": position} | _design(newest, newest.factors)
 
 
 def of_trials(versions: Sequence[Study]) -> Variables:
@@ -154,8 +184,9 @@ def of_trials(versions: Sequence[Study]) -> Variables:
 
 def scores_of(questionnaire: Questionnaire) -> list[str]:
     """What a questionnaire measures: its scales, and the items that are in none."""
-    in_scales = _items_in_scales(questionnaire)
-    alone = [name for name in _measured_columns(questionnaire) if name not in in_scales]
+    in_scales = items_in_scales(questionnaire)
+    columns = [column for item in questionnaire.items for column in measured_columns(item)]
+    alone = [column.name for column in columns if column.name not in in_scales]
     return [scale.id for scale in questionnaire.scales] + alone
 
 
@@ -168,29 +199,41 @@ def _asked(questionnaires: Iterable[Questionnaire]) -> Variables:
     """What any version measures. Its column also holds the answers of versions in which it is no measure."""
     variables: Variables = {}
     measured: set[str] = set()
+    shown: Variables = {}
     for questionnaire in questionnaires:
-        measured.update(scores_of(questionnaire), _items_in_scales(questionnaire))
+        measured.update(scores_of(questionnaire), items_in_scales(questionnaire))
         for name, variable in _of_questionnaire(questionnaire).items():
             variables[name] = variables[name].widened(variable) if name in variables else variable
-    return {name: variable for name, variable in variables.items() if name in measured}
+        shown |= {shown_name(item.id): _ASIDE for item in questionnaire.items if is_counted(item)}
+    return {name: variable for name, variable in variables.items() if name in measured} | shown
 
 
-def _items_in_scales(questionnaire: Questionnaire) -> set[str]:
-    return {item for scale in questionnaire.scales for item in scale.items}
+def items_in_scales(questionnaire: Questionnaire) -> list[str]:
+    return list(dict.fromkeys(item for scale in questionnaire.scales for item in scale.items))
 
 
-def _measured_columns(questionnaire: Questionnaire) -> list[str]:
-    """The names of its items' columns, without checks and free text."""
-    columns = [column for item in questionnaire.items if not item.check for column in item.columns()]
-    return [column.name for column in columns if _of_column(column) != TEXT]
+def measured_columns(item: Item) -> list[Column[Answers]]:
+    """An item's columns, without checks and free text."""
+    if item.check:
+        return []
+    checks = {check.id for check in item.checks}
+    return [column for column in item.columns() if column.name not in checks and _of_column(column) != TEXT]
+
+
+def is_counted(item: Item) -> bool:
+    """Whether the report counts an item's answers. A choice between 0 and 1 is averaged instead."""
+    return isinstance(item, OneOptionItem | CheckboxesItem) and not item.is_numeric and not item.check
 
 
 def _of_questionnaire(questionnaire: Questionnaire) -> Variables:
-    columns = [column for item in questionnaire.items for column in item.columns()]
-    variables = {column.name: _of_column(column) for column in columns}
+    variables = {}
+    for item in questionnaire.items:
+        for column in item.columns():
+            is_box = isinstance(item, CheckboxesItem) and column.type == "yes/no"
+            variables[column.name] = _ASIDE if is_box else _of_column(column)
     for scale in questionnaire.scales:
-        low = min(variables[item].low for item in scale.items)
-        high = max(variables[item].high for item in scale.items)
+        low = min(variables[name].low for name in scale.items)
+        high = max(variables[name].high for name in scale.items)
         variables[scale.id] = Variable("number", low, high)
     return variables
 

@@ -2,5 +2,6 @@
 
 PEOPLE = "participants.csv"
 TRIALS = "trials.csv"
+BLOCKS = "blocks.csv"
 COMPARISONS = "comparisons.csv"
 ATTEMPTS = "attempts.csv"

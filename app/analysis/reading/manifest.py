@@ -6,13 +6,13 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from app.analysis.reading import ATTEMPTS, COMPARISONS, PEOPLE, TRIALS
+from app.analysis.reading import ATTEMPTS, BLOCKS, COMPARISONS, PEOPLE, TRIALS
 from app.analysis.reading.sheets import find_sheet
 from app.analysis.report.phrases import counted, listed
 from app.domain.base import Refused
 from app.domain.tables.manifest import CORRECTIONS, MANIFEST, UNFINISHED, ListedFile, Manifest
 
-_ANALYSED = (PEOPLE, TRIALS, COMPARISONS, ATTEMPTS)
+_ANALYSED = (PEOPLE, TRIALS, BLOCKS, COMPARISONS, ATTEMPTS)
 # An export begins all its tables at once. By these it is known, even if it left no note of being unfinished.
 _OTHER_TABLES = ("actions.csv", "pages.csv", "ratings.csv", "events.csv", "llm_calls.csv")
 
@@ -39,6 +39,12 @@ def require_whole(folder: Path) -> None:
                 f"{file} is not in {MANIFEST}, so it may be left from an earlier export."
                 " Export again, or remove it."
             )
+
+
+def is_from_first_release(folder: Path) -> bool:
+    """Whether the export is from before Planlab recorded who was shown an item."""
+    manifest = _read_manifest(folder)
+    return bool(manifest.files) and not manifest.corrections
 
 
 def differences(folder: Path, rows_read: Mapping[str, int]) -> Iterator[str]:

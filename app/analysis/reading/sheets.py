@@ -107,14 +107,18 @@ def _find_header(rows: list[TableRow], variables: Variables, key: str) -> _Heade
     """The row that names `key` and most other columns. If there is none, the header has no columns."""
     by_bare_name = {_bare(name): name for name in variables}
 
-    def column_name(heading: str) -> str | None:
+    def column_name(heading: str, headings: list[str]) -> str | None:
         if heading.lower() in variables:
             return heading.lower()
-        return by_bare_name.get(_bare(heading))
+        name = by_bare_name.get(_bare(heading))
+        # An export can have both tools.order and tools_order, of which only one may be known.
+        if name and name in headings and ("." in heading) != ("." in name):
+            return None
+        return name
 
     best = _Header(0, [])
     for row_position, (_, headings) in enumerate(rows[:_ROWS_SEARCHED_FOR_HEADER]):
-        names = [column_name(heading) for heading in headings]
+        names = [column_name(heading, headings) for heading in headings]
         columns = [_KnownColumn(name, position) for position, name in enumerate(names) if name]
         if key in names and len(columns) > len(best.columns):
             best = _Header(row_position, columns)

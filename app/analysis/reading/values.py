@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 
 from app.analysis.variables import Variable
 
@@ -64,12 +65,23 @@ def _word(text: str, allowed: tuple[str, ...]) -> str:
 def _option(text: str, options: tuple[str, ...]) -> str | None:
     if text in options:
         return text
-    alike = [option for option in options if option.casefold() == text.casefold()]
+    alike = [option for option in options if _folded(option) == _folded(text)]
+    if not alike and (number := _plain_number(text)) is not None:
+        # A spreadsheet may have made 7 of 007, or 0,5 of 0.5.
+        alike = [option for option in options if _plain_number(option) == number]
     if len(alike) == 1:
         return alike[0]
     if text.lower() in _MISSING:
         return None
     raise Unreadable(f"is not one of {', '.join(options[:_MOST_OPTIONS_LISTED])}")
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()
+
+
+def _plain_number(text: str) -> float | None:
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text.lower()) else None
 
 
 def _number(text: str, decimal_comma: bool) -> float:

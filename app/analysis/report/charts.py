@@ -3,6 +3,8 @@
 import io
 import math
 import textwrap
+import unicodedata
+import warnings
 from collections.abc import Sequence
 from typing import Any
 from xml.etree import ElementTree
@@ -35,16 +37,21 @@ _STYLE = {
 _MARK_COLOUR = "#ad2525"
 _MOST_TICKS = 25
 _MOST_UPRIGHT_TICKS = 8
+_CHARACTERS_ACROSS_TICK = 14
 _LONGEST_NAME_IN_LEGEND = 41
 _CHARACTERS_ACROSS_LEGEND = 90
 _MOST_COLUMNS_IN_LEGEND = 4
+_INCHES_PER_LINE = 0.2
 # Without these, the same data gives the same file.
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 
 
 def as_svg(chart: Chart, mark: str) -> str:
     """A chart as an SVG element, with `mark` above it."""
-    with matplotlib.style.context(["default", _STYLE | {"svg.hashsalt": chart.name}]):
+    style = matplotlib.style.context(["default", _STYLE | {"svg.hashsalt": chart.name}])
+    with style, warnings.catch_warnings():
+        # The SVG holds text as text, so the reader's own fonts draw what Matplotlib's lacks.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         figure = Figure(figsize=(8, 3.5), layout="constrained")
         plots = figure.subplots(1, len(chart.panels), sharey=True, squeeze=False)[0]
         for axes, panel in zip(plots, chart.panels, strict=True):
@@ -82,7 +89,7 @@ def _draw_panel(axes: Axes, panel: Panel, joined: bool) -> None:
             linewidth=1.2,
         )
     step = math.ceil(len(places) / _MOST_TICKS)
-    labels = [textwrap.fill(tick, 14, max_lines=3, placeholder="…") for tick in panel.ticks[::step]]
+    labels = [_wrapped(tick, _CHARACTERS_ACROSS_TICK) for tick in panel.ticks[::step]]
     is_crowded = len(labels) > _MOST_UPRIGHT_TICKS and not joined
     axes.set_xticks(places[::step], labels, rotation=90 if is_crowded else 0)
     axes.set(title=panel.title, xlim=(-0.5, len(places) - 0.5))
@@ -94,11 +101,26 @@ def _values(points: Sequence[Numbers], name: str) -> Values:
 
 def _draw_legend(figure: Figure, axes: Axes, panel: Panel) -> None:
     names = [textwrap.shorten(name, _LONGEST_NAME_IN_LEGEND) for name in panel.series]
-    fitting = _CHARACTERS_ACROSS_LEGEND // max(map(len, names))
+    if len(set(names)) < len(names) or "[...]" in names:
+        # Long names may differ only at their ends, or have no space to be cut at.
+        names = [_wrapped(name, _CHARACTERS_ACROSS_LEGEND) for name in panel.series]
+    fitting = _CHARACTERS_ACROSS_LEGEND // max(map(_width, names))
     columns = max(1, min(_MOST_COLUMNS_IN_LEGEND, fitting))
     # Matplotlib takes containers as handles, though its types do not say so.
     handles: Any = axes.containers
     figure.legend(handles, names, loc="outside lower center", ncols=columns, frameon=False)
+    wrapped_lines = sum(name.count("\n") for name in names)
+    figure.set_figheight(figure.get_figheight() + _INCHES_PER_LINE * wrapped_lines)
+
+
+def _width(text: str) -> int:
+    """In narrow characters. A Chinese one takes the room of two."""
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _wrapped(text: str, width: int) -> str:
+    characters = width * len(text) // _width(text) if text else width
+    return textwrap.fill(text, characters, max_lines=3, placeholder="…")
 
 
 def _for_embedding(svg: str, title: str) -> str:

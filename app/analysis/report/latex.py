@@ -1,5 +1,6 @@
 """Writes a table for LaTeX. It needs the package booktabs, and a long one needs longtable too."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from app.analysis.report.parts import ReportTable
@@ -7,6 +8,7 @@ from app.analysis.report.phrases import DASH, MINUS
 
 _MOST_ROWS_ON_A_PAGE = 40
 _LONGEST_UNWRAPPED = 45
+_ON_OTHER_SCRIPTS = "% Some letters here are not Latin. Use XeLaTeX or LuaLaTeX, with a font that has them.\n"
 _ESCAPES = str.maketrans(
     {
         **{symbol: f"\\{symbol}" for symbol in "#$%&_{}"},
@@ -60,7 +62,12 @@ def as_latex(table: ReportTable, mark: str) -> str:
             rf"\par\smallskip {note}",
             r"\end{table*}",
         ]
-    return "\n".join(lines) + "\n"
+    text = "\n".join(lines) + "\n"
+    return text if _is_latin(text) else _ON_OTHER_SCRIPTS + text
+
+
+def _is_latin(text: str) -> bool:
+    return all("LATIN" in unicodedata.name(letter, "") for letter in set(text) if letter.isalpha())
 
 
 def _column_format(table: ReportTable, position: int) -> str:

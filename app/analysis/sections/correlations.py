@@ -32,8 +32,10 @@ _NOT_INDEPENDENT = " A person's trials are not independent, so the p values and 
 def correlations(analysis: Analysis) -> ReportSection:
     data = analysis.data
     predictors = [name for name in _PREDICTORS_IN_TRIALS if name in data.outcomes]
+    of_people = [*data.outcomes, *data.scores, *data.blocks.scores]
+    on_blocks = " What the blocks ask counts with each person's mean." if data.blocks.scores else ""
     tables = [
-        _table(analysis, "participants", data.frame(), _traits(data), [*data.outcomes, *data.scores]),
+        _table(analysis, "participants", data.frame(), _traits(data), of_people, note=on_blocks),
         _table(analysis, "trials", data.trials, predictors, data.outcomes, note=_NOT_INDEPENDENT),
     ]
     intro = (

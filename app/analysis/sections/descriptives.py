@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 
-import pandas as pd
-
 from app.analysis.inference import Analysis
 from app.analysis.report.parts import Chart, Panel, ReportPart, ReportSection, ReportTable, cross_table
-from app.analysis.report.phrases import count_of, number
+from app.analysis.report.phrases import number
 from app.analysis.results import ALL, ResultKey
-from app.analysis.sections.tables import chart_groups, means_table
-from app.analysis.statistics.estimates import share
-from app.analysis.variables import Variables, label
+from app.analysis.routes import has_own_tasks
+from app.analysis.sections.choices import choice_tables
+from app.analysis.sections.tables import chart_groups, means_table, on_ranks
+from app.analysis.variables import label
 
 
-def descriptives(analysis: Analysis) -> ReportSection:
+def descriptives(analysis: Analysis, knows_who_was_shown: bool) -> ReportSection:
     _describe_every_measure(analysis)
     intro = "results.csv also has n, the median and a 95% interval for each mean."
-    return ReportSection("Descriptives", intro, list(_parts(analysis)))
+    return ReportSection(
+        "Descriptives", intro, [*_parts(analysis), *choice_tables(analysis, knows_who_was_shown)]
+    )
 
 
 def _describe_every_measure(analysis: Analysis) -> None:
@@ -33,15 +34,40 @@ def _parts(analysis: Analysis) -> Iterator[ReportPart]:
     data = analysis.data
     accuracy = data.study.accuracy
     sentence = "Each participant counts once, with their mean over tasks. A mean of yes and no is a share."
+    tasks_differ = any(has_own_tasks(study) for study, rows in data.by_version(data.trials) if len(rows))
+    if tasks_differ:
+        sentence += " People had different tasks, so groups can differ because their tasks do."
     yield means_table(analysis, "outcomes", "Outcomes by cell", data.outcomes, sentence)
+    if tasks_differ:
+        yield _people_by_task(analysis)
     for measure in ("ct_p", "plan_quality", "ct_e", "acc_s", accuracy):
         if measure in data.outcomes:
             yield _by_task(analysis, measure)
     if data.study.tasks and analysis.has_columns_for("Figure: accuracy by task and cell", accuracy):
         yield _accuracy_chart(analysis)
     sentence = "Each scale is the mean of its items, with reversed items turned round."
+    sentence += on_ranks(data.study.questionnaires)
     yield means_table(analysis, "scores", "Questionnaire scores by cell", data.scores, sentence)
-    yield _choices(analysis)
+
+
+def _people_by_task(analysis: Analysis) -> ReportTable:
+    data = analysis.data
+    groups_by_task = {task: dict(data.groups(data.frame(task))) for task in data.tasks}
+
+    def entry(task: str, group: str) -> str:
+        count = len(groups_by_task[task][group])
+        analysis.results.add(ResultKey("tasks_done", "participants", task, group), {"count": count})
+        return str(count)
+
+    return cross_table(
+        "people_by_task",
+        "How many people did each task",
+        corner="Task",
+        rows={task: task for task in data.tasks},
+        columns=data.group_names,
+        entry=entry,
+        sentence="A task's means and tests are of these people alone.",
+    )
 
 
 def _by_task(analysis: Analysis, measure: str) -> ReportTable:
@@ -78,33 +104,3 @@ def _accuracy_chart(analysis: Analysis) -> Chart:
         sentence="Each point is the share of correct executions, with Wilson's 95% interval.",
         shares=True,
     )
-
-
-def _choices(analysis: Analysis) -> ReportTable:
-    data = analysis.data
-    rows = [
-        *_choice_rows(analysis, data.people, data.people_variables),
-        *_choice_rows(analysis, data.trials, data.trial_variables),
-    ]
-    return ReportTable(
-        "choices",
-        "Answers to choice questions",
-        ["Item", "Answer", "Chosen"],
-        rows,
-        "The shares are of the answers given, in all cells together.",
-        word_columns=2,
-    )
-
-
-def _choice_rows(analysis: Analysis, frame: pd.DataFrame, variables: Variables) -> Iterator[list[str]]:
-    # These columns have options too, but nobody chose them.
-    not_items = {"condition", "failure_cause", *(factor.name for factor in analysis.data.study.factors)}
-    items = [name for name in frame if variables[name].options and name not in not_items]
-    for item in items:
-        counts = frame[item].value_counts()
-        if counts.empty:
-            continue
-        for option in variables[item].options:
-            key = ResultKey("choices", item, ALL, option)
-            chosen = analysis.results.add(key, share(counts.get(option, 0), counts.sum()))
-            yield [item, option, count_of(chosen)]

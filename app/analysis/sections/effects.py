@@ -57,7 +57,7 @@ def _test_every_measure(analysis: Analysis) -> None:
         for measure, task in itertools.product(data.outcomes, [*data.tasks, ALL]):
             analysis.one_way(compares, measure, factor, task)
         if not factor.within:
-            for measure in data.scores:
+            for measure in [*data.scores, *data.blocks.measure_variables]:
                 analysis.one_way(compares, measure, factor)
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from app.analysis.data import StudyData
 from app.analysis.inference import Analysis
+from app.analysis.reading.people_and_trials import is_unassigned
 from app.analysis.report.parts import (
     ReportSection,
     ReportTable,
@@ -29,6 +30,8 @@ from app.domain.participation.events import STATUSES
 
 # The two ways to lose someone, as results.csv and the report call them.
 _LOSSES = {"not_completed": "did not complete", "excluded": "not included"}
+# No level begins with a bracket.
+_UNASSIGNED = "(not assigned)"
 
 
 def flow(everyone: Analysis) -> ReportSection:
@@ -36,10 +39,12 @@ def flow(everyone: Analysis) -> ReportSection:
     people = everyone.data.people.dropna(subset="status")
     if people.empty:
         everyone.results.skipped["Drop-out"] = "participants.csv has no values of status"
-    else:
+    elif len(people := people[~is_unassigned(people)]):
         tables.append(_drop_out_table(everyone, people))
         tables += _last_pages_table(people)
     intro = "This section counts everyone in the data. The others use only those included."
+    if is_unassigned(everyone.data.people).any():
+        intro += " Those who left before they were assigned to a cell are in the first table alone."
     return ReportSection("Participants", intro, tables)
 
 
@@ -83,6 +88,8 @@ def _categories(people: pd.DataFrame) -> dict[str, pd.Series]:
 def _groups(data: StudyData, people: pd.DataFrame) -> dict[str, pd.Series]:
     """For each cell and for all together, whether each participant is in it."""
     groups = {cell: people["condition"] == cell for cell in data.cells}
+    if is_unassigned(people).any():
+        groups[_UNASSIGNED] = is_unassigned(people)
     groups[ALL] = pd.Series(True, people.index)
     return groups
 

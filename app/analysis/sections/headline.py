@@ -30,14 +30,17 @@ def headline(
     if not keys:
         return None
     computed = [key for key in keys if "p" in analysis.results[key]]
+    over = " over all tasks"
+    sentence = "The sections below have every test, and each task by itself."
+    if analysis.data.blocks.factors and not analysis.data.study.tasks:
+        over, sentence = "", "The sections below have every test."
     intro = (
-        f"The main tests compare the levels of each factor over all tasks: {len(computed)} could be computed."
+        f"The main tests compare the levels of each factor{over}: {len(computed)} could be computed."
         f" Each Holm p is corrected within the test's own table, further down. {finding(analysis, keys)}"
     )
     if analysis.data.pending_ratings and any(hypothesis.rests_on_ratings for hypothesis in hypotheses):
         intro += " The tests that rest on plan ratings are provisional."
     significant = [key for key in keys if analysis.is_significant(key)]
-    sentence = "The sections below have every test, and each task by itself."
     title = "Main tests that found a difference"
     tables = [results_table(analysis, "main_results", title, significant, sentence)]
 
@@ -64,6 +67,8 @@ def _main_tests(analysis: Analysis, hypotheses: Sequence[Hypothesis]) -> list[Re
     for measures in self_reports(analysis.data).values():
         for measure in measures:
             keys += analysis.factorial(measure)
+    for measure in analysis.data.blocks.scores:
+        keys += [*analysis.within_blocks(measure), *analysis.factorial(measure)]
     return list(dict.fromkeys(keys))
 
 

@@ -1,10 +1,11 @@
 """The section that drafts a methods paragraph from the frozen study."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from importlib.metadata import version
 
 from app.analysis.data import StudyData
 from app.analysis.inference import Analysis
+from app.analysis.reading.people_and_trials import is_unassigned
 from app.analysis.report.parts import (
     ReportSection,
 )
@@ -13,15 +14,11 @@ from app.analysis.report.phrases import (
     listed,
     significance_level,
 )
+from app.analysis.sections import procedure
 from app.analysis.sections.planted_errors import plants_errors
 from app.domain.settings import Settings
-from app.domain.study.definition import Factor, Study
+from app.domain.study.definition import Study
 
-_TASK_ORDERS = {
-    "latin": "an order from a balanced Latin square",
-    "random": "random order",
-    "fixed": "a fixed order",
-}
 _WORDINGS = {"own": "our own wording", "adapted": "adapted wording", "published": "its published wording"}
 # By the analysis's name in results.csv.
 _TESTS = {
@@ -32,6 +29,7 @@ _TESTS = {
     "kruskal": "Kruskal-Wallis tests",
     "mann_whitney": "Mann-Whitney tests",
     "repeated_measures": "multivariate repeated-measures ANOVA",
+    "crossover": "crossover ANOVA for the position of a block",
     "wilcoxon": "Wilcoxon's signed-rank tests",
     "friedman": "Friedman's tests",
     "spearman_participants": "Spearman's correlations",
@@ -53,10 +51,15 @@ def methods(analysis: Analysis, everyone: StudyData, assumed: bool) -> ReportSec
     else:
         sentences = [
             "We ran the study in Planlab.",
-            *_design(study),
-            *_procedure(study),
+            *procedure.language(study),
+            *procedure.design(study),
+            *procedure.tasks(study),
+            *procedure.pages(study),
+            *_planted_errors(study),
+            *_question_tasks(study),
             *_assistants(study),
             *_measures(study),
+            *procedure.items(study),
             _exclusions(study),
             *sample_and_tests,
         ]
@@ -71,34 +74,9 @@ def methods(analysis: Analysis, everyone: StudyData, assumed: bool) -> ReportSec
     return ReportSection("Methods", intro, [], intro_stands_alone=True)
 
 
-def _design(study: Study) -> Iterator[str]:
-    if between := [factor for factor in study.factors if not factor.within]:
-        yield f"Between participants, we varied {_factors(between)}."
-    if within := [factor for factor in study.factors if factor.within]:
-        yield f"Within participants, across tasks, we varied {_factors(within)}."
-    if len(study.cells) > 1:
-        yield f"Each newcomer was drawn at random into one of the least filled of {len(study.cells)} cells."
-    if study.left_out:
-        yield f"Nobody was assigned to {listed(study.left_out, most=None)}."
-
-
-def _factors(factors: Sequence[Factor]) -> str:
-    return listed((f"{factor.name} ({', '.join(factor.levels)})" for factor in factors), most=None)
-
-
-def _procedure(study: Study) -> Iterator[str]:
-    if study.tasks:
-        practice = " after a practice task" if len(study.all_tasks) > len(study.tasks) else ""
-        names = ", ".join(task.id for task in study.tasks)
-        yield (
-            f"Participants did {counted(len(study.tasks), 'task')} ({names}) in"
-            f" {_TASK_ORDERS[study.task_order]}{practice}."
-        )
-    if breaks := [page for page in study.pages if page.kind == "break"]:
-        yield f"The study took {len(breaks) + 1} sittings."
+def _planted_errors(study: Study) -> Iterator[str]:
     if plants_errors(study):
         yield "We planted errors in the assistant's work, and disclosed them in the debrief."
-    yield from _question_tasks(study)
 
 
 def _question_tasks(study: Study) -> Iterator[str]:
@@ -138,7 +116,7 @@ def _assistant(settings: Settings) -> str:
 
 
 def _measures(study: Study) -> Iterator[str]:
-    for questionnaire in study.questionnaires:
+    for questionnaire in [*study.questionnaires, *study.block_questionnaires]:
         if questionnaire.source:
             source, wording = questionnaire.source.rstrip("."), _WORDINGS[questionnaire.wording]
             yield f"Questionnaire “{questionnaire.id}” followed {source}, in {wording}."
@@ -167,6 +145,8 @@ def _sample(included: StudyData, everyone: StudyData) -> str:
     sentence = f"Of {counted(len(everyone.people), 'participant')}, we included {len(included.people):,}"
     if everyone.study.tasks:
         sentence += f", with {counted(len(included.trials), 'finished trial')}"
+    if unassigned := is_unassigned(everyone.people).sum():
+        sentence += f"; {unassigned:,} of the others left before they were assigned"
     return f"{sentence}."
 
 

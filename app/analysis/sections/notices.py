@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from app.analysis.data import StudyData
-from app.analysis.reading import PEOPLE, TRIALS, manifest
+from app.analysis.reading import BLOCKS, PEOPLE, TRIALS, manifest
 from app.analysis.report.phrases import (
     counted,
     listed,
@@ -78,6 +78,8 @@ def _oddities(data: StudyData, assumed: bool) -> Iterator[str]:
         yield f"{PEOPLE} has no rows below its header."
     if lacking := data.lacking_trials:
         yield f"{TRIALS} has no row for {counted(len(lacking), 'included participant')}: {listed(lacking)}."
+    if lacking := data.lacking_blocks:
+        yield f"{BLOCKS} lacks a block of {counted(len(lacking), 'included participant')}: {listed(lacking)}."
     known_tasks = {task.id for study in data.versions.values() for task in study.tasks}
     unknown_tasks = [task for task in data.tasks if task not in known_tasks]
     if unknown_tasks and not assumed:

@@ -14,6 +14,7 @@ from app.analysis.report.phrases import (
     counted,
     effect,
     estimate,
+    listed,
     mean_sd,
     number,
     p_value,
@@ -24,6 +25,7 @@ from app.analysis.results import ALL, ResultKey
 from app.analysis.sections.findings import finding
 from app.analysis.statistics.estimates import share_of_ones
 from app.analysis.variables import label
+from app.domain.questionnaires.questionnaire import Questionnaire
 
 _MOST_MEANS_SHOWN = 4
 _WORD_COLUMNS = {"Measure", "Task", "Term"}
@@ -42,6 +44,15 @@ def chart_groups(analysis: Analysis) -> list[str]:
     if not groups:
         groups = [name for name in analysis.data.group_names if name != ALL]
     return groups if 0 < len(groups) <= MOST_SIDE_BY_SIDE else [ALL]
+
+
+def on_ranks(questionnaires: Sequence[Questionnaire]) -> str:
+    """A sentence to add where some of the measures are ranks."""
+    items = [item for questionnaire in questionnaires for item in questionnaire.items]
+    rankings = [item.id for item in items if item.kind == "ranking" and not item.check]
+    if not rankings:
+        return ""
+    return f" The measures of {listed(rankings)} are ranks: 1 is first, so a higher mean is a later place."
 
 
 def means_table(

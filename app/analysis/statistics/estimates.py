@@ -16,6 +16,8 @@ Interval = tuple[float, float]
 FEWEST = 5
 # Below this size, and without ties, a rank test's p is exact, as in R's wilcox.test.
 EXACT_BELOW = 50
+# Rounding means keeps ties, which the order of a sum could break.
+DIGITS_OF_MEANS = 12
 CONSTANT = "the measure is constant"
 
 

@@ -1,6 +1,8 @@
 """Tests of a within-participant factor. Each takes a row per person and a column per level."""
 
 import itertools
+import math
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
@@ -22,6 +24,7 @@ from app.analysis.statistics.estimates import (
 
 # Rounding a difference keeps ties and zeros, which the subtraction could break.
 _DIGITS_OF_CHANGES = 9
+_COMPLETE = "participants with a value under every level"
 
 
 def repeated_measures(means: pd.DataFrame) -> Numbers:
@@ -29,16 +32,35 @@ def repeated_measures(means: pd.DataFrame) -> Numbers:
 
     For two levels it is the paired t test.
     """
-    rows = _complete_rows(means)
-    changes = np.diff(rows).round(12)
+    return _test_of_changes(np.diff(_complete_rows(means)))
+
+
+def interaction(values: pd.DataFrame, sizes: Mapping[str, int], factors: Collection[str]) -> Numbers:
+    """The repeated-measures test of some factors' interaction, over the levels of any others.
+
+    `values` has a column for each combination of levels, in which the last factor of `sizes` changes fastest.
+    """
+    if any(sizes[factor] < 2 for factor in factors):
+        raise Undefined("it has values under only one level")
+    changes = values.dropna().to_numpy().reshape(-1, *sizes.values())
+    for axis, factor in enumerate(sizes, 1):
+        changes = np.diff(changes, axis=axis) if factor in factors else changes.mean(axis, keepdims=True)
+    degrees = math.prod(changes.shape[1:])
+    need_enough(len(changes), _COMPLETE, max(FEWEST, degrees + 2))
+    return _test_of_changes(changes.reshape(-1, degrees))
+
+
+def _test_of_changes(changes: Values) -> Numbers:
+    """Hotelling's test of whether the mean of every column is 0."""
+    changes = changes.round(12)
     if np.linalg.matrix_rank(changes - changes[0]) < changes.shape[1]:
         raise Undefined("everyone changes alike between two levels")
     if changes.shape[1] == 1:
         t, p, df = DescrStatsW(changes[:, 0]).ttest_mean()
-        return {"n": len(rows), **f_test(t**2, 1, df, p)}
+        return {"n": len(changes), **f_test(t**2, 1, df, p)}
     test = hotelling(changes, np.zeros(changes.shape[1]))
     df1, df2 = test.df
-    return {"n": len(rows), **f_test(test.statistic, df1, df2, test.pvalue)}
+    return {"n": len(changes), **f_test(test.statistic, df1, df2, test.pvalue)}
 
 
 def ranks(means: pd.DataFrame) -> Numbers:
@@ -67,7 +89,7 @@ def wilcoxon(means: pd.DataFrame) -> PairResults:
 def _complete_rows(means: pd.DataFrame) -> Values:
     """The rows that have a value under every level. Raises Undefined if they give nothing to compare."""
     rows: Values = means.dropna().to_numpy()
-    need_enough(len(rows), "participants with a value under every level", max(FEWEST, means.shape[1] + 1))
+    need_enough(len(rows), _COMPLETE, max(FEWEST, means.shape[1] + 1))
     if not np.ptp(rows, axis=1).any():
         raise Undefined("nobody's value differs between the levels")
     return rows

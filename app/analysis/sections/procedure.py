@@ -1,0 +1,186 @@
+"""The methods' sentences on who was given what: assignment, blocks, tasks, pages and language."""
+
+from collections.abc import Iterator, Sequence
+
+from app.analysis.report.phrases import counted, listed
+from app.analysis.wording import plain, rule_in_words
+from app.domain.conditions import tests_in
+from app.domain.languages.catalogues import shipped_for
+from app.domain.languages.codes import ENGLISH, PSEUDO, language_name, locale_of
+from app.domain.participation.pages.containers import GroupPage
+from app.domain.participation.pages.outside import OutsidePage
+from app.domain.participation.pages.questionnaire import QuestionnairePage
+from app.domain.participation.pages.text import TextPage
+from app.domain.participation.timing import Timed
+from app.domain.settings import Settings
+from app.domain.study.definition import Factor, Study
+from app.domain.study.outline import PlacedPage
+from app.domain.study.schedule import latin_square
+from app.domain.study.sittings import Sittings
+from app.domain.study.strata import Stratifier
+
+_TASK_ORDERS = {
+    "latin": "an order from a balanced Latin square",
+    "random": "random order",
+    "fixed": "a fixed order",
+}
+
+
+def design(study: Study) -> Iterator[str]:
+    if study.between_factors:
+        yield f"Between participants, we varied {_factors(study.between_factors)}."
+    yield from _blocks(study)
+    if within := [one for one in study.factors if one.within and one.name not in study.block_factors]:
+        across = "across each block's tasks" if _has_tasks_in_blocks(study) else "across tasks"
+        yield f"Within participants, {across}, we varied {_factors(within)}."
+    yield from _assignment(study)
+    if study.left_out:
+        yield f"Nobody was assigned to {listed(study.left_out, most=None)}."
+
+
+def _factors(factors: Sequence[Factor]) -> str:
+    return listed((f"{factor.name} ({', '.join(factor.levels)})" for factor in factors), most=None)
+
+
+def _has_tasks_in_blocks(study: Study) -> bool:
+    return any(placed.page.holds_a_task and placed.is_in_block for placed in study.outline)
+
+
+def _blocks(study: Study) -> Iterator[str]:
+    if not study.block_factors:
+        return
+    factors = [factor for factor in study.factors if factor.name in study.block_factors]
+    count = len(study.block_levels)
+    each = "level" if len(factors) == 1 else "combination of levels"
+    yield f"Within participants, we varied {_factors(factors)} in {count} blocks, one for each {each}."
+    yield (
+        f"The blocks came in one of the {len(latin_square(count))} orders of a balanced Latin square (a"
+        " Williams design), assigned so as to keep the orders equally frequent"
+        f"{' in each cell' if len(study.cells) > 1 else ''}."
+    )
+    if asked := [f"“{questionnaire.id}”" for questionnaire in study.block_questionnaires]:
+        noun = "questionnaire" if len(asked) == 1 else "questionnaires"
+        yield f"The blocks held the {noun} {listed(asked, most=None)}."
+
+
+def _assignment(study: Study) -> Iterator[str]:
+    if len(study.cells) < 2:
+        return
+    cells = f"one of the least filled of {len(study.cells)} cells"
+    if not study.pages_before_assignment:
+        yield f"Each newcomer was drawn at random into {cells}."
+        return
+    last_page = [one for one in study.outline if one.location[1] == study.pages_before_assignment - 1]
+    asked = [f"“{one.page.questionnaire.id}”" for one in last_page if isinstance(one.page, QuestionnairePage)]
+    yield f"Participants were assigned only after {listed(asked, most=None)}, each at random to {cells}."
+    if strata := [_stratifier(by) for by in study.assignment.stratify_by]:
+        yield f"The assignment was stratified by {listed(strata)}, to balance the cells in each stratum."
+
+
+def _stratifier(by: Stratifier) -> str:
+    if not by.cut_at:
+        return by.item
+    return f"{by.item} (cut at {listed((f'{cut:.15g}' for cut in sorted(by.cut_at)), most=None)})"
+
+
+def tasks(study: Study) -> Iterator[str]:
+    if not study.tasks:
+        return
+    names = ", ".join(task.id for task in study.tasks)
+    count = counted(len(study.tasks), "task")
+    is_drawn = study.task_count < len(study.tasks)
+    if is_drawn:
+        count = f"{study.task_count} of {count}"
+    has_rules = any(placed.rules for placed in study.outline if placed.page.holds_a_task)
+    if has_rules or any(task.when for task in study.tasks):
+        count = f"up to {count}"
+    yield f"Participants did {count} ({names}) in {_TASK_ORDERS[study.task_order]}{_practice(study)}."
+    if is_drawn and study.task_order == "latin":
+        yield "Each person's tasks were taken from the start of their row of that square."
+    elif is_drawn:
+        yield "Each person's tasks were drawn at random."
+    if _has_tasks_in_blocks(study):
+        yield "The tasks were shared out among the blocks, and nobody did a task twice."
+    for task in study.tasks:
+        if task.when:
+            yield f"Task {task.id} was given only if {rule_in_words(task.when)}."
+
+
+def _practice(study: Study) -> str:
+    pages = [placed for placed in study.outline if placed.page.kind == "practice"]
+    if any(placed.is_in_block for placed in pages):
+        return ", with practice in the blocks"
+    return " after a practice task" if pages else ""
+
+
+def pages(study: Study) -> Iterator[str]:
+    if breaks := Sittings.of(study).breaks:
+        yield f"The study took {len(breaks) + 1} sittings."
+    for placed in study.outline:
+        page = placed.page
+        if isinstance(page, GroupPage) and page.is_random:
+            yield _random_pages(study, placed, page)
+        if page.when:
+            yield f"We showed {_page_name(study, placed)} only if {rule_in_words(page.when)}."
+        if isinstance(page, Timed) and (limits := _time_limits(page)):
+            yield f"People had {limits} for {_page_name(study, placed)}."
+        if isinstance(page, OutsidePage):
+            yield f"At {_page_name(study, placed)}, people were sent to an outside tool."
+
+
+def _time_limits(page: Timed) -> str:
+    limits = {"at least": page.min_seconds, "at most": page.max_seconds}
+    return " and ".join(
+        f"{limit} {counted(seconds, 'second')}" for limit, seconds in limits.items() if seconds
+    )
+
+
+def items(study: Study) -> Iterator[str]:
+    """How items were shown. A rule on settings alone suits a question to its design, and goes unsaid."""
+    questionnaires = study.all_questionnaires
+    if shuffled := [f"“{questionnaire.id}”" for questionnaire in questionnaires if questionnaire.shuffle]:
+        yield f"The items of {listed(shuffled, most=None)} were shuffled for each person."
+    asked = [item for questionnaire in questionnaires for item in questionnaire.items]
+    if shuffled := [item.id for item in asked if item.order]:
+        yield f"The options or rows of {listed(shuffled, most=None)} were shuffled for each person."
+    for item in asked:
+        if any(test.key not in Settings.model_fields for test in tests_in(item.when)):
+            yield f"Item {item.id} was shown only if {rule_in_words(item.when)}."
+
+
+def _random_pages(study: Study, placed: PlacedPage, group: GroupPage) -> str:
+    names = _page_name(study, placed)
+    anew = ", anew in each block" if placed.is_in_block else ""
+    if group.draw is None or group.draw == len(group.pages):
+        return f"Each person got {names} in {'random' if group.shuffle else 'a fixed'} order{anew}."
+    order = " and in random order" if group.shuffle and group.draw > 1 else ""
+    return f"Of {names}, each person got {group.draw}, drawn at random{order}{anew}."
+
+
+def _page_name(study: Study, placed: PlacedPage) -> str:
+    page = placed.page
+    if isinstance(page, QuestionnairePage):
+        return f"questionnaire “{page.questionnaire.id}”"
+    if isinstance(page, TextPage | OutsidePage):
+        return f"page “{plain(page.title)}”"
+    if isinstance(page, GroupPage):
+        inner = [one for one in study.outline if one.location[:-2] == placed.location]
+        names = [_page_name(study, one) for one in inner]
+        return f"{counted(len(names), 'part')} ({'; '.join(names)})"
+    return {"tasks": "the tasks", "block": "the blocks"}.get(page.kind, f"{placed.name} ({page.kind})")
+
+
+def language(study: Study) -> Iterator[str]:
+    has_own_phrases = bool(study.phrases) or any(factor.phrases for factor in study.factors)
+    if study.language != ENGLISH:
+        yield f"The study's language was {language_name(study.language)}."
+    if study.language == PSEUDO or locale_of(study.language).language == ENGLISH:
+        if has_own_phrases:
+            yield "We replaced some of Planlab's own phrases with ours."
+    elif shipped_for(study.language):
+        but = ", except those that we replaced" if has_own_phrases else ""
+        yield f"Planlab's own phrases, such as buttons and notices, were model-translated{but}."
+    elif has_own_phrases:
+        yield "We supplied the translations of Planlab's own phrases; any that we left out stayed in English."
+    else:
+        yield "Planlab's own phrases, such as buttons and notices, stayed in English."
