@@ -18,7 +18,9 @@ FILES = {
 _PLAYERS = "[...document.querySelectorAll('audio, video')]"
 
 
-def test_a_study_gets_its_media_and_its_look_in_the_builder(admin, installation, url, new_page, visitor, tmp_path):
+def test_a_study_gets_its_media_and_its_look_in_the_builder(
+    admin, installation, url, new_page, visitor, tmp_path
+):
     folder = write_files(tmp_path / "files", FILES | {"study.yaml": study_text(TEXT)})
     researcher = Browsing(new_page()).log_in(url)
     page = researcher.page
@@ -43,7 +45,10 @@ def test_a_study_gets_its_media_and_its_look_in_the_builder(admin, installation,
     seen = visitor.consent(f"{url}/s/test").page
     wait_for(lambda: seen.evaluate(f"{_PLAYERS}.every(player => player.readyState > 0)"), seconds=10)
     assert seen.get_by_alt_text("A wide chart").evaluate("picture => picture.naturalWidth") == 1600
-    assert seen.evaluate(f"{_PLAYERS}.map(player => [player.paused, player.duration])") == [[True, 60], [True, 4]]
+    assert seen.evaluate(f"{_PLAYERS}.map(player => [player.paused, player.duration])") == [
+        [True, 60],
+        [True, 4],
+    ]
     colour = seen.locator("[data-forward]").evaluate("button => getComputedStyle(button).backgroundColor")
     assert colour == "rgb(168, 92, 0)"
     inspect(seen, "media-page")

@@ -77,4 +77,6 @@ def shown(client, html):
 def stored_counts(installation):
     """How many files and how many parts the database holds."""
     with installation.db.read() as db:
-        return tuple(db.scalar(select(func.count()).select_from(table)) for table in (media_files, media_parts))
+        return tuple(
+            db.scalar(select(func.count()).select_from(table)) for table in (media_files, media_parts)
+        )

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Annotated
 
 import mdurl
@@ -11,13 +12,24 @@ from pydantic import AfterValidator
 from app.domain.media.formats import MAX_FILES, StoredName
 
 MAX_NAME_CHARACTERS = 200
+# A longer name is no file's, even if all of it is percent-encoded.
+_MOST_TIDIED_CHARACTERS = 12 * MAX_NAME_CHARACTERS
 # A scheme, a drive letter or a leading slash.
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|/")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 def tidied(name: str) -> str:
-    """A name with forward slashes and composed letters, and without `./` or percent-encoding."""
+    """A name with forward slashes and composed letters, and without `./` or percent-encoding.
+
+    Tidying it again changes nothing, so a stored study's names stay as they were checked.
+    """
+    while len(name) <= _MOST_TIDIED_CHARACTERS and (tidier := _tidier(name)) != name:
+        name = tidier
+    return name
+
+
+def _tidier(name: str) -> str:
     name = unicodedata.normalize("NFC", mdurl.decode(name.strip(), exclude="")).replace("\\", "/")
     if is_address(name):
         return name
@@ -34,12 +46,27 @@ def leads_outside(name: str) -> bool:
     return is_address(name) or ".." in name.split("/")
 
 
+class Names:
+    """Names to look among. Letter case counts only between those that differ in nothing else."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._exact = set(names)
+        self._by_folded = {_folded(name): name for name in sorted(self._exact, reverse=True)}
+
+    def find(self, name: str) -> str | None:
+        name = tidied(name)
+        return name if name in self._exact else self._by_folded.get(_folded(name))
+
+
 def matching(name: str, names: Collection[str]) -> str | None:
-    """The one of `names` that this name means. Letter case counts only where they differ in nothing else."""
-    name = tidied(name)
-    if name in names:
-        return name
-    return min((other for other in names if tidied(other).casefold() == name.casefold()), default=None)
+    """The one of `names` that this name means."""
+    return name if name in names else Names(names).find(name)
+
+
+@lru_cache(maxsize=4096)
+def _folded(name: str) -> str:
+    """This also makes a plain space of the narrow one that macOS puts into a screenshot's name."""
+    return unicodedata.normalize("NFKC", tidied(name)).casefold()
 
 
 def name_fault(name: str) -> str | None:

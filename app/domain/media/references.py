@@ -10,6 +10,7 @@ from markdown_it.token import Token
 
 from app.domain.media.names import tidied
 
+ALT_TO_REPLACE = "Describe it here"
 # A file's name as people write it, up to its ending, and then perhaps a title.
 _LOOSE_TARGET = re.compile(r'\(\s*([^<>\n"\[\]]{1,200}?\.\w{2,4})(?:\s+"([^"\n]*)")?\s*\)')
 
@@ -83,4 +84,4 @@ def markdown_for(name: str) -> str:
     """What a researcher pastes into a text to show a file."""
     if not re.fullmatch(r"[\w./-]+", name):
         name = "<" + re.sub(r"([<>&])", r"\\\1", name) + ">"
-    return f"![Describe it here]({name})"
+    return f"![{ALT_TO_REPLACE}]({name})"

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from app.domain.media.colours import shades_of
 from app.domain.media.formats import format_of
-from app.domain.media.names import leads_outside, name_fault, stored_name_of
-from app.domain.media.references import Reference, references_in
+from app.domain.media.names import Names, leads_outside, name_fault, stored_name_of
+from app.domain.media.references import ALT_TO_REPLACE, Reference, references_in
 from app.domain.piping import PIPE_START
 from app.domain.study.definition import Study
 from app.domain.study.launch_checks import Check
@@ -25,7 +25,8 @@ def references(study: Study) -> list[Reference]:
 def missing_names(study: Study) -> list[str]:
     """The files that a study uses and lacks, as far as a folder or an upload could supply them."""
     names = dict.fromkeys(reference.name for reference in references(study))
-    return [name for name in names if _is_suppliable(name) and not stored_name_of(name, study.media)]
+    present = Names(study.media)
+    return [name for name in names if _is_suppliable(name) and not present.find(name)]
 
 
 def _is_suppliable(name: str) -> bool:
@@ -56,15 +57,17 @@ def media_checks(study: Study) -> Iterator[Check]:
 
 
 def _warnings(study: Study, used: Sequence[Reference]) -> Iterator[Check]:
-    piped = [one for one in used if PIPE_START.search(one.name) or _is_in_level_text(one)]
-    if piped:
+    if piped := [reference for reference in used if _is_piped(reference)]:
         advice = "What a pipe puts in stays text. Give each level a section of its own, with `when`."
         yield Check("warning", "A pipe cannot choose a picture", f"{_listed(piped)}. {advice}")
-    lacking = [one for one in used if one not in piped and not stored_name_of(one.name, study.media)]
+    present = Names(study.media)
+    lacking = [
+        reference for reference in used if not _is_piped(reference) and not present.find(reference.name)
+    ]
     if missing := [reference for reference in lacking if not leads_outside(reference.name)]:
         advice = (
             "Participants see only the alternative text. Upload it under Media, or put it beside the study"
-            " file. A link that leads out of that folder is not followed."
+            " file. A shortcut that leads out of that folder is not followed."
         )
         yield Check("warning", "A picture, audio or video file is missing", f"{_listed(missing)}. {advice}")
     if remote := [reference for reference in lacking if leads_outside(reference.name)]:
@@ -73,7 +76,7 @@ def _warnings(study: Study, used: Sequence[Reference]) -> Iterator[Check]:
             " Upload it under Media, and give just its name."
         )
         yield Check("warning", "A picture lies outside the study", f"{_listed(remote)}. {advice}")
-    if unlabelled := [reference for reference in used if not reference.alt and reference.location != LOGO]:
+    if unlabelled := [reference for reference in used if _lacks_alt(reference)]:
         advice = "Describe it between the square brackets, for those who cannot see or hear it."
         title = "A picture, audio or video file has no alternative text"
         yield Check("warning", title, f"{_listed(unlabelled)}. {advice}")
@@ -83,8 +86,13 @@ def _warnings(study: Study, used: Sequence[Reference]) -> Iterator[Check]:
         )
 
 
-def _is_in_level_text(reference: Reference) -> bool:
-    return reference.location[0] == "factors" and "texts" in reference.location
+def _is_piped(reference: Reference) -> bool:
+    is_in_level_text = reference.location[0] == "factors" and "texts" in reference.location
+    return is_in_level_text or bool(PIPE_START.search(reference.name))
+
+
+def _lacks_alt(reference: Reference) -> bool:
+    return reference.alt in ("", ALT_TO_REPLACE) and reference.location != LOGO
 
 
 def _listed(found: Sequence[Reference]) -> str:

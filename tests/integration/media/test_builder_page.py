@@ -58,7 +58,12 @@ def test_the_logo_and_the_accent_are_set_and_survive_other_edits(page, installat
     assert "since text on #ffcc00 would be hard to read" in page.reads
     page.visit("design").save({"title": "Dogs"})
     draft = draft_of(installation, "test")
-    assert (draft.title, draft.logo, draft.accent, list(draft.media)) == ("Dogs", "logo.png", "#ffcc00", ["logo.png"])
+    assert (draft.title, draft.logo, draft.accent, list(draft.media)) == (
+        "Dogs",
+        "logo.png",
+        "#ffcc00",
+        ["logo.png"],
+    )
     page.visit(PAGE).press("remove:logo.png")
     assert draft_of(installation, "test").logo is None
 

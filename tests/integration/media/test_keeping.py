@@ -91,7 +91,11 @@ def test_several_people_can_upload_one_file_at_once(create, installation, client
     create(CAT, opens=False)
     with ThreadPoolExecutor(4) as pool:
         names = [f"{number}.wav" for number in range(4)]
-        list(pool.map(lambda name: editing.upload(installation, "test", "admin", [supplied(name, LONG)]), names))
+        list(
+            pool.map(
+                lambda name: editing.upload(installation, "test", "admin", [supplied(name, LONG)]), names
+            )
+        )
     assert list(draft_of(installation, "test").media) == [*names, "cat.png"]
     assert client.get(address_of(LONG, "wav")).data == LONG
 
@@ -111,7 +115,11 @@ def test_an_export_makes_the_study_again_with_each_version_s_media(
 
     set_status(installation, "test", "closed")
     delete_study(installation, "test", "admin", "test")
-    for file, own in (("export/study-version-1.yaml", RED), ("export/study.yaml", BLUE), ("export.zip", BLUE)):
+    for file, own in (
+        ("export/study-version-1.yaml", RED),
+        ("export/study.yaml", BLUE),
+        ("export.zip", BLUE),
+    ):
         assert client.get(address_of(own)).status_code == 404
         assert not planlab("study", "create", tmp_path / file, "--slug", "new").stderr
         planlab("study", "open", "new")
@@ -131,7 +139,9 @@ def test_a_backup_brings_the_media_back(create, installation, planlab, tmp_path)
 
 
 @pytest.mark.only_on("sqlite")
-def test_moving_to_postgresql_takes_the_media_along(create, installation, planlab, empty_postgres, monkeypatch):
+def test_moving_to_postgresql_takes_the_media_along(
+    create, installation, planlab, empty_postgres, monkeypatch
+):
     create(RAIN)
     installation.db.close()
     monkeypatch.setenv("DATABASE_URL", empty_postgres)

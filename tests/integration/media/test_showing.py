@@ -27,7 +27,12 @@ def test_a_file_is_served_in_ranges_and_cached_for_good(create, client):
     assert (whole.data, whole.mimetype, whole.content_length) == (long, "audio/wav", len(long))
     assert "immutable" in whole.headers["Cache-Control"] and whole.headers["Accept-Ranges"] == "bytes"
     assert "rain" not in str(whole.headers) and "Set-Cookie" not in whole.headers
-    stretches = {"0-1": long[:2], "262000-530000": long[262000:530001], "600000-": long[600000:], "-5": long[-5:]}
+    stretches = {
+        "0-1": long[:2],
+        "262000-530000": long[262000:530001],
+        "600000-": long[600000:],
+        "-5": long[-5:],
+    }
     for stretch, expected in stretches.items():
         reply = client.get(address, headers={"Range": f"bytes={stretch}"})
         assert (reply.status_code, reply.data) == (206, expected)
@@ -59,14 +64,42 @@ def test_audio_and_video_get_players_that_wait_to_be_started(create, client):
 
 @pytest.mark.slow
 def test_a_study_that_lacks_its_pictures_opens_with_warnings(create, client, planlab):
-    text = "![Lost](partner.png) ![Far](https://example.org/a.png) ![](cat.png)"
+    text = "![Lost](partner.png) ![Far](https://example.org/a.png) ![](cat.png) "
+    text += "![Describe it here](./cat.png)"
     created = create({"study.yaml": study_text(text, "logo: gone.png"), "cat.png": RED})
     for said in (created.stderr, planlab("study", "check", "test").stdout):
         assert "is missing. “gone.png” in logo; “partner.png” in consent; “partner.png” in pages[1]" in said
         assert "lies outside the study. “https://example.org/a.png” in consent" in said
-        assert "no alternative text. “cat.png” in consent" in said
+        assert "no alternative text. “cat.png” in consent; “cat.png” in consent" in said
     page = client.get("/s/test").text
     assert "Lost" in page and "partner" not in page and "gone.png" not in page
+
+
+@pytest.mark.slow
+def test_launch_warns_that_a_pipe_cannot_choose_a_picture(create):
+    factor = "factors: [{name: pet, levels: [cat, dog]}]"
+    created = create({"study.yaml": study_text("Hi", f"{factor}\ndebrief: '![A](${{factor.pet}}.png)'")})
+    assert "A pipe cannot choose a picture" in created.stderr and "missing" not in created.stderr
+
+
+@pytest.mark.slow
+def test_items_on_a_nested_page_show_each_study_s_own_pictures(create, installation, client):
+    study = """
+    title: Cats
+    consent: Agree?
+    pages:
+      - kind: group
+        pages:
+          - kind: questionnaire
+            questionnaire:
+              id: q
+              title: Q
+              intro: "![A](a.png)"
+              items: [{id: pet, kind: likert, text: "Like it? ![B](b.png)", labels: [No, So so, Yes]}]
+    """
+    for slug, (first, second) in (("one", (RED, BLUE)), ("two", (BLUE, RED))):
+        create({"study.yaml": study, "a.png": first, "b.png": second}, slug)
+        assert shown(client, Person.consenting(installation, client, slug).page) == [first, second]
 
 
 @pytest.mark.slow

@@ -30,7 +30,9 @@ def with_password():
 def test_a_study_comes_back_from_its_zip_file(create, installation, planlab, client, tmp_path):
     create({"s.yaml": study_text("![A](img/Bär 1.png)", "logo: l.png"), "img/Bär 1.png": RED, "l.png": BLUE})
     original = draft_of(installation, "test")
-    assert "has no version 2" in planlab("study", "zip", "test", "--out", tmp_path / "z", "--version", 2).stderr
+    assert (
+        "has no version 2" in planlab("study", "zip", "test", "--out", tmp_path / "z", "--version", 2).stderr
+    )
     assert not list(tmp_path.glob("z*"))
     assert planlab("study", "zip", "test", "--out", tmp_path / "out.zip", "--version", 1).exit_code == 0
     with zipfile.ZipFile(tmp_path / "out.zip") as archive:
@@ -89,14 +91,20 @@ def test_a_zip_file_may_hold_all_that_the_study_names(create, installation):
     }
     create({"study.zip": zipped(files)})
     draft = draft_of(installation, "test")
-    assert (list(draft.task), len(draft.questions), list(draft.media)) == (["balance", "alarm"], 1, ["pic.png"])
+    assert (list(draft.task), len(draft.questions), list(draft.media)) == (
+        ["balance", "alarm"],
+        1,
+        ["pic.png"],
+    )
 
 
 def test_a_study_in_a_zip_file_cannot_name_a_file_on_the_disk(refusal, tmp_path):
     task = write_files(tmp_path, {"task.yaml": (ROOT / "tasks" / "balance.yaml").read_text()}) / "task.yaml"
     for name in (task, f"{'../' * 12}{task}"):
         study = f"title: T\nconsent: C\npages: [{{kind: tasks}}]\ntasks: ['{name}']"
-        assert f"line 4: tasks[1]: “{name}” is not in the ZIP file" in refusal({"z": zipped({"s.yaml": study})})
+        assert f"line 4: tasks[1]: “{name}” is not in the ZIP file" in refusal(
+            {"z": zipped({"s.yaml": study})}
+        )
 
 
 REFUSED = {

@@ -11,6 +11,7 @@ from app.domain.media.formats import (
     FORMATS,
     FORMATS_IN_WORDS,
     MAX_FILE_BYTES,
+    MAX_FILES,
     MAX_MEDIA_BYTES,
     MAX_PICTURE_BYTES,
     MAX_PICTURE_PIXELS,
@@ -28,6 +29,11 @@ def check_file_size(name: str, size: int) -> None:
             f"{name} is too large. A picture can have {MAX_PICTURE_BYTES // MEGABYTE} MB,"
             f" and audio or video {MAX_FILE_BYTES // MEGABYTE} MB."
         )
+
+
+def check_count(files: int) -> None:
+    if files > MAX_FILES:
+        raise Refused(f"A study can have at most {MAX_FILES} media files.")
 
 
 def check_total_size(size: int) -> None:

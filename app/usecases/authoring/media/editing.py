@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from app.domain.base import Refused
 from app.domain.media.colours import read_colour
-from app.domain.media.formats import MAX_FILES, format_of
-from app.domain.media.names import matching, name_fault, stored_name_of, tidied
+from app.domain.media.formats import format_of
+from app.domain.media.names import Names, matching, name_fault, stored_name_of, tidied
 from app.domain.media.references import markdown_for
 from app.domain.study.definition import Study
 from app.domain.study.media import missing_names, place_of, references
 from app.storage.queries import media
 from app.usecases.authoring.drafts import draft_of, revise
-from app.usecases.authoring.media.checking import check_total_size
+from app.usecases.authoring.media.checking import check_count, check_total_size
 from app.usecases.authoring.media.intake import Supplied, taking_in, total_size
 from app.usecases.installation import Installation
 
@@ -38,8 +38,9 @@ class ListedFile(NamedTuple):
 def listed_files(installation: Installation, draft: Study) -> list[ListedFile]:
     """The missing files, and then the others."""
     places: dict[str, list[str]] = {}
+    present = Names(draft.media)
     for reference in references(draft):
-        name = matching(reference.name, draft.media) or reference.name
+        name = present.find(reference.name) or reference.name
         places.setdefault(name, []).append(place_of(reference))
     with installation.db.read() as db:
         sizes = {name: row.size for name, row in media.named(db, set(draft.media.values())).items()}
@@ -51,6 +52,7 @@ def listed_files(installation: Installation, draft: Study) -> list[ListedFile]:
 
 def upload(installation: Installation, slug: str, who: str, files: Sequence[Supplied]) -> list[str]:
     """Adds files under their own names, all or none. Gives the names of those that replace another."""
+    check_count(len(files))
     draft = draft_of(installation, slug)
     known = [*draft.media, *missing_names(draft)]
     named: dict[str, Supplied] = {}
@@ -117,8 +119,7 @@ def _put(installation: Installation, slug: str, who: str, files: dict[str, Suppl
         def with_files(draft: Study) -> Study:
             # Someone else may have added files meanwhile.
             together = dict(sorted((draft.media | new).items()))
-            if len(together) > MAX_FILES:
-                raise Refused(f"A study can have at most {MAX_FILES} media files.")
+            check_count(len(together))
             check_total_size(total_size(installation, together))
             return draft.but(media=together)
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from app.domain.media.names import matching
+from app.domain.media.names import Names
 from app.usecases.authoring.media.intake import Supplied
 
 
@@ -23,6 +23,7 @@ class DiskFolder(StudyFolder):
     def __init__(self, path: Path) -> None:
         self._path = path
         self._folders = {path.resolve(): path}
+        self._listings: dict[Path, Names] = {}
 
     def __truediv__(self, name: str, /) -> Path:
         file = self._path / name
@@ -32,7 +33,7 @@ class DiskFolder(StudyFolder):
     def media_files(self, name: str) -> list[Supplied]:
         found = []
         for real_folder, folder in self._folders.items():
-            file = _below(folder, name)
+            file = self._below(folder, name)
             if file and file.is_file() and self._is_own(file.resolve(), real_folder):
                 found.append(Supplied(str(file), file.stat().st_size, file.read_bytes))
         return found
@@ -40,13 +41,14 @@ class DiskFolder(StudyFolder):
     def _is_own(self, real_file: Path, real_folder: Path) -> bool:
         return real_file.is_relative_to(real_folder) or real_file.is_relative_to(self._path.resolve())
 
-
-def _below(folder: Path, name: str) -> Path | None:
-    """What a name means below a folder, whatever its letter case."""
-    path = folder
-    for step in name.split("/"):
-        entry = matching(step, [child.name for child in path.iterdir()]) if path.is_dir() else None
-        if not entry:
-            return None
-        path /= entry
-    return path
+    def _below(self, folder: Path, name: str) -> Path | None:
+        """What a name means below a folder, whatever its letter case."""
+        path = folder
+        for step in name.split("/"):
+            if path not in self._listings:
+                self._listings[path] = Names(child.name for child in path.glob("*"))
+            entry = self._listings[path].find(step)
+            if not entry:
+                return None
+            path /= entry
+        return path

@@ -6,13 +6,16 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import NamedTuple
 
-from app.domain.base import Refused
 from app.domain.media import Media
-from app.domain.media.formats import MAX_FILES
 from app.storage.maintenance import purging
 from app.storage.queries import media
 from app.storage.tables import now
-from app.usecases.authoring.media.checking import check_file_size, check_total_size, stored_name_for
+from app.usecases.authoring.media.checking import (
+    check_count,
+    check_file_size,
+    check_total_size,
+    stored_name_for,
+)
 from app.usecases.installation import Installation
 
 # If an upload is killed, its files count as unused after so long.
@@ -37,8 +40,7 @@ class Intake:
 
     def store(self, files: Mapping[str, Supplied], beside: Media) -> Media:
         """Checks and stores files, by their names in a study. `beside` are that study's other files."""
-        if len(files.keys() | beside.keys()) > MAX_FILES:
-            raise Refused(f"A study can have at most {MAX_FILES} media files.")
+        check_count(len(files.keys() | beside.keys()))
         for file in files.values():
             check_file_size(file.label, file.size)
         kept = {name: stored for name, stored in beside.items() if name not in files}

@@ -7,13 +7,13 @@ from typing import IO
 
 from app.domain.base import Refused
 from app.domain.media import Media
-from app.domain.media.formats import EXPORT_FOLDER, MAX_FILES
-from app.domain.media.names import matching
+from app.domain.media.formats import EXPORT_FOLDER
+from app.domain.media.names import Names, matching
 from app.domain.study.definition import Study
 from app.domain.study.media import missing_names
 from app.storage.queries import media
 from app.usecases.authoring.documents import MAX_BYTES, read_document
-from app.usecases.authoring.media.checking import check_file_size
+from app.usecases.authoring.media.checking import check_count, check_file_size
 from app.usecases.authoring.media.folders import DiskFolder, StudyFolder
 from app.usecases.authoring.media.intake import Intake, Supplied
 from app.usecases.authoring.media.zip_reading import ZipFolder, is_zip
@@ -76,21 +76,20 @@ def _with_media(intake: Intake, study: Study, folder: StudyFolder | None, earlie
 
     A file in the folder counts before one that is stored, so that an author can replace it there.
     """
-    unlisted = missing_names(study)
-    if len(unlisted) > MAX_FILES and folder:
-        raise Refused(f"A study can have at most {MAX_FILES} media files, and this names {len(unlisted):,}.")
     with intake.installation.db.read() as db:
         stored = media.named(db, set(study.media.values()))
     supplied: dict[str, Supplied] = {}
     kept: Media = {}
-    for name in [*study.media, *unlisted]:
+    earlier_names = Names(earlier)
+    for name in [*study.media, *missing_names(study)]:
         listed = study.media.get(name)
         if folder and (file := _file_in(folder, name, listed)):
             if not _is_other_spelling(name, file, supplied):
                 supplied[name] = file
+                check_count(len(supplied))
         elif listed and listed in stored:
             kept[name] = listed
-        elif earlier_name := matching(name, earlier):
+        elif earlier_name := earlier_names.find(name):
             kept[earlier_name] = earlier[earlier_name]
     return study.but(media=dict(sorted((kept | intake.store(supplied, beside=kept)).items())))
 

@@ -11,7 +11,7 @@ from typing import IO
 
 from app.domain.base import Refused
 from app.domain.media.formats import MAX_FILE_BYTES, MAX_MEDIA_BYTES, MEGABYTE
-from app.domain.media.names import leads_outside, matching, tidied
+from app.domain.media.names import Names, leads_outside, tidied
 from app.usecases.authoring.documents import MAX_BYTES, read_document
 from app.usecases.authoring.media.folders import StudyFolder
 from app.usecases.authoring.media.intake import Supplied
@@ -45,6 +45,7 @@ class ZipFolder(StudyFolder):
         except _DAMAGE:
             raise Refused("the ZIP file is damaged or incomplete; make it again") from None
         self._entries = _entries_of(self._archive)
+        self._names = Names(self._entries)
         self._scratch = scratch
         self._unpacked: dict[str, Path] = {}
         self._text_read: set[str] = set()
@@ -54,7 +55,7 @@ class ZipFolder(StudyFolder):
     def __truediv__(self, name: str, /) -> Path:
         # A study in a subfolder may name a task in the one next to it, as long as the ZIP file has both.
         wanted = posixpath.normpath(posixpath.join(self._folders[0], tidied(name)))
-        entry = matching(wanted, self._entries)
+        entry = self._names.find(wanted)
         if not entry:
             raise Refused(f"“{name}” is not in the ZIP file, and is not built in.")
         if entry not in self._unpacked:
@@ -62,7 +63,7 @@ class ZipFolder(StudyFolder):
         return self._unpacked[entry]
 
     def media_files(self, name: str) -> list[Supplied]:
-        found = (matching(posixpath.join(folder, name), self._entries) for folder in self._folders)
+        found = (self._names.find(posixpath.join(folder, name)) for folder in self._folders)
         return [
             Supplied(entry, self._entries[entry].file_size, partial(self._read, entry))
             for entry in dict.fromkeys(found)

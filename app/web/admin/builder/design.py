@@ -79,14 +79,14 @@ def questionnaires(slug: str) -> str:
 def questionnaire(slug: str, name: str) -> ResponseReturnValue:
     def build(study: Study) -> Section:
         value, location = questionnaires_in(data_of(study)).find(name)
-        return questionnaire_section(value, location)
+        return questionnaire_section(value, location, study)
 
     return _edit(slug, build, tab="questionnaires")
 
 
 @blueprint.route("/new-questionnaire", methods=["GET", "POST"])
 def new_questionnaire(slug: str) -> ResponseReturnValue:
-    return _edit(slug, lambda study: new_questionnaire_section(len(study.pages)), tab="questionnaires")
+    return _edit(slug, lambda study: new_questionnaire_section(len(study.pages), study), tab="questionnaires")
 
 
 def _clone_of(study: Study, name: str) -> JsonObject:

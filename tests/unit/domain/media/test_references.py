@@ -1,6 +1,6 @@
 import pytest
 
-from app.domain.media.names import matching
+from app.domain.media.names import matching, tidied
 from app.domain.media.references import markdown_for, references_in
 
 
@@ -34,7 +34,12 @@ def test_the_markdown_to_paste_names_its_file(name):
     assert names_in(markdown_for(name)) == [name]
 
 
+def test_tidying_undoes_every_layer_of_encoding():
+    assert tidied("./%252e%252e%255Ccat.png%20") == "../cat.png"
+
+
 def test_letter_case_counts_only_between_names_that_differ_in_nothing_else():
     assert matching("CAT.png", ["cat.png"]) == "cat.png"
     assert matching("cat.png", ["Cat.png", "cat.png"]) == "cat.png"
+    assert matching("At 9 AM.png", ["At 9\u202fAM.png"]) == "At 9\u202fAM.png"
     assert matching("cat.png", ["img/cat.png"]) is None
