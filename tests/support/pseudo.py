@@ -54,6 +54,14 @@ def texts_in(data):
     return {part.strip() for text in whole for part in re.split(r"\$\{[^}]*\}", text)}
 
 
+def _keys_in(world):
+    """A task's world names some things, such as loans, by their keys."""
+    if isinstance(world, dict):
+        for key, value in world.items():
+            yield key
+            yield from _keys_in(value)
+
+
 class Checker:
     """Knows what a study says itself. `others` has more to set aside, such as what a participant typed."""
 
@@ -61,7 +69,7 @@ class Checker:
         self._own = set()
         self._cleared = set()
         self.set_aside(study.model_dump(mode="json"))
-        self.set_aside(list(others))
+        self.set_aside([*others, *(key for task in study.all_tasks for key in _keys_in(task.world))])
 
     def set_aside(self, data):
         self._own |= {text for text in texts_in(data) if _PLAIN_WORD.search(text)}
