@@ -1,5 +1,6 @@
 """Under the pseudo-language, bots meet no untranslated phrase of Planlab's."""
 
+import re
 from random import Random
 from urllib.parse import parse_qsl
 
@@ -8,7 +9,6 @@ import pytest
 from jinja2 import ChoiceLoader, DictLoader
 
 from app.bots.bot import Bot
-from app.bots.page import read_page
 from app.domain.languages.codes import PSEUDO
 from app.domain.study.definition import Study
 from app.usecases.authoring.study_files import built_in
@@ -37,9 +37,9 @@ def untranslated_on_the_way(installation, app, study):
             return
         checker.set_aside([f"http://localhost{response.url.path}"])
         found.update(checker.untranslated(html))
-        page = read_page(html)
-        for form in page.openers:
-            if (key := (page.stage, form.rstrip("0123456789"))) not in opened:
+        stage = tuple(re.findall(r'data-stage="(\w+)"', html))
+        for form in re.findall(r'name="open" value="([^"]+)"', html):
+            if (key := (stage, form.rstrip("0123456789"))) not in opened:
                 opened.add(key)
                 client.get(response.url.path, params={"open": form})
 
