@@ -29,6 +29,7 @@ def take(installation, client):
     return take
 
 
+@pytest.mark.slow
 def test_a_german_study_is_german_from_consent_to_its_ending(take, client):
     person = take(reading(language="DE"))
     consent = client.get("/s/test").text
