@@ -20,7 +20,7 @@ from app.analysis.reading.people_and_trials import (
 )
 from app.analysis.results import ALL
 from app.analysis.statistics.estimates import DIGITS_OF_MEANS
-from app.analysis.variables import Variables
+from app.analysis.variables import Variable, Variables
 from app.domain.base import Refused
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Factor, Study
@@ -264,15 +264,13 @@ class StudyData:
         return measure in self.blocks.measure_variables
 
     def is_binary(self, measure: str) -> bool:
-        if measure in self.trial_variables:
-            variable = self.trial_variables[measure]
-        elif self.is_of_blocks(measure):
-            variable = self.blocks.measure_variables[measure]
-        elif measure in self.people_variables:
-            variable = self.people_variables[measure]
-        else:
-            variable = self.people_variables[measure.removeprefix("participants.")]
-        return variable.kind == "yes/no"
+        return self.variable(measure).kind == "yes/no"
+
+    def variable(self, measure: str) -> Variable:
+        for known in (self.trial_variables, self.blocks.measure_variables, self.people_variables):
+            if measure in known:
+                return known[measure]
+        return self.people_variables[measure.removeprefix("participants.")]
 
     # Rows and groups
 

@@ -1,7 +1,6 @@
 """The section on the questionnaires that every block asks: by level, by cell and by position."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from app.analysis.blocks import BlockQuestionnaire
@@ -22,7 +21,7 @@ from app.analysis.sections.block_orders import orders_table
 from app.analysis.sections.choices import choice_table
 from app.analysis.sections.questionnaires import anova_tables, questionnaire_title
 from app.analysis.sections.reliability import block_reliability_table
-from app.analysis.sections.tables import family_table, on_ranks, pairs_table
+from app.analysis.sections.tables import by_range, family_table, on_ranks, pairs_table
 from app.analysis.statistics.estimates import describe, present
 from app.analysis.variables import label, tick_label
 
@@ -144,7 +143,7 @@ def _charts(
     names = {name: ", ".join(levels.values()) for name, levels in analysis.data.blocks.levels.items()}
     for number, measures in enumerate(_charted_together(analysis, page.measures), 1):
         if len(names) <= MOST_SIDE_BY_SIDE:
-            ticks = list(map(tick_label, measures))
+            ticks = [tick_label(measure).replace("_", " ") for measure in measures]
             series = {names[name]: [by_block[name][measure] for measure in measures] for name in names}
         else:
             ticks = list(names.values())
@@ -163,11 +162,7 @@ def _charts(
 
 def _charted_together(analysis: Analysis, measures: Sequence[str]) -> Iterator[list[str]]:
     """The measures in sets that fit one chart, and that have the same range of answers."""
-    by_range = defaultdict(list)
-    for measure in measures:
-        variable = analysis.data.blocks.measure_variables[measure]
-        by_range[variable.low, variable.high].append(measure)
-    for alike in by_range.values():
+    for alike in by_range(analysis, measures):
         for start in range(0, len(alike), MOST_SIDE_BY_SIDE):
             yield alike[start : start + MOST_SIDE_BY_SIDE]
 
@@ -176,11 +171,15 @@ def _within_tables(analysis: Analysis, page: BlockQuestionnaire, title: str) -> 
     """The scores' tests and their pairs of levels. The items of scales are a family of their own."""
     of_scores = [key for measure in page.scores for key in analysis.within_blocks(measure)]
     of_items = [key for measure in page.scale_items for key in analysis.within_blocks(measure)]
-    yield family_table(analysis, f"{page.id}_within", f"{title}: within participants", of_scores, _ON_WITHIN)
+    yield family_table(
+        analysis, f"{page.id}_within", f"{title}: within participants", of_scores, _ON_WITHIN, means=False
+    )
     pairs = _follow_up(analysis, of_scores)
     yield pairs_table(analysis, f"{page.id}_level_pairs", f"{title}: pairs of levels", pairs, _ON_PAIRS)
     items_title = f"{title}: the scales' items, within participants"
-    yield family_table(analysis, f"{page.id}_items_within", items_title, of_items, "These are exploratory.")
+    yield family_table(
+        analysis, f"{page.id}_items_within", items_title, of_items, "These are exploratory.", means=False
+    )
 
     # results.csv has more than the tables show.
     _follow_up(analysis, of_items)

@@ -13,12 +13,13 @@ from app.analysis.report.parts import (
 )
 from app.analysis.results import ALL, Numbers, ResultKey
 from app.analysis.sections.reliability import reliability_table
-from app.analysis.sections.tables import chart_groups, family_table, on_ranks, pairs_table
+from app.analysis.sections.tables import by_range, chart_groups, family_table, on_ranks, pairs_table
 from app.analysis.statistics.estimates import (
     describe,
     present,
 )
 from app.analysis.variables import label, tick_label
+from app.domain.questionnaires.items.points import MAX_BUTTONS
 
 _TITLES = {
     "nasa-tlx": "Workload",
@@ -34,7 +35,7 @@ def questionnaires(analysis: Analysis) -> ReportSection:
     for name, measures in reports.items():
         title = questionnaire_title(name)
         if name != MEAN_CONFIDENCE and len(measures) <= _MOST_MEASURES_IN_A_CHART:
-            parts.append(_means_chart(analysis, name, title, measures))
+            parts += _means_charts(analysis, name, title, measures)
         parts += anova_tables(analysis, name, title, measures)
     if MEAN_CONFIDENCE in reports and analysis.has_columns_for("Figure: confidence by position", "position"):
         parts.append(_confidence_chart(analysis, reports[MEAN_CONFIDENCE]))
@@ -48,13 +49,23 @@ def questionnaire_title(name: str) -> str:
     return _TITLES.get(name, f"Questionnaire {name}")
 
 
+def _means_charts(analysis: Analysis, name: str, title: str, measures: Sequence[str]) -> Iterator[Chart]:
+    """One chart, unless a long slider would flatten the other measures. Then each range has its own."""
+    variables = [analysis.data.variable(measure) for measure in measures]
+    has_long_slider = any(one.kind == "whole" and one.high - one.low >= MAX_BUTTONS for one in variables)
+    first, *others = by_range(analysis, measures) if has_long_slider else [list(measures)]
+    yield _means_chart(analysis, f"{name}_by_cell", f"{title} by cell", first)
+    for part, alike in enumerate(others, 2):
+        yield _means_chart(analysis, f"{name}_by_cell_{part}", f"{title} by cell, part {part}", alike)
+
+
 def _means_chart(analysis: Analysis, name: str, title: str, measures: Sequence[str]) -> Chart:
     # A questionnaire is answered once, so it has no mean under a level that varies within participants.
     groups = chart_groups(analysis) if analysis.data.cells else [ALL]
     series = {group: [analysis.described(measure, ALL, group) for measure in measures] for group in groups}
     return Chart(
-        name=f"{name}_by_cell",
-        title=f"{title} by cell",
+        name=name,
+        title=title,
         y_label="Mean",
         panels=[Panel("", [tick_label(measure) for measure in measures], series)],
         sentence="Each point is a mean, with its 95% interval.",

@@ -46,6 +46,15 @@ def chart_groups(analysis: Analysis) -> list[str]:
     return groups if 0 < len(groups) <= MOST_SIDE_BY_SIDE else [ALL]
 
 
+def by_range(analysis: Analysis, measures: Sequence[str]) -> list[list[str]]:
+    """The measures in sets that have the same range of answers, and so can share an axis."""
+    alike = defaultdict(list)
+    for measure in measures:
+        variable = analysis.data.variable(measure)
+        alike[variable.low, variable.high].append(measure)
+    return list(alike.values())
+
+
 def on_ranks(questionnaires: Sequence[Questionnaire]) -> str:
     """A sentence to add where some of the measures are ranks."""
     items = [item for questionnaire in questionnaires for item in questionnaire.items]
@@ -96,11 +105,11 @@ def shares_table(
 
 
 def family_table(
-    analysis: Analysis, name: str, title: str, keys: Sequence[ResultKey], note: str = ""
+    analysis: Analysis, name: str, title: str, keys: Sequence[ResultKey], note: str = "", means: bool = True
 ) -> ReportTable:
     """Tests that are one family for Holm's correction, with a sentence on what they found."""
     analysis.results.add_holm([key for key in keys if not key.is_pair])
-    return results_table(analysis, name, title, keys, f"{finding(analysis, keys)} {note}".strip())
+    return results_table(analysis, name, title, keys, f"{finding(analysis, keys)} {note}".strip(), means)
 
 
 def pairs_table(
@@ -123,13 +132,14 @@ def pairs_table(
 
 
 def results_table(
-    analysis: Analysis, name: str, title: str, keys: Sequence[ResultKey], sentence: str
+    analysis: Analysis, name: str, title: str, keys: Sequence[ResultKey], sentence: str, means: bool = True
 ) -> ReportTable:
     """A row for each test, in bold if it is significant. Columns that say nothing are left out."""
     columns: dict[str, list[str]] = defaultdict(list)
     for key in keys:
         for heading, text in _result_row(analysis, key).items():
-            columns[heading].append(text)
+            if means or heading != "Means":
+                columns[heading].append(text)
     shown = {
         heading: texts for heading, texts in columns.items() if heading == "p" or set(texts) - {DASH, ALL}
     }

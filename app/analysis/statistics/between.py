@@ -70,9 +70,9 @@ def factorial(values: pd.Series, levels: pd.DataFrame) -> dict[str, Numbers]:
     levels = levels[values.notna()]
     levels = levels.loc[:, levels.nunique() > 1]
     _comparable(_by_cell(values.dropna(), levels))
-    # A factor's name could be a keyword in a formula.
+    # A factor's name could be a keyword in a formula, and a level named “nan” would count as missing.
     factors = {f"x{number}": name for number, name in enumerate(levels)}
-    frame = levels.set_axis(list(factors), axis=1).assign(y=values)
+    frame = levels.map("level {}".format).set_axis(list(factors), axis=1).assign(y=values)
     has_every_cell = len(levels.drop_duplicates()) == levels.nunique().prod()
     operator = " * " if has_every_cell else " + "
     model = ols(f"y ~ {operator.join(factors)}", frame)
