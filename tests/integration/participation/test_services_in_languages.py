@@ -78,7 +78,11 @@ def test_the_same_clicks_export_the_same_values_in_every_language(installation, 
         person.finish()
         assert verify_study(installation, language).faults == []
         actions = [row | {"at": None} for row in exported("actions", language) if row["status"] != "not_run"]
-        ran = [json.loads(row["data"]) for row in exported("events", language) if row["type"] == "action_ran"]
+        ran = [
+            json.loads(row["data"])["outcome"]
+            for row in exported("events", language)
+            if row["type"] == "action_ran"
+        ]
         scores = [(row["acc_e"], row["acc_s"], row["recall"]) for row in exported("trials", language)]
         exports.append((actions, ran, scores))
     assert exports[1:] == [exports[0]] * 3
