@@ -88,7 +88,7 @@ def test_the_same_clicks_export_the_same_values_in_every_language(installation, 
     assert exports[1:] == [exports[0]] * 3
     results = [row["result"] for row in exports[0][0]]
     assert "Shop Sony02 repairs only: fridge, oven." in results
-    assert "Visit: Wed 24 Sep 2025, 14:30." in results[-1]
+    assert "Visit: Wed 24 Sep 2025, 14:30." in results[-2]
 
 
 @pytest.mark.slow
