@@ -171,14 +171,16 @@ def _within_tables(analysis: Analysis, page: BlockQuestionnaire, title: str) -> 
     """The scores' tests and their pairs of levels. The items of scales are a family of their own."""
     of_scores = [key for measure in page.scores for key in analysis.within_blocks(measure)]
     of_items = [key for measure in page.scale_items for key in analysis.within_blocks(measure)]
+    # With one factor, the table by level already has the means.
+    means = len(analysis.data.blocks.factors) > 1
     yield family_table(
-        analysis, f"{page.id}_within", f"{title}: within participants", of_scores, _ON_WITHIN, means=False
+        analysis, f"{page.id}_within", f"{title}: within participants", of_scores, _ON_WITHIN, means
     )
     pairs = _follow_up(analysis, of_scores)
     yield pairs_table(analysis, f"{page.id}_level_pairs", f"{title}: pairs of levels", pairs, _ON_PAIRS)
     items_title = f"{title}: the scales' items, within participants"
     yield family_table(
-        analysis, f"{page.id}_items_within", items_title, of_items, "These are exploratory.", means=False
+        analysis, f"{page.id}_items_within", items_title, of_items, "These are exploratory.", means
     )
 
     # results.csv has more than the tables show.

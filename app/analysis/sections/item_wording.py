@@ -22,7 +22,7 @@ def item_wording(data: StudyData) -> ReportSection:
                 called = measure if label(measure) == measure else f"{label(measure)} ({measure})"
                 rows.setdefault(measure, [called, _cut(wording), _cut(answers) or DASH])
     sentence = (
-        "Each as the newest version that has it words it. Square brackets hold a row or an option, a picture,"
+        "Where versions differ, this is the newest wording. Square brackets hold a row or an option, a picture,"
         " or what was filled in for each person."
     )
     header = ["Measure", "Wording", "Answers"]
