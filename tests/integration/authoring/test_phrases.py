@@ -167,3 +167,9 @@ def test_only_phrases_that_the_study_can_show_count_as_left_in_english():
         return int(next(language_checks(changed(study, language="fr"))).title.split()[0].replace(",", ""))
 
     assert 0 < count(small()) < count(preset()) < count(preset("trust-interventions"))
+
+
+def test_saving_the_factors_keeps_a_levels_phrases(admin, draft):
+    admin.visit(PARTNER).press("upload", file=b"phrase,translation\nClose,Zu\n")
+    admin.visit("design/factors").save()
+    assert draft().factors[0].phrases == {"partner": {"Close": "Zu"}}
