@@ -116,7 +116,7 @@ def test_every_admin_route_admits_just_the_roles_that_it_should(installation, ap
                 assert response.location.startswith("/admin/login"), (method, address)
             elif role == "researcher" or endpoint in OPEN_TO[role]:
                 assert response.status_code in usual_statuses(endpoint, method), (method, address)
-                assert role == "researcher" or participants_token not in response.text
+                assert role == "researcher" or participants_token.encode() not in response.data
             else:
                 assert response.status_code == 403, (method, address)
         if method == "POST" and role == "researcher":

@@ -134,6 +134,7 @@ def test_a_request_shows_its_picture_in_the_trial_and_its_replay(create, install
         person = Person.consenting(installation, client, slug).until("editing")
         assert set(shown(client, person.page)) == {own}
         assert "Pay *this* &amp; \\_that\\_ <b>:" in person.reads
+        assert "bill.png" not in person.until("deciding").page
     person.finish()
     assert set(shown(client, admin.visit("participants/p0001/trials/1").page)) == {RED}
 

@@ -79,6 +79,7 @@ def test_a_zip_file_may_hold_all_that_the_study_names(create, installation):
     title: Cats
     consent: Agree?
     questions: bank.csv
+    phrases: Words.CSV
     tasks: [Parts\\Mine.yaml, alarm]
     pages: [{kind: questionnaire, questionnaire: ./q.yaml}, {kind: tasks}, {kind: questions}]
     """
@@ -86,11 +87,13 @@ def test_a_zip_file_may_hold_all_that_the_study_names(create, installation):
         "top/main.yaml": study,
         "top/q.yaml": "id: q\ntitle: Q\nintro: '![A](pic.png)'\nitems: [{id: why, kind: text, text: Why}]",
         "top/parts/mine.yaml": (ROOT / "tasks" / "balance.yaml").read_text(),
+        "top/words.csv": "phrase,translation\nContinue,Onwards\n",
         "top/parts/pic.png": RED,
         "top/bank.csv": "question,answer,plan_a,plan_b\nTwo and two?,4,1. Add them,1. Count them\n",
     }
     create({"study.zip": zipped(files)})
     draft = draft_of(installation, "test")
+    assert draft.phrases == {"Continue": "Onwards"}
     assert (list(draft.task), len(draft.questions), list(draft.media)) == (
         ["balance", "alarm"],
         1,
