@@ -48,3 +48,13 @@ def test_a_model_writes_plans_and_never_sees_the_answer(planlab, model, tmp_path
     first, _ = map(json.loads, planlab("bank", "check", written).stdout.splitlines())
     assert first["answers"] == ["4711"]
     assert {plan["author"] for plan in first["plans"]} == {"model-written: m"}
+
+
+def test_a_model_writes_plans_in_the_language_that_is_asked_for(planlab, model, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    (tmp_path / "bank.csv").write_bytes(BANK)
+    command = ("bank", "plans", tmp_path / "bank.csv", "--out", tmp_path / "new.jsonl", "--models=m")
+    assert "de for German" in planlab(*command, "--language=German").stderr
+    model.queue(answers(first=["Zählen"], second=["Fragen"]))
+    assert planlab(*command, "--language=de").exit_code == 0
+    assert model.prompts[0].endswith("Write your sentences in German.")
