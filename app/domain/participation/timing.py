@@ -11,7 +11,7 @@ from app.domain.base import Authored, Value
 from app.domain.events import Event, ImpossibleEvent, Narration
 from app.domain.faults import FaultAt
 from app.domain.participation.answering import NotYet
-from app.domain.participation.page import DecideContext
+from app.domain.participation.page import DecideContext, Page
 from app.domain.participation.progress import Progress
 from app.domain.phrases import _
 
@@ -23,13 +23,6 @@ class TimeRanOut(Event):
 
     def narrate(self) -> Narration:
         return Narration("The page's time ran out")
-
-
-def state_after_time_out(progress: Progress, event: Event) -> Value:
-    """Either kind of timed page may be asked to fold `TimeRanOut`, which leaves its state as it is."""
-    if not (isinstance(event, TimeRanOut) and progress.page_state):
-        raise ImpossibleEvent(event)
-    return progress.page_state
 
 
 class Countdown(NamedTuple):
@@ -48,8 +41,8 @@ class Countdown(NamedTuple):
         return f"{minutes}:{rest:02}"
 
 
-class Timed(Authored):
-    """The fields of a kind of page that can be timed."""
+class TimedPage(Authored, Page):
+    """A kind of page that can be timed. Each notes in its own state when its clock began."""
 
     min_seconds: int | None = Field(
         None,
@@ -71,6 +64,19 @@ class Timed(Authored):
     def check_rules(self) -> None:
         if self.min_seconds and self.max_seconds and self.min_seconds > self.max_seconds:
             raise FaultAt(("max_seconds",), "this cannot be less than min_seconds")
+
+    @classmethod
+    def apply(cls, progress: Progress, event: Event) -> Value:
+        if not isinstance(event, TimeRanOut):
+            return cls.state_after(progress, event)
+        if progress.page_state is None:
+            raise ImpossibleEvent(event)
+        return progress.page_state
+
+    @classmethod
+    def state_after(cls, progress: Progress, event: Event) -> Value:
+        """The page's state after an event that only this kind has."""
+        raise NotImplementedError
 
     @property
     def is_timed(self) -> bool:

@@ -149,7 +149,7 @@ def _is_surely_an_id(word: str) -> bool:
 
 
 def _ids_besides_checks(questionnaire: Questionnaire) -> list[str]:
-    return [item.id for item in questionnaire.items if not item.check]
+    return [item.id for item in questionnaire.items if item.is_question and not item.check]
 
 
 def _numbers(marks: list[str]) -> list[int]:

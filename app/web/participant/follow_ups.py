@@ -13,7 +13,7 @@ from app.usecases.participation.take_part import visit
 from app.web.http.context import installation
 from app.web.http.language import speaking
 from app.web.participant.forms import values_in
-from app.web.participant.items import draw_unanswered
+from app.web.participant.items import draw_items
 
 blueprint = Blueprint("follow_ups", __name__)
 
@@ -30,6 +30,6 @@ def _items(token: str, revision: int, values: Mapping[str, str]) -> ResponseRetu
         kind = here.page.definition
         if isinstance(kind, QuestionnairePage | TrialPage) and (asking := kind.asking(here.page, here.state)):
             with speaking(translator_of(here.study, here.page.sure_levels)):
-                return draw_unanswered(asking, values)
+                return draw_items(asking, values, {})
     # The page is out of date, which its next click will say.
     return "", HTTPStatus.NO_CONTENT

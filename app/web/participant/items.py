@@ -93,14 +93,6 @@ def draw_items(
     return Markup("").join(drawn)
 
 
-def draw_unanswered(asking: Asking, values: Mapping[str, str]) -> Markup:
-    """The same items without any answers, for the script that puts follow-ups into a page."""
-    items = asking.items(values)
-    return Markup("").join(
-        _in_its_place(asking, item, _draw_blank(item)) for item in items
-    )
-
-
 def _in_its_place(asking: Asking, item: Item, contents: Markup) -> Markup:
     """On a page with follow-ups, each item stands in an element by which the script knows it."""
     if not asking.parents:

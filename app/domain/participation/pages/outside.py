@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 from random import Random
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field
 
@@ -191,6 +191,10 @@ class OutsidePage(Authored, Page):
 
     def not_shown(self) -> Answers:
         return {shown_name(self.id): 0}
+
+    def without_exits(self) -> Self:
+        """With its code, anyone could be paid without using the tool."""
+        return self.but(code=None, ask_for_code=self.asks_code)
 
 
 def _steps_in(progress: Progress) -> tuple[Step, ...]:

@@ -21,10 +21,10 @@ from app.domain.participation.answering import (
 )
 from app.domain.participation.asking import Asking, parents_in
 from app.domain.participation.events import Ended
-from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
+from app.domain.participation.page import DecideContext, FollowContext, RoutePage, RouteSoFar
 from app.domain.participation.pages.text import TextPage
 from app.domain.participation.progress import Progress
-from app.domain.participation.timing import Countdown, Timed, TimeRanOut, state_after_time_out
+from app.domain.participation.timing import Countdown, TimedPage, TimeRanOut
 from app.domain.questionnaires.presentation import shown_name
 from app.domain.questionnaires.questionnaire import Questionnaire, typed_answers
 from app.domain.values import Answers
@@ -71,7 +71,7 @@ class QuestionnaireView(NamedTuple):
     countdown: Countdown | None
 
 
-class QuestionnairePage(Timed, Page):
+class QuestionnairePage(TimedPage):
     label = "Questionnaire"
     template = "questionnaire"
     state = QuestionnaireState
@@ -142,13 +142,12 @@ class QuestionnairePage(Timed, Page):
         ]
 
     @classmethod
-    def apply(cls, progress: Progress, event: Event) -> Value:
+    def state_after(cls, progress: Progress, event: Event) -> Value:
         state = _state_in(progress)
         if isinstance(event, AnsweringBegan):
             return state.but(began_at=event.began_at)
-        if isinstance(event, Answered):
-            return QuestionnaireState(tries=state.tries + 1, answers=event.answers, failed=event.failed)
-        return state_after_time_out(progress, event)
+        assert isinstance(event, Answered)
+        return QuestionnaireState(tries=state.tries + 1, answers=event.answers, failed=event.failed)
 
     def heading(self, page: RoutePage) -> str:
         return page.fill(self.questionnaire.title)

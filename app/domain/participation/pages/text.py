@@ -10,9 +10,9 @@ from app.domain.base import Refused, Value
 from app.domain.commands import NOT_HERE, Command, Next
 from app.domain.conditions import When
 from app.domain.events import Event, PageFinished
-from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
+from app.domain.participation.page import DecideContext, FollowContext, RoutePage, RouteSoFar
 from app.domain.participation.progress import Progress
-from app.domain.participation.timing import Countdown, Timed, TimeRanOut, state_after_time_out
+from app.domain.participation.timing import Countdown, TimedPage, TimeRanOut
 from app.domain.values import OneLine, Prose
 
 
@@ -38,7 +38,7 @@ class TextView(NamedTuple):
     countdown: Countdown | None
 
 
-class TextPage(Timed, Page):
+class TextPage(TimedPage):
     label = "Instructions"
     template = "text"
     state = TextState
@@ -74,10 +74,9 @@ class TextPage(Timed, Page):
         return None
 
     @classmethod
-    def apply(cls, progress: Progress, event: Event) -> Value:
-        if isinstance(event, ReadingBegan):
-            return TextState(began_at=event.began_at)
-        return state_after_time_out(progress, event)
+    def state_after(cls, progress: Progress, event: Event) -> Value:
+        assert isinstance(event, ReadingBegan)
+        return TextState(began_at=event.began_at)
 
     def heading(self, page: RoutePage) -> str:
         return page.fill(self.title)

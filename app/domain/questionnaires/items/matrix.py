@@ -18,6 +18,9 @@ from app.domain.questionnaires.items.points import agreeable_point, labelled_poi
 from app.domain.values import Answer, Answers, AnyCase, OneLine, SingleAnswer
 
 MAX_ROW_POINTS = 11
+# How many letters fit side by side above a table's columns, and how many columns.
+_TABLE_LETTERS = 56
+_TABLE_COLUMNS = 7
 
 
 class Row(Entry):
@@ -141,7 +144,7 @@ class RowsItem(PartedItem):
         return [
             Check(self.name_of(row.value), row.check)
             for row in self.rows
-            if row.check and by_part(answer).get(row.value) not in map(self.point_named, row.passing)
+            if row.check and by_part(answer).get(row.value) not in list(map(self.point_named, row.passing))
         ]
 
     def made_to_pass(self, answer: Answer) -> Answer:
@@ -183,6 +186,12 @@ class MatrixItem(RowsItem):
     @property
     def points(self) -> range:
         return range(1, len(self.labels) + 1)
+
+    @property
+    def fits_a_table(self) -> bool:
+        """Whether its labels can head a table's columns without a word being broken."""
+        longest = max(len(word) for label in self.labels for word in label.split())
+        return len(self.labels) <= _TABLE_COLUMNS and longest * len(self.labels) <= _TABLE_LETTERS
 
     def meaning(self, row: Row) -> str:
         return labelled_points(self.labels)

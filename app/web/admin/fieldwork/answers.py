@@ -10,7 +10,7 @@ from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.questionnaires.items.checkboxes import CheckboxesItem
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.presentation import shown_name
-from app.domain.study.definition import cell_name
+from app.domain.study.factors import cell_name
 from app.domain.values import Answers
 from app.export.records import Record
 

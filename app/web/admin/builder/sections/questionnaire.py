@@ -23,7 +23,6 @@ from app.web.admin.builder.forms.from_models import (
     inputs_for,
     paragraph_for,
     part_for,
-    some_settings,
 )
 from app.web.admin.builder.forms.inputs import Checkboxes, Select, lines
 from app.web.admin.builder.forms.parts import Group, Part, Rows
@@ -40,7 +39,7 @@ _KINDS = {
     "choice": "one of a few options",
     "dropdown": "one of many options",
     "checkboxes": "any of the options",
-    "matrix": "statements with the same labelled points",
+    "matrix": "rows with the same points",
     "bipolar": "pairs of opposites",
     "ranking": "options to put in order",
     "number": "a typed number",
@@ -58,7 +57,7 @@ _ABOUT_ROWS = (
 )
 
 
-def questionnaire_section(value: JsonObject, location: Location, study: Study | None = None) -> Section:
+def questionnaire_section(value: JsonObject, location: Location, study: Study) -> Section:
     in_trial = location[0] in TRIAL_QUESTIONNAIRES
     # A position means something only in a trial, but saving must not drop one that is there.
     asks_position = in_trial or any(item["position"] for item in as_objects(value["items"]))
@@ -72,7 +71,7 @@ def questionnaire_section(value: JsonObject, location: Location, study: Study | 
     )
 
 
-def new_questionnaire_section(page_count: int, study: Study | None = None) -> Section:
+def new_questionnaire_section(page_count: int, study: Study) -> Section:
     return Section(
         title="New questionnaire",
         intro="It becomes the last page. Move it under Pages.",
@@ -87,12 +86,12 @@ def _store_on_new_page(data: JsonObject, edited: JsonObject) -> None:
     as_list(data["pages"]).append({"kind": "questionnaire", "questionnaire": edited})
 
 
-def _questionnaire(study: Study | None, asks_position: bool, entered: Entered) -> Iterator[Part]:
+def _questionnaire(study: Study, asks_position: bool, entered: Entered) -> Iterator[Part]:
     yield from inputs_for(Questionnaire, "id", "title", "wording", "source")
     yield paragraph_for(Questionnaire, "intro")
     yield replace(input_for(Questionnaire, "shuffle", refreshes=True), label="Shuffle the items")
     items = [item for row in entered.rows("items") for item in _as_far_as_entered(row)]
-    rule = rule_part(study, items) if study else some_settings("when", noun="condition")
+    rule = rule_part(study, items)
     yield Rows(
         "items",
         "Items",
