@@ -198,6 +198,8 @@ class RouteSoFar:
         spot = page.spot or page.name
         if self.is_shuffled:
             spot = f"drawn page {sum(other.block == self.block for other in self.pages) + 1}"
+        elif self.rules:
+            spot += " (shown to some)"
         stamped = replace(
             page,
             name=page.name if page.definition.holds_a_task else in_block + page.name,

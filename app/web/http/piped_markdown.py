@@ -31,6 +31,6 @@ def _with_values(html: str, pieces: Sequence[str]) -> str:
         if mark["in_address"]:
             return quote(pieces[index], safe="")
         text = str(escape(pieces[index]))
-        return text if is_tag else "<bdi>" + text.replace("\n", "<br>") + "</bdi>"
+        return text if is_tag else text.replace("\n", "<br>")
 
     return _MARK.sub(value_for, html)

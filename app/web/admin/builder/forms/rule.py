@@ -41,7 +41,7 @@ class Subject(NamedTuple):
     options: Options = ()
 
 
-def rule_part(study: Study, unsaved_items: Iterable[Item] = ()) -> Part:
+def rule_part(study: Study, unsaved_items: Iterable[Item] = ()) -> Rows:
     """The part for a field `when`. `unsaved_items` are the items as their form has them so far."""
     subjects = {
         f"factor.{factor.name}": Subject(f"Factor {factor.name}", plain_options(factor.levels))
@@ -66,7 +66,7 @@ def _subjects_of(item: Item) -> dict[str, Subject]:
     return subjects
 
 
-def _conditions(name: str, subjects: Mapping[str, Subject]) -> Part:
+def _conditions(name: str, subjects: Mapping[str, Subject]) -> Rows:
     return _Conditions(name, noun="condition", members=partial(_condition, subjects), can_move=False)
 
 

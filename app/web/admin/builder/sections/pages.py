@@ -1,8 +1,8 @@
 """The section that lists a study's pages. It shows a task or a questionnaire by its id alone."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from app.domain.participation.page import Page
 from app.domain.participation.pages import PAGE_KINDS
 from app.domain.participation.pages.outside import OutsidePage
 from app.domain.participation.pages.sitting_break import BreakPage
@@ -86,12 +86,11 @@ class _PagesForm:
             return
         special = self._special_parts(entered)
         # What it is comes first, and then what several kinds share, such as a least time.
-        shared = {name for base in kind.__bases__ if issubclass(base, Page) for name in base.model_fields}
-        for field in sorted(kind.model_fields, key=shared.__contains__):
+        for field in sorted(kind.model_fields, key=lambda name: name not in kind.__annotations__):
             if field not in ("kind", "when", "pages"):
                 yield special.get(field) or part_for(kind, field)
         if kind is not BreakPage:
-            yield self.rule
+            yield replace(self.rule, noun="condition for this page")
         if "pages" in kind.model_fields:
             yield self._pages("Its pages")
 
@@ -156,13 +155,13 @@ def _summary(page: Entered) -> str:
     return f"{summary} (on a condition)" if page.rows("when") else summary
 
 
-def _passages(rule: Part) -> Rows:
+def _passages(rule: Rows) -> Rows:
     return Rows(
         "sections",
         "Passages",
         help="A passage with conditions shows only if they hold",
         noun="passage",
-        members=[paragraph_for(TextSection, "text"), rule],
+        members=[paragraph_for(TextSection, "text"), replace(rule, noun="condition for this passage")],
         starts_with=1,
     )
 
