@@ -212,7 +212,9 @@ def _reworded(questionnaire: Questionnaire, form: WordingForm) -> Questionnaire:
     reworded, covered = reword(questionnaire, form.table())
     if not form.published.data:
         return reworded
-    if missing := [item.id for item in reworded.items if not item.check and item.id not in covered]:
+    if missing := [
+        item.id for item in reworded.items if item.is_question and not item.check and item.id not in covered
+    ]:
         raise Refused(
             f"To mark the wording as published, give it for every item. Missing: {', '.join(missing)}."
         )
