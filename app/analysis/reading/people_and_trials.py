@@ -16,7 +16,8 @@ from app.analysis.reading.sheets import (
 )
 from app.analysis.variables import Variables
 from app.domain.base import Refused
-from app.domain.study.definition import MAX_TASKS, Study, cell_name
+from app.domain.study.definition import MAX_TASKS, Study
+from app.domain.study.factors import cell_name
 
 _IF_EMPTY = "If this is a total or a note, remove the row."
 

@@ -8,7 +8,8 @@ from app.analysis.reading import BLOCKS, PEOPLE
 from app.analysis.report.parts import ReportTable
 from app.analysis.report.phrases import counted
 from app.analysis.results import ALL, ResultKey
-from app.domain.study.definition import Study, cell_name
+from app.domain.study.definition import Study
+from app.domain.study.factors import cell_name
 from app.domain.study.schedule import latin_square
 
 _TITLE = "Orders of the blocks"

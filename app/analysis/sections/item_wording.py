@@ -22,8 +22,8 @@ def item_wording(data: StudyData) -> ReportSection:
                 called = measure if label(measure) == measure else f"{label(measure)} ({measure})"
                 rows.setdefault(measure, [called, _cut(wording), _cut(answers) or DASH])
     sentence = (
-        "Where versions differ, this is the newest wording. Square brackets hold a row or an option, a picture,"
-        " or what was filled in for each person."
+        "Where versions differ, this is the newest wording. Square brackets hold a row or an option, a"
+        " picture, or what was filled in for each person."
     )
     header = ["Measure", "Wording", "Answers"]
     table = ReportTable("wording", "Items and scales", header, list(rows.values()), sentence, word_columns=3)
