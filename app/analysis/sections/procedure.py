@@ -11,7 +11,7 @@ from app.domain.participation.pages.containers import GroupPage
 from app.domain.participation.pages.outside import OutsidePage
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.text import TextPage
-from app.domain.participation.timing import Timed
+from app.domain.participation.timing import TimedPage
 from app.domain.settings import Settings
 from app.domain.study.definition import Factor, Study
 from app.domain.study.outline import PlacedPage
@@ -122,13 +122,13 @@ def pages(study: Study) -> Iterator[str]:
             yield _random_pages(study, placed, page)
         if page.when:
             yield f"We showed {_page_name(study, placed)} only if {rule_in_words(page.when)}."
-        if isinstance(page, Timed) and (limits := _time_limits(page)):
+        if isinstance(page, TimedPage) and (limits := _time_limits(page)):
             yield f"People had {limits} for {_page_name(study, placed)}."
         if isinstance(page, OutsidePage):
             yield f"At {_page_name(study, placed)}, people were sent to an outside tool."
 
 
-def _time_limits(page: Timed) -> str:
+def _time_limits(page: TimedPage) -> str:
     limits = {"at least": page.min_seconds, "at most": page.max_seconds}
     return " and ".join(
         f"{limit} {counted(seconds, 'second')}" for limit, seconds in limits.items() if seconds
