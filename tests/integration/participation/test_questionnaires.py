@@ -170,3 +170,12 @@ def test_every_kind_goes_through_the_builder_unchanged(installation, admin):
     after = draft_of(installation, "test").questionnaires[0]
     assert after.title == "Renamed" and after.scales == before.scales
     assert [item.but(when={}) for item in after.items] == [item.but(when={}) for item in before.items]
+
+
+@pytest.mark.slow
+def test_a_trial_without_a_plan_has_not_shown_the_questions_about_one(installation, join, exported):
+    questions = {"id": "before", "title": "Before", "items": [written("first", position=1)]}
+    settings = {"mode": "sequential"}
+    launch(installation, design(tasks(), tasks=["alarm"], plan_questions=questions, settings=settings))
+    join().finish()
+    assert pick(exported("trials")[0], "first", "first.shown") == ["", "0"]

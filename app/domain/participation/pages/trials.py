@@ -26,6 +26,7 @@ from app.domain.participation.progress import Progress
 from app.domain.questionnaires.items.choice import ChoiceItem
 from app.domain.questionnaires.items.entries import Option
 from app.domain.questionnaires.items.item import Item
+from app.domain.questionnaires.presentation import shown_name
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.tasks.task import Task
 from app.domain.trial import machine
@@ -35,6 +36,7 @@ from app.domain.trial.features import active_features
 from app.domain.trial.setup import Setup, SplitExercise
 from app.domain.trial.stages import AT_QUESTIONS, Stage
 from app.domain.trial.state import Trial
+from app.domain.values import Answers
 
 
 class TrialPage(Page):
@@ -164,6 +166,13 @@ def _trial_in(progress: Progress) -> Trial:
     return trial
 
 
+def _plan_questions_missed(page: RoutePage, trial: Trial) -> Answers:
+    """A trial that began without a plan has asked nothing about one."""
+    if trial.initial_plan.steps:
+        return {}
+    return {shown_name(item.id): 0 for item in page.study.plan_questions.items if item.is_conditional}
+
+
 def _answer(page: RoutePage, progress: Progress, trial: Trial, typed: Mapping[str, str]) -> list[Event]:
     """Attention checks do not count in practice."""
     given = submitted(_asking(page, trial, progress.seed), typed)
@@ -171,7 +180,7 @@ def _answer(page: RoutePage, progress: Progress, trial: Trial, typed: Mapping[st
         about="plan" if trial.stage is Stage.PLAN_QUESTIONS else "execution",
         answers=given.answers,
         failed=given.failed_ids,
-        presentation=given.presentation,
+        presentation=given.presentation | _plan_questions_missed(page, trial),
     )
     if trial.is_practice:
         return [answered]
