@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from app.domain.faults import FaultAt
 from app.domain.question_tasks.question import bank_fault
+from app.domain.questionnaires.ids import shared_id
 from app.domain.settings import Settings
 from app.domain.study.factors import MAX_COMBINATIONS
 from app.domain.study.mention_rules import mention_faults
@@ -66,6 +67,9 @@ def _content_faults(study: "Study") -> Iterator[str]:
             yield f"pages: only one page can be of kind {kind}"
     if _has_repeats([questionnaire.id for questionnaire in study.all_questionnaires]):
         yield "pages: two questionnaires have the same id"
+    for in_one_row in (study.trial_questionnaires, study.questionnaires, study.block_questionnaires):
+        if name := shared_id(in_one_row):
+            yield f"two items have the id {name}; give one of them another"
     if any(task.open for task in study.practice_tasks):
         yield "pages: a practice task needs a fixed plan, so it cannot be open"
     if _has_repeats([task.id for task in study.all_tasks]):

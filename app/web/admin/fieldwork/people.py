@@ -164,5 +164,6 @@ def _answers_given(here: Driver, frame: replay.Frame) -> dict[str, str]:
         if isinstance(event, TrialAnswered):
             assert isinstance(here.page.definition, TrialPage)
             asked = here.page.definition.asking(here.page, here.state)
+            assert asked
             return typed_answers((*asked.added, *asked.questionnaire.items), event.answers, asked.language)
     return {}
