@@ -11,7 +11,8 @@ from app.analysis import variables
 from app.analysis.results import Undefined
 from app.analysis.statistics.estimates import DIGITS_OF_MEANS
 from app.analysis.variables import Variable, Variables
-from app.domain.study.definition import Factor, Study
+from app.domain.study.definition import Study
+from app.domain.study.factors import Factor
 from app.domain.values import Levels
 
 

@@ -23,7 +23,8 @@ from app.analysis.statistics.estimates import DIGITS_OF_MEANS
 from app.analysis.variables import Variable, Variables
 from app.domain.base import Refused
 from app.domain.questionnaires.questionnaire import Questionnaire
-from app.domain.study.definition import Factor, Study
+from app.domain.study.definition import Study
+from app.domain.study.factors import Factor
 from app.domain.values import Levels
 
 # For the columns that participants.csv may lack.

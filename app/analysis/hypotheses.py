@@ -8,7 +8,8 @@ from typing import NamedTuple
 from app.analysis.data import StudyData
 from app.analysis.inference import Analysis, Compares
 from app.analysis.results import ALL, ResultKey
-from app.domain.study.definition import Factor, Study
+from app.domain.study.definition import Study
+from app.domain.study.factors import Factor
 
 # Stands beside the ids of the questionnaires, for the confidence that people gave in each trial.
 MEAN_CONFIDENCE = "mean_confidence"

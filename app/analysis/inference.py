@@ -12,7 +12,7 @@ from app.analysis.data import StudyData
 from app.analysis.results import ALL, Numbers, ResultKey, Results
 from app.analysis.statistics import between, crossover, nested, within
 from app.analysis.statistics.estimates import Values, describe, present
-from app.domain.study.definition import Factor
+from app.domain.study.factors import Factor
 
 # What a test compares. A test of ranks suits a measure that is skewed.
 Compares = Literal["means", "ranks"]

@@ -14,7 +14,8 @@ from app.domain.questionnaires.items.choice import OneOptionItem
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.presentation import shown_name
 from app.domain.questionnaires.questionnaire import Questionnaire
-from app.domain.study.definition import Factor, Study
+from app.domain.study.definition import Study
+from app.domain.study.factors import Factor
 from app.domain.tasks.scoring import Failure
 from app.domain.trial.events import EditKind
 from app.domain.values import Answers

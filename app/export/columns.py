@@ -7,7 +7,8 @@ from typing import Generic, TypeVar
 
 from app.domain.columns import Column
 from app.domain.measures.rating import RUBRIC
-from app.domain.study.definition import Factor, Study
+from app.domain.study.definition import Study
+from app.domain.study.factors import Factor
 from app.domain.values import Levels
 from app.export.records import Record
 

@@ -13,7 +13,8 @@ from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.text import TextPage
 from app.domain.participation.timing import TimedPage
 from app.domain.settings import Settings
-from app.domain.study.definition import Factor, Study
+from app.domain.study.definition import Study
+from app.domain.study.factors import Factor
 from app.domain.study.outline import PlacedPage
 from app.domain.study.schedule import latin_square
 from app.domain.study.sittings import Sittings

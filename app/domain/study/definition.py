@@ -27,9 +27,7 @@ from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.settings import Settings
-from app.domain.study.factors import MAX_COMBINATIONS as MAX_COMBINATIONS
-from app.domain.study.factors import Factor as Factor
-from app.domain.study.factors import cell_name, level_combinations
+from app.domain.study.factors import Factor, cell_name, level_combinations
 from app.domain.study.outline import PlacedPage, placed_pages
 from app.domain.study.rules import faults
 from app.domain.study.spending import Spending

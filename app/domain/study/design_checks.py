@@ -8,7 +8,8 @@ from app.domain.participation.mentions import mentions, texts_in
 from app.domain.piping import lookalikes_in
 from app.domain.settings import PROMPTS
 from app.domain.study.check import Check
-from app.domain.study.definition import Factor, Study
+from app.domain.study.definition import Study
+from app.domain.study.factors import Factor
 from app.domain.study.reach import unreachable
 from app.domain.study.schedule import someones_route
 from app.domain.trial.settings import ModelSettings, ModePrompts

@@ -6,7 +6,7 @@ from statistics import mean
 from app.domain.measures import trust
 from app.domain.participation.pages.trials import PracticePage
 from app.domain.settings import Settings
-from app.domain.study.check import Check as Check
+from app.domain.study.check import Check
 from app.domain.study.definition import Study
 from app.domain.study.design_checks import design_checks
 from app.domain.tasks.task import Task

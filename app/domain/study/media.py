@@ -7,8 +7,8 @@ from app.domain.media.formats import format_of
 from app.domain.media.names import Names, leads_outside, name_fault, stored_name_of
 from app.domain.media.references import ALT_TO_REPLACE, Reference, references_in
 from app.domain.piping import PIPE_START
+from app.domain.study.check import Check
 from app.domain.study.definition import Study
-from app.domain.study.launch_checks import Check
 
 LOGO = ("logo",)
 _MOST_LISTED = 10
@@ -30,7 +30,12 @@ def missing_names(study: Study) -> list[str]:
 
 
 def _is_suppliable(name: str) -> bool:
-    return not name_fault(name) and not PIPE_START.search(name)
+    return not (name_fault(name) or PIPE_START.search(name) or _is_svg(name))
+
+
+def _is_svg(name: str) -> bool:
+    """Such a file is never read, and no reason to refuse a study that the first release took."""
+    return name.lower().endswith(".svg")
 
 
 def logo_of(study: Study) -> str | None:
@@ -64,6 +69,10 @@ def _warnings(study: Study, used: Sequence[Reference]) -> Iterator[Check]:
     lacking = [
         reference for reference in used if not _is_piped(reference) and not present.find(reference.name)
     ]
+    if drawings := [reference for reference in lacking if _is_svg(reference.name)]:
+        advice = "It could run script. Save it as a PNG picture."
+        yield Check("warning", "An SVG drawing is not shown", f"{_listed(drawings)}. {advice}")
+    lacking = [reference for reference in lacking if not _is_svg(reference.name)]
     if missing := [reference for reference in lacking if not leads_outside(reference.name)]:
         advice = (
             "Participants see only the alternative text. Upload it under Media, or put it beside the study"

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from app.domain.base import Refused
-from app.domain.faults import FaultAt
+from app.domain.faults import FaultAt, Location
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
@@ -20,7 +20,6 @@ _MAX_BYTES_IN_PYTHON = 50_000
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
 _TOO_MANY = f"the file holds more than {MAX_VALUES:,} values"
 
-Location = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
 
 

@@ -8,8 +8,8 @@ from app.domain.languages.catalogues import shipped_for
 from app.domain.languages.codes import ENGLISH, PSEUDO, language_name, locale_of
 from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.questionnaire import Questionnaire
+from app.domain.study.check import Check
 from app.domain.study.definition import Study
-from app.domain.study.launch_checks import Check
 from app.domain.study.wording import translator_of
 from app.domain.tasks.task import Task
 from app.usecases.authoring.documents import read_document

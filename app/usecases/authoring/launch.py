@@ -7,8 +7,9 @@ from sqlalchemy import Connection
 
 from app.domain.plans.differences import Change, changes
 from app.domain.study import remedies
+from app.domain.study.check import Check
 from app.domain.study.definition import Study
-from app.domain.study.launch_checks import Check, paying_codes
+from app.domain.study.launch_checks import paying_codes
 from app.storage.queries import studies
 from app.usecases.authoring.drafts import data_of, revise
 from app.usecases.authoring.probes import Probe

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from app.domain.base import STORED, Refused
 from app.domain.study import remedies
-from app.domain.study.definition import Factor, Study
-from app.domain.study.launch_checks import Check
+from app.domain.study.check import Check
+from app.domain.study.definition import Study
+from app.domain.study.factors import Factor
 from app.domain.trial.settings import AnswerFormat
 from app.usecases.authoring.drafts import revise
 from app.usecases.authoring.probes import Probe, probe_models

@@ -7,12 +7,13 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from app.domain.base import Refused
+from app.domain.faults import Location
 from app.domain.languages import LanguageCode, OwnPhrases
 from app.domain.languages.codes import ENGLISH
 from app.domain.languages.phrase_table import changes_anything, read_phrases
 from app.domain.languages.translator import Translator
 from app.table_files import read_table
-from app.usecases.authoring.documents import MAX_BYTES, Document, Location
+from app.usecases.authoring.documents import MAX_BYTES, Document
 
 _WORDS_SO_FAR = TypeAdapter(tuple[LanguageCode, OwnPhrases])
 

@@ -12,7 +12,7 @@ from app.assistant.llm.reading.json_text import strip_thoughts
 from app.assistant.protocol import ActionRequest, Assistant, CandidatesRequest, PlanRequest, Turn
 from app.domain.base import Refused
 from app.domain.settings import Settings
-from app.domain.study.launch_checks import Check
+from app.domain.study.check import Check
 from app.domain.tasks.task import Task
 from app.domain.trial.settings import AnswerFormat
 from app.usecases.authoring.study_models import brief_for, filled_draft, model_settings

@@ -11,8 +11,8 @@ from app.assistant.factory import missing_set_up
 from app.assistant.llm import prompts
 from app.domain.base import Refused
 from app.domain.study import launch_checks
+from app.domain.study.check import Check
 from app.domain.study.definition import Study
-from app.domain.study.launch_checks import Check
 from app.domain.study.media import media_checks
 from app.domain.values import SLUG
 from app.storage.queries import audit_log, media, studies, tallies

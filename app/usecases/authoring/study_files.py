@@ -9,6 +9,7 @@ import yaml
 from pydantic import ValidationError
 
 from app.domain.base import STORED, Refused
+from app.domain.faults import Location
 from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Study
@@ -18,7 +19,7 @@ from app.export.layout import clashing_column
 from app.paths import PRESETS, data_folder
 from app.table_files import read_table
 from app.usecases.authoring.banks import read_bank
-from app.usecases.authoring.documents import MAX_BYTES, Document, Location, read_document
+from app.usecases.authoring.documents import MAX_BYTES, Document, read_document
 from app.usecases.authoring.limits import check_counts, check_size, pages_in
 from app.usecases.authoring.phrase_files import fill_in_phrases
 from app.usecases.authoring.task_checks import check_actions, check_task

@@ -5,10 +5,10 @@ from typing import cast
 
 from pydantic import ValidationError
 
+from app.domain.faults import Location
 from app.domain.tasks.errors import PlantedError, with_price
 from app.domain.tasks.task import Call, ReferenceCall, Rule, Task
 from app.domain.trial.events import WorldState
-from app.usecases.authoring.documents import Location
 from app.usecases.simulation.worlds import FaultyTask, Worlds
 
 

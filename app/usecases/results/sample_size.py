@@ -11,7 +11,8 @@ from typing import Any, Self
 import click
 
 from app.domain.base import Refused
-from app.domain.study.definition import ALPHA, MAX_COMBINATIONS
+from app.domain.study.definition import ALPHA
+from app.domain.study.factors import MAX_COMBINATIONS
 from app.usecases.jobs.job import Job, JobContext, JobResult
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from app.domain.study.definition import Factor
+from app.domain.study.factors import Factor
 from app.domain.trial.modes import MODES
 from app.storage.queries import studies
 from app.storage.tables import versions

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from app.domain.study.definition import Factor
+from app.domain.study.factors import Factor
 from app.domain.trial.modes import MODES
 from tests.support.model_server import Reply, says
 from tests.support.person import rows, words

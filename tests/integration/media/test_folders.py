@@ -72,3 +72,9 @@ def test_too_much_in_all_is_refused_before_anything_is_read(refusal, tmp_path):
 def test_an_accent_that_yaml_takes_for_a_comment_is_refused(refusal):
     said = refusal({"study.yaml": study_text(more="accent: #aa0000")})
     assert 'line 4: accent: # begins a comment, so put quotes around it: "#aa0000"' in said
+
+
+def test_a_study_that_names_an_svg_drawing_loads_without_it_and_launch_says_so(create, installation, planlab):
+    create({"study.yaml": study_text("![A plan](plan.svg)"), "plan.svg": b"<svg onload='alert(1)'/>"})
+    assert draft_of(installation, "test").media == {}
+    assert "An SVG drawing is not shown" in planlab("study", "check", "test").stdout

@@ -13,7 +13,7 @@ from app.assistant.protocol import ActionRequest, Brief, PlanRequest, Turn
 from app.domain.base import Refused
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.settings import Settings
-from app.domain.study.definition import Factor
+from app.domain.study.factors import Factor
 from app.domain.tasks.task import Task
 from app.domain.trial.attempts import Attempt, Prediction
 from app.usecases.authoring.study_files import built_in, load_study

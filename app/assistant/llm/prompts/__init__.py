@@ -6,7 +6,8 @@ from typing import Any
 from app.assistant.llm.prompts import original
 from app.assistant.llm.prompts.styles import style_of
 from app.domain.settings import Settings
-from app.domain.study.definition import Factor, Study
+from app.domain.study.definition import Study
+from app.domain.study.factors import Factor
 from app.domain.tasks.task import Task
 from simulated_apis.service import Action
 

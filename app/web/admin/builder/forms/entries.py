@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from app.domain.base import Refused
-from app.usecases.authoring.documents import Location, read_document
+from app.domain.faults import Location
+from app.usecases.authoring.documents import read_document
 from app.web.admin.builder.forms.boxes import GroupBox
 from app.web.admin.builder.forms.inputs import Input, Tick, plain_text
 from app.web.admin.builder.forms.parts import Group, Part

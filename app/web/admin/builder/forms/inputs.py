@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from app.domain.base import Refused
-from app.usecases.authoring.documents import Location, dump_yaml, read_document
+from app.domain.faults import Location
+from app.usecases.authoring.documents import dump_yaml, read_document
 from app.web.admin.builder.forms.parts import Part
 from app.web.admin.builder.forms.sheet import Sheet, ticked_in
 from app.web.admin.builder.forms.values import as_list

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from pydantic import JsonValue
 
-from app.usecases.authoring.documents import Location
+from app.domain.faults import Location
 from app.web.admin.builder.forms.boxes import GroupBox, ListBox, RowBox
 from app.web.admin.builder.forms.sheet import MAX_ROWS, Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_object

@@ -9,10 +9,10 @@ from urllib.parse import quote, unquote
 from pydantic import JsonValue
 
 from app.domain.conditions import COMPARISONS
+from app.domain.faults import Location
 from app.domain.questionnaires.items.item import Item
 from app.domain.settings import PROMPTS, Settings
 from app.domain.study.definition import Study
-from app.usecases.authoring.documents import Location
 from app.web.admin.builder.forms.from_models import input_for
 from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select, Yaml, lines, plain_text
 from app.web.admin.builder.forms.parts import Part, Rows, ValueRows

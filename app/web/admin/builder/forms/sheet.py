@@ -10,7 +10,7 @@ from typing import Self
 from werkzeug.datastructures import MultiDict
 
 from app.domain.base import Refused
-from app.usecases.authoring.documents import Location
+from app.domain.faults import Location
 from app.web.fields import TICK_SEPARATOR
 
 MAX_ROWS = 500

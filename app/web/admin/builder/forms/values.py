@@ -2,7 +2,7 @@
 
 from pydantic import JsonValue
 
-from app.usecases.authoring.documents import Location
+from app.domain.faults import Location
 
 JsonObject = dict[str, JsonValue]
 

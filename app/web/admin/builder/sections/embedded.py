@@ -6,7 +6,7 @@ from typing import Literal
 from flask import request, url_for
 from pydantic import JsonValue
 
-from app.usecases.authoring.documents import Location
+from app.domain.faults import Location
 from app.usecases.installation import NotFound
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_object, as_objects, value_at
 

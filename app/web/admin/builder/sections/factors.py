@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from pydantic import JsonValue
 
+from app.domain.faults import Location
 from app.domain.study.definition import Study
 from app.domain.study.factors import Factor, cell_names
-from app.usecases.authoring.documents import Location
 from app.usecases.authoring.drafts import data_of
 from app.web.admin.builder.forms.from_models import inputs_for, some_settings
 from app.web.admin.builder.forms.inputs import Input

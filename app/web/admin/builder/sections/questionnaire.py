@@ -8,6 +8,7 @@ from functools import partial
 from pydantic import ValidationError
 
 from app.domain.base import STORED
+from app.domain.faults import Location
 from app.domain.questionnaires.items import ITEM_KINDS
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.items.listing import ListingItem
@@ -15,7 +16,6 @@ from app.domain.questionnaires.items.matrix import BipolarItem, RowsItem
 from app.domain.questionnaires.items.points import SliderItem
 from app.domain.questionnaires.questionnaire import Questionnaire, Scale
 from app.domain.study.definition import Study
-from app.usecases.authoring.documents import Location
 from app.web.admin.builder.forms.entries import BipolarLines, EntryLines, ExtraBox
 from app.web.admin.builder.forms.from_models import (
     help_for,

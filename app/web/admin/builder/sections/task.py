@@ -6,10 +6,10 @@ from functools import partial
 
 from pydantic import JsonValue
 
+from app.domain.faults import Location
 from app.domain.measures.rating import RUBRIC
 from app.domain.tasks.errors import KINDS, PlantedError
 from app.domain.tasks.task import Mistake, Script, StepGroup, Task
-from app.usecases.authoring.documents import Location
 from app.usecases.simulation.worlds import Worlds
 from app.web.admin.builder.forms.from_models import help_for, input_for, inputs_for, paragraph_for
 from app.web.admin.builder.forms.inputs import Argument, Checkboxes, Input, Select, Yaml, lines
