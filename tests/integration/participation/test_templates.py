@@ -14,7 +14,7 @@ from app.web.participant.features import SLOTS
     ("folder", "listed"),
     [
         ("features", {feature.template for feature in FEATURES if feature.template}),
-        ("pages", {kind.template for kind in PAGE_KINDS}),
+        ("pages", {kind.template for kind in PAGE_KINDS if "pages" not in kind.model_fields}),
         ("items", set(ITEM_KINDS)),
     ],
 )
