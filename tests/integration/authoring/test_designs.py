@@ -69,6 +69,7 @@ def test_the_replication_takes_the_papers_side_of_each_deviation(installation, c
     ]
 
 
+@pytest.mark.slow
 def test_a_factor_within_participants_is_counterbalanced_across_their_tasks(installation, client, exported):
     launch(
         installation,

@@ -81,6 +81,7 @@ def test_a_model_reply_that_comes_after_erasure_is_dropped(installation, client,
 
 
 @pytest.mark.only_on("sqlite")
+@pytest.mark.slow
 def test_text_that_sqlite_has_moved_about_leaves_no_copy(installation, client):
     launch(installation, short_study("balance"))
     people, rng = [Person.consenting(installation, client, "test") for _ in range(12)], Random(1)

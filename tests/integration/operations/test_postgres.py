@@ -80,6 +80,7 @@ def test_a_database_that_cannot_be_used_gives_one_message(planlab, monkeypatch, 
     assert message.count("\n") == 1
 
 
+@pytest.mark.slow
 def test_the_server_does_not_start_on_a_database_that_would_garble_text(cluster, tmp_path):
     server = Server(tmp_path, DATABASE_URL=cluster.new_database("ENCODING LATIN1 TEMPLATE template0"))
     done = subprocess.run(

@@ -107,6 +107,7 @@ def test_an_automatic_cell_refuses_what_only_a_user_cell_may_do(begin, stage):
         assert person.here.state == before
 
 
+@pytest.mark.slow
 def test_after_the_twentieth_prediction_the_page_takes_no_more_feedback(begin):
     person = begin("balance")
     for _ in range(19):

@@ -62,6 +62,7 @@ def faults(folder):
     return frictionless.validate(folder / "datapackage.json").flatten(["type", "message"])
 
 
+@pytest.mark.slow
 def test_the_export_is_a_valid_data_package_and_a_spoilt_one_is_not(folder):
     package = json.loads((folder / "datapackage.json").read_text())
     assert {resource["path"] for resource in package["resources"]} == {
@@ -73,6 +74,7 @@ def test_the_export_is_a_valid_data_package_and_a_spoilt_one_is_not(folder):
     assert {kind for kind, _ in faults(folder)} == {"primary-key", "foreign-key"}
 
 
+@pytest.mark.slow
 def test_the_data_package_has_what_version_1_of_the_specification_demands(folder):
     """R's reader goes by the letter of it, where Python's also takes its own spellings."""
     package = json.loads((folder / "datapackage.json").read_text())
@@ -82,6 +84,7 @@ def test_the_data_package_has_what_version_1_of_the_specification_demands(folder
         assert (resource["dialect"]["delimiter"], resource["dialect"]["doubleQuote"]) == (",", True)
 
 
+@pytest.mark.slow
 def test_a_data_package_of_some_tables_refers_to_no_other(installation, folder):
     export_study(installation, "test", folder, wanted=["trials.csv"])
     assert faults(folder) == []

@@ -11,7 +11,7 @@ from tests.support.studies import short_study
 
 NEW_STAGE = """
 <main data-page="trial" data-task="{task}" data-stage="justifying"><h1>Alarmes</h1>
-  <article data-card="open" data-action="create_alarm" data-status="" data-values="">Créer une alarme</article>
+  <article data-card="open" data-action="create_alarm" data-status="" data-values="">Une alarme</article>
   <form method="post"><input type="hidden" name="revision" value="7">
     <textarea name="typed.reason"></textarea>
     <input type="radio" name="chosen.ground" value="checked">

@@ -270,6 +270,7 @@ def test_the_table_has_every_kind_of_error():
         for kind in ERRORS
     ],
 )
+@pytest.mark.slow
 def test_a_response_counts_the_same_under_every_way_of_oversight(kind):
     chosen, wrong, possible = with_error(kind), [], set()
     for way, given in WAYS.items():
