@@ -63,12 +63,18 @@ _COMPLAINT = re.compile(rf"{_UNIT}(?: is| are| was)? {_TOO}", re.IGNORECASE)
 _SHIFT_BEFORE = re.compile(
     r"\b(?:by|add|plus|minus|subtract|deduct|take (?:off|away)|extra|another|additional|further"
     r"|(?:lower|raise|reduce|increase) it"
-    rf"|half(?: of)?|twice|double|spend|{_CURRENCY} (?:for|with|worth))(?: the)? (?:{_CURRENCY} ?)?$",
+    rf"|half(?: of)?|twice|double|spend|{_CURRENCY} (?:for|with|worth))(?: the)? (?:{_CURRENCY} ?)?$"
+    r"|\b(?:weitere|zusätzliche?|otr[oa]s) $|(?:增加|减少|再加|多买|少买|提前|推迟) ?$",
     re.IGNORECASE,
 )
 _SHIFT_AFTER = re.compile(
     rf"{_UNIT} (?:more|less|fewer|higher|lower|earlier|later|longer|shorter|extra|off|on top|worth"
+    r"|mehr|weniger|früher|später|länger|kürzer|más|menos|antes|después"
     rf"|{_TOO}|of {_CURRENCY})(?!\w)",
+    re.IGNORECASE,
+)
+_LATER_IN_THE_DAY = re.compile(
+    r"\b(?:afternoon|evening|night|tonight|p\.?m|nachts?|la tarde|noche)\b|(?:abend|nachmittag)s?\b|下午|晚",
     re.IGNORECASE,
 )
 
@@ -137,7 +143,7 @@ def _is_half_a_time(value: str, text: str) -> bool:
     """Whether a time reads as a morning's while other words put it later, as in “9:15 on Friday evening”."""
     if not re.fullmatch(r"([1-9]|1[01]):\d\d", value) or "morning" in text.lower():
         return False
-    return bool(re.search(r"\b(afternoon|evening|night|tonight|p\.?m)\b", text, re.IGNORECASE))
+    return bool(_LATER_IN_THE_DAY.search(text))
 
 
 def _is_shifted(text: str, found: FoundValue) -> bool:

@@ -1,16 +1,17 @@
 """Numbers, dates and times as a language writes them, and numbers as its speakers type them."""
 
 import re
-import unicodedata
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal, localcontext
 
 from babel import Locale, dates, numbers
 
-from app.domain.languages.codes import locale_of
+from app.domain.languages.codes import ENGLISH, locale_of
 
 # Marks of direction, which come along when a number is copied from right-to-left text.
-_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u2066-\u2069]")
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+# Unicode's own compatibility forms would go too far, and make 102 of 10².
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 def write_number(value: int | float | Decimal, locale: Locale, grouped: bool) -> str:
@@ -39,6 +40,18 @@ def write_moment(value: date | time | timedelta, locale: Locale, style: str) -> 
     return joined.format(dates.format_time(value.time(), "short", locale=locale), day)
 
 
+def tidy(text: str) -> str:
+    """Typed text with plain digits, signs and spaces, whatever the keyboard."""
+    text = _DIRECTION_MARKS.sub("", text).translate(_FULL_WIDTH)
+    return " ".join(re.sub(r"\d", lambda digit: str(int(digit[0])), text).split())
+
+
+def has_english_numbers(language: str) -> bool:
+    """Whether it is English with a decimal point. That of Germany or South Africa has a comma."""
+    locale = locale_of(language)
+    return locale.language == ENGLISH and numbers.get_decimal_symbol(locale) == "."
+
+
 def read_number(typed: str, language: str) -> Decimal:
     """A number as it is typed in the language: in German, 1.234,5. Raises ValueError for anything else.
 
@@ -46,7 +59,6 @@ def read_number(typed: str, language: str) -> Decimal:
     """
     locale = locale_of(language)
     point, group = numbers.get_decimal_symbol(locale), numbers.get_group_symbol(locale)
-    text = _DIRECTION_MARKS.sub("", unicodedata.normalize("NFKC", typed)).strip()
     # A keyboard has a plain space and a plain apostrophe, and an Arabic one has marks of its own.
     marks = {
         "\N{MINUS SIGN}": "-",
@@ -54,9 +66,11 @@ def read_number(typed: str, language: str) -> Decimal:
         "\N{ARABIC THOUSANDS SEPARATOR}": group,
         **dict.fromkeys(" '\N{RIGHT SINGLE QUOTATION MARK}", group),
     }
-    text = text.translate(str.maketrans(marks))
+    text = tidy(typed).translate(str.maketrans(marks))
     mark = re.escape(group)
-    whole = rf"\d+|(?!0)\d{{1,3}}(?:{mark}\d{{2,3}})*{mark}\d{{3}}"
+    # India has groups of two digits before the last three, as in 12,34,567.
+    size = min(locale.decimal_formats[None].grouping[1], 3)
+    whole = rf"\d+|(?!0)\d{{1,3}}(?:{mark}\d{{{size},3}})*{mark}\d{{3}}"
     if not re.fullmatch(rf"[+-]?(?:(?:{whole})(?:{re.escape(point)}\d*)?|{re.escape(point)}\d+)", text):
         raise ValueError(f"not a number in {language}")
     return Decimal(text.replace(group, "").replace(point, "."))

@@ -45,8 +45,10 @@ class Translator:
         count = value.values["count"] if value.plural else None
         words = self.words_for(value.wording, count)
         filled = self._filled(words or value.english_template, value.values, isolate)
-        # What stays in English runs from left to right, whatever its page does.
-        yield from _isolated(filled, "\N{LEFT-TO-RIGHT ISOLATE}") if isolate and not words else filled
+        # Untranslated words run their own way. They are English, or a lab's own words for its service.
+        if isolate and not words and _has_words(value.wording):
+            filled = _isolated(filled)
+        yield from filled
 
     def _filled(self, words: str, values: Mapping[str, object], isolate: bool) -> Iterator[str]:
         for index, part in enumerate(PLACEHOLDER.split(words)):
@@ -56,7 +58,7 @@ class Translator:
                 # A stored study's replacement may name a value that the phrase has since lost.
                 yield f"{{{part}}}"
             elif isolate and not str(values[part]).isdigit():
-                yield from _isolated(self.pieces(values[part], isolate), "\N{FIRST STRONG ISOLATE}")
+                yield from _isolated(self.pieces(values[part], isolate))
             else:
                 yield from self.pieces(values[part])
 
@@ -100,8 +102,14 @@ class Translator:
         return text.translate(_ACCENTED) if self.language == PSEUDO else text
 
 
-def _isolated(pieces: Iterator[str], opening: str) -> list[str]:
-    return [opening, *pieces, "\N{POP DIRECTIONAL ISOLATE}"]
+def _has_words(wording: str) -> bool:
+    return any(map(str.isalpha, PLACEHOLDER.sub("", wording)))
+
+
+def _isolated(pieces: Iterator[str]) -> Iterator[str]:
+    yield "\N{FIRST STRONG ISOLATE}"
+    yield from pieces
+    yield "\N{POP DIRECTIONAL ISOLATE}"
 
 
 @lru_cache(maxsize=64)

@@ -12,7 +12,7 @@ from babel.numbers import get_decimal_symbol
 
 from app.domain.base import Refused
 from app.domain.languages.codes import ENGLISH, locale_of
-from app.domain.languages.figures import read_number
+from app.domain.languages.figures import has_english_numbers, read_number, tidy
 from app.domain.phrases import Phrase, _
 
 MAX_CHARACTERS = 200
@@ -31,8 +31,8 @@ FAULTS: dict[str, Phrase] = {
 }
 # A number in any language. A space or an apostrophe may mark its thousands.
 _LOCAL_NUMBER = re.compile(r"[\d.,\u066b\u066c]+(?:[\s'\u2019]\d{3}(?!\d)[\d.,]*)*")
-# The full-width signs of East Asian keyboards, and the colon with which much of Europe divides.
-_LOCAL_SIGNS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("。:", "./")
+# The stop of East Asian keyboards, and the colon with which much of Europe divides.
+_LOCAL_SIGNS = str.maketrans("。:", "./")
 _NUMBER = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d*)?|\d+\.?\d*|\.\d+", re.ASCII)
 # These three are for an expression whose numbers have been put in quotes.
 _PERCENTAGE = re.compile(r'("[\d.]+") ?%')
@@ -78,9 +78,9 @@ def calculate(expression: str, language: str = ENGLISH) -> str:
 
 def _as_english(expression: str, language: str) -> str:
     """The expression with plain numbers. Raises ValueError for one that the language would not write."""
-    if locale_of(language).language == ENGLISH:
+    if has_english_numbers(language):
         return expression
-    text = expression.translate(_LOCAL_SIGNS)
+    text = tidy(expression).translate(_LOCAL_SIGNS)
     return _LOCAL_NUMBER.sub(lambda number: f"{read_number(number[0], language):f}", text)
 
 

@@ -131,3 +131,10 @@ def test_no_refusal_outage_or_mistake_of_a_model_is_untranslated(installation, c
         press("feedback", text="7")
     checker = Checker(study)
     assert set().union(*map(checker.untranslated, pages)) == set()
+
+
+def test_a_hint_calls_a_button_by_the_studys_own_name(installation, client):
+    study = short_study("balance").but(phrases={"Specify action": "Take over"})
+    person = in_language(installation, client, "en", study).until("deciding")
+    person.press("feedback", text="Hm")
+    assert "or use Take over." in person.until("deciding").reads and "Specify action" not in person.reads

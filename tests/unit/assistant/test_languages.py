@@ -1,11 +1,13 @@
 """The assistants in a study that is not in English: what a model is told, and how its words are read."""
 
 import json
+import re
 
 import pytest
 
 from app.assistant.protocol import ActionRequest, Brief, PlanRequest, QuestionPlansRequest, Turn
 from app.assistant.scripted.keywords import topic
+from app.assistant.scripted.values import FoundValue, says_more
 from app.domain.plans.parsing.intents import with_intents
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.references import without_numbers
@@ -204,3 +206,26 @@ def test_a_checklist_has_a_question_for_each_sentence(sentences):
     person = Solo(asked_for_it, checklist="plan").until("plan_questions")
     expected = [f"Does the plan cover this? “{sentence.strip()}”" for sentence in sentences]
     assert [item.text for item in person.items[:-1]] == expected
+
+
+@pytest.mark.parametrize("detail", ["22. September", "1.200 Euro zahlen", "1.000 Euro", "1.5小时"])
+def test_a_day_or_an_amount_is_not_taken_for_a_steps_number(detail):
+    assert parse_plan(f"1. A\n   - {detail}\n2. B").text == f"1. A\n1.1 {detail}\n2. B"
+    outline = answers(steps=[{"step": detail, "action": "set_alarm"}])
+    plan, _ = reply_to(PlanRequest(brief("de")), outline)
+    assert plan.steps[0].text == detail
+
+
+@pytest.mark.parametrize(
+    ("feedback", "is_unclear"),
+    [
+        *(
+            (text, True)
+            for text in ("6:45 abends", "6:45 de la tarde", "晚上6:45", "500 EUR mehr", "增加500 EUR")
+        ),
+        *((text, False) for text in ("6:45 morgens", "lieber 500 EUR")),
+    ],
+)
+def test_the_scripted_assistant_takes_no_value_that_other_words_change(feedback, is_unclear):
+    value = re.search(r"[\d:]+", feedback)
+    assert says_more(feedback, [FoundValue("value", value[0], value.span(), False)], "") == is_unclear

@@ -11,12 +11,14 @@ from app.assistant.llm.schema import TEXT, Schema, one_of, record
 from app.domain.base import MAX_STEP_CHARACTERS, MAX_STEPS, Refused
 from app.domain.plans.parsing.intents import with_intents
 from app.domain.plans.parsing.text import parse_plan
+from app.domain.plans.parsing.text_lines import GERMAN_FIGURE
 from app.domain.plans.tree import Plan, Step, renumbered
 from simulated_apis.service import Action
 
 # The page numbers the steps itself. “7.30 am” and “2 adults” begin with a value.
 _OWN_NUMBER = re.compile(
-    r"^(?:(?i:step|schritt|paso) \d+[.:] |\d{1,2}[.)] |\d\.\d\.? (?=[A-Z][a-z])"
+    rf"^(?!{GERMAN_FIGURE})"
+    r"(?:(?i:step|schritt|paso) \d+[.:] |\d{1,2}[.)] |\d\.\d\.? (?=[A-Z][a-z])"
     r"|(?:步骤 ?[\d一二三四五六七八九十]+|第 ?[\d一二三四五六七八九十]+ ?步)[.:、\uff1a\uff0c] ?"
     r"|\d{1,2}(?:、|[.\uff0e](?=[\u4e00-\u9fff])) ?)"
 )

@@ -10,6 +10,12 @@ SECTION = "section"
 # Lines whose indents differ by less than this are on one level.
 LEVEL_INDENT = 2
 
+# A German day or amount, as in “22. September” and “1.200 Euro”, which only looks like a step's number.
+GERMAN_FIGURE = (
+    r"\d\d?\. (?:Januar|Februar|März|April|Mai|Juni|Juli|August|September|Oktober|November|Dezember)\b"
+    r"|\d{1,3}(?:\.\d{3})+ "
+)
+_CHINESE_UNIT = "(?:个?小时|分钟|个月|公里|公斤|[美欧日]?元|[万千天倍])"
 _STEP_WORDS = (
     "step|phase|stage|task|(?:teil|unter)?schritt|etapa?|paso|passo|passaggio|fase|stap|steg|trinn?|vaihe"
     "|krok|korak|[ée]\u0301?tape"
@@ -127,9 +133,17 @@ def _read_marker(plain: str, indent: int, last_primary: int) -> TextLine:
     return TextLine(indent, plain.removeprefix(heading_mark), heading_mark=heading_mark)
 
 
+def _begins_with_a_value(marker: re.Match[str]) -> bool:
+    """Whether a bullet is followed by a figure of another language, as in “- 3. Mai” and “- 1.5小时”."""
+    if not marker["bullet"] or marker["word"]:
+        return False
+    rest = marker.string[marker.start("number") :]
+    return bool(re.match(rf"{GERMAN_FIGURE}|[\d.]+\d{_CHINESE_UNIT}", rest))
+
+
 def _step_number(marker: re.Match[str], text: str, indent: int, last_primary: int) -> tuple[int, ...]:
     """The step's number, if it has one. “- 7.30 am” and “2 adults” begin with a value instead."""
-    if not marker["number"]:
+    if not marker["number"] or _begins_with_a_value(marker):
         return ()
     number = tuple(map(int, re.findall(r"\d+", marker["number"])))
     if number[1:] == (0,):

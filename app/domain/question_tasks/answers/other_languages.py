@@ -6,7 +6,7 @@ from functools import lru_cache
 from babel import Locale, dates
 
 from app.domain.languages.codes import ENGLISH, locale_of
-from app.domain.languages.figures import read_number
+from app.domain.languages.figures import has_english_numbers, read_number
 from app.domain.question_tasks.answers.dates import read_day
 from app.domain.question_tasks.answers.letters import folded, without_umlauts
 
@@ -28,9 +28,9 @@ _ENGLISH_DAYS = dates.get_day_names("wide", locale=ENGLISH)
 
 def in_english(text: str, language: str) -> str:
     """An answer or a key, with its figures rewritten. A number that the language would not write is left."""
-    locale = locale_of(language)
-    if locale.language == ENGLISH:
+    if has_english_numbers(language):
         return text
+    locale = locale_of(language)
     plain = " ".join(folded(text).split())
     if rewritten := _as_date(plain, locale) or _as_time(plain):
         return rewritten
@@ -42,7 +42,7 @@ def in_english(text: str, language: str) -> str:
 
 def readings_of(key: str, language: str) -> set[str]:
     """What a key may mean, in English. A bank gives a spreadsheet's fractions with a point, as in 1.125."""
-    if locale_of(language).language == ENGLISH:
+    if has_english_numbers(language):
         return {key}
     as_fraction = _FRACTION_OR_THOUSANDS.sub(r"\g<0>0", key)
     return {in_english(key, language), in_english(as_fraction, language)}

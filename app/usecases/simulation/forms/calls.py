@@ -4,6 +4,7 @@ Services read English. So in any other language, numbers, days and times are fir
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
 from types import NoneType, UnionType
@@ -11,11 +12,12 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, within
 from app.domain.languages.codes import ENGLISH, PSEUDO
+from app.domain.languages.figures import tidy
 from app.domain.languages.translator import Translator
-from app.domain.phrases import _
+from app.domain.phrases import Figure, _
 from app.domain.tasks.task import Call
 from app.domain.values import Arguments
-from app.usecases.simulation.forms.characters import plain_code, tidy
+from app.usecases.simulation.forms.characters import plain_code
 from app.usecases.simulation.forms.days import rewrite_day, rewrite_moment, rewrite_time
 from app.usecases.simulation.forms.numbers import rewrite_numbers
 from app.usecases.simulation.wording import own_words, translatable
@@ -35,8 +37,21 @@ def as_typed(action: Action, shown: Mapping[str, str], speaker: Translator) -> d
     if speaker.language not in _READ_AS_ENGLISH:
         for name, text in shown.items():
             if _type_of(action, name) in _FIGURES:
-                values[name] = speaker.text(translatable(text, {}))
+                values[name] = _typed_figure(translatable(text, {}), speaker)
     return values
+
+
+def _typed_figure(figure: str, speaker: Translator) -> str:
+    """A day whose spelling is unclear, as Colombia's “mar, 4 mar 2025”, is given in ISO's."""
+    written = speaker.text(figure)
+    if not (isinstance(figure, Figure) and isinstance(value := figure.value, date)):
+        return written
+    iso = value.isoformat(timespec="minutes") if isinstance(value, datetime) else value.isoformat()
+    # It names its year, so today does not matter.
+    with suppress(Refused):
+        if _rewrite(written, type(value), date.min, speaker) == iso:
+            return written
+    return iso
 
 
 def read_specified(call: Call, action: Action, today: date, speaker: Translator) -> Call:

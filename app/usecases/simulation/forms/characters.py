@@ -3,16 +3,9 @@
 import re
 import unicodedata
 
-# Unicode's own compatibility forms would go too far, and make 102 of 10².
-_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+from app.domain.languages.figures import tidy
+
 _IN_QUOTES = re.compile("[„«»「『]([^„“«»「」『』]+)[“«»」』]")
-
-
-def tidy(text: str) -> str:
-    """The text with plain digits, signs and spaces."""
-    text = _DIRECTION_MARKS.sub("", text).translate(_FULL_WIDTH)
-    return " ".join(re.sub(r"\d", lambda digit: str(int(digit[0])), text).split())
 
 
 def plain_code(text: str) -> str:

@@ -74,10 +74,11 @@ def rewrite_moment(text: str, today: date, speaker: Translator) -> str:
         return text
     _check_weekday(text, readings, today, words)
     moments = {
-        f"{day}T{clock:%H:%M}"
+        f"{day + timedelta(later)}T{clock:%H:%M}"
         for reading in readings
         for day in _days(reading, today, words)
         for clock in _times(reading, speaker.locale)
+        for later in ((0, 1) if _may_be_the_night_after(reading, clock) else (0,))
     }
     example = Figure(f"{today} {_EXAMPLE_TIME:%H:%M}", datetime.combine(today, _EXAMPLE_TIME), "long")
     fault = _(
@@ -108,6 +109,12 @@ def _check_weekday(text: str, readings: list[_Reading], today: date, words: Cale
             raise Refused(
                 _("The weekday in “{text}” does not fit its date. Mend it, or leave it out.", text=text)
             )
+
+
+def _may_be_the_night_after(reading: _Reading, clock: time) -> bool:
+    """As “heute Nacht um 2 Uhr” is. With a date, the day is the calendar's."""
+    is_night = any(period.startswith("night") for period in reading.periods)
+    return is_night and clock.hour < 12 and not reading.numbers
 
 
 def _only(results: set[str], text: str, example: Figure, if_none: str) -> str:
@@ -166,8 +173,8 @@ def _times(reading: _Reading, locale: Locale) -> list[time]:
     hours = {hour}
     if reading.periods and 1 <= hour <= 12:
         hours = {hour % 12, hour % 12 + 12}
-    # “12 at night” may begin its day or end it.
-    if hour == 12 and minute is None:
+    # “12 at night” may begin its day or end it. Only a clock of 12 hours makes 00:30 of “12:30 am”.
+    if hour == 12 and (minute is None or "H" in locale.time_formats["short"].pattern):
         hours.discard(0)
     times = [time(hour, minute or 0) for hour in hours]
     return [clock for clock in times if all(_falls_in(clock, period, locale) for period in reading.periods)]

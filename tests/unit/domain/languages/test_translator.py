@@ -76,7 +76,15 @@ def test_a_number_is_read_as_the_language_types_it(language, typed, value):
     assert read_number(typed, language) == Decimal(value)
 
 
-@pytest.mark.parametrize("typed", ["1.5", "0.500", "1,2,3", "1e3", "NaN", ""])
+@pytest.mark.parametrize("typed", ["1.5", "0.500", "1,2,3", "1.20.000", "10²", "1e3", "NaN", ""])
 def test_a_doubtful_german_number_is_refused(typed):
     with pytest.raises(ValueError, match="not a number"):
         read_number(typed, "de")
+
+
+def test_untranslated_words_run_their_own_way_and_a_row_of_sentences_runs_the_pages():
+    def drawn(phrase):
+        return "".join(translator_for("he").pieces(phrase, isolate=True))
+
+    assert drawn(_("תקלה.")) == "\u2068תקלה.\u2069"
+    assert drawn(_("{a} {b}", a="א", b="ב")) == "\u2068א\u2069 \u2068ב\u2069"

@@ -2,6 +2,7 @@
 
 # ruff: noqa: RUF001 - these are the characters that other keyboards type
 
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -12,6 +13,7 @@ from app.domain.base import Refused
 from app.domain.languages.translator import Translator, translator_for
 from app.domain.tasks.task import Call
 from app.usecases.simulation.forms.calls import as_typed, read_guess, read_specified
+from app.usecases.simulation.wording import own_words
 from simulated_apis import Day, Digits, Moment, Name, Receipt, Service, Text, TimeOfDay, World
 from simulated_apis.amounts import Dollars
 from simulated_apis.banking.loans import Months
@@ -99,6 +101,8 @@ def meant(speaker, name, typed):
         ("es", "at", "2025-09-23T09:00", "mañana a las 9 de la mañana|23/9/2025 9:00|martes 9 a. m."),
         ("es", "at", "2025-10-03T19:00", "3 de octubre a las 7 de la tarde|el 3/10 a las 19 h"),
         ("zh", "at", "2025-09-23T14:30", "明天下午2点30分|2025年9月23日 14：30|周二14点30"),
+        ("de", "at", "2025-09-23T02:00", "23.9. 2 Uhr nachts|morgen 2 Uhr"),
+        ("en-US", "at", "2025-09-23T00:30", "9/23/2025 12:30 am"),
         ("zh", "at", "2025-09-23T18:00", "明天晚上6点"),
         ("de", "time", "14:30", "14.30 Uhr|14:30|14.30|um 14:30 Uhr|2.30 Uhr nachmittags"),
         ("de", "time", "07:05", "7.05|07:05|7:05 Uhr morgens"),
@@ -121,8 +125,8 @@ def test_a_value_is_read_as_its_language_writes_it(language, name, value, spelli
         ("de", "amount", "two ways", "1,500|10,000"),
         ("zh", "amount", "two ways", "1.500"),
         ("de", "months", "two ways", "1,000"),
-        ("de", "amount", "unusual place", "64.50|1,200.50|1.20.0|0.500|10.00"),
-        ("zh", "amount", "unusual place", "2,50|1,0000"),
+        ("de", "amount", "unusual place", "64.50|1,200.50|1.20.0|1.20.000|0.500|10.00"),
+        ("zh", "amount", "unusual place", "2,50|1,0000|1,50,000"),
         ("de", "amount", "not an amount", "10 Tsd.|-5|10²|,5|1,2345|500 Franken"),
         ("zh", "amount", "not an amount", "1万|500元"),
         ("zh", "amount", "must be in USD", "500欧元"),
@@ -146,9 +150,10 @@ def test_a_value_is_read_as_its_language_writes_it(language, name, value, spelli
             "a clear time",
             "morgen|14 Uhr|morgen um 6|Dienstag 23.09|morgen 25 Uhr|morgen 12 Uhr nachts",
         ),
-        ("de", "at", "two ways", "10.10 11.11"),
+        ("de", "at", "two ways", "10.10 11.11|heute Nacht 2 Uhr|Freitag nachts 1:30"),
         ("de", "at", "needs", "morgen halb 3|morgen 14-15 Uhr"),
-        ("zh", "at", "needs", "明天9点半|明天上午15点"),
+        ("zh", "at", "needs", "明天9点半|明天上午15点|明天晚上12:30"),
+        ("zh", "time", "clear time", "上午12:30"),
         ("de", "time", "clear time", "7|halb acht|14 Uhr morgens|morgen 7 Uhr"),
     ],
 )
@@ -197,6 +202,18 @@ def test_a_filled_form_reads_back_the_same(language):
             typed = call.but(arguments=as_typed(action, shown, speaker))
             read = read_specified(typed, action, chosen.today, speaker)
             assert action.shown(read.arguments, chosen.today) == shown
+
+
+@pytest.mark.parametrize(("language", "at"), [("es-CO", "2025-03-04T09:30"), ("dz", "2025-11-12T18:05")])
+def test_a_form_is_never_filled_with_a_day_that_it_would_refuse_or_misread(language, at):
+    speaker = translator_for(language)
+    assert meant(speaker, "at", as_typed(FORM, FORM.shown({"at": at}, TODAY), speaker)["at"]) == at
+
+
+@pytest.mark.parametrize(("code", "language"), [("zh-CN", "zh-Hans-CN"), ("pt_BR", "pt-BR"), ("de", "de-CH")])
+def test_a_labs_translations_go_by_any_spelling_of_a_code(code, language):
+    action = replace(FORM, translations={"Klingon": {}, code: {"Done.": "OK."}})
+    assert own_words(action, language) == {"Done.": "OK."}
 
 
 FRAGMENTS = "9999|0|31|12|٣|²|.|,|:|-|/| |{|Uhr|mar|morgen|de la tarde|月|点|下午|pm"
