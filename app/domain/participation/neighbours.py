@@ -8,34 +8,36 @@ from app.domain.participation.mentions import mentions
 from app.domain.participation.page import RoutePage
 
 
-def beside_their_tasks(pages: Sequence[RoutePage]) -> list[RoutePage]:
-    """The pages, each with the task and the levels that its rules and pipes speak of.
+def with_neighbours(pages: Sequence[RoutePage]) -> list[RoutePage]:
+    """The pages, each with the tasks that its rules and pipes may speak of.
 
     Between two tasks, a page belongs to the one before, until instructions, practice or a break lead to the
-    one after. A page before all tasks or after them speaks of all, unless the study goes task by task.
+    one after. A page before all tasks or after them speaks of all levels, unless the study goes task by task.
     """
     tied = list(pages)
     for block in {page.block for page in pages}:
-        numbers = [number for number, page in enumerate(pages) if page.block == block and not page.is_vacant]
-        runs = [
-            list(run) for _, run in groupby(numbers, lambda number: pages[number].definition.holds_a_task)
-        ]
-        gaps = [index for index, run in enumerate(runs) if not pages[run[0]].definition.holds_a_task]
-        if len(gaps) == len(runs):
+        numbers = [number for number, page in enumerate(pages) if page.block == block]
+        # Vacant places count too, so that a page is between tasks for everyone or for nobody.
+        places = [number for number in numbers if pages[number].definition.holds_a_task]
+        tasks = [number for number in places if not pages[number].is_vacant]
+        if not tasks:
             continue
-        between = [pages[number] for index in gaps if 0 < index < len(runs) - 1 for number in runs[index]]
-        goes_task_by_task = _vary_by_task(between)
-        for index in gaps:
-            before = pages[runs[index - 1][-1]] if index > 0 else None
-            after = pages[runs[index + 1][0]] if index + 1 < len(runs) else None
-            neighbour = before or after
-            for number in runs[index]:
-                if after and pages[number].definition.leads_in:
-                    neighbour = after
-                assert neighbour
-                tied[number] = replace(tied[number], near_task=neighbour.task_id)
-                if (before and after) or goes_task_by_task:
-                    tied[number] = replace(tied[number], levels=neighbour.levels)
+        gaps = [list(run) for is_task, run in groupby(numbers, set(places).__contains__) if not is_task]
+        inner_gaps = [gap for gap in gaps if places[0] < gap[0] < places[-1]]
+        goes_task_by_task = _vary_by_task(pages[number] for gap in inner_gaps for number in gap)
+        for gap in gaps:
+            before = tuple(number for number in reversed(tasks) if number < gap[0])
+            after = tuple(number for number in tasks if number > gap[0])
+            takes_levels = goes_task_by_task or gap in inner_gaps
+            neighbours = before or after
+            for number in gap:
+                page = pages[number]
+                if after and page.definition.leads_in:
+                    neighbours = after
+                levels = pages[neighbours[0]].levels if takes_levels else page.levels
+                tied[number] = replace(
+                    page, neighbours=neighbours, takes_its_tasks_levels=takes_levels, levels=levels
+                )
     return tied
 
 

@@ -64,7 +64,10 @@ class RoutePage:
     count: int = 0
     task_id: str = ""
     question_id: str = ""
-    # For a page beside a task, the one that a rule's `task` means.
+    # For a page beside tasks: their numbers on the route, the nearest first, and whether it takes the levels
+    # of its own. That is the first of them that the participant does, and what a rule's `task` means.
+    neighbours: tuple[int, ...] = ()
+    takes_its_tasks_levels: bool = False
     near_task: str = ""
     # Where it stands in the study file, and what the monitor calls this place on everyone's route.
     location: Location = ()
@@ -108,12 +111,23 @@ class RoutePage:
         return self.answers_by_block.get(0, {}) | self.answers_by_block.get(self.block, {})
 
     def for_person(self, answers_by_block: Mapping[int, Answers]) -> "RoutePage":
-        return replace(self, answers_by_block=answers_by_block)
+        return replace(self, answers_by_block=answers_by_block).beside_its_task(self.number)
+
+    def beside_its_task(self, reached: int) -> "RoutePage":
+        """The page with its task, as far as that is known to someone on the page with this number."""
+        if not self.neighbours:
+            return self
+        for number in self.neighbours:
+            task = self.route[number].for_person(self.answers_by_block)
+            if task.may_be_met_from(reached):
+                levels = task.levels if self.takes_its_tasks_levels else self.levels
+                return replace(self, near_task=task.task_id, levels=levels)
+        return replace(self, near_task="")
 
     def with_answers(self, more: Answers) -> "RoutePage":
         """The page once these answers are given too, such as those to its own earlier items."""
         in_block = self.answers_by_block.get(self.block, {}) | more
-        return self.for_person({**self.answers_by_block, self.block: in_block})
+        return replace(self, answers_by_block={**self.answers_by_block, self.block: in_block})
 
     def applies(self, when: Rule) -> bool:
         """Whether a rule holds here."""
@@ -136,16 +150,27 @@ class RoutePage:
 
     @property
     def may_be_met(self) -> bool:
-        """Whether it is not ruled out yet. A rule that names a missing answer may still come to hold."""
+        """Whether it is not ruled out before anything is answered."""
+        return self._may_be_met_with(None)
+
+    def may_be_met_from(self, reached: int) -> bool:
+        """Whether it is not ruled out for someone on the page with this number."""
+        named = [split_key(key)[1] for key in self.keys_of_rules if key.startswith("answer.")]
+        if not named:
+            return self.may_be_met
+        asking = {self.study.page_asking[item].location for item in named}
+        ahead = (page for page in self.route[reached : self.number] if page.block in (0, self.block))
+        is_undecided = any(page.location in asking for page in ahead)
+        return self._may_be_met_with(None if is_undecided else self.answers)
+
+    def _may_be_met_with(self, answers: Answers | None) -> bool:
         if self.is_vacant or not self.is_drawn:
             return False
         task = self.task_id or self.near_task or None
-        for rule in self.rules:
-            named = {split_key(test.key)[1] for test in tests_in(rule) if test.key.startswith("answer.")}
-            answers = self.answers if named <= self.answers.keys() else None
-            if all(Facts(self.study, one, task, answers).allow(rule) is False for one in self.levels):
-                return False
-        return True
+        return all(
+            any(Facts(self.study, one, task, answers).allow(rule) is not False for one in self.levels)
+            for rule in self.rules
+        )
 
     @property
     def keys_of_rules(self) -> set[str]:

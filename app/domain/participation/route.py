@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from app.domain.participation.neighbours import beside_their_tasks
+from app.domain.participation.neighbours import with_neighbours
 from app.domain.participation.page import RoutePage, RouteSoFar
 from app.domain.participation.progress import Progress
 
@@ -21,8 +21,9 @@ def route(study: "Study", progress: Progress) -> list[RoutePage]:
     for index, definition in enumerate(study.pages):
         laid_out.add(definition, index)
     pages: list[RoutePage] = []
-    for number, page in enumerate(_with_tasks_numbered(beside_their_tasks(laid_out.pages))):
+    for number, page in enumerate(_with_tasks_numbered(with_neighbours(laid_out.pages))):
         pages.append(replace(page, route=pages, number=number))
+    pages[:] = [page.beside_its_task(reached=0) for page in pages]
     return pages
 
 
@@ -55,7 +56,7 @@ def _renumbered(page: RoutePage, pages: Sequence[RoutePage], progress: Progress)
     later = [other for other in pages[page.number + 1 :] if other.definition.holds_a_task]
     is_under_way = page.number == progress.page and progress.page_state is not None
     position = progress.tasks_opened if is_under_way else progress.tasks_opened + 1
-    still_to_come = sum(other.for_person(progress.answers).may_be_met for other in later)
+    still_to_come = sum(other.for_person(progress.answers).may_be_met_from(page.number) for other in later)
     return _as_task(page, position, position + still_to_come)
 
 

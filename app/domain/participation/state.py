@@ -112,7 +112,7 @@ def apply(state: State, event: Event) -> State:
         case Noticed():
             return state.but(seq=seq)
         case Ended():
-            return _page_left(state).but(seq=seq, ending=event.ending)
+            return _page_left(_with_page_answers(state)).but(seq=seq, ending=event.ending)
     raise ImpossibleEvent(event)
 
 

@@ -292,6 +292,16 @@ class Study(Authored):
         """Each item by its id, for rules and pipes. They may not name an id that two items have."""
         return {item.id: item for questionnaire in self.all_questionnaires for item in questionnaire.items}
 
+    @cached_property
+    def page_asking(self) -> dict[str, PlacedPage]:
+        """By an item's id, the page that asks it. A trial's questions have none."""
+        return {
+            item.id: placed
+            for placed in self.outline
+            if isinstance(placed.page, QuestionnairePage)
+            for item in placed.page.questionnaire.items
+        }
+
     def without_exits(self) -> Self:
         """The study without its completion codes and exit addresses, with which anyone could claim pay.
 

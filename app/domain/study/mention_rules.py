@@ -1,5 +1,6 @@
 """Checks that each rule and pipe names something that exists, and that is known by then."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import cached_property
@@ -15,7 +16,6 @@ from app.domain.participation.pages.containers import GroupPage
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.trials import TasksPage, TrialPage
 from app.domain.questionnaires.items.item import Item
-from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.settings import PROMPTS, Settings
 from app.domain.study.outline import PlacedPage
 from app.domain.study.schedule import someones_route
@@ -31,7 +31,10 @@ _MOST_LISTED = 12
 
 def mention_faults(study: "Study") -> Iterator[FaultAt]:
     timing = _Timing(study)
+    ids = Counter(item.id for questionnaire in study.all_questionnaires for item in questionnaire.items)
     for mention in study.mentions:
+        if mention.item and ids[mention.item] > 1:
+            yield FaultAt(mention.location, f"two items have the id {mention.item}; give one of them another")
         if reason := _out_of_place(mention) or _unknown(study, mention) or timing.too_early(mention):
             yield FaultAt(mention.location, reason)
 
@@ -99,8 +102,6 @@ def _not_among(test: Test, noun: str, names: Sequence[str]) -> str | None:
 def _unknown_of_item(study: "Study", name: str, part: str, test: Test | None) -> str | None:
     if name not in study.item:
         return _no_such("item", name, study.item)
-    if sum(item.id == name for one in study.all_questionnaires for item in one.items) > 1:
-        return f"two items have the id {name}; give one of them another"
     item = study.item[name]
     if not item.parts:
         return f"{name} is only read, and has no answer"
@@ -164,8 +165,10 @@ class _Timing:
         return [placed for placed in self.study.outline if isinstance(placed.page, kind)]
 
     def _unknown_at_the_end(self, mention: Mention) -> str | None:
-        if mention.item and not _asks(self.study.questionnaires, mention.item):
-            return f"{mention.item} is asked more than once, so it has no one answer at the end"
+        if mention.item:
+            asking = self.study.page_asking.get(mention.item)
+            if not asking or asking.is_in_block:
+                return f"{mention.item} is asked more than once, so it has no one answer at the end"
         factor = self.study.factor_behind(mention.key)
         if factor and self.study.factor[factor].within:
             return f"{factor} varies within participants, so it has no one level at the end"
@@ -174,7 +177,7 @@ class _Timing:
     def _not_answered_yet(self, mention: Mention, item: str, placed: PlacedPage) -> str | None:
         if item in self._earlier_in_its_form(mention.location, placed):
             return None
-        asking = self._page_asking.get(item)
+        asking = self.study.page_asking.get(item)
         if asking is None:
             if mention.location[0] in ("plan_questions", "execution_questions"):
                 return f"{item} is not answered yet at this point"
@@ -203,15 +206,6 @@ class _Timing:
             earlier += questionnaire.items[: inside[1]]
         return {item.id for item in earlier}
 
-    @cached_property
-    def _page_asking(self) -> dict[str, PlacedPage]:
-        return {
-            item.id: placed
-            for placed in self.study.outline
-            if isinstance(placed.page, QuestionnairePage)
-            for item in placed.page.questionnaire.items
-        }
-
     def _order_is_random(self, one: PlacedPage, other: PlacedPage) -> bool:
         shared = [mine for mine, theirs in zip(one.holders, other.holders, strict=False) if mine is theirs]
         return bool(shared) and isinstance(shared[-1], GroupPage) and shared[-1].shuffle
@@ -222,7 +216,7 @@ class _Timing:
         if (factor or mention.key == "task") and int(placed.location[1]) < study.pages_before_assignment:
             return "people are not assigned yet on this page, so it cannot depend on their level or task"
         if mention.key == "task":
-            if not all(page.task_id or page.near_task for page in self._laid_out(placed)):
+            if not all(page.task_id or page.neighbours for page in self._laid_out(placed)):
                 return "this page is not beside a task; test the task in a task's own questions"
             return None
         if not factor or not study.factor[factor].within:
@@ -241,7 +235,3 @@ class _Timing:
     @cached_property
     def _a_route(self) -> list[RoutePage]:
         return someones_route(self.study)
-
-
-def _asks(questionnaires: Iterable[Questionnaire], item: str) -> bool:
-    return any(one.id == item for questionnaire in questionnaires for one in questionnaire.items)

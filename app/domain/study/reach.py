@@ -52,17 +52,10 @@ class _Reach:
         self.study = study
         # The rules under which each item on a page is asked.
         self.asked_if = {
-            item.id: [*placed.rules, item.when]
-            for placed in study.outline
-            if isinstance(placed.page, QuestionnairePage)
-            for item in placed.page.questionnaire.items
+            name: [*placed.rules, study.item[name].when] for name, placed in study.page_asking.items()
         }
-        self.optional = {
-            item.id
-            for placed in study.outline
-            if isinstance(placed.page, QuestionnairePage) and placed.is_optional
-            for item in placed.page.questionnaire.items
-        }
+        self.optional = {name for name, placed in study.page_asking.items() if placed.is_optional}
+        self._combinations: dict[frozenset[str | None], list[Levels]] = {}
 
     def lost_items(self, questionnaire: Questionnaire, rules: Sequence[Rule]) -> Iterator[str]:
         own = {item.id for item in questionnaire.items}
@@ -95,10 +88,12 @@ class _Reach:
         for test in tests:
             for rule in self.asked_if.get(split_key(test.key)[1], []):
                 keys += (inner.key for inner in tests_in(rule))
-        factors = set(map(study.factor_behind, keys))
-        everyone = (cell | within for cell in study.cells.values() for within in study.within)
-        combinations = {tuple(pair for pair in levels.items() if pair[0] in factors) for levels in everyone}
-        return [dict(combination) for combination in combinations]
+        factors = frozenset(map(study.factor_behind, keys))
+        if factors not in self._combinations:
+            everyone = (cell | within for cell in study.cells.values() for within in study.within)
+            distinct = {tuple(pair for pair in levels.items() if pair[0] in factors) for levels in everyone}
+            self._combinations[factors] = [dict(combination) for combination in distinct]
+        return self._combinations[factors]
 
     def _answers(
         self, key: str, tests: Sequence[Test], levels: Levels, on_same_page: set[str]

@@ -156,8 +156,8 @@ def draw_questions(study: "Study", seed: int) -> tuple[str, ...]:
 
 
 def someones_route(study: "Study") -> list[RoutePage]:
-    """The route of one possible participant, without its vacant places, for checks to look at."""
-    place = Place(next(iter(study.cells)), 0, 0)
+    """The route of someone with the most tasks, without its vacant places, for checks to look at."""
+    place = Place(max(study.cells, key=lambda cell: len(tasks_in(study, cell))), 0, 0)
     someone = Progress(
         levels=study.cells[place.cell], schedule=schedule(study, place, 0), blocks=blocks(study, place)
     )

@@ -229,3 +229,13 @@ def test_a_break_after_each_block_counts_the_same_sittings_for_everyone(installa
             person.until(page=f"block {sitting}: break {sitting}")
             row = person.here.row
             assert Sittings.of(person.here.study).finished(row.status, row.page_number) == sitting
+
+
+def test_an_ending_quotes_the_page_that_ended_the_study(installation, join):
+    screening = form("screening", written("name"), choice("adult", check="screening", correct="yes"))
+    launch(
+        installation, design(screening, text("A"), endings={"screened_out": {"text": "Bye, ${answer.name}."}})
+    )
+    person = join()
+    person.answer(name="Jo", adult="no")
+    assert "Bye, Jo." in person.reads
