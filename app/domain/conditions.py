@@ -30,6 +30,13 @@ COMPARISONS: dict[str, Callable[[float, float], bool]] = {
 OPERATORS = ("is", "not", *COMPARISONS, "answered")
 _SIGNS = {">": "above", ">=": "at_least", "<": "below", "<=": "at_most"}
 _JOINS = ("any", "all", "not")
+# For keys that people try.
+_HINTS = {
+    "factor": "name the factor after a dot, as in `factor.framing: tool`",
+    "answer": "name the item after a dot, as in `answer.age: 30`",
+    "or": "put alternatives under `any`",
+    "and": "all entries of a condition must hold, so leave this out, or use `all`",
+}
 _YES_OR_NO = TypeAdapter(bool)
 
 
@@ -150,12 +157,16 @@ def _tidied_rules(given: object, context: object, at: Location) -> list[Rule]:
 
 
 def _tidied_key(written: str, at: Location) -> str:
+    if written.strip().startswith("$"):
+        raise FaultAt(at, f"a condition names it without the pipe's signs: {written.strip('${} ')}")
     source, dot, name = written.strip().partition(".")
     source = source.lower()
     if dot and source in ("factor", "answer"):
         return f"{source}.{name}"
     if not dot and source in (*_JOINS, "task", *Settings.model_fields):
         return source
+    if source in _HINTS:
+        raise FaultAt(at, _HINTS[source])
     known = [*Settings.model_fields, *_JOINS, "task", f"factor.{name}", f"answer.{name}"]
     if close := get_close_matches(written.lower(), known, n=1, cutoff=0.8):
         raise FaultAt(at, f"there is no such setting; did you mean {close[0]}?")

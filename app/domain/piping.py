@@ -12,6 +12,8 @@ _PIPE = re.compile(r"\$\$|\$\{\s*(?P<source>factor|answer)\s*\.\s*(?P<name>[^{}\
 PIPE_START = re.compile(r"\$\{\s*(factor|answer)\s*\.", re.I)
 _ESCAPED = re.compile(rf"\$(?={PIPE_START.pattern})", re.I)
 _LIKE_A_PIPE = re.compile(r"\$\$|\$\{(?P<key>(?P<source>\w{1,60})[^{}\n]{0,300})\}")
+# Such as `{answer.age}`, `$factor.framing`, or a pipe that is not closed.
+_BROKEN_PIPE = re.compile(r"(?<![${])(\$\{?|\{\{?) ?(factor|answer)\.[\w.]*\w( ?\}\}?)?", re.I)
 # Fields that name things or go into the export. Participants do not read them, so they are never filled in.
 NOT_READ = frozenset({"id", "kind", "value", "correct", "when", "code", "url"})
 
@@ -46,6 +48,11 @@ def pipes_in(text: str) -> Iterator[str]:
 def lookalikes_in(text: str) -> list[str]:
     """What stands in `${...}` but is no pipe, and so is shown as it is."""
     return [found["key"] for found in _LIKE_A_PIPE.finditer(without_pipes(text)) if found["key"]]
+
+
+def broken_pipes_in(text: str) -> list[str]:
+    """What names a level or an answer, but lacks a sign of a pipe, and so is shown as it is."""
+    return [found[0] for found in _BROKEN_PIPE.finditer(without_pipes(text))]
 
 
 def without_pipes(text: str) -> str:

@@ -61,15 +61,15 @@ def layouts(versions: Mapping[str, Study], demographics: Sequence[str], share: b
     return [_layout(table, versions, demographics, share) for table in tables]
 
 
-def clashing_column(study: Study) -> str | None:
-    """A complaint about a name that two columns of one table would share, if there is one."""
+def clashing_column(study: Study) -> tuple[str, str] | None:
+    """A table's file and a name that two of its columns would share, if there is one."""
     for table in TABLES:
         if not table.is_for(study):
             continue
         names = Counter(placed.column.name for placed in _placed_columns(table, study))
         [(name, count)] = names.most_common(1)
         if count > 1:
-            return f"{table.file} would have two columns named {name}"
+            return table.file, name
     return None
 
 

@@ -38,9 +38,9 @@ def texts_in(part: object) -> Iterator[tuple[Location, str]]:
 
 
 def _leaves(part: object, location: Location) -> Iterator[tuple[Location, str | Rule]]:
-    """Each text with a dollar sign, and each rule."""
+    """Each text with a dollar sign or a brace, and each rule."""
     if isinstance(part, str):
-        if "$" in part:
+        if "$" in part or "{" in part:
             yield location, part
     elif isinstance(part, tuple | list):
         for index, entry in enumerate(part):

@@ -9,7 +9,6 @@ from pydantic import AfterValidator, Field, PositiveInt, ValidationInfo, model_v
 
 from app.domain.base import STORED, Authored
 from app.domain.conditions import tests_in, tidied
-from app.domain.faults import FaultAt
 from app.domain.languages import LanguageCode, OwnPhrases
 from app.domain.measures.exclusion import Exclusions
 from app.domain.measures.pay import Pay
@@ -112,7 +111,7 @@ class Study(Authored):
 
     def check_rules(self) -> None:
         if fault := next(faults(self), None):
-            raise FaultAt((), fault) if isinstance(fault, str) else fault
+            raise fault
 
     @cached_property
     def factor(self) -> dict[str, Factor]:

@@ -4,14 +4,16 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
+from app.domain.conditions import Rule, tests_in
 from app.domain.participation.mentions import mentions, texts_in
-from app.domain.piping import lookalikes_in
+from app.domain.participation.pages.containers import GroupPage
+from app.domain.piping import broken_pipes_in, lookalikes_in
 from app.domain.settings import PROMPTS
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
-from app.domain.study.factors import Factor
+from app.domain.study.factors import Factor, cell_name
 from app.domain.study.reach import unreachable
-from app.domain.study.schedule import someones_route
+from app.domain.study.schedule import Place, schedule, someones_route
 from app.domain.trial.settings import ModelSettings, ModePrompts
 from app.domain.values import Levels
 
@@ -23,8 +25,8 @@ def design_checks(study: Study) -> Iterator[Check]:
         yield from _levels_alike(study, factor)
         if factor.within:
             yield from _within(study, factor)
-    if study.task_count % len(study.within):
-        yield Check("warning", "The tasks do not divide evenly among the within-participant levels")
+    yield from _uneven_shares(study)
+    yield from _draws_before_rules(study)
     if lost := list(unreachable(study)):
         detail = f"No cell and no answer meets the condition of: {_listed(lost)}."
         yield Check("warning", "Nobody can reach some of the study", detail)
@@ -84,9 +86,57 @@ def _within(study: Study, factor: Factor) -> Iterator[Check]:
             return
 
 
+def _uneven_shares(study: Study) -> Iterator[Check]:
+    if len(study.within) == 1:
+        return
+    for cell in study.cells:
+        slots = schedule(study, Place(cell, 0, 0), seed=0)
+        shares = {
+            cell_name(levels.values()): sum(slot.levels == levels for slot in slots)
+            for levels in study.within
+        }
+        if len(set(shares.values())) > 1:
+            who = f"Someone in {cell}" if study.between_factors else "Someone"
+            detail = f"{who} would get: {_listed([f'{count} in {name}' for name, count in shares.items()])}."
+            yield Check(
+                "warning", "The tasks do not divide evenly among the within-participant levels", detail
+            )
+            return
+
+
+def _draws_before_rules(study: Study) -> Iterator[Check]:
+    """What is drawn or shared out, and then ruled out, is not replaced."""
+    by_answer = [task.id for task in study.tasks if _tests_an_answer(task.when)]
+    if by_answer and (len(study.within) > 1 or study.task_count < len(study.tasks)):
+        yield Check(
+            "warning",
+            "Answers can leave someone too few tasks",
+            f"Tasks are drawn and shared among the levels first. If an answer then rules out one of"
+            f" {_listed(by_answer)}, no other takes its place.",
+        )
+    for placed in study.outline:
+        group = placed.page
+        is_drawn_from = isinstance(group, GroupPage) and group.draw and group.draw < len(group.pages)
+        if is_drawn_from and any(page.when for page in group.inner_pages):
+            yield Check(
+                "warning",
+                f"Some people may get too few pages of the group on {placed.name}",
+                "Pages are drawn first. If a condition then rules one out, no other takes its place. Give"
+                " each condition a group of its own.",
+            )
+
+
+def _tests_an_answer(rule: Rule) -> bool:
+    return any(test.key.startswith("answer.") for test in tests_in(rule))
+
+
 def _pipes_that_are_none(study: Study) -> list[str]:
-    texts = (text for location, text in texts_in(study) if location[-1] not in PROMPTS)
-    return list(dict.fromkeys(f"${{{key}}}" for text in texts for key in lookalikes_in(text)))
+    shown = []
+    for location, text in texts_in(study):
+        shown += broken_pipes_in(text)
+        if location[-1] not in PROMPTS:
+            shown += (f"${{{key}}}" for key in lookalikes_in(text))
+    return list(dict.fromkeys(shown))
 
 
 def _listed(names: list[str]) -> str:

@@ -28,6 +28,8 @@ def _as_mapping(levels: object) -> object:
     """Levels that change no setting may be given as a list, or with nothing after their name."""
     if isinstance(levels, dict):
         return {name: settings or {} for name, settings in levels.items()}
+    if isinstance(levels, str):
+        raise ValueError("this should be a list, like `[tool, partner]`")
     if not isinstance(levels, list):
         return levels
     for index, name in enumerate(levels):

@@ -9,7 +9,9 @@ from pydantic import BeforeValidator, Field
 from app.domain.base import Value
 from app.domain.values import Answers, ColumnName, Slug
 
-_OneOrSeveral = BeforeValidator(lambda given: [given] if isinstance(given, str | int | float) else given)
+_OneOrSeveral = BeforeValidator(
+    lambda given: [given] if isinstance(given, str | int | float | dict) else given
+)
 
 
 class Stratifier(Value):

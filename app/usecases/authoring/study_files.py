@@ -13,6 +13,7 @@ from app.domain.faults import Location
 from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Study
+from app.domain.study.rules import place_of_name
 from app.domain.tables.manifest import MANIFEST, Manifest
 from app.domain.tasks.task import Task
 from app.export.layout import clashing_column
@@ -110,7 +111,9 @@ def study_from(document: Document, worlds: Worlds | None, folder: Folder | None)
     for data, location in inline_tasks:
         _check_task_at(Task.model_validate(data), worlds, document, location)
     if clash := clashing_column(study):
-        raise document.fault((), f"{clash}; rename the item, scale or factor")
+        file, name = clash
+        reason = f"{file} would have two columns named {name}; rename the item, scale or factor"
+        raise document.fault(place_of_name(study, name.partition(".")[0]), reason)
     return study
 
 

@@ -62,6 +62,16 @@ TWO_TASKS = {"tasks": ["alarm", "flight"]}
         ([ABOUT], {"assignment": {"stratify_by": "age"}}, "say with cut_at"),
         ([text("A", "${factor.framing}"), ABOUT], {"assignment": {"after": "about"}}, "not assigned yet"),
         ([tasks(), ABOUT], {**TWO_TASKS, "assignment": {"after": "about"}}, "before the assignment"),
+        ([ABOUT], {"assignment": {"stratify_by": {"item": "age"}}}, "say with cut_at"),
+        ([text("A", when={"factor": {"framing": "tool"}})], {}, "after a dot"),
+        ([text("A", when={"or": [USED]})], {}, "under `any`"),
+        ([ABOUT, text("A", when={"${answer.uses}": "yes"})], {}, "without the pipe's signs: answer.uses$"),
+        ([ABOUT], {"left_out": ["control"]}, "left_out: there is no cell control"),
+        ([ABOUT, block(ABOUT)], {}, r"pages\[2\].pages\[1\].questionnaire: two questionnaires"),
+        ([block(form("f", choice("style")))], {}, r"items\[1\].id: blocks.csv would have two columns"),
+        ([block(ABOUT, {"kind": "break"})], {}, r"pages\[2\]: a break needs a page after it"),
+        ([block(tasks())], {"tasks": ["alarm"]}, "fewer tasks than"),
+        ([tasks()], {"tasks": ["alarm", "alarm"]}, r"tasks\[2\]: two tasks have the same id"),
     ],
 )
 def test_a_design_that_cannot_work_is_refused_with_its_line(pages, fields, reason):
@@ -152,3 +162,26 @@ def test_launch_warns_of_a_factor_that_nothing_uses_and_of_a_pipe_that_is_none()
         "Some text looks like a pipe, and is not filled in",
     ]
     assert "Nothing varies with style" in warnings(text("A"), factors=[STYLE])
+
+
+@pytest.mark.parametrize("slip", ["{answer.age}", "{{ answer.age }}", "$answer.age", "${answer.age"])
+def test_launch_warns_of_a_pipe_that_lacks_a_sign(slip):
+    [check] = design_checks(design(ABOUT, text("A", f"You are {slip}, or $${{answer.age}} ${{answer.age}}")))
+    assert check.detail.startswith(f"Participants would read {slip}. ")
+
+
+def test_launch_warns_where_rules_leave_a_level_or_a_draw_short():
+    each = block(text("A", "${factor.style} ${factor.framing}"), tasks())
+
+    def with_rule(rule):
+        entries = ["alarm", {"task": "flight", "when": rule}]
+        return warnings(ABOUT, each, factors=[FRAMING, STYLE], tasks=entries)
+
+    assert with_rule({"factor.style": "long"}) == []
+    assert with_rule({"factor.framing": "tool"}) == [
+        "The tasks do not divide evenly among the within-participant levels"
+    ]
+    assert with_rule(USED) == ["Answers can leave someone too few tasks"]
+    assert warnings(ABOUT, group(text("A", when=USED), text("B"), draw=1)) == [
+        "Some people may get too few pages of the group on page 2"
+    ]
