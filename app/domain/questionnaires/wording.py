@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from app.domain.base import Refused
-from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.questionnaire import Questionnaire
+from app.domain.questionnaires.statements import Statement, statements_of, with_statements
 from app.domain.questionnaires.wording_lists import ids_by_number, read_list
 from app.domain.tables.rows import SuppliedTable, TableRow, read_rows
 
@@ -34,16 +34,9 @@ class _Layout(NamedTuple):
     body: list[TableRow]
 
 
-def labels_of(item: Item) -> list[str]:
-    """The words on its options or points."""
-    if item.options:
-        return [option.label for option in item.options]
-    return list(item.labels)
-
-
 def reword(questionnaire: Questionnaire, table: SuppliedTable) -> tuple[Questionnaire, list[str]]:
-    """The questionnaire with its new wording, and the ids of the items that were given one."""
-    items = {item.id: item for item in questionnaire.items}
+    """The questionnaire with its new wording, and the ids of the items and rows that were given one."""
+    items = {statement.id: statement for statement in statements_of(questionnaire)}
     rows = read_rows(table, lambda rows: _likelihood(rows, items))
     layout = _layout_by_header(rows)
     if _count_rows_with_ids(rows, items):
@@ -52,22 +45,21 @@ def reword(questionnaire: Questionnaire, table: SuppliedTable) -> tuple[Question
         reworded = _reworded_by_id(_with_ids_for_numbers(layout, questionnaire), items)
     else:
         texts = read_list(_as_lines(table, rows), questionnaire)
-        reworded = {name: items[name].but(text=text) for name, text in texts.items()}
-    new_items = tuple(reworded.get(item.id, item) for item in questionnaire.items)
-    return questionnaire.but(items=new_items), list(reworded)
+        reworded = {name: items[name]._replace(text=text) for name, text in texts.items()}
+    return with_statements(questionnaire, reworded), list(reworded)
 
 
-def _likelihood(rows: list[TableRow], items: dict[str, Item]) -> int:
+def _likelihood(rows: list[TableRow], items: dict[str, Statement]) -> int:
     """How much some rows look like the wording. Ids and a header count most, and then having enough rows."""
     score = 2 * _count_rows_with_ids(rows, items)
     if any(_header_columns(cells) for _, cells in rows):
         score += 2
-    if len(rows) >= len([item for item in items.values() if not item.check]):
+    if len(rows) >= len([item for item in items.values() if item.numbered]):
         score += 1
     return score
 
 
-def _count_rows_with_ids(rows: list[TableRow], items: dict[str, Item]) -> int:
+def _count_rows_with_ids(rows: list[TableRow], items: dict[str, Statement]) -> int:
     return sum(1 for _, cells in rows if len(cells) > 1 and any(cell.lower() in items for cell in cells))
 
 
@@ -96,7 +88,7 @@ def _layout_by_header(rows: list[TableRow]) -> _Layout | None:
     return None
 
 
-def _layout_without_header(rows: list[TableRow], items: dict[str, Item]) -> _Layout:
+def _layout_without_header(rows: list[TableRow], items: dict[str, Statement]) -> _Layout:
     """An id and a text in each row. Opening rows of one cell are a title."""
     start = next(
         index for index, (_, cells) in enumerate(rows) if any(cells[1:]) or cells[0].lower() in items
@@ -111,7 +103,7 @@ def _with_ids_for_numbers(layout: _Layout, questionnaire: Questionnaire) -> _Lay
         written = _cell(cells, layout.id)
         number = _ITEM_NUMBER.fullmatch(written)
         if not number:
-            ids = ", ".join(item.id for item in questionnaire.items)
+            ids = ", ".join(statement.id for statement in statements_of(questionnaire))
             raise Refused(f"Line {line}: there is no item “{written}”. Give its number, or one of {ids}.")
         numbers.append(int(number[1]))
     body = [
@@ -121,8 +113,8 @@ def _with_ids_for_numbers(layout: _Layout, questionnaire: Questionnaire) -> _Lay
     return layout._replace(body=body)
 
 
-def _reworded_by_id(layout: _Layout, items: dict[str, Item]) -> dict[str, Item]:
-    reworded: dict[str, Item] = {}
+def _reworded_by_id(layout: _Layout, items: dict[str, Statement]) -> dict[str, Statement]:
+    reworded: dict[str, Statement] = {}
     for line, cells in layout.body:
         written_id, text, labels = (
             _FORMULA_GUARD.sub("", _cell(cells, index)) for index in (layout.id, layout.text, layout.labels)
@@ -140,7 +132,7 @@ def _reworded_by_id(layout: _Layout, items: dict[str, Item]) -> dict[str, Item]:
             raise Refused(
                 f"Line {line} has more than {layout.width} columns. Put quotes around text with commas."
             )
-        reworded[name] = _with_labels(items[name], labels, line).but(text=text)
+        reworded[name] = _with_labels(items[name], labels, line)._replace(text=text)
     return reworded
 
 
@@ -150,14 +142,11 @@ def _cell(cells: list[str], index: int | None) -> str:
     return cells[index]
 
 
-def _with_labels(item: Item, written: str, line: int) -> Item:
-    old = labels_of(item)
+def _with_labels(statement: Statement, written: str, line: int) -> Statement:
+    old = statement.labels
     if not written or written == " | ".join(old):
-        return item
-    new = [label.strip() for label in written.split("|")]
+        return statement
+    new = tuple(label.strip() for label in written.split("|"))
     if len(new) != len(old) or not all(new):
-        raise Refused(f"Line {line}: item {item.id} needs {len(old)} labels, with | between them.")
-    if item.options:
-        options = (option.but(label=label) for option, label in zip(item.options, new, strict=True))
-        return item.but(options=tuple(options))
-    return item.but(labels=tuple(new))
+        raise Refused(f"Line {line}: item {statement.id} needs {len(old)} labels, with | between them.")
+    return statement._replace(labels=new)

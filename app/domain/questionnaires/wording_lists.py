@@ -7,6 +7,7 @@ from string import ascii_lowercase
 
 from app.domain.base import Refused
 from app.domain.questionnaires.questionnaire import Questionnaire
+from app.domain.questionnaires.statements import numbered_ids, statements_of
 from app.domain.tables.rows import rows_of
 
 _THEN_TEXT = r"[\s.):\],;\u2013\u2014-]+(?P<text>\S.*)"
@@ -29,6 +30,7 @@ _NUMBERINGS = [
     )
 ]
 _WITH_ID = re.compile(rf"[(\[]?(?P<name>\w+){_THEN_TEXT}", re.DOTALL)
+_WITH_ROW_ID = re.compile(rf"[(\[]?(?P<name>\w+(?:\.\w+)?+){_THEN_TEXT}", re.DOTALL)
 # This is a number in a list, even where other lines have none.
 _SURELY_NUMBERED = re.compile(r"[(\[]?(\d{1,4}|[ivx]+)[.):\]](?!\d)")
 _BULLET = re.compile(r"^[\u2022\u25e6\u25aa*\u2013-]\s+")
@@ -56,7 +58,7 @@ def read_list(lines: Iterable[str], questionnaire: Questionnaire) -> dict[str, s
 
 def ids_by_number(numbers: list[int], questionnaire: Questionnaire) -> list[str]:
     """The ids of the items that have these numbers. Each item's number must come once."""
-    ids = _ids_besides_checks(questionnaire)
+    ids = numbered_ids(questionnaire)
     if fault := _fault_in_numbers(numbers, len(ids)):
         raise Refused(f"The items, besides the checks, are numbered 1 to {len(ids)}, but {fault}.")
     numbers_in_ids = [int(match[0]) for name in ids if (match := re.search(r"\d+$", name))]
@@ -83,7 +85,7 @@ def _matched_by_id(lines: list[str], questionnaire: Questionnaire) -> dict[str, 
 
 def _matched_by_number(lines: list[str], questionnaire: Questionnaire) -> dict[str, str] | None:
     """The texts, if the last lines are numbered in one way, with one for each item. A title may be above."""
-    count = len(_ids_besides_checks(questionnaire))
+    count = len(numbered_ids(questionnaire))
     title, statements = lines[:-count], lines[-count:]
     for numbering in _NUMBERINGS:
         matches = [match for line in statements if (match := numbering.fullmatch(line))]
@@ -95,14 +97,14 @@ def _matched_by_number(lines: list[str], questionnaire: Questionnaire) -> dict[s
 
 def _matched_in_order(lines: list[str], questionnaire: Questionnaire) -> dict[str, str]:
     """A line for each item in turn. Lines that seem meant to name their items are refused."""
-    ids = _ids_besides_checks(questionnaire)
+    ids = numbered_ids(questionnaire)
     if len(lines) != len(ids) or not lines:
         raise Refused(
             f"The text has {len(lines)} lines and does not name each by an item's id, but there are "
             f"{len(ids)} items besides the checks. {_ADVICE}"
         )
     if any("\t" in line for line in lines) or all(map(_ID_LIKE_CELL.match, lines)):
-        all_ids = ", ".join(item.id for item in questionnaire.items)
+        all_ids = ", ".join(statement.id for statement in statements_of(questionnaire))
         raise Refused(f"The first column names none of the items, which are {all_ids}.")
     if _is_partly_marked(lines, questionnaire):
         raise Refused("Number every line from 1, or start every line with its item's id, or do neither.")
@@ -139,17 +141,21 @@ def _fault_in_numbers(numbers: list[int], count: int) -> str | None:
 
 
 def _lines_with_ids(lines: list[str], questionnaire: Questionnaire) -> list[re.Match[str]]:
-    ids = {item.id for item in questionnaire.items}
-    return [match for line in lines if (match := _WITH_ID.fullmatch(line)) and match["name"].lower() in ids]
+    """After a matrix's id, a point begins the name of a row. After any other, it may begin the text."""
+    ids = {statement.id for statement in statements_of(questionnaire)}
+    row_starts = tuple({name.partition(".")[0] + "." for name in ids if "." in name})
+    matches = []
+    for line in lines:
+        names_a_row = line.lstrip("([").lower().startswith(row_starts)
+        match = (_WITH_ROW_ID if names_a_row else _WITH_ID).fullmatch(line)
+        if match and match["name"].lower() in ids:
+            matches.append(match)
+    return matches
 
 
 def _is_surely_an_id(word: str) -> bool:
     """Whether a line's first word is only an id. In “Mental demand: …” it is part of the statement too."""
     return not word.isalpha() or word.islower()
-
-
-def _ids_besides_checks(questionnaire: Questionnaire) -> list[str]:
-    return [item.id for item in questionnaire.items if item.is_question and not item.check]
 
 
 def _numbers(marks: list[str]) -> list[int]:

@@ -10,7 +10,8 @@ from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
 from app.domain.questionnaires.questionnaire import Questionnaire
-from app.domain.questionnaires.wording import labels_of, reword
+from app.domain.questionnaires.statements import numbered_ids, statements_of
+from app.domain.questionnaires.wording import reword
 from app.domain.study.definition import Study
 from app.domain.tables.rows import SuppliedTable
 from app.table_files import read_table
@@ -163,8 +164,8 @@ def bank(slug: str) -> ResponseReturnValue:
 
 @blueprint.get("/questionnaire/<name>/wording.csv")
 def wording_file(slug: str, name: str) -> Response:
-    items = _questionnaire(draft_of(installation(), slug), name).items
-    rows = [(item.id, item.text, " | ".join(labels_of(item))) for item in items]
+    statements = statements_of(_questionnaire(draft_of(installation(), slug), name))
+    rows = [(statement.id, statement.text, " | ".join(statement.labels)) for statement in statements]
     return download_table(f"{name}-wording.csv", ("id", "text", "labels"), rows)
 
 
@@ -185,7 +186,8 @@ def wording(slug: str, name: str) -> ResponseReturnValue:
         change=replace_wording,
         part=lambda study: _questionnaire(study, name).model_dump(mode="json"),
     )
-    return _save_or_show(slug, form, edit, questionnaire=_questionnaire(draft_of(installation(), slug), name))
+    questionnaire = _questionnaire(draft_of(installation(), slug), name)
+    return _save_or_show(slug, form, edit, questionnaire=questionnaire, ids=numbered_ids(questionnaire))
 
 
 def _save_or_show(slug: str, form: TextForm, edit: TextEdit, **more: object) -> ResponseReturnValue:
@@ -212,9 +214,7 @@ def _reworded(questionnaire: Questionnaire, form: WordingForm) -> Questionnaire:
     reworded, covered = reword(questionnaire, form.table())
     if not form.published.data:
         return reworded
-    if missing := [
-        item.id for item in reworded.items if item.is_question and not item.check and item.id not in covered
-    ]:
+    if missing := [name for name in numbered_ids(reworded) if name not in covered]:
         raise Refused(
             f"To mark the wording as published, give it for every item. Missing: {', '.join(missing)}."
         )

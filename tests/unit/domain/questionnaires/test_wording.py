@@ -103,3 +103,39 @@ def test_an_instrument_that_is_listed_by_subscale_keeps_its_scales():
         f"tia_{number:02}": f"Text {number}" for number in range(1, 20)
     }
     assert [item for item in new.items if item.check] == [item for item in old.items if item.check]
+
+
+def with_rows():
+    check = {"value": "careful", "label": "Pick 1", "check": "attention", "correct": "1"}
+    items = [
+        {"id": "felt", "kind": "matrix", "text": "Agree?", "labels": ["No", "Yes"], "rows": ["Calm", check]},
+        {"id": "seems", "kind": "bipolar", "text": "It seems", "rows": ["dull | fun"]},
+        {"id": "why", "kind": "text", "text": "Why?"},
+    ]
+    return Questionnaire(id="mood", title="Mood", items=items)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ruhig\nöde | toll\nWarum?",
+        "3. Warum?\n1. Ruhig\n2. öde|toll",
+        "why.Warum?\nfelt.calm: Ruhig\nseems.dull_fun öde | toll",
+        "id,text\nfelt.calm,Ruhig\nseems.dull_fun,öde | toll\nwhy,Warum?",
+    ],
+)
+def test_rows_are_reworded_and_keep_their_columns(text):
+    new, _ = reword(with_rows(), text)
+    felt, seems, why = new.items
+    assert [felt.text, *(row.label for row in felt.rows)] == ["Agree?", "Ruhig", "Pick 1"]
+    assert (seems.rows[0].left, seems.rows[0].right, why.text) == ("öde", "toll", "Warum?")
+    assert new.points == with_rows().points
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("Ruhig\nöde\nWarum?", "needs its two ends"), ("felt.clam: Ruhig", "does not name each")],
+)
+def test_wording_that_fits_no_row_is_refused(text, cause):
+    with pytest.raises(Refused, match=cause):
+        reword(with_rows(), text)
