@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
-from markdown_it.token import Token
 
 from app.domain.media.names import tidied
 
 ALT_TO_REPLACE = "Describe it here"
+_MOST_OPEN_BRACKETS = 4
 # A file's name as people write it, up to its ending, and then perhaps a title.
 _LOOSE_TARGET = re.compile(r'\(\s*([^<>\n"\[\]]{1,200}?\.\w{2,4})(?:\s+"([^"\n]*)")?\s*\)')
 
@@ -25,16 +26,30 @@ class Reference(NamedTuple):
 
 def markdown_parser() -> MarkdownIt:
     """Markdown as participants read it. Raw HTML stays text, and script links are not made."""
-    parser = MarkdownIt("js-default")
-    parser.inline.ruler.after("image", "loose_image", _loose_image)
-    return parser
+    return _with_own_rules(MarkdownIt("js-default"))
 
 
 def pictures_only_parser() -> MarkdownIt:
     """For plain text, in which stars, backslashes and the like stay as they are."""
-    parser = MarkdownIt("zero").enable("image")
+    return _with_own_rules(MarkdownIt("zero").enable("image"))
+
+
+def _with_own_rules(parser: MarkdownIt) -> MarkdownIt:
+    parser.inline.ruler.before("link", "too_deep", _too_deep)
     parser.inline.ruler.after("image", "loose_image", _loose_image)
     return parser
+
+
+def _too_deep(state: StateInline, silent: bool) -> bool:
+    """Gives up the search for a closing bracket once too many are open.
+
+    Each open one multiplies the work on the text after it. The parser's own limit also bounds lists and
+    quotations, so it cannot be this low.
+    """
+    if silent and state.level > _MOST_OPEN_BRACKETS and state.src.startswith(("[", "!["), state.pos):
+        state.pos = state.posMax
+        return True
+    return False
 
 
 def _loose_image(state: StateInline, silent: bool) -> bool:
@@ -71,13 +86,15 @@ def references_in(data: object, location: tuple[str | int, ...] = ()) -> Iterato
         for index, value in enumerate(data):
             yield from references_in(value, (*location, index))
     elif isinstance(data, str) and "![" in data:
-        for image in _images(data):
-            yield Reference(tidied(str(image.attrs["src"])), image.content.strip(), location)
+        for name, alt in _names_and_alts(data):
+            yield Reference(name, alt, location)
 
 
-def _images(text: str) -> Iterator[Token]:
-    for block in _PARSER.parse(text):
-        yield from (token for token in block.children or () if token.type == "image")
+@lru_cache(maxsize=256)
+def _names_and_alts(text: str) -> tuple[tuple[str, str], ...]:
+    tokens = (token for block in _PARSER.parse(text) for token in block.children or ())
+    images = (token for token in tokens if token.type == "image")
+    return tuple((tidied(str(image.attrs["src"])), image.content.strip()) for image in images)
 
 
 def markdown_for(name: str) -> str:

@@ -1,25 +1,58 @@
 """Where a study uses media, and what a researcher should know of them before opening it."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import getitem
+from typing import Any
 
 from app.domain.media.colours import shades_of
 from app.domain.media.formats import format_of
 from app.domain.media.names import Names, leads_outside, name_fault, stored_name_of
 from app.domain.media.references import ALT_TO_REPLACE, Reference, references_in
-from app.domain.piping import PIPE_START
+from app.domain.piping import NOT_READ, PIPE_START
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
 
 LOGO = ("logo",)
 _MOST_LISTED = 10
+# The texts that can show a picture, by the fields that lead to them.
+_SHOWS_MEDIA = re.compile(
+    r"""
+      consent | debrief | endings\.\w+\.text
+    | (tasks | (pages\.)+task) \.request
+    | (pages\.)+ (text | sections\.text)
+    | (plan_questions | execution_questions | (pages\.)+questionnaire) \.
+      (intro | items\.(text | labels | other | none | options\.label | rows\.(label | left | right)))
+    """,
+    re.VERBOSE,
+)
 
 
 def references(study: Study) -> list[Reference]:
-    """Every use of a file: the logo, and then those in the study's texts. A bank holds no Markdown."""
-    found = list(references_in(study.model_dump(mode="json", exclude={"media", "questions"})))
+    """Every use of a file: the logo, and then those in the texts that can show one."""
+    found = [reference for reference, can_show in _written(study) if can_show]
     if study.logo:
         return [Reference(study.logo, "", LOGO), *found]
     return found
+
+
+def _written(study: Study) -> Iterator[tuple[Reference, bool]]:
+    """Each reference in the study's texts, and whether a picture can show in its place."""
+    data = study.model_dump(mode="json", exclude={"media"})
+    for reference in references_in(data):
+        fields = [step for step in reference.location if isinstance(step, str)]
+        # An option's value, a rule or a right answer may repeat a label.
+        if fields[-1] not in NOT_READ and "when" not in fields:
+            is_markdown = _SHOWS_MEDIA.fullmatch(".".join(fields)) is not None
+            yield reference, is_markdown and not _is_in_dropdown(reference, data)
+
+
+def _is_in_dropdown(reference: Reference, data: Any) -> bool:
+    if reference.location[-3:-2] != ("options",):
+        return False
+    item = reduce(getitem, reference.location[:-3], data)
+    return bool(item["kind"] == "dropdown")
 
 
 def missing_names(study: Study) -> list[str]:
@@ -52,7 +85,8 @@ def place_of(reference: Reference) -> str:
 
 def media_checks(study: Study) -> Iterator[Check]:
     used = references(study)
-    warnings = list(_warnings(study, used))
+    unshown = [reference for reference, can_show in _written(study) if not can_show]
+    warnings = [*_warnings_of_places(used, unshown), *_warnings_of_files(study, used)]
     yield from warnings
     if used and not warnings:
         yield Check("good", "Every picture, audio and video file is there, and has alternative text")
@@ -61,10 +95,19 @@ def media_checks(study: Study) -> Iterator[Check]:
         yield Check("note", "The accent colour is darkened", detail)
 
 
-def _warnings(study: Study, used: Sequence[Reference]) -> Iterator[Check]:
-    if piped := [reference for reference in used if _is_piped(reference)]:
+def _warnings_of_places(used: Sequence[Reference], unshown: Sequence[Reference]) -> Iterator[Check]:
+    if piped := [reference for reference in (*used, *unshown) if _is_piped(reference)]:
         advice = "What a pipe puts in stays text. Give each level a section of its own, with `when`."
         yield Check("warning", "A pipe cannot choose a picture", f"{_listed(piped)}. {advice}")
+    if misplaced := [reference for reference in unshown if not _is_piped(reference)]:
+        advice = (
+            "Titles, a drop-down's options, plans, phrases and banks hold only words. Move it into a page's"
+            " or an item's text, or a task's request."
+        )
+        yield Check("warning", "A picture stands where none can show", f"{_listed(misplaced)}. {advice}")
+
+
+def _warnings_of_files(study: Study, used: Sequence[Reference]) -> Iterator[Check]:
     present = Names(study.media)
     lacking = [
         reference for reference in used if not _is_piped(reference) and not present.find(reference.name)

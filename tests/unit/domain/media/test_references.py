@@ -1,7 +1,7 @@
 import pytest
 
 from app.domain.media.names import matching, tidied
-from app.domain.media.references import markdown_for, references_in
+from app.domain.media.references import markdown_for, markdown_parser, pictures_only_parser, references_in
 
 
 def names_in(text):
@@ -17,6 +17,8 @@ def names_in(text):
         ("![a][cat]\n\n[cat]: ./img//cat.png", ["img/cat.png"]),
         ("| A |\n|---|\n| ![a](cat.png) |", ["cat.png"]),
         ("`![a](cat.png)` \\![a](cat.png) [a](cat.png) Wow![sic] (see a.png)", []),
+        ("[0, 1) [1, 2) [![a [b]](cat.png)](https://example.org)", ["cat.png"]),
+        ("[" * 30 + " ![a](cat.png)", ["cat.png"]),
         ("![a](javascript:alert(1) x.png)", []),
     ],
 )
@@ -43,3 +45,12 @@ def test_letter_case_counts_only_between_names_that_differ_in_nothing_else():
     assert matching("cat.png", ["Cat.png", "cat.png"]) == "cat.png"
     assert matching("At 9 AM.png", ["At 9\u202fAM.png"]) == "At 9\u202fAM.png"
     assert matching("cat.png", ["img/cat.png"]) is None
+
+
+@pytest.mark.parametrize("make_parser", [markdown_parser, pictures_only_parser])
+def test_open_brackets_cost_only_a_few_steps_each(make_parser):
+    parser, steps = make_parser(), []
+    skip = parser.inline.skipToken
+    parser.inline.skipToken = lambda state: (steps.append(state.pos), skip(state))
+    assert parser.renderInline("![" * 200) == "![" * 200
+    assert len(steps) < 200 * 30
