@@ -6,7 +6,8 @@ import zipfile
 import pytest
 
 from app.usecases.authoring.drafts import draft_of
-from app.usecases.authoring.studies import delete_study
+from app.usecases.authoring.studies import create_study, delete_study
+from app.usecases.authoring.study_files import load_study
 from tests.support.media import picture, shown, study_text, write_files, zipped
 from tests.support.studies import ROOT
 
@@ -142,3 +143,18 @@ def test_the_admin_pages_take_and_give_a_zip_file(admin, installation):
     assert "damaged" in admin.error_at("file")
     admin.visit("design/file").press("save", text=study_text(more="alpha: 0.05"))
     assert list(draft_of(installation, "test").media) == ["cat.png"]
+
+
+@pytest.mark.parametrize("preset", ["oversight-blocks", "plan-helpfulness"])
+def test_a_study_too_large_for_one_file_is_zipped_in_parts(
+    installation, planlab, tmp_path, monkeypatch, preset
+):
+    monkeypatch.setattr("app.usecases.authoring.media.zip_writing.MAX_BYTES", 1000)
+    create_study(installation, load_study(preset, None), "test")
+    assert planlab("study", "zip", "test", "--out", tmp_path / "out.zip").exit_code == 0
+    with zipfile.ZipFile(tmp_path / "out.zip") as archive:
+        sizes = [entry.file_size for entry in archive.infolist()]
+    assert sizes[0] < sum(sizes) / 2
+    result = planlab("study", "create", tmp_path / "out.zip", "--slug", "again")
+    assert result.exit_code == 0, result.stderr
+    assert draft_of(installation, "again").model_dump() == draft_of(installation, "test").model_dump()

@@ -4,11 +4,16 @@ import zipfile
 from pathlib import Path
 from typing import IO
 
+from app.domain.study.definition import Study
 from app.storage.queries import media, studies
-from app.usecases.authoring.documents import to_yaml
+from app.usecases.authoring.banks import bank_text
+from app.usecases.authoring.documents import MAX_BYTES, dump_yaml, to_yaml
 from app.usecases.authoring.launch import version_of
+from app.usecases.authoring.limits import pages_in
 from app.usecases.authoring.media.zip_reading import STUDY_FILE
 from app.usecases.installation import Installation, find_study
+
+_BANK_FILE = "questions.jsonl"
 
 
 def save_zip(installation: Installation, slug: str, out: Path, version: int | None) -> None:
@@ -30,8 +35,29 @@ def write_zip(installation: Installation, slug: str, target: IO[bytes], version:
         study = frozen or studies.draft(db, find_study(db, slug).id)
         # Media are compressed already.
         with zipfile.ZipFile(target, "w") as archive:
-            archive.writestr(STUDY_FILE, to_yaml(study), zipfile.ZIP_DEFLATED)
+            for name, text in _text_files(study).items():
+                archive.writestr(name, text, zipfile.ZIP_DEFLATED)
             for name, stored in study.media.items():
                 entry = zipfile.ZipInfo(name, archive.getinfo(STUDY_FILE).date_time)
                 with archive.open(entry, "w") as file:
                     file.writelines(media.content(db, stored))
+
+
+def _text_files(study: Study) -> dict[str, str]:
+    """The study file. Where that would be too large to be read again, its parts get files of their own."""
+    whole = to_yaml(study)
+    if len(whole.encode()) <= MAX_BYTES:
+        return {STUDY_FILE: whole}
+    data, parts = study.model_dump(mode="json"), dict[str, str]()
+
+    def set_apart(part: object) -> str:
+        name = f"part-{len(parts) + 1}.yaml"
+        parts[name] = dump_yaml(part)
+        return name
+
+    data["tasks"] = [set_apart(task) for task in data["tasks"]]
+    for _, page in pages_in(data):
+        page |= {key: set_apart(page[key]) for key in ("task", "questionnaire") if key in page}
+    if study.questions:
+        data["questions"], parts[_BANK_FILE] = _BANK_FILE, bank_text(study.questions)
+    return {STUDY_FILE: dump_yaml(data), **parts}
