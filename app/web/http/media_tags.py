@@ -39,7 +39,12 @@ def register(app: Flask) -> None:
 def _note_study(_app: Flask, context: dict[str, Any], **_more: object) -> None:
     """A template that is given a `study` shows that study's media, and so do the macros that it calls."""
     if isinstance(study := context.get("study"), Study):
-        g.media = _media_of(Same(study)) if study.media else NO_MEDIA
+        use_media_of(study)
+
+
+def use_media_of(study: Study) -> None:
+    """Texts that are drawn from now on, in this request, show this study's media."""
+    g.media = _media_of(Same(study)) if study.media else NO_MEDIA
 
 
 @lru_cache(maxsize=64)

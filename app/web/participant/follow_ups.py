@@ -12,6 +12,7 @@ from app.domain.study.wording import translator_of
 from app.usecases.participation.take_part import visit
 from app.web.http.context import installation
 from app.web.http.language import speaking
+from app.web.http.media_tags import use_media_of
 from app.web.participant.forms import values_in
 from app.web.participant.items import draw_items
 
@@ -29,6 +30,7 @@ def _items(token: str, revision: int, values: Mapping[str, str]) -> ResponseRetu
     if revision == here.row.revision and not here.state.ending:
         kind = here.page.definition
         if isinstance(kind, QuestionnairePage | TrialPage) and (asking := kind.asking(here.page, here.state)):
+            use_media_of(here.study)
             with speaking(translator_of(here.study, here.page.sure_levels)):
                 return draw_items(asking, values, {})
     # The page is out of date, which its next click will say.

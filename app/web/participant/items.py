@@ -22,8 +22,15 @@ from app.web.http.media_tags import page_media
 
 # An empty line, or a further line that begins a list.
 _SEVERAL_BLOCKS = re.compile(r"\n\s*\n|\n *([-*+]|1[.)]) ")
-# The stars of 2*3*4 and the blanks of “I feel ___, since ___.” are no emphasis.
-_NO_EMPHASIS = re.compile(r"(?<=[\d)])\*+(?=[\d(])|(?<!\\)_{3,}")
+_NO_EMPHASIS = re.compile(
+    r"""
+      (?<=[\d)]) \*+ (?=[\d(])                      # 2*3*4
+    | (?<=[\dA-Za-zÀ-ž]) \* (?=[\dA-Za-zÀ-ž])       # Kolleg*innen. Chinese has no spaces around emphasis.
+    | (?<=\() \*+ (?=\))                            # (*)
+    | (?<!\\) _{3,}                                 # I feel ___, since ___.
+    """,
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -55,8 +62,12 @@ class ItemView:
         text = self.item.text
         written = "x".join(text.pieces[::2]) if isinstance(text, Piped) else text
         if _SEVERAL_BLOCKS.search(written) and not isinstance(text, Phrase):
-            return Markup('<div class="prose">{}</div>').format(markdown(_guarded(text)))
+            return self.prose()
         return self.label(text)
+
+    def prose(self) -> Markup:
+        """The item's text, with its paragraphs and lists."""
+        return Markup('<div class="prose">{}</div>').format(markdown(_guarded(self.item.text)))
 
     @staticmethod
     def label(text: str) -> Markup:

@@ -13,9 +13,10 @@ from app.domain.base import Refused
 from app.domain.participation.pages.outside import ComeBack, FinishOutside, GoOutside
 from app.domain.study.wording import translator_of
 from app.usecases.authoring.drafts import draft_of
+from app.usecases.installation import NotFound
 from app.usecases.participation.assistant_turn import Wait
 from app.usecases.participation.outside import address_for, outside_page, slug_of, take_step
-from app.usecases.participation.take_part import clock, visit
+from app.usecases.participation.take_part import Visit, clock, visit
 from app.web.http.context import installation
 from app.web.http.language import speaking
 from app.web.participant.drawing import draw_page
@@ -41,14 +42,21 @@ def go(token: str, number: int) -> Response:
 
 @blueprint.get("/s/<slug>/back")
 def back(slug: str) -> ResponseReturnValue:
-    token = request.cookies.get(COOKIE)
-    if not token:
+    here = _who_left()
+    if not here:
         with speaking(translator_of(draft_of(installation(), slug))):
             return render_template("participant/back_from_outside.html")
-    here = visit(installation(), token)
     if outside_page(here):
         take_step(installation(), here, ComeBack(code=request.args.get("code", "")))
-    return _back_for_good(token, slug)
+    return _back_for_good(here.row.token, slug)
+
+
+def _who_left() -> Visit | None:
+    """Whoever the cookie names. It can outlast them, as it does a deleted preview."""
+    try:
+        return visit(installation(), request.cookies[COOKIE]) if COOKIE in request.cookies else None
+    except NotFound:
+        return None
 
 
 @blueprint.route("/p/<token>/outside/<int:number>", methods=["GET", "POST"])

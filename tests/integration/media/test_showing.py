@@ -3,8 +3,9 @@
 import pytest
 
 from app.usecases.authoring.documents import to_yaml
+from tests.support.designs import choice, design, form, written
 from tests.support.media import VIDEO, address_of, picture, shown, sound, study_text
-from tests.support.person import Person
+from tests.support.person import Person, hidden
 from tests.support.studies import short_study, task
 
 RED, BLUE = picture("red"), picture("blue")
@@ -146,3 +147,12 @@ def test_pages_have_the_logo_and_the_accent(create, client):
     assert shown(client, page) == [RED]
     assert 'href="/media/accent-00695c.css"' in page
     assert "--accent: #00695c;" in client.get("/media/accent-00695c.css").text
+
+
+@pytest.mark.slow
+def test_a_follow_up_that_a_script_asks_for_has_its_picture(create, installation, client):
+    follow_up = written("why", text="![A cat](cat.png)", when={"answer.uses": "yes"})
+    create({"study.yaml": to_yaml(design(form("f", choice("uses"), follow_up))), "cat.png": RED})
+    person = Person.consenting(installation, client, "test")
+    sent = {"revision": hidden(person.page, "revision"), "chosen.uses": "yes"}
+    assert shown(client, client.post(f"{person.address}/follow-ups", data=sent).text) == [RED]

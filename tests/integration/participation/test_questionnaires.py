@@ -61,11 +61,49 @@ def test_a_follow_up_brings_the_page_back_without_an_error(installation, join):
 
 
 @pytest.mark.parametrize(
-    "words", ["1. Why?", "Is 2 * 3 * 4 = 2*3*4?", "I feel ___, since ___.", "# of <b> a_b_c"]
+    "words",
+    [
+        "1. Why?",
+        "Is 2 * 3 * 4 = 2*3*4?",
+        "I feel ___, since ___.",
+        "# of <b> a_b_c",
+        "Kolleg*innen (*) und Freund*innen (*)",
+    ],
 )
 def test_text_that_only_looks_like_markdown_reads_as_it_is_written(installation, join, words):
     launch(installation, design(form("f", written("why", text=words))))
     assert words in join().reads
+
+
+@pytest.mark.slow
+def test_a_note_keeps_its_stars_as_a_question_does(installation, join):
+    note = {"id": "note", "kind": "note", "text": "Kolleg*innen und *alle* Freund*innen"}
+    launch(installation, design(form("f", note)))
+    assert "Kolleg*innen und <em>alle</em> Freund*innen" in join().page
+
+
+@pytest.mark.slow
+def test_a_cookie_that_has_outlasted_its_participant_counts_as_none(installation, app):
+    launch(installation, design(outside()))
+    client = app.test_client()
+    without = client.get("/s/test/back").text
+    client.set_cookie("planlab-outside", "gone", path="/s/test/back")
+    assert client.get("/s/test/back").text == without
+
+
+@pytest.mark.slow
+def test_the_wording_of_rows_is_downloaded_and_taken_back(installation, admin):
+    create_study(installation, survey(), "test")
+    before = draft_of(installation, "test").questionnaires[0]
+    file = admin.client.get("/admin/studies/test/design/questionnaire/habits/wording.csv").text
+    admin.visit("design/questionnaire/habits/wording")
+    assert "Each row of a matrix" in admin.reads
+    admin.press("save", file=file.replace("boring | exciting", "öde | spannend").encode(), published="true")
+    after = draft_of(installation, "test").questionnaires[0]
+    assert after.wording == "published"
+    assert [new.rows[0].right for new, old in zip(after.items, before.items, strict=True) if new != old] == [
+        "spannend"
+    ]
 
 
 def test_a_text_is_gone_once_its_time_is_up(installation, join, exported, monkeypatch):
@@ -101,7 +139,15 @@ def test_an_outside_tool_gets_the_pseudonym_and_no_key(installation, app, join, 
 
 @pytest.mark.parametrize(
     "address",
-    ["tool.example", "javascript:alert(1)", "https://${answer.name}.example/", "https://a.example/${pid}"],
+    [
+        "tool.example",
+        "javascript:alert(1)",
+        "https://${answer.name}.example/",
+        "https://a.example/${pid}",
+        "https://tool..example/",
+        "https://tool.example:99999/",
+        "https://[1]/",
+    ],
 )
 def test_an_address_that_cannot_be_followed_is_refused(address):
     with pytest.raises(Refused, match=r"line \d+.*address"):

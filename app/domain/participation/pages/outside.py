@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from ipaddress import IPv6Address
 from random import Random
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -24,7 +25,10 @@ from app.domain.values import Answers, ColumnName, OneLine, Prose
 
 MAX_CODE_CHARACTERS = 200
 # The host is spelled out, so that no answer can send anyone to another site.
-_HOST = re.compile(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?([/?#]|$)", re.I)
+_HOST = re.compile(
+    r"https?://((?P<name>[\w.-]+)|\[(?P<ip>[0-9a-f:]+)\])(:(?P<port>[0-9]{1,5}))?([/?#]|$)", re.I
+)
+_LAST_PORT = 65535
 _Parameter = Annotated[str, spelled(r"[\w.\[\]-]{1,60}", "give a parameter's name alone, such as pid")]
 Step = Literal["opened", "returned", "confirmed"]
 _NARRATIONS = {
@@ -96,7 +100,7 @@ class OutsidePage(Authored, Page):
     ask_for_code: bool = Field(False, description="Ask for a code that differs by person, and take any")
 
     def check_rules(self) -> None:
-        if not _HOST.match(self.address):
+        if not _names_a_site(self.address):
             reason = (
                 "give a whole address, like https://example.org/survey, with any pipes after the site's name"
             )
@@ -195,6 +199,21 @@ class OutsidePage(Authored, Page):
     def without_exits(self) -> Self:
         """With its code, anyone could be paid without using the tool."""
         return self.but(code=None, ask_for_code=self.asks_code)
+
+
+def _names_a_site(address: str) -> bool:
+    """Whether a browser can be sent there. A slip such as `example..org` would fail only at the click."""
+    host = _HOST.match(address)
+    if not host or int(host["port"] or 0) > _LAST_PORT:
+        return False
+    try:
+        if host["ip"]:
+            IPv6Address(host["ip"])
+        else:
+            host["name"].encode("idna")
+    except ValueError:
+        return False
+    return True
 
 
 def _steps_in(progress: Progress) -> tuple[Step, ...]:
