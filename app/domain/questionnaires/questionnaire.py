@@ -62,7 +62,8 @@ class Questionnaire(Authored):
                     raise FaultAt(("scales", index), f"{reason}, and none of the rows {', '.join(rows[:20])}")
                 raise ValueError(reason)
             if stray := set(scale.reversed) - set(scale.items):
-                raise ValueError(f"scale {scale.id} reverses {min(stray)}, which is not among its items")
+                reason = f"scale {scale.id} reverses {min(stray)}, which is not among its items"
+                raise FaultAt(("scales", index, "reversed"), f"{reason} ({', '.join(scale.items[:20])})")
 
     @cached_property
     def points(self) -> dict[str, range]:

@@ -52,18 +52,14 @@ def read_number(typed: str, language: str = ENGLISH) -> int | float:
 
 def write_number(number: int | float, language: str) -> str:
     """The number as someone would type it."""
-    if _is_english(language):
+    if figures.has_english_numbers(language):
         return str(number)
     return figures.write_number(number, locale_of(language), grouped=False)
 
 
-def _is_english(language: str) -> bool:
-    return locale_of(language).language == ENGLISH
-
-
 def _in_plain_digits(typed: str, language: str) -> str:
     """People from everywhere take studies in English, so those read the marks of other languages too."""
-    if _is_english(language):
+    if figures.has_english_numbers(language):
         return _with_decimal_point(typed.translate(_PLAIN_MARKS))
     return str(figures.read_number(typed, language))
 

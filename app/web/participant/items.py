@@ -52,7 +52,7 @@ class ItemView:
             control=control,
             value=self.values.get(self.item.id, ""),
             error=self.error,
-            help=help,
+            help="" if help == self.error else help,
             required=self.item.required,
             options=offered,
             ends=[self.label(end) for end in self.item.labels] if control == "slider" else (),

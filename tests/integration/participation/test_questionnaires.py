@@ -225,3 +225,19 @@ def test_a_trial_without_a_plan_has_not_shown_the_questions_about_one(installati
     launch(installation, design(tasks(), tasks=["alarm"], plan_questions=questions, settings=settings))
     join().finish()
     assert pick(exported("trials")[0], "first", "first.shown") == ["", "0"]
+
+
+@pytest.mark.slow
+def test_too_many_ticks_are_told_once(installation, join):
+    boxes = {"id": "tools", "kind": "checkboxes", "text": "Which?", "options": ["a", "b"], "max": 1}
+    launch(installation, design(form("f", boxes)))
+    person = join()
+    person.press("answer", expect=422, **{"tools.a": "1", "tools.b": "1"})
+    assert person.reads.count("Tick at most one box.") == 1
+
+
+def test_a_row_that_is_reversed_without_its_item_is_refused_with_the_right_name():
+    page = form("f", {"id": "felt", "kind": "matrix", "text": "So?", "rows": ["wary"], "labels": ["a", "b"]})
+    page["questionnaire"]["scales"] = [{"id": "trust", "items": ["felt"], "reversed": ["wary"]}]
+    with pytest.raises(Refused, match=r"scales\[1\].reversed: .*\(felt.wary\)"):
+        design(page)

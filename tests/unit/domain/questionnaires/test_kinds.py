@@ -6,6 +6,7 @@ import pytest
 
 from app.domain.base import Refused
 from app.domain.questionnaires.items.entries import keys_of
+from app.domain.questionnaires.items.number import NumberItem
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.usecases.authoring.documents import to_yaml
 from tests.support.designs import design, form, from_yaml
@@ -148,3 +149,9 @@ def test_two_matrices_may_not_share_an_id_even_if_their_columns_differ():
     ]
     with pytest.raises(Refused, match="two items have the id x"):
         design(*pages)
+
+
+def test_english_with_a_decimal_comma_reads_a_number_as_its_pages_write_it():
+    item = NumberItem(id="pay", text="How much?")
+    assert item.answer_in({"pay": "1.500"}, "en-DE") == 1500
+    assert item.answer_in(item.as_typed(1.5, "en-DE"), "en-DE") == 1.5
