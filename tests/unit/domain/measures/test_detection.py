@@ -263,13 +263,7 @@ def test_the_table_has_every_kind_of_error():
     assert ERRORS.keys() == KINDS.keys()
 
 
-@pytest.mark.parametrize(
-    "kind",
-    [
-        kind if kind in ("wrong_value", "timeout") else pytest.param(kind, marks=pytest.mark.slow)
-        for kind in ERRORS
-    ],
-)
+@pytest.mark.parametrize("kind", ERRORS)
 @pytest.mark.slow
 def test_a_response_counts_the_same_under_every_way_of_oversight(kind):
     chosen, wrong, possible = with_error(kind), [], set()
