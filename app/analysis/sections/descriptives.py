@@ -76,6 +76,9 @@ def _by_task(analysis: Analysis, measure: str) -> ReportTable:
     means = {task: numbers["mean"] for task, numbers in described.items() if "mean" in numbers}
     lowest = min(means, key=lambda task: means[task])
     highest = max(means, key=lambda task: means[task])
+    spread = f"runs from {number(means[lowest])} in {lowest} to {number(means[highest])} in {highest}"
+    if lowest == highest:
+        spread = f"is {number(means[lowest])} in every task that has one"
     return cross_table(
         f"{measure}_by_task",
         f"{label(measure).capitalize()} by task and cell",
@@ -83,10 +86,7 @@ def _by_task(analysis: Analysis, measure: str) -> ReportTable:
         rows={task: task for task in (*data.tasks, ALL)},
         columns=data.group_names,
         entry=lambda task, group: number(analysis.described(measure, task, group).get("mean")),
-        sentence=(
-            f"Over all cells, the mean runs from {number(means[lowest])} in {lowest} to"
-            f" {number(means[highest])} in {highest}."
-        ),
+        sentence=f"Over all cells, the mean {spread}.",
     )
 
 

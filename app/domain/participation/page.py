@@ -69,7 +69,7 @@ class RoutePage:
     neighbours: tuple[int, ...] = ()
     takes_its_tasks_levels: bool = False
     near_task: str = ""
-    # Where it stands in the study file, and what the monitor calls this place on everyone's route.
+    # Where it stands in the study file, and what the monitor calls this place, if anyone stops at it.
     location: Location = ()
     spot: str = ""
     # The block that it is in, counted from 1.
@@ -211,7 +211,6 @@ class RouteSoFar:
     block: int = 0
     rules: tuple[Rule, ...] = ()
     is_drawn: bool = True
-    is_shuffled: bool = False
 
     def add(self, definition: "Page", index: int) -> None:
         """Lays out a page, which has this index in its list."""
@@ -219,22 +218,24 @@ class RouteSoFar:
         definition.add_to(replace(self, location=(*self.location, "pages", index), rules=rules))
 
     def put(self, page: RoutePage) -> None:
-        in_block = f"block {self.block}: " if self.block else ""
         spot = page.spot or page.name
-        if self.is_shuffled:
-            spot = f"drawn page {sum(other.block == self.block for other in self.pages) + 1}"
-        elif self.rules:
+        if self.rules:
             spot += " (shown to some)"
         stamped = replace(
             page,
-            name=page.name if page.definition.holds_a_task else in_block + page.name,
+            name=page.name if page.definition.holds_a_task else self.prefix + page.name,
             location=self.location,
-            spot=in_block + spot,
+            spot=self.prefix + spot,
             block=self.block,
             rules=(*self.rules, *page.rules),
             is_drawn=self.is_drawn,
         )
         self.pages.append(stamped)
+
+    @property
+    def prefix(self) -> str:
+        """What the names of its pages begin with."""
+        return f"block {self.block}: " if self.block else ""
 
     @property
     def key(self) -> str:

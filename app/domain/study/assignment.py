@@ -15,6 +15,7 @@ from app.domain.study.definition import Study
 from app.domain.study.schedule import (
     NO_PLACE,
     Place,
+    block_orders,
     blocks,
     draw_questions,
     level_orders,
@@ -38,16 +39,20 @@ def choose_place(
     cell = cell or _emptiest_cell(study, taken, rng, stratum)
     by_task_order: Counter[int] = Counter()
     by_level_order: Counter[int] = Counter()
+    by_block_order: Counter[int] = Counter()
     by_both: Counter[tuple[int, int]] = Counter()
+    block_rows = block_orders(study)
     for place, count in taken.items():
         if place.cell == cell:
             by_task_order[place.task_order] += count
             by_level_order[place.level_order] += count
+            by_block_order[place.level_order % block_rows] += count
             by_both[place.task_order, place.level_order] += count
 
-    def use(orders: tuple[int, int]) -> tuple[int, int, float]:
+    def use(orders: tuple[int, int]) -> tuple[int, int, int, float]:
+        """The order of the blocks comes first, so that it is even however early the study ends."""
         of_each = by_task_order[orders[0]] + by_level_order[orders[1]]
-        return by_both[orders], of_each, rng.random()
+        return by_block_order[orders[1] % block_rows], by_both[orders], of_each, rng.random()
 
     all_orders = product(range(task_orders(study, cell)), range(level_orders(study)))
     return Place(cell, *min(all_orders, key=use), stratum)

@@ -49,9 +49,14 @@ def task_orders(study: "Study", cell: str) -> int:
     return len(latin_square(len(tasks_in(study, cell)))) if study.task_order == "latin" else 1
 
 
+def block_orders(study: "Study") -> int:
+    """How many orders of the blocks are counterbalanced. Without blocks there is one."""
+    return len(latin_square(len(study.block_levels)))
+
+
 def level_orders(study: "Study") -> int:
     """Every order of the blocks goes with every order of the levels that vary inside them."""
-    return len(latin_square(len(study.block_levels))) * len(latin_square(len(study.levels_in_a_block)))
+    return block_orders(study) * len(latin_square(len(study.levels_in_a_block)))
 
 
 def blocks(study: "Study", place: Place) -> tuple[Levels, ...]:
@@ -64,7 +69,7 @@ def blocks(study: "Study", place: Place) -> tuple[Levels, ...]:
 
 def _level_sequence(study: "Study", place: Place) -> list[Levels]:
     """Each combination of within-participant levels, in the order in which the participant meets them."""
-    row = place.level_order // len(latin_square(len(study.block_levels)))
+    row = place.level_order // block_orders(study)
     inside = [study.levels_in_a_block[index] for index in latin_square(len(study.levels_in_a_block))[row]]
     return [block | levels for block in blocks(study, place) or [{}] for levels in inside]
 

@@ -169,7 +169,7 @@ def _funnel(
             on_page[visited[-1]] += active[where]
             left[visited[-1]] += count - active[where]
     pages = dict.fromkeys(chain.from_iterable(routes.values()))
-    return [FunnelRow(page.name, reached[page], on_page[page], left[page]) for page in pages]
+    return [FunnelRow(page.name, reached[page], on_page[page], left[page]) for page in pages if page.name]
 
 
 def _health(tally: tallies.ModelTally, calls: Sequence[llm_calls.CallTiming]) -> ModelHealth:

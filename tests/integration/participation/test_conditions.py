@@ -8,7 +8,19 @@ from app.usecases.evaluation.choices import choose_tasks
 from app.usecases.fieldwork.monitor import monitor
 from app.usecases.operations.verify import verify_study
 from app.usecases.participation.withdrawal import erase_by_token
-from tests.support.designs import FRAMING, STYLE, block, choice, design, form, number, tasks, text, written
+from tests.support.designs import (
+    FRAMING,
+    STYLE,
+    block,
+    choice,
+    design,
+    form,
+    group,
+    number,
+    tasks,
+    text,
+    written,
+)
 from tests.support.person import Person, pick, rows
 from tests.support.studies import WORLDS, launch, task
 
@@ -239,3 +251,12 @@ def test_an_ending_quotes_the_page_that_ended_the_study(installation, join):
     person = join()
     person.answer(name="Jo", adult="no")
     assert "Bye, Jo." in person.reads
+
+
+@pytest.mark.only_on("sqlite")
+def test_the_funnel_has_as_many_rows_as_pages_are_drawn(installation, join):
+    launch(installation, design(text("Hello"), group(text("A"), text("B"), text("C"), draw=2), text("Bye")))
+    join().until(page="Bye")
+    assert [(row.page, row.reached) for row in monitor(installation, "test").funnel] == [
+        (name, 1) for name in ("Hello", "page 2, drawn page 1", "page 2, drawn page 2", "Bye")
+    ]

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, PositiveInt
 
 from app.domain.base import Authored
 from app.domain.faults import FaultAt
-from app.domain.participation.page import Page, RouteSoFar
+from app.domain.participation.page import Page, RoutePage, RouteSoFar, order_key
 from app.domain.values import ColumnName
 
 if TYPE_CHECKING:
@@ -70,9 +70,21 @@ class GroupPage(Authored, Page):
         """Those that were not drawn are laid out too, so that every route has the same length."""
         numbers = range(1, len(self.pages) + 1)
         order = route.progress.page_orders.get(route.key, numbers)
-        inside = replace(route, is_shuffled=route.is_shuffled or self.is_random)
+        start = len(route.pages)
         for number in order:
-            inside.add(self.pages[number - 1], number - 1)
+            route.add(self.pages[number - 1], number - 1)
         for number in numbers:
             if number not in order:
-                replace(inside, is_drawn=False).add(self.pages[number - 1], number - 1)
+                replace(route, is_drawn=False).add(self.pages[number - 1], number - 1)
+        if self.is_random:
+            route.pages[start:] = self._with_places_named(route, route.pages[start:])
+
+    def _with_places_named(self, route: RouteSoFar, pages: list[RoutePage]) -> list[RoutePage]:
+        """People have different pages at each place, so it is named by its number. The undrawn come last."""
+        has_single_pages = len(pages) == len(self.pages)
+        most = self.draw if self.draw and has_single_pages else len(pages)
+        group = f"{route.prefix}page {order_key(route.location, 0)}"
+        return [
+            replace(page, spot=f"{group}, drawn page {number}" if number <= most else "")
+            for number, page in enumerate(pages, 1)
+        ]

@@ -72,6 +72,19 @@ def test_another_within_factor_varies_inside_each_block_in_every_order():
     }
 
 
+def test_the_orders_of_blocks_stay_even_with_each_newcomer_and_meet_every_other_order():
+    pace = {"name": "pace", "within": True, "levels": ["slow", "fast"]}
+    study = design(block(tasks()), factors=[pace, STYLE], tasks=FOUR)
+    for seed in range(10):
+        taken, first_levels, rng = Counter(), Counter(short=0, long=0), Random(seed)
+        for _ in range(16):
+            place = choose_place(study, taken, rng)
+            taken[place] += 1
+            first_levels[blocks(study, place)[0]["style"]] += 1
+            assert abs(first_levels["short"] - first_levels["long"]) <= 1
+        assert len(taken) == 16
+
+
 def test_a_block_for_two_factors_comes_once_for_each_combination():
     pace = {"name": "pace", "within": True, "levels": ["slow", "fast"]}
     study = design(block(text("A"), factor=["style", "pace"]), factors=[STYLE, pace])
