@@ -29,7 +29,7 @@ COMPARISONS: dict[str, Callable[[float, float], bool]] = {
 }
 OPERATORS = ("is", "not", *COMPARISONS, "answered")
 _SIGNS = {">": "above", ">=": "at_least", "<": "below", "<=": "at_most"}
-_JOINS = ("any", "all", "not")
+JOINS = ("any", "all", "not")
 # For keys that people try.
 _HINTS = {
     "factor": "name the factor after a dot, as in `factor.framing: tool`",
@@ -69,7 +69,7 @@ def tests_in(rule: Rule, location: Location = ()) -> Iterator[Test]:
     for key, given in rule.items():
         if key == "not":
             yield from tests_in(given, (*location, key))
-        elif key in _JOINS:
+        elif key in JOINS:
             for index, inner in enumerate(given):
                 yield from tests_in(inner, (*location, key, index))
         else:
@@ -134,11 +134,11 @@ def tidied(rule: object, context: object = None, location: Location = ()) -> Rul
         key = _tidied_key(str(written), at)
         if key in result:
             raise FaultAt(at, "this is tested twice; put the two tests under `all`")
-        if key in _JOINS and not given:
+        if key in JOINS and not given:
             raise FaultAt(at, "this needs at least one condition")
         if key == "not":
             result[key] = tidied(given, context, at)
-        elif key in _JOINS:
+        elif key in JOINS:
             result[key] = _tidied_rules(given, context, at)
         elif isinstance(given, dict):
             result[key] = _tidied_operators(key, given, context, at)
@@ -163,11 +163,11 @@ def _tidied_key(written: str, at: Location) -> str:
     source = source.lower()
     if dot and source in ("factor", "answer"):
         return f"{source}.{name}"
-    if not dot and source in (*_JOINS, "task", *Settings.model_fields):
+    if not dot and source in (*JOINS, "task", *Settings.model_fields):
         return source
     if source in _HINTS:
         raise FaultAt(at, _HINTS[source])
-    known = [*Settings.model_fields, *_JOINS, "task", f"factor.{name}", f"answer.{name}"]
+    known = [*Settings.model_fields, *JOINS, "task", f"factor.{name}", f"answer.{name}"]
     if close := get_close_matches(written.lower(), known, n=1, cutoff=0.8):
         raise FaultAt(at, f"there is no such setting; did you mean {close[0]}?")
     raise FaultAt(at, f"there is no such setting; a factor is factor.{written}, and an item answer.{written}")

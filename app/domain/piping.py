@@ -1,7 +1,7 @@
 """Pipes, such as `${answer.name}`: places in a study's texts that a level or an answer fills in."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any, Self, TypeVar
 
@@ -84,6 +84,17 @@ def filled_prompt(prompt: str, words: Words) -> str:
         return found[0] if text is None else text.replace("$", "$$")
 
     return _PIPE.sub(put_in, prompt)
+
+
+def with_factors_renamed(text: str, new_names: Mapping[str, str]) -> str:
+    def rewritten(found: re.Match[str]) -> str:
+        if not found["source"] or found["source"].lower() != "factor":
+            return found[0]
+        name, dot, part = found["name"].partition(".")
+        new_name = new_names.get(name, name)
+        return found[0] if new_name == name else f"${{factor.{new_name}{dot}{part}}}"
+
+    return _PIPE.sub(rewritten, text)
 
 
 def _key(found: re.Match[str]) -> str:

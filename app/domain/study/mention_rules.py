@@ -104,7 +104,7 @@ def _unknown_of_item(study: "Study", name: str, part: str, test: Test | None) ->
         return _no_such("item", name, study.item)
     item = study.item[name]
     if not item.parts:
-        return f"{name} is only read, and has no answer"
+        return f"item {name} is only read, and has no answer"
     if part not in item.parts:
         keys = [f"answer.{name}.{known}".rstrip(".") for known in item.parts]
         return f"name the answer as one of: {_listed(keys)}"
@@ -168,7 +168,7 @@ class _Timing:
         if mention.item:
             asking = self.study.page_asking.get(mention.item)
             if not asking or asking.is_in_block:
-                return f"{mention.item} is asked more than once, so it has no one answer at the end"
+                return f"item {mention.item} is asked more than once, so it has no one answer at the end"
         factor = self.study.factor_behind(mention.key)
         if factor and self.study.factor[factor].within:
             return f"{factor} varies within participants, so it has no one level at the end"
@@ -180,15 +180,15 @@ class _Timing:
         asking = self.study.page_asking.get(item)
         if asking is None:
             if mention.location[0] in ("plan_questions", "execution_questions"):
-                return f"{item} is not answered yet at this point"
-            return f"{item} is asked in every task, so only a later question of that task can use it"
+                return f"item {item} is not answered yet at this point"
+            return f"item {item} is asked in every task, so only a later question of that task can use it"
         if asking.is_in_block and not placed.is_in_block:
-            return f"{item} is asked in every block, so only a later page of that block can use it"
+            return f"item {item} is asked in every block, so only a later page of that block can use it"
         if asking.location[: len(placed.location)] >= placed.location:
             where = "at this point" if mention.location[0] == "pages" else f"on the {placed.page.kind} page"
-            return f"{item} is not answered yet {where}"
+            return f"item {item} is not answered yet {where}"
         if self._order_is_random(asking, placed):
-            return f"{item} may not be answered yet, since these pages are shuffled"
+            return f"item {item} may not be answered yet, since these pages are shuffled"
         return None
 
     def _earlier_in_its_form(self, at: Location, placed: PlacedPage) -> set[str]:

@@ -92,14 +92,17 @@ def _task_count_faults(study: "Study") -> Iterator[FaultAt]:
 def _assignment_faults(study: "Study") -> Iterator[FaultAt]:
     after, stratifiers = study.assignment.after, study.assignment.stratify_by
     if after and after not in [questionnaire.id for questionnaire in study.questionnaires]:
-        yield FaultAt(("assignment", "after"), f"no page outside a block has the questionnaire {after}")
+        reason = f"the assignment follows {after}, but no page outside a block has the questionnaire {after}"
+        yield FaultAt(("assignment", "after"), reason)
     if len(stratifiers) > MAX_STRATIFIERS:
         yield FaultAt(("assignment", "stratify_by"), f"at most {MAX_STRATIFIERS} items can stratify")
     asked = {item.id: item for questionnaire in study.questionnaires for item in questionnaire.items}
     for index, by in enumerate(stratifiers):
         at = ("assignment", "stratify_by", index)
         if by.item not in asked:
-            yield FaultAt(at, f"no page outside a block asks an item {by.item}")
+            yield FaultAt(
+                at, f"the assignment is stratified by {by.item}, but no page outside a block asks it"
+            )
         kind = asked[by.item].kind
         if kind not in STRATIFYING_KINDS:
             yield FaultAt(at, f"{by.item} is a {kind} item; stratify by one with a single choice or a number")

@@ -63,12 +63,31 @@ def test_a_renamed_level_keeps_its_texts_and_phrases(admin, saved):
     assert list(factor.phrases) == ["team mate"]
 
 
+@pytest.mark.slow
+def test_rules_pipes_and_blocks_follow_a_renamed_factor_and_its_levels(installation, admin):
+    def study(name, first, second):
+        rule = {"any": [{f"factor.{name}": first}, {"not": {f"factor.{name}": {"not": [first, second]}}}]}
+        page = text("A", (f"${{factor.{name}.how}} $${{factor.style}} ${{factor.framing}} short", rule))
+        texts = {"how": {first: "a", second: "b"}}
+        return design(
+            block(page, tasks(), factor=name),
+            factors=[{"name": name, "within": True, "levels": [first, second], "texts": texts}, FRAMING],
+            tasks=["alarm", {"task": "flight", "when": {f"factor.{name}": second}}],
+        )
+
+    create_study(installation, study("style", "short", "long"), "test")
+    admin.visit("design/factors").save(
+        {"factors.0.name": "size", "factors.0.levels.0.key": "long", "factors.0.levels.1.key": "longer"}
+    )
+    assert draft_of(installation, "test").model_dump() == study("size", "long", "longer").model_dump()
+
+
 def test_a_condition_is_built_and_its_fault_is_marked_on_its_row(admin, saved):
     admin.visit("design/pages").edit("add:f.pages.0.when").edit(
         "refresh", {"pages.0.when.0.key": "answer.age"}
     )
     admin.edit("refresh", {"pages.0.when.0.test": "above"}).save({"pages.0.when.0.number": "30"}, 422)
-    assert "Age is not answered yet" in admin.reads or "age is not answered yet" in admin.reads
+    assert "age is not answered yet" in admin.reads
     admin.edit("down:f.pages:0").edit("remove:f.pages.0.when:0").edit("up:f.pages:0")
     admin.edit("add:f.pages.1.when").edit("refresh", {"pages.1.when.0.key": "answer.uses"})
     admin.save({"pages.1.when.0.answer.uses": ["yes%2C%20daily"]})

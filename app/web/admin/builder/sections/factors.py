@@ -15,6 +15,10 @@ from app.web.admin.builder.forms.parts import Group, KeyedRows, Part, Rows
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_object, as_objects, pick
+from app.web.admin.builder.sections.renaming import NewNames, Renaming, renamed
+
+# Until it is stored, a factor that was renamed has its old name here, and each old level's new name.
+_WAS = "was"
 
 
 def factors(study: Study) -> Section:
@@ -80,7 +84,11 @@ class _Factors(Rows):
                 for name, text in as_object(factor["texts"]).items()
             }
             if int(key) < len(self.saved):
-                factor["phrases"] = _kept_phrases(self.saved[int(key)], names)
+                saved = self.saved[int(key)]
+                factor["phrases"] = _kept_phrases(saved, names)
+                levels = {old: names.get(str(row), old) for row, old in enumerate(saved.levels)}
+                if factor["name"] != saved.name or any(old != new for old, new in levels.items()):
+                    factor[_WAS] = {"name": saved.name, "levels": {**levels}}
         return [*edited]
 
 
@@ -93,9 +101,20 @@ def _kept_phrases(saved: Factor, names: dict[str, str]) -> JsonObject:
     return kept
 
 
+def _take_out_renaming(factors: list[JsonObject]) -> Renaming:
+    renaming = {}
+    for factor in factors:
+        if was := as_object(factor.pop(_WAS, {})):
+            levels = {old: str(new) for old, new in as_object(was["levels"]).items()}
+            renaming[str(was["name"])] = NewNames(str(factor["name"]), levels)
+    return renaming
+
+
 def _store(data: JsonObject, edited: JsonObject) -> None:
     """Stores the factors, and drops the targets, bonuses and omissions of cells that no longer exist."""
     data.update(edited)
+    if renaming := _take_out_renaming(as_objects(edited["factors"])):
+        data.update(renamed(data, renaming))
     between = [factor for factor in as_objects(edited["factors"]) if not factor["within"]]
     cells = cell_names([list(as_object(factor["levels"])) for factor in between])
     for by_cell in (as_object(data["targets"]), as_object(as_object(data["pay"])["per_cell"])):

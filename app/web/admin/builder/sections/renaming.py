@@ -1,0 +1,56 @@
+"""Carries the new names of factors and levels into the rules, pipes and blocks of a study's data."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from app.domain.conditions import JOINS
+from app.domain.piping import with_factors_renamed
+
+
+class NewNames(NamedTuple):
+    """A factor's new name, and each of its levels' by the old one."""
+
+    factor: str
+    levels: Mapping[str, str]
+
+
+# By each factor's old name.
+Renaming = Mapping[str, NewNames]
+
+
+def renamed(data: Any, renaming: Renaming) -> Any:
+    if isinstance(data, str):
+        return with_factors_renamed(data, {old: new.factor for old, new in renaming.items()})
+    if isinstance(data, list):
+        return [renamed(entry, renaming) for entry in data]
+    if not isinstance(data, dict):
+        return data
+    result = {name: renamed(value, renaming) for name, value in data.items()}
+    if isinstance(data.get("when"), dict):
+        result["when"] = _in_rule(data["when"], renaming)
+    if data.get("kind") == "block" and "pages" in data:
+        result["factor"] = [renaming[name].factor if name in renaming else name for name in data["factor"]]
+    return result
+
+
+def _in_rule(rule: dict[str, Any], renaming: Renaming) -> dict[str, Any]:
+    result: dict[str, Any] = {}
+    for key, given in rule.items():
+        source, _, name = key.partition(".")
+        if key == "not":
+            result[key] = _in_rule(given, renaming)
+        elif key in JOINS:
+            result[key] = [_in_rule(inner, renaming) for inner in given]
+        elif source == "factor" and name in renaming:
+            result[f"factor.{renaming[name].factor}"] = _in_values(given, renaming[name].levels)
+        else:
+            result[key] = given
+    return result
+
+
+def _in_values(given: Any, levels: Mapping[str, str]) -> Any:
+    if isinstance(given, dict):
+        return {test: _in_values(wanted, levels) for test, wanted in given.items()}
+    if isinstance(given, list):
+        return [levels.get(level, level) for level in given]
+    return levels.get(given, given)
