@@ -89,8 +89,7 @@ def _built_in_texts() -> frozenset[str]:
     data = [read_document(file.name, file.read_bytes()).data for file in files]
     for file in built_in(Question).values():
         data += [json.loads(line) for line in file.read_bytes().splitlines() if line]
-    defaults = [Study.model_fields[name].default.title for name in ("plan_questions", "execution_questions")]
-    return frozenset((*_texts(data), *defaults))
+    return frozenset(_texts(data))
 
 
 def _texts(data: object, is_read: bool = False) -> Iterator[str]:

@@ -30,6 +30,8 @@ _ACTIVITIES: dict[str, str] = {
     Stage.PROPOSING: _("The assistant is trying things out on a copy…"),
     Stage.JUDGING: _("The assistant is comparing what it tried…"),
 }
+# The titles that a trial's questions have by default are Planlab's words, and not the study's.
+_USUAL_TITLES: dict[str, str] = {title: title for title in (_("About the plan"), _("About the result"))}
 # For each step, its moves: the way, the place and the step beside which it lands.
 Nudges = dict[int, tuple[tuple[str, tuple[edits.Placement, int]], ...]]
 
@@ -180,6 +182,10 @@ class TrialView:
         if not self._setup.settings.show_world:
             return []
         return self._cards.panel(self._worlds.panel(self._page.task, self._trial.world))
+
+    @property
+    def questions_title(self) -> str:
+        return _USUAL_TITLES.get(self.questionnaire.title, self.questionnaire.title)
 
     @cached_property
     def questionnaire(self) -> Questionnaire:

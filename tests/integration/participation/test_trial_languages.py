@@ -8,6 +8,7 @@ import pytest
 
 from app.bots.bot import Bot
 from app.domain.languages.codes import PSEUDO
+from app.domain.study.definition import Study
 from app.domain.trial.features.planted_errors.planting import flawed
 from app.usecases.participation.admission import bot_pass
 from tests.integration.bots.test_pairwise import CAREFUL, CARELESS, Tolerant, covering_set
@@ -138,3 +139,11 @@ def test_a_hint_calls_a_button_by_the_studys_own_name(installation, client):
     person = in_language(installation, client, "en", study).until("deciding")
     person.press("feedback", text="Hm")
     assert "or use Take over." in person.until("deciding").reads and "Specify action" not in person.reads
+
+
+@pytest.mark.slow
+def test_the_default_titles_of_a_trials_questions_are_translated(installation, client):
+    defaults = {name: Study.model_fields[name].default for name in ("plan_questions", "execution_questions")}
+    person = in_language(installation, client, "es", short_study("balance").but(**defaults))
+    assert "Sobre el plan" in person.until("plan_questions").reads
+    assert "Sobre el resultado" in person.until("execution_questions").reads
