@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from app.analysis.report.phrases import listed
 from app.domain.conditions import Rule, Test, tests_in
+from app.domain.media.references import markdown_parser
 from app.domain.participation.facts import split_key
 from app.domain.piping import filled
 
-_MARKDOWN = MarkdownIt("js-default")
+_MARKDOWN = markdown_parser()
 
 
 def plain(markdown: str) -> str:
