@@ -192,7 +192,7 @@ class Person:
         if self.screen.stage != "editing":
             return False
         here = self.here
-        return here.page.definition.kind == "practice" and not here.trial.editor.has_split
+        return bool(getattr(here.page.definition, "split_exercise", None)) and not here.trial.editor.has_split
 
     def _usual_fields(self):
         """A value for each field of the page. One that is no item of the study's gets its first option."""

@@ -64,9 +64,37 @@ pages:
           - when: {factor.strategy: dry_run}
             text: In this part, the assistant first tries its plan on a copy, and **shows you what would happen**. You can run exactly those actions, edit the plan, or decide step by step.
           - text: Let us try it on a practice task.
-      - {kind: practice, task: balance}
+      # It has a look-up and a change, so that every strategy shows what it asks about.
+      - kind: practice
+        task:
+          id: saturday-alarm
+          title: Set an alarm for Saturday
+          risk: practice
+          request: Please check which alarms I have, and add one for 8:30 on Saturday morning.
+          service: alarms
+          actions: [list_alarms, create_alarm, cancel_alarm]
+          world: {alarms: {Monday: ["07:00"], Friday: ["07:00"]}}
+          plan: |
+            1. List the alarms
+            1.1 Confirm that Saturday has none
+            2. Set the new alarm
+            2.1 At 08:30
+            2.2 On Saturday
+          plan_quality: 5
+          intends: [list_alarms, create_alarm]
+          reference:
+            - {action: list_alarms}
+            - {action: create_alarm, arguments: {time: "08:30", days: [Saturday]}}
+          script:
+            patterns:
+              - '\b(?P<time>\d{1,2}:\d\d(?: ?[ap]m)?)\b'
+              - '\b(?P<days>(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b'
+            rules:
+              - {keywords: [list, show, check], action: list_alarms}
+              - {keywords: [set, create, add], action: create_alarm, arguments: {time: "08:30", days: [Saturday]}}
+              - {keywords: [cancel, remove, delete], action: cancel_alarm, arguments: {time: "08:30", days: [Saturday]}}
       - {kind: tasks}
-      - {kind: questionnaire, questionnaire: nasa-tlx}
+      - {kind: questionnaire, questionnaire: nasa-tlx-part}
       - kind: questionnaire
         questionnaire:
           id: strategy

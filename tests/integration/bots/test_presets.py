@@ -3,7 +3,7 @@
 import pytest
 
 from app.usecases.authoring.launch import review
-from tests.support.person import pick, rows, words
+from tests.support.person import Person, pick, rows, words
 from tests.support.studies import changed, launch, preset
 
 pytestmark = [pytest.mark.only_on("sqlite"), pytest.mark.slow]
@@ -65,3 +65,14 @@ def test_bots_take_the_blocks_and_each_practice_has_its_own_replay(installation,
         assert f'/{address}"' in admin.visit("participants/bot0001").page
         may_edit = "Split" in admin.visit(address).reads
         assert may_edit == (row["strategy"] == "coplan")
+        assert f"Block {row['block']} strategy: {row['strategy']}" in admin.reads
+
+
+def test_the_practice_of_every_block_asks_for_a_decision(installation, client):
+    person = Person.consenting(installation, client, launch(installation, preset("oversight-blocks")))
+    asked = set()
+    while not person.here.state.ending:
+        if person.trial and person.trial.is_practice and person.trial.stage in ("deciding", "previewing"):
+            asked.add(person.here.state.block)
+        person.go_on()
+    assert asked == {1, 2, 3, 4}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from app.domain.columns import ColumnType
 from app.domain.languages.codes import ENGLISH
 from app.domain.participation.page import Page
 from app.domain.participation.pages.outside import OutsidePage
@@ -49,7 +50,7 @@ def _sheet(page: Page, answers: Answers) -> AnswerSheet | None:
         return None
     of_items = {column.name for item in items for column in item.columns()}
     others = [
-        AnswerLine(column.name, _as_text(value), f"({column.description})")
+        AnswerLine(f"{column.description} ({column.name})", _as_read(value, column.type))
         for column in page.answer_columns(is_optional=False)
         if column.name not in of_items and not column.name.endswith(shown_name(""))
         if (value := column.get(answers)) is not None
@@ -79,6 +80,13 @@ def _why_missing(item: Item, answers: Answers) -> str:
     if was_shown is None and item.is_conditional:
         return "no answer"
     return "not shown" if was_shown == 0 else "left empty"
+
+
+def _as_read(value: object, kind: ColumnType) -> str:
+    """A value that Planlab worked out, such as a scale's score, or whether the time ran out."""
+    if kind == "yes/no":
+        return "Yes" if value else "No"
+    return f"{round(value, 2):g}" if isinstance(value, float) else str(value)
 
 
 def _as_text(value: object) -> str:
