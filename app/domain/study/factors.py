@@ -1,12 +1,14 @@
 """What a study varies: its factors, their levels, and the cells that those make."""
 
 import itertools
+import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from app.domain.base import Authored, spelled
+from app.domain.base import Authored, when_authored
 from app.domain.faults import FaultAt, Location
 from app.domain.languages import OwnPhrases
 from app.domain.settings import SomeSettings
@@ -15,13 +17,19 @@ from app.domain.values import ColumnName, Levels
 MAX_COMBINATIONS = 256
 
 _EmptyIfMissing = BeforeValidator(lambda text: "" if text is None else text)
-LevelName = Annotated[
-    str,
-    spelled(
-        r"[^\W_]([\w .'+%-]{0,38}[\w.+%])?",
-        "use up to 40 letters, digits, spaces, dots, hyphens and underscores, with a letter or digit first",
-    ),
-]
+
+
+def _level_name(name: str) -> str:
+    # Many scripts write their vowels as marks on a letter.
+    letters = "".join(sign for sign in name if not unicodedata.category(sign).startswith("M"))
+    if len(name) > 40 or not re.fullmatch(r"[^\W_]([\w .'+%-]*[\w.+%])?", letters):
+        raise ValueError(
+            "use up to 40 letters, digits, spaces, dots, hyphens and underscores, a letter or digit first"
+        )
+    return name
+
+
+LevelName = Annotated[str, when_authored(_level_name)]
 
 
 def _as_mapping(levels: object) -> object:

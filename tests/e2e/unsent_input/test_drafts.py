@@ -27,13 +27,31 @@ ANSWERS = {
     "typed.age": "41",
     "typed.why": COMMENT,
 }
+FURTHER_ITEMS = [
+    {"id": "state", "kind": "dropdown", "text": "Where?", "options": OPTIONS},
+    {"id": "tools", "kind": "checkboxes", "text": "With what?", "options": OPTIONS},
+    {"id": "felt", "kind": "matrix", "text": "And you?", "rows": ["calm"], "labels": ["No", "Yes"]},
+    {
+        "id": "seems",
+        "kind": "bipolar",
+        "text": "And it?",
+        "rows": [{"value": "warm", "left": "cold", "right": "warm"}],
+    },
+    {"id": "wants", "kind": "ranking", "text": "Which first?", "options": OPTIONS},
+    {"id": "aside", "kind": "note", "text": "Nearly done."},
+]
+FURTHER_CLICKS = {"tools.b": "1", "felt.calm": "2", "seems.warm": "3"}
+FURTHER_SELECTIONS = {"state": "a", "wants.a": "2", "wants.b": "1"}
 BLOCK_STORAGE = """for (const name of ["sessionStorage", "localStorage"]) {
   Object.defineProperty(window, name, { get() { throw new DOMException("Denied", "SecurityError"); } });
 }"""
 
 
-def survey():
-    page = {"kind": "questionnaire", "questionnaire": {"id": "about", "title": "About you", "items": ITEMS}}
+def survey(*further):
+    page = {
+        "kind": "questionnaire",
+        "questionnaire": {"id": "about", "title": "About you", "items": [*ITEMS, *further]},
+    }
     return changed(short_study("balance"), pages=[page, {"kind": "tasks"}])
 
 
@@ -79,24 +97,30 @@ def lose_the_reply(route):
 
 
 def test_every_kind_of_item_outlasts_reload_withdraw_and_a_lost_connection(enter, visitor, exported):
-    assert len(ITEMS) == len(items._KINDS), "Add the new kind of item to this test."
-    page = enter(survey())
+    assert len(ITEMS + FURTHER_ITEMS) == len(items._KINDS), "Add the new kind of item to this test."
+    page = enter(survey(*FURTHER_ITEMS))
     fill_in(visitor)
+    visitor.choose(**FURTHER_CLICKS)
+    for name, value in FURTHER_SELECTIONS.items():
+        page.locator(f'[name="chosen.{name}"]').select_option(value)
+    answers = ANSWERS | {
+        f"chosen.{name}": value for name, value in (FURTHER_CLICKS | FURTHER_SELECTIONS).items()
+    }
     reload(visitor)
-    assert entered(page) == ANSWERS
+    assert entered(page) == answers
     think_of_withdrawing(visitor)
-    assert entered(page) == ANSWERS
+    assert entered(page) == answers
     follow(visitor, "Withdraw from the study")
     page.go_back()
-    assert entered(page) == ANSWERS
+    assert entered(page) == answers
     page.context.set_offline(True)
     visitor.press("answer")
     page.context.set_offline(False)
     reload(visitor)
-    assert entered(page) == ANSWERS
+    assert entered(page) == answers
     visitor.press("answer", age="old")
     reload(visitor)
-    assert entered(page) == ANSWERS | {"typed.age": "old"}
+    assert entered(page) == answers | {"typed.age": "old"}
     assert "A secret" in stored(page)
     assert page.url.rpartition("/")[2] not in stored(page)
     visitor.press("answer", age="41")

@@ -112,8 +112,8 @@ def test_a_refusal_names_the_line_inside_a_block_or_in_the_questionnaires_own_fi
 
 
 def test_levels_may_be_labels_in_any_language_but_must_give_each_cell_its_own_name():
-    labels = {"name": "voice", "levels": ["keine KI", "first-person", "中文"]}
-    assert list(design(text("A"), factors=[labels]).cells) == ["keine KI", "first-person", "中文"]
+    labels = {"name": "voice", "levels": ["keine KI", "first-person", "中文", "साथी"]}
+    assert list(design(text("A"), factors=[labels]).cells) == ["keine KI", "first-person", "中文", "साथी"]
     alike = [{"name": "one", "levels": ["a", "a-b"]}, {"name": "two", "levels": ["b-c", "c"]}]
     with pytest.raises(Refused, match="two cells would have the same name"):
         design(text("A"), factors=alike)
