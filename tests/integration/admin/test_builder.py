@@ -93,9 +93,9 @@ def test_a_faulty_factor_is_explained_at_its_field(admin, draft, field, text, re
 @pytest.mark.parametrize(
     ("name", "reason"), [("planning", "same name"), ("model", "two columns named model")]
 )
-def test_a_factors_name_that_is_taken_is_explained_above_the_form(admin, draft, name, reason):
+def test_a_factors_name_that_is_taken_is_marked_on_its_field(admin, draft, name, reason):
     admin.visit("design/factors").save({"factors.1.name": name}, 422)
-    assert reason in admin.alert
+    assert reason in admin.error_at("f.factors.1.name")
 
 
 def test_rows_are_added_moved_and_removed_without_losing_what_was_typed(admin, draft):

@@ -51,15 +51,21 @@ def missing_from(page):
     return named - set(map(words, labels + steps)) | broken
 
 
-def in_cell(name, cell):
+def as_between(name):
+    """A preset in which each within-participant level is a cell of its own."""
     study = preset(name)
+    return study.but(factors=tuple(factor.but(within=False) for factor in study.factors))
+
+
+def in_cell(name, cell):
+    study = as_between(name)
     return study.but(left_out=tuple(other for other in study.grid if other != cell))
 
 
 def practice_alone(study, **settings):
     """The study's practice and tasks, with a page between them on which a walk ends."""
-    practice = next(page for page in study.pages if page.kind == "practice")
-    tasks = [page for page in study.pages if page.kind == "tasks"]
+    practice = next(page for page in study.all_pages if page.kind == "practice")
+    tasks = [page for page in study.all_pages if page.kind == "tasks"]
     settings = study.settings.but(assistant="scripted", step_seconds=0, **settings)
     return study.but(pages=(practice, study.pages[0], *tasks), settings=settings)
 
@@ -110,7 +116,7 @@ def _walk(installation, client, study, seeds):
 
 
 CELLS_WITH_PRACTICE = [
-    (name, cell) for name in built_in(Study) if preset(name).practice_tasks for cell in preset(name).cells
+    (name, cell) for name in built_in(Study) if preset(name).practice_tasks for cell in as_between(name).cells
 ]
 
 
