@@ -8,10 +8,11 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from app.config import Config
 from app.domain.base import Refused
+from app.domain.faults import field_name
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.tasks.task import Call
 from app.table_files import open_text
-from app.usecases.authoring.documents import field_name, reason_for
+from app.usecases.authoring.documents import reason_for
 from app.usecases.authoring.study_files import load_task
 from app.usecases.simulation.worlds import Worlds
 

@@ -218,7 +218,7 @@ class RouteSoFar:
         definition.add_to(replace(self, location=(*self.location, "pages", index), rules=rules))
 
     def put(self, page: RoutePage) -> None:
-        spot = page.spot or page.name
+        spot = page.name
         if self.rules:
             spot += " (shown to some)"
         stamped = replace(

@@ -6,6 +6,7 @@ from functools import reduce
 from operator import getitem
 from typing import Any
 
+from app.domain.faults import field_name
 from app.domain.media.colours import shades_of
 from app.domain.media.formats import format_of
 from app.domain.media.names import Names, leads_outside, name_fault, stored_name_of
@@ -77,12 +78,6 @@ def logo_of(study: Study) -> str | None:
     return stored if stored and format_of(stored).kind == "picture" else None
 
 
-def place_of(reference: Reference) -> str:
-    """Like `pages[2].text`, counting from 1."""
-    steps = (f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in reference.location)
-    return "".join(steps).lstrip(".")
-
-
 def media_checks(study: Study) -> Iterator[Check]:
     used = references(study)
     unshown = [reference for reference, can_show in _written(study) if not can_show]
@@ -148,7 +143,7 @@ def _lacks_alt(reference: Reference) -> bool:
 
 
 def _listed(found: Sequence[Reference]) -> str:
-    listed = "; ".join(f"“{one.name[:100]}” in {place_of(one)}" for one in found[:_MOST_LISTED])
+    listed = "; ".join(f"“{one.name[:100]}” in {field_name(one.location)}" for one in found[:_MOST_LISTED])
     if len(found) > _MOST_LISTED:
         return f"{listed}; and {len(found) - _MOST_LISTED} more"
     return listed

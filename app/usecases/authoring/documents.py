@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from app.domain.base import Refused
-from app.domain.faults import FaultAt, Location
+from app.domain.faults import FaultAt, Location, field_name
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
@@ -101,11 +101,6 @@ def _location_of(error: ErrorDetails) -> Location:
         location, rest = location + rest[:2], rest[3:]
     cause = error.get("ctx", {}).get("error")
     return (*location, *rest, *(cause.location if isinstance(cause, FaultAt) else ()))
-
-
-def field_name(location: Location) -> str:
-    """A location as messages give it: like `pages[2].title`, counting from 1."""
-    return "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
 
 
 def reason_for(error: ErrorDetails, known_fields: Sequence[str] = ()) -> str:

@@ -11,12 +11,13 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 
 from app.domain.base import Refused
+from app.domain.faults import field_name
 from app.domain.question_tasks.answers.dates import read_day
 from app.domain.tables.records import Fields, SourceRecord, listing, read_data_set, several
 from app.domain.tables.rows import SuppliedTable
 from app.domain.tasks.task import Task
 from app.domain.values import OneLine, Prose
-from app.usecases.authoring.documents import field_name, reason_for
+from app.usecases.authoring.documents import reason_for
 
 _REQUEST_FIELDS = (
     *("request", "question", "user_request", "query", "user_query", "instruction", "prompt"),

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from app.domain.base import Refused
+from app.domain.faults import field_name
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.question_tasks.question import MAX_BANK_BYTES, MAX_QUESTIONS, Question
 from app.domain.tables.records import DataSet, Fields, SourceRecord, listing, read_data_set, several
@@ -16,7 +17,7 @@ from app.domain.tables.rows import SuppliedTable
 from app.usecases.authoring.banks.asked import ANSWER_FIELDS, QUESTION_FIELDS, read_asked
 from app.usecases.authoring.banks.keys import review_keys
 from app.usecases.authoring.banks.passages import read_passages
-from app.usecases.authoring.documents import field_name, reason_for
+from app.usecases.authoring.documents import reason_for
 
 _LOG = logging.getLogger("planlab")
 _PLAN_FIELD = re.compile(r"plan_?([a-h]|\d+)")

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from app.domain.faults import Location
-from app.usecases.authoring.documents import field_name
+from app.domain.faults import Location, field_name
 from app.web.admin.builder.forms.boxes import GroupBox
 from app.web.admin.builder.forms.parts import Group, Members
 from app.web.admin.builder.forms.sheet import Sheet
