@@ -13,6 +13,7 @@ from app.domain.plans.tree import Line, Plan, Step
 from app.domain.question_tasks.passages import Library
 from app.domain.question_tasks.question import QuestionPlan
 from app.domain.trial.attempts import Attempt
+from app.domain.trial.messages import Message
 from app.domain.trial.modes import ExecutorName
 from app.domain.trial.predictions import Prediction
 from simulated_apis.service import Action
@@ -45,6 +46,8 @@ class Brief:
     actions: Mapping[str, Action]
     # The code of the language that participants read.
     language: str = ENGLISH
+    # What it and the participant have said to each other so far.
+    messages: Sequence[Message] = ()
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,8 @@ class TrialRecord:
 
     # Each event, with the stage that it found the trial in.
     log: list[tuple[AnyStage, Event]] = field(default_factory=list)
+    # When each of those was stored.
+    log_times: list[datetime] = field(default_factory=list)
     # When each stage was first reached.
     times: dict[AnyStage, datetime] = field(default_factory=dict)
     # How often each type of event and each kind of edit came, and Proceed as `proceed`.
@@ -88,6 +90,7 @@ class TrialRecord:
         if kind not in _TRIAL_EVENTS:
             return
         self.log.append((self.trial.stage, event))
+        self.log_times.append(at)
         self.trial = trial = machine.apply(self.trial, event)
         self.times.setdefault(trial.stage, at)
         # An export comes here for every event, and `isinstance` on a model takes four times as long.
@@ -109,7 +112,7 @@ class TrialRecord:
     @cached_property
     def history(self) -> History:
         """What the designs of oversight fill their columns from, once every event is noted."""
-        return History(self.settings, self.trial, self.log)
+        return History(self.settings, self.trial, self.log, self.log_times)
 
     @property
     def planting(self) -> Planting:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple, TypeVar, cast
 
@@ -44,6 +45,8 @@ class History:
     trial: Trial
     # Each event, with the stage that it found the trial in.
     log: Sequence[tuple[AnyStage, Event]]
+    # When each of those was stored.
+    times: Sequence[datetime]
 
     def events(self, kind: type[SomeEvent]) -> Sequence[SomeEvent]:
         if kind.__subclasses__():
@@ -171,6 +174,10 @@ class Feature:
 
     def columns(self) -> Sequence[Column[History]]:
         """Its columns in trials.csv, which every study has."""
+        return ()
+
+    def own_columns(self) -> Sequence[Column[History]]:
+        """Its columns in trials.csv that only a study has in which it is on for someone."""
         return ()
 
 

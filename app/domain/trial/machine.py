@@ -12,6 +12,7 @@ from app.domain.events import Event, PageFinished
 from app.domain.trial import commands, editor, enforcement, events, execution, executors, fold, planning
 from app.domain.trial.feature import Feature, Log
 from app.domain.trial.features import FEATURES, active_features
+from app.domain.trial.messages import Spoken
 from app.domain.trial.setup import Setup
 from app.domain.trial.stages import BEFORE_EXECUTION, IN_THE_EDITOR, Awaits, Stage
 from app.domain.trial.state import Trial
@@ -101,8 +102,12 @@ def apply(trial: Trial, event: Event) -> Trial:
     if isinstance(event, events.Reply) and event.llm_call:
         trial = trial.but(calls=trial.calls + 1)
     if feature := _FOLDED_BY.get(type(event)):
-        return feature.apply(trial, event)
-    return fold.apply(trial, event)
+        trial = feature.apply(trial.with_message(event) if isinstance(event, Spoken) else trial, event)
+    else:
+        trial = fold.apply(trial, event)
+    if trial.stage is Stage.BETWEEN_STEPS and not trial.execution_began:
+        return trial.but(execution_began=True)
+    return trial
 
 
 def decide(setup: Setup, trial: Trial, command: Command, log: Log) -> list[Event]:

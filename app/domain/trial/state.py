@@ -11,6 +11,7 @@ from app.domain.tasks.fidelity import UNREACHED
 from app.domain.tasks.scoring import Scores
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.events import EditKind, Finish, WorldState
+from app.domain.trial.messages import Message, Spoken
 from app.domain.trial.modes import MODE_ABILITIES, Mode, ModeAbilities
 from app.domain.trial.predictions import Prediction
 from app.domain.trial.search import Search
@@ -69,6 +70,7 @@ class Trial(Value):
     declarations: int = 0
     unreadable_plans: int = 0
     search: Search | None = None
+    messages: tuple[Message, ...] = ()
 
     # The plan.
     initial_plan: Plan = NO_PLAN
@@ -85,6 +87,7 @@ class Trial(Value):
     reordered: bool = False
 
     # Execution.
+    execution_began: bool = False
     step: int | None = None
     attempts: tuple[Attempt, ...] = ()
     world_before_action: WorldState | None = None
@@ -208,6 +211,21 @@ class Trial(Value):
     ) -> Self:
         attempt = Attempt(step=self.line.step.id, source=source, prediction=prediction)
         return self.but(attempts=(*self.attempts, attempt), stage=stage)
+
+    def with_message(self, event: Spoken) -> Self:
+        """The trial with this message at the end of its conversation. An event without words adds none."""
+        if not event.text:
+            return self
+        message = Message(
+            sender=event.sender,
+            author=event.author,
+            occasion=event.occasion,
+            text=event.text,
+            before_execution=not self.execution_began,
+            step=self.step,
+            after=len(self.attempts),
+        )
+        return self.but(messages=(*self.messages, message))
 
     def with_plan(self, plan: Plan) -> Self:
         return self.but(plan=plan, next_id=max(self.next_id, plan.highest_id + 1))

@@ -253,7 +253,7 @@ def _columns(study: Study) -> list[Column[TrialRecord]]:
         *_PLAN_RATINGS,
         *(column.via(lambda record: record.answers) for column in answers),
         *MEASURES,
-        *(column for column in DESIGN if column.name not in factor_names),
+        *(column for column in (*DESIGN, *oversight.own_columns(study)) if column.name not in factor_names),
         *(replace(column, private=True) for column in _TIMES_AND_TEXTS),
     ]
 

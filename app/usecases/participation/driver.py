@@ -87,9 +87,8 @@ class Driver:
     def ask(self, assistant: Assistant) -> Event:
         """The assistant's answer to what the trial awaits."""
         task, trial = self.page.task, self.trial
-        brief = Brief(
-            trial.request or task.request, task.today, self.worlds.actions(task), self.study.language
-        )
+        request, actions = trial.request or task.request, self.worlds.actions(task)
+        brief = Brief(request, task.today, actions, self.study.language, trial.messages)
         return turns.answer(assistant, brief, trial, self.page.settings)
 
     def answer_without_model(self) -> Event | None:
