@@ -49,6 +49,9 @@ class Server:
             "PLANLAB_ADMIN_PASSWORD": PASSWORD,
             "PLANLAB_WORKERS": "1",
         }
+        if program == PLANLAB:
+            # It runs this checkout, even where the environment was set up for another.
+            usual["PYTHONPATH"] = str(Path(__file__).parents[2])
         self.environment = environment(**usual | variables)
 
     @property
