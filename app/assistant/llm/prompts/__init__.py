@@ -1,9 +1,11 @@
 """Which prompt a study uses for each kind of request."""
 
 from collections.abc import Callable, Mapping
+from string import Template
 from typing import Any
 
 from app.assistant.llm.prompts import original
+from app.assistant.llm.prompts.conversation import with_place_for_messages
 from app.assistant.llm.prompts.styles import style_of
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
@@ -28,6 +30,13 @@ def template(settings: Settings, name: str) -> str:
         return custom
     # Only the original style has prompts for a plan in numbered lines.
     return (original.PROMPTS | defaults(settings))[name]
+
+
+def filled_in(prompt: str, placeholders: Mapping[str, str]) -> str:
+    """The prompt with its placeholders' text. It gets any messages even if it has no place for them."""
+    if placeholders.get("messages"):
+        prompt = with_place_for_messages(prompt)
+    return Template(prompt).safe_substitute(placeholders)
 
 
 def plan_prompt(settings: Settings) -> str:

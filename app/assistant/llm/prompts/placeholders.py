@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from app.assistant.llm.prompts.conversation import transcript
 from app.assistant.llm.prompts.styles import Style
 from app.assistant.protocol import Brief, Turn
 from app.domain.trial.attempts import Attempt
@@ -12,6 +13,7 @@ def about_task(style: Style, brief: Brief, required_action: str | None = None) -
         "request": brief.request,
         "today": style.today(brief.today),
         "actions": style.catalogue(brief.actions, required_action),
+        "messages": transcript(brief.messages),
     }
 
 
