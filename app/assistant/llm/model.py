@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from string import Template
 
 from app.assistant.llm import prompts
 from app.assistant.llm.chat import CallModel, Completion, Message, Purpose
@@ -24,7 +23,7 @@ class ChatModel:
 
     def prompt(self, setting: str, placeholders: Mapping[str, str], language: str) -> str:
         """The study's prompt of this name, filled in. In a call for no participant, pipes stay as written."""
-        filled = Template(prompts.template(self.settings, setting)).safe_substitute(placeholders)
+        filled = prompts.filled_in(prompts.template(self.settings, setting), placeholders)
         return with_note(filled, language)
 
     def prompt_for_prose(self, setting: str, placeholders: Mapping[str, str], language: str) -> str:
