@@ -2,9 +2,20 @@
 
 from datetime import date, datetime, time
 from decimal import Decimal
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import JsonValue
+
+# How a receipt is drawn, where a plain table would not do. Its values have their parts by their order:
+#   inbox     each row has the sender, the subject and the date, and then anything else
+#   email     the details have the subject first and the text last, with the other headers between
+#   products  each row has the name and the price, and then anything else
+#   basket    each row ends with its sum, and the details stand below the rows, with the total last
+Look = Literal["inbox", "email", "products", "basket"]
+
+
+class LongText:
+    """Marks a parameter that may have several lines, as in `Annotated[str, LongText]`."""
 
 
 class Marked(str):

@@ -1,0 +1,130 @@
+"""Puts a trial's messages among its steps and cards, and says which steps are folded away."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import NamedTuple
+
+from app.domain.plans.tree import Line
+from app.domain.trial import execution
+from app.domain.trial.features import active_features
+from app.domain.trial.messages import Message
+from app.domain.trial.setup import Setup
+from app.domain.trial.state import Trial
+from app.web.participant.cards import Card, Exchange
+
+
+class Speech(NamedTuple):
+    """A message, with its number in the trial."""
+
+    number: int
+    message: Message
+
+
+@dataclass
+class Turn:
+    """A card, and what was said after it in its step."""
+
+    card: Card
+    then: list[Speech] = field(default_factory=list)
+
+
+@dataclass
+class Passage:
+    """A step as the page draws it."""
+
+    line: Line
+    turns: list[Turn]
+    # What was said before the step began, and in the step before its first card.
+    before: list[Speech] = field(default_factory=list)
+    opening: list[Speech] = field(default_factory=list)
+    folded: bool = False
+
+    @property
+    def had_refusal(self) -> bool:
+        """Whether a service refused any of its actions."""
+        outcomes = (turn.card.attempt.outcome for turn in self.turns)
+        return any(outcome and outcome.status != "ok" for outcome in outcomes)
+
+
+class Thread:
+    """All that was said and done in a trial, in the order in which it is read."""
+
+    def __init__(self, setup: Setup, trial: Trial, conversation: Sequence[Exchange]) -> None:
+        self._trial = trial
+        # Without headings, the steps are only cards among the messages.
+        self.has_headings = True
+        self.passages = [Passage(line, [Turn(card) for card in cards]) for line, cards in conversation]
+        # What was said before execution, and after the last step.
+        self.opening: list[Speech] = []
+        self.closing: list[Speech] = []
+        if trial.messages:
+            self._place_messages()
+        for passage in self.passages[: _first_open(setup, trial, self.passages)]:
+            passage.folded = True
+
+    @property
+    def last_word(self) -> Speech | None:
+        """The newest message, if the conversation has moved on from the newest card."""
+        said = self.closing
+        if not said and self.passages and not self.passages[-1].turns:
+            said = self.passages[-1].opening or self.passages[-1].before
+        return said[-1] if said else None
+
+    def _place_messages(self) -> None:
+        trial = self._trial
+        after_cards: dict[int, list[Speech]] = defaultdict(list)
+        for number, message in enumerate(trial.messages, 1):
+            if message.before_execution:
+                self.opening.append(Speech(number, message))
+            elif _is_shown(message, trial):
+                cards = sum(not attempt.void for attempt in trial.attempts[: message.after])
+                after_cards[cards].append(Speech(number, message))
+        turns = [(passage, turn) for passage in self.passages for turn in passage.turns]
+        under_way = next((passage for passage in self.passages if passage.line.step.id == trial.step), None)
+        for cards, said in after_cards.items():
+            following = turns[cards][0] if cards < len(turns) else under_way
+            if 0 < cards <= len(turns):
+                passage, turn = turns[cards - 1]
+                turn.then = said if passage is following else self._within(passage, said)
+                said = said[len(turn.then) :]
+            if not following:
+                self.closing = said
+            elif said:
+                following.opening = self._within(following, said[::-1])[::-1]
+                following.before = said[: len(said) - len(following.opening)]
+
+    def _within(self, passage: Passage, said: Sequence[Speech]) -> list[Speech]:
+        """The first messages, for as long as they belong under this step's heading."""
+        if not self.has_headings:
+            return []
+        step = passage.line.step.id
+        return list(takewhile(lambda speech: speech.message.step == step and not speech.message.void, said))
+
+
+def _is_shown(message: Message, trial: Trial) -> bool:
+    """A remark goes with its card, if that is hidden or taken back. What the two told each other stays."""
+    if message.after > len(trial.attempts):
+        return False
+    return not message.void or message.sender == "participant" or message.occasion in ("question", "chat")
+
+
+def _first_open(setup: Setup, trial: Trial, passages: Sequence[Passage]) -> int:
+    """How many steps are folded.
+
+    The step under way stays open, with the one before it, on whose result it may rest. So do the steps that
+    have run unasked since the participant last decided. Nothing is folded while they judge the whole run.
+    """
+    if trial.finish or any(feature.unfolds_steps(setup, trial) for feature in active_features(setup.settings)):
+        return 0
+    first = len([passage for passage in passages if passage.line.step.id != trial.step]) - 1
+    if setup.settings.execution == "user":
+        while first > 0 and all(_ran_unasked(setup, trial, passage) for passage in passages[first - 1 : first + 1]):
+            first -= 1
+    return max(first, 0)
+
+
+def _ran_unasked(setup: Setup, trial: Trial, passage: Passage) -> bool:
+    attempts = tuple(turn.card.attempt for turn in passage.turns)
+    return not execution.needs_approval(setup, trial.but(attempts=attempts))
