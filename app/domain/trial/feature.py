@@ -168,6 +168,10 @@ class Feature:
         """The trial without what the participant may not see yet."""
         return trial
 
+    def unfolds_steps(self, setup: Setup, trial: Trial) -> bool:
+        """Whether the participant is now judging the run so far, so that no earlier step is folded away."""
+        return False
+
     def view(self, setup: Setup, trial: Trial) -> object:
         """The named values that its template gets."""
         return None

@@ -1,6 +1,9 @@
 """What the assistant and the participant say to each other in a trial, beside plans and actions."""
 
+from operator import not_
 from typing import Literal
+
+from pydantic import Field
 
 from app.domain.base import Value
 from app.domain.events import Narration
@@ -26,6 +29,8 @@ class Message(Value):
     step: int | None
     # How many attempts came before it.
     after: int
+    # It was said in or after a step that is to be done again.
+    void: bool = Field(False, exclude_if=not_)
 
 
 class Spoken(Reply):

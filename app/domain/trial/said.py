@@ -14,6 +14,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cached_property
+from operator import not_
 from typing import Any, Self
 
 from pydantic import ConfigDict, Field, JsonValue
@@ -121,6 +122,8 @@ class Report(Value):
     said: Said = Field(alias="message")
     said_details: Record = Field(default_factory=dict, alias="details")
     said_rows: tuple[Record, ...] = Field((), alias="rows")
+    # The code of how it is drawn, such as `inbox`. Without one it is a plain receipt.
+    look: str | None = Field(None, exclude_if=not_)
 
     @classmethod
     def of(cls, parts: Mapping[str, Any], **others: object) -> Self:
@@ -129,6 +132,7 @@ class Report(Value):
             "message": stored(parts["message"]),
             "details": _stored_record(parts["details"]),
             "rows": [_stored_record(row) for row in parts["rows"]],
+            "look": parts.get("look"),
         }
         return cls.model_validate(fields | others)
 

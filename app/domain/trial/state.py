@@ -233,7 +233,13 @@ class Trial(Value):
     def with_steps_voided(self, steps: Collection[int | None]) -> Self:
         """The trial in which these steps are to be done again."""
         attempts = (attempt.voided() if attempt.step in steps else attempt for attempt in self.attempts)
-        return self.but(attempts=tuple(attempts))
+        again = (index for index, old in enumerate(self.attempts) if old.step in steps and not old.void)
+        first = next(again, len(self.attempts))
+        messages = (
+            message.but(void=True) if message.step in steps or message.after > first else message
+            for message in self.messages
+        )
+        return self.but(attempts=tuple(attempts), messages=tuple(messages))
 
     def in_revision(self) -> Self:
         """The trial with the rest of its plan in the editor. Undo does not reach back before this."""

@@ -22,6 +22,7 @@ from app.web.participant.actions import OfferedAction
 from app.web.participant.cards import Branch, Card, Cards, Exchange
 from app.web.participant.features import Additions, Slot
 from app.web.participant.forms import Form
+from app.web.participant.thread import Thread
 
 _ACTIVITIES: dict[str, str] = {
     Stage.ROUTING: _("The assistant is choosing how to work…"),
@@ -156,6 +157,10 @@ class TrialView:
     @cached_property
     def conversation(self) -> list[Exchange]:
         return self._cards.conversation(self._shown)
+
+    @cached_property
+    def thread(self) -> Thread:
+        return Thread(self._setup, self._shown, self.conversation)
 
     @cached_property
     def newest_card(self) -> Card | None:
