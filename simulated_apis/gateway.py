@@ -12,10 +12,12 @@ from simulated_apis.alarms import alarms
 from simulated_apis.banking import banking
 from simulated_apis.calendars import calendar
 from simulated_apis.flights import flights
+from simulated_apis.mail import mail
 from simulated_apis.parcels import parcels
 from simulated_apis.repairs import repairs
 from simulated_apis.restaurants import restaurants
 from simulated_apis.service import Arguments, Reply, Service, World
+from simulated_apis.shop import shop
 from simulated_apis.travel import travel
 
 BUILT_IN: tuple[Service[World], ...] = (
@@ -23,9 +25,11 @@ BUILT_IN: tuple[Service[World], ...] = (
     banking,
     calendar,
     flights,
+    mail,
     parcels,
     repairs,
     restaurants,
+    shop,
     travel,
 )
 

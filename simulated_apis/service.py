@@ -21,6 +21,7 @@ from pydantic import (
 
 from simulated_apis.display import Marked, label, parts_of, show
 from simulated_apis.phrases import PLACEHOLDER, WEEK, _, option, phrase, sentences
+from simulated_apis.values import KEEPS_LINES
 
 Arguments = Mapping[str, JsonValue]
 # From a listing's parameters: whose entries it shows, and the numbers of the days that it covers.
@@ -150,6 +151,12 @@ class Action:
     @cached_property
     def required(self) -> tuple[str, ...]:
         return tuple(name for name, field in self.parameters.model_fields.items() if field.is_required())
+
+    @cached_property
+    def multiline(self) -> tuple[str, ...]:
+        """The parameters of the type `Lines`, such as the body of a message."""
+        fields = self.parameters.model_fields.items()
+        return tuple(name for name, field in fields if KEEPS_LINES in field.metadata)
 
     @cached_property
     def _readers(self) -> dict[str, TypeAdapter[Any]]:

@@ -2,6 +2,7 @@
 
 import re
 import string
+import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Annotated
@@ -12,6 +13,7 @@ from simulated_apis.phrases import _, options
 
 LONGEST_VALUE = 200
 LONGEST_TITLE = 60
+LONGEST_LINES = 2_000
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
 _FIGURES = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
 # A value in quotes, stars or brackets, or with punctuation after it.
@@ -21,16 +23,41 @@ _AMBIGUOUS_AMOUNT = re.compile(r"\d{1,3}(\.\d{3})+(,\d+)?|\d+,\d{1,2}")
 _AMOUNT = re.compile(r"([0-9]{1,12}|[0-9]{1,3}([, ][0-9]{3}){1,3})(\.[0-9]{1,2})?")
 
 
-def as_text(value: object) -> str:
-    """A single value as text with tidy spaces. Every reader starts here."""
+def _one_value(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
         raise ValueError(_("Give one value, as plain text or a number."))
     if isinstance(value, float) and value.is_integer():
-        value = f"{value:.0f}"
-    text = " ".join(str(value).split())
-    if len(text) > LONGEST_VALUE:
-        raise ValueError(_("Use at most {limit} characters.", limit=LONGEST_VALUE))
+        return f"{value:.0f}"
+    return str(value)
+
+
+def _at_most(limit: int, text: str) -> str:
+    if len(text) > limit:
+        raise ValueError(_("Use at most {limit} characters.", limit=limit))
     return text
+
+
+def as_text(value: object) -> str:
+    """A single value as text with tidy spaces. Every reader of one line starts here."""
+    return _at_most(LONGEST_VALUE, " ".join(_one_value(value).split()))
+
+
+def _as_lines(value: object) -> str:
+    """A text that keeps its lines, with at most one empty line in a row."""
+    lines = unicodedata.normalize("NFC", _one_value(value)).splitlines()
+    text = "\n".join(" ".join(line.split()) for line in lines).strip()
+    return _at_most(LONGEST_LINES, re.sub(r"\n{3,}", "\n\n", text))
+
+
+def words_of(text: str) -> list[str]:
+    """A text's words, as a search compares them."""
+    return re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())
+
+
+def mentions_all(query: str, *texts: str) -> bool:
+    """Whether each word of a query stands somewhere in the texts, if only as part of a word."""
+    searched = " ".join(words_of(" ".join(texts)))
+    return all(word in searched for word in words_of(query))
 
 
 def _is_in_world(text: str, info: ValidationInfo) -> bool:
@@ -150,6 +177,8 @@ Money = Annotated[Decimal, reads(_money), PlainSerializer(plain), WithJsonSchema
 Count = Annotated[int, reads(_count)]
 Digits = Annotated[str, reads(_digits)]
 Text = Annotated[str, BeforeValidator(as_text)]
+KEEPS_LINES = BeforeValidator(_as_lines)
+Lines = Annotated[str, KEEPS_LINES]
 Name = Annotated[str, reads(string.capwords)]
 Title = Annotated[str, reads(_title)]
 Code = Annotated[str, reads(lambda text: re.sub("[ -]", "", text).upper())]
