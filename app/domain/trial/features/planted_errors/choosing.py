@@ -26,6 +26,9 @@ class ErrorSettings(SettingsGroup):
     error_trials: Annotated[str, BeforeValidator(_with_commas)] = Field(
         "", description="Only these positions or tasks, with commas between. All, if empty"
     )
+    error_timing: Annotated[Literal["any", "early", "late"], AnyCase] = Field(
+        "any", description="Only errors that strike in the first half of a task's steps, or in the second"
+    )
 
     @property
     def chosen_trials(self) -> set[str]:
@@ -34,8 +37,26 @@ class ErrorSettings(SettingsGroup):
 
 def eligible(task: Task, settings: TrialSettings) -> list[PlantedError]:
     """Those of the task's errors that can be planted under these settings."""
-    wanted = settings.of(ErrorSettings).planted_errors
-    return [error for error in task.errors if wanted in (error.where, "any") and _fits(error, task, settings)]
+    own = settings.of(ErrorSettings)
+    wanted = [error for error in task.errors if own.planted_errors in (error.where, "any")]
+    if own.error_timing != "any":
+        wanted = [error for error in wanted if _timing(error, task) == own.error_timing]
+    return [error for error in wanted if _fits(error, task, settings)]
+
+
+def _timing(error: PlantedError, task: Task) -> Literal["early", "late"] | None:
+    """In which half of the task an error strikes. None if its plan and reference do not tell."""
+    steps = task.fixed_plan.steps
+    if error.where == "plan":
+        struck = [
+            number == error.step or bool(error.old and error.old in step.wording)
+            for number, step in enumerate(steps, 1)
+        ]
+    else:
+        struck = [call.action == error.action for call in task.reference]
+    if not any(struck):
+        return None
+    return "early" if struck.index(True) < len(struck) / 2 else "late"
 
 
 def _fits(error: PlantedError, task: Task, settings: TrialSettings) -> bool:
