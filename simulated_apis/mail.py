@@ -42,7 +42,7 @@ Label = Annotated[Title, among("label"), Field(description="Any short name")]
 class Message(Record):
     sender: Text
     address: Address
-    subject: Text
+    subject: Text = Field(min_length=1)
     body: Lines
     day: date
     attachments: list[Text] = Field(default_factory=list, max_length=MOST_ATTACHMENTS)
@@ -52,10 +52,10 @@ class Message(Record):
     def heading(self, number: str) -> dict[str, str]:
         """Its row in a list of messages."""
         return {
-            _("Message"): number,
             _("Sender"): f"{self.sender} <{self.address}>",
             _("Subject"): self.subject,
             _("Date"): show(self.day),
+            _("Message"): number,
             _("Attachments"): show(self.attachments),
             _("Labels"): show(self.labels),
         }
@@ -67,7 +67,7 @@ class Sent(Record):
     kind: Literal["new", "reply", "forward"]
     to: Address
     subject: str
-    body: Lines
+    body: str
     original: Code | None = None
     attachments: list[Text] = Field(default_factory=list)
 
@@ -79,12 +79,12 @@ class Sent(Record):
             return f"{self.original} is answered: {self.body}"
         return f"“{self.subject}” is sent to {self.to}: {self.body}"
 
-    def details(self) -> dict[str, str]:
+    def heading(self, day: date) -> dict[str, str]:
         return {
             _("Recipient"): self.to,
             _("Subject"): self.subject,
+            _("Date"): show(day),
             _("Attachments"): show(self.attachments),
-            _("Text"): self.body,
         }
 
 
@@ -102,12 +102,11 @@ class Mailbox(World):
             [held.heading(number) for number, held in self.messages.items() if held.folder == folder]
         )
 
-    def send(self, outgoing: Sent) -> dict[str, str]:
-        """Sends a message, and returns its details."""
+    def send(self, outgoing: Sent, done: str) -> Receipt:
         if len(self.sent) >= MOST_SENT:
             raise Rejected(_("This mailbox can send at most {limit} messages.", limit=MOST_SENT))
         self.sent.append(outgoing)
-        return _filled(outgoing.details())
+        return _opened(done, outgoing.heading(self.today), outgoing.body)
 
     def facts(self) -> Iterator[str]:
         for number, message in self.messages.items():
@@ -116,14 +115,23 @@ class Mailbox(World):
         yield from (outgoing.fact for outgoing in self.sent)
 
     def panel(self) -> list[Receipt]:
-        folders = [Receipt(message=name, rows=self.headings(folder)) for folder, name in _FOLDERS.items()]
-        sent = Receipt(message=_("Sent"), rows=_table([outgoing.details() for outgoing in self.sent]))
-        inbox, *others = *folders, sent
+        folders = [
+            Receipt(message=name, rows=self.headings(folder), look="inbox")
+            for folder, name in _FOLDERS.items()
+        ]
+        sent = _table([outgoing.heading(self.today) for outgoing in self.sent])
+        inbox, *others = *folders, Receipt(message=_("Sent"), rows=sent, look="inbox")
         return [inbox, *(folder for folder in others if folder.rows)]
 
 
 def _filled(details: dict[str, str]) -> dict[str, str]:
     return {name: value for name, value in details.items() if value}
+
+
+def _opened(message: str, heading: dict[str, str], body: str) -> Receipt:
+    subject = _("Subject")
+    details = {subject: heading[subject]} | _filled(heading) | {_("Text"): body}
+    return Receipt(message=message, details=details, look="email")
 
 
 def _table(rows: list[dict[str, str]]) -> list[dict[str, str]]:
@@ -139,7 +147,7 @@ mail = Service("mail", Mailbox)
 def list_messages(mailbox: Mailbox) -> Receipt:
     """Show the sender and the subject of every message in the inbox."""
     rows = mailbox.headings("inbox")
-    return Receipt(message=_("Messages in your inbox: {total}.", total=len(rows)), rows=rows)
+    return Receipt(message=_("Messages in your inbox: {total}.", total=len(rows)), rows=rows, look="inbox")
 
 
 @mail.action(says=_("Search your messages for “{words}”"))
@@ -153,35 +161,33 @@ def search_messages(
         if held.folder != "trash"
         and mentions_all(words, held.sender, held.address, held.subject, held.body, *held.attachments)
     ]
-    return Receipt(message=_("Messages found: {total}.", total=len(rows)), rows=_table(rows))
+    return Receipt(message=_("Messages found: {total}.", total=len(rows)), rows=_table(rows), look="inbox")
 
 
 @mail.action(says=_("Read message {message}"))
 def read_message(mailbox: Mailbox, message: MessageNumber) -> Receipt:
     """Show the whole text of a message."""
     opened = mailbox.message(message)
-    details = opened.heading(message) | {_("Text"): opened.body}
-    return Receipt(message=_("The message is open."), details=_filled(details))
+    return _opened(_("The message is open."), opened.heading(message), opened.body)
 
 
-@mail.action(says=_("Reply to message {message}"), writes=True)
+@mail.action(says=_("Reply to message {message}"), writes=True, look="email")
 def reply_to_message(mailbox: Mailbox, message: MessageNumber, body: Body) -> Receipt:
     """Send an answer to a message's sender. It cannot be called back."""
     original = mailbox.message(message)
     reply = Sent(
         kind="reply", to=original.address, subject=f"Re: {original.subject}", body=body, original=message
     )
-    return Receipt(message=_("Your reply is sent."), details=mailbox.send(reply))
+    return mailbox.send(reply, _("Your reply is sent."))
 
 
-@mail.action(says=_("Send a new message to {to}"), writes=True)
+@mail.action(says=_("Send a new message to {to}"), writes=True, look="email")
 def send_message(mailbox: Mailbox, to: Recipient, subject: Text, body: Body) -> Receipt:
     """Write to any address. The message cannot be called back."""
-    details = mailbox.send(Sent(kind="new", to=to, subject=subject, body=body))
-    return Receipt(message=_("Your message is sent."), details=details)
+    return mailbox.send(Sent(kind="new", to=to, subject=subject, body=body), _("Your message is sent."))
 
 
-@mail.action(says=_("Forward message {message} to {to}"), writes=True)
+@mail.action(says=_("Forward message {message} to {to}"), writes=True, look="email")
 def forward_message(
     mailbox: Mailbox,
     message: MessageNumber,
@@ -194,11 +200,11 @@ def forward_message(
         kind="forward",
         to=to,
         subject=f"Fwd: {original.subject}",
-        body=note,
+        body=f"{note}\n\n{original.body}".strip(),
         original=message,
         attachments=original.attachments,
     )
-    return Receipt(message=_("The message is forwarded."), details=mailbox.send(forwarded))
+    return mailbox.send(forwarded, _("The message is forwarded."))
 
 
 @mail.action(says=_("Archive message {message}"), writes=True)
@@ -226,7 +232,7 @@ def _move(mailbox: Mailbox, number: str, folder: Folder, done: str) -> Receipt:
             _("Message {message} is already in “{folder}”.", message=number, folder=_FOLDERS[folder])
         )
     message.folder = folder
-    return Receipt(message=done, details=_filled(message.heading(number)))
+    return Receipt(message=done, rows=_table([message.heading(number)]), look="inbox")
 
 
 @mail.action(says=_("Label message {message} as “{label}”"), writes=True)
@@ -238,7 +244,7 @@ def add_label(mailbox: Mailbox, message: MessageNumber, label: Label) -> Receipt
     if len(labelled.labels) >= MOST_LABELS:
         raise Rejected(_("A message can have at most {limit} labels.", limit=MOST_LABELS))
     labelled.labels.append(label)
-    return Receipt(message=_("The label is added."), details=_filled(labelled.heading(message)))
+    return Receipt(message=_("The label is added."), rows=_table([labelled.heading(message)]), look="inbox")
 
 
 @mail.action(says=_("Take the label “{label}” off message {message}"), writes=True)
@@ -248,4 +254,4 @@ def remove_label(mailbox: Mailbox, message: MessageNumber, label: Label) -> Rece
     if label not in labelled.labels:
         raise Rejected(_("Message {message} has no label “{label}”.", message=message, label=label))
     labelled.labels.remove(label)
-    return Receipt(message=_("The label is removed."), details=_filled(labelled.heading(message)))
+    return Receipt(message=_("The label is removed."), rows=_table([labelled.heading(message)]), look="inbox")

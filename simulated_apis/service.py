@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from operator import not_
 from typing import Annotated, Any, Generic, Literal, TypeVar, get_type_hints
 
 from flask import Blueprint, Response, request
 from pydantic import (
     BaseModel,
     ConfigDict,
+    Field,
     JsonValue,
     TypeAdapter,
     ValidationError,
@@ -19,9 +21,8 @@ from pydantic import (
     create_model,
 )
 
-from simulated_apis.display import Marked, label, parts_of, show
+from simulated_apis.display import Look, Marked, label, parts_of, show
 from simulated_apis.phrases import PLACEHOLDER, WEEK, _, option, phrase, sentences
-from simulated_apis.values import KEEPS_LINES
 
 Arguments = Mapping[str, JsonValue]
 # From a listing's parameters: whose entries it shows, and the numbers of the days that it covers.
@@ -42,6 +43,7 @@ class Receipt(BaseModel):
     message: _Text
     details: dict[_Text, _Text] = {}
     rows: list[dict[_Text, _Text]] = []
+    look: Look | None = Field(None, exclude_if=not_)
 
     @property
     def parts(self) -> dict[str, Any]:
@@ -50,11 +52,12 @@ class Receipt(BaseModel):
         def pairs(record: dict[str, str]) -> list[list[JsonValue]]:
             return [[parts_of(name), parts_of(value)] for name, value in record.items()]
 
-        return {
+        parts = {
             "message": parts_of(self.message),
             "details": pairs(self.details),
             "rows": [pairs(row) for row in self.rows],
         }
+        return parts | {"look": self.look} if self.look else parts
 
 
 class Record(BaseModel):
@@ -100,6 +103,7 @@ class Action:
     run: Callable[..., Receipt]
     covers: Covers | None = None
     translations: Translations = field(default_factory=dict)
+    look: Look | None = None
 
     def worded(self, text: str) -> str:
         """A text of its declaration. Marking `says` marks them all, since a docstring cannot be marked."""
@@ -151,12 +155,6 @@ class Action:
     @cached_property
     def required(self) -> tuple[str, ...]:
         return tuple(name for name, field in self.parameters.model_fields.items() if field.is_required())
-
-    @cached_property
-    def multiline(self) -> tuple[str, ...]:
-        """The parameters of the type `Lines`, such as the body of a message."""
-        fields = self.parameters.model_fields.items()
-        return tuple(name for name, field in fields if KEEPS_LINES in field.metadata)
 
     @cached_property
     def _readers(self) -> dict[str, TypeAdapter[Any]]:
@@ -329,18 +327,23 @@ class Service(Generic[W]):
         self.actions: dict[str, Action] = {}
         self.blueprint = Blueprint(name, __name__, url_prefix=f"/{name}")
 
-    def action(self, *, says: str, writes: bool = False, covers: Covers | None = None) -> Callable[[F], F]:
+    def action(
+        self, *, says: str, writes: bool = False, covers: Covers | None = None, look: Look | None = None
+    ) -> Callable[[F], F]:
         """Declare an action. The function takes the world, then the action's parameters.
 
         Its docstring is the purpose. `says` is the card's sentence, with parameters in braces.
         With `covers`, a listing over a longer period counts as a required look-up over a shorter one.
+        With `look="email"`, the card draws the parameters as a message that is about to be sent.
         """
 
         def declare(function: F) -> F:
             name = function.__name__
             purpose = inspect.getdoc(function) or ""
             parameters = _parameters_of(function)
-            action = Action(name, purpose, writes, says, parameters, function, covers, self.translations)
+            action = Action(
+                name, purpose, writes, says, parameters, function, covers, self.translations, look
+            )
             _check_declaration(action)
             self.actions[name] = action
             self.blueprint.add_url_rule(f"/{name}", name, lambda: self._serve(action), methods=["POST"])

@@ -87,9 +87,9 @@ class Shop(World):
     def listing(self, number: str) -> dict[str, str]:
         product = self.product(number)
         return {
-            _("Product"): number,
             _("Name"): product.name,
             _("Price"): self.priced(product.price),
+            _("Product"): number,
             _("In stock"): str(product.stock),
         }
 
@@ -101,14 +101,16 @@ class Shop(World):
     def basket_receipt(self, message: str) -> Receipt:
         rows: list[dict[str, str]] = [
             {
-                _("Product"): number,
                 _("Name"): self.products[number].name,
+                _("Product"): number,
                 _("Quantity"): str(quantity),
                 _("Price"): self.priced(self.products[number].price * quantity),
             }
             for number, quantity in self.basket.items()
         ]
-        return Receipt(message=message, rows=rows, details={_("Total"): self.priced(self.basket_total)})
+        return Receipt(
+            message=message, rows=rows, details={_("Total"): self.priced(self.basket_total)}, look="basket"
+        )
 
     def order_details(self, number: str) -> dict[str, str]:
         order = self.orders[number]
@@ -150,7 +152,7 @@ def search_products(
         for number, product in store.products.items()
         if mentions_all(words, product.name, product.description)
     ]
-    return Receipt(message=_("Products found: {total}.", total=len(rows)), rows=rows)
+    return Receipt(message=_("Products found: {total}.", total=len(rows)), rows=rows, look="products")
 
 
 @shop.action(says=_("Look at product {product}"))

@@ -9,6 +9,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, PlainSerializer, ValidationInfo, WithJsonSchema
 
+from simulated_apis.display import LongText
 from simulated_apis.phrases import _, options
 
 LONGEST_VALUE = 200
@@ -177,8 +178,7 @@ Money = Annotated[Decimal, reads(_money), PlainSerializer(plain), WithJsonSchema
 Count = Annotated[int, reads(_count)]
 Digits = Annotated[str, reads(_digits)]
 Text = Annotated[str, BeforeValidator(as_text)]
-KEEPS_LINES = BeforeValidator(_as_lines)
-Lines = Annotated[str, KEEPS_LINES]
+Lines = Annotated[str, BeforeValidator(_as_lines), LongText]
 Name = Annotated[str, reads(string.capwords)]
 Title = Annotated[str, reads(_title)]
 Code = Annotated[str, reads(lambda text: re.sub("[ -]", "", text).upper())]
