@@ -11,16 +11,22 @@ TEXT: Schema = {"type": "string"}
 # What a model gives in place of an action's name.
 NO_ACTION = "no_action_fits"
 FINISHED = "finished"
+ASK = "ask_user"
 
 
-def call_schema(actions: Mapping[str, Action], non_action: str | None) -> Schema:
-    """The schema of a call to one of these actions. `non_action` names one more branch, for no action."""
-    return _call_schema(tuple(actions.values()), non_action)
+def call_schema(actions: Mapping[str, Action], non_action: str | None, may_ask: bool = False) -> Schema:
+    """The schema of a call to one of these actions.
+
+    `non_action` names one more branch, for no action, and `may_ask` adds one for a question.
+    """
+    return _call_schema(tuple(actions.values()), non_action, may_ask)
 
 
 @lru_cache(maxsize=512)
-def _call_schema(actions: tuple[Action, ...], non_action: str | None) -> Schema:
+def _call_schema(actions: tuple[Action, ...], non_action: str | None, may_ask: bool) -> Schema:
     branches = [_branch(action.name, action.schema["properties"]) for action in actions]
+    if may_ask:
+        branches.append(_branch(ASK, {"question": TEXT}))
     if non_action:
         branches.append(_branch(non_action, {}))
     return {"anyOf": branches}

@@ -7,8 +7,8 @@ from string import Template
 
 from app.domain.trial.messages import Message
 
-# The assistant is reminded of these messages of its own. The rest only accompany its work.
-_RECALLED = ("question", "chat")
+# Other messages only accompany the assistant's work, or are the request itself.
+_RECALLED = ("question", "answer", "chat")
 _HEADING = (
     "What you and the user have said since the request, each message in quotation marks."
     " Use what the user has told you:"
@@ -20,7 +20,7 @@ _UNSAFE = re.compile(r"[\x85\u2028\u2029]|<(?=\|)")
 
 def transcript(messages: Sequence[Message]) -> str:
     """The text for `$messages`, with one line for each. It is empty while nothing has been said."""
-    said = [message for message in messages if _is_recalled(message)]
+    said = [message for message in messages if message.occasion in _RECALLED]
     if not said:
         return ""
     lines = [_HEADING]
@@ -48,7 +48,3 @@ def with_place_for_messages(prompt: str) -> str:
         return f"$messages\n\n{prompt}"
     line_end = f"{prompt}\n".index("\n", ends["request"])
     return f"{prompt[:line_end]}\n\n$messages{prompt[line_end:]}"
-
-
-def _is_recalled(message: Message) -> bool:
-    return message.sender == "participant" or message.occasion in _RECALLED
