@@ -13,6 +13,7 @@ from app.domain.tasks.task import Call
 from app.domain.trial import editor, execution
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.features import active_features
+from app.domain.trial.features.one_click import OneClickSettings
 from app.domain.trial.said import Report, dated
 from app.domain.trial.stages import AT_AN_ACTION, AT_QUESTIONS, BEFORE_EXECUTION, IN_THE_EDITOR, Awaits, Stage
 from app.usecases.participation.assistant_turn import Wait
@@ -89,6 +90,7 @@ class TrialView:
 
         # Execution.
         self.decides = settings.execution == "user"
+        self.one_click = settings.of(OneClickSettings).one_click
         self.takes_back = settings.retry_restores_world
         self.may_predict_again = execution.may_predict_again(trial)
         self.may_end = execution.may_end(trial)

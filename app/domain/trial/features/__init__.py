@@ -8,6 +8,7 @@ from app.domain.trial.features.checklist import Checklist
 from app.domain.trial.features.decide_first import DecideFirst
 from app.domain.trial.features.dry_run import DryRun
 from app.domain.trial.features.gated_approval import GatedApproval
+from app.domain.trial.features.one_click import OneClick
 from app.domain.trial.features.outcome_feedback import OutcomeFeedback
 from app.domain.trial.features.plan_display import PlanDisplay
 from app.domain.trial.features.planted_errors import PlantedErrors
@@ -28,6 +29,8 @@ FEATURES: tuple[Feature, ...] = (
     OutcomeFeedback(),
     PlanDisplay(),
     PlantedErrors(),
+    # It ends a step, so it comes after every design that has something to do with a result.
+    OneClick(),
 )
 # By the code that a participant's state keeps, what their debrief says.
 DISCLOSURES = {code: words for feature in FEATURES for code, words in feature.disclosures.items()}
