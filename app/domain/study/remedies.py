@@ -6,7 +6,7 @@ from app.domain.settings import Settings
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
 from app.domain.tasks.errors import PlantedError
-from app.domain.tasks.task import Task
+from app.domain.tasks.task import Call, Task
 from app.domain.trial.features.dry_run import DryRun
 from app.domain.trial.features.gated_approval import ApprovalSettings
 from app.domain.trial.features.planted_errors.choosing import eligible
@@ -47,7 +47,8 @@ def can_be_mended(error: PlantedError, task: Task, settings: Settings, writing: 
     def asked_about(action: str | None) -> bool:
         if settings.execution == "automatic":
             return False
-        return settings.of(ApprovalSettings).asks_about(task, action or "", action in writing)
+        call = _call_for(action or "", error, task)
+        return settings.of(ApprovalSettings).asks_about(task, call, action in writing)
 
     if error.where == "service":
         # A retry that takes nothing back would pay twice.
@@ -64,3 +65,10 @@ def can_be_mended(error: PlantedError, task: Task, settings: Settings, writing: 
     steps = task.fixed_plan.steps if task.plan else ()
     flawed = [step for step in steps if (error.old or "") in step.wording]
     return all(asked_about(step.intends) for step in flawed if step.intends)
+
+
+def _call_for(action: str, error: PlantedError, task: Task) -> Call:
+    """The reference's call of an action, with any wrong values that the error puts into it."""
+    right = next((call.arguments for call in task.reference if call.action == action), {})
+    is_struck = action == (error.instead or error.action)
+    return Call(action=action, arguments=right | error.arguments if is_struck else right)
