@@ -8,6 +8,7 @@ import "./editor.js";
 import "./menus.js";
 import "./keys.js";
 import "./tables.js";
+import "./speech.js";
 import "./notices.js";
 import "./attempt.js";
 import "./times.js";
