@@ -98,6 +98,20 @@ class CandidatesRequest(AssistantRequest[list[Prediction]]):
     count: int
 
 
+@dataclass(frozen=True)
+class Question:
+    """What an assistant asks the participant, in place of an action."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class AskingRequest(AssistantRequest[Reply | Question]):
+    """One of those three requests, to which the assistant may also reply with a question."""
+
+    usual: AssistantRequest[Reply]
+
+
 # For an assistant that `varies`
 
 

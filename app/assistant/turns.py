@@ -8,7 +8,9 @@ from itertools import groupby
 
 from app.assistant.protocol import (
     ActionRequest,
+    AskingRequest,
     Assistant,
+    AssistantRequest,
     BranchRequest,
     BreakDownRequest,
     Brief,
@@ -17,6 +19,8 @@ from app.assistant.protocol import (
     ModeRequest,
     NextStepRequest,
     PlanRequest,
+    Question,
+    Reply,
     SampleRequest,
     StagesRequest,
     Turn,
@@ -39,6 +43,7 @@ from app.domain.trial.events import (
     StepsDeclared,
 )
 from app.domain.trial.executors import hierarchical, search
+from app.domain.trial.features.asking import QuestionAsked, may_ask_now
 from app.domain.trial.features.planted_errors.state import unplanted
 from app.domain.trial.features.uncertainty import SampleDrawn, Samples, UncertaintyStage
 from app.domain.trial.stages import Stage
@@ -109,10 +114,14 @@ def _propose_candidates(assistant: Assistant, brief: Brief, trial: Trial, settin
     assert tree
     done = _done(trial) + tree.branch(tree.frontier[0])
     turn = _turn(brief, trial, trial.plan.find(tree.step), done, settings)
-    if tree.dry:
-        candidates = [assistant.answer(ActionRequest(turn))]
-    else:
-        candidates = assistant.answer(CandidatesRequest(turn, settings.search_width))
+    reply = (
+        _reply_or_question(assistant, ActionRequest(turn), trial, settings)
+        if tree.dry
+        else _reply_or_question(assistant, CandidatesRequest(turn, settings.search_width), trial, settings)
+    )
+    if isinstance(reply, QuestionAsked):
+        return reply
+    candidates = reply if isinstance(reply, list) else [reply]
     checked = tuple(held_to(turn.required_action, candidate) for candidate in candidates)
     return CandidatesProposed(candidates=checked)
 
@@ -130,13 +139,28 @@ def _choose_branch(assistant: Assistant, brief: Brief, trial: Trial) -> Event:
 def _predict_action(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> Event:
     turn = _turn(brief, trial, trial.line, _done(trial, except_step=trial.step), settings)
     prediction = (
-        assistant.answer(FreeActionRequest(turn))
+        _reply_or_question(assistant, FreeActionRequest(turn), trial, settings)
         if trial.executor.acts_freely
-        else assistant.answer(ActionRequest(turn))
+        else _reply_or_question(assistant, ActionRequest(turn), trial, settings)
     )
+    if isinstance(prediction, QuestionAsked):
+        return prediction
     if prediction is None:
         return ExecutionFinished()
     return ActionPredicted(prediction=held_to(turn.required_action, prediction))
+
+
+def _reply_or_question(
+    assistant: Assistant, request: AssistantRequest[Reply], trial: Trial, settings: Settings
+) -> Reply | QuestionAsked:
+    """The reply to a request for actions, or the question that the assistant puts in their place."""
+    if not may_ask_now(settings, trial):
+        return assistant.answer(request)
+    reply = assistant.answer(AskingRequest(request))
+    if isinstance(reply, Question):
+        by_script = settings.assistant_abilities.follows_script
+        return QuestionAsked(author="script" if by_script else "model", text=reply.text)
+    return reply
 
 
 def _draw_sample(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> Event:

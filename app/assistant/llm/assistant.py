@@ -20,6 +20,7 @@ HANDLERS: dict[type[AssistantRequest[Any]], Callable[[ChatModel, Any], Any]] = {
     protocol.NextStepRequest: planning.declare_next_step,
     protocol.ActionRequest: actions.predict_action,
     protocol.FreeActionRequest: actions.predict_free_action,
+    protocol.AskingRequest: actions.act_or_ask,
     protocol.SampleRequest: actions.draw_sample,
     protocol.CandidatesRequest: actions.propose_candidates,
     protocol.BranchRequest: actions.choose_branch,

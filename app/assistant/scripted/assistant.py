@@ -9,14 +9,17 @@ from typing import cast
 
 from app.assistant.protocol import (
     ActionRequest,
+    AskingRequest,
     AssistantRequest,
     CandidatesRequest,
     FreeActionRequest,
+    Question,
     Reply,
     Turn,
 )
 from app.assistant.scripted.keywords import Topic, is_negated, mentions, topic
 from app.assistant.scripted.matching import Matcher
+from app.assistant.scripted.questions import next_question, values_told
 from app.assistant.scripted.values import FoundValue, find_values, says_more
 from app.domain.plans.tree import Line
 from app.domain.tasks.task import Call, Rule, Script
@@ -55,6 +58,8 @@ class ScriptedAssistant:
                 return cast(Reply, self._predict_next_step(turn))
             case CandidatesRequest(turn, count):
                 return cast(Reply, self._candidates(turn, count))
+            case AskingRequest(usual):
+                return cast(Reply, self._question(usual) or self.answer(usual))
         raise TypeError(f"The scripted assistant takes no {type(request).__name__}.")
 
     def predict(self, turn: Turn) -> Prediction:
@@ -68,20 +73,33 @@ class ScriptedAssistant:
         if from_participant is None:
             return turn.rejected[-1].prediction.but(code="feedback_unclear")
         for_this_action, for_others = self._from_step(turn, rule.action)
-        results = [attempt.outcome.text for attempt in reversed(turn.done) if attempt.outcome]
-        remembered = [_earliest_values(self._remember, result) for result in results]
         # Each parameter takes its value from the first of these that has one.
-        values = ChainMap(*from_participant, for_this_action, *remembered, rule.arguments, for_others)
+        values = ChainMap(*from_participant, for_this_action, *self._learnt(turn), rule.arguments, for_others)
         parameters = turn.brief.actions[rule.action].labels
         arguments = {name: values[name] for name in parameters if values.get(name) is not None}
         return Prediction(kind="action", call=Call(action=rule.action, arguments=arguments))
 
     def _predict_next_step(self, turn: Turn) -> Prediction | None:
         """Asked to act freely, it follows the plan all the same. A free action's number picks the step."""
-        steps_left = turn.plan.primaries[turn.line.path[0] :]
-        if not steps_left:
+        planned = _at_planned_step(turn)
+        return self.predict(planned) if planned else None
+
+    def _learnt(self, turn: Turn) -> list[Arguments]:
+        """The values in earlier results, the latest first, and then those that the participant has told."""
+        results = [attempt.outcome.text for attempt in reversed(turn.done) if attempt.outcome]
+        remembered = [_earliest_values(self._remember, result) for result in results]
+        return [*remembered, values_told(self.script.questions, self._patterns, turn.brief)]
+
+    def _question(self, usual: AssistantRequest[Reply]) -> Question | None:
+        """What the script asks before the step's action, if it would otherwise fall back on a default."""
+        assert isinstance(usual, ActionRequest | FreeActionRequest | CandidatesRequest)
+        turn = _at_planned_step(usual.turn) if isinstance(usual, FreeActionRequest) else usual.turn
+        rule = self._rule(turn) if turn else None
+        if not (turn and rule and rule.action):
             return None
-        return self.predict(replace(turn, line=steps_left[0]))
+        from_participant = self._from_participant(turn, rule.action) or []
+        known = ChainMap(*from_participant, self._from_step(turn, rule.action)[0], *self._learnt(turn))
+        return next_question(self.script.questions, rule.action, known, turn.brief.messages)
 
     def _candidates(self, turn: Turn, count: int) -> list[Prediction]:
         """The usual prediction, and then the same with each of its rule's alternatives."""
@@ -182,6 +200,12 @@ class ScriptedAssistant:
         if values is None or _clashes(declared, values, rest_of_call, today):
             return None
         return values
+
+
+def _at_planned_step(turn: Turn) -> Turn | None:
+    """A free action's turn, at the step of the plan that has its number."""
+    steps_left = turn.plan.primaries[turn.line.path[0] :]
+    return replace(turn, line=steps_left[0]) if steps_left else None
 
 
 def _new_values(action: Action, found: list[FoundValue], before: Arguments, today: date) -> Arguments | None:

@@ -21,7 +21,7 @@ _MOST_LISTED = 10
 _SHOWS_MEDIA = re.compile(
     r"""
       consent | debrief | endings\.\w+\.text
-    | (tasks | (pages\.)+task) \.request
+    | (tasks | (pages\.)+task) \.(request | brief)
     | (pages\.)+ (text | sections\.text)
     | (plan_questions | execution_questions | (pages\.)+questionnaire) \.
       (intro | items\.(text | labels | other | none | options\.label | rows\.(label | left | right)))

@@ -26,6 +26,7 @@ from app.domain.tasks.patterns import checked_pattern, short_enough
 from app.domain.values import AnyCase, Arguments, Given, OneLine, Prose, Slug
 
 MAX_REFERENCES = 64
+MAX_QUESTION_CHARACTERS = 500
 _DATE_FORMATS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 
 
@@ -101,6 +102,17 @@ class Mistake(Rule):
     unless: tuple[OneLine, ...] = Field((), description="Words in the step or in feedback that prevent it")
 
 
+class ScriptedQuestion(Value):
+    """What the scripted assistant asks before an action, if nothing has given it these values."""
+
+    action: str
+    about: tuple[str, ...] = Field(min_length=1, description="The parameters that the answer gives")
+    text: Annotated[Prose, Field(max_length=MAX_QUESTION_CHARACTERS, title="Question")]
+    again: Annotated[Prose, Field(max_length=MAX_QUESTION_CHARACTERS)] | None = Field(
+        None, description="Asked next, if the patterns find no clear value in the answer"
+    )
+
+
 class Script(Value):
     """All that the scripted assistant knows of a task."""
 
@@ -108,6 +120,9 @@ class Script(Value):
     patterns: tuple[Pattern, ...] = Field((), description="Find values in feedback and in the step")
     remember: tuple[Pattern, ...] = Field((), description="Find values in earlier results")
     mistake: Mistake | None = None
+    questions: tuple[ScriptedQuestion, ...] = Field(
+        (), exclude_if=not_, description="Asked where a study has may_ask"
+    )
 
     @field_validator("patterns", "remember", mode="before")
     @classmethod
@@ -131,6 +146,9 @@ class Task(Value):
         date(2025, 9, 22), description="The simulated date"
     )
     request: Prose = Field(description="In an open task, what participants are told that they can ask for")
+    brief: Prose | None = Field(
+        None, exclude_if=not_, description="What participants know, and the assistant learns only from them"
+    )
     service: str
     actions: tuple[str, ...] = Field(min_length=1, description="The actions on offer")
     world: dict[str, JsonValue] = Field(default_factory=dict)

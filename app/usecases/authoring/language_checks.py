@@ -21,7 +21,7 @@ from app.usecases.authoring.study_files import built_in
 _READ = frozenset(
     {
         *("title", "consent", "debrief", "intro", "text", "texts", "label", "labels", "options", "rows"),
-        *("hint", "request", "plan", "requirements", "question"),
+        *("hint", "request", "brief", "plan", "requirements", "question", "again"),
     }
 )
 _MOST_NAMED = 12

@@ -13,6 +13,7 @@ from app.domain.tasks.task import Call
 from app.domain.trial import editor, execution
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.features import active_features
+from app.domain.trial.features.asking import AskingStage
 from app.domain.trial.features.one_click import OneClickSettings
 from app.domain.trial.said import Report, dated
 from app.domain.trial.stages import AT_AN_ACTION, AT_QUESTIONS, BEFORE_EXECUTION, IN_THE_EDITOR, Awaits, Stage
@@ -53,6 +54,7 @@ class TrialView:
         # The task.
         self.today = dated(page.task.today)
         self.request = trial.request or page.task.request
+        self.brief = page.task.brief
         self.is_practice = setup.is_practice
         self._cards = Cards(here.worlds.actions(page.task), page.task.today)
         self.actions = self._cards.actions
@@ -107,7 +109,7 @@ class TrialView:
     def executing(self) -> bool:
         """Whether planning is over. A search that returns to the editor belongs to planning."""
         stage, search = self._trial.stage, self._trial.search
-        if search and stage is Stage.PROPOSING:
+        if search and search.chosen is None and stage in (Stage.PROPOSING, AskingStage.ANSWERING):
             stage = search.then
         return stage not in BEFORE_EXECUTION
 

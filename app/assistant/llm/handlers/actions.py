@@ -10,20 +10,24 @@ from pydantic import BaseModel, Field
 
 from app.assistant.llm.chat import Purpose
 from app.assistant.llm.model import ChatModel
+from app.assistant.llm.prompts.asking import with_leave_to_ask
 from app.assistant.llm.prompts.placeholders import about_task, about_turn, history
 from app.assistant.llm.reading.answers import Fault, NoAnswer, read
-from app.assistant.llm.schema import FINISHED, NO_ACTION, TEXT, call_schema, list_of
+from app.assistant.llm.schema import ASK, FINISHED, NO_ACTION, TEXT, call_schema, list_of
 from app.assistant.protocol import (
     ActionRequest,
+    AskingRequest,
     BranchChoice,
     BranchRequest,
     CandidatesRequest,
     FreeActionRequest,
+    Question,
     SampleRequest,
     Turn,
 )
 from app.domain.base import Refused
 from app.domain.tasks.task import Call
+from app.domain.trial.messages import MAX_MESSAGE_CHARACTERS
 from app.domain.trial.predictions import Prediction, Reason
 from app.domain.trial.said import stored
 from simulated_apis.display import parts_of
@@ -61,24 +65,46 @@ def predict_action(model: ChatModel, request: ActionRequest) -> Prediction:
 
 
 def predict_free_action(model: ChatModel, request: FreeActionRequest) -> Prediction | None:
-    prediction = _ask_for_one_call(model, "action", request)
-    return None if prediction.kind == "none" else prediction
+    return _unless_finished(_ask_for_one_call(model, "action", request))
+
+
+def act_or_ask(
+    model: ChatModel, request: AskingRequest[object]
+) -> Question | Prediction | list[Prediction] | None:
+    """A question, or else the usual reply. Among candidates, a question counts only in the first place."""
+    match request.usual:
+        case ActionRequest() as usual:
+            return _question_or(_ask_for_one_call(model, "action", usual, may_ask=True))
+        case FreeActionRequest() as usual:
+            reply = _question_or(_ask_for_one_call(model, "action", usual, may_ask=True))
+            return reply if isinstance(reply, Question) else _unless_finished(reply)
+        case CandidatesRequest() as usual:
+            best, *others = map(_question_or, propose_candidates(model, usual, may_ask=True))
+            if isinstance(best, Question):
+                return best
+            return [best, *(other for other in others if isinstance(other, Prediction))]
+    raise TypeError(f"No question can take the place of a {type(request.usual).__name__}.")
 
 
 def draw_sample(model: ChatModel, request: SampleRequest) -> Prediction:
+    """A sample is held against an action, so it is never offered a question."""
     if model.settings.seed is not None:
         # With the same seed, the answer would be a copy.
         model = replace(model, settings=model.settings.but(seed=model.settings.seed + request.number))
     return _ask_for_one_call(model, "sample", request.repeats)
 
 
-def propose_candidates(model: ChatModel, request: CandidatesRequest) -> list[Prediction]:
+def propose_candidates(
+    model: ChatModel, request: CandidatesRequest, may_ask: bool = False
+) -> list[Prediction]:
     turn = request.turn
     non_action = _way_to_decline(model, turn)
     placeholders = about_turn(model.style, turn)
     placeholders["count"] = str(request.count)
-    fields = {"calls": list_of(call_schema(turn.offered, non_action), request.count)}
+    fields = {"calls": list_of(call_schema(turn.offered, non_action, may_ask), request.count)}
     prompt = model.prompt("candidates_prompt", placeholders, turn.brief.language)
+    if may_ask:
+        prompt = with_leave_to_ask(prompt, turn.brief.language)
     completion = model.ask("candidates", prompt, fields)
     try:
         calls = read(_CallsAnswer, completion, "actions").calls
@@ -103,7 +129,7 @@ def choose_branch(model: ChatModel, request: BranchRequest) -> BranchChoice:
 
 
 def _ask_for_one_call(
-    model: ChatModel, purpose: Purpose, request: ActionRequest | FreeActionRequest
+    model: ChatModel, purpose: Purpose, request: ActionRequest | FreeActionRequest, may_ask: bool = False
 ) -> Prediction:
     turn = request.turn
     if isinstance(request, ActionRequest):
@@ -111,12 +137,31 @@ def _ask_for_one_call(
     else:
         setting, non_action = "free_action_prompt", FINISHED
     prompt = model.prompt(setting, about_turn(model.style, turn), turn.brief.language)
-    completion = model.ask(purpose, prompt, {"call": call_schema(turn.offered, non_action)})
+    if may_ask:
+        prompt = with_leave_to_ask(prompt, turn.brief.language)
+    completion = model.ask(purpose, prompt, {"call": call_schema(turn.offered, non_action, may_ask)})
     try:
         call = read(_CallAnswer, completion, "one action").call
     except NoAnswer as unreadable:
         return Prediction(kind="invalid", code=_FOR_ONE_CALL[unreadable.fault])
     return _prediction(call, turn.brief.actions, non_action).but(probability=completion.probability)
+
+
+def _unless_finished(prediction: Prediction) -> Prediction | None:
+    return None if prediction.kind == "none" else prediction
+
+
+def _question_or(prediction: Prediction) -> Question | Prediction:
+    """The question that a prediction's call holds, if it is the call for asking."""
+    call = prediction.call
+    if prediction.code != "unknown_action" or not call or call.action != ASK:
+        return prediction
+    text = call.arguments.get("question")
+    if not isinstance(text, str) or not text.strip():
+        return Prediction(kind="invalid", code="empty")
+    if len(text.strip()) > MAX_MESSAGE_CHARACTERS:
+        return Prediction(kind="invalid", code="action_too_long")
+    return Question(text.strip())
 
 
 def _way_to_decline(model: ChatModel, turn: Turn) -> str | None:

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from app.domain.base import Same
 from app.domain.trial.feature import Feature
+from app.domain.trial.features.asking import Asking
 from app.domain.trial.features.checklist import Checklist
 from app.domain.trial.features.decide_first import DecideFirst
 from app.domain.trial.features.dry_run import DryRun
@@ -31,6 +32,7 @@ FEATURES: tuple[Feature, ...] = (
     PlantedErrors(),
     # It ends a step, so it comes after every design that has something to do with a result.
     OneClick(),
+    Asking(),
 )
 # By the code that a participant's state keeps, what their debrief says.
 DISCLOSURES = {code: words for feature in FEATURES for code, words in feature.disclosures.items()}
