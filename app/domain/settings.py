@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo
 
-from app.domain.piping import Words, filled_prompt
+from app.domain.piping import Words, filled, filled_prompt
 from app.domain.trial.features import FEATURES
 from app.domain.trial.settings import (
     AssistantSettings,
@@ -49,16 +49,22 @@ else:
 
 class Settings(_AllGroups, TrialSettings):
     def with_prompts_filled(self, words: Words) -> Self:
-        """The settings with the pipes in their prompts filled in."""
+        """The settings with the pipes in their prompts, and in `PIPED_SETTINGS`, filled in."""
         prompts = {name: getattr(self, name) for name in PROMPTS}
-        return self.but(**{name: filled_prompt(text, words) for name, text in prompts.items() if text})
+        return self.but(
+            **{name: filled_prompt(text, words) for name, text in prompts.items() if text},
+            **{name: filled(getattr(self, name), words) for name in PIPED_SETTINGS},
+        )
 
 
 PROMPTS = tuple(name for name in Settings.model_fields if name.endswith("_prompt"))
+# The other settings whose texts can hold pipes.
+PIPED_SETTINGS = ("approval_rules",)
 
 
 def _some_settings(given: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
-    return Settings.model_validate(given, context=info.context).model_dump(exclude_unset=True)
+    settings = Settings.model_validate(given, context=info.context)
+    return {name: value for name, value in settings if name in settings.model_fields_set}
 
 
 # Those that a factor's level changes.

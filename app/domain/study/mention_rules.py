@@ -16,7 +16,7 @@ from app.domain.participation.pages.containers import GroupPage
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.trials import TasksPage, TrialPage
 from app.domain.questionnaires.items.item import Item
-from app.domain.settings import PROMPTS, Settings
+from app.domain.settings import PIPED_SETTINGS, PROMPTS, Settings
 from app.domain.study.outline import PlacedPage
 from app.domain.study.schedule import someones_route
 from app.domain.tasks.piped import PIPED_FIELDS
@@ -54,6 +54,8 @@ def _out_of_place(mention: Mention) -> str | None:
     if at[0] == "pages" and at[-2:] != ("split_exercise", "plan"):
         return None
     if at[0] in ("plan_questions", "execution_questions", "debrief") or at[-1] in PROMPTS:
+        return None
+    if at[0] in ("settings", "factors") and not set(at).isdisjoint(PIPED_SETTINGS):
         return None
     if at[0] == "endings" and at[1] not in _ENDINGS_BEFORE_ENROLMENT:
         return None

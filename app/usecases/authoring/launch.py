@@ -11,6 +11,7 @@ from app.domain.study.check import Check
 from app.domain.study.definition import Study
 from app.domain.study.launch_checks import paying_codes
 from app.storage.queries import studies
+from app.usecases.authoring.approval_checks import approval_checks
 from app.usecases.authoring.drafts import data_of, revise
 from app.usecases.authoring.probes import Probe
 from app.usecases.authoring.studies import definition_checks, filled_in, freeze, is_version, obstacles
@@ -93,6 +94,7 @@ def _task_checks(installation: Installation, study: Study) -> Iterator[Check]:
     if solvable:
         yield Check("good", "Every task can be solved", "Each reference passes, and doing nothing fails.")
         yield from remedies.checks(study, installation.worlds.writing)
+        yield from approval_checks(installation.worlds, study)
 
 
 def _shared_code_checks(

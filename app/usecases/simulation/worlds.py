@@ -15,6 +15,7 @@ from app.domain.tasks.task import Call, Task
 from app.domain.trial.attempts import Attempt, Outcome
 from app.domain.trial.events import ActionRan, CandidatesTried, TrialScored, WorldState
 from app.domain.trial.executors import search
+from app.domain.trial.features.gated_approval import ApprovalStage
 from app.domain.trial.features.planted_errors import faults
 from app.domain.trial.features.planted_errors.state import Planting
 from app.domain.trial.said import Report
@@ -22,6 +23,7 @@ from app.domain.trial.setup import Setup
 from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
 from app.domain.trial.unaided import first_suggestions, was_aided
+from app.usecases.simulation import readings
 from app.usecases.simulation.origins import FailedTrial
 from app.usecases.simulation.services import load_services
 from simulated_apis.gateway import Gateway
@@ -75,6 +77,8 @@ class Worlds:
                 return self._try_candidates(setup, trial)
             case Stage.SCORING:
                 return self._scored(setup.task, trial)
+            case ApprovalStage.CHECKING_VALUES:
+                return readings.checked(setup, trial, self.actions(setup.task))
         raise ValueError(f"A trial that is {trial.stage} does not await the world.")
 
     def after(self, task: Task, world: WorldState, attempts: Iterable[Attempt]) -> WorldState:

@@ -83,7 +83,8 @@ def help_for(model: Model, name: str) -> str:
 def setting_part(name: str) -> Part:
     if name.endswith("_prompt"):
         return replace(input_for(Settings, name), control="code")
-    return part_for(Settings, name)
+    part = part_for(Settings, name)
+    return replace(part, starts_with=1) if isinstance(part, Rows) else part
 
 
 def some_settings(name: str, noun: str, starts_with: int = 0) -> KeyedRows:
@@ -114,7 +115,7 @@ def _list_part(model: Model, name: str, element_type: object) -> Part:
         )
     if choices := _choices(element_type):
         return Checkboxes(name, title, help=help, options=plain_options(choices))
-    return lines(name, title, help=help)
+    return lines(name, title, help=help, required=model.model_fields[name].is_required())
 
 
 def _label_of(model: Model, name: str) -> str:

@@ -11,7 +11,7 @@ from pydantic import JsonValue
 from app.domain.conditions import COMPARISONS
 from app.domain.faults import Location
 from app.domain.questionnaires.items.item import Item
-from app.domain.settings import PROMPTS, Settings
+from app.domain.settings import PIPED_SETTINGS, PROMPTS, Settings
 from app.domain.study.definition import Study
 from app.web.admin.builder.forms.from_models import input_for
 from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select, Yaml, lines, plain_text
@@ -52,7 +52,7 @@ def rule_part(study: Study, unsaved_items: Iterable[Item] = ()) -> Rows:
     if study.all_tasks:
         subjects["task"] = Subject("The task", plain_options(study.task))
     for name in Settings.model_fields:
-        if name not in PROMPTS:
+        if name not in (*PROMPTS, *PIPED_SETTINGS):
             setting = input_for(Settings, name)
             subjects[name] = Subject(f"Setting: {setting.label}", setting.options)
     return _conditions("when", subjects)
