@@ -12,7 +12,8 @@ from app.usecases.simulation.forms.calls import as_typed
 from app.usecases.simulation.wording import own_words, translatable
 from app.web.fields import Field, parameter_fields
 from app.web.http.language import translated, translator
-from simulated_apis.display import Marked
+from simulated_apis.display import LongText, Marked
+from simulated_apis.phrases import PLACEHOLDER
 from simulated_apis.service import Action
 
 
@@ -36,6 +37,9 @@ class OfferedAction:
         self.purpose = self.say(declared.worded(declared.purpose))
         self.labels = {name: self.say(label) for name, label in declared.labels.items()}
         self.entry = Entry(self.title, self.purpose, translated(listed(map(self._need, self.labels))))
+        parameters = declared.parameters.model_fields.items()
+        self.long_texts = {name for name, parameter in parameters if LongText in parameter.metadata}
+        self.wording = self._wording()
 
     def say(self, text: str) -> str:
         """One of its service's texts in the page's language."""
@@ -62,8 +66,20 @@ class OfferedAction:
         for name, field in zip(self.labels, plain, strict=True):
             words = declared.options[name]
             options = [(value, self.say(words.get(value, label))) for value, label in field.options]
-            fields.append(replace(field, help=self.say(declared.helps[name]), options=options))
+            control = "paragraph" if name in self.long_texts else field.control
+            fields.append(
+                replace(field, control=control, help=self.say(declared.helps[name]), options=options)
+            )
         return fields
+
+    def _wording(self) -> tuple[str, ...]:
+        """Its sentence in pieces: words, the name of a parameter, words, and so on.
+
+        It is empty if a lab's sentence formats a value, since the sentence may then give only a part of it.
+        """
+        if "{" in PLACEHOLDER.sub("", self.declared.says):
+            return ()
+        return tuple(self.sentence({name: f"\0{name}\0" for name in self.labels}).split("\0"))
 
     def _need(self, name: str) -> str:
         label = self.labels[name]

@@ -18,6 +18,7 @@ from app.domain.trial.search import ROOT, Search
 from app.domain.trial.state import Trial
 from app.web.http.language import translated
 from app.web.participant.actions import OfferedAction, offered
+from app.web.participant.repeats import without_repeats
 from simulated_apis.phrases import phrase
 from simulated_apis.service import Action
 
@@ -26,10 +27,14 @@ _NO_VALUE = phrase("none")
 
 
 class Detail(NamedTuple):
+    name: str
     label: str
     value: str
     # The value before feedback, where feedback changed it.
     was: str | None
+    # Whether the card's sentence gives it, and whether it is a text of several lines.
+    in_sentence: bool
+    is_long: bool
 
 
 @dataclass
@@ -45,6 +50,7 @@ class Card:
     unchanged: bool = False
     # It is the call that a service's fault spoiled, so running it as it stands is a remedy.
     worth_repeating: bool = False
+    offered: OfferedAction | None = None
     own_words: OwnWords = field(default_factory=dict)
 
     @property
@@ -52,13 +58,34 @@ class Card:
         """The outcome, to be drawn."""
         return self.attempt.outcome.in_words(self.own_words) if self.attempt.outcome else None
 
+    @property
+    def news(self) -> Report | None:
+        """The outcome without what the card says already, to be drawn below it."""
+        outcome = self.attempt.outcome
+        if not (outcome and self.offered) or self.own_words:
+            return self.result
+        return without_repeats(outcome, self.offered.declared, self.shown)
+
+    @property
+    def look(self) -> str | None:
+        return self.offered.declared.look if self.offered else None
+
+    @property
+    def pieces(self) -> list[str | Detail]:
+        """The sentence, as its words and the values among them."""
+        if not (self.offered and self.offered.wording):
+            return [self.sentence]
+        values = {detail.name: detail for detail in self.details if detail.in_sentence}
+        wording = enumerate(self.offered.wording)
+        return [values.get(piece, "…") if index % 2 else piece for index, piece in wording]
+
     def is_like(self, other: "Card") -> bool:
         return (self.sentence, self.shown) == (other.sentence, other.shown)
 
     @property
     def in_full(self) -> str:
         """The sentence, and each detail that it does not give."""
-        others = [detail for detail in self.details if detail.value not in self.sentence]
+        others = [detail for detail in self.details if not detail.in_sentence]
         labelled = (_("{label}: {value}", label=detail.label, value=detail.value) for detail in others)
         return " · ".join([self.sentence, *map(translated, labelled)])
 
@@ -130,7 +157,7 @@ class Cards:
             shown = _shown(action.declared, to_json(call.arguments), self.today)
             before = criticised.shown if criticised and criticised.action == call.action else shown
             card = Card(attempt, action.sentence(shown), call.action, shown, _details(action, shown, before))
-            card.own_words = self._own_words
+            card.offered, card.own_words = action, self._own_words
         else:
             reworded = attempt.prediction.but(said=stored(attempt.prediction.said, self._own_words))
             card = Card(attempt, translated(reworded.reason))
@@ -159,7 +186,9 @@ def _details(action: OfferedAction, shown: Mapping[str, str], before: Mapping[st
     for name, label in action.labels.items():
         if name in shown or name in before:
             was = None if before.get(name) == shown.get(name) else action.say(before.get(name, _NO_VALUE))
-            details.append(Detail(label, action.say(shown.get(name, _NO_VALUE)), was))
+            value = action.say(shown.get(name, _NO_VALUE))
+            in_sentence = name in shown and name in action.wording[1::2]
+            details.append(Detail(name, label, value, was, in_sentence, name in action.long_texts))
     return details
 
 

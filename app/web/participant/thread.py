@@ -116,11 +116,15 @@ def _first_open(setup: Setup, trial: Trial, passages: Sequence[Passage]) -> int:
     The step under way stays open, with the one before it, on whose result it may rest. So do the steps that
     have run unasked since the participant last decided. Nothing is folded while they judge the whole run.
     """
-    if trial.finish or any(feature.unfolds_steps(setup, trial) for feature in active_features(setup.settings)):
+    if trial.finish or any(
+        feature.unfolds_steps(setup, trial) for feature in active_features(setup.settings)
+    ):
         return 0
     first = len([passage for passage in passages if passage.line.step.id != trial.step]) - 1
     if setup.settings.execution == "user":
-        while first > 0 and all(_ran_unasked(setup, trial, passage) for passage in passages[first - 1 : first + 1]):
+        while first > 0 and all(
+            _ran_unasked(setup, trial, passage) for passage in passages[first - 1 : first + 1]
+        ):
             first -= 1
     return max(first, 0)
 

@@ -24,7 +24,7 @@ def test_a_card_says_when_no_rule_fits_its_step(begin):
 def test_a_card_marks_what_feedback_changed_or_that_nothing_did(begin):
     person = begin("currency").until("deciding", 2)
     person.press("feedback", text="Make it 9,000 EUR")
-    assert "Amount 9,000 was 10,000" in person.until("deciding").reads
+    assert "Buy 9,000 EUR with USD Amount: was 10,000" in person.until("deciding").reads
     person.press("feedback", text="Hmm")
     assert "Nothing changed" in person.until("deciding").reads
     person.press("feedback", text="Show my balance")
@@ -71,7 +71,7 @@ def test_a_slip_in_the_specify_form_keeps_the_rest_and_runs_nothing(begin):
     assert 'value="5.000"' in person.page
     assert person.actions == ["log_in"]
     person.press("specify:sell_currency", **typed | {"amount": "5000"})
-    assert "Sold 5,000 USD" in person.reads
+    assert "Result Done. Received 4,237.29 EUR" in person.reads
 
 
 def test_the_page_names_the_blank_step_that_blocks_going_on(begin):

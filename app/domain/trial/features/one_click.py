@@ -38,8 +38,8 @@ class OneClick(Feature):
         if any(error.kind == "changed_price" for error in errors):
             yield LaunchWarning(
                 "With one click, a changed price cannot be answered by trying again",
-                "It shows only in the result, and by then the step is over. People can still distrust the work,"
-                " or take the step back where the study allows that.",
+                "It shows only in the result, and by then the step is over. People can still distrust the"
+                " work, or take the step back where the study allows that.",
             )
 
     def follow(self, setup: Setup, trial: Trial) -> Event | None:
