@@ -22,8 +22,8 @@ document.addEventListener("paste", (event) => {
   count("pasted_characters", event.clipboardData.getData("text").length);
 });
 
-// Asking for the assistant's turn is no click, so it carries nothing.
-const isClick = (fields) => fields.has("revision") && fields.get("do") !== "continue";
+// What the page sends by itself is no click, so it carries nothing.
+const isClick = (fields) => fields.has("revision") && !["continue", "time_up", "page_hidden"].includes(fields.get("do"));
 
 document.addEventListener("swap:sending", ({ detail: { fields } }) => {
   if (isClick(fields)) for (const [name, amount] of Object.entries(counts)) fields.set(`noticed.${name}`, amount);

@@ -15,3 +15,4 @@ import "./times.js";
 import "./items.js";
 import "./follow_ups.js";
 import "./countdown.js";
+import "./veto.js";

@@ -5,11 +5,15 @@
 //   swap:sending  before the request. Listeners may add fields
 //   swap:saved    the server has stored the click
 //   swap:shown    the next page is in place. It also has `saved`
+//
+// One request is sent at a time. A button with data-interrupts takes the place of the one under way, unless that has data-final.
 import { _ } from "./phrases.js";
 import { supported } from "./supported.js";
 import { hasTold, hideTrouble, scrollToTrouble, showTrouble } from "./trouble.js";
 
 const RETRY_MILLISECONDS = 5000;
+const INTERRUPT_AGAIN_MILLISECONDS = 1000;
+const PRESS_MILLISECONDS = 30;
 const SLOW_MILLISECONDS = 8000;
 // What a proxy answers while the server behind it is down.
 const GATEWAY_ERRORS = [502, 503, 504];
@@ -19,7 +23,10 @@ const unexpectedMessage = () => _("The server's answer could not be shown. Nothi
 const brokenMessage = () => _("This page could not be updated. Please reload it.");
 const find = (selector) => document.querySelector(selector);
 const announce = (name, detail) => document.dispatchEvent(new CustomEvent(`swap:${name}`, { detail }));
-let sending = false;
+const interrupts = (button) => Boolean(button?.hasAttribute("data-interrupts"));
+const givesWay = (earlier, button) => earlier !== button && !earlier?.hasAttribute("data-final");
+// The request under way, if there is one.
+let sending = null;
 let timer;
 
 function takeOver(event) {
@@ -45,17 +52,23 @@ function fieldsOf(form, button) {
 }
 
 export async function send(form, button, fields = fieldsOf(form, button)) {
-  if (sending) return;
-  sending = true;
+  if (sending && !(interrupts(button) && givesWay(sending.click.button, button))) return;
+  sending?.stopper.abort();
+  const click = { form, button, fields };
+  const own = { click, stopper: new AbortController() };
+  sending = own;
   clearTimeout(timer);
   find("#page").setAttribute("aria-busy", "true");
-  const click = { form, button, fields };
   const focused = document.activeElement?.id;
   // What was typed while the answer is on its way would be swapped out.
   form.inert = form.hasAttribute("data-locks");
   announce("sending", click);
-  const reply = await request(click);
-  sending = form.inert = false;
+  const reply = await request(click, own.stopper);
+  // A button that is swapped out while it is pressed would lose its click.
+  while (sending === own && find("[data-interrupts]:active")) await new Promise((done) => setTimeout(done, PRESS_MILLISECONDS));
+  form.inert = false;
+  if (sending !== own) return;
+  sending = null;
   find("#page").removeAttribute("aria-busy");
   const next = new DOMParser().parseFromString(reply?.text ?? "", "text/html");
   if (next.querySelector("#page")) show(next, reply.response, click, focused);
@@ -63,8 +76,7 @@ export async function send(form, button, fields = fieldsOf(form, button)) {
 }
 
 // Gives the response with its text, or null if the connection failed or stayed silent for too long.
-async function request({ form, button, fields }) {
-  const stopper = new AbortController();
+async function request({ form, button, fields }, stopper) {
   const patience = form.closest("[data-reply-seconds]")?.dataset.replySeconds;
   const timers = [];
   if (patience) timers.push(setTimeout(() => stopper.abort(), 1000 * patience));
@@ -87,9 +99,11 @@ function fail(click, response, explanation) {
   const offline = !explanation && (!response || GATEWAY_ERRORS.includes(response.status));
   const message = explanation ?? (offline ? offlineMessage() : unexpectedMessage());
   // The page's own retries, with no button or an unseen one, do not bring back a banner that was closed.
-  const pressed = click.button?.matches(":not(.unseen)");
+  const pressed = click.button?.matches(":not(.unseen, [data-interrupts])");
   if (pressed || !hasTold(message)) tell(message, click.button ?? click.form, { untilConnected: offline });
-  continueAfter(RETRY_MILLISECONDS);
+  // Whoever wanted to interrupt must not find that the assistant went on once the connection was back.
+  if (!interrupts(click.button)) continueAfter(RETRY_MILLISECONDS);
+  else if (offline) timer = setTimeout(() => send(click.form, click.button, click.fields), INTERRUPT_AGAIN_MILLISECONDS);
 }
 
 function tell(message, near, options) {
@@ -119,6 +133,7 @@ function swap(next, click, focused) {
   const sameScreen = old.dataset.screen === page.dataset.screen;
   const folds = [...old.querySelectorAll("details[id]")].map((fold) => [fold.id, fold.open]);
   const sheet = CSS.supports("selector(:popover-open)") ? old.querySelector(":popover-open") : null;
+  const poised = find("[data-interrupts]:focus")?.id;
   const sheetScroll = sheet?.scrollTop;
   const sideScroll = old.querySelector(".reference")?.scrollTop;
   removeFallbacks(page);
@@ -140,6 +155,8 @@ function swap(next, click, focused) {
     reopened.scrollTop = sheetScroll;
   } else {
     moveFocus(sameScreen, click.button, focused);
+    // Someone who waits on Stop keeps it under their finger while the assistant goes on.
+    if (poised && !click.button) document.getElementById(poised)?.focus({ preventScroll: true });
   }
   continueWhenDue();
 }

@@ -49,6 +49,7 @@ class CallRow(NamedTuple):
     prompt_tokens: int | None
     completion_tokens: int | None
     error: str | None
+    unused: bool
     parameters: str
     prompt: str
     reply: str | None
@@ -153,6 +154,16 @@ def finish(db: Connection, call_id: int, result: CallResult) -> int | None:
     )
     tallies.count_call(db, row.study_id, tally)
     return int(row.study_id)
+
+
+def mark_unused(db: Connection, call_id: int) -> None:
+    db.execute(llm_calls.update().filter_by(id=call_id).values(unused=True))
+
+
+def count_unused(db: Connection, participant_id: int, position: int) -> int:
+    """How many replies came too late in one of someone's trials."""
+    theirs = {"participant_id": participant_id, "position": position, "unused": True}
+    return int(db.execute(select(func.count()).select_from(llm_calls).filter_by(**theirs)).scalar_one())
 
 
 def latest(db: Connection, study_id: int, count: int) -> list[CallTiming]:

@@ -10,6 +10,7 @@ from sqlalchemy import (
     LargeBinary,
     Table,
     UniqueConstraint,
+    false,
 )
 
 from app.storage.tables.base import Text, Utc, metadata
@@ -106,6 +107,8 @@ llm_calls = Table(
     Column("parameters_digest", Text),
     Column("common_digest", Text),
     Column("packed_prompt", LargeBinary),
+    # The reply came after its turn was over, as after a Pause or a Stop, and so changed nothing.
+    Column("unused", Boolean, nullable=False, server_default=false()),
     Index(None, "participant_id", "revision"),
     Index(None, "finished_at", "deadline"),
     Index(None, "study_id", "id"),

@@ -37,6 +37,8 @@ class ModelCall:
 
     installation: Installation
     settings: Settings
+    # How long its reply may be held back, which the lease must outlast too.
+    least_seconds: float = 0
     id: int = 0
     result: llm_calls.CallResult = llm_calls.CallResult()  # noqa: RUF009 - a tuple
     sent: ChatRequest = field(init=False)
@@ -48,6 +50,7 @@ class ModelCall:
     ) -> None:
         """Inserts the call's row. `columns` say whom and what it is for."""
         self.sent = self._limits.adapt(self.settings, request)
+        longest = timedelta(seconds=max(self.settings.timeout_seconds, self.least_seconds))
         self.id = llm_calls.start(
             db,
             study_id,
@@ -59,7 +62,7 @@ class ModelCall:
             parameters=json.dumps(self.sent.parameters),
             prompt=self.sent.prompt,
             started_at=now(),
-            deadline=now() + timedelta(seconds=self.settings.timeout_seconds) + LEASE_MARGIN,
+            deadline=now() + longest + LEASE_MARGIN,
         )
 
     def make(self) -> Completion:

@@ -21,6 +21,7 @@ from app.domain.study.wording import translator_of
 from app.domain.trial.commands import CallCommand, Specify
 from app.domain.trial.events import TrialAnswered
 from app.domain.trial.features.planted_errors.state import declared_quality
+from app.domain.trial.interrupting import Interruption, PageSignal
 from app.storage.queries import log, participants, plan_runs, plans, recruits, states
 from app.storage.tables import now
 from app.usecases.installation import Installation, NotFound
@@ -98,9 +99,10 @@ def act(
     """Carries out a command that was sent from the page with this revision, and gives where it leads.
 
     One that was saved before, and is sent again because its reply was lost, succeeds and changes nothing.
+    An interruption that loses a race with the assistant is decided again, on what the winner left.
     """
     click = hashlib.sha256(f"{revision} {command.model_dump_json()}".encode()).hexdigest()[:16]
-    if revision == here.row.revision:
+    while revision == here.row.revision or _still_counts(here, command, click):
         try:
             events = _decide(installation, here, command)
             if not events:
@@ -108,9 +110,16 @@ def act(
             return commit(installation, here, [*events, noticed] if noticed else events, click)
         except Stale:
             here = visit(installation, here.row.token)
-    if here.row.last_click != click:
+    if here.row.last_click != click and not isinstance(command, PageSignal):
         raise Stale
     return here
+
+
+def _still_counts(here: Visit, command: Command, click: str) -> bool:
+    """Whether this is an interruption from an earlier page of the trial under way, and is not saved yet."""
+    if not isinstance(command, Interruption) or here.state.trial is None:
+        return False
+    return command.page == here.state.page and here.row.last_click != click
 
 
 def _decide(installation: Installation, here: Visit, command: Command) -> list[Event]:

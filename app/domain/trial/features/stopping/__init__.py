@@ -1,0 +1,146 @@
+"""Stopping: the participant pauses or stops the assistant at work, or rejects an action in its countdown.
+
+A pause is no stage. The trial stays where it is, and awaits the participant until its next event.
+"""
+
+from collections.abc import Iterator
+
+from app.domain.commands import Command
+from app.domain.events import Event, ImpossibleEvent
+from app.domain.trial.feature import Feature, Log
+from app.domain.trial.features.dry_run import DryRun
+from app.domain.trial.features.gated_approval import GatedApproval
+from app.domain.trial.features.stopping import countdown, pausing
+from app.domain.trial.features.stopping.countdown import PageHidden, RunNow, TimeUp, Veto
+from app.domain.trial.features.stopping.pausing import Pause, Resume, Stop
+from app.domain.trial.features.stopping.state import (
+    ActionVetoed,
+    CameTooLate,
+    Click,
+    CountdownBegan,
+    CountdownHeld,
+    CountdownRanOut,
+    CountdownSkipped,
+    CountdownStage,
+    Interrupted,
+    Interruptions,
+    LastClick,
+    Paused,
+    Resumed,
+    Stopped,
+    StoppingSettings,
+)
+from app.domain.trial.features.stopping.view import StoppingView, view_of
+from app.domain.trial.settings import TrialSettings
+from app.domain.trial.setup import Setup
+from app.domain.trial.stages import Stage
+from app.domain.trial.state import Trial
+
+
+class Stopping(Feature):
+    template = "stopping"
+    settings = StoppingSettings
+    state = Interruptions
+    stages = CountdownStage
+    events = (
+        Paused,
+        Resumed,
+        Stopped,
+        CameTooLate,
+        CountdownBegan,
+        CountdownRanOut,
+        CountdownSkipped,
+        CountdownHeld,
+        ActionVetoed,
+    )
+    commands = (Pause, Resume, Stop, RunNow, Veto, TimeUp, PageHidden)
+
+    def is_on(self, settings: TrialSettings) -> bool:
+        own = settings.of(StoppingSettings)
+        return own.may_stop or own.countdown_seconds > 0
+
+    def clashes(self, settings: TrialSettings) -> Iterator[str]:
+        runs_unasked = (
+            settings.execution == "automatic" or GatedApproval().is_on(settings) or DryRun().is_on(settings)
+        )
+        if settings.of(StoppingSettings).countdown_seconds and not runs_unasked:
+            yield (
+                "countdown_seconds needs actions that run without asking:"
+                " set execution automatic, or an approval other than every"
+            )
+
+    def delays_action(self, setup: Setup, trial: Trial) -> Event | None:
+        return countdown.begin(setup) if countdown.length(setup) else None
+
+    def demands_approval(self, setup: Setup, trial: Trial) -> bool:
+        """Once they have rejected an action, every later action of that step waits for them."""
+        return countdown.has_vetoed_this_step(trial)
+
+    def decide(self, setup: Setup, trial: Trial, command: Command, log: Log) -> list[Event] | None:
+        if trial.stage is Stage.ASKING:
+            return None
+        counting, may_stop = countdown.is_counting(trial), setup.settings.of(StoppingSettings).may_stop
+        match command:
+            case Stop() if may_stop:
+                return pausing.stop(trial, command.sight(trial))
+            case Pause() if may_stop or counting or command.saw_an_action_wait:
+                return pausing.pause(trial, command.sight(trial))
+            case Resume() if trial.paused:
+                return [Resumed(), countdown.begin(setup)] if counting else [Resumed()]
+            case Veto() if countdown.length(setup):
+                return countdown.veto(trial, command.sight(trial))
+            case RunNow() if counting:
+                return countdown.run_now()
+            case TimeUp() if counting:
+                return countdown.time_up(setup, trial, command.seconds_shown)
+            case PageHidden() if counting:
+                return countdown.page_hidden(trial)
+        return None
+
+    def sample_answer(self, setup: Setup, trial: Trial) -> Command | None:
+        if trial.paused:
+            return Resume()
+        return RunNow() if countdown.is_counting(trial) else None
+
+    def apply(self, trial: Trial, event: Event) -> Trial:
+        state = trial.state_of(Interruptions)
+        match event:
+            case Paused():
+                paused = trial.but(paused=True).with_state(state.but(pauses=state.pauses + 1, hold=None))
+                return _with_click(paused, "pause", event)
+            case Resumed():
+                return trial.with_state(state.but(last=None))
+            case Stopped():
+                if pausing.is_unseen(trial, event.shown):
+                    trial = trial.but(attempts=(*trial.attempts[:-1], trial.newest.voided()))
+                return _with_click(trial, "stop", event)
+            case CameTooLate():
+                return _with_click(trial, event.click, event)
+            case CountdownBegan():
+                counting = trial.but(stage=CountdownStage.COUNTING_DOWN)
+                return counting.with_state(state.but(ends_at=event.ends_at))
+            case CountdownHeld():
+                return trial.but(paused=True).with_state(state.but(hold=event.reason))
+            case CountdownRanOut() | CountdownSkipped():
+                return trial
+            case ActionVetoed():
+                vetoed = (*state.vetoed, len(trial.attempts) - 1)
+                return trial.but(stage=Stage.DECIDING).with_state(state.but(vetoed=vetoed, last=None))
+        raise ImpossibleEvent(event)
+
+    def unfolds_steps(self, setup: Setup, trial: Trial) -> bool:
+        return trial.paused
+
+    def view(self, setup: Setup, trial: Trial) -> StoppingView:
+        return view_of(setup, trial)
+
+
+def _with_click(trial: Trial, click: Click, event: Interrupted) -> Trial:
+    last = LastClick(
+        click=click,
+        in_time=not isinstance(event, CameTooLate),
+        settled=event.settled,
+        stage=trial.stage.value,
+        attempts=len(trial.attempts),
+    )
+    return trial.with_state(trial.state_of(Interruptions).but(last=last))
