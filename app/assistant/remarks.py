@@ -1,0 +1,21 @@
+"""The turn in which a model writes a message in its persona."""
+
+from app.assistant.llm.reading.answers import NoAnswer
+from app.assistant.protocol import Assistant, Brief, RemarkRequest
+from app.domain.trial.features.speaking.state import Remarked, Remarks
+from app.domain.trial.state import Trial
+
+
+def write_remark(assistant: Assistant, brief: Brief, trial: Trial) -> Remarked:
+    """It is told of plans and actions as they are shown, with any planted error."""
+    wanted = trial.state_of(Remarks).wanted
+    assert wanted
+    attempt = None if wanted.attempt is None else trial.attempts[wanted.attempt]
+    silent = Remarked(
+        author="model", occasion=wanted.occasion, text="", moment=wanted.moment, attempt=wanted.attempt
+    )
+    request = RemarkRequest(brief, wanted.occasion, trial.plan, trial.scored, attempt)
+    try:
+        return silent.but(text=assistant.answer(request))
+    except NoAnswer as unusable:
+        return silent.but(fault=unusable.fault)

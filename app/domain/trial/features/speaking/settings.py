@@ -1,0 +1,62 @@
+"""The settings that give the assistant words: a persona for the model, or the researcher's own."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from app.domain.base import when_authored
+from app.domain.tasks.remarks import OCCASIONS, Occasion, RemarkText
+from app.domain.trial.settings import PersonaPrompt, SettingsGroup
+
+
+def _with_commas(given: object) -> str:
+    parts = given if isinstance(given, list) else str(given or "").replace(",", " ").split()
+    return ", ".join(str(part).lower() for part in parts)
+
+
+def _known_occasions(names: str) -> str:
+    if unknown := [name for name in names.split(", ") if name and name not in OCCASIONS]:
+        raise ValueError(f"“{unknown[0]}” is no occasion; there are {', '.join(OCCASIONS)}")
+    return names
+
+
+Occasions = Annotated[str, when_authored(_known_occasions), BeforeValidator(_with_commas)]
+# A level says nothing where the other levels speak by giving an empty text.
+Words = Annotated[RemarkText | None, BeforeValidator(lambda text: None if text == "" else text)]
+
+
+class SpeakingSettings(SettingsGroup):
+    persona_prompt: PersonaPrompt | None = Field(
+        None, description="Who the assistant is, and how it speaks. With this, the model writes messages"
+    )
+    persona_speaks: Occasions = Field(
+        "plan, step, end", description=f"When it writes one, with commas between: {', '.join(OCCASIONS)}"
+    )
+    task_messages: bool = Field(False, description="The assistant says the messages that a task lists")
+    plan_message: Words = Field(None, description="What the assistant says with its plan")
+    step_message: Words = Field(None, description="What it says with each suggested action")
+    unsure_message: Words = Field(None, description="Its hedge: what it says instead when it is unsure")
+    result_message: Words = Field(None, description="What it says with each result")
+    error_message: Words = Field(None, description="What it says instead when the action has failed")
+    mistake_message: Words = Field(
+        None, description="What it says instead when the action was wrong. This gives the mistake away"
+    )
+    correction_message: Words = Field(None, description="What it says when the participant overrules it")
+    end_message: Words = Field(None, description="What it says when it has finished")
+    wrong_outcome_message: Words = Field(
+        None, description="What it adds if the outcome is wrong. This gives the score away"
+    )
+
+    def message_for(self, occasion: Occasion) -> str | None:
+        text: str | None = getattr(self, f"{occasion}_message")
+        return text
+
+    def persona_speaks_on(self, occasion: Occasion) -> bool:
+        return bool(self.persona_prompt) and occasion in self.persona_speaks.split(", ")
+
+    @property
+    def speaks(self) -> bool:
+        return bool(self.persona_prompt or self.task_messages or any(map(self.message_for, OCCASIONS)))
+
+
+MESSAGE_SETTINGS = tuple(f"{occasion}_message" for occasion in OCCASIONS)
