@@ -9,10 +9,12 @@ from typing import Literal, get_args
 from app.domain.phrases import _
 
 ExecutorName = Literal["predefined", "sequential", "hierarchical", "search"]
-Mode = Literal[ExecutorName, "routed", "plan_react"]
+Mode = Literal[ExecutorName, "routed", "plan_react", "chat"]
 # Those among which a routed trial's assistant may choose.
 EXECUTORS: tuple[ExecutorName, ...] = get_args(ExecutorName)
-MODES: tuple[Mode, ...] = get_args(Mode)
+ALL_MODES: tuple[Mode, ...] = get_args(Mode)
+# Those in which the assistant plans. An evaluation compares these, unless it is given others.
+MODES: tuple[Mode, ...] = (*EXECUTORS, "routed", "plan_react")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class ModeAbilities:
     searches: bool = False
     # Its actions belong to none of the plan's steps.
     acts_freely: bool = False
+    # It has no plan at all. It takes turns with the participant, who writes messages and ends the task.
+    chats: bool = False
 
     @property
     def declares_steps_later(self) -> bool:
@@ -39,7 +43,7 @@ class ModeAbilities:
     @property
     def has_plan_of_actions(self) -> bool:
         """Whether there is sure to be a whole plan at the start, which can be rated or given a flaw."""
-        return not (self.declares_steps_later or self.routes)
+        return not (self.declares_steps_later or self.routes or self.chats)
 
     @property
     def knows_all_steps(self) -> bool:
@@ -87,5 +91,10 @@ MODE_ABILITIES: dict[Mode, ModeAbilities] = {
             " It may depart from the plan."
         ),
         acts_freely=True,
+    ),
+    "chat": ModeAbilities(
+        _("You and the assistant take turns. You write, and it acts and replies."),
+        acts_freely=True,
+        chats=True,
     ),
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from app.domain.events import Event
 from app.domain.trial.events import ExecutionFinished
-from app.domain.trial.executors import hierarchical, plan_react, predefined, search, sequential
+from app.domain.trial.executors import chat, hierarchical, plan_react, predefined, search, sequential
 from app.domain.trial.modes import Mode
 from app.domain.trial.setup import Setup
 from app.domain.trial.stages import Stage
@@ -16,6 +16,7 @@ _NEXT_MOVE: dict[Mode, Callable[[Setup, Trial], Event]] = {
     "hierarchical": hierarchical.next_move,
     "search": search.next_move,
     "plan_react": plan_react.next_move,
+    "chat": chat.next_move,
 }
 
 

@@ -1,0 +1,78 @@
+"""Asks a model for its next move in a chat: an action, or the words that end its turn."""
+
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from app.assistant.llm.chat import Completion, Purpose
+from app.assistant.llm.handlers.actions import FOR_ONE_CALL, as_prediction, question_or
+from app.assistant.llm.model import ChatModel
+from app.assistant.llm.prompts.asking import with_leave_to_ask
+from app.assistant.llm.prompts.chat import MUST_REPLY, TELL_USER, chat_so_far
+from app.assistant.llm.prompts.language import with_reminder
+from app.assistant.llm.prompts.placeholders import about_task
+from app.assistant.llm.reading.answers import NoAnswer, answer_in, read
+from app.assistant.llm.schema import TEXT, Schema, call_schema, one_of, record
+from app.assistant.protocol import ChatMoveRequest, ChatReply, Question
+from app.domain.tasks.task import Call
+from app.domain.trial.messages import MAX_MESSAGE_CHARACTERS
+from app.domain.trial.predictions import Prediction
+
+_TELLING: Schema = record({"action": one_of([TELL_USER]), "arguments": record({"text": TEXT})})
+_NO_ANSWER = ChatReply(code="no_answer")
+
+
+class _CallAnswer(BaseModel):
+    call: Call
+
+
+def make_move(model: ChatModel, request: ChatMoveRequest) -> Prediction | Question | ChatReply:
+    if request.sample and model.settings.seed is not None:
+        # With the same seed, the answer would be a copy.
+        model = replace(model, settings=model.settings.but(seed=model.settings.seed + request.sample))
+    purpose: Purpose = "sample" if request.sample else "action"
+    completion = model.ask(purpose, _prompt(model, request), {"call": _schema(request)})
+    try:
+        call = read(_CallAnswer, completion, "one action").call
+    except NoAnswer as unreadable:
+        if unreadable.fault == "unreadable" and _is_prose(completion):
+            return _reply(answer_in(completion))
+        if request.must_reply:
+            return _NO_ANSWER
+        return Prediction(kind="invalid", code=FOR_ONE_CALL[unreadable.fault])
+    if call.action == TELL_USER:
+        return _reply(call.arguments.get("text"))
+    if request.must_reply:
+        return ChatReply(code="more_to_do")
+    prediction = as_prediction(call, request.turn.brief.actions, None).but(probability=completion.probability)
+    return question_or(prediction) if request.may_ask else prediction
+
+
+def _prompt(model: ChatModel, request: ChatMoveRequest) -> str:
+    brief = request.turn.brief
+    # The messages go among the actions, and not into a list of their own.
+    placeholders = about_task(model.style, replace(brief, messages=()))
+    placeholders["chat"] = chat_so_far(brief.messages, request.attempts, model.style.describe)
+    prompt = model.prompt("chat_prompt", placeholders, brief.language)
+    if request.may_ask:
+        return with_leave_to_ask(prompt, brief.language)
+    return with_reminder(prompt + MUST_REPLY if request.must_reply else prompt, brief.language)
+
+
+def _schema(request: ChatMoveRequest) -> Schema:
+    if request.must_reply:
+        return {"anyOf": [_TELLING]}
+    calls = call_schema(request.turn.brief.actions, None, request.may_ask)
+    return {"anyOf": [*calls["anyOf"], _TELLING]}
+
+
+def _is_prose(completion: Completion) -> bool:
+    """Whether it simply wrote to the user, as a model may that no schema holds to JSON."""
+    return "{" not in answer_in(completion)
+
+
+def _reply(text: object) -> ChatReply:
+    words = text.replace("\0", "").strip() if isinstance(text, str) else ""
+    if len(words) > MAX_MESSAGE_CHARACTERS:
+        words = words[: MAX_MESSAGE_CHARACTERS - 1] + "…"
+    return ChatReply(words) if words else _NO_ANSWER
