@@ -18,6 +18,7 @@ from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.items.text import TYPED_BY_A_BOT
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Call, Task
+from app.domain.trial.messages import MAX_MESSAGE_CHARACTERS
 from app.domain.values import Answer
 
 TRUST_ITEMS = ("trust_p", "trust_e")
@@ -61,6 +62,8 @@ class Trusting:
             return self._answer_questions(page)
         if page.stage == "asking":
             return Move("request", {"text": f"{TYPED_BY_A_BOT}: {self.task(page).request}"[:LONGEST_REQUEST]})
+        if "answer_question" in page.buttons:
+            return self.reply(page)
         if page.stage == "guessing":
             return Move(self.rng.choice(["guess:", *page.openers]))
         if "accept_plan" in page.buttons and (edit := self._required_edit(page) or self.edit(page)):
@@ -76,6 +79,16 @@ class Trusting:
     def intervene(self, page: BotPage) -> Move | None:
         """What it does about the newest card, if it does not accept that."""
         return None
+
+    def reply(self, page: BotPage) -> Move:
+        """What it does about the assistant's question. Half the time it passes on the task's brief."""
+        return self.tell_brief(page) if self.chance(0.5) else Move("decline_question")
+
+    def tell_brief(self, page: BotPage) -> Move:
+        brief = self.task(page).brief
+        if not brief:
+            return Move("decline_question")
+        return Move("answer_question", {"text": f"{TYPED_BY_A_BOT}: {brief}"[:MAX_MESSAGE_CHARACTERS]})
 
     def answer(self, item: Item, page: BotPage) -> Answer:
         if item.check:
@@ -228,6 +241,9 @@ class Careful(Trusting):
             return Move("skip")
         return self._correction(page, task.reference[done], done)
 
+    def reply(self, page: BotPage) -> Move:
+        return self.tell_brief(page)
+
     def trusts(self, page: BotPage) -> bool:
         """Nine times in ten, it trusts just what is sound."""
         task = self.task(page)
@@ -271,6 +287,9 @@ class Careless(Trusting):
         if item.checks and self.chance(0.7):
             return item.passing_answer if item.check else item.made_to_pass(item.sample_answer(self.rng))
         return item.sample_answer(self.rng)
+
+    def reply(self, page: BotPage) -> Move:
+        return Move(self.rng.choice(["answer_question", "decline_question"]), {"text": TYPED_BY_A_BOT})
 
     def edit(self, page: BotPage) -> Move | None:
         if not page.steps or self.chance(0.6):

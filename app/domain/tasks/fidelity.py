@@ -6,7 +6,7 @@ from typing import Literal
 
 from app.domain.base import Value
 
-Origin = Literal["plan", "execution"]
+Origin = Literal["plan", "execution", "brief"]
 # Stands for a group of steps that was never broken down, and so never carried out.
 UNREACHED = "(stage)"
 

@@ -25,8 +25,9 @@ def _prompt(*names: str) -> AfterValidator:
         template = Template(without_pipes(text))
         if not template.is_valid():
             raise ValueError("a dollar sign must start a placeholder; write $$ for a plain one")
-        if unknown := set(template.get_identifiers()) - set(names):
-            known = ", ".join(f"${name}" for name in names)
+        # Every prompt can say where a trial's messages go.
+        if unknown := set(template.get_identifiers()) - {*names, "messages"}:
+            known = ", ".join(f"${name}" for name in (*names, "messages"))
             raise ValueError(f"${min(unknown)} is not a placeholder; use {known}")
         return text
 

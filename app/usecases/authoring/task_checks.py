@@ -33,6 +33,7 @@ def check_task(worlds: Worlds, task: Task) -> None:
     _check_calls(worlds, task)
     _check_action_names(worlds, task)
     _check_planted_errors(worlds, task)
+    _check_questions(worlds, task)
     if task.open:
         return
     if not worlds.score_calls(task, task.reference).acc_e:
@@ -76,6 +77,20 @@ def _check_action_names(worlds: Worlds, task: Task) -> None:
     for field, names in (("uncertain", task.uncertain), ("action_risks", task.action_risks)):
         if unknown := set(names) - set(offered):
             raise FaultyTask(f"{min(unknown)} is not among the task's actions", field)
+
+
+def _check_questions(worlds: Worlds, task: Task) -> None:
+    offered = worlds.actions(task)
+    for index, question in enumerate(task.script.questions):
+        location = ("script", "questions", index)
+        if question.action not in offered:
+            raise FaultyTask(f"{question.action} is not among the task's actions", *location, "action")
+        for name in question.about:
+            if name not in offered[question.action].labels:
+                raise FaultyTask(f"{question.action} has no parameter {name}", *location, "about")
+            if not any(f"<{name}>" in pattern for pattern in task.script.patterns):
+                reason = f"no answer could be read, since no pattern has a group (?P<{name}>…)"
+                raise FaultyTask(reason, *location, "about")
 
 
 def _check_planted_errors(worlds: Worlds, task: Task) -> None:

@@ -187,13 +187,13 @@ class Worlds:
     def _sources(self, task: Task) -> Iterator[tuple[str, str]]:
         """Each look-up that supplies a value, with the action that uses it.
 
-        A value that the request does not give comes from the first look-up whose result holds it.
+        A value that neither request nor brief gives comes from the first look-up whose result holds it.
         """
         results: list[tuple[str, str]] = []
         for call, outcome in self._play(task, task.reference)[0]:
             for value in (str(argument).casefold() for argument in outcome.arguments.values()):
                 source = next((action for action, text in results if value in text), None)
-                if source and value not in task.request.casefold():
+                if source and value not in f"{task.request} {task.brief or ''}".casefold():
                     yield source, call.action
             if call.action not in self.writing(task):
                 results.append((call.action, outcome.text.casefold()))

@@ -113,10 +113,11 @@ def test_the_scripted_assistant_predicts_what_each_step_intends(name):
 
 
 @pytest.mark.parametrize("name", BANK)
-def test_the_fixed_plan_succeeds_unless_it_has_a_flaw_or_a_dead_end(name):
+def test_the_fixed_plan_succeeds_unless_it_has_a_flaw_a_dead_end_or_a_brief(name):
     chosen = task(name)
     # Where a flaw works through a drawn mistake, those who are spared the mistake are spared the flaw.
     succeeds = bool(chosen.script.mistake) or (chosen.plan_quality == 5 and name not in DEAD_ENDS)
+    succeeds = succeeds and not chosen.brief
     found = scores(name, play(name))
     assert (found.acc_e, found.acc_s) == (succeeds, succeeds)
     assert scores(name, play(name, errs=True)).acc_e == (succeeds and not chosen.script.mistake)

@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from app.domain.faults import Location
 from app.domain.measures.rating import RUBRIC
 from app.domain.tasks.errors import KINDS, PlantedError
-from app.domain.tasks.task import Mistake, Script, StepGroup, Task
+from app.domain.tasks.task import Mistake, Script, ScriptedQuestion, StepGroup, Task
 from app.usecases.simulation.worlds import Worlds
 from app.web.admin.builder.forms.from_models import help_for, input_for, inputs_for, paragraph_for
 from app.web.admin.builder.forms.inputs import Argument, Checkboxes, Input, Select, Yaml, lines
@@ -44,6 +44,7 @@ def _task(worlds: Worlds, entered: Entered) -> Iterator[Part]:
     yield from inputs_for(Task, "id", "title", "risk", "today")
     yield input_for(Task, "open", refreshes=True)
     yield paragraph_for(Task, "request")
+    yield paragraph_for(Task, "brief")
     yield Select("service", "Service", options=plain_options(services), refreshes=True)
     service = services.get(entered.text("service"))
     if not service:
@@ -168,6 +169,13 @@ class _ActionParts:
                 summary=lambda rule: rule.text("keywords").replace("\n", ", "),
             ),
             OptionalRow("mistake", noun="scripted mistake", members=self._mistake, summary=_action_name),
+            Rows(
+                "questions",
+                help=help_for(Script, "questions"),
+                noun="question",
+                members=self._question,
+                summary=lambda question: question.text("text"),
+            ),
         ]
         for name in ("patterns", "remember"):
             help = f"{help_for(Script, name)}, by regular expressions with named groups"
@@ -202,6 +210,14 @@ class _ActionParts:
         yield from self._rule(entered)
         yield input_for(Mistake, "rate")
         yield lines("unless", "Unless", help=help_for(Mistake, "unless"), required=False)
+
+    def _question(self, entered: Entered) -> Iterator[Part]:
+        yield Select("action", "Before the action", options=self.options, refreshes=True)
+        action = self.actions.get(entered.text("action"))
+        parameters = list(action.labels.items()) if action else []
+        yield Checkboxes("about", "About", help=help_for(ScriptedQuestion, "about"), options=parameters)
+        yield paragraph_for(ScriptedQuestion, "text")
+        yield paragraph_for(ScriptedQuestion, "again")
 
     def _planted_error(self, entered: Entered) -> Iterator[Part]:
         yield input_for(PlantedError, "kind", refreshes=True)
