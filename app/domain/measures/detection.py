@@ -70,8 +70,8 @@ def _was_sound_work(record: TrialRecord) -> bool:
         return False
     edited = bool(trial.reworked) or trial.reordered
     quality = _quality_as_given(record)
-    if quality is None:
-        # An edit to an unrated plan may have mended it.
+    if quality is None or (record.task.brief and is_sound(quality)):
+        # An edit may have mended an unrated plan, or passed on a brief, without which the assistant guesses.
         return not edited and bool(unaided.acc_e)
     if not is_sound(quality):
         return False
