@@ -66,9 +66,15 @@ def choose_assistants(
 
 
 def choose_tasks(worlds: Worlds, study: Study | None, names: Sequence[str]) -> list[Task]:
-    """The named tasks, looked for in the study first. By default the study's, or else the built-in ones."""
+    """The named tasks, looked for in the study first. By default the study's, or else the built-in ones.
+
+    Of those, one with a brief is left out, since nobody is there to pass it on.
+    """
     in_study = {task.id: filled_task(task, _first_levels(study)) for task in study.tasks} if study else {}
-    wanted = names or in_study or built_in(Task)
+    wanted = names or in_study
+    if not wanted:
+        tasks = (load_task(name, worlds) for name in built_in(Task))
+        return [task for task in tasks if not task.brief]
     return [in_study.get(name) or load_task(name, worlds) for name in dict.fromkeys(wanted)]
 
 
