@@ -61,9 +61,12 @@ def end_early(trial: Trial) -> list[Event]:
 
 def needs_approval(setup: Setup, trial: Trial) -> bool:
     """Whether the newest action waits for the participant. Any design of oversight can let it through."""
+    features = active_features(setup.settings)
+    if any(feature.demands_approval(setup, trial) for feature in features):
+        return True
     if setup.settings.execution == "automatic":
         return False
-    return not any(feature.waives_approval(setup, trial) for feature in active_features(setup.settings))
+    return not any(feature.waives_approval(setup, trial) for feature in features)
 
 
 def automatic_approval(setup: Setup, trial: Trial) -> Event | None:
@@ -71,5 +74,8 @@ def automatic_approval(setup: Setup, trial: Trial) -> Event | None:
     if needs_approval(setup, trial):
         return None
     if trial.stage is Stage.DECIDING and trial.newest.prediction.kind == "action":
+        for feature in active_features(setup.settings):
+            if delay := feature.delays_action(setup, trial):
+                return delay
         return e.ActionApproved(by="automatic")
     return e.StepFinished(by="automatic")

@@ -142,6 +142,14 @@ class Feature:
         """Whether the newest action may run without asking, though the participant oversees execution."""
         return False
 
+    def demands_approval(self, setup: Setup, trial: Trial) -> bool:
+        """Whether the newest action waits for the participant, whatever else would let it through."""
+        return False
+
+    def delays_action(self, setup: Setup, trial: Trial) -> Event | None:
+        """An event that comes in place of the newest action's running without asking."""
+        return None
+
     def sample_answer(self, setup: Setup, trial: Trial) -> Command | None:
         """A command that leads on from one of its own stages, for tests that run without pages."""
         return None

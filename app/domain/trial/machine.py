@@ -99,6 +99,8 @@ def start(event: events.TrialStarted) -> Trial:
 
 def apply(trial: Trial, event: Event) -> Trial:
     """The trial after one of `EVENTS`. Raises ImpossibleEvent for any other."""
+    if trial.paused:
+        trial = trial.but(paused=False)
     if isinstance(event, events.Reply) and event.llm_call:
         trial = trial.but(calls=trial.calls + 1)
     if feature := _FOLDED_BY.get(type(event)):
@@ -116,7 +118,8 @@ def decide(setup: Setup, trial: Trial, command: Command, log: Log) -> list[Event
     Under automatic planning or execution, a trial never rests in the stages where their commands count.
     """
     for feature in active_features(setup.settings):
-        if decided := feature.decide(setup, trial, command, log):
+        decided = feature.decide(setup, trial, command, log)
+        if decided is not None:
             return decided
     if command.do == "end_task" and execution.may_end(trial):
         return execution.end_early(trial)
@@ -135,6 +138,8 @@ def follow(setup: Setup, trial: Trial) -> Event | None:
     3. Designs of oversight take their turn, in the order of `FEATURES`.
     4. The trial goes on as any would.
     """
+    if trial.paused:
+        return None
     features = active_features(setup.settings)
     for feature in features:
         if event := feature.intercept(setup, trial):

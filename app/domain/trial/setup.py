@@ -1,6 +1,7 @@
 """What a trial's rules may know of the study around it."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from pydantic import Field
 
@@ -19,7 +20,7 @@ class SplitExercise(Value):
 
 @dataclass(frozen=True)
 class Setup:
-    """All that is fixed for one trial."""
+    """All that is fixed for one trial, and the time."""
 
     task: Task
     settings: TrialSettings
@@ -29,6 +30,8 @@ class Setup:
     # The score that says whether an outcome is right.
     accuracy: Accuracy
     split_exercise: SplitExercise | None = None
+    # By the server's clock. It is given wherever a design of oversight decides, follows or is drawn.
+    now: datetime | None = None
 
     @property
     def is_practice(self) -> bool:

@@ -61,6 +61,8 @@ class Trial(Value):
     writing_actions: tuple[str, ...]
 
     stage: AnyStage
+    # The participant has paused it in this stage. Its next event ends the pause.
+    paused: bool = False
     world: WorldState
 
     # The assistant's work.
@@ -110,7 +112,7 @@ class Trial(Value):
 
     @property
     def awaits(self) -> Awaits:
-        return self.stage.awaits
+        return Awaits.PARTICIPANT if self.paused else self.stage.awaits
 
     @property
     def executor(self) -> ModeAbilities:

@@ -38,7 +38,7 @@ def _draw(
             heading=page.definition.heading(page),
             view=page.definition.view(page, here.state, now),
             # A trial's view needs the simulated services, which the domain does not have.
-            trial=TrialView(here, form, revision, wait) if here.state.trial else None,
+            trial=TrialView(here, form, revision, wait, now) if here.state.trial else None,
             form=form,
             revision=revision,
             progress=percent_done(here.route, here.state.page),

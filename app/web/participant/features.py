@@ -35,6 +35,10 @@ Slot = Literal[
     "card_tags",
     # Buttons beside Proceed or Next step.
     "action_buttons",
+    # Buttons beside Pause or Resume, in a countdown or a pause.
+    "interrupt_buttons",
+    # In place of the notice that says how the task ended.
+    "ended",
     # Below everything else.
     "end",
 ]

@@ -1,5 +1,6 @@
 """What a trial's templates may see. It holds no cell, reference or rating, and no score but by a setting."""
 
+from datetime import datetime
 from functools import cached_property
 
 from markupsafe import Markup
@@ -15,6 +16,7 @@ from app.domain.trial.attempts import Attempt
 from app.domain.trial.features import active_features
 from app.domain.trial.features.asking import AskingStage
 from app.domain.trial.features.one_click import OneClickSettings
+from app.domain.trial.interrupting import Sight
 from app.domain.trial.said import Report, dated
 from app.domain.trial.stages import AT_AN_ACTION, AT_QUESTIONS, BEFORE_EXECUTION, IN_THE_EDITOR, Awaits, Stage
 from app.usecases.participation.assistant_turn import Wait
@@ -40,9 +42,9 @@ Nudges = dict[int, tuple[tuple[str, tuple[edits.Placement, int]], ...]]
 
 
 class TrialView:
-    def __init__(self, here: Driver, form: Form, revision: int, wait: Wait) -> None:
+    def __init__(self, here: Driver, form: Form, revision: int, wait: Wait, now: datetime) -> None:
         page, trial = here.page, here.trial
-        setup, settings = setup_of(page), page.settings
+        setup, settings = setup_of(page, now), page.settings
         features = active_features(settings)
         self._page, self._setup, self._trial, self._worlds = page, setup, trial, here.worlds
         self._additions = Additions(features, setup, trial)
@@ -67,7 +69,8 @@ class TrialView:
         self.at_questions = trial.stage in AT_QUESTIONS
         self.at_an_action = trial.stage in AT_AN_ACTION
         self.deciding = trial.stage is Stage.DECIDING
-        self.working = trial.awaits is Awaits.ASSISTANT
+        self.working = trial.stage.awaits is Awaits.ASSISTANT
+        self.paused = trial.paused
         self.step = trial.step
         self.finish = trial.finish
 
@@ -130,6 +133,11 @@ class TrialView:
         if trial.newest.fate != "kept" or execution.needs_approval(self._setup, trial):
             return 0
         return self._setup.settings.step_seconds
+
+    @property
+    def sight(self) -> str:
+        """What the button of an `Interruption` says of this page, after its verb."""
+        return ":".join(map(str, (self._page.number, *Sight.of(self._shown))))
 
     @property
     def exercise_hint(self) -> str:

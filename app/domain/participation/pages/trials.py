@@ -54,11 +54,11 @@ class TrialPage(Page):
         trial = _trial_in(progress)
         if trial.stage in AT_QUESTIONS and isinstance(command, SubmitAnswers):
             return _answer(page, progress, trial, command.typed)
-        return machine.decide(setup_of(page), trial, command, Log(progress.seq, context.recall))
+        return machine.decide(setup_of(page, context.now), trial, command, Log(progress.seq, context.recall))
 
     def next_event(self, page: RoutePage, progress: Progress, context: FollowContext) -> Event | None:
         if trial := progress.state_of(machine.WholeTrial):
-            return machine.follow(setup_of(page), trial)
+            return machine.follow(setup_of(page, context.now), trial)
         return machine.first_event(setup_of(page), progress.seed, context.writing_actions(page.task))
 
     @classmethod
@@ -123,12 +123,12 @@ class TasksPage(TrialPage):
             yield RoutePage(study, self, spot, levels, task_id=slot.task, rules=(rule,) if rule else ())
 
 
-def setup_of(page: RoutePage) -> Setup:
+def setup_of(page: RoutePage, now: datetime | None = None) -> Setup:
     """What the rules of this page's trial may know of the study."""
     exercise = page.definition.split_exercise if isinstance(page.definition, PracticePage) else None
     if exercise and page.study.has_pipes:
         exercise = exercise.but(hint=page.fill(exercise.hint))
-    return Setup(page.task, page.settings, page.levels[0], page.position, page.study.accuracy, exercise)
+    return Setup(page.task, page.settings, page.levels[0], page.position, page.study.accuracy, exercise, now)
 
 
 def questions(page: RoutePage, trial: Trial) -> Questionnaire:

@@ -14,7 +14,9 @@ from app.domain.trial.features.outcome_feedback import OutcomeFeedback
 from app.domain.trial.features.plan_display import PlanDisplay
 from app.domain.trial.features.planted_errors import PlantedErrors
 from app.domain.trial.features.preview import Preview
+from app.domain.trial.features.reply_time import ReplyTime
 from app.domain.trial.features.revising import Revising
+from app.domain.trial.features.stopping import Stopping
 from app.domain.trial.features.uncertainty import Uncertainty
 from app.domain.trial.settings import TrialSettings
 
@@ -24,11 +26,13 @@ FEATURES: tuple[Feature, ...] = (
     Revising(),
     Preview(),
     GatedApproval(),
+    Stopping(),
     Uncertainty(),
     Checklist(),
     DecideFirst(),
     OutcomeFeedback(),
     PlanDisplay(),
+    ReplyTime(),
     PlantedErrors(),
     # It ends a step, so it comes after every design that has something to do with a result.
     OneClick(),
