@@ -12,6 +12,7 @@ from app.domain.languages.codes import ENGLISH
 from app.domain.plans.tree import Line, Plan, Step
 from app.domain.question_tasks.passages import Library
 from app.domain.question_tasks.question import QuestionPlan
+from app.domain.tasks.remarks import Occasion
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.messages import Message
 from app.domain.trial.modes import ExecutorName
@@ -209,6 +210,20 @@ class BranchRequest(AssistantRequest[BranchChoice]):
 
     brief: Brief
     branches: Sequence[Sequence[Attempt]]
+
+
+# For an assistant that `calls_model` and has a persona
+
+
+@dataclass(frozen=True)
+class RemarkRequest(AssistantRequest[str]):
+    """Asks for a message about one attempt, or else about the plan or all that is done."""
+
+    brief: Brief
+    occasion: Occasion
+    plan: Plan
+    done: Sequence[Attempt]
+    attempt: Attempt | None
 
 
 # For an assistant that `calls_model`, which then stands in for a rater or a participant

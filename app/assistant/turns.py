@@ -26,6 +26,7 @@ from app.assistant.protocol import (
     Turn,
     meaning,
 )
+from app.assistant.remarks import write_remark
 from app.domain.base import Refused
 from app.domain.events import Event
 from app.domain.plans.tree import Line, Plan, renumbered
@@ -45,6 +46,7 @@ from app.domain.trial.events import (
 from app.domain.trial.executors import hierarchical, search
 from app.domain.trial.features.asking import QuestionAsked, may_ask_now
 from app.domain.trial.features.planted_errors.state import unplanted
+from app.domain.trial.features.speaking.state import SpeakingStage
 from app.domain.trial.features.uncertainty import SampleDrawn, Samples, UncertaintyStage
 from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
@@ -65,6 +67,8 @@ def answer(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings)
             return _choose_branch(assistant, brief, trial)
         case Stage.PREDICTING:
             return _predict_action(assistant, brief, trial, settings)
+        case SpeakingStage.SPEAKING:
+            return write_remark(assistant, brief, trial)
         case UncertaintyStage.SAMPLING:
             return _draw_sample(assistant, brief, trial, settings)
     raise ValueError(f"A trial that is {trial.stage} does not await the assistant.")

@@ -16,6 +16,7 @@ from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, Valida
 from app.domain.base import STORED
 from app.domain.faults import FaultAt, Location
 from app.domain.settings import Settings
+from app.domain.tasks.task import Task
 
 Rule = dict[str, Any]
 # True, False, or None where that depends on something that is not known yet.
@@ -122,6 +123,19 @@ def as_number(value: object) -> float | None:
             if math.isfinite(number := float(value)):
                 return number
     return None
+
+
+def with_rules_read(task: Task, info: ValidationInfo) -> Task:
+    """The task with its rule and those of its messages, which it cannot read by itself."""
+    if task.when:
+        task = task.but(when=tidied(task.when, info.context, ("when",)))
+    if not task.messages:
+        return task
+    messages = (
+        message.but(when=tidied(message.when, info.context, ("messages", index, "when")))
+        for index, message in enumerate(task.messages)
+    )
+    return task.but(messages=tuple(messages))
 
 
 def tidied(rule: object, context: object = None, location: Location = ()) -> Rule:

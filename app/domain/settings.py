@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, ValidationInfo
 
 from app.domain.piping import Words, filled, filled_prompt
 from app.domain.trial.features import FEATURES
+from app.domain.trial.features.speaking.settings import MESSAGE_SETTINGS
 from app.domain.trial.settings import (
     AssistantSettings,
     ControlSettings,
@@ -59,7 +60,7 @@ class Settings(_AllGroups, TrialSettings):
 
 PROMPTS = tuple(name for name in Settings.model_fields if name.endswith("_prompt"))
 # The other settings whose texts can hold pipes.
-PIPED_SETTINGS = ("approval_rules",)
+PIPED_SETTINGS = ("approval_rules", *MESSAGE_SETTINGS)
 
 
 def _some_settings(given: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:

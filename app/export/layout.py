@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from app.domain.columns import Column, ColumnType
 from app.domain.study.definition import Study
 from app.export.columns import ExportTable
-from app.export.tables import actions, blocks, logs, pages, participants, questions, ratings, trials
+from app.export.tables import actions, blocks, logs, messages, pages, participants, questions, ratings, trials
 
 TABLES: tuple[ExportTable[Any], ...] = (
     participants.TABLE,
     blocks.TABLE,
     trials.TABLE,
     actions.TABLE,
+    messages.TABLE,
     questions.COMPARISONS,
     questions.ATTEMPTS,
     pages.TABLE,

@@ -39,6 +39,9 @@ class Able:
     def mode(self, prompt, request):
         return answers(reason="It suits the task.", mode=self.choice)
 
+    def message(self, prompt, request):
+        return answers(message="Hello.")
+
     def plan(self, prompt, request):
         shape = request.get("response_format", {}).get("json_schema", {}).get("schema", {}).get("required")
         if shape and "steps" in shape:

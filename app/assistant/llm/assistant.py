@@ -6,7 +6,7 @@ from typing import Any
 
 from app.assistant import protocol
 from app.assistant.llm.chat import CallModel
-from app.assistant.llm.handlers import actions, planning, question_tasks, rating
+from app.assistant.llm.handlers import actions, planning, question_tasks, rating, remarks
 from app.assistant.llm.model import ChatModel
 from app.assistant.protocol import AssistantRequest, Reply
 from app.domain.settings import Settings
@@ -24,6 +24,7 @@ HANDLERS: dict[type[AssistantRequest[Any]], Callable[[ChatModel, Any], Any]] = {
     protocol.SampleRequest: actions.draw_sample,
     protocol.CandidatesRequest: actions.propose_candidates,
     protocol.BranchRequest: actions.choose_branch,
+    protocol.RemarkRequest: remarks.write_remark,
     protocol.RatingRequest: rating.propose_rating,
     protocol.QuestionPlansRequest: question_tasks.write_plans,
     protocol.PreferenceRequest: question_tasks.choose_plan,

@@ -17,7 +17,7 @@ _IT_SAID = " It said: "
 _SHORTEST_REAL_KEY = 8
 _PUBLIC_ENDPOINT = "https://api.openai.com/v1"
 
-Purpose = Literal["mode", "plan", "steps", "candidates", "judgement", "action", "sample", "rating"]
+Purpose = Literal["mode", "plan", "steps", "candidates", "judgement", "action", "sample", "rating", "message"]
 
 
 class Message(NamedTuple):

@@ -88,6 +88,8 @@ class RoutePage:
     @cached_property
     def task(self) -> Task:
         task = self.study.task[self.task_id]
+        if any(message.when for message in task.messages):
+            task = task.but(messages=tuple(one for one in task.messages if self.applies(one.when)))
         return filled_task(task, self._facts.words) if self.study.has_pipes else task
 
     @property

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self, cast
 from pydantic import AfterValidator, Field, PositiveInt, ValidationInfo, model_validator
 
 from app.domain.base import STORED, Authored
-from app.domain.conditions import tests_in, tidied
+from app.domain.conditions import tests_in, with_rules_read
 from app.domain.languages import LanguageCode, OwnPhrases
 from app.domain.measures.exclusion import Exclusions
 from app.domain.measures.pay import Pay
@@ -41,10 +41,6 @@ MAX_TASKS = 100
 ALPHA = 0.0125
 
 
-def _with_rule_read(task: Task, info: ValidationInfo) -> Task:
-    return task.but(when=tidied(task.when, info.context, ("when",))) if task.when else task
-
-
 class Study(Authored):
     """All that a study file says. A version is one of these, stored and hashed."""
 
@@ -69,7 +65,7 @@ class Study(Authored):
     )
     settings: Settings = Settings()
     pages: tuple[AnyPage, ...] = Field(min_length=1)
-    tasks: tuple[Annotated[Task, AfterValidator(_with_rule_read)], ...] = Field((), max_length=MAX_TASKS)
+    tasks: tuple[Annotated[Task, AfterValidator(with_rules_read)], ...] = Field((), max_length=MAX_TASKS)
     task_order: Annotated[Literal["latin", "random", "fixed"], AnyCase] = Field(
         "latin", description="“latin” is a balanced Latin square"
     )

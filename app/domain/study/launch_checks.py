@@ -9,6 +9,7 @@ from app.domain.settings import Settings
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
 from app.domain.study.design_checks import design_checks
+from app.domain.study.message_checks import message_checks
 from app.domain.tasks.task import Task
 from app.domain.trial.feature import StudyOutline
 from app.domain.trial.features import FEATURES, active_features
@@ -27,6 +28,7 @@ def checks(study: Study) -> Iterator[Check]:
     yield from _tasks(study)
     yield from _questions(study)
     yield from _oversight(study)
+    yield from message_checks(study)
     if not all(study.target_for(cell) for cell in study.cells):
         yield Check("note", "The cells have no target", "The study takes people until you pause or close it.")
     if study.recruiting.platform != "open":
@@ -211,5 +213,6 @@ def _calls_for_task(study: Study, task: Task, settings: Settings) -> int:
     steps = USUAL_STEPS if task.open else len(task.fixed_plan.steps)
     added = sum(feature.calls_per_step(settings) for feature in active_features(settings))
     calls = steps * (settings.mode_abilities.calls_per_step + added)
+    calls += sum(feature.calls_per_task(settings) for feature in active_features(settings))
     writes_the_plan = task.open or (settings.plan_source == "live" and task in study.tasks)
     return calls + 1 if writes_the_plan else calls

@@ -11,7 +11,7 @@ from app.domain.plans.tree import Plan, Step
 from app.domain.tasks.task import Task
 
 # The fields that can hold pipes. The others decide what is right, which is the same for everyone.
-PIPED_FIELDS = ("title", "request", "brief", "requirements", "plan")
+PIPED_FIELDS = ("title", "request", "brief", "requirements", "plan", "messages")
 
 
 class _TaskWithPipedPlan(Task):

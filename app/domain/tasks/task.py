@@ -23,6 +23,7 @@ from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.tree import Plan
 from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.patterns import checked_pattern, short_enough
+from app.domain.tasks.remarks import TaskMessage
 from app.domain.values import AnyCase, Arguments, Given, OneLine, Prose, Slug
 
 MAX_REFERENCES = 64
@@ -179,6 +180,9 @@ class Task(Value):
         (), description="Actions that are marked, where the researcher sets the mark"
     )
     errors: tuple[PlantedError, ...] = Field((), description="Errors that a study can plant")
+    messages: tuple[TaskMessage, ...] = Field(
+        (), exclude_if=not_, description="What the assistant says, where a study has task_messages"
+    )
     # A study reads it as a rule, since a task knows nothing of settings.
     when: dict[str, JsonValue] = Field(default_factory=dict, exclude_if=not_)
 

@@ -11,13 +11,21 @@ from app.domain.trial.predictions import Prediction as Prediction
 from app.domain.trial.said import Report
 from app.domain.values import Arguments
 
+Source = Literal["logprobs", "samples", "researcher", "rates"]
+
 
 class Certainty(Value):
     """How sure the assistant is of a suggestion, and whether its card says that it is unsure."""
 
-    source: Literal["logprobs", "samples", "researcher"]
+    source: Source
     value: float | None
     marked: bool = False
+    # It is unsure, in a study that leaves the mark off.
+    unmarked: bool = Field(False, exclude_if=not_)
+
+    @property
+    def unsure(self) -> bool:
+        return self.marked or self.unmarked
 
 
 class Outcome(Report):

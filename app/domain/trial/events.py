@@ -59,6 +59,7 @@ class TrialStarted(Event):
     error: PlantedError | None = None
     # Those of the task's actions that change the world.
     writing: tuple[str, ...] = ()
+    uncertainty_seed: int | None = Field(None, exclude_if=lambda seed: seed is None)
 
 
 class RequestWritten(Event):

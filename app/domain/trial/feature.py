@@ -120,6 +120,10 @@ class Feature:
         """The model calls that it adds, for an estimate of a study's cost."""
         return 0
 
+    def calls_per_task(self, settings: TrialSettings) -> int:
+        """Likewise, those that come once in a task."""
+        return 0
+
     # Rules. `machine.py` says when each is asked.
 
     def prepare(self, setup: Setup, event: TrialStarted, seed: int) -> TrialStarted:

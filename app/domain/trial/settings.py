@@ -52,6 +52,7 @@ CandidatesPrompt = Annotated[
     Prose, _prompt("request", "today", "actions", "plan", "history", "step", "count")
 ]
 JudgePrompt = Annotated[Prose, _prompt("request", "today", "branches")]
+PersonaPrompt = Annotated[Prose, _prompt("request", "today", "plan", "history")]
 ExtraBody = Annotated[Prose, when_authored(checked), BeforeValidator(as_text)]
 KeyVariable = Annotated[str, spelled("PLANLAB_KEY_[A-Z0-9_]+", "name a variable like PLANLAB_KEY_LOCAL")]
 

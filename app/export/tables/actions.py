@@ -14,6 +14,7 @@ from app.domain.trial.state import Trial
 from app.domain.values import Arguments
 from app.export.columns import PARTICIPANT, ExportTable, block_column
 from app.export.records import Record
+from app.export.tables import hedges
 
 # The status of an attempt that never ran, where that is not the kind of its prediction.
 _UNRUN_STATUSES = {"action": "not_run", "none": "no_action"}
@@ -28,6 +29,8 @@ class ActionRow(NamedTuple):
     at: datetime
     line: Line
     original: Prediction
+    # Its index among the trial's attempts.
+    place: int
 
     @property
     def replaced(self) -> Call | None:
@@ -63,8 +66,9 @@ class ActionRow(NamedTuple):
 def _rows(record: Record) -> Iterator[ActionRow]:
     for trial_record in record.trials:
         trial = trial_record.trial
-        for attempt, context in zip(trial.attempts, trial_record.attempt_contexts, strict=True):
-            yield ActionRow(trial, trial_record.block, attempt, context.at, context.line, context.original)
+        attempts = zip(trial.attempts, trial_record.attempt_contexts, strict=True)
+        for place, (attempt, context) in enumerate(attempts):
+            yield ActionRow(trial, trial_record.block, attempt, *context, place)
 
 
 _COLUMNS: list[Column[ActionRow]] = [
@@ -121,7 +125,7 @@ _COLUMNS: list[Column[ActionRow]] = [
         "text",
         "Where the mark of uncertainty came from",
         lambda row: row.attempt.certainty.source if row.attempt.certainty else None,
-        "logprobs; samples; researcher",
+        "logprobs; samples; researcher; rates",
     ),
     Column(
         "marked",
@@ -164,9 +168,10 @@ _COLUMNS: list[Column[ActionRow]] = [
 
 
 def _columns(study: Study) -> list[Column[ActionRow]]:
+    columns = _COLUMNS + [column.via(lambda row: (row.trial, row.place)) for column in hedges.columns(study)]
     if not study.block_factors:
-        return _COLUMNS
-    return [block_column(study).via(lambda row: row.block), *_COLUMNS]
+        return columns
+    return [block_column(study).via(lambda row: row.block), *columns]
 
 
 TABLE = ExportTable(

@@ -74,6 +74,9 @@ def _check_action_names(worlds: Worlds, task: Task) -> None:
     for index, name in enumerate(task.intends):
         if name and name not in offered:
             raise FaultyTask(f"{name} is not among the task's actions", "intends", index)
+    for index, message in enumerate(task.messages):
+        if message.action and message.action not in offered:
+            raise FaultyTask(f"{message.action} is not among the task's actions", "messages", index, "action")
     for field, names in (("uncertain", task.uncertain), ("action_risks", task.action_risks)):
         if unknown := set(names) - set(offered):
             raise FaultyTask(f"{min(unknown)} is not among the task's actions", field)

@@ -16,6 +16,7 @@ from app.domain.trial.attempts import Attempt, Outcome
 from app.domain.trial.events import ActionRan, CandidatesTried, TrialScored, WorldState
 from app.domain.trial.executors import search
 from app.domain.trial.features.gated_approval import ApprovalStage
+from app.domain.trial.features.grading import Graded, GradingStage
 from app.domain.trial.features.planted_errors import faults
 from app.domain.trial.features.planted_errors.state import Planting
 from app.domain.trial.said import Report
@@ -24,6 +25,7 @@ from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
 from app.domain.trial.unaided import first_suggestions, was_aided
 from app.usecases.simulation import readings
+from app.usecases.simulation.grading import grade
 from app.usecases.simulation.origins import FailedTrial
 from app.usecases.simulation.services import load_services
 from simulated_apis.gateway import Gateway
@@ -73,6 +75,8 @@ class Worlds:
         match trial.stage:
             case Stage.RUNNING:
                 return self._run_newest(setup.task, trial)
+            case GradingStage.GRADING:
+                return Graded(grade=grade(self, setup.task, trial))
             case Stage.TRYING:
                 return self._try_candidates(setup, trial)
             case Stage.SCORING:

@@ -16,6 +16,7 @@ from app.domain.trial.attempts import Attempt
 from app.domain.trial.features import active_features
 from app.domain.trial.features.asking import AskingStage
 from app.domain.trial.features.one_click import OneClickSettings
+from app.domain.trial.features.speaking.state import SpeakingStage, before_remark
 from app.domain.trial.interrupting import Sight
 from app.domain.trial.said import Report, dated
 from app.domain.trial.stages import AT_AN_ACTION, AT_QUESTIONS, BEFORE_EXECUTION, IN_THE_EDITOR, Awaits, Stage
@@ -34,6 +35,7 @@ _ACTIVITIES: dict[str, str] = {
     Stage.DECLARING: _("The assistant is working out what comes next…"),
     Stage.PROPOSING: _("The assistant is trying things out on a copy…"),
     Stage.JUDGING: _("The assistant is comparing what it tried…"),
+    SpeakingStage.SPEAKING: _("The assistant is writing to you…"),
 }
 # The titles that a trial's questions have by default are Planlab's words, and not the study's.
 _USUAL_TITLES: dict[str, str] = {title: title for title in (_("About the plan"), _("About the result"))}
@@ -111,7 +113,7 @@ class TrialView:
     @property
     def executing(self) -> bool:
         """Whether planning is over. A search that returns to the editor belongs to planning."""
-        stage, search = self._trial.stage, self._trial.search
+        stage, search = before_remark(self._trial).stage, self._trial.search
         if search and search.chosen is None and stage in (Stage.PROPOSING, AskingStage.ANSWERING):
             stage = search.then
         return stage not in BEFORE_EXECUTION

@@ -8,11 +8,12 @@ from datetime import datetime
 from functools import lru_cache
 from itertools import islice
 from random import Random
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import AfterValidator, Field, PositiveInt
 
 from app.domain.commands import Command
+from app.domain.conditions import with_rules_read
 from app.domain.events import Event, ImpossibleEvent
 from app.domain.participation.answering import (
     SubmitAnswers,
@@ -92,7 +93,7 @@ class PracticePage(TrialPage):
     leads_in = True
 
     kind: Literal["practice"] = "practice"
-    task: Task
+    task: Annotated[Task, AfterValidator(with_rules_read)]
     split_exercise: SplitExercise | None = Field(None, description="For participants who edit plans")
 
     def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:

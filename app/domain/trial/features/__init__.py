@@ -9,6 +9,7 @@ from app.domain.trial.features.checklist import Checklist
 from app.domain.trial.features.decide_first import DecideFirst
 from app.domain.trial.features.dry_run import DryRun
 from app.domain.trial.features.gated_approval import GatedApproval
+from app.domain.trial.features.grading import Grading
 from app.domain.trial.features.one_click import OneClick
 from app.domain.trial.features.outcome_feedback import OutcomeFeedback
 from app.domain.trial.features.plan_display import PlanDisplay
@@ -16,8 +17,9 @@ from app.domain.trial.features.planted_errors import PlantedErrors
 from app.domain.trial.features.preview import Preview
 from app.domain.trial.features.reply_time import ReplyTime
 from app.domain.trial.features.revising import Revising
+from app.domain.trial.features.speaking import Speaking
 from app.domain.trial.features.stopping import Stopping
-from app.domain.trial.features.uncertainty import Uncertainty
+from app.domain.trial.features.uncertainty import Uncertainty, is_unsure_at_rates
 from app.domain.trial.settings import TrialSettings
 
 # They get their turn in this order. It is also that of their settings, help texts and columns.
@@ -27,7 +29,10 @@ FEATURES: tuple[Feature, ...] = (
     Preview(),
     GatedApproval(),
     Stopping(),
+    # A suggestion has its grade, its mark and its words before any later design shows it.
+    Grading(is_unsure_at_rates, Speaking().is_on),
     Uncertainty(),
+    Speaking(),
     Checklist(),
     DecideFirst(),
     OutcomeFeedback(),

@@ -1,16 +1,18 @@
-"""Uncertainty marks: a card says when the assistant is unsure of its suggestion."""
+"""Uncertainty: when the assistant is unsure of a suggestion, its card is marked, or it hedges."""
 
 from collections.abc import Iterator
+from random import Random
 from statistics import fmean
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from app.domain.columns import Column
 from app.domain.events import Event, ImpossibleEvent, Narration
-from app.domain.trial.attempts import Certainty
-from app.domain.trial.events import Reply
+from app.domain.trial.attempts import Certainty, Source
+from app.domain.trial.events import Reply, TrialStarted
 from app.domain.trial.feature import Feature, History, LaunchWarning, StudyOutline
+from app.domain.trial.features.grading import Grades
 from app.domain.trial.features.planted_errors.state import unplanted
 from app.domain.trial.predictions import Prediction
 from app.domain.trial.settings import SettingsGroup, TrialSettings
@@ -21,11 +23,20 @@ from app.domain.values import AnyCase
 
 
 class UncertaintySettings(SettingsGroup):
-    uncertainty: Annotated[Literal["none", "logprobs", "samples", "researcher"], AnyCase] = Field(
+    uncertainty: Annotated[Literal["none", "logprobs", "samples", "researcher", "rates"], AnyCase] = Field(
         "none", description="Where a card's mark of uncertainty comes from"
     )
     uncertainty_below: float = Field(0.8, gt=0, le=1, description="Mark a card whose certainty is below this")
     uncertainty_samples: int = Field(3, ge=1, le=10, description="Further predictions to compare it with")
+    unsure_when_wrong: float = Field(
+        0.8, ge=0, le=1, description="With “rates”: the chance that it is unsure of a wrong action"
+    )
+    unsure_when_right: float = Field(
+        0.2, ge=0, le=1, description="With “rates”: the chance that it is unsure of a right one"
+    )
+    uncertainty_mark: bool = Field(
+        True, description="Mark the card when it is unsure. Without this, only a hedge says so"
+    )
 
 
 class UncertaintyStage(AnyStage):
@@ -35,6 +46,8 @@ class UncertaintyStage(AnyStage):
 class Samples(FeatureState):
     # Whether each further prediction so far agreed with the newest suggestion.
     agreements: tuple[bool, ...] = ()
+    # Where it is unsure at set rates, what each step's draw is made from.
+    seed: int | None = None
 
 
 class SampleWanted(Event):
@@ -55,6 +68,10 @@ class CertaintyFound(Event):
     certainty: Certainty
 
 
+class UncertaintyView(NamedTuple):
+    marks: bool
+
+
 class Uncertainty(Feature):
     template = "uncertainty"
     settings = UncertaintySettings
@@ -67,7 +84,7 @@ class Uncertainty(Feature):
         return _source(settings) != "none"
 
     def clashes(self, settings: TrialSettings) -> Iterator[str]:
-        if _source(settings) != "researcher" and not settings.assistant_abilities.varies:
+        if _source(settings) in ("logprobs", "samples") and not settings.assistant_abilities.varies:
             yield "uncertainty from logprobs or samples needs assistant llm; a script is always sure"
         if _source(settings) == "samples" and settings.temperature == 0:
             yield "uncertainty from samples needs a temperature above 0, or they would all agree"
@@ -78,40 +95,60 @@ class Uncertainty(Feature):
             yield LaunchWarning(
                 "No card would be marked as uncertain", "Name the uncertain actions in a task."
             )
+        if any(map(is_unsure_at_rates, study.settings)):
+            yield LaunchWarning(
+                "You set when the assistant seems unsure",
+                "Say in the debrief that this was not its own doubt.",
+            )
 
     def calls_per_step(self, settings: TrialSettings) -> int:
         if _source(settings) == "samples":
             return settings.of(UncertaintySettings).uncertainty_samples
         return 0
 
+    def prepare(self, setup: Setup, event: TrialStarted, seed: int) -> TrialStarted:
+        """The draws depend on the participant, the task and the step, and not on the cell."""
+        if not is_unsure_at_rates(setup.settings):
+            return event
+        return event.but(uncertainty_seed=Random(f"{seed}:unsure:{setup.task.id}").getrandbits(31))
+
+    def start(self, trial: Trial, event: TrialStarted) -> Trial:
+        if event.uncertainty_seed is None:
+            return trial
+        return trial.with_state(Samples(seed=event.uncertainty_seed))
+
     def follow(self, setup: Setup, trial: Trial) -> Event | None:
         """Finds how certain a new suggestion is. A server without log-probabilities is asked for samples."""
         if trial.stage is not Stage.DECIDING or trial.runs_as_accepted:
             return None
-        if trial.newest.certainty or not trial.newest.action:
+        if trial.newest.certainty or not trial.newest.action or trial.newest.source != "assistant":
             return None
         own = setup.settings.of(UncertaintySettings)
         if own.uncertainty == "researcher":
-            return _as_the_researcher_says(setup, trial)
+            return _found("researcher", None, _is_listed(setup, trial), own)
+        if own.uncertainty == "rates":
+            return _found("rates", None, _is_drawn(trial, own), own)
         probability = trial.newest.prediction.probability
         if own.uncertainty == "logprobs" and probability is not None:
-            return _measured("logprobs", probability, own)
+            return _found("logprobs", probability, probability < own.uncertainty_below, own)
         agreements = trial.state_of(Samples).agreements
         if len(agreements) < own.uncertainty_samples and trial.calls < setup.settings.call_budget:
             return SampleWanted()
         if agreements:
-            return _measured("samples", fmean(agreements), own)
+            share = fmean(agreements)
+            return _found("samples", share, share < own.uncertainty_below, own)
         return None
 
     def apply(self, trial: Trial, event: Event) -> Trial:
+        samples = trial.state_of(Samples)
         match event:
             case SampleWanted():
                 return trial.but(stage=UncertaintyStage.SAMPLING)
             case SampleDrawn():
-                samples = Samples(agreements=(*trial.state_of(Samples).agreements, event.agrees))
+                samples = samples.but(agreements=(*samples.agreements, event.agrees))
                 return trial.with_state(samples).but(stage=Stage.DECIDING)
             case CertaintyFound():
-                return trial.with_newest(certainty=event.certainty).with_state(Samples())
+                return trial.with_newest(certainty=event.certainty).with_state(samples.but(agreements=()))
         raise ImpossibleEvent(event)
 
     def shown(self, setup: Setup, trial: Trial) -> Trial:
@@ -119,6 +156,9 @@ class Uncertainty(Feature):
         if trial.stage is UncertaintyStage.SAMPLING:
             return trial.but(attempts=trial.attempts[:-1])
         return trial
+
+    def view(self, setup: Setup, trial: Trial) -> UncertaintyView:
+        return UncertaintyView(marks=setup.settings.of(UncertaintySettings).uncertainty_mark)
 
     def columns(self) -> list[Column[History]]:
         return [Column("cards_marked", "integer", "Suggestions that were marked as uncertain", _cards_marked)]
@@ -128,19 +168,31 @@ def _source(settings: TrialSettings) -> str:
     return settings.of(UncertaintySettings).uncertainty
 
 
-def _measured(
-    source: Literal["logprobs", "samples"], value: float, own: UncertaintySettings
-) -> CertaintyFound:
-    marked = value < own.uncertainty_below
-    return CertaintyFound(certainty=Certainty(source=source, value=value, marked=marked))
+def is_unsure_at_rates(settings: TrialSettings) -> bool:
+    return _source(settings) == "rates"
 
 
-def _as_the_researcher_says(setup: Setup, trial: Trial) -> CertaintyFound:
+def _found(source: Source, value: float | None, unsure: bool, own: UncertaintySettings) -> CertaintyFound:
+    marks = own.uncertainty_mark
+    return CertaintyFound(
+        certainty=Certainty(
+            source=source, value=value, marked=unsure and marks, unmarked=unsure and not marks
+        )
+    )
+
+
+def _is_listed(setup: Setup, trial: Trial) -> bool:
     """A planted error takes no mark away, and adds one only if the researcher names the wrong action."""
     shown = trial.newest.prediction
     calls = (shown.call, unplanted(trial, shown).call)
-    marked = any(call.action in setup.task.uncertain for call in calls if call)
-    return CertaintyFound(certainty=Certainty(source="researcher", value=None, marked=marked))
+    return any(call.action in setup.task.uncertain for call in calls if call)
+
+
+def _is_drawn(trial: Trial, own: UncertaintySettings) -> bool:
+    """A step has one draw, so asking again changes nothing unless a wrong action becomes right, or back."""
+    is_wrong = trial.state_of(Grades).is_wrong(len(trial.attempts) - 1)
+    draw = Random(f"{trial.state_of(Samples).seed}:{trial.newest.step}").random()
+    return draw < (own.unsure_when_wrong if is_wrong else own.unsure_when_right)
 
 
 def _cards_marked(history: History) -> int:

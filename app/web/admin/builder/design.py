@@ -51,7 +51,7 @@ def section(slug: str, name: str = "consent") -> ResponseReturnValue:
 def task(slug: str, name: str) -> ResponseReturnValue:
     def build(study: Study) -> Section:
         value, location = tasks_in(data_of(study)).find(name)
-        return task_section(installation().worlds, value, location)
+        return task_section(installation().worlds, study, value, location)
 
     return _edit(slug, build, tab="tasks", task_id=name)
 
@@ -64,7 +64,7 @@ def new_task(slug: str, source: str = "") -> ResponseReturnValue:
 
     def build(study: Study) -> Section:
         value = _clone_of(study, source) if source else {}
-        return task_section(installation().worlds, value, ("tasks", len(study.tasks)))
+        return task_section(installation().worlds, study, value, ("tasks", len(study.tasks)))
 
     return _edit(slug, build, tab="tasks")
 

@@ -10,6 +10,7 @@ from typing import Annotated, Literal, TypeGuard, Union, get_args, get_origin
 from pydantic import BaseModel
 
 from app.domain.settings import Settings
+from app.domain.trial.features.speaking.settings import MESSAGE_SETTINGS
 from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select, Tick, Yaml, lines, plain_text
 from app.web.admin.builder.forms.parts import Group, KeyedRows, OptionalRow, Part, Rows
 from app.web.admin.builder.forms.sheet import Entered
@@ -83,6 +84,8 @@ def help_for(model: Model, name: str) -> str:
 def setting_part(name: str) -> Part:
     if name.endswith("_prompt"):
         return replace(input_for(Settings, name), control="code")
+    if name in MESSAGE_SETTINGS:
+        return paragraph_for(Settings, name)
     part = part_for(Settings, name)
     return replace(part, starts_with=1) if isinstance(part, Rows) else part
 

@@ -8,6 +8,7 @@ from pydantic import JsonValue
 
 from app.domain.faults import Location
 from app.domain.measures.rating import RUBRIC
+from app.domain.study.definition import Study
 from app.domain.tasks.errors import KINDS, PlantedError
 from app.domain.tasks.task import Mistake, Script, ScriptedQuestion, StepGroup, Task
 from app.usecases.simulation.worlds import Worlds
@@ -17,6 +18,7 @@ from app.web.admin.builder.forms.parts import Group, KeyedRows, OptionalRow, Par
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Entered
 from app.web.admin.builder.forms.values import JsonObject, as_list, put_at
+from app.web.admin.builder.sections.messages import messages_part
 from app.web.fields import plain_options
 from simulated_apis.service import Action
 
@@ -24,7 +26,7 @@ _NO_ACTION = "-"
 _ERROR_FIELDS: dict[str, tuple[str, ...]] = {kind: names for kind, (_, names) in KINDS.items()}
 
 
-def task_section(worlds: Worlds, value: JsonObject, location: Location) -> Section:
+def task_section(worlds: Worlds, study: Study, value: JsonObject, location: Location) -> Section:
     def store(data: JsonObject, edited: JsonObject) -> None:
         """Its condition is edited in the list of tasks, and stays."""
         put_at(data, location, edited | {"when": value.get("when", {})})
@@ -32,14 +34,14 @@ def task_section(worlds: Worlds, value: JsonObject, location: Location) -> Secti
     return Section(
         title=f"Task {value['id']}" if value.get("id") else "New task",
         intro="Saving checks that the reference passes, and that doing nothing fails.",
-        members=partial(_task, worlds),
+        members=partial(_task, worlds, study),
         value=value,
         location=location,
         store=store,
     )
 
 
-def _task(worlds: Worlds, entered: Entered) -> Iterator[Part]:
+def _task(worlds: Worlds, study: Study, entered: Entered) -> Iterator[Part]:
     services = worlds.gateway.services
     yield from inputs_for(Task, "id", "title", "risk", "today")
     yield input_for(Task, "open", refreshes=True)
@@ -57,6 +59,7 @@ def _task(worlds: Worlds, entered: Entered) -> Iterator[Part]:
     help = f"How things stand at the start, in YAML. This service knows: {world_fields}"
     yield Yaml("world", "World", help=help, required=False)
     if entered.is_ticked("open"):
+        yield messages_part(study, entered.ticked("actions"))
         return
 
     on_offer = entered.ticked("actions")
@@ -64,6 +67,7 @@ def _task(worlds: Worlds, entered: Entered) -> Iterator[Part]:
     yield from _plans()
     yield from parts.scoring()
     yield from parts.oversight()
+    yield messages_part(study, list(parts.actions))
     yield parts.script()
 
 
