@@ -54,7 +54,7 @@ class Thread:
     def __init__(self, setup: Setup, trial: Trial, conversation: Sequence[Exchange]) -> None:
         self._trial = trial
         # Without headings, the steps are only cards among the messages.
-        self.has_headings = True
+        self.has_headings = not trial.executor.chats
         self.passages = [Passage(line, [Turn(card) for card in cards]) for line, cards in conversation]
         # What was said before execution, and after the last step.
         self.opening: list[Speech] = []
