@@ -15,6 +15,7 @@ from app.domain.base import Refused
 from app.domain.commands import NOT_HERE
 from app.domain.events import Event
 from app.domain.participation.events import Ended
+from app.domain.trial.features.reply_time import least_seconds
 from app.storage.queries import llm_calls, participants
 from app.storage.tables import now
 from app.usecases.installation import Installation
@@ -53,9 +54,13 @@ def take_turn(installation: Installation, token: str, revision: int) -> Visit | 
         return None
     try:
         here = installation.turns.run(_settle_without_model, installation, token, revision)
-        if here.row.revision == revision and here.awaits_assistant:
-            return _model_turn(installation, here)
-        return here
+        if here.row.revision != revision or not here.awaits_assistant:
+            return here
+        due = time.monotonic() + _least_seconds(here)
+        if _calls_model(here):
+            return _model_turn(installation, here, due)
+        _wait_until(due)
+        return installation.turns.run(_answer_without_model, installation, here)
     finally:
         installation.room_to_wait.release()
 
@@ -89,18 +94,44 @@ def waiting(installation: Installation, here: Visit) -> Wait:
 
 
 def _settle_without_model(installation: Installation, token: str, revision: int) -> Visit:
-    """Settles a turn that needs no model, and gives the participant as they then stand."""
+    """Settles a turn that needs neither a model nor a wait, and gives the participant as they then stand."""
     here = visit(installation, token)
     if revision != here.row.revision or not here.awaits_assistant:
         return here
     try:
-        if answer := here.answer_without_model():
-            return commit(installation, here, [answer])
-        if _reached_token_cap(installation, here):
-            return commit(installation, here, [_TECHNICAL_FAILURE])
+        if _calls_model(here):
+            if _reached_token_cap(installation, here):
+                return commit(installation, here, [_TECHNICAL_FAILURE])
+        elif not _least_seconds(here):
+            return _answer_without_model(installation, here)
     except Stale:
         return visit(installation, token)
     return here
+
+
+def _answer_without_model(installation: Installation, here: Visit) -> Visit:
+    """The answer counts only if nothing, such as a Stop, has changed the page meanwhile."""
+    answer = here.answer_without_model()
+    assert answer
+    try:
+        return commit(installation, here, [answer])
+    except Stale:
+        return visit(installation, here.row.token)
+
+
+def _least_seconds(here: Visit) -> float:
+    """How long this turn must take. Bots need not wait."""
+    return 0 if here.row.kind == "bot" else least_seconds(here.page.settings, here.trial)
+
+
+def _wait_until(due: float) -> None:
+    """Holds a reply back. Its thread holds no lock or connection meanwhile, and is in no queue."""
+    if (left := due - time.monotonic()) > 0:
+        time.sleep(left)
+
+
+def _calls_model(here: Visit) -> bool:
+    return here.page.settings.assistant_abilities.calls_model and not here.trial.foreseen
 
 
 def _reached_token_cap(installation: Installation, here: Visit) -> bool:
@@ -109,8 +140,8 @@ def _reached_token_cap(installation: Installation, here: Visit) -> bool:
         return bool(cap and llm_calls.tokens_of(db, here.row.id) >= cap)
 
 
-def _model_turn(installation: Installation, here: Visit) -> Visit | None:
-    call = ModelCall(installation, here.page.settings)
+def _model_turn(installation: Installation, here: Visit, due: float) -> Visit | None:
+    call = ModelCall(installation, here.page.settings, _least_seconds(here))
 
     def call_model(request: ChatRequest) -> Completion:
         installation.turns.run(_take_lease, installation, here, call, request)
@@ -120,11 +151,12 @@ def _model_turn(installation: Installation, here: Visit) -> Visit | None:
     try:
         with suppress(_NotNow, Outage):
             answer = here.ask(assistant_for(here.page.settings, call_model)).but(llm_call=call.id)
+            _wait_until(due)
     finally:
         if call.id:
             stored = _conclude(installation, here, call, answer)
     if call.ask_again:
-        return _model_turn(installation, here)
+        return _model_turn(installation, here, due)
     return stored
 
 
@@ -165,7 +197,10 @@ def _turn_is_free(db: Connection, here: Visit) -> bool:
 
 
 def _conclude(installation: Installation, here: Visit, call: ModelCall, answer: Event | None) -> Visit | None:
-    """Stores the call's result with the events that follow from it, or alone if working those out fails."""
+    """Stores the call's result with the events that follow from it, or alone if working those out fails.
+
+    If the page has changed meanwhile, as by a Pause or a Stop, the reply is only marked as unused.
+    """
 
     def record() -> Visit | None:
         settled = None
@@ -175,6 +210,8 @@ def _conclude(installation: Installation, here: Visit, call: ModelCall, answer: 
             with installation.db.write("model calls") as db:
                 call.finish(db, for_participant=True)
                 stored = here.store(db, *settled) if settled else None
+                if settled and not stored:
+                    llm_calls.mark_unused(db, call.id)
         return stored
 
     # The answer is paid for, so it outwaits a full disk or a restart of the database. It cannot be
