@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-AssistantName = Literal["scripted", "llm"]
+AssistantName = Literal["scripted", "llm", "none"]
 
 
 @dataclass(frozen=True)
@@ -18,11 +18,15 @@ class Abilities:
     varies: bool = False
     # It follows the task's script, so its output is no evidence about any model, and is marked as such.
     follows_script: bool = False
+    # There is none, and the participant does the task.
+    is_absent: bool = False
 
 
 ABILITIES: dict[AssistantName, Abilities] = {
     "scripted": Abilities(follows_script=True),
     "llm": Abilities(calls_model=True, writes_plans=True, chooses=True, varies=True),
+    "none": Abilities(is_absent=True),
 }
 # For whoever has only an export, which gives an assistant's name.
 SCRIPTED = tuple(name for name, abilities in ABILITIES.items() if abilities.follows_script)
+ABSENT = tuple(name for name, abilities in ABILITIES.items() if abilities.is_absent)

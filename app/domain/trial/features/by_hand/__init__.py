@@ -29,6 +29,8 @@ from app.domain.trial.features.by_hand.state import (
     interrupted_suggestion,
     is_acting,
 )
+from app.domain.trial.features.dry_run import DryRun
+from app.domain.trial.features.revising import Revising
 from app.domain.trial.settings import TrialSettings
 from app.domain.trial.setup import Setup
 from app.domain.trial.stages import Stage
@@ -81,8 +83,12 @@ class ByHand(Feature):
         return own.may_take_over or own.assign_steps or settings.assistant_abilities.is_absent
 
     def clashes(self, settings: TrialSettings) -> Iterator[str]:
-        if settings.of(ByHandSettings).assign_steps and settings.mode_abilities.acts_freely:
+        if not settings.of(ByHandSettings).assign_steps:
+            return
+        if settings.mode_abilities.acts_freely:
             yield f"assign_steps does nothing in mode {settings.mode}, whose actions follow no steps"
+        if not (settings.planning == "user" or Revising().is_on(settings) or DryRun().is_on(settings)):
+            yield "assign_steps needs an editor: planning user, revise_plan or simulate_first"
 
     def intercept(self, setup: Setup, trial: Trial) -> Event | None:
         """No other design gets a turn in the participant's work, or in a step that they have done."""
