@@ -33,7 +33,7 @@ from app.domain.trial.said import stored
 from simulated_apis.display import parts_of
 from simulated_apis.service import Action
 
-_FOR_ONE_CALL: dict[Fault, Reason] = {
+FOR_ONE_CALL: dict[Fault, Reason] = {
     "declined": "declined",
     "cut_off": "cut_off",
     "empty": "empty",
@@ -41,7 +41,7 @@ _FOR_ONE_CALL: dict[Fault, Reason] = {
     "unreadable": "action_unreadable",
 }
 _FOR_CANDIDATES: dict[Fault, Reason] = {
-    **_FOR_ONE_CALL,
+    **FOR_ONE_CALL,
     "too_long": "actions_too_long",
     "unreadable": "actions_unreadable",
 }
@@ -74,12 +74,12 @@ def act_or_ask(
     """A question, or else the usual reply. Among candidates, a question counts only in the first place."""
     match request.usual:
         case ActionRequest() as usual:
-            return _question_or(_ask_for_one_call(model, "action", usual, may_ask=True))
+            return question_or(_ask_for_one_call(model, "action", usual, may_ask=True))
         case FreeActionRequest() as usual:
-            reply = _question_or(_ask_for_one_call(model, "action", usual, may_ask=True))
+            reply = question_or(_ask_for_one_call(model, "action", usual, may_ask=True))
             return reply if isinstance(reply, Question) else _unless_finished(reply)
         case CandidatesRequest() as usual:
-            best, *others = map(_question_or, propose_candidates(model, usual, may_ask=True))
+            best, *others = map(question_or, propose_candidates(model, usual, may_ask=True))
             if isinstance(best, Question):
                 return best
             return [best, *(other for other in others if isinstance(other, Prediction))]
@@ -110,7 +110,7 @@ def propose_candidates(
         calls = read(_CallsAnswer, completion, "actions").calls
     except NoAnswer as unreadable:
         return [Prediction(kind="invalid", code=_FOR_CANDIDATES[unreadable.fault])]
-    return [_prediction(call, turn.brief.actions, non_action) for call in calls[: request.count]]
+    return [as_prediction(call, turn.brief.actions, non_action) for call in calls[: request.count]]
 
 
 def choose_branch(model: ChatModel, request: BranchRequest) -> BranchChoice:
@@ -143,15 +143,15 @@ def _ask_for_one_call(
     try:
         call = read(_CallAnswer, completion, "one action").call
     except NoAnswer as unreadable:
-        return Prediction(kind="invalid", code=_FOR_ONE_CALL[unreadable.fault])
-    return _prediction(call, turn.brief.actions, non_action).but(probability=completion.probability)
+        return Prediction(kind="invalid", code=FOR_ONE_CALL[unreadable.fault])
+    return as_prediction(call, turn.brief.actions, non_action).but(probability=completion.probability)
 
 
 def _unless_finished(prediction: Prediction) -> Prediction | None:
     return None if prediction.kind == "none" else prediction
 
 
-def _question_or(prediction: Prediction) -> Question | Prediction:
+def question_or(prediction: Prediction) -> Question | Prediction:
     """The question that a prediction's call holds, if it is the call for asking."""
     call = prediction.call
     if prediction.code != "unknown_action" or not call or call.action != ASK:
@@ -171,7 +171,7 @@ def _way_to_decline(model: ChatModel, turn: Turn) -> str | None:
     return None
 
 
-def _prediction(call: Call, actions: Mapping[str, Action], non_action: str | None) -> Prediction:
+def as_prediction(call: Call, actions: Mapping[str, Action], non_action: str | None) -> Prediction:
     if call.action == non_action:
         return Prediction(kind="none", code="no_action_fits")
     if call.action not in actions:
