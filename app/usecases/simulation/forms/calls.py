@@ -36,7 +36,7 @@ def as_typed(action: Action, shown: Mapping[str, str], speaker: Translator) -> d
     values = dict(shown)
     if speaker.language not in _READ_AS_ENGLISH:
         for name, text in shown.items():
-            if _type_of(action, name) in _FIGURES:
+            if type_of(action, name) in _FIGURES:
                 values[name] = _typed_figure(translatable(text, {}), speaker)
     return values
 
@@ -88,13 +88,13 @@ def _read(
     for name, text in typed.items():
         if name in action.labels and isinstance(text, str) and 0 < len(text.strip()) <= LONGEST_VALUE:
             try:
-                rewritten[name] = _rewrite(text, _type_of(action, name), today, speaker)
+                rewritten[name] = _rewrite(text, type_of(action, name), today, speaker)
             except Refused as refusal:
                 faults[name] = str(refusal)
     values, reasons = action.read(rewritten, today)
     for name, reason in reasons.items():
         faults.setdefault(name, translatable(_quoting(str(typed.get(name)), reason), own))
-    figures = {name: value for name, value in values.items() if _type_of(action, name) in _FIGURES}
+    figures = {name: value for name, value in values.items() if type_of(action, name) in _FIGURES}
     unread = {name: text for name, text in typed.items() if name in faults}
     return rewritten | action.as_json(figures) | unread, faults
 
@@ -119,7 +119,7 @@ def _quoting(typed: str, reason: str) -> str:
     return reason
 
 
-def _type_of(action: Action, name: str) -> object:
+def type_of(action: Action, name: str) -> object:
     return _bare(action.parameters.model_fields[name].annotation)
 
 
