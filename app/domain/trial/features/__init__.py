@@ -28,20 +28,20 @@ FEATURES: tuple[Feature, ...] = (
     Revising(),
     Preview(),
     GatedApproval(),
-    Stopping(),
     # A suggestion has its grade, its mark and its words before any later design shows it.
     Grading(is_unsure_at_rates, Speaking().is_on),
     Uncertainty(),
     Speaking(),
+    Stopping(),
     Checklist(),
     DecideFirst(),
     OutcomeFeedback(),
     PlanDisplay(),
     ReplyTime(),
     PlantedErrors(),
+    Asking(),
     # It ends a step, so it comes after every design that has something to do with a result.
     OneClick(),
-    Asking(),
 )
 # By the code that a participant's state keeps, what their debrief says.
 DISCLOSURES = {code: words for feature in FEATURES for code, words in feature.disclosures.items()}
