@@ -240,6 +240,8 @@ def _is_their_doing(trial: Trial, index: int) -> bool:
     for other_index, other in enumerate(earlier):
         if other.step == attempt.step and trial.objected_to(other_index):
             return True
+    if trial.executor.chats:
+        return attempt.step in trial.late_steps
     if not trial.executor.acts_freely:
         return _follows_their_step(trial, attempt)
     # They added a step, and this call goes beyond those that the assistant had planned.
