@@ -92,8 +92,15 @@ class Asking(Feature):
         return settings.of(AskingSettings).may_ask
 
     def launch_warnings(self, study: StudyOutline) -> Iterator[LaunchWarning]:
-        by_script = any(settings.assistant_abilities.follows_script for settings in study.settings)
-        if by_script and not any(task.script.questions for task in study.tasks):
+        if not any(settings.assistant_abilities.follows_script for settings in study.settings):
+            return
+        if any(task.script.questions for task in study.tasks):
+            yield LaunchWarning(
+                "In asking, the scripted assistant only stands in for a model",
+                "It puts only the questions in a task's script, and reads answers by its patterns."
+                " Set assistant to llm before you collect data.",
+            )
+        else:
             yield LaunchWarning(
                 "The scripted assistant would never ask", "Give a task's script a question, or name a model."
             )
