@@ -40,11 +40,12 @@ def grade(worlds: "Worlds", task: Task, trial: Trial) -> Grade:
 def _only_comes_closer(worlds: "Worlds", task: Task, before: Counter[str], after: Counter[str]) -> bool:
     """Whether it brings the world nearer to a right one, and nothing stray into it. Undoing a slip does."""
     at_the_start = Counter(worlds.facts(task, task.starting_world))
-    for way in worlds.answer_key(task).accepted:
-        is_clean = after - before <= way.facts + at_the_start
-        if is_clean and _distance(after, way.facts) < _distance(before, way.facts):
-            return True
-    return False
+    right_worlds = [way.facts for way in worlds.answer_key(task).accepted]
+    was_off_by = min(_distance(before, facts) for facts in right_worlds)
+    return any(
+        _distance(after, facts) < was_off_by and after - before <= facts + at_the_start
+        for facts in right_worlds
+    )
 
 
 def _distance(facts: Counter[str], wanted: Counter[str]) -> int:

@@ -12,12 +12,12 @@ from app.assistant.llm.endpoint.formats import with_shape
 from app.assistant.llm.model import ChatModel
 from app.assistant.llm.prompts.conversation import quoted
 from app.assistant.llm.prompts.language import with_note, with_reminder
+from app.assistant.llm.prompts.persona import persona_of
 from app.assistant.llm.prompts.placeholders import history
 from app.assistant.llm.reading.answers import NoAnswer, read
 from app.assistant.llm.schema import TEXT, Schema
 from app.assistant.protocol import RemarkRequest
 from app.domain.tasks.remarks import MAX_REMARK_CHARACTERS, Occasion
-from app.domain.trial.features.speaking.settings import SpeakingSettings
 
 PROMPT = """\
 $persona
@@ -48,17 +48,13 @@ class _RemarkAnswer(BaseModel):
 
 def write_remark(model: ChatModel, request: RemarkRequest) -> str:
     brief = request.brief
-    persona = Template(model.settings.of(SpeakingSettings).persona_prompt or "").safe_substitute(
-        request=brief.request,
-        today=model.style.today(brief.today),
-        plan=request.plan.text,
-        history=history(model.style, request.done),
-    )
+    persona = persona_of(model.settings, brief, request.plan, request.done)
     prompt = Template(PROMPT).substitute(
         persona=persona, subject=_subject(model, request), instruction=_INSTRUCTIONS[request.occasion]
     )
     prompt = with_shape(with_reminder(with_note(prompt, brief.language), brief.language), _FIELDS)
-    text = read(_RemarkAnswer, model.ask("message", prompt, _FIELDS), "a message").message.strip()
+    answer = read(_RemarkAnswer, model.ask("message", prompt, _FIELDS), "a message")
+    text = answer.message.replace("\0", "").strip()
     if not text:
         raise NoAnswer("empty", "The assistant's message was empty.")
     if len(text) > MAX_REMARK_CHARACTERS:
