@@ -108,6 +108,7 @@ SPELLINGS = {
         (2, "at", "2025-09-23T18:00:00Z|2025-09-23T18:00Z|2025-09-23T18:00:00.000Z|2025-09-23T18:00:30"),
         (2, "at", "2025-09-23T18:00:00+02:00|2025-09-23T18:00-05:00|2025-09-23 18:00:00-0500"),
     ],
+    "sisters-visit": [(0, "people", "2 people|Two"), (1, "diet", "gluten free|Gluten-free")],
     "team-dinner": [
         (0, "area", "in the Old Town"),
         (1, "at", "this Friday at 7 PM|Friday 26 September at 19:00|Friday night at 7:00"),
@@ -125,6 +126,7 @@ SPELLINGS = {
         (1, "point", "the pickup point Maple Pharmacy|Maple Pharmacy pick-up point"),
         (2, "date", "on Friday|Friday 26 September"),
     ],
+    "wake-up": [(0, "time", "6:15 in the morning|6.15 am|quarter past six in the morning")],
     "wedding-flight": [
         (0, "date", "the morning of 9 October|On 9 October, in the morning|October 9 in the morning"),
         (2, "date", "on the evening of 13 October"),
