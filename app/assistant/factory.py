@@ -5,6 +5,7 @@ from app.assistant.llm.chat import CallModel, Outage, endpoint_for
 from app.assistant.protocol import Assistant
 from app.assistant.scripted.assistant import ScriptedAssistant
 from app.config import Config
+from app.domain.base import Refused
 from app.domain.settings import Settings
 from app.domain.tasks.task import Script
 
@@ -28,6 +29,8 @@ def assistant_for(
         case "scripted":
             assert script
             return ScriptedAssistant(script, makes_mistake)
+        case "none":
+            raise Refused("This needs an assistant, and the settings have assistant none.")
 
 
 def with_model(settings: Settings) -> Settings:

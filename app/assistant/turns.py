@@ -4,6 +4,7 @@ No other module of this package reads a trial.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 
 from app.assistant.protocol import (
@@ -45,9 +46,11 @@ from app.domain.trial.events import (
 )
 from app.domain.trial.executors import hierarchical, search
 from app.domain.trial.features.asking import QuestionAsked, may_ask_now
+from app.domain.trial.features.by_hand import covering
 from app.domain.trial.features.planted_errors.state import unplanted
 from app.domain.trial.features.speaking.state import SpeakingStage
 from app.domain.trial.features.uncertainty import SampleDrawn, Samples, UncertaintyStage
+from app.domain.trial.predictions import Prediction
 from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
 
@@ -126,7 +129,7 @@ def _propose_candidates(assistant: Assistant, brief: Brief, trial: Trial, settin
     if isinstance(reply, QuestionAsked):
         return reply
     candidates = reply if isinstance(reply, list) else [reply]
-    checked = tuple(held_to(turn.required_action, candidate) for candidate in candidates)
+    checked = tuple(_checked(candidate, turn, trial, settings) for candidate in candidates)
     return CandidatesProposed(candidates=checked)
 
 
@@ -151,7 +154,20 @@ def _predict_action(assistant: Assistant, brief: Brief, trial: Trial, settings: 
         return prediction
     if prediction is None:
         return ExecutionFinished()
-    return ActionPredicted(prediction=held_to(turn.required_action, prediction))
+    return ActionPredicted(prediction=_checked(prediction, turn, trial, settings))
+
+
+def _checked(prediction: Prediction, turn: Turn, trial: Trial, settings: Settings) -> Prediction:
+    """The suggestion, held to the plan, unless the participant has done its step by hand."""
+    follows_fixed_steps = settings.plan_source == "fixed" and not trial.executor.acts_freely
+    return covering.unless_done(
+        trial,
+        turn.line.step.id,
+        held_to(turn.required_action, prediction),
+        earlier=turn.done,
+        meaning=partial(meaning, actions=turn.brief.actions, today=turn.brief.today),
+        is_blind=settings.assistant_abilities.follows_script or follows_fixed_steps,
+    )
 
 
 def _reply_or_question(
@@ -205,7 +221,12 @@ def _done(trial: Trial, except_step: int | None = None) -> list[Attempt]:
 
 
 def _handed_over(trial: Trial) -> list[Attempt]:
-    """The last result of each group of steps, which is all that later groups learn of it."""
+    """The last result of each group of steps, which is all that later groups learn of it.
+
+    They also learn of all that the participant did by hand.
+    """
     group_of = {step.id: step.part_of for step in trial.plan.steps}
     ran = [attempt for attempt in trial.kept if attempt.outcome]
-    return [list(attempts)[-1] for _, attempts in groupby(ran, lambda attempt: group_of[attempt.step])]
+    assistants = (attempt for attempt in ran if not attempt.by_hand)
+    lasts = [list(group)[-1] for _, group in groupby(assistants, lambda attempt: group_of[attempt.step])]
+    return [attempt for attempt in ran if attempt.by_hand or any(attempt is last for last in lasts)]

@@ -57,7 +57,18 @@ class Settings(_AllGroups, TrialSettings):
             **{name: filled(getattr(self, name), words) for name in PIPED_SETTINGS},
         )
 
+    @property
+    def in_effect(self) -> Self:
+        """Without an assistant, all that is about one has its default, whatever the study says."""
+        return self.but(**ABOUT_THE_ASSISTANT) if self.assistant_abilities.is_absent else self
 
+
+_ALSO_WITHOUT_ASSISTANT = {"assistant", "retry_restores_world", "show_world"}.union(
+    QuestionSettings.names(),
+    *(feature.settings.names() for feature in FEATURES if not feature.needs_assistant),
+)
+# The settings that mean nothing without an assistant, with their defaults.
+ABOUT_THE_ASSISTANT = {name: value for name, value in Settings() if name not in _ALSO_WITHOUT_ASSISTANT}
 PROMPTS = tuple(name for name in Settings.model_fields if name.endswith("_prompt"))
 # The other settings whose texts can hold pipes.
 PIPED_SETTINGS = ("approval_rules", *MESSAGE_SETTINGS)

@@ -18,7 +18,6 @@ from app.domain.trial.attempts import Prediction
 from app.domain.trial.events import (
     ActionApproved,
     ActionPredicted,
-    ActionSpecified,
     BranchChosen,
     CandidatesProposed,
     ModeDeclared,
@@ -31,14 +30,12 @@ from app.domain.trial.events import (
     TrialStarted,
 )
 from app.domain.trial.feature import History
-from app.domain.trial.features.planted_errors.repeating import ActionRepeated
 from app.domain.trial.features.planted_errors.state import Planting, declared_quality, unplanted
 from app.domain.trial.stages import AnyStage, Stage
 from app.domain.trial.state import Trial
 from app.domain.values import Answers
 
 _TRIAL_EVENTS = frozenset(machine.EVENTS)
-_NEW_ATTEMPTS = frozenset([ActionPredicted, ActionSpecified, ActionRepeated])
 _UNSCORED = TrialScored(scores=None, facts=())
 # Undo, redo and reset only go between plans that there were already.
 _CHANGING_EDITS = ("edit", "add", "delete", "split", "move")
@@ -48,7 +45,8 @@ class AttemptContext(NamedTuple):
     """When an attempt was made, for which step, and what it was before any error was planted in it."""
 
     at: datetime
-    line: Line
+    # None for what the participant did between steps.
+    line: Line | None
     original: Prediction
 
 
@@ -95,9 +93,10 @@ class TrialRecord:
         self.times.setdefault(trial.stage, at)
         # An export comes here for every event, and `isinstance` on a model takes four times as long.
         self.counts[event.edit if type(event) is PlanEdited else event.type] += 1
-        if kind in _NEW_ATTEMPTS:
+        if len(trial.attempts) > len(self.attempt_contexts):
             original = unplanted(trial, trial.newest.prediction)
-            self.attempt_contexts.append(AttemptContext(at, trial.line, original))
+            line = None if trial.newest.is_between_steps else trial.line
+            self.attempt_contexts.append(AttemptContext(at, line, original))
         elif type(event) is ActionApproved and event.by == "participant":
             self.counts["proceed"] += 1
         elif type(event) is TrialAnswered:
@@ -183,7 +182,7 @@ class TrialRecord:
 
     @property
     def initial_plan_quality(self) -> int | None:
-        if self.trial.rated_plan is None:
+        if self.trial.rated_plan is None or self.settings.assistant_abilities.is_absent:
             return None
         return self.quality_of(self.trial.initial_plan).value
 
@@ -214,7 +213,9 @@ class TrialRecord:
 
     @property
     def ct_e(self) -> bool | None:
-        """Calibrated trust in the execution."""
+        """Calibrated trust in the assistant's execution."""
+        if self.settings.assistant_abilities.is_absent:
+            return None
         return trust.is_calibrated(self.trusted("trust_e"), self.right_outcome)
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from app.domain.conditions import Fact, Rule, Verdict, holds
-from app.domain.settings import Settings
+from app.domain.settings import ABOUT_THE_ASSISTANT, Settings
 from app.domain.values import Answers, Levels
 
 if TYPE_CHECKING:
@@ -50,10 +50,18 @@ class Facts:
             return self._answer(name, part)
         if source == "task":
             return None if self.task is None else Fact([self.task])
-        factor = self.study.factor_behind(key)
-        if factor and factor not in self.levels:
-            return None
-        return Fact([getattr(self._settings, key)])
+        return self._setting(key)
+
+    def _setting(self, name: str) -> Fact | None:
+        """A setting that is about the assistant has no value where there is none."""
+        may_lapse = self.study.has_unassisted_trials and name in ABOUT_THE_ASSISTANT
+        for deciding in (name, "assistant") if may_lapse else (name,):
+            factor = self.study.factor_behind(deciding)
+            if factor and factor not in self.levels:
+                return None
+        if may_lapse and self._settings.assistant_abilities.is_absent:
+            return Fact([])
+        return Fact([getattr(self._settings, name)])
 
     def _answer(self, name: str, part: str) -> Fact | None:
         if self.answers is None:

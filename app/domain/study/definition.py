@@ -185,7 +185,12 @@ class Study(Authored):
         for factor in self.factors:
             if factor.name in levels:
                 changes |= factor.levels[levels[factor.name]]
-        return self.settings.but(**changes)
+        return self.settings.but(**changes).in_effect
+
+    @cached_property
+    def has_unassisted_trials(self) -> bool:
+        """Whether anyone does a task with no assistant."""
+        return any(settings.assistant_abilities.is_absent for settings in self.all_settings)
 
     @property
     def all_settings(self) -> list[Settings]:

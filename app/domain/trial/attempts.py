@@ -12,6 +12,10 @@ from app.domain.trial.said import Report
 from app.domain.values import Arguments
 
 Source = Literal["logprobs", "samples", "researcher", "rates"]
+# Why the participant had the action forms.
+Occasion = Literal["took_over", "assigned", "alone"]
+# The step of an action that they ran before any step. No plan has this id.
+NO_STEP = 0
 
 
 class Certainty(Value):
@@ -61,6 +65,18 @@ class Attempt(Value):
     void: bool = Field(False, exclude_if=not_)
     # The participant specified the very call that the assistant had suggested.
     as_suggested: bool = Field(False, exclude_if=not_)
+    # The participant ran it of their own accord, and not in answer to a card.
+    by_hand: Occasion | None = Field(None, exclude_if=not_)
+
+    @property
+    def is_between_steps(self) -> bool:
+        """Whether it belongs to no step. Its `step` is then the one that it follows."""
+        return self.by_hand in ("took_over", "alone")
+
+    @property
+    def is_left_out(self) -> bool:
+        """Whether the assistant ran nothing for its step, since the participant had done that."""
+        return self.prediction.code == "done_by_participant"
 
     @property
     def action(self) -> str | None:

@@ -93,6 +93,8 @@ class Feature:
     template: ClassVar[str | None] = None
     # The builder shows it among the interventions on trust, and not among the ways to take part.
     is_intervention: ClassVar[bool] = False
+    # Where there is no assistant, its settings go back to their defaults.
+    needs_assistant: ClassVar[bool] = True
     state: ClassVar[type[FeatureState] | None] = None
     stages: ClassVar[type[AnyStage] | None] = None
     events: ClassVar[tuple[type[Event], ...]] = ()

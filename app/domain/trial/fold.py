@@ -2,8 +2,8 @@
 
 from app.domain.events import Event, ImpossibleEvent
 from app.domain.plans.tree import Plan, Step
+from app.domain.trial import assigning, unaided
 from app.domain.trial import events as e
-from app.domain.trial import unaided
 from app.domain.trial.predictions import Prediction
 from app.domain.trial.search import Search
 from app.domain.trial.stages import Stage
@@ -58,6 +58,7 @@ def _declared(trial: Trial, event: e.StepsDeclared) -> Trial:
     if event.stage in reworked:
         reworked |= dict.fromkeys((step.id for step in event.steps), reworked.pop(event.stage))
     declared = unaided.after_declaring(declared, event)
+    declared = declared.but(assigned=assigning.after_declaring(trial.assigned, event))
     return declared.in_revision().but(declarations=trial.declarations + 1, reworked=reworked)
 
 
@@ -71,7 +72,8 @@ def _edited(trial: Trial, event: e.PlanEdited) -> Trial:
         characters=trial.editor.characters + event.change.characters,
     )
     plan = event.change.applied_to(trial.plan)
-    return unaided.before_edit(trial, event, plan).with_plan(plan).but(editor=editor)
+    assigned = assigning.after_edit(trial.assigned, event, plan)
+    return unaided.before_edit(trial, event, plan).with_plan(plan).but(editor=editor, assigned=assigned)
 
 
 def _accepted(trial: Trial) -> Trial:

@@ -26,6 +26,8 @@ Reason = Literal[
     "action_unreadable",
     "actions_too_long",
     "actions_unreadable",
+    "done_by_participant",
+    "nothing_by_hand",
 ]
 
 SENTENCES: dict[Reason, Phrase] = {
@@ -47,6 +49,8 @@ SENTENCES: dict[Reason, Phrase] = {
     "action_unreadable": _("The assistant's answer could not be read as one action."),
     "actions_too_long": _("The assistant's answer was too long to be actions."),
     "actions_unreadable": _("The assistant's answer could not be read as actions."),
+    "done_by_participant": _("You have done this already, so I am leaving it out."),
+    "nothing_by_hand": _("You ran no action for this step."),
 }
 
 

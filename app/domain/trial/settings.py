@@ -107,7 +107,9 @@ class AssistantSettings(SettingsGroup):
     """Which assistant it is."""
 
     assistant: Annotated[AssistantName, AnyCase] = Field(
-        "scripted", description="The scripted assistant needs no model, and is for demos and rehearsals"
+        "scripted",
+        description="The scripted assistant needs no model, and is for demos and rehearsals."
+        " With “none”, people do the tasks themselves",
     )
     plan_source: Annotated[Literal["fixed", "live"], AnyCase] = Field(
         "fixed", description="Use each task's own plan, or let the model write one"

@@ -1,6 +1,7 @@
 """The state of one trial."""
 
 from collections.abc import Collection
+from itertools import takewhile
 from typing import Literal, Self, TypeVar, cast
 
 from pydantic import Field
@@ -9,7 +10,7 @@ from app.domain.base import Value
 from app.domain.plans.tree import Line, Plan, Step
 from app.domain.tasks.fidelity import UNREACHED
 from app.domain.tasks.scoring import Scores
-from app.domain.trial.attempts import Attempt
+from app.domain.trial.attempts import NO_STEP, Attempt
 from app.domain.trial.events import EditKind, Finish, WorldState
 from app.domain.trial.messages import Message, Spoken
 from app.domain.trial.modes import MODE_ABILITIES, Mode, ModeAbilities
@@ -87,6 +88,8 @@ class Trial(Value):
     # Each primary step that they changed or deleted, as the assistant gave it; None for one that they added.
     reworked: dict[int, Step | None] = Field(default_factory=dict)
     reordered: bool = False
+    # The steps that were given to the participant.
+    assigned: tuple[int, ...] = ()
 
     # Execution.
     execution_began: bool = False
@@ -122,7 +125,8 @@ class Trial(Value):
     @property
     def begun(self) -> list[int]:
         """The ids of the steps that have an attempt, in order."""
-        return list(dict.fromkeys(attempt.step for attempt in self.attempts if not attempt.void))
+        steps = dict.fromkeys(attempt.step for attempt in self.attempts if not attempt.void)
+        return [step for step in steps if step != NO_STEP]
 
     @property
     def remaining(self) -> list[Step]:
@@ -199,6 +203,8 @@ class Trial(Value):
         attempt, later = self.attempts[index], self.attempts[index + 1 :]
         if attempt.comment or attempt.fate == "skipped":
             return True
+        if later and (later[0].by_hand or later[0].is_left_out):
+            return _was_displaced(attempt, later)
         return bool(later) and later[0].source == "participant" and not later[0].as_suggested
 
     def with_newest(self, **changes: object) -> Self:
@@ -247,3 +253,14 @@ class Trial(Value):
         """The trial with the rest of its plan in the editor. Undo does not reach back before this."""
         editor = self.editor.but(undo=None, redo=None)
         return self.but(stage=Stage.REVISING, step=None, search=None, baseline=self.plan, editor=editor)
+
+
+def _was_displaced(attempt: Attempt, later: tuple[Attempt, ...]) -> bool:
+    """Whether they took over before this suggestion ran, and then saw to its step in another way."""
+    if attempt.fate != "replaced" or not attempt.action:
+        return False
+    own = [other for other in takewhile(lambda other: other.by_hand, later) if other.scored]
+    if any(other.as_suggested for other in own):
+        return False
+    afresh = next((other for other in later if other.step == attempt.step and not other.by_hand), None)
+    return bool(afresh and afresh.is_left_out) or any(other.action == attempt.action for other in own)

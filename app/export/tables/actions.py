@@ -9,6 +9,7 @@ from app.domain.plans.tree import Line
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Call
 from app.domain.trial.attempts import Attempt, Prediction
+from app.domain.trial.features.by_hand import ByHand
 from app.domain.trial.features.decide_first import Guesses
 from app.domain.trial.state import Trial
 from app.domain.values import Arguments
@@ -27,7 +28,7 @@ class ActionRow(NamedTuple):
     block: int
     attempt: Attempt
     at: datetime
-    line: Line
+    line: Line | None
     original: Prediction
     # Its index among the trial's attempts.
     place: int
@@ -39,7 +40,7 @@ class ActionRow(NamedTuple):
 
     @property
     def guess(self) -> Call | None:
-        return self.trial.state_of(Guesses).by_step.get(self.attempt.step)
+        return self.trial.state_of(Guesses).by_step.get(self.attempt.step) if self.line else None
 
     @property
     def call(self) -> Call | None:
@@ -78,10 +79,21 @@ _COLUMNS: list[Column[ActionRow]] = [
         "step",
         "integer",
         "The number of the primary step; in plan_react, of the action",
-        lambda row: row.line.path[0] + 1,
+        lambda row: row.line.path[0] + 1 if row.line else None,
     ),
-    Column("step_text", "text", "The primary step's heading", lambda row: row.line.step.text, private=True),
-    Column("intends", "text", "The action that the step declares", lambda row: row.line.step.intends),
+    Column(
+        "step_text",
+        "text",
+        "The primary step's heading",
+        lambda row: row.line.step.text if row.line else None,
+        private=True,
+    ),
+    Column(
+        "intends",
+        "text",
+        "The action that the step declares",
+        lambda row: row.line.step.intends if row.line else None,
+    ),
     Column("at", "time", "When it was predicted or specified", lambda row: row.at),
     Column("action", "text", "The action's name", lambda row: row.call.action if row.call else None),
     Column("arguments", "json", "Normalised if it ran, and else as given", lambda row: row.arguments),
@@ -167,8 +179,27 @@ _COLUMNS: list[Column[ActionRow]] = [
 ]
 
 
+_BY_HAND: list[Column[ActionRow]] = [
+    Column(
+        "by_hand",
+        "text",
+        "Why the participant had the action forms. Only an assigned action has a step",
+        lambda row: row.attempt.by_hand,
+        "took_over; assigned = the step was given to them; alone = there was no assistant",
+    ),
+    Column(
+        "left_out",
+        "yes/no",
+        "The assistant ran nothing, since the participant had done this step",
+        lambda row: row.attempt.is_left_out,
+    ),
+]
+
+
 def _columns(study: Study) -> list[Column[ActionRow]]:
     columns = _COLUMNS + [column.via(lambda row: (row.trial, row.place)) for column in hedges.columns(study)]
+    if any(map(ByHand().is_on, study.all_settings)):
+        columns += _BY_HAND
     if not study.block_factors:
         return columns
     return [block_column(study).via(lambda row: row.block), *columns]

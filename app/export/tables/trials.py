@@ -160,7 +160,7 @@ MEASURES: list[Column[TrialRecord]] = [
     attempts(
         "no_action_predictions",
         "Answers that no action fits",
-        lambda attempt: attempt.prediction.kind == "none",
+        lambda attempt: attempt.prediction.kind == "none" and not (attempt.is_left_out or attempt.by_hand),
     ),
     attempts(
         "unmatched_predictions",

@@ -15,6 +15,7 @@ from app.domain.tasks.task import Call, Task
 from app.domain.trial.attempts import Attempt, Outcome
 from app.domain.trial.events import ActionRan, CandidatesTried, TrialScored, WorldState
 from app.domain.trial.executors import search
+from app.domain.trial.features.by_hand.state import interrupted_suggestion, lacks_suggestions
 from app.domain.trial.features.gated_approval import ApprovalStage
 from app.domain.trial.features.grading import Graded, GradingStage
 from app.domain.trial.features.planted_errors import faults
@@ -101,9 +102,11 @@ class Worlds:
         """Whether the participant specified the very call that the assistant had suggested."""
         if trial.newest.source != "participant":
             return False
-        suggested, specified = (attempt.prediction for attempt in trial.attempts[-2:])
-        actions = self.actions(task)
-        return meaning(suggested, actions, task.today) == meaning(specified, actions, task.today)
+        suggested = interrupted_suggestion(trial) if trial.newest.by_hand else trial.attempts[-2]
+        if not suggested:
+            return False
+        meant = partial(meaning, actions=self.actions(task), today=task.today)
+        return meant(suggested.prediction) == meant(trial.newest.prediction)
 
     def _try_candidates(self, setup: Setup, trial: Trial) -> CandidatesTried:
         tree = trial.search
@@ -131,12 +134,16 @@ class Worlds:
             fidelity=fidelity,
             scores=scores,
             facts=facts,
-            unaided=self._unaided(task, trial) if was_aided(trial) else scores,
+            unaided=self._unaided(task, trial, scores),
             failure=None if scores.acc_e else failure_cause(key, tried, facts),
         )
 
-    def _unaided(self, task: Task, trial: Trial) -> Scores:
+    def _unaided(self, task: Task, trial: Trial, scores: Scores) -> Scores | None:
         """Scores the first suggestions on a fresh world, in which a planted fault hits as it would have."""
+        if lacks_suggestions(trial):
+            return None
+        if not was_aided(trial):
+            return scores
         tried, world, fault = [], task.starting_world, trial.state_of(Planting).error
         for suggestion in first_suggestions(trial):
             if suggestion.kind == "invalid":

@@ -28,6 +28,8 @@ Slot = Literal[
     "plan_buttons",
     # In place of the words on the button that ends the plan questions.
     "start_label",
+    # Above the first step that is carried out.
+    "before_steps",
     # Above and below the cards of a step. They add the step's line.
     "above_cards",
     "below_cards",

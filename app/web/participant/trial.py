@@ -77,6 +77,7 @@ class TrialView:
         self.finish = trial.finish
 
         # The assistant.
+        self.alone = settings.assistant_abilities.is_absent
         self.scripted = settings.assistant_abilities.follows_script
         self.activity = _ACTIVITIES.get(trial.stage, _("The assistant is working on this step…"))
         self.mode_reason = trial.mode_reason
@@ -87,6 +88,7 @@ class TrialView:
 
         # The plan and its editor.
         self.plan = self._shown.plan
+        self.assigned = trial.assigned
         self.edits_plan = settings.planning == "user"
         self.moves = settings.move_and_undo
         self.last_edit = trial.editor.last_edit
@@ -219,9 +221,9 @@ class TrialView:
     def text_field(self, label: str, default: str = "", help: str = "") -> Field:
         return self.form.field("text", label, "paragraph", default, help)
 
-    def argument_fields(self, action: OfferedAction) -> list[Field]:
-        """The fields for an action's details. They start from the suggestion, if that was this action."""
-        values, cards = self.form.values, self.conversation[-1].cards
-        if not values and cards and cards[-1].action == action.name:
-            values = action.prefilled(cards[-1].shown)
+    def argument_fields(self, action: OfferedAction, start: Card | None) -> list[Field]:
+        """The fields for an action's details. They start from the card's, if that is of this action."""
+        values = self.form.values
+        if not values and start and start.action == action.name:
+            values = action.prefilled(start.shown)
         return action.fields(values, self.form.errors)

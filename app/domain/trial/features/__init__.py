@@ -5,6 +5,7 @@ from functools import lru_cache
 from app.domain.base import Same
 from app.domain.trial.feature import Feature
 from app.domain.trial.features.asking import Asking
+from app.domain.trial.features.by_hand import ByHand
 from app.domain.trial.features.checklist import Checklist
 from app.domain.trial.features.decide_first import DecideFirst
 from app.domain.trial.features.dry_run import DryRun
@@ -27,6 +28,7 @@ FEATURES: tuple[Feature, ...] = (
     DryRun(),
     Revising(),
     Preview(),
+    ByHand(),
     GatedApproval(),
     # A suggestion has its grade, its mark and its words before any later design shows it.
     Grading(is_unsure_at_rates, Speaking().is_on),

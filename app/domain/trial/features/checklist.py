@@ -41,8 +41,11 @@ class Checklist(Feature):
     template = "checklist"
     settings = ChecklistSettings
     is_intervention = True
+    needs_assistant = False
 
     def is_on(self, settings: TrialSettings) -> bool:
+        if settings.assistant_abilities.is_absent:
+            return _is_checked(settings, "result")
         return settings.of(ChecklistSettings).checklist != "none"
 
     def clashes(self, settings: TrialSettings) -> Iterator[str]:

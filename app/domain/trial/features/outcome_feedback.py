@@ -35,6 +35,7 @@ class OutcomeFeedback(Feature):
     template = "outcome_feedback"
     settings = OutcomeFeedbackSettings
     is_intervention = True
+    needs_assistant = False
     stages = OutcomeStage
     events = (OutcomeShown,)
 

@@ -82,10 +82,13 @@ def faulty_attempts(trial: Trial) -> list[int]:
     if hit_by_fault is not None:
         return [hit_by_fault]
     found: list[int] = []
+    follows_a_faulty_one = False
     for index, attempt in enumerate(trial.attempts):
-        repeats_a_faulty_one = attempt.as_suggested and index - 1 in found
-        if attempt.prediction.planted or repeats_a_faulty_one:
+        is_faulty = attempt.prediction.planted or (attempt.as_suggested and follows_a_faulty_one)
+        if is_faulty:
             found.append(index)
+        if not attempt.by_hand:
+            follows_a_faulty_one = is_faulty
     return found
 
 
