@@ -1,4 +1,4 @@
-"""Where a wrong outcome came from: the plan as it was finally written, or its execution."""
+"""Where a wrong outcome came from: the plan as finally written, its execution, or a brief kept back."""
 
 import re
 from collections import Counter
@@ -13,6 +13,7 @@ from app.domain.tasks.task import Task
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.features.planted_errors.state import unplanted
 from app.domain.trial.state import Trial
+from app.usecases.simulation.briefs import was_withheld
 from simulated_apis.service import Action
 
 # A value is looked for among so many of a step's first words, in phrases of up to so many.
@@ -40,6 +41,8 @@ class FailedTrial:
             return "plan"
         if any(map(self._dictates_a_wrong_value, self._wrong_attempts())):
             return "plan"
+        if was_withheld(self.task, self.actions, self.trial):
+            return "brief"
         return "execution"
 
     @cached_property
