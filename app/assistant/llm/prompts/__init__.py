@@ -5,6 +5,7 @@ from string import Template
 from typing import Any
 
 from app.assistant.llm.prompts import original
+from app.assistant.llm.prompts.chat import CHAT_PROMPT
 from app.assistant.llm.prompts.conversation import with_place_for_messages
 from app.assistant.llm.prompts.styles import style_of
 from app.domain.settings import Settings
@@ -49,7 +50,7 @@ def plan_prompt(settings: Settings) -> str:
 
 def defaults(settings: Settings) -> dict[str, str]:
     """The prompts that stand in for those that are left empty."""
-    return style_of(settings).PROMPTS
+    return style_of(settings).PROMPTS | {"chat_prompt": CHAT_PROMPT}
 
 
 def common_text(settings: Settings, task: Task, actions: Mapping[str, Action]) -> str:
@@ -62,12 +63,13 @@ def common_text(settings: Settings, task: Task, actions: Mapping[str, Action]) -
 def written_out(draft: Study) -> Study:
     """The draft with Planlab's own prompts in it, so that a later release cannot change them."""
     every_mode = any(settings.declares_actions for settings in draft.all_settings)
+    unused = () if any(settings.mode_abilities.chats for settings in draft.all_settings) else ("chat_prompt",)
 
     def filled(values: dict[str, Any]) -> dict[str, Any]:
         """The values of some settings, with Planlab's prompt in place of each empty one that is used."""
         texts = defaults(draft.settings.but(**values))
         used = [name for name in values if name in texts and (every_mode or name in _IN_EVERY_MODE)]
-        return values | {name: values[name] or texts[name] for name in used}
+        return values | {name: values[name] or texts[name] for name in used if name not in unused}
 
     style_factor = next((factor for factor in draft.factors if "prompt_style" in factor.setting_names), None)
     if not style_factor:
