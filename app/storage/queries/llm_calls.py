@@ -1,6 +1,7 @@
 """Queries on model calls, which are both their record and their leases."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -160,10 +161,12 @@ def mark_unused(db: Connection, call_id: int) -> None:
     db.execute(llm_calls.update().filter_by(id=call_id).values(unused=True))
 
 
-def count_unused(db: Connection, participant_id: int, position: int) -> int:
-    """How many replies came too late in one of someone's trials."""
-    theirs = {"participant_id": participant_id, "position": position, "unused": True}
-    return int(db.execute(select(func.count()).select_from(llm_calls).filter_by(**theirs)).scalar_one())
+def unused_of(db: Connection, ids: Sequence[int]) -> Counter[tuple[int, int]]:
+    """How many replies came too late, by the participant's id and the trial's position."""
+    query = select(*llm_calls.c["participant_id", "position"]).where(
+        llm_calls.c.participant_id.in_(ids), llm_calls.c.unused
+    )
+    return Counter((participant_id, position) for participant_id, position in db.execute(query))
 
 
 def latest(db: Connection, study_id: int, count: int) -> list[CallTiming]:

@@ -31,6 +31,7 @@ from app.domain.trial.features.stopping.state import (
     StoppingSettings,
 )
 from app.domain.trial.features.stopping.view import StoppingView, view_of
+from app.domain.trial.interrupting import Sight
 from app.domain.trial.settings import TrialSettings
 from app.domain.trial.setup import Setup
 from app.domain.trial.stages import Stage
@@ -113,6 +114,7 @@ class Stopping(Feature):
             case Stopped():
                 if pausing.is_unseen(trial, event.shown):
                     trial = trial.but(attempts=(*trial.attempts[:-1], trial.newest.voided()))
+                    trial = trial.with_state(state.but(unseen=len(trial.attempts) - 1))
                 return _with_click(trial, "stop", event)
             case CameTooLate():
                 return _with_click(trial, event.click, event)
@@ -143,4 +145,9 @@ def _with_click(trial: Trial, click: Click, event: Interrupted) -> Trial:
         stage=trial.stage.value,
         attempts=len(trial.attempts),
     )
-    return trial.with_state(trial.state_of(Interruptions).but(last=last))
+    state = trial.state_of(Interruptions).but(last=last)
+    if click == "stop":
+        state = state.but(stopped_at=Sight(event.shown, event.settled))
+    elif click == "veto":
+        state = state.but(vetoed_too_late=(*state.vetoed_too_late, event.settled))
+    return trial.with_state(state)

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from app.domain.base import Value
 from app.domain.events import Event, Narration
+from app.domain.trial.interrupting import Sight
 from app.domain.trial.settings import SettingsGroup
 from app.domain.trial.stages import AnyStage, Awaits
 from app.domain.trial.state import FeatureState
@@ -58,6 +59,11 @@ class Interruptions(FeatureState):
     hold: HoldReason | None = None
     # The indexes of the attempts that were rejected in their countdown.
     vetoed: tuple[int, ...] = ()
+    # For the measures: those that ran before a Reject arrived, what the page of the latest Stop had shown,
+    # and the attempt that a Stop put aside before it was shown.
+    vetoed_too_late: tuple[int, ...] = ()
+    stopped_at: Sight | None = None
+    unseen: int | None = None
 
 
 class Interrupted(Event):
