@@ -22,6 +22,7 @@ from app.domain.base import STORED, Refused, Value, when_authored
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.tree import Plan
 from app.domain.tasks.errors import PlantedError
+from app.domain.tasks.free_text import TextRule
 from app.domain.tasks.patterns import checked_pattern, short_enough
 from app.domain.tasks.remarks import TaskMessage
 from app.domain.values import AnyCase, Arguments, Given, OneLine, Prose, Slug
@@ -73,6 +74,9 @@ class ReferenceCall(LookUp):
     """One call of the right way through a task."""
 
     alternatives: tuple[Given, ...] = Field((), description="Other values that are just as right")
+    texts: tuple[TextRule, ...] = Field(
+        (), exclude_if=not_, description="Judges a text by what it contains, and not word for word"
+    )
 
     @property
     def accepted(self) -> list[Call]:

@@ -9,6 +9,7 @@ from app.domain.faults import Location
 from app.domain.tasks.errors import PlantedError, with_price
 from app.domain.tasks.task import Call, ReferenceCall, Rule, Task
 from app.domain.trial.events import WorldState
+from app.usecases.authoring.text_checks import check_text_rules
 from app.usecases.simulation.worlds import FaultyTask, Worlds
 
 
@@ -31,6 +32,7 @@ def check_task(worlds: Worlds, task: Task) -> None:
         error = invalid.errors()[0]
         raise FaultyTask(error["msg"], "world", *error["loc"]) from None
     _check_calls(worlds, task)
+    check_text_rules(worlds, task)
     _check_action_names(worlds, task)
     _check_planted_errors(worlds, task)
     _check_questions(worlds, task)

@@ -66,8 +66,8 @@ def score_explanation(installation: Installation, record: TrialRecord) -> ScoreE
     worlds = installation.worlds
     if not record.trial.scores or record.task.service not in worlds.gateway.services:
         return None
-    tried = worlds.tried(record.task, record.trial)
-    return ScoreExplanation(tried, explain(worlds.answer_key(record.task), tried, record.scored.facts))
+    key, tried = worlds.judged(record.task, record.trial)
+    return ScoreExplanation(tried, explain(key, tried, record.scored.facts))
 
 
 def _all_frames(record: Record) -> Iterator[Frame]:

@@ -9,9 +9,11 @@ from functools import lru_cache, partial
 from app.assistant.protocol import meaning
 from app.domain.base import STORED, Refused
 from app.domain.events import Event
+from app.domain.tasks import text_slots
 from app.domain.tasks.fidelity import compare
 from app.domain.tasks.scoring import Accepted, AnswerKey, ScoredCall, Scores, failure_cause, score
 from app.domain.tasks.task import Call, Task
+from app.domain.tasks.text_slots import Made, Slot
 from app.domain.trial.attempts import Attempt, Outcome
 from app.domain.trial.events import ActionRan, CandidatesTried, TrialScored, WorldState
 from app.domain.trial.executors import search
@@ -32,7 +34,7 @@ from app.usecases.simulation.services import load_services
 from simulated_apis.gateway import Gateway
 from simulated_apis.service import Action
 
-_INVALID = ScoredCall(signature=(), ok=False, writes=False)
+_INVALID = Made(ScoredCall(signature=(), ok=False, writes=False), {})
 
 
 class FaultyTask(Refused):
@@ -50,6 +52,7 @@ class Worlds:
         self.gateway = Gateway(load_services(own_services))
         # A task cannot be hashed, so its answer key is remembered by its JSON.
         self._key_by_json = lru_cache(maxsize=512)(self._answer_key_from_json)
+        self._slots_by_json = lru_cache(maxsize=512)(self._slots_from_json)
 
     def actions(self, task: Task) -> dict[str, Action]:
         declared = self.gateway.services[task.service].actions
@@ -125,7 +128,7 @@ class Worlds:
         fidelity = compare(trial.intended, [call.action for call in _calls(trial.scored)])
         if task.open:
             return TrialScored(scores=None, facts=facts, fidelity=fidelity)
-        key, tried = self.answer_key(task), self.tried(task, trial)
+        key, tried = self.judged(task, trial)
         scores = score(key, tried, facts)
         if fidelity and not scores.acc_e:
             calls = [call for call in tried if not call.undone]
@@ -156,10 +159,48 @@ class Worlds:
                     ran = run(world)
                 tried.append(self._ran(task, call, ran.outcome))
                 world = ran.world or world
-        return score(self.answer_key(task), tried, self.facts(task, world))
+        return score(*self._judged(task, self.answer_key(task), tried), self.facts(task, world))
 
-    def tried(self, task: Task, trial: Trial) -> list[ScoredCall]:
-        return [self._attempted(task, attempt) for attempt in trial.attempts if attempt.tried]
+    def judged(self, task: Task, trial: Trial) -> tuple[AnswerKey, list[ScoredCall]]:
+        """What is right in this trial, and the calls that it tried."""
+        tried = [self._attempted(task, attempt) for attempt in trial.attempts if attempt.tried]
+        return self._judged(task, self.answer_key(task), tried)
+
+    def _judged(
+        self, task: Task, key: AnswerKey, calls: Sequence[Made]
+    ) -> tuple[AnswerKey, list[ScoredCall]]:
+        """Where the reference allows free text, the right facts are those after it with the calls' own texts."""
+        if not (slots := self._slots(task)):
+            return key, [made.call for made in calls]
+        # Of two calls that fit, the world may keep the first or the last.
+        places = range(len(calls))
+        first, last = (text_slots.pairing(slots, calls, order) for order in (places, reversed(places)))
+        accepted = []
+        for paired in [first] if first == last else [first, last]:
+            missing = list(text_slots.spoiled(slots, calls, paired))
+            for way, reference in zip(key.accepted, _ways(task), strict=True):
+                worded = list(reference)
+                for slot, index in paired.items():
+                    arguments = slots[slot].with_texts_of(calls[index], worded[slot].arguments)
+                    worded[slot] = worded[slot].but(arguments=arguments)
+                facts = self.facts(task, self._play(task, worded)[1])
+                accepted.append(way._replace(facts=Counter([*facts, *missing])))
+        return key._replace(accepted=tuple(accepted)), text_slots.signed(slots, calls)
+
+    def _slots(self, task: Task) -> tuple[Slot, ...]:
+        """One for each call of a reference that allows free text, and none for any other reference."""
+        has_free_text = any(call.texts for call in task.reference)
+        return self._slots_by_json(task.model_dump_json()) if has_free_text else ()
+
+    def _slots_from_json(self, text: str) -> tuple[Slot, ...]:
+        task = Task.model_validate_json(text, context=STORED)
+        actions, ways = self.actions(task), [self._play(task, way)[0] for way in _ways(task)]
+        slots = []
+        for index, call in enumerate(task.reference):
+            outcomes = [outcome for _, outcome in (played[index] for played in ways)]
+            accepted = tuple(outcome.arguments for outcome in outcomes if outcome.status == "ok")
+            slots.append(Slot(call.action, actions[call.action].required, call.texts, accepted))
+        return tuple(slots)
 
     def score_calls(self, task: Task, calls: Iterable[Call]) -> Scores:
         if task.open:
@@ -175,17 +216,17 @@ class Worlds:
     def _answer_key_from_json(self, text: str) -> AnswerKey:
         """Plays every accepted way of doing the task. Raises FaultyTask if the service refuses one."""
         task = Task.model_validate_json(text, context=STORED)
-        accepted = []
-        for calls in itertools.product(*(call.accepted for call in task.reference)):
+        accepted, slots = [], self._slots(task)
+        for calls in _ways(task):
             played, world = self._play(task, calls)
             for index, (_, outcome) in enumerate(played):
                 if outcome.status != "ok":
                     raise FaultyTask(f"the service refuses this call: {outcome.message}", "reference", index)
-            ran = tuple(self._ran(task, call, outcome) for call, outcome in played)
-            accepted.append(Accepted(ran, Counter(self.facts(task, world))))
+            ran = text_slots.signed(slots, [self._ran(task, call, outcome) for call, outcome in played])
+            accepted.append(Accepted(tuple(ran), Counter(self.facts(task, world))))
         # Running a look-up normalises its arguments, whether or not it succeeds this early.
-        look_ups = (self._ran(task, call, outcome) for call, outcome in self._play(task, task.look_ups)[0])
-        key = AnswerKey(tuple(accepted), frozenset(look_ups))
+        look_ups = [self._ran(task, call, outcome) for call, outcome in self._play(task, task.look_ups)[0]]
+        key = AnswerKey(tuple(accepted), frozenset(text_slots.signed(slots, look_ups)))
         return key._replace(needed=tuple(self._needed(task, key)), sources=tuple(self._sources(task)))
 
     def _needed(self, task: Task, key: AnswerKey) -> Iterator[str]:
@@ -211,9 +252,8 @@ class Worlds:
 
     def _score(self, task: Task, key: AnswerKey, calls: Iterable[Call]) -> Scores:
         played, world = self._play(task, calls)
-        return score(
-            key, [self._ran(task, call, outcome) for call, outcome in played], self.facts(task, world)
-        )
+        ran = [self._ran(task, call, outcome) for call, outcome in played]
+        return score(*self._judged(task, key, ran), self.facts(task, world))
 
     def _play(
         self, task: Task, calls: Iterable[Call], world: WorldState | None = None
@@ -225,20 +265,26 @@ class Worlds:
             world = ran.world or world
         return played, world
 
-    def _attempted(self, task: Task, attempt: Attempt) -> ScoredCall:
+    def _attempted(self, task: Task, attempt: Attempt) -> Made:
         call, outcome = attempt.prediction.call, attempt.outcome
         ran = self._ran(task, call, outcome) if call and outcome else _INVALID
-        return ran._replace(undone=attempt.fate == "undone")
+        return ran._replace(call=ran.call._replace(undone=attempt.fate == "undone"))
 
-    def _ran(self, task: Task, call: Call, outcome: Outcome) -> ScoredCall:
+    def _ran(self, task: Task, call: Call, outcome: Outcome) -> Made:
         if outcome.status == "invalid":
             return _INVALID
         action = self.actions(task)[call.action]
         values = (json.dumps(outcome.arguments[name], sort_keys=True) for name in action.required)
         subject, days = action.coverage(outcome.arguments, task.today)
-        return ScoredCall(
+        scored = ScoredCall(
             (call.action, *values), outcome.status == "ok", action.writes, subject=subject, days=days
         )
+        return Made(scored, outcome.arguments)
+
+
+def _ways(task: Task) -> Iterator[tuple[Call, ...]]:
+    """The reference, with every combination of its alternatives."""
+    return itertools.product(*(call.accepted for call in task.reference))
 
 
 def _calls(attempts: Iterable[Attempt]) -> list[Call]:

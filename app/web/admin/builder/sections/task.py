@@ -10,7 +10,9 @@ from app.domain.faults import Location
 from app.domain.measures.rating import RUBRIC
 from app.domain.study.definition import Study
 from app.domain.tasks.errors import KINDS, PlantedError
-from app.domain.tasks.task import Mistake, Script, ScriptedQuestion, StepGroup, Task
+from app.domain.tasks.free_text import TextRule
+from app.domain.tasks.task import Mistake, ReferenceCall, Script, ScriptedQuestion, StepGroup, Task
+from app.usecases.authoring.text_checks import text_parameters
 from app.usecases.simulation.worlds import Worlds
 from app.web.admin.builder.forms.from_models import help_for, input_for, inputs_for, paragraph_for
 from app.web.admin.builder.forms.inputs import Argument, Checkboxes, Input, Select, Yaml, lines
@@ -200,6 +202,18 @@ class _ActionParts:
             members=self._arguments(entered.text("action")),
             can_move=False,
         )
+        action = self.actions.get(entered.text("action"))
+        if action and (names := text_parameters(action)):
+            members = [
+                Select("argument", "Text", options=[(name, action.labels[name]) for name in names]),
+                lines("must", "Must contain", help=help_for(TextRule, "must"), required=False),
+                lines("must_not", "Must not contain", help=help_for(TextRule, "must_not"), required=False),
+                input_for(TextRule, "match"),
+            ]
+            help = help_for(ReferenceCall, "texts")
+            yield Rows(
+                "texts", "Free text", help=help, noun="rule for a text", members=members, can_move=False
+            )
 
     def _rule(self, entered: Entered) -> Iterator[Part]:
         yield lines("keywords", "Keywords")
