@@ -1,0 +1,105 @@
+"""The settings, stages, state and events of reviews."""
+
+from operator import not_
+from typing import Literal
+
+from pydantic import Field
+
+from app.domain.base import MAX_STEPS
+from app.domain.events import Event, Narration
+from app.domain.tasks.step_numbers import StepNumbers
+from app.domain.tasks.task import Task
+from app.domain.trial.events import WorldState
+from app.domain.trial.settings import SettingsGroup
+from app.domain.trial.stages import AnyStage, Awaits
+from app.domain.trial.state import FeatureState, Trial
+
+MAX_ROLLBACKS = 20
+
+
+class ReviewSettings(SettingsGroup):
+    final_review: bool = Field(False, description="At the end, show what changed, to confirm or roll back")
+    checkpoints_every: int | None = Field(
+        None, ge=1, le=MAX_STEPS, description="A review after every so many steps. None, if empty"
+    )
+    checkpoints_after: StepNumbers = Field((), description="A review after the steps with these numbers")
+    checkpoints_from_task: bool = Field(
+        False, description="A review after the steps that each task lists as its checkpoints"
+    )
+    max_rollbacks: int = Field(
+        5, ge=0, le=MAX_ROLLBACKS, description="How often someone may roll back in one task"
+    )
+
+    @property
+    def has_checkpoints(self) -> bool:
+        return bool(self.checkpoints_every or self.checkpoints_after or self.checkpoints_from_task)
+
+    def checkpoints_in(self, task: Task, steps: int) -> list[int]:
+        """The numbers of those of a task's first so many steps that a checkpoint follows."""
+        chosen = {*self.checkpoints_after, *(task.checkpoints if self.checkpoints_from_task else ())}
+        if every := self.checkpoints_every:
+            chosen.update(range(every, steps + 1, every))
+        return sorted(number for number in chosen if number <= steps)
+
+
+class ReviewStage(AnyStage):
+    CHECKPOINT = "checkpoint", Awaits.PARTICIPANT
+    FINAL_REVIEW = "final_review", Awaits.PARTICIPANT
+
+
+IN_REVIEW = (ReviewStage.CHECKPOINT, ReviewStage.FINAL_REVIEW)
+
+
+class Reviews(FeatureState):
+    # The latest checkpoint that they confirmed, or the point before it to which they then went back:
+    # how many steps had been taken, and the world after those. At the start, that is the task's own.
+    confirmed_steps: int = 0
+    confirmed_world: WorldState | None = None
+    confirmed_the_end: bool = False
+    rollbacks: int = 0
+    # The step that they last rolled back to. Its action is theirs to decide on.
+    reopened_step: int | None = None
+    # The indexes of the attempts that a roll-back took back.
+    taken_back: tuple[int, ...] = ()
+
+
+def with_checkpoints_reopened(trial: Trial) -> Trial:
+    """A trial that has just gone back. What they had confirmed beyond this point is reviewed again."""
+    reviews, steps = trial.state_of(Reviews), len(trial.begun)
+    if steps >= reviews.confirmed_steps:
+        return trial
+    return trial.with_state(reviews.but(confirmed_steps=steps, confirmed_world=trial.world))
+
+
+class ReviewOpened(Event):
+    type: Literal["review_opened"] = "review_opened"
+    final: bool
+
+
+class ReviewConfirmed(Event):
+    type: Literal["review_confirmed"] = "review_confirmed"
+    final: bool
+
+    def narrate(self) -> Narration:
+        return Narration("Confirmed the final review" if self.final else "Confirmed the checkpoint")
+
+
+class RolledBack(Event):
+    type: Literal["rolled_back"] = "rolled_back"
+    step: int
+    # The step's number, and how many steps are taken back with it, itself included.
+    number: int
+    steps: int
+    # As it was before that step.
+    world: WorldState
+    comment: str = Field("", exclude_if=not_)
+    # They want the steps undone, and not done again.
+    ends_task: bool = Field(False, exclude_if=not_)
+
+    @property
+    def explains_click(self) -> bool:
+        return True
+
+    def narrate(self) -> Narration:
+        then = ", and ended the task" if self.ends_task else ""
+        return Narration(f"Rolled back to step {self.number}{then}", self.comment)
