@@ -31,9 +31,11 @@ from app.domain.trial.features.by_hand.state import (
 )
 from app.domain.trial.features.dry_run import DryRun
 from app.domain.trial.features.revising import Revising
+from app.domain.trial.features.stopping.countdown import is_counting
+from app.domain.trial.features.stopping.state import StoppingSettings
 from app.domain.trial.settings import TrialSettings
 from app.domain.trial.setup import Setup
-from app.domain.trial.stages import Stage
+from app.domain.trial.stages import Awaits, Stage
 from app.domain.trial.state import Trial
 
 
@@ -41,9 +43,12 @@ class Spell(NamedTuple):
     """The participant has the action forms."""
 
     occasion: Occasion
+    since: int
     # Their attempts so far, and the suggestion that they interrupted.
     attempts: tuple[Attempt, ...]
     suggestion: Attempt | None
+    # What the assistant ran while their click was on its way.
+    already_ran: list[Attempt]
     # The steps that they can tick as done, and those that are ticked to begin with.
     ahead: list[Line]
     ticked: set[int]
@@ -57,6 +62,8 @@ class ByHandView(NamedTuple):
     settings: ByHandSettings
     may_take_over: bool
     is_out_of_take_overs: bool
+    # The button then goes into the bar that has Pause.
+    is_beside_pause: bool
     # By the step that they follow, the participant's actions that belong to none.
     between_steps: dict[int, list[Attempt]]
     spell: Spell | None
@@ -131,10 +138,12 @@ class ByHand(Feature):
         for attempt in trial.attempts:
             if attempt.is_between_steps and not attempt.void:
                 between_steps.setdefault(attempt.step, []).append(attempt)
+        may_stop = setup.settings.of(StoppingSettings).may_stop
         return ByHandView(
             setup.settings.of(ByHandSettings),
             deciding.may_take_over(setup, trial),
             trial.state_of(OwnWork).take_overs >= deciding.MAX_TAKE_OVERS and not trial.finish,
+            trial.paused or is_counting(trial) or (may_stop and trial.awaits is Awaits.ASSISTANT),
             between_steps,
             _spell(setup, trial),
         )
@@ -176,8 +185,10 @@ def _spell(setup: Setup, trial: Trial) -> Spell | None:
     ticked = _ticked(trial)
     return Spell(
         own.occasion,
+        own.since,
         trial.attempts[own.since :],
         interrupted_suggestion(trial),
+        [one for one in trial.attempts[own.seen : own.since] if one.outcome and own.occasion == "took_over"],
         # At a step of their own, they are asked about others only if they seem to have done some.
         covering.steps_ahead(trial) if own.occasion == "took_over" or ticked else [],
         ticked,

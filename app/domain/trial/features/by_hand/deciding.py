@@ -22,9 +22,10 @@ from app.domain.trial.features.by_hand.state import (
     is_alone,
     successes_in_spell,
 )
+from app.domain.trial.interrupting import Interruption
 from app.domain.trial.settings import SettingsGroup
 from app.domain.trial.setup import Setup
-from app.domain.trial.stages import IN_THE_EDITOR, Stage
+from app.domain.trial.stages import IN_THE_EDITOR
 from app.domain.trial.state import Trial
 
 # In one trial.
@@ -42,7 +43,7 @@ class ByHandSettings(SettingsGroup):
     )
 
 
-class TakeOver(Command):
+class TakeOver(Interruption):
     do: Literal["take_over"] = "take_over"
 
 
@@ -68,10 +69,10 @@ class HandBack(Command):
 
 
 def decide(setup: Setup, trial: Trial, command: Command) -> list[Event] | None:
+    if isinstance(command, TakeOver) and setup.settings.of(ByHandSettings).may_take_over:
+        return _take_over(setup, trial, command)
     if is_acting(trial):
         return _while_acting(setup, trial, command)
-    if isinstance(command, TakeOver) and may_take_over(setup, trial):
-        return [TookOver()]
     if isinstance(command, Assign) and may_assign(setup, trial):
         return [_assignment(trial, command)]
     return None
@@ -81,8 +82,7 @@ def may_take_over(setup: Setup, trial: Trial) -> bool:
     """Whether they may now. They may throughout execution, but for while the plan is in the editor."""
     if not setup.settings.of(ByHandSettings).may_take_over or not trial.execution_began or trial.finish:
         return False
-    is_previewing = trial.search is not None and trial.search.chosen is None and trial.baseline is not None
-    if trial.stage is Stage.REVISING or is_previewing or is_acting(trial):
+    if trial.baseline is not None or is_acting(trial):
         return False
     return trial.state_of(OwnWork).take_overs < MAX_TAKE_OVERS
 
@@ -103,6 +103,15 @@ def may_take_back(setup: Setup, trial: Trial) -> bool:
 def may_pass_on(trial: Trial) -> bool:
     """Whether the step that was given to them can still go to the assistant."""
     return is_acting(trial) and trial.step is not None and not successes_in_spell(trial)
+
+
+def _take_over(setup: Setup, trial: Trial, command: TakeOver) -> list[Event] | None:
+    """It may come from a page that the assistant has left behind."""
+    if may_take_over(setup, trial):
+        return [TookOver(settled=command.sight(trial).settled)]
+    if trial.finish:
+        raise Refused(_("The assistant had finished by the time that your click arrived."))
+    return [] if is_acting(trial) else None
 
 
 def _while_acting(setup: Setup, trial: Trial, command: Command) -> list[Event] | None:

@@ -19,6 +19,8 @@ from app.domain.trial.features.by_hand.state import (
     TookOver,
     is_acting,
 )
+from app.domain.trial.features.speaking.state import before_remark
+from app.domain.trial.features.uncertainty import Samples
 from app.domain.trial.predictions import Prediction
 from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
@@ -29,7 +31,7 @@ def apply(trial: Trial, event: Event) -> Trial:
         case StepAssigned():
             return _assigned(trial, event)
         case TookOver():
-            return _taken_over(trial)
+            return _taken_over(trial, event)
         case OwnWorkBegan():
             return _in_a_spell(trial, event.occasion).but(execution_began=True)
         case OwnActionChosen():
@@ -59,21 +61,26 @@ def _in_a_spell(trial: Trial, occasion: Occasion, interrupted: int | None = None
     return trial.with_state(own).but(stage=ByHandStage.ACTING, world_before_action=None)
 
 
-def _taken_over(trial: Trial) -> Trial:
+def _taken_over(trial: Trial, event: TookOver) -> Trial:
     """A step whose action has run is over. Any other that is under way is to be begun afresh."""
-    trial = unaided.before_revising(trial)
+    trial = unaided.before_revising(before_remark(trial))
+    trial = trial.with_state(trial.state_of(Samples).but(agreements=()))
     if trial.attempts and trial.newest.fate == "open" and trial.newest.outcome:
         trial = trial.with_newest(fate="kept")
-    attempts = [attempt for attempt in trial.step_attempts if not attempt.by_hand]
-    is_over = bool(attempts) and attempts[-1].fate in ("kept", "skipped")
-    is_theirs_and_over = trial.stage is not Stage.PREDICTING and not attempts and bool(trial.step_attempts)
-    interrupted = None if is_over or is_theirs_and_over else trial.step
+    interrupted = None if _step_is_over(trial) else trial.step
     if interrupted:
         trial = trial.with_steps_voided([interrupted])
     search = trial.search if trial.search and trial.search.chosen is not None else None
     own = trial.state_of(OwnWork)
-    trial = trial.with_state(own.but(take_overs=own.take_overs + 1)).but(step=None, search=search)
-    return _in_a_spell(trial, "took_over", interrupted)
+    own = own.but(take_overs=own.take_overs + 1, seen=event.settled)
+    return _in_a_spell(trial.with_state(own).but(step=None, search=search), "took_over", interrupted)
+
+
+def _step_is_over(trial: Trial) -> bool:
+    """A step that they passed on to the assistant is not over for their own tries at it."""
+    if trial.step in trial.assigned:
+        return bool(trial.step_attempts)
+    return any(one.fate in ("kept", "skipped") and not one.by_hand for one in trial.step_attempts)
 
 
 def _own_attempt(trial: Trial, prediction: Prediction) -> Attempt:

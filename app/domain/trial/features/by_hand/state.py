@@ -24,6 +24,8 @@ class OwnWork(FeatureState):
     since: int = 0
     # The step that they interrupted to take over.
     interrupted: int | None = None
+    # The attempts from this index on had not run when they chose to.
+    seen: int = 0
     # The steps that they said they had done, each with the index of the attempt that did it, if one did.
     done: dict[int, int | None] = Field(default_factory=dict)
     # The indexes of their attempts that stand for no further step of the assistant's.
@@ -43,6 +45,8 @@ class StepAssigned(Event):
 
 class TookOver(Event):
     type: Literal["took_over"] = "took_over"
+    # The attempts from this index on had not run on the page that they sent it from.
+    settled: int
 
     @property
     def explains_click(self) -> bool:
