@@ -1,5 +1,6 @@
 """What is stored about several participants, fetched for all of them when the first one needs it."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,7 +11,7 @@ from sqlalchemy import Connection
 
 from app.domain.events import Event
 from app.domain.measures.pages import SUMMARISED_EVENTS
-from app.storage.queries import call_parts, decisions, ledger, log, plans, recruits
+from app.storage.queries import call_parts, decisions, ledger, llm_calls, log, plans, recruits
 from app.storage.queries.plans import PlanRow
 
 # With these alone, a trial replays to its final plan and its scores.
@@ -66,6 +67,13 @@ class Batch:
 
     def plan_of(self, participant_id: int, digest: str) -> PlanRow | None:
         return next((plan for plan in self.plans[participant_id] if plan.digest == digest), None)
+
+    @cached_property
+    def _unused_replies(self) -> Counter[tuple[int, int]]:
+        return llm_calls.unused_of(self.db, self.ids)
+
+    def late_replies(self, participant_id: int, position: int) -> int:
+        return self._unused_replies[participant_id, position]
 
     @cached_property
     def decisions(self) -> dict[int, decisions.Decision]:

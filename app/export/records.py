@@ -143,6 +143,7 @@ class Record:
             # A trial that held its record would leave both to the collector, at a tenth of an export's time.
             find_rated=partial(self.batch.plan_of, self.row.id),
             study=self.study,
+            count_late_replies=partial(self.batch.late_replies, self.row.id, started.position),
             sitting=sitting,
             block=block,
         )

@@ -63,6 +63,8 @@ class TrialRecord:
     find_rated: Callable[[str], RatedPlan | None]
     # A run with no participant has no study.
     study: trust.TrustDesign | None = None
+    # A reply that came too late is stored with its call, and is no event.
+    count_late_replies: Callable[[], int] = lambda: 0
     sitting: int = 1
     # The block whose levels it has, in a study with blocks.
     block: int = 0

@@ -5,7 +5,9 @@ from typing import Any
 
 from app.domain.columns import Column, ColumnType
 from app.domain.participation import vocabulary
+from app.domain.study.definition import Study
 from app.export.columns import PARTICIPANT, ExportTable
+from app.export.tables.interventions import may_interrupt
 from app.storage.queries import llm_calls
 
 _EVENT_TYPES = "; ".join(kind.model_fields["type"].default for kind in vocabulary.EVENTS)
@@ -48,6 +50,14 @@ _CALL_COLUMNS = [
     _stored("prompt", "text", "The one user message", private=True),
     _stored("reply", "text", "The raw body of the reply", private=True),
 ]
+_UNUSED = _stored("unused", "yes/no", "The reply came after an interruption, and changed nothing")
+
+
+def _call_columns(study: Study) -> list[Column[Any]]:
+    if any(map(may_interrupt, study.all_settings)):
+        return [*_CALL_COLUMNS, _UNUSED]
+    return _CALL_COLUMNS
+
 
 EVENTS = ExportTable(
     "events.csv",
@@ -62,6 +72,6 @@ LLM_CALLS = ExportTable(
     "A row per model call",
     rows=lambda record: llm_calls.made_for(record.db, record.row.id, record.batch.call_part),
     participant_columns=lambda study: [PARTICIPANT],
-    row_columns=lambda study: _CALL_COLUMNS,
+    row_columns=_call_columns,
     key=("id",),
 )

@@ -4,6 +4,7 @@ from app.domain.columns import Column
 from app.domain.measures.trial_record import TrialRecord
 from app.domain.study.definition import Study
 from app.domain.trial.features import FEATURES
+from app.export.tables import interventions
 
 
 def _columns() -> list[Column[TrialRecord]]:
@@ -23,4 +24,5 @@ COLUMNS = _columns()
 def own_columns(study: Study) -> list[Column[TrialRecord]]:
     """The columns that come only with the designs that this study uses."""
     used = [feature for feature in FEATURES if any(map(feature.is_on, study.all_settings))]
-    return [column.via(lambda record: record.history) for feature in used for column in feature.own_columns()]
+    own = [column.via(lambda record: record.history) for feature in used for column in feature.own_columns()]
+    return [*own, *interventions.columns(study)]
