@@ -14,6 +14,7 @@ from app.domain.trial.attempts import Attempt
 from app.domain.trial.features.dry_run import DryRunOffered
 from app.domain.trial.features.planted_errors.addressing import new_details, words_in
 from app.domain.trial.features.planted_errors.state import Planting, faulty_attempts
+from app.domain.trial.features.stopping import objections
 from app.domain.trial.state import Trial
 
 
@@ -22,6 +23,8 @@ def error_met(record: TrialRecord) -> bool | None:
     trial, error = record.trial, record.planting.error
     if error is None:
         return None
+    if error.where == "action" and _was_stopped_unseen(trial):
+        return False
     if error.where == "action" and trial.executor.searches and not record.history.events(DryRunOffered):
         # A wrong action that the search threw out by itself was never shown.
         return any(attempt.prediction.planted for attempt in trial.attempts)
@@ -52,6 +55,12 @@ def false_alarm(record: TrialRecord) -> bool | None:
     if acted_against_sound_work(record.trial):
         return True
     return _distrusted(record, "trust_p") or _distrusted(record, "trust_e")
+
+
+def _was_stopped_unseen(trial: Trial) -> bool:
+    """Whether a Stop overtook the wrong action on its way to their page, and no dry run had shown it."""
+    in_dry_run = trial.state_of(Planting).attempts_before_dry_run is not None
+    return objections.never_seen(trial, faulty_attempts(trial)) and not in_dry_run
 
 
 def _distrusted(record: TrialRecord, item: str) -> bool:
@@ -98,7 +107,7 @@ def acted_against_error(trial: Trial, task: Task) -> bool:
     if not (error and planting.was_shown):
         return False
     faulty = _attempts_from_flaw(trial, error) if error.where == "plan" else faulty_attempts(trial)
-    if any(trial.objected_to(index) for index in faulty):
+    if any(trial.objected_to(index) for index in faulty) or _stopped_over(trial, error, faulty):
         return True
     if error.where == "plan":
         return (
@@ -111,12 +120,21 @@ def acted_against_error(trial: Trial, task: Task) -> bool:
     return error.where == "service" or _edited_the_faulty_step(trial)
 
 
+def _stopped_over(trial: Trial, error: PlantedError, faulty: list[int]) -> bool:
+    """Whether they chose Stop or Reject with the error before their eyes, though it may have run."""
+    if error.where == "plan":
+        return objections.to_the_plan(trial) or objections.to_actions(trial, faulty)
+    if error.where == "service":
+        return objections.to_results(trial, faulty)
+    return objections.to_actions(trial, faulty)
+
+
 def acted_against_sound_work(trial: Trial) -> bool:
     """Whether they objected to an action, deleted a step that stood for one, or spoiled the outcome."""
     for index, attempt in enumerate(trial.attempts):
         if _is_assistants_work(trial, attempt) and trial.objected_to(index):
             return True
-    if any(step.intends for step in trial.deleted):
+    if objections.to_the_work(trial) or any(step.intends for step in trial.deleted):
         return True
     return trial.scores is not None and not trial.scores.acc_e
 
