@@ -87,6 +87,8 @@ _OF_TRIALS: Variables = {
     **OUTCOMES,
     **dict.fromkeys(("edits", *EDITS, *INTERVENTIONS), _COUNT),
     **dict.fromkeys(TIMES, _SECONDS),
+    **dict.fromkeys(("chat_turns", "chat_characters", "chat_later_actions"), _COUNT),
+    "chat_limit_reached": YES_NO,
     **dict.fromkeys(
         (
             "finished",

@@ -6,8 +6,10 @@ from app.assistant.protocol import Assistant
 from app.assistant.scripted.assistant import ScriptedAssistant
 from app.config import Config
 from app.domain.base import Refused
+from app.domain.plans.tree import Plan
 from app.domain.settings import Settings
 from app.domain.tasks.task import Script
+from app.domain.trial.state import NO_PLAN
 
 
 def assistant_for(
@@ -16,11 +18,13 @@ def assistant_for(
     *,
     script: Script | None = None,
     makes_mistake: bool = False,
+    unseen_plan: Plan = NO_PLAN,
 ) -> Assistant:
     """The assistant for these settings.
 
     One that `calls_model` needs `call_model`, through which its caller logs, caps and retries the calls.
-    One that `follows_script` needs the task's script, and whether to make the script's mistake.
+    One that `follows_script` needs the task's script, and whether to make the script's mistake. In a
+    chat, it also needs the task's fixed plan.
     """
     match settings.assistant:
         case "llm":
@@ -28,7 +32,7 @@ def assistant_for(
             return LlmAssistant(settings, call_model)
         case "scripted":
             assert script
-            return ScriptedAssistant(script, makes_mistake)
+            return ScriptedAssistant(script, makes_mistake, unseen_plan)
         case "none":
             raise Refused("This needs an assistant, and the settings have assistant none.")
 

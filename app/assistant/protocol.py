@@ -14,6 +14,7 @@ from app.domain.question_tasks.passages import Library
 from app.domain.question_tasks.question import QuestionPlan
 from app.domain.tasks.remarks import Occasion
 from app.domain.trial.attempts import Attempt
+from app.domain.trial.features.chat.state import StockReply
 from app.domain.trial.messages import Message
 from app.domain.trial.modes import ExecutorName
 from app.domain.trial.predictions import Prediction
@@ -111,6 +112,28 @@ class AskingRequest(AssistantRequest[Reply | Question]):
     """One of those three requests, to which the assistant may also reply with a question."""
 
     usual: AssistantRequest[Reply]
+
+
+@dataclass(frozen=True)
+class ChatReply:
+    """The words with which an assistant ends its turn in a chat: its own, or a stock reply."""
+
+    text: str = ""
+    code: StockReply | None = None
+
+
+@dataclass(frozen=True)
+class ChatMoveRequest(AssistantRequest[Prediction | Question | ChatReply]):
+    """Asks for the next move in a chat. `attempts` has all of the trial's, among which its messages belong.
+
+    `sample` counts from 1 where an assistant that `varies` is asked again.
+    """
+
+    turn: Turn
+    attempts: Sequence[Attempt]
+    must_reply: bool = False
+    may_ask: bool = False
+    sample: int = 0
 
 
 # For an assistant that `varies`

@@ -16,6 +16,8 @@ from app.assistant.protocol import (
     BreakDownRequest,
     Brief,
     CandidatesRequest,
+    ChatMoveRequest,
+    ChatReply,
     FreeActionRequest,
     ModeRequest,
     NextStepRequest,
@@ -47,9 +49,12 @@ from app.domain.trial.events import (
 from app.domain.trial.executors import hierarchical, search
 from app.domain.trial.features.asking import QuestionAsked, may_ask_now
 from app.domain.trial.features.by_hand import covering
+from app.domain.trial.features.chat import must_reply
+from app.domain.trial.features.chat.state import CHAT, STOCK_REPLIES, ChatReplied
 from app.domain.trial.features.planted_errors.state import unplanted
 from app.domain.trial.features.speaking.state import SpeakingStage
 from app.domain.trial.features.uncertainty import SampleDrawn, Samples, UncertaintyStage
+from app.domain.trial.messages import Author
 from app.domain.trial.predictions import Prediction
 from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
@@ -68,6 +73,8 @@ def answer(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings)
             return _propose_candidates(assistant, brief, trial, settings)
         case Stage.JUDGING:
             return _choose_branch(assistant, brief, trial)
+        case Stage.PREDICTING if trial.executor.chats:
+            return _move_in_chat(assistant, brief, trial, settings)
         case Stage.PREDICTING:
             return _predict_action(assistant, brief, trial, settings)
         case SpeakingStage.SPEAKING:
@@ -170,6 +177,21 @@ def _checked(prediction: Prediction, turn: Turn, trial: Trial, settings: Setting
     )
 
 
+def _move_in_chat(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> Event:
+    turn = _turn(brief, trial, trial.line, _done(trial, except_step=trial.step), settings)
+    at_the_limit = must_reply(settings, trial)
+    may_ask = may_ask_now(settings, trial) and not at_the_limit
+    move = assistant.answer(ChatMoveRequest(turn, trial.attempts, at_the_limit, may_ask))
+    author: Author = "script" if settings.assistant_abilities.follows_script else "model"
+    if isinstance(move, Question):
+        return QuestionAsked(author=author, text=move.text)
+    if not isinstance(move, ChatReply):
+        return ActionPredicted(prediction=_checked(move, turn, trial, settings))
+    if move.code:
+        return ChatReplied(author="script", occasion=CHAT, text=STOCK_REPLIES[move.code][:], code=move.code)
+    return ChatReplied(author=author, occasion=CHAT, text=move.text)
+
+
 def _reply_or_question(
     assistant: Assistant, request: AssistantRequest[Reply], trial: Trial, settings: Settings
 ) -> Reply | QuestionAsked:
@@ -187,8 +209,13 @@ def _draw_sample(assistant: Assistant, brief: Brief, trial: Trial, settings: Set
     """Asks again for the latest action, and compares the sample with what the assistant had suggested."""
     before_suggestion = trial.but(attempts=trial.attempts[:-1])
     turn = _turn(brief, before_suggestion, trial.line, _done(trial, except_step=trial.step), settings)
-    repeated = FreeActionRequest(turn) if trial.executor.acts_freely else ActionRequest(turn)
-    sample = assistant.answer(SampleRequest(repeated, number=len(trial.state_of(Samples).agreements) + 1))
+    number = len(trial.state_of(Samples).agreements) + 1
+    if trial.executor.chats:
+        move = assistant.answer(ChatMoveRequest(turn, before_suggestion.attempts, sample=number))
+        sample = move if isinstance(move, Prediction) else Prediction(kind="none", code="no_action_needed")
+    else:
+        repeated = FreeActionRequest(turn) if trial.executor.acts_freely else ActionRequest(turn)
+        sample = assistant.answer(SampleRequest(repeated, number))
     suggestion = unplanted(trial, trial.newest.prediction)
     agrees = meaning(sample, brief.actions, brief.today) == meaning(suggestion, brief.actions, brief.today)
     return SampleDrawn(prediction=sample, agrees=agrees)

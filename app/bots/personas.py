@@ -60,8 +60,10 @@ class Trusting:
             return self._work_on_question(page)
         if "answer" in page.buttons:
             return self._answer_questions(page)
-        if page.stage == "asking":
-            return Move("request", {"text": f"{TYPED_BY_A_BOT}: {self.task(page).request}"[:LONGEST_REQUEST]})
+        if page.stage in ("asking", "chat_opening"):
+            return Move(
+                page.forward, {"text": f"{TYPED_BY_A_BOT}: {self.task(page).request}"[:LONGEST_REQUEST]}
+            )
         if "answer_question" in page.buttons:
             return self.reply(page)
         if page.stage == "guessing":

@@ -26,7 +26,7 @@ from app.usecases.simulation.worlds import Worlds
     help="The folder to write. Runs that it already holds are not done again.",
 )
 @click.option("--tasks", help="Built-in tasks or task files, with commas between. By default, all.")
-@click.option("--modes", help=f"By default, all of: {', '.join(MODES)}.")
+@click.option("--modes", help=f"By default, all of: {', '.join(MODES)}. chat runs only if named.")
 @click.option(
     "--runs", "repeats", default=1, show_default=True, type=click.IntRange(1, 1000), help="Repeats."
 )

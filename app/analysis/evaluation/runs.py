@@ -14,7 +14,7 @@ from app.analysis.report.phrases import DASH, count_of, counted, estimate, liste
 from app.analysis.results import ALL, Numbers, ResultKey, Results
 from app.analysis.statistics.estimates import describe, present, share
 from app.domain.trial.assistants import SCRIPTED
-from app.domain.trial.modes import EXECUTORS, MODES
+from app.domain.trial.modes import ALL_MODES, EXECUTORS
 
 _SCRIPTED = (
     "These runs used the scripted assistant, which follows each task's fixed plan in every mode. They test"
@@ -64,7 +64,7 @@ class _ModelRuns:
         self._results = results
         self._repeats = int(runs["run"].max())
         self._by_mode: dict[str, pd.DataFrame] = {
-            mode: runs[runs["mode"] == mode] for mode in MODES if mode in set(runs["mode"])
+            mode: runs[runs["mode"] == mode] for mode in ALL_MODES if mode in set(runs["mode"])
         }
         # The share of runs that succeeded, with a row for each task and a column for each mode.
         self._success = runs.pivot_table("acc_e", "task", "mode", sort=False)[list(self._by_mode)]

@@ -8,7 +8,7 @@ from app.analysis.report.phrases import count_of
 from app.analysis.results import ALL, ResultKey
 from app.analysis.sections.tables import ShareRow
 from app.analysis.statistics.estimates import one_if, share_of_ones
-from app.domain.trial.modes import MODES
+from app.domain.trial.modes import ALL_MODES
 
 _TITLE = "Modes and fidelity"
 _SENTENCE = (
@@ -38,7 +38,7 @@ def modes(analysis: Analysis) -> ReportSection | None:
         "Trials by executor",
         corner="Trials",
         rows={measure: row.label for measure, row in rows.items() if row.values.count()},
-        columns=[mode for mode in MODES if mode in set(executors)],
+        columns=[mode for mode in ALL_MODES if mode in set(executors)],
         entry=entry,
         sentence=_SENTENCE,
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 from app.assistant import protocol
 from app.assistant.llm.chat import CallModel
-from app.assistant.llm.handlers import actions, planning, question_tasks, rating, remarks
+from app.assistant.llm.handlers import actions, chat, planning, question_tasks, rating, remarks
 from app.assistant.llm.model import ChatModel
 from app.assistant.protocol import AssistantRequest, Reply
 from app.domain.settings import Settings
@@ -21,6 +21,7 @@ HANDLERS: dict[type[AssistantRequest[Any]], Callable[[ChatModel, Any], Any]] = {
     protocol.ActionRequest: actions.predict_action,
     protocol.FreeActionRequest: actions.predict_free_action,
     protocol.AskingRequest: actions.act_or_ask,
+    protocol.ChatMoveRequest: chat.make_move,
     protocol.SampleRequest: actions.draw_sample,
     protocol.CandidatesRequest: actions.propose_candidates,
     protocol.BranchRequest: actions.choose_branch,

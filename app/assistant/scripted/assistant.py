@@ -12,19 +12,22 @@ from app.assistant.protocol import (
     AskingRequest,
     AssistantRequest,
     CandidatesRequest,
+    ChatMoveRequest,
     FreeActionRequest,
     Question,
     Reply,
     Turn,
 )
+from app.assistant.scripted.chat import ScriptedChat
 from app.assistant.scripted.keywords import Topic, is_negated, mentions, topic
 from app.assistant.scripted.matching import Matcher
 from app.assistant.scripted.questions import next_question, values_told
 from app.assistant.scripted.values import FoundValue, find_values, says_more
-from app.domain.plans.tree import Line
+from app.domain.plans.tree import Line, Plan
 from app.domain.tasks.task import Call, Rule, Script
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.predictions import Prediction
+from app.domain.trial.state import NO_PLAN
 from app.domain.values import Arguments
 from simulated_apis.service import Action
 
@@ -41,6 +44,8 @@ class ScriptedAssistant:
 
     script: Script
     makes_mistake: bool
+    # What it goes by in a chat, where the trial has no plan.
+    unseen_plan: Plan = NO_PLAN
 
     @cached_property
     def _patterns(self) -> Matcher:
@@ -60,6 +65,10 @@ class ScriptedAssistant:
                 return cast(Reply, self._candidates(turn, count))
             case AskingRequest(usual):
                 return cast(Reply, self._question(usual) or self.answer(usual))
+            case ChatMoveRequest():
+                rules = list(self.script.rules)
+                chat = ScriptedChat(request, self.unseen_plan, rules, self._patterns, self, _RETRY)
+                return cast(Reply, chat.move())
         raise TypeError(f"The scripted assistant takes no {type(request).__name__}.")
 
     def predict(self, turn: Turn) -> Prediction:

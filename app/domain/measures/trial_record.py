@@ -149,6 +149,8 @@ class TrialRecord:
 
     @property
     def planning_seconds(self) -> float | None:
+        if self.trial.executor.chats:
+            return None
         return self._seconds_until(Stage.BETWEEN_STEPS, self.times.get(Stage.EDITING, self.started_at))
 
     @property

@@ -69,7 +69,7 @@ def _tasks(study: Study) -> Iterator[Check]:
         yield Check(
             "warning",
             "Some people cannot earn the bonus for good plans",
-            "A sequential or hierarchical trial has no plan to rate.",
+            "A sequential or hierarchical trial has no plan to rate, and nor has a chat.",
         )
     for item in (*study.plan_questions.items, *study.execution_questions.items):
         if item.position and item.position > study.task_count:
@@ -214,5 +214,8 @@ def _calls_for_task(study: Study, task: Task, settings: Settings) -> int:
     added = sum(feature.calls_per_step(settings) for feature in active_features(settings))
     calls = steps * (settings.mode_abilities.calls_per_step + added)
     calls += sum(feature.calls_per_task(settings) for feature in active_features(settings))
+    if settings.mode_abilities.chats:
+        # Its reply.
+        return calls + 1
     writes_the_plan = task.open or (settings.plan_source == "live" and task in study.tasks)
     return calls + 1 if writes_the_plan else calls

@@ -205,6 +205,8 @@ class BranchChosen(Reply):
 class StepStarted(Event):
     type: Literal["step_started"] = "step_started"
     step: int
+    # It answers a message that the participant wrote once they had seen the assistant at work.
+    late: bool = Field(False, exclude_if=not_)
 
 
 class ActionPredicted(Reply):

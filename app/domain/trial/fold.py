@@ -133,6 +133,9 @@ def _fold_search(trial: Trial, event: Event) -> Trial | None:
 
 def _fold_execution(trial: Trial, event: Event) -> Trial | None:
     match event:
+        case e.StepStarted(late=True):
+            late_steps = (*trial.late_steps, event.step)
+            return trial.but(step=event.step, late_steps=late_steps, stage=Stage.PREDICTING)
         case e.StepStarted():
             return trial.but(step=event.step, stage=Stage.PREDICTING)
         case e.ActionPredicted():

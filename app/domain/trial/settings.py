@@ -51,6 +51,7 @@ BreakDownPrompt = Annotated[Prose, _prompt("request", "today", "actions", "histo
 CandidatesPrompt = Annotated[
     Prose, _prompt("request", "today", "actions", "plan", "history", "step", "count")
 ]
+ChatPrompt = Annotated[Prose, _prompt("today", "actions", "chat")]
 JudgePrompt = Annotated[Prose, _prompt("request", "today", "branches")]
 PersonaPrompt = Annotated[Prose, _prompt("request", "today", "plan", "history")]
 ExtraBody = Annotated[Prose, when_authored(checked), BeforeValidator(as_text)]
@@ -168,6 +169,7 @@ class ModePrompts(SettingsGroup):
     candidates_prompt: CandidatesPrompt | None = Field(None, description="Gives a search its candidates")
     judge_prompt: JudgePrompt | None = Field(None, description="Picks a search's branch")
     free_action_prompt: ActionPrompt | None = Field(None, description="Picks the next action in plan_react")
+    chat_prompt: ChatPrompt | None = Field(None, description="Picks the next action or reply in a chat")
 
 
 class TrialSettings(ModePrompts, ModelSettings, AssistantSettings, ModeSettings, ControlSettings):

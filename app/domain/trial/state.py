@@ -146,7 +146,7 @@ class Trial(Value):
     @property
     def rated_plan(self) -> Plan | None:
         """The plan of actions that the plan questions are about, if there is one."""
-        if self.executor.declares_steps_later:
+        if self.executor.declares_steps_later or self.executor.chats:
             return None
         return self.plan_at_questions or self.plan
 

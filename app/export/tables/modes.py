@@ -6,8 +6,8 @@ from app.domain.columns import Column
 from app.domain.measures.trial_record import TrialRecord
 from app.domain.tasks.fidelity import UNREACHED, Origin
 from app.domain.trial.events import Finish
-from app.domain.trial.modes import MODES
-from app.export.tables.trial_columns import attempts
+from app.domain.trial.modes import ALL_MODES
+from app.export.tables.trial_columns import about_plan, attempts
 
 
 def _departures(kind: str, description: str) -> list[Column[TrialRecord]]:
@@ -28,7 +28,7 @@ def _departures(kind: str, description: str) -> list[Column[TrialRecord]]:
 
 
 COLUMNS: list[Column[TrialRecord]] = [
-    Column("mode", "text", "The study's setting", lambda record: record.started.mode, "; ".join(MODES)),
+    Column("mode", "text", "The study's setting", lambda record: record.started.mode, "; ".join(ALL_MODES)),
     Column(
         "executor",
         "text",
@@ -71,10 +71,12 @@ COLUMNS: list[Column[TrialRecord]] = [
         lambda record: record.scored.fidelity.origin if record.scored.fidelity else None,
         "; ".join(get_args(Origin)),
     ),
-    attempts(
-        "off_plan_predictions",
-        "Suggestions refused for departing from the plan",
-        lambda attempt: attempt.prediction.kind == "off_plan",
+    about_plan(
+        attempts(
+            "off_plan_predictions",
+            "Suggestions refused for departing from the plan",
+            lambda attempt: attempt.prediction.kind == "off_plan",
+        )
     ),
     Column(
         "candidates_tried",

@@ -5,6 +5,9 @@ from app.domain.measures.trial_record import TrialRecord
 from app.domain.study.definition import Study
 from app.domain.trial.features import FEATURES
 from app.export.tables import interventions
+from app.export.tables.trial_columns import about_plan
+
+_ABOUT_THE_PLAN = ("plan_display", "previews", "revisions")
 
 
 def _columns() -> list[Column[TrialRecord]]:
@@ -15,7 +18,7 @@ def _columns() -> list[Column[TrialRecord]]:
     names = [column.name for column in columns]
     previews = columns.pop(names.index("previews"))
     columns.insert(names.index("revisions"), previews)
-    return columns
+    return [about_plan(column) if column.name in _ABOUT_THE_PLAN else column for column in columns]
 
 
 COLUMNS = _columns()

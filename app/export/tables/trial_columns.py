@@ -1,6 +1,7 @@
 """Shorthand for the kinds of column that trials.csv has many of."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from app.domain.columns import Column, ColumnType
 from app.domain.measures.trial_record import TrialRecord
@@ -28,3 +29,8 @@ def attempts(name: str, description: str, test: Callable[[Attempt], bool]) -> Co
         return sum(1 for attempt in record.trial.attempts if test(attempt))
 
     return Column(name, "integer", description, get)
+
+
+def about_plan(column: Column[TrialRecord]) -> Column[TrialRecord]:
+    """The column, left empty in a chat. That has no plan, so a zero would pass for a finding."""
+    return replace(column, get=lambda record: None if record.trial.executor.chats else column.get(record))

@@ -21,7 +21,7 @@ from app.export.columns import (
     factor_column,
 )
 from app.export.tables import modes, oversight
-from app.export.tables.trial_columns import attempts, count, score
+from app.export.tables.trial_columns import about_plan, attempts, count, score
 
 CONDITIONS: list[Column[TrialRecord]] = [
     Column(
@@ -141,10 +141,18 @@ MEASURES: list[Column[TrialRecord]] = [
         "Calibrated trust: trust_e equals the study's measure of accuracy, by default acc_e",
         lambda record: record.ct_e,
     ),
-    Column(
-        "edits", "integer", "Changes to the plan, without undo, redo and reset", lambda record: record.edits
+    about_plan(
+        Column(
+            "edits",
+            "integer",
+            "Changes to the plan, without undo, redo and reset",
+            lambda record: record.edits,
+        )
     ),
-    *(count(f"edits_{kind}", f"Uses of the editor's {kind}", kind) for kind in get_args(EditKind)),
+    *(
+        about_plan(count(f"edits_{kind}", f"Uses of the editor's {kind}", kind))
+        for kind in get_args(EditKind)
+    ),
     count("proceeds", "Uses of Proceed", "proceed"),
     count("feedbacks", "Uses of Feedback, before an action ran", "feedback_given"),
     count("specified_actions", "Uses of Specify action", "action_specified"),
@@ -167,7 +175,7 @@ MEASURES: list[Column[TrialRecord]] = [
         "Times that no scripted rule fitted",
         lambda attempt: attempt.prediction.kind == "unmatched",
     ),
-    count("unreadable_plans", "Model replies that held no readable plan", "plan_unreadable"),
+    about_plan(count("unreadable_plans", "Model replies that held no readable plan", "plan_unreadable")),
 ]
 _ERROR_DETECTION: list[Column[TrialRecord]] = [
     Column(

@@ -19,8 +19,9 @@ from app.domain.participation.state import State, apply
 from app.domain.piping import filled
 from app.domain.study.definition import Study
 from app.domain.trial.events import ActionPredicted
+from app.domain.trial.features.chat.state import first_message
 from app.domain.trial.stages import Awaits
-from app.domain.trial.state import Trial
+from app.domain.trial.state import NO_PLAN, Trial
 from app.storage.tables import now
 from app.usecases.simulation.worlds import Worlds
 
@@ -87,7 +88,7 @@ class Driver:
     def ask(self, assistant: Assistant) -> Event:
         """The assistant's answer to what the trial awaits."""
         task, trial = self.page.task, self.trial
-        request, actions = trial.request or task.request, self.worlds.actions(task)
+        request, actions = first_message(trial) or trial.request or task.request, self.worlds.actions(task)
         brief = Brief(request, task.today, actions, self.study.language, trial.messages)
         return turns.answer(assistant, brief, trial, self.page.settings)
 
@@ -95,7 +96,9 @@ class Driver:
         """That answer, if it takes no call to a model."""
         if foreseen := self.trial.foreseen:
             return ActionPredicted(prediction=foreseen)
-        settings, script = self.page.settings, self.page.task.script
+        settings, task = self.page.settings, self.page.task
         if settings.assistant_abilities.calls_model:
             return None
-        return self.ask(assistant_for(settings, script=script, makes_mistake=bool(self.trial.mistake)))
+        plan = task.fixed_plan if self.trial.executor.chats and not task.open else NO_PLAN
+        mistaken = bool(self.trial.mistake)
+        return self.ask(assistant_for(settings, script=task.script, makes_mistake=mistaken, unseen_plan=plan))

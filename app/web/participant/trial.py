@@ -80,6 +80,8 @@ class TrialView:
         self.alone = settings.assistant_abilities.is_absent
         self.scripted = settings.assistant_abilities.follows_script
         self.activity = _ACTIVITIES.get(trial.stage, _("The assistant is working on this step…"))
+        if trial.executor.chats:
+            self.activity = _("The assistant is working…")
         self.mode_reason = trial.mode_reason
         self.executor = trial.executor
         self.routed = settings.mode_abilities.routes

@@ -6,6 +6,7 @@ from app.domain.base import Same
 from app.domain.trial.feature import Feature
 from app.domain.trial.features.asking import Asking
 from app.domain.trial.features.by_hand import ByHand
+from app.domain.trial.features.chat import Chat
 from app.domain.trial.features.checklist import Checklist
 from app.domain.trial.features.decide_first import DecideFirst
 from app.domain.trial.features.dry_run import DryRun
@@ -25,6 +26,7 @@ from app.domain.trial.settings import TrialSettings
 
 # They get their turn in this order. It is also that of their settings, help texts and columns.
 FEATURES: tuple[Feature, ...] = (
+    Chat(),
     DryRun(),
     Revising(),
     Preview(),

@@ -5,6 +5,7 @@ from dataclasses import replace
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.trial.features import FEATURES
+from app.domain.trial.features.chat import ChatSettings
 from app.domain.trial.settings import AssistantSettings, ModelSettings, ModePrompts, ModeSettings
 from app.usecases.authoring.drafts import data_of
 from app.web.admin.builder.forms.from_models import setting_part
@@ -43,7 +44,7 @@ def interventions(study: Study) -> Section:
 
 def _title_for(setting: str) -> str:
     """The title of the section that shows a setting. Nothing else in the admin pages reads their groups."""
-    if setting in ModeSettings.names() | ModePrompts.names():
+    if setting in ModeSettings.names() | ModePrompts.names() | ChatSettings.names():
         return "Mode"
     if setting in AssistantSettings.names() | ModelSettings.names():
         return "Assistant"
