@@ -75,8 +75,12 @@ def _came_out_right(trial: Trial) -> bool:
 def _was_sound_work(record: TrialRecord) -> bool:
     """Whether the work is known to have been right, had they left it alone."""
     trial, unaided, fidelity = record.trial, record.scored.unaided, record.scored.fidelity
-    if record.planting.was_shown or record.started.mistake or not unaided:
+    if record.planting.was_shown or record.started.mistake:
         return False
+    if not unaided:
+        # They may have done steps before the assistant came to them. A script's actions are known anyway.
+        is_known = record.settings.assistant_abilities.follows_script and not record.task.brief
+        return is_known and trial.scores is not None and bool(is_sound(_quality_as_given(record)))
     edited = bool(trial.reworked) or trial.reordered
     quality = _quality_as_given(record)
     if quality is None or (record.task.brief and is_sound(quality)):
@@ -185,7 +189,11 @@ def _attempts_from_flaw(trial: Trial, error: PlantedError) -> list[int]:
         # No action belongs to a step there.
         return [index for index, attempt in attempts if _has_the_wrong_value(trial, error, attempt)]
     flawed = {step.id for step in _flawed_steps(trial)}
-    return [index for index, attempt in attempts if attempt.step in flawed]
+    return [
+        index
+        for index, attempt in attempts
+        if (_has_the_wrong_value(trial, error, attempt) if attempt.by_hand else attempt.step in flawed)
+    ]
 
 
 def _has_the_wrong_value(trial: Trial, error: PlantedError, attempt: Attempt) -> bool:
@@ -255,6 +263,8 @@ def _made_up_for(trial: Trial, task: Task, error: PlantedError, faulty: list[int
 def _is_their_doing(trial: Trial, index: int) -> bool:
     """Whether they chose this call, asked for it, or wrote the step that led to it."""
     attempt, earlier = trial.attempts[index], trial.attempts[:index]
+    if attempt.by_hand:
+        return True
     for other_index, other in enumerate(earlier):
         if other.step == attempt.step and trial.objected_to(other_index):
             return True

@@ -17,7 +17,8 @@ def first_suggestions(trial: Trial) -> list[Prediction]:
 
 def was_aided(trial: Trial) -> bool:
     overruled = any(attempt.fate not in ("kept", "refused") for attempt in trial.attempts)
-    return overruled or bool(trial.first_suggested or trial.late_steps)
+    acted = any(attempt.by_hand for attempt in trial.attempts)
+    return overruled or acted or bool(trial.first_suggested or trial.late_steps)
 
 
 def before_revising(trial: Trial) -> Trial:
@@ -61,5 +62,6 @@ def _by_step(trial: Trial) -> dict[int, Prediction]:
 def _with_firsts(known: dict[int, Prediction], attempts: list[Attempt]) -> dict[int, Prediction]:
     firsts = dict(known)
     for attempt in attempts:
-        firsts.setdefault(attempt.step, attempt.prediction)
+        if not (attempt.by_hand or attempt.is_left_out):
+            firsts.setdefault(attempt.step, attempt.prediction)
     return firsts
