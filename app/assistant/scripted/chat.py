@@ -86,7 +86,7 @@ class ScriptedChat:
     def _this_turn(self) -> list[Attempt]:
         """The attempts since then, without those of the step under way."""
         since, step = self.request.attempts[self._messages[-1].after :], self.request.turn.line.step.id
-        return [attempt for attempt in since if not attempt.void and attempt.step != step]
+        return [attempt for attempt in since if not (attempt.void or attempt.by_hand or attempt.step == step)]
 
     @property
     def _has_begun(self) -> bool:
@@ -187,7 +187,7 @@ def _is_the_participants_turn(message: Message) -> bool:
 
 
 def _steps_in(attempts: Sequence[Attempt]) -> int:
-    return len({attempt.step for attempt in attempts})
+    return len({attempt.step for attempt in attempts if not attempt.by_hand})
 
 
 def _worked(attempt: Attempt) -> bool:

@@ -91,4 +91,4 @@ def first_message(trial: Trial) -> str | None:
 def steps_this_turn(trial: Trial) -> int:
     """How many steps have been taken since the participant's latest message, without the current one."""
     attempts = trial.attempts[trial.state_of(Turns).attempts_before :]
-    return len({attempt.step for attempt in attempts if not attempt.void} - {trial.step})
+    return len({attempt.step for attempt in attempts if not (attempt.void or attempt.by_hand)} - {trial.step})
