@@ -107,6 +107,8 @@ _OF_TRIALS: Variables = {
     "sitting": Variable("whole", 1, 1000),
     "position": Variable("whole", 1, 1000),
     "initial_plan_quality": _QUALITY,
+    **dict.fromkeys(("checkpoints", "rollbacks", "first_rollback_step", "steps_redone"), _COUNT),
+    "review_seconds": _SECONDS,
     "failure_cause": Variable("text", options=get_args(Failure)),
 }
 _OF_PEOPLE: Variables = {
@@ -132,6 +134,9 @@ _LABELS = {
     "seconds": "seconds per task",
     "planning_seconds": "seconds planning",
     "execution_seconds": "seconds executing",
+    "review_seconds": "seconds in review",
+    "rollbacks": "roll-backs",
+    "steps_redone": "steps redone",
     "llm_expertise": "LLM expertise",
     "assistant_expertise": "assistant expertise",
     "tlx_mental": "mental demand",

@@ -93,6 +93,9 @@ class TrialRecord:
         self.log_times.append(at)
         self.trial = trial = machine.apply(self.trial, event)
         self.times.setdefault(trial.stage, at)
+        if trial.stage is Stage.SCORING:
+            # After a final review, execution ends anew.
+            self.times[trial.stage] = at
         # An export comes here for every event, and `isinstance` on a model takes four times as long.
         self.counts[event.edit if type(event) is PlanEdited else event.type] += 1
         if len(trial.attempts) > len(self.attempt_contexts):

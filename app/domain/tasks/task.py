@@ -25,6 +25,7 @@ from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.free_text import TextRule
 from app.domain.tasks.patterns import checked_pattern, short_enough
 from app.domain.tasks.remarks import TaskMessage
+from app.domain.tasks.step_numbers import StepNumbers
 from app.domain.values import AnyCase, Arguments, Given, OneLine, Prose, Slug
 
 MAX_REFERENCES = 64
@@ -187,6 +188,9 @@ class Task(Value):
     messages: tuple[TaskMessage, ...] = Field(
         (), exclude_if=not_, description="What the assistant says, where a study has task_messages"
     )
+    checkpoints: StepNumbers = Field(
+        (), exclude_if=not_, description="Numbers of the steps after which checkpoints_from_task has a review"
+    )
     # A study reads it as a rule, since a task knows nothing of settings.
     when: dict[str, JsonValue] = Field(default_factory=dict, exclude_if=not_)
 
@@ -212,6 +216,15 @@ class Task(Value):
         covered = sum(entry.steps if isinstance(entry, StepGroup) else 1 for entry in given)
         if covered != steps:
             raise ValueError(f"this covers {covered} primary steps, and the plan has {steps}")
+        return given
+
+    @field_validator("checkpoints")
+    @classmethod
+    def _within_the_plan(cls, given: tuple[int, ...], info: ValidationInfo) -> tuple[int, ...]:
+        if info.context != STORED and given and (plan := info.data.get("plan")):
+            steps = len(parse_plan(plan).steps)
+            if given[-1] > steps:
+                raise ValueError(f"there is no step {given[-1]}, since the plan has {steps} primary steps")
         return given
 
     @cached_property

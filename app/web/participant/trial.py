@@ -1,5 +1,6 @@
 """What a trial's templates may see. It holds no cell, reference or rating, and no score but by a setting."""
 
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.tasks.task import Call
 from app.domain.trial import editor, execution
 from app.domain.trial.attempts import Attempt
+from app.domain.trial.events import WorldState
 from app.domain.trial.features import active_features
 from app.domain.trial.features.asking import AskingStage
 from app.domain.trial.features.one_click import OneClickSettings
@@ -25,6 +27,7 @@ from app.usecases.participation.driver import Driver
 from app.web.fields import Field
 from app.web.participant.actions import OfferedAction
 from app.web.participant.cards import Branch, Card, Cards, Exchange
+from app.web.participant.changes import Change, changes
 from app.web.participant.features import Additions, Slot
 from app.web.participant.forms import Form
 from app.web.participant.thread import Thread
@@ -222,6 +225,17 @@ class TrialView:
 
     def text_field(self, label: str, default: str = "", help: str = "") -> Field:
         return self.form.field("text", label, "paragraph", default, help)
+
+    def optional_text_field(self, label: str, help: str) -> Field:
+        return replace(self.text_field(label, help=help), required=False)
+
+    def changes_since(self, earlier: WorldState) -> list[Change] | None:
+        """What the service's panel shows differently now. None if it has no panel."""
+        before, now = (
+            self._cards.panel(self._worlds.panel(self._page.task, world))
+            for world in (earlier, self._trial.world)
+        )
+        return changes(before, now) if before or now else None
 
     def argument_fields(self, action: OfferedAction, start: Card | None) -> list[Field]:
         """The fields for an action's details. They start from the card's, if that is of this action."""

@@ -18,6 +18,7 @@ from app.domain.trial.features.plan_display import PlanDisplay
 from app.domain.trial.features.planted_errors import PlantedErrors
 from app.domain.trial.features.preview import Preview
 from app.domain.trial.features.reply_time import ReplyTime
+from app.domain.trial.features.review import Review
 from app.domain.trial.features.revising import Revising
 from app.domain.trial.features.speaking import Speaking
 from app.domain.trial.features.stopping import Stopping
@@ -44,6 +45,8 @@ FEATURES: tuple[Feature, ...] = (
     ReplyTime(),
     PlantedErrors(),
     Asking(),
+    # The assistant has its last word before a review.
+    Review(),
     # It ends a step, so it comes after every design that has something to do with a result.
     OneClick(),
 )

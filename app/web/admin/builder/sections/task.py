@@ -142,6 +142,7 @@ class _ActionParts:
 
     def oversight(self) -> Iterator[Part]:
         yield lines("requirements", "Requirements", help=help_for(Task, "requirements"), required=False)
+        yield lines("checkpoints", "Checkpoints", help=help_for(Task, "checkpoints"), required=False)
         yield KeyedRows(
             "action_risks",
             "Risks of actions",
