@@ -32,6 +32,8 @@ def history(style: Style, done: Iterable[Attempt], deleted: Iterable[str] = ()) 
     for attempt in style.worth_recalling(done):
         if attempt.fate == "skipped":
             lines.append(f"- The user skipped this, so do not offer it again: {style.describe(attempt)}")
+        elif attempt.by_hand and attempt.outcome and attempt.outcome.status == "ok":
+            lines.append(f"- The user did this themselves, so do not do it again: {style.describe(attempt)}")
         else:
             lines.append(f"- {style.describe(attempt)}")
     lines += (f"- The user deleted this step, so do not offer it again: {text}" for text in deleted)
