@@ -35,6 +35,10 @@ def base_settings(study: Study | None) -> list[Settings]:
     if not study:
         return [Settings()]
     bases = model_settings(study) or [study.settings]
+    if bases[0].assistant_abilities.is_absent:
+        bases = [settings for settings in study.all_settings if not settings.assistant_abilities.is_absent]
+    if not bases:
+        raise Refused("This study has assistant none throughout, so there is no assistant to evaluate.")
     return [settings.with_prompts_filled(_first_levels(study)) for settings in bases]
 
 
