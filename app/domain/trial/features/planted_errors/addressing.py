@@ -44,7 +44,7 @@ def addressed_in(trial: Trial, step: Step, suggested: Call) -> bool:
         return True
     else:
         telling = _words_at_stake(first, error) ^ set(words_in(error.arguments.values()))
-    if _objections_in(step) > _objections_in(before):
+    if objections_in(step) > objections_in(before):
         return True
     new_words = words_in([_text_of(step)]) - words_in([_text_of(before)])
     if not telling.isdisjoint(new_words):
@@ -62,7 +62,7 @@ def _words_at_stake(call: Call, error: PlantedError) -> set[str]:
     return set(words_in(call.arguments.get(name, "") for name in error.arguments))
 
 
-def _objections_in(step: Step) -> int:
+def objections_in(step: Step) -> int:
     return len(_OBJECTION.findall(_text_of(step)))
 
 
