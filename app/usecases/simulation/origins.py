@@ -9,7 +9,7 @@ from functools import cached_property
 from app.domain.plans.tree import Plan, Step
 from app.domain.tasks.fidelity import Origin, lacks_an_action
 from app.domain.tasks.scoring import AnswerKey, ScoredCall
-from app.domain.tasks.task import Task
+from app.domain.tasks.task import Call, Task
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.features.planted_errors.state import unplanted
 from app.domain.trial.state import Trial
@@ -130,7 +130,7 @@ class FailedTrial:
             return False
         action, given = self.actions[call.action], self.trial.reworked.get(step.id)
         used, accepted = action.read(call.arguments, self.task.today)[0], self._accepted_values(action)
-        for name in used.keys() & action.required:
+        for name in (used.keys() & action.required) - self._with_right_text(call):
             right = [values[name] for values in accepted]
             if used[name] in right:
                 continue
@@ -152,12 +152,19 @@ class FailedTrial:
             return False
         action = self.actions[call.action]
         used, accepted = action.read(call.arguments, self.task.today)[0], self._accepted_values(action)
-        for name in action.labels:
+        for name in action.labels.keys() - self._with_right_text(call):
             before, after = self._values_in(given, action, name), self._values_in(step, action, name)
             right = [values[name] for values in accepted if values.get(name) in before]
             if right and used.get(name) not in right and set(map(repr, before)) != set(map(repr, after)):
                 return True
         return False
+
+    def _with_right_text(self, call: Call) -> set[str]:
+        """The parameters whose free text one of the reference's rules allows."""
+        rules = (rule for right in self.task.reference if right.action == call.action for rule in right.texts)
+        return {
+            rule.argument for rule in rules if not rule.fault_of(str(call.arguments.get(rule.argument, "")))
+        }
 
     def _accepted_values(self, action: Action) -> list[Mapping[str, object]]:
         return [
