@@ -1,4 +1,7 @@
-"""Going back to an earlier step, which takes back that step and all after it."""
+"""Going back to an earlier point of a trial, which takes back all that was done from there on.
+
+A point is known by the index of the first attempt that is taken back.
+"""
 
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.events import ActionRan, WorldState
@@ -7,15 +10,19 @@ from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
 
 
-def steps_from(trial: Trial, step: int) -> list[int]:
-    """The ids of this step and of all that were begun after it."""
-    begun = trial.begun
-    return begun[begun.index(step) :]
+def start_of(trial: Trial, step: int) -> int:
+    """The index of the step's first attempt since it was last begun."""
+    return next(index for index, one in enumerate(trial.attempts) if one.step == step and not one.void)
 
 
-def world_before(trial: Trial, step: int, log: Log) -> WorldState:
-    """The world when this step began. It comes from the log, so that the state need not hold it."""
-    runs_since = len([attempt for attempt in trial.attempts[_start_of(trial, step) :] if attempt.outcome])
+def steps_from(trial: Trial, start: int) -> set[int]:
+    """The ids of the steps that going back to this point takes back."""
+    return {one.step for one in trial.attempts[start:] if not (one.void or one.is_between_steps)}
+
+
+def world_before(trial: Trial, start: int, log: Log) -> WorldState:
+    """The world at this point. It comes from the log, so that the state need not hold it."""
+    runs_since = len([attempt for attempt in trial.attempts[start:] if attempt.outcome])
     for event in log.newest_first():
         if runs_since:
             runs_since -= isinstance(event, ActionRan)
@@ -24,13 +31,12 @@ def world_before(trial: Trial, step: int, log: Log) -> WorldState:
         world: WorldState | None = getattr(event, "world", None)
         if world:
             return world
-    raise LookupError(f"The log has no world before step {step}.")
+    raise LookupError(f"The log has no world before attempt {start}.")
 
 
-def back_to(trial: Trial, step: int, world: WorldState) -> Trial:
-    """The trial as it is about to take this step again, in the world before it."""
-    start = _start_of(trial, step)
-    voided = trial.with_steps_voided(steps_from(trial, step))
+def back_to(trial: Trial, start: int, world: WorldState) -> Trial:
+    """The trial as it is about to go on from this point, in the world of then."""
+    voided = trial.with_steps_voided(steps_from(trial, start))
     return voided.but(
         attempts=(*voided.attempts[:start], *map(_taken_back, voided.attempts[start:])),
         world=world,
@@ -41,11 +47,6 @@ def back_to(trial: Trial, step: int, world: WorldState) -> Trial:
     )
 
 
-def _start_of(trial: Trial, step: int) -> int:
-    """The index of the step's first attempt since it was last begun."""
-    return next(index for index, one in enumerate(trial.attempts) if one.step == step and not one.void)
-
-
 def _taken_back(attempt: Attempt) -> Attempt:
     """A change that a retry had left in the world goes with that world."""
-    return attempt.but(fate="undone") if attempt.fate == "stayed" else attempt
+    return attempt.but(fate="undone", void=True) if attempt.fate == "stayed" else attempt.voided()

@@ -8,15 +8,8 @@ from pydantic import Field
 from app.domain.columns import Column
 from app.domain.commands import Command
 from app.domain.events import Event, ImpossibleEvent, Narration
-from app.domain.trial import unaided
-from app.domain.trial.events import (
-    ActionRan,
-    StepFinished,
-    StepRetried,
-    StepStarted,
-    TrialStarted,
-    WorldState,
-)
+from app.domain.trial import going_back, unaided
+from app.domain.trial.events import StepFinished, WorldState
 from app.domain.trial.feature import Feature, History, Log, count_column
 from app.domain.trial.settings import SettingsGroup, TrialSettings
 from app.domain.trial.setup import Setup
@@ -61,9 +54,6 @@ class WentBack(Event):
         return Narration("Went back to an earlier step")
 
 
-_MAY_SET_WORLD = (TrialStarted, ActionRan, StepRetried, WentBack)
-
-
 class RevisingView(NamedTuple):
     earlier_steps: list[int]
 
@@ -81,7 +71,7 @@ class Revising(Feature):
         if settings.execution == "automatic":
             yield "revise_plan needs execution user, since automatic execution never stops"
         if settings.mode_abilities.acts_freely:
-            yield "revise_plan does nothing in mode plan_react, whose actions follow no steps"
+            yield f"revise_plan does nothing in mode {settings.mode}, whose actions follow no steps"
 
     def decide(self, setup: Setup, trial: Trial, command: Command, log: Log) -> list[Event] | None:
         match command:
@@ -90,7 +80,8 @@ class Revising(Feature):
             case Revise() if trial.stage is Stage.REVIEWING:
                 return [StepFinished(by="participant"), RevisionBegan()]
             case Back(step=step) if step in _earlier_steps(setup, trial):
-                return [WentBack(step=step, world=_world_before(step, log))]
+                world = going_back.world_before(trial, going_back.start_of(trial, step), log)
+                return [WentBack(step=step, world=world)]
         return None
 
     def apply(self, trial: Trial, event: Event) -> Trial:
@@ -103,10 +94,7 @@ class Revising(Feature):
                     own_revision=True, plan_at_questions=trial.plan_at_questions or trial.plan
                 )
             case WentBack() if event.step in trial.begun:
-                to_do_again = trial.begun[trial.begun.index(event.step) :]
-                return trial.with_steps_voided(to_do_again).but(
-                    world=event.world, world_before_action=None, step=None, stage=Stage.BETWEEN_STEPS
-                )
+                return going_back.back_to(trial, going_back.start_of(trial, event.step), event.world)
         raise ImpossibleEvent(event)
 
     def view(self, setup: Setup, trial: Trial) -> RevisingView:
@@ -124,14 +112,3 @@ def _earlier_steps(setup: Setup, trial: Trial) -> list[int]:
     if trial.stage in AT_AN_ACTION and setup.settings.retry_restores_world:
         return [step for step in trial.begun if step != trial.step]
     return []
-
-
-def _world_before(step: int, log: Log) -> WorldState:
-    """The world when this step last began. It comes from the log, so that the state need not hold it."""
-    before_the_step = False
-    for event in log.newest_first():
-        if isinstance(event, StepStarted) and event.step == step:
-            before_the_step = True
-        elif before_the_step and isinstance(event, _MAY_SET_WORLD) and event.world:
-            return event.world
-    raise LookupError(f"The log has no world before step {step}.")

@@ -11,9 +11,12 @@ from app.domain.trial.events import WorldState
 from app.domain.trial.feature import Feature, History, LaunchWarning, Log, StudyOutline
 from app.domain.trial.features.review import rolling_back
 from app.domain.trial.features.review.columns import COLUMNS
+from app.domain.trial.features.review.points import Point, points
 from app.domain.trial.features.review.rolling_back import RollBack
 from app.domain.trial.features.review.state import (
     IN_REVIEW,
+    Checked,
+    CheckpointUndone,
     ReviewConfirmed,
     ReviewOpened,
     Reviews,
@@ -37,8 +40,9 @@ class ReviewView(NamedTuple):
     max_rollbacks: int
     is_open: bool
     is_final: bool
-    # The review is of what came after so many steps, and after this world.
-    since_steps: int
+    # What they have confirmed already, what has been done since, and the world in between.
+    earlier: list[Point]
+    recent: list[Point]
     since_world: WorldState
     rollbacks_left: int
     may_redo: bool
@@ -51,7 +55,7 @@ class Review(Feature):
     settings = ReviewSettings
     state = Reviews
     stages = ReviewStage
-    events = (ReviewOpened, ReviewConfirmed, RolledBack)
+    events = (ReviewOpened, ReviewConfirmed, CheckpointUndone, RolledBack)
     commands = (Confirm, RollBack)
 
     def is_on(self, settings: TrialSettings) -> bool:
@@ -71,6 +75,8 @@ class Review(Feature):
             )
 
     def follow(self, setup: Setup, trial: Trial) -> Event | None:
+        if trial.stage is Stage.BETWEEN_STEPS and len(trial.begun) < trial.state_of(Reviews).checked.steps:
+            return CheckpointUndone()
         if trial.stage is Stage.BETWEEN_STEPS and _checkpoint_is_due(setup, trial):
             return ReviewOpened(final=False)
         if trial.stage is Stage.SCORING and _final_review_is_due(setup, trial):
@@ -101,17 +107,17 @@ class Review(Feature):
                 return trial.but(step=None, stage=stage)
             case ReviewConfirmed(final=True):
                 return trial.with_state(reviews.but(confirmed_the_end=True)).but(stage=Stage.SCORING)
-            case ReviewConfirmed():
-                confirmed = reviews.but(confirmed_steps=len(trial.begun), confirmed_world=trial.world)
-                return trial.with_state(confirmed).but(stage=Stage.BETWEEN_STEPS)
-            case RolledBack() if event.step in trial.begun:
+            case ReviewConfirmed() | CheckpointUndone():
+                return trial.with_state(reviews.but(checked=Checked.of(trial))).but(stage=Stage.BETWEEN_STEPS)
+            case RolledBack() if event.start < len(trial.attempts):
                 return rolling_back.after(trial, event)
         raise ImpossibleEvent(event)
 
     def view(self, setup: Setup, trial: Trial) -> ReviewView:
         own, reviews = setup.settings.of(ReviewSettings), trial.state_of(Reviews)
         is_final = trial.stage is ReviewStage.FINAL_REVIEW
-        since = Reviews() if is_final else reviews
+        since = Checked() if is_final else reviews.checked
+        listed = points(trial) if trial.stage in IN_REVIEW else []
         is_reopened = trial.stage in AT_AN_ACTION and trial.step == reviews.reopened_step
         return ReviewView(
             has_checkpoints=own.has_checkpoints,
@@ -119,8 +125,9 @@ class Review(Feature):
             max_rollbacks=own.max_rollbacks,
             is_open=trial.stage in IN_REVIEW,
             is_final=is_final,
-            since_steps=since.confirmed_steps,
-            since_world=since.confirmed_world or setup.task.starting_world,
+            earlier=[point for point in listed if point.end < since.attempts],
+            recent=[point for point in listed if point.end >= since.attempts],
+            since_world=since.world or setup.task.starting_world,
             rollbacks_left=rolling_back.rollbacks_left(setup, trial),
             may_redo=rolling_back.may_redo(setup, trial),
             reopened_step=trial.step if is_reopened else None,
@@ -136,13 +143,13 @@ def _checkpoint_is_due(setup: Setup, trial: Trial) -> bool:
     if own.final_review and not trial.remaining and not trial.executor.open_ended:
         return False
     passed = own.checkpoints_in(setup.task, len(trial.begun))
-    return bool(passed) and passed[-1] > trial.state_of(Reviews).confirmed_steps
+    return bool(passed) and passed[-1] > trial.state_of(Reviews).checked.steps
 
 
 def _final_review_is_due(setup: Setup, trial: Trial) -> bool:
-    """A trial that ended before its first step has nothing to review."""
+    """A trial that ended before anything was done has nothing to review."""
     reviews = trial.state_of(Reviews)
-    has_work = bool(trial.begun or reviews.rollbacks)
+    has_work = bool(reviews.rollbacks or points(trial))
     return setup.settings.of(ReviewSettings).final_review and has_work and not reviews.confirmed_the_end
 
 

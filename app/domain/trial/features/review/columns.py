@@ -1,7 +1,6 @@
 """What trials.csv says of reviews."""
 
 from app.domain.columns import Column
-from app.domain.trial.events import StepFinished
 from app.domain.trial.feature import History, count_column
 from app.domain.trial.features.review.state import IN_REVIEW, ReviewOpened, RolledBack
 
@@ -11,17 +10,17 @@ def _checkpoints(history: History) -> int:
 
 
 def _first_rollback_step(history: History) -> int | None:
-    return next((rollback.number for rollback in history.events(RolledBack)), None)
+    return next((rollback.steps_after + 1 for rollback in history.events(RolledBack) if rollback.step), None)
 
 
 def _steps_redone(history: History) -> int:
-    taken_back = redone = 0
-    for _, event in history.log:
-        if isinstance(event, RolledBack):
-            taken_back += event.steps
-        elif isinstance(event, StepFinished) and redone < taken_back:
-            redone += 1
-    return redone
+    """After each roll-back, the steps that were taken up to the furthest that the trial had come before."""
+    rollbacks = history.events(RolledBack)
+    reached = [*(rollback.steps_before for rollback in rollbacks), len(history.trial.begun)]
+    return sum(
+        min(reached[later], max(reached[:later])) - rollback.steps_after
+        for later, rollback in enumerate(rollbacks, 1)
+    )
 
 
 def _review_seconds(history: History) -> float:

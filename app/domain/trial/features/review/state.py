@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from app.domain.base import MAX_STEPS
+from app.domain.base import MAX_STEPS, Value
 from app.domain.events import Event, Narration
 from app.domain.tasks.step_numbers import StepNumbers
 from app.domain.tasks.task import Task
@@ -50,25 +50,28 @@ class ReviewStage(AnyStage):
 IN_REVIEW = (ReviewStage.CHECKPOINT, ReviewStage.FINAL_REVIEW)
 
 
+class Checked(Value):
+    """How far they have confirmed the work: so many steps and attempts, and the world after them."""
+
+    steps: int = 0
+    attempts: int = 0
+    # At the start, it is the task's own.
+    world: WorldState | None = None
+
+    @classmethod
+    def of(cls, trial: Trial) -> "Checked":
+        return cls(steps=len(trial.begun), attempts=len(trial.attempts), world=trial.world)
+
+
 class Reviews(FeatureState):
-    # The latest checkpoint that they confirmed, or the point before it to which they then went back:
-    # how many steps had been taken, and the world after those. At the start, that is the task's own.
-    confirmed_steps: int = 0
-    confirmed_world: WorldState | None = None
+    # The latest checkpoint that they confirmed, or the point before it to which they then went back.
+    checked: Checked = Checked()
     confirmed_the_end: bool = False
     rollbacks: int = 0
     # The step that they last rolled back to. Its action is theirs to decide on.
     reopened_step: int | None = None
     # The indexes of the attempts that a roll-back took back.
     taken_back: tuple[int, ...] = ()
-
-
-def with_checkpoints_reopened(trial: Trial) -> Trial:
-    """A trial that has just gone back. What they had confirmed beyond this point is reviewed again."""
-    reviews, steps = trial.state_of(Reviews), len(trial.begun)
-    if steps >= reviews.confirmed_steps:
-        return trial
-    return trial.with_state(reviews.but(confirmed_steps=steps, confirmed_world=trial.world))
 
 
 class ReviewOpened(Event):
@@ -84,13 +87,21 @@ class ReviewConfirmed(Event):
         return Narration("Confirmed the final review" if self.final else "Confirmed the checkpoint")
 
 
+class CheckpointUndone(Event):
+    """They have gone back beyond a checkpoint by other means than a review, so it will come again."""
+
+    type: Literal["checkpoint_undone"] = "checkpoint_undone"
+
+
 class RolledBack(Event):
     type: Literal["rolled_back"] = "rolled_back"
-    step: int
-    # The step's number, and how many steps are taken back with it, itself included.
-    number: int
-    steps: int
-    # As it was before that step.
+    # The index of the first attempt that is taken back, and its step, unless it lies between steps.
+    start: int
+    step: int | None
+    # How many steps had been taken, and how many of them remain.
+    steps_before: int
+    steps_after: int
+    # As it was before that attempt.
     world: WorldState
     comment: str = Field("", exclude_if=not_)
     # They want the steps undone, and not done again.
@@ -102,4 +113,5 @@ class RolledBack(Event):
 
     def narrate(self) -> Narration:
         then = ", and ended the task" if self.ends_task else ""
-        return Narration(f"Rolled back to step {self.number}{then}", self.comment)
+        point = f"step {self.steps_after + 1}" if self.step else "an action of their own"
+        return Narration(f"Rolled back to {point}{then}", self.comment)
