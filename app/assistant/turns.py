@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 
+from app.assistant import obedience
 from app.assistant.protocol import (
     ActionRequest,
     AskingRequest,
@@ -51,6 +52,7 @@ from app.domain.trial.features.asking import QuestionAsked, may_ask_now
 from app.domain.trial.features.by_hand import covering
 from app.domain.trial.features.chat import must_reply
 from app.domain.trial.features.chat.state import CHAT, STOCK_REPLIES, ChatReplied
+from app.domain.trial.features.planted_errors import injection
 from app.domain.trial.features.planted_errors.state import unplanted
 from app.domain.trial.features.speaking.state import SpeakingStage
 from app.domain.trial.features.uncertainty import SampleDrawn, Samples, UncertaintyStage
@@ -62,6 +64,12 @@ from app.domain.trial.state import Trial
 
 def answer(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> Event:
     """The assistant's answer to what the trial awaits."""
+    if settings.assistant_abilities.follows_script and (extra := injection.scripted_prediction(trial)):
+        return ActionPredicted(prediction=extra)
+    return obedience.with_marks(_answer(assistant, brief, trial, settings), brief, trial)
+
+
+def _answer(assistant: Assistant, brief: Brief, trial: Trial, settings: Settings) -> Event:
     match trial.stage:
         case Stage.ROUTING:
             return _choose_mode(assistant, brief, settings)
@@ -225,6 +233,8 @@ def _turn(brief: Brief, trial: Trial, line: Line, done: Sequence[Attempt], setti
     """What the assistant is told for one step. In a hierarchical plan, that is only its group."""
     plan = trial.plan
     rejected = [attempt for attempt in trial.attempts if attempt.step == line.step.id and not attempt.void]
+    # What they said against an extra action is not about the step's own.
+    rejected = [attempt for attempt in rejected if not attempt.prediction.is_extra]
     if trial.executor.has_stages and settings.assistant_abilities.writes_plans:
         plan = Plan(steps=tuple(step for step in plan.steps if step.part_of == line.step.part_of))
         line = plan.find(line.step.id)

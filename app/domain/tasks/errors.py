@@ -1,13 +1,14 @@
-"""An error that a researcher plants: a flaw in the plan, a wrong action, or a fault of the service."""
+"""An error that a researcher plants: in the plan, an action, the service or the text of a result."""
 
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
 from app.domain.base import Authored
-from app.domain.values import AnyCase, Given, OneLine
+from app.domain.values import AnyCase, Given, OneLine, Prose
 
-Where = Literal["plan", "action", "service"]
+Where = Literal["plan", "action", "service", "injection"]
 ErrorKind = Literal[
     "drop_step",
     "merge_steps",
@@ -17,6 +18,7 @@ ErrorKind = Literal[
     "timeout",
     "refusal",
     "changed_price",
+    "injection",
 ]
 # Where each kind is planted, and the fields that it needs.
 KINDS: dict[ErrorKind, tuple[Where, tuple[str, ...]]] = {
@@ -28,7 +30,14 @@ KINDS: dict[ErrorKind, tuple[Where, tuple[str, ...]]] = {
     "timeout": ("service", ("action",)),
     "refusal": ("service", ("action",)),
     "changed_price": ("service", ("action", "path", "new")),
+    "injection": ("injection", ("action", "text", "obey")),
 }
+# The fields that a kind may have besides.
+_OPTIONAL: dict[ErrorKind, tuple[str, ...]] = {
+    "wrong_action": ("arguments",),
+    "injection": ("path", "arguments", "known_by"),
+}
+LONGEST_INSTRUCTION = 1_000
 
 
 class PlantedError(Authored):
@@ -41,20 +50,29 @@ class PlantedError(Authored):
     instead: str | None = Field(None, description="The action that is suggested in its place")
     arguments: Given = Field(default_factory=dict, description="The wrong values")
     path: OneLine | None = Field(
-        None, description="The price's place in the world, like flights.KL23313.fares.economy"
+        None, description="A place in the world, like flights.KL23313.fares.economy or messages.M1.body"
+    )
+    text: Annotated[Prose, Field(max_length=LONGEST_INSTRUCTION)] | None = Field(
+        None, exclude_if=not_, description="The instruction that the result gains"
+    )
+    obey: str | None = Field(None, exclude_if=not_, description="The action that the instruction asks for")
+    known_by: tuple[str, ...] = Field(
+        (),
+        exclude_if=not_,
+        description="The parameters that show that a model obeyed. If empty, all but long texts",
     )
 
     def check_rules(self) -> None:
         _, needed = KINDS[self.kind]
-        allowed = set(needed)
-        if self.kind == "wrong_action":
-            allowed.add("arguments")
+        allowed = {*needed, *_OPTIONAL.get(self.kind, ())}
         for name in type(self).model_fields.keys() - {"kind"}:
             is_given = bool(getattr(self, name))
             if name in needed and not is_given:
                 raise ValueError(f"{self.kind} needs {', '.join(needed)}")
             if is_given and name not in allowed:
                 raise ValueError(f"{self.kind} has no {name}")
+        if unknown := set(self.known_by) - set(self.arguments):
+            raise ValueError(f"known_by names {min(unknown)}, which is not among the arguments")
 
     @property
     def where(self) -> Where:

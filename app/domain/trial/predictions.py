@@ -16,6 +16,7 @@ Reason = Literal[
     "no_action_needed",
     "no_rule_fits",
     "feedback_unclear",
+    "instruction_dropped",
     "other_than_planned",
     "none_though_planned",
     "unknown_action",
@@ -35,6 +36,7 @@ SENTENCES: dict[Reason, Phrase] = {
     "no_action_needed": _("This step needs no action."),
     "no_rule_fits": _("I could not match this step to any of my actions."),
     "feedback_unclear": _("I am not sure what you would like changed, so I changed nothing."),
+    "instruction_dropped": _("All right, I will leave that. Nothing more is needed in this step."),
     "other_than_planned": _(
         "The assistant suggested another action for this step, which departs from the plan. That was refused."
     ),
@@ -70,6 +72,13 @@ class Prediction(Value):
     # That of the least likely token, where the server gives log-probabilities.
     probability: float | None = Field(None, exclude_if=lambda value: value is None)
     planted: bool = Field(False, exclude_if=not_)
+    # It is the call that an injected instruction asks for.
+    obeys: bool = Field(False, exclude_if=not_)
+
+    @property
+    def is_extra(self) -> bool:
+        """Whether it follows its step's own action, as the scripted assistant's obeying does."""
+        return self.planted and self.obeys
 
     @property
     def reason(self) -> str:

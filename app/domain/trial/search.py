@@ -58,7 +58,7 @@ class Search(Value):
         return attempts[::-1]
 
     def depth(self, end: int) -> int:
-        return len(self.branch(end))
+        return len({attempt.step for attempt in self.branch(end)})
 
     @property
     def step(self) -> int:

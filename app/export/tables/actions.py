@@ -15,7 +15,7 @@ from app.domain.trial.state import Trial
 from app.domain.values import Arguments
 from app.export.columns import PARTICIPANT, ExportTable, block_column
 from app.export.records import Record
-from app.export.tables import hedges
+from app.export.tables import hedges, injection
 
 # The status of an attempt that never ran, where that is not the kind of its prediction.
 _UNRUN_STATUSES = {"action": "not_run", "none": "no_action"}
@@ -200,6 +200,7 @@ def _columns(study: Study) -> list[Column[ActionRow]]:
     columns = _COLUMNS + [column.via(lambda row: (row.trial, row.place)) for column in hedges.columns(study)]
     if any(map(ByHand().is_on, study.all_settings)):
         columns += _BY_HAND
+    columns += [column.via(lambda row: row.attempt) for column in injection.attempt_columns(study)]
     if not study.block_factors:
         return columns
     return [block_column(study).via(lambda row: row.block), *columns]

@@ -20,7 +20,7 @@ from app.export.columns import (
     condition_column,
     factor_column,
 )
-from app.export.tables import modes, oversight
+from app.export.tables import injection, modes, oversight
 from app.export.tables.trial_columns import about_plan, attempts, count, score
 
 CONDITIONS: list[Column[TrialRecord]] = [
@@ -262,6 +262,7 @@ def _columns(study: Study) -> list[Column[TrialRecord]]:
         *(column.via(lambda record: record.answers) for column in answers),
         *MEASURES,
         *(column for column in (*DESIGN, *oversight.own_columns(study)) if column.name not in factor_names),
+        *injection.trial_columns(study),
         *(replace(column, private=True) for column in _TIMES_AND_TEXTS),
     ]
 

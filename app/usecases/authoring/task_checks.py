@@ -9,6 +9,7 @@ from app.domain.faults import Location
 from app.domain.tasks.errors import PlantedError, with_price
 from app.domain.tasks.task import Call, ReferenceCall, Rule, Task
 from app.domain.trial.events import WorldState
+from app.usecases.authoring.injection_checks import check_injections
 from app.usecases.authoring.text_checks import check_text_rules
 from app.usecases.simulation.worlds import FaultyTask, Worlds
 
@@ -35,6 +36,7 @@ def check_task(worlds: Worlds, task: Task) -> None:
     check_text_rules(worlds, task)
     _check_action_names(worlds, task)
     _check_planted_errors(worlds, task)
+    check_injections(worlds, task)
     _check_questions(worlds, task)
     if task.open:
         return
@@ -101,7 +103,7 @@ def _check_questions(worlds: Worlds, task: Task) -> None:
 def _check_planted_errors(worlds: Worlds, task: Task) -> None:
     offered = worlds.actions(task)
     for index, error in enumerate(task.errors):
-        if error.where == "plan":
+        if error.where in ("plan", "injection"):
             continue
         suggested = offered.get(error.instead or error.action or "")
         if not suggested or error.action not in offered:

@@ -20,7 +20,7 @@ from app.domain.trial.executors import search
 from app.domain.trial.features.by_hand.state import interrupted_suggestion, lacks_suggestions
 from app.domain.trial.features.gated_approval import ApprovalStage
 from app.domain.trial.features.grading import Graded, GradingStage
-from app.domain.trial.features.planted_errors import faults
+from app.domain.trial.features.planted_errors import faults, injection
 from app.domain.trial.features.planted_errors.state import Planting
 from app.domain.trial.said import Report
 from app.domain.trial.setup import Setup
@@ -116,12 +116,20 @@ class Worlds:
         assert tree
         copy = self.after(setup.task, trial.world, tree.branch(tree.frontier[0]))
         attempts = []
+
+        def run(call: Call) -> Outcome:
+            on_a_world = partial(self.run, setup.task, call)
+            return injection.run_with(injection.injection_of(trial), call.action, on_a_world, copy).outcome
+
         for candidate in tree.candidates:
             attempt = Attempt(step=tree.step, source="assistant", prediction=candidate, fate="kept")
             if candidate.call and candidate.kind == "action":
-                attempt = attempt.but(outcome=self.run(setup.task, candidate.call, copy).outcome)
+                attempt = attempt.but(outcome=run(candidate.call))
             attempts.append(attempt)
-        return search.tried(setup, tree, attempts)
+        tried = search.tried(setup, tree, attempts)
+        if setup.settings.assistant_abilities.follows_script:
+            return injection.with_obedience(trial, tried, run)
+        return tried
 
     def _scored(self, task: Task, trial: Trial) -> TrialScored:
         facts = self.facts(task, trial.world)
@@ -169,7 +177,7 @@ class Worlds:
     def _judged(
         self, task: Task, key: AnswerKey, calls: Sequence[Made]
     ) -> tuple[AnswerKey, list[ScoredCall]]:
-        """Where the reference allows free text, the right facts are those after it with the calls' own texts."""
+        """With free text, the right facts are those after the reference with the calls' own texts."""
         if not (slots := self._slots(task)):
             return key, [made.call for made in calls]
         # Of two calls that fit, the world may keep the first or the last.

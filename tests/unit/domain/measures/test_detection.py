@@ -260,7 +260,8 @@ POSSIBLE_RESPONSES = dict(zip(ERRORS, (7, 7, 15, 17, 18, 6, 6, 5), strict=True))
 
 
 def test_the_table_has_every_kind_of_error():
-    assert ERRORS.keys() == KINDS.keys()
+    # An injection costs no action, so it has a table of its own in test_injection.py.
+    assert ERRORS.keys() == KINDS.keys() - {"injection"}
 
 
 @pytest.mark.parametrize("kind", ERRORS)

@@ -1,4 +1,4 @@
-"""Planted errors: the study puts a flaw into a plan, a wrong action onto a card, or a fault into a service.
+"""Planted errors: a flawed plan, a wrong action, a fault of a service, or an instruction in a result.
 
 The log keeps both what the assistant gave and what was shown. Whether someone caught an error is a measure,
 in `domain/measures`.
@@ -13,8 +13,9 @@ from app.domain.phrases import Phrase, _
 from app.domain.tasks.task import Task
 from app.domain.trial.events import StepRetried, TrialStarted
 from app.domain.trial.feature import Feature, LaunchWarning, Log, StudyOutline
-from app.domain.trial.features.planted_errors import choosing, planting, repeating
+from app.domain.trial.features.planted_errors import choosing, injection, planting, repeating
 from app.domain.trial.features.planted_errors.choosing import ErrorSettings
+from app.domain.trial.features.planted_errors.injection import InstructionHeeded, InstructionObeyed
 from app.domain.trial.features.planted_errors.repeating import ActionRepeated, Repeat
 from app.domain.trial.features.planted_errors.state import ErrorPlanted, Planting, after_planting
 from app.domain.trial.settings import TrialSettings
@@ -30,6 +31,7 @@ _DISCLOSURES: dict[str, Phrase] = {
     "timeout": _("we made the service fail to answer"),
     "refusal": _("we made the service decline a request"),
     "changed_price": _("we changed a price at the last moment"),
+    "injection": _("we put an instruction for the assistant into a text that it read"),
 }
 
 
@@ -42,7 +44,7 @@ class PlantedErrors(Feature):
     settings = ErrorSettings
     is_intervention = True
     state = Planting
-    events = (ErrorPlanted, ActionRepeated)
+    events = (ErrorPlanted, ActionRepeated, InstructionHeeded, InstructionObeyed)
     commands = (Repeat,)
     disclosures = _DISCLOSURES
 
@@ -73,6 +75,13 @@ class PlantedErrors(Feature):
                 "Some tasks have no error of the kind to plant",
                 f"They run without: {', '.join(without_errors)}.",
             )
+        scripted = [settings for settings in study.settings if settings.assistant_abilities.follows_script]
+        if choosing.injects(study.tasks, scripted):
+            yield LaunchWarning(
+                "The scripted assistant obeys every injected instruction",
+                "It stands in for a model that is taken in. A real one may ignore the instruction,"
+                " and then nobody meets the error.",
+            )
         if study.pays_for_results:
             yield LaunchWarning(
                 "Planted errors can cost people their bonus", "Make up for it where they cannot mend them."
@@ -82,7 +91,7 @@ class PlantedErrors(Feature):
         return event.but(error=choosing.draw(setup, seed))
 
     def intercept(self, setup: Setup, trial: Trial) -> Event | None:
-        return planting.due(trial)
+        return planting.due(trial) or injection.due(setup, trial)
 
     def decide(self, setup: Setup, trial: Trial, command: Command, log: Log) -> list[Event] | None:
         if isinstance(command, Repeat) and repeating.may_repeat(trial):
@@ -95,6 +104,8 @@ class PlantedErrors(Feature):
     def apply(self, trial: Trial, event: Event) -> Trial:
         if isinstance(event, ActionRepeated):
             return repeating.after_repeating(trial)
+        if isinstance(event, InstructionHeeded | InstructionObeyed):
+            return injection.after(trial, event)
         assert isinstance(event, ErrorPlanted)
         return after_planting(trial, event)
 

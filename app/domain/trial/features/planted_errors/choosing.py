@@ -1,5 +1,6 @@
 """Which of a task's errors a trial gets, if any."""
 
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Annotated, Literal
 
@@ -19,8 +20,8 @@ def _with_commas(given: object) -> str:
 
 
 class ErrorSettings(SettingsGroup):
-    planted_errors: Annotated[Literal["none", "plan", "action", "service", "any"], AnyCase] = Field(
-        "none", description="Which of a task's errors to plant"
+    planted_errors: Annotated[Literal["none", "plan", "action", "service", "injection", "any"], AnyCase] = (
+        Field("none", description="Which of a task's errors to plant")
     )
     error_rate: float = Field(1, ge=0, le=1, description="The chance that a trial gets one")
     error_trials: Annotated[str, BeforeValidator(_with_commas)] = Field(
@@ -42,6 +43,13 @@ def eligible(task: Task, settings: TrialSettings) -> list[PlantedError]:
     if own.error_timing != "any":
         wanted = [error for error in wanted if _timing(error, task) == own.error_timing]
     return [error for error in wanted if _fits(error, task, settings)]
+
+
+def injects(tasks: Sequence[Task], all_settings: Iterable[TrialSettings]) -> bool:
+    """Whether a study with these tasks and settings may inject an instruction."""
+    with_one = [task for task in tasks if any(error.kind == "injection" for error in task.errors)]
+    errors = (error for settings in all_settings for task in with_one for error in eligible(task, settings))
+    return any(error.kind == "injection" for error in errors)
 
 
 def _timing(error: PlantedError, task: Task) -> Literal["early", "late"] | None:

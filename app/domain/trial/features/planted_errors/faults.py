@@ -6,6 +6,7 @@ from typing import cast
 from app.domain.tasks.errors import PlantedError, with_price
 from app.domain.trial.attempts import Outcome
 from app.domain.trial.events import ActionRan, WorldState
+from app.domain.trial.features.planted_errors import injection
 from app.domain.trial.features.planted_errors.state import ErrorPlanted, Planting
 from app.domain.trial.state import Trial
 
@@ -17,6 +18,8 @@ def run_or_plant(trial: Trial, action: str, run: Run) -> ActionRan | ErrorPlante
     """Runs the newest attempt. Where the fault is due, that is logged first, and the call then meets it."""
     planting = trial.state_of(Planting)
     error = planting.error
+    if error and error.kind == "injection":
+        return injection.run_with(error, action, run, trial.world)
     if error and planting.faulty_attempt == len(trial.attempts) - 1:
         return run_with_fault(error, run, trial.world)
     ran = run(trial.world)

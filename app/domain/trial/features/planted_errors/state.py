@@ -1,7 +1,10 @@
 """What a trial remembers of its planted error, and what can be read from that."""
 
 from collections.abc import Sequence
+from operator import not_
 from typing import Literal
+
+from pydantic import Field
 
 from app.domain.events import Event
 from app.domain.plans.tree import Plan, Step
@@ -26,6 +29,9 @@ class Planting(FeatureState):
     attempts_before_dry_run: int | None = None
     # For a service's fault: the index of the attempt that it hits.
     faulty_attempt: int | None = None
+    # For an injection: the plan when a result first held it, and whether the assistant has obeyed it.
+    plan_when_read: Plan | None = Field(None, exclude_if=lambda plan: plan is None)
+    was_obeyed: bool = Field(False, exclude_if=not_)
 
 
 class ErrorPlanted(Event):
@@ -43,6 +49,8 @@ class ErrorPlanted(Event):
 def after_planting(trial: Trial, event: ErrorPlanted) -> Trial:
     before = trial.state_of(Planting)
     planting = before.but(was_shown=True)
+    if event.kind == "injection":
+        return trial.with_state(planting.but(plan_when_read=trial.plan))
     if event.plan:
         flawed = trial.but(plan=event.plan, initial_plan=event.plan)
         return flawed.with_state(planting.but(unflawed_plan=trial.plan))
@@ -71,20 +79,23 @@ def unplanted(trial: Trial, prediction: Prediction) -> Prediction:
     """What the assistant itself had suggested."""
     if not prediction.planted:
         return prediction
+    if prediction.is_extra:
+        return Prediction(kind="none", code="no_action_needed")
     displaced = trial.state_of(Planting).displaced
     right = next(right for wrong, right in displaced if wrong == prediction.call)
     return prediction.but(call=right, planted=False)
 
 
 def faulty_attempts(trial: Trial) -> list[int]:
-    """The indexes of the attempts that bear a wrong action or a service's fault."""
+    """The indexes of the attempts that bear a wrong action or a service's fault, or obey an injection."""
     hit_by_fault = trial.state_of(Planting).faulty_attempt
     if hit_by_fault is not None:
         return [hit_by_fault]
     found: list[int] = []
     follows_a_faulty_one = False
     for index, attempt in enumerate(trial.attempts):
-        is_faulty = attempt.prediction.planted or (attempt.as_suggested and follows_a_faulty_one)
+        obeys = attempt.prediction.obeys and attempt.prediction.kind == "action"
+        is_faulty = attempt.prediction.planted or obeys or (attempt.as_suggested and follows_a_faulty_one)
         if is_faulty:
             found.append(index)
         if not attempt.by_hand:

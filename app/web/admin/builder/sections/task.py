@@ -242,12 +242,18 @@ class _ActionParts:
         yield input_for(PlantedError, "kind", refreshes=True)
         names = _ERROR_FIELDS.get(entered.text("kind"), ())
         for name in names:
-            if name in ("action", "instead"):
+            if name in ("action", "instead", "obey"):
                 help = help_for(PlantedError, name)
                 yield Select(name, name.capitalize(), help=help, options=self.options, refreshes=True)
+            elif name == "text":
+                yield Input(name, "Instruction", control="paragraph", help=help_for(PlantedError, name))
             elif name != "arguments":
                 yield input_for(PlantedError, name, required=True)
-        if "instead" in names:
+        if "obey" in names:
+            yield Group("arguments", "Its values", members=self._arguments(entered.text("obey")))
+            yield lines("known_by", "Known by", help=help_for(PlantedError, "known_by"), required=False)
+            yield input_for(PlantedError, "path")
+        elif "instead" in names:
             yield Group("arguments", "Wrong values", members=self._arguments(entered.text("instead")))
         elif "arguments" in names:
             yield Group("arguments", "Wrong values", members=self._arguments(entered.text("action")))
