@@ -71,6 +71,7 @@ def test_the_answer_decides_the_outcome(answer, right):
         {"mode": "search"},
         {"mode": "routed"},
         {"mode": "plan_react"},
+        {"mode": "chat", "planning": "automatic"},
         {"enforce_plan": True},
         {"execution": "user", "simulate_first": True},
         {"execution": "user", "decide_first": True},
@@ -135,6 +136,18 @@ def test_an_answer_outlasts_going_back():
     person = say(asked(DINNER, execution="user", revise_plan=True), DINNER.brief).until("deciding", step=2)
     person.press(f"back:{person.numbered('1')}")
     assert (person.run().acc_e, len(questions(person))) == (1, 1)
+
+
+def test_in_a_chat_the_opening_message_can_make_the_question_needless():
+    person = Solo(WAKE_UP, may_ask=True, mode="chat", planning="automatic", chat_opening="own")
+    person.press("send", text="Please set an alarm for 6:15 on Wednesdays")
+    assert (person.run().acc_e, questions(person)) == (1, [])
+
+
+def test_in_a_chat_without_questions_they_can_correct_the_guess():
+    person = Solo(WAKE_UP, mode="chat", planning="automatic", execution="automatic").until("chatting")
+    person.press("send", text="Cancel the 7:00 alarm. Set one for 6:15.")
+    assert person.run().acc_e == 1
 
 
 # Limits and bad input
@@ -220,6 +233,14 @@ def test_a_search_asks_if_the_best_candidate_is_a_question_and_drops_any_other()
 def test_acting_freely_it_can_ask_and_still_finish():
     person, _ = with_model(ASKS, SETS, predicts("finished"), mode="plan_react")
     assert say(person.until("answering"), "6:15").run().acc_e == 1
+
+
+def test_in_a_chat_a_model_asks_within_its_turn():
+    person, model = with_model(
+        ASKS, SETS, predicts("tell_user", text="Done."), mode="chat", planning="automatic"
+    )
+    assert say(person.until("answering"), "6:15").run().acc_e == 1
+    assert 'User: "6:15"' in model.prompts[1]
 
 
 def test_a_sample_knows_the_answer_and_cannot_ask():
