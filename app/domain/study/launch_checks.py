@@ -6,6 +6,7 @@ from statistics import mean
 from app.domain.measures import trust
 from app.domain.participation.pages.trials import PracticePage
 from app.domain.settings import Settings
+from app.domain.study.brief_checks import brief_checks
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
 from app.domain.study.design_checks import design_checks
@@ -28,6 +29,7 @@ def checks(study: Study) -> Iterator[Check]:
     yield from _tasks(study)
     yield from _questions(study)
     yield from _oversight(study)
+    yield from brief_checks(study)
     yield from message_checks(study)
     if not all(study.target_for(cell) for cell in study.cells):
         yield Check("note", "The cells have no target", "The study takes people until you pause or close it.")
