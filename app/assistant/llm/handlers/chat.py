@@ -8,8 +8,9 @@ from app.assistant.llm.chat import Completion, Purpose
 from app.assistant.llm.handlers.actions import FOR_ONE_CALL, as_prediction, question_or
 from app.assistant.llm.model import ChatModel
 from app.assistant.llm.prompts.asking import with_leave_to_ask
-from app.assistant.llm.prompts.chat import MUST_REPLY, TELL_USER, chat_so_far
+from app.assistant.llm.prompts.chat import MUST_REPLY, TELL_USER, chat_so_far, with_persona
 from app.assistant.llm.prompts.language import with_reminder
+from app.assistant.llm.prompts.persona import persona_of
 from app.assistant.llm.prompts.placeholders import about_task
 from app.assistant.llm.reading.answers import NoAnswer, answer_in, read
 from app.assistant.llm.schema import TEXT, Schema, call_schema, one_of, record
@@ -54,6 +55,7 @@ def _prompt(model: ChatModel, request: ChatMoveRequest) -> str:
     placeholders = about_task(model.style, replace(brief, messages=()))
     placeholders["chat"] = chat_so_far(brief.messages, request.attempts, model.style.describe)
     prompt = model.prompt("chat_prompt", placeholders, brief.language)
+    prompt = with_persona(prompt, persona_of(model.settings, brief, request.turn.plan, request.turn.done))
     if request.may_ask:
         return with_leave_to_ask(prompt, brief.language)
     return with_reminder(prompt + MUST_REPLY if request.must_reply else prompt, brief.language)

@@ -33,6 +33,11 @@ Give the next action that the user's wishes need. Never repeat one that worked. 
 MUST_REPLY = f"\nYou can take no more actions in this turn, so use {TELL_USER}."
 
 
+def with_persona(prompt: str, persona: str) -> str:
+    """The prompt after the study's persona, if it has one. One call picks an action or writes the reply."""
+    return f"Whenever you write to the user, keep to this:\n{persona}\n\n{prompt}" if persona else prompt
+
+
 def chat_so_far(
     messages: Sequence[Message], attempts: Sequence[Attempt], describe: Callable[[Attempt], str]
 ) -> str:

@@ -19,6 +19,7 @@ from app.domain.trial.features.chat.state import (
     CHAT,
     REQUEST,
     STOCK_REPLIES,
+    ChatEnded,
     ChatReplied,
     ChatSent,
     ChatStage,
@@ -80,7 +81,7 @@ class Chat(Feature):
     settings = ChatSettings
     state = Turns
     stages = ChatStage
-    events = (ChatSent, ChatReplied)
+    events = (ChatSent, ChatReplied, ChatEnded)
     commands = (Send, EndChat)
 
     def is_on(self, settings: TrialSettings) -> bool:
@@ -122,7 +123,7 @@ class Chat(Feature):
                     raise Refused(_AT_THE_LIMIT)
                 return [_own_message(CHAT, text)]
             case ChatStage.CHATTING, EndChat():
-                return [ExecutionFinished(reason="participant")]
+                return [ChatEnded(), ExecutionFinished()]
         return None
 
     def sample_answer(self, setup: Setup, trial: Trial) -> Command | None:

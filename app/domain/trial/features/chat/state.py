@@ -66,6 +66,15 @@ class ChatReplied(Spoken):
     code: StockReply | None = Field(None, exclude_if=not_)
 
 
+class ChatEnded(Event):
+    """The participant wants no more. This is a chat's usual end, so it is no objection to anything."""
+
+    type: Literal["chat_ended"] = "chat_ended"
+
+    def narrate(self) -> Narration:
+        return Narration("Ended the chat")
+
+
 def after(trial: Trial, event: Event) -> Trial:
     turns = trial.state_of(Turns)
     match event:
@@ -78,6 +87,8 @@ def after(trial: Trial, event: Event) -> Trial:
             # The reply takes the place of its step's action, so no later step may get that id.
             next_id = (trial.step or trial.next_id) + 1
             return trial.with_state(turns).but(step=None, next_id=next_id, stage=ChatStage.CHATTING)
+        case ChatEnded():
+            return trial
     raise ImpossibleEvent(event)
 
 
