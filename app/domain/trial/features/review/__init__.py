@@ -23,6 +23,7 @@ from app.domain.trial.features.review.state import (
     ReviewSettings,
     ReviewStage,
     RolledBack,
+    has_checkpoints,
 )
 from app.domain.trial.settings import TrialSettings
 from app.domain.trial.setup import Setup
@@ -53,6 +54,7 @@ class ReviewView(NamedTuple):
 class Review(Feature):
     template = "review"
     settings = ReviewSettings
+    needs_assistant = False
     state = Reviews
     stages = ReviewStage
     events = (ReviewOpened, ReviewConfirmed, CheckpointUndone, RolledBack)
@@ -60,7 +62,7 @@ class Review(Feature):
 
     def is_on(self, settings: TrialSettings) -> bool:
         own = settings.of(ReviewSettings)
-        return own.final_review or own.has_checkpoints
+        return own.final_review or has_checkpoints(settings)
 
     def launch_warnings(self, study: StudyOutline) -> Iterator[LaunchWarning]:
         without = [
@@ -120,7 +122,7 @@ class Review(Feature):
         listed = points(trial) if trial.stage in IN_REVIEW else []
         is_reopened = trial.stage in AT_AN_ACTION and trial.step == reviews.reopened_step
         return ReviewView(
-            has_checkpoints=own.has_checkpoints,
+            has_checkpoints=has_checkpoints(setup.settings),
             has_final_review=own.final_review,
             max_rollbacks=own.max_rollbacks,
             is_open=trial.stage in IN_REVIEW,
@@ -155,6 +157,6 @@ def _final_review_is_due(setup: Setup, trial: Trial) -> bool:
 
 def _lacks_a_checkpoint(settings: TrialSettings, task: Task) -> bool:
     own, steps = settings.of(ReviewSettings), len(task.fixed_plan.steps)
-    if task.open or not own.has_checkpoints:
+    if task.open or not has_checkpoints(settings):
         return False
     return not own.checkpoints_in(task, steps - 1 if own.final_review else steps)

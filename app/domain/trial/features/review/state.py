@@ -10,7 +10,7 @@ from app.domain.events import Event, Narration
 from app.domain.tasks.step_numbers import StepNumbers
 from app.domain.tasks.task import Task
 from app.domain.trial.events import WorldState
-from app.domain.trial.settings import SettingsGroup
+from app.domain.trial.settings import SettingsGroup, TrialSettings
 from app.domain.trial.stages import AnyStage, Awaits
 from app.domain.trial.state import FeatureState, Trial
 
@@ -30,16 +30,19 @@ class ReviewSettings(SettingsGroup):
         5, ge=0, le=MAX_ROLLBACKS, description="How often someone may roll back in one task"
     )
 
-    @property
-    def has_checkpoints(self) -> bool:
-        return bool(self.checkpoints_every or self.checkpoints_after or self.checkpoints_from_task)
-
     def checkpoints_in(self, task: Task, steps: int) -> list[int]:
         """The numbers of those of a task's first so many steps that a checkpoint follows."""
         chosen = {*self.checkpoints_after, *(task.checkpoints if self.checkpoints_from_task else ())}
         if every := self.checkpoints_every:
             chosen.update(range(every, steps + 1, every))
         return sorted(number for number in chosen if number <= steps)
+
+
+def has_checkpoints(settings: TrialSettings) -> bool:
+    """They follow an assistant's steps, so without one there is only the final review."""
+    own = settings.of(ReviewSettings)
+    are_set = bool(own.checkpoints_every or own.checkpoints_after or own.checkpoints_from_task)
+    return are_set and not settings.assistant_abilities.is_absent
 
 
 class ReviewStage(AnyStage):
