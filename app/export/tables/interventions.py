@@ -7,7 +7,8 @@ from app.domain.events import Event
 from app.domain.measures.intervention import MEANS, intervention
 from app.domain.measures.trial_record import TrialRecord
 from app.domain.study.definition import Study
-from app.domain.trial.features import active_features
+from app.domain.trial.features.by_hand.deciding import ByHandSettings
+from app.domain.trial.features.review import Review
 from app.domain.trial.features.stopping import Stopping
 from app.domain.trial.features.stopping.state import (
     ActionVetoed,
@@ -20,7 +21,6 @@ from app.domain.trial.features.stopping.state import (
     Stopped,
     StoppingSettings,
 )
-from app.domain.trial.interrupting import Interruption
 from app.domain.trial.settings import TrialSettings
 from app.domain.trial.stages import Stage
 
@@ -105,8 +105,7 @@ _INTERVENTION: list[Column[TrialRecord]] = [
 
 def may_interrupt(settings: TrialSettings) -> bool:
     """Whether a participant can cut into a model call."""
-    commands = (command for feature in active_features(settings) for command in feature.commands)
-    return any(issubclass(command, Interruption) for command in commands)
+    return _may_pause(settings) or settings.of(ByHandSettings).may_take_over
 
 
 def _may_pause(settings: TrialSettings) -> bool:
@@ -114,7 +113,9 @@ def _may_pause(settings: TrialSettings) -> bool:
 
 
 def _may_intervene(settings: TrialSettings) -> bool:
-    return may_interrupt(settings)
+    if may_interrupt(settings) or Review().is_on(settings):
+        return True
+    return settings.of(ByHandSettings).assign_steps or settings.mode_abilities.chats
 
 
 _GROUPS: list[tuple[Callable[[TrialSettings], object], list[Column[TrialRecord]]]] = [

@@ -130,9 +130,6 @@ class Stopping(Feature):
                 return trial.but(stage=Stage.DECIDING).with_state(state.but(vetoed=vetoed, last=None))
         raise ImpossibleEvent(event)
 
-    def unfolds_steps(self, setup: Setup, trial: Trial) -> bool:
-        return trial.paused
-
     def view(self, setup: Setup, trial: Trial) -> StoppingView:
         return view_of(setup, trial)
 
