@@ -42,16 +42,16 @@ def changes(before: Sequence[Report], after: Sequence[Report]) -> list[Change]:
             # Rows that only stand in another order are no change.
             if title.was or change.details or change.rows:
                 found.append(change)
-        elif new:
+        elif new and not (_says_it_is_empty(after) and not _says_it_is_empty(before)):
             found.append(Change("new", Cell("", new.message), _plain(new.details), _rows((), new.rows)))
-        elif old and not (_is_a_sentence(old) and len(before) == 1):
+        elif old and not _says_it_is_empty(before):
             found.append(Change("gone", Cell("", old.message), _plain(old.details), _rows(old.rows, ())))
     return found
 
 
-def _is_a_sentence(report: Report) -> bool:
-    """Such as “No flight is booked.”, with which a panel says that it is empty."""
-    return not (report.details or report.rows)
+def _says_it_is_empty(panel: Sequence[Report]) -> bool:
+    """Whether it is one bare sentence, such as “No flight is booked.”"""
+    return len(panel) == 1 and not (panel[0].details or panel[0].rows)
 
 
 def _title(report: Report) -> object:

@@ -8,10 +8,11 @@ from app.domain.trial.state import Trial
 
 
 class Point(NamedTuple):
-    # The indexes of its first and last attempts, and the last of them.
+    # The indexes of its first and last attempts.
     start: int
     end: int
-    attempt: Attempt
+    # Its last attempt, after any others that stand.
+    attempts: list[Attempt]
     # The step's number. An action between steps has none.
     number: int | None
     # Whether the assistant would take it again, or else the participant.
@@ -20,9 +21,13 @@ class Point(NamedTuple):
     is_offered: bool
 
     @property
+    def step(self) -> int:
+        return self.attempts[-1].step
+
+    @property
     def name(self) -> str:
         """What a button calls it."""
-        return str(self.attempt.step) if self.number else f"{self.attempt.step}:{self.start}"
+        return str(self.step) if self.number else f"{self.step}:{self.start}"
 
 
 def points(trial: Trial) -> list[Point]:
@@ -36,10 +41,11 @@ def points(trial: Trial) -> list[Point]:
         if not attempt.is_between_steps:
             of_steps.setdefault(attempt.step, []).append(index)
         elif attempt.scored:
-            found.append(Point(index, index, attempt, None, is_assistants=False, is_offered=True))
+            found.append(Point(index, index, [attempt], None, is_assistants=False, is_offered=True))
     for step, indexes in of_steps.items():
-        last = trial.attempts[indexes[-1]]
+        *others, last = (trial.attempts[index] for index in indexes)
+        shown = [*(attempt for attempt in others if attempt.scored), last]
         is_done = last.is_left_out and covering.is_done(trial, step)
         is_assistants = step not in trial.assigned
-        found.append(Point(indexes[0], indexes[-1], last, numbers[step], is_assistants, not is_done))
+        found.append(Point(indexes[0], indexes[-1], shown, numbers[step], is_assistants, not is_done))
     return sorted(found, key=lambda point: point.start)

@@ -25,7 +25,7 @@ class RollBack(Command):
     text: str = ""
 
     def names(self, point: Point) -> bool:
-        return (self.step, self.attempt) == (point.attempt.step, None if point.number else point.start)
+        return (self.step, self.attempt) == (point.step, None if point.number else point.start)
 
 
 def rollbacks_left(setup: Setup, trial: Trial) -> int:
@@ -60,7 +60,7 @@ def decide(setup: Setup, trial: Trial, command: RollBack, log: Log) -> list[Even
 def _redoing(trial: Trial, point: Point) -> Event:
     """A step begins again. For an action of their own, they get the forms back."""
     if point.number:
-        return StepStarted(step=point.attempt.step)
+        return StepStarted(step=point.step)
     if is_alone(trial):
         return OwnWorkBegan(occasion="alone")
     return TookOver(settled=len(trial.attempts))
