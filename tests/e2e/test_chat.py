@@ -1,0 +1,37 @@
+"""A chat in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import inspect
+from tests.support.person import pick
+from tests.support.studies import launch, short_study, with_only_error
+
+pytestmark = pytest.mark.slow
+
+
+def test_someone_mends_a_wrong_action_by_writing_and_loses_no_unsent_text(
+    installation, server, visitor, exported
+):
+    settings = {"planning": "automatic", "execution": "automatic", "planted_errors": "action"}
+    study = short_study("alarm", mode="chat", chat_opening="own", **settings)
+    visitor.consent(f"{server.url}/s/{launch(installation, study.but(tasks=(with_only_error('alarm', 0),)))}")
+    inspect(visitor.page, "chat-opening")
+    visitor.press("send", text="Set 7:30 on weekdays, but on Thursday 8 PM instead.")
+    assert [card.action for card in visitor.screen.cards] == ["create_alarm", "list_alarms", "create_alarm"]
+
+    correction = "Please cancel the 7:30 alarm on Thursday."
+    visitor.box("text").fill(correction)
+    visitor.page.reload()
+    expect(visitor.box("text")).to_have_value(correction)
+    visitor.press("end_chat")
+    assert visitor.screen.stage == "chatting"
+    visitor.press("send")
+    expect(visitor.box("text")).to_have_value("")
+    inspect(visitor.page, "chat-corrected")
+
+    visitor.press("end_chat")
+    visitor.answer_all(1)
+    visitor.press("answer")
+    (row,) = exported("trials")
+    assert pick(row, "acc_e", "error_mended", "chat_turns", "chat_later_actions") == ["1", "1", "2", "1"]
