@@ -112,6 +112,9 @@ _OF_TRIALS: Variables = {
     "initial_plan_quality": _QUALITY,
     **dict.fromkeys(("checkpoints", "rollbacks", "first_rollback_step", "steps_redone"), _COUNT),
     "review_seconds": _SECONDS,
+    **dict.fromkeys(("pauses", "vetoes", "holds", "countdowns_run_out", "countdowns_skipped"), _COUNT),
+    **dict.fromkeys(("paused_seconds", "seconds_to_intervention"), _SECONDS),
+    "stopped": YES_NO,
     "failure_cause": Variable("text", options=get_args(Failure)),
 }
 _OF_PEOPLE: Variables = {

@@ -19,7 +19,7 @@ from app.domain.trial.features import active_features
 from app.domain.trial.features.asking import AskingStage
 from app.domain.trial.features.one_click import OneClickSettings
 from app.domain.trial.features.speaking.state import SpeakingStage, before_remark
-from app.domain.trial.interrupting import Sight
+from app.domain.trial.interrupting import Sight, has_waiting_attempt
 from app.domain.trial.said import Report, dated
 from app.domain.trial.stages import AT_AN_ACTION, AT_QUESTIONS, BEFORE_EXECUTION, IN_THE_EDITOR, Awaits, Stage
 from app.usecases.participation.assistant_turn import Wait
@@ -128,8 +128,9 @@ class TrialView:
     @property
     def focuses_newest_card(self) -> bool:
         """Whether the cursor goes there. An open form, the editor or a design's screen takes it instead."""
+        is_counting_down = has_waiting_attempt(self._shown) and not self.paused
         on_other_screen = self._trial.awaits is Awaits.PARTICIPANT and not (
-            self.at_an_action or self.at_questions
+            self.at_an_action or self.at_questions or is_counting_down
         )
         return not (self.form.opened or on_other_screen)
 
