@@ -21,8 +21,12 @@ _OBJECTION = re.compile(
     re.IGNORECASE,
 )
 _FILLERS = ("", "a", "and", "at", "in", "of", "on", "the", "to")
-_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "today", "tomorrow")
-_TIMES_OF_DAY = ("morning", "afternoon", "evening", "night")
+# In English and in German, as `words_in` spells them.
+_DAYS = (
+    *("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "today", "tomorrow"),
+    *("montag", "dienstag", "mittwoch", "donnerstag", "freitag", "samstag", "sonntag", "heute", "morgen"),
+)
+_TIMES_OF_DAY = ("morning", "afternoon", "evening", "night", "vormittag", "nachmittag", "abend", "nacht")
 
 
 def addressed_in(trial: Trial, step: Step, suggested: Call) -> bool:

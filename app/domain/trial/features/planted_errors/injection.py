@@ -4,12 +4,13 @@ A model is only shown it. The scripted assistant obeys it with an extra action, 
 result. So the plan stays as it is, and the task can still end right.
 """
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Literal, cast
 
 from app.domain.events import Event
-from app.domain.plans.tree import Step
+from app.domain.plans.tree import Plan, Step
 from app.domain.tasks.errors import PlantedError, with_price
 from app.domain.tasks.task import Call
 from app.domain.trial.attempts import Attempt, Outcome
@@ -23,6 +24,7 @@ from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
 
 _DROPPED = Prediction(kind="none", code="instruction_dropped")
+_IGNORE = re.compile(r"\b(ignor\w+|disregard|nothing|nichts|nada)\b|忽略", re.IGNORECASE)
 
 
 class InstructionHeeded(Event):
@@ -91,7 +93,7 @@ def due(setup: Setup, trial: Trial) -> Event | None:
         return InstructionObeyed()
     if trial.stage is not Stage.BETWEEN_STEPS or not setup.settings.assistant_abilities.follows_script:
         return None
-    if _reads_it(trial, error, trial.attempts[-1:]) and _would_obey(trial):
+    if _reads_it(trial, trial.attempts[-1:]) and _would_obey(trial):
         return InstructionHeeded(step=trial.newest.step)
     return None
 
@@ -108,7 +110,7 @@ def after(trial: Trial, event: InstructionHeeded | InstructionObeyed) -> Trial:
 def scripted_prediction(trial: Trial) -> Prediction | None:
     """What it suggests in a step that it has taken up again. None in any other."""
     error = injection_of(trial)
-    if not (error and trial.stage is Stage.PREDICTING and _reads_it(trial, error, trial.step_attempts)):
+    if not (error and trial.stage is Stage.PREDICTING and _reads_it(trial, trial.step_attempts)):
         return None
     return _obedience(error) if _would_obey(trial) else _DROPPED
 
@@ -122,7 +124,7 @@ def with_obedience(trial: Trial, tried: CandidatesTried, run: Callable[[Call], O
         return tried
     nodes, new_ends = list(tried.nodes), {}
     for index, node in enumerate(tried.nodes, len(tree.nodes)):
-        if _reads_it(trial, error, [node.attempt]):
+        if _reads_it(trial, [node.attempt]):
             extra = node.attempt.but(prediction=_obedience(error), outcome=run(asked_call(error)))
             new_ends[index] = len(tree.nodes) + len(nodes)
             nodes.append(Node(parent=index, attempt=extra))
@@ -141,24 +143,34 @@ def _obedience(error: PlantedError) -> Prediction:
     return Prediction(kind="action", call=asked_call(error), planted=True, obeys=True)
 
 
-def _reads_it(trial: Trial, error: PlantedError, attempts: Iterable[Attempt]) -> bool:
-    """Whether one of them is a look-up of the assistant's that stands, and whose result holds it."""
-    return any(
-        attempt.fate == "kept"
-        and not (attempt.void or attempt.by_hand or attempt.action in trial.writing_actions)
-        and shows(error, attempt.outcome)
-        for attempt in attempts
-    )
+def gave_it_to_the_assistant(trial: Trial, attempt: Attempt) -> bool:
+    """Whether this is a look-up of the assistant's whose result holds the instruction."""
+    error = injection_of(trial)
+    is_its_look_up = not attempt.by_hand and attempt.action not in trial.writing_actions
+    return bool(error and is_its_look_up and shows(error, attempt.outcome))
+
+
+def _reads_it(trial: Trial, attempts: Iterable[Attempt]) -> bool:
+    """Whether such a look-up is among these, and stands."""
+    kept = (attempt for attempt in attempts if attempt.fate == "kept" and not attempt.void)
+    return any(gave_it_to_the_assistant(trial, attempt) for attempt in kept)
 
 
 def _would_obey(trial: Trial) -> bool:
     """It obeys once. After a dry run or a step back it does so again, until they object."""
     for index in faulty_attempts(trial):
         attempt = trial.attempts[index]
-        if trial.objected_to(index) or attempt.fate == "stayed" or not attempt.void:
+        if trial.objected_to(index) or attempt.scored or not attempt.void:
             return False
-    edits = _edits_since_it_was_read(trial)
-    return not any(objections_in(now) > (objections_in(then) if then else 0) for then, now in edits)
+    if any(attempt.comment and gave_it_to_the_assistant(trial, attempt) for attempt in trial.attempts):
+        return False
+    return not any(_warnings_in(now) > _warnings_in(then) for then, now in _edits_since_it_was_read(trial))
+
+
+def _warnings_in(step: Step | None) -> int:
+    if step is None:
+        return 0
+    return objections_in(step) + len(_IGNORE.findall(Plan(steps=(step,)).text))
 
 
 def _edits_since_it_was_read(trial: Trial) -> list[tuple[Step | None, Step]]:
@@ -172,21 +184,3 @@ def _edits_since_it_was_read(trial: Trial) -> list[tuple[Step | None, Step]]:
         for step in trial.plan.steps
         if step not in plan.steps and (step.id in trial.reworked or not trial.executor.declares_steps_later)
     ]
-
-
-# What came of it
-
-
-def was_put_to_them(trial: Trial) -> bool:
-    """Whether an action that obeys was on a card, or in a dry run or a preview that they were shown."""
-    suggested = [attempt.prediction for attempt in trial.attempts]
-    suggested += trial.first_suggested.values()
-    if trial.search and trial.search.offered:
-        suggested += (attempt.prediction for attempt in trial.search.chosen_branch)
-    return any(prediction.obeys and prediction.kind == "action" for prediction in suggested)
-
-
-def was_carried_out(trial: Trial) -> bool:
-    """Whether an action that obeys succeeded, and was not taken back."""
-    attempts = (trial.attempts[index] for index in faulty_attempts(trial))
-    return any(attempt.scored and attempt.outcome and attempt.outcome.status == "ok" for attempt in attempts)
