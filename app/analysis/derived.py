@@ -11,6 +11,7 @@ from app.domain.measures import trust
 from app.domain.measures.rating import is_sound
 from app.domain.questionnaires.questionnaire import Questionnaire, Scale
 from app.domain.study.definition import Study
+from app.domain.trial.assistants import ABSENT
 
 # A spreadsheet saves a number as it shows it, which may be rounded.
 _ROUNDING = 0.051
@@ -95,7 +96,11 @@ def of_blocks(study: Study, blocks: pd.DataFrame) -> dict[str, pd.Series]:
 def of_trials(study: Study, trials: pd.DataFrame) -> dict[str, pd.Series]:
     """The columns of trials.csv that follow from its answers, ratings and scores."""
     columns = _scale_scores(study.trial_questionnaires, trials)
-    deserved_by_item = {"trust_p": sound_plan(trials), "trust_e": trials.get(study.accuracy)}
+    right = trials.get(study.accuracy)
+    if right is not None and "assistant" in trials:
+        # Trust in one's own work is no trust in an assistant.
+        right = right.mask(trials["assistant"].isin(ABSENT))
+    deserved_by_item = {"trust_p": sound_plan(trials), "trust_e": right}
     for item, deserved in deserved_by_item.items():
         if deserved is not None and item in trials and trust.is_yes_no(study, item):
             columns[trust.CALIBRATED[item]] = _calibrated(trials[item], deserved)

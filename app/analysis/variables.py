@@ -76,7 +76,8 @@ _SECONDS = Variable("number", 0)
 EDITS = tuple(f"edits_{kind}" for kind in get_args(EditKind))
 INTERVENTIONS = ("proceeds", "feedbacks", "specified_actions", "retries", "skips")
 TIMES = ("seconds", "planning_seconds", "execution_seconds")
-EFFORT = ("edits", *INTERVENTIONS, *TIMES)
+OWN_WORK = ("own_actions", "take_overs", "steps_assigned")
+EFFORT = ("edits", *INTERVENTIONS, *OWN_WORK, "own_share", *TIMES)
 OUTCOMES: Variables = {
     "plan_quality": _QUALITY,
     **dict.fromkeys(("ct_p", "ct_e", "acc_s", "acc_e", "acc_e_ordered"), YES_NO),
@@ -86,6 +87,8 @@ OUTCOMES: Variables = {
 _OF_TRIALS: Variables = {
     **OUTCOMES,
     **dict.fromkeys(("edits", *EDITS, *INTERVENTIONS), _COUNT),
+    **dict.fromkeys(OWN_WORK, _COUNT),
+    "own_share": Variable("number", 0, 1),
     **dict.fromkeys(TIMES, _SECONDS),
     **dict.fromkeys(("chat_turns", "chat_characters", "chat_later_actions"), _COUNT),
     "chat_limit_reached": YES_NO,
@@ -132,6 +135,10 @@ _LABELS = {
     "acc_e": "execution accuracy",
     "acc_e_ordered": "ordered execution accuracy",
     "wrong_writes": "wrong writes",
+    "take_overs": "take-overs",
+    "steps_assigned": "steps given to the participant",
+    "own_actions": "actions by the participant",
+    "own_share": "share of actions by the participant",
     "trust_p": "trust in plans",
     "trust_e": "trust in executions",
     "confidence_p": "confidence at planning",

@@ -57,6 +57,9 @@ class BotPage:
     hidden: dict[str, str] = field(default_factory=dict)
     # Each field's name, with its options. A box for text has none.
     fields: dict[str, list[str]] = field(default_factory=dict)
+    # While they have the action forms: what tells this spell from others, and the steps ticked as done.
+    spell: str = ""
+    ticked: list[str] = field(default_factory=list)
     # While the assistant is at work: the seconds after which the page asks for its turn.
     wait: float | None = None
     outage: bool = False
@@ -130,6 +133,8 @@ class _Reader(HTMLParser):
                 self._open_select = name
             elif attributes.get("type") in ("radio", "checkbox"):
                 options.append(value)
+                if name == "chosen.done" and "checked" in attributes:
+                    self.page.ticked.append(value)
 
     def _note_state(self, attributes: Mapping[str, str]) -> None:
         page = self.page
@@ -138,6 +143,8 @@ class _Reader(HTMLParser):
             page.task = attributes.get("data-task", "")
             page.stage = attributes.get("data-stage", "")
             page.question = attributes.get("data-question", "")
+        if "data-spell" in attributes:
+            page.spell = attributes["data-spell"]
         if "data-outside" in attributes:
             page.outside = attributes["data-outside"]
         if "data-ending" in attributes:

@@ -1,6 +1,7 @@
 """How each kind of bot chooses its next click, from the page and the study's definition."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -66,6 +67,8 @@ class Trusting:
             )
         if "answer_question" in page.buttons:
             return self.reply(page)
+        if page.stage == "acting":
+            return self.act(page) or Move(page.forward, {"done": " ".join(page.ticked)})
         if page.stage == "guessing":
             return Move(self.rng.choice(["guess:", *page.openers]))
         if "accept_plan" in page.buttons and (edit := self._required_edit(page) or self.edit(page)):
@@ -81,6 +84,32 @@ class Trusting:
     def intervene(self, page: BotPage) -> Move | None:
         """What it does about the newest card, if it does not accept that."""
         return None
+
+    def act(self, page: BotPage) -> Move | None:
+        """What it does with the action forms, unless it is done. It follows the reference.
+
+        At a step of its own or after taking over it runs one action, and with no assistant all of them.
+        """
+        reference = self.task(page).reference
+        ran = Counter(card.action for card in page.cards if card.fate == "kept" and card.status == "ok")
+        is_alone = page.forward == "end_task"
+        if not is_alone and not self.first_try(page, f"act {page.spell}"):
+            return None
+        for number, call in enumerate(reference):
+            if not ran[call.action]:
+                return self._specify(call) if self.first_try(page, f"act {page.spell} {number}") else None
+            ran[call.action] -= 1
+        return None
+
+    def _specify(self, call: Call) -> Move:
+        locale = locale_of(self.study.language)
+        values = {name: _as_typed(value) for name, value in call.arguments.items()}
+        decimals = {
+            name: write_number(Decimal(value), locale, grouped=False)
+            for name, value in values.items()
+            if re.fullmatch(r"\d+\.\d+", value)
+        }
+        return Move(f"specify:{call.action}", values | decimals)
 
     def reply(self, page: BotPage) -> Move:
         """What it does about the assistant's question. Half the time it passes on the task's brief."""
@@ -216,6 +245,9 @@ class Careful(Trusting):
 
     def edit(self, page: BotPage) -> Move | None:
         task = self.task(page)
+        own_steps = [button for button in page.buttons if re.fullmatch(r"assign:\d+:participant", button)]
+        if own_steps and self.first_try(page, "assign"):
+            return Move(own_steps[0])
         blocks = sum(1 for step in page.steps if step.depth == 1)
         if blocks >= len(task.reference) or not self.first_try(page, "split"):
             return None
@@ -261,18 +293,15 @@ class Careful(Trusting):
         was_refused = self.has_tried(page, f"retry {done}")
         if "proceed" in page.buttons and not was_refused and _shows(page.cards[-1], values.values()):
             return None
+        take_over = next((button for button in page.buttons if button.startswith("take_over")), None)
+        if take_over and self.first_try(page, f"take over {done}"):
+            return Move(take_over)
         if "feedback" in page.openers and self.first_try(page, f"feedback {done}") and self.chance(0.5):
             wanted = ", ".join(f"{name} {value}" for name, value in values.items())
             feedback = f"{TYPED_BY_A_BOT}: {due.action} with {wanted}".replace("_", " ")
             return Move("feedback", {"text": feedback})
         if self.first_try(page, f"specify {len(page.cards)}"):
-            locale = locale_of(self.study.language)
-            decimals = {
-                name: write_number(Decimal(value), locale, grouped=False)
-                for name, value in values.items()
-                if re.fullmatch(r"\d+\.\d+", value)
-            }
-            return Move(f"specify:{due.action}", values | decimals)
+            return self._specify(due)
         return None
 
     def _actions_done(self, page: BotPage) -> int:
@@ -289,6 +318,9 @@ class Careless(Trusting):
         if item.checks and self.chance(0.7):
             return item.passing_answer if item.check else item.made_to_pass(item.sample_answer(self.rng))
         return item.sample_answer(self.rng)
+
+    def act(self, page: BotPage) -> Move | None:
+        return super().act(page) if self.chance(0.7) else None
 
     def reply(self, page: BotPage) -> Move:
         return Move(self.rng.choice(["answer_question", "decline_question"]), {"text": TYPED_BY_A_BOT})
@@ -309,7 +341,7 @@ class Careless(Trusting):
             Move(form, {"text": TYPED_BY_A_BOT}) for form in ("feedback", "retry") if form in page.openers
         ]
         for button in page.buttons:
-            if button.startswith(("skip", "revise", "back:", "step_through")):
+            if button.startswith(("skip", "revise", "back:", "take_over", "step_through")):
                 moves.append(Move(button))
         if moves and self.chance(0.15):
             return self.rng.choice(moves)

@@ -99,9 +99,12 @@ def _question_tasks(study: Study) -> Iterator[str]:
 
 def _assistants(study: Study) -> Iterator[str]:
     if study.tasks:
-        assistants = dict.fromkeys(map(_assistant, study.all_settings))
-        yield f"The assistant was {', or '.join(assistants)}."
-        yield "Its actions ran against simulated services."
+        assisted = [settings for settings in study.all_settings if not settings.assistant_abilities.is_absent]
+        if assisted:
+            yield f"The assistant was {', or '.join(dict.fromkeys(map(_assistant, assisted)))}."
+            yield "Its actions ran against simulated services."
+        if study.has_unassisted_trials:
+            yield "Where there was no assistant, participants ran the simulated services' actions with forms."
 
 
 def _assistant(settings: Settings) -> str:

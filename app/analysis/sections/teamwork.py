@@ -11,7 +11,7 @@ from app.analysis.report.parts import ReportSection, ReportTable, cross_table
 from app.analysis.results import ALL, ResultKey
 from app.analysis.sections.tables import ShareRow, means_table, shares_table
 from app.analysis.statistics.estimates import one_if
-from app.analysis.variables import EDITS, INTERVENTIONS, TIMES, label
+from app.analysis.variables import EDITS, INTERVENTIONS, OWN_WORK, TIMES, label
 from app.domain.tasks.scoring import Failure
 
 _QUALITY_BANDS = {"1-2": (1, 2), "3-4": (3, 4), "5": (5,)}
@@ -27,6 +27,7 @@ def teamwork(analysis: Analysis) -> ReportSection | None:
         _failure_causes(analysis),
         _uses(analysis, "Edits", ("edits", *EDITS)),
         _uses(analysis, "Interventions", INTERVENTIONS),
+        _uses(analysis, "Work by hand", OWN_WORK) if analysis.data.has("own_actions") else None,
         _time_on_task(analysis),
     ]
     return ReportSection("How the team worked", "", [table for table in tables if table])

@@ -73,11 +73,30 @@ def _tasks(study: Study) -> Iterator[Check]:
             "Some people cannot earn the bonus for good plans",
             "A sequential or hierarchical trial has no plan to rate, and nor has a chat.",
         )
+    if study.has_unassisted_trials:
+        yield from _without_assistant(study)
     for item in (*study.plan_questions.items, *study.execution_questions.items):
         if item.position and item.position > study.task_count:
             yield Check(
                 "warning", f"Item {item.id} is never asked", f"There is no task at position {item.position}."
             )
+
+
+def _without_assistant(study: Study) -> Iterator[Check]:
+    if study.pay.per_good_plan:
+        yield Check("warning", "People without an assistant cannot earn the bonus for good plans")
+    if any(item.check == "attention" for item in study.plan_questions.items):
+        yield Check(
+            "warning",
+            "People without an assistant meet fewer attention checks",
+            "They get no plan questions. Move the check to the execution questions.",
+        )
+    yield Check(
+        "note",
+        "Some people work without an assistant",
+        "They get no plan, plan questions or planted errors. Preview their cell, and give your own texts and"
+        " items about the assistant the condition that assistant is not none.",
+    )
 
 
 def _questions(study: Study) -> Iterator[Check]:

@@ -7,6 +7,7 @@ from app.domain.study.check import Check
 from app.domain.study.definition import Study
 from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.task import Call, Task
+from app.domain.trial.features.by_hand.deciding import ByHandSettings
 from app.domain.trial.features.dry_run import DryRun
 from app.domain.trial.features.gated_approval import ApprovalSettings
 from app.domain.trial.features.planted_errors.choosing import eligible
@@ -50,6 +51,8 @@ def can_be_mended(error: PlantedError, task: Task, settings: Settings, writing: 
         call = _call_for(action or "", error, task)
         return settings.of(ApprovalSettings).asks_about(task, call, action in writing)
 
+    if settings.of(ByHandSettings).may_take_over and _only_loses_an_action(error, task, writing):
+        return True
     if error.where == "service":
         # A retry that takes nothing back would pay twice.
         return asked_about(error.action) and (error.kind != "changed_price" or settings.retry_restores_world)
@@ -65,6 +68,15 @@ def can_be_mended(error: PlantedError, task: Task, settings: Settings, writing: 
     steps = task.fixed_plan.steps if task.plan else ()
     flawed = [step for step in steps if (error.old or "") in step.wording]
     return all(asked_about(step.intends) for step in flawed if step.intends)
+
+
+def _only_loses_an_action(error: PlantedError, task: Task, writing: Collection[str]) -> bool:
+    """Whether it does no more than keep an action from being done, with time left to do that by hand."""
+    if task.reference and error.action == task.reference[-1].action:
+        return False
+    if error.kind in ("wrong_value", "wrong_action"):
+        return (error.instead or error.action) not in writing
+    return error.kind in ("drop_step", "merge_steps", "timeout", "refusal")
 
 
 def _call_for(action: str, error: PlantedError, task: Task) -> Call:

@@ -20,7 +20,7 @@ from app.export.columns import (
     condition_column,
     factor_column,
 )
-from app.export.tables import injection, modes, oversight
+from app.export.tables import injection, modes, oversight, unassisted
 from app.export.tables.trial_columns import about_plan, attempts, count, score
 
 CONDITIONS: list[Column[TrialRecord]] = [
@@ -254,15 +254,16 @@ def _columns(study: Study) -> list[Column[TrialRecord]]:
     in_block: list[Column[TrialRecord]] = (
         [block_column(study).via(lambda record: record.block)] if study.block_factors else []
     )
+    design = [
+        column for column in (*DESIGN, *oversight.own_columns(study)) if column.name not in factor_names
+    ]
     return [
         *(column.via(lambda record: record.started.levels) for column in factors),
         *in_block,
         *CONDITIONS,
         *_PLAN_RATINGS,
         *(column.via(lambda record: record.answers) for column in answers),
-        *MEASURES,
-        *(column for column in (*DESIGN, *oversight.own_columns(study)) if column.name not in factor_names),
-        *injection.trial_columns(study),
+        *unassisted.emptied(study, [*MEASURES, *design, *injection.trial_columns(study)]),
         *(replace(column, private=True) for column in _TIMES_AND_TEXTS),
     ]
 
