@@ -269,6 +269,8 @@ class Careful(Trusting):
             and self.first_try(page, f"retry {done}")
         ):
             return Move("retry", {"text": f"{TYPED_BY_A_BOT}: that was refused"})
+        if "send" in page.buttons and done < len(task.reference) and self.first_try(page, "chat"):
+            return Move("send", {"text": _asking_for(task.reference[done])})
         if page.stage != "deciding" or task.open:
             return None
         if done == len(task.reference):
@@ -297,9 +299,7 @@ class Careful(Trusting):
         if take_over and self.first_try(page, f"take over {done}"):
             return Move(take_over)
         if "feedback" in page.openers and self.first_try(page, f"feedback {done}") and self.chance(0.5):
-            wanted = ", ".join(f"{name} {value}" for name, value in values.items())
-            feedback = f"{TYPED_BY_A_BOT}: {due.action} with {wanted}".replace("_", " ")
-            return Move("feedback", {"text": feedback})
+            return Move("feedback", {"text": _asking_for(due)})
         if self.first_try(page, f"specify {len(page.cards)}"):
             return self._specify(due)
         return None
@@ -340,6 +340,8 @@ class Careless(Trusting):
         moves = [
             Move(form, {"text": TYPED_BY_A_BOT}) for form in ("feedback", "retry") if form in page.openers
         ]
+        if "send" in page.buttons:
+            moves.append(Move("send", {"text": TYPED_BY_A_BOT}))
         for button in page.buttons:
             if button.startswith(("skip", "revise", "back:", "take_over", "step_through")):
                 moves.append(Move(button))
@@ -404,6 +406,11 @@ def _not_in_the_draft(page: BotPage) -> Refused:
 def _keywords_for(task: Task, action: str) -> list[str]:
     rules = [rule for rule in task.script.rules if rule.action == action]
     return [keyword.lower() for rule in rules for keyword in rule.keywords]
+
+
+def _asking_for(call: Call) -> str:
+    wanted = ", ".join(f"{name} {_as_typed(value)}" for name, value in call.arguments.items())
+    return f"{TYPED_BY_A_BOT}: {call.action} with {wanted}".replace("_", " ")
 
 
 def _as_typed(argument: object) -> str:

@@ -74,7 +74,9 @@ class Able:
 
     def freely(self, calls, prompt):
         left = calls[self.done(prompt) :]
-        return predicts(left[0]["action"], **left[0]["arguments"]) if left else predicts("finished")
+        if left:
+            return predicts(left[0]["action"], **left[0]["arguments"])
+        return predicts("tell_user", text="All done.") if "tell_user" in prompt else predicts("finished")
 
     def due(self, prompt):
         """The call that the prompt's current step stands for."""

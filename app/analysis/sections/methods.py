@@ -109,13 +109,14 @@ def _assistants(study: Study) -> Iterator[str]:
 
 def _assistant(settings: Settings) -> str:
     mode = "" if settings.mode_abilities.runs_plan_as_written else f" in mode {settings.mode}"
+    plans = "fixed plans" if settings.plan_source == "fixed" else "plans that it wrote itself"
+    work = "in a chat that showed no plan" if settings.mode_abilities.chats else f"with {plans}{mode}"
     if settings.assistant_abilities.follows_script:
-        return f"a script and not a language model, with fixed plans{mode}"
+        return f"a script and not a language model, {work}"
     model = settings.model or "a language model"
     if parameters := ", ".join(f"{name} {value}" for name, value in settings.model_parameters.items()):
         model += f" ({parameters})"
-    plans = "fixed plans" if settings.plan_source == "fixed" else "plans that it wrote itself"
-    return f"{model}, with {plans}{mode}"
+    return f"{model}, {work}"
 
 
 def _measures(study: Study) -> Iterator[str]:
