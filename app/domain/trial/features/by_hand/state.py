@@ -129,6 +129,10 @@ def interrupted_suggestion(trial: Trial) -> Attempt | None:
 
 def lacks_suggestions(trial: Trial) -> bool:
     """Whether they did a step for which no assistant ever said what it would do."""
+    # A model that picks its steps as it goes never comes to those that they have done.
+    picks_steps = trial.calls and (trial.executor.open_ended or trial.executor.has_stages)
+    if picks_steps and any(one.by_hand and succeeded(one) for one in trial.attempts):
+        return True
     suggested = {one.step for one in trial.attempts if not (one.by_hand or one.is_left_out)}
     theirs = {one.step for one in trial.attempts if one.is_left_out or one.by_hand == "assigned"}
     return is_alone(trial) or bool(theirs.difference(suggested, trial.first_suggested, trial.late_steps))
