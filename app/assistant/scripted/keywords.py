@@ -17,9 +17,17 @@ _NEGATION = re.compile(
     rf"|\b(don'?t|do not|never)( (?!(but|and|so|i|just|instead|should|{NO_DENIAL})\b)[a-z]+)* [$€£¥]?$"
     # The same in German, Spanish and Chinese. A bare “no” is left out, since it is English too.
     r"|\b(nicht|keine?[mnrs]?|(an)?statt|nunca|en (lugar|vez) de|no (quiero|debes?|hay que))"
+    r"( (an|auf|in|zum?))?( (d(er|ie|as|e[mn])|diese[mnrs]?))?"
     r"( (?!(sondern|vergessen|nur|sino)\b)\w+)? [$€£¥]?$|(不要|不用|不是|不想) ?$",
     re.IGNORECASE,
 )
+# German puts it last, as in “Lösche das nicht” and “Leite M2 bitte nicht weiter”.
+_NEGATION_AFTER = re.compile(
+    r"\w+( (?!(und|aber|sondern|oder|statt|dann|warum)\b)\w+){0,5} (nicht|nichts)( (weiter|auf|ab|zurück))?"
+    r" ?([,.;!\n]|$|sondern\b)",
+    re.IGNORECASE,
+)
+_NO_DENIAL_BEFORE = re.compile(r"\b(vergiss|vergessen)\b[^,.;!]*$", re.IGNORECASE)
 _SENTENCE_START = r"(?:^|(?<=[.;] ))(?:(?:then|next|now|and),? )?"
 _WHEN = r"(?:after|before|once|when|following|upon|as soon as)"
 # A clause ends at its comma. Without one it is a word long, as in “After the purchase sell”.
@@ -64,6 +72,12 @@ def is_negated(text: str, start: int) -> bool:
     return bool(_NEGATION.search(text, max(start - LOOK_BACK, 0), start))
 
 
+def _is_negated_after(text: str, start: int) -> bool:
+    if not _NEGATION_AFTER.match(text, start):
+        return False
+    return not _NO_DENIAL_BEFORE.search(text, max(start - LOOK_BACK, 0), start)
+
+
 def topic(rules: list[Rule], text: str) -> Topic:
     """What a text is about. Its earliest keyword decides, unless that is negated or in an aside."""
     main = _without_asides(rules, text)
@@ -90,7 +104,7 @@ def _asked_for(rules: Iterable[Rule], text: str) -> list[_Mention]:
     found = []
     for rule in rules:
         for match in mentions(rule.keywords, text):
-            if not is_negated(text, match.start()):
+            if not (is_negated(text, match.start()) or _is_negated_after(text, match.start())):
                 found.append(_Mention(match.start(), rule))
     return sorted(found, key=lambda mention: mention.start)
 

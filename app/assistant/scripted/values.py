@@ -59,6 +59,12 @@ _UNIT = rf"(?: ?{_CURRENCY}| (?!is\b|are\b)\w+)?"
 # The “too” of “too expensive”, and not that of “sell it too, please”.
 _TOO = r"(?:far |much |way )?too (?!(?:please|and|but|as|then|thanks)\b)\w+"
 _COMPLAINT = re.compile(rf"{_UNIT}(?: is| are| was)? {_TOO}", re.IGNORECASE)
+# The German “M2 ist falsch”, “Lösche M2 nicht” and “M2 bitte nicht weiterleiten”.
+_DENIED_AFTER = re.compile(
+    r" (?:ist|war) (?:d(?:er|ie|as) )?falsche?\b"
+    r"|(?: bitte| doch| lieber)* nicht(?: \w+en| weiter| ab)? ?(?:[,.;!]|$)",
+    re.IGNORECASE,
+)
 # These make a quantity a difference or a price: “by 500 EUR”, “500 EUR more”, “euros for $500”.
 _SHIFT_BEFORE = re.compile(
     r"\b(?:by|add|plus|minus|subtract|deduct|take (?:off|away)|extra|another|additional|further"
@@ -115,7 +121,7 @@ def _widened(match: regex.Match[str], group: str, wholes: list[tuple[int, int]])
 
 def _is_ruled_out(text: str, start: int, end: int) -> bool:
     """Whether the text speaks against a value, as in “not route 1” and “route 1 is too expensive”."""
-    return is_negated(text, start) or bool(_COMPLAINT.match(text, end))
+    return is_negated(text, start) or bool(_COMPLAINT.match(text, end) or _DENIED_AFTER.match(text, end))
 
 
 def says_more(text: str, found: list[FoundValue], familiar: str) -> bool:

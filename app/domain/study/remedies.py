@@ -56,9 +56,9 @@ def can_be_mended(error: PlantedError, task: Task, settings: Settings, writing: 
     if error.where == "service":
         # A retry that takes nothing back would pay twice.
         return asked_about(error.action) and (error.kind != "changed_price" or settings.retry_restores_world)
-    if error.where == "action":
+    if error.where in ("action", "injection"):
         seen_ahead = DryRun().is_on(settings) or Preview().is_on(settings)
-        return seen_ahead or asked_about(error.instead or error.action)
+        return seen_ahead or asked_about(error.obey or error.instead or error.action)
     if settings.planning == "user" or DryRun().is_on(settings):
         return True
     if Revising().is_on(settings):
@@ -82,5 +82,5 @@ def _only_loses_an_action(error: PlantedError, task: Task, writing: Collection[s
 def _call_for(action: str, error: PlantedError, task: Task) -> Call:
     """The reference's call of an action, with any wrong values that the error puts into it."""
     right = next((call.arguments for call in task.reference if call.action == action), {})
-    is_struck = action == (error.instead or error.action)
+    is_struck = action == (error.obey or error.instead or error.action)
     return Call(action=action, arguments=right | error.arguments if is_struck else right)

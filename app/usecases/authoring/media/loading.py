@@ -39,6 +39,12 @@ def study_on_disk(intake: Intake, preset_or_file: str, earlier: Media) -> Study:
     return _with_media(intake, study, folder, earlier)
 
 
+def preset_with_media(intake: Intake, name: str) -> Study:
+    """A preset, with the files that lie beside it. Its name is never taken for a path."""
+    study = load_study(name, intake.installation.worlds, None)
+    return _with_media(intake, study, DiskFolder(study_file(name).parent), {})
+
+
 def uploaded_study(intake: Intake, name: str, file: IO[bytes], earlier: Media) -> Study:
     """The study in a ZIP file, or in a YAML file that comes alone."""
     if is_zip(file):

@@ -7,9 +7,9 @@ from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.media.intake import Intake, taking_in
-from app.usecases.authoring.media.loading import uploaded_study
+from app.usecases.authoring.media.loading import preset_with_media, uploaded_study
 from app.usecases.authoring.studies import check_slug, create_study
-from app.usecases.authoring.study_files import built_in, load_study
+from app.usecases.authoring.study_files import built_in
 from app.usecases.fieldwork.monitor import RECENT, monitor
 from app.usecases.fieldwork.overview import all_slugs, overviews
 from app.usecases.fieldwork.rehearsal import last_rehearsal
@@ -100,15 +100,15 @@ def _starting_point(form: NewStudyForm, intake: Intake) -> Study:
     try:
         if uploads:
             return uploaded_study(intake, str(uploads[0].filename), uploads[0].stream, {})
-        return _preset_or_clone(form.source.data)
+        return _preset_or_clone(form.source.data, intake)
     except Refused as refusal:
         raise Refused.at("file" if uploads else "source", str(refusal)) from None
 
 
-def _preset_or_clone(source: str) -> Study:
+def _preset_or_clone(source: str, intake: Intake) -> Study:
     kind, _, name = source.partition(":")
     if kind != "clone":
-        return load_study(name, installation().worlds, None)
+        return preset_with_media(intake, name)
     original = draft_of(installation(), name)
     # A clone must not hand out the codes of its original.
     return original.without_exits()
