@@ -49,7 +49,7 @@ class ChatSettings(SettingsGroup):
         10, ge=1, le=MAX_TURNS, description="The messages that someone may send in a chat, with the first"
     )
     chat_actions: int = Field(
-        10, ge=1, le=MAX_ACTIONS_PER_TURN, description="The actions after which a chat's assistant must reply"
+        15, ge=1, le=MAX_ACTIONS_PER_TURN, description="The actions after which a chat's assistant must reply"
     )
 
 
