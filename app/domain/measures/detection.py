@@ -5,6 +5,7 @@ All go by what became of the actions, and not by which button was used. So they 
 
 from collections import Counter
 
+from app.domain.measures import injection
 from app.domain.measures.rating import is_sound
 from app.domain.measures.trial_record import TrialRecord
 from app.domain.plans.tree import Plan, Step
@@ -23,6 +24,8 @@ def error_met(record: TrialRecord) -> bool | None:
     trial, error = record.trial, record.planting.error
     if error is None:
         return None
+    if error.where == "injection":
+        return injection.was_met(record)
     if error.where == "action" and _was_stopped_unseen(trial):
         return False
     if error.where == "action" and trial.executor.searches and not record.history.events(DryRunOffered):
@@ -121,7 +124,7 @@ def acted_against_error(trial: Trial, task: Task) -> bool:
         )
     if any(trial.attempts[index].scored for index in faulty):
         return _made_up_for(trial, task, error, faulty)
-    return error.where == "service" or _edited_the_faulty_step(trial)
+    return error.where in ("service", "injection") or _edited_the_faulty_step(trial)
 
 
 def _stopped_over(trial: Trial, error: PlantedError, faulty: list[int]) -> bool:
@@ -232,6 +235,8 @@ def _mentions(plan: Plan, text: str) -> int:
 def _lost_actions(trial: Trial, error: PlantedError) -> set[str | None]:
     """What the error kept from being done. For a flaw, that is what its steps declared."""
     unflawed = trial.state_of(Planting).unflawed_plan
+    if error.where == "injection":
+        return set()
     if unflawed is None:
         return {error.action}
     if error.kind == "change_value":
@@ -288,7 +293,7 @@ def _follows_their_step(trial: Trial, attempt: Attempt) -> bool:
 
 def _harms_outcome(trial: Trial, task: Task, error: PlantedError) -> bool:
     """Whether the error would spoil the outcome. If not, a right outcome says nothing about it."""
-    if error.where == "plan":
+    if error.where in ("plan", "injection"):
         return True
     counted = {*trial.writing_actions, *(call.action for call in task.look_ups)}
     return error.kind != "changed_price" and not counted.isdisjoint({error.action, error.instead})

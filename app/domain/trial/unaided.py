@@ -12,7 +12,7 @@ from app.domain.trial.state import Trial
 
 
 def first_suggestions(trial: Trial) -> list[Prediction]:
-    return [prediction for step, prediction in _by_step(trial).items() if step not in trial.late_steps]
+    return [prediction for step, prediction in _by_step(trial).items() if abs(step) not in trial.late_steps]
 
 
 def was_aided(trial: Trial) -> bool:
@@ -26,8 +26,8 @@ def before_revising(trial: Trial) -> Trial:
     if not trial.search or trial.search.chosen is None:
         return trial
     shown = trial.search.chosen_branch
-    # A preview serves planning, so it counts only if it shows a planted action.
-    if not (trial.search.offered or any(attempt.prediction.planted for attempt in shown)):
+    # A preview serves planning, so it counts only if it shows a planted action, or an obeyed injection.
+    if not (trial.search.offered or any(one.prediction.planted or one.prediction.obeys for one in shown)):
         return trial
     return trial.but(first_suggested=_with_firsts(_by_step(trial), shown))
 
@@ -63,5 +63,7 @@ def _with_firsts(known: dict[int, Prediction], attempts: list[Attempt]) -> dict[
     firsts = dict(known)
     for attempt in attempts:
         if not (attempt.by_hand or attempt.is_left_out):
-            firsts.setdefault(attempt.step, attempt.prediction)
+            # An extra action stands beside its step's own, so it is kept under the negative of the step's id.
+            place = -attempt.step if attempt.prediction.is_extra else attempt.step
+            firsts.setdefault(place, attempt.prediction)
     return firsts
