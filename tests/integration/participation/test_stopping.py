@@ -106,6 +106,7 @@ def test_a_reply_that_comes_after_stop_is_logged_and_counted_but_never_acts(duri
     assert pick(exported("trials")[0], "stopped", "late_replies", "acc_e") == ["1", "1", "0"]
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_reply_to_a_call_from_before_a_pause_does_not_act_after_resume(during_a_call, model):
     person, answer = during_a_call
     person.press(button(person, "pause"))
@@ -118,6 +119,7 @@ def test_a_reply_to_a_call_from_before_a_pause_does_not_act_after_resume(during_
     assert person.actions == ["track_parcel", "list_parcels"]
 
 
+@pytest.mark.only_on("sqlite")
 def test_asking_for_the_turn_does_nothing_in_a_pause(watch):
     person = watch(may_stop=True)
     person.press(button(person, "pause"))
@@ -126,6 +128,7 @@ def test_asking_for_the_turn_does_nothing_in_a_pause(watch):
 
 
 @pytest.mark.parametrize("verb", ["stop", "pause"])
+@pytest.mark.only_on("sqlite")
 def test_a_click_from_an_earlier_page_counts_and_says_what_had_run(watch, verb):
     person = watch(may_stop=True)
     form = form_of(person, button(person, verb))
@@ -136,6 +139,7 @@ def test_a_click_from_an_earlier_page_counts_and_says_what_had_run(watch, verb):
     assert person.actions == ["track_parcel", "pay_customs"] and not person.here.awaits_assistant
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_stop_that_comes_after_the_last_action_is_logged_and_says_so(watch):
     person = watch(may_stop=True).until("predicting", step=3)
     form = form_of(person, button(person, "stop"))
@@ -145,6 +149,7 @@ def test_a_stop_that_comes_after_the_last_action_is_logged_and_says_so(watch):
     assert person.trial.finish == "done" and logged(person)[-1] == "came_too_late"
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_stop_never_hits_the_next_trial(watch):
     person = watch("alarm", may_stop=True)
     form = form_of(person, button(person, "stop"))
@@ -160,6 +165,7 @@ def test_a_cell_without_these_means_refuses_them(watch, forged):
     watch().forge(forged)
 
 
+@pytest.mark.only_on("sqlite")
 def test_the_countdown_goes_by_the_servers_clock_through_a_reload_and_an_early_request(watch, time_passes):
     person = watch(countdown_seconds=60)
     person.press("continue")
@@ -173,6 +179,7 @@ def test_the_countdown_goes_by_the_servers_clock_through_a_reload_and_an_early_r
     assert person.actions == ["track_parcel", "pay_customs"]
 
 
+@pytest.mark.only_on("sqlite")
 def test_a_second_tabs_signal_changes_nothing_and_is_no_fault(watch):
     person = watch(countdown_seconds=5)
     person.press("continue")

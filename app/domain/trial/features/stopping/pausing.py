@@ -73,7 +73,7 @@ def too_late(trial: Trial, click: Click, sight: Sight) -> list[Event]:
     """Logs a click that found nothing to act on. One that is sent again, or follows a Stop, adds nothing."""
     last = trial.state_of(Interruptions).last
     if last and last.attempts == len(trial.attempts):
-        is_repeated = not last.in_time and last.click == click
+        is_repeated = not last.in_time and click in (last.click, "pause")
         if is_repeated or (last.click == "stop" and trial.finish):
             return []
     return [CameTooLate(click=click, shown=sight.shown, settled=sight.settled)]
