@@ -115,6 +115,9 @@ class Review(Feature):
                 return rolling_back.after(trial, event)
         raise ImpossibleEvent(event)
 
+    def unfolds_steps(self, setup: Setup, trial: Trial) -> bool:
+        return trial.stage in IN_REVIEW
+
     def view(self, setup: Setup, trial: Trial) -> ReviewView:
         own, reviews = setup.settings.of(ReviewSettings), trial.state_of(Reviews)
         is_final = trial.stage is ReviewStage.FINAL_REVIEW
