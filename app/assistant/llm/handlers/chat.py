@@ -8,7 +8,7 @@ from app.assistant.llm.chat import Completion, Purpose
 from app.assistant.llm.handlers.actions import FOR_ONE_CALL, as_prediction, question_or
 from app.assistant.llm.model import ChatModel
 from app.assistant.llm.prompts.asking import with_leave_to_ask
-from app.assistant.llm.prompts.chat import MUST_REPLY, TELL_USER, chat_so_far, with_persona
+from app.assistant.llm.prompts.chat import ASKING_ACTION, MUST_REPLY, TELL_USER, chat_so_far, with_persona
 from app.assistant.llm.prompts.language import with_reminder
 from app.assistant.llm.prompts.persona import persona_of
 from app.assistant.llm.prompts.placeholders import about_task
@@ -54,6 +54,8 @@ def _prompt(model: ChatModel, request: ChatMoveRequest) -> str:
     # The messages go among the actions, and not into a list of their own.
     placeholders = about_task(model.style, replace(brief, messages=()))
     placeholders["chat"] = chat_so_far(brief.messages, request.attempts, model.style.describe)
+    if request.may_ask:
+        placeholders["actions"] += ASKING_ACTION
     prompt = model.prompt("chat_prompt", placeholders, brief.language)
     prompt = with_persona(prompt, persona_of(model.settings, brief, request.turn.plan, request.turn.done))
     if request.may_ask:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from app.assistant.llm.prompts.conversation import quoted
+from app.assistant.llm.schema import ASK
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.messages import Message
 
@@ -30,6 +31,8 @@ $chat
 
 Give the next action that the user's wishes need. Never repeat one that worked. If none is left, use \
 {TELL_USER} to say what you did."""
+# A small model picks only from the list of actions, so it is told there that it may ask.
+ASKING_ACTION = f"\n- {ASK}: Ask the user for a value that they have not given.\n  - question"
 MUST_REPLY = f"\nYou can take no more actions in this turn, so use {TELL_USER}."
 
 

@@ -141,10 +141,6 @@ class Chat(Feature):
             messages[place] = messages[place].but(text=STOCK_REPLIES[code])
         return trial.but(messages=tuple(messages))
 
-    def unfolds_steps(self, setup: Setup, trial: Trial) -> bool:
-        """They judge the work at each of their turns, as others do at the end of a plan."""
-        return trial.stage is ChatStage.CHATTING
-
     def view(self, setup: Setup, trial: Trial) -> ChatView:
         return ChatView(
             opening=trial.stage is ChatStage.OPENING,
