@@ -10,13 +10,15 @@ const nameOf = (part) => part.dataset.number ?? part.closest("section").getAttri
 const keyOf = (part) => `${document.querySelector("#page").dataset.place} ${nameOf(part)}`;
 const known = new Set(toRead().map(keyOf));
 
-document.addEventListener("swap:shown", () => {
-  const parts = toRead();
-  const fresh = parts.filter((part) => !known.has(keyOf(part)));
-  for (const part of fresh) known.add(keyOf(part));
-  if (!parts.length) region.replaceChildren();
-  // Whatever takes the focus is read out for that reason. Nothing is replaced, so that nothing is cut short.
-  for (const part of fresh.filter((one) => !one.closest("[autofocus]"))) {
+// What is in the region stays until their next click, so that the page's own requests cut nothing short.
+document.addEventListener("swap:shown", ({ detail: { button } }) => {
+  if (button) region.replaceChildren();
+  // Whatever has the focus is read out for that reason, unless the page is about to move on.
+  const focused = document.querySelector("#waiting") ? null : document.querySelector("[autofocus]");
+  for (const part of toRead()) {
+    if (known.has(keyOf(part))) continue;
+    known.add(keyOf(part));
+    if (focused?.contains(part)) continue;
     region.append(Object.assign(document.createElement("p"), { textContent: part.textContent }));
   }
 });

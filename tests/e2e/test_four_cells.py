@@ -42,7 +42,7 @@ def step_in(visitor, task, cell):
         assert visitor.cards[-1].startswith("Choose itinerary route-1")
         if cell == "AP-UE":
             visitor.press("feedback", text="not route 1, take route 2")
-            assert "route-2 was route-1" in visitor.screen.cards[-1].words
+            assert "route-2 Itinerary: was route-1" in visitor.screen.cards[-1].words
         else:
             visitor.press("specify:choose_itinerary", itinerary="Route 2")
     elif task == "credit-card" and cell == "UP-UE":

@@ -48,9 +48,12 @@ def without_repeats(outcome: Outcome, action: Action, shown: Mapping[str, str]) 
     """`shown` has the card's values by name, in English. A refusal stays whole, and so does a list."""
     if outcome.status != "ok":
         return outcome
-    if outcome.look:
-        return _sent_email(outcome, shown) if outcome.look == action.look == "email" else outcome
     labelled = {(action.labels[name], value) for name, value in shown.items()}
+    if outcome.look:
+        return _email(outcome, labelled) if outcome.look == "email" and outcome.details else outcome
+    said, message = outcome.said, outcome.message
+    if isinstance(message, Phrase) and message.wording == WORDINGS["parcel_tracked"]:
+        labelled.add((WORDINGS["status"], str(message.values["status"])))
     sentence = f" {action.sentence(shown)} "
 
     def is_given(value: object) -> bool:
@@ -63,7 +66,6 @@ def without_repeats(outcome: Outcome, action: Action, shown: Mapping[str, str]) 
         )
         if (label, value) not in labelled and not (label in _RESTATING and is_given(value))
     }
-    said, message = outcome.said, outcome.message
     if isinstance(message, Phrase) and message.wording in _SHORTER and not _is_reworded(message.wording):
         shorter = _SHORTER[message.wording]
         kept = PLACEHOLDER.findall(shorter)
@@ -72,14 +74,16 @@ def without_repeats(outcome: Outcome, action: Action, shown: Mapping[str, str]) 
     return outcome.but(said=said, said_details=details)
 
 
-def _sent_email(outcome: Outcome, shown: Mapping[str, str]) -> Outcome:
-    """If the card has the very text that was sent, only the headers that the service has added."""
-    values = list(outcome.details.values())
-    if not values or values[-1] not in shown.values():
-        return outcome
-    details = zip(outcome.said_details.items(), values, strict=True)
-    added = {key: said for (key, said), value in details if value not in shown.values()}
-    return outcome.but(said_details=added, look=None)
+def _email(outcome: Outcome, labelled: set[tuple[str, str]]) -> Outcome:
+    """Without the headers that the card gives. If it gives the text too, the rest is a plain receipt."""
+    details = dict(zip(outcome.said_details, outcome.details.items(), strict=True))
+    subject, text = next(iter(details)), next(reversed(details))
+    given = {value for _label, value in labelled}
+    if details[text][1] in given:
+        added = {key: said for key, said in outcome.said_details.items() if details[key][1] not in given}
+        return outcome.but(said_details=added, look=None)
+    kept = {key for key in details if details[key] not in labelled} | {subject, text}
+    return outcome.but(said_details={key: said for key, said in outcome.said_details.items() if key in kept})
 
 
 def _is_reworded(wording: str) -> bool:

@@ -113,20 +113,33 @@ def _is_shown(message: Message, trial: Trial) -> bool:
 def _first_open(setup: Setup, trial: Trial, passages: Sequence[Passage]) -> int:
     """How many steps are folded.
 
-    The step under way stays open, with the one before it, on whose result it may rest. So do the steps that
+    The step under way stays open, with the last result before it, on which it may rest. So do the steps that
     have run unasked since the participant last decided. Nothing is folded while they judge the whole run.
     """
-    if trial.finish or any(
-        feature.unfolds_steps(setup, trial) for feature in active_features(setup.settings)
-    ):
+    features = active_features(setup.settings)
+    if trial.finish or any(feature.unfolds_steps(setup, trial) for feature in features):
         return 0
-    first = len([passage for passage in passages if passage.line.step.id != trial.step]) - 1
-    if setup.settings.execution == "user":
-        while first > 0 and all(
-            _ran_unasked(setup, trial, passage) for passage in passages[first - 1 : first + 1]
-        ):
+    if trial.executor.chats:
+        return _before_their_last_message(passages)
+    with_results = (index for index, passage in enumerate(passages) if _has_earlier_result(trial, passage))
+    first = max(with_results, default=0)
+    if setup.settings.execution == "user" and first and _ran_unasked(setup, trial, passages[first]):
+        while first and _ran_unasked(setup, trial, passages[first - 1]):
             first -= 1
-    return max(first, 0)
+    return first
+
+
+def _before_their_last_message(passages: Sequence[Passage]) -> int:
+    """How many actions of a chat were over when the participant last set the assistant to work."""
+    for index in reversed(range(len(passages))):
+        said = (speech.message for speech in passages[index].before)
+        if any(message.sender == "participant" and message.occasion == "chat" for message in said):
+            return index
+    return 0
+
+
+def _has_earlier_result(trial: Trial, passage: Passage) -> bool:
+    return passage.line.step.id != trial.step and any(turn.card.attempt.outcome for turn in passage.turns)
 
 
 def _ran_unasked(setup: Setup, trial: Trial, passage: Passage) -> bool:

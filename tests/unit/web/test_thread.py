@@ -96,3 +96,15 @@ def test_a_remark_on_a_hidden_card_is_hidden_too():
 def test_which_steps_are_folded(name, settings, stage, step, folded):
     passages = thread_of(Solo(task(name), **settings).until(stage, step)).passages
     assert [passage.folded for passage in passages] == [True] * folded + [False] * (len(passages) - folded)
+
+
+def test_the_last_result_stays_open_past_a_skipped_step():
+    person = Solo(task("flight")).until("deciding", 3).press("skip")
+    assert [passage.folded for passage in thread_of(person).passages] == [True, False, False, False]
+
+
+def test_a_chat_folds_only_what_came_before_their_last_message():
+    person = Solo(task("alarm"), mode="chat", planning="automatic").until("chatting")
+    first_turn = len(person.cards)
+    person.press("send", text="Please cancel the 7:30 alarm on Monday.")
+    assert [passage.folded for passage in thread_of(person).passages] == [True] * first_turn + [False]
