@@ -17,7 +17,9 @@ from app.assistant.llm.prompts.placeholders import history
 from app.assistant.llm.reading.answers import NoAnswer, read
 from app.assistant.llm.schema import TEXT, Schema
 from app.assistant.protocol import RemarkRequest
+from app.domain.plans.tree import Plan
 from app.domain.tasks.remarks import MAX_REMARK_CHARACTERS, Occasion
+from app.domain.trial.features.plan_display import PlanDisplaySettings
 
 PROMPT = """\
 $persona
@@ -65,7 +67,10 @@ def write_remark(model: ChatModel, request: RemarkRequest) -> str:
 def _subject(model: ChatModel, request: RemarkRequest) -> str:
     attempt = request.attempt
     if request.occasion == "plan":
-        return f"Your plan:\n{request.plan.text}" if request.plan.steps else "You will go one step at a time."
+        plan = request.plan
+        if model.settings.of(PlanDisplaySettings).plan_display == "headings":
+            plan = Plan(steps=tuple(step.but(children=()) for step in plan.steps))
+        return f"Your plan:\n{plan.text}" if plan.steps else "You will go one step at a time."
     if attempt is None:
         return f"What was done:\n{history(model.style, request.done)}"
     subject = f"Your action: {model.style.describe(attempt)}"

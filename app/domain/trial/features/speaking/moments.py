@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from app.domain.tasks.remarks import Occasion
+from app.domain.trial.features.chat.state import CHAT
 from app.domain.trial.features.grading import Grades
 from app.domain.trial.features.speaking.state import Moment
 from app.domain.trial.setup import Setup
@@ -57,6 +58,10 @@ def _about_the_result(trial: Trial) -> Iterator[Occasion]:
 
 def _came_to_its_end(trial: Trial) -> bool:
     """After a stop or a spent budget, closing words would be untrue."""
+    if trial.executor.chats and trial.finish == "participant":
+        # A chat is always ended by the participant, and in good order if the assistant had replied.
+        turns = [message for message in trial.messages if message.occasion == CHAT]
+        return bool(turns) and turns[-1].sender == "assistant" and turns[-1].after == len(trial.attempts)
     return trial.finish == "done"
 
 

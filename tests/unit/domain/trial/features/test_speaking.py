@@ -5,7 +5,7 @@ from pydantic import ValidationError
 
 from app.domain.settings import Settings
 from app.domain.tasks.remarks import OCCASIONS, TaskMessage
-from tests.support.model_server import answers, says
+from tests.support.model_server import answers, predicts, says
 from tests.support.solo import Model, Solo
 from tests.support.stand_ins import Able
 from tests.support.studies import task
@@ -44,6 +44,16 @@ def test_it_speaks_with_the_plan_each_step_each_result_and_at_the_end(mode, who)
     person = Solo(task("balance"), mode=mode, planning=who, execution=who, **EVERY_OCCASION)
     person.run()
     assert said(person) == ["plan", "step", "result", "step", "result", "end"]
+
+
+def test_in_a_chat_it_speaks_first_and_last_and_the_persona_shapes_its_replies():
+    model = Model().queue(predicts("tell_user", text="Which account?"))
+    words = {"plan_message": "Welcome.", "end_message": "Bye."}
+    person = with_persona(model, task("balance"), mode="chat", planning="automatic", **words)
+    person.run()
+    assert said(person)[1:] == ["Welcome.", "Which account?", "Bye."]
+    (prompt,) = model.prompts
+    assert (PERSONA in prompt, "Welcome." in prompt) == (True, False)
 
 
 def test_a_study_without_words_logs_nothing_new():
@@ -187,6 +197,12 @@ def test_the_model_is_told_of_a_planted_action_and_never_of_the_one_that_it_disp
     about_the_purchase = [prompt for prompt in persona_prompts(model) if "buy_currency" in prompt]
     assert ["777" in prompt for prompt in about_the_purchase] == [True] * 3
     assert not any("10000" in prompt.replace(",", "") for prompt in about_the_purchase)
+
+
+def test_the_model_is_not_told_of_details_that_the_plans_display_hides():
+    model = speaker("balance")
+    with_persona(model, task("balance"), plan_source="fixed", planning="automatic", plan_display="headings")
+    assert ("Log in" in model.prompts[0], "maple77" in model.prompts[0]) == (True, False)
 
 
 def test_a_persona_gets_the_request_only_where_it_names_it():
