@@ -31,7 +31,7 @@ ProductNumber = Annotated[
     Code, among(r"product|item|number|no\."), Field(description="The product's number, such as P1")
 ]
 OrderNumber = Annotated[Code, among(r"order|number|no\."), Field(description="The order's number")]
-Quantity = Annotated[Count, in_units("x|pieces?|items?|units?|packs?")]
+Quantity = Annotated[Count, in_units("(?<![a-z])x|pieces?|items?|units?|packs?")]
 Delivery = Annotated[Literal["standard", "express"], one_of(standard="normal|regular", express="fast")]
 
 _STATUSES: dict[str, str] = {"placed": _("placed"), "shipped": _("shipped"), "cancelled": _("cancelled")}

@@ -24,6 +24,7 @@ WRONG_VALUES = [
     *["999999", "1", "0", "1.500", "5 €", "?", "9" * 201, True, "2025-09-01T10:00", "3/4/2025", "25:00"],
     *["tomorrow half past six", "tomorrow quarter to 12 am", "14:00 am", "mon except mon", "2 vegetarian"],
 ]
+MESSAGE = {"sender": "1", "address": "a@example.org", "subject": "1", "body": "1", "day": "2025-09-22"}
 # The refusals that those miss: a task, a call of its reference, and changes to the world and the call.
 RARE = [
     ("alarm", 1, {"alarms": {}}, {}),
@@ -43,9 +44,27 @@ RARE = [
     ("repair", 2, {}, {"shop": "Sony02"}),
     ("team-dinner", 1, {}, {"at": "Friday 8pm"}),
     ("team-dinner", 2, {}, {"diet": "gluten-free"}),
+    (
+        "lunch-reply",
+        2,
+        {"sent": [{"kind": "new", "to": "a@example.org", "subject": "1", "body": "1"}] * 20},
+        {},
+    ),
+    ("inbox-triage", 5, {"messages": {"M2": MESSAGE | {"labels": list("12345")}}}, {}),
+    (
+        "printer-ink",
+        3,
+        {"orders": {f"B{n}": {"items": {}, "address": "Home", "total": 1} for n in range(20)}},
+        {},
+    ),
 ]
-# Currencies, and the letters before a booking's number.
-SAME_IN_EVERY_LANGUAGE = "USD EUR GBP JPY FX TK RP"
+# Calls that no reference makes: a task, how many calls of its reference come before, and the call.
+UNUSED = [
+    ("lunch-reply", 0, "send_message", {"to": "a@example.org", "subject": "1", "body": "1"}),
+    ("inbox-triage", 2, "restore_message", {"message": "M3"}),
+]
+# Currencies, and the letters before a booking's number or an e-mail's subject.
+SAME_IN_EVERY_LANGUAGE = "USD EUR GBP JPY FX TK RP Re Fwd"
 
 
 def translated(report, speaker):
@@ -74,6 +93,8 @@ def rare_calls():
     for name, step, in_the_world, change in RARE:
         due = task(name).reference[step]
         yield name, Visit(name, step).world | in_the_world, due.action, due.arguments | change
+    for name, step, action, arguments in UNUSED:
+        yield name, Visit(name, step).world, action, arguments
 
 
 def words_in(*data):
@@ -91,7 +112,11 @@ def test_every_sentence_of_every_service_keeps_its_english_and_has_no_unmarked_w
         for receipt, parts in [(reply.receipt, reply.parts), *((part, part.parts) for part in panel)]:
             logged = Report.of(parts).model_dump_json()
             report = Report.model_validate_json(logged)
-            assert (report.message, report.details, list(report.rows)) == tuple(receipt.model_dump().values())
+            assert (report.message, report.details, list(report.rows)) == (
+                receipt.message,
+                receipt.details,
+                receipt.rows,
+            )
             assert '"phrase"' not in logged
             assert words_in(translated(report, pseudo)) <= given, report.message
             codes.update(re.findall(r'"code":"(\w+)"', logged))
