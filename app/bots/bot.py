@@ -9,7 +9,8 @@ from typing import Any
 import httpx2
 
 from app.bots.page import BotPage, read_page
-from app.bots.personas import MIX, PERSONAS, Move
+from app.bots.personas import MIX, PERSONAS
+from app.bots.trusting import Move, Trusting
 from app.domain.base import Refused
 from app.domain.study.definition import Study
 
@@ -62,7 +63,7 @@ class Bot:
         while not page.ending:
             if self._is_stuck():
                 raise Refused(f"A bot is stuck on the page “{page.heading.words}”.")
-            move = persona.move(page) if page.wait is None else self._wait(page)
+            move = persona.move(page) if page.wait is None else self._wait(page, persona)
             if move is None:
                 return "dropped_out"
             time.sleep(self.pause)
@@ -81,13 +82,14 @@ class Bot:
         self.address = self._request("POST", link, params=query, data=form).headers["Location"]
         return self._look()
 
-    def _wait(self, page: BotPage) -> Move:
+    def _wait(self, page: BotPage, persona: Trusting) -> Move:
         """Asks for the assistant's turn: at once, or after a while if the last try changed nothing."""
         if "give_up" in page.buttons:
             return Move("give_up")
         if self.clicks and self.clicks[-1].revision == page.revision:
             time.sleep(min(page.wait or 0, LONGEST_WAIT) if page.outage else RETRY_SECONDS)
-        return Move("continue")
+            return Move("continue")
+        return persona.interrupt(page) or Move("continue")
 
     def _click(self, page: BotPage, move: Move) -> BotPage:
         """Sends the move's form, after opening it if need be, and gives the next page."""

@@ -68,6 +68,13 @@ class BotPage:
     def revision(self) -> int:
         return int(self.hidden["revision"])
 
+    def buttons_for(self, *verbs: str) -> list[str]:
+        """The buttons of these commands. A button's value may go on after a colon."""
+        return [button for button in self.buttons if button.partition(":")[0] in verbs]
+
+    def openers_for(self, verb: str) -> list[str]:
+        return [opener for opener in self.openers if opener.partition(":")[0] == verb]
+
 
 def read_page(html: str) -> BotPage:
     reader = _Reader()

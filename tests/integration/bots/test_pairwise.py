@@ -1,6 +1,7 @@
 """Bots go through a set of studies in which every valid pair of settings occurs."""
 
 import itertools
+import json
 from functools import cache
 from random import Random
 
@@ -9,8 +10,10 @@ import pytest
 
 from app.bots.bot import Bot
 from app.domain.settings import Settings
+from app.domain.tasks.remarks import OCCASIONS
 from app.domain.trial.clashes import clashes
-from app.domain.trial.modes import MODES
+from app.domain.trial.modes import ALL_MODES
+from app.domain.trial.value_rules import ValueRule
 from app.usecases.fieldwork import replay
 from app.usecases.fieldwork.people import record_of
 from app.usecases.operations.verify import verify_study
@@ -22,29 +25,61 @@ from tests.support.studies import launch, short_study, task
 pytestmark = [pytest.mark.only_on("sqlite"), pytest.mark.slow]
 SWITCHES = (
     "enforce_plan simulate_first revise_plan preview_actions decide_first outcome_feedback move_and_undo"
-    " retry_restores_world show_world"
+    " retry_restores_world show_world may_ask may_stop may_take_over assign_steps final_review one_click"
 )
 VALUES = {
     **dict.fromkeys(("planning", "execution"), ("automatic", "user")),
     **dict.fromkeys(SWITCHES.split(), (False, True)),
-    "assistant": ("scripted", "llm"),
+    "assistant": ("scripted", "llm", "none"),
     "plan_source": ("fixed", "live"),
-    "mode": MODES,
-    "approval": ("every", "changes", "risky"),
-    "uncertainty": ("none", "logprobs", "samples", "researcher"),
+    "mode": ALL_MODES,
+    "approval": ("every", "changes", "risky", "values"),
+    "uncertainty": ("none", "logprobs", "samples", "researcher", "rates"),
     "checklist": ("none", "plan", "result", "both"),
     "plan_display": ("tree", "headings", "prose"),
-    "planted_errors": ("none", "plan", "action", "service", "any"),
+    "planted_errors": ("none", "plan", "action", "service", "injection", "any"),
+    "words": ("none", "researcher", "persona"),
+    "countdown_seconds": (0, 5),
+    "least_reply_seconds": (0, 1),
+    "checkpoints_every": (None, 1),
+    "chat_opening": ("request", "own"),
 }
+# The settings that a value brings along. `words` stands for them, and is no setting itself.
+BRINGS = {
+    ("approval", "values"): {"approval_rules": (ValueRule(contains=["a"]),)},
+    ("words", "researcher"): {f"{occasion}_message": "Well." for occasion in OCCASIONS},
+    ("words", "persona"): {"persona_prompt": "Be brief.", "persona_speaks": ", ".join(OCCASIONS)},
+}
+USUAL = Settings()
+ASKED = "Are you sure of that?"
 CAREFUL, TRUSTING, CARELESS = range(3)
 
 
+def settings_of(chosen):
+    settings = {name: value for name, value in chosen.items() if name != "words"}
+    for choice, brought in BRINGS.items():
+        if choice in chosen.items():
+            settings |= brought
+    return settings
+
+
 def is_valid(chosen):
-    return not any(clashes(Settings().but(**chosen)))
+    return not any(clashes(USUAL.but(**settings_of(chosen)).in_effect))
+
+
+def task_for(chosen):
+    """One that has an instruction to inject, or a question to ask, where that is wanted."""
+    if chosen["planted_errors"] == "injection":
+        return "invoice-forward"
+    return "wake-up" if chosen["may_ask"] and chosen["planted_errors"] == "none" else "alarm"
 
 
 def pairs(chosen):
-    return set(itertools.combinations(sorted(chosen.items()), 2))
+    """With no assistant most settings lapse, so such a study covers only the pairs that say so."""
+    found = set(itertools.combinations(sorted(chosen.items()), 2))
+    if chosen["assistant"] == "none":
+        return {pair for pair in found if ("assistant", "none") in pair}
+    return found
 
 
 @cache
@@ -52,9 +87,9 @@ def possible():
     """Each pair that some valid settings have, with such settings. The rest stay usual, or enable it."""
     enablers = [
         dict(zip(("planning", "execution", "assistant"), values, strict=True))
-        for values in itertools.product(VALUES["planning"], VALUES["execution"], VALUES["assistant"])
+        for values in itertools.product(VALUES["planning"], VALUES["execution"], ("scripted", "llm"))
     ]
-    usual = {name: getattr(Settings(), name) for name in VALUES}
+    usual = {name: getattr(USUAL, name, "none") for name in VALUES}
     choices = [(name, value) for name, values in sorted(VALUES.items()) for value in values]
     found = {}
     for first, second in itertools.combinations(choices, 2):
@@ -85,6 +120,9 @@ class Tolerant(Able):
 
     def __call__(self, request):
         prompt = request["messages"][0]["content"]
+        if '"ask_user"' in json.dumps(request.get("response_format")) and ASKED not in prompt:
+            call = {"action": "ask_user", "arguments": {"question": ASKED}}
+            return answers(calls=[call]) if asked_for(request) == "candidates" else answers(call=call)
         if "The stage:" in prompt and not prompt.endswith("Part 0"):
             return answers(steps=[{"step": "Do call 0", "action": self.calls[0]["action"]}])
         if asked_for(request) == "steps" and self.done(prompt) > len(self.calls):
@@ -104,10 +142,11 @@ def test_the_studies_cover_every_valid_pair():
 
 @pytest.mark.parametrize("part", range(4))
 def test_every_run_finishes_verifies_exports_and_replays(installation, app, admin, model, exported, part):
-    model.otherwise = Tolerant(task("alarm"), "search")
     with httpx2.Client(base_url="http://localhost", transport=httpx2.WSGITransport(app)) as client:
         for number, chosen in list(enumerate(covering_set()))[part::4]:
-            study = short_study("alarm", model="m", base_url=model.url, uncertainty_samples=1, **chosen)
+            name, settings = task_for(chosen), settings_of(chosen)
+            model.otherwise = Tolerant(task(name), "search")
+            study = short_study(name, model="m", base_url=model.url, uncertainty_samples=1, **settings)
             slug = launch(installation, study, f"s{number}")
             for persona in (CAREFUL, TRUSTING, CARELESS):
                 bot = Bot(client, slug, bot_pass(installation, slug), study, seed=number, number=persona)

@@ -5,7 +5,9 @@ from random import Random
 import pytest
 
 from app.bots.page import read_page
-from app.bots.personas import Careful, Careless, Move, Trusting
+from app.bots.careful import Careful
+from app.bots.personas import Careless
+from app.bots.trusting import Move, Trusting
 from app.domain.base import Refused
 from tests.support.studies import short_study
 
