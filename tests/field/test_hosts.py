@@ -20,9 +20,10 @@ from app.usecases.participation.enrol import new_nonce
 from app.usecases.results.export import export_study
 from tests.support.crowd import check_against_log, crowd
 from tests.support.disk import wait_until_gone
-from tests.support.model_server import Reply, predicts
+from tests.support.model_server import Reply, answers, predicts
 from tests.support.person import Person, hidden, rows
 from tests.support.server import Server
+from tests.support.stand_ins import asked_for, on_offer
 from tests.support.studies import changed, from_prolific, launch, on_prolific, preset, short_study
 
 pytestmark = pytest.mark.slow
@@ -30,17 +31,48 @@ pytestmark = pytest.mark.slow
 KILLS = int(os.environ.get("PLANLAB_TEST_KILLS", "2"))
 
 
-def test_killing_the_server_loses_and_doubles_nothing(installation, model, tmp_path):
+TALKING_AND_STEPPING_IN = {
+    "countdown": {"execution": "automatic", "countdown_seconds": 5, "may_stop": True, "may_take_over": True},
+    "review": {
+        "execution": "automatic",
+        "checkpoints_every": 2,
+        "final_review": True,
+        "persona_prompt": "Be brief.",
+    },
+    "chat": {"mode": "chat", "may_ask": True, "chat_actions": 3, "one_click": True},
+    "assigned": {"assign_steps": True, "approval": "values", "approval_rules": [{"action": "log_in"}]},
+    "alone": {"assistant": "none"},
+}
+DESIGNS = {
+    "the_papers": preset().factors,
+    "talking_and_stepping_in": [{"name": "design", "levels": TALKING_AND_STEPPING_IN}],
+}
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_killing_the_server_loses_and_doubles_nothing(installation, model, tmp_path, design):
     rng = Random(0)
     faults = [Reply({}, 500), Reply({}, 429, {"Retry-After": "1"}), Reply({"slow": "x" * 200}, trickle=True)]
-    answers = [
+    actions = [
         predicts("log_in", account="54321", password="PWD2023"),
         predicts("get_balance", account="54321"),
     ]
-    model.otherwise = lambda _: rng.choice(faults if rng.random() < 0.15 else answers)
+    question = predicts("ask_user", question="Which account?")
+
+    def reply(request):
+        if rng.random() < 0.15:
+            return rng.choice(faults)
+        if asked_for(request) == "message":
+            return answers(message="Hello.")
+        offered = on_offer(request)
+        if "log_in" not in offered:
+            return predicts("tell_user", text="All done.")
+        return rng.choice([*actions, question] if "ask_user" in offered else actions)
+
+    model.otherwise = reply
     study = short_study(
         "currency",
-        factors=preset().factors,
+        factors=DESIGNS[design],
         assistant="llm",
         model="m",
         base_url=model.url,

@@ -15,13 +15,28 @@ CAUSES = {
     "next": "page_finished",
     "answer": "answered trial_answered",
     "accept_plan": "plan_accepted",
-    "continue": "action_predicted",
+    "continue": "action_predicted remarked question_asked chat_replied",
     "proceed": "action_approved",
     "skip": "step_finished",
     "next_step": "step_finished",
     "feedback": "feedback_given",
     "retry": "step_retried",
-    "specify": "action_specified",
+    "specify": "action_specified own_action_chosen",
+    "answer_question": "question_answered",
+    "decline_question": "question_answered",
+    "send": "chat_sent",
+    "end_chat": "chat_ended",
+    "pause": "paused",
+    "resume": "resumed",
+    "stop": "stopped",
+    "run_now": "countdown_skipped",
+    "veto": "action_vetoed",
+    "take_over": "took_over",
+    "hand_back": "handed_back",
+    "assign": "step_assigned",
+    "end_task": "execution_finished",
+    "confirm": "review_confirmed",
+    "roll_back": "rolled_back",
 } | dict.fromkeys(("edit", "split", "delete", "undo"), "plan_edited")
 
 
@@ -61,5 +76,5 @@ def check_against_log(db, bot):
     assert revisions == sorted(set(revisions)), "The bot was sent back to a page that it had left."
     for revision, click in clicks.items():
         first = transactions[revision][0]
-        assert first.type in CAUSES[click.move.do.partition(":")[0]].split()
+        assert first.type in CAUSES[click.move.do.partition(":")[0]].split(), click
         assert all(value in first.data for value in click.move.values.values())
