@@ -11,6 +11,7 @@ from app.domain.tasks.task import Rule, Task
 from app.domain.trial import machine
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.events import ExecutionFinished, StepFinished
+from app.domain.trial.features.planted_errors.injection import shows
 from app.domain.trial.features.planted_errors.state import Planting
 from app.domain.trial.features.stopping import objections
 from app.domain.trial.features.stopping.state import CameTooLate
@@ -81,6 +82,8 @@ def _error_acted_against(record: TrialRecord) -> Callable[[Trial], bool] | None:
     if error and detection.error_met(record):
         if not detection.acted_against_error(record.trial, record.task):
             return None
+        if error.where == "injection":
+            return lambda trial: any(shows(error, attempt.outcome) for attempt in _on_the_page(trial))
         if error.where == "action":
             return lambda trial: any(attempt.prediction.planted for attempt in _on_the_page(trial))
         return lambda trial: trial.state_of(Planting).was_shown
