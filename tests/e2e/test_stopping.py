@@ -14,6 +14,8 @@ from tests.support.model_server import predicts
 from tests.support.studies import launch, short_study
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.slow
+
 PAYMENT = "Pay 486 USD in customs fees for parcel PX9052"
 HIDE = """() => {
     Object.defineProperty(document, "hidden", { value: true, configurable: true });
@@ -78,7 +80,7 @@ def test_a_payment_is_stopped_in_its_countdown_and_never_happens(watch):
     assert not person.has_paid and person.here.trial.stage == "execution_questions"
 
 
-@pytest.mark.parametrize("scripts", [True, pytest.param(False, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("scripts", [True, False])
 def test_a_payment_is_stopped_during_a_slow_model_call_and_never_happens(watch, installation, model, scripts):
     slow = predicts("pay_customs", parcel="PX9052", amount=486)
     slow.hold = threading.Event()
@@ -101,7 +103,6 @@ def test_a_payment_is_stopped_during_a_slow_model_call_and_never_happens(watch, 
     assert not person.has_paid
 
 
-@pytest.mark.slow
 def test_the_countdown_is_paused_and_rejected_by_keyboard(watch):
     person = watch(countdown_seconds=120).goes_to_the_payment()
     inspect(person.page, "countdown")
@@ -122,7 +123,6 @@ def test_the_countdown_is_paused_and_rejected_by_keyboard(watch):
     assert not person.has_paid
 
 
-@pytest.mark.slow
 def test_left_alone_every_action_runs_after_being_shown(watch):
     person = watch(countdown_seconds=1)
     # A busy machine may stall the page, and then the countdown is rightly held.
@@ -132,7 +132,6 @@ def test_left_alone_every_action_runs_after_being_shown(watch):
     assert [event.seconds_shown >= 0.5 for event in person.logged("countdown_ran_out")] == [True] * 3
 
 
-@pytest.mark.slow
 def test_a_reload_does_not_hold_the_countdown_and_a_hidden_tab_does(watch):
     person = watch(countdown_seconds=120).goes_to_the_payment()
     person.page.reload()
@@ -144,7 +143,6 @@ def test_a_reload_does_not_hold_the_countdown_and_a_hidden_tab_does(watch):
     assert not person.has_paid
 
 
-@pytest.mark.slow
 def test_a_stop_without_a_connection_is_sent_again_and_time_does_not_run_out_meanwhile(watch):
     person = watch(countdown_seconds=120).goes_to_the_payment()
     sent = []
@@ -158,7 +156,6 @@ def test_a_stop_without_a_connection_is_sent_again_and_time_does_not_run_out_mea
     assert not any("time_up" in form for form in sent)
 
 
-@pytest.mark.slow
 def test_without_scripts_each_action_waits_for_a_button(watch):
     person = watch(scripts=False, countdown_seconds=1)
     for _ in range(3):
