@@ -89,6 +89,9 @@ def possible():
         dict(zip(("planning", "execution", "assistant"), values, strict=True))
         for values in itertools.product(VALUES["planning"], VALUES["execution"], ("scripted", "llm"))
     ]
+    enablers += [
+        enabler | more for more in ({"approval": "changes"}, {"revise_plan": True}) for enabler in enablers
+    ]
     usual = {name: getattr(USUAL, name, "none") for name in VALUES}
     choices = [(name, value) for name, values in sorted(VALUES.items()) for value in values]
     found = {}
@@ -97,6 +100,7 @@ def possible():
             chosen = usual | enabler | dict([first, second])
             if first[0] != second[0] and is_valid(chosen):
                 found[first, second] = chosen
+                break
     return found
 
 
