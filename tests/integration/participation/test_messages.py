@@ -88,6 +88,7 @@ def test_a_study_in_which_nobody_writes_has_no_such_file_or_columns(begin, expor
     assert not (tmp_path / "export" / "messages.csv").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.only_on("sqlite")
 def test_a_card_waits_for_its_words_through_an_outage(installation, begin, model):
     person = begin("balance", **with_model(model, persona_prompt="Be kind.", persona_speaks="step"))
