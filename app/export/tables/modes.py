@@ -67,7 +67,8 @@ COLUMNS: list[Column[TrialRecord]] = [
     Column(
         "failure_origin",
         "text",
-        "Where acc_e is 0: `plan` if following the plan, as edited, could not have been right",
+        "Where acc_e is 0: `plan` if following the plan, as edited, could not have been right;"
+        " `brief` if the assistant was never told a value that only the brief gave",
         lambda record: record.scored.fidelity.origin if record.scored.fidelity else None,
         "; ".join(get_args(Origin)),
     ),
