@@ -15,6 +15,7 @@ from app.domain.trial.attempts import Attempt
 from app.domain.trial.features.dry_run import DryRunOffered
 from app.domain.trial.features.planted_errors.addressing import new_details, words_in
 from app.domain.trial.features.planted_errors.state import Planting, faulty_attempts
+from app.domain.trial.features.review.state import Reviews
 from app.domain.trial.features.stopping import objections
 from app.domain.trial.state import Trial
 
@@ -116,6 +117,8 @@ def acted_against_error(trial: Trial, task: Task) -> bool:
     faulty = _attempts_from_flaw(trial, error) if error.where == "plan" else faulty_attempts(trial)
     if any(trial.objected_to(index) for index in faulty) or _stopped_over(trial, error, faulty):
         return True
+    if _rolled_back_for_good(trial, faulty):
+        return True
     if error.where == "plan":
         return (
             _objected_to_the_merged_step(trial, error)
@@ -125,6 +128,13 @@ def acted_against_error(trial: Trial, task: Task) -> bool:
     if any(trial.attempts[index].scored for index in faulty):
         return _made_up_for(trial, task, error, faulty)
     return error.where in ("service", "injection") or _edited_the_faulty_step(trial)
+
+
+def _rolled_back_for_good(trial: Trial, indexes: list[int]) -> bool:
+    """Whether a roll-back took one of these attempts back, and none of them stands in the end."""
+    if any(trial.attempts[index].scored for index in indexes):
+        return False
+    return any(index in indexes for index in trial.state_of(Reviews).taken_back)
 
 
 def _stopped_over(trial: Trial, error: PlantedError, faulty: list[int]) -> bool:
@@ -137,9 +147,11 @@ def _stopped_over(trial: Trial, error: PlantedError, faulty: list[int]) -> bool:
 
 
 def acted_against_sound_work(trial: Trial) -> bool:
-    """Whether they objected to an action, deleted a step that stood for one, or spoiled the outcome."""
+    """Whether they objected to an action, undid it for good, deleted its step, or spoiled the outcome."""
+    taken_back, begun = trial.state_of(Reviews).taken_back, trial.begun
     for index, attempt in enumerate(trial.attempts):
-        if _is_assistants_work(trial, attempt) and trial.objected_to(index):
+        was_left_undone = index in taken_back and attempt.step not in begun
+        if _is_assistants_work(trial, attempt) and (was_left_undone or trial.objected_to(index)):
             return True
     if objections.to_the_work(trial) or any(step.intends for step in trial.deleted):
         return True

@@ -8,11 +8,15 @@ from app.domain.study.definition import Study
 from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.task import Call, Task
 from app.domain.trial.features.by_hand.deciding import ByHandSettings
+from app.domain.trial.features.chat import ChatSettings
 from app.domain.trial.features.dry_run import DryRun
 from app.domain.trial.features.gated_approval import ApprovalSettings
+from app.domain.trial.features.one_click import OneClick
 from app.domain.trial.features.planted_errors.choosing import eligible
 from app.domain.trial.features.preview import Preview
+from app.domain.trial.features.review.state import ReviewSettings
 from app.domain.trial.features.revising import Revising
+from app.domain.trial.features.stopping.state import StoppingSettings
 from app.domain.values import Levels
 
 # Gives those of a task's actions that change the world.
@@ -28,7 +32,8 @@ def checks(study: Study, writing: WritingActions) -> Iterator[Check]:
         yield Check(
             "warning",
             "Some people cannot act on a planted error",
-            f"{' '.join(found)} They are not asked about that action, or cannot add the one that is lost."
+            f"{' '.join(found)} They can neither object to that action nor roll it back,"
+            " or they cannot add the one that is lost."
             " Remove these errors from the tasks before you compare cells on error_mended.",
         )
 
@@ -45,38 +50,75 @@ def _beyond_mending(study: Study, cell: Levels, writing: WritingActions) -> list
 
 
 def can_be_mended(error: PlantedError, task: Task, settings: Settings, writing: Collection[str]) -> bool:
+    return (
+        _in_time(error, task, settings, writing)
+        or _by_rolling_back(error, task, settings)
+        or _by_doing_it_later(error, task, settings, writing)
+    )
+
+
+def _in_time(error: PlantedError, task: Task, settings: Settings, writing: Collection[str]) -> bool:
+    """Whether they can mend it in the plan, or at its own step."""
+
     def asked_about(action: str | None) -> bool:
         if settings.execution == "automatic":
             return False
         call = _call_for(action or "", error, task)
         return settings.of(ApprovalSettings).asks_about(task, call, action in writing)
 
-    if settings.of(ByHandSettings).may_take_over and _only_loses_an_action(error, task, writing):
-        return True
+    def may_object_to(action: str | None) -> bool:
+        return asked_about(action) or settings.of(StoppingSettings).countdown_seconds > 0
+
+    if error.kind == "changed_price":
+        # A retry that takes nothing back would pay twice, and one click passes over the result.
+        may_retry = not OneClick().is_on(settings) or Revising().is_on(settings)
+        return asked_about(error.action) and settings.retry_restores_world and may_retry
     if error.where == "service":
-        # A retry that takes nothing back would pay twice.
-        return asked_about(error.action) and (error.kind != "changed_price" or settings.retry_restores_world)
+        return asked_about(error.action)
     if error.where in ("action", "injection"):
         seen_ahead = DryRun().is_on(settings) or Preview().is_on(settings)
-        return seen_ahead or asked_about(error.obey or error.instead or error.action)
+        return seen_ahead or may_object_to(error.obey or error.instead or error.action)
     if settings.planning == "user" or DryRun().is_on(settings):
         return True
     if Revising().is_on(settings):
-        return any(asked_about(action) for action in task.actions)
-    if error.kind != "change_value" or settings.execution == "automatic":
+        return any(may_object_to(action) for action in task.actions)
+    if error.kind != "change_value":
         return False
     steps = task.fixed_plan.steps if task.plan else ()
     flawed = [step for step in steps if (error.old or "") in step.wording]
-    return all(asked_about(step.intends) for step in flawed if step.intends)
+    intended = [step.intends for step in flawed if step.intends]
+    return all(map(may_object_to, intended)) if intended else settings.execution == "user"
 
 
-def _only_loses_an_action(error: PlantedError, task: Task, writing: Collection[str]) -> bool:
-    """Whether it does no more than keep an action from being done, with time left to do that by hand."""
-    if task.reference and error.action == task.reference[-1].action:
+def _by_rolling_back(error: PlantedError, task: Task, settings: Settings) -> bool:
+    """Whether a review follows it. A roll-back adds no step, unless they may then edit the plan."""
+    own = settings.of(ReviewSettings)
+    lacks_a_step = error.kind in ("drop_step", "merge_steps")
+    if not own.max_rollbacks or (lacks_a_step and not Revising().is_on(settings)):
         return False
+    checkpoints = own.checkpoints_in(task, len(task.fixed_plan.steps))
+    return own.final_review or any(number >= _step_of(error, task) for number in checkpoints)
+
+
+def _step_of(error: PlantedError, task: Task) -> int:
+    """The number of the step at which it strikes. Where the task does not tell, that of the last."""
+    steps = task.fixed_plan.steps
+    for number, step in enumerate(steps, 1):
+        if (error.action and step.intends == error.action) or (error.old and error.old in step.wording):
+            return number
+    return error.step or len(steps)
+
+
+def _by_doing_it_later(error: PlantedError, task: Task, settings: Settings, writing: Collection[str]) -> bool:
+    """Whether it only keeps an action from being done, which they can ask for in a chat or do by hand."""
     if error.kind in ("wrong_value", "wrong_action"):
-        return (error.instead or error.action) not in writing
-    return error.kind in ("drop_step", "merge_steps", "timeout", "refusal")
+        only_loses_it = (error.instead or error.action) not in writing
+    else:
+        only_loses_it = error.kind in ("drop_step", "merge_steps", "timeout", "refusal")
+    if settings.mode_abilities.chats:
+        return only_loses_it and settings.of(ChatSettings).chat_turns > 1
+    ends_the_task = bool(task.reference) and error.action == task.reference[-1].action
+    return only_loses_it and settings.of(ByHandSettings).may_take_over and not ends_the_task
 
 
 def _call_for(action: str, error: PlantedError, task: Task) -> Call:
