@@ -30,6 +30,9 @@ class Command(Value):
     def from_form(cls, verb: str, parts: Sequence[str], typed: Mapping[str, str]) -> Self:
         """Reads the rest of the button's value and the form's boxes. Raises ValidationError."""
         from_button = dict(zip(cls.button_fields, parts, strict=False))
+        if cls.model_fields.keys() <= {"do", *cls.button_fields}:
+            # It has no box, so what is typed beside its button is for another command.
+            typed = {}
         return cls.model_validate({**typed, **from_button, "do": verb})
 
 
