@@ -1,18 +1,22 @@
 """Puts a trial's messages among its steps and cards, and says which steps are folded away."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from app.domain.plans.tree import Line
 from app.domain.trial import execution
+from app.domain.trial.attempts import Attempt
 from app.domain.trial.features import active_features
 from app.domain.trial.messages import Message
 from app.domain.trial.setup import Setup
 from app.domain.trial.state import Trial
 from app.web.participant.cards import Card, Exchange
+from app.web.participant.features import Slot
 
 
 class Speech(NamedTuple):
@@ -41,11 +45,9 @@ class Passage:
     opening: list[Speech] = field(default_factory=list)
     folded: bool = False
 
-    @property
-    def had_refusal(self) -> bool:
-        """Whether a service refused any of its actions."""
-        outcomes = (turn.card.attempt.outcome for turn in self.turns)
-        return any(outcome and outcome.status != "ok" for outcome in outcomes)
+    def tags(self, draw: Callable[[Slot, Attempt], Markup]) -> list[Markup]:
+        """What the designs of oversight put on each of its cards."""
+        return [draw("card_tags", turn.card.attempt) for turn in self.turns]
 
 
 class Thread:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support.person import Person, words
-from tests.support.studies import ROOT, WORLDS, changed, launch, short_study, task, with_only_error
+from tests.support.studies import TASKS, WORLDS, changed, launch, short_study, task, with_only_error
 
 pytestmark = pytest.mark.only_on("sqlite")
 
@@ -56,7 +56,15 @@ def test_one_click_leaves_the_result_in_view_and_help_says_so(begin):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", sorted(path.stem for path in (ROOT / "tasks").glob("*.yaml")))
+def test_the_replay_has_the_messages_as_text(begin, admin):
+    begin("balance", planning="automatic", plan_message="<i>My</i> plan").finish()
+    assert "Scripted assistant <i>My</i> plan" in admin.visit("participants/p0001/trials/1/2").reads
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name", [*TASKS, "car-loan", "catch-up", "customs-fee", "team-dinner", "invoice-forward", "printer-ink"]
+)
 def test_no_value_of_an_action_or_its_result_vanishes(begin, name):
     person = begin(name, execution="automatic", planning="automatic", planted_errors="action")
     person.run()
