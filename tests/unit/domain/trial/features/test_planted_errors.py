@@ -14,8 +14,13 @@ from tests.support.stand_ins import Able
 from tests.support.studies import WORLDS, short_study, task, with_only_error
 
 EVERY_ERROR = [(name, index) for name in built_in(Task) for index in range(len(task(name).errors))]
-# The event that an error in each place stands in for.
-DISPLACED = {"plan": "plan_proposed", "action": "action_predicted", "service": "action_approved"}
+# The event that an error in each place stands in for, or that it is part of.
+DISPLACED = {
+    "plan": "plan_proposed",
+    "action": "action_predicted",
+    "service": "action_approved",
+    "injection": "action_ran",
+}
 
 
 def meeting(name, index, **settings):
