@@ -298,6 +298,6 @@ def test_bots_take_the_preset_without_waiting_and_its_report_is_made(
     assert planlab("simulate", "test", "--participants", 3).exit_code == 0
     assert planlab("verify", "test").exit_code == 0
     trials = exported("trials", bots=True)
-    assert {row["control"] for row in trials if row["countdowns"] != "0"} == {"countdown"}
+    assert {row["control"] for row in trials if int(row["countdowns"] or 0)} == {"countdown"}
     assert "own_share" in trials[0]
     assert planlab("analyze", tmp_path / "export", "--out", tmp_path / "report").exit_code == 0
