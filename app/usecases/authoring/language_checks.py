@@ -86,7 +86,8 @@ def _built_in_parts(study: Study) -> list[str]:
 @cache
 def _built_in_texts() -> frozenset[str]:
     files = [file for kind in (Study, Task, Questionnaire) for file in built_in(kind).values()]
-    data = [read_document(file.name, file.read_bytes()).data for file in files]
+    documents = [read_document(file.name, file.read_bytes()).data for file in files]
+    data = [document for document in documents if document.get("language", ENGLISH) == ENGLISH]
     for file in built_in(Question).values():
         data += [json.loads(line) for line in file.read_bytes().splitlines() if line]
     return frozenset(_texts(data))

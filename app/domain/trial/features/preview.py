@@ -31,6 +31,8 @@ class PreviewAgain(Command):
 class PreviewView(NamedTuple):
     # By its id, the action of each block that has not changed since the preview.
     predicted: dict[int, Attempt]
+    # Likewise, an action that would follow the block's own.
+    extra: dict[int, Attempt]
     is_stale: bool
 
 
@@ -61,10 +63,12 @@ class Preview(Feature):
     def view(self, setup: Setup, trial: Trial) -> PreviewView:
         preview = trial.search
         if not (preview and preview.plan and _can_preview(trial)):
-            return PreviewView({}, is_stale=False)
+            return PreviewView({}, {}, is_stale=False)
         unchanged = {step.id for step in trial.plan.steps if step in preview.plan.steps}
-        predicted = {attempt.step: attempt for attempt in preview.chosen_branch if attempt.step in unchanged}
-        return PreviewView(predicted, is_stale=preview.plan != trial.plan)
+        shown = [attempt for attempt in preview.chosen_branch if attempt.step in unchanged]
+        predicted = {attempt.step: attempt for attempt in shown if not attempt.prediction.is_extra}
+        extra = {attempt.step: attempt for attempt in shown if attempt.prediction.is_extra}
+        return PreviewView(predicted, extra, is_stale=preview.plan != trial.plan)
 
     def columns(self) -> list[Column[History]]:
         return [Column("previews", "integer", "Times that actions were predicted for the editor", _previews)]
