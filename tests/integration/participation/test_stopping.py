@@ -301,3 +301,13 @@ def test_bots_take_the_preset_without_waiting_and_its_report_is_made(
     assert {row["control"] for row in trials if int(row["countdowns"] or 0)} == {"countdown"}
     assert "own_share" in trials[0]
     assert planlab("analyze", tmp_path / "export", "--out", tmp_path / "report").exit_code == 0
+
+
+@pytest.mark.only_on("sqlite")
+def test_the_pages_after_a_veto_are_drawn_under_gated_approval(begin):
+    gated = {"execution": "user", "approval": "risky", "approval_above": 4, "countdown_seconds": 5}
+    person = begin("customs-fee", **WATCHING | gated).until("counting_down", step=2)
+    person.press(button(person, "veto"))
+    assert "Rejected" in person.reads
+    person.press("feedback", text="Pay 486 USD")
+    assert person.run().acc_e

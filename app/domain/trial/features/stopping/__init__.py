@@ -126,8 +126,9 @@ class Stopping(Feature):
             case CountdownRanOut() | CountdownSkipped():
                 return trial
             case ActionVetoed():
-                vetoed = (*state.vetoed, len(trial.attempts) - 1)
-                return trial.but(stage=Stage.DECIDING).with_state(state.but(vetoed=vetoed, last=None))
+                steps = (*state.vetoed_steps, trial.newest.step)
+                vetoed = state.but(vetoed_steps=steps, last_vetoed=len(trial.attempts) - 1, last=None)
+                return trial.but(stage=Stage.DECIDING).with_state(vetoed)
         raise ImpossibleEvent(event)
 
     def view(self, setup: Setup, trial: Trial) -> StoppingView:

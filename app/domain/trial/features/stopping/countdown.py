@@ -104,8 +104,7 @@ def veto(trial: Trial, sight: Sight) -> list[Event]:
 
 
 def has_vetoed_this_step(trial: Trial) -> bool:
-    vetoed = trial.state_of(Interruptions).vetoed
-    return any(trial.attempts[index].step == trial.newest.step for index in vetoed)
+    return trial.newest.step in trial.state_of(Interruptions).vetoed_steps
 
 
 def _now(setup: Setup) -> datetime:

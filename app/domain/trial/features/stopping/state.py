@@ -57,9 +57,10 @@ class Interruptions(FeatureState):
     # When the countdown under way ends, or why it is held.
     ends_at: datetime | None = None
     hold: HoldReason | None = None
-    # The indexes of the attempts that were rejected in their countdown.
-    vetoed: tuple[int, ...] = ()
-    # For the measures: those that ran before a Reject arrived, what the page of the latest Stop had shown,
+    # The steps in which they rejected an action in its countdown, and the index of the latest such attempt.
+    vetoed_steps: tuple[int, ...] = ()
+    last_vetoed: int | None = None
+    # For the measures: attempts that ran before a Reject arrived, what the page of the latest Stop had shown,
     # and the attempt that a Stop put aside before it was shown.
     vetoed_too_late: tuple[int, ...] = ()
     stopped_at: Sight | None = None

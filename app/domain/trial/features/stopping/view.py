@@ -44,7 +44,7 @@ def view_of(setup: Setup, trial: Trial) -> StoppingView:
         counting=counting,
         seconds_left=max(countdown.seconds_left(setup, trial), 0) if counting else 0,
         hold=state.hold if trial.paused else None,
-        just_vetoed=len(trial.attempts) - 1 in state.vetoed and not trial.newest.outcome,
+        just_vetoed=state.last_vetoed == len(trial.attempts) - 1 and not trial.newest.outcome,
         outcome=_outcome(trial),
     )
 
