@@ -27,5 +27,7 @@ COLUMNS = _columns()
 def own_columns(study: Study) -> list[Column[TrialRecord]]:
     """The columns that come only with the designs that this study uses."""
     used = [feature for feature in FEATURES if any(map(feature.is_on, study.all_settings))]
-    own = [column.via(lambda record: record.history) for feature in used for column in feature.own_columns()]
+    own: list[Column[TrialRecord]] = [
+        column.via(lambda record: record.history) for feature in used for column in feature.own_columns()
+    ]
     return [*own, *interventions.columns(study)]
