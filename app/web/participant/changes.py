@@ -66,12 +66,21 @@ def _kind(report: Report) -> object:
 
 def _rows(before: Sequence[Record], after: Sequence[Record]) -> list[RowChange]:
     rows = []
-    for old, new in _differing(before, after, _first_value):
+    for old, new in _differing(_filled(before), _filled(after), _first_two_values, _first_value):
         if old and new:
             rows.append(RowChange("changed", _cells(old, new)))
         else:
             rows.append(RowChange("new" if new else "gone", _plain(new or old or {})))
     return rows
+
+
+def _filled(rows: Sequence[Record]) -> list[Record]:
+    """Without empty cells, since a table may gain a column for the sake of one row."""
+    return [{label: value for label, value in row.items() if value} for row in rows]
+
+
+def _first_two_values(row: Record) -> object:
+    return list(row.values())[:2]
 
 
 def _first_value(row: Record) -> object:

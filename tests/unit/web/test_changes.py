@@ -63,3 +63,10 @@ def test_the_sentence_of_an_empty_panel_is_no_thing_that_comes_or_goes():
 def test_rows_in_another_order_are_no_change():
     rows = [{"Name": "A"}, {"Name": "B"}]
     assert changes([Report(message="List", rows=rows)], [Report(message="List", rows=rows[::-1])]) == []
+
+
+def test_a_column_that_one_row_brings_changes_no_other():
+    before = Report(message="Inbox", rows=[{"From": "A"}, {"From": "B"}])
+    now = Report(message="Inbox", rows=[{"From": "A", "Labels": ""}, {"From": "B", "Labels": "Home"}])
+    (inbox,) = changes([before], [now])
+    assert [row.cells for row in inbox.rows] == [[Cell("From", "B"), Cell("Labels", "Home", "")]]
