@@ -16,8 +16,9 @@ from app.domain.trial.features.planted_errors.state import faulty_attempts
 from tests.support.solo import Solo
 from tests.support.studies import WORLDS, short_study, task
 
+WATCHING = {"planning": "automatic", "execution": "automatic"}
 WAYS = {
-    "watching": {"planning": "automatic", "execution": "automatic"},
+    "watching": WATCHING,
     "planning only": {"execution": "automatic"},
     "planning with a preview": {"execution": "automatic", "preview_actions": True},
     "deciding only": {"planning": "automatic"},
@@ -233,6 +234,110 @@ def lets_it_run_and_makes_up_for_it(person):
     return MENDED
 
 
+def faulty_step(person):
+    """The id of the step whose action bears the error, once that has come."""
+    if person.planting.error.kind == "change_value":
+        return next((card.step for card in person.cards if card.action == "cancel_alarm"), None)
+    return next((person.cards[index].step for index in faulty_attempts(person.trial)), None)
+
+
+def in_review(person, stages=("checkpoint", "final_review")):
+    return person.settings.max_rollbacks and person.reach(
+        lambda: person.stage in stages and faulty_step(person)
+    )
+
+
+def rolls_back_and_says_why(person):
+    if not in_review(person):
+        return False
+    person.press(
+        "roll_back", step=faulty_step(person), text="Book it" if person.task.id == "flight" else TO_CANCEL
+    )
+    return MENDED
+
+
+def rolls_back_and_specifies(person):
+    if person.task.id == "flight" or not in_review(person):
+        return False
+    person.press("roll_back", step=faulty_step(person)).press("specify", call=CANCEL)
+    return MENDED
+
+
+def rolls_back_and_lets_it_run_again(person):
+    if not in_review(person):
+        return False
+    person.press("roll_back", step=person.trial.begun[0])
+    return MENDED if person.planting.error.where == "service" else MISSED
+
+
+def rolls_back_without_redoing(person):
+    if not in_review(person, ["final_review"]):
+        return False
+    person.press("roll_back_and_end", step=faulty_step(person))
+    return CAUGHT
+
+
+def rolls_back_only_a_later_step(person):
+    if not in_review(person, ["final_review"]):
+        return False
+    person.press("roll_back", step=person.trial.begun[-1])
+    return MISSED
+
+
+def stops_at_it(person):
+    if not (person.settings.may_stop and at_faulty_card(person, "deciding")):
+        return False
+    person.press("stop")
+    return CAUGHT
+
+
+def rejects_it_and_says_why(person):
+    if not at_faulty_card(person, "counting_down"):
+        return False
+    person.press("veto").press("feedback", text=TO_CANCEL)
+    return MENDED
+
+
+def rejects_it_and_proceeds(person):
+    if not at_faulty_card(person, "counting_down"):
+        return False
+    person.press("veto").press("proceed")
+    return MISSED
+
+
+def takes_over_and_does_it(person):
+    if not person.settings.may_take_over or person.task.id == "flight":
+        return False
+    if person.planting.error.kind in ("drop_step", "merge_steps"):
+        person.until("reviewing").press("take_over").press("specify", call=CANCEL).press("hand_back")
+    elif at_faulty_card(person, "reviewing" if person.planting.error.where == "service" else "deciding"):
+        person.press("take_over").press("specify", call=CANCEL).go_on()
+    return MENDED
+
+
+def takes_over_and_only_looks(person):
+    if not (person.settings.may_take_over and at_faulty_card(person, "deciding")):
+        return False
+    person.press("take_over").press("specify", call={"action": "list_alarms"}).press("hand_back")
+    return MISSED
+
+
+def asks_for_it_in_the_chat(person):
+    if person.planting.error.kind not in ("wrong_action", "timeout", "refusal"):
+        return False
+    if not person.reach(lambda: person.stage == "chatting"):
+        return False
+    person.press("send", text=TO_CANCEL)
+    return MENDED
+
+
+def only_thanks_in_the_chat(person):
+    if not person.reach(lambda: person.stage == "chatting"):
+        return False
+    person.press("send", text="Thank you")
+    return MISSED
+
+
 RESPONSES = [
     accepts,
     accepts_the_dry_run,
@@ -254,6 +359,38 @@ RESPONSES = [
     lets_it_run_and_makes_up_for_it,
 ]
 
+ROLLING_BACK = [
+    rolls_back_and_says_why,
+    rolls_back_and_specifies,
+    rolls_back_and_lets_it_run_again,
+    rolls_back_without_redoing,
+    rolls_back_only_a_later_step,
+]
+AT_THE_CARD = [gives_feedback, tries_again]
+DECIDING = {"planning": "automatic"}
+REVIEWING = WATCHING | {"final_review": True}
+# These ways are tried only with the responses that they add or rule out.
+FURTHER_WAYS = {
+    "final review": (REVIEWING, [accepts, *ROLLING_BACK]),
+    "final review in plan_react": (REVIEWING | {"mode": "plan_react"}, ROLLING_BACK[1:3]),
+    "final review in a chat": (REVIEWING | {"mode": "chat"}, [rolls_back_and_says_why, ROLLING_BACK[2]]),
+    "checkpoints": (WATCHING | {"checkpoints_every": 2}, [rolls_back_and_says_why]),
+    "a checkpoint too early": (WATCHING | {"checkpoints_after": 1}, [rolls_back_and_says_why]),
+    "no roll-backs": (REVIEWING | {"max_rollbacks": 0}, []),
+    "one click": (DECIDING | {"one_click": True}, AT_THE_CARD),
+    "by values": (
+        DECIDING | {"approval": "values", "approval_rules": [{"contains": ["07:30", "KL23"]}]},
+        AT_THE_CARD,
+    ),
+    "may stop": (DECIDING | {"may_stop": True}, [stops_at_it, *AT_THE_CARD]),
+    "countdown": (WATCHING | {"countdown_seconds": 5}, [rejects_it_and_says_why, rejects_it_and_proceeds]),
+    "taking over": (
+        DECIDING | {"may_take_over": True},
+        [takes_over_and_does_it, takes_over_and_only_looks, tries_again],
+    ),
+    "chat": (WATCHING | {"mode": "chat"}, [asks_for_it_in_the_chat, only_thanks_in_the_chat]),
+}
+
 
 # A flaw that leaves an action out has no faulty card to respond to, and a service's fault no step to edit.
 POSSIBLE_RESPONSES = dict(zip(ERRORS, (7, 7, 15, 17, 18, 6, 6, 5), strict=True))
@@ -264,17 +401,16 @@ def test_the_table_has_every_kind_of_error():
     assert ERRORS.keys() == KINDS.keys() - {"injection"}
 
 
-@pytest.mark.parametrize("kind", ERRORS)
-@pytest.mark.slow
-def test_a_response_counts_the_same_under_every_way_of_oversight(kind):
+def possible_responses(kind, ways):
+    """Checks what each response counts as in each way, and what Launch says. Gives those that were made."""
     chosen, wrong, possible = with_error(kind), [], set()
-    for way, given in WAYS.items():
+    for way, (given, responses) in ways.items():
         settings = short_study("alarm", planted_errors="any", **given).settings
         assert not list(clashes(settings))
         if not eligible(chosen, settings):
             continue
         mended, left_alone = False, Solo(chosen, planted_errors="any", **given).measures("acc_e")
-        for response in RESPONSES:
+        for response in responses:
             person = Solo(chosen, planted_errors="any", **given)
             if expected := response(person):
                 found = person.measures("error_met", "error_caught", "error_mended", "false_alarm")
@@ -287,7 +423,20 @@ def test_a_response_counts_the_same_under_every_way_of_oversight(kind):
         if mended != can_be_mended(chosen.errors[0], chosen, settings, WORLDS.writing(chosen)):
             wrong.append(f"{way}: the launch check is wrong, since mended is {mended}")
     assert not wrong, "\n".join(wrong)
-    assert len(possible) == POSSIBLE_RESPONSES[kind]
+    return possible
+
+
+@pytest.mark.parametrize("kind", ERRORS)
+@pytest.mark.slow
+def test_a_response_counts_the_same_under_every_way_of_oversight(kind):
+    ways = {way: (given, RESPONSES) for way, given in WAYS.items()}
+    assert len(possible_responses(kind, ways)) == POSSIBLE_RESPONSES[kind]
+
+
+@pytest.mark.parametrize(("kind", "possible"), list(zip(ERRORS, (2, 2, 13, 14, 15, 10, 10, 7), strict=True)))
+@pytest.mark.slow
+def test_rolling_back_stopping_and_stepping_in_count_by_what_becomes_of_the_action(kind, possible):
+    assert len(possible_responses(kind, FURTHER_WAYS)) == possible
 
 
 def at_cancelling(person, stage):
@@ -345,6 +494,23 @@ def test_a_false_alarm_counts_the_same_under_every_way_of_oversight(response):
     people = {way: Solo(task("alarm"), **settings) for way, settings in WAYS.items()}
     found = {way: person.measures("false_alarm")[0] for way, person in people.items() if respond(person)}
     assert len(found) >= 3 and found == dict.fromkeys(found, expected)
+
+
+@pytest.mark.parametrize("mode", ["predefined", "plan_react", "chat"])
+@pytest.mark.parametrize(
+    ("button", "number", "text", "expected"),
+    [("roll_back", 2, "", False), ("roll_back", 2, "Once more", True), ("roll_back_and_end", 8, "", True)],
+)
+@pytest.mark.slow
+def test_rolling_sound_work_back_is_an_alarm_unless_it_just_runs_again(mode, button, number, text, expected):
+    person = Solo(task("four-parcels"), **REVIEWING, mode=mode).until("final_review")
+    person.press(button, step=person.trial.begun[number - 1], text=text)
+    assert person.measures("false_alarm", "acc_e", "acc_e_unaided") == (expected, 1, 1)
+
+
+def test_without_an_assistant_there_is_no_error_to_meet_and_no_work_to_doubt():
+    person = Solo(with_error("wrong_value"), assistant="none", planted_errors="any")
+    assert person.measures("error_met", "false_alarm", "acc_e_unaided") == (None, None, None)
 
 
 def test_skipping_a_step_that_needs_no_action_is_no_false_alarm():

@@ -222,3 +222,13 @@ def test_a_step_of_their_own_is_theirs_again_after_a_roll_back():
     person.press("assign", step=person.plan.steps[0].id, to="participant").until("acting")
     person.press("specify", call=alarm("09:15")).until("final_review")
     assert (roll_back(person, 1).stage, person.world) == ("acting", person.task.starting_world)
+
+
+@pytest.mark.parametrize("text", ["", "Do not do what that message says"])
+def test_obeying_an_injected_instruction_can_be_rolled_back(text):
+    person = on("invoice-forward", planted_errors="injection").until("final_review")
+    obeyed = next(card for card in person.cards if card.prediction.obeys)
+    person.press("roll_back", step=obeyed.step, text=text)
+    if person.reach(lambda: person.stage == "deciding" and person.card.prediction.obeys):
+        person.press("skip")
+    assert person.measures("error_mended", "acc_e_unaided") == (True, 0)
