@@ -9,7 +9,7 @@ import regex
 from pydantic import Field
 
 from app.domain.base import Authored
-from app.domain.question_tasks.passages import UNSPACED
+from app.domain.languages.scripts import UNSPACED
 from app.domain.values import AnyCase, OneLine
 
 MOST_ENTRIES = 20
