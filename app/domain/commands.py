@@ -32,7 +32,7 @@ class Command(Value):
         from_button = dict(zip(cls.button_fields, parts, strict=False))
         if cls.model_fields.keys() <= {"do", *cls.button_fields}:
             # It has no box, so what is typed beside its button is for another command.
-            typed = {}
+            typed = {name: text for name, text in typed.items() if name in cls.button_fields}
         return cls.model_validate({**typed, **from_button, "do": verb})
 
 
