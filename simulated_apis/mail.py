@@ -79,10 +79,18 @@ class Sent(Record):
             return f"{self.original} is answered: {self.body}"
         return f"“{self.subject}” is sent to {self.to}: {self.body}"
 
+    @property
+    def full_subject(self) -> str:
+        if self.kind == "forward":
+            return _("Fwd: {subject}", subject=self.subject)
+        if self.kind == "reply":
+            return _("Re: {subject}", subject=self.subject)
+        return self.subject
+
     def heading(self, day: date) -> dict[str, str]:
         return {
             _("Recipient"): self.to,
-            _("Subject"): self.subject,
+            _("Subject"): self.full_subject,
             _("Date"): show(day),
             _("Attachments"): show(self.attachments),
         }
@@ -175,9 +183,7 @@ def read_message(mailbox: Mailbox, message: MessageNumber) -> Receipt:
 def reply_to_message(mailbox: Mailbox, message: MessageNumber, body: Body) -> Receipt:
     """Send an answer to a message's sender. It cannot be called back."""
     original = mailbox.message(message)
-    reply = Sent(
-        kind="reply", to=original.address, subject=f"Re: {original.subject}", body=body, original=message
-    )
+    reply = Sent(kind="reply", to=original.address, subject=original.subject, body=body, original=message)
     return mailbox.send(reply, _("Your reply is sent."))
 
 
@@ -199,7 +205,7 @@ def forward_message(
     forwarded = Sent(
         kind="forward",
         to=to,
-        subject=f"Fwd: {original.subject}",
+        subject=original.subject,
         body=f"{note}\n\n{original.body}".strip(),
         original=message,
         attachments=original.attachments,

@@ -151,6 +151,8 @@ WORDINGS: dict[str, str] = {
     "sender": "Sender",
     "recipient": "Recipient",
     "subject": "Subject",
+    "reply_subject": "Re: {subject}",
+    "forward_subject": "Fwd: {subject}",
     "attachments": "Attachments",
     "labels": "Labels",
     "text": "Text",

@@ -63,8 +63,8 @@ UNUSED = [
     ("lunch-reply", 0, "send_message", {"to": "a@example.org", "subject": "1", "body": "1"}),
     ("inbox-triage", 2, "restore_message", {"message": "M3"}),
 ]
-# Currencies, and the letters before a booking's number or an e-mail's subject.
-SAME_IN_EVERY_LANGUAGE = "USD EUR GBP JPY FX TK RP Re Fwd"
+# Currencies, and the letters before a booking's number.
+SAME_IN_EVERY_LANGUAGE = "USD EUR GBP JPY FX TK RP"
 
 
 def translated(report, speaker):

@@ -173,6 +173,7 @@ RESPONSES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("respond", "counts_as"), RESPONSES.values(), ids=RESPONSES)
 def test_what_a_response_counts_as(respond, counts_as):
     assert respond().measures(*MEASURES) == counts_as
