@@ -50,7 +50,9 @@ def texts_in(data):
     if not isinstance(data, str):
         return set()
     plan_steps = re.findall(r"^\s*\d[\d.]* (.+)$", data, re.MULTILINE)
-    whole = {" ".join(data.split()), *readable_texts(markdown(data)), *plan_steps}
+    # A picture is read as its alternative text.
+    without_pictures = re.sub(r"!\[([^\]]*)\]\([^)]*\)", r"\1", data)
+    whole = {" ".join(data.split()), *readable_texts(markdown(without_pictures)), *plan_steps}
     return {part.strip() for text in whole for part in re.split(r"\$\{[^}]*\}", text)}
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from app.domain.question_tasks.passages import UNSPACED
+from app.domain.languages.scripts import UNSPACED
 from app.domain.tasks.task import Rule
 from app.domain.trial.features.planted_errors.addressing import NO_DENIAL
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 import regex
 
+from app.domain.languages.scripts import UNSPACED
 from app.domain.question_tasks.answers.letters import folded, without_optional_marks
 from app.domain.question_tasks.question import Passage
 
@@ -20,8 +21,6 @@ _COMMON = (
     " where which who with"
 )
 _STOP_WORDS = frozenset(_COMMON.split())
-# Scripts that put no space between words, or, as Korean, between a word and its particles.
-UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _UNSPACED_RUN = regex.compile(rf"(?V1)(?:[{UNSPACED}&&[\p{{L}}\p{{Nl}}]]\p{{M}}*)+")
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 
