@@ -17,6 +17,7 @@ from app.domain.trial.settings import ModelSettings, ModePrompts, ModeSettings
 from app.usecases.authoring.study_files import built_in, load_task
 from app.usecases.authoring.study_models import model_settings
 from app.usecases.simulation.worlds import Worlds
+from simulated_apis.gateway import BUILT_IN
 
 # What concerns participants, and any planted errors, stays behind.
 _ASSISTANT_SETTINGS = {
@@ -77,8 +78,11 @@ def choose_tasks(worlds: Worlds, study: Study | None, names: Sequence[str]) -> l
     in_study = {task.id: filled_task(task, _first_levels(study)) for task in study.tasks} if study else {}
     wanted = names or in_study
     if not wanted:
-        tasks = (load_task(name, worlds) for name in built_in(Task))
-        return [task for task in tasks if not task.brief]
+        tasks = (load_task(name, None) for name in built_in(Task))
+        # A lab's own service may have taken the place of a task's.
+        return [
+            task for task in tasks if not task.brief and worlds.gateway.services[task.service] in BUILT_IN
+        ]
     return [in_study.get(name) or load_task(name, worlds) for name in dict.fromkeys(wanted)]
 
 

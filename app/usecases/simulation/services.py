@@ -10,6 +10,9 @@ from app.domain.base import Refused
 from simulated_apis import Service, World
 from simulated_apis.gateway import BUILT_IN
 
+# A lab may have given its own service one of these names before Planlab had them. Its own then counts.
+_YIELDING = ("mail", "shop")
+
 
 def load_services(paths: str) -> list[Service[World]]:
     """The built-in services, and those that the Python files at `paths` declare."""
@@ -20,6 +23,8 @@ def load_services(paths: str) -> list[Service[World]]:
         if not declared:
             raise Refused(f"{path}: this declares no Service")
         for service in declared:
+            if service.name in _YIELDING and services[service.name] in BUILT_IN:
+                del services[service.name]
             if services.setdefault(service.name, service) is not service:
                 raise Refused(f"{path}: there is already a service named {service.name}")
             if service.world.facts is World.facts:
