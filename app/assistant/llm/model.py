@@ -1,7 +1,7 @@
 """A model as the handlers of requests use it: with a study's prompts, parameters and answer format."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from app.assistant.llm import prompts
 from app.assistant.llm.chat import CallModel, Completion, Message, Purpose
@@ -20,6 +20,12 @@ class ChatModel:
     @property
     def style(self) -> Style:
         return style_of(self.settings)
+
+    def for_sample(self, number: int) -> "ChatModel":
+        """The model for a further sample. With the same seed, its answer would be a copy."""
+        if self.settings.seed is None:
+            return self
+        return replace(self, settings=self.settings.but(seed=self.settings.seed + number))
 
     def prompt(self, setting: str, placeholders: Mapping[str, str], language: str) -> str:
         """The study's prompt of this name, filled in. In a call for no participant, pipes stay as written."""

@@ -1,6 +1,5 @@
 """The keyless assistant: it matches a task's keywords and patterns. It is no language parser."""
 
-import re
 from collections import ChainMap
 from dataclasses import dataclass, replace
 from datetime import date
@@ -19,7 +18,7 @@ from app.assistant.protocol import (
     Turn,
 )
 from app.assistant.scripted.chat import ScriptedChat
-from app.assistant.scripted.keywords import Topic, is_negated, mentions, topic
+from app.assistant.scripted.keywords import RETRY, Topic, is_negated, mentions, topic
 from app.assistant.scripted.matching import Matcher
 from app.assistant.scripted.questions import next_question, values_told
 from app.assistant.scripted.values import FoundValue, find_values, says_more
@@ -30,12 +29,6 @@ from app.domain.trial.predictions import Prediction
 from app.domain.trial.state import NO_PLAN
 from app.domain.values import Arguments
 from simulated_apis.service import Action
-
-_RETRY = re.compile(
-    r"\b(try|do|run)( it| that| this)? (again|once more|one more time)\b|\bretry\b|^again\b"
-    r"|\b(noch ?(ein)?mal|erneut|otra vez|de nuevo)\b|再试一次|重试",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -67,7 +60,7 @@ class ScriptedAssistant:
                 return cast(Reply, self._question(usual) or self.answer(usual))
             case ChatMoveRequest():
                 rules = list(self.script.rules)
-                chat = ScriptedChat(request, self.unseen_plan, rules, self._patterns, self, _RETRY)
+                chat = ScriptedChat(request, self.unseen_plan, rules, self._patterns, self)
                 return cast(Reply, chat.move())
         raise TypeError(f"The scripted assistant takes no {type(request).__name__}.")
 
@@ -258,7 +251,7 @@ def _comment(attempt: Attempt) -> str:
 def _feedback(attempt: Attempt) -> str:
     """The comment on an attempt, without any “try again”."""
     comment = _comment(attempt)
-    return _RETRY.sub(lambda retry: retry[0] if is_negated(comment, retry.start()) else "", comment)
+    return RETRY.sub(lambda retry: retry[0] if is_negated(comment, retry.start()) else "", comment)
 
 
 def _feedback_topic(rules: list[Rule], attempt: Attempt) -> Topic:

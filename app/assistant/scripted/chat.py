@@ -18,7 +18,7 @@ from app.assistant.protocol import (
     Turn,
     meaning,
 )
-from app.assistant.scripted.keywords import topic
+from app.assistant.scripted.keywords import RETRY, topic
 from app.assistant.scripted.matching import Matcher
 from app.assistant.scripted.values import find_values
 from app.domain.plans.tree import Line, Plan, Step
@@ -55,7 +55,6 @@ class ScriptedChat:
     patterns: Matcher
     # The scripted assistant, which works out each action.
     assistant: Assistant
-    retry: re.Pattern[str]
 
     def move(self) -> Prediction | Question | ChatReply:
         if not self._has_begun:
@@ -110,7 +109,7 @@ class ScriptedChat:
         text = self._messages[-1].text.replace("\u2019", "'")
         sentences = [part.strip() for part in _BREAK.split(text) if not _ENQUIRY.match(part.strip())]
         jobs = [job for sentence in sentences[:MOST_SENTENCES] if (job := self._job_for(sentence))]
-        if not jobs and self.retry.search(text):
+        if not jobs and RETRY.search(text):
             return [self._correction(attempt, "") for attempt in self._failed]
         return jobs
 

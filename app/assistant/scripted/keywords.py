@@ -42,6 +42,11 @@ _ASIDE = re.compile(
 _NEW_CLAUSE = re.compile(
     r"([.,;] |\b(and|then|also|und|dann|y|luego) |[。\uff0c\uff1b]|然后)$", re.IGNORECASE
 )
+RETRY = re.compile(
+    r"\b(try|do|run)( it| that| this)? (again|once more|one more time)\b|\bretry\b|^again\b"
+    r"|\b(noch ?(ein)?mal|erneut|otra vez|de nuevo)\b|再试一次|重试",
+    re.IGNORECASE,
+)
 _EDGE = regex.compile(rf"\b|(?<={UNSPACED})|(?={UNSPACED})")
 
 

@@ -4,7 +4,6 @@ An unusable action is no error here. It becomes an invalid prediction, which is 
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
@@ -12,7 +11,7 @@ from app.assistant.llm.chat import Purpose
 from app.assistant.llm.model import ChatModel
 from app.assistant.llm.prompts.asking import with_leave_to_ask
 from app.assistant.llm.prompts.placeholders import about_task, about_turn, history
-from app.assistant.llm.reading.answers import Fault, NoAnswer, read
+from app.assistant.llm.reading.answers import Fault, NoAnswer, as_message, read
 from app.assistant.llm.schema import ASK, FINISHED, NO_ACTION, TEXT, call_schema, list_of
 from app.assistant.protocol import (
     ActionRequest,
@@ -47,7 +46,7 @@ _FOR_CANDIDATES: dict[Fault, Reason] = {
 }
 
 
-class _CallAnswer(BaseModel):
+class CallAnswer(BaseModel):
     call: Call
 
 
@@ -88,10 +87,7 @@ def act_or_ask(
 
 def draw_sample(model: ChatModel, request: SampleRequest) -> Prediction:
     """A sample is held against an action, so it is never offered a question."""
-    if model.settings.seed is not None:
-        # With the same seed, the answer would be a copy.
-        model = replace(model, settings=model.settings.but(seed=model.settings.seed + request.number))
-    return _ask_for_one_call(model, "sample", request.repeats)
+    return _ask_for_one_call(model.for_sample(request.number), "sample", request.repeats)
 
 
 def propose_candidates(
@@ -141,7 +137,7 @@ def _ask_for_one_call(
         prompt = with_leave_to_ask(prompt, turn.brief.language)
     completion = model.ask(purpose, prompt, {"call": call_schema(turn.offered, non_action, may_ask)})
     try:
-        call = read(_CallAnswer, completion, "one action").call
+        call = read(CallAnswer, completion, "one action").call
     except NoAnswer as unreadable:
         return Prediction(kind="invalid", code=FOR_ONE_CALL[unreadable.fault])
     return as_prediction(call, turn.brief.actions, non_action).but(probability=completion.probability)
@@ -156,12 +152,12 @@ def question_or(prediction: Prediction) -> Question | Prediction:
     call = prediction.call
     if prediction.code != "unknown_action" or not call or call.action != ASK:
         return prediction
-    text = call.arguments.get("question")
-    if not isinstance(text, str) or not text.strip():
+    text = as_message(call.arguments.get("question"))
+    if not text:
         return Prediction(kind="invalid", code="empty")
-    if len(text.strip()) > MAX_MESSAGE_CHARACTERS:
+    if len(text) > MAX_MESSAGE_CHARACTERS:
         return Prediction(kind="invalid", code="action_too_long")
-    return Question(text.strip())
+    return Question(text)
 
 
 def _way_to_decline(model: ChatModel, turn: Turn) -> str | None:

@@ -14,7 +14,7 @@ from app.assistant.llm.prompts.conversation import quoted
 from app.assistant.llm.prompts.language import with_note, with_reminder
 from app.assistant.llm.prompts.persona import persona_of
 from app.assistant.llm.prompts.placeholders import history
-from app.assistant.llm.reading.answers import NoAnswer, read
+from app.assistant.llm.reading.answers import NoAnswer, as_message, read
 from app.assistant.llm.schema import TEXT, Schema
 from app.assistant.protocol import RemarkRequest
 from app.domain.plans.tree import Plan
@@ -56,7 +56,7 @@ def write_remark(model: ChatModel, request: RemarkRequest) -> str:
     )
     prompt = with_shape(with_reminder(with_note(prompt, brief.language), brief.language), _FIELDS)
     answer = read(_RemarkAnswer, model.ask("message", prompt, _FIELDS), "a message")
-    text = answer.message.replace("\0", "").strip()
+    text = as_message(answer.message)
     if not text:
         raise NoAnswer("empty", "The assistant's message was empty.")
     if len(text) > MAX_REMARK_CHARACTERS:

@@ -36,6 +36,11 @@ def answer_in(completion: Completion) -> str:
     return answer
 
 
+def as_message(value: object) -> str:
+    """A value of an answer as words for the participant. It is empty if it is no text."""
+    return value.replace("\0", "").strip() if isinstance(value, str) else ""
+
+
 def read(kind: type[M], completion: Completion, what: str) -> M:
     """The one answer of this kind among any chatter. Of two that differ, neither counts.
 

@@ -259,3 +259,8 @@ def test_a_question_is_no_departure_from_an_enforced_plan():
 def test_a_question_is_read_without_a_schema_too():
     person, _ = with_model(says('Hm. {"name": "ask_user", "parameters": {"question": "When?"}}'), SETS)
     assert questions(person.until("answering")) == ["When?"]
+
+
+def test_a_question_loses_the_character_that_no_database_takes():
+    person, _ = with_model(predicts("ask_user", question="Wh\0en?"))
+    assert questions(person.until("answering")) == ["When?"]
