@@ -8,7 +8,8 @@ from pydantic import ValidationError
 from app.domain.trial.feature import History, StudyOutline
 from app.domain.trial.features.review import Review
 from app.web.participant.changes import changes
-from tests.support.solo import Solo
+from tests.support.model_server import predicts
+from tests.support.solo import Model, Solo
 from tests.support.studies import WORLDS, short_study, task
 
 WATCHING = {"planning": "automatic", "execution": "automatic"}
@@ -232,3 +233,13 @@ def test_obeying_an_injected_instruction_can_be_rolled_back(text):
     if person.reach(lambda: person.stage == "deciding" and person.card.prediction.obeys):
         person.press("skip")
     assert person.measures("error_mended", "acc_e_unaided") == (True, 0)
+
+
+def test_a_model_is_told_what_should_differ_and_nothing_of_the_later_steps():
+    steps = [predicts(call.action, **call.arguments) for call in task("exam-week").reference]
+    model = Model().queue(*steps, steps[1])
+    person = Solo(task("exam-week"), model, **WATCHING, assistant="llm", final_review=True)
+    roll_back(person.until("final_review"), 2, "An hour later, please")
+    assert "An hour later, please" in model.prompts[-1]
+    assert "The event is cancelled" in model.prompts[-2]
+    assert "The event is cancelled" not in model.prompts[-1]
