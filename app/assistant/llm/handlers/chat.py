@@ -2,20 +2,17 @@
 
 from dataclasses import replace
 
-from pydantic import BaseModel
-
 from app.assistant.llm.chat import Completion, Purpose
-from app.assistant.llm.handlers.actions import FOR_ONE_CALL, as_prediction, question_or
+from app.assistant.llm.handlers.actions import FOR_ONE_CALL, CallAnswer, as_prediction, question_or
 from app.assistant.llm.model import ChatModel
 from app.assistant.llm.prompts.asking import with_leave_to_ask
 from app.assistant.llm.prompts.chat import ASKING_ACTION, MUST_REPLY, TELL_USER, chat_so_far, with_persona
 from app.assistant.llm.prompts.language import with_reminder
 from app.assistant.llm.prompts.persona import persona_of
 from app.assistant.llm.prompts.placeholders import about_task
-from app.assistant.llm.reading.answers import NoAnswer, answer_in, read
+from app.assistant.llm.reading.answers import NoAnswer, answer_in, as_message, read
 from app.assistant.llm.schema import TEXT, Schema, call_schema, one_of, record
 from app.assistant.protocol import ChatMoveRequest, ChatReply, Question
-from app.domain.tasks.task import Call
 from app.domain.trial.messages import MAX_MESSAGE_CHARACTERS
 from app.domain.trial.predictions import Prediction
 
@@ -23,18 +20,13 @@ _TELLING: Schema = record({"action": one_of([TELL_USER]), "arguments": record({"
 _NO_ANSWER = ChatReply(code="no_answer")
 
 
-class _CallAnswer(BaseModel):
-    call: Call
-
-
 def make_move(model: ChatModel, request: ChatMoveRequest) -> Prediction | Question | ChatReply:
-    if request.sample and model.settings.seed is not None:
-        # With the same seed, the answer would be a copy.
-        model = replace(model, settings=model.settings.but(seed=model.settings.seed + request.sample))
+    if request.sample:
+        model = model.for_sample(request.sample)
     purpose: Purpose = "sample" if request.sample else "action"
     completion = model.ask(purpose, _prompt(model, request), {"call": _schema(request)})
     try:
-        call = read(_CallAnswer, completion, "one action").call
+        call = read(CallAnswer, completion, "one action").call
     except NoAnswer as unreadable:
         if unreadable.fault == "unreadable" and _is_prose(completion):
             return _reply(answer_in(completion))
@@ -76,7 +68,7 @@ def _is_prose(completion: Completion) -> bool:
 
 
 def _reply(text: object) -> ChatReply:
-    words = text.replace("\0", "").strip() if isinstance(text, str) else ""
+    words = as_message(text)
     if len(words) > MAX_MESSAGE_CHARACTERS:
         words = words[: MAX_MESSAGE_CHARACTERS - 1] + "…"
     return ChatReply(words) if words else _NO_ANSWER
