@@ -61,10 +61,6 @@ class Send(Command):
 class EndChat(Command):
     do: Literal["end_chat"] = "end_chat"
 
-    @classmethod
-    def from_form(cls, verb: str, parts: Sequence[str], typed: Mapping[str, str]) -> Self:
-        return cls()
-
 
 class ChatView(NamedTuple):
     opening: bool
