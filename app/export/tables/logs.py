@@ -32,7 +32,10 @@ _CALL_COLUMNS = [
     _stored("task", "text", "The task's id"),
     _stored("position", "integer", "The trial's position; 0 is practice"),
     _stored(
-        "purpose", "text", "What was asked for", "mode; plan; steps; candidates; judgement; action; sample"
+        "purpose",
+        "text",
+        "What was asked for",
+        "mode; plan; steps; candidates; judgement; action; sample; message",
     ),
     _stored("model", "text", "The model asked for"),
     _stored("answered_by", "text", "The model that the reply names"),

@@ -1,10 +1,13 @@
 """The columns of trials.csv about the mode, and about fidelity to the plan."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import get_args
 
 from app.domain.columns import Column
 from app.domain.measures.trial_record import TrialRecord
 from app.domain.tasks.fidelity import UNREACHED, Origin
+from app.domain.tasks.task import Task
 from app.domain.trial.events import Finish
 from app.domain.trial.modes import ALL_MODES
 from app.export.tables.trial_columns import about_plan, attempts
@@ -27,6 +30,19 @@ def _departures(kind: str, description: str) -> list[Column[TrialRecord]]:
     ]
 
 
+_ORIGIN: Column[TrialRecord] = Column(
+    "failure_origin",
+    "text",
+    "Where acc_e is 0: `plan` if following the plan, as edited, could not have been right",
+    lambda record: record.scored.fidelity.origin if record.scored.fidelity else None,
+    "; ".join(origin for origin in get_args(Origin) if origin != "brief"),
+)
+_ORIGIN_WITH_BRIEFS = replace(
+    _ORIGIN,
+    description=f"{_ORIGIN.description}; `brief` if the assistant was never told a value that only the"
+    " brief gave",
+    allowed="; ".join(get_args(Origin)),
+)
 COLUMNS: list[Column[TrialRecord]] = [
     Column("mode", "text", "The study's setting", lambda record: record.started.mode, "; ".join(ALL_MODES)),
     Column(
@@ -64,14 +80,7 @@ COLUMNS: list[Column[TrialRecord]] = [
     *_departures("skipped", f"Declared actions that never ran; {UNREACHED} is a stage that was not reached"),
     *_departures("added", "Actions that ran without being declared"),
     *_departures("reordered", "Declared actions that ran out of turn"),
-    Column(
-        "failure_origin",
-        "text",
-        "Where acc_e is 0: `plan` if following the plan, as edited, could not have been right;"
-        " `brief` if the assistant was never told a value that only the brief gave",
-        lambda record: record.scored.fidelity.origin if record.scored.fidelity else None,
-        "; ".join(get_args(Origin)),
-    ),
+    _ORIGIN_WITH_BRIEFS,
     about_plan(
         attempts(
             "off_plan_predictions",
@@ -93,3 +102,9 @@ COLUMNS: list[Column[TrialRecord]] = [
         "; ".join(get_args(Finish)),
     ),
 ]
+
+
+def for_tasks(tasks: Iterable[Task], columns: Iterable[Column[TrialRecord]]) -> list[Column[TrialRecord]]:
+    """The columns, with a codebook that speaks of briefs only if one of these tasks has one."""
+    origin = _ORIGIN_WITH_BRIEFS if any(task.brief for task in tasks) else _ORIGIN
+    return [origin if column is _ORIGIN_WITH_BRIEFS else column for column in columns]

@@ -254,9 +254,8 @@ def _columns(study: Study) -> list[Column[TrialRecord]]:
     in_block: list[Column[TrialRecord]] = (
         [block_column(study).via(lambda record: record.block)] if study.block_factors else []
     )
-    design = [
-        column for column in (*DESIGN, *oversight.own_columns(study)) if column.name not in factor_names
-    ]
+    of_designs = (*modes.for_tasks(study.tasks, DESIGN), *oversight.own_columns(study))
+    design = [column for column in of_designs if column.name not in factor_names]
     return [
         *(column.via(lambda record: record.started.levels) for column in factors),
         *in_block,
