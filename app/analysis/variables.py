@@ -77,7 +77,7 @@ EDITS = tuple(f"edits_{kind}" for kind in get_args(EditKind))
 INTERVENTIONS = ("proceeds", "feedbacks", "specified_actions", "retries", "skips")
 TIMES = ("seconds", "planning_seconds", "execution_seconds")
 OWN_WORK = ("own_actions", "take_overs", "steps_assigned")
-EFFORT = ("edits", *INTERVENTIONS, *OWN_WORK, "own_share", *TIMES)
+EFFORT = ("edits", *INTERVENTIONS, *OWN_WORK, "own_share", *TIMES, "review_seconds", "steps_redone")
 OUTCOMES: Variables = {
     "plan_quality": _QUALITY,
     **dict.fromkeys(("ct_p", "ct_e", "acc_s", "acc_e", "acc_e_ordered"), YES_NO),
