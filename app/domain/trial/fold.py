@@ -113,7 +113,7 @@ def _fold_search(trial: Trial, event: Event) -> Trial | None:
         began = Search(steps=event.steps, since=len(trial.attempts), dry=event.dry)
         if trial.stage is not Stage.BETWEEN_STEPS:
             began = began.but(then=trial.stage, plan=trial.plan)
-        return trial.but(search=began, stage=Stage.PROPOSING)
+        return trial.but(search=began, searches=trial.searches + 1, stage=Stage.PROPOSING)
     search = trial.search
     if not search:
         return None

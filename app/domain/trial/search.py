@@ -51,11 +51,21 @@ class Search(Value):
         return [] if self.chosen is None else self.branch(self.chosen)
 
     def branch(self, end: int) -> list[Attempt]:
-        attempts = []
+        return [self.nodes[at].attempt for at in self.path(end)]
+
+    def path(self, end: int) -> list[int]:
+        """The indexes of a branch's nodes, from its first."""
+        indexes = []
         while end != ROOT:
-            attempts.append(self.nodes[end].attempt)
+            indexes.append(end)
             end = self.nodes[end].parent
-        return attempts[::-1]
+        return indexes[::-1]
+
+    def with_attempt(self, node: int, **changes: object) -> "Search":
+        """The search with the attempt of one node changed."""
+        nodes = list(self.nodes)
+        nodes[node] = nodes[node].but(attempt=nodes[node].attempt.but(**changes))
+        return self.but(nodes=tuple(nodes))
 
     def depth(self, end: int) -> int:
         return len({attempt.step for attempt in self.branch(end)})

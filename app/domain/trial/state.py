@@ -73,6 +73,7 @@ class Trial(Value):
     declarations: int = 0
     unreadable_plans: int = 0
     search: Search | None = None
+    searches: int = 0
     messages: tuple[Message, ...] = ()
 
     # The plan.

@@ -33,6 +33,8 @@ Slot = Literal[
     # Above and below the cards of a step. They add the step's line.
     "above_cards",
     "below_cards",
+    # Above a card of a dry run. It adds the card's place among them, from 0.
+    "above_dry_card",
     # Beside the speaker on a card. It adds the attempt.
     "card_tags",
     # Buttons beside Proceed or Next step.

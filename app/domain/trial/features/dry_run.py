@@ -8,6 +8,7 @@ from pydantic import Field
 from app.domain.columns import Column
 from app.domain.commands import Command
 from app.domain.events import Event, ImpossibleEvent, Narration
+from app.domain.trial.attempts import Attempt
 from app.domain.trial.executors import search
 from app.domain.trial.feature import Feature, History, Log, count_column
 from app.domain.trial.features.revising import Revise, RevisionBegan
@@ -67,9 +68,7 @@ class DryRun(Feature):
 
     def follow(self, setup: Setup, trial: Trial) -> Event | None:
         """Tries the rest of the plan before any of it runs. An executor's own search serves as well."""
-        if trial.stage is not Stage.BETWEEN_STEPS or not trial.remaining:
-            return None
-        if len(trial.begun) >= setup.settings.step_budget:
+        if not _has_steps_ahead(setup, trial):
             return None
         if trial.search:
             return None if trial.search.offered else DryRunOffered()
@@ -113,6 +112,22 @@ class DryRun(Feature):
                 _last_was_accepted,
             ),
         ]
+
+
+def about_to_be_offered(setup: Setup, trial: Trial) -> dict[int, Attempt]:
+    """By their nodes, the actions of a dry run that is now to be put to the participant."""
+    tree = trial.search
+    if not tree or tree.chosen is None or tree.offered:
+        return {}
+    if not (DryRun().is_on(setup.settings) and _has_steps_ahead(setup, trial)):
+        return {}
+    return {at: tree.nodes[at].attempt for at in tree.path(tree.chosen) if tree.nodes[at].attempt.action}
+
+
+def _has_steps_ahead(setup: Setup, trial: Trial) -> bool:
+    if trial.stage is not Stage.BETWEEN_STEPS or not trial.remaining:
+        return False
+    return len(trial.begun) < setup.settings.step_budget
 
 
 def _last_was_accepted(history: History) -> bool | None:
