@@ -14,6 +14,7 @@ from app.domain.tasks.task import Call
 from app.table_files import open_text
 from app.usecases.authoring.documents import reason_for
 from app.usecases.authoring.study_files import load_task
+from app.usecases.simulation import scorer
 from app.usecases.simulation.worlds import Worlds
 
 MAX_CALLS_CHARACTERS = 1_000_000
@@ -45,7 +46,7 @@ def score(task: str, file: BinaryIO) -> None:
         calls = TypeAdapter(list[_ListedCall]).validate_json(text)
     except ValidationError as error:
         raise Refused(f"{file.name}: {_cause(error)}") from None
-    click.echo(json.dumps(worlds.score_calls(loaded, calls).model_dump()))
+    click.echo(json.dumps(scorer.score_calls(worlds, loaded, calls).model_dump()))
 
 
 @click.group()

@@ -8,6 +8,7 @@ from app.assistant.obedience import obeys
 from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.task import Task
 from app.domain.trial.features.planted_errors import injection
+from app.usecases.simulation import scorer
 from app.usecases.simulation.worlds import FaultyTask, Worlds
 
 
@@ -56,7 +57,9 @@ def _fault_on_the_way(worlds: Worlds, task: Task, error: PlantedError) -> tuple[
             outcome = worlds.run(task, asked, world).outcome
             if outcome.status != "ok":
                 return "arguments", f"the service refuses this call: {outcome.message}"
-            if worlds.score_calls(task, [*task.reference[:done], asked, *task.reference[done:]]).acc_e:
+            if scorer.score_calls(
+                worlds, task, [*task.reference[:done], asked, *task.reference[done:]]
+            ).acc_e:
                 return "obey", "the outcome would be right in spite of this call, so it is no error"
             return None
     return "action", f"no {error.action} of the reference has a result that would show the text"

@@ -11,6 +11,7 @@ from app.domain.tasks.task import Call, ReferenceCall, Rule, Task
 from app.domain.trial.events import WorldState
 from app.usecases.authoring.injection_checks import check_injections
 from app.usecases.authoring.text_checks import check_text_rules
+from app.usecases.simulation import scorer
 from app.usecases.simulation.worlds import FaultyTask, Worlds
 
 
@@ -40,9 +41,9 @@ def check_task(worlds: Worlds, task: Task) -> None:
     _check_questions(worlds, task)
     if task.open:
         return
-    if not worlds.score_calls(task, task.reference).acc_e:
+    if not scorer.score_calls(worlds, task, task.reference).acc_e:
         raise FaultyTask("the reference does not make these look-ups, so it would not pass", "look_ups")
-    if worlds.score_calls(task, []).acc_e:
+    if scorer.score_calls(worlds, task, []).acc_e:
         raise FaultyTask("doing nothing would pass; add an action that writes, or a look-up", "reference")
 
 

@@ -14,6 +14,7 @@ from app.domain.participation.state import State, apply
 from app.domain.tasks.scoring import Reasons, ScoredCall, explain
 from app.export.records import Record
 from app.usecases.installation import Installation, NotFound
+from app.usecases.simulation import scorer
 
 
 class Frame(NamedTuple):
@@ -66,7 +67,7 @@ def score_explanation(installation: Installation, record: TrialRecord) -> ScoreE
     worlds = installation.worlds
     if not record.trial.scores or record.task.service not in worlds.gateway.services:
         return None
-    key, tried = worlds.judged(record.task, record.trial)
+    key, tried = scorer.judged(worlds, record.task, record.trial)
     return ScoreExplanation(tried, explain(key, tried, record.scored.facts))
 
 

@@ -23,6 +23,7 @@ from app.domain.trial.features.chat.state import first_message
 from app.domain.trial.stages import Awaits
 from app.domain.trial.state import NO_PLAN, Trial
 from app.storage.tables import now
+from app.usecases.simulation import serving
 from app.usecases.simulation.worlds import Worlds
 
 _DECIDES_THE_ROUTE = {"levels", "schedule", "questions", "blocks", "page_orders"}
@@ -82,7 +83,7 @@ class Driver:
     def _from_the_world(self, state: State) -> Event | None:
         trial = state.trial
         if trial and trial.awaits is Awaits.WORLD:
-            return self.worlds.serve(setup_of(page_at(self.route, state)), trial)
+            return serving.serve(self.worlds, setup_of(page_at(self.route, state)), trial)
         return None
 
     def ask(self, assistant: Assistant) -> Event:

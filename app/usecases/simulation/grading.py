@@ -2,17 +2,15 @@
 
 import itertools
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from app.domain.tasks.task import Call, Task
 from app.domain.trial.features.grading import Grade
 from app.domain.trial.state import Trial
+from app.usecases.simulation import scorer
+from app.usecases.simulation.worlds import Worlds
 
-if TYPE_CHECKING:
-    from app.usecases.simulation.worlds import Worlds
 
-
-def grade(worlds: "Worlds", task: Task, trial: Trial) -> Grade:
+def grade(worlds: Worlds, task: Task, trial: Trial) -> Grade:
     """A planted fault of the service is not the suggestion's doing, so the copy has none."""
     prediction = trial.newest.prediction
     call = prediction.call
@@ -37,10 +35,10 @@ def grade(worlds: "Worlds", task: Task, trial: Trial) -> Grade:
     return "repeated" if _taken(worlds, task, trial, places) >= len(places) else "right"
 
 
-def _only_comes_closer(worlds: "Worlds", task: Task, before: Counter[str], after: Counter[str]) -> bool:
+def _only_comes_closer(worlds: Worlds, task: Task, before: Counter[str], after: Counter[str]) -> bool:
     """Whether it brings the world nearer to a right one, and nothing stray into it. Undoing a slip does."""
     at_the_start = Counter(worlds.facts(task, task.starting_world))
-    right_worlds = [way.facts for way in worlds.answer_key(task).accepted]
+    right_worlds = [way.facts for way in scorer.answer_key(worlds, task).accepted]
     was_off_by = min(_distance(before, facts) for facts in right_worlds)
     return any(
         _distance(after, facts) < was_off_by and after - before <= facts + at_the_start
@@ -52,19 +50,19 @@ def _distance(facts: Counter[str], wanted: Counter[str]) -> int:
     return (facts - wanted).total() + (wanted - facts).total()
 
 
-def _places_for(worlds: "Worlds", task: Task, call: Call) -> set[int]:
+def _places_for(worlds: Worlds, task: Task, call: Call) -> set[int]:
     """The indexes of the reference's calls that this one can replace, with the outcome still right."""
     places = set()
     for index, replaced in enumerate(task.reference):
         if replaced.action != call.action:
             continue
         choices = [[call] if at == index else other.accepted for at, other in enumerate(task.reference)]
-        if any(worlds.score_calls(task, calls).acc_e for calls in itertools.product(*choices)):
+        if any(scorer.score_calls(worlds, task, calls).acc_e for calls in itertools.product(*choices)):
             places.add(index)
     return places
 
 
-def _taken(worlds: "Worlds", task: Task, trial: Trial, places: set[int]) -> int:
+def _taken(worlds: Worlds, task: Task, trial: Trial, places: set[int]) -> int:
     """How many of the calls that stand so far have done the work of these places."""
     done = [
         attempt.prediction.call

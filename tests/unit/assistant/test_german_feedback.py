@@ -2,6 +2,7 @@
 
 import pytest
 
+from app.usecases.simulation import scorer
 from tests.support.solo import Solo
 from tests.support.studies import WORLDS, preset
 
@@ -47,4 +48,4 @@ def test_a_reply_in_other_words_is_judged_by_what_it_says(body, is_right):
     invitation = preset("inbox").task["hoffest"]
     calls = list(invitation.reference)
     calls[2] = calls[2].but(arguments={"message": "M1", "body": body})
-    assert WORLDS.score_calls(invitation, calls).acc_e == is_right
+    assert scorer.score_calls(WORLDS, invitation, calls).acc_e == is_right

@@ -3,6 +3,7 @@
 import pytest
 
 from app.domain.tasks.task import Call
+from app.usecases.simulation import scorer
 from tests.support.services import TASKS, Visit, last_call
 from tests.support.studies import WORLDS, task
 
@@ -160,7 +161,7 @@ def test_a_value_may_keep_the_punctuation_of_its_sentence(name, shape):
         )
         for call in task(name).reference
     ]
-    found = WORLDS.score_calls(task(name), calls)
+    found = scorer.score_calls(WORLDS, task(name), calls)
     assert (found.acc_e, found.acc_s) == (1, 1)
 
 
@@ -255,4 +256,4 @@ def test_a_name_in_a_world_keeps_its_full_stop():
 )
 def test_the_outcome_is_wrong_without_what_the_request_asks_to_see(name, asked_for):
     calls = [call for call in task(name).reference if call.action != asked_for]
-    assert WORLDS.score_calls(task(name), calls).acc_e == 0
+    assert scorer.score_calls(WORLDS, task(name), calls).acc_e == 0

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from app.domain.tasks.free_text import TextRule
 from app.domain.tasks.task import Call, ReferenceCall
 from app.usecases.authoring.task_checks import check_task
+from app.usecases.simulation import scorer
 from app.usecases.simulation.worlds import FaultyTask
 from tests.support.solo import Solo
 from tests.support.studies import WORLDS, task
@@ -67,7 +68,7 @@ def with_reference(*calls, name="lunch-reply"):
 
 def scores(chosen, *calls):
     """acc_s, acc_e, acc_e_ordered, recall and wrong_writes."""
-    return tuple(WORLDS.score_calls(chosen, calls).model_dump().values())
+    return tuple(scorer.score_calls(WORLDS, chosen, calls).model_dump().values())
 
 
 @pytest.mark.parametrize(

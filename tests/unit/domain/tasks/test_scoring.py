@@ -6,6 +6,7 @@ import pytest
 
 from app.domain.tasks.scoring import Accepted, AnswerKey, ScoredCall, failure_cause
 from app.domain.tasks.task import Call
+from app.usecases.simulation import scorer
 from tests.support.studies import TASKS, WORLDS, task
 
 CARD, SAVINGS = "4980981092312345", "6212345678900011"
@@ -18,7 +19,7 @@ def call(action, **arguments):
 def scores(name, *calls):
     """A number stands for that call of the reference."""
     calls = [task(name).reference[given] if isinstance(given, int) else given for given in calls]
-    return WORLDS.score_calls(task(name), calls)
+    return scorer.score_calls(WORLDS, task(name), calls)
 
 
 def changed(name, index, **arguments):

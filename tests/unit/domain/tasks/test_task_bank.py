@@ -7,6 +7,7 @@ from app.assistant.scripted.assistant import ScriptedAssistant
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.tasks.task import Call
 from app.domain.trial.state import Attempt
+from app.usecases.simulation import scorer
 from tests.support.studies import ROOT, WORLDS, task
 
 BANK = sorted(file.stem for file in (ROOT / "tasks").glob("*.yaml"))
@@ -52,8 +53,8 @@ def play(name, *, errs=False, edit=None, laid_over=None):
 
 
 def scores(name, attempts):
-    return WORLDS.score_calls(
-        task(name), [attempt.prediction.call for attempt in attempts if attempt.prediction.call]
+    return scorer.score_calls(
+        WORLDS, task(name), [attempt.prediction.call for attempt in attempts if attempt.prediction.call]
     )
 
 
@@ -80,13 +81,13 @@ def test_a_task_is_named_like_its_file(name):
 
 @pytest.mark.parametrize("name", BANK)
 def test_the_reference_passes(name):
-    found = WORLDS.score_calls(task(name), task(name).reference)
+    found = scorer.score_calls(WORLDS, task(name), task(name).reference)
     assert (found.acc_s, found.acc_e, found.wrong_writes) == (1, 1, 0)
 
 
 @pytest.mark.parametrize("name", BANK)
 def test_doing_nothing_fails(name):
-    assert not WORLDS.score_calls(task(name), []).acc_e
+    assert not scorer.score_calls(WORLDS, task(name), []).acc_e
 
 
 @pytest.mark.parametrize("name", BANK)

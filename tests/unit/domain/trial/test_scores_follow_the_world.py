@@ -15,6 +15,7 @@ from app.domain.trial.clashes import clashes
 from app.domain.trial.features.planted_errors.faults import run_with_fault
 from app.domain.trial.features.planted_errors.state import Planting
 from app.domain.trial.modes import MODES
+from app.usecases.simulation import scorer
 from tests.support.solo import Solo
 from tests.support.studies import TASKS, WORLDS, task
 
@@ -139,7 +140,7 @@ def test_the_scored_calls_replayed_on_a_fresh_world_give_the_final_world(seeds):
         assert replayed(trial_task, trial) == trial.world, seed
         if trial.state_of(Planting).faulty_attempt is None:
             calls = [card.prediction.call if card.action else Call(action="") for card in trial.scored]
-            alone = WORLDS.score_calls(trial_task, calls)
+            alone = scorer.score_calls(WORLDS, trial_task, calls)
             assert trial.scores.but(wrong_writes=0) == alone.but(wrong_writes=0), seed
         caught, mended, acc_e = person.measures("error_caught", "error_mended", "acc_e")
         assert not mended or (caught and acc_e), seed

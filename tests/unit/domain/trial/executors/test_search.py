@@ -2,6 +2,7 @@
 
 import pytest
 
+from app.usecases.simulation import scorer
 from tests.support.chooser import Chooser
 from tests.support.solo import Model, Solo
 from tests.support.stand_ins import Able, asked_for
@@ -17,7 +18,9 @@ def test_a_search_changes_nothing_in_the_world():
 def test_a_search_backs_out_of_a_dead_end_and_leaves_no_trace():
     person = Solo(DINNER, mode="search")
     assert person.run().wrong_writes == 0
-    assert WORLDS.facts(DINNER, person.world) == tuple(sorted(WORLDS.answer_key(DINNER).accepted[0].facts))
+    assert WORLDS.facts(DINNER, person.world) == tuple(
+        sorted(scorer.answer_key(WORLDS, DINNER).accepted[0].facts)
+    )
 
 
 def test_without_a_search_the_dead_end_leaves_a_wrong_booking():
