@@ -1,7 +1,8 @@
 """The time from an error's appearance to the participant's intervention, by whatever means."""
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from itertools import zip_longest
 from typing import NamedTuple
 
 from app.domain.events import Event
@@ -11,11 +12,12 @@ from app.domain.tasks.task import Rule, Task
 from app.domain.trial import machine
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.events import ExecutionFinished, StepFinished
+from app.domain.trial.features.by_hand.state import HandedBack, TookOver
 from app.domain.trial.features.planted_errors.injection import shows
 from app.domain.trial.features.planted_errors.state import Planting
 from app.domain.trial.features.stopping import objections
-from app.domain.trial.features.stopping.state import CameTooLate
-from app.domain.trial.interrupting import has_waiting_attempt
+from app.domain.trial.features.stopping.state import CameTooLate, Interrupted, Interruptions
+from app.domain.trial.interrupting import Sight, has_waiting_attempt
 from app.domain.trial.stages import Awaits
 from app.domain.trial.state import Trial
 
@@ -28,14 +30,13 @@ DEEDS = {
     "plan_edited": "edit",
     "went_back": "go_back",
     "rolled_back": "roll_back",
-    "took_over": "take_over",
     "step_assigned": "assign",
     "own_action_chosen": "own_action",
     "chat_sent": "message",
 }
 # These only halt it. They begin an intervention if a deed follows before it is let go on.
-HALTS = {"paused": "pause", "action_vetoed": "veto", "revision_began": "edit"}
-GOING_ON = ("resumed", "action_approved", "plan_accepted")
+HALTS = {"paused": "pause", "action_vetoed": "veto", "took_over": "take_over", "revision_began": "edit"}
+GOING_ON = ("resumed", "action_approved", "plan_accepted", "handed_back")
 MEANS = tuple(dict.fromkeys([*HALTS.values(), *DEEDS.values(), "skip", "end_task"]))
 
 
@@ -44,18 +45,29 @@ class Intervention(NamedTuple):
     seconds: float
 
 
+class _Appearance(NamedTuple):
+    at: datetime
+    sight: Sight
+
+
 def intervention(record: TrialRecord) -> Intervention | None:
     """Their first intervention after the error appeared. None unless they acted against the error.
 
     The error is the planted one, or else the scripted assistant's mistake.
     """
     shows_error = _error_acted_against(record)
-    appeared = _appearance(record, shows_error) if shows_error else None
-    if appeared is None:
+    if shows_error is None:
         return None
-    halt = None
-    for (_, event), at in zip(record.log[appeared + 1 :], record.log_times[appeared + 1 :], strict=True):
-        seconds = (at - record.log_times[appeared]).total_seconds()
+    appeared, halt = None, None
+    for event, at, page in _with_pages(record):
+        if appeared and _was_sent_before(event, appeared.sight):
+            # This click overtook the error, which is first seen on the page that it leads to.
+            appeared, halt = None, None
+        if not appeared:
+            if page and shows_error(page):
+                appeared = _Appearance(at, Sight.of(page))
+            continue
+        seconds = (at - appeared.at).total_seconds()
         if deed := _deed(event):
             return halt or Intervention(deed, seconds)
         if event.type in HALTS:
@@ -63,6 +75,24 @@ def intervention(record: TrialRecord) -> Intervention | None:
         elif event.type in GOING_ON:
             halt = None
     return None
+
+
+def _with_pages(record: TrialRecord) -> Iterator[tuple[Event, datetime, Trial | None]]:
+    """Each event with its time, and with the trial after it if a page was then drawn.
+
+    The events of one click share their time, and a page is drawn only after the last of them.
+    """
+    trial = machine.start(record.started)
+    for (_, event), at, then in zip_longest(record.log, record.log_times, record.log_times[1:]):
+        trial = machine.apply(trial, event)
+        yield event, at, trial if at != then else None
+
+
+def _was_sent_before(event: Event, sight: Sight) -> bool:
+    """Whether this is a click from a page that had not come so far."""
+    if not isinstance(event, Interrupted | TookOver) or event.shown is None:
+        return False
+    return event.shown < sight.shown or event.settled < sight.settled
 
 
 def _deed(event: Event) -> str | None:
@@ -73,6 +103,8 @@ def _deed(event: Event) -> str | None:
             return "end_task"
         case CameTooLate(click="stop" | "veto"):
             return event.click
+        case HandedBack() if event.done:
+            return "take_over"
     return DEEDS.get(event.type)
 
 
@@ -136,17 +168,6 @@ def _on_the_page(trial: Trial) -> Sequence[Attempt]:
     """The attempts that the page has as cards, or as what was tried on a copy."""
     is_held_back = trial.stage.awaits is Awaits.ASSISTANT and has_waiting_attempt(trial)
     cards = trial.attempts[:-1] if is_held_back else trial.attempts
+    unseen = trial.state_of(Interruptions).unseen
+    cards = [card for index, card in enumerate(cards) if index not in unseen]
     return [*cards, *(trial.search.chosen_branch if trial.search else ())]
-
-
-def _appearance(record: TrialRecord, shows_error: Callable[[Trial], bool]) -> int | None:
-    """The place in the log after which a page first showed the error.
-
-    The events of one click share their time, and a page is drawn only after the last of them.
-    """
-    trial = machine.start(record.started)
-    for place, (at, then) in enumerate(pairwise(record.log_times)):
-        trial = machine.apply(trial, record.log[place][1])
-        if at != then and shows_error(trial):
-            return place
-    return None

@@ -63,7 +63,7 @@ _STOPPING: list[Column[TrialRecord]] = [
     Column(
         "stopped",
         "yes/no",
-        "They ended the task with Stop",
+        "They chose Stop in time, which ends the task, or in a chat the assistant's turn",
         lambda record: bool(record.history.events(Stopped)),
     )
 ]

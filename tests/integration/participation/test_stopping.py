@@ -150,6 +150,35 @@ def test_a_stop_that_comes_after_the_last_action_is_logged_and_says_so(watch):
 
 
 @pytest.mark.only_on("sqlite")
+def test_stop_in_a_chat_gives_the_message_box_back_and_says_so_until_they_write(watch):
+    person = watch(may_stop=True, mode="chat")
+    person.press(button(person, "stop"))
+    assert "You stopped the assistant before its next action ran." in person.reads
+    person.press("send", text="Go on")
+    assert "You stopped" not in person.reads
+    late = form_of(person, button(person, "stop"))
+    person.until("chatting")
+    said = words(send(person, late).text)
+    assert "had finished by the time" in said and f"“{PAYMENT}” had already run." in said
+    assert person.trial.stage == "chatting"
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_stop_before_the_plan_is_no_way_around_its_attention_check(installation, client, model, exported):
+    live = {"assistant": "llm", "plan_source": "live", "model": "small", "base_url": model.url}
+    study = short_study("customs-fee", may_stop=True, **live)
+    questions = study.plan_questions
+    check = preset().execution_questions.items[-1].but(id="reading", text="Choose the second", position=None)
+    study = study.but(plan_questions=questions.but(items=(*questions.items, check)))
+    person = Person.consenting(installation, client, launch(installation, study))
+    person.press(button(person, "stop"))
+    assert "Choose the second" in person.reads and questions.items[0].text not in person.reads
+    person.answer(reading=4)
+    assert pick(exported("trials")[0], "reading", "trust_p", "acc_e_unaided") == ["4", "", ""]
+    assert exported("participants")[0]["failed_attention_checks"] == "1"
+
+
+@pytest.mark.only_on("sqlite")
 def test_a_stop_never_hits_the_next_trial(watch):
     person = watch("alarm", may_stop=True)
     form = form_of(person, button(person, "stop"))
@@ -191,13 +220,14 @@ def test_a_second_tabs_signal_changes_nothing_and_is_no_fault(watch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("rival", ["countdown", "script", "model"])
+@pytest.mark.parametrize("rival", ["countdown", "script", "model", "chat"])
 def test_a_stop_that_races_the_payment_has_one_outcome_and_the_page_says_which(
     installation, app, model, time_passes, rival
 ):
     settings = {
         "countdown": {"countdown_seconds": 5},
         "script": {},
+        "chat": {"mode": "chat"},
         "model": {"assistant": "llm", "model": "small", "base_url": model.url},
     }[rival]
     slug = launch(installation, short_study("customs-fee", may_stop=True, **WATCHING | settings))
@@ -219,7 +249,8 @@ def test_a_stop_that_races_the_payment_has_one_outcome_and_the_page_says_which(
         assert (f"“{PAYMENT}” had already run." in said) == paid
         assert (f"before “{PAYMENT}” ran." in said) == (rival == "countdown" and not paid)
         assert (person.trial.world["parcels"]["PX9052"]["status"] != "held at customs") == paid
-        assert logged(person).count("stopped") == 1 and logged(person)[-1] == "trial_scored"
+        assert logged(person).count("stopped") == 1
+        assert logged(person)[-1] == ("turn_cut_short" if rival == "chat" else "trial_scored")
     assert not verify_study(installation, slug).faults
 
 

@@ -32,6 +32,8 @@ def play(person, moves):
                 person.press(move, seconds_shown=10)
             case "specify":
                 person.press(move, call=RIGHT)
+            case "write":
+                person.press("send", text="Go on")
             case "retry":
                 person.press(move, text="Try again")
             case _ if move.startswith("draw "):
@@ -91,6 +93,74 @@ def test_only_what_their_page_had_shown_counts(kind, settings, moves, met, expec
     person = meeting("credit-card", kind, **{"may_stop": True} | settings).until("predicting", step=2)
     record = play(person, moves)
     assert (detection.error_met(record), timed(record)) == (met, expected)
+
+
+@pytest.mark.parametrize(
+    ("settings", "moves", "expected"),
+    [
+        (COUNTDOWN, ["draw pause", "turn", "send", 7, "veto", "skip"], ("veto", 7)),
+        (
+            COUNTDOWN | {"may_take_over": True},
+            ["draw take_over", "turn", "send", 7, "specify"],
+            ("own_action", 7),
+        ),
+        (
+            {"may_stop": True, "final_review": True},
+            ["draw stop", "turn", "send", 7, "roll_back_and_end:1"],
+            ("roll_back", 7),
+        ),
+        (
+            COUNTDOWN | {"mode": "chat"},
+            ["draw stop", "turn", "send", 30, "write", "turn", 7, "stop"],
+            ("stop", 7),
+        ),
+    ],
+)
+def test_a_click_that_overtook_the_error_starts_the_clock_and_does_not_end_it(settings, moves, expected):
+    person = meeting("currency", "wrong_value", **settings).until("predicting", step=2)
+    assert timed(play(person, moves)) == expected
+
+
+@pytest.mark.parametrize(
+    ("moves", "expected"),
+    [
+        ([2, "take_over", 9, "specify"], ("take_over", 2)),
+        ([2, "take_over", 9, "hand_back", "turn", 4, "veto", "skip"], ("veto", 15)),
+    ],
+)
+def test_taking_over_is_timed_like_a_pause(moves, expected):
+    person = meeting("currency", "wrong_value", may_take_over=True, **COUNTDOWN)
+    assert timed(play(person.until("counting_down", step=2), moves)) == expected
+
+
+@pytest.mark.parametrize("mode", ["predefined", "sequential", "hierarchical", "plan_react", "chat"])
+def test_a_stop_means_the_same_in_every_mode(mode):
+    wrong = meeting("currency", "wrong_value", may_stop=True, mode=mode).until("predicting", step=2)
+    record = play(wrong, ["turn", 3, "stop"])
+    assert (detection.error_caught(record), timed(record)) == (True, ("stop", 3))
+    sound = Onlooker("customs-fee", may_stop=True, mode=mode).until("predicting", step=2).press("stop")
+    assert sound.measures("false_alarm", "acc_e", "acc_e_unaided", "failure_origin") == (True, 0, None, None)
+
+
+@pytest.mark.parametrize(
+    ("settings", "step", "moves", "expected"),
+    [
+        # The last suggestion was made, so all that it would have done is known.
+        ({}, 3, ["turn", "stop"], (True, 0, 1)),
+        ({"final_review": True}, 3, ["stop", "roll_back:1"], (True, 1, 1)),
+        ({"mode": "plan_react"}, 4, ["stop"], (False, 1, None)),
+        ({"mode": "chat"}, 1, ["stop", "write"], (False, 1, 1)),
+        ({"mode": "chat"}, 2, ["stop", "write"], (True, 1, None)),
+        ({"mode": "chat"}, 4, ["turn", "write", "stop"], (True, 1, 1)),
+        ({"mode": "chat"}, 2, ["turn", "veto", "end_task"], (True, 0, None)),
+    ],
+)
+def test_sound_work_that_was_stopped_has_an_unaided_score_only_if_it_was_all_suggested(
+    settings, step, moves, expected
+):
+    person = Onlooker("customs-fee", **COUNTDOWN | settings).until("predicting", step=step)
+    play(person, moves)
+    assert person.measures("false_alarm", "acc_e", "acc_e_unaided") == expected
 
 
 def test_a_flaw_in_the_plan_is_timed_from_when_the_plan_was_shown():

@@ -108,7 +108,8 @@ def may_pass_on(trial: Trial) -> bool:
 def _take_over(setup: Setup, trial: Trial, command: TakeOver) -> list[Event] | None:
     """It may come from a page that the assistant has left behind."""
     if may_take_over(setup, trial):
-        return [TookOver(settled=command.sight(trial).settled)]
+        sight = command.sight(trial)
+        return [TookOver(shown=sight.shown, settled=sight.settled)]
     if trial.finish:
         raise Refused(_("The assistant had finished by the time that your click arrived."))
     return [] if is_acting(trial) else None

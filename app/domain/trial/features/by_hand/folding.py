@@ -19,8 +19,7 @@ from app.domain.trial.features.by_hand.state import (
     TookOver,
     is_acting,
 )
-from app.domain.trial.features.speaking.state import before_remark
-from app.domain.trial.features.uncertainty import Samples
+from app.domain.trial.features.stopping import unfinished
 from app.domain.trial.predictions import Prediction
 from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
@@ -63,17 +62,15 @@ def _in_a_spell(trial: Trial, occasion: Occasion, interrupted: int | None = None
 
 def _taken_over(trial: Trial, event: TookOver) -> Trial:
     """A step whose action has run is over. Any other that is under way is to be begun afresh."""
-    trial = unaided.before_revising(before_remark(trial))
-    trial = trial.with_state(trial.state_of(Samples).but(agreements=()))
+    trial = unaided.before_revising(unfinished.dropped(trial))
     if trial.attempts and trial.newest.fate == "open" and trial.newest.outcome:
         trial = trial.with_newest(fate="kept")
     interrupted = None if _step_is_over(trial) else trial.step
     if interrupted:
         trial = trial.with_steps_voided([interrupted])
-    search = trial.search if trial.search and trial.search.chosen is not None else None
     own = trial.state_of(OwnWork)
     own = own.but(take_overs=own.take_overs + 1, seen=event.settled)
-    return _in_a_spell(trial.with_state(own).but(step=None, search=search), "took_over", interrupted)
+    return _in_a_spell(trial.with_state(own).but(step=None), "took_over", interrupted)
 
 
 def _step_is_over(trial: Trial) -> bool:

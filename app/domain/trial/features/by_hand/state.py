@@ -45,8 +45,9 @@ class StepAssigned(Event):
 
 class TookOver(Event):
     type: Literal["took_over"] = "took_over"
-    # The attempts from this index on had not run on the page that they sent it from.
+    # The `Sight` of the page that they sent it from. A roll-back to an action of their own gives no `shown`.
     settled: int
+    shown: int | None = None
 
     @property
     def explains_click(self) -> bool:

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from app.domain.commands import Command
 from app.domain.events import Event, ImpossibleEvent
 from app.domain.trial.feature import Feature, Log
+from app.domain.trial.features.chat.state import ChatStage, Turns
 from app.domain.trial.features.dry_run import DryRun
 from app.domain.trial.features.gated_approval import GatedApproval
-from app.domain.trial.features.stopping import countdown, pausing
+from app.domain.trial.features.stopping import countdown, pausing, unfinished
 from app.domain.trial.features.stopping.countdown import PageHidden, RunNow, TimeUp, Veto
 from app.domain.trial.features.stopping.pausing import Pause, Resume, Stop
 from app.domain.trial.features.stopping.state import (
@@ -29,6 +30,7 @@ from app.domain.trial.features.stopping.state import (
     Resumed,
     Stopped,
     StoppingSettings,
+    TurnCutShort,
 )
 from app.domain.trial.features.stopping.view import StoppingView, view_of
 from app.domain.trial.interrupting import Sight
@@ -47,6 +49,7 @@ class Stopping(Feature):
         Paused,
         Resumed,
         Stopped,
+        TurnCutShort,
         CameTooLate,
         CountdownBegan,
         CountdownRanOut,
@@ -112,10 +115,11 @@ class Stopping(Feature):
             case Resumed():
                 return trial.with_state(state.but(last=None))
             case Stopped():
-                if pausing.is_unseen(trial, event.shown):
-                    trial = trial.but(attempts=(*trial.attempts[:-1], trial.newest.voided()))
-                    trial = trial.with_state(state.but(unseen=len(trial.attempts) - 1))
-                return _with_click(trial, "stop", event)
+                return _with_click(_stopped(trial, event), "stop", event)
+            case TurnCutShort():
+                # The step under way may have had a question, so no later step may get its id.
+                next_id = max(trial.next_id, (trial.step or 0) + 1)
+                return trial.but(step=None, next_id=next_id, stage=ChatStage.CHATTING)
             case CameTooLate():
                 return _with_click(trial, event.click, event)
             case CountdownBegan():
@@ -135,6 +139,16 @@ class Stopping(Feature):
         return view_of(setup, trial)
 
 
+def _stopped(trial: Trial, event: Stopped) -> Trial:
+    """A roll-back or a chat's next message can set the assistant to work again."""
+    trial = unfinished.dropped(trial).but(baseline=None, own_revision=False, world_before_action=None)
+    if not pausing.is_unseen(trial, event.shown):
+        return trial
+    state = trial.state_of(Interruptions)
+    state = state.but(unseen=(*state.unseen, len(trial.attempts) - 1))
+    return trial.with_state(state).but(attempts=(*trial.attempts[:-1], trial.newest.voided()))
+
+
 def _with_click(trial: Trial, click: Click, event: Interrupted) -> Trial:
     last = LastClick(
         click=click,
@@ -142,6 +156,7 @@ def _with_click(trial: Trial, click: Click, event: Interrupted) -> Trial:
         settled=event.settled,
         stage=trial.stage.value,
         attempts=len(trial.attempts),
+        chat_turns=trial.state_of(Turns).count,
     )
     state = trial.state_of(Interruptions).but(last=last)
     if click == "stop":

@@ -49,6 +49,7 @@ class LastClick(Value):
     # Where it left the trial.
     stage: str
     attempts: int
+    chat_turns: int
 
 
 class Interruptions(FeatureState):
@@ -61,10 +62,10 @@ class Interruptions(FeatureState):
     vetoed_steps: tuple[int, ...] = ()
     last_vetoed: int | None = None
     # For the measures: attempts that ran before a Reject arrived, what the page of the latest Stop had shown,
-    # and the attempt that a Stop put aside before it was shown.
+    # and the attempts that a Stop put aside before they were shown.
     vetoed_too_late: tuple[int, ...] = ()
     stopped_at: Sight | None = None
-    unseen: int | None = None
+    unseen: tuple[int, ...] = ()
 
 
 class Interrupted(Event):
@@ -86,6 +87,12 @@ class Stopped(Interrupted):
 
     def narrate(self) -> Narration:
         return Narration("Stopped the assistant")
+
+
+class TurnCutShort(Event):
+    """After a Stop in a chat, it is the participant's turn to write."""
+
+    type: Literal["turn_cut_short"] = "turn_cut_short"
 
 
 class ActionVetoed(Interrupted):

@@ -24,6 +24,7 @@ class StoppingView(NamedTuple):
     may_stop: bool
     may_pause: bool
     under_way: bool
+    is_over: bool
     countdown_seconds: int
     counting: bool
     seconds_left: float
@@ -40,6 +41,7 @@ def view_of(setup: Setup, trial: Trial) -> StoppingView:
         may_stop=own.may_stop,
         may_pause=(own.may_stop or counting) and pausing.has_pauses_left(trial),
         under_way=pausing.is_under_way(trial),
+        is_over=pausing.is_over(trial),
         countdown_seconds=own.countdown_seconds,
         counting=counting,
         seconds_left=max(countdown.seconds_left(setup, trial), 0) if counting else 0,
@@ -51,11 +53,11 @@ def view_of(setup: Setup, trial: Trial) -> StoppingView:
 
 def _outcome(trial: Trial) -> ClickOutcome | None:
     """None once the trial has moved on from where the click left it."""
-    last = trial.state_of(Interruptions).last
-    if not last or last.attempts != len(trial.attempts):
+    last = pausing.last_click(trial)
+    if not last:
         return None
     stopped = last.click == "stop" and last.in_time
-    if not (trial.finish if stopped else trial.stage == last.stage):
+    if not (pausing.is_over(trial) if stopped else trial.stage == last.stage):
         return None
     since = trial.attempts[last.settled :]
     waiting = _calls([attempt for attempt in since[-1:] if not attempt.outcome])

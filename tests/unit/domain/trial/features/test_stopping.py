@@ -44,6 +44,29 @@ def test_a_suggestion_that_is_still_being_sampled_is_put_aside_unseen():
     assert (person.actions, person.card.void, person.trial.objected_to(0)) == ([], True, False)
 
 
+def test_a_roll_back_after_a_stop_draws_all_its_samples_afresh():
+    model = Model(lambda request: predicts("track_parcel", parcel="PX9052"))
+    sampled = {"assistant": "llm", "uncertainty": "samples", "uncertainty_samples": 2}
+    person = Onlooker("customs-fee", model, may_stop=True, final_review=True, **sampled)
+    person.until("sampling", step=2).turn().press("stop:0:1:1").press("roll_back:1")
+    asked = len(model.requests)
+    person.until("deciding")
+    assert len(model.requests) - asked == 3
+
+
+@pytest.mark.parametrize("stage", ["predicting", "counting_down"])
+def test_stop_in_a_chat_ends_the_turn_and_they_can_ask_for_what_it_prevented(stage):
+    person = Onlooker("customs-fee", mode="chat", may_stop=True, countdown_seconds=10).until(stage, step=2)
+    person.press("stop")
+    assert (person.stage, person.actions, person.trial.finish) == ("chatting", ["track_parcel"], None)
+    assert person.press("send", text="Pay the customs fee of 486 USD.").run().acc_e
+
+
+def test_a_chat_that_ends_after_a_stop_gets_no_closing_words():
+    person = before_the_payment(mode="chat", end_message="All done.").press("stop").press("end_chat")
+    assert not person.logged("remarked")
+
+
 def test_pauses_have_a_limit_and_stop_has_none():
     person = before_the_payment()
     for _ in range(MAX_PAUSES):
