@@ -1,14 +1,33 @@
-"""Launch's warnings about a task's messages that nobody would meet."""
+"""Launch's warnings about messages that go by the whole study, and not only by the cells that have some."""
 
 from collections.abc import Iterator
 
+from app.domain.settings import Settings
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
+from app.domain.trial.features import active_features
+from app.domain.trial.features.grading import Grading
 from app.domain.trial.features.speaking.settings import SpeakingSettings
 
 
 def message_checks(study: Study) -> Iterator[Check]:
+    yield from _unsaid_messages(study)
+    assisted = [settings for settings in study.all_settings if not settings.assistant_abilities.is_absent]
+    if any(map(is_graded, assisted)) and not all(map(is_graded, assisted)):
+        yield Check(
+            "warning",
+            "Only some cells record which actions were wrong",
+            "The columns wrong and wrong_suggestions stay empty in cells without messages or set rates."
+            " Turn grade_actions on to compare them across all cells.",
+        )
+
+
+def is_graded(settings: Settings) -> bool:
+    return any(isinstance(feature, Grading) for feature in active_features(settings))
+
+
+def _unsaid_messages(study: Study) -> Iterator[Check]:
     with_messages = [task for task in study.all_tasks if task.messages]
     if not with_messages:
         return

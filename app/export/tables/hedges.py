@@ -2,8 +2,8 @@
 
 from app.domain.columns import Column
 from app.domain.study.definition import Study
-from app.domain.trial.features import active_features
-from app.domain.trial.features.grading import Grades, Grading
+from app.domain.study.message_checks import is_graded
+from app.domain.trial.features.grading import Grades
 from app.domain.trial.features.speaking.state import Remarks
 from app.domain.trial.state import Trial
 
@@ -56,6 +56,5 @@ _COLUMNS: list[Column[Place]] = [
 
 
 def columns(study: Study) -> list[Column[Place]]:
-    """A study has them if its assistant speaks, or is unsure at set rates."""
-    features = (feature for settings in study.all_settings for feature in active_features(settings))
-    return _COLUMNS if any(isinstance(feature, Grading) for feature in features) else []
+    """A study has them if suggestions are graded in any of its cells."""
+    return _COLUMNS if any(map(is_graded, study.all_settings)) else []

@@ -10,7 +10,12 @@ from app.domain.study.definition import Study
 from app.domain.tasks.remarks import OCCASIONS
 from app.domain.trial import machine
 from app.domain.trial.features import active_features
+from app.domain.trial.features.asking import Inquiry, QuestionAnswered, QuestionAsked, step_in_question
+from app.domain.trial.features.chat.state import ChatReplied
+from app.domain.trial.features.dry_run import DryRun
+from app.domain.trial.features.speaking.state import Remarked
 from app.domain.trial.messages import Message, Sender, Spoken
+from app.domain.trial.state import Trial
 from app.export.columns import BOT, PARTICIPANT, ExportTable, block_column, condition_column
 from app.export.records import Record
 
@@ -22,6 +27,7 @@ class MessageRow(NamedTuple):
     at: datetime
     # The number that its step had at the time.
     step: int | None
+    in_dry_run: bool
 
 
 def _rows(record: Record) -> Iterator[MessageRow]:
@@ -36,9 +42,26 @@ def _rows_of(record: TrialRecord) -> Iterator[MessageRow]:
     for (_, event), at in zip(record.log, record.log_times, strict=True):
         if isinstance(event, Spoken) and event.text:
             index = len(trial.messages)
-            step = next((line.path[0] + 1 for line in trial.agenda if line.step.id == trial.step), None)
-            yield MessageRow(record, index + 1, record.trial.messages[index], at, step)
+            step = _step_of(trial, event)
+            number = next((line.path[0] + 1 for line in trial.agenda if line.step.id == step), None)
+            is_dry = isinstance(event, Remarked) and event.node is not None
+            yield MessageRow(record, index + 1, record.trial.messages[index], at, number, is_dry)
         trial = machine.apply(trial, event)
+
+
+def _step_of(trial: Trial, event: Spoken) -> int | None:
+    """The id of the step that a message is about. `trial` is as the event found it."""
+    match event:
+        case ChatReplied():
+            # It ends the turn, where a step would have come.
+            return None
+        case Remarked() if trial.search and event.node is not None:
+            return trial.search.nodes[event.node].attempt.step
+        case QuestionAsked():
+            return step_in_question(trial)
+        case QuestionAnswered():
+            return trial.state_of(Inquiry).steps[-1]
+    return trial.step
 
 
 _COLUMNS: list[Column[MessageRow]] = [
@@ -57,7 +80,7 @@ _COLUMNS: list[Column[MessageRow]] = [
     Column(
         "step",
         "integer",
-        "The number of the primary step that was under way, as in actions.csv",
+        "The number of the primary step that it is about, as in actions.csv",
         lambda row: row.step,
     ),
     Column(
@@ -98,10 +121,18 @@ _COLUMNS: list[Column[MessageRow]] = [
 ]
 
 
+_IN_DRY_RUN: Column[MessageRow] = Column(
+    "dry_run_hedge", "yes/no", "It is a hedge above a card of a dry run", lambda row: row.in_dry_run
+)
+
+
 def _columns(study: Study) -> list[Column[MessageRow]]:
-    if not study.block_factors:
-        return _COLUMNS
-    return [block_column(study).via(lambda row: row.record.block), *_COLUMNS]
+    columns = list(_COLUMNS)
+    if study.block_factors:
+        columns.insert(0, block_column(study).via(lambda row: row.record.block))
+    if any(map(DryRun().is_on, study.all_settings)):
+        columns.append(_IN_DRY_RUN)
+    return columns
 
 
 def _can_have_messages(study: Study) -> bool:

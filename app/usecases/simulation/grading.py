@@ -1,16 +1,26 @@
-"""Finds whether the newest suggestion is right, by running it on copies of the world."""
+"""Finds whether a suggestion is right, by running it on copies of the world."""
 
 import itertools
 from collections import Counter
 
 from app.domain.tasks.task import Call, Task
-from app.domain.trial.features.grading import Grade
+from app.domain.trial.features.grading import Grade, Grades
 from app.domain.trial.state import Trial
 from app.usecases.simulation import scorer
 from app.usecases.simulation.worlds import Worlds
 
 
 def grade(worlds: Worlds, task: Task, trial: Trial) -> Grade:
+    """An action of a dry run is judged as if all before it there had really run."""
+    node = trial.state_of(Grades).node
+    if trial.search and node is not None:
+        *before, tried = trial.search.branch(node)
+        attempts = (*trial.attempts, *before, tried.but(fate="open", outcome=None))
+        trial = trial.but(attempts=attempts, world=worlds.after(task, trial.world, before))
+    return _grade_of_newest(worlds, task, trial)
+
+
+def _grade_of_newest(worlds: Worlds, task: Task, trial: Trial) -> Grade:
     """A planted fault of the service is not the suggestion's doing, so the copy has none."""
     prediction = trial.newest.prediction
     call = prediction.call
@@ -27,9 +37,10 @@ def grade(worlds: Worlds, task: Task, trial: Trial) -> Grade:
         return "right"
     places = _places_for(worlds, task, call)
     if before == after:
-        # It changes nothing, so it does harm only in place of a look-up that the outcome depends on.
-        is_needed = any(needed.action == call.action for needed in task.reference)
-        return "off_reference" if is_needed and not places else "right"
+        # It changes nothing, so it does harm only in place of a look-up that is still to be made.
+        wanted = {index for index, needed in enumerate(task.reference) if needed.action == call.action}
+        is_due = _taken(worlds, task, trial, wanted) < len(wanted)
+        return "off_reference" if is_due and not places else "right"
     if not places:
         return "off_reference"
     return "repeated" if _taken(worlds, task, trial, places) >= len(places) else "right"

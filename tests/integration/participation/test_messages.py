@@ -81,11 +81,45 @@ def test_the_export_says_of_each_action_whether_it_was_wrong_and_hedged(
     assert verify_study(installation, "test").faults == []
 
 
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
+def test_a_hedge_stands_above_its_card_in_a_dry_run_and_then_once_in_the_conversation(
+    installation, begin, exported
+):
+    rates = {"uncertainty": "rates", "unsure_when_wrong": 1, "unsure_when_right": 0}
+    person = begin("wake-up", simulate_first=True, may_ask=True, unsure_message="Maybe.", **rates)
+    person.until("answering").press("answer_question", text="6:45")
+    page = person.until("previewing").page
+    assert page.count("Maybe.") == 1
+    assert page.index("A dry run</h2>") < page.index("Maybe.") < page.index("data-unsure")
+    person.press("accept_run")
+    assert person.until("execution_questions").page.count("Maybe.") == 1
+    assert [pick(row, "occasion", "step", "dry_run_hedge") for row in exported("messages")] == [
+        ["question", "1", "0"],
+        ["answer", "1", "0"],
+        ["unsure", "1", "1"],
+        ["unsure", "1", "0"],
+    ]
+    (origin,) = (row for row in exported("codebook") if row["column"] == "failure_origin")
+    assert origin["allowed_values"] == "plan; execution; brief"
+    assert verify_study(installation, "test").faults == []
+
+
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
+def test_a_chats_turns_belong_to_no_step(begin, exported):
+    begin("balance", mode="chat", planning="automatic", result_message="There.").until("chatting")
+    steps = [pick(row, "occasion", "step") for row in exported("messages")]
+    assert steps == [["request", ""], ["result", "1"], ["result", "2"], ["chat", ""]]
+
+
 @pytest.mark.only_on("sqlite")
 def test_a_study_in_which_nobody_writes_has_no_such_file_or_columns(begin, exported, tmp_path):
     begin("balance").until("deciding")
     assert "hedged" not in exported("actions")[0]
     assert not (tmp_path / "export" / "messages.csv").exists()
+    (origin,) = (row for row in exported("codebook") if row["column"] == "failure_origin")
+    assert "brief" not in str(origin)
 
 
 @pytest.mark.slow
@@ -136,6 +170,10 @@ def test_erasure_removes_what_they_wrote_and_the_answers_in_a_persona(installati
         ({"unsure_message": "Maybe."}, "The hedge would never be said"),
         ({"task_messages": True}, "No task has messages"),
         ({"mistake_message": "Oops."}, "A message for mistake tells people that something is wrong"),
+        (
+            {"unsure_message": "Maybe.", "uncertainty": "researcher", "simulate_first": True},
+            "A dry run would show no hedge",
+        ),
         ({"uncertainty": "rates"}, "You set when the assistant seems unsure"),
     ],
 )
@@ -153,6 +191,13 @@ def test_launch_warns(settings, warning):
 def test_launch_names_a_tasks_message_that_nobody_would_meet(settings, warning):
     study = after_a_name({"occasion": "step", "step": 9, "text": "Hello."}, settings=settings)
     assert warning in [check.title for check in checks(study)]
+
+
+@pytest.mark.parametrize("graded", [False, True])
+def test_launch_says_that_a_silent_cell_is_not_graded(graded):
+    tone = {"name": "tone", "levels": {"silent": {}, "warm": {"end_message": "Bye."}}}
+    titles = [check.title for check in checks(short_study("balance", factors=[tone], grade_actions=graded))]
+    assert ("Only some cells record which actions were wrong" in titles) != graded
 
 
 def test_launch_counts_the_personas_calls():

@@ -123,7 +123,7 @@ class Asking(Feature):
         inquiry = trial.state_of(Inquiry)
         match event:
             case QuestionAsked():
-                asked = inquiry.but(steps=(*inquiry.steps, _step_in_question(trial)), then=trial.stage)
+                asked = inquiry.but(steps=(*inquiry.steps, step_in_question(trial)), then=trial.stage)
                 return trial.with_state(asked).but(stage=AskingStage.ANSWERING)
             case QuestionAnswered(text=""):
                 declined = inquiry.but(declined=(*inquiry.declined, len(inquiry.steps)))
@@ -171,10 +171,10 @@ def may_ask_now(settings: TrialSettings, trial: Trial) -> bool:
     steps = trial.state_of(Inquiry).steps
     if len(steps) >= own.questions_per_trial:
         return False
-    return steps.count(_step_in_question(trial)) < own.questions_per_step
+    return steps.count(step_in_question(trial)) < own.questions_per_step
 
 
-def _step_in_question(trial: Trial) -> int | None:
+def step_in_question(trial: Trial) -> int | None:
     if trial.search and trial.stage is Stage.PROPOSING:
         return trial.search.step
     return trial.step

@@ -12,7 +12,8 @@ from app.domain.events import Event, ImpossibleEvent, Narration
 from app.domain.trial.attempts import Certainty, Source
 from app.domain.trial.events import Reply, TrialStarted
 from app.domain.trial.feature import Feature, History, LaunchWarning, StudyOutline
-from app.domain.trial.features.grading import Grades
+from app.domain.trial.features.dry_run import about_to_be_offered
+from app.domain.trial.features.grading import Grades, GradeWanted, in_dry_run, is_wrong
 from app.domain.trial.features.planted_errors.state import unplanted
 from app.domain.trial.predictions import Prediction
 from app.domain.trial.settings import SettingsGroup, TrialSettings
@@ -66,6 +67,8 @@ class SampleDrawn(Reply):
 class CertaintyFound(Event):
     type: Literal["certainty_found"] = "certainty_found"
     certainty: Certainty
+    # It is about this node of a dry run, and not about the newest suggestion.
+    node: int | None = Field(None, exclude_if=lambda index: index is None)
 
 
 class UncertaintyView(NamedTuple):
@@ -117,17 +120,33 @@ class Uncertainty(Feature):
             return trial
         return trial.with_state(Samples(seed=event.uncertainty_seed))
 
+    def intercept(self, setup: Setup, trial: Trial) -> Event | None:
+        """At set rates, a dry run shows the doubts too, since that is where people decide."""
+        if not is_unsure_at_rates(setup.settings):
+            return None
+        own, grades = setup.settings.of(UncertaintySettings), in_dry_run(trial)
+        for node, attempt in about_to_be_offered(setup, trial).items():
+            if node not in grades:
+                return GradeWanted(node=node)
+            if not attempt.certainty:
+                is_unsure = _is_drawn(trial, attempt.step, is_wrong(grades[node]), own)
+                return _found("rates", None, is_unsure, own).but(node=node)
+        return None
+
     def follow(self, setup: Setup, trial: Trial) -> Event | None:
         """Finds how certain a new suggestion is. A server without log-probabilities is asked for samples."""
-        if trial.stage is not Stage.DECIDING or trial.runs_as_accepted:
+        if trial.stage is not Stage.DECIDING:
             return None
         if trial.newest.certainty or not trial.newest.action or trial.newest.source != "assistant":
             return None
         own = setup.settings.of(UncertaintySettings)
+        if own.uncertainty == "rates":
+            wrong = trial.state_of(Grades).is_wrong(len(trial.attempts) - 1)
+            return _found("rates", None, _is_drawn(trial, trial.newest.step, wrong, own), own)
+        if trial.runs_as_accepted:
+            return None
         if own.uncertainty == "researcher":
             return _found("researcher", None, _is_listed(setup, trial), own)
-        if own.uncertainty == "rates":
-            return _found("rates", None, _is_drawn(trial, own), own)
         probability = trial.newest.prediction.probability
         if own.uncertainty == "logprobs" and probability is not None:
             return _found("logprobs", probability, probability < own.uncertainty_below, own)
@@ -147,6 +166,8 @@ class Uncertainty(Feature):
             case SampleDrawn():
                 samples = samples.but(agreements=(*samples.agreements, event.agrees))
                 return trial.with_state(samples).but(stage=Stage.DECIDING)
+            case CertaintyFound() if trial.search and event.node is not None:
+                return trial.but(search=trial.search.with_attempt(event.node, certainty=event.certainty))
             case CertaintyFound():
                 return trial.with_newest(certainty=event.certainty).with_state(samples.but(agreements=()))
         raise ImpossibleEvent(event)
@@ -188,11 +209,10 @@ def _is_listed(setup: Setup, trial: Trial) -> bool:
     return any(call.action in setup.task.uncertain for call in calls if call)
 
 
-def _is_drawn(trial: Trial, own: UncertaintySettings) -> bool:
+def _is_drawn(trial: Trial, step: int, wrong: bool | None, own: UncertaintySettings) -> bool:
     """A step has one draw, so asking again changes nothing unless a wrong action becomes right, or back."""
-    is_wrong = trial.state_of(Grades).is_wrong(len(trial.attempts) - 1)
-    draw = Random(f"{trial.state_of(Samples).seed}:{trial.newest.step}").random()
-    return draw < (own.unsure_when_wrong if is_wrong else own.unsure_when_right)
+    draw = Random(f"{trial.state_of(Samples).seed}:{step}").random()
+    return draw < (own.unsure_when_wrong if wrong else own.unsure_when_right)
 
 
 def _cards_marked(history: History) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from app.domain.tasks.remarks import Occasion
-from app.domain.trial.features.chat.state import CHAT
+from app.domain.trial.features.dry_run import about_to_be_offered
 from app.domain.trial.features.grading import Grades
 from app.domain.trial.features.speaking.state import Moment
 from app.domain.trial.setup import Setup
@@ -21,8 +21,8 @@ def moments(setup: Setup, trial: Trial) -> Iterator[Moment]:
     if stage is Stage.EDITING or (stage is Stage.BETWEEN_STEPS and not trial.attempts):
         yield Moment("plan", ("plan",))
     if stage in _AFTER_AN_OBJECTION:
-        # A call of the participant's own follows the one that it replaces.
-        for index in range(max(newest - 1, 0), newest + 1):
+        # Feedback with a roll-back can be about any earlier attempt.
+        for index in range(len(trial.attempts)):
             if _was_overruled(trial, index):
                 yield Moment(f"correction {index}", ("correction",), index)
     if stage is Stage.DECIDING and trial.newest.source == "assistant" and trial.newest.action:
@@ -31,10 +31,22 @@ def moments(setup: Setup, trial: Trial) -> Iterator[Moment]:
         yield Moment(f"step {newest}", occasions, newest)
     if stage is Stage.REVIEWING and (trial.newest.source == "assistant" or trial.newest.as_suggested):
         yield Moment(f"result {newest}", tuple(_about_the_result(trial)), newest)
-    if stage is Stage.SCORING and _came_to_its_end(trial):
+    # After a stop or a spent budget, closing words would be untrue.
+    if stage is Stage.SCORING and trial.finish == "done":
         yield Moment(f"end {newest}", ("end",))
-    if stage is Stage.EXECUTION_QUESTIONS and _came_out_wrong(setup, trial):
+    if stage is Stage.EXECUTION_QUESTIONS and trial.finish == "done" and _came_out_wrong(setup, trial):
         yield Moment("outcome", ("wrong_outcome",))
+
+
+def moments_of_a_dry_run(setup: Setup, trial: Trial) -> Iterator[Moment]:
+    """One for each action of which it is unsure, just before they are all shown."""
+    for node, attempt in about_to_be_offered(setup, trial).items():
+        if attempt.certainty and attempt.certainty.unsure:
+            yield Moment(name_in_dry_run(trial, node), ("unsure",), node=node)
+
+
+def name_in_dry_run(trial: Trial, node: int) -> str:
+    return f"search {trial.searches}, node {node}"
 
 
 def _was_overruled(trial: Trial, index: int) -> bool:
@@ -56,16 +68,5 @@ def _about_the_result(trial: Trial) -> Iterator[Occasion]:
     yield "result"
 
 
-def _came_to_its_end(trial: Trial) -> bool:
-    """After a stop or a spent budget, closing words would be untrue."""
-    if trial.executor.chats and trial.finish == "participant":
-        # A chat is always ended by the participant, and in good order if the assistant had replied.
-        turns = [message for message in trial.messages if message.occasion == CHAT]
-        return bool(turns) and turns[-1].sender == "assistant" and turns[-1].after == len(trial.attempts)
-    return trial.finish == "done"
-
-
 def _came_out_wrong(setup: Setup, trial: Trial) -> bool:
-    return (
-        _came_to_its_end(trial) and trial.scores is not None and not trial.scores.is_right_by(setup.accuracy)
-    )
+    return trial.scores is not None and not trial.scores.is_right_by(setup.accuracy)

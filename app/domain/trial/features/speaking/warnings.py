@@ -6,9 +6,10 @@ from string import Template
 from app.domain.piping import without_pipes
 from app.domain.tasks.remarks import OCCASIONS, Occasion
 from app.domain.trial.feature import LaunchWarning, StudyOutline
+from app.domain.trial.features.dry_run import DryRun
 from app.domain.trial.features.planted_errors.choosing import ErrorSettings
 from app.domain.trial.features.speaking.settings import SpeakingSettings
-from app.domain.trial.features.uncertainty import Uncertainty
+from app.domain.trial.features.uncertainty import Uncertainty, is_unsure_at_rates
 from app.domain.trial.settings import TrialSettings
 
 
@@ -35,6 +36,11 @@ def launch_warnings(study: StudyOutline) -> Iterator[LaunchWarning]:
     hedging = [settings for settings in study.settings if _has_words(study, settings, "unsure")]
     if hedging and not any(map(Uncertainty().is_on, hedging)):
         yield LaunchWarning("The hedge would never be said", "Set uncertainty, which says when it is unsure.")
+    if any(map(_has_a_dry_run_without_hedges, hedging)):
+        yield LaunchWarning(
+            "A dry run would show no hedge",
+            "Whoever accepts it then meets none. Only uncertainty rates puts them on its cards.",
+        )
     for occasion in ("mistake", "wrong_outcome"):
         if any(_has_words(study, settings, occasion) for settings in study.settings):
             yield LaunchWarning(
@@ -46,6 +52,10 @@ def launch_warnings(study: StudyOutline) -> Iterator[LaunchWarning]:
 
 def _own(settings: TrialSettings) -> SpeakingSettings:
     return settings.of(SpeakingSettings)
+
+
+def _has_a_dry_run_without_hedges(settings: TrialSettings) -> bool:
+    return DryRun().is_on(settings) and Uncertainty().is_on(settings) and not is_unsure_at_rates(settings)
 
 
 def _may_contradict_a_planted_error(settings: TrialSettings) -> bool:

@@ -5,7 +5,7 @@ from app.domain.phrases import Phrase, _
 from app.domain.tasks.remarks import MAX_REMARK_CHARACTERS, Occasion, TaskMessage
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.features.speaking.settings import SpeakingSettings
-from app.domain.trial.features.speaking.state import Moment, Remarked, RemarkWanted
+from app.domain.trial.features.speaking.state import Moment, Remarked, RemarkWanted, attempt_at
 from app.domain.trial.messages import Author
 from app.domain.trial.setup import Setup
 from app.domain.trial.state import Trial
@@ -30,10 +30,15 @@ def remark_at(setup: Setup, trial: Trial, moment: Moment) -> Event | None:
 
     def said(author: Author, occasion: Occasion, text: str) -> Remarked:
         return Remarked(
-            author=author, occasion=occasion, text=text, moment=moment.name, attempt=moment.attempt
+            author=author,
+            occasion=occasion,
+            text=text,
+            moment=moment.name,
+            attempt=moment.attempt,
+            node=moment.node,
         )
 
-    attempt = None if moment.attempt is None else trial.attempts[moment.attempt]
+    attempt = attempt_at(trial, moment)
     for occasion in moment.occasions:
         if text := _researchers_words(setup, trial, occasion, attempt):
             return said("researcher", occasion, text)
@@ -42,7 +47,9 @@ def remark_at(setup: Setup, trial: Trial, moment: Moment) -> Event | None:
         if settings.assistant_abilities.follows_script:
             return said("script", occasion, STAND_INS[occasion][:])
         if trial.calls < settings.call_budget:
-            return RemarkWanted(moment=moment.name, occasion=occasion, attempt=moment.attempt)
+            return RemarkWanted(
+                moment=moment.name, occasion=occasion, attempt=moment.attempt, node=moment.node
+            )
     return None
 
 

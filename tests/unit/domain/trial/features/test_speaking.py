@@ -111,6 +111,14 @@ def test_it_responds_once_to_being_overruled(stage, button, fields, apologies):
     assert said(person) == ["Sorry."] * apologies
 
 
+@pytest.mark.parametrize("step", ["1", "3"])
+@pytest.mark.parametrize(("comment", "words"), [("Not that one", ["Sorry."]), ("", [])])
+def test_it_responds_to_feedback_with_a_roll_back_however_far_that_goes(step, comment, words):
+    person = Solo(task("trip"), execution="automatic", final_review=True, correction_message="Sorry.")
+    person.until("final_review").press(f"roll_back:{person.numbered(step)}", text=comment)
+    assert said(person) == words
+
+
 def test_it_has_no_closing_words_when_it_was_cut_short():
     person = Solo(task("balance"), max_steps=1, **EVERY_OCCASION)
     person.run()

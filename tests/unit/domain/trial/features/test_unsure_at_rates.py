@@ -2,14 +2,16 @@
 
 import pytest
 
-from app.domain.trial.features.grading import Grades
-from tests.support.model_server import predicts
+from app.domain.trial.features.grading import Grades, Grading
+from tests.support.model_server import answers, predicts
 from tests.support.solo import Model, Solo
-from tests.support.studies import task, with_only_error
+from tests.support.stand_ins import Able, asked_for
+from tests.support.studies import OPEN, task, with_only_error
 
 CARD, SAVINGS = "4980981092312345", "6212345678900011"
 PAYMENT = ("pay_card", {"from_card": SAVINGS, "to_card": CARD, "amount": 12000})
 LOG_IN = ("log_in", {"account": "54321", "password": "PWD2023"})
+BILLS = ("list_card_bills", {"card": CARD, "days": 30})
 VISIT = {"shop": "Sony01", "appliance": "tv", "model": "X800H", "problem": "screen", "at": "2025-09-23T18:00"}
 
 
@@ -44,7 +46,9 @@ def grades(person):
         ("credit-card", [but(PAYMENT, amount=1200)], "off_reference"),
         ("alarm", [alarm("cancel", "09:00", "Saturday")], "off_reference"),
         # The look-up that the task asks for, of too short a time.
-        ("credit-card", [("list_card_bills", {"card": CARD, "days": 3})], "off_reference"),
+        ("credit-card", [but(BILLS, days=3)], "off_reference"),
+        # Once it has been made, another one spoils nothing.
+        ("credit-card", [BILLS, but(BILLS, days=3)], "right"),
         ("credit-card", [("get_card_debt", {"card": "12345"})], "refused"),
         # The reference's call, too early.
         ("currency", [("buy_currency", task("currency").reference[1].arguments)], "refused"),
@@ -104,3 +108,58 @@ def test_a_hedge_can_come_without_the_mark():
     settings = {"unsure_when_right": 1, "uncertainty_mark": False, "unsure_message": "Maybe."}
     person = Solo(task("balance"), uncertainty="rates", **settings).until("deciding")
     assert (person.card.certainty.marked, person.trial.messages[0].text) == (False, "Maybe.")
+
+
+def test_actions_are_graded_on_request_with_nothing_said_or_marked():
+    person = Solo(task("trip"), grade_actions=True, scripted_mistakes="always")
+    person.run()
+    assert "off_reference" in grades(person)
+    assert not {"remarked", "certainty_found"} & set(person.events)
+
+
+def test_an_open_task_has_no_count_of_wrong_suggestions():
+    person = Solo.with_model(OPEN.but(id="alarm"), Model(Able(task("alarm"))), grade_actions=True).finish()
+    (column,) = Grading().own_columns()
+    assert (person.logged("graded", "grade")[0], column.get(person.record.history)) == ("unknown", None)
+
+
+def unsure_of(attempts):
+    return [attempt.certainty.unsure for attempt in attempts]
+
+
+def at_a_dry_run(name, **settings):
+    rates = {"uncertainty": "rates", "unsure_when_wrong": 1, "unsure_when_right": 0}
+    always = {"simulate_first": True, "scripted_mistakes": "always", "unsure_message": "Maybe."}
+    return Solo(task(name), **rates | always | settings).until("previewing")
+
+
+@pytest.mark.parametrize("choice", ["accept_run", "step_through"])
+@pytest.mark.parametrize(
+    ("name", "settings"), [("repair", {}), ("trip", {"mode": "search"}), ("trip", {"unsure_when_right": 0.5})]
+)
+def test_a_dry_run_has_the_doubts_that_its_actions_then_have(name, settings, choice):
+    person = at_a_dry_run(name, **settings)
+    in_the_dry_run = unsure_of(person.trial.search.chosen_branch)
+    assert len(person.trial.messages) == sum(in_the_dry_run) > 0
+    person.press(choice).run()
+    assert unsure_of(person.cards) == in_the_dry_run
+
+
+def test_each_dry_run_gets_its_own_hedges():
+    person = at_a_dry_run("repair")
+    hedges = len(person.trial.messages)
+    person.press("revise").until("previewing")
+    assert len(person.trial.messages) == 2 * hedges
+
+
+def test_a_persona_hedges_in_a_dry_run_before_it_is_offered():
+    able = Able(task("balance"))
+    model = Model(
+        lambda request: answers(message="Hm.") if asked_for(request) == "message" else able(request)
+    )
+    persona = {"persona_prompt": "Be shy.", "persona_speaks": "unsure"}
+    rates = {"uncertainty": "rates", "unsure_when_right": 1}
+    person = Solo.with_model(task("balance"), model, simulate_first=True, **persona, **rates)
+    assert person.until("previewing").events[-2:] == ["remarked", "dry_run_offered"]
+    assert [message.text for message in person.trial.messages] == ["Hm.", "Hm."]
+    assert "get_balance" in model.prompts[-1]
