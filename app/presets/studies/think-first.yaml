@@ -29,7 +29,7 @@ consent: |
 debrief: |
   We want to learn whether thinking about an assistant's plan helps people to notice mistakes in what it writes. Some participants were asked what the plan takes for granted, some what would happen if a step went wrong, some both, and some neither.
 
-  Some of the plans were flawed on purpose, and so were the e-mails that came of them. If you missed a flaw, that says nothing about you. Please do not share this with people who may still take part.
+  Some of the plans were flawed on purpose, and so were the e-mails that came of them. We wrote the assistant's messages ourselves. If you missed a flaw, that says nothing about you. Please do not share this with people who may still take part.
 
 tasks:
   - id: moved-meeting
