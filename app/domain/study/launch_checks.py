@@ -56,13 +56,15 @@ def _wording(study: Study) -> Iterator[Check]:
 
 
 def _scripted_assistant(study: Study) -> Iterator[Check]:
-    scripted = [settings for settings in study.all_settings if settings.assistant_abilities.follows_script]
-    if not (scripted and study.all_tasks):
+    is_scripted = any(settings.assistant_abilities.follows_script for settings in study.all_settings)
+    if not (is_scripted and study.all_tasks):
         return
-    detail = "Its output is no evidence about any model."
-    if any("user" in (settings.planning, settings.execution) for settings in scripted):
-        detail += " It misses paraphrases of what people write, so do not collect real data with it."
-    yield Check("warning", "The scripted assistant is in use", detail)
+    yield Check(
+        "warning",
+        "The scripted assistant is in use",
+        "Its output is no evidence about any model. It misses paraphrases, so do not collect real data"
+        " with it where people can edit its plans or write to it.",
+    )
 
 
 def _tasks(study: Study) -> Iterator[Check]:
