@@ -150,7 +150,18 @@ def _asking(page: RoutePage, trial: Trial, seed: int) -> Asking:
         for feature in active_features(page.settings)
         for question in feature.added_questions(setup, trial, about)
     ]
-    return Asking(page, questionnaire, seed, added)
+    return Asking(page, questionnaire, seed, [*added, *_checks_missed(page, trial)])
+
+
+def _stopped_before_plan_questions(trial: Trial) -> bool:
+    return trial.finish == "participant" and not trial.execution_began
+
+
+def _checks_missed(page: RoutePage, trial: Trial) -> list[Item]:
+    """Stop is no way around an attention check, so those among the plan questions then come at the end."""
+    if not _stopped_before_plan_questions(trial):
+        return []
+    return page.asked([item for item in page.study.plan_questions.items if item.check == "attention"])
 
 
 @lru_cache(maxsize=1024)
@@ -168,10 +179,12 @@ def _trial_in(progress: Progress) -> Trial:
 
 
 def _plan_questions_missed(page: RoutePage, trial: Trial) -> Answers:
-    """A trial that began without a plan has asked nothing about one."""
-    if trial.initial_plan.steps:
+    """A trial that began without a plan, or was stopped in planning, has asked nothing about one."""
+    if trial.initial_plan.steps and not _stopped_before_plan_questions(trial):
         return {}
-    return {shown_name(item.id): 0 for item in page.study.plan_questions.items if item.is_conditional}
+    asked = {item.id for item in _checks_missed(page, trial)}
+    items = page.study.plan_questions.items
+    return {shown_name(item.id): int(item.id in asked) for item in items if item.is_conditional}
 
 
 def _answer(page: RoutePage, progress: Progress, trial: Trial, typed: Mapping[str, str]) -> list[Event]:
