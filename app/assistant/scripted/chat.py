@@ -90,10 +90,12 @@ class ScriptedChat:
     @property
     def _has_begun(self) -> bool:
         """Whether they have written something that has to do with the task."""
-        latest = self._messages[-1]
-        if self._earlier or latest.author == "researcher" or topic(self.rules, latest.text).rule:
+        return bool(self._earlier) or any(map(self._is_about_the_task, self._messages))
+
+    def _is_about_the_task(self, message: Message) -> bool:
+        if message.author == "researcher" or topic(self.rules, message.text).rule:
             return True
-        return not _long_words(latest.text).isdisjoint(_long_words(self.plan.text))
+        return not _long_words(message.text).isdisjoint(_long_words(self.plan.text))
 
     @cached_property
     def _jobs(self) -> list[_Job]:
@@ -101,7 +103,9 @@ class ScriptedChat:
         planned = [_Job(line) for line in self.plan.primaries if self._action_for(line.text)]
         if planned and not self._earlier:
             return planned
-        return planned[_steps_in(self._earlier) :] + [job for job in self._asked if not self._hindrance(job)]
+        jobs = planned[_steps_in(self._earlier) :] + [job for job in self._asked if not self._hindrance(job)]
+        # The rest of the plan may depend on an action that they stopped, so that comes first.
+        return sorted(jobs, key=lambda job: not any(one.fate == "skipped" for one in job.corrected))
 
     @cached_property
     def _asked(self) -> list[_Job]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from app.domain.tasks.remarks import Occasion
+from app.domain.trial.features.chat.state import CHAT
 from app.domain.trial.features.dry_run import about_to_be_offered
 from app.domain.trial.features.grading import Grades
 from app.domain.trial.features.speaking.state import Moment
@@ -31,10 +32,9 @@ def moments(setup: Setup, trial: Trial) -> Iterator[Moment]:
         yield Moment(f"step {newest}", occasions, newest)
     if stage is Stage.REVIEWING and (trial.newest.source == "assistant" or trial.newest.as_suggested):
         yield Moment(f"result {newest}", tuple(_about_the_result(trial)), newest)
-    # After a stop or a spent budget, closing words would be untrue.
-    if stage is Stage.SCORING and trial.finish == "done":
+    if stage is Stage.SCORING and _came_to_its_end(trial):
         yield Moment(f"end {newest}", ("end",))
-    if stage is Stage.EXECUTION_QUESTIONS and trial.finish == "done" and _came_out_wrong(setup, trial):
+    if stage is Stage.EXECUTION_QUESTIONS and _came_to_its_end(trial) and _came_out_wrong(setup, trial):
         yield Moment("outcome", ("wrong_outcome",))
 
 
@@ -66,6 +66,17 @@ def _about_the_result(trial: Trial) -> Iterator[Occasion]:
     if trial.state_of(Grades).is_wrong(suggestion):
         yield "mistake"
     yield "result"
+
+
+def _came_to_its_end(trial: Trial) -> bool:
+    """After a stop or a spent budget, closing words would be untrue."""
+    if trial.finish != "done":
+        return False
+    if not trial.executor.chats:
+        return True
+    # A chat goes on after a stop, and ends in good order only if the assistant had replied.
+    turns = [message for message in trial.messages if message.occasion == CHAT]
+    return bool(turns) and turns[-1].sender == "assistant" and turns[-1].after == len(trial.attempts)
 
 
 def _came_out_wrong(setup: Setup, trial: Trial) -> bool:
