@@ -5,10 +5,11 @@ from datetime import date
 
 from app.domain.tasks.task import Task
 from app.domain.trial.state import Trial
+from app.usecases.simulation.written_values import values_in
 from simulated_apis.service import Action
 
-# A value is looked for among so many of a text's first words, in phrases of up to so many.
-_MOST_WORDS, _LONGEST_PHRASE = 600, 5
+# A value is looked for among so many of a text's first words.
+_MOST_WORDS = 600
 
 
 def was_withheld(task: Task, actions: Mapping[str, Action], trial: Trial) -> bool:
@@ -55,13 +56,7 @@ def _told(task: Task, trial: Trial) -> Iterator[str]:
 def _values_in(texts: Iterable[str], action: Action, name: str, today: date) -> set[str]:
     """Every value of a parameter that the service would read in a phrase of these texts."""
     words = " ".join(texts).split()[:_MOST_WORDS]
-    phrases = {
-        " ".join(words[at : at + length]).strip(".,;:!?()\"'")
-        for at in range(len(words))
-        for length in range(1, _LONGEST_PHRASE + 1)
-    }
-    readings = (action.read({name: phrase}, today)[0] for phrase in phrases)
-    return {_plain(reading[name]) for reading in readings if name in reading}
+    return {_plain(value) for value in values_in(words, action, name, today)}
 
 
 def _plain(value: object) -> str:
