@@ -37,6 +37,15 @@ def test_a_hedge_is_in_view_with_the_wrong_action_and_an_apology_follows_the_cor
     inspect(page, "messages-apology")
 
 
+def test_a_dry_run_has_a_hedge_above_its_wrong_action(visitor, enter):
+    rates = {"uncertainty": "rates", "unsure_when_wrong": 1, "unsure_when_right": 0}
+    settings = {"planning": "automatic", "simulate_first": True, "scripted_mistakes": "always"}
+    page = enter(short_study("repair", unsure_message="I am not sure.", **settings, **rates))
+    past_the_plan(visitor)
+    expect(page.locator(".speech + .card [data-unsure]")).to_have_count(1)
+    inspect(page, "messages-dry-run")
+
+
 def test_a_models_words_stay_text_under_automatic_execution(visitor, enter, model):
     words = "<b>Hello</b>\n**there**"
     look_up = predicts("log_in", account="24680", password="maple77")

@@ -56,8 +56,9 @@ settings:
   task_messages: true
   # With a model, add step and result to hear more of the persona.
   persona_speaks: end
+# A task's id stands in the page's source, so it does not name the level.
 tasks:
-  - id: picnic-nothing
+  - id: picnic-a
     when: {factor.knowledge: nothing}
     title: Answer the walking club
     risk: low
@@ -100,7 +101,7 @@ tasks:
         - {keywords: [reply, answer], action: reply_to_message, arguments: {message: M1}}
     messages:
       - {occasion: step, action: reply_to_message, text: Here is my reply. I had only your request to go by.}
-  - id: picnic-preferences
+  - id: picnic-b
     when: {factor.knowledge: preferences}
     title: Answer the walking club
     risk: low
@@ -118,7 +119,7 @@ tasks:
     script: *script
     messages:
       - {occasion: step, action: reply_to_message, text: "Here is my reply, ${answer.nickname}. I have added what I know about you."}
-  - id: picnic-everything
+  - id: picnic-c
     when: {factor.knowledge: everything}
     title: Answer the walking club
     risk: low

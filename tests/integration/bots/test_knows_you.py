@@ -29,6 +29,7 @@ def test_the_cells_differ_in_what_is_said_sent_and_asked(installation, client):
         knowledge, autonomy = (person.here.state.levels[name] for name in ("knowledge", "autonomy"))
         cells.add((knowledge, autonomy))
         assert known_in(person.reads) == KNOWN[knowledge]
+        assert f"-{knowledge}" not in person.page and autonomy not in person.page
         asked = []
         while person.screen.stage != "execution_questions":
             if person.screen.stage == "deciding":

@@ -223,12 +223,12 @@ def test_a_message_that_names_what_the_study_lacks_is_refused(message, reason):
 def test_the_builder_adds_a_message_and_keeps_those_of_levels_and_tasks(installation, admin):
     study = preset("knows-you")
     create_study(installation, study, "test")
-    for form in ("factors", "interventions", "task/picnic-everything"):
+    for form in ("factors", "interventions", "task/picnic-c"):
         admin.visit(f"design/{form}").save()
         assert draft_of(installation, "test") == study, form
-    admin.visit("design/task/picnic-everything")
+    admin.visit("design/task/picnic-c")
     admin.press("add:f.messages").edit("refresh", {"messages.1.occasion": "result"})
     admin.press("add:f.messages.1.when").edit("refresh", {"messages.1.when.0.key": "max_steps"})
     admin.save({"messages.1.step": "2", "messages.1.text": "Sent.", "messages.1.when.0.max_steps": "5"})
-    added = draft_of(installation, "test").task["picnic-everything"].messages[1]
+    added = draft_of(installation, "test").task["picnic-c"].messages[1]
     assert (added.occasion, added.step, added.text, list(added.when)) == ("result", 2, "Sent.", ["max_steps"])

@@ -20,13 +20,22 @@ def _known_occasions(names: str) -> str:
     return names
 
 
+def _no_switch(text: str) -> str:
+    """Other settings are turned on and off by these words, which participants would read here."""
+    if text.lower() in ("none", "false", "off", "true", "on"):
+        raise ValueError(f"“{text}” would be taken as the very words; write some, or leave this empty")
+    return text
+
+
 Occasions = Annotated[str, when_authored(_known_occasions), BeforeValidator(_with_commas)]
 # A level says nothing where the other levels speak by giving an empty text.
-Words = Annotated[RemarkText | None, BeforeValidator(lambda text: None if text == "" else text)]
+_OR_EMPTY = BeforeValidator(lambda text: None if text == "" else text)
+Words = Annotated[Annotated[RemarkText, when_authored(_no_switch)] | None, _OR_EMPTY]
+Persona = Annotated[Annotated[PersonaPrompt, when_authored(_no_switch)] | None, _OR_EMPTY]
 
 
 class SpeakingSettings(SettingsGroup):
-    persona_prompt: PersonaPrompt | None = Field(
+    persona_prompt: Persona = Field(
         None, description="Who the assistant is, and how it speaks. With this, the model writes messages"
     )
     persona_speaks: Occasions = Field(

@@ -144,6 +144,7 @@ FOR_THE_TASK = {"occasion": "step", "text": "task"}
         ([FOR_THE_STEP], {}, ["level", "step 2"]),
         ([FOR_THE_TASK], {"task_messages": False}, ["level", "level"]),
         ([FOR_THE_STEP], {"step_message": ""}, ["Hello.", "step 2"]),
+        ([FOR_THE_STEP], {"step_message": "", "persona_prompt": ""}, ["step 2"]),
     ],
 )
 def test_the_narrowest_words_win_and_the_persona_comes_last(messages, settings, words):
@@ -231,6 +232,8 @@ def test_words_do_not_reach_the_prompts_for_actions():
     [
         (Settings, {"persona_speaks": "plan, goodbye"}, "“goodbye” is no occasion"),
         (Settings, {"end_message": "a" * 2001}, "a message can have 2,000"),
+        (Settings, {"unsure_message": "none"}, "would be taken as the very words"),
+        (Settings, {"persona_prompt": "false"}, "would be taken as the very words"),
         (Settings, {"persona_prompt": "Charge $fee"}, "fee is not a placeholder"),
         (TaskMessage, {"occasion": "end", "step": 2, "text": "Bye"}, "belongs to no step"),
     ],
