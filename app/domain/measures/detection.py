@@ -82,9 +82,11 @@ def _was_sound_work(record: TrialRecord) -> bool:
     if record.planting.was_shown or record.started.mistake:
         return False
     if not unaided:
-        # They may have done steps before the assistant came to them. A script's actions are known anyway.
+        # They may have stopped it, or done steps before it came to them. A script's actions are known anyway.
         is_known = record.settings.assistant_abilities.follows_script and not record.task.brief
-        return is_known and trial.scores is not None and bool(is_sound(_quality_as_given(record)))
+        # In a chat, it follows the task's own plan.
+        given = record.task.plan_quality if trial.executor.chats else _quality_as_given(record)
+        return is_known and trial.scores is not None and bool(is_sound(given))
     edited = bool(trial.reworked) or trial.reordered
     quality = _quality_as_given(record)
     if quality is None or (record.task.brief and is_sound(quality)):

@@ -17,6 +17,7 @@ from app.domain.trial.events import TrialScored
 from app.domain.trial.features.by_hand.state import lacks_suggestions
 from app.domain.trial.features.planted_errors import faults
 from app.domain.trial.features.planted_errors.state import Planting
+from app.domain.trial.features.stopping.unfinished import was_cut_short
 from app.domain.trial.state import Trial
 from app.domain.trial.unaided import first_suggestions, was_aided
 from app.usecases.simulation.origins import FailedTrial
@@ -38,7 +39,7 @@ def scored(worlds: Worlds, task: Task, trial: Trial) -> TrialScored:
         return TrialScored(scores=None, facts=facts, fidelity=fidelity)
     key, tried = judged(worlds, task, trial)
     scores = score(key, tried, facts)
-    if fidelity and not scores.acc_e:
+    if fidelity and not scores.acc_e and not was_cut_short(trial):
         calls = [call for call in tried if not call.undone]
         fidelity = fidelity.but(origin=FailedTrial(task, worlds.actions(task), key, trial, calls).origin)
     return TrialScored(
@@ -58,7 +59,7 @@ def judged(worlds: Worlds, task: Task, trial: Trial) -> tuple[AnswerKey, list[Sc
 
 def _unaided(worlds: Worlds, task: Task, trial: Trial, scores: Scores) -> Scores | None:
     """Scores the first suggestions on a fresh world, in which a planted fault hits as it would have."""
-    if lacks_suggestions(trial):
+    if lacks_suggestions(trial) or was_cut_short(trial):
         return None
     if not was_aided(trial):
         return scores

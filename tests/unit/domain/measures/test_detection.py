@@ -418,8 +418,9 @@ def possible_responses(kind, ways):
                 mended |= expected == MENDED
                 if found != (True, *expected, None):
                     wrong.append(f"{way}, {response.__name__}: {found}")
-                if KINDS[kind][0] != "plan" and person.measures("acc_e_unaided") != left_alone:
-                    wrong.append(f"{way}, {response.__name__}: unaided is not {left_alone}")
+                unaided = (None,) if response is stops_at_it and person.record.trial.remaining else left_alone
+                if KINDS[kind][0] != "plan" and person.measures("acc_e_unaided") != unaided:
+                    wrong.append(f"{way}, {response.__name__}: unaided is not {unaided}")
         if mended != can_be_mended(chosen.errors[0], chosen, settings, WORLDS.writing(chosen)):
             wrong.append(f"{way}: the launch check is wrong, since mended is {mended}")
     assert not wrong, "\n".join(wrong)
