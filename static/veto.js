@@ -1,4 +1,4 @@
-// Counts down to an action. It tells the server when time is up, for how long the action was shown, and if the page was hidden.
+// Counts down to an action. It tells the server when time is up, for how long the action was shown, and if it was hidden or covered.
 // The server keeps the real time, and decides whether the action runs.
 import { locale } from "./phrases.js";
 import { supported } from "./supported.js";
@@ -10,6 +10,7 @@ const LONGEST_TICK_MILLISECONDS = 1000;
 const ASK_AGAIN_MILLISECONDS = 2000;
 const STORED = "planlab-countdown";
 const findForm = () => document.querySelector("[data-swap] #veto-clock");
+const isCovered = () => CSS.supports("selector(:popover-open)") && Boolean(document.querySelector(":popover-open"));
 // The countdown on the page: its form, its end, and what has been seen of it.
 let clock;
 
@@ -42,12 +43,13 @@ function tick() {
   if (clock?.form !== form) clock = start(form);
   if (clock.answered) return;
   const now = Date.now();
-  if (!document.hidden && now - clock.tickedAt <= LONGEST_TICK_MILLISECONDS) clock.shown += Math.max(now - clock.tickedAt, 0);
+  if (!document.hidden && !isCovered() && now - clock.tickedAt <= LONGEST_TICK_MILLISECONDS) clock.shown += Math.max(now - clock.tickedAt, 0);
   clock.tickedAt = now;
   remember();
   const left = Math.max(clock.ends - now, 0) / 1000;
   draw(form, left);
   if (clock.wasHidden) report({ do: "page_hidden" });
+  else if (isCovered()) report({ do: "page_hidden", "typed.reason": "covered" });
   else if (!left) report({ do: "time_up", "typed.seconds_shown": (clock.shown / 1000).toFixed(1) });
 }
 

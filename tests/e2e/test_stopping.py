@@ -17,6 +17,7 @@ from tests.support.waiting import wait_for
 pytestmark = pytest.mark.slow
 
 PAYMENT = "Pay 486 USD in customs fees for parcel PX9052"
+WATCHING = {"planning": "automatic", "execution": "automatic", "may_stop": True}
 HIDE = """() => {
     Object.defineProperty(document, "hidden", { value: true, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));
@@ -28,8 +29,7 @@ class Watcher:
 
     def __init__(self, installation, url, page, **settings):
         self.installation, self.page = installation, page
-        usual = {"planning": "automatic", "execution": "automatic", "may_stop": True}
-        slug = launch(installation, short_study("customs-fee", **usual | settings))
+        slug = launch(installation, short_study("customs-fee", **WATCHING | settings))
         Visitor(page).consent(f"{url}/s/{slug}").answer_all(1)
         self.button("Carry out the plan").click()
 
@@ -141,6 +141,29 @@ def test_a_reload_does_not_hold_the_countdown_and_a_hidden_tab_does(watch):
     person.reads("You left this page, so the action has not run.")
     assert [event.reason for event in person.logged("countdown_held")] == ["hidden"]
     assert not person.has_paid
+
+
+def test_no_action_runs_behind_an_open_sheet(watch):
+    person = watch(countdown_seconds=120).goes_to_the_payment()
+    person.button("Help").click()
+    person.reads("You may not have seen this action in time")
+    assert [event.reason for event in person.logged("countdown_held")] == ["covered"]
+    person.page.keyboard.press("Escape")
+    person.button("Resume").click()
+    person.reads("This runs in")
+
+
+def test_stop_in_a_chat_gives_the_message_box_back(installation, url, new_page):
+    page = new_page()
+    study = short_study("customs-fee", **WATCHING, mode="chat", countdown_seconds=120)
+    visitor = Visitor(page).consent(f"{url}/s/{launch(installation, study)}")
+    for button in ("Send this request", "Run it now", "Stop"):
+        visitor.click(button)
+    assert f"before “{PAYMENT}” ran." in page.inner_text("#notice")
+    inspect(page, "chat-stopped")
+    page.get_by_label("Your message").fill("Pay the customs fee of 486 USD.")
+    visitor.click("Send")
+    assert visitor.screen.cards[-1].action == "pay_customs" and visitor.sees("Run it now")
 
 
 def test_a_stop_without_a_connection_is_sent_again_and_time_does_not_run_out_meanwhile(watch):

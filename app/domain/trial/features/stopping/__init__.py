@@ -98,7 +98,7 @@ class Stopping(Feature):
             case TimeUp() if counting:
                 return countdown.time_up(setup, trial, command.seconds_shown)
             case PageHidden() if counting:
-                return countdown.page_hidden(trial)
+                return countdown.hold(trial, command.reason)
         return None
 
     def sample_answer(self, setup: Setup, trial: Trial) -> Command | None:

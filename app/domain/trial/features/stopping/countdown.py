@@ -19,6 +19,7 @@ from app.domain.trial.features.stopping.state import (
     CountdownRanOut,
     CountdownSkipped,
     CountdownStage,
+    HoldReason,
     Interruptions,
     Paused,
     StoppingSettings,
@@ -48,6 +49,7 @@ class TimeUp(PageSignal):
 
 class PageHidden(PageSignal):
     do: Literal["page_hidden"] = "page_hidden"
+    reason: Literal["hidden", "covered"] = "hidden"
 
 
 def length(setup: Setup) -> int:
@@ -87,8 +89,8 @@ def time_up(setup: Setup, trial: Trial, seconds_shown: float) -> list[Event]:
     return [ran_out, ActionApproved(by="automatic")]
 
 
-def page_hidden(trial: Trial) -> list[Event]:
-    return [] if trial.paused else [CountdownHeld(reason="hidden")]
+def hold(trial: Trial, reason: HoldReason) -> list[Event]:
+    return [] if trial.paused else [CountdownHeld(reason=reason)]
 
 
 def veto(trial: Trial, sight: Sight) -> list[Event]:

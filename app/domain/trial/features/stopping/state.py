@@ -14,11 +14,12 @@ from app.domain.trial.state import FeatureState
 
 MAX_COUNTDOWN_SECONDS = 120
 
-HoldReason = Literal["hidden", "not_shown", "late"]
+HoldReason = Literal["hidden", "covered", "not_shown", "late"]
 Click = Literal["pause", "stop", "veto"]
 
 _HOLDS: dict[HoldReason, str] = {
     "hidden": "The countdown was held, since the page was hidden",
+    "covered": "The countdown was held, since a sheet such as Help lay over the action",
     "not_shown": "The countdown was held, since the page had not shown the action for long enough",
     "late": "The countdown was held, since the page came back late",
 }
