@@ -55,7 +55,9 @@ def _seconds(record: TrialRecord) -> float | None:
 
 
 _PAUSING: list[Column[TrialRecord]] = [
-    _count("pauses", "Times that they paused the assistant", Paused),
+    _count(
+        "pauses", "Times that they paused the assistant, as a Reject that comes too late does too", Paused
+    ),
     Column("paused_seconds", "number", "How long those pauses took in all", _paused_seconds, private=True),
     _count("late_clicks", "Clicks on Pause, Stop or Reject that found nothing left to act on", CameTooLate),
 ]

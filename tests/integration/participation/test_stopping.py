@@ -335,6 +335,18 @@ def test_bots_take_the_preset_without_waiting_and_its_report_is_made(
 
 
 @pytest.mark.only_on("sqlite")
+def test_a_checkpoint_offers_take_over_once_and_rolling_back_to_their_action_is_no_second(begin, exported):
+    settings = {"may_take_over": True, "checkpoints_every": 1, "final_review": True}
+    person = begin("customs-fee", **WATCHING | settings).until("checkpoint")
+    assert person.page.count('value="take_over:') == 1
+    person.press(button(person, "take_over"))
+    person.press("specify:track_parcel", parcel="PX9052")
+    person.until("final_review").press("roll_back:1:1")
+    person.finish()
+    assert pick(exported("trials")[0], "take_overs", "acc_e") == ["1", "1"]
+
+
+@pytest.mark.only_on("sqlite")
 def test_the_pages_after_a_veto_are_drawn_under_gated_approval(begin):
     gated = {"execution": "user", "approval": "risky", "approval_above": 4, "countdown_seconds": 5}
     person = begin("customs-fee", **WATCHING | gated).until("counting_down", step=2)

@@ -13,7 +13,7 @@ from app.domain.plans.tree import Line
 from app.domain.trial.attempts import Attempt, Occasion
 from app.domain.trial.commands import Press
 from app.domain.trial.events import ActionPredicted, StepFinished
-from app.domain.trial.feature import Feature, History, Log, count_column
+from app.domain.trial.feature import Feature, History, Log
 from app.domain.trial.features.by_hand import covering, deciding, folding
 from app.domain.trial.features.by_hand.deciding import Assign, ByHandSettings, HandBack, TakeBack, TakeOver
 from app.domain.trial.features.by_hand.state import (
@@ -30,6 +30,7 @@ from app.domain.trial.features.by_hand.state import (
     is_acting,
 )
 from app.domain.trial.features.dry_run import DryRun
+from app.domain.trial.features.review.state import ReviewStage
 from app.domain.trial.features.revising import Revising
 from app.domain.trial.features.stopping.countdown import is_counting
 from app.domain.trial.features.stopping.state import StoppingSettings
@@ -62,8 +63,8 @@ class ByHandView(NamedTuple):
     settings: ByHandSettings
     may_take_over: bool
     is_out_of_take_overs: bool
-    # The button then goes into the bar that has Pause.
-    is_beside_pause: bool
+    # The button then goes beside Pause, or beside a checkpoint's Confirm.
+    joins_other_buttons: bool
     # By the step that they follow, the participant's actions that belong to none.
     between_steps: dict[int, list[Attempt]]
     spell: Spell | None
@@ -138,19 +139,18 @@ class ByHand(Feature):
         for attempt in trial.attempts:
             if attempt.is_between_steps and not attempt.void:
                 between_steps.setdefault(attempt.step, []).append(attempt)
-        may_stop = setup.settings.of(StoppingSettings).may_stop
         return ByHandView(
             setup.settings.of(ByHandSettings),
             deciding.may_take_over(setup, trial),
             trial.state_of(OwnWork).take_overs >= deciding.MAX_TAKE_OVERS and not trial.finish,
-            trial.paused or is_counting(trial) or (may_stop and trial.awaits is Awaits.ASSISTANT),
+            _joins_other_buttons(setup, trial),
             between_steps,
             _spell(setup, trial),
         )
 
     def own_columns(self) -> list[Column[History]]:
         return [
-            count_column("take_overs", "Times that they took over from the assistant", TookOver),
+            Column("take_overs", "integer", "Times that they took over from the assistant", _take_overs),
             Column(
                 "steps_assigned",
                 "integer",
@@ -170,6 +170,12 @@ class ByHand(Feature):
                 _own_share,
             ),
         ]
+
+
+def _joins_other_buttons(setup: Setup, trial: Trial) -> bool:
+    if trial.paused or is_counting(trial) or trial.stage is ReviewStage.CHECKPOINT:
+        return True
+    return setup.settings.of(StoppingSettings).may_stop and trial.awaits is Awaits.ASSISTANT
 
 
 def _ticked(trial: Trial) -> set[int]:
@@ -196,6 +202,11 @@ def _spell(setup: Setup, trial: Trial) -> Spell | None:
         deciding.may_take_back(setup, trial),
         deciding.may_pass_on(trial),
     )
+
+
+def _take_overs(history: History) -> int:
+    """Rolling back to an action of their own gives them the forms too, but is no further take-over."""
+    return sum(1 for event in history.events(TookOver) if event.shown is not None)
 
 
 def _steps_assigned(history: History) -> int | None:
