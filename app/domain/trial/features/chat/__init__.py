@@ -3,8 +3,8 @@
 It is on in `mode: chat`. Each action is a step like any other, so approval, planted errors and scoring apply.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Literal, NamedTuple, Self
+from collections.abc import Iterator
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
