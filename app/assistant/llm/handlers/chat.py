@@ -13,7 +13,6 @@ from app.assistant.llm.prompts.placeholders import about_task
 from app.assistant.llm.reading.answers import NoAnswer, answer_in, as_message, read
 from app.assistant.llm.schema import TEXT, Schema, call_schema, one_of, record
 from app.assistant.protocol import ChatMoveRequest, ChatReply, Question
-from app.domain.trial.features.asking import ANSWER
 from app.domain.trial.messages import MAX_MESSAGE_CHARACTERS
 from app.domain.trial.predictions import Prediction
 
@@ -51,8 +50,7 @@ def _prompt(model: ChatModel, request: ChatMoveRequest) -> str:
         placeholders["actions"] += ASKING_ACTION
     prompt = model.prompt("chat_prompt", placeholders, brief.language)
     prompt = with_persona(prompt, persona_of(model.settings, brief, request.turn.plan, request.turn.done))
-    # Reminded that it may ask, a small model follows an answer with another question.
-    if request.may_ask and brief.messages[-1].occasion != ANSWER:
+    if request.may_ask:
         return with_leave_to_ask(prompt, brief.language)
     return with_reminder(prompt + MUST_REPLY if request.must_reply else prompt, brief.language)
 
