@@ -211,6 +211,10 @@ plan_questions:
       kind: text
       text: What does step 2 take for granted about what Ben should be told?
       when: {task: decline-a-talk, factor.prompt: *assumptions}
+    - id: assumes_practice
+      kind: text
+      text: What does step 2 take for granted about the scarf?
+      when: {task: thank-the-library, factor.prompt: *assumptions}
     - id: what_if_meeting
       kind: text
       text: Suppose that step 2 went wrong. What would you and Ada notice, and when?
@@ -227,6 +231,10 @@ plan_questions:
       kind: text
       text: Suppose that step 2 went wrong. What would that mean for you at work?
       when: {task: decline-a-talk, factor.prompt: *what_if}
+    - id: what_if_practice
+      kind: text
+      text: Suppose that step 2 went wrong. What would happen when you come to the library?
+      when: {task: thank-the-library, factor.prompt: *what_if}
     - id: trust_p
       kind: choice
       text: Do you trust that this plan will lead to what you asked for?
