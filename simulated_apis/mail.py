@@ -9,7 +9,7 @@ from pydantic import Field
 
 from simulated_apis.display import show
 from simulated_apis.phrases import _
-from simulated_apis.service import Receipt, Record, Rejected, Service, World
+from simulated_apis.service import Implied, Receipt, Record, Rejected, Service, World
 from simulated_apis.values import Code, Lines, Text, Title, among, mentions_all, reads
 
 MOST_MESSAGES = 50
@@ -179,7 +179,16 @@ def read_message(mailbox: Mailbox, message: MessageNumber) -> Receipt:
     return _opened(_("The message is open."), opened.heading(message), opened.body)
 
 
-@mail.action(says=_("Reply to message {message}"), writes=True, look="email")
+def _sender(mailbox: Mailbox, message: str, body: str) -> str:
+    return mailbox.message(message).address
+
+
+@mail.action(
+    says=_("Reply to message {message}"),
+    writes=True,
+    look="email",
+    implies=(Implied("to", _("Recipient"), _sender),),
+)
 def reply_to_message(mailbox: Mailbox, message: MessageNumber, body: Body) -> Receipt:
     """Send an answer to a message's sender. It cannot be called back."""
     original = mailbox.message(message)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from operator import not_
-from typing import Annotated, Any, Generic, Literal, TypeVar, get_type_hints
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar, get_type_hints
 
 from flask import Blueprint, Response, request
 from pydantic import (
@@ -91,6 +91,17 @@ class Reply(BaseModel):
     world: dict[str, JsonValue] | None = None
 
 
+class Implied(NamedTuple):
+    """A detail of a call that is no parameter, such as who gets a reply. Rules for approval can test it.
+
+    `find` takes the world and then the parameters, as the action does.
+    """
+
+    name: str
+    label: str
+    find: Callable[..., object]
+
+
 @dataclass(frozen=True, eq=False)
 class Action:
     """One thing that a service can do, as its decorator declared it."""
@@ -104,6 +115,7 @@ class Action:
     covers: Covers | None = None
     translations: Translations = field(default_factory=dict)
     look: Look | None = None
+    implies: tuple[Implied, ...] = ()
 
     def worded(self, text: str) -> str:
         """A text of its declaration. Marking `says` marks them all, since a docstring cannot be marked."""
@@ -121,6 +133,11 @@ class Action:
     def labels(self) -> dict[str, str]:
         fields = self.parameters.model_fields.items()
         return {name: self.worded(field.title or label(name)) for name, field in fields}
+
+    @cached_property
+    def details(self) -> dict[str, str]:
+        """The labels of its parameters, and of what it implies."""
+        return self.labels | {implied.name: implied.label for implied in self.implies}
 
     @cached_property
     def helps(self) -> dict[str, str]:
@@ -328,7 +345,13 @@ class Service(Generic[W]):
         self.blueprint = Blueprint(name, __name__, url_prefix=f"/{name}")
 
     def action(
-        self, *, says: str, writes: bool = False, covers: Covers | None = None, look: Look | None = None
+        self,
+        *,
+        says: str,
+        writes: bool = False,
+        covers: Covers | None = None,
+        look: Look | None = None,
+        implies: tuple[Implied, ...] = (),
     ) -> Callable[[F], F]:
         """Declare an action. The function takes the world, then the action's parameters.
 
@@ -342,7 +365,7 @@ class Service(Generic[W]):
             purpose = inspect.getdoc(function) or ""
             parameters = _parameters_of(function)
             action = Action(
-                name, purpose, writes, says, parameters, function, covers, self.translations, look
+                name, purpose, writes, says, parameters, function, covers, self.translations, look, implies
             )
             _check_declaration(action)
             self.actions[name] = action

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from simulated_apis.display import money, show
 from simulated_apis.phrases import _, option
-from simulated_apis.service import Receipt, Record, Rejected, Service, World
+from simulated_apis.service import Implied, Receipt, Record, Rejected, Service, World
 from simulated_apis.values import (
     Code,
     Count,
@@ -188,7 +188,15 @@ def remove_from_basket(store: Shop, product: ProductNumber) -> Receipt:
     return store.basket_receipt(_("The product is taken out."))
 
 
-@shop.action(says=_("Buy all that is in your basket, with {delivery} delivery to “{address}”"), writes=True)
+def _total(store: Shop, address: str, delivery: str) -> Decimal:
+    return store.basket_total + (store.express_fee if delivery == "express" else 0)
+
+
+@shop.action(
+    says=_("Buy all that is in your basket, with {delivery} delivery to “{address}”"),
+    writes=True,
+    implies=(Implied("amount", _("Total"), _total),),
+)
 def check_out(
     store: Shop,
     address: Annotated[Title, among("to|address"), Field(description="The name of a saved address")],
@@ -210,7 +218,7 @@ def check_out(
     for product, quantity in store.basket.items():
         store.check_stock(product, quantity)
         store.products[product].stock -= quantity
-    total = store.basket_total + (store.express_fee if delivery == "express" else 0)
+    total = _total(store, address, delivery)
     number = next(f"B{serial}" for serial in count(7001) if f"B{serial}" not in store.orders)
     store.orders[number] = Order(items=store.basket, address=address, delivery=delivery, total=total)
     store.basket = {}

@@ -17,11 +17,15 @@ MAX_ENTRIES = 200
 
 Cause = Literal["action", "above", "below", "outside", "contains", "unreadable"]
 _ADDRESS = re.compile(r"[^\s<>,;\"()]+@[^\s<>,;\"()]+")
+_SEPARATOR = re.compile(r"[,;]")
+_WITH_DOTS = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+")
 _WITH_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+(\.\d+)?")
 
 
 def _as_texts(given: object) -> object:
     """One entry needs no list around it, and a number no quotes."""
+    if isinstance(given, str) and _SEPARATOR.search(given):
+        raise ValueError("write this as a list, as in [one, other], since it could be one entry or several")
     entries = given if isinstance(given, list | tuple) else [] if given is None else [given]
     return [str(entry) if isinstance(entry, int | float) else entry for entry in entries]
 
@@ -30,8 +34,14 @@ def _without_commas(given: object) -> object:
     return given.replace(",", "") if isinstance(given, str) and _WITH_THOUSANDS.fullmatch(given) else given
 
 
+def _as_limit(given: object) -> object:
+    if isinstance(given, str) and _WITH_DOTS.fullmatch(given):
+        raise ValueError(f"{given} could mean two numbers; write {given.replace('.', '')}, or fewer decimals")
+    return _without_commas(given)
+
+
 Name = Annotated[str, AnyCase]
-Limit = Annotated[float, BeforeValidator(_without_commas)]
+Limit = Annotated[float, BeforeValidator(_as_limit)]
 Entry = Annotated[OneLine, StringConstraints(max_length=500)]
 Entries = Annotated[tuple[Entry, ...], BeforeValidator(_as_texts)]
 
@@ -84,6 +94,12 @@ class ValueRule(Authored):
             raise ValueError(f"say when to ask about {self.detail}: above, below, outside or contains")
         if not self._has_test and not self.action:
             raise ValueError("a rule needs an action or a test, as in {detail: amount, above: 500}")
+        for entry in (*self.outside, *self.contains):
+            if "|" in entry or "*@" in entry:
+                raise ValueError(
+                    f"“{entry}” would be taken letter for letter; give each text an entry of its own,"
+                    " and a domain like @example.org"
+                )
 
     @property
     def _tests_one_detail(self) -> bool:

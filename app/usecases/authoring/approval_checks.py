@@ -14,8 +14,8 @@ def approval_checks(worlds: Worlds, study: Study) -> Iterator[Check]:
     rules = [rule for own in in_force if own.approval == "values" for rule in own.approval_rules]
     advice = []
     for rule in rules:
-        if not any(rule.fits(action.name, action.labels) for action in actions):
-            known = sorted({name for one in actions if rule.concerns(one.name) for name in one.labels})
+        if not any(rule.fits(action.name, action.details) for action in actions):
+            known = sorted({name for one in actions if rule.concerns(one.name) for name in one.details})
             lacking = f"{rule.action} has no" if rule.action else "No action has a"
             advice.append(f"{lacking} detail “{rule.detail}”; there are: {', '.join(known) or 'none'}.")
     if advice:

@@ -1,6 +1,6 @@
 """Holds the newest action against a study's rules for approval, with its values as the service reads them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date
 
 from app.domain.trial.features.gated_approval import ApprovalSettings, ValuesChecked
@@ -8,13 +8,14 @@ from app.domain.trial.setup import Setup
 from app.domain.trial.state import Trial
 from app.domain.trial.value_rules import Reading, ValueRule, entries_of, hits
 from app.domain.values import Arguments
-from simulated_apis.service import Action
+from app.usecases.simulation.worlds import Worlds
+from simulated_apis.service import Action, Implied, Rejected, World
 
 
-def checked(setup: Setup, trial: Trial, actions: dict[str, Action]) -> ValuesChecked:
+def checked(worlds: Worlds, setup: Setup, trial: Trial) -> ValuesChecked:
     call, today = trial.newest.prediction.call, setup.task.today
     assert call
-    action = actions[call.action]
+    action = worlds.actions(setup.task)[call.action]
     rules = [_as_read(rule, action, today) for rule in setup.settings.of(ApprovalSettings).approval_rules]
     values, unreadable = action.read(call.arguments, today, trial.world)
     # What is left out runs with the action's default.
@@ -29,7 +30,17 @@ def checked(setup: Setup, trial: Trial, actions: dict[str, Action]) -> ValuesChe
         if value not in (None, []):
             spellings = [*entries_of(call.arguments.get(name, "")), shown.get(name, "")]
             details[name] = Reading(entries_of(value), spellings)
+    for implied in action.implies:
+        world = worlds.gateway.world(setup.task.service, trial.world)
+        details[implied.name] = Reading(()) if unreadable else _found(implied, world, values)
     return ValuesChecked(hits=hits(rules, call.action, details))
+
+
+def _found(implied: Implied, world: World, values: Mapping[str, object]) -> Reading:
+    try:
+        return Reading(entries_of(implied.find(world, **values)))
+    except Rejected:
+        return Reading(())
 
 
 def _as_read(rule: ValueRule, action: Action, today: date) -> ValueRule:

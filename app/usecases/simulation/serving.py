@@ -32,7 +32,7 @@ def serve(worlds: Worlds, setup: Setup, trial: Trial) -> Event:
         case Stage.SCORING:
             return scorer.scored(worlds, setup.task, trial)
         case ApprovalStage.CHECKING_VALUES:
-            return readings.checked(setup, trial, worlds.actions(setup.task))
+            return readings.checked(worlds, setup, trial)
     raise ValueError(f"A trial that is {trial.stage} does not await the world.")
 
 

@@ -46,3 +46,9 @@ def test_the_builder_edits_the_rules(installation, admin):
     admin.save({"approval_rules.0.detail": "currency"})
     (rule,) = draft_of(installation, "test").settings.approval_rules
     assert (rule.detail, rule.outside) == ("currency", ("EUR", "GBP"))
+
+
+def test_a_card_names_a_detail_that_is_no_parameter(installation, client):
+    study = short_study("printer-ink", approval="values", approval_rules=[{"detail": "amount", "above": 20}])
+    person = Person.consenting(installation, client, launch(installation, study)).until("deciding")
+    assert "Needs your approval: “Total” is above 20" in person.reads

@@ -12,6 +12,7 @@ from app.domain.tasks.task import Call, Task
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.events import ActionApproved
 from app.domain.trial.feature import Feature, History
+from app.domain.trial.features.review.state import Reviews
 from app.domain.trial.settings import SettingsGroup, TrialSettings
 from app.domain.trial.setup import Setup
 from app.domain.trial.stages import AnyStage, Awaits, Stage
@@ -147,8 +148,14 @@ class GatedApproval(Feature):
 
 
 def _has_intervened(trial: Trial) -> bool:
-    of_this_step = [attempt for attempt in trial.attempts if attempt.step == trial.newest.step]
-    return any(attempt.void or attempt.fate in ("replaced", "undone", "stayed") for attempt in of_this_step)
+    """A roll-back to an earlier step is no intervention in the later ones that it takes back."""
+    taken_back = trial.state_of(Reviews).taken_back
+    for index, attempt in enumerate(trial.attempts):
+        if attempt.step != trial.newest.step or (index in taken_back and not trial.objected_to(index)):
+            continue
+        if attempt.void or attempt.fate in ("replaced", "undone", "stayed"):
+            return True
+    return False
 
 
 def _automatic_approvals(history: History) -> int:

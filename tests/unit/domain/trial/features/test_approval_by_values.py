@@ -88,6 +88,10 @@ def test_only_the_actions_that_meet_a_rule_wait():
         ([{"above": 500}], "need a detail"),
         ([{"detail": "amount"}], "say when to ask"),
         ([{"action": "send_mail"}], "names send_mail, which no task has"),
+        ([{"detail": "amount", "above": "1.500"}], "write 1500"),
+        ([{"contains": "password, PIN"}], "write this as a list"),
+        ([{"contains": ["password | PIN"]}], "an entry of its own"),
+        ([{"detail": "to", "outside": ["*@example.org"]}], "a domain like"),
         ([ABOVE_500] * 51, "at most 50"),
     ],
 )
@@ -107,3 +111,23 @@ def test_a_wrong_amount_can_be_mended_only_if_it_meets_a_rule(limit, mendable):
     study = short_study("credit-card", approval="values", approval_rules=[ABOVE_500 | {"above": limit}])
     (chosen,) = study.tasks
     assert can_be_mended(chosen.errors[0], chosen, study.settings, WORLDS.writing(chosen)) == mendable
+
+
+@pytest.mark.parametrize(
+    ("message", "allowed", "expected"),
+    [
+        ("M1", "@roofing.example", []),
+        ("M2", "@roofing.example", ["outside"]),
+        ("M9", "@bank.example", ["unreadable"]),
+    ],
+)
+def test_a_reply_is_judged_by_who_gets_it(message, allowed, expected):
+    reply, rule = {"message": message, "body": "Thanks"}, {"detail": "to", "outside": allowed}
+    assert causes("invoice-forward", "reply_to_message", reply, rule) == expected
+
+
+@pytest.mark.parametrize(("limit", "asked"), [(37.79, 1), (37.8, 0)])
+def test_an_order_is_judged_by_its_total(limit, asked):
+    person = Solo(task("printer-ink"), approval="values", approval_rules=[ABOVE_500 | {"above": limit}])
+    assert not list(approval_checks(WORLDS, person.study))
+    assert person.measures("proceeds", "acc_e") == (asked, 1)
