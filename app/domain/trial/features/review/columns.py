@@ -18,7 +18,8 @@ def _steps_redone(history: History) -> int:
     rollbacks = history.events(RolledBack)
     reached = [*(rollback.steps_before for rollback in rollbacks), len(history.trial.begun)]
     return sum(
-        min(reached[later], max(reached[:later])) - rollback.steps_after
+        # They may since have gone back further by other means.
+        max(0, min(reached[later], max(reached[:later])) - rollback.steps_after)
         for later, rollback in enumerate(rollbacks, 1)
     )
 
@@ -37,7 +38,7 @@ COLUMNS: list[Column[History]] = [
     Column(
         "first_rollback_step",
         "integer",
-        "The number of the step to which they first rolled back; empty if they never did",
+        "The number of the first step to which they rolled back; empty if they rolled back to none",
         _first_rollback_step,
     ),
     Column(
@@ -51,5 +52,6 @@ COLUMNS: list[Column[History]] = [
         "number",
         "Time on checkpoints and final reviews, without the steps that were then redone",
         _review_seconds,
+        private=True,
     ),
 ]
