@@ -95,7 +95,8 @@ def _start(first: str, match: Match) -> str:
     if match == "anywhere":
         return ""
     if first.isdecimal():
-        return r"(?<!\d[.,:]?)"
+        # A nought before it changes nothing: 9:00 is in 09:00.
+        return r"(?<!\d[.,:]?)0?"
     return rf"(?<!{_LETTER})" if _IS_LETTER(first) else ""
 
 
