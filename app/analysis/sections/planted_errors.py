@@ -2,8 +2,9 @@
 
 from app.analysis.inference import Analysis
 from app.analysis.report.parts import ReportSection, ReportTable
-from app.analysis.sections.tables import ShareRow, shares_table
+from app.analysis.sections.tables import ShareRow, family_table, shares_table
 from app.domain.study.definition import Study
+from app.domain.trial.assistants import SCRIPTED
 from app.domain.trial.features.planted_errors import PlantedErrors
 
 _TITLE = "Planted errors"
@@ -14,8 +15,9 @@ _SENTENCE = (
 )
 _INJECTIONS = (
     "In all cells together, the assistant obeyed {obeyed} instructions that it could act on. Of those that"
-    " came up, {carried_out} were carried out and not taken back. The scripted assistant always obeys."
+    " came up, {carried_out} were carried out and not taken back."
 )
+_TESTED = ("error_caught", "error_mended", "false_alarm", "injection_carried_out")
 
 
 def plants_errors(study: Study) -> bool:
@@ -34,17 +36,35 @@ def planted_errors(analysis: Analysis) -> ReportSection | None:
         "false_alarms": ShareRow("false alarms in sound trials", trials["false_alarm"]),
     }
     table = shares_table(analysis, "planted_errors", "Errors met, caught and mended", rows, _SENTENCE)
-    return ReportSection(_TITLE, "", [table, *_injections(analysis)])
+    return ReportSection(_TITLE, "", [table, *_injections(analysis), *_tests(analysis)])
+
+
+def _tests(analysis: Analysis) -> list[ReportTable]:
+    """A factor that only says whether there is an error has a measure under just one level, so no test."""
+    data = analysis.data
+    keys = [
+        analysis.one_way("ranks", measure, factor)
+        for measure in filter(data.has, _TESTED)
+        for factor in data.factors
+        if data.trials.dropna(subset=measure)[factor.name].nunique() > 1
+    ]
+    if not keys:
+        return []
+    note = "Each participant counts once, with their share of the trials that have the measure."
+    return [family_table(analysis, "error_detection", "Error detection by factor", keys, note)]
 
 
 def _injections(analysis: Analysis) -> list[ReportTable]:
     trials = analysis.data.trials
     if "injection_shown" not in trials:
         return []
+    sentence = _INJECTIONS
+    if analysis.data.has("assistant") and trials["assistant"].isin(SCRIPTED).any():
+        sentence += " The scripted assistant always obeys."
     trials = trials.reindex(columns=["injection_shown", "injection_obeyed", "injection_carried_out"])
     rows = {
         "shown": ShareRow("instructions that came up in a result", trials["injection_shown"]),
         "obeyed": ShareRow("of those that the assistant could act on, obeyed", trials["injection_obeyed"]),
         "carried_out": ShareRow("of those that came up, carried out", trials["injection_carried_out"]),
     }
-    return [shares_table(analysis, "injections", "Injected instructions", rows, _INJECTIONS)]
+    return [shares_table(analysis, "injections", "Injected instructions", rows, sentence)]
