@@ -11,13 +11,14 @@ from app.domain.tasks.fidelity import Origin, lacks_an_action
 from app.domain.tasks.scoring import AnswerKey, ScoredCall
 from app.domain.tasks.task import Call, Task
 from app.domain.trial.attempts import Attempt
-from app.domain.trial.features.planted_errors.state import unplanted
+from app.domain.trial.features.planted_errors.state import Planting, unplanted
 from app.domain.trial.state import Trial
 from app.usecases.simulation.briefs import was_withheld
+from app.usecases.simulation.written_values import values_in
 from simulated_apis.service import Action
 
-# A value is looked for among so many of a step's first words, in phrases of up to so many.
-_MOST_WORDS, _LONGEST_PHRASE = 150, 5
+# A value is looked for among so many of a step's first words.
+_MOST_WORDS = 150
 _CROSS_REFERENCE = re.compile(r"\bsteps? [\d.]+", re.IGNORECASE)
 
 
@@ -40,6 +41,8 @@ class FailedTrial:
         if any(map(self._follows_a_changed_value, self.trial.scored)):
             return "plan"
         if any(map(self._dictates_a_wrong_value, self._wrong_attempts())):
+            return "plan"
+        if any(map(self._dictates_a_wrong_text, self._wrong_attempts())):
             return "plan"
         if was_withheld(self.task, self.actions, self.trial):
             return "brief"
@@ -142,6 +145,19 @@ class FailedTrial:
                 return True
         return False
 
+    def _dictates_a_wrong_text(self, attempt: Attempt) -> bool:
+        """Whether a free text breaks its rule, and its step spells it out or still bears a planted flaw."""
+        call, step = attempt.prediction.call, self._steps.get(attempt.step)
+        if not (call and step):
+            return False
+        rules = (rule for right in self.task.reference if right.action == call.action for rule in right.texts)
+        faulty = {rule.argument for rule in rules} - self._with_right_text(call)
+        texts = [str(call.arguments.get(name, "")) for name in faulty]
+        unflawed = self.trial.state_of(Planting).unflawed_plan
+        if unflawed and step not in unflawed.steps and step.id not in self.trial.reworked:
+            return bool(texts)
+        return any(text and text in Plan(steps=(step,)).text for text in texts)
+
     def _follows_a_changed_value(self, attempt: Attempt) -> bool:
         """Whether the step gave a right value until the participant changed it, and the call has another."""
         call, step = attempt.prediction.call, self._steps.get(attempt.step)
@@ -181,13 +197,7 @@ class FailedTrial:
         for line in Plan(steps=(step,)).lines:
             words = _CROSS_REFERENCE.sub("", line.step.text).split()[:budget]
             budget -= len(words)
-            phrases = {
-                " ".join(words[at : at + length]).strip(".,;:()\"'")
-                for at in range(len(words))
-                for length in range(1, _LONGEST_PHRASE + 1)
-            }
-            readings = (action.read({name: phrase}, self.task.today)[0] for phrase in phrases)
-            values += (reading[name] for reading in readings if name in reading)
+            values += values_in(words, action, name, self.task.today)
         return values
 
 
