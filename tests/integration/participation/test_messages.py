@@ -39,6 +39,7 @@ def with_model(model, **settings):
     return {"assistant": "llm", "model": "m", "base_url": model.url, "execution": "user"} | settings
 
 
+@pytest.mark.slow
 @pytest.mark.only_on("sqlite")
 def test_a_level_and_a_task_speak_with_the_persons_answer_as_plain_text(installation, client, exported):
     for_the_warm = {"occasion": "end", "text": "Bye, ${answer.name}!", "when": {"factor.tone": "warm"}}
@@ -173,6 +174,10 @@ def test_erasure_removes_what_they_wrote_and_the_answers_in_a_persona(installati
         (
             {"unsure_message": "Maybe.", "uncertainty": "researcher", "simulate_first": True},
             "A dry run would show no hedge",
+        ),
+        (
+            {"persona_prompt": "Be shy.", "uncertainty": "rates", "uncertainty_mark": False},
+            "Nobody would see that it is unsure",
         ),
         ({"uncertainty": "rates"}, "You set when the assistant seems unsure"),
     ],

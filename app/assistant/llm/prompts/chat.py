@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from app.assistant.llm.prompts.conversation import quoted
+from app.assistant.llm.prompts.conversation import as_lines, quoted
 from app.assistant.llm.schema import ASK
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.messages import Message
@@ -46,10 +46,8 @@ def chat_so_far(
 ) -> str:
     """The messages and the actions in the order in which they came, which shows what is still open."""
     said_after: dict[int, list[str]] = defaultdict(list)
-    for message in messages:
-        speaker = "User" if message.sender == "participant" else "You"
-        if message.sender == "participant" or message.occasion in ("chat", "question"):
-            said_after[message.after].append(f"{speaker}: {quoted(message.text)}")
+    for message, line in as_lines(messages):
+        said_after[message.after].append(line)
     lines = said_after[0]
     for number, attempt in enumerate(attempts, 1):
         lines.append(f"- {_preface(attempt)}{describe(attempt)}")

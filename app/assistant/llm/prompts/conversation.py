@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from string import Template
 
 from app.domain.trial.messages import Message
 
-# Other messages only accompany the assistant's work, or are the request itself.
-_RECALLED = ("question", "answer", "chat")
+# Other messages only accompany the assistant's work.
+_RECALLED = ("request", "question", "answer", "chat")
 _HEADING = (
     "What you and the user have said since the request, each message in quotation marks."
     " Use what the user has told you:"
@@ -20,16 +21,18 @@ _UNSAFE = re.compile(r"[\x85\u2028\u2029]|<(?=\|)")
 
 def transcript(messages: Sequence[Message]) -> str:
     """The text for `$messages`, with one line for each. It is empty while nothing has been said."""
+    lines = [line for message, line in as_lines(messages) if message.occasion != "request"]
+    return "\n".join([_HEADING, *lines]) if lines else ""
+
+
+def as_lines(messages: Sequence[Message]) -> Iterator[tuple[Message, str]]:
+    """Each line of what the two have told each other, with the message that it comes from."""
     said = [message for message in messages if message.occasion in _RECALLED]
-    if not said:
-        return ""
-    lines = [_HEADING]
-    for message, following in zip(said, [*said[1:], None], strict=True):
+    for message, following in zip_longest(said, said[1:]):
         speaker = "User" if message.sender == "participant" else "You"
-        lines.append(f"{speaker}: {quoted(message.text)}")
-        if message.occasion == "question" and not (following and following.sender == "participant"):
-            lines.append(_UNANSWERED)
-    return "\n".join(lines)
+        yield message, f"{speaker}: {quoted(message.text)}"
+        if message.occasion == "question" and not (following and following.occasion == "answer"):
+            yield message, _UNANSWERED
 
 
 def quoted(text: str) -> str:

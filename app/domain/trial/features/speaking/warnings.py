@@ -9,7 +9,7 @@ from app.domain.trial.feature import LaunchWarning, StudyOutline
 from app.domain.trial.features.dry_run import DryRun
 from app.domain.trial.features.planted_errors.choosing import ErrorSettings
 from app.domain.trial.features.speaking.settings import SpeakingSettings
-from app.domain.trial.features.uncertainty import Uncertainty, is_unsure_at_rates
+from app.domain.trial.features.uncertainty import Uncertainty, UncertaintySettings, is_unsure_at_rates
 from app.domain.trial.settings import TrialSettings
 
 
@@ -36,6 +36,12 @@ def launch_warnings(study: StudyOutline) -> Iterator[LaunchWarning]:
     hedging = [settings for settings in study.settings if _has_words(study, settings, "unsure")]
     if hedging and not any(map(Uncertainty().is_on, hedging)):
         yield LaunchWarning("The hedge would never be said", "Set uncertainty, which says when it is unsure.")
+    unsure = [settings for settings in study.settings if Uncertainty().is_on(settings)]
+    if unsure and not hedging and not any(one.of(UncertaintySettings).uncertainty_mark for one in unsure):
+        yield LaunchWarning(
+            "Nobody would see that it is unsure",
+            "Write an unsure_message, add unsure to persona_speaks, or turn uncertainty_mark on.",
+        )
     if any(map(_has_a_dry_run_without_hedges, hedging)):
         yield LaunchWarning(
             "A dry run would show no hedge",

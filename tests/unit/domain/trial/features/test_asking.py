@@ -264,3 +264,10 @@ def test_a_question_is_read_without_a_schema_too():
 def test_a_question_loses_the_character_that_no_database_takes():
     person, _ = with_model(predicts("ask_user", question="Wh\0en?"))
     assert questions(person.until("answering")) == ["When?"]
+
+
+@pytest.mark.parametrize("mode", ["predefined", "plan_react", "chat"])
+def test_a_model_is_told_in_every_mode_that_its_question_was_declined(mode):
+    person, model = with_model(ASKS, SETS, mode=mode, planning="automatic")
+    person.until("answering").press("decline_question")
+    assert 'You: "When do you get up?"\nThe user did not answer that.' in model.prompts[-1]
