@@ -17,6 +17,7 @@ from app.analysis.sections import notices
 from app.analysis.sections.blocks import blocks
 from app.analysis.sections.correlations import correlations
 from app.analysis.sections.descriptives import descriptives
+from app.analysis.sections.designs import designs
 from app.analysis.sections.effects import effects
 from app.analysis.sections.flow import flow
 from app.analysis.sections.gaps import gaps
@@ -64,6 +65,7 @@ def analyse(
         trust(included),
         teamwork(included),
         planted_errors(included),
+        designs(included),
         over_time(included),
         modes(included),
         correlations(included),

@@ -77,7 +77,16 @@ EDITS = tuple(f"edits_{kind}" for kind in get_args(EditKind))
 INTERVENTIONS = ("proceeds", "feedbacks", "specified_actions", "retries", "skips")
 TIMES = ("seconds", "planning_seconds", "execution_seconds")
 OWN_WORK = ("own_actions", "take_overs", "steps_assigned")
-EFFORT = ("edits", *INTERVENTIONS, *OWN_WORK, "own_share", *TIMES, "review_seconds", "steps_redone")
+EFFORT = (
+    "edits",
+    *INTERVENTIONS,
+    *OWN_WORK,
+    "own_share",
+    *TIMES,
+    "review_seconds",
+    "steps_redone",
+    "seconds_to_intervention",
+)
 OUTCOMES: Variables = {
     "plan_quality": _QUALITY,
     **dict.fromkeys(("ct_p", "ct_e", "acc_s", "acc_e", "acc_e_ordered"), YES_NO),
@@ -151,6 +160,23 @@ _LABELS = {
     "review_seconds": "seconds in review",
     "rollbacks": "roll-backs",
     "steps_redone": "steps redone",
+    "seconds_to_intervention": "seconds to intervention",
+    "stopped": "tasks stopped",
+    "paused_seconds": "seconds paused",
+    "countdowns_run_out": "countdowns that ran out",
+    "countdowns_skipped": "countdowns cut short",
+    "questions_asked": "questions asked",
+    "questions_answered": "questions answered",
+    "questions_declined": "questions declined",
+    "chat_turns": "messages sent",
+    "chat_characters": "characters written",
+    "chat_later_actions": "actions after a later message",
+    "chat_limit_reached": "limit of messages reached",
+    "wrong_suggestions": "wrong suggestions",
+    "error_caught": "errors caught",
+    "error_mended": "errors mended",
+    "false_alarm": "false alarms",
+    "injection_carried_out": "instructions carried out",
     "llm_expertise": "LLM expertise",
     "assistant_expertise": "assistant expertise",
     "tlx_mental": "mental demand",
