@@ -11,6 +11,7 @@ from app.domain.media.formats import EXPORT_FOLDER
 from app.domain.media.names import Names, matching
 from app.domain.study.definition import Study
 from app.domain.study.media import missing_names
+from app.paths import PRESETS
 from app.storage.queries import media
 from app.usecases.authoring.documents import MAX_BYTES, read_document
 from app.usecases.authoring.media.checking import check_count, check_file_size
@@ -32,11 +33,9 @@ def study_on_disk(intake: Intake, preset_or_file: str, earlier: Media) -> Study:
     with file.open("rb") as opened:
         if is_zip(opened):
             return _study_in_zip(intake, str(file), opened, earlier)
-        if is_as_exported(file):
-            study = load_study(preset_or_file, intake.installation.worlds)
-        else:
-            study = _study_in(intake, str(file), opened.read(MAX_BYTES + 1), folder)
-    return _with_media(intake, study, folder, earlier)
+        if not is_as_exported(file):
+            return _study_in(intake, str(file), opened.read(MAX_BYTES + 1), folder, earlier)
+    return _with_media(intake, load_study(preset_or_file, intake.installation.worlds), folder, earlier)
 
 
 def preset_with_media(intake: Intake, name: str) -> Study:
@@ -49,11 +48,11 @@ def uploaded_study(intake: Intake, name: str, file: IO[bytes], earlier: Media) -
     """The study in a ZIP file, or in a YAML file that comes alone."""
     if is_zip(file):
         return _study_in_zip(intake, name, file, earlier)
-    return _with_media(intake, _study_in(intake, name, file.read(MAX_BYTES + 1), None), None, earlier)
+    return _study_in(intake, name, file.read(MAX_BYTES + 1), None, earlier)
 
 
 def pasted_study(intake: Intake, name: str, text: str, earlier: Media) -> Study:
-    return _with_media(intake, _study_in(intake, name, text, None), None, earlier)
+    return _study_in(intake, name, text, None, earlier)
 
 
 def _study_in_zip(intake: Intake, name: str, file: IO[bytes], earlier: Media) -> Study:
@@ -63,24 +62,30 @@ def _study_in_zip(intake: Intake, name: str, file: IO[bytes], earlier: Media) ->
         except Refused as refusal:
             raise Refused(f"{name}: {refusal}") from None
         try:
-            study = _study_in(intake, folder.study_file, folder.text_of(folder.study_file), folder)
-            return _with_media(intake, study, folder, earlier)
+            return _study_in(intake, folder.study_file, folder.text_of(folder.study_file), folder, earlier)
         except Refused as refusal:
             raise Refused(f"{name}: {folder.with_own_names(str(refusal))}") from None
 
 
-def _study_in(intake: Intake, name: str, content: bytes | str, folder: StudyFolder | None) -> Study:
+def _study_in(
+    intake: Intake, name: str, content: bytes | str, folder: StudyFolder | None, earlier: Media
+) -> Study:
     document = read_document(name, content)
     text = content if isinstance(content, str) else content.decode(errors="replace")
     if unquoted := _UNQUOTED_ACCENT.search(text):
         raise document.fault(("accent",), f'# begins a comment, so put quotes around it: "{unquoted[1]}"')
-    return study_from(document, intake.installation.worlds, folder)
+    base = DiskFolder(PRESETS / "studies") if document.data.get("based_on") else None
+    study = study_from(document, intake.installation.worlds, folder)
+    return _with_media(intake, study, folder, earlier, base)
 
 
-def _with_media(intake: Intake, study: Study, folder: StudyFolder | None, earlier: Media) -> Study:
+def _with_media(
+    intake: Intake, study: Study, folder: StudyFolder | None, earlier: Media, base: StudyFolder | None = None
+) -> Study:
     """The study with the files that it lists or uses, as far as they are to be had.
 
     A file in the folder counts before one that is stored, so that an author can replace it there.
+    `base` is the folder of the preset that it is based on, and counts last.
     """
     with intake.installation.db.read() as db:
         stored = media.named(db, set(study.media.values()))
@@ -97,6 +102,8 @@ def _with_media(intake: Intake, study: Study, folder: StudyFolder | None, earlie
             kept[name] = listed
         elif earlier_name := earlier_names.find(name):
             kept[earlier_name] = earlier[earlier_name]
+        elif base and (file := _file_in(base, name, None)):
+            supplied[name] = file
     return study.but(media=dict(sorted((kept | intake.store(supplied, beside=kept)).items())))
 
 
