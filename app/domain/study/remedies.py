@@ -24,17 +24,21 @@ WritingActions = Callable[[Task], Collection[str]]
 
 
 def checks(study: Study, writing: WritingActions) -> Iterator[Check]:
-    found = []
+    cells_by_errors: dict[str, list[str]] = {}
     for cell, levels in study.cells.items():
         if errors := _beyond_mending(study, levels, writing):
-            found.append(f"Cell {cell}: {', '.join(errors)}.")
+            cells_by_errors.setdefault(", ".join(errors), []).append(cell)
+    found = [
+        f"{'Cells' if len(cells) > 1 else 'Cell'} {', '.join(cells)}: {errors}."
+        for errors, cells in cells_by_errors.items()
+    ]
     if found:
         yield Check(
             "warning",
             "Some people cannot act on a planted error",
             f"{' '.join(found)} They can neither object to that action nor roll it back,"
             " or they cannot add the one that is lost."
-            " Remove these errors from the tasks before you compare cells on error_mended.",
+            " That is fine if they only judge. To compare cells on error_mended, remove these errors first.",
         )
 
 

@@ -107,3 +107,12 @@ def test_a_new_kind_of_item_is_offered_with_its_own_fields(admin, draft, monkeyp
             id="drinks", text="Rank these.", options=options, criteria=("Taste", "Price"), allows_ties=True
         ),
     )
+
+
+def test_settings_stand_under_their_headings_and_one_that_a_factor_sets_keeps_its_help():
+    section = SECTIONS["oversight"](preset("countdown"))
+    boxes = {child.label: child for child in section.view(section.filled_sheet()).children}
+    may_stop, countdown = boxes["Pausing and stopping"].children
+    assert (may_stop.name, countdown.name) == ("f.may_stop", "f.countdown_seconds")
+    assert countdown.help.startswith("Factor control overrides this. ")
+    assert countdown.help.endswith(Settings.model_fields["countdown_seconds"].description)

@@ -1,13 +1,14 @@
 """A section: one form of the builder, and the part of a study's data that it edits."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from app.domain.faults import Location, field_name
-from app.web.admin.builder.forms.boxes import GroupBox
+from app.web.admin.builder.forms.boxes import GroupBox, ListBox
 from app.web.admin.builder.forms.parts import Group, Members
 from app.web.admin.builder.forms.sheet import Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_object, put_at, value_at
+from app.web.fields import Field
 
 # Every field's path starts with this.
 ROOT = "f"
@@ -28,6 +29,8 @@ class Section:
     location: Location = ()
     # Without this, each of the form's fields replaces its namesake at `location`.
     store: Store | None = None
+    # By their names, the heading under which some of its parts are shown, after the others.
+    headings: Mapping[str, str] = field(default_factory=dict)
 
     def filled_sheet(self) -> Sheet:
         """The form as it is first shown."""
@@ -39,7 +42,18 @@ class Section:
         return self._form.read(sheet, ROOT, ())
 
     def view(self, sheet: Sheet) -> GroupBox:
-        return self._form.view(sheet, ROOT)
+        form = self._form.view(sheet, ROOT)
+        if not self.headings:
+            return form
+        by_heading: dict[str, list[Field | GroupBox | ListBox]] = {}
+        for part, child in zip(self._form.parts(sheet, ROOT), form.children, strict=True):
+            by_heading.setdefault(self.headings.get(part.name, ""), []).append(child)
+        first = by_heading.pop("", [])
+        boxes = (
+            GroupBox(path=f"{ROOT}:{heading}", label=heading, help="", error="", children=children)
+            for heading, children in by_heading.items()
+        )
+        return replace(form, children=[*first, *boxes])
 
     def apply(self, data: JsonObject, edited: JsonObject) -> None:
         """Writes what was read from the form into the study's data."""

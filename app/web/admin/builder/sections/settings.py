@@ -2,15 +2,51 @@
 
 from dataclasses import replace
 
-from app.domain.settings import Settings
+from app.domain.settings import QuestionSettings, Settings
 from app.domain.study.definition import Study
 from app.domain.trial.features import FEATURES
+from app.domain.trial.features.asking import AskingSettings
+from app.domain.trial.features.by_hand.deciding import ByHandSettings
 from app.domain.trial.features.chat import ChatSettings
-from app.domain.trial.settings import AssistantSettings, ModelSettings, ModePrompts, ModeSettings
+from app.domain.trial.features.gated_approval import ApprovalSettings
+from app.domain.trial.features.one_click import OneClickSettings
+from app.domain.trial.features.planted_errors.choosing import ErrorSettings
+from app.domain.trial.features.reply_time import ReplyTime
+from app.domain.trial.features.review.state import ReviewSettings
+from app.domain.trial.features.speaking import Speaking
+from app.domain.trial.features.stopping.state import StoppingSettings
+from app.domain.trial.features.uncertainty import UncertaintySettings
+from app.domain.trial.settings import (
+    AssistantSettings,
+    ModelSettings,
+    ModePrompts,
+    ModeSettings,
+    SettingsGroup,
+)
 from app.usecases.authoring.drafts import data_of
 from app.web.admin.builder.forms.from_models import setting_part
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.values import pick
+
+# The settings of a group that is not here come first in their section, under no heading.
+_GROUPS_BY_HEADING: dict[str, tuple[type[SettingsGroup], ...]] = {
+    "Work by hand": (ByHandSettings,),
+    "Approval": (ApprovalSettings, OneClickSettings),
+    "Pausing and stopping": (StoppingSettings,),
+    "The assistant's questions": (AskingSettings,),
+    "Reviews": (ReviewSettings,),
+    "Question tasks": (QuestionSettings,),
+    "Uncertainty": (UncertaintySettings,),
+    "Messages": (Speaking.settings, ReplyTime.settings),
+    "Planted errors": (ErrorSettings,),
+    "Chat": (ChatSettings,),
+}
+_HEADINGS = {
+    name: heading
+    for heading, groups in _GROUPS_BY_HEADING.items()
+    for group in groups
+    for name in group.names()
+}
 
 
 def assistant(study: Study) -> Section:
@@ -60,10 +96,12 @@ def _section(study: Study, title: str, intro: str) -> Section:
     for name in names:
         part = setting_part(name)
         if name in factor_names:
-            part = replace(part, help=f"Factor {factor_names[name]} overrides this")
+            part = replace(part, help=f"Factor {factor_names[name]} overrides this. {part.help}".strip())
         parts.append(part)
     value = pick(data_of(study)["settings"], *names)
-    return Section(title=title, intro=intro, members=parts, value=value, location=("settings",))
+    return Section(
+        title=title, intro=intro, members=parts, value=value, location=("settings",), headings=_HEADINGS
+    )
 
 
 def _factors_by_setting(study: Study) -> dict[str, str]:
