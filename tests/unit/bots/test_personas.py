@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from app.bots.page import read_page
 from app.bots.careful import Careful
+from app.bots.page import read_page
 from app.bots.personas import Careless
 from app.bots.trusting import Move, Trusting
 from app.domain.base import Refused
