@@ -8,6 +8,7 @@ from app.domain.measures.trial_record import TrialRecord
 from app.domain.study.definition import Study
 from app.domain.tasks.scoring import Scores
 from app.domain.trial.features import FEATURES
+from app.domain.trial.features.review import Review
 
 _ALSO_WITHOUT_ASSISTANT = {
     *Scores.model_fields,
@@ -15,6 +16,7 @@ _ALSO_WITHOUT_ASSISTANT = {
     "sitting",
     "own_actions",
     "own_share",
+    *(column.name for column in Review().own_columns()),
     *(column.name for feature in FEATURES if not feature.needs_assistant for column in feature.columns()),
 }
 

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from app.domain.trial.feature import History, StudyOutline
 from app.domain.trial.features.review import Review
+from app.export.tables import trials
 from app.web.participant.changes import changes
 from tests.support.model_server import predicts
 from tests.support.solo import Model, Solo
@@ -243,3 +244,40 @@ def test_a_model_is_told_what_should_differ_and_nothing_of_the_later_steps():
     assert "An hour later, please" in model.prompts[-1]
     assert "The event is cancelled" in model.prompts[-2]
     assert "The event is cancelled" not in model.prompts[-1]
+
+
+@pytest.mark.parametrize(("objects", "waiting"), [(False, [1, 3]), (True, [1, 2, 3])])
+def test_under_approval_a_redone_step_waits_only_if_it_would_have_or_they_had_objected(objects, waiting):
+    rules = [{"action": "forward_message"}]
+    person = on("invoice-forward", execution="user", approval="values", approval_rules=rules)
+    if objects:
+        roll_back(person.until("final_review"), 2, "Read M1")
+    roll_back(person.until("final_review"), 1)
+    asked = []
+    while person.reach(lambda: person.stage == "deciding"):
+        asked.append(person.step_number)
+        person.go_on()
+    assert asked == waiting
+
+
+def test_going_further_back_after_a_roll_back_makes_no_count_negative():
+    person = on(execution="user", revise_plan=True, may_stop=True).until("final_review")
+    roll_back(person, 7).press("back", step=person.trial.begun[0]).press("stop")
+    assert counted(person, "steps_redone") == (0,)
+
+
+def test_without_an_assistant_the_export_still_has_the_roll_backs():
+    person = Solo(task("alarm"), assistant="none", final_review=True).press("specify", call=alarm("09:15"))
+    record = person.press("end_task").press("roll_back_and_end:0:0").finish().record
+    exported = {column.name: column for column in trials.TABLE.row_columns(person.study)}
+    assert [exported[name].get(record) for name in ("rollbacks", "review_seconds", "proceeds")] == [
+        1,
+        0,
+        None,
+    ]
+
+
+def test_an_export_for_sharing_has_no_duration():
+    study = short_study("alarm", final_review=True, may_stop=True, countdown_seconds=3, **WATCHING)
+    durations = {one.name: one.private for one in trials.TABLE.row_columns(study) if "seconds" in one.name}
+    assert "review_seconds" in durations and all(durations.values())
