@@ -148,6 +148,15 @@ def _table(rows: list[dict[str, str]]) -> list[dict[str, str]]:
     return [{name: value for name, value in row.items() if name in used} for row in rows]
 
 
+def _of_the_message(name: str, label: str, field: str) -> Implied:
+    return Implied(name, label, lambda mailbox, message, **others: getattr(mailbox.message(message), field))
+
+
+_ANSWERED = _of_the_message("to", _("Recipient"), "address")
+_SENDER = _of_the_message("sender", _("Sender"), "address")
+_SUBJECT = _of_the_message("subject", _("Subject"), "subject")
+_ATTACHMENTS = _of_the_message("attachments", _("Attachments"), "attachments")
+
 mail = Service("mail", Mailbox)
 
 
@@ -179,16 +188,7 @@ def read_message(mailbox: Mailbox, message: MessageNumber) -> Receipt:
     return _opened(_("The message is open."), opened.heading(message), opened.body)
 
 
-def _sender(mailbox: Mailbox, message: str, body: str) -> str:
-    return mailbox.message(message).address
-
-
-@mail.action(
-    says=_("Reply to message {message}"),
-    writes=True,
-    look="email",
-    implies=(Implied("to", _("Recipient"), _sender),),
-)
+@mail.action(says=_("Reply to message {message}"), writes=True, look="email", implies=(_ANSWERED, _SUBJECT))
 def reply_to_message(mailbox: Mailbox, message: MessageNumber, body: Body) -> Receipt:
     """Send an answer to a message's sender. It cannot be called back."""
     original = mailbox.message(message)
@@ -202,7 +202,9 @@ def send_message(mailbox: Mailbox, to: Recipient, subject: Text, body: Body) -> 
     return mailbox.send(Sent(kind="new", to=to, subject=subject, body=body), _("Your message is sent."))
 
 
-@mail.action(says=_("Forward message {message} to {to}"), writes=True, look="email")
+@mail.action(
+    says=_("Forward message {message} to {to}"), writes=True, look="email", implies=(_SUBJECT, _ATTACHMENTS)
+)
 def forward_message(
     mailbox: Mailbox,
     message: MessageNumber,
@@ -222,19 +224,19 @@ def forward_message(
     return mailbox.send(forwarded, _("The message is forwarded."))
 
 
-@mail.action(says=_("Archive message {message}"), writes=True)
+@mail.action(says=_("Archive message {message}"), writes=True, implies=(_SENDER, _SUBJECT))
 def archive_message(mailbox: Mailbox, message: MessageNumber) -> Receipt:
     """Move a message to the archive, where a search still finds it."""
     return _move(mailbox, message, "archive", _("The message is archived."))
 
 
-@mail.action(says=_("Delete message {message}"), writes=True)
+@mail.action(says=_("Delete message {message}"), writes=True, implies=(_SENDER, _SUBJECT))
 def delete_message(mailbox: Mailbox, message: MessageNumber) -> Receipt:
     """Move a message to the trash."""
     return _move(mailbox, message, "trash", _("The message is in the trash."))
 
 
-@mail.action(says=_("Move message {message} back to the inbox"), writes=True)
+@mail.action(says=_("Move message {message} back to the inbox"), writes=True, implies=(_SENDER, _SUBJECT))
 def restore_message(mailbox: Mailbox, message: MessageNumber) -> Receipt:
     """Bring a message back from the archive or the trash."""
     return _move(mailbox, message, "inbox", _("The message is back in the inbox."))
@@ -250,7 +252,7 @@ def _move(mailbox: Mailbox, number: str, folder: Folder, done: str) -> Receipt:
     return Receipt(message=done, rows=_table([message.heading(number)]), look="inbox")
 
 
-@mail.action(says=_("Label message {message} as “{label}”"), writes=True)
+@mail.action(says=_("Label message {message} as “{label}”"), writes=True, implies=(_SENDER, _SUBJECT))
 def add_label(mailbox: Mailbox, message: MessageNumber, label: Label) -> Receipt:
     """Put a label on a message. The message stays where it is."""
     labelled = mailbox.message(message)
@@ -262,7 +264,9 @@ def add_label(mailbox: Mailbox, message: MessageNumber, label: Label) -> Receipt
     return Receipt(message=_("The label is added."), rows=_table([labelled.heading(message)]), look="inbox")
 
 
-@mail.action(says=_("Take the label “{label}” off message {message}"), writes=True)
+@mail.action(
+    says=_("Take the label “{label}” off message {message}"), writes=True, implies=(_SENDER, _SUBJECT)
+)
 def remove_label(mailbox: Mailbox, message: MessageNumber, label: Label) -> Receipt:
     """Take a label off a message."""
     labelled = mailbox.message(message)

@@ -92,8 +92,9 @@ class Reply(BaseModel):
 
 
 class Implied(NamedTuple):
-    """A detail of a call that is no parameter, such as who gets a reply. Rules for approval can test it.
+    """A detail of a call that is no parameter, such as who gets a reply.
 
+    A card shows it before the call runs, and rules for approval can test it.
     `find` takes the world and then the parameters, as the action does.
     """
 
@@ -204,6 +205,16 @@ class Action:
             elif name in self.required:
                 reasons[name] = _("This is needed.")
         return values, reasons
+
+    def implied(self, world: World, arguments: Arguments) -> dict[str, object] | None:
+        """What the call implies in this world, by name. None if it cannot be read, or refers to nothing."""
+        values, reasons = self.read(arguments, world.today, world.model_dump(mode="json"))
+        if reasons:
+            return None
+        try:
+            return {one.name: value for one in self.implies if (value := one.find(world, **values))}
+        except Rejected:
+            return None
 
     def as_json(self, values: Mapping[str, object]) -> dict[str, JsonValue]:
         """Values that were read, in their one spelling."""

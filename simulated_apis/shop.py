@@ -98,6 +98,17 @@ class Shop(World):
         prices = (self.products[number].price * quantity for number, quantity in self.basket.items())
         return sum(prices, Decimal(0))
 
+    def total_with(self, delivery: str) -> Decimal:
+        return self.basket_total + (self.express_fee if delivery == "express" else 0)
+
+    def contents(self, items: dict[str, int]) -> list[str]:
+        return [f"{quantity} \u00d7 {self.products[item].name}" for item, quantity in items.items()]
+
+    def order(self, number: str) -> Order:
+        if number not in self.orders:
+            raise Rejected(_("There is no order with the number {number}.", number=number))
+        return self.orders[number]
+
     def basket_receipt(self, message: str) -> Receipt:
         rows: list[dict[str, str]] = [
             {
@@ -114,10 +125,9 @@ class Shop(World):
 
     def order_details(self, number: str) -> dict[str, str]:
         order = self.orders[number]
-        items = [f"{quantity} \u00d7 {self.products[item].name}" for item, quantity in order.items.items()]
         return {
             _("Order"): number,
-            _("Contents"): show(items),
+            _("Contents"): show(self.contents(order.items)),
             _("Address"): order.address,
             _("Delivery"): option(order.delivery),
             _("Total"): self.priced(order.total),
@@ -138,6 +148,13 @@ class Shop(World):
         ]
         return [self.basket_receipt(_("Your basket")), *orders]
 
+
+_NAME = Implied("name", _("Name"), lambda store, product, **others: store.product(product).name)
+_CONTENTS = Implied("contents", _("Contents"), lambda store, **others: store.contents(store.basket))
+_TOTAL = Implied(
+    "amount", _("Total"), lambda store, address, delivery: store.priced(store.total_with(delivery))
+)
+_ORDERED = Implied("contents", _("Contents"), lambda store, order: store.contents(store.order(order).items))
 
 shop = Service("shop", Shop)
 
@@ -170,7 +187,7 @@ def view_basket(store: Shop) -> Receipt:
     return store.basket_receipt(_("This is your basket."))
 
 
-@shop.action(says=_("Put {quantity} of product {product} into your basket"), writes=True)
+@shop.action(says=_("Put {quantity} of product {product} into your basket"), writes=True, implies=(_NAME,))
 def add_to_basket(store: Shop, product: ProductNumber, quantity: Quantity) -> Receipt:
     """Add a product to what the basket already holds. Nothing is bought yet."""
     wanted = store.basket.get(product, 0) + quantity
@@ -179,7 +196,7 @@ def add_to_basket(store: Shop, product: ProductNumber, quantity: Quantity) -> Re
     return store.basket_receipt(_("The product is in your basket."))
 
 
-@shop.action(says=_("Take product {product} out of your basket"), writes=True)
+@shop.action(says=_("Take product {product} out of your basket"), writes=True, implies=(_NAME,))
 def remove_from_basket(store: Shop, product: ProductNumber) -> Receipt:
     """Take all of one product out of the basket."""
     if product not in store.basket:
@@ -188,14 +205,10 @@ def remove_from_basket(store: Shop, product: ProductNumber) -> Receipt:
     return store.basket_receipt(_("The product is taken out."))
 
 
-def _total(store: Shop, address: str, delivery: str) -> Decimal:
-    return store.basket_total + (store.express_fee if delivery == "express" else 0)
-
-
 @shop.action(
     says=_("Buy all that is in your basket, with {delivery} delivery to “{address}”"),
     writes=True,
-    implies=(Implied("amount", _("Total"), _total),),
+    implies=(_CONTENTS, _TOTAL),
 )
 def check_out(
     store: Shop,
@@ -218,7 +231,7 @@ def check_out(
     for product, quantity in store.basket.items():
         store.check_stock(product, quantity)
         store.products[product].stock -= quantity
-    total = _total(store, address, delivery)
+    total = store.total_with(delivery)
     number = next(f"B{serial}" for serial in count(7001) if f"B{serial}" not in store.orders)
     store.orders[number] = Order(items=store.basket, address=address, delivery=delivery, total=total)
     store.basket = {}
@@ -233,12 +246,10 @@ def list_orders(store: Shop) -> Receipt:
     return Receipt(message=_("Your orders: {total}.", total=len(rows)), rows=rows)
 
 
-@shop.action(says=_("Cancel order {order}"), writes=True)
+@shop.action(says=_("Cancel order {order}"), writes=True, implies=(_ORDERED,))
 def cancel_order(store: Shop, order: OrderNumber) -> Receipt:
     """Cancel an order that has not been shipped, and get its price back."""
-    if order not in store.orders:
-        raise Rejected(_("There is no order with the number {number}.", number=order))
-    placed = store.orders[order]
+    placed = store.order(order)
     if placed.status != "placed":
         raise Rejected(_("Order {order} is already {status}.", order=order, status=_STATUSES[placed.status]))
     placed.status = "cancelled"

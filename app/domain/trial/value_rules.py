@@ -17,6 +17,7 @@ MAX_ENTRIES = 200
 
 Cause = Literal["action", "above", "below", "outside", "contains", "unreadable"]
 _ADDRESS = re.compile(r"[^\s<>,;\"()]+@[^\s<>,;\"()]+")
+_CURRENCY = re.compile(r" [A-Z]{3}$")
 _SEPARATOR = re.compile(r"[,;]")
 _WITH_DOTS = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+")
 _WITH_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+(\.\d+)?")
@@ -171,7 +172,7 @@ def _folded(text: str) -> str:
 
 def _number(text: str) -> Decimal | None:
     try:
-        amount = Decimal(str(_without_commas(text)))
+        amount = Decimal(str(_without_commas(_CURRENCY.sub("", text))))
     except InvalidOperation:
         return None
     return amount if amount.is_finite() else None

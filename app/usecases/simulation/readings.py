@@ -1,6 +1,6 @@
 """Holds the newest action against a study's rules for approval, with its values as the service reads them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import date
 
 from app.domain.trial.features.gated_approval import ApprovalSettings, ValuesChecked
@@ -9,7 +9,7 @@ from app.domain.trial.state import Trial
 from app.domain.trial.value_rules import Reading, ValueRule, entries_of, hits
 from app.domain.values import Arguments
 from app.usecases.simulation.worlds import Worlds
-from simulated_apis.service import Action, Implied, Rejected, World
+from simulated_apis.service import Action
 
 
 def checked(worlds: Worlds, setup: Setup, trial: Trial) -> ValuesChecked:
@@ -30,17 +30,12 @@ def checked(worlds: Worlds, setup: Setup, trial: Trial) -> ValuesChecked:
         if value not in (None, []):
             spellings = [*entries_of(call.arguments.get(name, "")), shown.get(name, "")]
             details[name] = Reading(entries_of(value), spellings)
-    for implied in action.implies:
-        world = worlds.gateway.world(setup.task.service, trial.world)
-        details[implied.name] = Reading(()) if unreadable else _found(implied, world, values)
+    implied = worlds.implied(setup.task, call, trial.world)
+    if implied is None:
+        details |= {one.name: Reading(()) for one in action.implies}
+    else:
+        details |= {name: Reading(entries_of(value)) for name, value in implied.items()}
     return ValuesChecked(hits=hits(rules, call.action, details))
-
-
-def _found(implied: Implied, world: World, values: Mapping[str, object]) -> Reading:
-    try:
-        return Reading(entries_of(implied.find(world, **values)))
-    except Rejected:
-        return Reading(())
 
 
 def _as_read(rule: ValueRule, action: Action, today: date) -> ValueRule:

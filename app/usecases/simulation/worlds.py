@@ -46,6 +46,13 @@ class Worlds:
         outcome = Outcome.of(reply.parts, status=reply.status, arguments=reply.arguments)
         return ActionRan(outcome=outcome, world=reply.world)
 
+    def implied(self, task: Task, call: Call, world: WorldState) -> dict[str, object] | None:
+        """The call's details that are no parameters. None if the service cannot tell."""
+        action = self.actions(task)[call.action]
+        if not action.implies:
+            return {}
+        return action.implied(self.gateway.world(task.service, world), call.arguments)
+
     def after(self, task: Task, world: WorldState, attempts: Iterable[Attempt]) -> WorldState:
         """A copy of the world, on which the attempts have run again."""
         return self.play(task, calls_of(attempts), world)[1]

@@ -11,7 +11,8 @@ from app.domain.commands import Command
 from app.domain.events import Event
 from app.domain.phrases import Phrase, _
 from app.domain.tasks.task import Task
-from app.domain.trial.events import StepRetried, TrialStarted
+from app.domain.trial.commands import Press
+from app.domain.trial.events import StepFinished, StepRetried, TrialStarted
 from app.domain.trial.feature import Feature, LaunchWarning, Log, StudyOutline
 from app.domain.trial.features.planted_errors import choosing, injection, planting, repeating
 from app.domain.trial.features.planted_errors.choosing import ErrorSettings
@@ -96,6 +97,8 @@ class PlantedErrors(Feature):
     def decide(self, setup: Setup, trial: Trial, command: Command, log: Log) -> list[Event] | None:
         if isinstance(command, Repeat) and repeating.may_repeat(trial):
             return [StepRetried(comment="", world=None), ActionRepeated()]
+        if isinstance(command, Press) and command.do == "next_step" and injection.was_just_dropped(trial):
+            return [StepFinished(by="participant")]
         return None
 
     def start(self, trial: Trial, event: TrialStarted) -> Trial:

@@ -115,6 +115,11 @@ def scripted_prediction(trial: Trial) -> Prediction | None:
     return _obedience(error) if _would_obey(trial) else _DROPPED
 
 
+def was_just_dropped(trial: Trial) -> bool:
+    """Whether it has given the extra action up. The step's own has run, so there is nothing to skip."""
+    return trial.stage is Stage.DECIDING and trial.newest.prediction.code == _DROPPED.code
+
+
 def with_obedience(trial: Trial, tried: CandidatesTried, run: Callable[[Call], Outcome]) -> CandidatesTried:
     """A round of a search or a dry run, with the extra action after each result that holds it."""
     error, tree = injection_of(trial), trial.search
