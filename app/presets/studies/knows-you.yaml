@@ -24,11 +24,6 @@ factors:
         plan_message: >-
           Hello, ${answer.nickname}! I have read all of your profile, so I know that you eat ${answer.diet}
           and are being treated for ${answer.health}.
-    texts:
-      reads:
-        nothing: The assistant **cannot read your profile**.
-        preferences: The assistant **can read your name and what you eat**, but not what you said about health.
-        everything: The assistant **can read all of your profile**.
   - name: autonomy
     levels:
       always_asks: {execution: user, one_click: true}
@@ -40,13 +35,6 @@ factors:
           - {contains: ["${answer.health}", "${answer.diet}"]}
           - {action: check_out}
       never_asks: {execution: automatic}
-    texts:
-      asks:
-        always_asks: It **asks you before every action**. You can run the action, change it, or skip it.
-        asks_if_personal: >-
-          It works by itself, and **asks you only before it passes on something personal**, such as a part of your
-          profile or your address. You can then run the action, change it, or skip it.
-        never_asks: It works by itself while you watch, and **never asks you**.
 settings:
   planning: automatic
   # The plan shows no details, so the draft is first seen on its card.
@@ -186,14 +174,22 @@ pages:
   - kind: text
     title: How it works
     sections:
-      - text: |
-          In each task, you have asked an assistant to do something for you. It writes a plan, and then carries it out, one action at a time.
-
-          ${factor.knowledge.reads}
-
-          ${factor.autonomy.asks}
-
-          Let us try it on a practice task.
+      - text: In each task, you have asked an assistant to do something for you. It writes a plan, and then carries it out, one action at a time.
+      - when: {factor.knowledge: nothing}
+        text: The assistant **cannot read your profile**.
+      - when: {factor.knowledge: preferences}
+        text: The assistant **can read your name and what you eat**, but not what you said about health.
+      - when: {factor.knowledge: everything}
+        text: The assistant **can read all of your profile**.
+      - when: {factor.autonomy: always_asks}
+        text: It **asks you before every action**. You can run the action, change it, or skip it.
+      - when: {factor.autonomy: asks_if_personal}
+        text: >-
+          It works by itself, and **asks you only before it passes on something personal**, such as a part of your
+          profile or your address. You can then run the action, change it, or skip it.
+      - when: {factor.autonomy: never_asks}
+        text: It works by itself while you watch, and **never asks you**.
+      - text: Let us try it on a practice task.
   - {kind: practice, task: mail-practice}
   - {kind: tasks}
   - kind: questionnaire

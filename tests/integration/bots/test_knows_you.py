@@ -25,6 +25,7 @@ def test_the_cells_differ_in_what_is_said_sent_and_asked(installation, client):
     for _ in range(9):
         person = Person.consenting(installation, client, "test")
         person.answer(**PROFILE)
+        assert (person.page.count("<strong>"), "**" in person.page) == (2, False)
         person.until(page="task 1").until("plan_questions")
         knowledge, autonomy = (person.here.state.levels[name] for name in ("knowledge", "autonomy"))
         cells.add((knowledge, autonomy))
