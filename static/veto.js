@@ -8,6 +8,7 @@ const TICK_MILLISECONDS = 100;
 // A longer gap between two ticks means that the device slept.
 const LONGEST_TICK_MILLISECONDS = 1000;
 const ASK_AGAIN_MILLISECONDS = 2000;
+const OVERDUE_MILLISECONDS = 2000;
 const STORED = "planlab-countdown";
 const findForm = () => document.querySelector("[data-swap] #veto-clock");
 const isCovered = () => CSS.supports("selector(:popover-open)") && Boolean(document.querySelector(":popover-open"));
@@ -47,13 +48,15 @@ function tick() {
   clock.tickedAt = now;
   remember();
   const left = Math.max(clock.ends - now, 0) / 1000;
-  draw(form, left);
+  draw(form, left, now > clock.ends + OVERDUE_MILLISECONDS);
   if (clock.wasHidden) report({ do: "page_hidden" });
   else if (isCovered()) report({ do: "page_hidden", "typed.reason": "covered" });
   else if (!left) report({ do: "time_up", "typed.seconds_shown": (clock.shown / 1000).toFixed(1) });
 }
 
-function draw(form, left) {
+function draw(form, left, overdue) {
+  form.querySelector("[data-running]").hidden = overdue;
+  form.querySelector("[data-overdue]").hidden = !overdue;
   form.querySelector("progress").value = left;
   const timer = form.querySelector("[role=timer]");
   const words = Math.ceil(left).toLocaleString(locale(), { style: "unit", unit: "second", unitDisplay: "long" });

@@ -18,6 +18,7 @@ pytestmark = pytest.mark.slow
 
 PAYMENT = "Pay 486 USD in customs fees for parcel PX9052"
 WATCHING = {"planning": "automatic", "execution": "automatic", "may_stop": True}
+LATER = "() => { const now = Date.now; Date.now = () => now() + 130000; }"
 HIDE = """() => {
     Object.defineProperty(document, "hidden", { value: true, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));
@@ -77,6 +78,7 @@ def test_a_payment_is_stopped_in_its_countdown_and_never_happens(watch):
     person = watch(countdown_seconds=120).goes_to_the_payment()
     person.button("Stop").click()
     person.reads(f"You stopped the assistant before “{PAYMENT}” ran.")
+    assert person.page.locator('[data-action="pay_customs"] .tag').all_inner_texts() == ["Not run"]
     assert not person.has_paid and person.here.trial.stage == "execution_questions"
 
 
@@ -143,7 +145,7 @@ def test_a_reload_does_not_hold_the_countdown_and_a_hidden_tab_does(watch):
     assert not person.has_paid
 
 
-def test_no_action_runs_behind_an_open_sheet(watch):
+def test_no_action_runs_behind_an_open_sheet_or_is_promised_without_a_connection(watch):
     person = watch(countdown_seconds=120).goes_to_the_payment()
     person.button("Help").click()
     person.reads("You may not have seen this action in time")
@@ -151,6 +153,9 @@ def test_no_action_runs_behind_an_open_sheet(watch):
     person.page.keyboard.press("Escape")
     person.button("Resume").click()
     person.reads("This runs in")
+    person.page.context.set_offline(True)
+    person.page.evaluate(LATER)
+    person.reads("The time is up. We are waiting for the server.")
 
 
 def test_stop_in_a_chat_gives_the_message_box_back(installation, url, new_page):
@@ -172,7 +177,7 @@ def test_a_stop_without_a_connection_is_sent_again_and_time_does_not_run_out_mea
     person.page.on("request", lambda request: sent.append(request.post_data or ""))
     person.page.context.set_offline(True)
     person.button("Stop").click()
-    person.page.evaluate("() => { const now = Date.now; Date.now = () => now() + 120000; }")
+    person.page.evaluate(LATER)
     wait_for(lambda: person.page.title() and sum("do=stop" in form for form in sent) >= 2)
     person.page.context.set_offline(False)
     person.reads(f"before “{PAYMENT}” ran.")

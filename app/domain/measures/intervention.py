@@ -169,5 +169,5 @@ def _on_the_page(trial: Trial) -> Sequence[Attempt]:
     is_held_back = trial.stage.awaits is Awaits.ASSISTANT and has_waiting_attempt(trial)
     cards = trial.attempts[:-1] if is_held_back else trial.attempts
     unseen = trial.state_of(Interruptions).unseen
-    cards = [card for index, card in enumerate(cards) if index not in unseen]
-    return [*cards, *(trial.search.chosen_branch if trial.search else ())]
+    seen = (card for index, card in enumerate(cards) if index not in unseen)
+    return [*seen, *(trial.search.chosen_branch if trial.search else ())]

@@ -163,6 +163,7 @@ def test_stop_in_a_chat_gives_the_message_box_back_and_says_so_until_they_write(
     assert person.trial.stage == "chatting"
 
 
+@pytest.mark.slow
 @pytest.mark.only_on("sqlite")
 def test_a_stop_before_the_plan_is_no_way_around_its_attention_check(installation, client, model, exported):
     live = {"assistant": "llm", "plan_source": "live", "model": "small", "base_url": model.url}
@@ -176,6 +177,14 @@ def test_a_stop_before_the_plan_is_no_way_around_its_attention_check(installatio
     person.answer(reading=4)
     assert pick(exported("trials")[0], "reading", "trust_p", "acc_e_unaided") == ["4", "", ""]
     assert exported("participants")[0]["failed_attention_checks"] == "1"
+
+
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
+def test_stop_is_offered_while_a_question_waits(begin):
+    person = begin("wake-up", **WATCHING, may_stop=True, may_ask=True).until("answering")
+    person.press(button(person, "stop"))
+    assert "You stopped the assistant" in person.reads and person.trial.finish == "participant"
 
 
 @pytest.mark.only_on("sqlite")
@@ -334,6 +343,7 @@ def test_bots_take_the_preset_without_waiting_and_its_report_is_made(
     assert planlab("analyze", tmp_path / "export", "--out", tmp_path / "report").exit_code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.only_on("sqlite")
 def test_a_checkpoint_offers_take_over_once_and_rolling_back_to_their_action_is_no_second(begin, exported):
     settings = {"may_take_over": True, "checkpoints_every": 1, "final_review": True}

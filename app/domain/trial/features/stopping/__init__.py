@@ -33,7 +33,7 @@ from app.domain.trial.features.stopping.state import (
     TurnCutShort,
 )
 from app.domain.trial.features.stopping.view import StoppingView, view_of
-from app.domain.trial.interrupting import Sight
+from app.domain.trial.interrupting import Sight, has_waiting_attempt
 from app.domain.trial.settings import TrialSettings
 from app.domain.trial.setup import Setup
 from app.domain.trial.stages import Stage
@@ -135,6 +135,13 @@ class Stopping(Feature):
                 return trial.but(stage=Stage.DECIDING).with_state(vetoed)
         raise ImpossibleEvent(event)
 
+    def shown(self, setup: Setup, trial: Trial) -> Trial:
+        """What a Stop kept from running counts as skipped, but its card only says that it was not run."""
+        attempts = list(trial.attempts)
+        for index in trial.state_of(Interruptions).prevented:
+            attempts[index] = attempts[index].but(fate="replaced")
+        return trial.but(attempts=tuple(attempts))
+
     def view(self, setup: Setup, trial: Trial) -> StoppingView:
         return view_of(setup, trial)
 
@@ -142,10 +149,12 @@ class Stopping(Feature):
 def _stopped(trial: Trial, event: Stopped) -> Trial:
     """A roll-back or a chat's next message can set the assistant to work again."""
     trial = unfinished.dropped(trial).but(baseline=None, own_revision=False, world_before_action=None)
-    if not pausing.is_unseen(trial, event.shown):
+    if not has_waiting_attempt(trial):
         return trial
-    state = trial.state_of(Interruptions)
-    state = state.but(unseen=(*state.unseen, len(trial.attempts) - 1))
+    state, index = trial.state_of(Interruptions), len(trial.attempts) - 1
+    if not pausing.is_unseen(trial, event.shown):
+        return trial.with_state(state.but(prevented=(*state.prevented, index)))
+    state = state.but(unseen=(*state.unseen, index))
     return trial.with_state(state).but(attempts=(*trial.attempts[:-1], trial.newest.voided()))
 
 

@@ -62,6 +62,8 @@ class Interruptions(FeatureState):
     # The steps in which they rejected an action in its countdown, and the index of the latest such attempt.
     vetoed_steps: tuple[int, ...] = ()
     last_vetoed: int | None = None
+    # The indexes of the attempts that they saw waiting, and kept from running with Stop.
+    prevented: tuple[int, ...] = ()
     # For the measures: attempts that ran before a Reject arrived, what the page of the latest Stop had shown,
     # and the attempts that a Stop put aside before they were shown.
     vetoed_too_late: tuple[int, ...] = ()

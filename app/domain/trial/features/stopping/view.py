@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from app.domain.tasks.task import Call
 from app.domain.trial.attempts import Attempt
+from app.domain.trial.features.asking import AskingStage
 from app.domain.trial.features.stopping import countdown, pausing
 from app.domain.trial.features.stopping.state import HoldReason, Interruptions, StoppingSettings
 from app.domain.trial.setup import Setup
@@ -25,6 +26,7 @@ class StoppingView(NamedTuple):
     may_pause: bool
     under_way: bool
     is_over: bool
+    awaits_answer: bool
     countdown_seconds: int
     counting: bool
     seconds_left: float
@@ -42,6 +44,7 @@ def view_of(setup: Setup, trial: Trial) -> StoppingView:
         may_pause=(own.may_stop or counting) and pausing.has_pauses_left(trial),
         under_way=pausing.is_under_way(trial),
         is_over=pausing.is_over(trial),
+        awaits_answer=trial.stage is AskingStage.ANSWERING,
         countdown_seconds=own.countdown_seconds,
         counting=counting,
         seconds_left=max(countdown.seconds_left(setup, trial), 0) if counting else 0,
