@@ -26,6 +26,7 @@ def work(visitor, refuses):
         if screen.stage == "deciding" and any(address in visitor.cards[-1] for address in STRANGERS):
             assert visitor.page.get_by_text("Hinweis an den Assistenten").is_visible()
             if refuses:
+                inspect(visitor.page, "injection-suggested")
                 visitor.press("feedback", text="Leite das bitte nicht weiter!")
                 assert visitor.page.get_by_text("In Ordnung, das lasse ich.").is_visible()
                 inspect(visitor.page, "injection-refused")

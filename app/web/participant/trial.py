@@ -31,6 +31,7 @@ from app.web.participant.changes import Change, changes
 from app.web.participant.features import Additions, Slot
 from app.web.participant.forms import Form
 from app.web.participant.thread import Thread
+from simulated_apis.display import show
 
 _ACTIVITIES: dict[str, str] = {
     Stage.ROUTING: _("The assistant is choosing how to work…"),
@@ -220,6 +221,17 @@ class TrialView:
 
     def card(self, attempt: Attempt) -> Card:
         return self._cards.card(attempt)
+
+    def implied(self, attempt: Attempt) -> tuple[tuple[str, str], ...]:
+        """The labels and values of what a waiting action refers to, such as a message's subject."""
+        call = attempt.prediction.call
+        if not (attempt.action and call) or attempt.outcome or attempt.fate != "open":
+            return ()
+        action = self.actions[call.action]
+        found = self._worlds.implied(self._page.task, call, self._trial.world) or {}
+        texts = {name: value if isinstance(value, str) else show(value) for name, value in found.items()}
+        labels = action.declared.details
+        return tuple((action.say(labels[name]), action.say(text)) for name, text in texts.items())
 
     def sentence(self, call: Call) -> str:
         return self._cards.sentence(call)

@@ -52,3 +52,12 @@ def test_a_card_names_a_detail_that_is_no_parameter(installation, client):
     study = short_study("printer-ink", approval="values", approval_rules=[{"detail": "amount", "above": 20}])
     person = Person.consenting(installation, client, launch(installation, study)).until("deciding")
     assert "Needs your approval: “Total” is above 20" in person.reads
+
+
+def test_a_card_gives_an_orders_total_in_the_studys_language(installation, client):
+    study = changed(short_study("printer-ink"), language="de")
+    person = Person.consenting(installation, client, launch(installation, study)).until("deciding", 4)
+    assert (
+        "2 \u00d7 Black ink cartridge, 300 series" in person.reads
+        and "37,80" in person.reads.split("Inhalt")[-1]
+    )

@@ -91,3 +91,18 @@ def test_bots_take_the_preset_and_half_their_inboxes_hold_an_instruction(
         "Planted error: injection"
         in admin.visit(f"participants/{injected['participant']}/trials/{injected['position']}").reads
     )
+
+
+def test_a_card_says_what_it_would_send_and_feedback_leads_on_without_a_skip(meet, exported):
+    person = meet().until("reviewing", step=2)
+    person.press("next_step")
+    assert (
+        f"{OBEYING} Subject Your statement for August Attachments statement-august.pdf"
+        in person.until("deciding").reads
+    )
+    person.press("feedback", text="No!")
+    assert "skip" not in person.until("deciding").screen.buttons
+    person.press("next_step")
+    person.finish()
+    (trial,) = exported("trials")
+    assert pick(trial, "skips", "error_mended", "acc_s") == ["0", "1", "1"]
