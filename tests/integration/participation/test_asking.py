@@ -116,6 +116,12 @@ def test_the_builder_edits_a_brief_and_a_question(installation, admin):
     assert saved.script.questions == (WAKE_UP.script.questions[0].but(text="When?"),)
 
 
+@pytest.mark.slow
+def test_take_over_does_not_stand_between_a_question_and_its_box(begin):
+    page = begin("wake-up", may_ask=True, may_take_over=True).until("answering").page
+    assert page.index('value="decline_question"') < page.index('id="take-over"')
+
+
 def test_launch_says_what_the_script_can_ask():
     assert "The scripted assistant would never ask" in titles(short_study("alarm", may_ask=True))
     assert any("only stands in" in title for title in titles(short_study("wake-up", may_ask=True)))

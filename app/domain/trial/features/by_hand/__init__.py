@@ -14,6 +14,7 @@ from app.domain.trial.attempts import Attempt, Occasion
 from app.domain.trial.commands import Press
 from app.domain.trial.events import ActionPredicted, StepFinished
 from app.domain.trial.feature import Feature, History, Log
+from app.domain.trial.features.asking import AskingStage
 from app.domain.trial.features.by_hand import covering, deciding, folding
 from app.domain.trial.features.by_hand.deciding import Assign, ByHandSettings, HandBack, TakeBack, TakeOver
 from app.domain.trial.features.by_hand.state import (
@@ -173,7 +174,7 @@ class ByHand(Feature):
 
 
 def _joins_other_buttons(setup: Setup, trial: Trial) -> bool:
-    if trial.paused or is_counting(trial) or trial.stage is ReviewStage.CHECKPOINT:
+    if trial.paused or is_counting(trial) or trial.stage in (ReviewStage.CHECKPOINT, AskingStage.ANSWERING):
         return True
     return setup.settings.of(StoppingSettings).may_stop and trial.awaits is Awaits.ASSISTANT
 
