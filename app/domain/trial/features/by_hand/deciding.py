@@ -140,7 +140,7 @@ def _hand_back(trial: Trial, command: HandBack) -> list[Event]:
     """The executor finds the next step, unless the one that they interrupted must go on under its own id."""
     handed_back = covering.handed_back(trial, command.done)
     step = trial.state_of(OwnWork).interrupted
-    goes_on = trial.executor.acts_freely or folding.feedback_set_aside(trial)
+    goes_on = trial.executor.acts_freely or step in trial.begun or folding.feedback_set_aside(trial)
     if step and step not in handed_back.done and goes_on:
         return [handed_back, StepStarted(step=step)]
     return [handed_back]

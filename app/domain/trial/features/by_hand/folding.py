@@ -20,6 +20,7 @@ from app.domain.trial.features.by_hand.state import (
     is_acting,
 )
 from app.domain.trial.features.stopping import unfinished
+from app.domain.trial.interrupting import has_waiting_attempt
 from app.domain.trial.predictions import Prediction
 from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
@@ -68,6 +69,10 @@ def _taken_over(trial: Trial, event: TookOver) -> Trial:
     interrupted = None if _step_is_over(trial) else trial.step
     if interrupted:
         trial = trial.with_steps_voided([interrupted])
+    elif has_waiting_attempt(trial):
+        # An extra action follows the step's own, which stands.
+        interrupted = trial.step
+        trial = trial.but(attempts=(*trial.attempts[:-1], trial.newest.voided()))
     own = trial.state_of(OwnWork)
     own = own.but(take_overs=own.take_overs + 1, seen=event.settled)
     return _in_a_spell(trial.with_state(own).but(step=None), "took_over", interrupted)

@@ -284,3 +284,27 @@ def test_doing_more_than_their_step_spares_the_assistant_the_rest():
 def test_assigning_needs_steps_and_an_editor(settings):
     with pytest.raises(ValueError, match="assign_steps"):
         short_study("credit-card", assign_steps=True, **settings)
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        {},
+        {"mode": "chat"},
+        {"mode": "search"},
+        {"mode": "sequential"},
+        {"simulate_first": True, "execution": "user"},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("looks", [False, True])
+def test_an_injected_action_comes_again_after_a_take_over_that_changed_nothing(way, looks):
+    settings = {"execution": "automatic", "planted_errors": "injection", "may_take_over": True}
+    person = Solo(task("invoice-forward"), planning="automatic", countdown_seconds=5, **settings | way)
+    assert person.reach(lambda: person.cards and person.card.prediction.obeys)
+    person.press("take_over")
+    if looks:
+        person.press("specify", call={"action": "read_message", "arguments": {"message": "M2"}})
+    person.press("hand_back")
+    assert person.card.prediction.obeys and [card.fate for card in person.cards].count("open") == 1
+    assert person.measures("error_caught", "acc_e") == (False, 0)
