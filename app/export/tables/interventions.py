@@ -17,6 +17,7 @@ from app.domain.trial.features.stopping.state import (
     CountdownHeld,
     CountdownRanOut,
     CountdownSkipped,
+    Interruptions,
     Paused,
     Stopped,
     StoppingSettings,
@@ -27,6 +28,12 @@ from app.domain.trial.stages import Stage
 
 def _count(name: str, description: str, kind: type[Event]) -> Column[TrialRecord]:
     return Column(name, "integer", description, lambda record: len(record.history.events(kind)))
+
+
+def skips(record: TrialRecord) -> int:
+    """An action that a Stop kept from running is no use of Skip."""
+    prevented = record.trial.state_of(Interruptions).prevented
+    return sum(one.fate == "skipped" and at not in prevented for at, one in enumerate(record.trial.attempts))
 
 
 def _paused_seconds(record: TrialRecord) -> float:
