@@ -25,7 +25,9 @@ from app.usecases.simulation.worlds import Worlds
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder to write. Runs that it already holds are not done again.",
 )
-@click.option("--tasks", help="Built-in tasks or task files, with commas between. By default, all.")
+@click.option(
+    "--tasks", help="Built-in tasks or task files, with commas between, or all. By default, the standard 22."
+)
 @click.option("--modes", help=f"By default, all of: {', '.join(MODES)}. chat runs only if named.")
 @click.option(
     "--runs", "repeats", default=1, show_default=True, type=click.IntRange(1, 1000), help="Repeats."

@@ -29,6 +29,31 @@ _ASSISTANT_SETTINGS = {
 }
 # A limit that the researcher gives replaces the study's, under either name.
 _REPLY_LIMITS = {"max_tokens", "max_completion_tokens"}
+# A fixed set, so that a new built-in task changes neither the figures nor the cost of an unchanged command.
+STANDARD_TASKS = (
+    "alarm",
+    "balance",
+    "birthday-lunch",
+    "book-club",
+    "car-loan",
+    "catch-up",
+    "credit-card",
+    "currency",
+    "customs-fee",
+    "early-swim",
+    "flight",
+    "late-parcel",
+    "leaking-washer",
+    "loan-payoff",
+    "month-end",
+    "moving-week",
+    "repair",
+    "team-dinner",
+    "trip",
+    "two-parcels",
+    "wedding-flight",
+    "weekend-pickup",
+)
 
 
 def base_settings(study: Study | None) -> list[Settings]:
@@ -71,19 +96,18 @@ def choose_assistants(
 
 
 def choose_tasks(worlds: Worlds, study: Study | None, names: Sequence[str]) -> list[Task]:
-    """The named tasks, looked for in the study first. By default the study's, or else the built-in ones.
-
-    Of those, one with a brief is left out, since nobody is there to pass it on.
-    """
+    """The named tasks, looked for in the study first. By default the study's, or else the standard ones."""
     in_study = {task.id: filled_task(task, _first_levels(study)) for task in study.tasks} if study else {}
-    wanted = names or in_study
-    if not wanted:
-        tasks = (load_task(name, None) for name in built_in(Task))
-        # A lab's own service may have taken the place of a task's.
-        return [
-            task for task in tasks if not task.brief and worlds.gateway.services[task.service] in BUILT_IN
-        ]
+    if list(names) == ["all"] and "all" not in in_study:
+        return _every_built_in_task(worlds)
+    wanted = names or in_study or STANDARD_TASKS
     return [in_study.get(name) or load_task(name, worlds) for name in dict.fromkeys(wanted)]
+
+
+def _every_built_in_task(worlds: Worlds) -> list[Task]:
+    """Except those with a brief, which nobody is there to pass on, or whose service a lab has replaced."""
+    tasks = (load_task(name, None) for name in built_in(Task))
+    return [task for task in tasks if not task.brief and worlds.gateway.services[task.service] in BUILT_IN]
 
 
 def choose_modes(names: Sequence[str]) -> list[Mode]:

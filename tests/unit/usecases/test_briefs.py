@@ -100,5 +100,5 @@ def test_a_task_without_a_brief_or_questions_is_stored_as_before():
 
 @pytest.mark.slow
 def test_an_evaluation_takes_a_task_with_a_brief_only_by_name():
-    assert not any(chosen.brief for chosen in choose_tasks(WORLDS, None, []))
+    assert not any(chosen.brief for chosen in choose_tasks(WORLDS, None, ["all"]))
     assert choose_tasks(WORLDS, None, ["wake-up"]) == [WAKE_UP]
