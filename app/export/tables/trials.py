@@ -20,7 +20,7 @@ from app.export.columns import (
     condition_column,
     factor_column,
 )
-from app.export.tables import injection, modes, oversight, unassisted
+from app.export.tables import injection, interventions, modes, oversight, unassisted
 from app.export.tables.trial_columns import about_plan, attempts, count, score
 
 CONDITIONS: list[Column[TrialRecord]] = [
@@ -157,9 +157,7 @@ MEASURES: list[Column[TrialRecord]] = [
     count("feedbacks", "Uses of Feedback, before an action ran", "feedback_given"),
     count("specified_actions", "Uses of Specify action", "action_specified"),
     count("retries", "Uses of Give feedback and try again, and of Run it again", "step_retried"),
-    attempts(
-        "skips", "Steps that the participant left with no action", lambda attempt: attempt.fate == "skipped"
-    ),
+    Column("skips", "integer", "Steps that the participant left with no action", interventions.skips),
     attempts(
         "invalid_predictions",
         "Malformed or refused predictions",

@@ -35,6 +35,7 @@ def test_stop_ends_the_task_and_keeps_what_has_run():
 def test_stop_also_works_while_they_are_asked(stage, fate):
     person = Onlooker("customs-fee", may_stop=True, execution="user").until(stage, step=2).press("stop")
     assert (person.stage, person.card.fate) == ("execution_questions", fate)
+    assert person.measures("skips") == (0,)
 
 
 def test_a_suggestion_that_is_still_being_sampled_is_put_aside_unseen():
