@@ -316,7 +316,7 @@ def test_a_task_that_is_stopped_at_once_is_exported_and_replayed(begin, model, e
     assert pick(exported("trials")[0], "stopped", "pauses", "acc_e") == ["1", "1", "0"]
     assert not verify_study(person.installation, "test").faults
     admin.visit("/admin/studies/test/participants/p0001/trials/1/3")
-    assert "You stopped the assistant" in admin.reads
+    assert "You stopped the assistant" in admin.reads and "Stopped the assistant" in admin.reads
 
 
 def test_a_study_has_only_the_columns_that_its_settings_can_fill():

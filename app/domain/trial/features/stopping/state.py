@@ -88,6 +88,10 @@ class Paused(Interrupted):
 class Stopped(Interrupted):
     type: Literal["stopped"] = "stopped"
 
+    @property
+    def explains_click(self) -> bool:
+        return True
+
     def narrate(self) -> Narration:
         return Narration("Stopped the assistant")
 
