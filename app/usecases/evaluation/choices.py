@@ -1,6 +1,6 @@
 """Which assistants, tasks and modes an evaluation compares, given what the researcher named."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from app.assistant.factory import missing_set_up, with_model
@@ -99,14 +99,16 @@ def choose_tasks(worlds: Worlds, study: Study | None, names: Sequence[str]) -> l
     """The named tasks, looked for in the study first. By default the study's, or else the standard ones."""
     in_study = {task.id: filled_task(task, _first_levels(study)) for task in study.tasks} if study else {}
     if list(names) == ["all"] and "all" not in in_study:
-        return _every_built_in_task(worlds)
-    wanted = names or in_study or STANDARD_TASKS
+        return _runnable(worlds, built_in(Task))
+    wanted = names or in_study
+    if not wanted:
+        return _runnable(worlds, STANDARD_TASKS)
     return [in_study.get(name) or load_task(name, worlds) for name in dict.fromkeys(wanted)]
 
 
-def _every_built_in_task(worlds: Worlds) -> list[Task]:
-    """Except those with a brief, which nobody is there to pass on, or whose service a lab has replaced."""
-    tasks = (load_task(name, None) for name in built_in(Task))
+def _runnable(worlds: Worlds, names: Iterable[str]) -> list[Task]:
+    """These built-in tasks, unless a lab has replaced the service, or nobody is there to pass on a brief."""
+    tasks = (load_task(name, None) for name in names)
     return [task for task in tasks if not task.brief and worlds.gateway.services[task.service] in BUILT_IN]
 
 
