@@ -6,13 +6,21 @@ from app.assistant.llm.chat import Completion, Purpose
 from app.assistant.llm.handlers.actions import FOR_ONE_CALL, CallAnswer, as_prediction, question_or
 from app.assistant.llm.model import ChatModel
 from app.assistant.llm.prompts.asking import with_leave_to_ask
-from app.assistant.llm.prompts.chat import ASKING_ACTION, MUST_REPLY, TELL_USER, chat_so_far, with_persona
+from app.assistant.llm.prompts.chat import (
+    AFTER_SUCCESS,
+    ASKING_ACTION,
+    MUST_REPLY,
+    TELL_USER,
+    chat_so_far,
+    with_persona,
+)
 from app.assistant.llm.prompts.language import with_reminder
 from app.assistant.llm.prompts.persona import persona_of
 from app.assistant.llm.prompts.placeholders import about_task
 from app.assistant.llm.reading.answers import NoAnswer, answer_in, as_message, read
 from app.assistant.llm.schema import TEXT, Schema, call_schema, one_of, record
 from app.assistant.protocol import ChatMoveRequest, ChatReply, Question
+from app.domain.languages.codes import ENGLISH
 from app.domain.trial.messages import MAX_MESSAGE_CHARACTERS
 from app.domain.trial.predictions import Prediction
 
@@ -51,8 +59,21 @@ def _prompt(model: ChatModel, request: ChatMoveRequest) -> str:
     prompt = model.prompt("chat_prompt", placeholders, brief.language)
     prompt = with_persona(prompt, persona_of(model.settings, brief, request.turn.plan, request.turn.done))
     if request.may_ask:
-        return with_leave_to_ask(prompt, brief.language)
-    return with_reminder(prompt + MUST_REPLY if request.must_reply else prompt, brief.language)
+        prompt = with_leave_to_ask(prompt, ENGLISH)
+    if request.must_reply:
+        prompt += MUST_REPLY
+    elif _has_just_succeeded(request):
+        prompt += AFTER_SUCCESS
+    return with_reminder(prompt, brief.language)
+
+
+def _has_just_succeeded(request: ChatMoveRequest) -> bool:
+    """Whether the last thing in the chat is an action that worked and stands."""
+    written = [message for message in request.turn.brief.messages if message.sender == "participant"]
+    since = request.attempts[written[-1].after :]
+    if not since or since[-1].fate != "kept":
+        return False
+    return since[-1].outcome is not None and since[-1].outcome.status == "ok"
 
 
 def _schema(request: ChatMoveRequest) -> Schema:

@@ -31,8 +31,14 @@ $chat
 
 Give the next action that the user's wishes need. Never repeat one that worked. If none is left, use \
 {TELL_USER} to say what you did."""
-# A small model picks only from the list of actions, so it is told there that it may ask.
+# A small model guesses a missing value, unless asking is listed among its actions.
 ASKING_ACTION = f"\n- {ASK}: Ask the user for a value that they have not given.\n  - question"
+# Without this at the very end, a small model repeats its last action and never replies.
+AFTER_SUCCESS = f"""
+
+Your last action worked, so do not take it again. If the user asked for something that is still not done, \
+give the action for that. Otherwise reply now: {{"call": {{"action": "{TELL_USER}", "arguments": \
+{{"text": "..."}}}}}}"""
 MUST_REPLY = f"\nYou can take no more actions in this turn, so use {TELL_USER}."
 
 

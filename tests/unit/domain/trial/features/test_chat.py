@@ -250,3 +250,10 @@ def test_after_a_roll_back_the_assistant_does_the_rest_again_and_replies():
     person.press(f"roll_back:{person.cards[1].step}").until("chatting")
     assert [card.action for card in person.trial.scored] == ["create_alarm", "cancel_alarm", "create_alarm"]
     assert person.run().acc_e
+
+
+def test_a_model_is_urged_to_reply_only_right_after_an_action_that_worked():
+    refused = predicts("cancel_alarm", time="05:00", days=["Sunday"])
+    model = Model().queue(refused, predicts("list_alarms"), tells("Done."), tells("Bye."))
+    chat("alarm", model).press("send").press("send", text="Thanks")
+    assert ["Your last action worked" in prompt for prompt in model.prompts] == [False, False, True, False]
