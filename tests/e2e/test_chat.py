@@ -35,3 +35,15 @@ def test_someone_mends_a_wrong_action_by_writing_and_loses_no_unsent_text(
     visitor.press("answer")
     (row,) = exported("trials")
     assert pick(row, "acc_e", "error_mended", "chat_turns", "chat_later_actions") == ["1", "1", "2", "1"]
+
+
+def test_each_reply_comes_into_view_with_the_place_to_go_on(visitor, enter):
+    page = enter(
+        short_study("repair", mode="chat", planning="automatic", execution="automatic", chat_turns=3)
+    )
+    visitor.press("send")
+    for _ in range(2):
+        expect(visitor.box("text")).to_be_focused()
+        visitor.press("send", text="Hmm")
+        expect(page.locator("[data-words]").last).to_be_in_viewport()
+    expect(page.locator("#chat-box")).to_be_focused()
