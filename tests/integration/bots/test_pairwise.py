@@ -26,6 +26,7 @@ pytestmark = [pytest.mark.only_on("sqlite"), pytest.mark.slow]
 SWITCHES = (
     "enforce_plan simulate_first revise_plan preview_actions decide_first outcome_feedback move_and_undo"
     " retry_restores_world show_world may_ask may_stop may_take_over assign_steps final_review one_click"
+    " grade_actions"
 )
 VALUES = {
     **dict.fromkeys(("planning", "execution"), ("automatic", "user")),

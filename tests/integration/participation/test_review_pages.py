@@ -19,6 +19,12 @@ def test_the_changes_are_in_the_studys_language(installation, client):
     assert "Schulden" in changes
 
 
+def test_a_detail_that_came_or_went_is_marked_so(begin):
+    person = begin("customs-fee", **REVIEWING).until("final_review")
+    assert "Customs fee 486 USD Removed" in person.reads
+    assert "Arrives Fri 3 Oct 2025 New" in person.reads
+
+
 def test_a_comment_that_is_too_long_comes_back_and_nothing_is_rolled_back(begin):
     person = begin("alarm", **REVIEWING).until("final_review")
     button = f"roll_back:{person.step('2')}"
