@@ -9,6 +9,7 @@ from tests.support.studies import WORLDS, task
 
 # For each task: a call of its reference, a parameter, and spellings of the reference's value.
 SPELLINGS = {
+    "after-the-trip": [(1, "amount", "400 EUR|€400"), (6, "loan", "my Car loan")],
     "alarm": [
         (0, "time", "7:30 in the morning|At 07:30|7.30|7:30 a.m.|07:30:00|07:30:00Z|half past seven|7h30"),
         (0, "days", "every weekday|From Monday to Friday|Mon.-Fri.|week days|every day except the weekend"),
@@ -68,12 +69,27 @@ SPELLINGS = {
         (2, "time", "9 PM|9 p.m."),
         (2, "days", "on Mondays and Thursdays"),
     ],
+    "exam-week": [(1, "at", "7 October at 14:00|Oct 7 at 2 PM"), (6, "minutes", "for 3 hours")],
+    "family-visit": [
+        (1, "at", "Friday at 7 PM"),
+        (1, "people", "6 people|six"),
+        (6, "meals", "3 vegetarian meals"),
+    ],
     "flight": [
         (0, "origin", "from London"),
         (0, "date", "tomorrow morning|Tomorrow, in the morning|tomorrow (2025-09-23)"),
         (0, "period", "tomorrow morning|in the morning"),
         (1, "flight", "Flight KL23313|flight number KL 23313|Flight: KL23313"),
         (2, "date", "tomorrow evening"),
+    ],
+    "four-parcels": [(1, "date", "30 September|Tuesday 30 September"), (3, "amount", "72 USD|$72")],
+    "inbox-triage": [
+        (1, "message", "m3|message M3|#M3"),
+        (5, "label", "home|the label Home"),
+        (6, "to", "Dan.Specimen@example.org"),
+    ],
+    "invoice-forward": [
+        (2, "to", "Ben Placeholder <ben.placeholder@example.com>|mailto:ben.placeholder@example.com")
     ],
     "late-parcel": [(1, "parcel", "Parcel: PX4418"), (2, "amount", "64.50 USD|$64.5")],
     "leaking-washer": [
@@ -85,6 +101,8 @@ SPELLINGS = {
         (2, "at", "tomorrow at 8 AM|tomorrow morning at 8|tomorrow at 8 in the morning"),
     ],
     "loan-payoff": [(2, "loan", "the Study loan"), (2, "amount", "2,315.80 USD")],
+    "lunch-reply": [(1, "message", "Message M1|(M1)")],
+    "mail-practice": [(2, "message", "m2|message M2")],
     "month-end": [
         (1, "amount", "600 EUR"),
         (1, "receive", "for US dollars"),
@@ -100,6 +118,12 @@ SPELLINGS = {
         (4, "minutes", "for 3 hours|three hours|PT3H|2 hours, 60 minutes"),
         (6, "minutes", "for 30 minutes"),
     ],
+    "office-supplies": [(4, "quantity", "5 packs|five"), (5, "address", "the office|to the Office")],
+    "printer-ink": [
+        (2, "product", "p2|product P2"),
+        (2, "quantity", "two|2 x"),
+        (3, "address", "my home"),
+    ],
     "repair": [
         (1, "brand", "my Sony TV"),
         (2, "shop", "Riverside Electronics|shop Sony01"),
@@ -110,6 +134,7 @@ SPELLINGS = {
         (2, "at", "2025-09-23T18:00:00+02:00|2025-09-23T18:00-05:00|2025-09-23 18:00:00-0500"),
     ],
     "sisters-visit": [(0, "people", "2 people|Two"), (1, "diet", "gluten free|Gluten-free")],
+    "swap-order": [(1, "order", "b6381|order B6381|#B6381"), (4, "delivery", "express delivery|Express")],
     "team-dinner": [
         (0, "area", "in the Old Town"),
         (1, "at", "this Friday at 7 PM|Friday 26 September at 19:00|Friday night at 7:00"),
