@@ -29,7 +29,7 @@ class Careless(Trusting):
         return super().act(page) if self.chance(0.7) else None
 
     def reply(self, page: BotPage) -> Move:
-        return Move(self.rng.choice(["answer_question", "decline_question"]), {"text": TYPED_BY_A_BOT})
+        return self.rng.choice([Move("answer_question", {"text": TYPED_BY_A_BOT}), Move("decline_question")])
 
     def edit(self, page: BotPage) -> Move | None:
         if not page.steps or self.chance(0.6):

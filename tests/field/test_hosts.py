@@ -39,19 +39,20 @@ TALKING_AND_STEPPING_IN = {
         "final_review": True,
         "persona_prompt": "Be brief.",
     },
-    "chat": {"mode": "chat", "may_ask": True, "chat_actions": 3, "one_click": True},
+    "chat": {"mode": "chat", "planning": "automatic", "may_ask": True, "chat_actions": 3, "one_click": True},
     "assigned": {"assign_steps": True, "approval": "values", "approval_rules": [{"action": "log_in"}]},
     "alone": {"assistant": "none"},
 }
+# The factors of each, and how many bots are at work.
 DESIGNS = {
-    "the_papers": preset().factors,
-    "talking_and_stepping_in": [{"name": "design", "levels": TALKING_AND_STEPPING_IN}],
+    "the_papers": (preset().factors, 30),
+    "talking_and_stepping_in": ([{"name": "design", "levels": TALKING_AND_STEPPING_IN}], 15),
 }
 
 
 @pytest.mark.parametrize("design", DESIGNS)
 def test_killing_the_server_loses_and_doubles_nothing(installation, model, tmp_path, design):
-    rng = Random(0)
+    rng, (factors, size) = Random(0), DESIGNS[design]
     faults = [Reply({}, 500), Reply({}, 429, {"Retry-After": "1"}), Reply({"slow": "x" * 200}, trickle=True)]
     actions = [
         predicts("log_in", account="54321", password="PWD2023"),
@@ -72,7 +73,7 @@ def test_killing_the_server_loses_and_doubles_nothing(installation, model, tmp_p
     model.otherwise = reply
     study = short_study(
         "currency",
-        factors=DESIGNS[design],
+        factors=factors,
         assistant="llm",
         model="m",
         base_url=model.url,
@@ -85,7 +86,7 @@ def test_killing_the_server_loses_and_doubles_nothing(installation, model, tmp_p
     # The server is down most of the time, so a turn may get no answer in several of its lives in a row.
     with (
         Server(tmp_path, PLANLAB_WORKERS="2") as server,
-        crowd(installation, server, 30, pause=0.15, patience=300) as bots,
+        crowd(installation, server, size, pause=0.15, patience=300) as bots,
     ):
         for _ in range(KILLS):
             time.sleep(rng.uniform(0.5, 2.5))

@@ -77,4 +77,7 @@ def check_against_log(db, bot):
     for revision, click in clicks.items():
         first = transactions[revision][0]
         assert first.type in CAUSES[click.move.do.partition(":")[0]].split(), click
-        assert all(value in first.data for value in click.move.values.values())
+        for name, value in click.move.values.items():
+            # The steps that are ticked as done are stored as a list.
+            parts = value.split() if name == "done" else [value]
+            assert all(part in first.data for part in parts), click
