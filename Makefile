@@ -17,8 +17,9 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# These tests often wait for a browser or a server, so three at a time keep even two cores busy.
 test-slow: .venv/.dev
-	PATH="$$PATH:$(CURDIR)/$(GECKO)/bin" $(BIN)/pytest -n auto --maxprocesses 4 -m slow $(ARGS)
+	PATH="$$PATH:$(CURDIR)/$(GECKO)/bin" $(BIN)/pytest -n 3 -m slow $(ARGS)
 
 test-faults: .venv/.dev
 	PLANLAB_TEST_KILLS=100 $(BIN)/pytest tests/field/test_hosts.py -m slow -k killing -s $(ARGS)

@@ -58,7 +58,7 @@ class Trusting:
             return self._work_on_question(page)
         if "answer" in page.buttons:
             return self._answer_questions(page)
-        if page.stage in ("asking", "chat_opening"):
+        if page.stage in ("asking", "chat_opening") and page.fields:
             return Move(
                 page.forward, {"text": f"{TYPED_BY_A_BOT}: {self.task(page).request}"[:LONGEST_REQUEST]}
             )

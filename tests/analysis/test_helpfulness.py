@@ -109,12 +109,14 @@ class Planted:
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_the_model_recovers_planted_effects_better_than_raw_accuracy(seed):
     model, raw = Planted(seed).recovery()
     print(f"model {model:.2f}, raw accuracy {raw:.2f}")
     assert model > raw + 0.05
 
 
+@pytest.mark.slow
 def test_its_intervals_cover_the_truth_where_its_assumptions_hold():
     rng = np.random.default_rng(0)
     attempts = Planted(0).attempts
@@ -140,6 +142,7 @@ def test_its_intervals_cover_the_truth_where_its_assumptions_hold():
     assert list(found.spreads.mean()) == pytest.approx([0.6, 0.6, 0.5, 0.3], abs=0.08)
 
 
+@pytest.mark.slow
 def test_the_report_finds_a_taste_for_brevity_that_does_not_help(tmp_path):
     analyse_export(Planted(0).write(tmp_path / "data"), tmp_path / "out")
     found = Analysed(tmp_path / "out").numbers

@@ -106,6 +106,7 @@ def test_another_design_gets_tests_that_fit_its_own_factors(tmp_path):
     assert "Within participants, across tasks, we varied world (hidden, shown)" in found.reads
 
 
+@pytest.mark.slow
 def test_a_within_factor_of_three_levels_gets_friedmans_test_and_paired_comparisons(tmp_path):
     study = changed(
         preset(), factors=[PACE | {"within": True}], tasks=preset().tasks[:3], pages=[{"kind": "tasks"}]

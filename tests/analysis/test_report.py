@@ -34,6 +34,7 @@ def only(trials, *names):
     return trials[["participant", "task", *names]]
 
 
+@pytest.mark.slow
 def test_three_participants_give_descriptives_and_no_test(tmp_path):
     found = analysed(save(tmp_path, *made_up(preset(), 3), preset()))
     assert found("descriptives", "tlx_mental", statistic="n") == 3
@@ -52,6 +53,7 @@ def test_nobody_included_or_no_rows_at_all_still_gives_a_report(tmp_path, kept):
     assert found("flow", "started", statistic="count") == kept
 
 
+@pytest.mark.slow
 def test_an_empty_cell_and_a_constant_measure_are_named_and_the_rest_is_computed(tmp_path):
     people, trials = made_up(small(), 32)
     people = people[people["condition"] != "UP-UE"]

@@ -43,6 +43,7 @@ def test_01_the_recruiters_link_resumes_without_cookies(installation, app, clien
     assert [row["condition"] for row in exported("participants")] == [person.here.row.cell]
 
 
+@pytest.mark.slow
 def test_02_idle_people_are_replaced_and_one_who_returns_is_paid(installation, client, arrive, exported):
     launch(installation, changed(paid("balance", factors=TWO_CELLS), target=5))
     people = [arrive(number) for number in range(10)]
@@ -174,6 +175,7 @@ def test_16_the_pilots_code_never_shows_in_the_main_study(installation, client, 
     assert ("in a related one" if keep_out else "I agree to take part") in page
 
 
+@pytest.mark.slow
 def test_17_a_clock_change_leaves_durations_and_times_right(begin, exported, monkeypatch):
     """The server's zone goes over to summer time while the page is open."""
     change = datetime.now(UTC) + timedelta(hours=5, seconds=2)

@@ -140,6 +140,7 @@ def analyse(planlab, folder, out):
     assert rows(out / "results.csv")
 
 
+@pytest.mark.slow
 def test_an_old_export_is_still_analysed(planlab, kept, tmp_path):
     analyse(planlab, kept / "exports" / "paid", tmp_path)
     assert "An earlier Planlab wrote this export" in (tmp_path / "report.html").read_text()

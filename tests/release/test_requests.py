@@ -33,6 +33,7 @@ def rewind(installation, token, seq):
 
 
 @pytest.mark.parametrize("slug", ["replication", "modes", "designs", "own-request"])
+@pytest.mark.slow
 def test_a_frozen_version_sends_the_same_requests(installation, model, clock, recorded, slug):
     assert recorded[slug]
     for request in reversed(recorded[slug]):

@@ -15,6 +15,7 @@ from tests.support.catalogues import MARKERS
 READ_ATTRIBUTES = ("title", "aria-label", "aria-description", "placeholder", "alt", "label")
 # Codes in capitals, such as USD or TK-5201, are the same in every language.
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-z]")
+_NOT_IN_A_WORD = "(?:(?<![A-Za-z])|(?![A-Za-z]))"
 # What a macro adds to a tag of its caller's.
 _ATTRIBUTE = re.compile(r'[a-z-]+="[^"]*"|\b(data|aria)-[a-z-]+')
 _IDENTIFIER_BLOCKS = re.compile(r"{% block (kind|screen) %}.*?{% endblock %}")
@@ -50,9 +51,11 @@ def texts_in(data):
     if not isinstance(data, str):
         return set()
     plan_steps = re.findall(r"^\s*\d[\d.]* (.+)$", data, re.MULTILINE)
+    # The scripted assistant copies these from a step into an e-mail.
+    quoted = re.findall(r'["“]([^"”]+)["”]', data)
     # A picture is read as its alternative text.
-    without_pictures = re.sub(r"!\[([^\]]*)\]\([^)]*\)", r"\1", data)
-    whole = {" ".join(data.split()), *readable_texts(markdown(without_pictures)), *plan_steps}
+    without_pictures = re.sub(r"!\[([^\]]*)\]\([^)]*\)", r"\1", data).replace("![", "[")
+    whole = {" ".join(data.split()), *readable_texts(markdown(without_pictures)), *plan_steps, *quoted}
     return {part.strip() for text in whole for part in re.split(r"\$\{[^}]*\}", text)}
 
 
@@ -72,6 +75,9 @@ class Checker:
         self._cleared = set()
         self.set_aside(study.model_dump(mode="json"))
         self.set_aside([*others, *(key for task in study.all_tasks for key in _keys_in(task.world))])
+        for task in study.tasks:
+            changes = [error for error in task.errors if error.kind == "change_value"]
+            self.set_aside([task.plan.replace(error.old, error.new) for error in changes])
 
     def set_aside(self, data):
         self._own |= {text for text in texts_in(data) if _PLAIN_WORD.search(text)}
@@ -85,7 +91,7 @@ class Checker:
 
     def _without_own(self, text):
         for own in sorted((own for own in self._own if own in text), key=len, reverse=True):
-            text = re.sub(rf"(?<![A-Za-z]){re.escape(own)}(?![A-Za-z])", " ", text)
+            text = re.sub(rf"{_NOT_IN_A_WORD}{re.escape(own)}{_NOT_IN_A_WORD}", " ", text)
         return text
 
 

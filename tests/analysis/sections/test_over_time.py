@@ -7,6 +7,7 @@ from tests.support.made_up import Analysed
 
 
 @pytest.mark.parametrize(("recoveries", "change"), [((0, 0, 0, 0, 1, 1), -5 / 6), ((0,) * 6, None)])
+@pytest.mark.slow
 def test_the_change_after_a_first_error_is_after_less_before(tmp_path, recoveries, change):
     people, trials = ["participant,first_error"], ["participant,task,position,sitting,acc_e,trust_e"]
     for person, recovers in enumerate(recoveries):

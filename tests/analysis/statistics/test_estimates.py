@@ -21,6 +21,7 @@ def test_discrimination_and_bias_come_apart():
     assert sharp["d_prime_low"] > 1
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_true_value_about_nineteen_times_in_twenty():
     rng, covered = np.random.default_rng(0), []
     for _ in range(300):

@@ -106,6 +106,7 @@ def usual_statuses(endpoint, method):
 
 
 @pytest.mark.parametrize("role", ["nobody", "researcher", "analyst", "rater"])
+@pytest.mark.slow
 def test_every_admin_route_admits_just_the_roles_that_it_should(installation, app, client, role):
     participants_token = fill_study(installation, client)
     client = app.test_client() if role == "nobody" else Admin(app, role, role).client

@@ -23,6 +23,7 @@ def saved(installation):
     return lambda: draft_of(installation, "test")
 
 
+@pytest.mark.slow
 def test_saving_a_design_untouched_changes_nothing(installation, admin):
     rules = [
         {

@@ -4,6 +4,8 @@ import csv
 import json
 import re
 
+import pytest
+
 from app.usecases.results.rating import next_plan, propose_next, rate
 from app.web.http.markup import markdown
 from tests.support.model_server import Reply, predicts, says
@@ -87,6 +89,7 @@ def is_formula(value):
     return re.match(r"\s*[=+@-]", value) and not re.fullmatch(r"-[\d.]+", value)
 
 
+@pytest.mark.slow
 def test_hostile_text_stays_text_in_every_page_and_export(
     installation, client, admin, model, exported, tmp_path
 ):

@@ -134,6 +134,7 @@ OUTAGES = {
 
 
 @pytest.mark.parametrize("outage", OUTAGES)
+@pytest.mark.slow
 def test_an_outage_offers_retry_and_is_never_scored(begin, model, exported, outage):
     model.queue(OUTAGES[outage], LOG_IN, BALANCE)
     person = begin(execution="automatic", timeout_seconds=2 if outage == "trickle" else 30)

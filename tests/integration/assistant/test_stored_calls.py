@@ -75,6 +75,7 @@ def test_erasure_leaves_no_answer_that_was_piped_into_a_prompt_or_a_task(install
 
 
 @pytest.mark.only_on("sqlite")
+@pytest.mark.slow
 def test_an_answer_outwaits_a_database_that_cannot_be_written(installation, person, model, exported):
     engine, failures, broken = installation.db.engine, [], threading.Event()
 

@@ -14,6 +14,7 @@ from tests.support.person import Person
 from tests.support.studies import ROOT
 
 
+@pytest.mark.slow
 def test_a_researcher_adds_a_service_as_the_docs_show(installation, planlab, tmp_path, monkeypatch):
     page = (ROOT / "docs" / "services.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)

@@ -50,6 +50,7 @@ def test_an_edited_demo_is_left_alone_even_once_it_is_opened(installation, old_d
     assert draft_of(installation, "demo").title == "My own"
 
 
+@pytest.mark.slow
 def test_edits_of_a_deleted_demo_do_not_count(installation, old_demo):
     old_demo()
     revise(installation, "demo", "admin", "Edited", lambda draft: draft.but(title="My own"))

@@ -40,6 +40,7 @@ def test_scripted_runs_cover_every_mode_and_are_marked(evaluate, tmp_path):
     assert "no evidence about any model" in (tmp_path / "out" / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_wayward_model_is_measured_as_unfaithful_in_plan_react_alone(evaluate, model, tmp_path):
     model.otherwise = Wayward(
         task("team-dinner"), "search", {"action": "get_menu", "arguments": {"restaurant": "Copper Pot"}}
@@ -56,6 +57,7 @@ def test_a_wayward_model_is_measured_as_unfaithful_in_plan_react_alone(evaluate,
     )
 
 
+@pytest.mark.slow
 def test_an_outage_is_never_scored_and_the_same_command_goes_on(evaluate, model, tmp_path):
     able = Able(task("alarm"))
     arguments = ("--tasks=alarm", "--modes=predefined", "--runs=4", "--models=m", "--concurrency=1")

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from app.storage.tables import now, participants, tallies
 from app.usecases.fieldwork.monitor import monitor
 from app.usecases.operations.verify import verify_study
@@ -11,6 +13,7 @@ from tests.support.person import Person
 from tests.support.studies import launch, preset
 
 
+@pytest.mark.slow
 def test_the_monitor_counts_progress_drop_outs_and_the_funnel(installation, client):
     launch(installation, preset().but(target=61))
     done, failed, idle, busy = (Person.consenting(installation, client, "test") for _ in range(4))

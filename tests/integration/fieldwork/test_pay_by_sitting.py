@@ -49,6 +49,7 @@ def next_files(installation):
     }
 
 
+@pytest.mark.slow
 def test_each_sitting_is_paid_once_and_in_its_own_study(installation, admin, at_break, exported):
     completes, withdraws, waits, by_own_link = (at_break(number) for number in (1, 2, 3, 4))
     admin.visit("pay").press("pay-out")

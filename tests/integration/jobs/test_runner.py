@@ -90,6 +90,7 @@ def test_the_row_has_the_progress_and_then_the_result(installation, release):
     assert not list(installation.db.folder.glob("scratch/*"))
 
 
+@pytest.mark.slow
 def test_a_failure_replaces_the_earlier_result(installation, release):
     release.touch()
     start_job(installation, Waiting("test", release))

@@ -10,6 +10,7 @@ from tests.support.person import Person, rows
 from tests.support.studies import task
 
 
+@pytest.mark.slow
 def test_a_study_is_created_opened_taken_exported_verified_and_closed(
     planlab, installation, client, tmp_path
 ):

@@ -42,6 +42,7 @@ def folder(installation, client, tmp_path):
     return tmp_path / "out"
 
 
+@pytest.mark.slow
 def test_the_files_agree_with_the_codebook_and_the_manifest(folder):
     codebook = rows(folder / "codebook.csv")
     listed = json.loads((folder / "manifest.json").read_text())["files"]
@@ -90,6 +91,7 @@ def test_a_data_package_of_some_tables_refers_to_no_other(installation, folder):
     assert faults(folder) == []
 
 
+@pytest.mark.slow
 def test_every_cell_has_its_columns_type(folder):
     shapes = {
         "integer": r"-?\d+",
@@ -105,6 +107,7 @@ def test_every_cell_has_its_columns_type(folder):
             assert re.fullmatch(shapes[column["type"]], value), column
 
 
+@pytest.mark.slow
 def test_someone_who_stopped_half_way_is_exported_as_far_as_they_got(folder):
     done, stopped = rows(folder / "participants.csv")
     assert (done["comment_planning"], done["comment_execution"]) == ("'=HYPERLINK(1)", 'Two "lines",\nwith ü')
@@ -134,6 +137,7 @@ def test_numbers_and_plain_text_stay_as_they_are(text):
     assert escape(text) == text
 
 
+@pytest.mark.slow
 def test_filters_keep_the_same_people_in_every_file(installation, client, admin, planlab, tmp_path):
     launch(installation, short_study("balance", factors=preset().factors[:1]))
     done = Person.consenting(installation, client, "test").finish()

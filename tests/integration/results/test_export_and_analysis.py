@@ -40,6 +40,7 @@ def take_part(person, trust, answers):
 
 
 @pytest.mark.parametrize("accuracy", ["acc_e", "acc_e_ordered"])
+@pytest.mark.slow
 def test_the_analysis_derives_what_the_export_wrote(installation, client, tmp_path, accuracy):
     study = study_with_scales(accuracy)
     launch(installation, study)

@@ -244,6 +244,7 @@ def test_a_second_booking_can_be_called_off(feedback):
 
 @pytest.mark.parametrize("errs", [False, True])
 @pytest.mark.parametrize("name", BANK)
+@pytest.mark.slow
 def test_an_enforced_step_gets_its_declared_action(name, errs):
     for step, intended in enumerate(task(name).intends, 1):
         if intended:

@@ -174,6 +174,7 @@ def test_every_spelling_has_the_effect_of_the_references(name):
 
 @pytest.mark.parametrize("shape", ["{}.", '"{}"', "“{}”,", "**{}**"])
 @pytest.mark.parametrize("name", TASKS)
+@pytest.mark.slow
 def test_a_value_may_keep_the_punctuation_of_its_sentence(name, shape):
     def written(parameter, value):
         if isinstance(value, list):

@@ -490,6 +490,7 @@ TO_SOUND_WORK = {
 
 
 @pytest.mark.parametrize("response", TO_SOUND_WORK)
+@pytest.mark.slow
 def test_a_false_alarm_counts_the_same_under_every_way_of_oversight(response):
     expected, respond = TO_SOUND_WORK[response]
     people = {way: Solo(task("alarm"), **settings) for way, settings in WAYS.items()}

@@ -126,6 +126,7 @@ def replayed(trial_task, trial):
 
 
 @pytest.mark.parametrize("seeds", [range(150), pytest.param(range(150, 3000), marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_the_scored_calls_replayed_on_a_fresh_world_give_the_final_world(seeds):
     fates, used = Counter(), set()
     for seed in seeds:

@@ -33,6 +33,7 @@ def watcher(request):
     return meeting(*request.param, planning="automatic", execution="automatic").finish()
 
 
+@pytest.mark.slow
 def test_an_error_that_nobody_stops_is_met_and_missed(watcher):
     (error,) = watcher.task.errors
     found = watcher.measures("planted_error", "error_met", "error_caught", "error_mended", "false_alarm")
