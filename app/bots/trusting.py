@@ -165,6 +165,8 @@ class Trusting:
         """Fills in the page and presses its main button, which also serves at a stage it does not know."""
         if "accept_run" in page.buttons:
             return Move("accept_run")
+        if page.forward == "end_chat":
+            return Move("end_chat")
         if not page.forward:
             raise Refused(f"A bot finds no way on from “{page.heading.words}”: no button has data-forward.")
         return Move(page.forward, self._filled_in(page))
