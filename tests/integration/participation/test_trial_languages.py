@@ -11,7 +11,7 @@ from app.domain.languages.codes import PSEUDO
 from app.domain.study.definition import Study
 from app.domain.trial.features.planted_errors.planting import flawed
 from app.usecases.participation.admission import bot_pass
-from tests.integration.bots.test_pairwise import CAREFUL, CARELESS, Tolerant, covering_set
+from tests.integration.bots.test_pairwise import ASKED, CAREFUL, CARELESS, Tolerant, covering_set, settings_of
 from tests.support.model_server import Reply, predicts, says
 from tests.support.person import Person
 from tests.support.pseudo import Checker
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.only_on("sqlite")
 ALARM = task("alarm")
 # What the stand-in for a model writes, and the steps of the task's plan, also with its flaws.
 OTHERS_WORDS = [
-    *("Do call", "Part", "It suits the task.", "The last is best."),
+    *("Do call", "Part", "It suits the task.", "The last is best.", "Hello.", "All done.", ASKED),
     *(line.step.text for flaw in ALARM.errors for line in flawed(ALARM.fixed_plan, flaw).lines),
 ]
 
@@ -84,7 +84,11 @@ def test_no_mode_or_design_shows_an_untranslated_phrase(installation, app, model
     model.otherwise = Tolerant(ALARM, "search")
     pages = [{"kind": "practice", "task": ALARM.but(id="practice")}, {"kind": "tasks"}]
     untranslated = set()
-    for number, chosen in list(enumerate(covering_set()))[part::2]:
+    for number, covering in list(enumerate(covering_set()))[part::2]:
+        chosen = settings_of(covering)
+        if chosen["planted_errors"] == "injection":
+            # This task has none to plant. The preset `inbox` shows its words.
+            chosen["planted_errors"] = "none"
         study = short_study("alarm", model="m", base_url=model.url, uncertainty_samples=1, **chosen)
         study = changed(study, language=PSEUDO, pages=pages)
         slug, checker = launch(installation, study, f"s{number}"), Checker(study, OTHERS_WORDS)
