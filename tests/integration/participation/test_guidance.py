@@ -67,6 +67,9 @@ def practice_alone(study, **settings):
     practice = next(page for page in study.all_pages if page.kind == "practice")
     tasks = [page for page in study.all_pages if page.kind == "tasks"]
     settings = study.settings.but(assistant="scripted", step_seconds=0, **settings)
+    if study.items_needed_again:
+        # Its practice may speak of earlier answers.
+        return study.but(settings=settings)
     return study.but(pages=(practice, study.pages[0], *tasks), settings=settings)
 
 
@@ -106,8 +109,10 @@ def _walk(installation, client, study, seeds):
     slug, met = launch(installation, study), set()
     for seed in seeds:
         person, rng = Person.consenting(installation, client, slug), Random(seed)
+        while person.screen.kind != "trial":
+            person.go_on()
         for _ in range(40):
-            if person.screen.kind != "trial":
+            if not (person.trial and person.trial.is_practice):
                 break
             assert not missing_from(person.page), f"Seed {seed}: {hint(person)}"
             met.add(hint(person))
