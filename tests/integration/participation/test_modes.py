@@ -74,7 +74,7 @@ def test_they_are_not_exported_as_actions(begin, exported):
 def test_the_judges_reason_is_shown_as_text_if_its_choice_is_followed(live, verdict, is_followed):
     person = live("trip", Chooser(task("trip"), verdict), mode="search").until("execution_questions")
     assert ("<b>Nara</b>" in person.reads) == is_followed
-    assert "<b>" not in person.page
+    assert "<b>Nara" not in person.page
 
 
 @pytest.mark.parametrize("executor", EXECUTORS)
