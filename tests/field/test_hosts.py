@@ -1,5 +1,6 @@
 """Crashes, bursts and full disks, on the real server."""
 
+import itertools
 import json
 import os
 import resource
@@ -25,11 +26,17 @@ from tests.support.person import Person, hidden, rows
 from tests.support.server import Server
 from tests.support.stand_ins import asked_for, on_offer
 from tests.support.studies import changed, from_prolific, launch, on_prolific, preset, short_study
+from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.slow
 
 KILLS = int(os.environ.get("PLANLAB_TEST_KILLS", "2"))
-
+# Each by the error that is stored for it.
+MODEL_FAULTS = {
+    "The endpoint answered HTTP 500.": Reply({}, 500),
+    "The endpoint answered HTTP 429.": Reply({}, 429, {"Retry-After": "1"}),
+    "No answer within 1 seconds.": Reply({"slow": "x" * 200}, trickle=True),
+}
 
 TALKING_AND_STEPPING_IN = {
     "countdown": {"execution": "automatic", "countdown_seconds": 5, "may_stop": True, "may_take_over": True},
@@ -53,7 +60,7 @@ DESIGNS = {
 @pytest.mark.parametrize("design", DESIGNS)
 def test_killing_the_server_loses_and_doubles_nothing(installation, model, tmp_path, design):
     rng, (factors, size) = Random(0), DESIGNS[design]
-    faults = [Reply({}, 500), Reply({}, 429, {"Retry-After": "1"}), Reply({"slow": "x" * 200}, trickle=True)]
+    calls, faults = itertools.count(1), itertools.cycle(MODEL_FAULTS.values())
     actions = [
         predicts("log_in", account="54321", password="PWD2023"),
         predicts("get_balance", account="54321"),
@@ -61,14 +68,18 @@ def test_killing_the_server_loses_and_doubles_nothing(installation, model, tmp_p
     question = predicts("ask_user", question="Which account?")
 
     def reply(request):
-        if rng.random() < 0.15:
-            return rng.choice(faults)
+        if next(calls) % 7 == 0:
+            return next(faults)
         if asked_for(request) == "message":
             return answers(message="Hello.")
         offered = on_offer(request)
         if "log_in" not in offered:
             return predicts("tell_user", text="All done.")
         return rng.choice([*actions, question] if "ask_user" in offered else actions)
+
+    def errors():
+        with installation.db.read() as db:
+            return Counter(db.scalars(select(tables.llm_calls.c.error)))
 
     model.otherwise = reply
     study = short_study(
@@ -91,16 +102,17 @@ def test_killing_the_server_loses_and_doubles_nothing(installation, model, tmp_p
         for _ in range(KILLS):
             time.sleep(rng.uniform(0.5, 2.5))
             server.crash_and_restart()
+        # A fault that falls on a call of a killed server is never stored, so the bots go on until each is.
+        wait_for(lambda: MODEL_FAULTS.keys() <= errors().keys(), seconds=240)
     with installation.db.read() as db:
         for bot in bots:
             check_against_log(db, bot)
-        errors = Counter(db.scalars(select(tables.llm_calls.c.error)))
     assert f"Verified {len(bots):,} participants" in server.run("verify", "test")
-    assert len(errors) == 4
+    assert errors().keys() == {None, *MODEL_FAULTS}
     assert not server.errors
     clicks = [click for bot in bots for click in bot.clicks]
     acknowledged = sum(click.acknowledged for click in clicks)
-    print(f"{KILLS} kills, {len(bots)} bots, {acknowledged} of {len(clicks)} clicks acknowledged; {errors}")
+    print(f"{KILLS} kills, {len(bots)} bots, {acknowledged} of {len(clicks)} clicks acknowledged; {errors()}")
 
 
 def test_a_backup_taken_under_load_restores_and_verifies(installation, tmp_path, planlab, monkeypatch):
