@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from app.cli.failures import explained
+from app.cli.loading import loading_code
 
 # A command's module loads only when it is used. So the server never holds pandas, nor `analyze` the server.
 _MODULES = {
@@ -37,7 +38,8 @@ class _LazyCommands(click.Group):
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if name not in _MODULES:
             return None
-        command: click.Command = resolve_name(f"app.cli.{_MODULES[name]}:{name}")
+        with loading_code():
+            command: click.Command = resolve_name(f"app.cli.{_MODULES[name]}:{name}")
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

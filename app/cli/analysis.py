@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from app.usecases.results.analysis import analyse_export, spare_loaded_objects
+from app.usecases.results.analysis import analyse_export
 from app.usecases.results.sample_size import PROBABILITY
 
 
@@ -17,7 +17,6 @@ from app.usecases.results.sample_size import PROBABILITY
 @click.option("--alpha", type=PROBABILITY, help="The significance level, in place of the study's.")
 def analyze(folder: Path, out: Path, study: str | None, alpha: float | None) -> None:
     """Turn an export into a report, with tables and figures."""
-    spare_loaded_objects()
     report = analyse_export(folder, out, study, alpha)
     for notice in report.notices:
         click.echo(notice)

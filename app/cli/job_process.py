@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, BinaryIO, NoReturn
 from wsgiref.types import WSGIApplication
 
 from app.cli.failures import known_cause
+from app.cli.loading import loading_code
 from app.usecases.jobs.job import Job, JobContext, JobFailure, JobMessage, JobProgress
 
 if TYPE_CHECKING:
@@ -56,12 +57,10 @@ def main() -> None:
 
 
 def _load(pickled_job: bytes) -> Job:
-    """Loading a job imports its code. None of that is garbage, so the collector can leave it alone."""
-    gc.disable()
-    job: Job = pickle.loads(pickled_job)
-    gc.freeze()
+    """Unpickling a job imports its code."""
+    with loading_code():
+        job: Job = pickle.loads(pickled_job)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    gc.enable()
     return job
 
 
@@ -90,7 +89,9 @@ def _reason(error: Exception) -> str:
 
 
 def _create_app(installation: "Installation") -> WSGIApplication:
-    from app.web import create_app  # Most jobs need no pages, and start sooner without them.
+    # Most jobs need no pages, and start sooner without them.
+    with loading_code():
+        from app.web import create_app
 
     return create_app(installation)
 

@@ -15,6 +15,7 @@ from contextlib import suppress
 import click
 
 from app.cli.failures import explained
+from app.cli.loading import loading_code
 from app.cli.machine import suitable_workers
 from app.cli.worker_process import WorkerProcess, exit_with_parent
 
@@ -99,11 +100,12 @@ def _supervise(address: str, port: int, public: bool, workers: int) -> None:
 
 def _prepare(url: str) -> None:
     exit_with_parent()
-    from app.cli import worker
+    with loading_code():
+        from app.cli import preparing
 
     try:
         with explained():
-            worker.prepare(url)
+            preparing.prepare(url)
     except click.ClickException as failure:
         failure.show()
         raise SystemExit(1) from None

@@ -12,6 +12,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 from wsgiref.types import WSGIApplication
 
+from app.cli.loading import loading_code
+
 if TYPE_CHECKING:
     from app.cli.worker import Worker
 
@@ -64,7 +66,8 @@ class WorkerProcess:
         stopping.join()
 
     def load(self) -> WSGIApplication:
-        from app.cli.worker import Worker
+        with loading_code():
+            from app.cli.worker import Worker
 
         self._worker = Worker(self._public)
         return self._worker.app

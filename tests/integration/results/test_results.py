@@ -58,5 +58,6 @@ def test_a_failed_analysis_says_why_and_can_be_run_again(installation, admin, pl
 
 @pytest.mark.slow
 def test_the_server_does_not_load_the_libraries_of_the_analysis():
-    code = "import sys, app.cli.serve, app.web; print({'pandas', 'scipy', 'matplotlib'} & set(sys.modules))"
+    modules = "sys, app.cli.serve, app.cli.preparing, app.cli.worker"
+    code = f"import {modules}; print(set(sys.modules).intersection(['pandas', 'scipy', 'matplotlib']))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
