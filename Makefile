@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 GECKO := .venv/gecko
+# The tests start hundreds of processes. Without the cache of bytecode, each would compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-slow lint test-faults test-install test-model bench soak phrases lock geckodriver
 
@@ -19,7 +21,7 @@ lint: .venv/.dev
 
 # These tests often wait for a browser or a server, so three at a time keep even two cores busy.
 test-slow: .venv/.dev
-	PATH="$$PATH:$(CURDIR)/$(GECKO)/bin" $(BIN)/pytest -n 3 -m slow $(ARGS)
+	PATH="$$PATH:$(CURDIR)/$(GECKO)/bin" $(BIN)/pytest -n 3 --dist worksteal -m slow $(ARGS)
 
 test-faults: .venv/.dev
 	PLANLAB_TEST_KILLS=100 $(BIN)/pytest tests/field/test_hosts.py -m slow -k killing -s $(ARGS)

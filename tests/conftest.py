@@ -14,6 +14,7 @@ from werkzeug.security import generate_password_hash
 from app.cli import main
 from app.config import Config
 from app.export.selection import Selection
+from app.storage.engines.postgres import Postgres
 from app.storage.engines.sqlite import Sqlite
 from app.usecases.installation import open_installation
 from app.usecases.operations.accounts import create_first_admin
@@ -66,10 +67,29 @@ def empty_postgres(cluster):
     cluster.drop_database(url)
 
 
+@pytest.fixture(scope="session")
+def postgres_template(cluster, tmp_path_factory):
+    """A database with empty tables. Copying it is much quicker than running the migrations."""
+    url = cluster.new_database()
+    db = Postgres(url, tmp_path_factory.mktemp("template"))
+    db.migrate()
+    db.close()
+    return url.rpartition("/")[2]
+
+
+@pytest.fixture
+def migrated_postgres(cluster, postgres_template):
+    url = cluster.new_database(f"TEMPLATE {postgres_template}")
+    yield url
+    cluster.drop_database(url)
+
+
 @pytest.fixture
 def database(request, own_environment, monkeypatch):
+    """As on SQLite, it has its tables already only for a test that asks for `installation`."""
     if getattr(request, "param", "sqlite") == "postgresql":
-        monkeypatch.setenv("DATABASE_URL", request.getfixturevalue("empty_postgres"))
+        kind = "migrated_postgres" if "installation" in request.fixturenames else "empty_postgres"
+        monkeypatch.setenv("DATABASE_URL", request.getfixturevalue(kind))
 
 
 @pytest.fixture(scope="session")
@@ -165,4 +185,6 @@ def planlab():
     def run(*arguments):
         return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
-    return run
+    yield run
+    # A command keeps all that it finds in memory from being collected, since its process is about to end.
+    gc.unfreeze()
