@@ -87,7 +87,7 @@ def _tasks(study: Study) -> Iterator[Check]:
 def _without_assistant(study: Study) -> Iterator[Check]:
     if study.pay.per_good_plan:
         yield Check("warning", "People without an assistant cannot earn the bonus for good plans")
-    if any(item.check == "attention" for item in study.plan_questions.items):
+    if any(item.attention_check for item in study.plan_questions.items):
         yield Check(
             "warning",
             "People without an assistant meet fewer attention checks",

@@ -15,7 +15,7 @@ from app.usecases.operations.verify import verify_study
 from app.usecases.participation import assistant_turn, take_part
 from tests.support.model_server import predicts
 from tests.support.person import Person, hidden, pick, words
-from tests.support.studies import launch, preset, short_study
+from tests.support.studies import changed, launch, preset, short_study
 
 WATCHING = {"planning": "automatic", "execution": "automatic", "scripted_mistakes": "never"}
 PAYMENT = "Pay 486 USD in customs fees for parcel PX9052"
@@ -177,6 +177,28 @@ def test_a_stop_before_the_plan_is_no_way_around_its_attention_check(installatio
     person.answer(reading=4)
     assert pick(exported("trials")[0], "reading", "trust_p", "acc_e_unaided") == ["4", "", ""]
     assert exported("participants")[0]["failed_attention_checks"] == "1"
+
+
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
+@pytest.mark.parametrize(("point", "failed"), [(2, "0"), (1, "1")])
+def test_after_such_a_stop_a_matrix_keeps_only_its_checking_row(
+    installation, client, model, exported, point, failed
+):
+    live = {"assistant": "llm", "plan_source": "live", "model": "small", "base_url": model.url}
+    rows = [
+        {"value": "clear", "label": "The plan is clear"},
+        {"value": "reading", "label": "Choose Yes", "check": "attention", "correct": "Yes"},
+    ]
+    matrix = {"id": "views", "kind": "matrix", "text": "Do you agree?", "labels": ["No", "Yes"], "rows": rows}
+    questions = {"id": "plan", "title": "The plan", "items": [matrix]}
+    study = changed(short_study("customs-fee", may_stop=True, **live), plan_questions=questions)
+    person = Person.consenting(installation, client, launch(installation, study))
+    person.press(button(person, "stop"))
+    assert "Choose Yes" in person.reads and "The plan is clear" not in person.reads
+    person.answer(**{"views.reading": point})
+    assert pick(exported("trials")[0], "views.reading", "views.clear") == [str(point), ""]
+    assert exported("participants")[0]["failed_attention_checks"] == failed
 
 
 @pytest.mark.slow

@@ -144,6 +144,11 @@ class Item(Authored):
         return [Check(self.id, self.check)] if self.check else []
 
     @property
+    def attention_check(self) -> Self | None:
+        """As much of it as checks attention, if anything does."""
+        return self if self.check == "attention" else None
+
+    @property
     def passing(self) -> list[str]:
         """The answers that pass its check, as the researcher wrote them."""
         if not self.correct:

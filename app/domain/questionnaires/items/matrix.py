@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from operator import not_
 from random import Random
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field
 
@@ -139,6 +139,11 @@ class RowsItem(PartedItem):
     @property
     def checks(self) -> list[Check]:
         return [Check(self.name_of(row.value), row.check) for row in self.rows if row.check]
+
+    @property
+    def attention_check(self) -> Self | None:
+        rows = tuple(row for row in self.rows if row.check)
+        return self.but(rows=rows) if rows else None
 
     def failures(self, answer: Answer | None) -> list[Check]:
         return [
