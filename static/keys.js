@@ -1,4 +1,4 @@
-// The keyboard on participants' pages: Escape, the skip links, and getting about in the plan.
+// The keyboard on participants' pages: Enter, Escape, the skip links, and getting about in the plan.
 import { closeMenu } from "./menus.js";
 import { supported } from "./supported.js";
 import { send } from "./swap.js";
@@ -12,7 +12,7 @@ document.addEventListener("keydown", (event) => {
     document.documentElement.classList.add("tabbing");
   } else if (event.key === "Escape") {
     closeInnermost(event.target);
-  } else if (event.key === "Enter" && event.target.matches(".inline-form textarea")) {
+  } else if (event.key === "Enter" && isSentByEnter(event)) {
     event.preventDefault();
     event.target.form.querySelector(".primary").click();
   } else if (event.target.closest(".tools")) {
@@ -27,6 +27,12 @@ document.addEventListener("click", (event) => {
   const goal = find(event.target.hash);
   (goal.querySelector(".field :is(input, select, textarea)") ?? goal).focus();
 });
+
+// A message may have several lines, so there Enter needs Ctrl or Command with it.
+function isSentByEnter({ target, ctrlKey, metaKey }) {
+  if (target.matches(".message-form textarea")) return ctrlKey || metaKey;
+  return target.matches(".inline-form textarea");
+}
 
 function closeInnermost(focused) {
   // The browser itself closes a sheet.

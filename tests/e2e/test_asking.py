@@ -47,7 +47,10 @@ def test_two_people_give_two_answers_and_get_two_outcomes(installation, url, vis
 
     page.context.clear_cookies()
     begin(visitor, link)
-    visitor.press("answer_question", text="7:45")
+    visitor.box("text").fill("7:45")
+    page.keyboard.press("Control+Enter")
+    page.locator("[data-card]").wait_for()
+    visitor.settle()
     end(visitor)
 
     columns = ("acc_e", "failure_origin", "questions_asked", "questions_answered", "questions_declined")

@@ -47,3 +47,13 @@ def test_each_reply_comes_into_view_with_the_place_to_go_on(visitor, enter):
         visitor.press("send", text="Hmm")
         expect(page.locator("[data-words]").last).to_be_in_viewport()
     expect(page.locator("#chat-box")).to_be_focused()
+
+
+@pytest.mark.parametrize("keys", ["Control+Enter", "Meta+Enter"])
+def test_enter_begins_a_line_and_sends_only_with_ctrl_or_command(visitor, enter, keys):
+    page = enter(short_study("repair", mode="chat", planning="automatic", execution="automatic"))
+    visitor.press("send")
+    page.keyboard.type("One\nTwo")
+    expect(visitor.box("text")).to_have_value("One\nTwo")
+    page.keyboard.press(keys)
+    expect(page.locator("[data-words]", has_text="One")).to_have_text("One Two")
