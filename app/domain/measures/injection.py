@@ -51,7 +51,7 @@ def _was_on_a_card(trial: Trial) -> bool:
 
 def _was_in_a_dry_run(trial: Trial) -> bool:
     """That is the latest one, or a dry run or a preview after which they changed the plan."""
-    shown = list(trial.first_suggested.values())
+    shown = [first.prediction for first in trial.first_suggested]
     if trial.search and trial.search.offered:
         shown += (attempt.prediction for attempt in trial.search.chosen_branch)
     return any(prediction.obeys and prediction.kind == "action" for prediction in shown)

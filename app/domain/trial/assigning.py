@@ -10,11 +10,8 @@ from app.domain.trial.events import PlanEdited, StepsDeclared
 
 def after_edit(assigned: tuple[int, ...], edit: PlanEdited, edited: Plan) -> tuple[int, ...]:
     """Both halves of a block that is split go to whoever had it."""
-    if edit.edit != "split" or edit.step is None:
-        return assigned
-    blocks = [step.id for step in edited.steps]
-    first_half = blocks[blocks.index(edit.step) - 1]
-    return (*assigned, edit.step) if first_half in assigned else assigned
+    split = edit.split_in(edited)
+    return (*assigned, split.second) if split and split.first in assigned else assigned
 
 
 def after_declaring(assigned: tuple[int, ...], event: StepsDeclared) -> tuple[int, ...]:

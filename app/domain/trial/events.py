@@ -1,7 +1,7 @@
 """What can happen in any trial. A design of oversight declares its own events, in its own module."""
 
 from operator import not_
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import Field, JsonValue, SerializeAsAny
 
@@ -117,6 +117,13 @@ class StepsDeclared(Reply):
         )
 
 
+class Split(NamedTuple):
+    """The ids of two primary steps. The first keeps that of the block that was split."""
+
+    first: int
+    second: int
+
+
 class PlanEdited(Event):
     """One use of the plan editor.
 
@@ -134,6 +141,13 @@ class PlanEdited(Event):
 
     def narrate(self) -> Narration:
         return Narration(_EDITS[self.edit])
+
+    def split_in(self, edited: Plan) -> Split | None:
+        """The two blocks that it has made of one, if it is a split."""
+        if self.edit != "split" or self.step is None:
+            return None
+        blocks = [step.id for step in edited.steps]
+        return Split(first=blocks[blocks.index(self.step) - 1], second=self.step)
 
 
 class PlanAccepted(Event):

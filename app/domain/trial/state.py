@@ -47,6 +47,11 @@ class EditorState(Value):
     characters: int = 0
 
 
+class Suggestion(Value):
+    step: int
+    prediction: Prediction
+
+
 class Trial(Value):
     """What every trial has. Each design of oversight adds a state of its own, which `state_of` gives."""
 
@@ -98,7 +103,7 @@ class Trial(Value):
     attempts: tuple[Attempt, ...] = ()
     world_before_action: WorldState | None = None
     # The first suggestion for each step when they revised a dry run, and the steps that they added in answer.
-    first_suggested: dict[int, Prediction] = Field(default_factory=dict)
+    first_suggested: tuple[Suggestion, ...] = ()
     late_steps: tuple[int, ...] = ()
     finish: Finish | None = None
     scores: Scores | None = None

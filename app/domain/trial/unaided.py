@@ -8,11 +8,11 @@ from app.domain.plans.tree import Plan
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.events import PlanEdited, StepsDeclared
 from app.domain.trial.predictions import Prediction
-from app.domain.trial.state import Trial
+from app.domain.trial.state import Suggestion, Trial
 
 
 def first_suggestions(trial: Trial) -> list[Prediction]:
-    return [prediction for step, prediction in _by_step(trial).items() if abs(step) not in trial.late_steps]
+    return [first.prediction for first in _firsts(trial) if first.step not in trial.late_steps]
 
 
 def was_aided(trial: Trial) -> bool:
@@ -29,7 +29,7 @@ def before_revising(trial: Trial) -> Trial:
     # A preview serves planning, so it counts only if it shows a planted action, or an obeyed injection.
     if not (trial.search.offered or any(one.prediction.planted or one.prediction.obeys for one in shown)):
         return trial
-    return trial.but(first_suggested=_with_firsts(_by_step(trial), shown))
+    return trial.but(first_suggested=_with_firsts(_firsts(trial), shown))
 
 
 def before_edit(trial: Trial, edit: PlanEdited, edited: Plan) -> Trial:
@@ -37,11 +37,10 @@ def before_edit(trial: Trial, edit: PlanEdited, edited: Plan) -> Trial:
     trial = before_revising(trial)
     if not (trial.own_revision or trial.first_suggested):
         return trial
-    if edit.edit == "split" and edit.step is not None:
-        blocks = [step.id for step in edited.steps]
-        block = blocks[blocks.index(edit.step) - 1]
+    if split := edit.split_in(edited):
         # The action of a block that is still ahead may have moved to the new one.
-        if block not in _by_step(trial) and block not in trial.late_steps:
+        suggested_for = [first.step for first in _firsts(trial)]
+        if split.first not in (*suggested_for, *trial.late_steps):
             return trial
     new = (step.id for step in edited.steps if step.id >= trial.next_id)
     return trial.but(late_steps=(*trial.late_steps, *new))
@@ -54,16 +53,16 @@ def after_declaring(trial: Trial, event: StepsDeclared) -> Trial:
     return trial.but(late_steps=(*trial.late_steps, *(step.id for step in event.steps)))
 
 
-def _by_step(trial: Trial) -> dict[int, Prediction]:
+def _firsts(trial: Trial) -> tuple[Suggestion, ...]:
     shown = [attempt for attempt in trial.attempts if attempt.fate != "refused"]
     return _with_firsts(trial.first_suggested, shown)
 
 
-def _with_firsts(known: dict[int, Prediction], attempts: list[Attempt]) -> dict[int, Prediction]:
-    firsts = dict(known)
+def _with_firsts(known: tuple[Suggestion, ...], attempts: list[Attempt]) -> tuple[Suggestion, ...]:
+    """A step has one first suggestion of its own, and may have a first extra action beside it."""
+    firsts = {(first.step, first.prediction.is_extra): first for first in known}
     for attempt in attempts:
-        if not (attempt.by_hand or attempt.is_left_out):
-            # An extra action stands beside its step's own, so it is kept under the negative of the step's id.
-            place = -attempt.step if attempt.prediction.is_extra else attempt.step
-            firsts.setdefault(place, attempt.prediction)
-    return firsts
+        place = (attempt.step, attempt.prediction.is_extra)
+        if place not in firsts and not (attempt.by_hand or attempt.is_left_out):
+            firsts[place] = Suggestion(step=attempt.step, prediction=attempt.prediction)
+    return tuple(firsts.values())

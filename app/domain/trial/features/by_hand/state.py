@@ -135,5 +135,6 @@ def lacks_suggestions(trial: Trial) -> bool:
     if picks_steps and any(one.by_hand and succeeded(one) for one in trial.attempts):
         return True
     suggested = {one.step for one in trial.attempts if not (one.by_hand or one.is_left_out)}
+    suggested |= {first.step for first in trial.first_suggested if not first.prediction.is_extra}
     theirs = {one.step for one in trial.attempts if one.is_left_out or one.by_hand == "assigned"}
-    return is_alone(trial) or bool(theirs.difference(suggested, trial.first_suggested, trial.late_steps))
+    return is_alone(trial) or bool(theirs.difference(suggested, trial.late_steps))
