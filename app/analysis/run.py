@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from app.analysis.data import read_data
 from app.analysis.helpfulness.section import helpfulness
 from app.analysis.hypotheses import testable_hypotheses
 from app.analysis.inference import Analysis
+from app.analysis.loading import read_data
 from app.analysis.reading import BLOCKS, manifest
 from app.analysis.report.files import write_report
 from app.analysis.report.parts import Report, ReportSection

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from app.analysis import routes
-from app.analysis.data import read_data
+from app.analysis.loading import read_data
 from app.analysis.sections import procedure
 from app.analysis.sections.flow import flow
 from app.analysis.wording import rule_in_words

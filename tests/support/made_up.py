@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from app.analysis.data import read_data
 from app.analysis.inference import Analysis
+from app.analysis.loading import read_data
 from app.analysis.results import Results
 from app.analysis.variables import EDITS, INTERVENTIONS, TIMES
 from app.usecases.authoring.documents import to_yaml

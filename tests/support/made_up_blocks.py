@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from app.analysis.data import read_data
 from app.analysis.inference import Analysis
+from app.analysis.loading import read_data
 from app.analysis.results import Results
 from app.domain.study.schedule import latin_square
 from tests.support.made_up import save

@@ -7,7 +7,7 @@ import re
 import pandas as pd
 import pytest
 
-from app.analysis.data import read_data
+from app.analysis.loading import read_data
 from app.analysis.reading.manifest import differences
 from app.analysis.reading.sheets import sheets_in
 from app.domain.base import Refused

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from app.analysis.data import read_data
+from app.analysis.loading import read_data
 from app.analysis.sections.notices import cautions
 from app.domain.base import Refused
 from app.domain.questionnaires.items.number import NumberItem

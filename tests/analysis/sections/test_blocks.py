@@ -9,7 +9,7 @@ from scipy import stats
 from statsmodels.formula.api import ols
 from statsmodels.stats.anova import AnovaRM, anova_lm
 
-from app.analysis.data import read_data
+from app.analysis.loading import read_data
 from app.analysis.sections.block_orders import orders_table
 from app.analysis.sections.reliability import block_reliability_table
 from app.domain.base import Refused

@@ -5,8 +5,8 @@ import json
 import pandas as pd
 import pytest
 
-from app.analysis.data import read_data
 from app.analysis.inference import Analysis
+from app.analysis.loading import read_data
 from app.analysis.results import ResultKey, Results
 from app.analysis.sections.choices import choice_table
 from app.analysis.sections.item_wording import item_wording

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from app.analysis.data import read_data
 from app.analysis.inference import Analysis
+from app.analysis.loading import read_data
 from app.analysis.results import ALL, ResultKey, Results
 from app.analysis.sections.designs import designs
 from app.analysis.sections.planted_errors import planted_errors

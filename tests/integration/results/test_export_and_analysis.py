@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from app.analysis.data import read_data
+from app.analysis.loading import read_data
 from app.usecases.results.export import export_study
 from tests.support.person import Person
 from tests.support.studies import changed, launch, short_study
