@@ -9,7 +9,7 @@ import click
 from app.cli.models import listed, model_options, progress_bar
 from app.config import Config
 from app.domain.base import Refused
-from app.domain.trial.modes import MODES
+from app.domain.trial.modes import PLANNING_MODES
 from app.export.tables import runs
 from app.table_files import read_table
 from app.usecases.authoring.study_files import load_study
@@ -28,7 +28,7 @@ from app.usecases.simulation.worlds import Worlds
 @click.option(
     "--tasks", help="Built-in tasks or task files, with commas between, or all. By default, the standard 22."
 )
-@click.option("--modes", help=f"By default, all of: {', '.join(MODES)}. chat runs only if named.")
+@click.option("--modes", help=f"By default, all of: {', '.join(PLANNING_MODES)}. chat runs only if named.")
 @click.option(
     "--runs", "repeats", default=1, show_default=True, type=click.IntRange(1, 1000), help="Repeats."
 )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.domain.trial.modes import MODES
+from app.domain.trial.modes import PLANNING_MODES
 from tests.support.browser import inspect
 from tests.support.person import pick
 from tests.support.stand_ins import Able
@@ -20,7 +20,7 @@ TASKS = {
 }
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", PLANNING_MODES)
 def test_a_person_completes_every_mode(installation, server, visitor, model, exported, mode):
     settings = {"mode": mode, "enforce_plan": True}
     if mode == "routed":

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
-from app.domain.trial.modes import MODES
+from app.domain.trial.modes import PLANNING_MODES
 from tests.support.studies import TASKS, task
 
 TRICKY = ["no", "null", "~", "012", "1e3", "20:00", "2025-01-01", "a: b", "- x", "# c", "'", '"']
@@ -20,7 +20,7 @@ _SETTINGS = {
     "execution": st.sampled_from(["automatic", "user"]),
     "assistant": st.sampled_from(["scripted", "llm"]),
     "show_world": st.booleans(),
-    "mode": st.sampled_from(MODES),
+    "mode": st.sampled_from(PLANNING_MODES),
     "max_steps": st.none() | st.integers(1, 200),
     "move_and_undo": st.booleans(),
     "step_seconds": st.floats(0, 60),

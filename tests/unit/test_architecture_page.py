@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from app.domain.trial.modes import MODES
+from app.domain.trial.modes import PLANNING_MODES
 from app.domain.trial.stages import Awaits, Stage
 from tests.support.solo import Model, Solo
 from tests.support.stand_ins import Able
@@ -39,7 +39,7 @@ def drawn_ways():
     return ways
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", PLANNING_MODES)
 @pytest.mark.parametrize("live", [False, True])
 def test_the_diagram_has_every_way_that_a_plain_trial_takes(mode, live):
     currency = task("currency")

@@ -14,7 +14,7 @@ Mode = Literal[ExecutorName, "routed", "plan_react", "chat"]
 EXECUTORS: tuple[ExecutorName, ...] = get_args(ExecutorName)
 ALL_MODES: tuple[Mode, ...] = get_args(Mode)
 # Those in which the assistant plans. An evaluation compares these, unless it is given others.
-MODES: tuple[Mode, ...] = (*EXECUTORS, "routed", "plan_react")
+PLANNING_MODES: tuple[Mode, ...] = (*EXECUTORS, "routed", "plan_react")
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.tasks.piped import filled_task
 from app.domain.tasks.task import Task
-from app.domain.trial.modes import ALL_MODES, MODES, Mode
+from app.domain.trial.modes import ALL_MODES, PLANNING_MODES, Mode
 from app.domain.trial.settings import ModelSettings, ModePrompts, ModeSettings
 from app.usecases.authoring.study_files import built_in, load_task
 from app.usecases.authoring.study_models import model_settings
@@ -117,7 +117,7 @@ def choose_modes(names: Sequence[str]) -> list[Mode]:
     wanted = {name.lower().replace("-", "_") for name in names}
     if unknown := wanted - set(ALL_MODES):
         raise Refused(f"There is no mode {min(unknown)}. The modes are {', '.join(ALL_MODES)}.")
-    return [mode for mode in ALL_MODES if mode in (wanted or MODES)]
+    return [mode for mode in ALL_MODES if mode in (wanted or PLANNING_MODES)]
 
 
 def _assistant_part(base: Settings, overrides: Mapping[str, Any]) -> Settings:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from app.config import Config
 from app.domain.base import Refused
 from app.domain.study.definition import Study
-from app.domain.trial.modes import MODES
+from app.domain.trial.modes import ALL_MODES
 from app.export.tables import runs
 from app.storage.queries import jobs
 from app.usecases.audit import StudySentence
@@ -94,7 +94,7 @@ def start_evaluation(installation: Installation, slug: str, who: str, wanted: Wa
 
 
 def _check(wanted: Wanted, draft: Study) -> None:
-    for field, chosen, known in (("tasks", wanted.tasks, draft.task), ("modes", wanted.modes, MODES)):
+    for field, chosen, known in (("tasks", wanted.tasks, draft.task), ("modes", wanted.modes, ALL_MODES)):
         if not chosen or not set(chosen) <= set(known):
             raise Refused.at(field, "Choose at least one of these.")
     if not 1 <= wanted.repeats <= MAX_REPEATS:

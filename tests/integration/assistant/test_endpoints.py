@@ -5,7 +5,7 @@ import json
 import pytest
 
 from app.domain.study.factors import Factor
-from app.domain.trial.modes import MODES
+from app.domain.trial.modes import PLANNING_MODES
 from app.storage.queries import studies
 from app.storage.tables import versions
 from app.usecases.authoring.demos import open_demos
@@ -289,7 +289,9 @@ def test_nonsense_is_reported_as_such_in_every_mode(evaluate, model, tmp_path):
     model.otherwise = lambda _: says("Blue is a fine colour.")
     output = evaluate().stdout
     count = len(model.requests)
-    assert shares(tmp_path, "no_plan") == shares(tmp_path, "invalid_replies") == dict.fromkeys(MODES, 1)
+    assert (
+        shares(tmp_path, "no_plan") == shares(tmp_path, "invalid_replies") == dict.fromkeys(PLANNING_MODES, 1)
+    )
     assert f"Most replies of m were invalid: {count} of {count}." in output
     assert "Most replies of m were invalid" in (tmp_path / "report.html").read_text()
 
@@ -297,7 +299,7 @@ def test_nonsense_is_reported_as_such_in_every_mode(evaluate, model, tmp_path):
 def test_nonsense_is_reported_where_the_plans_are_given(evaluate, model, tmp_path):
     model.otherwise = lambda _: says("Blue is a fine colour.")
     assert "--answer-format prompt" in evaluate("--known-good-plans", "--max-steps=3").stdout
-    assert shares(tmp_path, "invalid_replies") == dict.fromkeys(MODES, 1)
+    assert shares(tmp_path, "invalid_replies") == dict.fromkeys(PLANNING_MODES, 1)
     assert {run["acc_e"] for run in rows(tmp_path / "runs.csv")} == {"0"}
 
 

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from app.domain.study.factors import Factor
-from app.domain.trial.modes import MODES
+from app.domain.trial.modes import PLANNING_MODES
 from tests.support.model_server import Reply, says
 from tests.support.person import rows, words
 from tests.support.stand_ins import Able, Wayward, asked_for
@@ -48,7 +48,7 @@ def test_a_wayward_model_is_measured_as_unfaithful_in_plan_react_alone(evaluate,
     assert evaluate("--tasks", "team-dinner", "--models", "a,b").exit_code == 0
     runs = rows(tmp_path / "out" / "runs.csv")
     assert {(run["mode"], run["plan_preserved"]) for run in runs} == {
-        (mode, str(int(mode != "plan_react"))) for mode in MODES
+        (mode, str(int(mode != "plan_react"))) for mode in PLANNING_MODES
     }
     assert (
         sum(int(run["calls"]) for run in runs)
@@ -150,7 +150,7 @@ def test_the_admin_page_runs_an_evaluation(installation, admin):
 
 @pytest.mark.slow
 def test_bots_take_a_study_whose_factor_is_the_mode(installation, admin, planlab, exported, tmp_path):
-    factor = Factor(name="mode", levels={mode: {"mode": mode} for mode in MODES})
+    factor = Factor(name="mode", levels={mode: {"mode": mode} for mode in PLANNING_MODES})
     study = short_study("team-dinner", factors=[factor], enforce_plan=True)
     launch(installation, changed(study, pages=[preset().pages[2].model_dump(), {"kind": "tasks"}]))
     assert (
@@ -159,7 +159,7 @@ def test_bots_take_a_study_whose_factor_is_the_mode(installation, admin, planlab
         == 0
     )
     trials = exported("trials", bots=True)
-    assert {row["mode"] for row in trials} == set(MODES)
+    assert {row["mode"] for row in trials} == set(PLANNING_MODES)
     for row in trials:
         assert (
             f"Mode: {row['executor']}" in admin.visit(f"participants/{row['participant']}/trials/1/2").reads

@@ -38,14 +38,15 @@ def test_a_rehearsal_counts_its_bots_and_says_how_they_ended(installation, planl
 @pytest.mark.slow
 def test_an_evaluation_counts_its_runs_and_hands_back_its_folder(installation):
     create_study(installation, short_study("balance", "alarm"), "test")
-    wanted = Wanted(["alarm"], ["predefined"], repeats=2, known_good=False, afresh=False)
+    wanted = Wanted(["alarm"], ["predefined", "chat"], repeats=2, known_good=False, afresh=False)
     start_evaluation(installation, "test", "admin", wanted)
     row = ended(installation, jobs.EVALUATION)
-    assert (row.outcome, row.done, row.total) == ("Done.", 2, 2)
+    assert (row.outcome, row.done, row.total) == ("Done.", 4, 4)
     files = zipfile.ZipFile(io.BytesIO(b"".join(content(installation, row))))
     assert {"study.yaml", "report.html"} <= set(files.namelist())
     runs = csv.DictReader(files.read("runs.csv").decode("utf-8-sig").splitlines())
-    assert [(run["task"], run["run"]) for run in runs] == [("alarm", "1"), ("alarm", "2")]
+    expected = [("alarm", mode, run) for run in "12" for mode in ("predefined", "chat")]
+    assert [(run["task"], run["mode"], run["run"]) for run in runs] == expected
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.domain.trial.modes import EXECUTORS, MODES
+from app.domain.trial.modes import EXECUTORS, PLANNING_MODES
 from app.usecases.operations.verify import verify_study
 from tests.support.chooser import Chooser
 from tests.support.model_server import predicts
@@ -26,7 +26,7 @@ def live(begin, model):
     return live
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", PLANNING_MODES)
 def test_the_export_has_each_prediction_that_left_the_plan(live, exported, installation, mode):
     wayward = Wayward(task("team-dinner"), "sequential", INVENTED)
     automatic = {"planning": "automatic", "execution": "automatic"}
@@ -40,7 +40,7 @@ def test_the_export_has_each_prediction_that_left_the_plan(live, exported, insta
     assert verify_study(installation, "test").faults == []
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", PLANNING_MODES)
 def test_the_export_says_where_a_scripted_mode_came_from_and_rates_only_a_whole_plan(begin, exported, mode):
     begin(BUILT_FOR.get(mode, "flight"), mode=mode, enforce_plan=True).run()
     (row,) = exported("trials")
@@ -83,7 +83,7 @@ def test_the_reason_for_a_declared_mode_is_shown(live, executor):
     assert "It suits the task." in person.reads
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", PLANNING_MODES)
 @pytest.mark.parametrize("budget", [{"max_steps": 2}, {"max_calls": 3}])
 def test_the_page_says_when_a_budget_ended_the_task(live, mode, budget):
     person = live("moving-week", mode=mode, execution="automatic", **budget).until("execution_questions")

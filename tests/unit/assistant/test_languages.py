@@ -13,7 +13,7 @@ from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.references import without_numbers
 from app.domain.settings import Settings
 from app.domain.tasks.task import Rule
-from app.domain.trial.modes import MODES
+from app.domain.trial.modes import PLANNING_MODES
 from app.domain.trial.predictions import Prediction
 from tests.support.model_server import answers, predicts, says
 from tests.support.solo import Model, Participant, Solo
@@ -39,7 +39,7 @@ def asked(language, **settings):
     return list(zip(map(asked_for, model.requests), model.prompts, strict=True))
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", PLANNING_MODES)
 @pytest.mark.parametrize("style", ["guided", "original"])
 def test_every_prompt_names_the_language_and_is_otherwise_the_english_one(mode, style):
     english, german = (asked(language, mode=mode, prompt_style=style) for language in ("en", "de"))

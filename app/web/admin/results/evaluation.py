@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
 from app.domain.study.definition import Study
-from app.domain.trial.modes import MODES
+from app.domain.trial.modes import ALL_MODES, PLANNING_MODES
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.study_models import model_settings
 from app.usecases.evaluation.from_admin import EvaluationJob, Wanted, start_evaluation
@@ -32,9 +32,9 @@ class EvaluationForm(AdminForm):
 
     def __init__(self, draft: Study) -> None:
         scored_tasks = [task.id for task in draft.tasks if not task.open]
-        super().__init__(tasks=scored_tasks, modes=list(MODES))
+        super().__init__(tasks=scored_tasks, modes=list(PLANNING_MODES))
         self.tasks.options = plain_options(scored_tasks)
-        self.modes.options = plain_options(MODES)
+        self.modes.options = plain_options(ALL_MODES)
 
     def wanted(self) -> Wanted:
         return Wanted(

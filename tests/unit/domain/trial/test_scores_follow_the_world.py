@@ -14,7 +14,7 @@ from app.domain.tasks.task import Call
 from app.domain.trial.clashes import clashes
 from app.domain.trial.features.planted_errors.faults import run_with_fault
 from app.domain.trial.features.planted_errors.state import Planting
-from app.domain.trial.modes import MODES
+from app.domain.trial.modes import PLANNING_MODES
 from app.usecases.simulation import scorer
 from tests.support.solo import Solo
 from tests.support.studies import TASKS, WORLDS, task
@@ -33,7 +33,7 @@ CHOICES = {
     "decide_first": [True, False],
     "outcome_feedback": [True, False],
     "planted_errors": ["none", "plan", "action", "service", "any"],
-    "mode": MODES,
+    "mode": PLANNING_MODES,
     "enforce_plan": [True, False],
     "default_mode": ["predefined", "sequential", "hierarchical", "search"],
     "max_steps": [2, 8, 8],
@@ -125,7 +125,7 @@ def replayed(trial_task, trial):
     return world
 
 
-@pytest.mark.parametrize("seeds", [range(150), pytest.param(range(150, 3000), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(first, first + 1000) for first in (0, 1000, 2000)])
 @pytest.mark.slow
 def test_the_scored_calls_replayed_on_a_fresh_world_give_the_final_world(seeds):
     fates, used = Counter(), set()

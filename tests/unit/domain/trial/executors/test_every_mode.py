@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.domain.trial.modes import MODES
+from app.domain.trial.modes import PLANNING_MODES
 from tests.support.model_server import says
 from tests.support.solo import Model, Solo, break_executor
 from tests.support.stand_ins import Able, Wayward
@@ -19,7 +19,7 @@ def watching_a_wayward_model(mode):
     return Solo.with_model(task("team-dinner"), model, mode=mode, enforce_plan=True, **automatic)
 
 
-@pytest.mark.parametrize("mode", [mode for mode in MODES if mode != "plan_react"])
+@pytest.mark.parametrize("mode", [mode for mode in PLANNING_MODES if mode != "plan_react"])
 def test_a_wayward_model_is_held_to_its_plan(mode):
     person = watching_a_wayward_model(mode)
     assert person.measures("plan_preserved", "acc_e", "failure_origin") == (True, 1, None)
@@ -38,7 +38,7 @@ def test_without_enforcement_the_same_model_leaves_a_declared_plan():
     assert person.measures("plan_preserved", "steps_added") == (False, 4)
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", PLANNING_MODES)
 def test_the_scripted_assistant_follows_the_fixed_plan(mode):
     person = Solo(task(BUILT_FOR.get(mode, "flight")), mode=mode, enforce_plan=True)
     assert person.run().acc_e == 1
@@ -51,14 +51,14 @@ def on_a_budget(mode, model, **budget):
     return person.until("execution_questions")
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", PLANNING_MODES)
 def test_execution_ends_at_the_most_steps(mode):
     person = on_a_budget(mode, Model(Able(task("moving-week"))), max_steps=2)
     assert len(person.actions) == 2
     assert person.measures("execution_ended") == ("step_budget",)
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", PLANNING_MODES)
 def test_execution_ends_at_the_most_calls(mode):
     model = Model(Able(task("moving-week")))
     person = on_a_budget(mode, model, max_calls=3)
