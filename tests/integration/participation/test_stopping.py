@@ -203,6 +203,24 @@ def test_after_such_a_stop_a_matrix_keeps_only_its_checking_row(
 
 @pytest.mark.slow
 @pytest.mark.only_on("sqlite")
+def test_the_checking_row_keeps_its_name_without_the_rows_that_begin_alike(
+    installation, client, model, exported
+):
+    live = {"assistant": "llm", "plan_source": "live", "model": "small", "base_url": model.url}
+    stem = "When I think about the plan that I was shown, I"
+    rows = [f"{stem} trust it", {"label": f"{stem} choose Yes", "check": "attention", "correct": "Yes"}]
+    matrix = {"id": "views", "kind": "matrix", "text": "Do you agree?", "labels": ["No", "Yes"], "rows": rows}
+    questions = {"id": "plan", "title": "The plan", "items": [matrix | {"shuffle": True}]}
+    study = changed(short_study("customs-fee", may_stop=True, **live), plan_questions=questions)
+    person = Person.consenting(installation, client, launch(installation, study))
+    person.press(button(person, "stop"))
+    person.answer()
+    (trial,) = exported("trials")
+    assert trial[f"views.{trial['views.order']}"] == "2"
+
+
+@pytest.mark.slow
+@pytest.mark.only_on("sqlite")
 def test_stop_is_offered_while_a_question_waits(begin):
     person = begin("wake-up", **WATCHING, may_stop=True, may_ask=True).until("answering")
     person.press(button(person, "stop"))

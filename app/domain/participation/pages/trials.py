@@ -161,7 +161,7 @@ def _checks_missed(page: RoutePage, trial: Trial) -> list[Item]:
     """Stop is no way around an attention check, so those among the plan questions then come at the end."""
     if not _stopped_before_plan_questions(trial):
         return []
-    return page.asked([check for item in page.study.plan_questions.items if (check := item.attention_check)])
+    return [check for item in page.asked(page.study.plan_questions.items) if (check := item.attention_check)]
 
 
 @lru_cache(maxsize=1024)

@@ -47,6 +47,15 @@ class PartedItem(ListingItem):
         """By each value, what follows the item's id in the name of its field and its column."""
         return keys_of(self.values)
 
+    def with_only(self, entries: Sequence[Entry]) -> Self:
+        """A copy with just these options or rows, under the names that they have among all.
+
+        A further copy would name them anew, so cut an item down last.
+        """
+        part = self.but(**{self.lists: tuple(entries)})
+        vars(part)["keys"] = {entry.value: self.keys[entry.value] for entry in entries}
+        return part
+
     def name_of(self, value: str) -> str:
         return f"{self.id}.{self.keys[value]}"
 

@@ -143,7 +143,7 @@ class RowsItem(PartedItem):
     @property
     def attention_check(self) -> Self | None:
         rows = tuple(row for row in self.rows if row.check)
-        return self.but(rows=rows) if rows else None
+        return self.with_only(rows) if rows else None
 
     def failures(self, answer: Answer | None) -> list[Check]:
         return [
