@@ -9,9 +9,7 @@ import pandas as pd
 
 from app.analysis import derived, routes, variables
 from app.analysis.blocks import Blocks
-from app.analysis.reading.people_and_trials import (
-    is_unassigned,
-)
+from app.analysis.reading.people_and_trials import is_unassigned
 from app.analysis.results import ALL
 from app.analysis.statistics.estimates import DIGITS_OF_MEANS
 from app.analysis.variables import Variable, Variables

@@ -10,11 +10,7 @@ from app.analysis.blocks import Blocks
 from app.analysis.data import StudyData, cell_as_group
 from app.analysis.reading import TRIALS
 from app.analysis.reading.blocks import NoBlocks, no_rows, read_blocks
-from app.analysis.reading.people_and_trials import (
-    read_people,
-    read_trials,
-    with_unassigned_excluded,
-)
+from app.analysis.reading.people_and_trials import read_people, read_trials, with_unassigned_excluded
 from app.analysis.results import ALL
 from app.domain.base import Refused
 from app.domain.study.definition import Study
