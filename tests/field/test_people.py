@@ -178,11 +178,13 @@ def test_16_the_pilots_code_never_shows_in_the_main_study(installation, client, 
 @pytest.mark.slow
 def test_17_a_clock_change_leaves_durations_and_times_right(begin, exported, monkeypatch):
     """The server's zone goes over to summer time while the page is open."""
-    change = datetime.now(UTC) + timedelta(hours=5, seconds=2)
+    # A zone's rule is read for the year in UTC, so the zone's own date must not lie in another year.
+    hours = 5 if datetime.now(UTC).month <= 6 else -5
+    change = datetime.now(UTC) + timedelta(hours=hours, seconds=2)
     day = change.timetuple().tm_yday - 1
     try:
         with monkeypatch.context() as patch:
-            patch.setenv("TZ", f"AAA-5BBB,{day}/{change:%H:%M:%S},{(day + 100) % 365}")
+            patch.setenv("TZ", f"AAA{-hours}BBB,{day}/{change:%H:%M:%S},{(day + 100) % 365}")
             time.tzset()
             before, began = time.localtime().tm_gmtoff, datetime.now(UTC)
             person = begin("balance")
