@@ -12,7 +12,7 @@ from app.export.tables import interventions
 from app.storage import tables
 from app.storage.queries import log
 from app.usecases.operations.verify import verify_study
-from app.usecases.participation import assistant_turn, take_part
+from app.usecases.participation import assistant_turn, driver, take_part
 from tests.support.model_server import predicts
 from tests.support.person import Person, hidden, pick, words
 from tests.support.studies import changed, launch, preset, short_study
@@ -83,11 +83,13 @@ def during_a_call(watch, model):
 
 @pytest.fixture
 def time_passes(monkeypatch):
-    """Sets the clock that clicks go by to so many seconds from now."""
+    """Stops the clock that countdowns go by, and gives a function that moves it on."""
+    clock = SimpleNamespace(now=tables.now())
+    for module in (driver, take_part):
+        monkeypatch.setattr(module, "now", lambda: clock.now)
 
     def time_passes(seconds):
-        later = tables.now() + timedelta(seconds=seconds)
-        monkeypatch.setattr("app.usecases.participation.take_part.now", lambda: later)
+        clock.now += timedelta(seconds=seconds)
 
     return time_passes
 
@@ -252,7 +254,7 @@ def test_the_countdown_goes_by_the_servers_clock_through_a_reload_and_an_early_r
     assert "This runs in 20 seconds" in person.reads
     person.forge("time_up", expect=303, seconds_shown=60)
     assert person.actions == ["track_parcel"] and "This runs in 20 seconds" in person.reads
-    time_passes(60)
+    time_passes(20)
     person.forge("time_up", expect=303, seconds_shown=60)
     assert person.actions == ["track_parcel", "pay_customs"]
 
