@@ -125,8 +125,10 @@ def test_retry_during_a_pause_says_why_it_waits_and_for_how_long(enter, visitor,
 
 def test_a_retry_that_hangs_says_that_it_is_under_way(enter, visitor, model):
     answers = threading.Event()
+    visitor.page.clock.install()
     model.queue(Reply({}, 503), Reply(says(PLAN).body, hold=answers))
     page = enter(with_model(model))
+    page.clock.fast_forward(3000)
     expect(page.get_by_text("We are trying again now")).to_be_visible()
     expect(page.get_by_role("timer")).to_be_hidden()
     expect(page.get_by_text("It has asked us to pause")).to_be_hidden()
@@ -136,7 +138,7 @@ def test_a_retry_that_hangs_says_that_it_is_under_way(enter, visitor, model):
 
 def test_a_waiting_page_retries_by_itself_and_leaves_a_closed_banner_closed(enter, visitor, model):
     visitor.page.clock.install()
-    model.queue(Reply({}, 503), says(PLAN))
+    model.otherwise = lambda _: Reply({}, 503)
     page = enter(with_model(model))
     page.context.set_offline(True)
     page.locator("#trouble").get_by_role("button", name="Close").click()
@@ -144,6 +146,7 @@ def test_a_waiting_page_retries_by_itself_and_leaves_a_closed_banner_closed(ente
         page.clock.fast_forward(6000)
     visitor.settle()
     expect(page.locator("#trouble")).to_be_hidden()
+    model.queue(says(PLAN))
     page.context.set_offline(False)
     page.clock.fast_forward(6000)
     expect(visitor.sender("accept_plan")).to_be_visible()
