@@ -1,8 +1,11 @@
 """The preset `plan-helpfulness` in Chromium."""
 
+from datetime import timedelta
+
 import pytest
 from playwright.sync_api import expect
 
+from app.storage.tables import now
 from tests.support.browser import CHECKS, inspect
 from tests.support.studies import changed, launch, preset
 
@@ -65,15 +68,20 @@ def test_a_person_completes_the_preset_and_a_researcher_replays_it(installation,
 
 
 def test_the_page_ends_an_attempt_when_the_time_is_up_and_keeps_what_was_typed(
-    installation, server, visitor, exported
+    installation, url, visitor, exported, monkeypatch
 ):
     launch(
         installation,
-        changed(PRESET, pages=[{"kind": "questions", "compare": False}], settings={"question_seconds": 4}),
+        changed(PRESET, pages=[{"kind": "questions", "compare": False}], settings={"question_seconds": 600}),
     )
-    visitor.consent(f"{server.url}/s/test").press("start")
+    visitor.page.clock.install()
+    visitor.consent(f"{url}/s/test").press("start")
     visitor.box("result_1").fill("so far")
+    # The page's clock starts at its first tick.
+    visitor.page.clock.run_for(1000)
+    monkeypatch.setattr("app.usecases.participation.take_part.now", lambda: now() + timedelta(seconds=600))
+    visitor.page.clock.fast_forward(600_000)
     visitor.page.get_by_text("The time is up.").wait_for()
     assert [(row["outcome"], row["seconds"], row["results_written"]) for row in exported("attempts")] == [
-        ("timed_out", "4", "1")
+        ("timed_out", "600", "1")
     ]
