@@ -158,6 +158,9 @@ class TrialRecord:
 
     @property
     def execution_seconds(self) -> float | None:
+        """None after a Stop in planning. Someone who works alone is executing from the start."""
+        if not self.trial.execution_began:
+            return None
         return self._seconds_until(Stage.SCORING, self.times.get(Stage.BETWEEN_STEPS, self.started_at))
 
     def _seconds_until(self, stage: Stage, start: datetime) -> float | None:

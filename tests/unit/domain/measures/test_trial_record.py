@@ -50,6 +50,18 @@ def test_planning_lasts_from_the_plan_to_its_questions_and_execution_to_the_last
     assert (record.seconds, record.planning_seconds, record.execution_seconds) == times
 
 
+def test_a_stop_in_planning_leaves_only_the_whole_time():
+    person = Solo(task("alarm"), may_stop=True).press("stop").finish()
+    record = timed_record(person, {"stopped": 20, "trial_answered": 10})
+    assert (record.seconds, record.planning_seconds, record.execution_seconds) == (30, None, None)
+
+
+def test_someone_who_works_alone_executes_from_the_start():
+    person = Solo(task("alarm"), assistant="none").finish()
+    record = timed_record(person, {"execution_finished": 200, "trial_answered": 10})
+    assert (record.seconds, record.planning_seconds, record.execution_seconds) == (210, None, 200)
+
+
 def test_undo_and_redo_are_no_edits():
     person = Solo(task("alarm")).add("List my alarms").press("undo").press("redo")
     assert person.record.edits == 1
