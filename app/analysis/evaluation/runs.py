@@ -14,7 +14,7 @@ from app.analysis.report.phrases import DASH, count_of, counted, estimate, liste
 from app.analysis.results import ALL, Numbers, ResultKey, Results
 from app.analysis.statistics.estimates import describe, present, share
 from app.domain.trial.assistants import SCRIPTED
-from app.domain.trial.modes import ALL_MODES, EXECUTORS
+from app.domain.trial.modes import ALL_MODES, EXECUTORS, PLANNING_MODES
 
 _SCRIPTED = (
     "These runs used the scripted assistant, which follows each task's fixed plan in every mode. They test"
@@ -45,14 +45,18 @@ def report_on_runs(file: Path) -> Report:
 
 
 def _summary(runs: pd.DataFrame) -> str:
-    if (runs["plans"] == "live").all():
-        plans = "The model wrote the plans."
-    else:
-        plans = "The plans are the tasks' own."
-    return (
-        f"{counted(len(runs), 'run')}: {counted(runs['run'].max(), 'repeat')} in each of"
-        f" {counted(runs['mode'].nunique(), 'mode')}, on {listed(runs['task'], _MOST_TASKS_LISTED)}. {plans}"
+    modes = runs["mode"].unique()
+    where = f"mode {modes[0]}" if len(modes) == 1 else f"each of {len(modes)} modes"
+    summary = (
+        f"{counted(len(runs), 'run')}: {counted(runs['run'].max(), 'repeat')} in {where},"
+        f" on {listed(runs['task'], _MOST_TASKS_LISTED)}."
     )
+    planned = runs[runs["mode"].isin(PLANNING_MODES)]
+    if planned.empty:
+        return summary
+    if (planned["plans"] == "live").all():
+        return f"{summary} The model wrote the plans."
+    return f"{summary} The plans are the tasks' own."
 
 
 class _ModelRuns:
@@ -66,6 +70,7 @@ class _ModelRuns:
         self._by_mode: dict[str, pd.DataFrame] = {
             mode: runs[runs["mode"] == mode] for mode in ALL_MODES if mode in set(runs["mode"])
         }
+        self._planning_modes = [mode for mode in self._by_mode if mode in PLANNING_MODES]
         # The share of runs that succeeded, with a row for each task and a column for each mode.
         self._success = runs.pivot_table("acc_e", "task", "mode", sort=False)[list(self._by_mode)]
 
@@ -74,13 +79,10 @@ class _ModelRuns:
             mode: self._add("acc_e", mode, describe(present(runs["acc_e"]), binary=True))
             for mode, runs in self._by_mode.items()
         }
-        parts: list[ReportPart] = [
-            self._success_chart(success),
-            self._success_table(success),
-            self._fidelity_table(),
-            self._costs_table(),
-            self._best_modes_table(),
-        ]
+        parts: list[ReportPart] = [self._success_chart(success), self._success_table(success)]
+        if self._planning_modes:
+            parts.append(self._fidelity_table())
+        parts += [self._costs_table(), self._best_modes_table()]
         return ReportSection(self._model, "", parts)
 
     def _success_chart(self, success: Mapping[str, Numbers]) -> Chart:
@@ -133,17 +135,20 @@ class _ModelRuns:
             "Runs that declared no action are left out of the shares. “Refused” counts suggestions that"
             " departed from an enforced plan, and did not run."
         )
-        return self._table_by_mode("fidelity", "Fidelity to the plan", row, sentence)
+        return self._table_by_mode("fidelity", "Fidelity to the plan", self._planning_modes, row, sentence)
 
     def _costs_table(self) -> ReportTable:
         def row(mode: str, runs: pd.DataFrame) -> dict[str, str]:
             def share_of(column: str, among: str) -> str:
                 return self._share(column, mode, runs[column].sum(), runs[among].sum())
 
+            no_plan = DASH
+            if mode in PLANNING_MODES:
+                no_plan = self._share("no_plan", mode, _had_no_plan(runs).sum(), len(runs))
             return {
                 "Invalid actions": share_of("invalid_predictions", among="predictions"),
                 "Rejected actions": share_of("rejected_actions", among="predictions"),
-                "No readable plan": self._share("no_plan", mode, _had_no_plan(runs).sum(), len(runs)),
+                "No readable plan": no_plan,
                 "Invalid replies": share_of("invalid_replies", among="calls"),
                 "Calls per run": self._mean("calls", mode, digits=1),
                 "Tokens per run": self._mean("tokens", mode, digits=0),
@@ -154,13 +159,18 @@ class _ModelRuns:
             " no readable plan, or that fails for want of a readable next step, counts as a failure. Invalid"
             " replies are counted over all calls, whatever they asked for."
         )
-        return self._table_by_mode("costs", "Mistakes and costs", row, sentence)
+        return self._table_by_mode("costs", "Mistakes and costs", list(self._by_mode), row, sentence)
 
     def _table_by_mode(
-        self, name: str, title: str, row: Callable[[str, pd.DataFrame], dict[str, str]], sentence: str
+        self,
+        name: str,
+        title: str,
+        modes: list[str],
+        row: Callable[[str, pd.DataFrame], dict[str, str]],
+        sentence: str,
     ) -> ReportTable:
         """A table in which `row` gives each mode's texts by their headings."""
-        rows = [{"Mode": mode, **row(mode, runs)} for mode, runs in self._by_mode.items()]
+        rows = [{"Mode": mode, **row(mode, self._by_mode[mode])} for mode in modes]
         texts = [list(by_heading.values()) for by_heading in rows]
         return ReportTable(self._prefix + name, title, list(rows[0]), texts, sentence)
 

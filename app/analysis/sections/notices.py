@@ -53,9 +53,9 @@ def cautions(data: StudyData, folder: Path, assumed: bool) -> Iterator[str]:
         )
     if pending := data.included.pending_ratings:
         yield (
-            f"Provisional: plan ratings are pending for {counted(pending, 'trial')}. Only changed plans await"
-            " ratings, so leaving them out biases every result that rests on plan quality, such as H1, H3"
-            " and H4."
+            f"Provisional: plan ratings are pending for {counted(pending, 'trial')}. Only plans that were"
+            " changed, or that a model wrote, await ratings. So leaving them out biases every result that"
+            " rests on plan quality, such as H1, H3 and H4."
         )
     versions = sorted(data.included.people["study_version"].dropna().unique())
     if len(versions) > 1:

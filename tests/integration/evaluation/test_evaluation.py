@@ -41,6 +41,23 @@ def test_scripted_runs_cover_every_mode_and_are_marked(evaluate, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("modes", ["chat", "chat,predefined"])
+def test_the_report_has_no_measure_of_a_plan_for_a_chat(evaluate, tmp_path, modes):
+    evaluate("--tasks", "alarm", "--modes", modes)
+    measures = {measure for measure, _, term, _ in results(tmp_path) if term == "scripted: chat"}
+    assert "acc_e" in measures
+    assert not measures & {
+        "no_plan",
+        "steps_skipped",
+        "steps_added",
+        "steps_reordered",
+        "off_plan_predictions",
+    }
+    report = (tmp_path / "out" / "report.html").read_text()
+    assert ("Fidelity to the plan" in report) == ("The plans are" in report) == (modes != "chat")
+
+
+@pytest.mark.slow
 def test_a_wayward_model_is_measured_as_unfaithful_in_plan_react_alone(evaluate, model, tmp_path):
     model.otherwise = Wayward(
         task("team-dinner"), "search", {"action": "get_menu", "arguments": {"restaurant": "Copper Pot"}}
