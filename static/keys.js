@@ -14,7 +14,8 @@ document.addEventListener("keydown", (event) => {
     closeInnermost(event.target);
   } else if (event.key === "Enter" && isSentByEnter(event)) {
     event.preventDefault();
-    event.target.form.querySelector(".primary").click();
+    // A key that is held down would go on to send the next page's box.
+    if (!event.repeat) event.target.form.querySelector(".primary")?.click();
   } else if (event.target.closest(".tools")) {
     useInPlan(event);
   }
@@ -28,10 +29,10 @@ document.addEventListener("click", (event) => {
   (goal.querySelector(".field :is(input, select, textarea)") ?? goal).focus();
 });
 
-// A message may have several lines, so there Enter needs Ctrl or Command with it.
+// A step has one line. Words to the assistant may have several, so there Enter needs Ctrl or Command with it.
 function isSentByEnter({ target, ctrlKey, metaKey }) {
-  if (target.matches(".message-form textarea")) return ctrlKey || metaKey;
-  return target.matches(".inline-form textarea");
+  if (target.matches(".inline-form textarea")) return true;
+  return (ctrlKey || metaKey) && target.matches('textarea[name="typed.text"]');
 }
 
 function closeInnermost(focused) {

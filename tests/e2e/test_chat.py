@@ -57,3 +57,26 @@ def test_enter_begins_a_line_and_sends_only_with_ctrl_or_command(visitor, enter,
     expect(visitor.box("text")).to_have_value("One\nTwo")
     page.keyboard.press(keys)
     expect(page.locator("[data-words]", has_text="One")).to_have_text("One Two")
+
+
+def test_keys_that_are_held_down_send_once(visitor, enter):
+    page = enter(short_study("repair", mode="chat", planning="automatic", execution="automatic"))
+    visitor.press("send")
+    page.keyboard.type("Hmm")
+    page.keyboard.down("Control")
+    page.keyboard.down("Enter")
+    expect(page.locator("[data-words]", has_text="Hmm")).to_be_visible()
+    visitor.settle()
+    expect(visitor.box("text")).to_be_focused()
+    page.evaluate("document.addEventListener('swap:sending', () => { window.sentAgain = true; })")
+    page.keyboard.down("Enter")
+    assert not page.evaluate("window.sentAgain")
+
+
+def test_feedback_is_sent_by_the_same_keys(visitor, enter):
+    page = enter(short_study("repair", mode="chat", planning="automatic"))
+    visitor.press("send")
+    page.get_by_role("button", name="Feedback").click()
+    visitor.box("text").fill("Not so fast")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("[data-card]")).to_have_count(2)

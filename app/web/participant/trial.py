@@ -78,6 +78,7 @@ class TrialView:
         self.working = trial.stage.awaits is Awaits.ASSISTANT
         self.paused = trial.paused
         self.step = trial.step
+        self.execution_began = trial.execution_began
         self.finish = trial.finish
 
         # The assistant.

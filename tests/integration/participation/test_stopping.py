@@ -175,6 +175,7 @@ def test_a_stop_before_the_plan_is_no_way_around_its_attention_check(installatio
     study = study.but(plan_questions=questions.but(items=(*questions.items, check)))
     person = Person.consenting(installation, client, launch(installation, study))
     person.press(button(person, "stop"))
+    assert "during planning, so no action ran" in person.reads and "Carrying out" not in person.reads
     assert "Choose the second" in person.reads and questions.items[0].text not in person.reads
     person.answer(reading=4)
     assert pick(exported("trials")[0], "reading", "trust_p", "acc_e_unaided") == ["4", "", ""]
