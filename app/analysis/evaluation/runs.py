@@ -1,6 +1,6 @@
 """The report on tasks that an assistant ran without participants, in one mode or several."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from math import comb
 from pathlib import Path
 
@@ -165,7 +165,7 @@ class _ModelRuns:
         self,
         name: str,
         title: str,
-        modes: list[str],
+        modes: Sequence[str],
         row: Callable[[str, pd.DataFrame], dict[str, str]],
         sentence: str,
     ) -> ReportTable:
