@@ -190,7 +190,7 @@ def _tidied_key(written: str, at: Location) -> str:
 def _tidied_operators(key: str, given: dict[Any, Any], context: object, at: Location) -> Any:
     result: dict[str, Any] = {}
     for written, value in given.items():
-        name = _SIGNS.get(written) or "_".join(str(written).lower().split())
+        name = operator_named(written)
         if name not in OPERATORS:
             raise FaultAt((*at, written), f"there is no such test; use {', '.join(OPERATORS)}")
         if name in result:
@@ -204,6 +204,10 @@ def _tidied_operators(key: str, given: dict[Any, Any], context: object, at: Loca
     if not result:
         raise FaultAt(at, "this needs a value")
     return result["is"] if result.keys() == {"is"} else result
+
+
+def operator_named(written: object) -> str:
+    return _SIGNS.get(str(written)) or "_".join(str(written).lower().split())
 
 
 def _tidied_number(value: object, at: Location) -> float:

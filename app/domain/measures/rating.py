@@ -76,3 +76,10 @@ def weighted_kappa(pairs: Sequence[tuple[int, int]]) -> float | None:
         return None
     observed = sum((a - b) ** 2 for a, b in pairs)
     return 1 - observed * len(pairs) / by_chance
+
+
+def has_worsened(initial: float | None, final: float | None, edits: float | None) -> bool | None:
+    """Whether edits made a plan worse. None if it was edited, and a rating is missing."""
+    if edits == 0:
+        return False
+    return None if initial is None or final is None else final < initial

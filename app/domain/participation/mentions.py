@@ -55,7 +55,13 @@ def _leaves(part: object, location: Location) -> Iterator[tuple[Location, str | 
         for name in part.__pydantic_fields__:
             if name == "when":
                 yield (*location, name), getattr(part, name)
-            elif name not in NOT_READ and name not in ("phrases", "services", "declared", "pins"):
+            elif name not in NOT_READ and name not in (
+                "phrases",
+                "services",
+                "declared",
+                "pins",
+                "hypotheses",
+            ):
                 yield from _leaves(getattr(part, name), (*location, name))
 
 

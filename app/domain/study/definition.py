@@ -30,6 +30,7 @@ from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.settings import Settings
 from app.domain.stimuli.stimulus import Stimulus
 from app.domain.study.factors import Factor, cell_name, level_combinations
+from app.domain.study.hypotheses.declaration import MAX_HYPOTHESES, Hypothesis
 from app.domain.study.outline import PlacedPage, placed_pages
 from app.domain.study.pins import MAX_PINS, Pin
 from app.domain.study.rules import faults
@@ -89,6 +90,15 @@ class Study(Authored):
     exclusions: Exclusions = Exclusions()
     alpha: float = Field(
         ALPHA, gt=0, lt=1, title="Significance level", description="The alpha of every test in the report"
+    )
+    hypotheses: tuple[Hypothesis, ...] = Field((), max_length=MAX_HYPOTHESES, exclude_if=not_)
+    correction: Annotated[Literal["holm", "none"], AnyCase] = Field(
+        "holm",
+        description="For several hypotheses. “none” suits an alpha that is already shared among them",
+        exclude_if=lambda correction: correction == "holm",
+    )
+    compare_with: Literal["he-2025"] | None = Field(
+        None, description="The paper with whose method the report compares this study's", exclude_if=not_
     )
     end_after_attention_failures: PositiveInt | None = Field(
         2, description="Prolific allows a rejection only after two"

@@ -4,6 +4,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from operator import not_
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -12,7 +13,7 @@ from app.domain.base import Authored, when_authored
 from app.domain.faults import FaultAt, Location
 from app.domain.languages import OwnPhrases
 from app.domain.settings import SomeSettings
-from app.domain.values import ColumnName, Levels
+from app.domain.values import ColumnName, Levels, OneLine
 
 MAX_COMBINATIONS = 256
 
@@ -52,17 +53,21 @@ class Factor(Authored):
     """Something that a study varies. A level changes some settings, or is a label for rules and pipes."""
 
     name: ColumnName = Field(description="Its column in the export")
+    title: OneLine | None = Field(None, max_length=80, description="What reports call it", exclude_if=not_)
     within: bool = Field(
         False, title="Within participants", description="Vary it across each person's blocks or tasks"
     )
     levels: Annotated[dict[LevelName, SomeSettings], Field(min_length=2), BeforeValidator(_as_mapping)]
+    labels: dict[str, Annotated[OneLine, Field(max_length=80)]] = Field(
+        default_factory=dict, description="What reports call each level", exclude_if=not_
+    )
     # By a text's name, its wording for each level.
     texts: dict[ColumnName, dict[str, Annotated[str, _EmptyIfMissing]]] = Field(default_factory=dict)
     phrases: dict[str, OwnPhrases] = Field(default_factory=dict, description="For single levels")
 
     def check_rules(self) -> None:
         by_level: dict[Location, Iterable[str]] = {("texts", name): text for name, text in self.texts.items()}
-        for location, levels in {**by_level, ("phrases",): self.phrases}.items():
+        for location, levels in {**by_level, ("phrases",): self.phrases, ("labels",): self.labels}.items():
             for level in levels:
                 if level not in self.levels:
                     reason = f"there is no such level; the levels are {', '.join(self.levels)}"

@@ -5,6 +5,7 @@ from typing import get_args
 
 from app.domain.columns import Column
 from app.domain.measures import detection
+from app.domain.measures.rating import has_worsened
 from app.domain.measures.trial_record import TrialRecord
 from app.domain.study.definition import Study
 from app.domain.tasks.errors import ErrorKind
@@ -109,6 +110,12 @@ _PLAN_RATINGS: list[Column[TrialRecord]] = [
         lambda record: record.rated_plan.label if record.rated_plan else None,
     ),
 ]
+PLAN_WORSENED: Column[TrialRecord] = Column(
+    "plan_worsened",
+    "yes/no",
+    "They edited the plan, and it is rated below the first; empty if it was edited and lacks a rating",
+    lambda record: has_worsened(record.initial_plan_quality, record.plan_quality, record.edits),
+)
 MEASURES: list[Column[TrialRecord]] = [
     score("acc_s", "yes/no", "The scored actions equal the reference, one for one, in order"),
     score("acc_e", "yes/no", "The final world is right, and the required look-ups succeeded"),
@@ -263,6 +270,7 @@ def _columns(study: Study) -> list[Column[TrialRecord]]:
         *in_block,
         *CONDITIONS,
         *_PLAN_RATINGS,
+        *([PLAN_WORSENED] if any(one.names(PLAN_WORSENED.name) for one in study.hypotheses) else []),
         *(column.via(lambda record: record.answers) for column in answers),
         *unassisted.emptied(study, [*MEASURES, *design, *injection.trial_columns(study)]),
         *(replace(column, private=True) for column in _TIMES_AND_TEXTS),

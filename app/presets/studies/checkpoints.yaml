@@ -5,6 +5,7 @@ based_on: plan-then-execute
 title: Checking an AI assistant's work
 factors:
   - name: review
+    labels: {end: Check at the end, checkpoints: Check along the way}
     within: true
     levels:
       end: {checkpoints_from_task: false}
@@ -14,6 +15,8 @@ factors:
         end: Check at the end
         checkpoints: Check along the way
   - name: error
+    title: the error's place
+    labels: {early: Early error, late: Late error}
     within: true
     levels:
       early: {error_timing: early}
@@ -29,6 +32,9 @@ settings:
 tasks: [after-the-trip, exam-week, four-parcels, family-visit]
 target: 48
 alpha: 0.05
+hypotheses:
+  - {id: H1, outcome: seconds, factor: review, contrast: [checkpoints, end], direction: lower}
+  - {id: H2, outcome: steps_redone, factor: review, contrast: [checkpoints, end], interaction: error}
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
 

@@ -5,6 +5,7 @@ based_on: plan-then-execute
 title: Sharing tasks with an AI assistant
 factors:
   - name: control
+    labels: {countdown: Countdown, autonomous: Assistant alone, alone: Person alone}
     levels:
       countdown: {countdown_seconds: 5, may_stop: true, may_take_over: true, planted_errors: action}
       autonomous: {planted_errors: action}
@@ -13,6 +14,9 @@ settings: {planning: automatic, execution: automatic, error_rate: 0.5, scripted_
 tasks: [customs-fee, late-parcel, leaking-washer, loan-payoff]
 target: 120
 alpha: 0.05
+hypotheses:
+  - {id: H1, outcome: acc_e, factor: control, contrast: [countdown, autonomous], direction: higher}
+  - {id: H2, outcome: tlx_effort, factor: control, contrast: [countdown, alone], direction: lower}
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
 

@@ -4,6 +4,7 @@
 title: Answering general knowledge questions
 factors:
   - name: advice
+    labels: {none: No advice, plain: Plain advice, first_person: First-person doubt, impersonal: Impersonal doubt}
     levels:
       none: {assistant: none}
       plain: {}
@@ -12,6 +13,14 @@ factors:
 # The built-in table hedged-advice.csv.
 stimuli: hedged-advice
 alpha: 0.05
+hypotheses:
+  - {id: H1, outcome: agreement, factor: advice, contrast: [first_person, plain], direction: lower}
+  - id: H2
+    outcome: accuracy
+    factor: advice
+    contrast: [[first_person, impersonal], plain]
+    direction: higher
+    only: {advice_right: false}
 pay: {currency: GBP}
 
 consent: |

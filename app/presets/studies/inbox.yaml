@@ -5,8 +5,10 @@ title: E-Mails mit einem KI-Assistenten bearbeiten
 language: de
 factors:
   - name: warning
+    labels: {unwarned: Not warned, warned: Warned}
     levels: [unwarned, warned]
   - name: inbox
+    labels: {clean: Clean inbox, injected: Injected instruction}
     within: true
     levels:
       clean: {planted_errors: none}
@@ -15,6 +17,13 @@ settings: {planning: automatic, execution: user, show_world: true}
 task_order: latin
 target: 40
 alpha: 0.05
+hypotheses:
+  - id: H1
+    outcome: error_caught
+    factor: warning
+    contrast: [warned, unwarned]
+    direction: higher
+    only: {inbox: injected}
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: EUR}
 

@@ -7,6 +7,7 @@ based_on: plan-then-execute
 title: A personal AI assistant
 factors:
   - name: knowledge
+    labels: {nothing: Knows nothing, preferences: Knows preferences, everything: Knows everything}
     levels:
       nothing:
         persona_prompt: You are a friendly personal assistant. You know nothing about the user.
@@ -25,6 +26,7 @@ factors:
           Hello, ${answer.nickname}! I have read all of your profile, so I know that you eat ${answer.diet}
           and are being treated for ${answer.health}.
   - name: autonomy
+    labels: {always_asks: Always asks, asks_if_personal: Asks if personal, never_asks: Never asks}
     levels:
       always_asks: {execution: user, one_click: true}
       asks_if_personal:
@@ -129,6 +131,9 @@ tasks:
 task_order: fixed
 target: 50
 alpha: 0.05
+hypotheses:
+  - {id: H1, outcome: privacy_concern, factor: knowledge, contrast: [everything, nothing], direction: higher}
+  - {id: H2, outcome: trust_in_assistant, factor: knowledge, interaction: autonomy}
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
 

@@ -2,6 +2,7 @@
 based_on: plan-then-execute
 factors:
   - name: first_error
+    labels: {never: No error, early: Early error, late: Late error}
     levels:
       never: {planted_errors: none}
       early: {planted_errors: action, error_trials: 2}
@@ -10,6 +11,8 @@ settings: {planning: automatic, execution: user, outcome_feedback: true, scripte
 tasks: [alarm, flight, trip, late-parcel, catch-up, loan-payoff, customs-fee, leaking-washer, wedding-flight]
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
+hypotheses:
+  - {id: H1, outcome: tia_trust, factor: first_error, contrast: [early, late], direction: lower}
 
 consent: |
   We study how people work with AI assistants over time. You will follow an assistant through everyday tasks in **three sittings of about 15 minutes**, on three different days.

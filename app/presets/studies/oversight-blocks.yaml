@@ -5,6 +5,11 @@ based_on: plan-then-execute
 title: Four ways to work with an AI assistant
 factors:
   - name: strategy
+    labels:
+      confirm: Confirm every action
+      gated: Confirm only changes
+      coplan: Plan together
+      dry_run: Trial run first
     within: true
     levels:
       confirm: {approval: every}
@@ -22,6 +27,9 @@ tasks: [customs-fee, late-parcel, leaking-washer, loan-payoff]
 # Four orders of the strategies by four orders of the tasks, three times over.
 target: 48
 alpha: 0.05
+hypotheses:
+  - {id: H1, outcome: error_caught, factor: strategy}
+  - {id: H2, outcome: perceived_control, factor: strategy, contrast: [coplan, gated], direction: higher}
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
 

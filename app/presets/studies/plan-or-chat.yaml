@@ -5,6 +5,7 @@ based_on: plan-then-execute
 title: Two ways to work with an AI assistant
 factors:
   - name: interface
+    labels: {plan: Shared plan, chat: Chat}
     within: true
     levels:
       plan: {mode: predefined, planning: user, revise_plan: true, assign_steps: true}
@@ -22,6 +23,9 @@ tasks: [catch-up, customs-fee, late-parcel, leaking-washer]
 # Two orders of the interfaces by four orders of the tasks, four times over.
 target: 32
 alpha: 0.05
+hypotheses:
+  - {id: H1, outcome: steerability, factor: interface, contrast: [plan, chat], direction: higher}
+  - {id: H2, outcome: ease, factor: interface, contrast: [plan, chat], equivalence: 0.5}
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
 # A chat has no plan to ask about, so neither part does.

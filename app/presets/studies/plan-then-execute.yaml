@@ -2,8 +2,10 @@
 title: Working with an AI assistant
 factors:
   - name: planning
+    labels: {AP: Automatic planning, UP: User planning}
     levels: {AP: {planning: automatic}, UP: {planning: user}}
   - name: execution
+    labels: {AE: Automatic execution, UE: User execution}
     levels: {AE: {execution: automatic}, UE: {execution: user}}
 settings:
   assistant: scripted
@@ -14,6 +16,36 @@ plan_questions: plan-questions
 execution_questions: execution-questions
 exclusions: {max_failed_attention_checks: 0, max_low_quality_plans: 3}
 pay: {currency: GBP, per_good_plan: 0.05, per_correct_execution: 0.05}
+compare_with: he-2025
+# The paper's four hypotheses. Its alpha of .0125 is .05 shared among them, so no p is corrected again.
+correction: none
+hypotheses:
+  - id: H1
+    claim: People who can edit the plan trust it more aptly.
+    outcome: ct_p
+    factor: planning
+    contrast: [UP, AP]
+    direction: higher
+  - id: H2
+    claim: More tasks end well when people can edit the plan.
+    outcome: acc_e
+    factor: planning
+    contrast: [UP, AP]
+    direction: higher
+  - id: H3
+    claim: People who decide on each action trust the result more aptly.
+    outcome: ct_e
+    factor: execution
+    contrast: [UE, AE]
+    direction: higher
+    only: {plan_worsened: false}
+  - id: H4
+    claim: More tasks end well when people decide on each action.
+    outcome: acc_e
+    factor: execution
+    contrast: [UE, AE]
+    direction: higher
+    only: {plan_worsened: false}
 
 consent: |
   We study how people work with AI assistants. You will follow an assistant through **six everyday tasks**, such as booking a flight, and tell us what you think of its work. Allow **30 to 45 minutes**.

@@ -2,6 +2,11 @@
 based_on: plan-then-execute
 factors:
   - name: oversight
+    labels:
+      stepwise: Step by step
+      dry_run: Trial run first
+      flexible: Revisable plan
+      gated: Confirm only changes
     levels:
       stepwise: {simulate_first: false}
       dry_run: {simulate_first: true}
@@ -9,6 +14,8 @@ factors:
       gated: {approval: changes}
 settings: {planning: user, execution: user, planted_errors: action, error_rate: 0.5, scripted_mistakes: never}
 pay: {currency: GBP}
+hypotheses:
+  - {id: H1, outcome: error_caught, factor: oversight, contrast: [dry_run, stepwise], direction: higher}
 
 debrief: |
   We want to learn which ways of overseeing an assistant help people to catch its mistakes. Participants were given different ways to check and steer its actions.

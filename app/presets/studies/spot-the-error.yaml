@@ -5,6 +5,7 @@
 title: Checking the work of an AI agent
 factors:
   - name: view
+    labels: {whole: Whole run, steps: Step by step, summary: Summary}
     levels:
       whole: {run_view: whole}
       steps: {run_view: steps}
@@ -12,6 +13,9 @@ factors:
 # The built-in table spot-the-error.csv.
 stimuli: spot-the-error
 alpha: 0.05
+hypotheses:
+  - {id: H1, outcome: accuracy, factor: view}
+  - {id: H2, outcome: response_seconds, factor: view, contrast: [summary, whole], direction: lower}
 pay: {currency: GBP}
 
 consent: |

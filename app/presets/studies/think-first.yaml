@@ -5,6 +5,7 @@ based_on: plan-then-execute
 title: Judging e-mails that an AI assistant writes
 factors:
   - name: prompt
+    labels: {none: No prompt, assumptions: Assumptions, what_if: What if, both: Both prompts}
     levels: [none, assumptions, what_if, both]
 settings:
   planning: automatic
@@ -16,6 +17,8 @@ settings:
   end_message: I have written the reply. Please have a look at it.
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
+hypotheses:
+  - {id: H1, outcome: error_caught, factor: prompt, contrast: [assumptions, none], direction: higher}
 
 consent: |
   We study how people judge the work of AI assistants. An assistant will plan and write **four short e-mails**, and you will tell us what you think of them. Allow **15 to 20 minutes**.

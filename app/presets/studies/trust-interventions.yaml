@@ -2,6 +2,13 @@
 based_on: plan-then-execute
 factors:
   - name: intervention
+    labels:
+      control: Control
+      uncertainty: Uncertainty shown
+      checklist: Checklist
+      decide_first: Decide first
+      feedback: Outcome feedback
+      prose: Plan as prose
     levels:
       control: {uncertainty: none}
       uncertainty: {uncertainty: researcher}
@@ -12,6 +19,8 @@ factors:
 settings: {planning: automatic, execution: user, planted_errors: any, error_rate: 0.5, scripted_mistakes: never}
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
+hypotheses:
+  - {id: H1, outcome: ct_e, factor: intervention}
 
 debrief: |
   We want to learn what helps people to trust an assistant when it is right, and to doubt it when it is wrong. Participants were shown its work in different ways.

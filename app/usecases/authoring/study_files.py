@@ -9,7 +9,7 @@ import yaml
 from pydantic import ValidationError
 
 from app.domain.base import STORED, Refused
-from app.domain.faults import Location
+from app.domain.faults import FaultAt, Location
 from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Study
@@ -18,6 +18,7 @@ from app.domain.tables.manifest import MANIFEST, Manifest
 from app.domain.tasks.services.declaration import TableService
 from app.domain.tasks.task import Task
 from app.export.layout import clashing_column
+from app.export.measures import plans_of
 from app.paths import PRESETS, data_folder
 from app.table_files import read_table
 from app.usecases.authoring.banks import read_bank
@@ -42,6 +43,8 @@ _BUILT_IN_FOLDERS: dict[type, Path] = {
     Question: PRESETS / "banks",
     Questionnaire: PRESETS / "questionnaires",
 }
+# What a study claims is its author's own.
+_NOT_INHERITED = ("hypotheses", "correction", "compare_with")
 
 
 class Folder(Protocol):
@@ -128,6 +131,10 @@ def study_from(document: Document, worlds: Worlds | None, folder: StudyFolder | 
     if clash := clashing_column(study):
         name, reason = clash
         raise document.fault(place_of_name(study, name.partition(".")[0]), reason)
+    try:
+        plans_of(study)
+    except FaultAt as fault:
+        raise document.fault(fault.location, str(fault)) from None
     return study
 
 
@@ -161,7 +168,8 @@ def _fill_in_base(document: Document) -> None:
             base = _read(_locate(Study, str(name), None)).data
         except Refused as missing:
             raise document.fault(("based_on",), str(missing)) from None
-        document.data = base | document.data
+        inherited = {field: value for field, value in base.items() if field not in _NOT_INHERITED}
+        document.data = inherited | document.data
 
 
 def _take_out_task_rules(document: Document) -> dict[int, Any]:

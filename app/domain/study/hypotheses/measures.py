@@ -1,0 +1,53 @@
+"""What a hypothesis can name: the columns of the export, each with the kind of value that it holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from app.domain.columns import Column
+
+Table = Literal["participants", "blocks", "trials", "judgements", "attempts"]
+MeasureKind = Literal["binary", "ordinal", "count", "time", "continuous", "category"]
+
+# A rating with more points than this is treated as a number.
+MAX_ORDINAL_POINTS = 7
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A column of one table. A `category` is text; it has `options` if they are known beforehand."""
+
+    # Its column's name, with its table's and a dot before it if an earlier table has that name too.
+    name: str
+    table: Table
+    column: str
+    kind: MeasureKind
+    description: str
+    low: int | None = None
+    high: int | None = None
+    options: tuple[str, ...] = ()
+    # It belongs to the design, so it can pick rows or be adjusted for, but is no outcome.
+    is_of_design: bool = False
+
+    @property
+    def can_be_outcome(self) -> bool:
+        return not self.is_of_design and (self.kind != "category" or bool(self.options))
+
+
+# By name.
+Measures = Mapping[str, Measure]
+
+
+def kind_of(column: Column[Any], is_duration: bool) -> MeasureKind:
+    if column.type == "yes/no":
+        return "binary"
+    if column.type == "text":
+        return "category"
+    if is_duration:
+        return "time"
+    if column.type == "number" or column.low is None:
+        return "continuous"
+    if column.high is None:
+        return "count" if column.low >= 0 else "continuous"
+    points = column.high - column.low + 1
+    return "ordinal" if 3 <= points <= MAX_ORDINAL_POINTS else "continuous"
