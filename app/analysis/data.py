@@ -46,6 +46,8 @@ class StudyData:
     unusable_notices: Sequence[str]
     # Why there are no answers from the blocks, if the folder is to blame.
     why_no_blocks: str | None
+    # Everyone's attempts at questions, if a hypothesis is about them.
+    attempts: pd.DataFrame
 
     @property
     def study(self) -> Study:

@@ -1,6 +1,6 @@
 """Puts the files of an export together as a study's data."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -11,24 +11,26 @@ from app.analysis.data import StudyData, cell_as_group
 from app.analysis.judgements import Judgements
 from app.analysis.reading import TRIALS
 from app.analysis.reading.blocks import NoBlocks, no_rows, read_blocks
+from app.analysis.reading.declared import read_attempts, with_declared
 from app.analysis.reading.judgements import read_judgements
 from app.analysis.reading.people_and_trials import read_people, read_trials, with_unassigned_excluded
 from app.analysis.results import ALL
 from app.domain.base import Refused
 from app.domain.study.definition import Study
+from app.domain.study.hypotheses.plan import Plan
 
 # For the columns that participants.csv may lack.
 _DEFAULTS = {"included": 1.0, "status": None, "exclusion_reason": None, "study_version": None, "bot": 0.0}
 
 
-def read_data(folder: Path, versions: Mapping[int, Study]) -> StudyData:
+def read_data(folder: Path, versions: Mapping[int, Study], plans: Sequence[Plan] = ()) -> StudyData:
     """Read an export's tables, empty what is unusable, and derive what is absent."""
     studies = list(versions.values())
     newest = studies[-1]
-    people_variables = variables.of_people(studies)
-    trial_variables = variables.of_trials(studies)
-    block_variables = variables.of_blocks(studies)
-    judgement_variables = variables.of_judgements(studies)
+    people_variables = with_declared(variables.of_people(studies), "participants", plans)
+    trial_variables = with_declared(variables.of_trials(studies), "trials", plans)
+    block_variables = with_declared(variables.of_blocks(studies), "blocks", plans)
+    judgement_variables = with_declared(variables.of_judgements(studies), "judgements", plans)
     assigns_late = any(study.pages_before_assignment for study in studies)
     people = read_people(folder, newest, people_variables, assigns_late)
     trials = read_trials(folder, newest, trial_variables, people)
@@ -84,6 +86,7 @@ def read_data(folder: Path, versions: Mapping[int, Study]) -> StudyData:
             *version_notices,
         ],
         why_no_blocks=why_no_blocks,
+        attempts=read_attempts(folder, newest, plans, people),
     )
     if data.lacking_trials and not len(trials):
         raise Refused(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from app.analysis.declared.history import Declared
 from app.analysis.helpfulness.section import helpfulness
 from app.analysis.hypotheses import testable_hypotheses
 from app.analysis.inference import Analysis
@@ -38,13 +39,18 @@ from app.domain.trial.assistants import SCRIPTED
 
 
 def analyse(
-    folder: Path, out: Path, versions: Mapping[int, Study], alpha: float | None, assumed: bool
+    folder: Path,
+    out: Path,
+    versions: Mapping[int, Study],
+    alpha: float | None,
+    assumed: bool,
+    declared: Declared,
 ) -> Report:
     """Analyse the export in `folder`, and write the report to `out`.
 
     `assumed` says that the study is a guess, since the data came with none.
     """
-    data = read_data(folder, versions)
+    data = read_data(folder, versions, declared.plans)
     results = Results()
     everyone = Analysis(data, results, alpha or data.study.alpha)
     included = replace(everyone, data=data.included)

@@ -61,12 +61,10 @@ def _filled_tables(study: Study) -> list[Table]:
 def _measures_in(table: Table, study: Study) -> Iterator[Measure]:
     of_table = _TABLES[table]
     columns = [*of_table.participant_columns(study), *of_table.row_columns(study)]
-    if table == "trials" and trials.PLAN_WORSENED not in columns:
-        columns.append(trials.PLAN_WORSENED)
     asked = {column.name: column for one in study.all_questionnaires for column in one.columns()}
     bounds = _bounds_of_scales(study)
     for column in columns:
-        if column.type in ("time", "json") or column.name.endswith((".shown", ".order")):
+        if column.type in ("time", "json") or column.name.endswith((".shown", ".order", ".basis")):
             continue
         is_asked = column.name in asked and column.description == asked[column.name].description
         if is_asked:

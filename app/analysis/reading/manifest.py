@@ -10,6 +10,7 @@ from app.analysis.reading import ANALYSED
 from app.analysis.reading.sheets import find_sheet
 from app.analysis.report.phrases import counted, listed
 from app.domain.base import Refused
+from app.domain.study.hypotheses.record import FixedTests
 from app.domain.tables.manifest import CORRECTIONS, MANIFEST, UNFINISHED, ListedFile, Manifest
 
 # An export begins all its tables at once. By these it is known, even if it left no note of being unfinished.
@@ -44,6 +45,14 @@ def is_from_first_release(folder: Path) -> bool:
     """Whether the export is from before Planlab recorded who was shown an item."""
     manifest = _read_manifest(folder)
     return bool(manifest.files) and not manifest.corrections
+
+
+def hypothesis_history(folder: Path) -> list[FixedTests] | None:
+    """What was fixed since data collection began. None if the folder is no export."""
+    manifest = _read_manifest(folder)
+    if not manifest.files:
+        return None
+    return [FixedTests()] if manifest.hypotheses is None else manifest.hypotheses
 
 
 def differences(folder: Path, rows_read: Mapping[str, int]) -> Iterator[str]:

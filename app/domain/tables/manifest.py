@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, JsonValue
 
+from app.domain.study.hypotheses.record import FixedTests
+
 MANIFEST = "manifest.json"
 UNFINISHED = "UNFINISHED.txt"
 # In the manifest. Raise it when a new export corrects values that an older one has.
@@ -19,3 +21,5 @@ class Manifest(BaseModel):
     corrections: int = 0
     filters: dict[str, JsonValue] = {}
     files: dict[str, ListedFile] = {}
+    # From the version of the first participant on. None if no version has a hypothesis.
+    hypotheses: list[FixedTests] | None = None

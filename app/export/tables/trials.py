@@ -270,7 +270,7 @@ def _columns(study: Study) -> list[Column[TrialRecord]]:
         *in_block,
         *CONDITIONS,
         *_PLAN_RATINGS,
-        *([PLAN_WORSENED] if any(one.names(PLAN_WORSENED.name) for one in study.hypotheses) else []),
+        *([PLAN_WORSENED] if any(settings.planning == "user" for settings in study.all_settings) else []),
         *(column.via(lambda record: record.answers) for column in answers),
         *unassisted.emptied(study, [*MEASURES, *design, *injection.trial_columns(study)]),
         *(replace(column, private=True) for column in _TIMES_AND_TEXTS),

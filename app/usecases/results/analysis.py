@@ -3,15 +3,18 @@
 import gc
 from pathlib import Path
 
+from app.analysis.declared.history import Declared, compared_with_history
 from app.analysis.evaluation import report_on_plans, report_on_runs
 from app.analysis.reading import PEOPLE, TRIALS
-from app.analysis.reading.manifest import require_whole
+from app.analysis.reading.manifest import hypothesis_history, require_whole
 from app.analysis.reading.sheets import find_sheet
 from app.analysis.report.parts import Report
 from app.analysis.run import analyse
 from app.domain.base import Refused
 from app.domain.study.definition import Study
+from app.domain.study.hypotheses.record import fixed_tests
 from app.usecases.authoring.study_files import load_study
+from app.usecases.results.declared import history_of, planned
 
 __all__ = ["analyse_export", "report_on_plans", "report_on_runs", "spare_loaded_objects"]
 # The study that data is taken to come from, if nothing says which.
@@ -38,7 +41,17 @@ def analyse_export(folder: Path, out: Path, study: str | None = None, alpha: flo
         versions = {_NEWEST: load_study(_ASSUMED_PRESET, None)}
     else:
         versions = _exported_versions(folder)
-    return analyse(folder, out, versions, alpha, assumed)
+    return analyse(folder, out, versions, alpha, assumed, _declared(folder, versions, alpha))
+
+
+def _declared(folder: Path, versions: dict[int, Study], alpha: float | None) -> Declared:
+    study = versions[_NEWEST]
+    plans, uncomputable = planned(study)
+    history = hypothesis_history(folder)
+    if history is None and (earlier := [number for number in versions if number > 0]):
+        history = history_of(versions, with_people=earlier)
+    now = fixed_tests(study.but(alpha=alpha or study.alpha), plans)
+    return compared_with_history(plans, uncomputable, now, history)
 
 
 def _check_export(folder: Path) -> None:

@@ -25,6 +25,7 @@ from app.storage.tables import now
 from app.usecases.authoring.documents import to_yaml
 from app.usecases.authoring.pins.travelling import with_drawn_replies
 from app.usecases.installation import Installation, find_study
+from app.usecases.results.declared import recorded_history
 
 ATIF_ZIP = "atif.zip"
 _PEOPLE_BETWEEN_REPORTS = 10
@@ -56,6 +57,7 @@ def export_study(
         study_id = find_study(db, slug).id
         includes_bots = selection.bots and bool(_versions_with_bots(db, study_id))
         versions = _selected_versions(installation, db, slug, selection)
+        history = recorded_history(installation, db, study_id, [version.study for version in versions])
         studies_by_label = {version.row.label: version.study for version in versions}
         tables = layouts(studies_by_label, recruits.demographic_names(db, study_id), selection.share)
         wanted = _offered(slug, wanted, tables)
@@ -89,7 +91,7 @@ def export_study(
     files_without_rows = dict.fromkeys(
         [*(version.file for version in versions), *media_files, *trial_files, files.DATA_PACKAGE]
     )
-    about = _about_export(slug, selection, versions, includes_bots)
+    about = _about_export(slug, selection, versions, includes_bots) | history
     files.finish(folder, {**counts, **files_without_rows}, about)
     if with_atif:
         counts[atif.FOLDER] = len(trial_files)

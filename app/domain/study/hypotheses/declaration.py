@@ -103,13 +103,3 @@ class Hypothesis(Authored):
             raise FaultAt(("equivalence",), "a test has a direction or bounds for equivalence, but not both")
         if self.equivalence and not self.equivalence[0] < 0 < self.equivalence[1]:
             raise FaultAt(("equivalence",), "the first bound must be below 0, and the second above")
-
-    def names(self, column: str) -> bool:
-        """Whether it reads a column of this name, in whichever table."""
-        named = (self.outcome, *self.covariates, *self.only)
-        return any(name.lower() == column or name.lower().endswith(f".{column}") for name in named)
-
-    @property
-    def as_tested(self) -> "Hypothesis":
-        """Without the words that change no test."""
-        return self.but(claim=None, label=None)
