@@ -1,42 +1,12 @@
 """A study's own texts and rules, as plain words for the report."""
 
-from collections.abc import Iterator, Sequence
 from typing import Any
-
-from markdown_it.token import Token
 
 from app.analysis.report.phrases import listed
 from app.domain.conditions import Rule, Test, tests_in
-from app.domain.media.references import markdown_parser
-from app.domain.participation.facts import split_key
-from app.domain.piping import filled
+from app.domain.study.plain_text import plain
 
-_MARKDOWN = markdown_parser()
-
-
-def plain(markdown: str) -> str:
-    """A text on one line, without Markdown's marks. A pipe says in brackets what was put in its place."""
-    text = "".join(_texts(_MARKDOWN.parse(markdown)))
-    return " ".join(filled(text, _what_is_piped).split())
-
-
-def _texts(tokens: Sequence[Token]) -> Iterator[str]:
-    for token in tokens:
-        if token.type == "image":
-            yield f"[{''.join(_texts(token.children or ())) or 'picture'}]"
-        elif token.children:
-            yield from _texts(token.children)
-        else:
-            yield token.content
-        if token.block or token.type in ("softbreak", "hardbreak"):
-            yield " "
-
-
-def _what_is_piped(key: str) -> str:
-    source, name, part = split_key(key)
-    if source == "answer":
-        return f"[{_subject(key)}]"
-    return f"[the level's {part}]" if part else f"[the level of {name}]"
+__all__ = ["plain", "rule_in_words"]
 
 
 def rule_in_words(rule: Rule) -> str:
