@@ -8,6 +8,7 @@ from app.config import Config
 from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.domain.study.media import media_checks
+from app.usecases.authoring.amending import amend_study
 from app.usecases.authoring.drafts import draft_of, revise
 from app.usecases.authoring.launch import review
 from app.usecases.authoring.media.intake import taking_in
@@ -109,6 +110,15 @@ def close(slug: str) -> None:
     with open_installation(Config()) as installation:
         set_status(installation, slug, "closed")
     click.echo(f"Closed {slug}.")
+
+
+@study.command()
+@click.argument("slug")
+def amend(slug: str) -> None:
+    """Freeze the draft's analysis as a new version of a paused or closed study. Nobody is let in."""
+    with open_installation(Config()) as installation:
+        number = amend_study(installation, slug)
+    click.echo(f"Version {number} of {slug} has the draft's analysis. The next export and report follow it.")
 
 
 @study.command("list")

@@ -27,6 +27,7 @@ class StudySentence(Sentence):
     DELETED = "Deleted the study, with the data of {people:,} participants"
 
     OPENED = "Opened version {number}"
+    AMENDED = "Amended the analysis, as version {number}"
     PAUSED = "Paused the study"
     PAUSED_AT_CAP = "Paused the study at its cap on tokens"
     PAUSED_BY_ENDPOINT = "Paused the study, since its model cannot be used. {cause}"

@@ -111,6 +111,6 @@ def _require_in_range(plan: Plan, values: pd.Series) -> None:
         is_possible &= values >= 0
     if not is_possible.all():
         raise Uncomputable(
-            f"{outcome.column} has the value {values[~is_possible].iloc[0]:g}, which this version of the study"
-            " does not allow"
+            f"{outcome.column} has the value {values[~is_possible].iloc[0]:g}, which this version"
+            " of the study does not allow"
         )

@@ -11,6 +11,7 @@ from app.domain.study.check import Check
 from app.domain.study.definition import Study
 from app.domain.study.launch_checks import paying_codes
 from app.storage.queries import studies
+from app.usecases.authoring.amending import amended
 from app.usecases.authoring.approval_checks import approval_checks
 from app.usecases.authoring.drafts import revise
 from app.usecases.authoring.pins.checks import pin_checks
@@ -37,6 +38,8 @@ class Review(NamedTuple):
     is_new: bool
     refused: bool
     all_pinned: bool
+    # The draft has other hypotheses, or the like, than the last version.
+    changes_analysis: bool
 
     @property
     def blocked(self) -> bool:
@@ -65,6 +68,7 @@ def review(installation: Installation, slug: str, probes: Sequence[Probe] = ()) 
         is_new=is_new,
         refused=any(check.level == "obstacle" for check in of_probes),
         all_pinned=needs_no_model(installation.worlds, draft),
+        changes_analysis=amended(last, draft) != last,
     )
 
 

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
 from app.usecases.authoring import launch
+from app.usecases.authoring.amending import amend_study
 from app.usecases.authoring.drafts import Conflict, data_of, draft_of, fingerprint
 from app.usecases.authoring.opening import probe_and_open
 from app.usecases.authoring.probes import probe_models
@@ -66,6 +67,14 @@ def open_(slug: str) -> ResponseReturnValue:
     for warning in warnings[:_MAX_WARNINGS_SHOWN]:
         message += f" {warning.title}. {warning.detail}"
     return redirect_with(message, "admin.studies.show", slug=slug)
+
+
+@blueprint.post("/amend")
+def amend(slug: str) -> ResponseReturnValue:
+    number = amend_study(installation(), slug, account_name())
+    return redirect_with(
+        f"Version {number} has the draft's analysis. Nobody is let in.", ".review", slug=slug
+    )
 
 
 @blueprint.post("/rehearse")

@@ -1,0 +1,41 @@
+"""Freezing a change to the analysis of a paused or closed study, without letting anyone in."""
+
+from app.domain.base import Refused
+from app.domain.study.definition import Study
+from app.storage.queries import audit_log, studies
+from app.usecases.audit import StudySentence
+from app.usecases.authoring.drafts import broken_rule
+from app.usecases.authoring.studies import freeze
+from app.usecases.installation import COMMAND_LINE, Installation, find_study
+
+# No participant meets any of these.
+_OF_THE_ANALYSIS = ("hypotheses", "correction", "alpha", "compare_with")
+
+
+def amended(latest: Study, draft: Study) -> Study:
+    """The latest version, with what the draft says of the analysis."""
+    factors = tuple(
+        factor.but(title=own.title, labels=own.labels) if (own := draft.factor.get(factor.name)) else factor
+        for factor in latest.factors
+    )
+    return latest.but(factors=factors, **{field: getattr(draft, field) for field in _OF_THE_ANALYSIS})
+
+
+def amend_study(installation: Installation, slug: str, who: str = COMMAND_LINE) -> int:
+    """Gives the number of the new version. Any other change stays in the draft."""
+    with installation.db.write() as db:
+        row = find_study(db, slug)
+        latest = installation.latest(db, row.id)
+        if not latest or row.status == "open":
+            raise Refused(f"Only a paused or closed study is amended. Open “{slug}” to freeze its draft.")
+        version = amended(latest, studies.draft(db, row.id))
+        if version == latest:
+            raise Refused("The draft says nothing new of the analysis.")
+        # An old version may break a later rule, which is no fault of the amendment.
+        if (reason := broken_rule(version)) and reason != broken_rule(latest):
+            raise Refused(f"The draft's analysis does not fit the version that people took. {reason}")
+        number = len(studies.released(db, row.id)) + 1
+        frozen = freeze(installation, version)
+        studies.add_version(db, row.id, number, frozen.digest, frozen.definition)
+        audit_log.note(db, who, slug, StudySentence.AMENDED.format(number=number))
+    return number
