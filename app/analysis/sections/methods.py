@@ -1,6 +1,6 @@
-"""The section that drafts a methods paragraph from the frozen study."""
+"""The draft of a methods section, from the frozen study, and the details that it leaves to the appendix."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
 
 from app.analysis.data import StudyData
@@ -16,10 +16,22 @@ from app.analysis.report.phrases import (
 )
 from app.analysis.sections import pinned_answers, procedure
 from app.analysis.sections.planted_errors import plants_errors
-from app.analysis.sections.stimuli.methods import stimuli
+from app.analysis.sections.stimuli.methods import stimuli, stimulus_details
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
+from app.domain.study.hypotheses import in_words
+from app.domain.study.hypotheses.plan import Plan
+from app.domain.study.plain_text import quoted
+from app.domain.study.settings_in_words import applies, setting_in_words
 
+_LONGEST_MEANING = 200
+# With more different models than this, each is only named.
+_MOST_MODELS_IN_FULL = 2
+_WAYS_OF_WORKING = (
+    *("mode", "planning", "execution", "approval", "simulate_first", "revise_plan", "may_take_over"),
+    *("may_stop", "countdown_seconds", "may_ask", "final_review", "checklist", "decide_first"),
+    *("uncertainty", "outcome_feedback"),
+)
 _WORDINGS = {"own": "our own wording", "adapted": "adapted wording", "published": "its published wording"}
 # By the analysis's name in results.csv.
 _TESTS = {
@@ -40,41 +52,88 @@ _TESTS = {
 }
 
 
-def methods(analysis: Analysis, everyone: StudyData, assumed: bool) -> ReportSection:
-    """The draft. It names the tests that gave numbers, so the other sections must be made first."""
+def methods(
+    analysis: Analysis, everyone: StudyData, assumed: bool, plans: Sequence[Plan] = ()
+) -> ReportSection:
+    """The draft, short enough for the report's main part. `plans` are those of the declared hypotheses."""
     study = everyone.study
-    sample_and_tests = [_sample(analysis.data, everyone), _tests(analysis)]
+    sample = _sample(analysis.data, everyone)
     if assumed:
-        paragraphs = [
-            "The data came with no study file, so only the analysis is described.",
-            " ".join(sample_and_tests),
-        ]
-    else:
-        sentences = [
-            "We ran the study in Planlab.",
+        about_data = "The data came with no study file, so only the analysis is described."
+        return _section("Methods", [[about_data, sample], _analysis(analysis, plans)])
+    paragraphs: list[Iterable[str]] = [
+        ["A draft from the frozen study. Check it, and add recruiting and ethics approval."],
+        ["Participants.", sample, _exclusions(study)],
+        ["Design.", *procedure.conditions(study)],
+        [
+            "Procedure. We ran the study in Planlab.",
             *procedure.language(study),
-            *procedure.design(study),
+            *procedure.sittings(study),
             *procedure.tasks(study),
             *stimuli(study),
-            *procedure.pages(study),
-            *_planted_errors(study),
             *_question_tasks(study),
             *_assistants(study),
             *pinned_answers.sentences(analysis.data),
-            *_measures(study),
-            *procedure.items(study),
-            _exclusions(study),
-            *sample_and_tests,
-        ]
-        paragraphs = [
-            "A draft, from the frozen study. Check it, and add recruiting and ethics approval.",
-            " ".join(sentences),
-        ]
-        if study.tasks and (deviations := listed(_deviations(study))):
-            paragraphs.append(f"Unlike in the study of He, Demartini and Gadiraju (CHI 2025), {deviations}.")
+            *_planted_errors(study),
+            *procedure.questionnaires(study),
+        ],
+        _outcomes(plans),
+        _analysis(analysis, plans),
+    ]
+    if study.compare_with and study.tasks and (deviations := listed(_deviations(study))):
+        paragraphs.append([f"Unlike in the study of He, Demartini and Gadiraju (CHI 2025), {deviations}."])
+    return _section("Methods", paragraphs)
+
+
+def further_methods(analysis: Analysis, assumed: bool) -> ReportSection:
+    """What the draft leaves to the appendix. It names the tests that gave numbers, so it is made last."""
+    study = analysis.data.study
+    details = [
+        *procedure.blocks(study),
+        *procedure.pages(study),
+        *procedure.items(study),
+        *stimulus_details(study),
+        *_measures(study),
+    ]
+    return _section("Further details of the method", [[] if assumed else details, [_tests(analysis)]])
+
+
+def _section(title: str, paragraphs: Iterable[Iterable[str]]) -> ReportSection:
     # A line break in the study's own texts would begin a new paragraph.
-    intro = "\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
-    return ReportSection("Methods", intro, [], intro_stands_alone=True)
+    lines = (" ".join(" ".join(sentences).split()) for sentences in paragraphs)
+    return ReportSection(title, "\n".join(filter(None, lines)), [], intro_stands_alone=True)
+
+
+def _outcomes(plans: Sequence[Plan]) -> Iterator[str]:
+    by_outcome: dict[str, list[str]] = {}
+    for plan in plans:
+        meaning = quoted(plan.outcome.description.rstrip("."), _LONGEST_MEANING)
+        by_outcome.setdefault(f"{in_words.outcome_label(plan)}: {meaning}", []).append(plan.id)
+    if by_outcome:
+        yield "Measures."
+    for outcome, ids in by_outcome.items():
+        yield f"The outcome of {listed(ids, most=None)} was {outcome}."
+
+
+def _analysis(analysis: Analysis, plans: Sequence[Plan]) -> Iterator[str]:
+    study = analysis.data.study
+    yield "Analysis."
+    if not plans:
+        declared = "could be tested" if study.hypotheses else "was declared"
+        yield f"No hypothesis {declared}, so every test is exploratory."
+        return
+    in_full = {plan.id: in_words.model(study, plan) for plan in plans}
+    is_short = len(set(in_full.values())) <= _MOST_MODELS_IN_FULL
+    by_model: dict[str, list[str]] = {}
+    for plan in plans:
+        name = f"{in_words.MODEL_NAMES[plan.model]} on one value per {in_words.ROW_NOUNS[plan.table]}."
+        by_model.setdefault(in_full[plan.id] if is_short else name, []).append(plan.id)
+    for model, ids in by_model.items():
+        yield f"{listed(ids, most=None)}: {model}"
+    if not is_short:
+        yield "Standard errors were robust, and clustered by participant where people gave several values."
+    yield in_words.correction(study.but(alpha=analysis.alpha))
+    yield f"We used statsmodels {version('statsmodels')}. All other analyses are exploratory."
 
 
 def _planted_errors(study: Study) -> Iterator[str]:
@@ -106,20 +165,35 @@ def _assistants(study: Study) -> Iterator[str]:
         if assisted:
             yield f"The assistant was {', or '.join(dict.fromkeys(map(_assistant, assisted)))}."
             yield "Its actions ran against simulated services."
+            if shared := _shared_by_all(study, assisted):
+                yield f"Wherever it took part, {listed(shared)}."
         if study.has_unassisted_trials:
             yield "Where there was no assistant, participants ran the simulated services' actions with forms."
 
 
+def _shared_by_all(study: Study, assisted: Sequence[Settings]) -> list[str]:
+    """How people worked with the assistant, as far as no factor varies that."""
+    first, usual = assisted[0], Settings()
+    return [
+        setting_in_words(name, first, _LONGEST_MEANING)
+        for name in _WAYS_OF_WORKING
+        if not study.factor_behind(name)
+        and applies(name, first)
+        and (name == "execution" or getattr(first, name) != getattr(usual, name))
+    ]
+
+
 def _assistant(settings: Settings) -> str:
-    mode = "" if settings.mode_abilities.runs_plan_as_written else f" in mode {settings.mode}"
-    plans = "fixed plans" if settings.plan_source == "fixed" else "plans that it wrote itself"
-    work = "in a chat that showed no plan" if settings.mode_abilities.chats else f"with {plans}{mode}"
     if settings.assistant_abilities.follows_script:
-        return f"a script and not a language model, {work}"
+        return "a script and not a language model"
     model = settings.model or "a language model"
     if parameters := ", ".join(f"{name} {value}" for name, value in settings.model_parameters.items()):
         model += f" ({parameters})"
-    return f"{model}, {work}"
+    if settings.mode_abilities.chats:
+        return model
+    return (
+        f"{model} with {'fixed plans' if settings.plan_source == 'fixed' else 'plans that it wrote itself'}"
+    )
 
 
 def _measures(study: Study) -> Iterator[str]:
@@ -166,10 +240,10 @@ def _tests(analysis: Analysis) -> str:
     computed = {key.analysis for key, numbers in analysis.results.numbers.items() if numbers}
     used = [words for name, words in _TESTS.items() if name in computed]
     if not used:
-        return "No test could be computed."
+        return "No exploratory test could be computed."
     return (
-        f"We used {listed(used, most=None)}, in SciPy {version('scipy')} and statsmodels"
-        f" {version('statsmodels')}. Tests are two-sided at alpha {significance_level(analysis.alpha)}, and"
+        f"The exploratory analyses used {listed(used, most=None)}, in SciPy {version('scipy')} and statsmodels"
+        f" {version('statsmodels')}. They are two-sided at alpha {significance_level(analysis.alpha)}, and"
         " are also reported with Holm's correction within each table."
     )
 

@@ -1,6 +1,6 @@
 """The methods' sentences on who was given what: assignment, blocks, tasks, pages and language."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from app.analysis.report.phrases import counted, listed
 from app.analysis.wording import plain, rule_in_words
@@ -14,13 +14,14 @@ from app.domain.participation.pages.stimuli import StimuliPage
 from app.domain.participation.pages.text import TextPage
 from app.domain.participation.timing import TimedPage
 from app.domain.settings import Settings
+from app.domain.study.conditions_in_words import design_in_words, level_in_words
 from app.domain.study.definition import Study
-from app.domain.study.factors import Factor
 from app.domain.study.outline import PlacedPage
 from app.domain.study.schedule import latin_square
 from app.domain.study.sittings import Sittings
 from app.domain.study.strata import Stratifier
 
+_MAIN_KINDS = ("tasks", "stimuli", "questions")
 _TASK_ORDERS = {
     "latin": "an order from a balanced Latin square",
     "random": "random order",
@@ -28,38 +29,24 @@ _TASK_ORDERS = {
 }
 
 
-def design(study: Study) -> Iterator[str]:
-    if study.between_factors:
-        yield f"Between participants, we varied {_factors(study.between_factors)}."
-    yield from _blocks(study)
-    if within := [one for one in study.factors if one.within and one.name not in study.block_factors]:
-        across = "across each block's tasks" if _has_tasks_in_blocks(study) else "across tasks"
-        if study.stimulus_pools:
-            across = f"{across} and stimuli" if study.tasks else "across stimuli"
-        yield f"Within participants, {across}, we varied {_factors(within)}."
+def conditions(study: Study) -> Iterator[str]:
+    """The design, how people were assigned, and what they got in each level."""
+    yield design_in_words(study)
     yield from _assignment(study)
-    if study.left_out:
-        yield f"Nobody was assigned to {listed(study.left_out, most=None)}."
-
-
-def _factors(factors: Sequence[Factor]) -> str:
-    return listed((f"{factor.name} ({', '.join(factor.levels)})" for factor in factors), most=None)
+    for factor in study.factors:
+        yield from (level_in_words(study, factor, level, brief=True) for level in factor.levels)
 
 
 def _has_tasks_in_blocks(study: Study) -> bool:
     return any(placed.page.holds_a_task and placed.is_in_block for placed in study.outline)
 
 
-def _blocks(study: Study) -> Iterator[str]:
+def blocks(study: Study) -> Iterator[str]:
     if not study.block_factors:
         return
-    factors = [factor for factor in study.factors if factor.name in study.block_factors]
-    count = len(study.block_levels)
-    each = "level" if len(factors) == 1 else "combination of levels"
-    yield f"Within participants, we varied {_factors(factors)} in {count} blocks, one for each {each}."
     yield (
-        f"The blocks came in one of the {len(latin_square(count))} orders of a balanced Latin square (a"
-        " Williams design), assigned so as to keep the orders equally frequent"
+        f"The blocks came in one of the {len(latin_square(len(study.block_levels)))} orders of a balanced"
+        " Latin square (a Williams design), assigned so as to keep the orders equally frequent"
         f"{' in each cell' if len(study.cells) > 1 else ''}."
     )
     if asked := [f"“{questionnaire.id}”" for questionnaire in study.block_questionnaires]:
@@ -67,12 +54,35 @@ def _blocks(study: Study) -> Iterator[str]:
         yield f"The blocks held the {noun} {listed(asked, most=None)}."
 
 
+def questionnaires(study: Study) -> Iterator[str]:
+    """Those with a page of their own, by when they were asked."""
+    main = [index for index, placed in enumerate(study.outline) if placed.page.kind in _MAIN_KINDS]
+    by_time: dict[str, list[str]] = {}
+    for index, placed in enumerate(study.outline):
+        if isinstance(placed.page, QuestionnairePage):
+            if placed.is_in_block:
+                time = "in each block"
+            elif not main or main[0] < index < main[-1]:
+                time = "along the way"
+            else:
+                time = "beforehand" if index < main[0] else "afterwards"
+            by_time.setdefault(time, []).append(f"“{plain(placed.page.questionnaire.title)}”")
+    if by_time:
+        asked = "; ".join(f"{listed(titles, most=4)} {time}" for time, titles in by_time.items())
+        yield f"The questionnaires were {asked}."
+
+
+def sittings(study: Study) -> Iterator[str]:
+    if breaks := Sittings.of(study).breaks:
+        yield f"The study took {len(breaks) + 1} sittings."
+
+
 def _assignment(study: Study) -> Iterator[str]:
     if len(study.cells) < 2:
         return
     cells = f"one of the least filled of {len(study.cells)} cells"
     if not study.pages_before_assignment:
-        yield f"Each newcomer was drawn at random into {cells}."
+        yield f"Each participant was assigned at random to {cells}."
         return
     last_page = [one for one in study.outline if one.location[1] == study.pages_before_assignment - 1]
     asked = [f"“{one.page.questionnaire.id}”" for one in last_page if isinstance(one.page, QuestionnairePage)]
@@ -90,7 +100,7 @@ def _stratifier(by: Stratifier) -> str:
 def tasks(study: Study) -> Iterator[str]:
     if not study.tasks:
         return
-    names = ", ".join(task.id for task in study.tasks)
+    names = listed((f"“{plain(task.title)}”" for task in study.tasks), most=6)
     count = counted(len(study.tasks), "task")
     is_drawn = study.task_count < len(study.tasks)
     if is_drawn:
@@ -105,9 +115,6 @@ def tasks(study: Study) -> Iterator[str]:
         yield "Each person's tasks were drawn at random."
     if _has_tasks_in_blocks(study):
         yield "The tasks were shared out among the blocks, and nobody did a task twice."
-    for task in study.tasks:
-        if task.when:
-            yield f"Task {task.id} was given only if {rule_in_words(task.when)}."
 
 
 def _practice(study: Study) -> str:
@@ -118,8 +125,9 @@ def _practice(study: Study) -> str:
 
 
 def pages(study: Study) -> Iterator[str]:
-    if breaks := Sittings.of(study).breaks:
-        yield f"The study took {len(breaks) + 1} sittings."
+    for task in study.tasks:
+        if task.when:
+            yield f"Task {task.id} was given only if {rule_in_words(task.when)}."
     for placed in study.outline:
         page = placed.page
         if isinstance(page, GroupPage) and page.is_random:

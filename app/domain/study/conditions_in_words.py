@@ -73,13 +73,14 @@ def _with_levels(factors: Sequence[Factor]) -> str:
 def level_in_words(study: Study, factor: Factor, level: str, *, brief: bool = False) -> str:
     """What set this level apart from the factor's others, in sentences that begin with its label.
 
-    `brief` quotes less, and leaves out instructions and items that only follow a level's settings.
+    `brief` quotes less, and only mentions the instructions and items that go with settings or advice.
     """
     given = _Level(study, factor, level, brief)
     label = f"“{level_label(factor, level)}”"
     if not given.combinations:
         return f"Nobody was assigned to {label}."
-    clauses = [*given.settings(), *given.advice(), *given.texts(), *given.parts()]
+    clauses = [*given.settings(), *given.advice()]
+    clauses += [*given.texts(), *given.parts(quotes_small_ones=not (brief and clauses))]
     if not clauses:
         return f"In {label}, nothing was added or changed."
     return f"In {label}, {'; '.join(clauses)}."
@@ -104,8 +105,8 @@ class _Part(NamedTuple):
     rule: Rule
     # The rules of the pages that hold it.
     outer: Sequence[Rule] = ()
-    # A passage or an item, which often only explains or checks a setting.
-    is_small: bool = False
+    # What stands for a passage or an item, which often only explains or checks a setting.
+    small_kind: str = ""
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ class _Level:
         for name in varied:
             if name == "assistant" and not study.all_tasks and not own.assistant_abilities.is_absent:
                 continue
-            if name in changes or not changes or getattr(own, name) != getattr(usual, name):
+            if name in changes or own == study.settings or getattr(own, name) != getattr(usual, name):
                 yield setting_in_words(name, own, self.longest_quote)
 
     def advice(self) -> Iterator[str]:
@@ -166,24 +167,27 @@ class _Level:
         for name, text in self.factor.texts.items():
             if f"factor.{self.factor.name}.{name}" in piped:
                 wording = text[self.level].strip()
+                if self.brief and wording == level_label(self.factor, self.level):
+                    continue
                 said = f"read {quoted(wording, self.longest_quote)}" if wording else "was left out"
                 yield f"the text “{name.replace('_', ' ')}” {said}"
         if phrases := self.factor.phrases.get(self.level):
             replaced = joined((f"“{phrase}”" for phrase in phrases), _MOST_NAMED)
             yield f"the interface had other words for {replaced}"
 
-    def parts(self) -> Iterator[str]:
+    def parts(self, quotes_small_ones: bool) -> Iterator[str]:
         """The pages, passages, items and tasks that it gets, and that some other level does not."""
         always: list[str] = []
         sometimes: list[str] = []
         for part in _parts_with_rules(self.study, self.longest_quote):
             keys = {test.key for test in tests_in(part.rule)}
             is_named = f"factor.{self.factor.name}" in keys
-            if not is_named and ((self.brief and part.is_small) or not self._decides_any(keys)):
+            if not is_named and ((self.brief and part.small_kind) or not self._decides_any(keys)):
                 continue
             verdicts = self._verdicts([*part.outer, part.rule])
             if verdicts != {False} and self._makes_a_difference(part.rule):
-                (always if verdicts == {True} else sometimes).append(part.words)
+                words = part.words if quotes_small_ones else part.small_kind or part.words
+                (always if verdicts == {True} else sometimes).append(words)
         most = _MOST_NAMED if self.brief else None
         if always:
             yield f"participants got {joined(always, most)}"
@@ -225,14 +229,17 @@ def _parts_with_rules(study: Study, longest_quote: int) -> Iterator[_Part]:
         for section in page.sections if isinstance(page, TextPage) else ():
             if section.when:
                 yield _Part(
-                    f"the passage {quoted(section.text, longest_quote)}", section.when, placed.rules, True
+                    f"the passage {quoted(section.text, longest_quote)}",
+                    section.when,
+                    placed.rules,
+                    "instructions to match",
                 )
     for questionnaire in study.all_questionnaires:
         for item in questionnaire.items:
             if item.when:
                 asking = study.page_asking.get(item.id)
                 words = f"the {'item' if item.is_question else 'note'} {quoted(item.text, longest_quote)}"
-                yield _Part(words, item.when, asking.rules if asking else (), True)
+                yield _Part(words, item.when, asking.rules if asking else (), "items to match")
     for task in study.tasks:
         if task.when:
             yield _Part(f"the task “{plain(task.title)}”", task.when)

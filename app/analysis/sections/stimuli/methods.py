@@ -28,6 +28,17 @@ def stimuli(study: Study) -> Iterator[str]:
         yield f"{share} of the scored stimuli were written by a language model."
     yield from _advice(judged)
     yield from _runs(judged)
+
+
+def stimulus_details(study: Study) -> Iterator[str]:
+    judged = Judged(study)
+    if judged.advice_keys:
+        yield (
+            "Over-reliance was the share of wrong advice that a participant's final answer agreed with, and"
+            " under-reliance the share of right advice that it did not."
+        )
+    if judged.has_faulty_steps:
+        yield "Distances were counted from the step named to the nearest that we had marked as faulty."
     if any(pool.page.confidence for pool in judged.pools):
         yield "Participants rated their confidence in their answers from 1 to 5."
     if asked := [f"“{questionnaire.id}”" for questionnaire in judged.questionnaires]:
@@ -79,10 +90,6 @@ def _advice(judged: Judged) -> Iterator[str]:
             "Where there was advice" if all(one.first_answer for one in with_advice) else "In some conditions"
         )
         yield f"{where}, participants gave an answer of their own before they saw the advice."
-    yield (
-        "Over-reliance was the share of wrong advice that a participant's final answer agreed with, and"
-        " under-reliance the share of right advice that it did not."
-    )
 
 
 def _is_advice_right(question: Stimulus, language: str) -> set[bool]:
@@ -105,5 +112,3 @@ def _runs(judged: Judged) -> Iterator[str]:
         yield f"We left out steps of {counted(trimmed, 'run')}."
     views = ", or ".join(_VIEWS[view] for view in judged.run_views)
     yield f"A run was shown {views}, and participants said whether it went right, and if not, at which step."
-    if judged.has_faulty_steps:
-        yield "Distances were counted from that step to the nearest one that we had marked as faulty."
