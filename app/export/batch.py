@@ -11,8 +11,9 @@ from sqlalchemy import Connection
 
 from app.domain.events import Event
 from app.domain.measures.pages import SUMMARISED_EVENTS
-from app.storage.queries import call_parts, decisions, ledger, llm_calls, log, plans, recruits
+from app.storage.queries import call_parts, decisions, ledger, llm_calls, log, plans, recruits, texts
 from app.storage.queries.plans import PlanRow
+from app.storage.queries.texts import TextUse
 
 # With these alone, a trial replays to its final plan and its scores.
 _RESULT_EVENTS = (
@@ -67,6 +68,15 @@ class Batch:
 
     def plan_of(self, participant_id: int, digest: str) -> PlanRow | None:
         return next((plan for plan in self.plans[participant_id] if plan.digest == digest), None)
+
+    @cached_property
+    def texts(self) -> dict[int, list[TextUse]]:
+        return texts.used_by(self.db, self.ids)
+
+    @cached_property
+    def text_raters(self) -> Callable[[int], list[str]]:
+        """All who have rated texts of a study, by its id."""
+        return lru_cache(1)(partial(texts.raters, self.db))
 
     @cached_property
     def _unused_replies(self) -> Counter[tuple[int, int]]:

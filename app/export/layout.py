@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from operator import attrgetter
 from textwrap import shorten
 from typing import Any, NamedTuple
 
 from app.domain.columns import Column, ColumnType
 from app.domain.study.definition import Study
 from app.export.columns import ExportTable
+from app.export.rubric_columns import OwnedRow, rubric_columns
 from app.export.tables import (
     actions,
     blocks,
@@ -18,6 +21,7 @@ from app.export.tables import (
     participants,
     questions,
     ratings,
+    text_ratings,
     trials,
 )
 
@@ -33,6 +37,7 @@ TABLES: tuple[ExportTable[Any], ...] = (
     judgements.STIMULI,
     pages.TABLE,
     ratings.TABLE,
+    text_ratings.TABLE,
     logs.EVENTS,
     logs.LLM_CALLS,
 )
@@ -80,9 +85,25 @@ class Layout(NamedTuple):
 
 
 def layouts(versions: Mapping[str, Study], demographics: Sequence[str], share: bool) -> list[Layout]:
-    """The layout of every table. `versions` has the oldest first."""
+    """The layout of every table. `versions` has the oldest first, and the last one's rubrics hold for all."""
     tables = [table for table in TABLES if any(map(table.is_for, versions.values()))]
-    return [_layout(table, versions, demographics, share) for table in tables]
+    newest = list(versions.values())[-1]
+    laid_out = []
+    for table in tables:
+        described_by = dict.fromkeys(versions, newest) if table is text_ratings.TABLE else versions
+        layout = _layout(table, described_by, demographics, share)
+        laid_out.append(_with_rubrics(layout, newest, list(versions)))
+    return laid_out
+
+
+def file_with_column(study: Study, name: str) -> str | None:
+    """A table of outcomes that has a column of this name, leaving aside those of rubrics."""
+    for table in (participants.TABLE, blocks.TABLE, trials.TABLE, judgements.TABLE, questions.ATTEMPTS):
+        if table.is_for(study):
+            names = (placed.column.name for placed in _placed_columns(table, study))
+            if any(taken.partition(".")[0] == name for taken in names):
+                return table.file
+    return None
 
 
 def clashing_column(study: Study) -> tuple[str, str] | None:
@@ -112,6 +133,25 @@ def _layout(
             if not share or _is_shareable(placed.column):
                 columns.setdefault(placed.column.name, {})[label] = placed
     return Layout(table, columns)
+
+
+def _with_rubrics(layout: Layout, study: Study, labels: Sequence[str]) -> Layout:
+    """Adds the results of the study's rubrics, for these versions. They need both a row and its record."""
+    table = layout.table
+    added = rubric_columns(study, table.file.removesuffix(".csv"))
+    if not added:
+        return layout
+    columns = {
+        name: {label: _for_owned_rows(placed) for label, placed in history.items()}
+        for name, history in layout.columns.items()
+    }
+    columns |= {one.name: dict.fromkeys(reversed(labels), PlacedColumn(one, False)) for one in added}
+    owned = replace(table, rows=lambda record: [OwnedRow(record, row) for row in table.rows(record)])
+    return Layout(owned, columns)
+
+
+def _for_owned_rows(placed: PlacedColumn) -> PlacedColumn:
+    return placed if placed.is_of_record else PlacedColumn(placed.column.via(attrgetter("row")), False)
 
 
 def _placed_columns(

@@ -1,10 +1,10 @@
-"""Rating plans: the rubric, the value that stands, and how well raters agree."""
+"""The rubric for plans; and for any rating, the value that stands and how well raters agree."""
 
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Collection, Sequence, Sized
-from typing import Literal, NamedTuple, Protocol
+from collections.abc import Callable, Collection, Hashable, Sequence, Sized
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from app.domain.plans.tree import Plan
 from app.domain.tasks.task import Task
@@ -18,13 +18,29 @@ RUBRIC = {
 }
 SOUND_QUALITY = 5
 Basis = Literal["declared", "settled", "agreed", "disputed", "pending"]
+Rated = TypeVar("Rated", bound=Hashable)
 
 
-class Quality(NamedTuple):
-    """A plan's place on the rubric, and where that comes from or why it has none."""
+class Standing(NamedTuple, Generic[Rated]):
+    """The rating that stands, and where that comes from or why there is none."""
 
-    value: int | None
+    value: Rated | None
     basis: Basis
+
+
+# A plan's place on the rubric.
+Quality = Standing[int]
+PENDING: Standing[Any] = Standing(None, "pending")
+
+
+class Agreement(NamedTuple):
+    """Of two raters: how many things both have rated, and how many of those alike."""
+
+    first: str
+    second: str
+    rated: int
+    same: int
+    kappa: float | None
 
 
 class RatedPlan(Protocol):
@@ -56,25 +72,47 @@ def plan_digest(task: Task, plan: Plan) -> str:
 
 
 def quality(declared: int | None, settled: int | None, ratings: Collection[int]) -> Quality:
+    return standing(settled, ratings, declared)
+
+
+def standing(
+    settled: Rated | None, ratings: Collection[Rated], declared: Rated | None = None
+) -> Standing[Rated]:
     """The value that stands: the task's own, else a researcher's, else one that all raters gave."""
-    if declared:
-        return Quality(declared, "declared")
-    if settled:
-        return Quality(settled, "settled")
+    if declared is not None:
+        return Standing(declared, "declared")
+    if settled is not None:
+        return Standing(settled, "settled")
     if not ratings:
-        return Quality(None, "pending")
+        return PENDING
     if len(set(ratings)) > 1:
-        return Quality(None, "disputed")
-    return Quality(min(ratings), "agreed")
+        return Standing(None, "disputed")
+    return Standing(next(iter(ratings)), "agreed")
+
+
+def agreement(first: str, second: str, pairs: Sequence[tuple[Any, Any]], is_ordered: bool) -> Agreement:
+    """From the two raters' ratings of each thing. Ordered ratings are whole numbers."""
+    same = sum(1 for one, other in pairs if one == other)
+    return Agreement(first, second, len(pairs), same, weighted_kappa(pairs) if is_ordered else kappa(pairs))
 
 
 def weighted_kappa(pairs: Sequence[tuple[int, int]]) -> float | None:
-    """Cohen's kappa with quadratic weights. It has no value if chance could give no disagreement."""
+    """Cohen's kappa with quadratic weights, for ordered levels."""
+    return _kappa(pairs, lambda a, b: (a - b) ** 2)
+
+
+def kappa(pairs: Sequence[tuple[Rated, Rated]]) -> float | None:
+    """Cohen's kappa, in which every disagreement weighs the same."""
+    return _kappa(pairs, lambda a, b: a != b)
+
+
+def _kappa(pairs: Sequence[tuple[Rated, Rated]], distance: Callable[[Rated, Rated], int]) -> float | None:
+    """It has no value if chance could give no disagreement."""
     first, second = Counter(a for a, _ in pairs), Counter(b for _, b in pairs)
-    by_chance = sum((a - b) ** 2 * first[a] * second[b] for a in first for b in second)
+    by_chance = sum(distance(a, b) * first[a] * second[b] for a in first for b in second)
     if not by_chance:
         return None
-    observed = sum((a - b) ** 2 for a, b in pairs)
+    observed = sum(distance(a, b) for a, b in pairs)
     return 1 - observed * len(pairs) / by_chance
 
 

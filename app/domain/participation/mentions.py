@@ -61,6 +61,7 @@ def _leaves(part: object, location: Location) -> Iterator[tuple[Location, str | 
                 "declared",
                 "pins",
                 "hypotheses",
+                "rubrics",
             ):
                 yield from _leaves(getattr(part, name), (*location, name))
 

@@ -33,6 +33,7 @@ from app.domain.study.factors import Factor, cell_name, level_combinations
 from app.domain.study.hypotheses.declaration import MAX_HYPOTHESES, Hypothesis
 from app.domain.study.outline import PlacedPage, placed_pages
 from app.domain.study.pins import MAX_PINS, Pin
+from app.domain.study.rubrics.declaration import MAX_RUBRICS, Rubric
 from app.domain.study.rules import faults
 from app.domain.study.spending import Spending
 from app.domain.study.stimulus_pools import Pool, pools
@@ -91,6 +92,7 @@ class Study(Authored):
     alpha: float = Field(
         ALPHA, gt=0, lt=1, title="Significance level", description="The alpha of every test in the report"
     )
+    rubrics: tuple[Rubric, ...] = Field((), max_length=MAX_RUBRICS, exclude_if=not_)
     hypotheses: tuple[Hypothesis, ...] = Field((), max_length=MAX_HYPOTHESES, exclude_if=not_)
     correction: Annotated[Literal["holm", "none"], AnyCase] = Field(
         "holm",

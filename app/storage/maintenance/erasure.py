@@ -6,7 +6,7 @@ from sqlalchemy import Connection, exists, select
 
 from app.domain.participation.state import State
 from app.storage import tables
-from app.storage.queries import jobs, participants, studies, submissions
+from app.storage.queries import jobs, participants, studies, submissions, texts
 from app.storage.queries.participants import ParticipantRow
 
 NEVER = datetime(1970, 1, 1, tzinfo=UTC)
@@ -58,6 +58,7 @@ def erase(db: Connection, row: ParticipantRow, exit_name: str) -> None:
     for table in (tables.events, tables.llm_calls, tables.decisions, tables.plan_uses):
         db.execute(table.delete().filter_by(participant_id=row.id))
     _delete_unused_plans(db, their_plans)
+    texts.forget(db, row.id)
 
 
 def _delete_unused_plans(db: Connection, plan_ids: list[int]) -> None:

@@ -1,21 +1,19 @@
 """Queries on the plans that are to be rated, and on their ratings."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Result, Subquery, exists, func, literal, select
+from sqlalchemy import ColumnElement, Connection, func, literal, select
 
 from app.domain.measures.rating import Quality, plan_digest, quality
 from app.domain.plans.tree import Plan
 from app.domain.tasks.task import Task
 from app.storage.queries.participants import ParticipantRow
+from app.storage.queries.rating_queue import PairCounts, RatingQueue, pair_counts
 from app.storage.queries.upserts import insert
 from app.storage.tables import plan_uses, plans, ratings
-
-# For two who rate, by their names: how often each pair of qualities was given.
-PairCounts = dict[tuple[str, str], Counter[tuple[int, int]]]
 
 
 class Rating(NamedTuple):
@@ -109,29 +107,10 @@ def texts(db: Connection, plan_id: int) -> tuple[Plan, Plan]:
     return Plan.model_validate_json(plan), Plan.model_validate_json(initial)
 
 
-def next_for(db: Connection, study_id: int, rater: str, after: str, untouched_first: bool) -> str | None:
-    """The digest of a plan that this rater has not rated. Digests give an order that tells nothing."""
-    # False sorts first, so this goes on from `after` and then wraps around.
-    order = [plans.c.digest <= after, plans.c.digest]
-    if untouched_first:
-        order.insert(0, _rated())
-    query = select(plans.c.digest).where(plans.c.study_id == study_id, ~_rated(rater)).order_by(*order)
-    found: str | None = db.scalar(query.limit(1))
-    return found
-
-
-def rated_before(db: Connection, study_id: int, rater: str, moment: datetime) -> str | None:
-    """The digest of the plan that this rater rated last before a moment."""
-    query = select(plans.c.digest).join(ratings).where(plans.c.study_id == study_id, ratings.c.rater == rater)
-    found: str | None = db.scalar(query.where(ratings.c.at < moment).order_by(ratings.c.at.desc()).limit(1))
-    return found
-
-
-def progress(db: Connection, study_id: int, rater: str) -> tuple[int, int]:
-    """How many plans this rater has rated, and how many there are."""
-    query = select(func.count().filter(_rated(rater)), func.count()).where(plans.c.study_id == study_id)
-    done, total = db.execute(query.select_from(plans)).one()
-    return done, total
+def queue(study_id: int) -> RatingQueue:
+    """A plan's key is its digest."""
+    which = plans.c.study_id == study_id
+    return RatingQueue(plans, which, plans.c.digest, ratings, "plan_id", "quality", plans.c.declared)
 
 
 def without_proposal(db: Connection, study_id: int) -> str | None:
@@ -141,58 +120,18 @@ def without_proposal(db: Connection, study_id: int) -> str | None:
     return found
 
 
-def rate(db: Connection, plan_id: int, rating: Rating) -> None:
-    db.execute(ratings.delete().filter_by(plan_id=plan_id, rater=rating.rater))
-    db.execute(ratings.insert().values(plan_id=plan_id, **rating._asdict()))
-
-
 def change(db: Connection, plan_id: int, **values: object) -> None:
     db.execute(plans.update().filter_by(id=plan_id).values(values))
 
 
-def count_by_basis(db: Connection, study_id: int) -> Counter[str]:
-    columns = _standings(study_id).c
-    standing = (columns.declared, columns.settled, columns.lowest, columns.highest)
-    counts: Counter[str] = Counter()
-    for declared, settled, lowest, highest, count in db.execute(
-        select(*standing, func.count()).group_by(*standing)
-    ):
-        counts[quality(declared, settled, (lowest, highest) if lowest else ()).basis] += count
-    return counts
-
-
 def contested(db: Connection, study_id: int, after: int, count: int) -> list[PlanRow]:
     """Some of the plans that are disputed or settled. The disputed ones come first."""
-    standing = _standings(study_id).c
-    is_settled = standing.settled.is_not(None)
-    query = (
-        select(standing.id)
-        .where(standing.declared.is_(None), is_settled | (standing.lowest != standing.highest))
-        .order_by(is_settled, standing.digest)
-    )
-    rows = with_ids(db, db.scalars(query.offset(after).limit(count)).all())
+    rows = with_ids(db, queue(study_id).contested(db, after, count))
     return sorted(rows, key=lambda row: row.settled is not None)
-
-
-def count_by_rater(db: Connection, study_id: int) -> Counter[str]:
-    query = select(ratings.c.rater, func.count()).join(plans).where(plans.c.study_id == study_id)
-    return Counter(dict(db.execute(query.group_by(ratings.c.rater)).all()))
 
 
 def count_proposals(db: Connection, study_id: int) -> int:
     return int(db.scalar(select(func.count(plans.c.model)).where(plans.c.study_id == study_id)) or 0)
-
-
-def pairs_between_raters(db: Connection, study_id: int) -> PairCounts:
-    other = ratings.alias()
-    pair = (ratings.c.rater, other.c.rater, ratings.c.quality, other.c.quality)
-    query = (
-        select(*pair, func.count())
-        .join_from(plans, ratings)
-        .join(other, (other.c.plan_id == plans.c.id) & (other.c.rater > ratings.c.rater))
-        .where(plans.c.study_id == study_id)
-    )
-    return _pair_counts(db.execute(query.group_by(*pair)))
 
 
 def pairs_against(db: Connection, study_id: int, name: str, column: str) -> PairCounts:
@@ -203,13 +142,7 @@ def pairs_against(db: Connection, study_id: int, name: str, column: str) -> Pair
         .join_from(plans, ratings)
         .where(plans.c.study_id == study_id, plans.c[column].is_not(None))
     )
-    return _pair_counts(db.execute(query.group_by(ratings.c.rater, *qualities)))
-
-
-def _rated(rater: str | None = None) -> ColumnElement[bool]:
-    """The condition that a plan has a rating: from this rater, or else from anyone."""
-    found = exists().where(ratings.c.plan_id == plans.c.id)
-    return found.where(ratings.c.rater == rater) if rater else found
+    return pair_counts(db.execute(query.group_by(ratings.c.rater, *qualities)))
 
 
 def _rows(db: Connection, which: ColumnElement[bool]) -> list[PlanRow]:
@@ -220,17 +153,3 @@ def _rows(db: Connection, which: ColumnElement[bool]) -> list[PlanRow]:
     columns = tuple(name for name in PlanRow._fields if name != "ratings")
     rows = db.execute(select(*plans.c[columns]).where(which).order_by("digest"))
     return [PlanRow._make((*row, by_plan[row.id])) for row in rows]
-
-
-def _pair_counts(rows: Result[*tuple[Any, ...]]) -> PairCounts:
-    counts: PairCounts = defaultdict(Counter)
-    for first, second, first_quality, second_quality, count in rows:
-        counts[first, second][first_quality, second_quality] = count
-    return counts
-
-
-def _standings(study_id: int) -> Subquery:
-    """Each plan, with all that settles its quality."""
-    given = (func.min(ratings.c.quality).label("lowest"), func.max(ratings.c.quality).label("highest"))
-    query = select(*plans.c["id", "digest", "declared", "settled"], *given).outerjoin_from(plans, ratings)
-    return query.where(plans.c.study_id == study_id).group_by(plans.c.id).subquery()

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Table, Text, bindparam, cast, 
 from app.domain.base import STORED
 from app.domain.study.definition import Study
 from app.storage.queries import jobs
-from app.storage.tables import events, metadata, participants, plans, studies, versions
+from app.storage.tables import events, metadata, participants, plans, studies, texts, versions
 
 # Deleting a study with more events than this in one transaction would hold up other studies' clicks.
 EVENTS_DELETED_AT_ONCE = 2000
@@ -125,6 +125,7 @@ def rows_of(study_id: int) -> Iterator[tuple[Table, ColumnElement[bool]]]:
     """Each table that hangs on a study, with the condition for its rows, in an order in which they can go."""
     its_participants = select(participants.c.id).filter_by(study_id=study_id)
     its_plans = select(plans.c.id).filter_by(study_id=study_id)
+    its_texts = select(texts.c.id).filter_by(study_id=study_id)
     for table in reversed(metadata.sorted_tables):
         if "study_id" in table.c:
             yield table, table.c.study_id == study_id
@@ -132,6 +133,8 @@ def rows_of(study_id: int) -> Iterator[tuple[Table, ColumnElement[bool]]]:
             yield table, table.c.participant_id.in_(its_participants)
         elif "plan_id" in table.c:
             yield table, table.c.plan_id.in_(its_plans)
+        elif "text_id" in table.c:
+            yield table, table.c.text_id.in_(its_texts)
 
 
 def set_status(db: Connection, study_id: int, status: str) -> None:

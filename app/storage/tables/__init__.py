@@ -28,7 +28,15 @@ from app.storage.tables.participation import (
     plan_runs,
     tallies,
 )
-from app.storage.tables.rating import plan_uses, plans, ratings
+from app.storage.tables.rating import (
+    plan_uses,
+    plans,
+    ratings,
+    text_gatherings,
+    text_ratings,
+    text_uses,
+    texts,
+)
 
 __all__ = [
     "call_parts",
@@ -65,6 +73,10 @@ __all__ = [
     "studies",
     "submissions",
     "tallies",
+    "text_gatherings",
+    "text_ratings",
+    "text_uses",
+    "texts",
     "users",
     "versions",
 ]

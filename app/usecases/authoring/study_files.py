@@ -32,6 +32,7 @@ from app.usecases.authoring.documents import (
 from app.usecases.authoring.limits import check_counts, check_size, check_study_size, pages_in
 from app.usecases.authoring.media.folders import DiskFolder, StudyFolder
 from app.usecases.authoring.phrase_files import fill_in_phrases
+from app.usecases.authoring.rubric_checks import check_rubrics
 from app.usecases.authoring.service_files import fill_in_services
 from app.usecases.authoring.stimuli.entries import fill_in_stimuli
 from app.usecases.authoring.task_checks import check_actions, check_task
@@ -132,6 +133,7 @@ def study_from(document: Document, worlds: Worlds | None, folder: StudyFolder | 
         name, reason = clash
         raise document.fault(place_of_name(study, name.partition(".")[0]), reason)
     try:
+        check_rubrics(study, worlds)
         plans_of(study)
     except FaultAt as fault:
         raise document.fault(fault.location, str(fault)) from None

@@ -22,7 +22,7 @@ from app.domain.trial.commands import CallCommand, Specify
 from app.domain.trial.events import TrialAnswered
 from app.domain.trial.features.planted_errors.state import declared_quality
 from app.domain.trial.interrupting import Interruption, PageSignal
-from app.storage.queries import log, participants, plan_runs, plans, recruits, states
+from app.storage.queries import log, participants, plan_runs, plans, recruits, states, texts
 from app.storage.tables import now
 from app.usecases.installation import Installation, NotFound
 from app.usecases.participation.admission import idle_cut_off
@@ -62,6 +62,8 @@ class Visit(Driver):
         plan_runs.count(db, self.row, events)
         if any(isinstance(event, TrialAnswered) and event.about == "plan" for event in events):
             self._queue_for_rating(db)
+        if row.status == "withdrawn":
+            texts.forget(db, row.id)
         return Visit(self.worlds, self.study, state, row)
 
     def _queue_for_rating(self, db: Connection) -> None:

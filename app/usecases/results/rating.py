@@ -9,11 +9,13 @@ from app.assistant.factory import assistant_for
 from app.assistant.llm.chat import Outage
 from app.assistant.protocol import RatingRequest
 from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, within
-from app.domain.measures.rating import RUBRIC, weighted_kappa
+from app.domain.measures.rating import RUBRIC, Agreement, agreement
 from app.domain.plans.tree import Plan
 from app.domain.tasks.task import Task
 from app.storage.queries import audit_log, plans, studies
 from app.storage.queries.plans import PlanRow, Rating
+from app.storage.queries.rating_queue import RatingQueue
+from app.storage.queries.texts import TextRating
 from app.storage.tables import now
 from app.usecases.audit import StudySentence
 from app.usecases.authoring.study_models import brief_for, main_model
@@ -35,22 +37,12 @@ class PlanToRate(NamedTuple):
 
 
 class RaterProgress(NamedTuple):
-    """A rater's progress, their own rating of the plan in hand, and the plan that they rated before it."""
+    """A rater's progress, their own rating of what is in hand, and the key of what they rated before it."""
 
     done: int
     total: int
-    their_rating: Rating | None
+    their_rating: Rating | TextRating | None
     previous: str | None
-
-
-class Agreement(NamedTuple):
-    """Of two raters: how many plans both have rated, and how many of those alike."""
-
-    first: str
-    second: str
-    plans: int
-    same: int
-    kappa: float | None
 
 
 class RatingSummary(NamedTuple):
@@ -76,9 +68,14 @@ def rater_progress(
 ) -> RaterProgress:
     their_rating = _rating_by(rater, row) if row else None
     with installation.db.read() as db:
-        study_id = find_study(db, slug).id
-        previous = plans.rated_before(db, study_id, rater, their_rating.at if their_rating else now())
-        return RaterProgress(*plans.progress(db, study_id, rater), their_rating, previous)
+        return progress_in(db, plans.queue(find_study(db, slug).id), rater, their_rating)
+
+
+def progress_in(
+    db: Connection, queue: RatingQueue, rater: str, their_rating: Rating | TextRating | None
+) -> RaterProgress:
+    previous = queue.rated_before(db, rater, their_rating.at if their_rating else now())
+    return RaterProgress(*queue.progress(db, rater), their_rating, previous)
 
 
 def next_plan(
@@ -89,7 +86,7 @@ def next_plan(
     Plans that nobody has rated come first, so that raters share the work before they repeat it.
     """
     with installation.db.read() as db:
-        return plans.next_for(db, find_study(db, slug).id, rater, after, untouched_first=not skipping)
+        return plans.queue(find_study(db, slug).id).next_for(db, rater, after, untouched_first=not skipping)
 
 
 def rate(
@@ -108,7 +105,8 @@ def rate(
         earlier = _rating_by(rater, row)
         if earlier and earlier.saw_difference:
             saw_difference = True
-        plans.rate(db, row.id, Rating(rater, now(), quality, saw_difference, note))
+        rating = Rating(rater, now(), quality, saw_difference, note)
+        plans.queue(find_study(db, slug).id).rate(db, row.id, rating._asdict())
         if earlier and earlier.quality != quality:
             change = StudySentence.RATING_CHANGED.format(digest=digest, old=earlier.quality, new=quality)
             audit_log.note(db, rater, slug, change)
@@ -129,8 +127,8 @@ def summary(installation: Installation, slug: str, after: int = 0) -> RatingSumm
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
         return RatingSummary(
-            by_basis=plans.count_by_basis(db, study_id),
-            by_rater=plans.count_by_rater(db, study_id),
+            by_basis=plans.queue(study_id).count_by_basis(db),
+            by_rater=plans.queue(study_id).count_by_rater(db),
             agreement=_agreement(db, study_id),
             contested=plans.contested(db, study_id, after, CONTESTED_PER_PAGE),
             proposals=plans.count_proposals(db, study_id),
@@ -139,15 +137,13 @@ def summary(installation: Installation, slug: str, after: int = 0) -> RatingSumm
 
 def _agreement(db: Connection, study_id: int) -> list[Agreement]:
     """Between each two raters, and of each rater with the tasks' ratings and the model's."""
-    qualities = plans.pairs_between_raters(db, study_id)
+    qualities = plans.queue(study_id).pairs_between_raters(db)
     for name, column in ((DECLARED, "declared"), (MODEL, "model_quality")):
         qualities |= plans.pairs_against(db, study_id, name, column)
-    agreement = []
-    for (first, second), counts in sorted(qualities.items()):
-        same = sum(count for (one, other), count in counts.items() if one == other)
-        kappa = weighted_kappa(list(counts.elements()))
-        agreement.append(Agreement(first, second, counts.total(), same, kappa))
-    return agreement
+    return [
+        agreement(first, second, list(counts.elements()), is_ordered=True)
+        for (first, second), counts in sorted(qualities.items())
+    ]
 
 
 def propose_next(installation: Installation, slug: str) -> bool:

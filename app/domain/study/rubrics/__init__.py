@@ -1,0 +1,1 @@
+"""The researcher's own rubrics, by which raters judge free text."""
