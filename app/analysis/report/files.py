@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from app.analysis.report.charts import as_svg
 from app.analysis.report.latex import as_latex
-from app.analysis.report.parts import Chart, Report, ReportTable
+from app.analysis.report.parts import Chart, Drawing, Report, ReportTable
 from app.analysis.report.phrases import MINUS
 from app.analysis.results import ResultKey, Results
 from app.domain.tables.formatting import FormattedNumber
@@ -33,13 +33,15 @@ def write_report(
     if plan_scores is not None:
         _write_frame(folder / PLAN_SCORES, plan_scores)
     svgs = {}
-    for section in report.sections:
+    for section in (*report.sections, *report.appendix):
         for part in section.parts:
             if isinstance(part, Chart):
                 svgs[part.name] = as_svg(part, report.mark)
-                (folder / _FIGURES / f"{part.name}.svg").write_text(svgs[part.name], encoding="utf-8")
             else:
                 _write_table(folder / _TABLES, part, report.mark)
+        svgs |= {one.figure.name: one.figure.svg for one in section.accounts if one.figure}
+    for name, svg in svgs.items():
+        (folder / _FIGURES / f"{name}.svg").write_text(svg, encoding="utf-8")
     (folder / REPORT).write_text(_as_html(report, svgs), encoding="utf-8")
 
 
@@ -47,14 +49,14 @@ def _remove_earlier_report(folder: Path) -> None:
     """Remove only the files that the earlier report names, since people keep their own beside them."""
     if not (folder / REPORT).exists():
         return
-    page = (folder / REPORT).read_bytes()
-    if PLAN_SCORES.encode() in page:
+    page = (folder / REPORT).read_text(encoding="utf-8", errors="replace")
+    if PLAN_SCORES in page:
         (folder / PLAN_SCORES).unlink(missing_ok=True)
-    for name in re.findall(rb'<figure id="table-([\w.-]+)"', page):
-        (folder / _TABLES / f"{name.decode()}.csv").unlink(missing_ok=True)
-        (folder / _TABLES / f"{name.decode()}.tex").unlink(missing_ok=True)
-    for name in re.findall(rb'<figure id="figure-([\w.-]+)"', page):
-        (folder / _FIGURES / f"{name.decode()}.svg").unlink(missing_ok=True)
+    for name in re.findall(r'<figure id="table-([\w.-]+)"', page):
+        (folder / _TABLES / f"{name}.csv").unlink(missing_ok=True)
+        (folder / _TABLES / f"{name}.tex").unlink(missing_ok=True)
+    for name in re.findall(r'<figure id="figure-([\w.-]+)"', page):
+        (folder / _FIGURES / f"{name}.svg").unlink(missing_ok=True)
     (folder / REPORT).unlink()
 
 
@@ -88,5 +90,5 @@ def _with_plain_minus(text: str) -> str:
 def _as_html(report: Report, svgs: dict[str, str]) -> str:
     loader = FileSystemLoader([data_folder("templates"), data_folder("static")])
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    templates.tests["chart"] = lambda part: isinstance(part, Chart)
+    templates.tests["chart"] = lambda part: isinstance(part, Chart | Drawing)
     return templates.get_template("report/report.html").render(report=report, svgs=svgs)

@@ -21,6 +21,7 @@ _ESCAPES = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "\n": " ",
+        "\N{GREEK SMALL LETTER ALPHA}": r"$\alpha$",
         "η": r"$\eta$",
         "χ": r"$\chi$",
         "²": r"$^2$",

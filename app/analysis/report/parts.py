@@ -57,7 +57,33 @@ class Chart:
         return not any("mean" in point for points in all_series for point in points)
 
 
+@dataclass(frozen=True)
+class Drawing:
+    """A figure that is already drawn, and the sentence that goes under it."""
+
+    name: str
+    title: str
+    svg: str
+    sentence: str
+
+
 ReportPart = ReportTable | Chart
+
+
+@dataclass(frozen=True, kw_only=True)
+class HypothesisAccount:
+    """All that the report says of one declared hypothesis."""
+
+    id: str
+    claim: str
+    verdict: str
+    # What the reader must know before the result.
+    cautions: Sequence[str]
+    # The result as a paper would give it, or else why there is none.
+    sentence: str
+    figure: Drawing | None
+    without_exclusions: str
+    small_print: str
 
 
 @dataclass(frozen=True)
@@ -69,6 +95,7 @@ class ReportSection:
     parts: Sequence[ReportPart]
     # Whether the section is shown even if all its parts are empty.
     intro_stands_alone: bool = False
+    accounts: Sequence[HypothesisAccount] = ()
 
 
 @dataclass(frozen=True)
@@ -80,6 +107,9 @@ class Report:
     notices: Sequence[str]
     mark: str
     sections: Sequence[ReportSection]
+    # The exploratory sections, which are folded away.
+    appendix: Sequence[ReportSection] = ()
+    appendix_intro: str = ""
 
 
 def cross_table(
@@ -91,6 +121,7 @@ def cross_table(
     columns: Sequence[str],
     entry: Callable[[str, str], str],
     sentence: str,
+    column_label: Callable[[str], str] = str,
 ) -> ReportTable:
     """A table with `entry(row, column)` at each crossing. `rows` gives each row's label.
 
@@ -98,7 +129,7 @@ def cross_table(
     """
     # The last column is mostly that of all groups together.
     if len(columns) > max(MOST_SIDE_BY_SIDE + 1, len(rows)):
-        turned = [[column, *(entry(row, column) for row in rows)] for column in columns]
+        turned = [[column_label(column), *(entry(row, column) for row in rows)] for column in columns]
         return ReportTable(name, title, ["Group", *rows.values()], turned, sentence)
     body = [[label, *(entry(row, column) for column in columns)] for row, label in rows.items()]
-    return ReportTable(name, title, [corner, *columns], body, sentence)
+    return ReportTable(name, title, [corner, *map(column_label, columns)], body, sentence)
