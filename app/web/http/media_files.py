@@ -52,10 +52,13 @@ def accent(digits: str) -> Response:
     """A stylesheet of its own, since the content security policy allows no style within a page."""
     if not re.fullmatch("[0-9a-f]{6}", digits):
         abort(404)
-    shades = shades_of(f"#{digits}")
-    css = (
+    return Response(accent_styles(f"#{digits}"), mimetype="text/css", headers=_FOR_GOOD)
+
+
+def accent_styles(colour: str) -> str:
+    shades = shades_of(colour)
+    return (
         f":root {{ --accent: {shades.accent}; --accent-dark: {shades.dark};"
         f" --accent-soft: {shades.soft}; }}\n"
         ".coach { background: var(--accent-soft); }\n"
     )
-    return Response(css, mimetype="text/css", headers=_FOR_GOOD)

@@ -16,7 +16,7 @@ from app.web.participant.trial import TrialView
 
 
 def draw_page(here: Driver, form: Form, now: datetime, revision: int, wait: Wait, **around: object) -> str:
-    """The whole page. `around` has what its header and footer need."""
+    """The whole page. `around` has what its header and footer need, and may replace `draw_items`."""
     return _draw("participant/layout.html", here, form, now, revision, wait, **around)
 
 
@@ -42,6 +42,5 @@ def _draw(
             form=form,
             revision=revision,
             progress=percent_done(here.route, here.state.page),
-            draw_items=draw_items,
-            **around,
+            **{"draw_items": draw_items, **around},
         )

@@ -15,6 +15,7 @@ from app.web.http.language import speaking
 
 # Whoever comes to one of these has done no task.
 _WITHOUT_DEBRIEF = ("no_consent", "full", "repeated", "screened_out")
+_LEAVING = ("withdrawn", "erased")
 
 
 def ending_page(
@@ -30,13 +31,25 @@ def ending_page(
 
     `record` is the token for a page that must not show it.
     """
-    has_left = name in ("withdrawn", "erased")
-    if has_left:
+    if name in _LEAVING:
         due = _exit_after_leaving(study, record or str(around["token"]))
     else:
         due = exits.Exit(name, getattr(study.endings, name))
-    recruiter = study.recruiting.recruiter
-    exit = due.ending.exit(recruiter, person)
+    exit = due.ending.exit(study.recruiting.recruiter, person)
+    return draw_ending(study, name, due, exit, disclosures, levels, **around)
+
+
+def draw_ending(
+    study: Study,
+    name: str,
+    due: exits.Exit,
+    exit: str | None,
+    disclosures: Iterable[Disclosure],
+    levels: Levels | None,
+    **around: object,
+) -> str:
+    """The same page, once it is known which code is due. `exit` is the address that leads back."""
+    recruiter, has_left = study.recruiting.recruiter, name in _LEAVING
     # An address that needs the id is lost with it. That is no reason to ask them to return their submission.
     has_lost_exit = name == "erased" and due.name != "withdrawn" and not exit
     with speaking(translator_of(study, levels)):

@@ -97,7 +97,7 @@ def draw_items(
         if values or errors:
             contents = _draw(ItemView(item, values, errors.get(item.id, "")))
         else:
-            contents = _draw_blank(item)
+            contents = draw_blank(item)
         if hint and is_new(asking, item, values):
             contents, hint = macros_of("participant/asking.html").hint(hint) + contents, ""
         drawn.append(_in_its_place(asking, item, contents))
@@ -119,7 +119,7 @@ def _draw(view: ItemView) -> Markup:
     return drawn
 
 
-def _draw_blank(item: Item) -> Markup:
+def draw_blank(item: Item) -> Markup:
     return _remembered_blank(Same(item), translator(), page_media())
 
 

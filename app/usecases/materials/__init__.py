@@ -1,0 +1,1 @@
+"""What is written before a study: a draft of its pre-registration, and the pages to print."""
