@@ -1,12 +1,12 @@
 """The whole analysis, from an export's folder to a report's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from app.analysis.declared.history import Declared
+from app.analysis.declared.section import declared_hypotheses
 from app.analysis.helpfulness.section import helpfulness
-from app.analysis.hypotheses import testable_hypotheses
 from app.analysis.inference import Analysis
 from app.analysis.loading import read_data
 from app.analysis.reading import BLOCKS, manifest
@@ -15,25 +15,9 @@ from app.analysis.report.parts import Report, ReportSection
 from app.analysis.report.phrases import counted, listed, significance_level
 from app.analysis.results import ResultKey, Results
 from app.analysis.sections import notices
-from app.analysis.sections.blocks import blocks
-from app.analysis.sections.correlations import correlations
-from app.analysis.sections.descriptives import descriptives
-from app.analysis.sections.designs import designs
-from app.analysis.sections.effects import effects
-from app.analysis.sections.flow import flow
-from app.analysis.sections.gaps import gaps
-from app.analysis.sections.headline import headline
-from app.analysis.sections.item_wording import item_wording
-from app.analysis.sections.methods import methods
-from app.analysis.sections.modes import modes
-from app.analysis.sections.over_time import over_time
-from app.analysis.sections.planted_errors import planted_errors
-from app.analysis.sections.questionnaires import questionnaires
-from app.analysis.sections.stimuli.effects import stimulus_tests
-from app.analysis.sections.stimuli.outcomes import stimulus_outcomes
-from app.analysis.sections.teamwork import teamwork
-from app.analysis.sections.trial_models import trial_models
-from app.analysis.sections.trust import trust
+from app.analysis.sections.appendix import exploratory_sections
+from app.analysis.sections.flow import drop_out, flow
+from app.analysis.sections.methods import further_methods, methods
 from app.domain.study.definition import Study
 from app.domain.trial.assistants import SCRIPTED
 
@@ -59,42 +43,27 @@ def analyse(
     _note_warnings(everyone)
     _note_what_is_absent(everyone)
 
-    is_from_first_release = manifest.is_from_first_release(folder)
-    hypotheses = testable_hypotheses(included)
+    mark = ", ".join(simulated).capitalize()
+    main_part = [flow(everyone), declared_hypotheses(everyone, declared, mark)]
+
     plans_section, plan_scores = helpfulness(everyone, folder)
-    body = [
-        flow(everyone),
+    appendix = [
+        drop_out(everyone),
         plans_section,
-        stimulus_outcomes(included),
-        stimulus_tests(included),
-        descriptives(included, knows_who_was_shown=not is_from_first_release),
-        effects(included, hypotheses),
-        questionnaires(included),
-        blocks(included),
-        trial_models(included),
-        trust(included),
-        teamwork(included),
-        planted_errors(included),
-        designs(included),
-        over_time(included),
-        modes(included),
-        correlations(included),
-        None if is_from_first_release else item_wording(included.data),
+        *exploratory_sections(everyone, declared.plans, manifest.is_from_first_release(folder)),
     ]
-    # These three tell of what the body has found, so they are made after it.
-    sections = [
-        headline(included, hypotheses, data.without_exclusions),
-        *body,
-        gaps(results),
-        methods(included, data, assumed),
-    ]
+    # These two name the tests that gave numbers, so they are made last.
+    main_part.append(methods(included, data, assumed, declared.plans))
+    appendix.append(further_methods(included, assumed))
 
     report = Report(
         title=folder.resolve().name if assumed else data.study.title,
         summary=_summary(included),
         notices=[*simulated.values(), *cautions],
-        mark=", ".join(simulated).capitalize(),
-        sections=_without_what_is_empty(sections),
+        mark=mark,
+        sections=_without_what_is_empty(main_part),
+        appendix=_without_what_is_empty(appendix),
+        appendix_intro=_appendix_intro(included),
     )
     write_report(report, results, out, plan_scores)
     return report
@@ -136,13 +105,18 @@ def _summary(included: Analysis) -> str:
         sample.append(counted(len(data.trials), "trial"))
     if data.judgements.designs:
         sample.append(counted(len(data.judgements.rows), "judgement"))
+    return f"{listed(sample)} are included."
+
+
+def _appendix_intro(included: Analysis) -> str:
     return (
-        f"{listed(sample)} are included. A test counts as significant, and its row is bold, when p is below"
-        f" {significance_level(included.alpha)}."
+        "Nothing here is a declared test. Among many tests some are significant by chance, so report any of"
+        " these as exploratory. Each Holm p allows only for the tests of its own table, and a row is bold if"
+        f" it is below {significance_level(included.alpha)}. results.csv has more tests than this page."
     )
 
 
-def _without_what_is_empty(sections: list[ReportSection | None]) -> list[ReportSection]:
+def _without_what_is_empty(sections: Sequence[ReportSection | None]) -> list[ReportSection]:
     shown = []
     for section in filter(None, sections):
         parts = [part for part in section.parts if not part.is_empty]

@@ -1,11 +1,11 @@
-"""The section on who took part, who dropped out, and who was left out."""
+"""The sections on who took part, who dropped out, and who was left out."""
 
 from collections.abc import Iterator
 from functools import partial
 
 import pandas as pd
 
-from app.analysis.data import StudyData
+from app.analysis.data import StudyData, cell_as_group
 from app.analysis.inference import Analysis
 from app.analysis.reading.people_and_trials import is_unassigned
 from app.analysis.report.parts import (
@@ -15,9 +15,7 @@ from app.analysis.report.parts import (
 )
 from app.analysis.report.phrases import (
     count_of,
-    counted,
     effect,
-    number,
     p_value,
     statistic,
 )
@@ -27,51 +25,116 @@ from app.analysis.statistics.estimates import (
     share_of_ones,
 )
 from app.domain.participation.events import STATUSES
+from app.domain.study.labels import cell_label
 
 # The two ways to lose someone, as results.csv and the report call them.
 _LOSSES = {"not_completed": "did not complete", "excluded": "not included"}
 # No level begins with a bracket.
 _UNASSIGNED = "(not assigned)"
+# Why someone is not analysed: the status of one who did not complete, or else the rule that excludes them.
+_WHY_LEFT_OUT = {
+    "never_assigned": "Left before assignment",
+    "screened_out": "Screened out",
+    "failed_checks": "Failed the comprehension checks",
+    "in_progress": "Not finished",
+    "between_sittings": "Between sittings",
+    "missed_sitting": "Missed a sitting",
+    "technical_failure": "Ended by a technical failure",
+    "withdrawn": "Withdrew",
+    "erased": "Had their data erased",
+    "not_completed": "Did not complete",
+    "attention_checks": "Excluded for attention checks",
+    "too_fast": "Excluded as too fast",
+    "low_quality_plans": "Excluded for plans of low quality",
+    "researcher": "Excluded by a researcher",
+    "no_reason_given": "Excluded with no reason given",
+}
 
 
 def flow(everyone: Analysis) -> ReportSection:
-    tables = [_flow_table(everyone)]
-    people = everyone.data.people.dropna(subset="status")
-    if people.empty:
-        everyone.results.skipped["Drop-out"] = "participants.csv has no values of status"
-    elif len(people := people[~is_unassigned(people)]):
-        tables.append(_drop_out_table(everyone, people))
-        tables += _last_pages_table(people)
-    intro = "This section counts everyone in the data. The others use only those included."
-    if is_unassigned(everyone.data.people).any():
-        intro += " Those who left before they were assigned to a cell are in the first table alone."
-    return ReportSection("Participants", intro, tables)
-
-
-def _flow_table(everyone: Analysis) -> ReportTable:
-    people = everyone.data.people
-    categories = _categories(people)
-    groups = _groups(everyone.data, people)
-
-    def entry(category: str, group: str) -> str:
-        count = (categories[category] & groups[group]).sum()
-        everyone.results.add(ResultKey("flow", category, ALL, group), {"count": count})
-        return number(count, 0)
-
-    included = categories["included"].sum()
-    return cross_table(
+    """The account of everyone. In each column, the first row less those in the middle is the last."""
+    data, people = everyone.data, everyone.data.people
+    groups = _groups(data, people)
+    for category, is_in_category in _categories(people).items():
+        for group, is_in_group in groups.items():
+            count = (is_in_category & is_in_group).sum()
+            everyone.results.add(ResultKey("flow", category, ALL, group), {"count": count})
+    stages = {
+        "Started": pd.Series(True, people.index),
+        **_left_out(people),
+        "Analysed": people["included"] == 1,
+    }
+    table = cross_table(
         "flow",
         "Participant flow",
         corner="Participants",
-        rows={category: category.replace("_", " ") for category in categories},
+        rows={stage: stage for stage in stages},
         columns=list(groups),
-        entry=entry,
-        sentence=f"Of {counted(len(people), 'participant')}, the analysis includes {included:,}.",
+        entry=lambda stage, group: f"{(stages[stage] & groups[group]).sum():,}",
+        sentence=_on_unequal_losses(everyone),
+        column_label=partial(_group_label, data),
     )
+    return ReportSection("Participants", "", [table])
+
+
+def drop_out(everyone: Analysis) -> ReportSection | None:
+    if everyone.data.people["status"].isna().all():
+        everyone.results.skipped["Drop-out"] = "participants.csv has no values of status"
+        return None
+    people = _assigned(everyone)
+    if people.empty:
+        return None
+    table = _drop_out_table(everyone, people)
+    if not any(is_lost.any() for is_lost in _losses(people).values()):
+        return None
+    return ReportSection("Drop-out", "", [table, *_last_pages_table(people)])
+
+
+def _left_out(people: pd.DataFrame) -> dict[str, pd.Series]:
+    """For each reason in words, who is not analysed because of it."""
+    reasons = people["exclusion_reason"].fillna("no_reason_given")
+    has_ended_early = people["status"].notna() & (people["status"] != "completed")
+    is_told_by_status = reasons.isin(["not_completed", "no_reason_given"]) & has_ended_early
+    reasons = reasons.mask(is_told_by_status, people["status"]).where(people["included"] != 1)
+    found = set(reasons.dropna())
+    words = {reason: text for reason, text in _WHY_LEFT_OUT.items() if reason in found}
+    words |= {reason: f"Excluded: {reason}" for reason in sorted(found - set(words))}
+    return {text: reasons == reason for reason, text in words.items()}
+
+
+def _group_label(data: StudyData, group: str) -> str:
+    study = data.study
+    labels = {
+        cell_as_group(study, cell): cell_label(study.factors, levels) for cell, levels in study.grid.items()
+    }
+    return (labels | {_UNASSIGNED: "Not assigned", ALL: "All"})[group]
+
+
+def _assigned(everyone: Analysis) -> pd.DataFrame:
+    """Those who were assigned to a cell, and whose status is known."""
+    people = everyone.data.people.dropna(subset="status")
+    return people[~is_unassigned(people)]
+
+
+def _losses(people: pd.DataFrame) -> dict[str, pd.Series]:
+    return {"not_completed": people["status"] != "completed", "excluded": people["included"] != 1}
+
+
+def _on_unequal_losses(everyone: Analysis) -> str:
+    """A warning for each way in which the cells lost different shares of their people."""
+    people = _assigned(everyone)
+    if not everyone.data.cells:
+        return ""
+    warnings = []
+    for loss, is_lost in _losses(people).items():
+        sentence = _compare_cells(everyone, loss, people["condition"], is_lost)
+        if everyone.is_significant(ResultKey("drop_out", loss, ALL, "condition")):
+            warnings.append(sentence)
+    return " ".join(warnings)
 
 
 def _categories(people: pd.DataFrame) -> dict[str, pd.Series]:
-    """For each row of the flow table, whether each participant counts in it."""
+    """For each count of the flow in results.csv, whether each participant counts in it."""
     is_included = people["included"] == 1
     categories = {"started": pd.Series(True, people.index)}
     for status in STATUSES:
@@ -95,7 +158,7 @@ def _groups(data: StudyData, people: pd.DataFrame) -> dict[str, pd.Series]:
 
 
 def _drop_out_table(everyone: Analysis, people: pd.DataFrame) -> ReportTable:
-    is_lost = {"not_completed": people["status"] != "completed", "excluded": people["included"] != 1}
+    is_lost = _losses(people)
     groups = _groups(everyone.data, people)
 
     def entry(loss: str, group: str) -> str:
@@ -108,12 +171,13 @@ def _drop_out_table(everyone: Analysis, people: pd.DataFrame) -> ReportTable:
     sentences.append("Anyone who is still taking part counts as not having completed.")
     return cross_table(
         "drop_out",
-        "Drop-out by cell",
+        "Drop-out by condition",
         corner="Participants",
         rows=_LOSSES,
         columns=list(groups),
         entry=entry,
-        sentence=" ".join(sentences),
+        sentence=" ".join(filter(None, sentences)),
+        column_label=partial(_group_label, everyone.data),
     )
 
 
@@ -126,11 +190,11 @@ def _compare_cells(everyone: Analysis, loss: str, cells: pd.Series, is_lost: pd.
     numbers = everyone.results.compute(key, partial(independence, counts))
     words = _LOSSES[loss]
     if not numbers:
-        return f"There are too few cases of “{words}” to compare the cells."
+        return f"There are too few cases of “{words}” to compare the conditions."
     test = f"{statistic(numbers)}, p {p_value(numbers['p'])}, {effect(numbers)}"
     if everyone.is_significant(key):
-        return f"The cells differ in “{words}” ({test}), so those who remain may not be comparable."
-    return f"No difference between cells was found in “{words}” ({test})."
+        return f"The conditions differ in “{words}” ({test}), so those who remain may not be comparable."
+    return f"No difference between conditions was found in “{words}” ({test})."
 
 
 def _last_pages_table(people: pd.DataFrame) -> Iterator[ReportTable]:
@@ -140,5 +204,4 @@ def _last_pages_table(people: pd.DataFrame) -> Iterator[ReportTable]:
     if counts.empty:
         return
     rows = [[page, str(count)] for page, count in counts.items()]
-    sentence = f"No page was the last for more people than {counts.index[0]}."
-    yield ReportTable("last_pages", "Where people stopped", ["Last page", "Participants"], rows, sentence)
+    yield ReportTable("last_pages", "Where people stopped", ["Last page", "Participants"], rows, "")

@@ -1,0 +1,148 @@
+"""The data in a hypothesis's figure: people as points, or their distribution."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from app.analysis.declared.finding import VALUE
+from app.analysis.statistics.estimates import DIGITS_OF_MEANS, Values
+from app.domain.study.hypotheses.plan import Group, Plan
+
+_MOST_POINTS = 600
+_MOST_LINES = 60
+_BINS = 30
+# Times are put on a log scale if the longest is so many times the shortest.
+_WIDE_RANGE = 30
+# In rows, downwards from a row's middle.
+_TOP, _BASE = -0.4, 0.14
+_LINE_COLOUR = "#868ea0"
+
+
+class ShownData:
+    """A value for each person in each of the test's groups. `places` says where each group's row is."""
+
+    def __init__(self, plan: Plan, rows: pd.DataFrame, places: dict[Group, float]) -> None:
+        self.plan = plan
+        self.places = places
+        cells = [(*group, *stratum) for group in places for stratum in plan.strata]
+        rows = rows[pd.MultiIndex.from_frame(rows[list(plan.factors)]).isin(cells)]
+        compared = rows[[side.factor for side in plan.compared]].to_numpy()
+        place = np.array([places[tuple(group)] for group in compared])
+        means = rows[VALUE].groupby([rows["participant"].to_numpy(), place]).mean()
+        # A row for each person, and a column for each place.
+        self.values = means.round(DIGITS_OF_MEANS).unstack().reindex(columns=list(places.values()))
+        self.are_means = len(means) < len(rows)
+        self.are_many = len(means) > _MOST_POINTS
+        self.are_paired = len(means) > len(self.values)
+
+    @cached_property
+    def _distinct(self) -> Values:
+        values = self.values.to_numpy()
+        return np.unique(values[~np.isnan(values)])
+
+    @property
+    def is_logarithmic(self) -> bool:
+        return self.plan.outcome.kind == "time" and 0 < self._distinct[0] * _WIDE_RANGE < self._distinct[-1]
+
+    @property
+    def _is_one_answer_each(self) -> bool:
+        is_discrete = self.plan.outcome.kind in ("binary", "category", "ordinal")
+        return is_discrete and not self.are_means and not self.are_paired
+
+    @property
+    def _is_yes_or_no(self) -> bool:
+        return self._is_one_answer_each and self.plan.outcome.kind != "ordinal"
+
+    @property
+    def caption(self) -> str:
+        value = "mean" if self.are_means else "value"
+        if self._is_yes_or_no:
+            return "Bars are the observed shares."
+        if self._is_one_answer_each or self.are_many:
+            caption = f"Bars show the distribution of participants' {value}s."
+        else:
+            caption = f"Each point is one participant's {value}, slightly jittered."
+        if not self.are_paired:
+            return caption
+        if len(self.values) > _MOST_LINES:
+            return f"{caption} Lines join the {value}s of {_MOST_LINES} participants picked at random."
+        return f"{caption} Lines join the {value}s of one participant."
+
+    def draw(self, axes: Axes, colours: Mapping[Group, str]) -> None:
+        # The seed makes the same data give the same file.
+        chance = np.random.default_rng(0)
+        across, down = self._jittered(chance)
+        if self.are_paired:
+            self._draw_lines(axes, across, down, chance)
+        if self._is_yes_or_no:
+            self._draw_shares(axes, colours)
+        elif self._is_one_answer_each or self.are_many:
+            self._draw_distributions(axes, colours)
+        else:
+            for column, group in enumerate(self.places):
+                style = {"markersize": 3.5, "markeredgewidth": 0, "alpha": 0.55}
+                axes.plot(across[:, column], down[:, column], "o", color=colours[group], **style)
+
+    def _jittered(self, chance: np.random.Generator) -> tuple[Values, Values]:
+        """Where each value is drawn. One person's values move together, so their line keeps its slope."""
+        values, size = self.values.to_numpy(), (len(self.values), 1)
+        down = np.array(list(self.places.values())) + chance.uniform(_TOP + 0.08, _BASE - 0.04, size)
+        if len(self._distinct) > _BINS or self.is_logarithmic:
+            return values, down
+        return values + chance.uniform(-0.01, 0.01, size) * np.ptp(self._distinct), down
+
+    def _draw_lines(self, axes: Axes, across: Values, down: Values, chance: np.random.Generator) -> None:
+        """With two factors, lines stay within a set of rows, unless only the second varies within people."""
+        groups = list(self.places)
+        fixed = slice(1, None) if self.plan.compared[0].is_within else slice(0, 1)
+        lines = []
+        for person in chance.permutation(len(across))[:_MOST_LINES]:
+            for level in dict.fromkeys(group[fixed] for group in groups):
+                is_joined = np.array([group[fixed] == level for group in groups]) & ~np.isnan(across[person])
+                if is_joined.sum() > 1:
+                    lines.append(np.column_stack([across[person, is_joined], down[person, is_joined]]))
+        axes.add_collection(LineCollection(lines, colors=_LINE_COLOUR, linewidths=0.5, alpha=0.35, zorder=0))
+
+    def _draw_shares(self, axes: Axes, colours: Mapping[Group, str]) -> None:
+        middle, height = (_TOP + _BASE) / 2, _BASE - _TOP - 0.08
+        for group, place in self.places.items():
+            answers = self.values[place].dropna()
+            axes.barh(place + middle, 1, height, color=_LINE_COLOUR, alpha=0.12)
+            axes.barh(place + middle, answers.mean(), height, color=colours[group], alpha=0.45)
+            count = f"{answers.sum():,.0f} of {len(answers):,}"
+            axes.text(0.99, place + middle, count, ha="right", va="center", fontsize=8)
+
+    def _draw_distributions(self, axes: Axes, colours: Mapping[Group, str]) -> None:
+        """All rows have one scale for the shares of their people."""
+        edges = self._edges()
+        shares = {}
+        for group, place in self.places.items():
+            counts, _ = np.histogram(self.values[place].dropna(), edges)
+            shares[group] = counts / counts.sum()
+        tallest = max(one.max() for one in shares.values())
+        for group, place in self.places.items():
+            base, filled = place + _BASE, shares[group] > 0
+            heights = shares[group][filled] / tallest * (_TOP - _BASE)
+            lefts, widths = edges[:-1][filled], np.diff(edges)[filled]
+            axes.bar(lefts, heights, widths, base, align="edge", color=colours[group], alpha=0.5)
+            if self._is_one_answer_each:
+                for middle, share in zip(lefts + widths / 2, shares[group][filled], strict=True):
+                    axes.text(middle, base - 0.02, f"{share:.0%}", ha="center", va="bottom", fontsize=7)
+
+    def _edges(self) -> Values:
+        """Of the bars. Where the values are few, each has a bar of its own, with a gap after it."""
+        distinct = self._distinct
+        if self.is_logarithmic:
+            return np.geomspace(distinct[0], distinct[-1], _BINS + 1)
+        if len(distinct) > _BINS:
+            if (distinct % 1 == 0).all():
+                # Bars that took in unequal numbers of whole values would show peaks that are not there.
+                step = np.ceil(np.ptp(distinct) / _BINS)
+                return np.arange(distinct[0] - 0.5, distinct[-1] + step, step)
+            return np.linspace(distinct[0], distinct[-1], _BINS + 1)
+        half = 0.35 * (1 if self._is_one_answer_each or len(distinct) == 1 else np.diff(distinct).min())
+        return np.column_stack([distinct - half, distinct + half]).ravel()
