@@ -52,6 +52,8 @@ class StudySentence(Sentence):
 
     RATING_CHANGED = "Changed their rating of plan {digest} from {old} to {new}"
     RATING_SETTLED = "Settled plan {digest} at {quality}"
+    TEXT_RATING_CHANGED = "Changed their rating of text {key} by rubric {rubric} from {old} to {new}"
+    TEXT_SETTLED = "Settled text {key} by rubric {rubric} at {value}"
 
 
 class AccountSentence(Sentence):

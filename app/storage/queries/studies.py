@@ -152,6 +152,11 @@ def newest_id(db: Connection, study_id: int) -> int | None:
     return found
 
 
+def newest_number(db: Connection, study_id: int) -> int:
+    """0 if the study has never been open."""
+    return int(db.scalar(select(func.max(versions.c.number)).filter_by(study_id=study_id)) or 0)
+
+
 def version(db: Connection, version_id: int) -> VersionRow:
     return VersionRow(*db.execute(_VERSIONS.filter_by(id=version_id)).one())
 

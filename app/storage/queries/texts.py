@@ -57,6 +57,9 @@ class TextRow(NamedTuple):
     def standing(self) -> Standing[str]:
         return standing(self.settled, [rating.value for rating in self.ratings])
 
+    def rating_by(self, rater: str) -> TextRating | None:
+        return next((rating for rating in self.ratings if rating.rater == rater), None)
+
 
 class TextUse(NamedTuple):
     table: str

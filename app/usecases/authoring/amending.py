@@ -5,11 +5,12 @@ from app.domain.study.definition import Study
 from app.storage.queries import audit_log, studies
 from app.usecases.audit import StudySentence
 from app.usecases.authoring.drafts import broken_rule
+from app.usecases.authoring.rubric_checks import checks_against_data
 from app.usecases.authoring.studies import freeze
 from app.usecases.installation import COMMAND_LINE, Installation, find_study
 
 # No participant meets any of these.
-_OF_THE_ANALYSIS = ("hypotheses", "correction", "alpha", "compare_with")
+_OF_THE_ANALYSIS = ("hypotheses", "correction", "alpha", "compare_with", "rubrics")
 
 
 def amended(latest: Study, draft: Study) -> Study:
@@ -34,6 +35,9 @@ def amend_study(installation: Installation, slug: str, who: str = COMMAND_LINE) 
         # An old version may break a later rule, which is no fault of the amendment.
         if (reason := broken_rule(version)) and reason != broken_rule(latest):
             raise Refused(f"The draft's analysis does not fit the version that people took. {reason}")
+        for check in checks_against_data(installation, db, row.id, version):
+            if check.level == "obstacle":
+                raise Refused(f"{check.title}. {check.detail}")
         number = len(studies.released(db, row.id)) + 1
         frozen = freeze(installation, version)
         studies.add_version(db, row.id, number, frozen.digest, frozen.definition)

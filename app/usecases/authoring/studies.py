@@ -20,6 +20,7 @@ from app.usecases.audit import StudySentence
 from app.usecases.authoring.drafts import broken_rule
 from app.usecases.authoring.language_checks import language_checks
 from app.usecases.authoring.pins.coverage import needs_no_model
+from app.usecases.authoring.rubric_checks import checks_against_data
 from app.usecases.authoring.task_checks import check_task
 from app.usecases.installation import COMMAND_LINE, Installation, find_study
 from app.usecases.participation.spending import budget_obstacle, check_budget
@@ -102,6 +103,7 @@ def check_openable(installation: Installation, db: Connection, slug: str, review
 def definition_checks(installation: Installation, db: Connection, study_id: int, draft: Study) -> list[Check]:
     """The launch checks. A version that has been open may open again, although a later rule is against it."""
     checks = [*launch_checks.checks(draft), *language_checks(draft), *media_checks(draft)]
+    checks += checks_against_data(installation, db, study_id, draft)
     if _differs_from_latest(installation, db, study_id, draft):
         return checks
     return [check._replace(level="warning") if check.level == "obstacle" else check for check in checks]

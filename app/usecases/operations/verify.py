@@ -1,6 +1,6 @@
 """Rebuilds every participant's state from their log, and compares it with the stored one.
 
-The summaries that Pay has stored are compared likewise.
+The summaries that Pay has stored, and the texts in the raters' queue, are compared likewise.
 """
 
 from collections import Counter
@@ -11,6 +11,7 @@ from app.storage.queries import log, participants, states, tallies
 from app.usecases.fieldwork import earnings
 from app.usecases.installation import Installation, find_study
 from app.usecases.participation.refolding import DamagedLog, refolded, renew
+from app.usecases.results import text_gathering
 
 _KINDS: tuple[participants.ParticipantKind, ...] = ("participant", "bot")
 
@@ -44,6 +45,8 @@ def verify_study(installation: Installation, slug: str) -> Verification:
         if not faults:
             for pseudonym in earnings.differing(installation, db, study_id):
                 faults.append(f"{pseudonym}: the stored earnings differ from the log")
+            for pseudonym in text_gathering.differing(installation, db, study_id):
+                faults.append(f"{pseudonym}: the texts to rate differ from the log")
     return Verification(people, events, faults)
 
 

@@ -15,7 +15,7 @@ from app.usecases.fieldwork.monitor import RECENT, monitor
 from app.usecases.fieldwork.overview import all_slugs, overviews
 from app.usecases.fieldwork.rehearsal import last_rehearsal
 from app.usecases.participation.enrol import start_preview
-from app.usecases.results import rating
+from app.usecases.results import rating, text_rating
 from app.web.admin.access import account_name, also_open_to, may
 from app.web.admin.builder.media import warn_of_missing
 from app.web.admin.builder.stimuli.starting import is_for_stimuli, start_with_stimuli
@@ -59,13 +59,14 @@ class PreviewForm(AdminForm):
 @blueprint.get("/")
 @also_open_to("analyst", "rater")
 def index() -> str:
-    """The list of studies. A rater sees only how many plans each has."""
+    """The list of studies. A rater sees only what each has to rate."""
     studies = overviews(installation())
     if may("admin.studies.show"):
         return render_template("admin/studies.html", overviews=studies)
     slugs = [overview.row.slug for overview in studies]
     progress = {slug: rating.rater_progress(installation(), slug, account_name()) for slug in slugs}
-    return render_template("admin/ratings/studies.html", progress_by_study=progress)
+    rubrics = {slug: text_rating.rated_so_far(installation(), slug, account_name()) for slug in slugs}
+    return render_template("admin/ratings/studies.html", progress_by_study=progress, rubrics_by_study=rubrics)
 
 
 @blueprint.route("/new", methods=["GET", "POST"])

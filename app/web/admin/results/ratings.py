@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from app.domain.base import Refused
 from app.domain.measures.rating import RUBRIC
 from app.domain.plans.differences import plan_difference
-from app.usecases.results import rating
+from app.usecases.results import rating, text_rating
 from app.web.admin.access import account_name, also_open_to
 from app.web.admin.forms import (
     AdminForm,
@@ -131,7 +131,7 @@ def _ratings_page(slug: str, goes_on: bool = False, problem: str = "") -> str:
     after = ContestedForm().after.data or 0
     summary = rating.summary(installation(), slug, after)
     return render_template(
-        "admin/ratings/index.html", summary=summary, after=after, goes_on=goes_on, problem=problem
+        "admin/ratings/index.html", summary=summary, rubrics=text_rating.rubrics_of(installation(), slug), after=after, goes_on=goes_on, problem=problem
     )
 
 
