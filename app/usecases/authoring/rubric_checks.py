@@ -55,7 +55,9 @@ def _faults(
                 yield FaultAt(("parameter",), reason)
 
 
-def checks_against_data(installation: Installation, db: Connection, study_id: int, draft: Study) -> Iterator[Check]:
+def checks_against_data(
+    installation: Installation, db: Connection, study_id: int, draft: Study
+) -> Iterator[Check]:
     """What opening the draft would do to earlier versions' columns, and to the ratings given so far."""
     latest = installation.latest(db, study_id)
     if not latest or not (draft.rubrics or latest.rubrics):

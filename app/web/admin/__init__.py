@@ -12,7 +12,7 @@ from app.web.admin.builder import design, language, launch, media, pins, sample_
 from app.web.admin.builder.sections import SECTIONS
 from app.web.admin.builder.services import views as services
 from app.web.admin.fieldwork import pay, people, studies
-from app.web.admin.results import downloads, evaluation, ratings, reports
+from app.web.admin.results import downloads, evaluation, ratings, reports, text_ratings
 from app.web.http.context import installation
 
 # A form can hold a whole study file, which grows when it is encoded.
@@ -36,6 +36,7 @@ for _module in (
     launch,
     people,
     ratings,
+    text_ratings,
     pay,
     reports,
     downloads,

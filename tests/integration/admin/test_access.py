@@ -58,12 +58,13 @@ def test_from_outside_a_demo_needs_a_login_and_a_real_study_does_not(installatio
 
 READING = {
     "studies.show", "people.index", "people.show", "people.trial", "people.question",
-    "ratings.index", "launch.version",
+    "ratings.index", "text_ratings.index", "launch.version",
     "downloads.index", "downloads.start", "downloads.show", "downloads.kept_file", "downloads.file",
     "texts.study_file", "media.study_zip", "results.index", "results.archive",
 }  # fmt: skip
 ANYONE = {"studies.index", "accounts.password", "trouble.notices"}
-OPEN_TO = {"nobody": set(), "analyst": ANYONE | READING, "rater": ANYONE | {"ratings.queue", "ratings.rate"}}
+RATING = {"ratings.queue", "ratings.rate", "text_ratings.queue", "text_ratings.rate"}
+OPEN_TO = {"nobody": set(), "analyst": ANYONE | READING, "rater": ANYONE | RATING}
 # What fills the <name> in an address, by the view's name. The other views take a questionnaire's.
 NAMES = {"section": "cells", "task": "balance", "task_file": "balance", "file": "unknown.csv"}
 
@@ -85,7 +86,7 @@ def admin_routes(installation, app):
     """The endpoint, method and address of everything behind the login."""
     values = {"slug": "test", "pseudonym": "p0001", "position": 1, "number": 1, "page": 0, "source": "alarm"}
     values |= {"block": 0, "kind": "runs", "key": "none", "service": "none"}
-    values |= {"task_id": "balance", "question": "none"}
+    values |= {"task_id": "balance", "question": "none", "rubric": "none"}
     values["digest"] = next_plan(installation, "test", "someone")
     rules = [rule for rule in app.url_map.iter_rules() if rule.rule.startswith("/admin")]
     rules = [rule for rule in rules if ".login." not in rule.endpoint]
@@ -110,6 +111,9 @@ def usual_statuses(endpoint, method):
     if endpoint.startswith("services.") and endpoint != "services.index":
         # The study has no service of its own.
         return (404,)
+    if endpoint.startswith("text_ratings."):
+        # The study has no rubric.
+        return (303, 404)
     if method == "POST" or endpoint in ("people.question", "downloads.file", "language.phrase"):
         return (200, 303, 400, 404, 409, 422)
     return (200, 303)

@@ -131,7 +131,12 @@ def _ratings_page(slug: str, goes_on: bool = False, problem: str = "") -> str:
     after = ContestedForm().after.data or 0
     summary = rating.summary(installation(), slug, after)
     return render_template(
-        "admin/ratings/index.html", summary=summary, rubrics=text_rating.rubrics_of(installation(), slug), after=after, goes_on=goes_on, problem=problem
+        "admin/ratings/index.html",
+        summary=summary,
+        rubrics=text_rating.rubrics_of(installation(), slug),
+        after=after,
+        goes_on=goes_on,
+        problem=problem,
     )
 
 

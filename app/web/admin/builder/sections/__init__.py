@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from app.domain.study.definition import Study
 from app.web.admin.builder.forms.section import Section
-from app.web.admin.builder.sections import factors, fieldwork, pages, settings, study
+from app.web.admin.builder.sections import factors, fieldwork, pages, rubrics, settings, study
 
 # By their names in addresses, in the order of the builder's menu.
 SECTIONS: dict[str, Callable[[Study], Section]] = {
@@ -17,6 +17,7 @@ SECTIONS: dict[str, Callable[[Study], Section]] = {
     "interventions": settings.interventions,
     "tasks": study.tasks,
     "pages": pages.pages,
+    "rubrics": rubrics.rubrics,
     "rules": fieldwork.rules,
     "recruiting": fieldwork.recruiting,
     "costs": fieldwork.costs,

@@ -52,13 +52,17 @@ def _source(study: Study, entered: Entered) -> Iterator[Part]:
     yield Select("source", "Text to rate", options=_SOURCES, default="answer", refreshes=True)
     source = entered.text("source")
     if source == "answer":
-        options = [(name, f"{name}: {one.column.description}") for name, one in answers_by_name(study).items()]
+        options = [
+            (name, f"{name}: {one.column.description}") for name, one in answers_by_name(study).items()
+        ]
         help = help_for(Rubric, "item") if options else "The study has no text item yet"
         yield Select("item", "Item", help=help, options=options)
     elif source == "action":
         parameters = text_parameters(study, installation().worlds)
         actions = plain_options([action for action, names in parameters.items() if names])
-        yield Checkboxes("actions", "Actions", help=help_for(Rubric, "actions"), options=actions, refreshes=True)
+        yield Checkboxes(
+            "actions", "Actions", help=help_for(Rubric, "actions"), options=actions, refreshes=True
+        )
         names = (name for action in entered.ticked("actions") for name in parameters.get(action, ()))
         help = help_for(Rubric, "parameter")
         yield Select("parameter", "Parameter", help=help, options=plain_options(list(dict.fromkeys(names))))
