@@ -40,6 +40,8 @@ class Field:
     help: str = ""
     required: bool = True
     options: Options = ()
+    # Further options of a drop-down, under headings.
+    option_groups: Sequence[tuple[str, Options]] = ()
     # The labels of a slider's low and high ends.
     ends: Sequence[str] = ()
     # Other fields depend on this one, so a change to it redraws the form.

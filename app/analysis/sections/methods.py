@@ -242,9 +242,9 @@ def _tests(analysis: Analysis) -> str:
     if not used:
         return "No exploratory test could be computed."
     return (
-        f"The exploratory analyses used {listed(used, most=None)}, in SciPy {version('scipy')} and statsmodels"
-        f" {version('statsmodels')}. They are two-sided at alpha {significance_level(analysis.alpha)}, and"
-        " are also reported with Holm's correction within each table."
+        f"The exploratory analyses used {listed(used, most=None)}, in SciPy {version('scipy')} and"
+        f" statsmodels {version('statsmodels')}. They are two-sided at alpha"
+        f" {significance_level(analysis.alpha)}, and are also given with Holm's correction within each table."
     )
 
 

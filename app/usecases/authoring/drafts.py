@@ -11,7 +11,7 @@ from app.domain.plans.differences import Change, changes
 from app.domain.study.definition import Study
 from app.storage.maintenance import purging
 from app.storage.queries import audit_log, media, studies
-from app.usecases.authoring.documents import Document
+from app.usecases.authoring.documents import Document, Faulty
 from app.usecases.authoring.study_files import study_from
 from app.usecases.installation import Installation, find_study
 
@@ -41,7 +41,21 @@ def data_of(study: Study) -> dict[str, Any]:
 
 def study_from_form(installation: Installation, data: dict[str, Any]) -> Study:
     """The study in a form's data. It passes the same checks as a file, but can name no file."""
-    return study_from(Document("", data), installation.worlds, None)
+    try:
+        return study_from(Document("", data), installation.worlds, None)
+    except Faulty as faulty:
+        for location, reason in faulty.faults.items():
+            if location[:1] == ("hypotheses",):
+                raise Faulty(breaks_a_hypothesis(reason), faulty.faults) from None
+        raise
+
+
+def breaks_a_hypothesis(reason: str) -> str:
+    """The refusal of a change elsewhere in the draft. `reason` begins with the hypothesis's name."""
+    return (
+        f"This change would break {reason.rstrip('.?')}. First change or remove that hypothesis under"
+        " Hypotheses, where you can also remove them all."
+    )
 
 
 def broken_rule(draft: Study) -> str | None:

@@ -18,6 +18,7 @@ from app.domain.values import SLUG
 from app.storage.queries import audit_log, media, studies, tallies
 from app.usecases.audit import StudySentence
 from app.usecases.authoring.drafts import broken_rule
+from app.usecases.authoring.hypothesis_checks import hypothesis_checks
 from app.usecases.authoring.language_checks import language_checks
 from app.usecases.authoring.pins.coverage import needs_no_model
 from app.usecases.authoring.rubric_checks import checks_against_data
@@ -102,7 +103,12 @@ def check_openable(installation: Installation, db: Connection, slug: str, review
 
 def definition_checks(installation: Installation, db: Connection, study_id: int, draft: Study) -> list[Check]:
     """The launch checks. A version that has been open may open again, although a later rule is against it."""
-    checks = [*launch_checks.checks(draft), *language_checks(draft), *media_checks(draft)]
+    checks = [
+        *launch_checks.checks(draft),
+        *hypothesis_checks(draft),
+        *language_checks(draft),
+        *media_checks(draft),
+    ]
     checks += checks_against_data(installation, db, study_id, draft)
     if _differs_from_latest(installation, db, study_id, draft):
         return checks

@@ -135,7 +135,7 @@ def edit_section(slug: str, build: BuildSection, tab: str, task_id: str | None =
         state = SaveState(state.seen, [str(refusal)], http_status=422)
 
     page = render_template(
-        "admin/design/section.html",
+        section.template,
         tab=tab,
         study=draft,
         section=section,
@@ -147,6 +147,7 @@ def edit_section(slug: str, build: BuildSection, tab: str, task_id: str | None =
         candidates=candidates,
         clonable_tasks=list(dict.fromkeys([*draft.task, *built_in(Task)])),
         default_prompts={f"{ROOT}.{name}": text for name, text in prompts.defaults(draft.settings).items()},
+        **section.context(),
     )
     return page, state.http_status
 
@@ -160,6 +161,8 @@ def _save(slug: str, build: BuildSection, sheet: Sheet, title: str, seen: str) -
             raise Faulty("", {})
         data = data_of(study)
         section.apply(data, edited)
+        if section.carry_names:
+            section.carry_names(data, sheet)
         return study_from_form(installation(), data)
 
     def edited_part(study: Study) -> JsonObject:

@@ -5,6 +5,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from app.web.fields import Field
 
@@ -16,6 +17,8 @@ class GroupBox:
     help: str
     error: str
     children: Sequence["Field | GroupBox | ListBox"]
+    # With this, it folds up under its label.
+    fold: Literal["open", "closed"] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,3 +45,7 @@ class ListBox:
     rows: Sequence[RowBox]
     can_add: bool
     can_move: bool
+    # The keys of the rows that were added since the form was opened.
+    added: str = ""
+    # The label of a button that removes all rows, if it has one.
+    clear_label: str = ""

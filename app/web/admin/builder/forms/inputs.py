@@ -1,8 +1,9 @@
 """The parts of a form that are one field each."""
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import JsonValue
 
@@ -13,6 +14,9 @@ from app.web.admin.builder.forms.parts import Part
 from app.web.admin.builder.forms.sheet import Sheet, ticked_in
 from app.web.admin.builder.forms.values import as_list
 from app.web.fields import TICK_SEPARATOR, Control, Field, Options
+
+# By their heading, the label of each value.
+OptionGroups = Mapping[str, Mapping[str, str]]
 
 
 def plain_text(value: object) -> str:
@@ -109,6 +113,20 @@ class Select(Input):
 
     def chosen(self, text: str) -> list[str]:
         return [text]
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroupedSelect(Select):
+    """One of its options, which stand under headings."""
+
+    groups: OptionGroups
+
+    def chosen(self, text: str) -> list[str]:
+        return [] if any(text in options for options in self.groups.values()) else [text]
+
+    def view(self, sheet: Sheet, path: str) -> Field:
+        groups = [(heading, list(options.items())) for heading, options in self.groups.items() if options]
+        return replace(super().view(sheet, path), option_groups=groups)
 
 
 @dataclass(frozen=True, kw_only=True)

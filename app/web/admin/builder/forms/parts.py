@@ -9,7 +9,7 @@ from pydantic import JsonValue
 
 from app.domain.faults import Location
 from app.web.admin.builder.forms.boxes import GroupBox, ListBox, RowBox
-from app.web.admin.builder.forms.sheet import MAX_ROWS, Entered, Sheet
+from app.web.admin.builder.forms.sheet import ADDED, MAX_ROWS, Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_object
 from app.web.fields import Field
 
@@ -91,6 +91,8 @@ class Rows(Part):
     summary: Callable[[Entered], str] | None = None
     # Gives the address for a row's Edit link, or "" for none.
     link: Callable[[Entered], str] | None = None
+    # With this, a button of this label removes all rows.
+    clear_label: str = ""
 
     def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
         elements = as_list(value or [])
@@ -114,6 +116,8 @@ class Rows(Part):
             rows=[self._view_row(sheet, path, key, number) for number, key in enumerate(keys, 1)],
             can_add=len(keys) < self.max_rows,
             can_move=self.can_move,
+            added=sheet.texts.get(f"{path}{ADDED}", ""),
+            clear_label=self.clear_label,
         )
 
     @property

@@ -32,6 +32,7 @@ _TESTS = {
 _JOINS = {"any": "Any of several alternatives", "all": "All of several groups", "not": "Not all of these"}
 # Holds an entry that the other rows cannot show, such as a setting that must be empty.
 _WRITTEN = "yaml"
+_OTHER_ROWS = {**_JOINS, _WRITTEN: "A condition in YAML"}
 
 
 class Subject(NamedTuple):
@@ -58,6 +59,11 @@ def rule_part(study: Study, unsaved_items: Iterable[Item] = ()) -> Rows:
     return _conditions("when", subjects)
 
 
+def subset_part(name: str, subjects: Mapping[str, Subject]) -> Rows:
+    """Conditions that must all hold, with no alternatives among them."""
+    return _Conditions(name, noun="condition", members=partial(_condition, subjects, {}), can_move=False)
+
+
 def _subjects_of(item: Item) -> dict[str, Subject]:
     subjects = {}
     for part in item.distinct_parts:
@@ -67,12 +73,16 @@ def _subjects_of(item: Item) -> dict[str, Subject]:
 
 
 def _conditions(name: str, subjects: Mapping[str, Subject]) -> Rows:
-    return _Conditions(name, noun="condition", members=partial(_condition, subjects), can_move=False)
+    return _Conditions(
+        name, noun="condition", members=partial(_condition, subjects, _OTHER_ROWS), can_move=False
+    )
 
 
-def _condition(subjects: Mapping[str, Subject], entered: Entered) -> Iterator[Part]:
-    options = [*((key, subject.label) for key, subject in subjects.items()), *_JOINS.items()]
-    yield Select("key", "Only if", options=[*options, (_WRITTEN, "A condition in YAML")], refreshes=True)
+def _condition(
+    subjects: Mapping[str, Subject], other_rows: Mapping[str, str], entered: Entered
+) -> Iterator[Part]:
+    options = [*((key, subject.label) for key, subject in subjects.items()), *other_rows.items()]
+    yield Select("key", "Only if", options=options, refreshes=True)
     key = entered.text("key")
     if key == _WRITTEN:
         yield Yaml(key, "Condition")
@@ -95,19 +105,27 @@ def _values(key: str, subject: Subject, entered: Entered) -> Part:
         return Input(name, "Number")
     if not subject.options:
         return lines(name, "Values")
-    offered = {_encoded(value): label for value, label in subject.options}
+    return value_ticks(name, "Values", subject.options, entered)
+
+
+def value_ticks(name: str, label: str, options: Options, entered: Entered) -> Checkboxes:
+    """Checkboxes for values of any text."""
+    offered = {_encoded(value): words for value, words in options}
     # Those that are ticked keep their order, where that is not the order on offer.
     ticked = entered.ticked(name)
     if ticked != [value for value in offered if value in ticked]:
         offered = {value: offered.get(value, unquote(value)) for value in ticked} | offered
-    return _Ticks(name, "Values", options=list(offered.items()))
+    return _Ticks(name, label, options=list(offered.items()))
 
 
 def _name_of_values(key: str, test: str) -> str:
     """The field is named for what it holds, so that its text does not carry over to another subject."""
     if test == "answered":
         return "answered"
-    return "number" if test in COMPARISONS else _encoded(key)
+    if test in COMPARISONS:
+        return "number"
+    # A subset's keys are columns, which may be named like the row's other parts.
+    return f"{key}-values" if key in ("key", "test") else _encoded(key)
 
 
 def _encoded(value: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from app.domain.faults import Location, field_name
+from app.usecases.authoring.drafts import breaks_a_hypothesis
 from app.web.admin.builder.forms.boxes import GroupBox, ListBox
 from app.web.admin.builder.forms.parts import Group, Members
 from app.web.admin.builder.forms.sheet import Sheet
@@ -31,6 +32,11 @@ class Section:
     store: Store | None = None
     # By their names, the heading under which some of its parts are shown, after the others.
     headings: Mapping[str, str] = field(default_factory=dict)
+    # After `store`, it carries what the sheet has renamed into the rest of the study's data.
+    carry_names: Callable[[JsonObject, Sheet], None] | None = None
+    template: str = "admin/design/section.html"
+    # Gives what a template of its own shows beside the form.
+    context: Callable[[], Mapping[str, object]] = dict
 
     def filled_sheet(self) -> Sheet:
         """The form as it is first shown."""
@@ -67,6 +73,9 @@ class Section:
         depth = len(self.location)
         unmarked = []
         for location, reason in faults.items():
+            if location[:1] == ("hypotheses",) and "hypotheses" not in self.value:
+                unmarked.append(breaks_a_hypothesis(reason))
+                continue
             if location[:depth] == self.location and sheet.mark(location[depth:], reason):
                 continue
             # The form of a task or a questionnaire does not show its place in the study.

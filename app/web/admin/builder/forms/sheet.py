@@ -14,6 +14,8 @@ from app.domain.faults import Location
 from app.web.fields import TICK_SEPARATOR
 
 MAX_ROWS = 500
+# After a list's path, it names the keys of the added rows. One may have the key of a row that was removed.
+ADDED = ":added"
 _MAX_KEY_DIGITS = 6
 
 
@@ -62,6 +64,12 @@ class Sheet:
             raise Refused(f"A list in a form has at most {MAX_ROWS} rows. Use a file for more.")
         return list(dict.fromkeys(keys))
 
+    def kept_rows(self, path: str, saved: int) -> dict[int, int]:
+        """For each of a list's `saved` rows that is still there, its old index and its new one."""
+        added = self.row_keys(f"{path}{ADDED}")
+        keys = enumerate(self.row_keys(path))
+        return {int(key): index for index, key in keys if int(key) < saved and key not in added}
+
     def press_row_button(self, button: str) -> None:
         """Adds, moves or removes a row, for a button like `add:f.factors` or `up:f.factors:2`."""
         verb, _, target = button.partition(":")
@@ -70,9 +78,10 @@ class Sheet:
         if verb == "add":
             new_key = str(max(map(int, keys), default=-1) + 1)
             keys.append(new_key)
+            self.texts[f"{path}{ADDED}"] = " ".join([*self.row_keys(f"{path}{ADDED}"), new_key])
             self.focus = f"{path}.{new_key}"
-        elif verb == "remove":
-            keys = [other for other in keys if other != key]
+        elif verb in ("remove", "clear"):
+            keys = [other for other in keys if other != key] if verb == "remove" else []
             self.focus = path
         elif key in keys:
             new_index = keys.index(key) + (1 if verb == "down" else -1)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from app.domain.study.definition import Study
 from app.web.admin.builder.forms.section import Section
-from app.web.admin.builder.sections import factors, fieldwork, pages, rubrics, settings, study
+from app.web.admin.builder.sections import factors, fieldwork, hypotheses, pages, rubrics, settings, study
 
 # By their names in addresses, in the order of the builder's menu.
 SECTIONS: dict[str, Callable[[Study], Section]] = {
@@ -18,6 +18,7 @@ SECTIONS: dict[str, Callable[[Study], Section]] = {
     "tasks": study.tasks,
     "pages": pages.pages,
     "rubrics": rubrics.rubrics,
+    "hypotheses": hypotheses.hypotheses,
     "rules": fieldwork.rules,
     "recruiting": fieldwork.recruiting,
     "costs": fieldwork.costs,

@@ -31,6 +31,7 @@ from app.web.admin.builder.forms.section import Section, replace_at
 from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_objects
 from app.web.admin.builder.sections.embedded import TRIAL_QUESTIONNAIRES
+from app.web.admin.builder.sections.hypothesis_renaming import carry_questionnaire
 from app.web.fields import plain_options
 
 _KINDS = {
@@ -68,6 +69,7 @@ def questionnaire_section(value: JsonObject, location: Location, study: Study) -
         value=value,
         location=location,
         store=replace_at(location),
+        carry_names=partial(carry_questionnaire, study, location),
     )
 
 

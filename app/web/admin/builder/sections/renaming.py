@@ -80,15 +80,16 @@ def _in_rule(rule: dict[str, Any], renaming: Renaming) -> dict[str, Any]:
         elif key in JOINS:
             result[key] = [_in_rule(inner, renaming) for inner in given]
         elif source == "factor" and name in renaming:
-            result[f"factor.{renaming[name].factor}"] = _in_values(given, renaming[name].levels)
+            result[f"factor.{renaming[name].factor}"] = in_values(given, renaming[name].levels)
         else:
             result[key] = given
     return result
 
 
-def _in_values(given: Any, levels: Mapping[str, str]) -> Any:
+def in_values(given: Any, levels: Mapping[str, str]) -> Any:
+    """The values of a condition's tests, under their new names."""
     if isinstance(given, dict):
-        return {test: _in_values(wanted, levels) for test, wanted in given.items()}
+        return {test: in_values(wanted, levels) for test, wanted in given.items()}
     if isinstance(given, list):
         return [levels.get(level, level) for level in given]
     return levels.get(given, given)

@@ -22,6 +22,7 @@ from app.web.admin.builder.forms.parts import Group, KeyedRows, OptionalRow, Par
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Entered
 from app.web.admin.builder.forms.values import JsonObject, as_list, put_at
+from app.web.admin.builder.sections.hypothesis_renaming import carry_task
 from app.web.admin.builder.sections.messages import messages_part
 from app.web.admin.builder.services.task_parts import argument_inputs, cell_path
 from app.web.admin.builder.services.task_writing import WRITES_PLAN, WRITES_SCRIPT, TaskWriting, ticks_for
@@ -38,6 +39,8 @@ def task_section(worlds: Worlds, study: Study, value: JsonObject, location: Loca
         if own := _own_service(study, edited["service"]):
             edited = TaskWriting(worlds, own).completed(edited, location)
         put_at(data, location, edited | {"when": value.get("when", {})})
+        if value.get("id") and edited["id"]:
+            carry_task(data, str(value["id"]), str(edited["id"]).strip())
 
     is_own = _own_service(study, value.get("service"))
     return Section(
