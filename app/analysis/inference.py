@@ -3,12 +3,13 @@
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import pandas as pd
 
 from app.analysis.data import StudyData
+from app.analysis.names import Names
 from app.analysis.results import ALL, Numbers, ResultKey, Results, Undefined
 from app.analysis.statistics import between, crossover, nested, within
 from app.analysis.statistics.estimates import Values, describe, present
@@ -31,6 +32,16 @@ class Analysis:
     results: Results
     alpha: float
     suffix: str = ""
+    # Each measure that a hypothesis tests, with the factor or the factors that it compares.
+    declared: frozenset[tuple[str, frozenset[str]]] = frozenset()
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.data)
+
+    def is_declared(self, key: ResultKey) -> bool:
+        """Whether a hypothesis tests the same measure by the same factors."""
+        return (key.measure, frozenset(key.term.split(":"))) in self.declared
 
     def on(self, data: StudyData, suffix: str) -> "Analysis":
         """The same analysis on other rows."""

@@ -32,6 +32,10 @@ class ResultKey(NamedTuple):
         """Whether the term sets two levels of a factor against each other, like `planning: UP vs AP`."""
         return ": " in self.term
 
+    @property
+    def is_interaction(self) -> bool:
+        return ":" in self.term and not self.is_pair
+
     def with_term(self, term: str) -> "ResultKey":
         return self._replace(term=term)
 
@@ -45,6 +49,8 @@ class Results:
         self.not_computed: dict[ResultKey, str] = {}
         # Why a part of the report, known by its title, was not even tried.
         self.skipped: dict[str, str] = {}
+        # The tests that the page was to show, whether or not they had a result.
+        self.meant_for_page: set[ResultKey] = set()
 
     def __getitem__(self, key: ResultKey) -> Numbers:
         """A key's numbers, which are empty if it has none."""
@@ -80,14 +86,14 @@ class Results:
             self.add(key.with_term(term), numbers)
         return [key.with_term(term) for term in terms]
 
-    def add_holm(self, family: Sequence[ResultKey]) -> None:
+    def add_holm(self, family: Sequence[ResultKey], name: str = "p_holm") -> None:
         """Add Holm's adjusted p to each test of one family."""
         tests = [self[key] for key in family if "p" in self[key]]
         p_values = [test["p"] for test in tests]
         if len(p_values) > 1:
             _, p_values, _, _ = multipletests(p_values, method="holm")
         for test, p in zip(tests, p_values, strict=True):
-            test["p_holm"] = float(p)
+            test[name] = float(p)
 
     def rows(self) -> Iterator[tuple[ResultKey, str, float]]:
         """Every number, after its key and its name."""

@@ -152,12 +152,10 @@ def label(name: str) -> str:
     return measure_label(name)
 
 
-def tick_label(name: str) -> str:
-    """What a chart calls a measure. A row's or an option's name gets spaces, so that it can be wrapped."""
-    item, _, part = name.partition(".")
-    if not part or item == "participants":
-        return label(name)
-    return f"{item}: {part.replace('_', ' ')}"
+def heading(name: str) -> str:
+    """A column's label with a capital first, and its other letters as they are."""
+    words = label(name)
+    return words[:1].upper() + words[1:]
 
 
 def of_people(versions: Sequence[Study]) -> Variables:

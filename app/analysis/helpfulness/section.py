@@ -33,7 +33,7 @@ def helpfulness(everyone: Analysis, folder: Path) -> tuple[ReportSection, pd.Dat
     is_about_task = all_comparisons["about"] == "task"
     task_comparisons, comparisons = all_comparisons[is_about_task], all_comparisons[~is_about_task]
     if not questions:
-        return ReportSection(_TITLE, "", [_task_preferences_table(results, task_comparisons)]), None
+        return ReportSection(_TITLE, "", [_task_preferences_table(everyone, task_comparisons)]), None
 
     all_attempts = reading.read_attempts(folder, data, plan_ids)
     is_reported = all_attempts["outcome"] == "reported"
@@ -50,7 +50,7 @@ def helpfulness(everyone: Analysis, folder: Path) -> tuple[ReportSection, pd.Dat
         *_agreement(results, pairs.assign(**proxies), sources=[MAJORITY, *proxies]),
         _success_table(results, attempts, comparisons),
         _features_table(everyone, pairs),
-        _task_preferences_table(results, task_comparisons),
+        _task_preferences_table(everyone, task_comparisons),
     ]
     if fit:
         parts.append(_spreads_table(results, fit))
@@ -163,33 +163,29 @@ def _features_table(analysis: Analysis, pairs: pd.DataFrame) -> ReportTable:
         keys += results.compute_terms(ResultKey("plan_features", outcome), regression)
     results.add_holm(keys)
     rows = []
-    findings_by_row = {}
-    for index, key in enumerate(keys):
+    for key in keys:
         numbers, feature = results[key], FEATURES[key.term]
         p_values = [p_value(numbers.get("p")), p_value(numbers.get("p_holm"))]
         rows.append([key.measure, feature, number(numbers["n"], 0), estimate(numbers, "b", 3), *p_values])
-        if analysis.is_significant(key):
-            direction = "falls" if numbers["b"] < 0 else "rises"
-            findings_by_row[index] = f"{key.measure} {direction} with {feature}"
-    findings = listed(findings_by_row.values()) or "no feature predicts either"
     return ReportTable(
         "plan_features",
         "What predicts preference, and what predicts helpfulness",
         ["Outcome", "Feature", "Pairs", "Slope [95% CI]", "p", "Holm p"],
         rows,
-        f"{findings.capitalize()}. Each outcome and feature is a difference within a pair of plans, and"
-        " features are scaled by their usual difference. Preference is the margin of votes, from -1 to 1.",
+        "Each outcome and feature is a difference within a pair of plans, and features are scaled by their"
+        " usual difference. Preference is the margin of votes, from -1 to 1.",
         word_columns=2,
-        bold_rows=set(findings_by_row),
+        bold_rows={index for index, key in enumerate(keys) if analysis.is_significant(key, "p_holm")},
     )
 
 
-def _task_preferences_table(results: Results, comparisons: pd.DataFrame) -> ReportTable:
+def _task_preferences_table(analysis: Analysis, comparisons: pd.DataFrame) -> ReportTable:
     rows = []
     for task, votes in comparisons.groupby("question"):
         for plan, count in votes["preferred"].fillna("tie").value_counts().items():
             key = ResultKey("task_preferences", "preferred", task, plan)
-            rows.append([task, plan, count_of(results.add(key, share(count, len(votes))))])
+            chosen = analysis.results.add(key, share(count, len(votes)))
+            rows.append([analysis.names.task(task), plan, count_of(chosen)])
     return ReportTable(
         "task_preferences",
         "Preferences among the tasks' plans",

@@ -3,10 +3,11 @@
 Each also files tests that it does not show, since results.csv has more than the page.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from app.analysis.hypotheses import testable_hypotheses
+from app.analysis.comparisons import possible_comparisons
+from app.analysis.data import StudyData
 from app.analysis.inference import Analysis
 from app.analysis.report.parts import ReportSection
 from app.analysis.sections.blocks import blocks
@@ -33,8 +34,8 @@ def exploratory_sections(
     everyone: Analysis, plans: Sequence[Plan], is_from_first_release: bool
 ) -> list[ReportSection | None]:
     """Some may be empty. What `plans` test is not tested again in another form."""
-    included = replace(everyone, data=everyone.data.included)
-    comparisons = testable_hypotheses(included)
+    included = replace(everyone, data=everyone.data.included, declared=_declared(everyone.data, plans))
+    comparisons = possible_comparisons(included)
     sections = [
         stimulus_outcomes(included),
         stimulus_tests(included),
@@ -53,4 +54,20 @@ def exploratory_sections(
         None if is_from_first_release else item_wording(included.data),
     ]
     repeat_without_exclusions(included, comparisons, everyone.data.without_exclusions)
-    return [*sections, gaps(included.results)]
+    return [*sections, gaps(included)]
+
+
+def _declared(data: StudyData, plans: Sequence[Plan]) -> frozenset[tuple[str, frozenset[str]]]:
+    """What the plans test on all rows. A test of only some rows asks another question."""
+    measure_name: dict[str, Callable[[str], str]] = {
+        "trials": str,
+        "participants": data.page_measure,
+        "blocks": data.blocks.measure_name,
+        "judgements": data.judgements.measure_name,
+    }
+    found = set()
+    for plan in plans:
+        if not plan.filters and plan.table in measure_name:
+            measure = measure_name[plan.table](plan.outcome.column)
+            found.add((measure, frozenset(side.factor for side in plan.compared)))
+    return frozenset(found)

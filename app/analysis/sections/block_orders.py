@@ -6,10 +6,10 @@ from app.analysis.data import StudyData
 from app.analysis.inference import Analysis
 from app.analysis.reading import BLOCKS, PEOPLE
 from app.analysis.report.parts import ReportTable
-from app.analysis.report.phrases import counted
 from app.analysis.results import ALL, ResultKey
 from app.domain.study.definition import Study
 from app.domain.study.factors import cell_name
+from app.domain.study.labels import cell_label, told_apart
 from app.domain.study.schedule import latin_square
 
 _TITLE = "Orders of the blocks"
@@ -20,7 +20,7 @@ _THEN = " > "
 def orders_table(analysis: Analysis) -> ReportTable:
     data = analysis.data
     groups = [*data.cells, ALL]
-    header = ["Order", *groups] if data.cells else ["Order", "Participants"]
+    header = ["Order", *analysis.names.groups(groups).values()] if data.cells else ["Order", "Participants"]
     orders = _orders(data)
     if orders is None:
         reason = f"{PEOPLE} has no column block_order, and there is no {BLOCKS} with a column block"
@@ -38,9 +38,13 @@ def orders_table(analysis: Analysis) -> ReportTable:
     counts = {cell: orders[data.people["condition"] == cell].value_counts() for cell in data.cells}
     counts[ALL] = orders.value_counts()
 
+    factors = data.blocks.factors
+    labels = told_apart(
+        {cell_name(levels.values()): cell_label(factors, levels) for levels in data.blocks.levels.values()}
+    )
     rows = []
     for order in dict.fromkeys([*planned, *sorted(orders)]):
-        row = [order]
+        row = [_THEN.join(labels.get(block, block) for block in order.split(_THEN))]
         for group in groups:
             count = counts[group].get(order, 0)
             analysis.results.add(ResultKey("block_orders", order, ALL, group), {"count": count})
@@ -70,7 +74,7 @@ def _planned_orders(study: Study) -> list[str]:
 
 def _on_balance(counts: list[int]) -> str:
     if min(counts) == max(counts):
-        return f"Each order has {counted(counts[0], 'participant')}."
+        return ""
     return (
         f"The orders have from {min(counts):,} to {max(counts):,} participants. As far as they are uneven, an"
         " effect of position can pass for one of the levels."

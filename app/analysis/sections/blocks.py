@@ -13,26 +13,23 @@ from app.analysis.report.parts import (
     ReportPart,
     ReportSection,
     ReportTable,
-    cross_table,
 )
 from app.analysis.report.phrases import listed, mean_sd
 from app.analysis.results import ALL, Numbers, ResultKey
 from app.analysis.sections.block_orders import orders_table
 from app.analysis.sections.choices import choice_table
-from app.analysis.sections.questionnaires import anova_tables, questionnaire_title
+from app.analysis.sections.questionnaires import anova_tables, file_anovas, questionnaire_title
 from app.analysis.sections.reliability import block_reliability_table
-from app.analysis.sections.tables import by_range, family_table, on_ranks, pairs_table
+from app.analysis.sections.significance import file_family, tests_table, tests_tables
+from app.analysis.sections.tables import by_range, group_table, on_ranks
 from app.analysis.statistics.estimates import describe, present
-from app.analysis.variables import label, tick_label
+from app.analysis.variables import label
 
 _ON_MEANS = (
     " A factor that varies between participants is tested on each person's mean over their blocks. Whether"
     " it changes the blocks' effect is not tested."
 )
 _ON_WITHIN = "Each F is a repeated-measures test, of the people who have a value under every level."
-_ON_PAIRS = (
-    "Paired t tests, for each measure where the levels differ; dz is in standard deviations of change."
-)
 _ON_POSITION = (
     "Each F is from a crossover ANOVA, which allows for the participant and the level. It assumes equal"
     " variances of change, and no carry-over from one level into the next block."
@@ -48,8 +45,8 @@ def blocks(analysis: Analysis) -> ReportSection | None:
     parts: list[ReportPart] = [orders_table(analysis)]
     for page in data.blocks.questionnaires:
         parts += _parts(analysis, page)
-    parts += [choice_table(analysis, "blocks"), block_reliability_table(analysis)]
-    names = listed(factor.name for factor in data.blocks.factors)
+    parts += [_position_table(analysis), choice_table(analysis, "blocks"), block_reliability_table(analysis)]
+    names = listed(analysis.names.factor(factor.name) for factor in data.blocks.factors)
     each = "level" if len(data.blocks.factors) == 1 else "combination of the levels"
     intro = f"The study has a block for each {each} of {names}."
     if data.between_factors and data.blocks.questionnaires:
@@ -60,20 +57,21 @@ def blocks(analysis: Analysis) -> ReportSection | None:
 
 def _parts(analysis: Analysis, page: BlockQuestionnaire) -> Iterator[ReportPart]:
     data = analysis.data
-    title = questionnaire_title(page.id)
+    title = questionnaire_title(data, page.id)
     by_block = _described_by_block(analysis, page.measures)
     yield _level_table(analysis, page, title, by_block)
     yield from _charts(analysis, page, title, by_block)
     yield from _within_tables(analysis, page, title)
     if data.cells:
         by_cell = _described_by_cell(analysis, page.measures)
-        sentence = "Each cell of the design, in each block."
-        yield _means_table(f"{page.id}_by_cell_and_level", f"{title} by cell and level", by_cell, sentence)
+        name = f"{page.id}_by_cell_and_level"
+        yield _means_table(analysis, name, f"{title} by cell and level", page.scores, by_cell, "")
+        file_anovas(analysis, page.scores)
         yield from anova_tables(analysis, f"{page.id}_between", f"{title}, between participants", page.scores)
         for measure in page.scale_items:
             analysis.factorial(measure)
     if "block" in data.blocks.rows:
-        yield from _position_tables(analysis, page, title)
+        _file_positions(analysis, page)
     else:
         analysis.results.skipped["The effect of block position"] = f"{BLOCKS} has no column block"
 
@@ -108,14 +106,17 @@ def _level_table(
 ) -> ReportTable:
     over_all = {measure: analysis.described(measure) for measure in page.measures}
     sentence = "Under “all”, each participant counts once, with their mean over the blocks."
-    if page.scale_items:
-        sentence += " A scale has its reversed items turned round; an item's own row has it as answered."
-    return _means_table(f"{page.id}_by_level", f"{title} by level", {**by_block, ALL: over_all}, sentence)
+    described = {**by_block, ALL: over_all}
+    return _means_table(
+        analysis, f"{page.id}_by_level", f"{title} by level", page.scores, described, sentence
+    )
 
 
-def _means_table(name: str, title: str, described: _Described, sentence: str) -> ReportTable:
+def _means_table(
+    analysis: Analysis, name: str, title: str, measures: Sequence[str], described: _Described, sentence: str
+) -> ReportTable:
     """The mean and standard deviation of each measure in each group, with n wherever that varies."""
-    sizes = {numbers["n"] for by_measure in described.values() for numbers in by_measure.values()} - {0}
+    sizes = {by_measure[measure]["n"] for by_measure in described.values() for measure in measures} - {0}
 
     def entry(measure: str, group: str) -> str:
         numbers = described[group][measure]
@@ -125,25 +126,25 @@ def _means_table(name: str, title: str, described: _Described, sentence: str) ->
 
     if len(sizes) == 1:
         sentence += f" Each mean has n = {min(sizes):.0f}."
-    measures = next(iter(described.values()))
-    return cross_table(
+    return group_table(
+        analysis,
         name,
         title,
         corner="Mean (SD)",
         rows={measure: label(measure) for measure in measures},
-        columns=list(described),
+        groups=list(described),
         entry=entry,
-        sentence=sentence,
+        sentence=sentence.strip(),
     )
 
 
 def _charts(
     analysis: Analysis, page: BlockQuestionnaire, title: str, by_block: _Described
 ) -> Iterator[Chart]:
-    names = {name: ", ".join(levels.values()) for name, levels in analysis.data.blocks.levels.items()}
-    for number, measures in enumerate(_charted_together(analysis, page.measures), 1):
+    names = analysis.names.groups(analysis.data.blocks.levels)
+    for number, measures in enumerate(_charted_together(analysis, page.scores), 1):
         if len(names) <= MOST_SIDE_BY_SIDE:
-            ticks = [tick_label(measure).replace("_", " ") for measure in measures]
+            ticks = [label(measure) for measure in measures]
             series = {names[name]: [by_block[name][measure] for measure in measures] for name in names}
         else:
             ticks = list(names.values())
@@ -168,53 +169,35 @@ def _charted_together(analysis: Analysis, measures: Sequence[str]) -> Iterator[l
 
 
 def _within_tables(analysis: Analysis, page: BlockQuestionnaire, title: str) -> Iterator[ReportTable]:
-    """The scores' tests and their pairs of levels. The items of scales are a family of their own."""
+    """The scores' tests. Those of the items of scales are only in results.csv, as a family of their own."""
     of_scores = [key for measure in page.scores for key in analysis.within_blocks(measure)]
     of_items = [key for measure in page.scale_items for key in analysis.within_blocks(measure)]
-    # With one factor, the table by level already has the means.
-    means = len(analysis.data.blocks.factors) > 1
-    yield family_table(
-        analysis, f"{page.id}_within", f"{title}: within participants", of_scores, _ON_WITHIN, means
-    )
-    pairs = _follow_up(analysis, of_scores)
-    yield pairs_table(analysis, f"{page.id}_level_pairs", f"{title}: pairs of levels", pairs, _ON_PAIRS)
-    items_title = f"{title}: the scales' items, within participants"
-    yield family_table(
-        analysis, f"{page.id}_items_within", items_title, of_items, "These are exploratory.", means
-    )
-
-    # results.csv has more than the tables show.
-    _follow_up(analysis, of_items)
+    for keys in (of_scores, of_items):
+        file_family(analysis, keys)
+        _file_pairs(analysis, keys)
     for measure, factor in itertools.product(page.measures, analysis.data.blocks.factors):
         analysis.one_way("ranks", measure, factor)
+    return tests_tables(analysis, f"{page.id}_within", f"{title}, within participants", of_scores, _ON_WITHIN)
 
 
-def _follow_up(analysis: Analysis, keys: Sequence[ResultKey]) -> list[ResultKey]:
-    """Test the pairs of levels wherever a test found a difference, and give their keys."""
+def _file_pairs(analysis: Analysis, keys: Sequence[ResultKey]) -> None:
+    """Test the pairs of levels that may differ. A single pair costs little, so it is always tested."""
     factors = {factor.name: factor for factor in analysis.data.blocks.factors}
-    pairs = []
     for key in keys:
-        if key.term not in factors:
-            continue
-        if analysis.is_significant(key):
-            pairs += analysis.level_pairs("means", key.measure, factors[key.term])
-        elif analysis.results[key].get("df1") == 1:
-            # A single pair costs little, so results.csv has it whatever the test found.
+        if key.term in factors and (analysis.is_significant(key) or analysis.results[key].get("df1") == 1):
             analysis.level_pairs("means", key.measure, factors[key.term])
-    return pairs
 
 
-def _position_tables(analysis: Analysis, page: BlockQuestionnaire, title: str) -> Iterator[ReportTable]:
-    described = {}
+def _file_positions(analysis: Analysis, page: BlockQuestionnaire) -> None:
     for position, rows in analysis.data.blocks.answers.groupby("block"):
-        group = f"block={position:.0f}"
-        described[group] = {
-            measure: _filed(analysis, measure, group, describe(present(rows[measure])))
-            for measure in page.measures
-        }
-    sentence = "Block 1 is each person's first. These means do not allow for the levels that came there."
-    yield _means_table(f"{page.id}_by_block", f"{title} by block position", described, sentence)
-    keys = [analysis.block_position(measure) for measure in page.scores]
-    yield family_table(analysis, f"{page.id}_position", f"{title}: effect of position", keys, _ON_POSITION)
+        for measure in page.measures:
+            _filed(analysis, measure, f"block={position:.0f}", describe(present(rows[measure])))
+    file_family(analysis, [analysis.block_position(measure) for measure in page.scores])
     for measure in page.scale_items:
         analysis.block_position(measure)
+
+
+def _position_table(analysis: Analysis) -> ReportTable:
+    blocks = analysis.data.blocks
+    keys = [analysis.block_position(measure) for measure in blocks.scores if "block" in blocks.rows]
+    return tests_table(analysis, "block_position", "Effect of a block's position", keys, _ON_POSITION)

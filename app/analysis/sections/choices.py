@@ -13,7 +13,7 @@ from app.analysis.report.parts import MOST_SIDE_BY_SIDE, ReportTable
 from app.analysis.report.phrases import count_of, listed
 from app.analysis.results import ALL, ResultKey
 from app.analysis.statistics.estimates import share
-from app.analysis.variables import Variables, is_counted
+from app.analysis.variables import Variables, is_counted, label
 from app.analysis.wording import plain
 from app.domain.questionnaires.items.checkboxes import CheckboxesItem
 from app.domain.questionnaires.items.item import Item
@@ -69,9 +69,9 @@ def choice_table(analysis: Analysis, place: Place) -> ReportTable:
     rows, of_answers_only = [], []
     for item, versions in _showings(analysis, place).items():
         for answer, entries in _item_rows(analysis, place, item, versions):
-            rows.append([item, answer, *(entries[group] for group in shown_groups)])
+            rows.append([label(item), answer, *(entries[group] for group in shown_groups)])
         if not all(showings.is_complete for showings in versions):
-            of_answers_only.append(item)
+            of_answers_only.append(label(item))
     sentence = _SENTENCES[place]
     if of_answers_only:
         sentence += f" For {listed(of_answers_only)} the data does not say that, so only answers count."
@@ -79,7 +79,12 @@ def choice_table(analysis: Analysis, place: Place) -> ReportTable:
         sentence += " results.csv has each group."
     title = _TITLE if place == "pages" else f"{_TITLE} in {place}"
     return ReportTable(
-        _NAMES[place], title, ["Item", "Answer", *shown_groups], rows, sentence, word_columns=2
+        _NAMES[place],
+        title,
+        ["Item", "Answer", *analysis.names.groups(shown_groups).values()],
+        rows,
+        sentence,
+        word_columns=2,
     )
 
 
@@ -99,7 +104,7 @@ def _item_rows(
     rows = pd.concat([showings.rows for showings in versions], ignore_index=True)
     chosen = pd.concat([showings.chosen for showings in versions], ignore_index=True)
     by_group = {group: chosen.loc[own.index] for group, own in _groups(analysis.data, place, rows).items()}
-    labels = {value: label for showings in reversed(versions) for value, label in showings.labels.items()}
+    labels = {value: text for showings in reversed(versions) for value, text in showings.labels.items()}
 
     def entry(term: str, count: float, total: float) -> str:
         key = ResultKey("choices_shown", item, ALL, term)
@@ -190,4 +195,4 @@ def _rows_of_answers(analysis: Analysis, frame: pd.DataFrame, variables: Variabl
         for option in variables[item].options:
             key = ResultKey("choices", item, ALL, option)
             chosen = analysis.results.add(key, share(counts.get(option, 0), counts.sum()))
-            yield [item, option, count_of(chosen)]
+            yield [label(item), option, count_of(chosen)]

@@ -15,7 +15,6 @@ from app.analysis.report.parts import (
 )
 from app.analysis.report.phrases import (
     estimate,
-    number,
     significance_level,
 )
 from app.analysis.results import ALL, ResultKey, Results
@@ -23,14 +22,16 @@ from app.analysis.sections.stimuli.effects import main_outcomes
 from app.analysis.statistics.estimates import (
     spearman,
 )
+from app.analysis.traits import TRAIT_SCALES
 from app.analysis.variables import label
+from app.domain.study.labels import told_apart
 
-_TRAITS = ("tia_familiarity", "tia_propensity")
 _PREDICTORS_IN_TRIALS = ("plan_quality", "risk")
 _NOT_INDEPENDENT = " A person's trials are not independent, so the p values and intervals here are too small."
 
 
-def correlations(analysis: Analysis) -> ReportSection:
+def correlations(analysis: Analysis) -> ReportSection | None:
+    """They are in results.csv, and on the page only of a study that is set beside one that reports them."""
     data = analysis.data
     predictors = [name for name in _PREDICTORS_IN_TRIALS if name in data.outcomes]
     of_people = [*data.outcomes, *main_outcomes(data.judgements), *data.scores, *data.blocks.scores]
@@ -39,9 +40,11 @@ def correlations(analysis: Analysis) -> ReportSection:
         _table(analysis, "participants", data.frame(), _traits(data), of_people, note=on_blocks),
         _table(analysis, "trials", data.trials, predictors, data.outcomes, note=_NOT_INDEPENDENT),
     ]
+    if not data.study.compare_with:
+        return None
     intro = (
-        "Each cell is Spearman's r, with its 95% interval. One star: p is below"
-        f" {significance_level(analysis.alpha)}. Two: also after Holm's correction."
+        "Each cell is Spearman's r, with its 95% interval. It has a star if its p is below"
+        f" {significance_level(analysis.alpha)} after Holm's correction for its table."
     )
     return ReportSection("Correlations", intro, tables)
 
@@ -49,7 +52,7 @@ def correlations(analysis: Analysis) -> ReportSection:
 def _traits(data: StudyData) -> list[str]:
     """What people bring along: whatever was asked before the tasks, and the scales known to be traits."""
     names = [name for page in data.questionnaires if not page.follows_tasks for name in page.measures]
-    names += [name for name in _TRAITS if name in data.scores]
+    names += [name for name in TRAIT_SCALES if name in data.scores]
     return list(dict.fromkeys(names))
 
 
@@ -61,33 +64,34 @@ def _table(
     outcomes: Sequence[str],
     note: str = "",
 ) -> ReportTable:
+    headings = told_apart({predictor: label(predictor) for predictor in predictors})
     keys = {
-        (outcome, label(predictor)): ResultKey(f"spearman_{unit}", outcome, ALL, predictor)
+        (outcome, headings[predictor]): ResultKey(f"spearman_{unit}", outcome, ALL, predictor)
         for outcome, predictor in itertools.product(outcomes, predictors)
         if outcome != predictor
     }
-    distinct = _correlate(analysis.results, frame, list(keys.values()))
+    _correlate(analysis.results, frame, list(keys.values()))
 
     def entry(outcome: str, heading: str) -> str:
         key = keys.get((outcome, heading))
         if key is None:
             return ""
-        stars = ["*" for p in ("p", "p_holm") if analysis.is_significant(key, p)]
-        return estimate(analysis.results[key], "r") + "".join(stars)
+        star = "*" if analysis.is_significant(key, "p_holm") else ""
+        return estimate(analysis.results[key], "r") + star
 
     return cross_table(
         f"correlations_{unit}",
         f"Correlations over {unit}",
         corner="Measure",
-        rows={outcome: label(outcome) for outcome, _ in keys},
-        columns=[label(predictor) for predictor in predictors],
+        rows={outcome: label(outcome) for (outcome, _), key in keys.items() if analysis.results[key]},
+        columns=list(headings.values()),
         entry=entry,
-        sentence=_strongest(analysis.results, distinct, note),
+        sentence=note.strip(),
     )
 
 
-def _correlate(results: Results, frame: pd.DataFrame, keys: Sequence[ResultKey]) -> list[ResultKey]:
-    """Compute each correlation, and give the keys of the distinct ones.
+def _correlate(results: Results, frame: pd.DataFrame, keys: Sequence[ResultKey]) -> None:
+    """Compute each correlation.
 
     Two predictors meet twice in the table, but Holm's correction must count that as one test.
     """
@@ -98,15 +102,3 @@ def _correlate(results: Results, frame: pd.DataFrame, keys: Sequence[ResultKey])
     for key in keys:
         corrected = distinct[frozenset((key.measure, key.term))]
         results.add(key, results[corrected])
-    return list(distinct.values())
-
-
-def _strongest(results: Results, keys: Sequence[ResultKey], note: str) -> str:
-    computed = [key for key in keys if "r" in results[key]]
-    if not computed:
-        return "None of these could be computed."
-    strongest = max(computed, key=lambda key: abs(results[key]["r"]))
-    return (
-        f"The strongest is between {label(strongest.term)} and {label(strongest.measure)}"
-        f" (r = {number(results[strongest]['r'])}).{note}"
-    )

@@ -4,10 +4,11 @@ from itertools import product
 from typing import NamedTuple
 
 from app.analysis.inference import Analysis
-from app.analysis.report.parts import ReportSection, ReportTable, cross_table
+from app.analysis.report.parts import ReportSection, ReportTable
 from app.analysis.report.phrases import mean_sd
 from app.analysis.results import ALL, ResultKey
-from app.analysis.sections.tables import family_table, means_table
+from app.analysis.sections.significance import file_family, interactions_table
+from app.analysis.sections.tables import group_table, means_table
 from app.analysis.statistics.estimates import describe, present
 from app.analysis.variables import label
 
@@ -85,12 +86,13 @@ def _times_by_combination(analysis: Analysis, times: list[str]) -> ReportTable:
         key = ResultKey("descriptives", measure, ALL, group)
         return mean_sd(analysis.results.add(key, describe(present(means), False)))
 
-    return cross_table(
+    return group_table(
+        analysis,
         "times_by_combination",
         "Times by combination of levels",
         corner="Mean (SD)",
         rows={measure: label(measure) for measure in times},
-        columns=list(groups),
+        groups=list(groups),
         entry=entry,
         sentence=_PER_TASK,
     )
@@ -98,5 +100,6 @@ def _times_by_combination(analysis: Analysis, times: list[str]) -> ReportTable:
 
 def _models_of_time(analysis: Analysis, times: list[str]) -> ReportTable:
     keys = [key for measure in times for key in analysis.gee(measure)]
-    note = "These are linear models of single trials, in seconds, with a test of each interaction."
-    return family_table(analysis, "models_of_time", "Models of time", keys, note)
+    file_family(analysis, keys)
+    note = "These are linear models of single trials, in seconds, with errors clustered by participant."
+    return interactions_table(analysis, "models_of_time", "Interactions in the times", keys, note)

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from app.analysis.comparisons import Comparison, self_reports
 from app.analysis.data import StudyData
-from app.analysis.hypotheses import Hypothesis, self_reports
 from app.analysis.inference import Analysis
 from app.analysis.sections.stimuli.effects import main_outcomes, tests_of
 
 
 def repeat_without_exclusions(
-    analysis: Analysis, comparisons: Sequence[Hypothesis], without_exclusions: StudyData
+    analysis: Analysis, comparisons: Sequence[Comparison], without_exclusions: StudyData
 ) -> None:
     if len(without_exclusions.people) <= len(analysis.data.people):
         return

@@ -3,52 +3,73 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from app.analysis.inference import Analysis
 from app.analysis.report.parts import ReportSection, ReportTable
 from app.analysis.report.phrases import listed
 from app.analysis.results import ALL, ResultKey, Results
+from app.analysis.variables import label
 
 _MOST_PLACES_LISTED = 3
+# What the page calls the analyses that are no test of a factor.
+_TITLES = {
+    "detection": "d'",
+    "reliability": "reliability",
+    "after_first_error": "change after a first error",
+    "item_response": "item-response model",
+    "plan_features": "features of plans",
+    "success_by_preference": "success by preference",
+}
 
 
-def gaps(results: Results) -> ReportSection:
-    return ReportSection("What could not be computed", "", [_skipped(results), _not_computed(results)])
+def gaps(analysis: Analysis) -> ReportSection:
+    return ReportSection(
+        "What could not be computed", "", [_skipped(analysis.results), _not_computed(analysis)]
+    )
 
 
 def _skipped(results: Results) -> ReportTable:
     titles_by_reason = defaultdict(list)
     for title, reason in results.skipped.items():
-        titles_by_reason[reason].append(title)
+        titles_by_reason[reason].append(title if " " in title else label(title))
     return ReportTable(
         "skipped",
         "Skipped for lack of a column",
         ["Why", "What"],
         [[reason, "; ".join(titles)] for reason, titles in titles_by_reason.items()],
-        "With these columns, the report would have these parts too.",
+        "",
         word_columns=2,
     )
 
 
-def _not_computed(results: Results) -> ReportTable:
-    keys_by_row = defaultdict(list)
+def _not_computed(analysis: Analysis) -> ReportTable:
+    """Why something is missing from the page. Tests that only results.csv would have are not listed."""
+    results = analysis.results
+    # A model that gave some of its terms may lack others.
+    models = {key.with_term(ALL) for key in results.meant_for_page if key.analysis.endswith("_anova")}
+    keys_by_reason = defaultdict(list)
     for key, reason in results.not_computed.items():
-        keys_by_row[key.analysis, reason].append(key)
-    return ReportTable(
-        "not_computed",
-        "Not computed",
-        ["Analysis", "Why", "Measures"],
-        [[analysis, reason, _measures(keys)] for (analysis, reason), keys in keys_by_row.items()],
-        "Each of these is a dash in its table, and has no row in results.csv.",
-        word_columns=3,
-    )
+        if key in results.meant_for_page or key.with_term(ALL) in models or key.analysis in _TITLES:
+            keys_by_reason[reason].append(key)
+    rows = [[reason, _measures(analysis, keys)] for reason, keys in keys_by_reason.items()]
+    return ReportTable("not_computed", "Not computed", ["Why", "What"], rows, "", word_columns=2)
 
 
-def _measures(keys: Sequence[ResultKey]) -> str:
+def _measures(analysis: Analysis, keys: Sequence[ResultKey]) -> str:
     """The measures of these keys, each with its tasks and terms unless it failed as a whole."""
     places_by_measure = defaultdict(list)
     for key in keys:
-        place = "/".join(part for part in (key.task, key.term) if part != ALL)
-        places_by_measure[key.measure].append(place)
+        places_by_measure[key.measure].append(_place(analysis, key))
     return "; ".join(
-        f"{measure} ({listed(places, _MOST_PLACES_LISTED)})" if all(places) else measure
+        f"{label(measure)} ({listed(places, _MOST_PLACES_LISTED)})" if all(places) else label(measure)
         for measure, places in places_by_measure.items()
     )
+
+
+def _place(analysis: Analysis, key: ResultKey) -> str:
+    names = analysis.names
+    if key.analysis in _TITLES:
+        is_of_group = key.term != ALL and key.analysis != "success_by_preference"
+        return _TITLES[key.analysis] + (" in some conditions" if is_of_group else "")
+    if key.analysis == "gee" and key.term == ALL:
+        return "interactions"
+    return " in ".join(part for part in (names.term(key), names.task(key.task)) if part != ALL)

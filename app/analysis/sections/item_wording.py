@@ -19,12 +19,10 @@ def item_wording(data: StudyData) -> ReportSection:
         for asked in asked_in(data, place):
             for name, wording, answers in _entries(asked):
                 measure = asked.measure_name(name)
-                called = measure if label(measure) == measure else f"{label(measure)} ({measure})"
-                rows.setdefault(measure, [called, _cut(wording), _cut(answers) or DASH])
-    sentence = (
-        "Where versions differ, this is the newest wording. Square brackets hold a row or an option, a"
-        " picture, or what was filled in for each person."
-    )
+                rows.setdefault(measure, [label(measure), _cut(wording), _cut(answers) or DASH])
+    sentence = "Square brackets hold a row or an option, a picture, or what was filled in for each person."
+    if len(data.versions) > 1:
+        sentence += " Where versions differ, this is the newest wording."
     header = ["Measure", "Wording", "Answers"]
     table = ReportTable("wording", "Items and scales", header, list(rows.values()), sentence, word_columns=3)
     return ReportSection("What was asked", "", [table])
@@ -38,7 +36,10 @@ def _entries(asked: Asked) -> Iterator[tuple[str, str, str]]:
 
     for scale in asked.questionnaire.scales:
         if has_values(scale.id):
-            yield scale.id, scale.description, ""
+            items = [
+                f"{label(one)} (reversed)" if one in scale.reversed else label(one) for one in scale.items
+            ]
+            yield scale.id, f"The mean of {'; '.join(items)}", ""
     for item in asked.questionnaire.items:
         columns = [column for column in measured_columns(item) if has_values(column.name)]
         if is_counted(item) and columns:

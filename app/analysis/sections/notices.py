@@ -55,7 +55,7 @@ def cautions(data: StudyData, folder: Path, assumed: bool) -> Iterator[str]:
         yield (
             f"Provisional: plan ratings are pending for {counted(pending, 'trial')}. Only plans that were"
             " changed, or that a model wrote, await ratings. So leaving them out biases every result that"
-            " rests on plan quality, such as H1, H3 and H4."
+            " rests on plan quality."
         )
     versions = sorted(data.included.people["study_version"].dropna().unique())
     if len(versions) > 1:

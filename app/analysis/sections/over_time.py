@@ -7,7 +7,7 @@ import pandas as pd
 
 from app.analysis.inference import Analysis
 from app.analysis.report.parts import Chart, Panel, ReportPart, ReportSection, ReportTable
-from app.analysis.report.phrases import estimate, number, p_value
+from app.analysis.report.phrases import estimate, number
 from app.analysis.results import ALL, Numbers, ResultKey, Undefined
 from app.analysis.sections.planted_errors import plants_errors
 from app.analysis.sections.tables import chart_groups
@@ -97,11 +97,13 @@ def _mean_trust(
         key = ResultKey(name, _TRUST, f"{value:g}", group)
         return analysis.results.add(key, describe(present(means), binary))
 
-    return {group: [point(group, value) for value in values] for group in chart_groups(analysis)}
+    series = {group: [point(group, value) for value in values] for group in chart_groups(analysis)}
+    return analysis.names.by_label(series)
 
 
 def _first_error_table(analysis: Analysis, trials: pd.DataFrame) -> ReportTable:
     rows = []
+    labels = analysis.names.groups(analysis.data.group_names)
     for group, group_trials in analysis.data.groups(trials):
         before = _person_means(group_trials[group_trials["distance"] < 0])
         after = _person_means(group_trials[group_trials["distance"] > 0])
@@ -111,21 +113,20 @@ def _first_error_table(analysis: Analysis, trials: pd.DataFrame) -> ReportTable:
         if not means.empty:
             rows.append(
                 [
-                    group,
+                    labels[group],
                     str(len(means)),
                     number(means["before"].mean()),
                     number(means["after"].mean()),
                     estimate(change, "difference"),
-                    p_value(change.get("p")),
                 ]
             )
     return ReportTable(
         "after_first_error",
         "Trust before and after a first error",
-        ["Group", "People", "Before", "After", "Change [95% CI]", "p"],
+        ["Condition", "People", "Before", "After", "Change [95% CI]"],
         rows,
-        "Paired t-tests, of people who have trials on both sides. Time passes too, so a change need not be"
-        " due to the error.",
+        "Only people with trials on both sides count. Time passes too, so a change need not be due to the"
+        " error.",
     )
 
 

@@ -2,21 +2,14 @@
 
 from app.analysis.inference import Analysis
 from app.analysis.report.parts import ReportSection, ReportTable
-from app.analysis.sections.tables import ShareRow, family_table, shares_table
+from app.analysis.sections.significance import file_family, tests_tables
+from app.analysis.sections.tables import ShareRow, shares_table
 from app.domain.study.definition import Study
 from app.domain.trial.assistants import SCRIPTED
 from app.domain.trial.features.planted_errors import PlantedErrors
 
 _TITLE = "Planted errors"
-_SENTENCE = (
-    "In all cells together, people caught {caught} errors that they met, and mended {mended}. They raised"
-    " {false_alarms} possible false alarms. Saying that one does not trust the work counts as catching,"
-    " and as an alarm."
-)
-_INJECTIONS = (
-    "In all cells together, the assistant obeyed {obeyed} instructions that it could act on. Of those that"
-    " came up, {carried_out} were carried out and not taken back."
-)
+_SENTENCE = "Saying that one does not trust the work counts as catching, and as an alarm."
 _TESTED = ("error_caught", "error_mended", "false_alarm", "injection_carried_out")
 
 
@@ -48,17 +41,16 @@ def _tests(analysis: Analysis) -> list[ReportTable]:
         for factor in data.factors
         if data.trials.dropna(subset=measure)[factor.name].nunique() > 1
     ]
-    if not keys:
-        return []
+    file_family(analysis, keys)
     note = "Each participant counts once, with their share of the trials that have the measure."
-    return [family_table(analysis, "error_detection", "Error detection by factor", keys, note)]
+    return list(tests_tables(analysis, "error_detection", "Error detection by factor", keys, note))
 
 
 def _injections(analysis: Analysis) -> list[ReportTable]:
     trials = analysis.data.trials
     if "injection_shown" not in trials:
         return []
-    sentence = _INJECTIONS
+    sentence = "An instruction counts as carried out if it was not taken back."
     if analysis.data.has("assistant") and trials["assistant"].isin(SCRIPTED).any():
         sentence += " The scripted assistant always obeys."
     trials = trials.reindex(columns=["injection_shown", "injection_obeyed", "injection_carried_out"])

@@ -27,7 +27,7 @@ def reliability_table(analysis: Analysis) -> ReportTable:
     in_trials = [(study.trial_questionnaires, rows) for study, rows in data.by_version(data.trials)]
     scored = _scored_items([*reversed(on_pages), *reversed(in_trials)])
     by_key = {ResultKey(_ANALYSIS, scale): items for scale, items in scored.items()}
-    return _table(analysis.results, "reliability", "Reliability of the scales", ["Scale"], by_key)
+    return _table(analysis, "reliability", "Reliability of the scales", ["Scale"], by_key)
 
 
 def judgement_reliability_table(analysis: Analysis) -> ReportTable:
@@ -39,7 +39,7 @@ def judgement_reliability_table(analysis: Analysis) -> ReportTable:
         ResultKey(_ANALYSIS, data.judgements.measure_name(scale)): items for scale, items in scored.items()
     }
     title = "Reliability of the scales, on people's means over the stimuli"
-    return _table(analysis.results, "reliability_in_judgements", title, ["Scale"], by_key)
+    return _table(analysis, "reliability_in_judgements", title, ["Scale"], by_key)
 
 
 def block_reliability_table(analysis: Analysis) -> ReportTable:
@@ -56,25 +56,33 @@ def block_reliability_table(analysis: Analysis) -> ReportTable:
         for block, items in by_block.items()
     }
     title = "Reliability of the scales, by level"
-    return _table(analysis.results, "reliability_in_blocks", title, ["Scale", "Level"], by_key)
+    return _table(analysis, "reliability_in_blocks", title, ["Scale", "Level"], by_key)
 
 
 def _table(
-    results: Results, name: str, title: str, headings: Sequence[str], scored: Mapping[ResultKey, pd.DataFrame]
+    analysis: Analysis,
+    name: str,
+    title: str,
+    headings: Sequence[str],
+    scored: Mapping[ResultKey, pd.DataFrame],
 ) -> ReportTable:
+    results, groups = analysis.results, analysis.names.groups(key.term for key in scored)
     rows: list[list[str]] = []
     bold_rows = set()
     all_against: list[str] = []
     for key, items in scored.items():
         reliability = results.compute(key, partial(cronbach, items))
-        against = _items_against_the_rest(results, key, items) if reliability else {}
+        if not reliability:
+            continue
+        against = _items_against_the_rest(results, key, items)
         if against:
             bold_rows.add(len(rows))
             all_against += against
         named = ", ".join(f"{item} (r = {number(r)})" for item, r in against.items())
         people, item_count = items.shape
-        words = [label(key.measure)] if key.term == ALL else [label(key.measure), key.term]
+        words = [label(key.measure)] if key.term == ALL else [label(key.measure), groups[key.term]]
         rows.append([*words, str(item_count), str(people), estimate(reliability, "alpha"), named or DASH])
+    header = [*headings, *_HEADINGS]
     if all_against:
         sentence = (
             f"Running against the rest of its scale: {listed(all_against)}. Check whether the study reverses"
@@ -82,7 +90,7 @@ def _table(
         )
     else:
         sentence = "No item was found to run against the rest of its scale."
-    header = [*headings, *_HEADINGS]
+        header, rows = header[:-1], [row[:-1] for row in rows]
     return ReportTable(name, title, header, rows, sentence, word_columns=len(headings), bold_rows=bold_rows)
 
 
@@ -94,7 +102,7 @@ def _items_against_the_rest(results: Results, scale: ResultKey, items: pd.DataFr
         key = ResultKey("item_rest", scale.measure, ALL, term)
         numbers = results.compute(key, partial(item_rest, items, item))
         if numbers.get("r", 0) < 0:
-            against[item] = numbers["r"]
+            against[label(item)] = numbers["r"]
     return against
 
 

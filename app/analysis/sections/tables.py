@@ -1,7 +1,7 @@
 """The kinds of table that several sections have."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -9,26 +9,15 @@ import pandas as pd
 from app.analysis.inference import Analysis
 from app.analysis.report.parts import MOST_SIDE_BY_SIDE, ReportTable, cross_table
 from app.analysis.report.phrases import (
-    DASH,
     count_of,
-    counted,
-    effect,
-    estimate,
     listed,
     mean_sd,
     number,
-    p_value,
-    statistic,
-    term,
 )
 from app.analysis.results import ALL, ResultKey
-from app.analysis.sections.findings import finding
 from app.analysis.statistics.estimates import share_of_ones
 from app.analysis.variables import label
 from app.domain.questionnaires.questionnaire import Questionnaire
-
-_MOST_MEANS_SHOWN = 4
-_WORD_COLUMNS = {"Measure", "Task", "Term"}
 
 
 class ShareRow(NamedTuple):
@@ -58,10 +47,49 @@ def by_range(analysis: Analysis, measures: Sequence[str]) -> list[list[str]]:
 def on_ranks(questionnaires: Sequence[Questionnaire]) -> str:
     """A sentence to add where some of the measures are ranks."""
     items = [item for questionnaire in questionnaires for item in questionnaire.items]
-    rankings = [item.id for item in items if item.kind == "ranking" and not item.check]
+    rankings = [f"“{label(item.id)}”" for item in items if item.kind == "ranking" and not item.check]
     if not rankings:
         return ""
     return f" The measures of {listed(rankings)} are ranks: 1 is first, so a higher mean is a later place."
+
+
+def group_table(
+    analysis: Analysis,
+    name: str,
+    title: str,
+    *,
+    corner: str,
+    rows: Mapping[str, str],
+    groups: Sequence[str],
+    entry: Callable[[str, str], str],
+    sentence: str,
+) -> ReportTable:
+    """A table with `entry(row, group)` at each crossing, and each group under its label."""
+    # Turned on its side, a table without rows would still have a line for each group.
+    labels = analysis.names.groups(groups if rows else ())
+    return cross_table(
+        name,
+        title,
+        corner=corner,
+        rows=rows,
+        columns=list(labels),
+        column_label=lambda group: labels[group],
+        entry=entry,
+        sentence=sentence,
+    )
+
+
+def varying(analysis: Analysis, measures: Sequence[str]) -> tuple[list[str], str]:
+    """The measures that get a row, and a sentence on those that are the same for everyone."""
+    constants = {}
+    for measure in measures:
+        numbers = analysis.described(measure)
+        if numbers["n"] > 1 and analysis.data.frame()[measure].nunique() == 1:
+            rows = analysis.data.holding(measure).trials
+            if measure not in rows or rows[measure].nunique() == 1:
+                constants[measure] = f"{label(measure)} ({number(numbers['mean'])})"
+    sentence = f" The same throughout: {listed(constants.values(), most=None)}." if constants else ""
+    return [measure for measure in measures if measure not in constants], sentence
 
 
 def means_table(
@@ -70,108 +98,38 @@ def means_table(
     """The mean and standard deviation of each measure in each group."""
     data = analysis.data
     is_of_trials = any(measure in data.trials for measure in measures)
-    return cross_table(
+    shown, on_constants = varying(analysis, measures)
+    return group_table(
+        analysis,
         name,
         title,
         corner="Mean (SD)",
-        rows={measure: label(measure) for measure in measures},
-        columns=data.group_names if is_of_trials else [*data.cells, ALL],
+        rows={measure: label(measure) for measure in shown},
+        groups=data.group_names if is_of_trials else [*data.cells, ALL],
         entry=lambda measure, group: mean_sd(analysis.described(measure, ALL, group)),
-        sentence=sentence,
+        sentence=(sentence + on_constants).strip(),
     )
 
 
 def shares_table(
     analysis: Analysis, name: str, title: str, rows: Mapping[str, ShareRow], sentence: str
 ) -> ReportTable:
-    """Shares of trials in each group. In `sentence`, a row's name in braces stands for its share over all."""
+    """Shares of trials in each group. A row that is about no trial is left out."""
     data = analysis.data
-    entries, overall = {}, {}
+    entries = {}
     for measure, row in rows.items():
         # No column of an export has a space in its name, so this one hides none.
         for group, trials in data.groups(data.trials.assign(**{"is so": row.values})):
             key = ResultKey(name, measure, ALL, group)
             entries[measure, group] = count_of(analysis.results.add(key, share_of_ones(trials["is so"])))
-        overall[measure] = entries[measure, ALL] if row.values.count() else "none of 0"
-    return cross_table(
+    ever_so = any(row.values.sum() for row in rows.values())
+    return group_table(
+        analysis,
         name,
         title,
         corner="Trials",
-        rows={measure: row.label for measure, row in rows.items()},
-        columns=data.group_names,
+        rows={measure: row.label for measure, row in rows.items() if ever_so and row.values.count()},
+        groups=data.group_names,
         entry=lambda measure, group: entries[measure, group],
-        sentence=sentence.format_map(overall),
+        sentence=sentence,
     )
-
-
-def family_table(
-    analysis: Analysis, name: str, title: str, keys: Sequence[ResultKey], note: str = "", means: bool = True
-) -> ReportTable:
-    """Tests that are one family for Holm's correction, with a sentence on what they found."""
-    analysis.results.add_holm([key for key in keys if not key.is_pair])
-    return results_table(analysis, name, title, keys, f"{finding(analysis, keys)} {note}".strip(), means)
-
-
-def pairs_table(
-    analysis: Analysis, name: str, title: str, keys: Sequence[ResultKey], method: str
-) -> ReportTable:
-    """Tests of pairs of levels or of cells, with a sentence on the clearest difference."""
-    differing = [key for key in keys if analysis.is_significant(key)]
-    if differing:
-        clearest = min(differing, key=lambda key: analysis.results[key]["p"])
-        where = label(clearest.measure)
-        if clearest.task != ALL:
-            where += f" in {clearest.task}"
-        verdict = (
-            f"A difference shows in {len(differing)} of {counted(len(keys), 'pair')}, most clearly in {where}"
-            f" ({clearest.term})."
-        )
-    else:
-        verdict = "No single pair was found to differ."
-    return results_table(analysis, name, title, keys, f"{verdict} {method}")
-
-
-def results_table(
-    analysis: Analysis, name: str, title: str, keys: Sequence[ResultKey], sentence: str, means: bool = True
-) -> ReportTable:
-    """A row for each test, in bold if it is significant. Columns that say nothing are left out."""
-    columns: dict[str, list[str]] = defaultdict(list)
-    for key in keys:
-        for heading, text in _result_row(analysis, key).items():
-            if means or heading != "Means":
-                columns[heading].append(text)
-    shown = {
-        heading: texts for heading, texts in columns.items() if heading == "p" or set(texts) - {DASH, ALL}
-    }
-    return ReportTable(
-        name,
-        title,
-        list(shown),
-        list(zip(*shown.values(), strict=True)),
-        sentence,
-        word_columns=len(shown.keys() & _WORD_COLUMNS),
-        bold_rows={index for index, key in enumerate(keys) if analysis.is_significant(key)},
-    )
-
-
-def _result_row(analysis: Analysis, key: ResultKey) -> dict[str, str]:
-    numbers = analysis.results[key]
-    return {
-        "Measure": label(key.measure),
-        "Task": key.task,
-        "Term": term(key),
-        "Means": _level_means(analysis, key),
-        "n": number(numbers.get("n"), 0),
-        "Test": statistic(numbers),
-        "p": p_value(numbers.get("p")),
-        "Holm p": p_value(numbers.get("p_holm")),
-        "Difference [95% CI]": estimate(numbers, "difference"),
-        "Effect [95% CI]": effect(numbers),
-    }
-
-
-def _level_means(analysis: Analysis, key: ResultKey) -> str:
-    means = analysis.level_means(key)
-    if not 0 < len(means) <= _MOST_MEANS_SHOWN:
-        return DASH
-    return ", ".join(f"{level} {number(mean)}" for level, mean in means.items())

@@ -1,5 +1,6 @@
 """The section on what people did with the assistant's work, and why executions failed."""
 
+import itertools
 from collections.abc import Sequence
 from typing import get_args
 
@@ -7,14 +8,20 @@ import pandas as pd
 
 from app.analysis.derived import sound_plan
 from app.analysis.inference import Analysis
-from app.analysis.report.parts import ReportSection, ReportTable, cross_table
+from app.analysis.report.parts import ReportSection, ReportTable
 from app.analysis.results import ALL, ResultKey
-from app.analysis.sections.tables import ShareRow, means_table, shares_table
+from app.analysis.sections.tables import ShareRow, group_table, means_table, shares_table
 from app.analysis.statistics.estimates import one_if
 from app.analysis.variables import EDITS, INTERVENTIONS, OWN_WORK, TIMES, label
 from app.domain.tasks.scoring import Failure
 
 _QUALITY_BANDS = {"1-2": (1, 2), "3-4": (3, 4), "5": (5,)}
+_CAUSES = {
+    "wrong_parameter": "the right action with a wrong value",
+    "invalid_action": "an invalid action",
+    "wrong_action": "a wrong action",
+    "missing_action": "a missing action",
+}
 
 
 def teamwork(analysis: Analysis) -> ReportSection | None:
@@ -44,10 +51,7 @@ def _plans_mended(analysis: Analysis) -> ReportTable | None:
         "better": ShareRow("plan rated higher than at first", one_if(change > 0, known=change)),
         "worse": ShareRow("plan rated lower than at first", one_if(change < 0, known=change)),
     }
-    sentence = (
-        "In all cells together, people mended {mended} flawed plans, and spoiled {spoiled} sound ones. A"
-        " sound plan has quality 5."
-    )
+    sentence = "A sound plan has quality 5."
     if analysis.data.pending_ratings:
         sentence += " This is provisional while ratings are pending."
     return shares_table(analysis, "plans_mended", title, rows, sentence)
@@ -59,10 +63,7 @@ def _executions_mended(analysis: Analysis) -> ReportTable | None:
         return None
     trials = analysis.data.trials
     rows = _mended_and_spoiled("execution", trials["acc_e_unaided"], trials["acc_e"])
-    sentence = (
-        "In all cells together, people mended {mended} executions that the assistant's first suggestions"
-        " would have got wrong, and spoiled {spoiled} that they would have got right."
-    )
+    sentence = "Flawed or sound is what the execution would have been with the assistant's first suggestions."
     return shares_table(analysis, "executions_mended", title, rows, sentence)
 
 
@@ -84,11 +85,8 @@ def _accuracy_by_quality(analysis: Analysis) -> ReportTable | None:
         for band, qualities in _QUALITY_BANDS.items():
             in_band = data.trials[measure].where(data.trials["plan_quality"].isin(qualities))
             rows[f"{measure} at {band}"] = ShareRow(f"{label(measure)}, plan quality {band}", in_band)
-    sentence = (
-        f"The execution was correct with {{{accuracy} at 5}} sound plans, and with {{{accuracy} at 1-2}}"
-        " of quality 1 or 2."
-    )
-    return shares_table(analysis, "accuracy_by_quality", title, rows, sentence)
+    table = shares_table(analysis, "accuracy_by_quality", title, rows, "")
+    return table if data.trials["plan_quality"].nunique() > 1 else None
 
 
 def _failure_causes(analysis: Analysis) -> ReportTable | None:
@@ -96,13 +94,9 @@ def _failure_causes(analysis: Analysis) -> ReportTable | None:
         return None
     causes = analysis.data.trials["failure_cause"]
     rows = {
-        cause: ShareRow(cause.replace("_", " "), one_if(causes == cause, known=causes))
-        for cause in get_args(Failure)
+        cause: ShareRow(_CAUSES[cause], one_if(causes == cause, known=causes)) for cause in get_args(Failure)
     }
-    commonest = causes.mode()[0]
-    sentence = (
-        f"No cause was more common than “{rows[commonest].label}”, with {{{commonest}}} failed executions."
-    )
+    sentence = "Each share is of the executions that failed."
     return shares_table(analysis, "failure_causes", "Why executions failed", rows, sentence)
 
 
@@ -113,25 +107,24 @@ def _uses(analysis: Analysis, title: str, measures: Sequence[str]) -> ReportTabl
     data = analysis.data
     groups = dict(data.groups(data.trials))
 
-    def entry(measure: str, group: str) -> str:
+    entries = {}
+    for measure, group in itertools.product(filter(data.has, measures), groups):
         uses = groups[group][measure]
         counts = {"count": uses.sum(), "n": uses.count(), "trials_with_any": (uses > 0).sum()}
         analysis.results.add(ResultKey("counts", measure, ALL, group), counts)
-        return f"{counts['count']:.0f} in {counts['trials_with_any']:.0f}"
+        entries[measure, group] = f"{counts['count']:.0f} in {counts['trials_with_any']:.0f}"
 
-    return cross_table(
+    return group_table(
+        analysis,
         title.lower(),
         title,
         corner="Uses in trials",
-        rows={
-            measure: label(measure).replace("edits_", "").replace("_", " ")
-            for measure in filter(data.has, measures)
-        },
-        columns=data.group_names,
-        entry=entry,
+        rows={measure: label(measure) for measure, _ in entries if data.trials[measure].sum()},
+        groups=data.group_names,
+        entry=lambda measure, group: entries[measure, group],
         sentence=(
-            "Each cell gives the number of uses, and in how many trials. There are"
-            f" {len(data.trials):,} trials in all."
+            "Each cell gives the number of uses, and in how many trials, of"
+            f" {len(data.trials):,} in all. What nobody used has no row."
         ),
     )
 
@@ -140,6 +133,5 @@ def _time_on_task(analysis: Analysis) -> ReportTable | None:
     title = "Time on task"
     if not analysis.has_columns_for(title, "seconds"):
         return None
-    median = analysis.described("seconds")["median"]
-    sentence = f"The median participant took {median:.0f} seconds per task, waits for the model included."
+    sentence = "Waits for the model are included. Times are skewed, so results.csv has the medians too."
     return means_table(analysis, "time_on_task", title, list(filter(analysis.data.has, TIMES)), sentence)

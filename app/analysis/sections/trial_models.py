@@ -1,15 +1,14 @@
-"""The section with models of single trials, which allow for their nesting in people."""
+"""The section on interactions, from models of single trials that allow for their nesting in people."""
 
 from app.analysis.inference import Analysis
 from app.analysis.report.parts import ReportSection
-from app.analysis.sections.tables import family_table
+from app.analysis.sections.effects import PROVISIONAL, tested_outcomes
+from app.analysis.sections.significance import file_family, interactions_table
 
 _INTRO = (
-    "These models use every trial, and allow for one person's trials being alike: they are generalised "
-    "estimating equations, with each task's own baseline and robust standard errors. A yes-or-no outcome has "
-    "a logistic model. An odds ratio or a difference sets a level against the factor's first."
+    "These are generalised estimating equations on single trials, with a baseline for each task and standard"
+    " errors clustered by participant. A yes-or-no outcome has a logistic model."
 )
-_PROVISIONAL = "The models of ct_p and plan_quality are provisional while ratings are pending."
 
 
 def trial_models(analysis: Analysis) -> ReportSection | None:
@@ -21,6 +20,11 @@ def trial_models(analysis: Analysis) -> ReportSection | None:
     for measure in data.outcomes:
         if data.is_binary(measure) or data.within_factors:
             keys += analysis.gee(measure)
-    note = _PROVISIONAL if data.pending_ratings else ""
-    table = family_table(analysis, "gee", "Models of single trials", keys, note)
-    return ReportSection("Trials nested in people", _INTRO, [table])
+    file_family(analysis, keys)
+    if len(data.factors) < 2:
+        return None
+    measures = tested_outcomes(data)
+    keys = [key for key in keys if key.measure in measures]
+    note = PROVISIONAL if data.pending_ratings else ""
+    table = interactions_table(analysis, "gee", "Interactions in the outcomes of tasks", keys, note)
+    return ReportSection("Interactions", _INTRO, [table])

@@ -9,16 +9,15 @@ import pandas as pd
 from app.analysis.derived import sound_plan
 from app.analysis.inference import Analysis
 from app.analysis.report.parts import Chart, Panel, ReportSection, ReportTable
-from app.analysis.report.phrases import estimate, listed, number, percent
+from app.analysis.report.phrases import estimate, number, percent
 from app.analysis.results import ALL, Numbers, ResultKey
 from app.analysis.sections.tables import chart_groups
 from app.analysis.statistics.detection import detection, difference, tally, why_no_d_prime
 
 _INTRO = (
-    "Someone who trusts everything looks well calibrated whenever the work is sound. So this section takes"
-    " calibrated trust apart. Over-trust is the share of flawed work that was trusted, and under-trust the"
-    " share of sound work that was not. Discrimination (d') is 0 when trust ignores quality, and higher when"
-    " it follows it. The criterion is below 0 when people lean towards trusting."
+    "Over-trust is the share of flawed work that was trusted, and under-trust the share of sound work that"
+    " was not. Discrimination (d') is 0 when trust ignores quality, and higher when it follows it. The"
+    " criterion is below 0 when people lean towards trusting."
 )
 _HEADINGS = {
     "over_trust": "Over-trust",
@@ -48,7 +47,8 @@ def trust(analysis: Analysis) -> ReportSection:
     judged = list(_judged_work(analysis))
     tables = []
     for work in judged:
-        tables += [_by_cell(analysis, work), _between_levels(analysis, work)]
+        tables.append(_by_cell(analysis, work))
+        _file_differences(analysis, work)
     # The chart shows numbers that making the tables has found.
     return ReportSection("Over-trust and under-trust", _INTRO, [_chart(analysis, judged), *tables])
 
@@ -70,17 +70,18 @@ def _judged_work(analysis: Analysis) -> Iterator[_JudgedWork]:
 
 def _by_cell(analysis: Analysis, work: _JudgedWork) -> ReportTable:
     rows = []
+    labels = analysis.names.groups(analysis.data.group_names)
     for group, trials in analysis.data.groups(work.trials):
         counts = work.tally(trials)
         numbers = analysis.results.add(work.key(group), detection(counts))
         if reason := why_no_d_prime(counts):
             analysis.results.not_computed[work.key(group)] = reason
         sizes = [number(numbers["n_flawed"], 0), number(numbers["n_sound"], 0)]
-        rows.append([group, *sizes, *_estimates(numbers)])
+        rows.append([labels[group], *sizes, *_estimates(numbers)])
     return ReportTable(
         f"{work.item}_detection",
         f"Trust in {work.name}",
-        ["Cell", "Flawed", "Sound", *_HEADINGS.values()],
+        ["Condition", "Flawed trials", "Sound trials", *_HEADINGS.values()],
         rows,
         " ".join(_sentences_on_everyone(analysis, work)),
     )
@@ -88,52 +89,27 @@ def _by_cell(analysis: Analysis, work: _JudgedWork) -> ReportTable:
 
 def _sentences_on_everyone(analysis: Analysis, work: _JudgedWork) -> Iterator[str]:
     numbers = analysis.results[work.key(ALL)]
-    flawed = percent(_flawed_trusted(numbers).get("mean"))
-    sound = percent(_sound_trusted(numbers).get("mean"))
-    yield f"People trusted {flawed} of flawed {work.name} and {sound} of sound ones."
-    if "d_prime_low" in numbers:
-        if numbers["d_prime_low"] > 0:
-            yield "So trust followed quality."
-        else:
-            yield "There is no sign that they trusted sound ones more."
+    if "over_trust" in numbers and "under_trust" in numbers:
+        flawed, sound = percent(numbers["over_trust"]), percent(1 - numbers["under_trust"])
+        yield f"People trusted {flawed} of flawed {work.name} and {sound} of sound ones."
     if work.name == "plans" and analysis.data.pending_ratings:
         yield "This is provisional while ratings are pending."
     yield "Brackets hold 95% intervals."
 
 
-def _between_levels(analysis: Analysis, work: _JudgedWork) -> ReportTable:
-    """Each level of each factor against its first."""
-    rows, differing = [], []
+def _file_differences(analysis: Analysis, work: _JudgedWork) -> None:
+    """Give results.csv each level of each factor against its first."""
     for factor in analysis.data.factors:
         levels = work.trials[factor.name]
         counts = {level: work.tally(work.trials[levels == level]) for level in factor.levels}
         first, *later = factor.levels
         for level in later:
             key = ResultKey("detection_difference", work.item, ALL, f"{factor.name}: {level} vs {first}")
-            numbers = analysis.results.compute(key, partial(difference, counts[level], counts[first]))
-            rows.append([key.term, *_estimates(numbers)])
-            for name, heading in _HEADINGS.items():
-                if _interval_leaves_out_zero(numbers, name):
-                    differing.append(f"{heading.lower()} for {key.term}")
-    if differing:
-        verdict = f"The interval leaves out 0 in {listed(differing)}."
-    else:
-        verdict = "No interval here leaves out 0."
-    return ReportTable(
-        f"{work.item}_differences",
-        f"Trust in {work.name}: differences between levels",
-        ["Difference", *_HEADINGS.values()],
-        rows,
-        f"{verdict} These 95% intervals are not corrected for their number.",
-    )
+            analysis.results.compute(key, partial(difference, counts[level], counts[first]))
 
 
 def _estimates(numbers: Numbers) -> list[str]:
     return [estimate(numbers, name) for name in _HEADINGS]
-
-
-def _interval_leaves_out_zero(numbers: Numbers, name: str) -> bool:
-    return numbers.get(f"{name}_low", 0) > 0 or numbers.get(f"{name}_high", 0) < 0
 
 
 def _chart(analysis: Analysis, judged: Sequence[_JudgedWork]) -> Chart:
@@ -143,7 +119,7 @@ def _chart(analysis: Analysis, judged: Sequence[_JudgedWork]) -> Chart:
         for group in chart_groups(analysis):
             numbers = analysis.results[work.key(group)]
             series[group] = [_flawed_trusted(numbers), _sound_trusted(numbers)]
-        panels.append(Panel(work.name.capitalize(), ["flawed", "sound"], series))
+        panels.append(Panel(work.name.capitalize(), ["flawed", "sound"], analysis.names.by_label(series)))
     return Chart(
         name="trust_by_correctness",
         title="Trust against correctness",

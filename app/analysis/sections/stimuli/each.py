@@ -8,7 +8,7 @@ from app.analysis.inference import Analysis
 from app.analysis.report.parts import MOST_SIDE_BY_SIDE, ReportTable
 from app.analysis.report.phrases import DASH, number
 from app.analysis.results import ALL, ResultKey
-from app.analysis.variables import label
+from app.analysis.variables import heading
 from app.domain.stimuli.stimulus import Stimulus
 
 _COLUMNS = ("accuracy", "first_accuracy", "agreement", "fault_found", "confidence", "response_seconds")
@@ -33,16 +33,22 @@ def stimulus_tables(analysis: Analysis) -> Iterator[ReportTable]:
         + [number(means[ALL, column].get(name)) for column in columns]
         for name in ids
     ]
-    header = ["Stimulus", "Text", "Kind", "Judgements", *(label(column).capitalize() for column in columns)]
-    sentence = f"Each is a mean over all conditions.{_spread(means.get((ALL, 'accuracy'), {}))}"
+    header = ["Stimulus", "Text", "Kind", "Judgements", *(heading(column) for column in columns)]
+    sentence = "Each is a mean over all conditions."
     yield ReportTable("stimuli", "Each stimulus", header, rows, sentence, word_columns=3)
 
     groups = [group for group in analysis.data.judged.group_names if group != ALL]
     if "accuracy" in columns and 0 < len(groups) <= MOST_SIDE_BY_SIDE:
         rows = [[name, *(number(means[group, "accuracy"].get(name)) for group in groups)] for name in ids]
-        sentence = "An effect that rests on one or two stimuli shows here. results.csv has each n."
+        sentence = "results.csv has each n."
         title = "Accuracy by stimulus and condition"
-        yield ReportTable("accuracy_by_stimulus", title, ["Stimulus", *groups], rows, sentence)
+        yield ReportTable(
+            "accuracy_by_stimulus",
+            title,
+            ["Stimulus", *analysis.names.groups(groups).values()],
+            rows,
+            sentence,
+        )
 
 
 def _means(analysis: Analysis, rows: pd.DataFrame, column: str, group: str) -> dict[str, float]:
@@ -72,14 +78,3 @@ def _gist(stimulus: Stimulus | None) -> str:
     if len(text) > _LONGEST_TEXT:
         return f"{text[:_LONGEST_TEXT].rstrip()}…"
     return text or DASH
-
-
-def _spread(accuracy: dict[str, float]) -> str:
-    if len(set(accuracy.values())) < 2:
-        return ""
-    lowest = min(accuracy, key=lambda name: accuracy[name])
-    highest = max(accuracy, key=lambda name: accuracy[name])
-    return (
-        f" Accuracy runs from {number(accuracy[lowest])} for {lowest} to {number(accuracy[highest])} for"
-        f" {highest}. Check the true answer of any that nearly everyone gets wrong."
-    )

@@ -1,12 +1,12 @@
 """Tests of the factors' effects on judgements. Each allows for one person's judgements being alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from app.analysis.inference import Analysis, Compares
 from app.analysis.judgements import FEWEST_PER_BASELINE, MOST_BASELINES, Judgements
 from app.analysis.report.parts import ReportSection, ReportTable
 from app.analysis.results import ResultKey
-from app.analysis.sections.tables import family_table, pairs_table
+from app.analysis.sections.significance import file_family, interactions_table, tests_tables
 from app.domain.study.factors import Factor
 
 MAIN_OUTCOMES = (
@@ -30,13 +30,9 @@ _INTRO = (
     " test. Times, distances and counts are compared by ranks. People are treated as a sample, and the"
     " stimuli as fixed: the results need not hold for other stimuli."
 )
-_ON_PAIRS = (
-    "These follow each test that found a difference. Means have Tukey's HSD, or paired t tests within"
-    " participants. Ranks have Mann and Whitney's U or Wilcoxon's W."
-)
 _ON_MODELS = (
     "These are generalised estimating equations, with standard errors clustered by participant, and logistic"
-    " for a yes-or-no outcome. An odds ratio or a difference sets a level against the first that has values."
+    " for a yes-or-no outcome."
 )
 
 
@@ -49,10 +45,17 @@ def stimulus_tests(analysis: Analysis) -> ReportSection | None:
     own = [measure.name for judged in judgements.designs for measure in judged.measures]
     whole = judgements.measures(*own, *judgements.scores)
     others = [name for name in (*whole, *judgements.parts) if name not in main]
+    of_main = _filed_tests(analysis, main)
+    models = _models(analysis, main)
+    if judgements.measures("matches_advice"):
+        # It is agreement over again, with the levels that have no advice added.
+        of_main = [key for key in of_main if key.measure not in judgements.measures("agreement")]
+    scores = judgements.measures(*judgements.scores)
+    of_scores = [key for key in _filed_tests(analysis, others) if key.measure in scores]
     tables = [
-        *_tables(analysis, "judgements_tests", "Main outcomes", main),
-        _models(analysis, main),
-        *_tables(analysis, "judgements_other_tests", "Other outcomes", others, "These are exploratory."),
+        *tests_tables(analysis, "judgements_tests", "Outcomes of judgements by factor", of_main),
+        *models,
+        *tests_tables(analysis, "judgements_other_tests", "Ratings of the stimuli by factor", of_scores),
     ]
     return ReportSection("Judgements: effects of the factors", _INTRO, tables)
 
@@ -90,32 +93,20 @@ def _compares(analysis: Analysis, measure: str) -> Compares:
     return "ranks" if measure in analysis.data.judgements.measures(*_SKEWED) else "means"
 
 
-def _tables(
-    analysis: Analysis, name: str, title: str, measures: Sequence[str], note: str = ""
-) -> Iterator[ReportTable]:
-    keys = tests_of(analysis, measures)
-    yield family_table(analysis, name, f"{title} by factor", keys, note)
-    yield pairs_table(
-        analysis, f"{name}_pairs", f"{title}: pairs of levels", _pairs(analysis, keys), _ON_PAIRS
-    )
-
-
-def _pairs(analysis: Analysis, keys: Sequence[ResultKey]) -> list[ResultKey]:
-    """Test the pairs of levels wherever a test found a difference, and give their keys."""
-    factors, pairs = analysis.data.study.factor, []
+def _filed_tests(analysis: Analysis, measures: Sequence[str]) -> list[ResultKey]:
+    """Test the measures as one family, and then the pairs of levels that may differ."""
+    keys, factors = tests_of(analysis, measures), analysis.data.study.factor
+    file_family(analysis, keys)
     for key in keys:
         if key.term not in factors or not analysis.results[key]:
             continue
-        compares = _compares(analysis, key.measure)
-        if analysis.is_significant(key):
-            pairs += analysis.level_pairs(compares, key.measure, factors[key.term])
-        elif len(analysis.level_means(key)) == 2:
-            # A single pair costs little, so results.csv has it whatever the test found.
-            analysis.level_pairs(compares, key.measure, factors[key.term])
-    return pairs
+        # A single pair costs little, so results.csv has it whatever the test found.
+        if analysis.is_significant(key) or len(analysis.level_means(key)) == 2:
+            analysis.level_pairs(_compares(analysis, key.measure), key.measure, factors[key.term])
+    return keys
 
 
-def _models(analysis: Analysis, measures: Sequence[str]) -> ReportTable:
+def _models(analysis: Analysis, measures: Sequence[str]) -> list[ReportTable]:
     """They are the only test of an interaction with a factor that varies within participants."""
     data = analysis.data
     keys = []
@@ -123,6 +114,9 @@ def _models(analysis: Analysis, measures: Sequence[str]) -> ReportTable:
         is_of_use = data.is_binary(measure) or data.judged.within_factors
         if is_of_use and (factors := _factors_to_test(analysis, measure)):
             keys += analysis.gee(measure, factors)
+    file_family(analysis, keys)
+    if not data.judged.within_factors or len(data.judged.factors) < 2:
+        return []
     baselines = "Each stimulus has its own baseline."
     if not data.judgements.has_baselines:
         baselines = (
@@ -130,4 +124,4 @@ def _models(analysis: Analysis, measures: Sequence[str]) -> ReportTable:
             f" fewer than {FEWEST_PER_BASELINE} judgements."
         )
     note = f"{_ON_MODELS} {baselines}"
-    return family_table(analysis, "judgements_gee", "Models of single judgements", keys, note, means=False)
+    return [interactions_table(analysis, "judgements_gee", "Interactions in judgements", keys, note)]

@@ -12,11 +12,11 @@ from app.analysis.report.parts import (
     Chart,
     Panel,
     ReportTable,
-    cross_table,
 )
 from app.analysis.report.phrases import DASH, estimate
 from app.analysis.results import ALL, Numbers, ResultKey
 from app.analysis.sections.stimuli.effects import main_outcomes
+from app.analysis.sections.tables import group_table, varying
 from app.analysis.statistics.estimates import describe, present
 from app.analysis.variables import YES_NO, Variable, label
 
@@ -43,17 +43,19 @@ def intervals_table(
         mean = estimate(_within_range(numbers, analysis.data.variable(measure)), "mean")
         return mean if numbers["n"] == sizes[group] else f"{mean}, n = {numbers['n']:.0f}"
 
+    measures, on_constants = varying(analysis, measures)
     if not measures:
         return ReportTable(name, title, [], [], sentence)
     rows = {"": "participants"} | {measure: label(measure) for measure in measures}
-    return cross_table(
+    return group_table(
+        analysis,
         name,
         title,
         corner="Mean [95% CI]",
         rows=rows,
-        columns=list(described),
+        groups=list(described),
         entry=entry,
-        sentence=sentence,
+        sentence=(sentence + on_constants).strip(),
     )
 
 
@@ -80,7 +82,7 @@ def shares_chart(analysis: Analysis, name: str, title: str, columns: Sequence[st
         name=name,
         title=title,
         y_label="Share",
-        panels=[Panel("", [label(measure) for measure in measures], series)],
+        panels=[Panel("", [label(measure) for measure in measures], analysis.names.by_label(series))],
         sentence="Each point is the mean of people's shares, with its 95% interval.",
         shares=True,
     )
@@ -106,14 +108,13 @@ def combination_table(analysis: Analysis) -> Iterator[ReportTable]:
             )
             for measure in measures
         }
-    sentence = "The models of single judgements test the interactions."
     yield intervals_table(
         analysis,
         "judgements_by_combination",
-        "Main outcomes by combination of levels",
+        "Outcomes by combination of levels",
         measures,
         described,
-        sentence,
+        "",
     )
 
 
@@ -139,12 +140,13 @@ def tag_table(analysis: Analysis) -> Iterator[ReportTable]:
         return estimate(_within_range(numbers, analysis.data.variable(measure)), "mean")
 
     if kinds:
-        yield cross_table(
+        yield group_table(
+            analysis,
             "accuracy_by_tag",
             "Accuracy by tag and condition",
             corner="Mean [95% CI]",
-            rows={kind: kind for kind in kinds},
-            columns=list(groups),
+            rows={kind: kind.replace("=", ": ", 1).replace("_", " ") for kind in kinds},
+            groups=list(groups),
             entry=entry,
             sentence="Stimuli with different tags differ in other ways too, so the tags are not tested.",
         )

@@ -153,6 +153,7 @@ def _table(
 
 def _discrimination(analysis: Analysis) -> ReportTable:
     rows = []
+    labels = analysis.names.groups(analysis.data.judged.group_names)
     for group, own in analysis.data.judged.groups(analysis.data.judgements.rows):
         counts = tally(own["said_wrong"], 1 - own["went_right"])
         key = ResultKey("detection", "said_wrong", ALL, group)
@@ -166,11 +167,11 @@ def _discrimination(analysis: Analysis) -> ReportTable:
             if name.startswith(("people", "d_prime", "criterion"))
         }
         numbers = analysis.results.add(key, kept)
-        rows.append([group, estimate(numbers, "d_prime"), estimate(numbers, "criterion")])
+        rows.append([labels[group], estimate(numbers, "d_prime"), estimate(numbers, "criterion")])
     sentence = (
         "d\N{PRIME} is how well people told failed runs from sound ones, and 0 is guessing. A criterion"
         " above 0 is a leaning to say that a run went right. Both come from pooled counts, each raised by"
         " 0.5, with 95% intervals from resampling people."
     )
-    header = ["Group", "d\N{PRIME} [95% CI]", "Criterion [95% CI]"]
+    header = ["Condition", "d\N{PRIME} [95% CI]", "Criterion [95% CI]"]
     return ReportTable("verdicts_detection", "Telling failed runs from sound ones", header, rows, sentence)

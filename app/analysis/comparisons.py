@@ -1,13 +1,11 @@
-"""The hypotheses that a design can test.
-
-The four of He, Demartini and Gadiraju (CHI 2025) follow whichever factors set planning and execution.
-"""
+"""The exploratory comparisons that every study with tasks gets, by what its factors set."""
 
 from typing import NamedTuple
 
 from app.analysis.data import StudyData
 from app.analysis.inference import Analysis, Compares
 from app.analysis.results import ALL, ResultKey
+from app.analysis.variables import label
 from app.domain.study.definition import Study
 from app.domain.study.factors import Factor
 
@@ -15,13 +13,14 @@ from app.domain.study.factors import Factor
 MEAN_CONFIDENCE = "mean_confidence"
 _CONFIDENCE = ("confidence_p", "confidence_e")
 _RATINGS = ("plan_quality", "initial_plan_quality")
+_WITHOUT_WORSENED = "Tests without the plans that got worse"
 
 
-class Hypothesis(NamedTuple):
-    """That a factor affects some measures."""
+class Comparison(NamedTuple):
+    """Some measures of trials, compared between the levels of a factor."""
 
     name: str
-    title: str
+    subject: str
     compares: Compares
     measures: tuple[str, ...]
     factor: Factor
@@ -33,31 +32,32 @@ class Hypothesis(NamedTuple):
         return self.not_worsened or "plan_quality" in self.measures
 
     def narrowed(self, analysis: Analysis) -> Analysis:
-        """The analysis of only those trials that this hypothesis is about."""
+        """The analysis of only those trials that this comparison is about."""
         return analysis.on_plans_not_worsened() if self.not_worsened else analysis
 
     def test(self, analysis: Analysis, measure: str, task: str = ALL) -> ResultKey:
         return self.narrowed(analysis).one_way(self.compares, measure, self.factor, task)
 
 
-def testable_hypotheses(analysis: Analysis) -> list[Hypothesis]:
-    """The hypotheses that the data can test, each with only the measures that the data has."""
+def possible_comparisons(analysis: Analysis) -> list[Comparison]:
+    """Those that the data allows, each with only the measures that the data has."""
     study = analysis.data.study
     if not study.tasks:
         return []
-    testable = []
+    possible = []
     for factor in analysis.data.factors:
-        for hypothesis in _hypotheses_about(factor, study):
-            title = hypothesis.title
+        for comparison in _comparisons_by(factor, study):
             measures = [
-                name for name in hypothesis.measures if analysis.has_columns_for(f"{title}: {name}", name)
+                name
+                for name in comparison.measures
+                if analysis.has_columns_for(f"Tests of {label(name)}", name)
             ]
             if not measures:
                 continue
-            if hypothesis.not_worsened and not analysis.has_columns_for(title, *_RATINGS):
+            if comparison.not_worsened and not analysis.has_columns_for(_WITHOUT_WORSENED, *_RATINGS):
                 continue
-            testable.append(hypothesis._replace(measures=tuple(measures)))
-    return sorted(testable, key=lambda hypothesis: hypothesis.name)
+            possible.append(comparison._replace(measures=tuple(measures)))
+    return possible
 
 
 def self_reports(data: StudyData) -> dict[str, list[str]]:
@@ -68,25 +68,27 @@ def self_reports(data: StudyData) -> dict[str, list[str]]:
     return measures
 
 
-def _hypotheses_about(factor: Factor, study: Study) -> list[Hypothesis]:
+def _comparisons_by(factor: Factor, study: Study) -> list[Comparison]:
     settings = factor.setting_names
-    accuracy = ("acc_s", study.accuracy)
-    by = f"by {factor.name}"
-    papers = []
+    accuracy = Comparison(
+        f"accuracy_by_{factor.name}", "Accuracy", "ranks", ("acc_s", study.accuracy), factor
+    )
+    found = []
     if "planning" in settings:
-        papers += [
-            Hypothesis("H1", f"H1: plans and trust in them, {by}", "means", ("ct_p", "plan_quality"), factor),
-            Hypothesis("H2", f"H2: accuracy {by}", "ranks", accuracy, factor),
+        plans = ("ct_p", "plan_quality")
+        found += [
+            Comparison(f"plans_by_{factor.name}", "Plans and trust in them", "means", plans, factor),
+            accuracy,
         ]
     if "execution" in settings:
-        papers += [
-            Hypothesis("H3", f"H3: trust in executions, {by}", "means", ("ct_e",), factor, not_worsened=True),
-            Hypothesis("H4", f"H4: accuracy {by}", "ranks", accuracy, factor, not_worsened=True),
+        trust = Comparison(f"trust_by_{factor.name}", "Trust in executions", "means", ("ct_e",), factor)
+        found += [
+            one._replace(name=f"{one.name}_not_worsened", not_worsened=True) for one in (trust, accuracy)
         ]
-    if papers:
-        return papers
+    if found:
+        return found
     trust_and_plans = ("ct_p", "ct_e", "plan_quality")
     return [
-        Hypothesis(f"trust_by_{factor.name}", f"Trust and plans {by}", "means", trust_and_plans, factor),
-        Hypothesis(f"accuracy_by_{factor.name}", f"Accuracy {by}", "ranks", accuracy, factor),
+        Comparison(f"trust_by_{factor.name}", "Trust and plans", "means", trust_and_plans, factor),
+        accuracy,
     ]
