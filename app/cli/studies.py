@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from app.cli.materials import materials
 from app.config import Config
 from app.domain.base import Refused
 from app.domain.study.definition import Study
@@ -25,6 +26,9 @@ from app.usecases.operations.verify import verify_study
 @click.group()
 def study() -> None:
     """Create, check, open and close studies."""
+
+
+study.add_command(materials)
 
 
 @study.command()

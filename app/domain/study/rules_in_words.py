@@ -1,11 +1,10 @@
 """A `when` rule in words, for people who do not read study files."""
 
-import textwrap
-
 from app.domain.conditions import Rule, Test, tests_in
 from app.domain.participation.facts import split_key
 from app.domain.study.definition import Study
 from app.domain.study.labels import factor_label, level_label
+from app.domain.study.plain_text import quoted
 
 _LONGEST_QUOTE = 80
 
@@ -13,14 +12,6 @@ _LONGEST_QUOTE = 80
 def rule_in_words(study: Study, rule: Rule) -> str:
     """A clause that can follow “only if”."""
     return " and ".join(_entry(study, key, given) for key, given in rule.items())
-
-
-def quoted(text: str) -> str:
-    """The beginning of a text, by which a reader can find it."""
-    line = " ".join(text.split())
-    if len(line) > _LONGEST_QUOTE:
-        line = f"{textwrap.wrap(line, _LONGEST_QUOTE)[0]}…"
-    return f"“{line}”"
 
 
 def _entry(study: Study, key: str, given: object) -> str:
@@ -39,7 +30,7 @@ def _test(study: Study, test: Test) -> str:
     is_several = False
     if source == "answer":
         item = study.item[name]
-        subject = f"the answer to {quoted(item.text)}" + (f" ({part})" if part else "")
+        subject = f"the answer to {quoted(item.text, _LONGEST_QUOTE)}" + (f" ({part})" if part else "")
         labels, is_several = dict(item.values_to_compare(part)), item.kind == "checkboxes" and not part
     elif source == "factor":
         factor = study.factor[name]

@@ -17,7 +17,8 @@ from app.domain.questionnaires.items.item import Item
 from app.domain.study.definition import Study
 from app.domain.study.labels import factor_label
 from app.domain.study.outline import PlacedPage
-from app.domain.study.rules_in_words import quoted, rule_in_words
+from app.domain.study.plain_text import quoted
+from app.domain.study.rules_in_words import rule_in_words
 from app.usecases.materials.printed_page import PrintedPage
 
 _ORDERS = {"latin": "an order from a balanced Latin square", "random": "random order", "fixed": "this order"}
@@ -98,7 +99,7 @@ def notes_on_page(page: PrintedPage) -> tuple[str, ...]:
     if isinstance(definition, TextPage):
         for section in definition.sections:
             if page.verdict(section.when) is None:
-                part = quoted(page.fill(section.text))
+                part = quoted(page.fill(section.text), most=80)
                 notes.append(f"The part {part} is shown only if {rule_in_words(study, section.when)}.")
     if isinstance(definition, BreakPage):
         notes.append("The dates and the link are examples.")

@@ -1,7 +1,7 @@
 """A page for print, and the participant's machine on that page alone. Nobody has answered anything."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from functools import cached_property
 from random import Random
@@ -30,6 +30,10 @@ class UnansweredFacts(Facts):
 @dataclass(frozen=True)
 class PrintedPage(RoutePage):
     """It shows all that its levels do not rule out, and a placeholder where an answer would be piped in."""
+
+    @classmethod
+    def of(cls, page: RoutePage) -> Self:
+        return cls(**{field.name: getattr(page, field.name) for field in fields(page)})
 
     def verdict(self, rule: Rule) -> Verdict:
         """Whether a rule holds here. None if that depends on answers, or on the task beside the page."""

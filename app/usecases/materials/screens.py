@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
-from itertools import batched
 
 from app.domain.participation.judging.events import Judging
 from app.domain.participation.pages.comparisons import ComparisonsPage, PlansShown
@@ -51,7 +50,7 @@ def _stimulus(worlds: Worlds, page: PrintedPage) -> Iterator[Screen]:
         here = here.after_a_click()
         yield Screen(here, "With the advice", example)
     if page.stimulus.run and page.settings.run_view != "whole":
-        whole = _WithWholeRun(**{name: getattr(page, name) for name in page.__dataclass_fields__})
+        whole = _WithWholeRun.of(page)
         note = "Participants open these steps one by one, and do not get this view."
         yield Screen(OnePage.at(worlds, whole), "All steps of the run", (note,))
     assert isinstance(page.definition, StimuliPage)
@@ -63,13 +62,13 @@ def _comparison(worlds: Worlds, page: PrintedPage) -> Iterator[Screen]:
     """As many pairs as it takes to show every plan."""
     plans = [plan.id for plan in page.question.plans] if page.question_id else list(page.task.rival_plans)
     note = f"Each person sees two of the {len(plans)} plans, drawn at random, on random sides."
-    for pair in batched(plans, 2):  # noqa: B911 - the last may be single
+    for index in range(0, len(plans), 2):
         shown = PlansShown(
             about="question" if page.question_id else "task",
             id=page.question_id or page.task_id,
             position=page.position,
-            left=pair[0],
-            right=pair[1] if len(pair) == 2 else plans[0],
+            left=plans[index],
+            right=plans[(index + 1) % len(plans)],
         )
         yield Screen(OnePage.at(worlds, page, [shown]), "Comparing plans", (*notes_on_page(page), note))
 

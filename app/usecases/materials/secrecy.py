@@ -1,11 +1,13 @@
 """Keeps completion codes and exit addresses out of materials, with which anyone could claim pay."""
 
 import re
+from typing import TypeVar
 
 from app.domain.participation.pages.outside import OutsidePage
 from app.domain.participation.recruiting import Ending
 from app.domain.study.definition import Study
 
+_Exit = TypeVar("_Exit", bound=Ending)
 HIDDEN = "••••••"
 # A shorter code would be found in many a harmless text.
 _SHORTEST_SOUGHT = 3
@@ -27,6 +29,6 @@ class Secrets:
         return self._pattern.sub(HIDDEN, text) if self._pattern else text
 
 
-def with_exit_hidden[Exit: Ending](ending: Exit) -> Exit:
+def with_exit_hidden(ending: _Exit) -> _Exit:
     """The ending with stand-ins, so that its page still shows that there is a code or a way back."""
     return ending.without_exits().but(code=ending.code and HIDDEN, url=ending.url and "#")

@@ -14,6 +14,7 @@ from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.remarks import OCCASIONS
 from app.domain.tasks.task import Rule, Task
 from app.domain.trial.features import DISCLOSURES
+from app.domain.trial.features.asking import AskingSettings
 from app.domain.trial.features.planted_errors.choosing import ErrorSettings, eligible
 from app.domain.trial.features.speaking.settings import SpeakingSettings
 from app.domain.trial.features.uncertainty import UncertaintySettings
@@ -80,7 +81,9 @@ class _WithStandIn(PrintedPage):
         if task.script.rules:
             return task
         pairs = zip(task.fixed_plan.steps, task.reference, strict=False)
-        rules = (Rule(keywords=(step.text,), action=one.action, arguments=one.arguments) for step, one in pairs)
+        rules = (
+            Rule(keywords=(step.text,), action=one.action, arguments=one.arguments) for step, one in pairs
+        )
         return task.but(script=task.script.but(rules=tuple(rules)))
 
 
@@ -89,7 +92,7 @@ def trial_screens(worlds: Worlds, page: PrintedPage) -> Iterator[Screen]:
     notes = (*notes_on_page(page), *_about_the_assistant(page))
     shown = page
     if page.settings.assistant_abilities.calls_model:
-        shown = _WithStandIn(**{name: getattr(page, name) for name in page.__dataclass_fields__})
+        shown = _WithStandIn.of(page)
     started = first_event(setup_of(shown), seed=0, writing=worlds.writing(shown.task))
     for course in _courses(shown, started.mistake):
         here = OnePage.at(worlds, shown, [started.but(error=course.error, mistake=course.makes_mistake)])
@@ -175,6 +178,6 @@ def _words_not_shown(here: OnePage) -> Iterator[str]:
             yield f"Only if {condition}, the assistant says on the occasion “{occasion}”: “{text}”"
         elif text and text not in said:
             yield f"On the occasion “{occasion}”, the assistant can also say: “{text}”"
-    if page.settings.model_dump(include={"may_ask"})["may_ask"]:
+    if page.settings.of(AskingSettings).may_ask:
         asked = (text for one in page.task.script.questions for text in (one.text, one.again) if text)
         yield from (f"The scripted assistant can also ask: “{text}”" for text in asked if text not in said)

@@ -8,7 +8,17 @@ from flask_wtf import CSRFProtect
 from app.usecases.fieldwork.overview import overview
 from app.web.admin import access, giving_way, trouble, uploads
 from app.web.admin.accounts import login, users
-from app.web.admin.builder import design, language, launch, media, pins, sample_size, stimuli, texts
+from app.web.admin.builder import (
+    design,
+    language,
+    launch,
+    materials,
+    media,
+    pins,
+    sample_size,
+    stimuli,
+    texts,
+)
 from app.web.admin.builder.sections import SECTIONS
 from app.web.admin.builder.services import views as services
 from app.web.admin.fieldwork import pay, people, studies
@@ -34,6 +44,7 @@ for _module in (
     sample_size,
     evaluation,
     launch,
+    materials,
     people,
     ratings,
     text_ratings,

@@ -8,6 +8,7 @@ from app.domain.faults import Location
 from app.domain.participation.pages.trials import TrialPage
 from app.domain.participation.state import Disclosure
 from app.domain.study.definition import Study
+from app.domain.study.plain_text import plain
 from app.domain.values import Levels
 from app.usecases.materials.notes import title_of
 from app.usecases.materials.pages import HOW_TO_SHORTEN, Excerpt, pages_to_print
@@ -89,7 +90,9 @@ class Book:
     def _add_consent(self) -> None:
         html = flattened(drawing.draw_consent(self.study), self.censor, since="<header").html
         for cell in self.cells:
-            self._add(self._section(CONSENT, "Consent"), cell, self.conditions_in(cell), Printed(html, "", ()))
+            self._add(
+                self._section(CONSENT, "Consent"), cell, self.conditions_in(cell), Printed(html, "", ())
+            )
 
     def _add_page(self, cell: str, page: PrintedPage) -> None:
         subject = page.task_id or page.stimulus_id or page.question_id
@@ -149,7 +152,7 @@ class Book:
         self._add(section, cell, conditions, Printed(html, "Behind the link to withdraw, on every page", ()))
 
     def _section(self, location: Location, title: str, subject: str = "") -> Section:
-        return self._sections.setdefault((location, subject), Section(location, title))
+        return self._sections.setdefault((location, subject), Section(location, plain(title)))
 
     def _add(self, section: Section, cell: str, conditions: Iterable[Levels], new: Printed) -> None:
         printed = self._printed.setdefault((new.html, new.notes), new)

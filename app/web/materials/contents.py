@@ -6,6 +6,7 @@ from typing import NamedTuple
 from app.domain.faults import Location
 from app.domain.participation.pages.trials import TasksPage
 from app.domain.study.labels import cell_label, factor_label, level_label
+from app.domain.study.plain_text import plain
 from app.usecases.materials.notes import arrangement_of, title_of
 from app.web.materials.book import CONSENT, ENDINGS, Book, Condition
 
@@ -43,7 +44,7 @@ class Contents:
         for placed in self._study.outline:
             location, is_tasks = placed.location, isinstance(placed.page, TasksPage)
             if (is_tasks and had_tasks) or any(one[: len(location)] == location for one in screens):
-                title = "More of the tasks above" if is_tasks and had_tasks else title_of(placed.page)
+                title = "More of the tasks above" if is_tasks and had_tasks else plain(title_of(placed.page))
                 yield self._stop(cell, location, len(placed.holders), title)
                 had_tasks = had_tasks or is_tasks
         yield self._stop(cell, ENDINGS, 0, "Endings and debriefing")

@@ -7,7 +7,6 @@ from flask import Flask, render_template
 from markupsafe import Markup
 
 from app.domain.media.formats import format_of, is_stored_name
-from app.domain.study.conditions_in_words import design_in_words
 from app.paths import data_folder
 from app.usecases.installation import Installation
 from app.usecases.materials.edition import Edition
@@ -36,7 +35,6 @@ def materials_html(app: Flask, installation: Installation, edition: Edition, exc
             "materials/materials.html",
             edition=edition,
             excerpt=excerpt,
-            design=design_in_words(study),
             book=book,
             censor=book.censor,
             contents=Contents(book),

@@ -41,7 +41,9 @@ class _Open(NamedTuple):
     is_folded: bool = False
 
 
-def flattened(page: str, censor: Callable[[str], str], is_unfolded: bool = False, since: str = "<main") -> Flat:
+def flattened(
+    page: str, censor: Callable[[str], str], is_unfolded: bool = False, since: str = "<main"
+) -> Flat:
     """A page from the tag `since` to the end of its main part."""
     reader = _Flattener(censor, is_unfolded)
     reader.feed(page[page.index(since) : page.rindex("</main>")] + "</main>")
