@@ -11,7 +11,9 @@ from app.domain.study.hypotheses.measures import Measure, Table, kind_of
 from app.domain.study.hypotheses.plan import Plan
 from app.domain.study.hypotheses.planning import plans_for
 from app.domain.study.judged import Judged
+from app.domain.study.rubrics.declaration import BASIS
 from app.export.columns import ExportTable
+from app.export.rubric_columns import rubric_columns
 from app.export.tables import blocks, judgements, participants, questions, trials
 
 # Where two have a column of the same name, the earlier one has the plain name.
@@ -60,14 +62,16 @@ def _filled_tables(study: Study) -> list[Table]:
 
 def _measures_in(table: Table, study: Study) -> Iterator[Measure]:
     of_table = _TABLES[table]
-    columns = [*of_table.participant_columns(study), *of_table.row_columns(study)]
-    asked = {column.name: column for one in study.all_questionnaires for column in one.columns()}
+    rated = rubric_columns(study, table)
+    columns: list[Column[Any]] = [*of_table.participant_columns(study), *of_table.row_columns(study), *rated]
+    of_items: list[Column[Any]] = [column for one in study.all_questionnaires for column in one.columns()]
+    researchers_own = {(column.name, column.description) for column in (*of_items, *rated)}
     bounds = _bounds_of_scales(study)
     for column in columns:
-        if column.type in ("time", "json") or column.name.endswith((".shown", ".order", ".basis")):
+        if column.type in ("time", "json") or column.name.endswith((".shown", ".order", BASIS)):
             continue
-        is_asked = column.name in asked and column.description == asked[column.name].description
-        if is_asked:
+        is_own = (column.name, column.description) in researchers_own
+        if is_own:
             low, high = bounds.get(column.name, (column.low, column.high))
             column = replace(column, low=low, high=high)
         elif column.name in _BOOKKEEPING and column.name not in study.factor:
@@ -75,7 +79,7 @@ def _measures_in(table: Table, study: Study) -> Iterator[Measure]:
         else:
             column = _with_range(column, study)
         is_of_design = column.name in (*_OF_DESIGN, *study.factor) or column.name.startswith("tag.")
-        kind = kind_of(column, is_duration=not is_asked and _is_duration(column))
+        kind = kind_of(column, is_duration=not is_own and _is_duration(column))
         yield Measure(
             column.name,
             table,
@@ -85,7 +89,7 @@ def _measures_in(table: Table, study: Study) -> Iterator[Measure]:
             column.low,
             column.high,
             column.options if kind == "category" else (),
-            is_of_design and not is_asked,
+            is_of_design and not is_own,
         )
 
 

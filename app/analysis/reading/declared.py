@@ -9,10 +9,11 @@ import pandas as pd
 from app.analysis.reading import ATTEMPTS
 from app.analysis.reading.people_and_trials import join_people
 from app.analysis.reading.sheets import find_sheet, read_sheet
-from app.analysis.variables import TEXT, Variable, Variables
+from app.analysis.variables import TEXT, WORD, Variable, Variables
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses.measures import Measure, Table
 from app.domain.study.hypotheses.plan import Plan
+from app.domain.study.rubrics.declaration import BASIS
 
 # They are set aside, so that no exploratory section takes them up.
 _YES_NO = Variable("yes/no", 0, 1, is_aside=True)
@@ -23,6 +24,8 @@ def with_declared(variables: Variables, table: Table, plans: Sequence[Plan]) -> 
     """The variables of a table, and those of its other columns that these tests read."""
     named = [measure for plan in plans for measure in plan.measures if measure.table == table]
     needed = {measure.column: _variable(measure) for measure in named}
+    # A rated column has another beside it, which says whether its ratings are all in.
+    needed |= {measure.column.partition(".")[0] + BASIS: WORD for measure in named}
     if any(plan.table == table and plan.has_block_baselines for plan in plans):
         needed["block"] = _NUMBER
     return variables | {name: variable for name, variable in needed.items() if name not in variables}

@@ -49,5 +49,8 @@ def _facts(study: Study, plan: Plan) -> Facts:
 def _scoring(study: Study, column: str) -> JsonValue:
     if column == "ct_e":
         return study.accuracy
+    for rubric in study.rubrics:
+        if rubric.id == column.partition(".")[0]:
+            return rubric.scheme
     scales = (scale for asked in study.all_questionnaires for scale in asked.scales if scale.id == column)
     return [[[*sorted(scale.items)], [*sorted(scale.reversed)]] for scale in scales]
