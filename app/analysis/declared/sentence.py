@@ -91,7 +91,7 @@ def _difference(verdict: Verdict, difference: Interval, unit: Unit) -> str:
         size += f" ({name} = {number(ratio.estimate)}, 95% CI {ends})"
     if plan.hypothesis.equivalence:
         return f"{size}; {_equivalence(verdict, plan.hypothesis.equivalence, unit)}"
-    if verdict.is_opposite:
+    if verdict.is_opposite and not difference.low < 0 < difference.high:
         return f"{size}, which was opposite to the predicted direction"
     return f"{size}, which was {_significant(verdict)}"
 

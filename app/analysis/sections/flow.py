@@ -31,7 +31,7 @@ from app.domain.study.labels import cell_label
 _LOSSES = {"not_completed": "did not complete", "excluded": "not included"}
 # No level begins with a bracket.
 _UNASSIGNED = "(not assigned)"
-# Why someone is not analysed: the status of one who did not complete, or else the rule that excludes them.
+# Why someone is not included: the status of one who did not complete, or else the rule that excludes them.
 _WHY_LEFT_OUT = {
     "never_assigned": "Left before assignment",
     "screened_out": "Screened out",
@@ -62,7 +62,7 @@ def flow(everyone: Analysis) -> ReportSection:
     stages = {
         "Started": pd.Series(True, people.index),
         **_left_out(people),
-        "Analysed": people["included"] == 1,
+        "Included": people["included"] == 1,
     }
     table = cross_table(
         "flow",
@@ -91,7 +91,7 @@ def drop_out(everyone: Analysis) -> ReportSection | None:
 
 
 def _left_out(people: pd.DataFrame) -> dict[str, pd.Series]:
-    """For each reason in words, who is not analysed because of it."""
+    """For each reason in words, who is not included because of it."""
     reasons = people["exclusion_reason"].fillna("no_reason_given")
     has_ended_early = people["status"].notna() & (people["status"] != "completed")
     is_told_by_status = reasons.isin(["not_completed", "no_reason_given"]) & has_ended_early
