@@ -23,6 +23,7 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 @click.option("--include-bots", is_flag=True, help="Also export simulated participants.")
 @click.option("--share", is_flag=True, help="Leave out free text, times, demographics and completion codes.")
 @click.option("--atif", "with_atif", is_flag=True, help="Also write each trial as an ATIF file, in atif/.")
+@click.option("--xlsx", is_flag=True, help="Also write all tables as one Excel workbook, export.xlsx.")
 @click.option("--cell", multiple=True, help="Only this cell. Repeat it for several.")
 @click.option("--version", multiple=True, help="Only this version. Repeat it for several.")
 @click.option("--status", multiple=True, help="Only this status, like completed. Repeat it for several.")
@@ -35,6 +36,7 @@ def export(
     include_bots: bool,
     share: bool,
     with_atif: bool,
+    xlsx: bool,
     cell: tuple[str, ...],
     version: tuple[str, ...],
     status: tuple[str, ...],
@@ -42,7 +44,9 @@ def export(
     until: datetime | None,
     file: tuple[str, ...],
 ) -> None:
-    """Write a study's data as CSV files, with a codebook."""
+    """Write a study's data as CSV files, with a codebook and scripts for R and Python."""
+    if xlsx and file:
+        raise click.UsageError("The workbook holds every table, so --xlsx cannot go with --file.")
     selection = Selection(
         cells=cell,
         versions=version,
@@ -53,6 +57,15 @@ def export(
         share=share,
     )
     with open_installation(Config()) as installation:
-        row_counts = export_study(installation, slug, out, selection, file or CSV_FILES, with_atif=with_atif)
+        row_counts = export_study(
+            installation,
+            slug,
+            out,
+            selection,
+            file or CSV_FILES,
+            with_atif=with_atif,
+            with_workbook=xlsx,
+            notify=lambda notice: click.echo(notice, err=True),
+        )
     for name, rows in row_counts.items():
         click.echo(f"{out / name}: {rows:,} {'trials' if name == atif.FOLDER else 'rows'}")

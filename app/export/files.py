@@ -1,6 +1,5 @@
 """Writes an export: the tables in one pass over the participants, then the codebook and the manifest."""
 
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -11,7 +10,7 @@ from typing import Any
 
 from app.domain.media.formats import EXPORT_FOLDER, is_stored_name
 from app.domain.tables.manifest import CORRECTIONS, MANIFEST, UNFINISHED
-from app.export import atif, codebook
+from app.export import atif, codebook, editable
 from app.export.layout import TABLES, Layout
 from app.export.records import Record
 from app.table_files import csv_file, write_csv
@@ -30,6 +29,7 @@ def begin(folder: Path, layouts: Sequence[Layout]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     note = "This export was interrupted, or is still being written. Its tables may lack rows. Export again.\n"
     (folder / UNFINISHED).write_text(note, encoding="utf-8")
+    editable.remove_unedited(folder)
     for name in (MANIFEST, DATA_PACKAGE):
         (folder / name).unlink(missing_ok=True)
     for earlier in list(folder.glob("study-version-*.yaml")):
@@ -133,9 +133,6 @@ def write_json(file: Path, data: Mapping[str, object]) -> None:
 
 def finish(folder: Path, files: Mapping[str, int | None], about: Mapping[str, object]) -> None:
     """Write the manifest, and only then take away the mark."""
-    listed = {}
-    for name, rows in files.items():
-        with (folder / name).open("rb") as file:
-            listed[name] = {"rows": rows, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+    listed = {name: {"rows": rows, "sha256": editable.digest(folder / name)} for name, rows in files.items()}
     write_json(folder / MANIFEST, {"format": FORMAT, "corrections": CORRECTIONS, **about, "files": listed})
     (folder / UNFINISHED).unlink(missing_ok=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from app.config import Config
 from app.domain.media.formats import EXPORT_FOLDER
 from app.domain.tables.manifest import UNFINISHED
+from app.export.editable import WORKBOOK
 from app.export.files import CSV_FILES
 from app.export.selection import Selection
 from app.storage.queries import jobs
@@ -26,7 +27,7 @@ _ZIP_LEVEL = 2
 
 @dataclass(frozen=True)
 class DownloadJob(StudyJob):
-    """Exports one table, or the trials as ATIF or everything as a ZIP file."""
+    """Exports one table or the workbook, or the trials as ATIF or everything as a ZIP file."""
 
     name: str
     selection: Selection
@@ -57,11 +58,11 @@ class DownloadJob(StudyJob):
 
     def run(self, context: JobContext) -> JobResult:
         is_whole, is_atif = self.name == EVERYTHING, self.name == ATIF_ZIP
-        is_zip = is_whole or is_atif
+        is_zip, is_workbook = is_whole or is_atif, self.name == WORKBOOK
         with tempfile.TemporaryDirectory() as temporary:
             folder = Path(temporary)
             with open_installation(Config(), with_services=False) as installation:
-                wanted = [name for name in CSV_FILES if is_whole or name == self.name]
+                wanted = [name for name in CSV_FILES if is_whole or is_workbook or name == self.name]
                 progress = watched_progress(context)
                 export_study(
                     installation,
@@ -72,13 +73,14 @@ class DownloadJob(StudyJob):
                     progress,
                     tables_only=not is_whole,
                     with_atif=is_atif,
+                    with_workbook=is_workbook,
                 )
             if is_zip:
                 # Only a whole export has a manifest, which takes this mark away.
                 (folder / UNFINISHED).unlink(missing_ok=True)
                 _pack(folder, self.name)
             with (folder / self.name).open("rb") as file:
-                return JobResult(size=hand_over(context, file, is_compressed=is_zip))
+                return JobResult(size=hand_over(context, file, is_compressed=is_zip or is_workbook))
 
 
 def asked_for(job: jobs.JobRow) -> tuple[str, Selection]:

@@ -8,14 +8,18 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from app.analysis.declared.history import Declared, compared_with_history
 from app.domain.base import Refused
 from app.domain.study.consent import consent_version
 from app.domain.study.definition import Study
+from app.domain.study.hypotheses.record import fixed_tests
 from app.domain.tables.formatting import format_value
-from app.export import atif, codebook, files
+from app.domain.tables.manifest import Manifest
+from app.export import atif, codebook, editable, files
 from app.export.batch import Batch
 from app.export.layout import TABLES, TABLES_OF_TASKS, Layout, layouts
 from app.export.records import Record
+from app.export.scripts.writing import script_files
 from app.export.selection import EVERYONE, Selection
 from app.export.tables import trials
 from app.storage.queries import media, participants, recruits, studies, tallies
@@ -25,7 +29,7 @@ from app.storage.tables import now
 from app.usecases.authoring.documents import to_yaml
 from app.usecases.authoring.pins.travelling import with_drawn_replies
 from app.usecases.installation import Installation, find_study
-from app.usecases.results.declared import recorded_history
+from app.usecases.results.declared import planned, recorded_history
 
 ATIF_ZIP = "atif.zip"
 _PEOPLE_BETWEEN_REPORTS = 10
@@ -47,11 +51,14 @@ def export_study(
     tables_only: bool = False,
     with_media: bool = True,
     with_atif: bool = False,
+    with_workbook: bool = False,
+    notify: Callable[[str], None] = lambda notice: None,
 ) -> Counter[str]:
-    """Write the wanted tables, the frozen definitions, their media and the manifest.
+    """Write the wanted tables, the frozen definitions, their media, the scripts and the manifest.
 
     Gives each table's count of rows, and with `with_atif` that of the trials' files, under their folder.
-    `report_progress` is told how many people have been read, and of how many.
+    `report_progress` is told how many people have been read, and of how many. `notify` is told of an
+    edited file that was kept, and of what did not fit into the workbook. A workbook needs all the tables.
     """
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
@@ -63,6 +70,12 @@ def export_study(
         wanted = _offered(slug, wanted, tables)
         if with_atif and not any(version.study.all_tasks for version in versions):
             raise Refused(f"Study “{slug}” has no tasks, so it has no trials to write as ATIF.")
+        if with_workbook:
+            # It loads openpyxl and numpy, which the server has no other use for.
+            from app.export import workbook
+
+            workbook.check_fits(tables)
+        people = _count_people(db, study_id, selection)
         files.begin(folder, tables)
         trial_files: list[str] = []
         # If writing stops half way, the query must end while its connection is still open.
@@ -81,15 +94,34 @@ def export_study(
         if with_media and not tables_only:
             for name in sorted({name for version in versions for name in version.study.media.values()}):
                 media_files.append(files.write_media(folder, name, media.content(db, name)))
+    editable_files = []
+    if with_workbook:
+        place = editable.free_place(folder, editable.WORKBOOK, notify)
+        facts = _facts_for_workbook(slug, selection, versions)
+        for note in workbook.write(place, tables, facts, lambda: report_progress(people, people)):
+            notify(note)
+        editable_files.append(place.name)
+    elif (folder / editable.WORKBOOK).exists():
+        notify(f"{folder / editable.WORKBOOK} has changes of your own, so it is kept, with its earlier data.")
     if tables_only:
         return counts
+    if codebook.FILE in wanted:
+        written_tables = [layout for layout in tables if layout.table.file in wanted]
+        scripts = script_files(written_tables, studies_by_label, _declared(versions[-1].study, history))
+        editable_files += [editable.write_text(folder, name, text, notify) for name, text in scripts.items()]
     for file, study in frozen.items():
         written = study.without_exits() if selection.share else study
         (folder / file).write_text(to_yaml(written), encoding="utf-8")
     package = codebook.data_package(slug, versions[-1].study.title, tables, wanted)
     files.write_json(folder / files.DATA_PACKAGE, package)
     files_without_rows = dict.fromkeys(
-        [*(version.file for version in versions), *media_files, *trial_files, files.DATA_PACKAGE]
+        [
+            *(version.file for version in versions),
+            *media_files,
+            *trial_files,
+            *editable_files,
+            files.DATA_PACKAGE,
+        ]
     )
     about = _about_export(slug, selection, versions, includes_bots) | history
     files.finish(folder, {**counts, **files_without_rows}, about)
@@ -179,10 +211,9 @@ def _selected_records(
     wanted: Collection[str],
     report_progress: Callable[[int, int], None],
 ) -> Generator[Record, None, None]:
-    kinds: list[ParticipantKind] = ["participant", "bot"] if selection.bots else ["participant"]
-    total = sum(sum(tallies.people(db, study_id, kind).values()) for kind in kinds)
+    total = _count_people(db, study_id, selection)
     done = 0
-    for kind in kinds:
+    for kind in _kinds(selection):
         for record in records(installation, db, study_id, kind, replays_all=trials.TABLE.file in wanted):
             if done % _PEOPLE_BETWEEN_REPORTS == 0:
                 report_progress(done, total)
@@ -190,6 +221,34 @@ def _selected_records(
                 yield record
             done += 1
     report_progress(total, total)
+
+
+def _kinds(selection: Selection) -> list[ParticipantKind]:
+    return ["participant", "bot"] if selection.bots else ["participant"]
+
+
+def _count_people(db: Connection, study_id: int, selection: Selection) -> int:
+    """How many the export reads, before its filters."""
+    return sum(sum(tallies.people(db, study_id, kind).values()) for kind in _kinds(selection))
+
+
+def _declared(study: Study, history: dict[str, object]) -> Declared:
+    """The hypotheses as a report on this export has them. `history` is their entry in the manifest."""
+    plans, uncomputable = planned(study)
+    fixed = Manifest.model_validate(history).hypotheses
+    return compared_with_history(plans, uncomputable, fixed_tests(study, plans), fixed)
+
+
+def _facts_for_workbook(slug: str, selection: Selection, versions: list[_ExportedVersion]) -> dict[str, str]:
+    facts = {
+        "Study": f"{versions[-1].study.title} ({slug})",
+        "Versions": ", ".join(version.row.label for version in versions),
+        "Exported": f"{now():%Y-%m-%d %H:%M} UTC",
+        "Selection": "; ".join(selection.in_words) or "everyone",
+    }
+    if selection.share:
+        facts["For sharing"] = "Free text, times, demographics and completion codes are left out."
+    return facts
 
 
 def _about_export(

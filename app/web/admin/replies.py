@@ -15,6 +15,7 @@ from app.web.http.context import installation
 _MEDIA_TYPES = {
     ".csv": "text/csv",
     ".jsonl": "application/jsonl",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     ".yaml": "application/yaml",
     ".zip": "application/zip",
 }

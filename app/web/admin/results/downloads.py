@@ -1,4 +1,4 @@
-"""Downloads of a study's export: one table, or everything as a ZIP file."""
+"""Downloads of a study's export: one table, all of them as a workbook, or everything as a ZIP file."""
 
 from datetime import date
 
@@ -8,6 +8,7 @@ from werkzeug.datastructures import MultiDict
 
 from app.domain.base import Refused
 from app.domain.participation.events import STATUSES
+from app.export.editable import WORKBOOK
 from app.export.files import CSV_FILES
 from app.export.selection import Selection
 from app.usecases.fieldwork.overview import overview
@@ -97,13 +98,13 @@ def file(slug: str, name: str) -> Response:
 
 
 def _start(slug: str, name: str) -> int:
-    if name not in (EVERYTHING, ATIF_ZIP) and name not in CSV_FILES:
+    if name not in (EVERYTHING, WORKBOOK, ATIF_ZIP) and name not in CSV_FILES:
         abort(404)
     return downloads.start(installation(), slug, account_name(), name, SelectionForm().selection())
 
 
 def _send(slug: str, download: Download) -> Response:
-    name = f"{slug}-{download.name}" if download.name in (EVERYTHING, ATIF_ZIP) else download.name
+    name = download.name if download.name in CSV_FILES else f"{slug}-{download.name}"
     return download_file_of(download.job, name)
 
 
