@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from app.analysis.report.phrases import listed
 from app.domain.study.hypotheses.plan import Plan
 from app.domain.study.hypotheses.record import FixedTests
+from app.domain.study.plain_text import joined
 
 _AFTER = "after data collection began"
 
@@ -47,7 +47,7 @@ def _mark(name: str, now: FixedTests, history: Sequence[FixedTests]) -> str | No
     changed = [what for what, fact in (facts | now.rules).items() if before.get(what, fact) != fact]
     if not changed:
         return None
-    return f"Changed {_when(name, now, history)}, {_AFTER}: the {listed(changed)}."
+    return f"Changed {_when(name, now, history)}, {_AFTER}: the {joined(changed)}."
 
 
 def _when(name: str, now: FixedTests, history: Sequence[FixedTests]) -> str:

@@ -9,6 +9,7 @@ from app.domain.study.definition import Study
 from app.domain.study.judged import Judged
 from app.domain.study.labels import cell_label, level_label
 from app.export.layout import Layout
+from app.export.measures import measures_of
 
 HEADER = ("file", "column", "value", "label")
 _WORD = re.compile(r"[\w.-]+")
@@ -18,6 +19,8 @@ _MOST_LABELLED_POINTS = 100
 def rows(layouts: Sequence[Layout], versions: Mapping[str, Study]) -> Iterator[tuple[str, str, str, str]]:
     """The newest version of a column decides. The scripts add any other value that they find in the data."""
     of_design = {label: _values_of_design(study) for label, study in versions.items()}
+    measures = measures_of(list(versions.values())[-1]).values()
+    options = {(f"{one.table}.csv", one.column): one.options for one in measures}
     for layout in layouts:
         for entry in layout.entries:
             version, placed = next(iter(layout.columns[entry.column].items()))
@@ -27,6 +30,7 @@ def rows(layouts: Sequence[Layout], versions: Mapping[str, Study]) -> Iterator[t
             values = _own_values(column)
             if column.type == "text" and not column.options:
                 values = of_design[version].get(column.name, values)
+            values = values or _unlabelled(options.get((layout.table.file, column.name), ()))
             yield from ((layout.table.file, column.name, *labelled) for labelled in values.items())
 
 

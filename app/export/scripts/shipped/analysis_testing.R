@@ -37,7 +37,7 @@ test_hypothesis <- function(name, tables, table, outcome, model, compare, counts
   note <- function(...) notes <<- c(notes, paste0(...))
   ends <- if (kind == "binary") c(0, 1) else ifelse(is.na(limits), c(-Inf, Inf), limits)
   groups <- combinations(lapply(compare, unlist))
-  strata <- setdiff(combinations(average_over), vapply(left_out, paste, "", collapse = " and "))
+  strata <- setdiff(combinations(average_over), vapply(left_out, paste, "", collapse = " & "))
   contrasts <- Reduce(kronecker, lapply(compare, differences))
 
   numbers <- tryCatch(untestable = function(reason) list(reason = conditionMessage(reason)), {
@@ -86,7 +86,7 @@ untestable <- function(name, reason) list(hypothesis = name, reason = reason, no
 
 # Prints the results and writes them as a CSV file. `correction` is "holm" or "none".
 report <- function(tests, tables, folder, alpha, correction, notes = NULL) {
-  column_of <- function(name) sapply(tests, function(test) if (is.null(test[[name]])) NA else test[[name]])
+  column_of <- function(name) sapply(tests, function(test) c(test[[name]], NA)[[1]])
   results <- data.frame(sapply(COLUMNS, column_of, simplify = FALSE), stringsAsFactors = FALSE)
   results$p_holm <- p.adjust(results$p, "holm", n = nrow(results))
   results$supported <- as.integer(results[[c(holm = "p_holm", none = "p")[[correction]]]] < alpha)
@@ -107,10 +107,10 @@ report <- function(tests, tables, folder, alpha, correction, notes = NULL) {
   invisible(results)
 }
 
-# Each combination of some factors' levels, as text like "a and b". The last factor changes fastest.
+# Each combination of some factors' levels, as text like "a & b". The last factor changes fastest.
 combinations <- function(levels) {
   if (length(levels) == 0) return("")
-  Reduce(function(before, last) paste(rep(before, each = length(last)), last, sep = " and "), levels)
+  Reduce(function(before, last) paste(rep(before, each = length(last)), last, sep = " & "), levels)
 }
 
 # A row of the levels' weights for each difference: the first side less each other one.
@@ -130,7 +130,7 @@ analysed <- function(tables, table) {
   data[is_kept, ]
 }
 
-# A column of the rows or of their participants. Yes and no become 1 and 0.
+# A column of the rows or of their participants.
 column_of_rows <- function(tables, table, data, name) {
   column <- sub("^participants:", "", name)
   source <- if (column == name) table else "participants"
@@ -138,11 +138,10 @@ column_of_rows <- function(tables, table, data, name) {
     give_up(source, ".csv has no column ", column, " (an export for sharing has no private columns)")
   }
   people <- tables[["participants"]]
-  values <- if (source == table) data[[column]] else people[[column]][match(data$participant, people$participant)]
-  # An item that was text in an earlier version and is a number now is loaded as text.
-  if (is.factor(values)) values else as_numbers(values)
+  if (source == table) data[[column]] else people[[column]][match(data$participant, people$participant)]
 }
 
+# Yes and no become 1 and 0. An item that was text in an earlier version is loaded as text.
 as_numbers <- function(values) {
   numbers <- suppressWarnings(as.numeric(if (is.factor(values)) as.character(values) else values))
   ifelse(abs(numbers) <= 1e50, numbers, NA)
@@ -151,10 +150,14 @@ as_numbers <- function(values) {
 # The rows that meet the conditions and have all the needed columns.
 complete_rows <- function(tables, table, data, needed, only) {
   columns <- data[c("participant", UNITS[[table]])]
-  for (name in needed) columns[[name]] <- column_of_rows(tables, table, data, name)
+  for (name in needed) {
+    values <- column_of_rows(tables, table, data, name)
+    columns[[name]] <- if (is.factor(values)) values else as_numbers(values)
+  }
   is_kept <- complete.cases(columns)
   for (condition in only) {
     values <- column_of_rows(tables, table, data, condition$column)
+    if (!is.character(condition$values)) values <- as_numbers(values)
     passes <- switch(
       condition$test,
       is = values %in% condition$values,
@@ -171,13 +174,15 @@ require_possible <- function(values, model, ends) {
   is_possible <- !is.na(values) & values >= ends[1] & values <= ends[2]
   if (model %in% c("binary", "ordinal")) is_possible <- is_possible & values %% 1 == 0
   if (model %in% c("count", "time")) is_possible <- is_possible & values >= 0
-  if (!all(is_possible)) give_up("the outcome has the value ", values[!is_possible][1], ", which is not allowed")
+  if (!all(is_possible)) {
+    give_up("the outcome has the value ", values[!is_possible][1], ", which is not allowed")
+  }
 }
 
 # The place, person, group and cell of each row that is in one. Cells are numbered from 1, group by group.
 in_cells <- function(data, compared, groups, others, strata, note) {
   levels_in <- function(factors) {
-    if (length(factors) == 0) "" else do.call(paste, c(unname(data[factors]), sep = " and "))
+    if (length(factors) == 0) "" else do.call(paste, c(unname(data[factors]), sep = " & "))
   }
   rows <- na.omit(data.frame(
     row = seq_len(nrow(data)), person = data$participant,
@@ -192,7 +197,7 @@ in_cells <- function(data, compared, groups, others, strata, note) {
   for (group in seq_along(groups)) {
     if (min(people[, group]) == 0) {
       empty <- c(groups[group], if (length(others) > 0) strata[filled[which.min(people[, group])]])
-      give_up("nobody has a value with ", paste(empty, collapse = " and "))
+      give_up("nobody has a value with ", paste(empty, collapse = " & "))
     }
     if (max(people[, group]) < 2) give_up("only one person in a condition has a value with ", groups[group])
   }

@@ -183,20 +183,18 @@ def _analysed(tables: Tables, table: str) -> pd.DataFrame:
 
 
 def _column(tables: Tables, table: str, data: pd.DataFrame, name: str) -> pd.Series:
-    """A column of the rows or of their participants. Yes and no become 1 and 0."""
+    """A column of the rows or of their participants."""
     column = name.removeprefix("participants:")
     source = table if column == name else "participants"
     if column not in tables[source]:
         raise Untestable(f"{source}.csv has no column {column} (an export for sharing has no private columns)")
     if source == table:
-        values = data[column]
-    else:
-        values = tables[source].set_index("participant")[column].loc[data["participant"]].set_axis(data.index)
-    # An item that was text in an earlier version and is a number now is loaded as text.
-    return values if isinstance(values.dtype, pd.CategoricalDtype) else _numbers(values)
+        return data[column]
+    return tables[source].set_index("participant")[column].loc[data["participant"]].set_axis(data.index)
 
 
 def _numbers(values: pd.Series) -> pd.Series:
+    """Yes and no become 1 and 0. An item that was text in an earlier version is loaded as text."""
     numbers = pd.to_numeric(values.astype(object), errors="coerce").astype(float)
     return numbers.where(numbers.abs() <= 1e50)
 
@@ -206,10 +204,14 @@ def _complete_rows(
 ) -> pd.DataFrame:
     """The rows that meet the conditions and have all the needed columns."""
     columns = data.filter(["participant", UNITS.get(table)])
-    columns = columns.assign(**{name: _column(tables, table, data, name) for name in needed})
+    for name in needed:
+        values = _column(tables, table, data, name)
+        columns[name] = values if isinstance(values.dtype, pd.CategoricalDtype) else _numbers(values)
     is_kept = columns.notna().all(axis=1)
     for name, test, wanted in only:
         values = _column(tables, table, data, name)
+        if not isinstance(wanted[0], str):
+            values = _numbers(values)
         if test in ("is", "not"):
             is_kept &= values.notna() & (values.isin(wanted) == (test == "is"))
         else:
@@ -249,15 +251,15 @@ def _in_cells(
         raise Untestable("nobody in the compared conditions has a value")
     filled, stratum = np.unique(rows["stratum"], return_inverse=True)
     for index in sorted(set(range(len(strata))) - set(filled)):
-        notes.append(f"Nobody has a value with {' and '.join(strata[index])}, so that condition is left out.")
+        notes.append(f"Nobody has a value with {' & '.join(strata[index])}, so that condition is left out.")
     rows = rows.assign(person=data["participant"], cell=rows["group"] * len(filled) + stratum)
     people = rows.groupby("cell")["person"].nunique().reindex(range(len(groups) * len(filled)), fill_value=0)
     for levels, counts in zip(groups, people.to_numpy().reshape(len(groups), -1), strict=True):
         if counts.min() == 0:
             empty = levels + strata[filled[counts.argmin()]]
-            raise Untestable(f"nobody has a value with {' and '.join(empty)}")
+            raise Untestable(f"nobody has a value with {' & '.join(empty)}")
         if counts.max() < 2:
-            raise Untestable(f"only one person in a condition has a value with {' and '.join(levels)}")
+            raise Untestable(f"only one person in a condition has a value with {' & '.join(levels)}")
     return rows
 
 
