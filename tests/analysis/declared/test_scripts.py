@@ -132,7 +132,9 @@ def test_a_mixed_design_with_stimuli_as_a_sample(tmp_path):
     )
     people, judgements = made_up_judgements(study, 30, shift=lambda levels: levels["tone"] == "plain")
     rng, index = np.random.default_rng(3), judgements["position"] - 1
-    judgements["ease"] = rng.integers(1, 4, len(judgements)) + (index % 3 == 0) * (judgements["view"] == "one")
+    judgements["ease"] = rng.integers(1, 4, len(judgements)) + (index % 3 == 0) * (
+        judgements["view"] == "one"
+    )
     judgements["tag.topic"] = "0" + (index % 3).astype(str)
     judgements["position"] = rng.random((30, 12)).argsort().ravel() + 1
     judgements.loc[::17, "finished"] = 0

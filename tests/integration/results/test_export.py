@@ -13,6 +13,7 @@ from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.tables.formatting import escape
 from app.domain.trial.feature import count_column
 from app.domain.trial.features.outcome_feedback import OutcomeShown
+from app.export.scripts.writing import LABELS
 from app.storage.tables import now
 from app.usecases.authoring.study_files import load_study
 from app.usecases.fieldwork.people import record_of
@@ -50,7 +51,7 @@ def test_the_files_agree_with_the_codebook_and_the_manifest(folder):
     for name, about in listed.items():
         content = (folder / name).read_bytes()
         assert hashlib.sha256(content).hexdigest() == about["sha256"]
-        if name.endswith(".csv"):
+        if name.endswith(".csv") and name != LABELS:
             assert content.startswith(b"\xef\xbb\xbf") and len(rows(folder / name)) == about["rows"]
             described = [entry["column"] for entry in codebook if entry["file"] == name]
             assert content.decode("utf-8-sig").splitlines()[0].split(",") == described
@@ -67,7 +68,7 @@ def faults(folder):
 def test_the_export_is_a_valid_data_package_and_a_spoilt_one_is_not(folder):
     package = json.loads((folder / "datapackage.json").read_text())
     assert {resource["path"] for resource in package["resources"]} == {
-        file.name for file in folder.glob("*.csv")
+        file.name for file in folder.glob("*.csv") if file.name != LABELS
     }
     assert faults(folder) == []
     people = folder / "participants.csv"

@@ -130,7 +130,12 @@ def untestable(name: str, reason: str) -> Result:
 
 
 def report(
-    tests: Sequence[Result], tables: Tables, folder: Path, alpha: float, correction: str, notes: Sequence[str] = ()
+    tests: Sequence[Result],
+    tables: Tables,
+    folder: Path,
+    alpha: float,
+    correction: str,
+    notes: Sequence[str] = (),
 ) -> pd.DataFrame:
     """Print the results and write them as a CSV file. `correction` is "holm" or "none"."""
     results = pd.DataFrame(tests, columns=COLUMNS).astype({"p": float, "people": "Int64", "rows": "Int64"})
@@ -187,7 +192,9 @@ def _column(tables: Tables, table: str, data: pd.DataFrame, name: str) -> pd.Ser
     column = name.removeprefix("participants:")
     source = table if column == name else "participants"
     if column not in tables[source]:
-        raise Untestable(f"{source}.csv has no column {column} (an export for sharing has no private columns)")
+        raise Untestable(
+            f"{source}.csv has no column {column} (an export for sharing has no private columns)"
+        )
     if source == table:
         return data[column]
     return tables[source].set_index("participant")[column].loc[data["participant"]].set_axis(data.index)
@@ -271,14 +278,24 @@ def _require_enough(rows: pd.DataFrame, sampled: str | None) -> None:
 
 
 def _t_test(
-    difference: float, error: float, df: float, widest: float, direction: str | None, bounds: Sequence[float] | None
+    difference: float,
+    error: float,
+    df: float,
+    widest: float,
+    direction: str | None,
+    bounds: Sequence[float] | None,
 ) -> Result:
     """The interval is two-sided and 95%, and no wider than the outcome's range allows."""
     t = difference / error
     if bounds:
-        p = max(stats.t.sf((difference - bounds[0]) / error, df), stats.t.cdf((difference - bounds[1]) / error, df))
+        p = max(
+            stats.t.sf((difference - bounds[0]) / error, df),
+            stats.t.cdf((difference - bounds[1]) / error, df),
+        )
     else:
-        p = {"higher": stats.t.sf(t, df), "lower": stats.t.cdf(t, df), None: 2 * stats.t.sf(abs(t), df)}[direction]
+        p = {"higher": stats.t.sf(t, df), "lower": stats.t.cdf(t, df), None: 2 * stats.t.sf(abs(t), df)}[
+            direction
+        ]
     interval = difference + np.array([-1, 1]) * stats.t.ppf(0.975, df) * error
     low, high = interval.clip(-widest, widest) if abs(difference) <= widest else interval
     estimate = {"difference": difference, "difference_low": low, "difference_high": high}
