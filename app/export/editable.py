@@ -1,4 +1,4 @@
-"""The files of an export that people work in: the scripts and the workbook. An edited one is never replaced."""
+"""The files that people work in: an export's scripts and its workbook. An edited one is never replaced."""
 
 import hashlib
 import itertools

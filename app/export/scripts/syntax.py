@@ -1,4 +1,4 @@
-"""Writes values and calls as R or Python code. A researcher's text only ever becomes a string or a comment."""
+"""Writes values and calls as R or Python code. A researcher's text becomes only a string or a comment."""
 
 import textwrap
 from collections.abc import Mapping

@@ -80,12 +80,13 @@ def test_a_shared_export_of_bots_is_marked_and_says_which_test_it_cannot_repeat(
     assert planlab("simulate", "test", "--participants", 8, "--seed", 1).exit_code == 0
     folder = tmp_path / "out"
     export_study(installation, "test", folder, Selection(bots=True, share=True))
+    trials = listed(folder)["trials.csv"]["rows"]
     before = {file: file.read_bytes() for file in folder.iterdir()}
     for language in RESULTS:
         printed, results = results_of(folder, language)
         assert "trials.csv has no column seconds" in results["H1"]["reason"]
         assert "private" in printed and list(results) == ["H1", "H2"]
-        for mark in ("Bot data: bots are 8 of 8", "Scripted assistant: it ran 16 of 16"):
+        for mark in ("Bot data: bots are 8 of 8", f"Scripted assistant: it ran {trials} of {trials}"):
             assert mark in printed and mark in results["H2"]["data"]
     assert before == {file: file.read_bytes() for file in before}
 
