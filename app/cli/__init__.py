@@ -20,6 +20,7 @@ _MODULES = {
     "pins": "pins",
     "plans": "checks",
     "power": "power",
+    "power-curve": "power_curve",
     "proxies": "questions",
     "restore": "operations",
     "runs": "runs",
@@ -41,7 +42,7 @@ class _LazyCommands(click.Group):
         if name not in _MODULES:
             return None
         with loading_code():
-            command: click.Command = resolve_name(f"app.cli.{_MODULES[name]}:{name}")
+            command: click.Command = resolve_name(f"app.cli.{_MODULES[name]}:{name.replace('-', '_')}")
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

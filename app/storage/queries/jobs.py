@@ -12,6 +12,7 @@ ANALYSIS = "analysis"
 EVALUATION = "evaluation"
 RECORDING = "recording"
 DOWNLOAD = "download"
+POWER = "power"
 ERASED = "Someone's data was erased after this was asked for, so the file is deleted."
 
 

@@ -76,7 +76,7 @@ def fill_study(installation, client):
     pay_out(installation, "test", "admin", books(installation, "test").seal)
     with installation.db.write() as db:
         # With a job that has not ended, no post starts another.
-        for kind in (jobs.ANALYSIS, jobs.EVALUATION):
+        for kind in (jobs.ANALYSIS, jobs.EVALUATION, jobs.POWER):
             job = jobs.start(db, find_study(db, "test").id, kind, 1, installation.name)
             jobs.update(db, job, size=0)
     return person.address.rpartition("/")[2]
