@@ -88,9 +88,7 @@ def main():
         gaps.append(point.power - power)
         simulated = f"{point.power:.3f} ({low:.3f} to {high:.3f})"
         print(f"| {name} | {people} | {formula} | {power:.3f} | {simulated} |", flush=True)
-    print(
-        f"Simulated less formula: mean {sum(gaps) / len(gaps):+.3f}, from {min(gaps):+.3f} to {max(gaps):+.3f}"
-    )
+    print(f"Less the formula: mean {sum(gaps) / len(gaps):+.3f}, from {min(gaps):+.3f} to {max(gaps):+.3f}")
     print(f"{time.process_time():.0f} CPU-seconds")
 
 

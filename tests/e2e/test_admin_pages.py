@@ -331,6 +331,25 @@ def test_a_researcher_sizes_a_study(researcher):
     expect(researcher.page.get_by_role("alert").first).to_contain_text("Please give a number in each box")
 
 
+def test_a_researcher_simulates_the_power_of_a_hypothesis(planlab, researcher):
+    planlab("study", "create", "plan-or-chat", "--slug", "chat")
+    researcher.visit("/studies/chat/design/power")
+    researcher.click(researcher.page.get_by_role("link", name="H2"))
+    researcher.field("difference").fill("0.9")
+    researcher.press("simulate")
+    expect(researcher.page.locator("#difference-error")).to_contain_text("between -0.5 and 0.5")
+    researcher.inspect("power-refused")
+    for name, text in {"difference": "0,1", "people": "32, 64, 128", "runs": "50"}.items():
+        researcher.field(name).fill(text)
+    researcher.control("simulate").click()
+    expect(researcher.page.locator("#answer")).to_contain_text("people give a power of 80%", timeout=180_000)
+    expect(researcher.page.locator("#preregistration")).to_contain_text("a true difference of 0.1 in")
+    expect(researcher.field("people")).to_have_value("32, 64, 128")
+    researcher.inspect("power")
+    files = zipfile.ZipFile(researcher.download("download"))
+    assert files.namelist() == ["power.csv", "power.html", "power.svg"]
+
+
 def test_a_researcher_reads_the_results_and_their_download_stands_alone(
     planlab, researcher, new_page, tmp_path
 ):
