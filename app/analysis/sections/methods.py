@@ -20,8 +20,9 @@ from app.analysis.sections.stimuli.methods import stimuli, stimulus_details
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses import in_words
+from app.domain.study.hypotheses.measures import Measure
 from app.domain.study.hypotheses.plan import Plan
-from app.domain.study.plain_text import quoted
+from app.domain.study.plain_text import clauses_joined, quoted
 from app.domain.study.settings_in_words import applies, setting_in_words
 
 _LONGEST_MEANING = 200
@@ -32,6 +33,12 @@ _WAYS_OF_WORKING = (
     *("may_stop", "countdown_seconds", "may_ask", "final_review", "checklist", "decide_first"),
     *("uncertainty", "outcome_feedback"),
 )
+# Where the codebook defines a measure by other columns.
+_MEANINGS = {
+    "ct_p": "trusting a plan just when it was sound",
+    "ct_e": "trusting an execution just when it was correct",
+    "error_mended": "acting against a planted error, in a task that then ended well",
+}
 _WORDINGS = {"own": "our own wording", "adapted": "adapted wording", "published": "its published wording"}
 # By the analysis's name in results.csv.
 _TESTS = {
@@ -66,7 +73,7 @@ def methods(
         ["Participants.", sample, _exclusions(study)],
         ["Design.", *procedure.conditions(study)],
         [
-            "Procedure. We ran the study in Planlab.",
+            "Procedure. We used Planlab.",
             *procedure.language(study),
             *procedure.sittings(study),
             *procedure.tasks(study),
@@ -77,7 +84,7 @@ def methods(
             *_planted_errors(study),
             *procedure.questionnaires(study),
         ],
-        _outcomes(plans),
+        _outcomes(study, plans),
         _analysis(analysis, plans),
     ]
     if study.compare_with and study.tasks and (deviations := listed(_deviations(study))):
@@ -104,15 +111,30 @@ def _section(title: str, paragraphs: Iterable[Iterable[str]]) -> ReportSection:
     return ReportSection(title, "\n".join(filter(None, lines)), [], intro_stands_alone=True)
 
 
-def _outcomes(plans: Sequence[Plan]) -> Iterator[str]:
+def _outcomes(study: Study, plans: Sequence[Plan]) -> Iterator[str]:
     by_outcome: dict[str, list[str]] = {}
     for plan in plans:
-        meaning = quoted(plan.outcome.description.rstrip("."), _LONGEST_MEANING)
-        by_outcome.setdefault(f"{in_words.outcome_label(plan)}: {meaning}", []).append(plan.id)
+        label, meaning = in_words.outcome_label(plan), _meaning(study, plan.outcome)
+        by_outcome.setdefault(f"{label} ({meaning})" if meaning else label, []).append(plan.id)
     if by_outcome:
         yield "Measures."
     for outcome, ids in by_outcome.items():
         yield f"The outcome of {listed(ids, most=None)} was {outcome}."
+
+
+def _meaning(study: Study, outcome: Measure) -> str:
+    """An item's wording, a scale's size, or what the codebook says, as far as that names no other column."""
+    points = f", from {outcome.low} to {outcome.high}" if None not in (outcome.low, outcome.high) else ""
+    for asked in study.all_questionnaires:
+        for scale in asked.scales:
+            if (scale.id, scale.description) == (outcome.column, outcome.description):
+                return f"the mean of {counted(len(scale.items), 'item')}{points}"
+        if any(
+            (one.name, one.description) == (outcome.column, outcome.description) for one in asked.columns()
+        ):
+            return quoted(outcome.description, _LONGEST_MEANING) + points
+    described = outcome.description.partition("; empty")[0].rstrip(".")
+    return _MEANINGS.get(outcome.column, "" if "_" in described else described[:1].lower() + described[1:])
 
 
 def _analysis(analysis: Analysis, plans: Sequence[Plan]) -> Iterator[str]:
@@ -133,7 +155,7 @@ def _analysis(analysis: Analysis, plans: Sequence[Plan]) -> Iterator[str]:
     if not is_short:
         yield "Standard errors were robust, and clustered by participant where people gave several values."
     yield in_words.correction(study.but(alpha=analysis.alpha))
-    yield f"We used statsmodels {version('statsmodels')}. All other analyses are exploratory."
+    yield f"Models were fitted in statsmodels {version('statsmodels')}. All other analyses are exploratory."
 
 
 def _planted_errors(study: Study) -> Iterator[str]:
@@ -166,7 +188,7 @@ def _assistants(study: Study) -> Iterator[str]:
             yield f"The assistant was {', or '.join(dict.fromkeys(map(_assistant, assisted)))}."
             yield "Its actions ran against simulated services."
             if shared := _shared_by_all(study, assisted):
-                yield f"Wherever it took part, {listed(shared)}."
+                yield f"Wherever it took part, {clauses_joined(shared)}."
         if study.has_unassisted_trials:
             yield "Where there was no assistant, participants ran the simulated services' actions with forms."
 

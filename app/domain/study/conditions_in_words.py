@@ -16,7 +16,7 @@ from app.domain.study.definition import Study
 from app.domain.study.factors import Factor
 from app.domain.study.labels import cell_label, factor_label, level_label
 from app.domain.study.outline import PlacedPage
-from app.domain.study.plain_text import joined, plain, quoted
+from app.domain.study.plain_text import clauses_joined, joined, plain, quoted
 from app.domain.study.settings_in_words import applies, setting_in_words
 from app.domain.values import Levels
 
@@ -83,7 +83,7 @@ def level_in_words(study: Study, factor: Factor, level: str, *, brief: bool = Fa
     clauses += [*given.texts(), *given.parts(quotes_small_ones=not (brief and clauses))]
     if not clauses:
         return f"In {label}, nothing was added or changed."
-    return f"In {label}, {'; '.join(clauses)}."
+    return f"In {label}, {clauses_joined(clauses)}."
 
 
 def page_in_words(study: Study, placed: PlacedPage) -> str:

@@ -1,6 +1,7 @@
 """A study's own texts as plain words, for documents about the study."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from markdown_it.token import Token
 
@@ -50,3 +51,16 @@ def joined(words: Iterable[str], most: int | None = None) -> str:
     if most is not None and len(distinct) > most + 1:
         distinct[most:] = [f"{len(distinct) - most} more"]
     return " and ".join(filter(None, [", ".join(distinct[:-1]), *distinct[-1:]]))
+
+
+def clauses_joined(clauses: Iterable[str]) -> str:
+    """With semicolons between them. Neighbours that are about the participants name them only once."""
+    subject = "participants "
+    said: list[str] = []
+    for is_shared, run in groupby(clauses, key=lambda clause: clause.startswith(subject)):
+        if is_shared:
+            *others, last = (clause.removeprefix(subject) for clause in run)
+            said.append(subject + ", ".join([*others, f"and {last}" if others else last]))
+        else:
+            said += run
+    return "; ".join(said)

@@ -139,7 +139,6 @@ _AMOUNTS: dict[str, tuple[str, str]] = {
     ),
     "least_reply_seconds": ("a reply took at least {:g} s", "replies were not delayed"),
     "error_rate": ("a task got a planted error with probability {:g}", ""),
-    "error_trials": ("errors were planted only at the positions or tasks {}", "any task could get an error"),
     "questions_per_step": ("the assistant's limit of questions about a step was {}", ""),
     "questions_per_trial": ("the assistant's limit of questions in a task was {}", ""),
     "checkpoints_every": ("reviews came at {}-step intervals", "there were no reviews at fixed intervals"),
@@ -236,6 +235,12 @@ def setting_in_words(name: str, settings: Settings, longest_quote: int) -> str:
         return _text(name, value, longest_quote)
     if name == "approval_rules":
         return f"the rules named {'; '.join(map(_rule, value))}" if value else "there were no rules"
+    if name == "error_trials":
+        places = [place.strip() for place in value.split(",") if place.strip()]
+        tasks = joined(
+            f"task number {place}" if place.isdecimal() else f"the task “{place}”" for place in places
+        )
+        return f"only {tasks} could get an error" if places else "any task could get an error"
     if name == "persona_speaks":
         moments = (_TEXTS[f"{moment.strip()}_message"] for moment in value.split(",") if moment.strip())
         return f"the persona spoke {joined(moments) or 'at no point'}"
