@@ -98,8 +98,9 @@ def layouts(versions: Mapping[str, Study], demographics: Sequence[str], share: b
 
 def file_with_column(study: Study, name: str) -> str | None:
     """A table of outcomes that has a column of this name, leaving aside those of rubrics."""
+    is_filled = {trials.TABLE.file: bool(study.tasks), questions.ATTEMPTS.file: bool(study.questions_page)}
     for table in (participants.TABLE, blocks.TABLE, trials.TABLE, judgements.TABLE, questions.ATTEMPTS):
-        if table.is_for(study):
+        if is_filled.get(table.file, table.is_for(study)):
             names = (placed.column.name for placed in _placed_columns(table, study))
             if any(taken.partition(".")[0] == name for taken in names):
                 return table.file
