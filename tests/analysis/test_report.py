@@ -89,7 +89,7 @@ def test_an_item_that_was_not_reversed_is_flagged(tmp_path):
 
 
 @pytest.mark.slow
-def test_exclusions_are_counted_by_cell_and_a_result_that_rests_on_them_is_named(tmp_path):
+def test_exclusions_are_counted_by_cell_and_unequal_losses_are_named(tmp_path):
     people, trials = made_up(small(), 120, calm=("planning", "UP", 1.2))
     up = people.index[people["planning"] == "UP"]
     people.loc[up[:20], ["included", "exclusion_reason", "m1", "m2", "m3", "m4"]] = [
@@ -103,28 +103,35 @@ def test_exclusions_are_counted_by_cell_and_a_result_that_rests_on_them_is_named
     people.loc[up[20:22], ["included", "exclusion_reason", "status"]] = [0, "not_completed", "withdrawn"]
     found = analysed(save(tmp_path, people, only(trials), small()))
     flow = {row["Participants"]: row for row in found.table("flow")}
-    assert [flow["excluded: attention checks"][cell] for cell in ("AP-AE", "UP-AE", "all")] == [
-        "0",
-        "10",
-        "20",
+    assert list(flow["Excluded for attention checks"].values())[1:6] == ["0", "0", "10", "10", "20"]
+    assert "User planning, User execution" in flow["Started"]
+    assert [(stage, row["all"]) for stage, row in flow.items()] == [
+        ("Started", "120"),
+        ("Withdrew", "2"),
+        ("Excluded for attention checks", "20"),
+        ("Included", "98"),
     ]
-    assert (flow["status: withdrawn"]["all"], flow["included"]["all"]) == ("2", "98")
+    assert found("flow", "status: withdrawn", statistic="count") == 2
     assert [
         found(name, "calm", "planning", "n") for name in ("two_way_anova", "two_way_anova_no_exclusions")
     ] == [98, 118]
-    assert (
-        "With 20 excluded participants put back, the conclusion changes for calm by planning" in found.reads
-    )
-    assert "The cells differ in “not included”" in found.reads
+    assert "The conditions differ in “not included”" in found.reads.partition("All declared hypotheses")[0]
 
 
 @pytest.mark.slow
 def test_pending_ratings_make_the_tests_that_rest_on_them_provisional(tmp_path):
-    people, trials = made_up(small(), 16)
+    people, trials = made_up(small(), 32)
     trials = only(trials, "initial_plan_quality", "plan_quality", "trust_p", "trust_e", "acc_e")
     trials = trials.assign(plan_quality=trials["plan_quality"].where(trials.index >= 3))
     found = analysed(save(tmp_path, people, trials, small()))
-    assert set(re.findall(r"(H\d): [a-z ,]+ \(provisional\)", found.reads)) == {"H1", "H3", "H4"}
+    assert [row["Id"] for row in found.table("hypotheses") if "provisional" in row["Verdict"]] == [
+        "H1",
+        "H3",
+        "H4",
+    ]
+    assert found("hypothesis", "ct_p", "H1", "pending_ratings") == 3
+    assert "Provisional: it rests on ratings, with 3 still pending" in found.reads
+    assert "Provisional] For calibrated trust in plans" in found.reads
     assert "plan ratings are pending for 3 trials" in found.reads
 
 

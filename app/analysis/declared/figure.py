@@ -1,6 +1,5 @@
 """The figure of a hypothesis: a row for each group with its data and its mean, and then the difference."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from matplotlib.axes import Axes
@@ -9,7 +8,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 from pandas import DataFrame
 
 from app.analysis.declared.finding import Interval
-from app.analysis.declared.shown_data import ShownData
+from app.analysis.declared.shown_data import ShownData, inner_factor, sets_of_rows
 from app.analysis.declared.units import is_share
 from app.analysis.declared.verdicts import Verdict
 from app.analysis.report.parts import Drawing
@@ -24,6 +23,8 @@ _BOUNDS_COLOUR = "#e6f4ec"
 # The means lie this far below the middle of their rows, clear of the data.
 _MEAN_OFFSET = 0.3
 _GAP_BETWEEN_SETS = 0.5
+_MOST_COLOURS = 4
+_WIDEST_SCALE = 100
 _CHARACTERS_ACROSS_LABEL = 30
 _CHARACTERS_ACROSS_AXIS = 55
 _INCHES_AROUND = 0.75
@@ -45,10 +46,21 @@ def figure_of(study: Study, verdict: Verdict, rows: DataFrame, mark: str) -> Dra
 
 
 def _places(plan: Plan) -> dict[Group, float]:
-    """How far down each group's row is. With two factors, each level of the second has a set of rows."""
-    sets = list(dict.fromkeys(group[1:] for group in plan.groups))
-    ordered = sorted(plan.groups, key=lambda group: sets.index(group[1:]))
-    return {group: row + _GAP_BETWEEN_SETS * sets.index(group[1:]) for row, group in enumerate(ordered)}
+    """How far down each group's row is."""
+    places: dict[Group, float] = {}
+    for index, groups in enumerate(sets_of_rows(plan)):
+        for group in groups:
+            places[group] = len(places) + _GAP_BETWEEN_SETS * index
+    return places
+
+
+def _colours(plan: Plan) -> dict[Group, str]:
+    """A colour for each place in a set of rows. The labels tell many levels apart better than colours do."""
+    return {
+        group: COLOURS[index if len(groups) <= _MOST_COLOURS else 0]
+        for groups in sets_of_rows(plan)
+        for index, group in enumerate(groups)
+    }
 
 
 def _draw(study: Study, verdict: Verdict, shown: ShownData, figure: Figure) -> None:
@@ -58,13 +70,12 @@ def _draw(study: Study, verdict: Verdict, shown: ShownData, figure: Figure) -> N
     per_row = max(_LEAST_INCHES_PER_ROW, _INCHES_PER_LINE * lines)
     figure.set_figheight(_INCHES_AROUND + per_row * (max(places.values()) + 1))
     if finding.difference:
-        axes, beside = figure.subplots(1, 2, width_ratios=(3, 1))
+        axes, beside = figure.subplots(1, 2, width_ratios=(3, 1), gridspec_kw={"wspace": 0.06})
         _draw_difference(beside, verdict, finding.difference)
     else:
         axes = figure.subplots()
 
-    first_levels = list(dict.fromkeys(group[0] for group in places))
-    shown.draw(axes, {group: COLOURS[first_levels.index(group[0]) % len(COLOURS)] for group in places})
+    shown.draw(axes, _colours(plan))
     for group, place in places.items():
         _draw_estimate(axes, finding.groups[group].mean, place + _MEAN_OFFSET)
     if len(plan.compared) == 2:
@@ -79,7 +90,8 @@ def _label(study: Study, plan: Plan, group: Group) -> str:
         level_label(study.factor[side.factor], level)
         for side, level in zip(plan.compared, group, strict=True)
     ]
-    return "\n".join(wrapped(level, _CHARACTERS_ACROSS_LABEL) for level in reversed(levels))
+    inner = levels.pop(inner_factor(plan))
+    return ":\n".join(wrapped(level, _CHARACTERS_ACROSS_LABEL) for level in (*levels, inner))
 
 
 def _draw_estimate(axes: Axes, interval: Interval, place: float) -> None:
@@ -89,8 +101,7 @@ def _draw_estimate(axes: Axes, interval: Interval, place: float) -> None:
 
 def _join_means(axes: Axes, verdict: Verdict, places: dict[Group, float]) -> None:
     """A line through each set's means. Without an interaction, the lines are parallel."""
-    for second in dict.fromkeys(group[1] for group in places):
-        groups = [group for group in places if group[1] == second]
+    for groups in sets_of_rows(verdict.plan):
         means = [verdict.finding.groups[group].mean.estimate for group in groups]
         axes.plot(means, [places[group] + _MEAN_OFFSET for group in groups], color=_INK, linewidth=0.8)
 
@@ -109,19 +120,19 @@ def _format_outcome_axis(axes: Axes, plan: Plan, shown: ShownData) -> None:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     if plan.outcome.kind == "time":
         label += " (s, log scale)" if shown.is_logarithmic else " (s)"
-    _show_at_least(axes, [end for end in (plan.outcome.low, plan.outcome.high) if end is not None], plan)
+    _show_whole_range(axes, plan)
     axes.set_xlabel(wrapped(label[0].upper() + label[1:], _CHARACTERS_ACROSS_AXIS))
     _plain_frame(axes)
 
 
-def _show_at_least(axes: Axes, ends: Sequence[float], plan: Plan) -> None:
+def _show_whole_range(axes: Axes, plan: Plan) -> None:
     """A share or a rating is shown over its whole range, so that a small difference looks small."""
-    if is_share(plan):
-        ends = (0, 1)
-    if len(ends) == 2:
-        least, most = axes.get_xlim()
-        margin = 0.03 * (ends[1] - ends[0])
-        axes.set_xlim(min(least, ends[0] - margin), max(most, ends[1] + margin))
+    low, high = (0, 1) if is_share(plan) else (plan.outcome.low, plan.outcome.high)
+    least, most = axes.get_xlim()
+    # An item that takes any number up to a far limit would leave the data a speck.
+    if low is not None and high is not None and high - low <= _WIDEST_SCALE:
+        margin = 0.03 * (high - low)
+        axes.set_xlim(min(least, low - margin), max(most, high + margin))
 
 
 def _draw_difference(axes: Axes, verdict: Verdict, difference: Interval) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from app.analysis.declared.finding import Interval
-from app.analysis.declared.units import Unit, p_equals, statistic_of, unit_of
+from app.analysis.declared.units import Unit, p_equals, ratio_of, statistic_of, unit_of
 from app.analysis.declared.verdicts import Verdict
-from app.analysis.report.phrases import counted, listed, number, significance_level
+from app.analysis.report.phrases import counted, listed, significance_level
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses import in_words
 from app.domain.study.hypotheses.plan import Plan, Side
@@ -26,7 +26,7 @@ def paper_sentence(study: Study, verdict: Verdict) -> str:
         first, second = (factor_label(study.factor[side.factor]) for side in plan.compared)
         result = f"the interaction of {first} and {second} was {_significant(verdict)}"
     else:
-        result = f"{_all_levels(study, verdict, unit)}; these differences were {_significant(verdict)}"
+        result = f"{_all_levels(study, verdict, unit)}; the omnibus test was {_significant(verdict)}"
     return f"For {_topic(study, plan)}, {result}, {', '.join(_test(verdict))}."
 
 
@@ -86,9 +86,9 @@ def _difference(verdict: Verdict, difference: Interval, unit: Unit) -> str:
     noun = "an interaction" if len(plan.compared) == 2 else "a difference"
     size = f"{noun} of {unit.difference(difference.estimate)}, 95% CI {unit.ends(difference)}"
     if ratio:
-        ends = f"[{number(ratio.low)}, {number(ratio.high)}]"
+        ends = f"[{ratio_of(ratio.low)}, {ratio_of(ratio.high)}]"
         name = "odds ratio" if plan.model == "binary" else "ratio of means"
-        size += f" ({name} = {number(ratio.estimate)}, 95% CI {ends})"
+        size += f" ({name} = {ratio_of(ratio.estimate)}, 95% CI {ends})"
     if plan.hypothesis.equivalence:
         return f"{size}; {_equivalence(verdict, plan.hypothesis.equivalence, unit)}"
     if verdict.is_opposite and not difference.low < 0 < difference.high:

@@ -1,5 +1,6 @@
 """The data in a hypothesis's figure: people as points, or their distribution."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -8,10 +9,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from app.analysis.declared.cells import sample_of
 from app.analysis.declared.finding import VALUE
 from app.analysis.statistics.estimates import DIGITS_OF_MEANS, Values
 from app.domain.study.hypotheses.plan import Group, Plan
 
+_FEW_POINTS = 40
 _MOST_POINTS = 600
 _MOST_LINES = 60
 _BINS = 30
@@ -22,14 +25,29 @@ _TOP, _BASE = -0.4, 0.14
 _LINE_COLOUR = "#868ea0"
 
 
+def inner_factor(plan: Plan) -> int:
+    """Which of the compared factors changes from row to row. The other's levels each have a set of rows.
+
+    It is one that varies within people, if there is such a one, so that a person's line joins neighbours.
+    """
+    return next((index for index, side in enumerate(plan.compared) if side.is_within), 0)
+
+
+def sets_of_rows(plan: Plan) -> list[list[Group]]:
+    inner = inner_factor(plan)
+    sets = defaultdict(list)
+    for group in plan.groups:
+        sets[group[:inner] + group[inner + 1 :]].append(group)
+    return list(sets.values())
+
+
 class ShownData:
     """A value for each person in each of the test's groups. `places` says where each group's row is."""
 
     def __init__(self, plan: Plan, rows: pd.DataFrame, places: dict[Group, float]) -> None:
         self.plan = plan
         self.places = places
-        cells = [(*group, *stratum) for group in places for stratum in plan.strata]
-        rows = rows[pd.MultiIndex.from_frame(rows[list(plan.factors)]).isin(cells)]
+        rows = sample_of(plan, rows, lambda factor, level: level).rows
         compared = rows[[side.factor for side in plan.compared]].to_numpy()
         place = np.array([places[tuple(group)] for group in compared])
         means = rows[VALUE].groupby([rows["participant"].to_numpy(), place]).mean()
@@ -83,9 +101,10 @@ class ShownData:
         elif self._is_one_answer_each or self.are_many:
             self._draw_distributions(axes, colours)
         else:
+            size = 5 if self.values.count().max() <= _FEW_POINTS else 3.5
             for column, group in enumerate(self.places):
-                style = {"markersize": 3.5, "markeredgewidth": 0, "alpha": 0.55}
-                axes.plot(across[:, column], down[:, column], "o", color=colours[group], **style)
+                x, y = across[:, column], down[:, column]
+                axes.plot(x, y, "o", color=colours[group], markersize=size, markeredgewidth=0, alpha=0.6)
 
     def _jittered(self, chance: np.random.Generator) -> tuple[Values, Values]:
         """Where each value is drawn. One person's values move together, so their line keeps its slope."""
@@ -96,13 +115,11 @@ class ShownData:
         return values + chance.uniform(-0.01, 0.01, size) * np.ptp(self._distinct), down
 
     def _draw_lines(self, axes: Axes, across: Values, down: Values, chance: np.random.Generator) -> None:
-        """With two factors, lines stay within a set of rows, unless only the second varies within people."""
-        groups = list(self.places)
-        fixed = slice(1, None) if self.plan.compared[0].is_within else slice(0, 1)
+        in_sets = [[group in one for group in self.places] for one in sets_of_rows(self.plan)]
         lines = []
         for person in chance.permutation(len(across))[:_MOST_LINES]:
-            for level in dict.fromkeys(group[fixed] for group in groups):
-                is_joined = np.array([group[fixed] == level for group in groups]) & ~np.isnan(across[person])
+            for is_in_set in in_sets:
+                is_joined = np.array(is_in_set) & ~np.isnan(across[person])
                 if is_joined.sum() > 1:
                     lines.append(np.column_stack([across[person, is_joined], down[person, is_joined]]))
         axes.add_collection(LineCollection(lines, colors=_LINE_COLOUR, linewidths=0.5, alpha=0.35, zorder=0))
@@ -138,11 +155,14 @@ class ShownData:
         distinct = self._distinct
         if self.is_logarithmic:
             return np.geomspace(distinct[0], distinct[-1], _BINS + 1)
-        if len(distinct) > _BINS:
+        # Bars of their own would be hairlines where two values lie close together.
+        if len(distinct) > 1 and np.ptp(distinct) > 2 * _BINS * np.diff(distinct).min():
             if (distinct % 1 == 0).all():
                 # Bars that took in unequal numbers of whole values would show peaks that are not there.
                 step = np.ceil(np.ptp(distinct) / _BINS)
                 return np.arange(distinct[0] - 0.5, distinct[-1] + step, step)
             return np.linspace(distinct[0], distinct[-1], _BINS + 1)
-        half = 0.35 * (1 if self._is_one_answer_each or len(distinct) == 1 else np.diff(distinct).min())
+        half = 0.35
+        if len(distinct) > 1 and not self._is_one_answer_each:
+            half *= min(np.diff(distinct).min(), np.ptp(distinct) / 10)
         return np.column_stack([distinct - half, distinct + half]).ravel()

@@ -64,6 +64,11 @@ def _digits(finding: Finding, times: int, fewest: int) -> int:
     return min(_MOST_DIGITS, max(fewest, 1 - math.floor(math.log10(width))))
 
 
+def ratio_of(ratio: float) -> str:
+    """A small ratio gets more decimals, so that it does not read as nought."""
+    return number(ratio, min(_MOST_DIGITS, max(2, -math.floor(math.log10(ratio)))))
+
+
 def exact_p(p: float, alpha: float) -> str:
     """Such as `.032` or `< .001`. It gets more digits where three would put it on the wrong side of alpha."""
     for digits in range(_DIGITS_OF_P, _MOST_DIGITS + 1):

@@ -5,8 +5,9 @@ from functools import partial
 
 import pandas as pd
 
-from app.analysis.data import StudyData, cell_as_group
+from app.analysis.data import StudyData
 from app.analysis.inference import Analysis
+from app.analysis.names import Names
 from app.analysis.reading.people_and_trials import is_unassigned
 from app.analysis.report.parts import (
     ReportSection,
@@ -25,7 +26,6 @@ from app.analysis.statistics.estimates import (
     share_of_ones,
 )
 from app.domain.participation.events import STATUSES
-from app.domain.study.labels import cell_label
 
 # The two ways to lose someone, as results.csv and the report call them.
 _LOSSES = {"not_completed": "did not complete", "excluded": "not included"}
@@ -55,6 +55,7 @@ def flow(everyone: Analysis) -> ReportSection:
     """The account of everyone. In each column, the first row less those in the middle is the last."""
     data, people = everyone.data, everyone.data.people
     groups = _groups(data, people)
+    labels = Names(data).groups(groups)
     for category, is_in_category in _categories(people).items():
         for group, is_in_group in groups.items():
             count = (is_in_category & is_in_group).sum()
@@ -72,7 +73,7 @@ def flow(everyone: Analysis) -> ReportSection:
         columns=list(groups),
         entry=lambda stage, group: f"{(stages[stage] & groups[group]).sum():,}",
         sentence=_on_unequal_losses(everyone),
-        column_label=partial(_group_label, data),
+        column_label=lambda group: labels[group],
     )
     return ReportSection("Participants", "", [table])
 
@@ -100,14 +101,6 @@ def _left_out(people: pd.DataFrame) -> dict[str, pd.Series]:
     words = {reason: text for reason, text in _WHY_LEFT_OUT.items() if reason in found}
     words |= {reason: f"Excluded: {reason}" for reason in sorted(found - set(words))}
     return {text: reasons == reason for reason, text in words.items()}
-
-
-def _group_label(data: StudyData, group: str) -> str:
-    study = data.study
-    labels = {
-        cell_as_group(study, cell): cell_label(study.factors, levels) for cell, levels in study.grid.items()
-    }
-    return (labels | {_UNASSIGNED: "Not assigned", ALL: "All"})[group]
 
 
 def _assigned(everyone: Analysis) -> pd.DataFrame:
@@ -160,6 +153,7 @@ def _groups(data: StudyData, people: pd.DataFrame) -> dict[str, pd.Series]:
 def _drop_out_table(everyone: Analysis, people: pd.DataFrame) -> ReportTable:
     is_lost = _losses(people)
     groups = _groups(everyone.data, people)
+    labels = Names(everyone.data).groups(groups)
 
     def entry(loss: str, group: str) -> str:
         lost = share_of_ones(is_lost[loss][groups[group]])
@@ -177,7 +171,7 @@ def _drop_out_table(everyone: Analysis, people: pd.DataFrame) -> ReportTable:
         columns=list(groups),
         entry=entry,
         sentence=" ".join(filter(None, sentences)),
-        column_label=partial(_group_label, everyone.data),
+        column_label=lambda group: labels[group],
     )
 
 
