@@ -103,6 +103,9 @@ def create_study(researcher):
 
 
 def cross_planning_with_three_models(researcher):
+    researcher.go("hypotheses")
+    researcher.press("clear:f.hypotheses")
+    researcher.save()
     researcher.go("factors")
     researcher.press("remove:f.factors:1")
     researcher.press("add:f.factors")

@@ -73,6 +73,9 @@ def begin_in_german(builder):
 
 
 def add_factors(builder):
+    builder.go("hypotheses")
+    builder.press("clear:f.hypotheses")
+    builder.save()
     builder.go("factors")
     builder.keep_only("f.factors")
     framing = builder.add("f.factors")

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 
 def test_every_page_passes_axe_and_fits_a_phone(installation, client, server, visitor):
     settings = preset().settings.but(planning="user", execution="user", scripted_mistakes="always")
-    study = preset().but(factors=(), settings=settings, task_order="fixed")
+    study = preset().but(factors=(), hypotheses=(), settings=settings, task_order="fixed")
     page = visitor.page
     for name, address in [
         ("home", "/"),
