@@ -28,7 +28,10 @@ def test_the_released_data_gives_the_papers_figures_and_findings(tmp_path):
     assert not found.significant("two_way_anova", "tia")
     assert found("reliability", "tia_understanding", statistic="alpha") == pytest.approx(0.69, abs=0.005)
     assert "People trusted 88% of flawed plans and 90% of sound ones" in found.reads
-    assert "trials.csv has no values of acc_e H2" in found.reads
+    # As in the paper, editing the plan did not calibrate trust. The others need the unreleased action logs.
+    assert found("hypothesis", "ct_p", "H1", "supported") == 0
+    assert found("hypothesis", "ct_p", "H1", "difference") == pytest.approx(0.4959 - 0.5, abs=2e-4)
+    assert found.reads.count("could not be computed: trials.csv has no values of") == 3
     assert "Scripted" not in found.reads
     assert "Bot data" not in found.reads
 
@@ -51,4 +54,5 @@ def test_the_papers_counts_of_correct_runs_give_its_two_differences(tmp_path):
         key[:2] for key in found.significant("kruskal", "acc_e") if key[2] == "planning" and key[1] != "all"
     }
     assert by_planning == {("acc_e", "currency"), ("acc_e", "alarm")}
-    assert "execution accuracy (higher under UP in currency; higher under AP in alarm" in found.reads
+    assert found("hypothesis", "acc_e", "H2", "supported") == 0
+    assert found("hypothesis", "acc_e", "H2", "difference") == pytest.approx(0.5128 - 0.5328, abs=2e-3)
