@@ -80,10 +80,10 @@ def _finding(plan: Plan, sample: Sample, alpha: float) -> Finding:
 
     if size > 1:
         differences, spread = contrasts @ means, uncertainty.of(contrasts)
-        df = spread.df - size + 1
-        if df <= 0:
+        df, hotelling = spread.df, 1 - (size - 1) / spread.wishart_df
+        if hotelling <= 0:
             raise Uncomputable("there are too few people or tasks to test this many differences together")
-        f = float(differences @ np.linalg.solve(spread.covariance, differences)) * df / (spread.df * size)
+        f = float(differences @ np.linalg.solve(spread.covariance, differences)) * hotelling / size
         return Finding(people, rows, groups, float(fdtrc(size, df, f)), f, df, size, notes=tuple(notes))
 
     difference = _estimate(contrasts[0], means, uncertainty)

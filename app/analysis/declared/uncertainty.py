@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.analysis.declared.cells import Floats, Sample, combined
+from app.analysis.declared.cells import Codes, Floats, Sample, combined
 from app.analysis.declared.clusters import clustered
 from app.analysis.declared.design_matrix import centred_by
 from app.analysis.declared.finding import Uncomputable
@@ -18,6 +18,9 @@ _NO_ERROR = 1e-6
 
 class Spread(NamedTuple):
     covariance: Floats
+    # Of the Wishart distribution that is nearest.
+    wishart_df: float
+    # Of t, or of F's denominator.
     df: float
 
 
@@ -37,12 +40,7 @@ class Uncertainty:
         self._units = None
         if plan.units_are_sample and sample.unit is not None:
             self._units = clustered(fitted, sample.unit)
-            noise = np.einsum(
-                "rl,rlg->rg", fitted.residuals, (fitted.basis @ fitted.gradient)[fitted.pattern]
-            )
-            for cluster in (sample.person, sample.unit):
-                noise = centred_by(combined(cluster, sample.cell), noise)
-            self._counted_twice = noise.T @ noise
+            self._counted_twice = _noise(sample, sample.unit, fitted)
 
     def _least_errors(self, plan: Plan) -> Floats:
         """A group without spread is not known exactly. Twice 2 / (n + 4) is near Wilson's bound for 0 of n."""
@@ -81,7 +79,7 @@ class Uncertainty:
         people = contrasts @ (self._people.covariance / seen + self._added) @ contrasts.T
         people_df = self._people.df(contrasts)
         if not self._units:
-            return Spread(people, people_df)
+            return Spread(people, people_df, people_df - size + 1)
 
         units = contrasts @ self._units.covariance @ contrasts.T
         both = people + units
@@ -90,5 +88,18 @@ class Uncertainty:
             for part in (people, units, contrasts @ self._counted_twice @ contrasts.T)
         )
         kept = 1 - min(of_people, of_units, of_noise)
-        df = kept**2 / (of_people**2 / people_df + of_units**2 / self._units.df(contrasts))
-        return Spread(kept * both, float(df))
+        df = 1 / (of_people**2 / people_df + of_units**2 / self._units.df(contrasts))
+        # Taking the noise out makes the covariance's size less certain. All the contrasts inform that size.
+        share = size / (size + (1 / kept**2 - 1) * (df - size + 1) / df)
+        return Spread(kept * both, float(df), float((df - size + 1) * share))
+
+
+def _noise(sample: Sample, unit: Codes, fitted: Fitted) -> Floats:
+    """The covariance that comes from single rows, which both clusterings contain."""
+    scores = np.einsum("rl,rlg->rg", fitted.residuals, (fitted.basis @ fitted.gradient)[fitted.pattern])
+    free = len(scores) + sample.cells
+    for cluster in (sample.person, unit):
+        in_cell = combined(cluster, sample.cell)
+        scores = centred_by(in_cell, scores)
+        free -= int(in_cell.max()) + 1
+    return scores.T @ scores * (len(scores) / free if free > 0 else 0)
