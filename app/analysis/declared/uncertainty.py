@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.analysis.declared.cells import Codes, Floats, Sample, combined
+from app.analysis.declared.cells import Codes, Floats, Sample, combined, sums_by
 from app.analysis.declared.clusters import clustered
 from app.analysis.declared.design_matrix import centred_by
 from app.analysis.declared.finding import Uncomputable
@@ -43,7 +43,7 @@ class Uncertainty:
             self._counted_twice = _noise(sample, sample.unit, fitted)
 
     def _least_errors(self, plan: Plan) -> Floats:
-        """A group without spread is not known exactly. Twice 2 / (n + 4) is near Wilson's bound for 0 of n."""
+        """A group without spread is not known exactly. For 0 of n, this gives about Wilson's interval."""
         sample = self._sample
         least = np.zeros(sample.groups)
         if plan.outcome.kind in ("binary", "category"):
@@ -95,11 +95,12 @@ class Uncertainty:
 
 
 def _noise(sample: Sample, unit: Codes, fitted: Fitted) -> Floats:
-    """The covariance that comes from single rows, which both clusterings contain."""
+    """The covariance that comes from one person's answer to one unit, which both clusterings contain."""
     scores = np.einsum("rl,rlg->rg", fitted.residuals, (fitted.basis @ fitted.gradient)[fitted.pattern])
     free = len(scores) + sample.cells
     for cluster in (sample.person, unit):
         in_cell = combined(cluster, sample.cell)
         scores = centred_by(in_cell, scores)
         free -= int(in_cell.max()) + 1
-    return scores.T @ scores * (len(scores) / free if free > 0 else 0)
+    pairs = sums_by(combined(sample.person, unit), scores)
+    return pairs.T @ pairs * (len(scores) / free if free > 0 else 0)

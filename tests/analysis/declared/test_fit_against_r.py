@@ -10,8 +10,9 @@ from pytest import approx
 from app.analysis.declared.finding import VALUE
 from app.analysis.declared.fit import fit
 from benchmarks.hypotheses import Design, plan, study
+from tests.support.studies import missing
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")]
+pytestmark = pytest.mark.slow
 
 CASES = {
     "blocks": (Design("", 23, 6, varies_by="block", has_covariate=True), "continuous"),
@@ -60,6 +61,8 @@ say("crossed", r$estimate, r$SE)
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     """Each case's finding, and R's numbers."""
+    if not shutil.which("Rscript"):
+        missing("R is not installed")
     folder, findings = tmp_path_factory.mktemp("r"), {}
     for name, (design, kind) in CASES.items():
         rows, _ = study(design, kind, 0.5, np.random.default_rng(2))
