@@ -51,6 +51,8 @@ def _hypothesis(study: Study, plan: Plan) -> Iterator[str]:
         yield as_text(f"It counts as 1 for {joined(f'“{one}”' for one in plan.counts)}, and else as 0.")
     for covariate in plan.covariates:
         yield labelled("Covariate", f"{measure_label(covariate.column)}. {_definition(study, covariate)}")
+    for measure in dict.fromkeys(test.measure for test in plan.filters if not test.measure.is_of_design):
+        yield labelled("Subset", f"{measure_label(measure.column)}. {_definition(study, measure)}")
     yield labelled("Model", in_words.model(study, plan))
 
 
@@ -102,7 +104,7 @@ def exclusions(study: Study) -> Iterator[str]:
     if ended := list(_early_endings(study, checks)):
         yield "The study ends early, and so is not completed, for anyone who:"
         yield bullets([f"{rule}." for rule in ended])
-    yield "A researcher can also exclude or include a person by hand. The export records that, with the reason."
+    yield "A researcher can also exclude or include someone by hand, which is exported with its reason."
     yield blank("On which grounds you would do so, if any. Planlab removes no outliers by itself.")
 
 

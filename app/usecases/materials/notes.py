@@ -84,9 +84,15 @@ def _arrangement(study: Study, placed: PlacedPage) -> Iterator[str]:
 
 
 def _share_of_tasks(study: Study, count: int | None) -> str:
-    most = "at most " if any(task.when for task in study.tasks) else ""
+    tasks = f"{study.task_count} of the {len(study.tasks)} tasks" if study.task_draw else "every task"
+    if any(task.when for task in study.tasks):
+        tasks = (
+            f"up to {tasks}, among those whose condition holds"
+            if study.task_draw
+            else f"{tasks} whose condition holds"
+        )
     order = _ORDERS[study.task_order]
-    share = f"Each person gets {most}{study.task_count} of {len(study.tasks)} tasks in all, in {order}."
+    share = f"Each person gets {tasks}, in {order}."
     return f"{share} Of these, {count} at most {'comes' if count == 1 else 'come'} here." if count else share
 
 
@@ -120,5 +126,5 @@ def notes_on_item(page: PrintedPage, item: Item) -> Iterator[str]:
 
 
 def passing_answers(item: Item) -> str:
-    labels = {option.value: option.label for option in item.options}
+    labels = dict(item.values_to_compare(""))
     return " or ".join(f"“{labels.get(answer, answer)}”" for answer in item.passing)

@@ -45,7 +45,7 @@ def preregistration(edition: Edition, today: date) -> str:
         heading(2, "Other analyses"),
         "Every analysis that is not declared above is exploratory, and the report marks it so.",
     ]
-    return Secrets(study).hidden_in("\n\n".join(blocks)) + "\n"
+    return Secrets(study, as_written=as_text).hidden_in("\n\n".join(blocks)) + "\n"
 
 
 def _data_so_far(edition: Edition) -> Iterator[str]:
@@ -110,7 +110,8 @@ def _procedure(study: Study) -> Iterator[str]:
     yield as_text(f"People come {way}. The study's language is “{study.language}”. Its pages are:")
     lines = ["- Consent."]
     for placed in study.outline:
-        sentences = [f"{plain(title_of(placed.page)).rstrip('.')}.", arrangement_of(study, placed)]
+        title = plain(title_of(placed.page))
+        sentences = [title if title.endswith((".", "?", "!")) else f"{title}.", arrangement_of(study, placed)]
         if placed.page.when:
             sentences.append(f"Shown only if {rule_in_words(study, placed.page.when)}.")
         lines.append(f"{'  ' * len(placed.holders)}- {as_text(' '.join(sentences))}")

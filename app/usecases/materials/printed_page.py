@@ -12,6 +12,7 @@ from app.domain.events import Event, PageFinished
 from app.domain.participation.facts import Facts, split_key
 from app.domain.participation.page import DecideContext, FollowContext, RoutePage
 from app.domain.participation.state import State, apply
+from app.domain.values import Levels
 from app.usecases.participation.driver import Driver
 from app.usecases.simulation.worlds import Worlds
 
@@ -45,6 +46,11 @@ class PrintedPage(RoutePage):
 
     def applies(self, when: Rule) -> bool:
         return not when or self.verdict(when) is not False
+
+    @cached_property
+    def sure_levels(self) -> Levels:
+        """Before people are assigned, no level has a say in a page's words."""
+        return {} if int(self.location[1]) < self.study.pages_before_assignment else super().sure_levels
 
     @cached_property
     def _facts(self) -> Facts:

@@ -78,7 +78,7 @@ class _WithStandIn(PrintedPage):
     def task(self) -> Task:
         """A task that was written for a model may have no script. Then the reference solution is one."""
         task = super().task
-        if task.script.rules:
+        if task.script.rules or task.open:
             return task
         pairs = zip(task.fixed_plan.steps, task.reference, strict=False)
         rules = (

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from app.domain.faults import Location
+from app.domain.participation.facts import Facts
 from app.domain.participation.pages.trials import TasksPage
 from app.domain.study.labels import cell_label, factor_label, level_label
+from app.domain.study.outline import PlacedPage
 from app.domain.study.plain_text import plain
 from app.usecases.materials.notes import arrangement_of, title_of
 from app.web.materials.book import CONSENT, ENDINGS, Book, Condition
@@ -42,12 +44,19 @@ class Contents:
         yield self._stop(cell, CONSENT, 0, "Consent")
         had_tasks = False
         for placed in self._study.outline:
-            location, is_tasks = placed.location, isinstance(placed.page, TasksPage)
+            location = placed.location
+            is_tasks = isinstance(placed.page, TasksPage) and self._may_meet(cell, placed)
             if (is_tasks and had_tasks) or any(one[: len(location)] == location for one in screens):
                 title = "More of the tasks above" if is_tasks and had_tasks else plain(title_of(placed.page))
                 yield self._stop(cell, location, len(placed.holders), title)
                 had_tasks = had_tasks or is_tasks
         yield self._stop(cell, ENDINGS, 0, "Endings and debriefing")
+
+    def _may_meet(self, cell: str, placed: PlacedPage) -> bool:
+        verdicts = (
+            Facts(self._study, one).allow({"all": placed.rules}) for one in self._book.conditions_in(cell)
+        )
+        return any(verdict is not False for verdict in verdicts)
 
     def _stop(self, cell: str, location: Location, depth: int, title: str) -> Stop:
         runs = _runs(screen.number for screen in self._book.routes[cell].get(location, ()))
@@ -69,7 +78,7 @@ class Contents:
         who = "Every cell" if study.between_factors else "Everyone"
         if len(cells) < len(study.cells):
             runs = _runs(self._number[cell] for cell in cells)
-            numbers = ", ".join(str(low) if low == high else f"{low}–{high}" for low, high in runs)
+            numbers = ", ".join(str(low) if low == high else f"{low}\N{EN DASH}{high}" for low, high in runs)
             who = f"{'Cell' if len(cells) == 1 else 'Cells'} {numbers}"
         levels = [{one[index] for one in conditions} for index in range(len(study.factors))]
         alike = {one for one in self._cell_of if all(map(set.__contains__, levels, one))}

@@ -71,7 +71,7 @@ def _draw_every_item(asking: Asking, *_form: object) -> Markup:
     if asking.questionnaire.shuffle:
         drawn.append(_NOTE.format("These items come in random order."))
     for item in asking.questionnaire.items:
-        if page.applies(item.when):
+        if page.applies(item.when) and (item.position or 0) <= page.count:
             shown, note = draw_blank(page.fill(item)), " ".join(notes_on_item(page, item))
             drawn.append(_ANNOTATED.format(_NOTE.format(note), shown) if note else shown)
     return Markup("").join(drawn)

@@ -16,7 +16,7 @@ _VOID = {"input", "img", "br", "hr", "wbr", "col"}
 _RENAMED = {"main": "div", "form": "div", "header": "div", "nav": "div", "select": "span", "option": "span"}
 _KEPT = {
     *("class", "lang", "dir", "type", "checked", "disabled", "colspan", "rowspan", "scope", "start", "rows"),
-    *("min", "max", "placeholder", "aria-current", "aria-hidden", "aria-label"),
+    *("min", "max", "placeholder", "aria-hidden", "aria-label"),
     *("data-run-view", "data-changes", "data-other-text"),
 }
 _FIELDS = ("input", "textarea")
