@@ -61,11 +61,9 @@ class RatingQueue:
     def count_by_basis(self, db: Connection) -> Counter[str]:
         columns = self._standings().c["declared", "settled", "lowest", "highest"]
         counts: Counter[str] = Counter()
-        for declared, settled, lowest, highest, count in db.execute(
-            select(*columns, func.count()).group_by(*columns)
-        ):
-            given = () if lowest is None else (lowest, highest)
-            counts[standing(settled, given, declared).basis] += count
+        for row in db.execute(select(*columns, func.count().label("things")).group_by(*columns)):
+            given = () if row.lowest is None else (row.lowest, row.highest)
+            counts[standing(row.settled, given, row.declared).basis] += row.things
         return counts
 
     def contested(self, db: Connection, after: int, count: int) -> list[int]:

@@ -122,7 +122,7 @@ def raters(db: Connection, study_id: int) -> list[str]:
 
 def count_ratings(db: Connection, study_id: int) -> dict[tuple[str, str], int]:
     """By the rubric's id and its scheme."""
-    of_rubric = texts.c["rubric", "scheme"]
+    of_rubric = (texts.c.rubric, texts.c.scheme)
     query = select(*of_rubric, func.count()).join(text_ratings).where(texts.c.study_id == study_id)
     return {(rubric, scheme): count for rubric, scheme, count in db.execute(query.group_by(*of_rubric))}
 
