@@ -114,7 +114,7 @@ def test_within_people(tmp_path):
 
 
 def test_a_mixed_design_with_stimuli_as_a_sample(tmp_path):
-    views, tones = ["one", "two"], ["plain", "hedged"]
+    views, tones = ["one", "two", "three"], ["plain", "hedged"]
     study = design(
         stimuli_page(EASE),
         factors=[{"name": "tone", "levels": tones}, {"name": "view", "within": True, "levels": views}],
@@ -122,7 +122,7 @@ def test_a_mixed_design_with_stimuli_as_a_sample(tmp_path):
         hypotheses=declared(
             "tone",
             between={"outcome": "agreement", "contrast": tones},
-            within={"outcome": "agreement", "factor": "view", "equivalence": 0.2},
+            within={"outcome": "agreement", "factor": "view", "contrast": views[:2], "equivalence": 0.2},
             crossed={"outcome": "accuracy", "interaction": "view"},
             fixed={"outcome": "agreement", "tasks_as_sample": False, "only": {"advice_right": False}},
             tagged={"outcome": "agreement", "only": {"tag.topic": ["00", "02"]}},

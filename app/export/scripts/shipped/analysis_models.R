@@ -173,7 +173,7 @@ degrees_of_freedom <- function(clusters, contrasts) {
   size * (size + 1) / total
 }
 
-# Steps 5 and 6: the covariance of the contrasts, and its degrees of freedom.
+# Steps 5 and 6: the covariance of the contrasts, its eta, and the test's degrees of freedom.
 # `rows` has the columns value, person, unit, group and cell.
 covariance_of <- function(contrasts, fit, rows, kind, is_sampled) {
   size <- nrow(contrasts)
@@ -209,16 +209,20 @@ covariance_of <- function(contrasts, fit, rows, kind, is_sampled) {
   }
   of_people <- of_contrasts(people$covariance / seen + added)
   people_df <- degrees_of_freedom(people, contrasts)
-  if (!is_sampled) return(list(covariance = of_people, df = people_df))
+  if (!is_sampled) return(list(covariance = of_people, eta = people_df, df = people_df - size + 1))
 
   # Both clusterings hold the noise of single rows, which must count only once.
   of_units <- of_contrasts(units$covariance)
-  noise <- rowsum(fit$residuals * (fit$basis %*% gradient), fit$row)
-  noise <- centred(centred(noise, rows$person, rows$cell), rows$unit, rows$cell)
+  scores <- rowsum(fit$residuals * (fit$basis %*% gradient), fit$row)
+  scores <- centred(centred(scores, rows$person, rows$cell), rows$unit, rows$cell)
+  scores <- rowsum(scores, paste(rows$person, rows$unit))
+  in_cells <- count_distinct(paste(rows$person, rows$cell)) + count_distinct(paste(rows$unit, rows$cell))
+  free <- nrow(rows) + max(rows$cell) - in_cells
+  noise <- crossprod(scores) * if (free > 0) nrow(rows) / free else 0
   both <- of_people + of_units
-  shares <- sapply(list(of_people, of_units, crossprod(noise)), function(part) trace_of(solve(both, part)))
-  shares <- shares / size
+  shares <- sapply(list(of_people, of_units, noise), function(part) trace_of(solve(both, part)) / size)
   kept <- 1 - min(shares)
-  df <- kept^2 / (shares[1]^2 / people_df + shares[2]^2 / degrees_of_freedom(units, contrasts))
-  list(covariance = kept * both, df = df)
+  eta <- 1 / (shares[1]^2 / people_df + shares[2]^2 / degrees_of_freedom(units, contrasts))
+  df <- 1 / (1 / (eta - size + 1) + (1 / kept^2 - 1) / (size * eta))
+  list(covariance = kept * both, eta = eta, df = df)
 }

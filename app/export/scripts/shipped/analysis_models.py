@@ -190,8 +190,8 @@ def _spread(matrix: Floats) -> float:
 
 def covariance_of(
     contrasts: Floats, fit: Fit, rows: pd.DataFrame, kind: str, is_sampled: bool
-) -> tuple[Floats, float]:
-    """Steps 5 and 6: the covariance of the contrasts, and its degrees of freedom.
+) -> tuple[Floats, float, float]:
+    """Steps 5 and 6: the covariance of the contrasts, its eta, and the test's degrees of freedom.
 
     `rows` has the columns value, person, unit, group and cell.
     """
@@ -225,14 +225,18 @@ def covariance_of(
     of_people = contrasts @ (people.covariance / seen + added) @ contrasts.T
     people_df = degrees_of_freedom(people, contrasts)
     if not units:
-        return of_people, people_df
+        return of_people, people_df, people_df - size + 1
 
     # Both clusterings hold the noise of single rows, which must count only once.
     of_units = contrasts @ units.covariance @ contrasts.T
-    noise = np.einsum("rl,rlc->rc", fit.residuals, fit.basis @ gradient)
-    noise = centred(centred(noise, person, cell), unit, cell)
+    scores = np.einsum("rl,rlc->rc", fit.residuals, fit.basis @ gradient)
+    scores = centred(centred(scores, person, cell), unit, cell)
+    scores = pd.DataFrame(scores).groupby([person, unit]).sum().to_numpy()
+    free = len(rows) + cell.max() + 1 - sum(rows.groupby([by, "cell"]).ngroups for by in ("person", "unit"))
+    noise = scores.T @ scores * (len(rows) / free if free > 0 else 0)
     both = of_people + of_units
-    shares = [np.trace(np.linalg.solve(both, part)) / size for part in (of_people, of_units, noise.T @ noise)]
+    shares = [np.trace(np.linalg.solve(both, part)) / size for part in (of_people, of_units, noise)]
     kept = 1 - min(shares)
-    df = kept**2 / (shares[0] ** 2 / people_df + shares[1] ** 2 / degrees_of_freedom(units, contrasts))
-    return kept * both, float(df)
+    eta = 1 / (shares[0] ** 2 / people_df + shares[1] ** 2 / degrees_of_freedom(units, contrasts))
+    df = 1 / (1 / (eta - size + 1) + (1 / kept**2 - 1) / (size * eta))
+    return kept * both, float(eta), float(df)

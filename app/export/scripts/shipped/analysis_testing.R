@@ -71,7 +71,7 @@ test_hypothesis <- function(name, tables, table, outcome, model, compare, counts
     for (end in ends) means[abs(means - end) < 1e-6 * population_sd(rows$value)] <- end
     estimates <- c(contrasts %*% means)
     tested <- if (length(estimates) > 1) {
-      f_test(estimates, spread$covariance, spread$df)
+      f_test(estimates, spread$covariance, spread$eta, spread$df)
     } else {
       widest <- diff(ends) * sum(pmax(contrasts, 0))
       t_test(estimates, sqrt(c(spread$covariance)), spread$df, widest, direction, equivalence)
@@ -227,10 +227,9 @@ t_test <- function(difference, error, df, widest, direction, bounds) {
        standard_error = error, statistic = t, df_of_effect = 1, df = df, p = p)
 }
 
-f_test <- function(estimates, covariance, eta) {
+f_test <- function(estimates, covariance, eta, df) {
   size <- length(estimates)
-  df <- eta - size + 1
-  if (df <= 0) give_up("there are too few people or tasks to test this many differences together")
-  f <- sum(estimates * solve(covariance, estimates)) * df / (eta * size)
+  if (eta <= size - 1) give_up("there are too few people or tasks to test this many differences together")
+  f <- sum(estimates * solve(covariance, estimates)) * (eta - size + 1) / (eta * size)
   list(statistic = f, df_of_effect = size, df = df, p = pf(f, size, df, lower.tail = FALSE))
 }

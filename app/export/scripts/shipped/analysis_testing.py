@@ -104,14 +104,14 @@ def test_hypothesis(
         terms = data.loc[rows.index, [*baselines, *covariates]]
         adjusters = adjusters_of(terms, list(baselines), cell, notes)
         fit = fit_model(model, rows["value"].to_numpy(), cell, (cell.max() + 1) // len(groups), adjusters)
-        covariance, df = covariance_of(contrasts, fit, rows, kind, bool(sampled))
+        covariance, eta, df = covariance_of(contrasts, fit, rows, kind, bool(sampled))
         if kind in ("count", "time") or model in ("count", "time"):
             ends = (max(ends[0], 0), ends[1])
         means = fit.means
         for end in ends:
             means = np.where(np.abs(means - end) < 1e-6 * rows["value"].std(ddof=0), end, means)
         if len(contrasts) > 1:
-            result |= _f_test(contrasts @ means, covariance, df)
+            result |= _f_test(contrasts @ means, covariance, eta, df)
         else:
             widest = (ends[1] - ends[0]) * contrasts.clip(min=0).sum()
             error = math.sqrt(covariance[0, 0])
@@ -302,10 +302,9 @@ def _t_test(
     return estimate | {"standard_error": error, "statistic": t, "df_of_effect": 1, "df": df, "p": p}
 
 
-def _f_test(differences: Floats, covariance: Floats, eta: float) -> Result:
+def _f_test(differences: Floats, covariance: Floats, eta: float, df: float) -> Result:
     size = len(differences)
-    df = eta - size + 1
-    if df <= 0:
+    if eta <= size - 1:
         raise Untestable("there are too few people or tasks to test this many differences together")
-    f = differences @ np.linalg.solve(covariance, differences) * df / (eta * size)
+    f = differences @ np.linalg.solve(covariance, differences) * (eta - size + 1) / (eta * size)
     return {"statistic": f, "df_of_effect": size, "df": df, "p": stats.f.sf(f, size, df)}
