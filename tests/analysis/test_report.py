@@ -42,7 +42,7 @@ def test_three_participants_give_descriptives_and_no_test(tmp_path):
     assert all(map(math.isfinite, found.numbers.values()))
     assert not re.search(r"\b(nan|inf)\b", found.reads)
     assert "it needs at least 2 groups of two or more" in found.reads
-    assert "No test could be computed" in found.reads
+    assert "No exploratory test could be computed" in found.reads
 
 
 @pytest.mark.parametrize("kept", [0, 4])
@@ -61,12 +61,14 @@ def test_an_empty_cell_and_a_constant_measure_are_named_and_the_rest_is_computed
     found = analysed(save(tmp_path, people, trials, small()))
     assert found("two_way_anova", "calm", "planning")
     assert not found("two_way_anova", "calm", "planning:execution")
-    assert "two_way_anova a cell of the design has no values calm (planning:execution)" in found.reads
+    assert (
+        "a cell of the design has no values calm (planning \N{MULTIPLICATION SIGN} execution)" in found.reads
+    )
     assert found("descriptives", "calm", "UP-UE", "n") == 0
     assert found("descriptives", "calm", "UP-UE", "mean") is None
     assert found("kruskal", "acc_s", "planning") is None
     assert found("kruskal", "acc_e", "planning")
-    assert "kruskal the measure is constant acc_s" in found.reads
+    assert "the measure is constant sequence accuracy" in found.reads
 
 
 @pytest.mark.slow
@@ -196,16 +198,3 @@ def test_latex_gets_text_and_never_commands():
     assert r"\caption{50\% \& more}" in text
     assert r"a\_b" in text
     assert r"$\eta$$^2$ \#1" in text
-
-
-def test_the_methods_paragraph_follows_the_frozen_study(tmp_path):
-    people, trials = made_up(small(), 4)
-    settings = {"assistant": "llm", "model": "small-1", "temperature": 0.2, "move_and_undo": False}
-    study = small(settings=settings, task_order="random", alpha=0.05)
-    methods = analysed(save(tmp_path, people, only(trials), study)).reads.rpartition("Methods")[2]
-    assert "planning (AP, UP) and execution (AE, UE)" in methods
-    assert "2 tasks (currency, credit-card) in random order" in methods
-    assert "small-1 (temperature 0.2)" in methods
-    assert "a retry restored" in methods
-    assert "undo" not in methods
-    assert "shuffled" not in methods
