@@ -155,7 +155,7 @@ def test_the_report_finds_a_taste_for_brevity_that_does_not_help(tmp_path):
     assert low < 0.5 < high < found["agreement", "helpfulness", "all", "proxy: oracle", "mean_low"]
     assert found["agreement", "helpfulness", "maths", "proxy: flat", "mean"] == 0.5
     assert found["success_by_preference", "correct", "all", "preferred vs dispreferred", "p"] > 0.05
-    assert "Preference falls with length in words. " in (tmp_path / "out" / "report.html").read_text()
+    assert found["plan_features", "preference", "all", "words", "p_holm"] < 0.0125
     scores = pd.read_csv(tmp_path / "out" / "plan_scores.csv")
     thin = scores.groupby("question")["runs"].transform("min") < 3
     assert thin.any()

@@ -51,7 +51,7 @@ def test_a_filtered_test_leaves_out_the_plans_that_got_worse(planted):
 def test_holms_correction_spans_the_tests_of_one_table(planted):
     _, found = planted
     smallest = min(found.table("nasa-tlx_anova"), key=lambda row: row["p"].replace("<", " "))
-    assert (smallest["Measure"], smallest["Term"]) == ("mental demand", "planning")
+    assert (smallest["Measure"], smallest["Factor"]) == ("mental demand", "planning")
     p, holm = (found("two_way_anova", "tlx_mental", "planning", name) for name in ("p", "p_holm"))
     assert holm == pytest.approx(18 * p)
 
@@ -99,9 +99,12 @@ def test_another_design_gets_tests_that_fit_its_own_factors(tmp_path):
     assert found("anova", "trust_e", "world") is None
     assert found("descriptives", "trust_e", "world=shown", "n") == 60
     assert found.significant("tukey", "tlx_effort") == {
-        ("tlx_effort", "all", f"{level} vs slow") for level in ("mid", "fast")
+        ("tlx_effort", "all", f"{factor}{level} vs slow")
+        for level in ("mid", "fast")
+        for factor in ("", "pace: ")
     }
-    assert "pace affects effort (highest under slow)" in found.reads
+    pairs = [row["Levels"] for row in found.table("nasa-tlx_anova_pairs") if row["Measure"] == "effort"]
+    assert pairs == ["mid vs slow", "fast vs slow", "fast vs mid"]
     assert "H1" not in found.reads
     assert "Within participants, across tasks, we varied world (hidden, shown)" in found.reads
 

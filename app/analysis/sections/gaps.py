@@ -68,8 +68,10 @@ def _measures(analysis: Analysis, keys: Sequence[ResultKey]) -> str:
 def _place(analysis: Analysis, key: ResultKey) -> str:
     names = analysis.names
     if key.analysis in _TITLES:
-        is_of_group = key.term != ALL and key.analysis != "success_by_preference"
+        results, of_all = analysis.results, key.with_term(ALL)
+        is_of_group = of_all in results.numbers and of_all not in results.not_computed
         return _TITLES[key.analysis] + (" in some conditions" if is_of_group else "")
     if key.analysis == "gee" and key.term == ALL:
         return "interactions"
-    return " in ".join(part for part in (names.term(key), names.task(key.task)) if part != ALL)
+    factor = names.term(key) if len(analysis.data.study.factors) > 1 or key.analysis == "crossover" else ALL
+    return " in ".join(part for part in (factor, names.task(key.task)) if part != ALL)

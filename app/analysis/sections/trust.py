@@ -77,7 +77,8 @@ def _by_cell(analysis: Analysis, work: _JudgedWork) -> ReportTable:
         if reason := why_no_d_prime(counts):
             analysis.results.not_computed[work.key(group)] = reason
         sizes = [number(numbers["n_flawed"], 0), number(numbers["n_sound"], 0)]
-        rows.append([labels[group], *sizes, *_estimates(numbers)])
+        if numbers["n_flawed"] or numbers["n_sound"]:
+            rows.append([labels[group], *sizes, *_estimates(numbers)])
     return ReportTable(
         f"{work.item}_detection",
         f"Trust in {work.name}",

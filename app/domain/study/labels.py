@@ -170,7 +170,7 @@ def measure_label(name: str) -> str:
     if name.startswith("mean_") and name.removeprefix("mean_") in _LABELS:
         return f"mean {_LABELS[name.removeprefix('mean_')]}"
     if re.fullmatch(r"tia_\d\d", name):
-        return f"trust in automation, item {int(name[-2:])}"
+        return f"TiA item {int(name[-2:])}"
     whole, _, part = name.rpartition(".")
     if whole and part in _PARTS:
         return f"{measure_label(whole)} {_PARTS[part]}"

@@ -171,7 +171,8 @@ def test_a_study_of_blocks_alone_gets_a_whole_report(tmp_path):
     people = people_of(study, 24)
     blocks = blocks_of(study, people, load=ratings(24, 6) + np.repeat([0, 3], 3))
     found = analysed(saved(tmp_path, study, people, blocks[1:]))
-    assert "style affects load (higher under long)" in found.reads.partition("Participant flow")[0]
+    by_style = found.table("mood_within")[0]
+    assert (by_style["Measure"], by_style["Factor"], by_style["Holm p"]) == ("load", "style", "<.0001")
     assert "blocks.csv lacks a block of 1 included participant: p00." in found.reads
     assert "blocks.csv has no values of this score, or of all its items ease" in found.reads
     assert "in 6 blocks, one for each combination of levels" in found.reads

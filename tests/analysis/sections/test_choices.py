@@ -58,7 +58,7 @@ def test_a_choice_in_blocks_is_counted_by_level(tmp_path):
     people = people_of(study, 3)
     blocks = blocks_of(study, people, again=[["yes", "no"], ["yes", "yes"], ["no", "no"]])
     table = choice_table(analysis_of(tmp_path, study, people, blocks), "blocks")
-    assert table.header[2:] == ["style=short", "style=long", "all"]
+    assert table.header[2:] == ["short", "long", "all"]
     assert table.rows[0] == ["again", "Yes", "2 of 3 (67%)", "1 of 3 (33%)", "3 of 6 (50%)"]
 
 
@@ -92,7 +92,7 @@ def test_rows_ranks_and_sliders_are_measures_and_the_other_columns_are_not(tmp_p
     assert data.scores == ["mix", "felt.müde", "best.x", "best.y", "best_order"]
     assert set(data.answers) == {*data.scores, "seems.dull_fun", "sure"}
     assert list(data.answers["mix"]) == [(1 + 80) / 2] * 2
-    assert ["felt.müde", "So? [Müde]", "1 = a; 2 = b"] in item_wording(data).parts[0].rows
+    assert ["felt: müde", "So? [Müde]", "1 = a; 2 = b"] in item_wording(data).parts[0].rows
 
 
 @pytest.mark.parametrize(
