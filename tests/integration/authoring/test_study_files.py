@@ -145,4 +145,7 @@ def test_the_example_in_the_docs_is_a_study(saved):
 
 def test_a_study_can_be_based_on_a_preset_that_is_itself_based_on_another(tmp_path):
     (file := tmp_path / "new.yaml").write_text("based_on: replication\ntitle: Another")
-    assert load_study(str(file), WORLDS) == load_study("replication", WORLDS).but(title="Another")
+    not_inherited = {"hypotheses": (), "correction": "holm", "compare_with": None}
+    assert load_study(str(file), WORLDS) == load_study("replication", WORLDS).but(
+        title="Another", **not_inherited
+    )
