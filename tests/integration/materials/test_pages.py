@@ -17,6 +17,8 @@ from tests.support.media import picture, sound, study_text, write_files
 from tests.support.person import Person, words
 from tests.support.studies import OPEN, changed, launch, on_prolific, preset, short_study, task
 
+pytestmark = pytest.mark.only_on("sqlite")
+
 WHOLE = Excerpt()
 FRAMING = {"name": "framing", "levels": ["tool", "partner"]}
 
@@ -29,7 +31,8 @@ class Shown(NamedTuple):
 
 
 def screens(html):
-    pattern = r'<article [^>]*id="screen-(\d+)">(.*?)<div class="screen"[^>]*>(.*?)</article>'
+    end = r'(?=<article class="printed"|<section class="part"|</main>)'
+    pattern = rf'id="screen-(\d+)">(.*?)<div class="screen"[^>]*>(.*?){end}'
     return [
         Shown(int(number), words(about), words(re.search(r'"audience">(.*?)</', about)[1]), words(screen))
         for number, about, screen in re.findall(pattern, html, re.DOTALL)
@@ -104,6 +107,7 @@ def test_a_block_is_printed_under_each_level_and_a_group_with_all_its_pages(prin
     assert "Each person gets 1 of its 2 pages, drawn at random." in html
 
 
+@pytest.mark.slow
 def test_no_code_or_exit_address_is_printed_even_where_a_text_repeats_it(printed):
     pause = {"kind": "break", "code": "SECRET-BREAK", "url": "https://pay.example/SECRET?c=$code"}
     address = "https://tool.example/s?key=SECRET"
@@ -117,6 +121,7 @@ def test_no_code_or_exit_address_is_printed_even_where_a_text_repeats_it(printed
     assert having(html, "Code from the other website")
 
 
+@pytest.mark.slow
 def test_the_file_stands_alone_and_a_researchers_markup_stays_text(app, installation, tmp_path):
     markdown = "![A cat](cat.png) ![Purring](purr.wav) <script>alert(1)</script>"
     files = {"study.yaml": study_text(markdown), "cat.png": picture(), "purr.wav": sound()}

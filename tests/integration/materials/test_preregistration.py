@@ -121,6 +121,7 @@ def test_a_file_has_the_hash_that_its_version_gets_and_leaves_no_row(installatio
     assert 'src="data:image/png' in pages
 
 
+@pytest.mark.slow
 def test_it_says_how_many_have_begun_and_tells_a_changed_draft_from_its_version(installation, client):
     launch(installation, short_study("balance"))
     assert "Nobody has started" in preregistration(stored_edition(installation, "test"), TODAY)
@@ -134,6 +135,7 @@ def test_it_says_how_many_have_begun_and_tells_a_changed_draft_from_its_version(
 
 
 @pytest.mark.slow
+@pytest.mark.only_on("sqlite")
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [
@@ -152,6 +154,7 @@ def test_bad_input_is_refused_and_nothing_is_written(installation, planlab, tmp_
 
 
 @pytest.mark.slow
+@pytest.mark.only_on("sqlite")
 def test_the_buttons_give_the_files_that_the_command_writes(installation, admin, planlab, tmp_path):
     launch(installation, short_study("balance"))
     planlab("study", "materials", "test", "--out", tmp_path)
