@@ -35,6 +35,7 @@ def all_text(book):
     return " ".join(str(value) for sheet in book for row in sheet.values for value in row)
 
 
+@pytest.mark.slow
 def test_each_table_has_a_sheet_of_typed_cells(answered, planlab, tmp_path):
     folder = tmp_path / "out"
     assert planlab("export", "test", "--out", folder, "--xlsx").exit_code == 0
@@ -80,6 +81,7 @@ def test_bots_and_the_scripted_assistant_are_marked_first(begin, planlab, tmp_pa
     assert [row[0] for row in about[1:3]] == ["Bot data", "Scripted assistant"]
 
 
+@pytest.mark.slow
 def test_excels_limits_lose_nothing_unsaid(answered, planlab, tmp_path, monkeypatch):
     monkeypatch.setattr(workbook_writing, "MAX_ROWS", 101)
     monkeypatch.setattr(workbook_writing, "MAX_CHARACTERS", 200)
