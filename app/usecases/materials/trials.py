@@ -126,8 +126,8 @@ def _courses(page: PrintedPage, mistake: bool | None) -> Iterator[_Course]:
     for error in errors:
         yield _Course(error, usual, f"With a planted error: {DISCLOSURES[error.kind]}.")
     if is_drawn and 0 < rate < 1:
-        error = errors[0] if errors and always_plants else None
-        yield _Course(error, True, f"With the script's mistake, whose chance is {rate:.0%}.")
+        planted = errors[0] if errors and always_plants else None
+        yield _Course(planted, True, f"With the script's mistake, whose chance is {rate:.0%}.")
 
 
 def _first_of_each_stage(here: OnePage) -> Iterator[tuple[str, OnePage]]:
@@ -172,12 +172,12 @@ def _words_not_shown(here: OnePage) -> Iterator[str]:
         if text and text not in said:
             yield f"On the occasion “{occasion.replace('_', ' ')}”, the assistant can also say: “{text}”"
     for message in page.task.messages if speaking.task_messages else ():
-        text, occasion = message.text.strip(), message.occasion.replace("_", " ")
+        text, moment = message.text.strip(), message.occasion.replace("_", " ")
         if page.verdict(message.when) is None:
             condition = rule_in_words(page.study, message.when)
-            yield f"Only if {condition}, the assistant says on the occasion “{occasion}”: “{text}”"
+            yield f"Only if {condition}, the assistant says on the occasion “{moment}”: “{text}”"
         elif text and text not in said:
-            yield f"On the occasion “{occasion}”, the assistant can also say: “{text}”"
+            yield f"On the occasion “{moment}”, the assistant can also say: “{text}”"
     if page.settings.of(AskingSettings).may_ask:
         asked = (text for one in page.task.script.questions for text in (one.text, one.again) if text)
         yield from (f"The scripted assistant can also ask: “{text}”" for text in asked if text not in said)
