@@ -47,7 +47,8 @@ def write(
     folder = file.parent
     tables = [(codebook.FILE, codebook.ABOUT, list(codebook.ENTRIES))]
     tables += [(layout.table.file, layout.table.about, layout.entries) for layout in layouts]
-    contents, notes = {}, []
+    contents: dict[str, str] = {}
+    notes: list[str] = []
     with workbook_file(file) as book:
         about = book.add_sheet("about", ["About this workbook", "An export from Planlab"], [26, 110], True)
         for name, description, entries in tables:
