@@ -148,8 +148,8 @@ def _note(study: Study, all_tested: list[_Tested]) -> str:
     for kind, names in _ids_by_kind_of_p(verdicts).items():
         if names:
             sentences.append(f"The p is {kind} for {listed(names, most=None)}.")
-    if any(one.finding.difference for one in verdicts):
-        points = "; pp are percentage points" if any(is_share(one.plan) for one in verdicts) else ""
+    if contrasts := [one.plan for one in verdicts if one.plan.is_single_contrast]:
+        points = "; pp are percentage points" if any(map(is_share, contrasts)) else ""
         sentences.append(f"Intervals are two-sided and uncorrected{points}.")
     return " ".join(sentences)
 
