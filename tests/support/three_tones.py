@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from tests.support.designs import choice, design, form, number
+from tests.support.designs import choice, design, form, number, written
 from tests.support.made_up import save
 
 TONE = {
@@ -18,7 +18,7 @@ SCORES = {"plain": [1, 2, 3, 4, 5], "warm": [4, 5, 6, 7, 8], "cold": [2, 3, 4, 5
 
 def three_tones(*hypotheses, **fields):
     """The hypotheses get the ids H1, H2 and so on."""
-    page = form("after", number("score"), number("flat"), LIKING, choice("again"))
+    page = form("after", number("score"), number("flat"), LIKING, choice("again"), written("why"))
     numbered = [{"id": f"H{place}", **one} for place, one in enumerate(hypotheses, 1)]
     return design(page, **{"factors": [TONE], "alpha": 0.05, "hypotheses": numbered} | fields)
 

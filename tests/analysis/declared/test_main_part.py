@@ -9,7 +9,9 @@ from matplotlib.figure import Figure
 
 from app.analysis.declared.finding import VALUE
 from app.analysis.declared.history import Declared
+from app.analysis.declared.provisional import pending_ratings
 from app.analysis.declared.shown_data import ShownData
+from app.analysis.loading import read_data
 from app.analysis.run import analyse
 from app.export.measures import plans_of
 from tests.support.designs import STYLE, block, design, form, number
@@ -100,6 +102,17 @@ def test_without_hypotheses_all_is_exploratory_and_an_earlier_figure_goes(tmp_pa
     found = analysed(saved(tmp_path, three_tones()))
     assert "declares no hypotheses, so every result is exploratory" in found.reads
     assert not figure.exists()
+
+
+def test_texts_that_await_a_rating_are_counted_for_the_hypotheses_that_need_them(tmp_path):
+    levels = [{"value": value, "description": f"Level {value}"} for value in range(3)]
+    rubric = {"id": "depth", "source": "answer", "item": "why", "levels": levels}
+    study = three_tones(WARM_OR_PLAIN | {"outcome": "depth"}, WARM_OR_PLAIN, rubrics=[rubric])
+    people = people_with(SCORES).assign(depth=[None] * 3 + [1] * 12, included=[0] + [1] * 14)
+    people["depth.basis"] = ["pending", "pending", "disputed", *["agreed"] * 12]
+    plans = plans_of(study)
+    data = read_data(saved(tmp_path, study, people), {1: study}, plans)
+    assert [pending_ratings(plan, data.included) for plan in plans] == [2, 0]
 
 
 def drawn(study, rows):
