@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from app.analysis.results import Numbers, ResultKey
+from app.analysis.results import Numbers
 
 DASH = "\N{EN DASH}"
 MINUS = "\N{MINUS SIGN}"
@@ -100,10 +100,3 @@ def counted(count: float, noun: str) -> str:
     if count == 1:
         return f"1 {noun}"
     return f"{count:,.0f} {noun}s"
-
-
-def term(key: ResultKey) -> str:
-    """A key's term, with a times sign in an interaction."""
-    if key.is_pair:
-        return key.term
-    return key.term.replace(":", " \N{MULTIPLICATION SIGN} ")

@@ -36,7 +36,7 @@ def test_the_results_page_has_the_commands_report_until_someone_is_erased(
     assert "Scripted assistant: it ran 4 of 4 trials" in printed
     assert "Versions 1 and 2 of the study are pooled" in printed
     assert words(Analysed(tmp_path / "report").page.partition("</h1>")[2]) in analyst.reads
-    assert "when p is below .05" in analyst.reads
+    assert "a row is bold if it is below .05" in analyst.reads
     files = zipfile.ZipFile(BytesIO(analyst.client.get("/admin/studies/test/results.zip").data))
     assert files.read("results.csv") == (tmp_path / "report" / "results.csv").read_bytes()
     admin.visit("participants/p0001").press("erase", pseudonym="p0001")
