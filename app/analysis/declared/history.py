@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from app.domain.study.hypotheses.plan import Plan
-from app.domain.study.hypotheses.record import FixedTests
 from app.domain.study.plain_text import joined
+from app.domain.tables.manifest import FixedTests
 
 _AFTER = "after data collection began"
 

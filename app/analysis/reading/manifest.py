@@ -10,8 +10,7 @@ from app.analysis.reading import ANALYSED
 from app.analysis.reading.sheets import find_sheet
 from app.analysis.report.phrases import counted, listed
 from app.domain.base import Refused
-from app.domain.study.hypotheses.record import FixedTests
-from app.domain.tables.manifest import CORRECTIONS, MANIFEST, UNFINISHED, ListedFile, Manifest
+from app.domain.tables.manifest import CORRECTIONS, MANIFEST, UNFINISHED, FixedTests, ListedFile, Manifest
 
 # An export begins all its tables at once. By these it is known, even if it left no note of being unfinished.
 _OTHER_TABLES = ("actions.csv", "pages.csv", "ratings.csv", "events.csv", "llm_calls.csv")

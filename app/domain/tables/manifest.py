@@ -2,12 +2,22 @@
 
 from pydantic import BaseModel, JsonValue
 
-from app.domain.study.hypotheses.record import FixedTests
-
 MANIFEST = "manifest.json"
 UNFINISHED = "UNFINISHED.txt"
 # In the manifest. Raise it when a new export corrects values that an older one has.
 CORRECTIONS = 1
+
+Facts = dict[str, JsonValue]
+
+
+class FixedTests(BaseModel):
+    """What a version had fixed about its tests. `number` is None for a study that is no frozen version."""
+
+    number: int | None = None
+    # By a hypothesis's id, all that decides its result.
+    hypotheses: dict[str, Facts] = {}
+    # What decides the results of them all.
+    rules: Facts = {}
 
 
 class ListedFile(BaseModel):

@@ -8,7 +8,8 @@ from app.domain.faults import FaultAt
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses.plan import Plan
 from app.domain.study.hypotheses.planning import plan_for
-from app.domain.study.hypotheses.record import FixedTests, fixed_tests
+from app.domain.study.hypotheses.record import fixed_tests
+from app.domain.tables.manifest import FixedTests
 from app.export.measures import measures_of
 from app.storage.queries import studies, tallies
 from app.usecases.installation import Installation

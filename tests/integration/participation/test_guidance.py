@@ -59,7 +59,7 @@ def as_between(name):
 
 def in_cell(name, cell):
     study = as_between(name)
-    return study.but(left_out=tuple(other for other in study.grid if other != cell))
+    return study.but(left_out=tuple(other for other in study.grid if other != cell), hypotheses=())
 
 
 def practice_alone(study, **settings):

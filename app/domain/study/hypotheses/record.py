@@ -2,22 +2,11 @@
 
 from collections.abc import Iterable
 
-from pydantic import BaseModel, JsonValue
+from pydantic import JsonValue
 
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses.plan import Plan
-
-Facts = dict[str, JsonValue]
-
-
-class FixedTests(BaseModel):
-    """`number` is None for a study that is no frozen version."""
-
-    number: int | None = None
-    # By a hypothesis's id, all that decides its result.
-    hypotheses: dict[str, Facts] = {}
-    # What decides the results of them all.
-    rules: Facts = {}
+from app.domain.tables.manifest import Facts, FixedTests
 
 
 def fixed_tests(study: Study, plans: Iterable[Plan], number: int | None = None) -> FixedTests:
