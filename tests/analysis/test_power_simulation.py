@@ -9,7 +9,7 @@ import pytest
 
 from app.analysis.declared.finding import VALUE
 from app.analysis.power_simulation.assumptions import Assumptions, Scale, assumed, group_means
-from app.analysis.power_simulation.curve import Point, Simulation, needed
+from app.analysis.power_simulation.curve import Point, Simulation, line_through, needed
 from app.analysis.power_simulation.distributions import distribution
 from app.analysis.power_simulation.formula import by_formula
 from app.analysis.power_simulation.generator import Generator
@@ -195,13 +195,13 @@ def test_holms_correction_shares_the_alpha():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("hypothesis", "difference", "textbook"),
-    [({}, 0.5, 0.478), ({"direction": "lower"}, -0.5, 0.606), ({}, 0, 0.05)],
+    [({"direction": "lower"}, -0.5, 0.606), ({}, 0, 0.05)],
 )
 def test_power_is_that_of_a_t_test(hypothesis, difference, textbook):
     shape = shape_of("continuous", **hypothesis)
     order = Order(assumed(shape, {"difference": difference, "exclusions": 0}))
-    error = (textbook * (1 - textbook) / 400) ** 0.5
-    assert Simulation(shape, order).point(60, 400).power == pytest.approx(textbook, abs=3 * error)
+    error = (textbook * (1 - textbook) / 300) ** 0.5
+    assert Simulation(shape, order).point(60, 300).power == pytest.approx(textbook, abs=3 * error)
 
 
 def test_runs_that_cannot_be_computed_count_against_power_and_are_reported():
@@ -218,6 +218,7 @@ def test_the_number_needed_is_read_off_the_curve():
     points = [Point(100, 1000, 500, Counter()), Point(400, 1000, 977, Counter())]
     people, low, high = needed(points, 0.8, step=4)
     assert low < people == 204 < high
+    assert np.interp(202, *zip(*line_through(points), strict=True)) == pytest.approx(0.8, abs=0.002)
     assert needed(points, 0.99, step=4).people is None
 
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 from statsmodels.stats.proportion import proportion_confint
 
+from app.analysis.declared.cells import Floats
 from app.analysis.declared.finding import Uncomputable
 from app.analysis.declared.fit import fit
 from app.analysis.power_simulation.generator import Generator
@@ -23,6 +24,7 @@ _SCOUTING_RUNS = 40
 # The numbers of people on the curve, as multiples of a first guess at the number needed.
 _MULTIPLES = (0.3, 0.6, 0.85, 1.15, 1.5)
 _MORE_POINTS = 2
+_STEPS_IN_A_LINE = 60
 
 
 @dataclass(frozen=True)
@@ -119,11 +121,23 @@ def needed(points: Sequence[Point], power: float, step: int) -> Needed:
         below = [index for index, own in enumerate(powers) if own < power]
         if not below or below[-1] == len(points) - 1:
             return None
-        # Against the root of the number of people, the normal quantile of power is close to a straight line.
-        around, edge = slice(below[-1], below[-1] + 2), min(0.5 / points[0].runs, 1 - power)
-        quantiles = ndtri(np.clip(powers[around], edge, 1 - edge))
-        root = np.interp(ndtri(power), quantiles, [math.sqrt(point.people) for point in points[around]])
+        around = slice(below[-1], below[-1] + 2)
+        roots, quantiles = _straightened(points[around], powers[around])
+        root = float(np.interp(ndtri(power), quantiles, roots))
         return step * math.ceil(round(root**2, 6) / step)
 
     lows, highs = zip(*(point.interval for point in points), strict=True)
     return Needed(crossing([point.power for point in points]), crossing(highs), crossing(lows))
+
+
+def line_through(points: Sequence[Point]) -> list[tuple[float, float]]:
+    """Numbers of people with their power, along the line from which `needed` reads its answer."""
+    roots, quantiles = _straightened(points, [point.power for point in points])
+    along = np.union1d(np.linspace(roots[0], roots[-1], _STEPS_IN_A_LINE), roots)
+    return list(zip((along**2).tolist(), ndtr(np.interp(along, roots, quantiles)).tolist(), strict=True))
+
+
+def _straightened(points: Sequence[Point], powers: Sequence[float]) -> tuple[Floats, Floats]:
+    """Against the root of the number of people, the normal quantile of power is close to a straight line."""
+    edge = 0.5 / points[0].runs
+    return np.sqrt([point.people for point in points]), ndtri(np.clip(powers, edge, 1 - edge))

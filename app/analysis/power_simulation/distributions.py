@@ -33,7 +33,7 @@ class Distribution:
     values: Floats
 
     def at(self, normal: Floats) -> Floats:
-        return self.values[np.searchsorted(self.cuts, normal)]
+        return np.asarray(self.values[np.searchsorted(self.cuts, normal)])
 
     @cached_property
     def _chances(self) -> Floats:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from app.analysis.power_simulation.curve import line_through
 from app.analysis.power_simulation.summary import HEADER, Summary
 from app.paths import data_folder
 from app.table_files import write_csv
@@ -49,9 +50,9 @@ def write_files(summary: Summary, folder: Path) -> None:
 
     loader = FileSystemLoader([data_folder("templates"), data_folder("static")])
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    plot = _Plot(_ticks(summary.points[-1].people))
+    plot, line = _Plot(_ticks(summary.points[-1].people)), line_through(summary.points)
     for name, template in ((FIGURE, "report/power_curve.html"), (PAGE, "report/power.html")):
-        text = templates.get_template(template).render(summary=summary, plot=plot, header=HEADER)
+        text = templates.get_template(template).render(summary=summary, plot=plot, line=line, header=HEADER)
         (folder / name).write_text(text, encoding="utf-8")
 
 
