@@ -9,7 +9,7 @@ from scipy import stats
 from app.analysis import routes
 from app.analysis.loading import read_data
 from app.analysis.sections import procedure
-from app.analysis.sections.flow import flow
+from app.analysis.sections.flow import drop_out, flow
 from app.analysis.wording import rule_in_words
 from app.domain.base import Refused
 from tests.support.designs import FRAMING, STYLE, block, choice, design, form, group, number, tasks, text
@@ -77,13 +77,13 @@ def test_the_unassigned_are_in_the_flow_table_and_nowhere_else(tmp_path, late):
     assert analysis.described("age")["mean"] == 45
     everyone = read_data(tmp_path, {1: late})
     assert len(everyone.without_exclusions.people) == 6
-    counts, drop_out = flow(analysis.on(everyone, "")).parts
+    [counts] = flow(analysis.on(everyone, "")).parts
     assert counts.header[1:] == ["tool", "partner", "(not assigned)", "all"]
     rows = {name: entries for name, *entries in counts.rows}
-    assert rows["started"] == ["3", "3", "2", "8"]
-    assert rows["excluded: never assigned"] == ["0", "0", "1", "1"]
-    assert rows["included"] == ["3", "3", "0", "6"]
-    assert drop_out.rows[0][1:] == ["0 of 3 (0%)", "0 of 3 (0%)", "0 of 6 (0%)"]
+    assert rows["Started"] == ["3", "3", "2", "8"]
+    assert rows["Left before assignment"] == rows["Screened out"] == ["0", "0", "1", "1"]
+    assert rows["Included"] == ["3", "3", "0", "6"]
+    assert drop_out(analysis.on(everyone, "")) is None
 
 
 @pytest.mark.slow

@@ -58,10 +58,13 @@ def questionnaires(analysis: Analysis) -> ReportSection:
 
 
 def questionnaire_title(data: StudyData, name: str) -> str:
+    """Its own title, unless that differs from person to person."""
     titles = {
-        one.id: plain(one.title) for study in data.versions.values() for one in study.all_questionnaires
+        one.id: one.id if "${" in one.title else plain(one.title)
+        for study in data.versions.values()
+        for one in study.all_questionnaires
     }
-    return _TITLES.get(name) or f"“{told_apart(titles)[name]}”"
+    return _TITLES.get(name) or f"Questionnaire “{told_apart(titles)[name]}”"
 
 
 def _means_charts(analysis: Analysis, name: str, title: str, measures: Sequence[str]) -> Iterator[Chart]:
