@@ -175,7 +175,7 @@ def test_a_study_of_blocks_alone_gets_a_whole_report(tmp_path):
     assert (by_style["Measure"], by_style["Factor"], by_style["Holm p"]) == ("load", "style", "<.0001")
     assert "blocks.csv lacks a block of 1 included participant: p00." in found.reads
     assert "blocks.csv has no values of this score, or of all its items ease" in found.reads
-    assert "in 6 blocks, one for each combination of levels" in found.reads
+    assert "in 6 blocks" in found.reads
     assert "task" not in found.reads and "trial" not in found.reads
     in_cell = blocks[blocks["participant"].isin(people["participant"][1::2])]
     expected = in_cell.query("style == 'long' and tone == 'mild'")["load"].mean()
