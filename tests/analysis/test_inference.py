@@ -89,7 +89,14 @@ def test_with_no_effect_each_method_rejects_about_as_often_as_alpha(tmp_path):
 
 @pytest.mark.slow
 def test_another_design_gets_tests_that_fit_its_own_factors(tmp_path):
-    study = changed(preset(), factors=[PACE, WORLD], tasks=preset().tasks[:4], pages=preset().pages[4:6])
+    study = changed(
+        preset(),
+        factors=[PACE, WORLD],
+        hypotheses=[],
+        compare_with=None,
+        tasks=preset().tasks[:4],
+        pages=preset().pages[4:6],
+    )
     people, trials = made_up(study, 60, 2, trust_e=("world", "shown", 1.5), tlx_effort=("pace", "slow", 2))
     found = analysed(save(tmp_path, people, trials, study))
     by_level = AnovaRM(trials, "trust_e", "participant", ["world"], aggregate_func="mean").fit().anova_table
@@ -112,7 +119,11 @@ def test_another_design_gets_tests_that_fit_its_own_factors(tmp_path):
 @pytest.mark.slow
 def test_a_within_factor_of_three_levels_gets_friedmans_test_and_paired_comparisons(tmp_path):
     study = changed(
-        preset(), factors=[PACE | {"within": True}], tasks=preset().tasks[:3], pages=[{"kind": "tasks"}]
+        preset(),
+        factors=[PACE | {"within": True}],
+        hypotheses=[],
+        tasks=preset().tasks[:3],
+        pages=[{"kind": "tasks"}],
     )
     people, trials = made_up(study, 18, 3, plan_quality=("pace", "slow", -2))
     found = analysed(save(tmp_path, people, trials, study))
