@@ -8,7 +8,7 @@ from app.domain.faults import FaultAt
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
 from app.domain.study.rubrics.declaration import Rubric
-from app.domain.study.rubrics.sources import source_faults
+from app.domain.study.rubrics.sources import source_faults, table_of
 from app.export.layout import file_with_column
 from app.storage.queries import studies, texts
 from app.usecases.installation import Installation
@@ -63,10 +63,7 @@ def checks_against_data(
     if not latest or not (draft.rubrics or latest.rubrics):
         return
     for version in studies.released(db, study_id):
-        for rubric in draft.rubrics:
-            if file := file_with_column(installation.version(db, version.id), rubric.id):
-                detail = f"Version {version.number} has {rubric.id} in {file}. Give the rubric another id."
-                yield Check("obstacle", "A rubric has the name of an earlier column", detail)
+        yield from _clashes(draft, installation.version(db, version.id), version.number)
     counts = texts.count_ratings(db, study_id)
     by_scheme = {rubric.scheme: rubric for rubric in draft.rubrics}
     for rubric in latest.rubrics:
@@ -82,3 +79,16 @@ def checks_against_data(
         elif by_scheme[rubric.scheme].instructions != rubric.instructions:
             detail = f"Its ratings so far ({count:,}) still count. To start afresh, give it another id."
             yield Check("warning", f"Rubric {rubric.id} has new instructions", detail)
+
+
+def _clashes(draft: Study, earlier: Study, number: int) -> Iterator[Check]:
+    """One scheme's texts must all be of one table, or the queue would hold some that give no result."""
+    tables = {rubric.scheme: table_of(rubric, earlier) for rubric in earlier.rubrics}
+    for rubric in draft.rubrics:
+        if file := file_with_column(earlier, rubric.id):
+            detail = f"Version {number} has {rubric.id} in {file}. Give the rubric another id."
+            yield Check("obstacle", "A rubric has the name of an earlier column", detail)
+        table = tables.get(rubric.scheme)
+        if table and table != table_of(rubric, draft):
+            detail = f"Version {number} has {rubric.item} in {table}.csv. Give the rubric another id."
+            yield Check("obstacle", f"The item of rubric {rubric.id} has moved to another table", detail)

@@ -182,6 +182,19 @@ def test_changed_levels_set_the_ratings_aside_until_they_are_put_back(installati
 
 
 @on_sqlite
+def test_a_rubric_cannot_follow_its_item_to_another_table(installation, written):
+    factors = [{"name": "tone", "within": True, "levels": ["plain", "warned"]}]
+    block = {"kind": "block", "factor": "tone", "pages": [page_asking(WHY | {"id": "other"}, name="other")]}
+    written(reasons(DEPTH, factors=factors, pages=[page_asking(WHY), block]), "Early")
+    moved = {"factors": factors, "pages": [block | {"pages": [page_asking(WHY)]}]}
+    redraft(installation, reasons(DEPTH, **moved))
+    with pytest.raises(Refused, match=r"Version 1 has why in participants\.csv"):
+        open_study(installation, "test")
+    redraft(installation, reasons(DEPTH | {"id": "depth_in_block"}, **moved))
+    open_study(installation, "test")
+
+
+@on_sqlite
 def test_an_earlier_versions_column_is_neither_taken_nor_rated(installation, app, admin, written, exported):
     number = {"id": "why", "kind": "number", "text": "How many?"}
     written(reasons(pages=[page_asking(number, WHY | {"id": "depth"})]), "7")
