@@ -32,6 +32,14 @@ def hypotheses(study: Study) -> Iterator[str]:
         raise Refused(f"A hypothesis cannot be tested in this study: {fault}") from None
     for plan in plans:
         yield from _hypothesis(study, plan)
+    rated = {measure.column.partition(".")[0] for plan in plans for measure in plan.measures}
+    if any(rubric.id in rated for rubric in study.rubrics):
+        yield heading(3, "Rating the texts")
+        yield (
+            "Raters are not shown who wrote a text, or in which condition. A rating stands if all who rated"
+            " the text gave it, or else once a researcher has settled it. Until then the value is missing."
+        )
+        yield blank("Who rates, how many rate each text, and what agreement you require.")
     yield heading(3, "Decision rule")
     yield as_text(
         f"{in_words.correction(study)} Every hypothesis is reported, whatever its result, and each difference"
@@ -90,8 +98,8 @@ def _rubric(study: Study, measure: Measure) -> list[str]:
 def exclusions(study: Study) -> Iterator[str]:
     rules, checks = study.exclusions, _checks(study)
     excluded = ["does not complete the study"]
-    if (most := rules.max_failed_attention_checks) is not None and checks["attention"]:
-        excluded.append(f"fails {_more_than(most, 'attention check')}")
+    if _excludes_inattentive(study):
+        excluded.append(f"fails {_more_than(rules.max_failed_attention_checks or 0, 'attention check')}")
     if least := rules.min_seconds_per_stimulus:
         excluded.append(f"takes less than {least:g} seconds for a stimulus, by their median time")
     if (most := rules.max_low_quality_plans) is not None:
@@ -106,6 +114,10 @@ def exclusions(study: Study) -> Iterator[str]:
         yield bullets([f"{rule}." for rule in ended])
     yield "A researcher can also exclude or include someone by hand, which is exported with its reason."
     yield blank("On which grounds you would do so, if any. Planlab removes no outliers by itself.")
+
+
+def _excludes_inattentive(study: Study) -> bool:
+    return study.exclusions.max_failed_attention_checks is not None and bool(_checks(study)["attention"])
 
 
 def _checks(study: Study) -> dict[str, list[Item]]:
@@ -160,8 +172,8 @@ def sample_size(study: Study) -> Iterator[str]:
         )
         yield bullets([_by_formula(study, name, effect) for name, effect in _EFFECTS.items()])
     yield blank(
-        "Why this many: the smallest effect of interest, and the power for it. Planlab simulates the power of"
-        " each declared test: see Sample size in the builder, or the command “planlab power”."
+        "Why this many: the smallest effect of interest, and the power for it. The builder's Power page and"
+        " the command “planlab power-curve” simulate a declared test, and give a sentence to paste here."
     )
 
 
@@ -175,11 +187,12 @@ def _targets(study: Study, targets: dict[str, int]) -> Iterator[str]:
         yield f"The target is {total:,} participants:"
         labels = {cell: cell_label(study.factors, levels) for cell, levels in study.cells.items()}
         yield bullets([f"{labels[cell]}: {target:,}" for cell, target in targets.items()])
+    inattentive = ", is excluded for failing attention checks," if _excludes_inattentive(study) else ""
     yield (
         "The study takes nobody new once every cell has its target, whatever the results. A place is given to"
-        " someone else if its holder ends early, fails too many attention checks, or is idle for"
-        f" {study.idle_minutes:g} minutes. Whoever comes back may still finish, so a cell can end above its"
-        " target. People who are excluded on other grounds are not replaced."
+        f" someone else if its holder ends early{inattentive} or is idle for {study.idle_minutes:g} minutes."
+        " Whoever comes back may still finish, so a cell can end above its target. People who are excluded on"
+        " other grounds are not replaced."
     )
     yield blank("When you will stop if the target is not reached.")
 

@@ -13,15 +13,18 @@ from app.domain.participation.pages.stimuli import StimuliPage
 from app.domain.participation.pages.text import TextPage
 from app.domain.participation.pages.trials import PracticePage, TasksPage
 from app.domain.participation.timing import TimedPage
+from app.domain.questionnaires.items.checkboxes import CheckboxesItem
 from app.domain.questionnaires.items.item import Item
+from app.domain.questionnaires.items.ranking import RankingItem
 from app.domain.study.definition import Study
 from app.domain.study.labels import factor_label
 from app.domain.study.outline import PlacedPage
-from app.domain.study.plain_text import quoted
+from app.domain.study.plain_text import joined, quoted
 from app.domain.study.rules_in_words import rule_in_words
+from app.domain.study.stimulus_pools import Pool
 from app.usecases.materials.printed_page import PrintedPage
 
-_ORDERS = {"latin": "an order from a balanced Latin square", "random": "random order", "fixed": "this order"}
+_ORDERS = {"latin": "an order from a balanced Latin square", "random": "random order", "fixed": "fixed order"}
 _SITE = re.compile(r"https?://(?:[^/?#@]*@)?([^/?#]*)", re.IGNORECASE)
 
 
@@ -59,12 +62,9 @@ def _arrangement(study: Study, placed: PlacedPage) -> Iterator[str]:
             if group.shuffle:
                 yield "Its pages come in random order."
         case TasksPage(count=count):
-            yield _share_of_tasks(study, count)
+            yield from _tasks_here(study, placed, count)
         case StimuliPage() as page:
-            pool = study.stimulus_pools[placed.location]
-            each = " in each block" if placed.is_in_block else ""
-            order = "random" if page.order == "shuffled" else "fixed"
-            yield f"Each person gets {pool.places} of {len(pool.stimuli)}{each}, in {order} order."
+            yield _share_of_stimuli(study, study.stimulus_pools[placed.location])
             if page.shuffle_options:
                 yield "The options of a question come in random order."
         case QuestionsPage(count=count):
@@ -83,7 +83,32 @@ def _arrangement(study: Study, placed: PlacedPage) -> Iterator[str]:
                 yield f"It ends after {page.max_seconds} seconds."
 
 
-def _share_of_tasks(study: Study, count: int | None) -> str:
+def _share_of_stimuli(study: Study, pool: Pool) -> str:
+    """Some get fewer than a page has places if another page or block can have used its stimuli up."""
+    blocks, each = (len(study.block_levels), " in each block") if pool.placed.is_in_block else (1, "")
+    is_shared = any(other.ids & pool.ids for other in study.stimulus_pools.values() if other is not pool)
+    may_run_short = not pool.page.repeat and (is_shared or pool.places * blocks > len(pool.stimuli))
+    number = f"at most {pool.places}" if may_run_short else pool.places
+    order = "random" if pool.page.order == "shuffled" else "fixed"
+    return f"Each person gets {number} of {len(pool.stimuli)}{each}, in {order} order."
+
+
+def _tasks_here(study: Study, placed: PlacedPage, count: int | None) -> Iterator[str]:
+    """A person's tasks are shared out among all pages of tasks, and among the blocks."""
+    is_first = placed.location == next(one.location for one in study.outline if one.page.holds_a_task)
+    each = " in each block" if placed.is_in_block else ""
+    if is_first:
+        yield _share_of_tasks(study)
+        if placed.is_in_block:
+            yield "They are shared out among the blocks."
+    if count:
+        which = "these" if is_first else "the remaining tasks"
+        yield f"Of {which}, {count} at most {'comes' if count == 1 else 'come'} here{each}."
+    elif not is_first:
+        yield f"The remaining tasks come here{each}."
+
+
+def _share_of_tasks(study: Study) -> str:
     tasks = f"{study.task_count} of the {len(study.tasks)} tasks" if study.task_draw else "every task"
     if any(task.when for task in study.tasks):
         tasks = (
@@ -91,9 +116,7 @@ def _share_of_tasks(study: Study, count: int | None) -> str:
             if study.task_draw
             else f"{tasks} whose condition holds"
         )
-    order = _ORDERS[study.task_order]
-    share = f"Each person gets {tasks}, in {order}."
-    return f"{share} Of these, {count} at most {'comes' if count == 1 else 'come'} here." if count else share
+    return f"Each person gets {tasks}, in {_ORDERS[study.task_order]}."
 
 
 def notes_on_page(page: PrintedPage) -> tuple[str, ...]:
@@ -126,5 +149,10 @@ def notes_on_item(page: PrintedPage, item: Item) -> Iterator[str]:
 
 
 def passing_answers(item: Item) -> str:
-    labels = dict(item.values_to_compare(""))
-    return " or ".join(f"“{labels.get(answer, answer)}”" for answer in item.passing)
+    labels = dict(item.values_to_compare("")) | {option.value: option.label for option in item.options}
+    answers = [f"“{labels.get(answer, answer)}”" for answer in item.passing]
+    if isinstance(item, RankingItem):
+        return f"the order {', '.join(answers)}"
+    if isinstance(item, CheckboxesItem) and item.check != "screening":
+        return f"{joined(answers)} ticked, and nothing else"
+    return " or ".join(answers)

@@ -45,7 +45,7 @@ def preregistration(edition: Edition, today: date) -> str:
         heading(2, "Other analyses"),
         "Every analysis that is not declared above is exploratory, and the report marks it so.",
     ]
-    return Secrets(study, as_written=as_text).hidden_in("\n\n".join(blocks)) + "\n"
+    return Secrets(study).hidden_in("\n\n".join(blocks)) + "\n"
 
 
 def _data_so_far(edition: Edition) -> Iterator[str]:

@@ -15,10 +15,12 @@ from app.usecases.authoring.drafts import revise
 from app.usecases.authoring.study_files import built_in
 from app.usecases.materials.edition import Edition, named_edition, stored_edition
 from app.usecases.materials.markdown import as_text
+from app.usecases.materials.notes import arrangement_of, passing_answers
 from app.usecases.materials.preregistration import preregistration
 from app.usecases.results.export import export_study
 from tests.support.media import picture, study_text, write_files
 from tests.support.person import Person, words
+from tests.support.rubrics import DEPTH, reasons
 from tests.support.studies import changed, launch, preset, short_study, with_checks
 
 TODAY = date(2026, 1, 2)
@@ -83,6 +85,50 @@ def test_the_exclusions_are_those_of_the_study():
     assert "- fails more than 1 attention check.\n- leaves any plan with a quality of 2 or less" in draft
     assert "- does not answer “Which?” with “a” or “b”.\n- fails 2 attention checks." in draft
     assert "attention check." not in draft_of(short_study("balance"))
+
+
+@pytest.mark.parametrize("code", ["4821-7735", "_AB_7735", "C7735"])
+def test_a_code_is_hidden_however_markdown_escapes_it(code):
+    pages = [
+        {"kind": "text", "title": title, "sections": [{"text": "Hi"}]} for title in (code, f"Use {code}")
+    ]
+    draft = draft_of(Study(title="A", consent="Yes?", pages=pages, endings={"completed": {"code": code}}))
+    assert "- ••••••.\n- Use ••••••." in draft
+
+
+@pytest.mark.slow
+def test_tasks_are_shared_out_among_their_pages_and_blocks():
+    def said(study):
+        return [arrangement_of(study, one) for one in study.outline if one.page.holds_a_task]
+
+    assert said(preset("longitudinal"))[1:] == [
+        "Of the remaining tasks, 3 at most come here.",
+        "The remaining tasks come here.",
+    ]
+    assert said(preset("oversight-blocks"))[0].endswith("They are shared out among the blocks.")
+
+
+@pytest.mark.parametrize(
+    ("kind", "check", "correct", "said"),
+    [
+        ("checkboxes", "screening", "a | b", "“a” or “b”"),
+        ("checkboxes", "attention", "a | b", "“a” and “b” ticked, and nothing else"),
+        ("ranking", "attention", "c | a | b", "the order “c”, “a”, “b”"),
+    ],
+)
+def test_what_passes_a_check_depends_on_its_kind(kind, check, correct, said):
+    study = with_checks({"id": "which", "kind": kind, "check": check, "correct": correct})
+    assert passing_answers(study.item["which"]) == said
+
+
+@pytest.mark.slow
+def test_a_rated_outcome_comes_with_how_it_is_rated():
+    draft = draft_of(
+        reasons(DEPTH, hypotheses=[{"id": "H1", "outcome": "depth", "factor": "tone"}], target=9)
+    )
+    assert "- Rated 1: A vague reason" in draft
+    assert "**TO FILL IN:** Who rates" in draft
+    assert "if its holder ends early or is idle" in draft
 
 
 @pytest.mark.slow
