@@ -33,12 +33,15 @@ def hypotheses(study: Study) -> Iterator[str]:
     for plan in plans:
         yield from _hypothesis(study, plan)
     rated = {measure.column.partition(".")[0] for plan in plans for measure in plan.measures}
-    if any(rubric.id in rated for rubric in study.rubrics):
+    if rubrics := [rubric for rubric in study.rubrics if rubric.id in rated]:
         yield heading(3, "Rating the texts")
         yield (
             "Raters are not shown who wrote a text, or in which condition. A rating stands if all who rated"
             " the text gave it, or else once a researcher has settled it. Until then the value is missing."
         )
+        for rubric in rubrics:
+            if rubric.instructions:
+                yield as_text(f"The instructions for “{rubric.name}” are: “{rubric.instructions.strip()}”")
         yield blank("Who rates, how many rate each text, and what agreement you require.")
     yield heading(3, "Decision rule")
     yield as_text(

@@ -123,9 +123,9 @@ def test_what_passes_a_check_depends_on_its_kind(kind, check, correct, said):
 
 @pytest.mark.slow
 def test_a_rated_outcome_comes_with_how_it_is_rated():
-    draft = draft_of(
-        reasons(DEPTH, hypotheses=[{"id": "H1", "outcome": "depth", "factor": "tone"}], target=9)
-    )
+    hypotheses = [{"id": "H1", "outcome": "depth", "factor": "tone"}]
+    draft = draft_of(reasons(DEPTH | {"instructions": "Be strict."}, hypotheses=hypotheses, target=9))
+    assert "The instructions for “Depth” are: “Be strict.”" in draft
     assert "- Rated 1: A vague reason" in draft
     assert "**TO FILL IN:** Who rates" in draft
     assert "if its holder ends early or is idle" in draft
