@@ -56,7 +56,7 @@ def fit(plan: Plan, rows: pd.DataFrame, alpha: float, label: LevelLabel | None =
 
 def _finding(plan: Plan, sample: Sample, alpha: float) -> Finding:
     design = design_of(plan, sample)
-    fitted = fit_glm(plan.model, sample, design)
+    fitted = fit_glm(plan, sample, design)
     uncertainty = Uncertainty(plan, sample, fitted)
     contrasts = np.array([[weights[group] for group in plan.groups] for weights in plan.weights])
     uncertainty.check_varies(contrasts)

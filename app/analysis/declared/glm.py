@@ -9,10 +9,11 @@ from scipy.linalg import solve_triangular
 from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 
-from app.analysis.declared.cells import Codes, Floats, Sample, sums_by
+from app.analysis.declared.cells import Codes, Floats, Sample, codes_of, sums_by
 from app.analysis.declared.design_matrix import Design, check_size
 from app.analysis.declared.finding import Uncomputable
 from app.domain.study.hypotheses.declaration import Model
+from app.domain.study.hypotheses.plan import Plan
 
 # Each response moves this share of the way to a middle value. A cell or task that is all 0 then has a
 # finite coefficient, which any software finds.
@@ -50,13 +51,16 @@ class Fitted:
     notes: tuple[str, ...]
 
 
-def fit_glm(model: Model, sample: Sample, design: Design) -> Fitted:
+def fit_glm(plan: Plan, sample: Sample, design: Design) -> Fitted:
     """Raises `Uncomputable`."""
-    notes = []
-    if model == "time" and _has_level_of_zeros(sample):
+    model, notes = plan.model, []
+    if model == "time" and _has_level_of_zeros(plan, sample):
         # The gamma variance would give those zeros' ratios as much weight as any others.
         model = "count"
-        notes.append("A whole condition or task has only zeros, so the variance is quasi-Poisson, not gamma.")
+        notes.append(
+            "A whole condition, task, block or level of a covariate has only zeros,"
+            " so the variance is quasi-Poisson, not gamma."
+        )
     family = _FAMILIES[model]
     lowest, steps, responses = _layers(model, sample.values)
     middle = 0.5 if model in ("binary", "ordinal") else responses.mean()
@@ -97,12 +101,15 @@ def fit_glm(model: Model, sample: Sample, design: Design) -> Fitted:
     )
 
 
-def _has_level_of_zeros(sample: Sample) -> bool:
-    return any(
-        not np.bincount(codes, sample.values).all()
-        for codes in (sample.cell, sample.unit)
-        if codes is not None
-    )
+def _has_level_of_zeros(plan: Plan, sample: Sample) -> bool:
+    """Whether some rows to which the model can give a mean of their own are all 0."""
+    rows, levels = sample.rows, [sample.cell, sample.unit]
+    if plan.has_block_baselines and "block" in rows:
+        levels.append(codes_of(rows["block"]))
+    for covariate in plan.covariates:
+        if covariate.kind == "category" or rows[covariate.name].nunique() == 2:
+            levels.append(codes_of(rows[covariate.name]))
+    return any(not np.bincount(codes, sample.values).all() for codes in levels if codes is not None)
 
 
 def _layers(model: Model, values: Floats) -> tuple[float, Floats, Floats]:

@@ -182,6 +182,20 @@ def test_a_task_of_zeros_halves_the_difference_on_the_other(kind):
 
 
 @pytest.mark.parametrize(
+    "changes",
+    [
+        {"covariates": {"block": "category"}},
+        {"covariates": {"block": "binary"}},
+        {"has_block_baselines": True},
+    ],
+)
+def test_times_that_are_all_zero_in_a_block_or_at_a_covariates_level_halve_the_difference(changes):
+    rows = between(a=A, b=B).assign(block=1)
+    finding = found(pd.concat([rows, rows.assign(block=0, **{VALUE: 0.0})]), "time", **changes)
+    assert finding.difference.estimate == approx((3.4 - 1.6) / 2)
+
+
+@pytest.mark.parametrize(
     ("rows", "changes", "reason"),
     [
         (between(c=A), {}, "nobody in the compared conditions"),

@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from app.analysis.declared.verdicts import family_of
+from app.analysis.loading import read_data
+from app.export.measures import plans_of
 from tests.support.designs import block, choice, design, form, number
 from tests.support.export_scripts import RESULTS, made_up_export, results_of
-from tests.support.made_up import analysed
 from tests.support.made_up_blocks import blocks_of, people_of
 from tests.support.stimuli_designs import made_up_judgements, questions, stimuli_page
 
@@ -25,23 +27,23 @@ def declared(factor, **hypotheses):
     return [{"id": name, "factor": factor, **fields} for name, fields in hypotheses.items()]
 
 
-def check_agreement(folder, **reasons):
+def check_agreement(folder, study, **reasons):
     """`reasons` has words of the reason for each hypothesis that cannot be computed."""
-    reported = {}
-    for (analysis, _, _, term, statistic), value in analysed(folder).numbers.items():
-        if analysis == "hypothesis":
-            reported.setdefault(term, {})[statistic] = value
+    # These are the numbers that go into results.csv. Drawing the report around them would take far longer.
+    plans = plans_of(study)
+    verdicts = family_of(study, plans, read_data(folder, {1: study}, plans).included).verdicts
+    reported = {name: verdict.numbers for name, verdict in verdicts.items()}
     for language in RESULTS:
         printed, results = results_of(folder, language)
         assert {name for name, row in results.items() if row["reason"]} == set(reasons), printed
         for name, row in results.items():
             if name in reasons:
                 assert reasons[name] in row["reason"] and row["reason"] in printed
-                assert not row["p"] and "p" not in reported.get(name, {})
+                assert not row["p"] and name not in reported
                 continue
             found = {column: float(row[column]) for column in IN_REPORT if row[column]}
             expected = {
-                column: reported[name][statistic]
+                column: float(reported[name][statistic])
                 for column, statistics in IN_REPORT.items()
                 for statistic in statistics
                 if statistic in reported[name]
@@ -79,14 +81,14 @@ def test_between_people(tmp_path):
     people["pick"] = rng.choice(["a", "b", "c"], count)
     people.loc[:6, ["included", "score"]] = 0, 50
     folder = made_up_export(tmp_path / "an export", study, participants=people)
-    check_agreement(folder, constant="always 3", nobody="no row")
+    check_agreement(folder, study, constant="always 3", nobody="no row")
 
 
 def test_within_people(tmp_path):
-    pair = ["short", "long"]
+    pair, amounts = ["short", "long"], [number(name, min=0) for name in ("errors", "wait", "mending")]
     study = design(
         form("start", number("age")),
-        block(form("after", EASE, number("errors", min=0), number("wait", min=0), choice("ok", "0", "1"))),
+        block(form("after", EASE, *amounts, choice("ok", "0", "1"))),
         factors=[{"name": "style", "within": True, "levels": [*pair, "none"]}],
         correction="none",
         hypotheses=declared(
@@ -96,6 +98,7 @@ def test_within_people(tmp_path):
             count={"outcome": "errors", "contrast": pair, "model": "count", "direction": "lower"},
             time={"outcome": "wait", "contrast": pair, "model": "time"},
             zeros={"outcome": "wait", "contrast": ["none", "long"], "model": "time"},
+            zeros_if_ok={"outcome": "mending", "contrast": pair, "model": "time", "covariates": "ok"},
             always={"outcome": "ok", "contrast": ["none", "short"]},
         ),
     )
@@ -110,7 +113,8 @@ def test_within_people(tmp_path):
         ok=np.maximum(rng.integers(0, 2, shape), [0, 0, 1]),
     )
     blocks = blocks.drop([4, 17]).assign(condition="all")
-    check_agreement(made_up_export(tmp_path / "export", study, participants=people, blocks=blocks))
+    blocks["mending"] = blocks["wait"] * (1 - blocks["ok"])
+    check_agreement(made_up_export(tmp_path / "export", study, participants=people, blocks=blocks), study)
 
 
 def test_a_mixed_design_with_stimuli_as_a_sample(tmp_path):
@@ -138,4 +142,5 @@ def test_a_mixed_design_with_stimuli_as_a_sample(tmp_path):
     judgements["tag.topic"] = "0" + (index % 3).astype(str)
     judgements["position"] = rng.random((30, 12)).argsort().ravel() + 1
     judgements.loc[::17, "finished"] = 0
-    check_agreement(made_up_export(tmp_path / "export", study, participants=people, judgements=judgements))
+    folder = made_up_export(tmp_path / "export", study, participants=people, judgements=judgements)
+    check_agreement(folder, study)

@@ -55,14 +55,14 @@ test_hypothesis <- function(name, tables, table, outcome, model, compare, counts
     unit <- c(sampled, UNITS[[table]], NA)[1]
     rows$unit <- if (is.na(unit)) "" else as.character(data[[unit]][rows$row])
     require_enough(rows, sampled)
-    largest <- c(tapply(rows$value, rows$cell, max), tapply(rows$value, rows$unit, max))
+    terms <- data[rows$row, c(baselines, covariates), drop = FALSE]
     fitted_model <- model
-    if (model == "time" && any(largest == 0)) {
+    if (model == "time" && has_level_of_zeros(rows, terms, baselines)) {
       fitted_model <- "count"
-      note("A whole condition or task has only zeros, so the variance is quasi-Poisson.")
+      note("A whole condition, task, block or level of a covariate has only zeros,",
+           " so the variance is quasi-Poisson.")
     }
 
-    terms <- data[rows$row, c(baselines, covariates), drop = FALSE]
     adjusters <- adjusters_of(terms, baselines, rows$cell, note)
     fit <- fit_model(fitted_model, rows$value, rows$cell, max(rows$cell) / length(groups), adjusters)
     spread <- covariance_of(contrasts, fit, rows, kind, !is.null(sampled))
@@ -209,6 +209,13 @@ require_enough <- function(rows, sampled) {
     give_up("a condition has only one ", sampled, ", which is too few for a sample")
   }
   if (count_distinct(rows$value) == 1) give_up("the outcome is always ", rows$value[1])
+}
+
+# Whether some rows to which the model can give a mean of their own are all 0.
+has_level_of_zeros <- function(rows, terms, baselines) {
+  has_levels <- function(term) !is.numeric(term) || count_distinct(term) == 2
+  levels <- c(rows[c("cell", "unit")], terms[baselines], Filter(has_levels, terms))
+  any(vapply(levels, function(level) 0 %in% tapply(rows$value, level, max), TRUE))
 }
 
 # The interval is two-sided and 95%, and no wider than the outcome's range allows.

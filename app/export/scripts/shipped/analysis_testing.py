@@ -96,12 +96,15 @@ def test_hypothesis(
         unit = sampled or UNITS.get(table)
         rows = rows.assign(value=values, unit=data.get(unit, ""))
         _require_enough(rows, sampled)
-        if model == "time" and any((rows.groupby(by)["value"].max() == 0).any() for by in ("cell", "unit")):
+        terms = data.loc[rows.index, [*baselines, *covariates]]
+        if model == "time" and _has_level_of_zeros(rows, terms, baselines):
             model = "count"
-            notes.append("A whole condition or task has only zeros, so the variance is quasi-Poisson.")
+            notes.append(
+                "A whole condition, task, block or level of a covariate has only zeros,"
+                " so the variance is quasi-Poisson."
+            )
 
         cell = rows["cell"].to_numpy()
-        terms = data.loc[rows.index, [*baselines, *covariates]]
         adjusters = adjusters_of(terms, list(baselines), cell, notes)
         fit = fit_model(model, rows["value"].to_numpy(), cell, (cell.max() + 1) // len(groups), adjusters)
         covariance, eta, df = covariance_of(contrasts, fit, rows, kind, bool(sampled))
@@ -275,6 +278,15 @@ def _require_enough(rows: pd.DataFrame, sampled: str | None) -> None:
         raise Untestable(f"a condition has only one {sampled}, which is too few for a sample")
     if rows["value"].nunique() == 1:
         raise Untestable(f"the outcome is always {rows['value'].iloc[0]:g}")
+
+
+def _has_level_of_zeros(rows: pd.DataFrame, terms: pd.DataFrame, baselines: Sequence[str]) -> bool:
+    """Whether some rows to which the model can give a mean of their own are all 0."""
+    levels = [rows["cell"], rows["unit"]]
+    for name, term in terms.items():
+        if name in baselines or not pd.api.types.is_float_dtype(term) or term.nunique() == 2:
+            levels.append(term)
+    return any((rows["value"].groupby(level, observed=True).max() == 0).any() for level in levels)
 
 
 def _t_test(
