@@ -6,6 +6,7 @@ from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.studies import create_study, open_study
 from tests.support.designs import FRAMING, choice, design, form, number, text
 from tests.support.person import Person
+from tests.support.rubrics import DEPTH, TOPIC, TOPICS, reasons
 from tests.support.studies import preset
 
 pytestmark = [pytest.mark.slow, pytest.mark.only_on("sqlite")]
@@ -135,6 +136,25 @@ def test_new_names_of_items_scales_and_options_reach_hypotheses(admin, survey):
     (rich,) = draft().hypotheses
     assert (rich.outcome, rich.counts, rich.covariates) == ("animal", ("kitten",), ("years", "joy"))
     assert rich.only == {"years": {"at_least": 18, "below": 65}, "home": "city"}
+
+
+def test_new_names_of_rubrics_and_codes_reach_hypotheses(installation, admin):
+    outcomes = [{"outcome": "depth"}, {"outcome": "topic", "counts": ["cost"]}, {"outcome": "topics.cost"}]
+    hypotheses = [{"id": f"H{place}", "factor": "tone"} | one for place, one in enumerate(outcomes)]
+    create_study(installation, reasons(DEPTH, TOPIC, TOPICS, hypotheses=hypotheses), "test")
+    typed = {"0.id": "deep", "1.codes.1.value": "price", "2.id": "themes", "2.codes.1.value": "money"}
+    admin.visit("design/rubrics").press("up:f.rubrics:1")
+    admin.save({f"rubrics.{name}": value for name, value in typed.items()})
+    found = [(one.outcome, one.counts) for one in draft_of(installation, "test").hypotheses]
+    assert found == [("deep", ()), ("topic", ("price",)), ("themes.money", ())]
+
+
+def test_a_rubric_follows_its_item_and_keeps_it_from_being_removed(installation, admin):
+    create_study(installation, reasons(DEPTH), "test")
+    admin.visit("design/questionnaire/reasons").save({"items.0.id": "reason"})
+    assert draft_of(installation, "test").rubrics[0].item == "reason"
+    admin.visit("design/questionnaire/reasons").edit("refresh", {"items.0.kind": "number"}).save(expect=422)
+    assert "would break a rubric" in admin.alert and "under Rubrics" in admin.alert
 
 
 def test_a_tasks_new_name_reaches_a_subset(installation, admin):

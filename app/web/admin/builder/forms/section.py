@@ -76,6 +76,11 @@ class Section:
             if location[:1] == ("hypotheses",) and "hypotheses" not in self.value:
                 unmarked.append(breaks_a_hypothesis(reason))
                 continue
+            if location[:1] == ("rubrics",) and "rubrics" not in self.value:
+                unmarked.append(
+                    f"This change would break a rubric: {reason}. First change or remove it under Rubrics."
+                )
+                continue
             if location[:depth] == self.location and sheet.mark(location[depth:], reason):
                 continue
             # The form of a task or a questionnaire does not show its place in the study.

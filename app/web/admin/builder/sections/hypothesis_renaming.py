@@ -1,4 +1,4 @@
-"""Carries the new names of factors, levels, items, scales, options and tasks into a study's hypotheses."""
+"""Carries the new names of factors, levels, items, options, tasks and rubrics into a study's hypotheses."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -13,6 +13,8 @@ from app.domain.study.definition import Study
 from app.domain.study.hypotheses.measures import Measure, Measures
 from app.domain.study.hypotheses.plan import Plan
 from app.domain.study.judged import FIRST
+from app.domain.study.rubrics.declaration import Rubric
+from app.domain.study.rubrics.sources import answer_for, table_of, typed_answers
 from app.export.measures import measures_of, plans_of
 from app.usecases.authoring.documents import Document
 from app.web.admin.builder.forms.section import ROOT
@@ -56,8 +58,11 @@ def carry_task(data: Data, old: str, new: str) -> None:
 
 
 def carry_questionnaire(study: Study, location: Location, data: Data, sheet: Sheet) -> None:
-    """`study` is the draft as it was, and `data` has the questionnaire as it was entered."""
-    if not study.hypotheses:
+    """`study` is the draft as it was, and `data` has the questionnaire as it was entered.
+
+    A rubric follows the item that it rates, too.
+    """
+    if not study.hypotheses and not study.rubrics:
         return
     # What cannot be read here is refused when the whole study is checked.
     with suppress(Refused, FaultAt):
@@ -69,8 +74,20 @@ def carry_questionnaire(study: Study, location: Location, data: Data, sheet: She
             names.note_item(old.items[before], new.items[after])
         for before, after in sheet.kept_rows(f"{ROOT}.scales", len(old.scales)).items():
             names.columns[old.scales[before].id] = new.scales[after].id
-        for hypothesis, plan in zip(data["hypotheses"], plans_of(study), strict=True):
-            names.carry_into(hypothesis, plan)
+        names.carry_into_rubrics(study, data)
+        names.carry_into_hypotheses(study, data)
+
+
+def carry_rubrics(study: Study, data: Data, sheet: Sheet) -> None:
+    """`study` is the draft as it was, and `data` has the rubrics as they were entered."""
+    if not study.hypotheses:
+        return
+    with suppress(Refused, FaultAt):
+        names = _NewNames(measures_of(study), [table_of(rubric, study) for rubric in study.rubrics])
+        for before, after in sheet.kept_rows(f"{ROOT}.rubrics", len(study.rubrics)).items():
+            new = Document("", deepcopy(data["rubrics"][after])).validate(Rubric)
+            names.note_rubric(study.rubrics[before], new)
+        names.carry_into_hypotheses(study, data)
 
 
 def _tables_of(study: Study, questionnaire: Questionnaire) -> tuple[str, ...]:
@@ -100,7 +117,28 @@ class _NewNames:
                 self.columns[column.name] = now.name
                 self.options[column.name] = _replaced(column.options, now.options)
 
-    def carry_into(self, hypothesis: Data, plan: Plan) -> None:
+    def note_rubric(self, old: Rubric, new: Rubric) -> None:
+        codes = _replaced([code.value for code in old.codes], [code.value for code in new.codes])
+        self.columns[old.id], self.options[old.id] = new.id, codes
+        if old.several:
+            for code in old.choices:
+                self.columns[f"{old.id}.{code}"] = f"{new.id}.{codes.get(code, code)}"
+
+    def carry_into_rubrics(self, study: Study, data: Data) -> None:
+        taken = {answer.column.name for answer in typed_answers(study)}
+        for entered, rubric in zip(data.get("rubrics", []), study.rubrics, strict=True):
+            answer = answer_for(rubric, study)
+            if not answer or answer.table not in self.tables:
+                continue
+            column = self._column(answer.column.name)
+            if column != answer.column.name:
+                entered["item"] = f"{answer.table}.{column}" if column in taken else column
+
+    def carry_into_hypotheses(self, study: Study, data: Data) -> None:
+        for hypothesis, plan in zip(data.get("hypotheses", []), plans_of(study), strict=True):
+            self._carry_into(hypothesis, plan)
+
+    def _carry_into(self, hypothesis: Data, plan: Plan) -> None:
         hypothesis["outcome"] = self._name(hypothesis["outcome"], plan.outcome)
         hypothesis["counts"] = self._values(hypothesis.get("counts", []), plan.outcome)
         covariates = zip(hypothesis.get("covariates", []), plan.covariates, strict=True)

@@ -1,6 +1,7 @@
 """The section for a study's rubrics: which texts are rated, and how."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from pydantic import JsonValue
 
@@ -14,6 +15,7 @@ from app.web.admin.builder.forms.parts import Part, Rows
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Entered
 from app.web.admin.builder.forms.values import JsonObject, as_objects
+from app.web.admin.builder.sections.hypothesis_renaming import carry_rubrics
 from app.web.fields import plain_options
 from app.web.http.context import installation
 
@@ -40,11 +42,12 @@ def rubrics(study: Study) -> Section:
     return Section(
         title="Rubrics",
         intro="Raters judge what people wrote, blind to the condition, and the result can be an outcome."
-        " A rubric also holds for those who took part before it was written. If you change its text to"
-        " rate, its levels or its codes, rating starts afresh.",
+        " A rubric also holds for those who took part before it was written. If you change its id, its"
+        " text to rate, its levels or its codes, rating starts afresh.",
         members=[rows],
         value={"rubrics": [_shown(rubric) for rubric in study.rubrics]},
         store=_store,
+        carry_names=partial(carry_rubrics, study),
     )
 
 
