@@ -1,17 +1,19 @@
 """The columns of a study's export that a hypothesis can name, and the tests that are planned on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from app.domain.columns import Column
 from app.domain.measures.rating import RUBRIC
+from app.domain.questionnaires.questionnaire import Questionnaire, Scale
 from app.domain.study.definition import Study
-from app.domain.study.hypotheses.measures import Measure, Table, kind_of
+from app.domain.study.hypotheses.measures import Measure, MeasureKind, Table, kind_of
 from app.domain.study.hypotheses.plan import Plan
 from app.domain.study.hypotheses.planning import plans_for
-from app.domain.study.judged import Judged
+from app.domain.study.judged import Judged, of_first_answer
 from app.domain.study.rubrics.declaration import BASIS
+from app.domain.trial.modes import ALL_MODES
 from app.export.columns import ExportTable
 from app.export.rubric_columns import rubric_columns
 from app.export.tables import blocks, judgements, participants, questions, trials
@@ -64,46 +66,65 @@ def _measures_in(table: Table, study: Study) -> Iterator[Measure]:
     of_table = _TABLES[table]
     rated = rubric_columns(study, table)
     columns: list[Column[Any]] = [*of_table.participant_columns(study), *of_table.row_columns(study), *rated]
-    of_items: list[Column[Any]] = [column for one in study.all_questionnaires for column in one.columns()]
-    researchers_own = {(column.name, column.description) for column in (*of_items, *rated)}
-    bounds = _bounds_of_scales(study)
+    own = _own_measures(study, table, rated)
+    means = _means_of_judgements(study, table)
     for column in columns:
         if column.type in ("time", "json") or column.name.endswith((".shown", ".order", BASIS)):
             continue
-        is_own = (column.name, column.description) in researchers_own
-        if is_own:
+        if measure := own.get((column.name, column.description)) or means.get(column.name):
+            yield replace(measure, description=column.description)
+        elif column.name not in _BOOKKEEPING or column.name in study.factor:
+            is_of_design = column.name in (*_OF_DESIGN, *study.factor) or column.name.startswith("tag.")
+            measure = _measure(table, _with_range(column, study), _is_duration(column))
+            yield replace(measure, is_of_design=is_of_design)
+
+
+def _measure(table: Table, column: Column[Any], is_duration: bool = False) -> Measure:
+    kind = kind_of(column, is_duration)
+    options = column.options if kind == "category" else ()
+    return Measure(
+        column.name, table, column.name, kind, column.description, column.low, column.high, options
+    )
+
+
+def _own_measures(study: Study, table: Table, rated: Iterable[Column[Any]]) -> dict[tuple[str, str], Measure]:
+    """Those of the study's items, scales and rubrics, by a column's name and description."""
+    measures = [_measure(table, column) for column in rated]
+    for asked in study.all_questionnaires:
+        ranks = {one.name for item in asked.items if item.kind == "ranking" for one in item.columns()}
+        bounds = {scale.id: _bounds_of(scale, asked) for scale in asked.scales}
+        for column in asked.columns():
             low, high = bounds.get(column.name, (column.low, column.high))
-            column = replace(column, low=low, high=high)
-        elif column.name in _BOOKKEEPING and column.name not in study.factor:
-            continue
-        else:
-            column = _with_range(column, study)
-        is_of_design = column.name in (*_OF_DESIGN, *study.factor) or column.name.startswith("tag.")
-        kind = kind_of(column, is_duration=not is_own and _is_duration(column))
-        yield Measure(
-            column.name,
-            table,
-            column.name,
-            kind,
-            column.description,
-            column.low,
-            column.high,
-            column.options if kind == "category" else (),
-            is_of_design and not is_own,
-        )
+            measure = _measure(table, replace(column, low=low, high=high))
+            measures.append(replace(measure, is_rank=column.name in ranks))
+            if table == "judgements":
+                first = of_first_answer(column)
+                measures.append(replace(measures[-1], column=first.name, description=first.description))
+    return {(one.column, one.description): replace(one, is_own=True) for one in measures}
+
+
+def _bounds_of(scale: Scale, questionnaire: Questionnaire) -> tuple[int, int]:
+    points = [questionnaire.points[item] for item in scale.items]
+    return min(one[0] for one in points), max(one[-1] for one in points)
+
+
+def _means_of_judgements(study: Study, table: Table) -> dict[str, Measure]:
+    """By name. Each has the range and the unit of what it averages."""
+    if table not in ("blocks", "participants") or not judgements.TABLE.is_for(study):
+        return {}
+    averaged = {column.name for column in Judged(study).averaged}
+    means = {}
+    for one in _measures_in("judgements", study):
+        if one.column in averaged:
+            name = f"mean_{one.column}"
+            low, high = (0, 1) if one.kind == "binary" else (one.low, one.high)
+            kind: MeasureKind = "time" if one.kind == "time" else "continuous"
+            means[name] = replace(one, table=table, column=name, kind=kind, low=low, high=high)
+    return means
 
 
 def _is_duration(column: Column[Any]) -> bool:
     return column.type == "number" and "seconds" in column.name.split("_")
-
-
-def _bounds_of_scales(study: Study) -> dict[str, tuple[int, int]]:
-    bounds = {}
-    for questionnaire in study.all_questionnaires:
-        for scale in questionnaire.scales:
-            points = [questionnaire.points[item] for item in scale.items]
-            bounds[scale.id] = min(one[0] for one in points), max(one[-1] for one in points)
-    return bounds
 
 
 def _with_range(column: Column[Any], study: Study) -> Column[Any]:
@@ -129,7 +150,12 @@ def _options(column: Column[Any], study: Study) -> tuple[str, ...]:
         "task": [task.id for task in study.tasks],
         "task_risk": [task.risk for task in study.tasks if task.risk],
         "stimulus": [stimulus.id for stimulus in stimuli],
+        "true_answer": [stimulus.answer for stimulus in stimuli if stimulus.answer],
+        "advice_level": Judged(study).advice_keys,
         "question": list(study.question),
+        "topic": [question.topic for question in study.questions],
+        "plan_author": [plan.author for one in study.questions for plan in one.plans if plan.author],
+        "executor": list(ALL_MODES),
     }
     in_codebook = [value.partition(" = ")[0] for value in column.allowed.split("; ") if value]
     return tuple(dict.fromkeys(of_study.get(column.name, in_codebook)))

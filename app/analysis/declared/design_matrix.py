@@ -8,7 +8,6 @@ import numpy as np
 from app.analysis.declared.cells import Codes, Floats, Sample, codes_of, combined, sums_by
 from app.analysis.declared.finding import Uncomputable
 from app.domain.study.hypotheses.plan import Plan
-from app.domain.study.labels import measure_label
 
 # Of a design matrix, after rows that are alike have been merged. The fit holds several copies of it.
 MAX_ENTRIES = 60_000_000
@@ -96,7 +95,7 @@ def _terms(plan: Plan, sample: Sample) -> tuple[list[_Term], list[str]]:
             terms.append(_Term(name, True, codes))
 
     for covariate in plan.covariates:
-        name, column = f"“{measure_label(covariate.column)}”", rows[covariate.name]
+        name, column = f"“{covariate.label}”", rows[covariate.name]
         numbers = None if covariate.kind == "category" else column.to_numpy(dtype=float)
         if numbers is not None and not (np.abs(numbers) < 1e100).all():
             raise Uncomputable(f"the covariate {name} has a value that is too large, or no number")

@@ -24,7 +24,7 @@ def rows_for(plan: Plan, data: StudyData) -> pd.DataFrame:
     rows = table.filter(design).reset_index()
     if plan.has_block_baselines and "block" in table and table["block"].notna().all():
         rows["block"] = table["block"].to_numpy()
-    rows[VALUE] = _outcome(plan, _values(plan.outcome, table, data))
+    rows[VALUE] = _values(plan.outcome, table, data)
     for covariate in plan.covariates:
         rows[covariate.name] = _values(covariate, table, data)
 
@@ -35,6 +35,8 @@ def rows_for(plan: Plan, data: StudyData) -> pd.DataFrame:
     rows = rows.dropna()
     if rows.empty:
         raise Uncomputable(f"no {ROW_NOUNS[plan.table]} that it is about has all the values that it needs")
+    if plan.counts:
+        rows[VALUE] = _is_counted(plan, rows[VALUE])
     _require_in_range(plan, rows[VALUE])
     return rows.reset_index(drop=True)
 
@@ -70,10 +72,16 @@ def _worsened(trials: pd.DataFrame) -> pd.Series:
     return pd.Series([has_worsened(*plan) for plan in known.to_numpy()], dtype=float)
 
 
-def _outcome(plan: Plan, values: pd.Series) -> pd.Series:
-    if not plan.counts:
-        return values
-    return _is_among(values, plan.counts, plan.outcome).astype(float).where(values.notna())
+def _is_counted(plan: Plan, answers: pd.Series) -> pd.Series:
+    """An answer that only an earlier version offered may be one that counts, under its old name."""
+    outcome = plan.outcome
+    is_offered = _is_among(answers, outcome.options, outcome)
+    if outcome.is_own and not is_offered.all():
+        raise Uncomputable(
+            f"{outcome.column} has the answer “{answers[~is_offered].iloc[0]}”, which this version"
+            " of the study does not offer"
+        )
+    return _is_among(answers, plan.counts, outcome).astype(float)
 
 
 def _passes(test: Filter, values: pd.Series) -> pd.Series:

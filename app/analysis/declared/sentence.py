@@ -10,7 +10,7 @@ from app.analysis.report.phrases import counted, listed, significance_level
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses import in_words
 from app.domain.study.hypotheses.plan import Plan, Side
-from app.domain.study.labels import factor_label, measure_label
+from app.domain.study.labels import factor_label
 
 _USUAL_ALPHA = 0.05
 _MOST_MEANS_LISTED = 6
@@ -35,7 +35,7 @@ def _topic(study: Study, plan: Plan) -> str:
     if plan.filters:
         limits.append(f"where {in_words.subset(study, plan)}")
     if plan.covariates:
-        limits.append(f"adjusted for {listed(measure_label(one.column) for one in plan.covariates)}")
+        limits.append(f"adjusted for {listed(one.label for one in plan.covariates)}")
     label = in_words.outcome_label(plan)
     return f"{label} ({'; '.join(limits)})" if limits else label
 

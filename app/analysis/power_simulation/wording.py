@@ -6,7 +6,6 @@ from app.analysis.power_simulation.assumptions import applicable, scale_of
 from app.analysis.power_simulation.order import alpha_of
 from app.analysis.power_simulation.shape import Shape
 from app.domain.study.hypotheses.in_words import ROW_NOUNS, side_labels
-from app.domain.study.labels import measure_label
 
 UNITS = {"task": "tasks", "stimulus": "stimuli", "question": "questions"}
 
@@ -79,11 +78,7 @@ def _share(shape: Shape) -> str:
     elif plan.filters or plan.table == "judgements":
         rows += " that the design leaves for this test"
     text = f"Of the {rows}, how many have a value"
-    own = [
-        measure_label(test.measure.column)
-        for test in shape.assumed_filters
-        if test.measure.table == plan.table
-    ]
+    own = [test.measure.label for test in shape.assumed_filters if test.measure.table == plan.table]
     if own:
         text += f" and pass the condition on “{'” and “'.join(dict.fromkeys(own))}”"
     return f"{text}."

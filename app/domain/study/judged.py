@@ -132,7 +132,7 @@ class Judged:
         first = {column.name: column for asked in self.first_questionnaires for column in asked.columns()}
         return [
             *(column.via(lambda judgement: _answers(judgement.final)) for column in final),
-            *(_of_first_answer(column) for column in first.values()),
+            *(of_first_answer(column) for column in first.values()),
         ]
 
     @cached_property
@@ -147,7 +147,7 @@ def _answers(event: StimulusAnswered | None) -> Answers:
     return event.answers | event.presentation if event else {}
 
 
-def _of_first_answer(column: Column[Answers]) -> Column[Judgement]:
+def of_first_answer(column: Column[Answers]) -> Column[Judgement]:
     named = replace(
         column, name=FIRST + column.name, description=f"With the first answer: {column.description}"
     )

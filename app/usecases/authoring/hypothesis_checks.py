@@ -9,7 +9,7 @@ from app.domain.study.check import Check
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses.measures import Measure
 from app.domain.study.hypotheses.plan import Plan
-from app.domain.study.labels import cell_label, measure_label
+from app.domain.study.labels import cell_label
 from app.domain.values import Levels
 from app.export.measures import plans_of
 from app.storage.queries import tallies
@@ -36,7 +36,7 @@ def hypothesis_checks(study: Study) -> Iterator[Check]:
         return
     for plan in plans:
         yield from _empty_side(study, plan)
-        if late := [measure_label(one.column) for one in plan.covariates if _is_measured_late(study, one)]:
+        if late := [one.label for one in plan.covariates if _is_measured_late(study, one)]:
             yield Check(
                 "warning",
                 f"{plan.id} adjusts for something that is measured after the manipulation",
@@ -54,7 +54,7 @@ def _empty_side(study: Study, plan: Plan) -> Iterator[Check]:
             yield Check(
                 "warning",
                 f"{plan.id} can have no values in “{cell_label(study.factors, levels)}”",
-                f"Its outcome is {measure_label(plan.outcome.column)}, and there {reasons[0]}. Choose"
+                f"Its outcome is {plan.outcome.label}, and there {reasons[0]}. Choose"
                 " another outcome, other levels or a subset under Hypotheses.",
             )
             return

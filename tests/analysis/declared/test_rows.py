@@ -7,8 +7,10 @@ from app.analysis.declared.finding import VALUE, Uncomputable
 from app.analysis.declared.rows import rows_for
 from app.analysis.loading import read_data
 from app.export.measures import plans_of
+from tests.support.designs import choice, form
 from tests.support.made_up import save
 from tests.support.studies import changed, preset
+from tests.support.three_tones import WARM_OR_PLAIN, saved, three_tones
 
 PEOPLE = pd.DataFrame(
     {
@@ -74,3 +76,14 @@ def test_they_are_the_finished_rows_of_the_included_with_every_value(tmp_path, h
 def test_without_any_the_reason_is_given(tmp_path, hypothesis, reason):
     with pytest.raises(Uncomputable, match=reason):
         rows(tmp_path, **hypothesis)
+
+
+def test_an_answer_under_its_old_name_does_not_pass_for_another_answer(tmp_path):
+    first = three_tones()
+    page = form("after", choice("again") | {"options": ["gladly", "no"]})
+    declared = WARM_OR_PLAIN | {"id": "H", "outcome": "again", "counts": "gladly"}
+    second = changed(first, pages=[page], hypotheses=[declared])
+    [plan] = plans_of(second)
+    data = read_data(saved(tmp_path, second), {1: first, 2: second}, [plan])
+    with pytest.raises(Uncomputable, match="again has the answer “yes”"):
+        rows_for(plan, data.included)

@@ -4,7 +4,7 @@ from app.domain.study.definition import Study
 from app.domain.study.hypotheses.declaration import Model
 from app.domain.study.hypotheses.measures import Table
 from app.domain.study.hypotheses.plan import Filter, Plan, Side
-from app.domain.study.labels import factor_label, level_label, measure_label
+from app.domain.study.labels import factor_label, level_label
 
 MODEL_NAMES: dict[Model, str] = {
     "linear": "linear regression",
@@ -26,7 +26,7 @@ _UNITS = {"task": "tasks", "stimulus": "stimuli", "question": "questions"}
 def outcome_label(plan: Plan) -> str:
     if plan.hypothesis.label:
         return plan.hypothesis.label
-    label = measure_label(plan.outcome.column)
+    label = plan.outcome.label
     return f"{label} ({' or '.join(plan.counts)})" if plan.counts else label
 
 
@@ -69,13 +69,13 @@ def subset(study: Study, plan: Plan) -> str:
 
 
 def _filter(study: Study, test: Filter) -> str:
-    column = test.measure.column
-    if factor := study.factor.get(column):
+    measure = test.measure
+    if measure.is_of_design and (factor := study.factor.get(measure.column)):
         name, values = factor_label(factor), [f"“{level_label(factor, str(one))}”" for one in test.values]
-    elif test.measure.kind == "binary" and test.operator in ("is", "not"):
-        name, values = f"“{measure_label(column)}”", ["true" if one else "false" for one in test.values]
+    elif measure.kind == "binary" and test.operator in ("is", "not"):
+        name, values = f"“{measure.label}”", ["true" if one else "false" for one in test.values]
     else:
-        name = measure_label(column)
+        name = measure.label
         values = [f"“{one}”" if isinstance(one, str) else f"{one:g}" for one in test.values]
     verb = "is" if test.operator == "is" else f"is {test.operator.replace('_', ' ')}"
     return f"{name} {verb} {' or '.join(values)}"
@@ -88,7 +88,7 @@ def model(study: Study, plan: Plan) -> str:
         terms.append(f"a baseline for each {plan.unit}")
     if plan.has_block_baselines:
         terms.append("a baseline for each place in the order of blocks")
-    terms += [f"{measure_label(one.column)} as a covariate" for one in plan.covariates]
+    terms += [f"{one.label} as a covariate" for one in plan.covariates]
     name = MODEL_NAMES[plan.model]
     sentences = [
         f"{name[0].upper()}{name[1:]} on one value per {ROW_NOUNS[plan.table]}, with {_listed(terms)}."

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from app.domain.columns import Column
+from app.domain.study.labels import measure_label
 
 Table = Literal["participants", "blocks", "trials", "judgements", "attempts"]
 MeasureKind = Literal["binary", "ordinal", "count", "time", "continuous", "category"]
 
 # A rating with more points than this is treated as a number.
 MAX_ORDINAL_POINTS = 7
+# How the names of the built-in questionnaires' items and scales begin. Only these have labels of Planlab's.
+_BUILT_IN = ("tlx_", "tia_", "trust_", "confidence_", "attention_", "risk", "llm_", "assistant_expertise")
+_SECONDS: dict[Table, str] = {"participants": "seconds in the study", "attempts": "seconds per attempt"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,19 @@ class Measure:
     options: tuple[str, ...] = ()
     # It belongs to the design, so it can pick rows or be adjusted for, but is no outcome.
     is_of_design: bool = False
+    # It comes from the study's items, scales or rubrics, and may share its name with a column of Planlab's.
+    is_own: bool = False
+    is_rank: bool = False
+
+    @property
+    def label(self) -> str:
+        if self.is_own and not self.column.removeprefix("mean_").startswith(_BUILT_IN):
+            label = self.column.replace("_", " ").replace(".", ": ")
+        elif self.column == "seconds" and self.table in _SECONDS:
+            label = _SECONDS[self.table]
+        else:
+            label = measure_label(self.column)
+        return f"{label} (rank, 1 = first)" if self.is_rank else label
 
     @property
     def can_be_outcome(self) -> bool:

@@ -200,7 +200,7 @@ def _strata(
     study: Study, names: Sequence[str], groups: list[Group], others: Sequence[str], filters: Sequence[Filter]
 ) -> tuple[Group, ...]:
     """The combinations of the other factors' levels in which someone gets each of the groups."""
-    of_factors = [test for test in filters if test.measure.column in study.factor]
+    of_factors = [one for one in filters if one.measure.is_of_design and one.measure.column in study.factor]
     given: dict[Group, set[Group]] = {}
     for levels in study.all_levels:
         if all(
@@ -231,6 +231,11 @@ def _beside(outcome: Measure, written: str, measures: Measures, at: Location) ->
     return reachable[_named(written, reachable, "column", at)]
 
 
+def is_in_every_model(study: Study, measure: Measure) -> bool:
+    """Whether models account for it by themselves, so that it can be no covariate."""
+    return measure.is_of_design and measure.column in (*study.factor, *_UNITS.values(), "condition", "block")
+
+
 def _covariates(
     hypothesis: Hypothesis, study: Study, outcome: Measure, measures: Measures
 ) -> tuple[Measure, ...]:
@@ -240,7 +245,7 @@ def _covariates(
         covariate = _beside(outcome, written, measures, at)
         if covariate == outcome or covariate in covariates:
             raise FaultAt(at, f"{covariate.name} is named twice")
-        if covariate.column in (*study.factor, *_UNITS.values(), "condition", "block"):
+        if is_in_every_model(study, covariate):
             raise FaultAt(at, f"the model already accounts for {covariate.column}")
         if covariate.kind == "category" and not covariate.options:
             raise FaultAt(at, f"{covariate.name} is free text")
@@ -278,7 +283,7 @@ def _units(study: Study, table: Table, filters: Sequence[Filter]) -> int:
         "attempts": set(study.question),
     }.get(table, set())
     for test in filters:
-        if test.measure.column == _UNITS.get(table):
+        if test.measure.is_of_design and test.measure.column == _UNITS.get(table):
             ids = {one for one in ids if (one in test.values) == (test.operator == "is")}
             if not ids:
                 raise FaultAt(("only",), f"this leaves no {test.measure.column}")

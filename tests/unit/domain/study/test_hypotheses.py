@@ -5,7 +5,7 @@ import pytest
 from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses import in_words
-from app.export.measures import plans_of
+from app.export.measures import measures_of, plans_of
 from app.usecases.authoring.documents import read_document
 from app.usecases.authoring.study_files import study_from
 from tests.support.studies import preset
@@ -35,8 +35,8 @@ hypotheses:
 """
 
 
-def loaded(*hypotheses):
-    text = STUDY + "".join(f"  - {{{one}}}\n" for one in hypotheses)
+def loaded(*hypotheses, study=STUDY):
+    text = study + "".join(f"  - {{{one}}}\n" for one in hypotheses)
     return study_from(read_document("study.yaml", text.encode()), None, None)
 
 
@@ -123,6 +123,25 @@ def test_a_hypothesis_that_cannot_be_tested_is_refused_at_its_line(hypothesis, f
         plan(hypothesis)
     assert f"line 23: hypotheses[1].{field}: " in str(refusal.value)
     assert reason in str(refusal.value)
+
+
+def test_a_measure_is_not_taken_for_another_of_its_name():
+    study = loaded(
+        "id: H1, outcome: agreement, factor: pace, covariates: [participants.seconds]",
+        "id: H2, outcome: acc_e, factor: pace, covariates: participants.task, only: {participants.task: 3}",
+        study=STUDY.replace("liking", "agreement").replace("id: calm", "id: task"),
+    )
+    first, second = plans_of(study)
+    assert [one.label for one in first.measures] == ["agreement", "seconds in the study"]
+    assert second.has_unit_baselines
+    assert measures_of(preset("oversight-blocks"))["preferred.gated"].label.endswith("(rank, 1 = first)")
+
+
+def test_a_mean_of_judgements_has_their_range():
+    measures = measures_of(preset("hedged-advice"))
+    means = [measures[f"mean_{name}"] for name in ("accuracy", "confidence", "response_seconds")]
+    ranges = [("continuous", 0, 1), ("continuous", 1, 5), ("time", 0, None)]
+    assert [(one.kind, one.low, one.high) for one in means] == ranges
 
 
 def test_two_hypotheses_cannot_share_an_id():

@@ -2,7 +2,8 @@
 
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses.measures import Measure, Measures
-from app.domain.study.labels import factor_label, level_label, measure_label
+from app.domain.study.hypotheses.planning import is_in_every_model
+from app.domain.study.labels import factor_label, level_label
 from app.domain.study.plain_text import quoted
 from app.web.admin.builder.forms.inputs import OptionGroups
 from app.web.admin.builder.forms.rule import Subject
@@ -16,8 +17,6 @@ _PLACES = {
     "participants": "once for each participant",
 }
 _LONGEST_WORDING = 90
-# The model accounts for these by itself.
-_NO_COVARIATES = ("task", "stimulus", "question", "condition", "block")
 
 
 def named(measures: Measures, written: str) -> Measure | None:
@@ -27,8 +26,7 @@ def named(measures: Measures, written: str) -> Measure | None:
 
 
 def label_of(measure: Measure) -> str:
-    label = measure_label(measure.column)
-    return label[:1].upper() + label[1:]
+    return measure.label[:1].upper() + measure.label[1:]
 
 
 def outcomes(study: Study, measures: Measures) -> OptionGroups:
@@ -39,7 +37,7 @@ def covariates(study: Study, measures: Measures, outcome: Measure | None) -> Opt
     fitting = {
         name: one
         for name, one in _beside(measures, outcome).items()
-        if one != outcome and one.column not in (*study.factor, *_NO_COVARIATES)
+        if one != outcome and not is_in_every_model(study, one)
     }
     return _grouped(study, fitting)
 
@@ -48,7 +46,7 @@ def subjects(study: Study, measures: Measures, outcome: Measure | None) -> dict[
     """What a subset can test, the design first."""
     found = {}
     for name, one in sorted(_beside(measures, outcome).items(), key=lambda pair: not pair[1].is_of_design):
-        if factor := study.factor.get(one.column):
+        if one.is_of_design and (factor := study.factor.get(one.column)):
             levels = [(level, level_label(factor, level)) for level in factor.levels]
             found.setdefault(one.column, Subject(f"Factor {factor_label(factor)}", levels))
         elif one.kind == "binary":
