@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from app.domain.study.hypotheses.plan import Plan
+from app.domain.study.hypotheses.record import CORRECTION
 from app.domain.study.plain_text import joined
 from app.domain.tables.manifest import FixedTests
 
@@ -33,31 +34,44 @@ def compared_with_history(
     if not history:
         standing = "No person has taken part yet, so the hypotheses can still be changed without a mark."
         return Declared(plans, standing=standing, uncomputable=uncomputable)
+    newest, history = history[-1], [version for version in history if not version.is_left_out]
     marks = {name: mark for name in now.hypotheses if (mark := _mark(name, now, history))}
     withdrawn = list(_withdrawn({*now.hypotheses, *uncomputable}, history))
-    return Declared(plans, marks, withdrawn, _standing(now, history[0], len(marks)), uncomputable)
+    standing = _standing(now, history[0], len(marks))
+    if (newest.hypotheses, newest.rules) != (history[-1].hypotheses, history[-1].rules):
+        standing += f" Version {newest.number} declares other tests, but the export's filters leave it out."
+    return Declared(plans, marks, withdrawn, standing.strip(), uncomputable)
 
 
 def _mark(name: str, now: FixedTests, history: Sequence[FixedTests]) -> str | None:
-    first, facts = history[0], now.hypotheses[name]
-    if name not in first.hypotheses:
-        return f"Added {_when(name, now, history)}, {_AFTER}."
-    before = first.hypotheses[name] | first.rules
-    # A fact that an earlier Planlab did not record counts as unchanged.
-    changed = [what for what, fact in (facts | now.rules).items() if before.get(what, fact) != fact]
+    if name not in history[0].hypotheses:
+        added_in = next((version for version in history if name in version.hypotheses), None)
+        return f"Added {_when(added_in)}, {_AFTER}."
+    changed = _changes(name, history[0], now)
     if not changed:
         return None
-    return f"Changed {_when(name, now, history)}, {_AFTER}: the {joined(changed)}."
-
-
-def _when(name: str, now: FixedTests, history: Sequence[FixedTests]) -> str:
-    """Since when it has been as it is."""
-    since = "for this analysis"
+    since = None
     for version in reversed(history):
-        if version.hypotheses.get(name) != now.hypotheses[name] or version.rules != now.rules:
+        if name not in version.hypotheses or _changes(name, version, now):
             break
-        since = f"in version {version.number}" if version.number else "in the newest version"
-    return since
+        since = version
+    return f"Changed {_when(since)}, {_AFTER}: the {joined(changed)}."
+
+
+def _changes(name: str, earlier: FixedTests, now: FixedTests) -> list[str]:
+    before, facts = earlier.hypotheses[name] | earlier.rules, now.hypotheses[name] | now.rules
+    # A fact that an earlier Planlab did not record counts as unchanged.
+    changed = [what for what, fact in facts.items() if before.get(what, fact) != fact]
+    # With fewer tests, the others pass more easily. With more, they never do.
+    if now.rules.get(CORRECTION) == "holm" and len(now.hypotheses) < len(earlier.hypotheses):
+        changed.append("number of tests in Holm's correction")
+    return changed
+
+
+def _when(version: FixedTests | None) -> str:
+    if not version:
+        return "for this analysis"
+    return f"in version {version.number}" if version.number else "in the newest version"
 
 
 def _withdrawn(declared: set[str], history: Sequence[FixedTests]) -> Iterator[str]:

@@ -18,6 +18,8 @@ class FixedTests(BaseModel):
     hypotheses: dict[str, Facts] = {}
     # What decides the results of them all.
     rules: Facts = {}
+    # It is newer than any version that the export's filters keep.
+    is_left_out: bool = False
 
 
 class ListedFile(BaseModel):

@@ -35,13 +35,19 @@ def history_of(versions: Mapping[int, Study], with_people: Sequence[int]) -> lis
 
 
 def recorded_history(
-    installation: Installation, db: Connection, study_id: int, exported: Sequence[Study]
+    installation: Installation, db: Connection, study_id: int, exported: Mapping[str, Study]
 ) -> dict[str, object]:
-    """The manifest's entry. It has all versions and all people in view, whatever the export's filters."""
+    """The manifest's entry. It has all versions and all people in view, whatever the export's filters.
+
+    `exported` has the versions that those keep, by their labels.
+    """
     rows = studies.released(db, study_id)
     versions = {row.number: installation.version(db, row.id) for row in rows if row.number}
-    if not any(study.hypotheses for study in (*versions.values(), *exported)):
+    if not any(study.hypotheses for study in (*versions.values(), *exported.values())):
         return {}
     taken = {tally.version_id for tally in tallies.people(db, study_id, "participant")}
     history = history_of(versions, [row.number for row in rows if row.number and row.id in taken])
+    newest = max((row.number or 0 for row in rows if row.label in exported), default=0)
+    for version in history[1:]:
+        version.is_left_out = (version.number or 0) > newest
     return {"hypotheses": [version.model_dump(mode="json") for version in history]}

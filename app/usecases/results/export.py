@@ -64,8 +64,8 @@ def export_study(
         study_id = find_study(db, slug).id
         includes_bots = selection.bots and bool(_versions_with_bots(db, study_id))
         versions = _selected_versions(installation, db, slug, selection)
-        history = recorded_history(installation, db, study_id, [version.study for version in versions])
         studies_by_label = {version.row.label: version.study for version in versions}
+        history = recorded_history(installation, db, study_id, studies_by_label)
         tables = layouts(studies_by_label, recruits.demographic_names(db, study_id), selection.share)
         wanted = _offered(slug, wanted, tables)
         if with_atif and not any(version.study.all_tasks for version in versions):

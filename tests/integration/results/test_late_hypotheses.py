@@ -48,6 +48,11 @@ def test_the_report_marks_what_is_late_whatever_the_export_leaves_out(installati
     assert "Added in version 3, after data collection began." in reads
     assert "H3 was declared in version 2, and withdrawn after data collection began." in reads
 
+    export_study(installation, "test", tmp_path / "older", Selection(versions=("2",)))
+    reads = analysed(tmp_path / "older").reads
+    assert "Version 3 declares other tests" in reads
+    assert "after data collection began" not in reads
+
 
 @pytest.mark.slow
 def test_an_edited_study_file_or_another_alpha_is_marked(installation, begun, tmp_path):
@@ -81,4 +86,14 @@ def test_a_closed_study_is_amended_and_stays_closed(installation, begun, admin):
         factors=[{"name": "tone", "levels": ["warm", "hot"]}],
     )
     with pytest.raises(Refused, match="does not fit the version that people took"):
+        amend_study(installation, "test")
+
+    turned = {"name": "tone", "levels": ["cold", "warm", "hot"], "labels": {"hot": "Hot", "warm": "Warm"}}
+    declare(installation, H1, factors=[turned])
+    assert version_of(installation, "test", amend_study(installation, "test")).factors[0].labels == {
+        "warm": "Warm"
+    }
+    implied = H1 | {"contrast": [], "direction": "higher"}
+    declare(installation, implied, factors=[{"name": "tone", "levels": ["cold", "warm"]}])
+    with pytest.raises(Refused, match="Name the two sides"):
         amend_study(installation, "test")
