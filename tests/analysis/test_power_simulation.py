@@ -158,6 +158,7 @@ def test_blocks_planted_errors_and_advice_come_as_the_presets_deal_them():
         ("ordinal", {}, {"baseline": "4.8", "sd": "2"}, "sd", "at most 0.828"),
         ("ordinal", {}, {"baseline": "2.5", "sd": "0.3"}, "sd", "at least 0.51"),
         ("time", {}, {"baseline": "nan"}, "baseline", "Give a number"),
+        ("time", {}, {"baseline": "1,500"}, "baseline", "either 1500 or 1.500"),
         ("time", {"direction": "lower"}, {"difference": "5"}, "difference", "write -5"),
         ("scale", {"equivalence": 0.5}, {"difference": "0.6"}, "difference", "between -0.5 and 0.5"),
         ("count", {}, {"exclusions": "10"}, "exclusions", "as 0.1"),
@@ -211,6 +212,13 @@ def test_runs_that_cannot_be_computed_count_against_power_and_are_reported():
     assert summary.table == [("4", "0.0%", "0.0% to 7.1%", "50")]
     assert "50 of 50 runs could not be computed" in summary.remarks[-1]
     assert summary.answer.startswith("Even 4 people, the most tried")
+
+
+def test_a_default_that_follows_from_a_given_number_is_marked_as_a_default():
+    shape = shape_of("time")
+    summary = summary_of(shape, read_order(shape, {"baseline": "200"}), [Point(4, 50, 0, Counter())])
+    marked = [(one.value, one.is_default) for one in summary.assumptions[:3]]
+    assert marked == [("50", True), ("200", False), ("100", True)]
 
 
 def test_the_number_needed_is_read_off_the_curve():

@@ -1,6 +1,7 @@
 """What is to be simulated, read from what a researcher typed, and the limits on it."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -18,6 +19,8 @@ MAX_SEED = 999_999_999
 MAX_ROWS, MAX_ROWS_IN_ALL = 50_000, 50_000_000
 # The sizes that Planlab picks, with the search for them, add up to at most about so many times the largest.
 _SIZES_IN_A_CURVE = 5
+# Such as 1,500, whose comma may mark thousands or decimals.
+_AMBIGUOUS = re.compile(r"\D?[1-9]\d{0,2},\d{3}")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Order:
     # For each number of people.
     runs: int = RUNS
     seed: int = SEED
+    # The names of the assumptions that were left to Planlab.
+    left_empty: tuple[str, ...] = ()
 
 
 def alpha_of(shape: Shape) -> float:
@@ -61,10 +66,13 @@ def read_order(shape: Shape, typed: Mapping[str, str]) -> Order:
         raise Refused.at("power", "The wanted power lies between 0.5 and 0.99.")
     runs = _whole("runs", typed.get("runs", str(RUNS)), FEWEST_RUNS, MAX_RUNS)
     seed = _whole("seed", typed.get("seed", str(SEED)), 0, MAX_SEED)
-    return Order(assumed(shape, given), power, _sizes(shape, typed.get("people", ""), runs), runs, seed)
+    assumptions, sizes = assumed(shape, given), _sizes(shape, typed.get("people", ""), runs)
+    return Order(assumptions, power, sizes, runs, seed, tuple(name for name in NAMES if name not in given))
 
 
 def _number(name: str, text: str) -> float:
+    if _AMBIGUOUS.fullmatch(text):
+        raise Refused.at(name, f"Write either {text.replace(',', '')} or {text.replace(',', '.')}.")
     number = as_number(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     if number is None:
         raise Refused.at(name, "Give a number, like 0.5.")

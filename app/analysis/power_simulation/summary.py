@@ -97,9 +97,9 @@ def _assumptions(shape: Shape, order: Order) -> list[Assumed]:
     defaults, listed = assumed(shape, {}), []
     for name, meaning in meanings(shape).items():
         value = getattr(order.assumptions, name)
-        listed.append(
-            Assumed(name, meaning.label, f"{value:g}", meaning.text, value == getattr(defaults, name))
-        )
+        # A default can follow from what was given, and the builder's page sends the usual ones back.
+        is_default = name in order.left_empty or value == getattr(defaults, name)
+        listed.append(Assumed(name, meaning.label, f"{value:g}", meaning.text, is_default))
     return listed
 
 
