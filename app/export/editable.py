@@ -23,13 +23,17 @@ def digest(file: Path) -> str:
         return hashlib.file_digest(opened, "sha256").hexdigest()
 
 
+def listed_files(folder: Path) -> dict[str, ListedFile]:
+    """What the manifest of an earlier export lists, if the folder has one."""
+    try:
+        return _Listing.model_validate_json((folder / MANIFEST).read_bytes()).files
+    except (FileNotFoundError, ValidationError):
+        return {}
+
+
 def remove_unedited(folder: Path) -> None:
     """Remove those that are as the folder's manifest lists them."""
-    try:
-        listed = _Listing.model_validate_json((folder / MANIFEST).read_bytes()).files
-    except (FileNotFoundError, ValidationError):
-        return
-    for name, entry in listed.items():
+    for name, entry in listed_files(folder).items():
         file = folder / name
         if _EDITABLE.fullmatch(name) and file.is_file() and digest(file) == entry.sha256:
             file.unlink()

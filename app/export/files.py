@@ -30,6 +30,8 @@ def begin(folder: Path, layouts: Sequence[Layout]) -> None:
     note = "This export was interrupted, or is still being written. Its tables may lack rows. Export again.\n"
     (folder / UNFINISHED).write_text(note, encoding="utf-8")
     editable.remove_unedited(folder)
+    for name in _earlier_tables(folder) - {codebook.FILE, *(layout.table.file for layout in layouts)}:
+        (folder / name).unlink(missing_ok=True)
     for name in (MANIFEST, DATA_PACKAGE):
         (folder / name).unlink(missing_ok=True)
     for earlier in list(folder.glob("study-version-*.yaml")):
@@ -39,8 +41,15 @@ def begin(folder: Path, layouts: Sequence[Layout]) -> None:
             earlier.unlink()
     for earlier in list((folder / atif.FOLDER).glob(atif.PATTERN)):
         earlier.unlink()
-    for name in CSV_FILES.keys() - {codebook.FILE, *(layout.table.file for layout in layouts)}:
-        (folder / name).unlink(missing_ok=True)
+
+
+def _earlier_tables(folder: Path) -> set[str]:
+    """Those that the folder's manifest or codebook names. Any other file may be someone's own."""
+    names = set(editable.listed_files(folder))
+    if (file := folder / codebook.FILE).is_file():
+        lines = file.read_text(encoding="utf-8", errors="replace").splitlines()
+        names.update(line.partition(",")[0] for line in lines)
+    return names & CSV_FILES.keys()
 
 
 def write_media(folder: Path, stored_name: str, content: Iterable[bytes]) -> str:

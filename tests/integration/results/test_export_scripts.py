@@ -106,6 +106,21 @@ def test_an_edited_script_is_kept_and_the_others_are_replaced(installation, begi
     assert [file.name for file in folder.glob("*-new*")] == ["analysis-new.R"]
 
 
+def test_a_table_that_the_study_lacks_goes_only_if_an_export_wrote_it(installation, begin, tmp_path):
+    begin("balance")
+    folder = tmp_path / "out"
+    folder.mkdir()
+    for name in ("text_ratings.csv", "blocks.csv", "stimuli.csv"):
+        (folder / name).write_text("earlier")
+    (folder / "manifest.json").write_text('{"files": {"blocks.csv": {}}}')
+    (folder / "codebook.csv").write_text("file,column\nstimuli.csv,stimulus\n")
+    export_study(installation, "test", folder)
+    assert {file.name for file in folder.iterdir()} - set(listed(folder)) == {
+        "text_ratings.csv",
+        "manifest.json",
+    }
+
+
 @pytest.mark.slow
 def test_a_hypothesis_that_came_late_is_marked_and_an_edited_script_stops_no_report(
     installation, client, tmp_path
