@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from app.analysis.data import StudyData
+from app.analysis.data import StudyData, cell_as_group
 from app.analysis.declared.finding import VALUE, Uncomputable
+from app.analysis.results import ALL
 from app.domain.conditions import COMPARISONS
 from app.domain.measures.rating import has_worsened
 from app.domain.study.hypotheses.in_words import ROW_NOUNS
@@ -58,6 +59,9 @@ def _values(measure: Measure, table: pd.DataFrame, data: StudyData) -> pd.Series
     values = source.reindex(columns=[measure.column])[measure.column].reset_index(drop=True)
     if measure.kind != "category":
         values = pd.to_numeric(values, errors="coerce").astype(float)
+    if measure.column == "condition":
+        # The report's data has another name for this cell than the study has.
+        values = values.mask(values == cell_as_group(data.study, ALL), ALL)
     if (measure.table, measure.column) == ("trials", "plan_worsened"):
         values = values.fillna(_worsened(table))
     if not values.count():

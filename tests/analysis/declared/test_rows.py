@@ -9,7 +9,7 @@ from app.analysis.loading import read_data
 from app.export.measures import plans_of
 from tests.support.designs import choice, form
 from tests.support.made_up import save
-from tests.support.studies import changed, preset
+from tests.support.studies import changed, preset, short_study
 from tests.support.three_tones import WARM_OR_PLAIN, saved, three_tones
 
 PEOPLE = pd.DataFrame(
@@ -64,6 +64,22 @@ def rows(folder, **hypothesis):
 )
 def test_they_are_the_finished_rows_of_the_included_with_every_value(tmp_path, hypothesis, values):
     assert list(rows(tmp_path, **hypothesis)[VALUE]) == values
+
+
+def test_a_subset_can_name_a_cell_that_is_called_all(tmp_path):
+    hypothesis = {
+        "id": "H",
+        "outcome": "steps_back",
+        "factor": "checks",
+        "only": {"condition": {"not": "all"}},
+    }
+    study = short_study("alarm", factors=[{"name": "checks", "levels": ["all", "some", "none"]}])
+    study = changed(study, hypotheses=[hypothesis | {"contrast": ["some", "none"]}])
+    [plan] = plans_of(study)
+    save(
+        tmp_path, PEOPLE.assign(condition=["all", "some", "some", "none"]), TRIALS[TRIALS["task"] == "alarm"]
+    )
+    assert list(rows_for(plan, read_data(tmp_path, {1: study}, [plan]).included)[VALUE]) == [3]
 
 
 @pytest.mark.parametrize(
