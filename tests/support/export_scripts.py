@@ -9,6 +9,7 @@ import pandas as pd
 
 from app.analysis.declared.history import Declared
 from app.export import codebook
+from app.export.files import CSV_FILES
 from app.export.layout import layouts
 from app.export.measures import plans_of
 from app.export.scripts.writing import script_files
@@ -30,7 +31,7 @@ def made_up_export(folder, study, **frames):
         frame = frame.reindex(columns=list(layout.columns)).astype(object)
         write_csv(folder / layout.table.file, layout.columns, frame.where(frame.notna(), None).to_numpy())
     write_csv(folder / codebook.FILE, [entry.column for entry in codebook.ENTRIES], codebook.rows(tables))
-    for name, text in script_files(tables, {"1": study}, Declared(plans_of(study))).items():
+    for name, text in script_files(tables, {"1": study}, Declared(plans_of(study)), CSV_FILES).items():
         (folder / name).write_bytes(text.encode())
     (folder / "study.yaml").write_text(to_yaml(study), encoding="utf-8")
     (folder / "manifest.json").write_text("{}")

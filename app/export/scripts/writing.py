@@ -1,7 +1,7 @@
 """Writes analysis.R and analysis.py: the part of the scripts that is about one study."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -40,13 +40,14 @@ folder <- normalizePath(dirname(c(rev(sourced), run, "analysis.R")[1]))"""
 
 
 def script_files(
-    layouts: Sequence[Layout], versions: Mapping[str, Study], declared: Declared
+    layouts: Sequence[Layout], versions: Mapping[str, Study], declared: Declared, written: Collection[str]
 ) -> dict[str, str]:
-    """The text of each file, by its name. The tests are those of the last of `versions`."""
+    """The text of each file, by its name. They load the `written` tables, and test the last of `versions`."""
     study = list(versions.values())[-1]
     texts = {LABELS: csv_text(labels.HEADER, labels.rows(layouts, versions))}
+    loaded = [layout for layout in layouts if layout.table.file in written]
     for language in _LANGUAGES:
-        paragraphs = [*_opening(language, study), *_loading(language.syntax, layouts)]
+        paragraphs = [*_opening(language, study), *_loading(language.syntax, loaded)]
         if study.hypotheses:
             paragraphs += _testing(language.syntax, study, declared)
         texts[f"analysis{language.suffix}"] = "\n\n".join(paragraphs) + "\n"

@@ -105,9 +105,9 @@ def export_study(
         notify(f"{folder / editable.WORKBOOK} has changes of your own, so it is kept, with its earlier data.")
     if tables_only:
         return counts
-    if codebook.FILE in wanted:
-        written_tables = [layout for layout in tables if layout.table.file in wanted]
-        scripts = script_files(written_tables, studies_by_label, _declared(versions[-1].study, history))
+    # The scripts need a codebook. An earlier export's will do, since someone's own script may rest on them.
+    if (folder / codebook.FILE).exists():
+        scripts = script_files(tables, studies_by_label, _declared(versions[-1].study, history), wanted)
         editable_files += [editable.write_text(folder, name, text, notify) for name, text in scripts.items()]
     for file, study in frozen.items():
         written = study.without_exits() if selection.share else study

@@ -106,6 +106,17 @@ def test_an_edited_script_is_kept_and_the_others_are_replaced(installation, begi
     assert [file.name for file in folder.glob("*-new*")] == ["analysis-new.R"]
 
 
+def test_exporting_one_table_again_leaves_the_scripts_in_place(installation, begin, tmp_path):
+    begin("balance")
+    folder = tmp_path / "out"
+    export_study(installation, "test", folder)
+    before = {file: file.read_bytes() for file in folder.glob("analysis_*")}
+    export_study(installation, "test", folder, wanted=["participants.csv"])
+    assert before and before == {file: file.read_bytes() for file in folder.glob("analysis_*")}
+    # A table from the earlier export is not loaded beside the new one.
+    assert 'load_tables(folder, ["participants"])' in (folder / "analysis.py").read_text()
+
+
 def test_a_table_that_the_study_lacks_goes_only_if_an_export_wrote_it(installation, begin, tmp_path):
     begin("balance")
     folder = tmp_path / "out"
