@@ -72,6 +72,14 @@ def review(installation: Installation, slug: str, probes: Sequence[Probe] = ()) 
     )
 
 
+def has_unfrozen_analysis(installation: Installation, slug: str) -> bool:
+    """Whether the draft has other hypotheses, or the like, than the version that a report goes by."""
+    with installation.db.read() as db:
+        study_id = find_study(db, slug).id
+        last = installation.latest(db, study_id)
+        return last is not None and amended(last, studies.draft(db, study_id)) != last
+
+
 def version_of(installation: Installation, slug: str, number: int) -> Study:
     with installation.db.read() as db:
         for version in studies.released(db, find_study(db, slug).id):

@@ -28,7 +28,9 @@ def test_the_results_page_has_the_commands_report_until_someone_is_erased(
     installation, app, client, begin, admin, planlab, tmp_path
 ):
     begin("balance", "alarm").finish()
-    admin.visit("design/rules").save({"alpha": "0.05"}).visit("launch").press("open")
+    admin.visit("design/rules").save({"alpha": "0.05"})
+    assert "in no version yet" in admin.visit("results").reads
+    assert "in no version yet" not in admin.visit("launch").press("open").visit("results").reads
     Person.consenting(installation, client, "test").finish()
     analyst = analyse(installation, Admin(app, "analyst", "analyst"))
     planlab("export", "test", "--out", tmp_path / "export")

@@ -3,6 +3,7 @@
 from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from app.usecases.authoring.launch import has_unfrozen_analysis
 from app.usecases.fieldwork.overview import overview
 from app.usecases.jobs.runner import last_job, report_of
 from app.usecases.results.reports import AnalysisJob, start_analysis
@@ -27,7 +28,13 @@ def index(slug: str) -> ResponseReturnValue:
         return redirect(url_for(".index", slug=slug), 303)
     job = last_job(installation(), slug, AnalysisJob.kind)
     bots = overview(installation(), slug, "bot").count_of()
-    return render_template("admin/results.html", job=job, article=report_of(installation(), job), bots=bots)
+    return render_template(
+        "admin/results.html",
+        job=job,
+        article=report_of(installation(), job),
+        bots=bots,
+        is_draft_ahead=has_unfrozen_analysis(installation(), slug),
+    )
 
 
 @blueprint.get("/results.zip")
