@@ -53,7 +53,7 @@ def analyse(
         *exploratory_sections(everyone, declared.plans, manifest.is_from_first_release(folder)),
     ]
     # These two name the tests that gave numbers, so they are made last.
-    main_part.append(methods(included, data, assumed, declared.plans))
+    main_part.append(methods(included, data, assumed, declared, folder))
     appendix.append(further_methods(included, assumed))
 
     report = Report(

@@ -202,7 +202,7 @@ def _without_exclusions(tested: _Tested) -> str:
     put_back = repeated.finding.people - verdict.finding.people
     is_same = repeated.is_supported == verdict.is_supported
     if is_same and not put_back:
-        return "No excluded participant who could be put back has data for this test."
+        return ""
     p = p_equals(repeated.deciding_p, repeated.alpha)
     numbers = f"Holm-corrected {p}" if repeated.is_corrected else p
     if difference := repeated.finding.difference:

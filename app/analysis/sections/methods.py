@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
+from pathlib import Path
 
 from app.analysis.data import StudyData
+from app.analysis.declared.history import Declared
 from app.analysis.inference import Analysis
 from app.analysis.reading.people_and_trials import is_unassigned
 from app.analysis.report.parts import (
@@ -16,6 +18,7 @@ from app.analysis.report.phrases import (
 )
 from app.analysis.sections import pinned_answers, procedure
 from app.analysis.sections.planted_errors import plants_errors
+from app.analysis.sections.rated_texts import rated_texts
 from app.analysis.sections.stimuli.methods import stimuli, stimulus_details
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
@@ -60,10 +63,10 @@ _TESTS = {
 
 
 def methods(
-    analysis: Analysis, everyone: StudyData, assumed: bool, plans: Sequence[Plan] = ()
+    analysis: Analysis, everyone: StudyData, assumed: bool, declared: Declared, folder: Path
 ) -> ReportSection:
-    """The draft, short enough for the report's main part. `plans` are those of the declared hypotheses."""
-    study = everyone.study
+    """The draft, short enough for the report's main part."""
+    study, plans = everyone.study, declared.plans
     sample = _sample(analysis.data, everyone)
     if assumed:
         about_data = "The data came with no study file, so only the analysis is described."
@@ -84,8 +87,8 @@ def methods(
             *_planted_errors(study),
             *procedure.questionnaires(study),
         ],
-        _outcomes(study, plans),
-        _analysis(analysis, plans),
+        _headed("Measures.", [*_outcomes(study, plans), *rated_texts(analysis.data, folder)]),
+        [*_analysis(analysis, plans), *_late_changes(declared)],
     ]
     if study.compare_with and study.tasks and (deviations := listed(_deviations(study))):
         paragraphs.append([f"Unlike in the study of He, Demartini and Gadiraju (CHI 2025), {deviations}."])
@@ -111,13 +114,25 @@ def _section(title: str, paragraphs: Iterable[Iterable[str]]) -> ReportSection:
     return ReportSection(title, "\n".join(filter(None, lines)), [], intro_stands_alone=True)
 
 
+def _headed(heading: str, sentences: list[str]) -> list[str]:
+    return [heading, *sentences] if sentences else []
+
+
+def _late_changes(declared: Declared) -> Iterator[str]:
+    """The draft is copied into a paper without the marks that stand above it."""
+    by_mark: dict[str, list[str]] = {}
+    for name, mark in declared.marks.items():
+        by_mark.setdefault(mark, []).append(name)
+    for mark, ids in by_mark.items():
+        yield f"{listed(ids, most=None)} {'was' if len(ids) == 1 else 'were'} {mark[0].lower()}{mark[1:]}"
+    yield from declared.withdrawn
+
+
 def _outcomes(study: Study, plans: Sequence[Plan]) -> Iterator[str]:
     by_outcome: dict[str, list[str]] = {}
     for plan in plans:
         label, meaning = in_words.outcome_label(plan), _meaning(study, plan.outcome)
         by_outcome.setdefault(f"{label} ({meaning})" if meaning else label, []).append(plan.id)
-    if by_outcome:
-        yield "Measures."
     for outcome, ids in by_outcome.items():
         yield f"The outcome of {listed(ids, most=None)} was {outcome}."
 
@@ -125,6 +140,10 @@ def _outcomes(study: Study, plans: Sequence[Plan]) -> Iterator[str]:
 def _meaning(study: Study, outcome: Measure) -> str:
     """An item's wording, a scale's size, or what the codebook says, as far as that names no other column."""
     points = f", from {outcome.low} to {outcome.high}" if None not in (outcome.low, outcome.high) else ""
+    for rubric in study.rubrics:
+        if outcome.column.partition(".")[0] == rubric.id:
+            what = "the number of codes" if rubric.several and outcome.column == rubric.id else "the rating"
+            return f"{what} for “{rubric.name}”"
     for asked in study.all_questionnaires:
         for scale in asked.scales:
             if (scale.id, scale.description) == (outcome.column, outcome.description):
@@ -188,7 +207,8 @@ def _assistants(study: Study) -> Iterator[str]:
             yield f"The assistant was {', or '.join(dict.fromkeys(map(_assistant, assisted)))}."
             yield "Its actions ran against simulated services."
             if shared := _shared_by_all(study, assisted):
-                yield f"Wherever it took part, {clauses_joined(shared)}."
+                where = "Wherever it took part" if study.has_unassisted_trials else "In every task"
+                yield f"{where}, {clauses_joined(shared)}."
         if study.has_unassisted_trials:
             yield "Where there was no assistant, participants ran the simulated services' actions with forms."
 
@@ -200,7 +220,7 @@ def _shared_by_all(study: Study, assisted: Sequence[Settings]) -> list[str]:
         setting_in_words(name, first, _LONGEST_MEANING)
         for name in _WAYS_OF_WORKING
         if not study.factor_behind(name)
-        and applies(name, first)
+        and all(applies(name, settings) for settings in assisted)
         and (name == "execution" or getattr(first, name) != getattr(usual, name))
     ]
 

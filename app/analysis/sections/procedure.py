@@ -69,7 +69,8 @@ def questionnaires(study: Study) -> Iterator[str]:
             by_time.setdefault(time, []).append(f"“{plain(placed.page.questionnaire.title)}”")
     if by_time:
         asked = "; ".join(f"{listed(titles, most=4)} {time}" for time, titles in by_time.items())
-        yield f"The questionnaires were {asked}."
+        is_single = sum(map(len, by_time.values())) == 1
+        yield f"Participants answered the {'questionnaire' if is_single else 'questionnaires'} {asked}."
 
 
 def sittings(study: Study) -> Iterator[str]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from app.domain.base import MAX_COMMENT_CHARACTERS, within
-from app.domain.measures.rating import Agreement, agreement
 from app.domain.study.definition import Study
-from app.domain.study.rubrics.declaration import Rubric, chosen_in
+from app.domain.study.rubrics.agreement import CodeAgreement, agreement_under
+from app.domain.study.rubrics.declaration import Rubric
 from app.domain.study.rubrics.sources import source_in_words
 from app.storage.queries import audit_log, studies, texts
 from app.storage.queries.rating_queue import RatingQueue
@@ -47,13 +47,6 @@ class TextToRate(NamedTuple):
     row: TextRow
     context: str
     parts: tuple[str, ...]
-
-
-class CodeAgreement(NamedTuple):
-    """`code` is empty, unless raters tick several, when each has its own agreement."""
-
-    code: str
-    agreement: Agreement
 
 
 class TextSummary(NamedTuple):
@@ -158,18 +151,8 @@ def summary(installation: Installation, slug: str, rubric: str, after: int = 0) 
 
 
 def _agreement(db: Connection, in_force: RubricInForce) -> Iterator[CodeAgreement]:
-    rubric = in_force.rubric
     for (first, second), counts in sorted(in_force.queue.pairs_between_raters(db).items()):
-        pairs = list(counts.elements())
-        if rubric.levels:
-            levels = [(int(one), int(other)) for one, other in pairs]
-            yield CodeAgreement("", agreement(first, second, levels, is_ordered=True))
-        elif not rubric.several:
-            yield CodeAgreement("", agreement(first, second, pairs, is_ordered=False))
-        else:
-            for code in rubric.choices:
-                ticks = [(code in chosen_in(one), code in chosen_in(other)) for one, other in pairs]
-                yield CodeAgreement(code, agreement(first, second, ticks, is_ordered=False))
+        yield from agreement_under(in_force.rubric, first, second, list(counts.elements()))
 
 
 def _in_force(installation: Installation, db: Connection, slug: str) -> list[RubricInForce]:

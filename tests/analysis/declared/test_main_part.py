@@ -70,6 +70,8 @@ class TestThreeHypotheses:
         assert "[Bot data. Added or changed after data collection began] For score" in found.reads
         assert [found("hypothesis", "score", name, "changed_after_data") for name in ("H1", "H2")] == [0, 1]
         assert WITHDRAWN in found.reads
+        methods = found.reads.partition("A draft from the frozen study")[2]
+        assert f"H2 was {CHANGED[0].lower()}{CHANGED[1:]}" in methods and WITHDRAWN in methods
 
     def test_a_verdict_that_rests_on_the_exclusions_is_named(self, found):
         assert "With 1 excluded participant put back, the verdict changes to not supported" in found.reads

@@ -106,4 +106,6 @@ def test_someone_who_was_erased_is_not_put_back(installation, client, tmp_path):
         Person.consenting(installation, client, "test").finish()
     erase_participant(installation, "test", "someone", "p0001")
     export_study(installation, "test", tmp_path / "out")
-    assert "nobody excluded who could be put back" in analysed(tmp_path / "out").reads
+    found = analysed(tmp_path / "out")
+    assert "Of 2 participants, we included 1" in found.reads and "put back" not in found.reads
+    assert not any(analysis.endswith("_no_exclusions") for analysis, *_ in found.numbers)
