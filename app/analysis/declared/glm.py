@@ -83,7 +83,7 @@ def fit_glm(plan: Plan, sample: Sample, design: Design) -> Fitted:
     expected = family.link.inverse(linear)
     deviation = np.sqrt(np.maximum(family.variance(expected), np.finfo(float).tiny))
     matrix *= (_slope(model, expected) / deviation)[:, None]
-    triangle = np.linalg.qr(matrix * np.sqrt(count)[:, None], mode="r")
+    triangle = np.asarray(np.linalg.qr(matrix * np.sqrt(count)[:, None], mode="r"))
     predictions, gradient = _standardised(model, sample, design, steps, coefficients)
     if not (np.isfinite(triangle).all() and triangle.diagonal().all() and np.isfinite(gradient).all()):
         raise Uncomputable(_NO_CONVERGENCE)
