@@ -61,7 +61,7 @@ def test_edits_of_a_deleted_demo_do_not_count(installation, old_demo):
 
 
 def test_a_demo_whose_people_had_other_factors_stays_open_as_it_is(installation, client, old_demo):
-    old_demo(factors=())
+    old_demo(factors=(), hypotheses=())
     Person.consenting(installation, client, "demo")
     assert open_demos(installation) == ["demo"]
     assert draft_of(installation, "demo").factors == ()
