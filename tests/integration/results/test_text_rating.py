@@ -5,6 +5,7 @@ import re
 import pytest
 from sqlalchemy import func, select
 
+from app.analysis.reading import ANALYSED
 from app.domain.base import Refused
 from app.export.selection import Selection
 from app.storage import tables
@@ -298,13 +299,15 @@ def test_a_hypothesis_on_a_late_rubric_is_in_the_report(installation, app, admin
     rate_all(Admin(app, "two", "rater"), "depth", rating_of | {"Text 0": (rating_of["Text 0"] + 1) % 3})
 
     def analysed():
-        export_study(installation, "test", tmp_path / "export")
+        # The Results page exports only these tables.
+        export_study(installation, "test", tmp_path / "export", wanted=ANALYSED)
         analyse_export(tmp_path / "export", tmp_path / "report")
         return (tmp_path / "report" / "report.html").read_text().lower()
 
     assert "provisional" in analysed()
     follow(admin.visit("rubrics/depth"), "Settle").press(str(rating_of["Text 0"]))
-    assert "provisional" not in analysed()
+    page = analysed()
+    assert "provisional" not in page and "they agreed on 11 of the 12 texts" in page
     found = [row for row in rows(tmp_path / "report" / "results.csv") if row["term"] == "H1"]
     difference = next(float(row["value"]) for row in found if row["statistic"] == "difference")
     # The means are 9 / 6 and 4 / 6. An ordinal model comes near their difference.
