@@ -88,6 +88,9 @@ def _finding(plan: Plan, sample: Sample, alpha: float) -> Finding:
 
     difference = _estimate(contrasts[0], means, uncertainty)
     widest = (ends[1] - ends[0]) * float(contrasts[0].clip(min=0).sum())
+    interval = difference.interval(CONFIDENCE, -widest, widest)
+    if interval != difference.interval(CONFIDENCE):
+        notes.append("The interval is cut at the largest difference that the outcome's range allows.")
     finding = Finding(
         people=people,
         rows=rows,
@@ -96,7 +99,7 @@ def _finding(plan: Plan, sample: Sample, alpha: float) -> Finding:
         statistic=difference.value / difference.error,
         df=difference.df,
         df_of_effect=1,
-        difference=difference.interval(CONFIDENCE, -widest, widest),
+        difference=interval,
         standard_error=difference.error,
         ratio=_ratio(plan, contrasts[0], means, uncertainty),
         notes=tuple(notes),
