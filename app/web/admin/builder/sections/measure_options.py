@@ -75,11 +75,14 @@ def _beside(measures: Measures, outcome: Measure | None) -> dict[str, Measure]:
 
 def _grouped(study: Study, measures: Measures) -> OptionGroups:
     asked = {(one.name, one.description) for form in study.all_questionnaires for one in form.columns()}
+    rated = {rubric.id for rubric in study.rubrics}
     groups: dict[str, dict[str, str]] = {
-        f"{verb} {place}": {} for verb in ("Asked", "Measured") for place in _PLACES.values()
+        f"{verb} {place}": {} for verb in ("Asked", "Rated", "Measured") for place in _PLACES.values()
     }
     for name, one in measures.items():
         verb = "Asked" if (one.column, one.description) in asked else "Measured"
+        if one.column.partition(".")[0] in rated:
+            verb = "Rated"
         wording = quoted(one.description, _LONGEST_WORDING)
         groups[f"{verb} {_PLACES[one.table]}"][name] = f"{label_of(one)}: {wording}"
     return groups
