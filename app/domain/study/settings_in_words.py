@@ -189,7 +189,7 @@ _TEXTS = {
 }
 # A setting that refines another means something only while that one is on.
 _APPLIES: dict[str, Callable[[Settings], object]] = {
-    "approval": lambda settings: settings.execution == "user",
+    **dict.fromkeys(("approval", "one_click"), lambda settings: settings.execution == "user"),
     "move_and_undo": lambda settings: settings.planning == "user",
     "default_mode": lambda settings: settings.mode_abilities.routes,
     "scripted_mistakes": lambda settings: settings.assistant_abilities.follows_script,

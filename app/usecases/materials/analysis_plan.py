@@ -9,7 +9,7 @@ from app.domain.study.definition import Study
 from app.domain.study.hypotheses import in_words
 from app.domain.study.hypotheses.measures import Measure
 from app.domain.study.hypotheses.plan import CONFIDENCE, Plan
-from app.domain.study.labels import cell_label, measure_label
+from app.domain.study.labels import cell_label
 from app.domain.study.plain_text import joined, plain
 from app.export.measures import plans_of
 from app.usecases.materials.markdown import as_text, blank, bullets, heading, labelled
@@ -61,9 +61,9 @@ def _hypothesis(study: Study, plan: Plan) -> Iterator[str]:
     if plan.counts:
         yield as_text(f"It counts as 1 for {joined(f'“{one}”' for one in plan.counts)}, and else as 0.")
     for covariate in plan.covariates:
-        yield labelled("Covariate", f"{measure_label(covariate.column)}. {_definition(study, covariate)}")
+        yield labelled("Covariate", f"{covariate.label}. {_definition(study, covariate)}")
     for measure in dict.fromkeys(test.measure for test in plan.filters if not test.measure.is_of_design):
-        yield labelled("Subset", f"{measure_label(measure.column)}. {_definition(study, measure)}")
+        yield labelled("Subset", f"{measure.label}. {_definition(study, measure)}")
     yield labelled("Model", in_words.model(study, plan))
 
 

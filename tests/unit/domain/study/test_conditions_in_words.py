@@ -7,6 +7,7 @@ from app.domain.settings import Settings
 from app.domain.study.conditions_in_words import design_in_words, level_in_words
 from app.domain.study.settings_in_words import setting_in_words
 from tests.support.designs import FRAMING, STYLE, block, design, form, number, text
+from tests.support.studies import preset
 
 
 def levels_of(study, **options):
@@ -65,3 +66,9 @@ def test_a_level_tells_only_of_settings_that_have_an_effect():
         "In “risky”, only risky actions waited for approval; an action counted as risky above 3 on a scale"
         " from 0 to 5.",
     ]
+
+
+def test_clicks_are_counted_only_where_people_approve_actions():
+    study = preset("knows-you")
+    assert "one click" in level_in_words(study, study.factor["autonomy"], "always_asks")
+    assert "click" not in level_in_words(study, study.factor["autonomy"], "never_asks", brief=True)

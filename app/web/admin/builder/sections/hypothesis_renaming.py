@@ -159,8 +159,9 @@ class _NewNames:
         return f"{measure.table}.{column}" if column in self.measures else column
 
     def _column(self, column: str) -> str:
-        if column not in self.columns and column.startswith(FIRST) and "judgements" in self.tables:
-            return FIRST + self._column(column.removeprefix(FIRST))
+        for prefix in ("mean_", FIRST):
+            if column not in self.columns and column.startswith(prefix) and "judgements" in self.tables:
+                return prefix + self._column(column.removeprefix(prefix))
         return self.columns.get(column, column)
 
     def _values(self, given: Any, measure: Measure) -> Any:
