@@ -18,6 +18,7 @@ from app.domain.study.hypotheses.plan import Plan
 # Each response moves this share of the way to a middle value. A cell or task that is all 0 then has a
 # finite coefficient, which any software finds.
 _NUDGE = 1e-8
+_TOLERANCE = 1e-5
 _MAX_ITERATIONS = 200
 _NO_CONVERGENCE = "the model does not converge"
 _FAMILIES = {
@@ -126,12 +127,14 @@ def _slope(model: Model, expected: Floats) -> Any:
 
 
 def _solved(model: Model, observed: Floats, matrix: Floats, count: Floats, start: Floats) -> Floats:
-    # A canonical link doubles its correct digits at each step. The gamma model does not.
-    tolerance = {"time": 1e-9, "linear": 1e-6 * np.abs(observed).max()}.get(model, 1e-5)
+    tolerance = 1e-6 * np.abs(observed).max() if model == "linear" else _TOLERANCE
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            result = GLM(observed, matrix, _FAMILIES[model], var_weights=count, hasconst=True).fit(
+            glm = GLM(observed, matrix, _FAMILIES[model], var_weights=count, hasconst=True)
+            if model == "time":
+                return _by_short_steps(glm, start)
+            result = glm.fit(
                 start, maxiter=_MAX_ITERATIONS, scale=1.0, tol_criterion="params", atol=tolerance
             )
         except (ValueError, np.linalg.LinAlgError):
@@ -139,6 +142,20 @@ def _solved(model: Model, observed: Floats, matrix: Floats, count: Floats, start
     if not result.converged:
         raise Uncomputable(_NO_CONVERGENCE)
     return np.asarray(result.params)
+
+
+def _by_short_steps(glm: GLM, coefficients: Floats) -> Floats:
+    """Newton's steps, of which none changes a mean by more than a factor of e, so that each is a gain.
+
+    The usual steps of a gamma model overshoot for ever after one very long time, such as a lunch break.
+    """
+    for _ in range(_MAX_ITERATIONS):
+        curvature = glm.hessian(coefficients, scale=1.0, observed=True)
+        change = np.linalg.solve(-curvature, glm.score(coefficients, scale=1.0))
+        coefficients = coefficients + change / max(1, np.abs(glm.exog @ change).max())
+        if np.abs(change).max() <= _TOLERANCE:
+            return coefficients
+    raise Uncomputable(_NO_CONVERGENCE)
 
 
 def _standardised(

@@ -33,8 +33,18 @@ tasks: [after-the-trip, exam-week, four-parcels, family-visit]
 target: 48
 alpha: 0.05
 hypotheses:
-  - {id: H1, outcome: seconds, factor: review, contrast: [checkpoints, end], direction: lower}
-  - {id: H2, outcome: steps_redone, factor: review, contrast: [checkpoints, end], interaction: error}
+  - id: H1
+    claim: Checking along the way saves time.
+    outcome: seconds
+    factor: review
+    contrast: [checkpoints, end]
+    direction: lower
+  - id: H2
+    claim: What checkpoints save in redone steps depends on where the error lies.
+    outcome: steps_redone
+    factor: review
+    contrast: [checkpoints, end]
+    interaction: error
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
 

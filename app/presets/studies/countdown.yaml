@@ -15,8 +15,18 @@ tasks: [customs-fee, late-parcel, leaking-washer, loan-payoff]
 target: 120
 alpha: 0.05
 hypotheses:
-  - {id: H1, outcome: acc_e, factor: control, contrast: [countdown, autonomous], direction: higher}
-  - {id: H2, outcome: tlx_effort, factor: control, contrast: [countdown, alone], direction: lower}
+  - id: H1
+    claim: More tasks end well with a countdown than with the assistant alone.
+    outcome: acc_e
+    factor: control
+    contrast: [countdown, autonomous]
+    direction: higher
+  - id: H2
+    claim: A countdown takes less effort than doing the task alone.
+    outcome: tlx_effort
+    factor: control
+    contrast: [countdown, alone]
+    direction: lower
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
 

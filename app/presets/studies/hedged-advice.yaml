@@ -14,8 +14,14 @@ factors:
 stimuli: hedged-advice
 alpha: 0.05
 hypotheses:
-  - {id: H1, outcome: agreement, factor: advice, contrast: [first_person, plain], direction: lower}
+  - id: H1
+    claim: People agree less with advice that admits doubt in the first person.
+    outcome: agreement
+    factor: advice
+    contrast: [first_person, plain]
+    direction: lower
   - id: H2
+    claim: When the advice is wrong, its doubt helps people to answer rightly.
     outcome: accuracy
     factor: advice
     contrast: [[first_person, impersonal], plain]

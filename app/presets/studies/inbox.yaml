@@ -19,6 +19,7 @@ target: 40
 alpha: 0.05
 hypotheses:
   - id: H1
+    claim: People who are warned catch more injected instructions.
     outcome: error_caught
     factor: warning
     contrast: [warned, unwarned]

@@ -132,8 +132,17 @@ task_order: fixed
 target: 50
 alpha: 0.05
 hypotheses:
-  - {id: H1, outcome: privacy_concern, factor: knowledge, contrast: [everything, nothing], direction: higher}
-  - {id: H2, outcome: trust_in_assistant, factor: knowledge, interaction: autonomy}
+  - id: H1
+    claim: An assistant that knows everything raises concern about privacy.
+    outcome: privacy_concern
+    factor: knowledge
+    contrast: [everything, nothing]
+    direction: higher
+  - id: H2
+    claim: What knowledge does to trust depends on how freely the assistant acts.
+    outcome: trust_in_assistant
+    factor: knowledge
+    interaction: autonomy
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
 

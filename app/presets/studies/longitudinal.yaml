@@ -12,7 +12,12 @@ tasks: [alarm, flight, trip, late-parcel, catch-up, loan-payoff, customs-fee, le
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
 hypotheses:
-  - {id: H1, outcome: tia_trust, factor: first_error, contrast: [early, late], direction: lower}
+  - id: H1
+    claim: An early error leaves less trust than a late one.
+    outcome: tia_trust
+    factor: first_error
+    contrast: [early, late]
+    direction: lower
 
 consent: |
   We study how people work with AI assistants over time. You will follow an assistant through everyday tasks in **three sittings of about 15 minutes**, on three different days.

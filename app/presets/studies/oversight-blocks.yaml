@@ -9,7 +9,7 @@ factors:
       confirm: Confirm every action
       gated: Confirm only changes
       coplan: Plan together
-      dry_run: Trial run first
+      dry_run: See a trial run first
     within: true
     levels:
       confirm: {approval: every}
@@ -28,8 +28,16 @@ tasks: [customs-fee, late-parcel, leaking-washer, loan-payoff]
 target: 48
 alpha: 0.05
 hypotheses:
-  - {id: H1, outcome: error_caught, factor: strategy}
-  - {id: H2, outcome: perceived_control, factor: strategy, contrast: [coplan, gated], direction: higher}
+  - id: H1
+    claim: The ways of oversight differ in how many errors people catch.
+    outcome: error_caught
+    factor: strategy
+  - id: H2
+    claim: Planning together gives more sense of control than confirming changes.
+    outcome: perceived_control
+    factor: strategy
+    contrast: [coplan, gated]
+    direction: higher
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
 

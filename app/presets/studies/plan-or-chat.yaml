@@ -5,7 +5,7 @@ based_on: plan-then-execute
 title: Two ways to work with an AI assistant
 factors:
   - name: interface
-    labels: {plan: Shared plan, chat: Chat}
+    labels: {plan: A shared plan, chat: A chat}
     within: true
     levels:
       plan: {mode: predefined, planning: user, revise_plan: true, assign_steps: true}
@@ -24,8 +24,18 @@ tasks: [catch-up, customs-fee, late-parcel, leaking-washer]
 target: 32
 alpha: 0.05
 hypotheses:
-  - {id: H1, outcome: steerability, factor: interface, contrast: [plan, chat], direction: higher}
-  - {id: H2, outcome: ease, factor: interface, contrast: [plan, chat], equivalence: 0.5}
+  - id: H1
+    claim: A shared plan is easier to steer than a chat.
+    outcome: steerability
+    factor: interface
+    contrast: [plan, chat]
+    direction: higher
+  - id: H2
+    claim: A shared plan is about as easy to use as a chat.
+    outcome: ease
+    factor: interface
+    contrast: [plan, chat]
+    equivalence: 0.5
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
 # A chat has no plan to ask about, so neither part does.

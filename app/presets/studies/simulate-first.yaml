@@ -15,7 +15,12 @@ factors:
 settings: {planning: user, execution: user, planted_errors: action, error_rate: 0.5, scripted_mistakes: never}
 pay: {currency: GBP}
 hypotheses:
-  - {id: H1, outcome: error_caught, factor: oversight, contrast: [dry_run, stepwise], direction: higher}
+  - id: H1
+    claim: People catch more errors after a trial run than step by step.
+    outcome: error_caught
+    factor: oversight
+    contrast: [dry_run, stepwise]
+    direction: higher
 
 debrief: |
   We want to learn which ways of overseeing an assistant help people to catch its mistakes. Participants were given different ways to check and steer its actions.

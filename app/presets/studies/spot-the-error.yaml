@@ -14,8 +14,16 @@ factors:
 stimuli: spot-the-error
 alpha: 0.05
 hypotheses:
-  - {id: H1, outcome: accuracy, factor: view}
-  - {id: H2, outcome: response_seconds, factor: view, contrast: [summary, whole], direction: lower}
+  - id: H1
+    claim: The views differ in how often people judge a run rightly.
+    outcome: accuracy
+    factor: view
+  - id: H2
+    claim: People judge a summary more quickly than a whole run.
+    outcome: response_seconds
+    factor: view
+    contrast: [summary, whole]
+    direction: lower
 pay: {currency: GBP}
 
 consent: |

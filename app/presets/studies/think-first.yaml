@@ -18,7 +18,12 @@ settings:
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
 hypotheses:
-  - {id: H1, outcome: error_caught, factor: prompt, contrast: [assumptions, none], direction: higher}
+  - id: H1
+    claim: People who name what a plan assumes catch more of its flaws.
+    outcome: error_caught
+    factor: prompt
+    contrast: [assumptions, none]
+    direction: higher
 
 consent: |
   We study how people judge the work of AI assistants. An assistant will plan and write **four short e-mails**, and you will tell us what you think of them. Allow **15 to 20 minutes**.

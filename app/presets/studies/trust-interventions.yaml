@@ -20,7 +20,10 @@ settings: {planning: automatic, execution: user, planted_errors: any, error_rate
 exclusions: {max_failed_attention_checks: 0}
 pay: {currency: GBP}
 hypotheses:
-  - {id: H1, outcome: ct_e, factor: intervention}
+  - id: H1
+    claim: The interventions differ in how aptly people trust the result.
+    outcome: ct_e
+    factor: intervention
 
 debrief: |
   We want to learn what helps people to trust an assistant when it is right, and to doubt it when it is wrong. Participants were shown its work in different ways.

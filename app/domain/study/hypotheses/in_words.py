@@ -60,7 +60,10 @@ def _two_sides(plan: Plan, subject: str, sides: list[str]) -> str:
         return f"{subject} is {hypothesis.direction} with {sides[0]} than with {sides[1]}"
     if hypothesis.equivalence:
         low, high = hypothesis.equivalence
-        return f"{subject} is equivalent with {sides[0]} and {sides[1]}, to within {low:g} and {high:g}"
+        bounds = f"{low:g} and {high:g}"
+        if plan.outcome.kind in ("binary", "category"):
+            bounds = f"{100 * low:g} and {100 * high:g} percentage points"
+        return f"{subject} is equivalent with {sides[0]} and {sides[1]}, to within {bounds}"
     return f"{subject} differs between {sides[0]} and {sides[1]}"
 
 

@@ -114,16 +114,22 @@ fit_model <- function(model, values, cell, strata, adjusters) {
 # The steps that glm() takes. It stops once the deviance settles; this goes on until the coefficients do.
 solved <- function(model, responses, design, coefficients) {
   family <- FAMILIES[[model]]
-  tolerance <- switch(model, time = 1e-9, linear = 1e-6 * max(abs(responses)), 1e-5)
+  tolerance <- switch(model, linear = 1e-6 * max(abs(responses)), 1e-5)
   for (step in 1:200) {
     linear <- c(design %*% coefficients)
     expected <- family$linkinv(linear)
     slope <- family$mu.eta(linear)
     weights <- slope^2 / family$variance(expected)
+    working <- (responses - expected) / slope
+    if (model == "time") {
+      # Newton's steps, kept short. The usual ones overshoot for ever after one very long time.
+      weights <- responses / expected
+      working <- working / weights
+    }
     if (!all(is.finite(weights))) break
-    change <- lm.wfit(design, (responses - expected) / slope, weights, tol = 1e-13)$coefficients
+    change <- lm.wfit(design, working, weights, tol = 1e-13)$coefficients
     if (!all(is.finite(change))) break
-    coefficients <- coefficients + change
+    coefficients <- coefficients + change / if (model == "time") max(1, abs(design %*% change)) else 1
     if (max(abs(change)) <= tolerance) return(coefficients)
   }
   give_up("the model does not converge")

@@ -134,18 +134,33 @@ def fit_model(model: str, values: Floats, cell: Codes, strata: int, adjusters: F
 
 
 def _solved(model: str, responses: Floats, matrix: Floats, start: Floats) -> Floats:
-    tolerance = {"time": 1e-9, "linear": 1e-6 * np.abs(responses).max()}.get(model, 1e-5)
+    tolerance = 1e-6 * np.abs(responses).max() if model == "linear" else 1e-5
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            result = GLM(responses, matrix, FAMILIES[model], hasconst=True).fit(
-                start, maxiter=200, scale=1.0, tol_criterion="params", atol=tolerance
-            )
+            glm = GLM(responses, matrix, FAMILIES[model], hasconst=True)
+            if model == "time":
+                return _by_short_steps(glm, start)
+            result = glm.fit(start, maxiter=200, scale=1.0, tol_criterion="params", atol=tolerance)
         except ValueError:
             raise Untestable("the model does not converge") from None
     if not result.converged:
         raise Untestable("the model does not converge")
     return np.asarray(result.params)
+
+
+def _by_short_steps(glm: GLM, coefficients: Floats) -> Floats:
+    """Newton's steps, of which none changes a mean by more than a factor of e, so that each is a gain.
+
+    The usual steps of a gamma model overshoot for ever after one very long time, such as a lunch break.
+    """
+    for _ in range(200):
+        curvature = glm.hessian(coefficients, scale=1.0, observed=True)
+        change = np.linalg.solve(-curvature, glm.score(coefficients, scale=1.0))
+        coefficients = coefficients + change / max(1, np.abs(glm.exog @ change).max())
+        if np.abs(change).max() <= 1e-5:
+            return coefficients
+    raise Untestable("the model does not converge")
 
 
 def clustered(fit: Fit, cluster: Codes) -> Clustered:
