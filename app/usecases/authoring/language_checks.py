@@ -71,7 +71,10 @@ def _built_in_parts(study: Study) -> list[str]:
     """The names of those parts of a study that still hold a built-in text."""
     data = data_of(study)
     parts: dict[str, object] = {f"the {name}": {name: data[name]} for name in ("title", "consent", "debrief")}
-    parts |= {f"the texts of factor {factor['name']}": factor for factor in data["factors"]}
+    for factor in study.factors:
+        # Its title and labels are for reports.
+        texts = factor.model_dump(mode="json", exclude={"title", "labels"})
+        parts[f"the texts of factor {factor.name}"] = texts
     for page in study.all_pages:
         texts = page.model_dump(mode="json", exclude={"task", "questionnaire"})
         parts[f"the page “{texts['title']}”" if texts.get("title") else f"the {page.kind} page"] = texts

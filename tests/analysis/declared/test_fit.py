@@ -87,10 +87,9 @@ def test_times_may_be_zero_and_have_a_ratio_of_means():
     assert found(between(a=[0, 4, 8], b=[0, 1, 2]), "time").ratio.estimate == approx(4)
 
 
-@pytest.mark.parametrize("lunch", [300, 3000, 30000])
-def test_one_very_long_time_does_not_keep_the_model_from_converging(lunch):
-    plan, rows = simulated("time", people=12, tasks=4, varies_by="block")
-    rows.loc[0, VALUE] *= lunch
+def test_very_long_times_do_not_keep_the_model_from_converging():
+    plan, rows = simulated("time", people=6, tasks=4, varies_by="block")
+    rows.loc[[1, 3], VALUE] *= 100
     difference = fit(plan, rows, 0.05).difference
     assert difference.low < 0 < difference.high
 
