@@ -41,7 +41,8 @@ class _Term(NamedTuple):
     def columns(self, rows: Codes) -> Floats:
         if self.numbers is None:
             return np.equal.outer(self.codes[rows], np.arange(1, self.width + 1)).astype(float)
-        return ((self.numbers[rows] - self.numbers.mean()) / self.numbers.std())[:, None]
+        scaled: Floats = (self.numbers[rows] - self.numbers.mean()) / self.numbers.std()
+        return scaled[:, None]
 
 
 def design_of(plan: Plan, sample: Sample) -> Design:

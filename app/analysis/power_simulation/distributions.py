@@ -37,7 +37,7 @@ class Distribution:
 
     @cached_property
     def _chances(self) -> Floats:
-        return np.diff(ndtr(self.cuts), prepend=0, append=1)
+        return np.asarray(np.diff(ndtr(self.cuts), prepend=0, append=1))
 
     @property
     def mean(self) -> float:

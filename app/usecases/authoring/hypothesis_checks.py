@@ -10,6 +10,7 @@ from app.domain.study.definition import Study
 from app.domain.study.hypotheses.measures import Measure
 from app.domain.study.hypotheses.plan import Plan
 from app.domain.study.labels import cell_label
+from app.domain.trial.features.planted_errors.choosing import ErrorSettings
 from app.domain.values import Levels
 from app.export.measures import plans_of
 from app.storage.queries import tallies
@@ -63,7 +64,8 @@ def _empty_side(study: Study, plan: Plan) -> Iterator[Check]:
 def _why_no_value(study: Study, outcome: Measure, levels: Levels) -> str | None:
     settings, column = study.settings_for(levels), outcome.column
     if outcome.table == "trials":
-        planted = settings.planted_errors if settings.error_rate else "none"
+        errors = settings.of(ErrorSettings)
+        planted = errors.planted_errors if errors.error_rate else "none"
         if column in _OF_PLANTED_ERRORS and planted == "none":
             return "no errors are planted"
         if column in _OF_INJECTIONS and planted not in ("injection", "any"):

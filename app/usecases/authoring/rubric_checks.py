@@ -62,8 +62,8 @@ def checks_against_data(
     latest = installation.latest(db, study_id)
     if not latest or not (draft.rubrics or latest.rubrics):
         return
-    for version in studies.released(db, study_id):
-        yield from _clashes(draft, installation.version(db, version.id), version.number)
+    for number, version in enumerate(studies.released(db, study_id), 1):
+        yield from _clashes(draft, installation.version(db, version.id), number)
     counts = texts.count_ratings(db, study_id)
     by_scheme = {rubric.scheme: rubric for rubric in draft.rubrics}
     for rubric in latest.rubrics:

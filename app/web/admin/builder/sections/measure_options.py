@@ -44,7 +44,7 @@ def covariates(study: Study, measures: Measures, outcome: Measure | None) -> Opt
 
 def subjects(study: Study, measures: Measures, outcome: Measure | None) -> dict[str, Subject]:
     """What a subset can test, the design first."""
-    found = {}
+    found: dict[str, Subject] = {}
     for name, one in sorted(_beside(measures, outcome).items(), key=lambda pair: not pair[1].is_of_design):
         if one.is_of_design and (factor := study.factor.get(one.column)):
             levels = [(level, level_label(factor, level)) for level in factor.levels]
