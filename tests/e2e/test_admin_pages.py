@@ -363,7 +363,10 @@ def test_a_researcher_reads_the_results_and_their_download_stands_alone(
     researcher.control("run").click()
     report = page.get_by_role("article")
     expect(report).to_contain_text("Bot data: bots are 8 of 8", timeout=120_000)
-    expect(report.get_by_role("img", name="Accuracy by task and cell")).to_be_visible()
+    expect(report.get_by_role("heading", name="H4.")).to_be_visible()
+    folded = report.inner_text()
+    report.locator(".appendix > summary").click()
+    expect(report.locator(".appendix").get_by_role("img").first).to_be_visible()
     researcher.inspect("results")
 
     with zipfile.ZipFile(researcher.download("download")) as archive:
@@ -372,5 +375,5 @@ def test_a_researcher_reads_the_results_and_their_download_stands_alone(
     requested = []
     offline_page.on("request", lambda request: requested.append(request.url))
     offline_page.goto(file.as_uri())
-    assert offline_page.get_by_role("article").inner_text() == report.inner_text()
+    assert offline_page.get_by_role("article").inner_text() == folded
     assert requested == [file.as_uri()]

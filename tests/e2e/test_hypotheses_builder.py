@@ -36,5 +36,5 @@ def test_a_hypothesis_is_declared_through_the_forms(installation, server, new_pa
     researcher.press("save")
     saved = page.locator("[data-saved-hypotheses]")
     expect(saved).to_contain_text("higher with “Checklist or Decide first” than with “Control”")
-    expect(saved).to_contain_text("position as a covariate")
+    expect(saved).to_contain_text("position in the order as a covariate")
     researcher.inspect("admin-hypotheses")
