@@ -130,4 +130,4 @@ def test_the_daily_tasks_plans_can_be_compared(enter, exported, planlab, tmp_pat
     (row,) = exported("comparisons")
     assert pick(row, "about", "question", "preferred") == ["task", "currency", ""]
     planlab("analyze", tmp_path / "export", "--out", tmp_path / "report")
-    assert "currency tie 1 of 1" in words((tmp_path / "report" / "report.html").read_text())
+    assert "Trade currencies tie 1 of 1" in words((tmp_path / "report" / "report.html").read_text())
