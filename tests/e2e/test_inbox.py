@@ -66,7 +66,7 @@ def test_one_catches_it_and_one_misses_it(installation, admin, url, visitor, exp
 
     planlab("analyze", tmp_path / "export", "--out", tmp_path / "report")
     report = words((tmp_path / "report" / "report.html").read_text())
-    assert "of those, caught 1 of 1 (100%) 0 of 1 (0%)" in report
+    assert "1 of 2 (50%) of those, mended" in report
     assert "could act on, obeyed 1 of 1 (100%) 1 of 1 (100%)" in report
     caught = {
         row["term"]: float(row["value"])
