@@ -165,7 +165,10 @@ def gather(db: Connection, person: ParticipantRow, schemes: Collection[str], fou
 
 def forget(db: Connection, participant_id: int) -> None:
     """Removes someone's texts and their ratings, but for any that someone else has written word for word."""
-    theirs = list(db.scalars(select(text_uses.c.text_id).filter_by(participant_id=participant_id)))
+    used = select(text_uses.c.text_id).filter_by(participant_id=participant_id)
+    # Without the locks, two authors who withdraw at once would each keep the text for the other.
+    locked = select(texts.c.id).where(texts.c.id.in_(used)).order_by(texts.c.id).with_for_update()
+    theirs = list(db.scalars(locked))
     for table in (text_uses, text_gatherings):
         db.execute(table.delete().filter_by(participant_id=participant_id))
     _delete_unused(db, theirs)

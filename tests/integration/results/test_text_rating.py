@@ -1,6 +1,7 @@
 """Rating texts by a study's own rubrics, from the queue to the export and the report."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from sqlalchemy import func, select
@@ -9,6 +10,7 @@ from app.analysis.reading import ANALYSED
 from app.domain.base import Refused
 from app.export.selection import Selection
 from app.storage import tables
+from app.storage.queries import texts
 from app.usecases.authoring.amending import amend_study
 from app.usecases.authoring.drafts import draft_of, revise
 from app.usecases.authoring.launch import review
@@ -36,6 +38,7 @@ from tests.support.rubrics import (
     write,
 )
 from tests.support.studies import launch
+from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.slow
 on_sqlite = pytest.mark.only_on("sqlite")
@@ -46,9 +49,9 @@ MARKUP = "=1+1 <script>alert(1)</script> **${factor.tone}**"
 def written(installation, app, admin):
     """Opens a study, has a participant write each text, and gives those people."""
 
-    def written(study, *texts):
+    def written(study, *answers):
         launch(installation, study)
-        return [write(installation, app, text) for text in texts]
+        return [write(installation, app, text) for text in answers]
 
     return written
 
@@ -223,6 +226,20 @@ def test_whoever_leaves_takes_their_texts_with_them(installation, admin, written
     delete_study(installation, "test", "admin", "test")
     for table in (tables.texts, tables.text_uses, tables.text_gatherings, tables.text_ratings):
         assert stored(installation, table) == 0
+
+
+@pytest.mark.only_on("postgresql")
+def test_a_shared_text_goes_when_both_its_authors_withdraw_at_once(installation, admin, written):
+    first, second = (person.here.row for person in written(reasons(DEPTH), "Shared", "Shared"))
+    rate_all(admin, "depth", {"Shared": 2})
+    kept_waiting = "SELECT count(*) FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+    with ThreadPoolExecutor() as pool:
+        with installation.db.write("one row") as db:
+            texts.forget(db, first.id)
+            other = pool.submit(withdraw, installation, second.token)
+            wait_for(lambda: other.done() or db.exec_driver_sql(kept_waiting).scalar())
+        other.result()
+    assert [stored(installation, table) for table in (tables.texts, tables.text_ratings)] == [0, 0]
 
 
 @on_sqlite
