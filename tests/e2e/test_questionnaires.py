@@ -32,6 +32,11 @@ def fill_in(page, answers):
             control.select_option(value)
 
 
+def tick_box(page, label):
+    """Found by its role too, since a follow-up quotes the label for as long as the server takes to reply."""
+    return page.get_by_role("checkbox", name=label, exact=True)
+
+
 def fits_a_small_phone(page):
     page.set_viewport_size({"width": 320, "height": 640})
     return page.evaluate("document.documentElement.scrollWidth") <= 320
@@ -42,10 +47,11 @@ def test_the_export_holds_what_was_clicked_and_a_reload_loses_nothing(enter, vis
     visitor.go_on()
     inspect(page, "survey-refused")
     fill_in(page, ANSWERS | {"uses": "Yes"})
-    page.get_by_label("None of these").check()
-    page.get_by_label("C#").check()
+    tick_box(page, "None of these").check()
+    expect(page.get_by_label("Why None of these?")).to_be_visible()
+    tick_box(page, "C#").check()
     page.get_by_label("What do you mean by “Other”?").fill("Poems")
-    expect(page.get_by_label("None of these")).not_to_be_checked()
+    expect(tick_box(page, "None of these")).not_to_be_checked()
     page.get_by_label("Why C# and Poems?").fill("Habit")
     page.get_by_role("slider").press("End")
     page.reload()
@@ -68,7 +74,7 @@ def test_the_export_holds_what_was_clicked_and_a_reload_loses_nothing(enter, vis
 def test_the_items_run_from_the_right_where_the_language_does(enter):
     page = enter(survey(language="he"))
     fill_in(page, ANSWERS | {"uses": "Yes", "sure": "80"})
-    page.get_by_label("C#").check()
+    tick_box(page, "C#").check()
     page.evaluate("scrollTo(0, 0)")
     inspect(page, "survey-rtl")
     low, high = (page.locator(f'[name="chosen.felt.wary"][value="{point}"]').bounding_box() for point in "17")
@@ -122,7 +128,7 @@ def test_without_scripts_continue_brings_the_follow_up(installation, url, new_pa
     fill_in(page, ANSWERS | {"uses": "Yes"})
     visitor.go_on()
     expect(page.get_by_role("alert")).to_have_count(0)
-    page.get_by_label("写作").check()
+    tick_box(page, "写作").check()
     visitor.go_on()
     expect(page.get_by_label("Why 写作?")).to_be_visible()
     visitor.go_on()
