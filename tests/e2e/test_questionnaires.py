@@ -37,6 +37,13 @@ def tick_box(page, label):
     return page.get_by_role("checkbox", name=label, exact=True)
 
 
+def say_yes_and_fill_in(visitor, answers):
+    """Waits for the follow-up before the other answers: it moves them, and could do so during a click."""
+    visitor.choose(uses="Yes")
+    expect(tick_box(visitor.page, "C#")).to_be_visible()
+    fill_in(visitor.page, answers | {"uses": "Yes"})
+
+
 def fits_a_small_phone(page):
     page.set_viewport_size({"width": 320, "height": 640})
     return page.evaluate("document.documentElement.scrollWidth") <= 320
@@ -46,7 +53,7 @@ def test_the_export_holds_what_was_clicked_and_a_reload_loses_nothing(enter, vis
     page = enter(survey())
     visitor.go_on()
     inspect(page, "survey-refused")
-    fill_in(page, ANSWERS | {"uses": "Yes"})
+    say_yes_and_fill_in(visitor, ANSWERS)
     tick_box(page, "None of these").check()
     expect(page.get_by_label("Why None of these?")).to_be_visible()
     tick_box(page, "C#").check()
@@ -71,10 +78,11 @@ def test_the_export_holds_what_was_clicked_and_a_reload_loses_nothing(enter, vis
     assert pick(row, *names) == ["Poems", "Habit", "Thüringen", "3", "-3", "3", "100"]
 
 
-def test_the_items_run_from_the_right_where_the_language_does(enter):
+def test_the_items_run_from_the_right_where_the_language_does(enter, visitor):
     page = enter(survey(language="he"))
-    fill_in(page, ANSWERS | {"uses": "Yes", "sure": "80"})
+    say_yes_and_fill_in(visitor, ANSWERS | {"sure": "80"})
     tick_box(page, "C#").check()
+    expect(visitor.box("why")).to_be_visible()
     page.evaluate("scrollTo(0, 0)")
     inspect(page, "survey-rtl")
     low, high = (page.locator(f'[name="chosen.felt.wary"][value="{point}"]').bounding_box() for point in "17")
@@ -103,6 +111,7 @@ def test_a_follow_up_comes_and_goes_without_taking_the_cursor_or_the_text(enter,
     expect(visitor.box("why")).to_have_value("Habit")
     expect(visitor.option("uses", "yes")).to_be_focused()
     page.keyboard.press("ArrowDown")
+    expect(visitor.box("why")).to_have_count(0)
     visitor.go_on()
     assert pick(exported("participants")[0], "uses", "why", "why.shown") == ["no", "", "0"]
 

@@ -232,6 +232,7 @@ def test_whoever_leaves_takes_their_texts_with_them(installation, admin, written
 def test_a_shared_text_goes_when_both_its_authors_withdraw_at_once(installation, admin, written):
     first, second = (person.here.row for person in written(reasons(DEPTH), "Shared", "Shared"))
     rate_all(admin, "depth", {"Shared": 2})
+    # The first withdrawal is held open, until the second has ended or waits for one of its locks.
     kept_waiting = "SELECT count(*) FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
     with ThreadPoolExecutor() as pool:
         with installation.db.write("one row") as db:
