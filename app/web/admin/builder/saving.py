@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from typing import Self
 
 from app.domain.plans.differences import Change
+from app.usecases.authoring.documents import Faulty
 from app.usecases.authoring.drafts import Conflict
+from app.web.admin.builder.forms.section import Section
+from app.web.admin.builder.forms.sheet import Sheet
 
 
 @dataclass(frozen=True)
@@ -22,3 +25,16 @@ class SaveState:
     @classmethod
     def after_conflict(cls, conflict: Conflict) -> Self:
         return cls(conflict.seen, [str(conflict)], conflict.changes, http_status=409)
+
+    def after_faults(self, section: Section, sheet: Sheet, faulty: Faulty) -> Self:
+        """Marks the faults on the sheet's fields, and lists those that have no field."""
+        unmarked = section.mark_faults(sheet, faulty.faults)
+        return type(self)(self.seen, [_nothing_saved(len(sheet.errors)), *unmarked], http_status=422)
+
+
+def _nothing_saved(marked_fields: int) -> str:
+    if marked_fields == 0:
+        return "Nothing was saved."
+    if marked_fields == 1:
+        return "Nothing was saved. One field needs another look."
+    return f"Nothing was saved. {marked_fields} fields need another look."

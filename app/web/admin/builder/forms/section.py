@@ -34,6 +34,8 @@ class Section:
     headings: Mapping[str, str] = field(default_factory=dict)
     # After `store`, it carries what the sheet has renamed into the rest of the study's data.
     carry_names: Callable[[JsonObject, Sheet], None] | None = None
+    # By their values, buttons of its own. Each changes the sheet, and saves nothing.
+    buttons: Mapping[str, Callable[[Sheet], None]] = field(default_factory=dict)
     template: str = "admin/design/section.html"
     # Gives what a template of its own shows beside the form.
     context: Callable[[], Mapping[str, object]] = dict

@@ -4,18 +4,28 @@ from collections.abc import Callable
 
 from app.domain.study.definition import Study
 from app.web.admin.builder.forms.section import Section
-from app.web.admin.builder.sections import factors, fieldwork, hypotheses, pages, rubrics, settings, study
+from app.web.admin.builder.sections import (
+    cells,
+    consent,
+    factors,
+    fieldwork,
+    hypotheses,
+    pages,
+    rubrics,
+    settings,
+    task_list,
+)
 
 # By their names in addresses, in the order of the builder's menu.
 SECTIONS: dict[str, Callable[[Study], Section]] = {
-    "consent": study.consent,
+    "consent": consent.consent,
     "factors": factors.factors,
-    "cells": study.cells,
+    "cells": cells.cells,
     "assistant": settings.assistant,
     "mode": settings.mode,
     "oversight": settings.oversight,
     "interventions": settings.interventions,
-    "tasks": study.tasks,
+    "tasks": task_list.tasks,
     "pages": pages.pages,
     "rubrics": rubrics.rubrics,
     "hypotheses": hypotheses.hypotheses,

@@ -11,7 +11,7 @@ from app.usecases.authoring.media.editing import listed_files
 from app.usecases.authoring.stimuli.editing import find_stimulus, pages_after_renaming
 from app.usecases.authoring.stimuli.naming import free_id
 from app.usecases.authoring.stimuli.setting_up import advice_levels
-from app.web.admin.builder.design import edit_section
+from app.web.admin.builder.editing import edit_section
 from app.web.admin.builder.forms.inputs import Input, Select, lines
 from app.web.admin.builder.forms.parts import Group, KeyedRows, Part
 from app.web.admin.builder.forms.section import Section

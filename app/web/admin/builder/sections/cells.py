@@ -1,44 +1,25 @@
-"""The sections for a study's design: its consent, cells and list of tasks."""
+"""The section for a study's cells: their targets, and how people are assigned to them."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pydantic import JsonValue
-
-from app.domain.study.consent import notice
 from app.domain.study.definition import Study
 from app.domain.study.page_rules import STRATIFYING_KINDS
 from app.domain.study.strata import Assignment, Stratifier
-from app.domain.tasks.task import Task
 from app.usecases.authoring.drafts import data_of
-from app.usecases.authoring.study_files import built_in
 from app.web.admin.builder.forms.from_models import (
     help_for,
     input_for,
-    inputs_for,
-    paragraph_for,
 )
 from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select, lines, plain_text
 from app.web.admin.builder.forms.parts import Group, Rows
-from app.web.admin.builder.forms.rule import rule_part
 from app.web.admin.builder.forms.section import Section
-from app.web.admin.builder.forms.values import JsonObject, as_object, as_objects, pick
-from app.web.admin.builder.sections.embedded import tasks_in
+from app.web.admin.builder.forms.values import JsonObject, as_object, pick
 from app.web.fields import plain_options
 from simulated_apis.display import label
 
 # How much of a setting's value a cell's help shows.
 _MAX_VALUE_CHARACTERS = 40
-
-
-def consent(study: Study) -> Section:
-    intro = f"What participants read first, and last. Below the consent text, Planlab adds: “{notice(study)}”"
-    return Section(
-        title="Consent",
-        intro=intro,
-        members=[input_for(Study, "title"), paragraph_for(Study, "consent"), paragraph_for(Study, "debrief")],
-        value=pick(data_of(study), "title", "consent", "debrief"),
-    )
 
 
 def cells(study: Study) -> Section:
@@ -101,33 +82,3 @@ def _varied_between_cells(study: Study) -> Iterator[str]:
     for factor in study.factors:
         if not factor.within:
             yield from factor.setting_names
-
-
-def tasks(study: Study) -> Section:
-    draft = data_of(study)
-    embedded = tasks_in(draft)
-    task_rows = Rows(
-        "tasks",
-        "Tasks",
-        help="Removing a task that you have edited deletes those edits from the draft",
-        noun="task",
-        members=[
-            Select("id", "Task", options=plain_options([*embedded.locations, *built_in(Task)])),
-            rule_part(study),
-        ],
-        link=lambda row: embedded.edit_link(row.text("id")),
-    )
-
-    def store(data: JsonObject, edited: JsonObject) -> None:
-        data.update(pick(edited, "task_order", "task_draw"))
-        rows = as_objects(edited["tasks"])
-        data["tasks"] = [{"task": embedded.copy_or_name(row["id"]), "when": row["when"]} for row in rows]
-
-    listed: JsonValue = [{"id": task.id, "when": task.when} for task in study.tasks]
-    return Section(
-        title="Tasks",
-        intro="Every participant does each of these once, unless it has a condition or only some are drawn.",
-        members=[*inputs_for(Study, "task_order", "task_draw"), task_rows],
-        value=pick(draft, "task_order", "task_draw") | {"tasks": listed},
-        store=store,
-    )
