@@ -39,6 +39,9 @@ class Section:
     template: str = "admin/design/section.html"
     # Gives what a template of its own shows beside the form.
     context: Callable[[], Mapping[str, object]] = dict
+    # Where the preview beside it opens: `consent`, `debrief`, `page:3.2`, `task:ID`, `questionnaire:ID`,
+    # `stimulus:ID`, `tasks` for the first task, or "" for the start. None if it has no preview.
+    preview: str | None = None
 
     def filled_sheet(self) -> Sheet:
         """The form as it is first shown."""
