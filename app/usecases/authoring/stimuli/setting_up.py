@@ -11,9 +11,9 @@ from app.domain.participation.pages.text import TextPage, TextSection
 from app.domain.stimuli.stimulus import FOR_ALL, Stimulus
 from app.domain.study.definition import Study
 from app.domain.tables.rows import header_name
+from app.usecases.authoring.blank import blank_study
 from app.usecases.authoring.documents import Faulty
 from app.usecases.authoring.drafts import data_of, revise, study_from_form
-from app.usecases.authoring.placeholder_consent import placeholder_consent
 from app.usecases.authoring.stimuli.editing import checked
 from app.usecases.installation import Installation
 
@@ -21,7 +21,6 @@ from app.usecases.installation import Installation
 NO_ADVICE = "no-advice"
 # The factor whose levels are the views of a run.
 VIEW = "view"
-_PURPOSE = "We study how people judge the work of an AI assistant."
 _ABOUT_QUESTIONS = """\
 You will see some questions, one at a time. If you do not know an answer, give your best guess.
 
@@ -38,13 +37,8 @@ _ABOUT_EITHER = (
 
 
 def empty_study(installation: Installation) -> Study:
-    """A study with a consent text and a page for stimuli, of which it has none yet."""
-    data = {
-        "title": "Judging an assistant's work",
-        "consent": placeholder_consent(_PURPOSE),
-        "alpha": 0.05,
-        "pages": [{"kind": "stimuli"}],
-    }
+    """The blank study with no page but one for stimuli, of which it has none yet."""
+    data = data_of(blank_study()) | {"tasks": [], "settings": {}, "pages": [{"kind": "stimuli"}]}
     return study_from_form(installation, data)
 
 
