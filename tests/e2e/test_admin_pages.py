@@ -58,7 +58,10 @@ class Researcher:
 
     def go(self, *tabs):
         for tab in tabs:
-            self.click(self.page.locator(f'[data-tab="{tab}"]'))
+            link = self.page.locator(f'[data-tab="{tab}"]')
+            if self.page.locator("[data-advanced]:not([open])").filter(has=link).count():
+                self.click(self.page.locator("[data-advanced] > summary"))
+            self.click(link)
 
     def open_study(self, slug):
         self.click(self.page.locator(f'[data-study="{slug}"]').get_by_role("link"))

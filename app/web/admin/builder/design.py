@@ -9,6 +9,7 @@ from app.usecases.authoring.study_files import load_task
 from app.web.admin.builder.editing import edit_section
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.values import JsonObject
+from app.web.admin.builder.menu import menu_of
 from app.web.admin.builder.sections import SECTIONS
 from app.web.admin.builder.sections.embedded import questionnaires_in, tasks_in
 from app.web.admin.builder.sections.questionnaire import new_questionnaire_section, questionnaire_section
@@ -17,6 +18,7 @@ from app.web.admin.builder.sections.task import new_task_section, task_section
 from app.web.http.context import installation
 
 blueprint = Blueprint("design", __name__, url_prefix="/studies/<slug>/design")
+blueprint.add_app_template_global(menu_of)
 
 
 @blueprint.route("", methods=["GET", "POST"])

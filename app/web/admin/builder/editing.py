@@ -14,6 +14,7 @@ from app.usecases.authoring.documents import Faulty
 from app.usecases.authoring.drafts import Conflict, data_of, draft_of, fingerprint, revise, study_from_form
 from app.usecases.authoring.study_files import built_in
 from app.web.admin.access import account_name
+from app.web.admin.builder import previews
 from app.web.admin.builder.forms.section import ROOT, Section
 from app.web.admin.builder.forms.sheet import Sheet
 from app.web.admin.builder.forms.values import JsonObject
@@ -48,6 +49,8 @@ def edit_section(slug: str, build: BuildSection, tab: str, task_id: str | None =
         state = SaveState(fingerprint(section.value))
 
     button = controls.do.data
+    if button == previews.BUTTON:
+        return previews.of_unsaved(slug, draft, section.preview, partial(edited_study, build, sheet))
     candidates = controls.candidate.data
     try:
         if button == "save":

@@ -55,7 +55,7 @@ def page(slug: str) -> ResponseReturnValue:
     is_about_it = bool(job and shape and job.subject == shape.plan.id)
     text = render_template(
         "admin/design/power.html",
-        tab="power",
+        tab="sample-size",
         ids=ids,
         chosen=shape.plan.id if shape else None,
         typed=typed,

@@ -16,7 +16,7 @@ from app.web.admin.builder.sections import (
     task_list,
 )
 
-# By their names in addresses, in the order of the builder's menu.
+# By their names in addresses. Each has an entry in `builder/menu.py`.
 SECTIONS: dict[str, Callable[[Study], Section]] = {
     "consent": consent.consent,
     "factors": factors.factors,

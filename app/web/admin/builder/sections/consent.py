@@ -14,8 +14,9 @@ from app.web.admin.builder.forms.values import pick
 def consent(study: Study) -> Section:
     intro = f"What participants read first, and last. Below the consent text, Planlab adds: “{notice(study)}”"
     return Section(
-        title="Consent",
+        title="Consent and debriefing",
         intro=intro,
         members=[input_for(Study, "title"), paragraph_for(Study, "consent"), paragraph_for(Study, "debrief")],
         value=pick(data_of(study), "title", "consent", "debrief"),
+        preview="consent",
     )
