@@ -1,4 +1,6 @@
 // The admin pages work without scripts. This adds live figures, shortcuts and forms that follow their choices.
+import "./redraws.js";
+import "./refusals.js";
 import "./swap.js";
 import { hideTrouble, showTrouble } from "./trouble.js";
 

@@ -2,9 +2,12 @@
 // If that fails, the page stays as it is, with all that was typed into it.
 //
 // Other modules listen on the document for these events. Each has the `form`, the `button` and the `fields`.
-//   swap:sending  before the request. Listeners may add fields
+//   swap:sending  before the request. Listeners may add fields, or unset `locks`
+//   swap:waiting  a button was pressed, and is not sent since another request is under way
 //   swap:saved    the server has stored the click
+//   swap:swapping the page is about to be replaced
 //   swap:shown    the next page is in place. It also has `saved`
+//   swap:settled  the cursor is in its place there
 //
 // One request is sent at a time. A button with data-interrupts takes the place of the one under way, unless that has data-final.
 import { _ } from "./phrases.js";
@@ -52,20 +55,23 @@ function fieldsOf(form, button) {
 }
 
 export async function send(form, button, fields = fieldsOf(form, button)) {
-  if (sending && !(interrupts(button) && givesWay(sending.click.button, button))) return;
+  if (sending && !(interrupts(button) && givesWay(sending.click.button, button))) {
+    announce("waiting", { form, button, fields });
+    return;
+  }
   sending?.stopper.abort();
-  const click = { form, button, fields };
+  const click = { form, button, fields, locks: form.hasAttribute("data-locks") };
   const own = { click, stopper: new AbortController() };
   sending = own;
   clearTimeout(timer);
   find("#page").setAttribute("aria-busy", "true");
   const focused = document.activeElement?.id;
-  // What was typed while the answer is on its way would be swapped out.
-  form.inert = form.hasAttribute("data-locks");
   announce("sending", click);
+  // What was typed while the answer is on its way would be swapped out.
+  form.inert = click.locks;
   const reply = await request(click, own.stopper);
   // A button that is swapped out while it is pressed would lose its click.
-  while (sending === own && find("[data-interrupts]:active")) await new Promise((done) => setTimeout(done, PRESS_MILLISECONDS));
+  while (sending === own && find("[data-interrupts]:active, [data-unsaved] :active")) await new Promise((done) => setTimeout(done, PRESS_MILLISECONDS));
   form.inert = false;
   if (sending !== own) return;
   sending = null;
@@ -140,6 +146,7 @@ function swap(next, click, focused) {
   document.title = next.title;
   // The consent page may be of another version than the page after it.
   for (const name of ["lang", "dir"]) document.documentElement[name] = next.documentElement[name];
+  announce("swapping", click);
   old.replaceWith(page);
   if (sameScreen) {
     for (const [id, open] of folds) document.getElementById(id)?.toggleAttribute("open", open);
@@ -158,6 +165,7 @@ function swap(next, click, focused) {
     // Someone who waits on Stop keeps it under their finger while the assistant goes on.
     if (poised && !click.button) document.getElementById(poised)?.focus({ preventScroll: true });
   }
+  announce("settled", click);
   continueWhenDue();
 }
 
@@ -176,6 +184,7 @@ function moveFocus(sameScreen, button, focused) {
   const usable = (id) => id && find(`#${CSS.escape(id)}:not(:disabled)`);
   const returnTo = button?.dataset.returnTo?.split(" ").map(usable).find(Boolean);
   const target =
+    find("#notice[data-leads]") ??
     find(".faulty :is(input, select, textarea)") ??
     find("#notice") ??
     (returnTo || find("[autofocus]") || (sameScreen && usable(focused)));

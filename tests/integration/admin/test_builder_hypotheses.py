@@ -176,7 +176,7 @@ def test_what_a_hypothesis_names_can_be_removed_only_after_it(admin, survey):
 
     def replace_the_last_level(expect):
         admin.visit("design/factors").press("remove:f.factors.1.levels:2").press("add:f.factors.1.levels")
-        admin.save({"factors.1.levels.2.key": "loud"}, expect)
+        admin.save({"factors.1.levels.3.key": "loud"}, expect)
 
     replace_the_last_level(422)
     assert "hypothesis rich" in admin.alert and "“flat”" in admin.alert and "under Hypotheses" in admin.alert

@@ -19,6 +19,9 @@ class GroupBox:
     children: Sequence["Field | GroupBox | ListBox"]
     # With this, it folds up under its label.
     fold: Literal["open", "closed"] | None = None
+    # Only a whole form has these: the texts that are out of view, and whether some were too long to keep.
+    kept: str = ""
+    has_forgotten: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +48,7 @@ class ListBox:
     rows: Sequence[RowBox]
     can_add: bool
     can_move: bool
-    # The keys of the rows that were added since the form was opened.
-    added: str = ""
+    # What was removed last and can be put back, like “level “tool””.
+    removed: str = ""
     # The label of a button that removes all rows, if it has one.
     clear_label: str = ""

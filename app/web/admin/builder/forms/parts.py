@@ -3,15 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from textwrap import shorten
 from typing import ClassVar
 
 from pydantic import JsonValue
 
 from app.domain.faults import Location
 from app.web.admin.builder.forms.boxes import GroupBox, ListBox, RowBox
-from app.web.admin.builder.forms.sheet import ADDED, MAX_ROWS, Entered, Sheet
+from app.web.admin.builder.forms.sheet import MAX_ROWS, Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_object
 from app.web.fields import Field
+
+_MAX_NAME = 60
 
 
 @dataclass(frozen=True)
@@ -116,7 +119,7 @@ class Rows(Part):
             rows=[self._view_row(sheet, path, key, number) for number, key in enumerate(keys, 1)],
             can_add=len(keys) < self.max_rows,
             can_move=self.can_move,
-            added=sheet.texts.get(f"{path}{ADDED}", ""),
+            removed=self._removed(sheet, path, room=self.max_rows - len(keys)),
             clear_label=self.clear_label,
         )
 
@@ -128,6 +131,18 @@ class Rows(Part):
         if path in sheet.texts:
             return sheet.row_keys(path)
         return [str(index) for index in range(self.starts_with)]
+
+    def _removed(self, sheet: Sheet, path: str, room: int) -> str:
+        """In words, what the last removal took, if there is room to put it back."""
+        removed = sheet.last_removed(path)
+        if not removed or len(removed) > room:
+            return ""
+        if len(removed) > 1:
+            return f"{len(removed)} rows"
+        [(key, index)] = removed.items()
+        row = self._view_row(sheet, path, key, index + 1)
+        name = (row.summary or _first_line(row.contents)).strip()
+        return f"{self.noun} “{shorten(name, _MAX_NAME, placeholder='…')}”" if name else row.label
 
     def _view_row(self, sheet: Sheet, path: str, key: str, number: int) -> RowBox:
         row_path = f"{path}.{key}"
@@ -143,6 +158,12 @@ class Rows(Part):
             is_faulty=sheet.has_error_within(row_path),
             has_focus=sheet.has_focus_within(row_path),
         )
+
+
+def _first_line(row: GroupBox) -> str:
+    """What a row's first field holds, if that is typed."""
+    first = row.children[0] if row.children else None
+    return first.value if isinstance(first, Field) and first.control in ("line", "paragraph") else ""
 
 
 @dataclass(frozen=True, kw_only=True)

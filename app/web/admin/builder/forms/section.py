@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from app.domain.faults import Location, field_name
 from app.usecases.authoring.drafts import breaks_a_hypothesis
 from app.web.admin.builder.forms.boxes import GroupBox, ListBox
+from app.web.admin.builder.forms.out_of_view import with_kept
 from app.web.admin.builder.forms.parts import Group, Members
 from app.web.admin.builder.forms.sheet import Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_object, put_at, value_at
@@ -53,6 +54,9 @@ class Section:
         return self._form.read(sheet, ROOT, ())
 
     def view(self, sheet: Sheet) -> GroupBox:
+        return with_kept(self._under_headings(sheet), sheet.texts)
+
+    def _under_headings(self, sheet: Sheet) -> GroupBox:
         form = self._form.view(sheet, ROOT)
         if not self.headings:
             return form
