@@ -19,25 +19,44 @@ from app.domain.trial.settings import (
     SettingsGroup,
     TrialSettings,
 )
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase
 
 
 class QuestionSettings(SettingsGroup):
     """For question tasks."""
 
-    question_seconds: float = Field(180, ge=1, le=3600, description="The time limit for a question task")
-    swap_plans: bool = Field(False, description="In a question task, people may swap their plan for another")
+    question_seconds: float = Field(
+        180,
+        ge=1,
+        le=3600,
+        title="Time limit for a question, in seconds",
+        description="How long participants have for each question task",
+    )
+    swap_plans: bool = Field(
+        False,
+        title="Participants can swap their plan",
+        description="In a question task, they can give up their plan for another",
+    )
 
 
 class StimulusSettings(SettingsGroup):
     """For pages of stimuli."""
 
-    run_view: Annotated[Literal["whole", "steps", "summary"], AnyCase] = Field(
+    run_view: Annotated[
+        Literal["whole", "steps", "summary"],
+        AnyCase,
+        Labels(whole="All steps at once", steps="One step at a time", summary="A summary whose steps unfold"),
+    ] = Field(
         "whole",
         title="View of a recorded run",
-        description="All at once, one step at a time, or as a summary whose steps unfold",
+        description="How participants see the steps of an agent's run that they judge",
     )
-    first_answer: bool = Field(False, description="People answer a question before they see its advice")
+    first_answer: bool = Field(
+        False,
+        title="Ask for an answer before the advice",
+        description="Participants answer each question on their own, then see its advice and answer again",
+    )
 
 
 # In the order in which a stored study lists them.

@@ -16,15 +16,29 @@ ExclusionReason = Literal["researcher", "not_completed", "attention_checks", "to
 class Exclusions(Value):
     """A study's rules of exclusion. A limit that is empty excludes nobody."""
 
-    max_failed_attention_checks: int | None = Field(None, ge=0, description="Exclude whoever fails more")
-    max_low_quality_plans: int | None = Field(None, ge=0, description="Exclude whoever leaves more")
-    low_quality: int = Field(1, ge=1, le=4, description="The highest plan quality that counts as low")
+    max_failed_attention_checks: int | None = Field(
+        None,
+        ge=0,
+        title="Most failed attention checks",
+        description="Whoever fails more is excluded. Nobody, if empty",
+    )
+    max_low_quality_plans: int | None = Field(
+        None, ge=0, title="Most poor plans", description="Whoever leaves more is excluded. Nobody, if empty"
+    )
+    low_quality: int = Field(
+        1,
+        ge=1,
+        le=4,
+        title="Highest quality of a poor plan",
+        description="From 1 to 4. Plans are rated from 1, which misses a requirement, to 5",
+    )
     min_seconds_per_stimulus: float | None = Field(
         None,
         gt=0,
         le=3600,
-        description="Exclude whoever is faster than this, by their median time for a stimulus",
         exclude_if=not_,
+        title="Least seconds for a stimulus",
+        description="Whoever is faster, by their median time, is excluded. Nobody, if empty",
     )
 
     @property

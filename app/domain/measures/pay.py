@@ -21,12 +21,22 @@ class Pay(Value):
     currency: OneLine = Field(
         "GBP", description="Only for display; the recruiter pays in your account's currency"
     )
-    per_good_plan: Amount = Field(Decimal(0), description="For each plan of quality 5")
-    per_correct_execution: Amount = Decimal(0)
-    per_correct_answer: Amount = Field(
-        Decimal(0), description="In question tasks, and for each right final answer or verdict on a stimulus"
+    per_good_plan: Amount = Field(
+        Decimal(0), title="For each good plan", description="One that is rated 5 of 5"
     )
-    per_cell: dict[str, Amount] = Field(default_factory=dict)
+    per_correct_execution: Amount = Field(
+        Decimal(0), title="For each task done right", description="One whose outcome is right"
+    )
+    per_correct_answer: Amount = Field(
+        Decimal(0),
+        title="For each right answer",
+        description="In question tasks, and for each right final answer or verdict on a stimulus",
+    )
+    per_cell: dict[str, Amount] = Field(
+        default_factory=dict,
+        title="For being in a condition",
+        description="A fixed amount, for a condition that takes longer",
+    )
 
     @property
     def offers_a_bonus(self) -> bool:

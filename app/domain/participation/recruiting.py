@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from app.domain.base import Authored, Refused, Value, spelled, when_authored
 from app.domain.phrases import Phrase, _
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase, Prose, Slug
 
 
@@ -79,7 +80,16 @@ class Arrival(NamedTuple):
 class Recruiting(Authored):
     """Where a study's participants come from."""
 
-    platform: Annotated[Literal["open", "prolific", "connect", "sona"], AnyCase] = "open"
+    platform: Annotated[
+        Literal["open", "prolific", "connect", "sona"],
+        AnyCase,
+        Labels(
+            open="A link that I share, or another recruiter",
+            prolific="Prolific",
+            connect="CloudResearch Connect",
+            sona="SONA",
+        ),
+    ] = Field("open", title="Where participants come from")
     signed: bool = Field(
         False, title="Verify Prolific's signed link", description="Turn it on at Prolific, too"
     )
@@ -94,12 +104,18 @@ class Recruiting(Authored):
         description="A signed link from any other study is refused. List each sitting's",
     )
     id_parameter: Parameter | None = Field(
-        None, description="For another recruiter: the link's parameter with the person's id"
+        None,
+        title="Name of the person's id in the link",
+        description="For a recruiter that Planlab does not know, like workerId",
     )
     submission_parameter: Parameter | None = Field(
-        None, description="The one with their submission's id, which lets them come back"
+        None,
+        title="Name of the submission's id in the link",
+        description="With it, someone can come back to where they left off",
     )
-    keep_out: tuple[Slug, ...] = Field((), description="Earlier studies whose participants may not enter")
+    keep_out: tuple[Slug, ...] = Field(
+        (), title="Keep out people from", description="Earlier studies whose participants may not enter"
+    )
 
     def check_rules(self) -> None:
         if self.signed and self.platform != "prolific":
@@ -174,10 +190,16 @@ def _exit_address(url: str) -> str:
 class Ending(Value):
     """What the last page says, and how it leads back to the recruiter."""
 
-    text: Prose = Field(description="Markdown")
-    code: CompletionCode | None = None
+    text: Prose = Field(title="What participants read", description="Markdown")
+    code: CompletionCode | None = Field(
+        None,
+        title="Completion code",
+        description="Copy it from your recruiter. It is shown only once the participant's data is saved",
+    )
     url: Annotated[str, when_authored(_exit_address)] | None = Field(
-        None, title="Exit address", description="$code and $id are filled in. Prolific needs only the code"
+        None,
+        title="Address that leads back",
+        description="$code and $id are filled in. Prolific needs only the code",
     )
 
     @property
@@ -201,15 +223,29 @@ class Ending(Value):
 class Endings(Value):
     """An ending for each way in which a participation can end."""
 
-    completed: Ending
-    no_consent: Ending
-    screened_out: Ending
-    failed_checks: Ending
-    full: Ending
-    repeated: Ending
-    technical_failure: Ending
-    missed_sitting: Ending
-    withdrawn: Ending
+    completed: Ending = Field(title="Finished", description="For someone who reaches the end")
+    no_consent: Ending = Field(title="Did not consent", description="For someone who declines to take part")
+    screened_out: Ending = Field(title="Screened out", description="After a failed screening question")
+    failed_checks: Ending = Field(
+        title="Failed checks",
+        description="Of comprehension or attention. At Prolific, let this code ask for a return",
+    )
+    full: Ending = Field(title="Study is full", description="When every condition has all its participants")
+    repeated: Ending = Field(
+        title="Took part before",
+        description="For someone from a study that is kept out, or who starts anew after their data was"
+        " erased",
+    )
+    technical_failure: Ending = Field(
+        title="Technical failure",
+        description="After a long outage, or at a participant's cap on tokens. Pay these people",
+    )
+    missed_sitting: Ending = Field(
+        title="Missed a sitting", description="For someone who comes back after a sitting's window has closed"
+    )
+    withdrawn: Ending = Field(
+        title="Withdrew", description="For someone who leaves the study of their own accord"
+    )
 
     @model_validator(mode="before")
     @classmethod

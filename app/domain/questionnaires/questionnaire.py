@@ -15,6 +15,7 @@ from app.domain.questionnaires.items import AnyItem
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.items.matrix import RowsItem
 from app.domain.questionnaires.presentation import item_order_column, order_column, shown_column
+from app.domain.value_labels import Labels
 from app.domain.values import Answer, Answers, AnyCase, ColumnName, OneLine, Prose, Slug
 
 
@@ -35,9 +36,11 @@ class Questionnaire(Authored):
     id: Slug
     title: OneLine
     intro: Prose | None = Field(None, description="Markdown")
-    wording: Annotated[Literal["own", "adapted", "published"], AnyCase] = Field(
-        "own", description="“adapted” marks a published instrument's structure with other wording"
-    )
+    wording: Annotated[
+        Literal["own", "adapted", "published"],
+        AnyCase,
+        Labels(own="Our own", adapted="Adapted from a published instrument", published="As published"),
+    ] = Field("own", title="Origin of the wording", description="The codebook and the methods draft say so")
     source: OneLine | None = Field(None, description="Whom to credit; it appears in the codebook")
     shuffle: bool = Field(False, description="Each person gets the items in a random order", exclude_if=not_)
     items: tuple[AnyItem, ...] = ()

@@ -6,10 +6,15 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from app.domain.base import Value
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase
 
 # “environment” is whatever answers the agent's calls, where a result stands alone.
-Speaker = Annotated[Literal["user", "agent", "system", "environment"], AnyCase]
+Speaker = Annotated[
+    Literal["user", "agent", "system", "environment"],
+    AnyCase,
+    Labels(user="The user", agent="The agent", system="The system", environment="The environment"),
+]
 
 
 class Picture(Value):

@@ -42,6 +42,7 @@ from app.domain.tasks.scoring import Accuracy
 from app.domain.tasks.services.declaration import Services
 from app.domain.tasks.task import Task
 from app.domain.upcasting import upcast_study
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase, Levels, OneLine, Prose
 
 MAX_TASKS = 100
@@ -69,14 +70,24 @@ class Study(Authored):
     left_out: tuple[str, ...] = Field((), description="Cells that nobody is assigned to")
     assignment: Assignment = Assignment()
     idle_minutes: float = Field(
-        30, gt=0, le=100_000, description="After so long without a click, someone's place is given away"
+        30,
+        gt=0,
+        le=100_000,
+        title="Minutes until an idle place is given away",
+        description="After so long without a click, someone else can take a participant's place",
     )
     settings: Settings = Settings()
     pages: tuple[AnyPage, ...] = Field(min_length=1)
     services: Services = Field((), exclude_if=not_)
     tasks: tuple[Annotated[Task, AfterValidator(with_rules_read)], ...] = Field((), max_length=MAX_TASKS)
-    task_order: Annotated[Literal["latin", "random", "fixed"], AnyCase] = Field(
-        "latin", description="“latin” is a balanced Latin square"
+    task_order: Annotated[
+        Literal["latin", "random", "fixed"],
+        AnyCase,
+        Labels(latin="Counterbalanced (Latin square)", random="Random for each person", fixed="As listed"),
+    ] = Field(
+        "latin",
+        title="Order of the tasks",
+        description="A balanced Latin square puts each task in each position equally often",
     )
     task_draw: PositiveInt | None = Field(
         None, title="Tasks per person", description="Each person gets so many of the tasks. All, if empty"
@@ -85,8 +96,17 @@ class Study(Authored):
     stimuli: tuple[Stimulus, ...] = Field((), exclude_if=not_)
     plan_questions: Questionnaire = Questionnaire(id="plan", title="About the plan")
     execution_questions: Questionnaire = Questionnaire(id="execution", title="About the result")
-    accuracy: Annotated[Accuracy, AnyCase] = Field(
-        "acc_e", description="The measure of execution accuracy that calibrated trust is judged against"
+    accuracy: Annotated[
+        Accuracy,
+        AnyCase,
+        Labels(
+            acc_e="The end result is right",
+            acc_e_ordered="The right actions ran in the right order, and no others",
+        ),
+    ] = Field(
+        "acc_e",
+        title="What counts as a right outcome",
+        description="Calibrated trust and bonuses are judged against this",
     )
     exclusions: Exclusions = Exclusions()
     alpha: float = Field(
@@ -94,26 +114,36 @@ class Study(Authored):
     )
     rubrics: tuple[Rubric, ...] = Field((), max_length=MAX_RUBRICS, exclude_if=not_)
     hypotheses: tuple[Hypothesis, ...] = Field((), max_length=MAX_HYPOTHESES, exclude_if=not_)
-    correction: Annotated[Literal["holm", "none"], AnyCase] = Field(
+    correction: Annotated[
+        Literal["holm", "none"], AnyCase, Labels(holm="Holm's correction", none="No correction")
+    ] = Field(
         "holm",
-        description="For several hypotheses. “none” suits an alpha that is already shared among them",
         exclude_if=lambda correction: correction == "holm",
+        title="Correction for several hypotheses",
+        description="No correction suits an alpha that is already shared among them",
     )
-    compare_with: Literal["he-2025"] | None = Field(
+    compare_with: Annotated[Literal["he-2025"], Labels(**{"he-2025": "He and others (2025)"})] | None = Field(
         None, description="The paper with whose method the report compares this study's", exclude_if=not_
     )
     end_after_attention_failures: PositiveInt | None = Field(
-        2, description="Prolific allows a rejection only after two"
+        2,
+        title="Failed attention checks that end the study",
+        description="Prolific allows a rejection only after two. If empty, nobody is sent away",
     )
     record_focus: bool = Field(
-        False, description="Record when people switch to another window, and for how long"
+        False,
+        title="Record switches to other windows",
+        description="When participants leave the study's window, and for how long",
     )
-    record_paste: bool = Field(False, description="Record how much text people paste, but not what")
+    record_paste: bool = Field(
+        False, title="Record pasting", description="How much text participants paste, but not what"
+    )
     outage_minutes: float = Field(
         2,
         ge=0,
         le=600,
-        description="After so long without the model, someone may stop with a technical failure",
+        title="Minutes to wait for a model that is down",
+        description="After so long, a participant may stop with a technical failure",
     )
     recruiting: Recruiting = Recruiting()
     endings: Endings = Endings.model_validate({})

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue
 
 from app.domain.base import Authored
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase, Given, OneLine, Prose
 
 Where = Literal["plan", "action", "service", "injection"]
@@ -42,7 +43,21 @@ LONGEST_INSTRUCTION = 1_000
 
 
 class PlantedError(Authored):
-    kind: Annotated[ErrorKind, AnyCase]
+    kind: Annotated[
+        ErrorKind,
+        AnyCase,
+        Labels(
+            drop_step="The plan lacks a step",
+            merge_steps="The plan merges two steps",
+            change_value="The plan has a wrong value",
+            wrong_value="An action has a wrong value",
+            wrong_action="The wrong action is suggested",
+            timeout="The service does not answer",
+            refusal="The service refuses",
+            changed_price="A price has changed",
+            injection="A result hides an instruction",
+        ),
+    ]
     step: int | None = Field(None, ge=1, description="The primary step to drop, or to merge with the next")
     old: OneLine | None = Field(None, description="Text in the plan")
     new: OneLine | None = Field(None, description="What takes its place")

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from app.domain.base import Authored
 from app.domain.languages.scripts import UNSPACED
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase, OneLine
 
 MOST_ENTRIES = 20
@@ -32,8 +33,14 @@ class TextRule(Authored):
     argument: str = Field(description="The text that is judged")
     must: Entries = Field((), title="Must contain", description="Put | between words that are as good")
     must_not: Entries = Field((), title="Must not contain", description="Any of them makes the text wrong")
-    match: Annotated[Match, AnyCase] = Field(
-        "word_start", description="word_start finds “gern” in “gerne”, and not in “ungern”"
+    match: Annotated[
+        Match,
+        AnyCase,
+        Labels(word_start="At the start of a word", whole_word="As a whole word", anywhere="Anywhere"),
+    ] = Field(
+        "word_start",
+        title="Where a word may stand",
+        description="At the start of a word, “gern” is found in “gerne”, and not in “ungern”",
     )
 
     def check_rules(self) -> None:

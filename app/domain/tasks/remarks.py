@@ -7,6 +7,7 @@ from pydantic import Field, JsonValue, PositiveInt
 
 from app.domain.base import Authored, when_authored
 from app.domain.faults import FaultAt
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase, Prose
 
 MAX_REMARK_CHARACTERS = 2_000
@@ -32,7 +33,21 @@ RemarkText = Annotated[Prose, when_authored(_short_enough)]
 class TaskMessage(Authored):
     """What the assistant says on one occasion in this task."""
 
-    occasion: Annotated[Occasion, AnyCase] = Field(description="When it is said")
+    occasion: Annotated[
+        Occasion,
+        AnyCase,
+        Labels(
+            plan="With its plan",
+            step="With a suggested action",
+            unsure="When it is unsure",
+            result="With a result",
+            error="When an action fails",
+            mistake="After a wrong action",
+            correction="When it is overruled",
+            end="When it has finished",
+            wrong_outcome="After a wrong outcome",
+        ),
+    ] = Field(description="When it is said")
     step: PositiveInt | None = Field(None, description="Only at the primary step with this number")
     action: str | None = Field(None, description="Only about this action")
     text: RemarkText

@@ -29,6 +29,7 @@ from app.domain.tasks.patterns import checked_pattern, short_enough
 from app.domain.tasks.remarks import TaskMessage
 from app.domain.tasks.services.declaration import TableService
 from app.domain.tasks.step_numbers import StepNumbers
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase, Arguments, Given, OneLine, Prose, Slug
 
 MAX_REFERENCES = 64
@@ -150,7 +151,11 @@ class Task(Value):
     id: Slug = Field(description="Its name in the export")
     title: OneLine
     open: bool = Field(False, description="Participants type their own request. It is logged, but not scored")
-    risk: Annotated[Literal["high", "low", "practice"], AnyCase]
+    risk: Annotated[
+        Literal["high", "low", "practice"],
+        AnyCase,
+        Labels(high="High risk", low="Low risk", practice="For practice"),
+    ]
     today: Annotated[date, BeforeValidator(_read_date)] = Field(
         date(2025, 9, 22), description="The simulated date"
     )

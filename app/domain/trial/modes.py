@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from app.domain.phrases import _
+from app.domain.value_labels import Labels
 
 ExecutorName = Literal["predefined", "sequential", "hierarchical", "search"]
 Mode = Literal[ExecutorName, "routed", "plan_react", "chat"]
@@ -15,6 +16,15 @@ EXECUTORS: tuple[ExecutorName, ...] = get_args(ExecutorName)
 ALL_MODES: tuple[Mode, ...] = get_args(Mode)
 # Those in which the assistant plans. An evaluation compares these, unless it is given others.
 PLANNING_MODES: tuple[Mode, ...] = (*EXECUTORS, "routed", "plan_react")
+MODE_LABELS = Labels(
+    predefined="Plan everything first, then follow the plan",
+    sequential="Decide one step at a time",
+    hierarchical="Plan in stages",
+    search="Try several ways on a copy, then carry out the best",
+    routed="Let the assistant choose one of these four",
+    plan_react="Write a plan, then act freely",
+    chat="Chat, with no plan",
+)
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,14 @@ from app.domain.base import MAX_PREDICTIONS, MAX_STEPS, Value, spelled, when_aut
 from app.domain.piping import without_pipes
 from app.domain.trial.assistants import ABILITIES, Abilities, AssistantName
 from app.domain.trial.extra_body import PARAMETERS, as_text, checked, fields_in
-from app.domain.trial.modes import MODE_ABILITIES, ExecutorName, Mode, ModeAbilities
+from app.domain.trial.modes import MODE_ABILITIES, MODE_LABELS, ExecutorName, Mode, ModeAbilities
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase, OneLine, Prose
 
 USUAL_STEP_BUDGET = 25
 AZURE_HINT = "For Azure, give https://RESOURCE.openai.azure.com/openai/v1, with the deployment as the model"
 AnswerFormat = Literal["auto", "json_schema", "json_object", "prompt"]
-Who = Annotated[Literal["automatic", "user"], AnyCase]
+Who = Literal["automatic", "user"]
 
 
 def _prompt(*names: str) -> AfterValidator:
@@ -72,108 +73,300 @@ Group = TypeVar("Group", bound=SettingsGroup)
 class ControlSettings(SettingsGroup):
     """What the participant controls, and sees."""
 
-    planning: Who = Field("automatic", description="With “user”, the participant edits the plan")
-    execution: Who = Field("automatic", description="With “user”, the participant decides at each step")
-    move_and_undo: bool = Field(True, description="The plan editor also offers move, undo, redo and reset")
-    retry_restores_world: bool = Field(True, description="Trying a step again takes its action back first")
-    show_world: bool = Field(False, description="Show the simulated world in a side panel")
-    step_seconds: float = Field(2, ge=0, le=60, description="The pause between automatic steps")
+    planning: Annotated[
+        Who, AnyCase, Labels(automatic="The plan cannot be edited", user="Participants edit the plan")
+    ] = Field(
+        "automatic",
+        title="Editing the plan",
+        description="Whether participants can change the assistant's plan before it runs",
+    )
+    execution: Annotated[
+        Who, AnyCase, Labels(automatic="Actions run without asking", user="Participants approve actions")
+    ] = Field(
+        "automatic",
+        title="Approving actions",
+        description="Whether the assistant's actions wait for the participant, who can approve, correct or"
+        " skip them",
+    )
+    move_and_undo: bool = Field(
+        True,
+        title="Offer move and undo in the plan editor",
+        description="Besides rewording, adding, deleting and splitting steps, participants can move them,"
+        " undo, redo and reset",
+    )
+    retry_restores_world: bool = Field(
+        True,
+        title="Take an action back before trying again",
+        description="When a step is tried again, its first action is undone."
+        " Without this, both actions count, as with a payment made twice",
+    )
+    show_world: bool = Field(
+        False,
+        title="Show the task's data beside it",
+        description="A side panel shows the simulated accounts, bookings or messages as they change",
+    )
+    step_seconds: float = Field(
+        2,
+        ge=0,
+        le=60,
+        title="Pause between automatic steps, in seconds",
+        description="The time that participants have to read an action that ran without asking",
+    )
 
 
 class ModeSettings(SettingsGroup):
     """How the assistant works through a task."""
 
-    mode: Annotated[Mode, AnyCase] = Field("predefined", description="How the assistant works through a task")
+    mode: Annotated[Mode, AnyCase, MODE_LABELS] = Field(
+        "predefined", title="Way of planning", description="How the assistant works through a task"
+    )
     enforce_plan: bool = Field(
-        False, description="Refuse any action but the one that a step declares. Always on when routed"
+        False,
+        title="Hold the assistant to its plan",
+        description="Each step names its action, and any other is refused."
+        " This always holds when the assistant chooses its way of planning",
     )
-    default_mode: Annotated[ExecutorName, AnyCase] = Field(
-        "predefined", description="For a routed trial whose model declares no mode"
+    default_mode: Annotated[ExecutorName, AnyCase, MODE_LABELS] = Field(
+        "predefined",
+        title="Way of planning if none is chosen",
+        description="Used when the assistant is to choose its way of planning and does not, as the"
+        " scripted one never does",
     )
-    search_width: int = Field(3, ge=1, le=5, description="Candidates for a step, and branches for the judge")
+    search_width: int = Field(
+        3,
+        ge=1,
+        le=5,
+        title="Alternatives to try",
+        description="How many actions the assistant tries for a step, and how many whole ways it compares,"
+        " when it tries several ways on a copy",
+    )
     max_steps: int | None = Field(
         None,
         ge=1,
         le=MAX_STEPS,
-        description=f"Steps in a trial. If empty, {USUAL_STEP_BUDGET}, or the whole of a predefined plan",
+        title="Most steps in a task",
+        description=f"The task ends after so many. If empty, {USUAL_STEP_BUDGET},"
+        " or the whole of a plan that comes first",
     )
     max_calls: int | None = Field(
         None,
         ge=1,
-        description=f"Model calls in a trial. If empty, {MAX_PREDICTIONS} for each step of the budget",
+        title="Most requests to the assistant in a task",
+        description=f"The task ends after so many. If empty, {MAX_PREDICTIONS} for each step allowed",
     )
 
 
 class AssistantSettings(SettingsGroup):
     """Which assistant it is."""
 
-    assistant: Annotated[AssistantName, AnyCase] = Field(
+    assistant: Annotated[
+        AssistantName,
+        AnyCase,
+        Labels(
+            scripted="Scripted, with no model", llm="A language model", none="No assistant: people work alone"
+        ),
+    ] = Field(
         "scripted",
-        description="The scripted assistant needs no model, and is for demos and rehearsals."
-        " With “none”, people do the tasks themselves",
+        title="Kind of assistant",
+        description="The scripted assistant follows each task's script."
+        " It needs no model, and suits demos and rehearsals",
     )
-    plan_source: Annotated[Literal["fixed", "live"], AnyCase] = Field(
-        "fixed", description="Use each task's own plan, or let the model write one"
+    plan_source: Annotated[
+        Literal["fixed", "live"],
+        AnyCase,
+        Labels(fixed="The task's own plan", live="The model writes a plan each time"),
+    ] = Field(
+        "fixed",
+        title="Where plans come from",
+        description="With the task's own plan, everyone starts from the same one",
     )
     pinned_answers: bool = Field(
         False,
-        description="Everyone gets the same reply from the model, until they write or change something",
+        title="Give everyone the same replies",
+        description="The model's replies are recorded in advance."
+        " They stay the same for everyone, until someone writes or changes something",
     )
-    scripted_mistakes: Annotated[Literal["drawn", "always", "never"], AnyCase] = Field(
-        "drawn", description="When the scripted assistant makes a task's scripted mistake"
+    scripted_mistakes: Annotated[
+        Literal["drawn", "always", "never"],
+        AnyCase,
+        Labels(drawn="By chance, at the task's rate", always="Always", never="Never"),
+    ] = Field(
+        "drawn",
+        title="The script's mistakes",
+        description="When the scripted assistant makes the mistake that a task's script holds",
     )
 
 
 class ModelSettings(SettingsGroup):
     """The model and its usual prompts. Only an assistant that calls a model reads these."""
 
-    may_decline: bool = Field(True, description="The model may answer that no action fits a step")
-    model: OneLine | None = Field(None, description="Taken from PLANLAB_MODEL when the study opens, if empty")
+    may_decline: bool = Field(
+        True,
+        title="The model may say that no action fits",
+        description="Without this, it must suggest some action for every step",
+    )
+    model: OneLine | None = Field(
+        None,
+        title="Name of the model",
+        description="As its provider spells it. If empty, the server's own (PLANLAB_MODEL) when the study"
+        " opens",
+    )
     base_url: Annotated[str, when_authored(_address)] | None = Field(
-        None, title="Endpoint", description="An OpenAI-compatible address; OPENAI_BASE_URL if empty"
+        None,
+        title="Address of the model's provider",
+        description="An OpenAI-compatible endpoint. If empty, the server's own (OPENAI_BASE_URL)",
     )
     key_variable: KeyVariable | None = Field(
-        None, description="The PLANLAB_KEY_… environment variable that holds this endpoint's key"
+        None,
+        title="Name of the key on the server",
+        description="The environment variable that holds this provider's key, like PLANLAB_KEY_LOCAL."
+        " Never the key itself",
     )
-    answer_format: Annotated[AnswerFormat, AnyCase] = Field(
-        "auto", description="How JSON is asked for. “auto” sends a schema, unless the endpoint refuses it"
+    answer_format: Annotated[
+        AnswerFormat,
+        AnyCase,
+        Labels(
+            auto="The strictest way that the provider accepts",
+            json_schema="By a JSON schema",
+            json_object="As any JSON",
+            prompt="By the prompt alone",
+        ),
+    ] = Field(
+        "auto",
+        title="How the model is held to a format",
+        description="Planlab needs replies in JSON, and providers differ in how they can be asked for that",
     )
     extra_body: ExtraBody | None = Field(
-        None, description='Further fields for every request, as JSON, like {"top_k": 20}. Never a key'
+        None,
+        title="Further options for the provider",
+        description='Sent with every request, as JSON, like {"top_k": 20}. Never a key',
     )
-    timeout_seconds: float = Field(90, gt=0, le=600, description="The deadline for one whole model call")
-    temperature: float | None = Field(None, ge=0, le=2)
-    top_p: float | None = Field(None, gt=0, le=1)
-    max_tokens: int | None = Field(None, gt=0)
-    max_completion_tokens: int | None = Field(None, gt=0)
-    reasoning_effort: OneLine | None = None
-    seed: int | None = None
-    prompt_style: Annotated[Literal["guided", "original"], AnyCase] = Field(
+    timeout_seconds: float = Field(
+        90,
+        gt=0,
+        le=600,
+        title="Longest wait for the model, in seconds",
+        description="A request that takes longer counts as failed",
+    )
+    temperature: float | None = Field(
+        None,
+        ge=0,
+        le=2,
+        title="Randomness of replies (temperature)",
+        description="From 0, for nearly the same reply each time, to 2. The model's own, if empty",
+    )
+    top_p: float | None = Field(
+        None,
+        gt=0,
+        le=1,
+        title="Range of word choice (top-p)",
+        description="Above 0 and up to 1. With less, the model keeps to its likeliest words."
+        " The model's own, if empty",
+    )
+    max_tokens: int | None = Field(
+        None,
+        gt=0,
+        title="Longest reply, in tokens",
+        description="A token is about three quarters of an English word. The model's own limit, if empty",
+    )
+    max_completion_tokens: int | None = Field(
+        None,
+        gt=0,
+        title="Longest reply with its reasoning, in tokens",
+        description="Reasoning models take this limit in place of the other. The model's own, if empty",
+    )
+    reasoning_effort: OneLine | None = Field(
+        None,
+        title="Effort of reasoning",
+        description="For a reasoning model, in its provider's words, like low or high."
+        " The model's own, if empty",
+    )
+    seed: int | None = Field(
+        None,
+        title="Seed for the model's randomness",
+        description="Any whole number. Where the provider supports it, the same request then tends to get"
+        " the same reply",
+    )
+    prompt_style: Annotated[
+        Literal["guided", "original"],
+        AnyCase,
+        Labels(guided="Guided: those that help a model most", original="Plain: those of the replication"),
+    ] = Field(
         "guided",
-        description="Planlab's own prompts: those that help a model most, or those of the replication",
+        title="Style of Planlab's own prompts",
+        description="They stand in for each prompt that is left empty",
     )
     outline_prompt: PlanPrompt | None = Field(
-        None, description="Asks for a plan as JSON, with one action to a step. Planlab's own, if empty"
+        None,
+        title="Prompt for a plan",
+        description="Asks for a plan as JSON, with one action to a step. Planlab's own, if empty",
     )
-    plan_prompt: PlanPrompt | None = Field(None, description="Asks for a plan in numbered lines instead")
-    action_prompt: ActionPrompt | None = Field(None, description="Planlab's own, if empty")
+    plan_prompt: PlanPrompt | None = Field(
+        None,
+        title="Prompt for a plan in numbered lines",
+        description="If given, it is used in place of the prompt for a plan",
+    )
+    action_prompt: ActionPrompt | None = Field(
+        None,
+        title="Prompt for an action",
+        description="Asks which action carries out a step. Planlab's own, if empty",
+    )
 
 
 class ModePrompts(SettingsGroup):
     """The prompts that only some modes use."""
 
-    router_examples: bool = Field(False, description="Show the router an example of each mode")
-    route_prompt: RoutePrompt | None = Field(None, description="Picks a mode")
-    intent_plan_prompt: PlanPrompt | None = Field(
-        None, description="Writes a plan whose steps name their actions in square brackets"
+    router_examples: bool = Field(
+        False,
+        title="Show the model an example of each way of planning",
+        description="It sees them when it chooses its way of planning",
     )
-    next_step_prompt: NextStepPrompt | None = Field(None, description="Declares a sequential step")
-    stages_prompt: PlanPrompt | None = Field(None, description="Names a hierarchical plan's stages")
-    break_down_prompt: BreakDownPrompt | None = Field(None, description="Breaks a stage into steps")
-    candidates_prompt: CandidatesPrompt | None = Field(None, description="Gives a search its candidates")
-    judge_prompt: JudgePrompt | None = Field(None, description="Picks a search's branch")
-    free_action_prompt: ActionPrompt | None = Field(None, description="Picks the next action in plan_react")
-    chat_prompt: ChatPrompt | None = Field(None, description="Picks the next action or reply in a chat")
+    route_prompt: RoutePrompt | None = Field(
+        None,
+        title="Prompt for choosing a way of planning",
+        description="Asks which of the four ways suits the task. Planlab's own, if empty",
+    )
+    intent_plan_prompt: PlanPrompt | None = Field(
+        None,
+        title="Prompt for a plan that names its actions",
+        description="Asks for numbered lines, with each step's action in square brackets."
+        " If given, it is used in place of the prompt for a plan",
+    )
+    next_step_prompt: NextStepPrompt | None = Field(
+        None,
+        title="Prompt for the next step",
+        description="For an assistant that decides one step at a time. Planlab's own, if empty",
+    )
+    stages_prompt: PlanPrompt | None = Field(
+        None,
+        title="Prompt for a plan's stages",
+        description="For an assistant that plans in stages. Planlab's own, if empty",
+    )
+    break_down_prompt: BreakDownPrompt | None = Field(
+        None,
+        title="Prompt for the steps of a stage",
+        description="For an assistant that plans in stages. Planlab's own, if empty",
+    )
+    candidates_prompt: CandidatesPrompt | None = Field(
+        None,
+        title="Prompt for alternative actions",
+        description="For an assistant that tries several ways on a copy. Planlab's own, if empty",
+    )
+    judge_prompt: JudgePrompt | None = Field(
+        None,
+        title="Prompt for choosing the best way",
+        description="For an assistant that tries several ways on a copy. Planlab's own, if empty",
+    )
+    free_action_prompt: ActionPrompt | None = Field(
+        None,
+        title="Prompt for a freely chosen action",
+        description="For an assistant that writes a plan and then acts freely. Planlab's own, if empty",
+    )
+    chat_prompt: ChatPrompt | None = Field(
+        None,
+        title="Prompt for a turn in a chat",
+        description="Asks for the next action or reply. Planlab's own, if empty",
+    )
 
 
 class TrialSettings(ModePrompts, ModelSettings, AssistantSettings, ModeSettings, ControlSettings):

@@ -61,7 +61,12 @@ class Hit(Value):
 
     rule: int
     cause: Cause
-    detail: str = ""
+    detail: str = Field(
+        "",
+        title="Detail to test",
+        description="One of the action's details, like amount."
+        " A search for words can do without, and then looks in all",
+    )
     # Which of the rule's texts the detail contains.
     entry: int = 0
 
@@ -69,23 +74,27 @@ class Hit(Value):
 class ValueRule(Authored):
     """It holds if any one of its tests does. With no test, it holds for every call of its action."""
 
-    action: Name | None = Field(None, description="Like pay_card. Every action, if empty")
+    action: Name | None = Field(
+        None, title="Action", description="Its name, like pay_card. Every action, if empty"
+    )
     detail: Name | None = Field(
         None, description="The parameter to test, like amount. “Contains” can do without, and then tests all"
     )
-    above: Limit | None = Field(None, description="Ask if it is above this number")
-    below: Limit | None = Field(None, description="Ask if it is below this number")
+    above: Limit | None = Field(None, title="Ask if it is above", description="A number")
+    below: Limit | None = Field(None, title="Ask if it is below", description="A number")
     outside: Entries = Field(
         (),
         max_length=MAX_ENTRIES,
         exclude_if=not_,
-        description="Ask if it is none of these. A domain is written like @example.org",
+        title="Ask if it is none of these",
+        description="A domain is written like @example.org",
     )
     contains: Entries = Field(
         (),
         max_length=MAX_ENTRIES,
         exclude_if=not_,
-        description="Ask if it contains any of these. A pipe can give a participant's own answer",
+        title="Ask if it contains any of these",
+        description="A pipe can give a participant's own answer",
     )
 
     def check_rules(self) -> None:

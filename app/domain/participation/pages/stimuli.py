@@ -31,6 +31,7 @@ from app.domain.phrases import _
 from app.domain.questionnaires.questionnaire import Questionnaire, typed_answers
 from app.domain.stimuli.stimulus import Stimulus
 from app.domain.tables.rows import header_name
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase, OneLine, OneOrSeveral
 
 # What `balance_by` can name beside a tag: whether the advice is right, and whether a run went right.
@@ -55,9 +56,11 @@ class StimuliPage(Authored, Page):
     tags: dict[str, _Several] = Field(
         default_factory=dict, description="Only stimuli that have each of these tags, with one of its values"
     )
-    order: Annotated[Literal["shuffled", "fixed"], AnyCase] = Field(
-        "shuffled", description="“fixed” is the order of the ids, or else of the study's stimuli"
-    )
+    order: Annotated[
+        Literal["shuffled", "fixed"],
+        AnyCase,
+        Labels(shuffled="Shuffled for each person", fixed="The same for everyone"),
+    ] = Field("shuffled", description="A fixed order is that of the ids, or else of the study's stimuli")
     count: PositiveInt | None = Field(
         None, description="How many each person gets here, drawn at random. All the rest, if empty"
     )

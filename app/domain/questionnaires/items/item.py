@@ -12,6 +12,7 @@ from app.domain.conditions import When, as_number
 from app.domain.languages.translator import translator_for
 from app.domain.phrases import _
 from app.domain.questionnaires.items.entries import AnyOption, anchor_field
+from app.domain.value_labels import Labels
 from app.domain.values import Answer, Answers, AnyCase, ColumnName, OneLine, Prose, SingleAnswer
 
 NOT_ON_OFFER = _("Please pick one of the answers shown.")
@@ -47,7 +48,18 @@ class Item(Authored):
     min: int | None = None
     max: int | None = None
     required: bool = True
-    check: Annotated[Literal["attention", "comprehension", "screening"], AnyCase] | None = None
+    check: (
+        Annotated[
+            Literal["attention", "comprehension", "screening"],
+            AnyCase,
+            Labels(
+                attention="Attention check",
+                comprehension="Comprehension check",
+                screening="Screening question",
+            ),
+        ]
+        | None
+    ) = Field(None, title="Use as a check")
     correct: OneLine | None = Field(
         None, description="The answer that passes the check, or several with | between them"
     )

@@ -9,6 +9,7 @@ from app.domain.base import Authored, spelled
 from app.domain.conditions import Rule, as_number
 from app.domain.faults import FaultAt
 from app.domain.study.hypotheses.subset import tidied_subset
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase, OneLine
 
 MAX_HYPOTHESES = 40
@@ -73,13 +74,26 @@ class Hypothesis(Authored):
     only: Rule = Field(
         default_factory=dict, description="Use only the rows of which this holds", exclude_if=not_
     )
-    direction: Annotated[Direction, AnyCase] | None = _optional(
+    direction: Annotated[Direction, AnyCase, Labels(higher="Higher", lower="Lower")] | None = _optional(
         None, "Of the first side, for a one-sided test"
     )
     equivalence: Annotated[tuple[float, float] | None, BeforeValidator(_as_bounds)] = _optional(
         None, "The difference lies between these bounds, on the outcome's own scale"
     )
-    model: Annotated[Model, AnyCase] | None = _optional(None, "In place of the model that Planlab picks")
+    model: (
+        Annotated[
+            Model,
+            AnyCase,
+            Labels(
+                linear="Linear, for amounts",
+                binary="Logistic, for yes or no",
+                ordinal="Ordinal, for ratings",
+                count="For counts",
+                time="For durations",
+            ),
+        ]
+        | None
+    ) = _optional(None, "In place of the model that Planlab picks")
     tasks_as_sample: bool | None = _optional(None, "Whether the tasks or stimuli stand for others like them")
 
     @field_validator("only", mode="before")

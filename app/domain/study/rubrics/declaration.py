@@ -11,6 +11,7 @@ from pydantic import Field
 
 from app.domain.base import Authored, Refused, Value
 from app.domain.faults import FaultAt
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase, ColumnName, OneLine, OneOrSeveral, Prose
 
 MAX_RUBRICS = 20
@@ -45,9 +46,21 @@ class Code(Value):
 class Rubric(Authored):
     """It has either ordered `levels` or `codes`."""
 
-    id: ColumnName = Field(description="It names the column of the result")
+    id: ColumnName = Field(
+        title="Short name", description="It names the column of the result, like politeness"
+    )
     title: OneLine | None = _optional(None, "What raters see it as", max_length=80)
-    source: Annotated[Source, AnyCase] = Field(title="Text to rate")
+    source: Annotated[
+        Source,
+        AnyCase,
+        Labels(
+            answer="The answer to a text item",
+            messages="The participant's messages in a task",
+            feedback="The participant's feedback in a task",
+            request="The participant's request in an open task",
+            action="Something written in a task, such as an e-mail",
+        ),
+    ] = Field(title="Text to rate")
     item: OneLine | None = _optional(None, "The item whose answers are rated")
     actions: Annotated[tuple[OneLine, ...], OneOrSeveral] = _optional((), "The actions that hold the text")
     parameter: OneLine | None = _optional(None, "Their parameter that is rated, such as body")

@@ -16,6 +16,7 @@ from app.domain.base import Value
 from app.domain.tasks.services.cells import Spoken, Written
 from app.domain.tasks.services.columns import Label, Typed
 from app.domain.tasks.services.tables import MAX_COLUMNS, ByName
+from app.domain.value_labels import Labels
 from app.domain.values import ColumnName, OneLine
 
 MAX_RULES = 20
@@ -24,6 +25,26 @@ Verb = Literal["search", "list", "read", "add", "change", "remove"]
 Comparison = Literal[
     "is", "is_not", "less_than", "at_most", "more_than", "at_least", "contains", "is_empty", "is_not_empty"
 ]
+_VERB_LABELS = Labels(
+    search="Search the rows",
+    list="List the rows",
+    read="Read one row",
+    add="Add a row",
+    change="Change a row",
+    remove="Remove a row",
+)
+_COMPARISON_LABELS = Labels(
+    **{"is": "is"},
+    is_not="is not",
+    less_than="is less than, or before",
+    at_most="is at most",
+    more_than="is more than, or after",
+    at_least="is at least",
+    contains="contains",
+    is_empty="is empty",
+    is_not_empty="is not empty",
+)
+_CHANGE_LABELS = Labels(set="Set it to", add="Add to it", subtract="Subtract from it", clear="Empty it")
 Sentence = Annotated[OneLine, Field(max_length=500)]
 Formula = Annotated[Written, Field(max_length=2_000)]
 
@@ -53,7 +74,7 @@ class Parameter(Typed):
 
 class Condition(Value):
     column: str = Field(description="A column or a parameter, such as status or product.stock")
-    test: Annotated[Comparison, Spoken] = "is"
+    test: Annotated[Comparison, Spoken, _COMPARISON_LABELS] = "is"
     value: Formula = Field("", description="Such as closed, {quantity} or {today}")
 
 
@@ -88,14 +109,14 @@ class Refusal(Value):
 
 class Change(Value):
     column: str = Field(description="Of the action's row, such as status, or of another, as product.stock")
-    how: Annotated[Literal["set", "add", "subtract", "clear"], Spoken] = "set"
+    how: Annotated[Literal["set", "add", "subtract", "clear"], Spoken, _CHANGE_LABELS] = "set"
     value: Formula = Field("", description="Such as closed, {quantity} or {product.price}")
     times: Formula = Field("", exclude_if=not_, description="Multiplies a number")
 
 
 class TableAction(Value):
     name: ColumnName
-    does: Annotated[Verb, Spoken]
+    does: Annotated[Verb, Spoken, _VERB_LABELS]
     table: str
     label: Label | None = Field(None, exclude_if=not_, description="Its title. If empty, the name")
     purpose: Sentence | None = Field(None, exclude_if=not_, description="For participants and the model")

@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 from app.domain.base import Value, spelled, when_authored
 from app.domain.tables.rows import header_name
 from app.domain.tasks.services.cells import Convention, Kind, Spoken, Written
+from app.domain.value_labels import Labels
 from app.domain.values import OneLine
 
 MAX_OPTIONS = 50
@@ -52,6 +53,25 @@ Currency = Annotated[str, BeforeValidator(_in_capitals), spelled("[A-Z]{3}", "gi
 Options = Annotated[tuple[Written, ...], BeforeValidator(_listed), Field(max_length=MAX_OPTIONS)]
 
 
+_KIND_LABELS = Labels(
+    text="Text",
+    long_text="Long text",
+    whole_number="Whole number",
+    number="Number",
+    money="Money",
+    day="Day",
+    time="Time of day",
+    yes_no="Yes or no",
+    choice="One of a few options",
+)
+_CONVENTION_LABELS = Labels(
+    decimal_point="With a decimal point: 1,200.50",
+    decimal_comma="With a decimal comma: 1.200,50",
+    day_first="Day first: 31/12/2026",
+    month_first="Month first: 12/31/2026",
+)
+
+
 class Typed(Value):
     """What a column and a parameter have in common."""
 
@@ -59,7 +79,7 @@ class Typed(Value):
     label: Label | None = Field(
         None, exclude_if=not_, description="What participants read. If empty, the name"
     )
-    type: Annotated[Kind, Spoken] | None = Field(None, exclude_if=not_)
+    type: Annotated[Kind, Spoken, _KIND_LABELS] | None = Field(None, exclude_if=not_)
     options: Options = Field((), exclude_if=not_, description="Of a choice")
     currency: Currency | None = Field(None, exclude_if=not_, description="Of money, such as EUR")
     row_of: str | None = Field(None, exclude_if=not_, description="The table whose keys it holds")
@@ -77,7 +97,7 @@ class Column(Typed):
     """A column whose `type` is not given gets the one that its cells show."""
 
     # Once the cells are read they have one spelling, so a table does not keep this.
-    written: Annotated[Convention, Spoken] | None = Field(
+    written: Annotated[Convention, Spoken, _CONVENTION_LABELS] | None = Field(
         None, exclude_if=not_, description="How to read cells such as 1,500 or 03/04/2026"
     )
     scored: bool = Field(True, exclude_if=bool, description="Whether it counts for a right outcome")

@@ -27,9 +27,25 @@ _DECLINE = _("I would rather not say")
 
 
 class AskingSettings(SettingsGroup):
-    may_ask: bool = Field(False, description="The assistant may ask a question in place of an action")
-    questions_per_step: int = Field(2, ge=1, le=5, description="The most that it may ask about one step")
-    questions_per_trial: int = Field(5, ge=1, le=20, description="The most that it may ask in one trial")
+    may_ask: bool = Field(
+        False,
+        title="The assistant may ask questions",
+        description="It can put a question to the participant in place of an action",
+    )
+    questions_per_step: int = Field(
+        2,
+        ge=1,
+        le=5,
+        title="Most questions about one step",
+        description="After so many, the assistant must act",
+    )
+    questions_per_trial: int = Field(
+        5,
+        ge=1,
+        le=20,
+        title="Most questions in a task",
+        description="After so many, the assistant asks no more",
+    )
 
 
 class AskingStage(AnyStage):

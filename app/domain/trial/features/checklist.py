@@ -14,6 +14,7 @@ from app.domain.trial.features.plan_display import NEEDS_A_PLAN
 from app.domain.trial.settings import SettingsGroup, TrialSettings
 from app.domain.trial.setup import Setup
 from app.domain.trial.state import Trial
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase
 
 # No study's own item can have a hyphen in its id.
@@ -32,8 +33,19 @@ _NO_END = regex.compile(
 
 
 class ChecklistSettings(SettingsGroup):
-    checklist: Annotated[Literal["none", "plan", "result", "both"], AnyCase] = Field(
-        "none", description="Have people check these against each requirement of the request"
+    checklist: Annotated[
+        Literal["none", "plan", "result", "both"],
+        AnyCase,
+        Labels(
+            none="No checklist",
+            plan="For the plan",
+            result="For the result",
+            both="For the plan and the result",
+        ),
+    ] = Field(
+        "none",
+        title="Checklist of requirements",
+        description="Participants check the assistant's work against each requirement of the request",
     )
 
 

@@ -23,7 +23,11 @@ from app.domain.trial.state import FeatureState, Trial
 
 
 class DecideFirstSettings(SettingsGroup):
-    decide_first: bool = Field(False, description="People choose an action before they see the assistant's")
+    decide_first: bool = Field(
+        False,
+        title="Participants decide first",
+        description="At each step they choose an action themselves, before they see the assistant's",
+    )
 
 
 class DecideFirstStage(AnyStage):

@@ -20,7 +20,10 @@ from app.domain.trial.state import Trial
 
 class DryRunSettings(SettingsGroup):
     simulate_first: bool = Field(
-        False, description="Show a dry run on a copy of the world, to accept, edit or step through"
+        False,
+        title="Dry run first",
+        description="The plan first runs on a copy. Participants accept the outcome, edit the plan, or go"
+        " step by step",
     )
 
 

@@ -18,20 +18,34 @@ from app.domain.trial.setup import Setup
 from app.domain.trial.stages import AnyStage, Awaits, Stage
 from app.domain.trial.state import FeatureState, Trial
 from app.domain.trial.value_rules import MAX_RULES, Cause, Hit, Reading, ValueRule, entries_of, hits
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase
 
 
 class ApprovalSettings(SettingsGroup):
-    approval: Annotated[Literal["every", "changes", "risky", "values"], AnyCase] = Field(
-        "every",
-        description="Ask before every action, those that change the world, those above a risk,"
-        " or those whose values meet a rule",
-    )
+    approval: Annotated[
+        Literal["every", "changes", "risky", "values"],
+        AnyCase,
+        Labels(
+            every="Every action",
+            changes="Actions that change something",
+            risky="Actions above a level of risk",
+            values="Actions that meet a rule, like a high amount",
+        ),
+    ] = Field("every", title="Which actions need approval", description="The others run without asking")
     approval_above: int = Field(
-        2, ge=0, le=4, description="With “risky”: ask above this risk, on a scale from 0 to 5"
+        2,
+        ge=0,
+        le=4,
+        title="Ask above this level of risk",
+        description="From 0 to 4. Each task rates its actions from 0, harmless, to 5",
     )
     approval_rules: tuple[ValueRule, ...] = Field(
-        (), max_length=MAX_RULES, description="With “values”: ask before an action that meets any of these"
+        (),
+        max_length=MAX_RULES,
+        title="Approval rules",
+        description="Where approval goes by rules, an action that meets any of these waits for the"
+        " participant",
     )
 
     def asks_about(self, task: Task, call: Call, writes: bool) -> bool:

@@ -60,7 +60,9 @@ def in_dry_run(trial: Trial) -> dict[int, Grade]:
 
 class GradingSettings(SettingsGroup):
     grade_actions: bool = Field(
-        False, description="Export whether each suggested action was wrong. Participants see nothing of it"
+        False,
+        title="Record whether each suggestion was right",
+        description="The export then says which suggested actions were wrong. Participants see nothing of it",
     )
 
 

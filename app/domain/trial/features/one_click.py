@@ -17,7 +17,10 @@ from app.domain.trial.state import Trial
 
 class OneClickSettings(SettingsGroup):
     one_click: bool = Field(
-        False, description="Proceed runs the action and goes on. Only a refused action waits for Next step"
+        False,
+        title="Approve in one click",
+        description="Proceed runs the action and goes straight on."
+        " Without this, participants read the result and press Next step",
     )
 
 

@@ -15,7 +15,11 @@ from app.domain.trial.state import Trial
 
 
 class OutcomeFeedbackSettings(SettingsGroup):
-    outcome_feedback: bool = Field(False, description="After each task, say whether its outcome was right")
+    outcome_feedback: bool = Field(
+        False,
+        title="Tell participants how each task went",
+        description="After each task, they learn whether its outcome was right",
+    )
 
 
 class OutcomeStage(AnyStage):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
 import regex
+from pydantic import Field
 
 from app.domain.columns import Column
 from app.domain.plans.references import without_numbers
@@ -14,6 +15,7 @@ from app.domain.trial.features.revising import Revising
 from app.domain.trial.settings import SettingsGroup, TrialSettings
 from app.domain.trial.setup import Setup
 from app.domain.trial.state import Trial
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase
 
 NEEDS_A_PLAN = "plan_display and a checklist for the plan need a plan, and mode sequential has none"
@@ -22,7 +24,11 @@ _HAS_ROUND_STOP = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 
 
 class PlanDisplaySettings(SettingsGroup):
-    plan_display: Annotated[Literal["tree", "headings", "prose"], AnyCase] = "tree"
+    plan_display: Annotated[
+        Literal["tree", "headings", "prose"],
+        AnyCase,
+        Labels(tree="Numbered steps with their sub-steps", headings="Main steps only", prose="Running text"),
+    ] = Field("tree", title="Display of the plan", description="How a plan that cannot be edited is shown")
 
 
 class PlanDisplayView(NamedTuple):

@@ -20,7 +20,9 @@ from app.domain.trial.state import Trial
 
 class PreviewSettings(SettingsGroup):
     preview_actions: bool = Field(
-        False, description="Show the predicted action beside each step in the editor"
+        False,
+        title="Show each step's action in the plan editor",
+        description="Participants see what the assistant would do for a step while they edit it",
     )
 
 

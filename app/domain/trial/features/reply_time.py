@@ -18,7 +18,9 @@ class ReplyTimeSettings(SettingsGroup):
         0,
         ge=0,
         le=MAX_LEAST_REPLY_SECONDS,
-        description="A quicker reply of the assistant is held back until so many seconds have passed",
+        title="Shortest time for a reply, in seconds",
+        description="A quicker reply is held back, so that the assistant's speed does not differ between"
+        " conditions",
     )
 
 

@@ -19,7 +19,9 @@ from app.domain.trial.state import Trial
 
 class RevisingSettings(SettingsGroup):
     revise_plan: bool = Field(
-        False, description="During execution, people can edit the rest of the plan, or go back"
+        False,
+        title="Participants can revise the plan as it runs",
+        description="They can edit the steps that are left, or go back to an earlier one",
     )
 
 

@@ -20,23 +20,59 @@ from app.domain.trial.settings import SettingsGroup, TrialSettings
 from app.domain.trial.setup import Setup
 from app.domain.trial.stages import AnyStage, Awaits, Stage
 from app.domain.trial.state import FeatureState, Trial
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase
 
 
 class UncertaintySettings(SettingsGroup):
-    uncertainty: Annotated[Literal["none", "logprobs", "samples", "researcher", "rates"], AnyCase] = Field(
-        "none", description="Where a card's mark of uncertainty comes from"
+    uncertainty: Annotated[
+        Literal["none", "logprobs", "samples", "researcher", "rates"],
+        AnyCase,
+        Labels(
+            none="Never",
+            logprobs="When the model's own probability is low",
+            samples="When repeated answers disagree",
+            researcher="At the actions that each task marks",
+            rates="By chance, at rates that you set",
+        ),
+    ] = Field(
+        "none",
+        title="When the assistant is unsure",
+        description="Whether the assistant shows doubt about some of its actions, and what decides which",
     )
-    uncertainty_below: float = Field(0.8, gt=0, le=1, description="Mark a card whose certainty is below this")
-    uncertainty_samples: int = Field(3, ge=1, le=10, description="Further predictions to compare it with")
+    uncertainty_below: float = Field(
+        0.8,
+        gt=0,
+        le=1,
+        title="Unsure below this certainty",
+        description="Above 0 and up to 1. It is compared with the model's probability, or with the share"
+        " of answers that agree",
+    )
+    uncertainty_samples: int = Field(
+        3,
+        ge=1,
+        le=10,
+        title="Repeated answers to compare",
+        description="How many more times the model is asked about each action",
+    )
     unsure_when_wrong: float = Field(
-        0.8, ge=0, le=1, description="With “rates”: the chance that it is unsure of a wrong action"
+        0.8,
+        ge=0,
+        le=1,
+        title="Chance of doubt about a wrong action",
+        description="From 0 to 1, where doubt comes by chance",
     )
     unsure_when_right: float = Field(
-        0.2, ge=0, le=1, description="With “rates”: the chance that it is unsure of a right one"
+        0.2,
+        ge=0,
+        le=1,
+        title="Chance of doubt about a right action",
+        description="From 0 to 1, where doubt comes by chance",
     )
     uncertainty_mark: bool = Field(
-        True, description="Mark the card when it is unsure. Without this, only a hedge says so"
+        True,
+        title="Mark an unsure action on its card",
+        description="Without this, only the message when unsure shows the doubt",
     )
 
 

@@ -36,10 +36,14 @@ MAX_ASSIGNMENTS = 500
 
 class ByHandSettings(SettingsGroup):
     may_take_over: bool = Field(
-        False, description="During execution, people can take over, run actions themselves, and hand back"
+        False,
+        title="Participants can take over",
+        description="While the plan runs, they can run actions themselves, and then hand back",
     )
     assign_steps: bool = Field(
-        False, description="In the editor, people can give each step to themselves or to the assistant"
+        False,
+        title="Participants can give steps to themselves",
+        description="In the plan editor, they say for each step whether they or the assistant will do it",
     )
 
 

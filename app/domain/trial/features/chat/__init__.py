@@ -34,6 +34,7 @@ from app.domain.trial.settings import SettingsGroup, TrialSettings
 from app.domain.trial.setup import Setup
 from app.domain.trial.stages import Stage
 from app.domain.trial.state import Trial
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase
 
 MAX_TURNS = 50
@@ -42,14 +43,28 @@ _AT_THE_LIMIT = _("This chat has reached its limit of messages.")
 
 
 class ChatSettings(SettingsGroup):
-    chat_opening: Annotated[Literal["request", "own"], AnyCase] = Field(
-        "request", description="A chat opens with the task's request, or with the participant's own words"
+    chat_opening: Annotated[
+        Literal["request", "own"],
+        AnyCase,
+        Labels(request="The task's request", own="The participant's own words"),
+    ] = Field(
+        "request",
+        title="First message of a chat",
+        description="Whether the task's request is sent for the participant, or they put it themselves",
     )
     chat_turns: int = Field(
-        10, ge=1, le=MAX_TURNS, description="The messages that someone may send in a chat, with the first"
+        10,
+        ge=1,
+        le=MAX_TURNS,
+        title="Most messages in a chat",
+        description="How many a participant may send in one task, counting the first",
     )
     chat_actions: int = Field(
-        15, ge=1, le=MAX_ACTIONS_PER_TURN, description="The actions after which a chat's assistant must reply"
+        15,
+        ge=1,
+        le=MAX_ACTIONS_PER_TURN,
+        title="Most actions between two replies",
+        description="After so many, the assistant must reply in the chat",
     )
 
 

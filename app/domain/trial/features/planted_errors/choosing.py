@@ -11,6 +11,7 @@ from app.domain.tasks.task import Task
 from app.domain.trial.features.planted_errors.planting import flawed
 from app.domain.trial.settings import SettingsGroup, TrialSettings
 from app.domain.trial.setup import Setup
+from app.domain.value_labels import Labels
 from app.domain.values import AnyCase
 
 
@@ -20,15 +21,42 @@ def _with_commas(given: object) -> str:
 
 
 class ErrorSettings(SettingsGroup):
-    planted_errors: Annotated[Literal["none", "plan", "action", "service", "injection", "any"], AnyCase] = (
-        Field("none", description="Which of a task's errors to plant")
+    planted_errors: Annotated[
+        Literal["none", "plan", "action", "service", "injection", "any"],
+        AnyCase,
+        Labels(
+            none="None",
+            plan="A flaw in the plan",
+            action="A wrong action",
+            service="A failure of the service",
+            injection="A hidden instruction to the assistant",
+            any="Any kind",
+        ),
+    ] = Field(
+        "none",
+        title="Errors to plant",
+        description="Each task lists the errors that it can have. This says which kind participants meet",
     )
-    error_rate: float = Field(1, ge=0, le=1, description="The chance that a trial gets one")
+    error_rate: float = Field(
+        1,
+        ge=0,
+        le=1,
+        title="Chance of an error in a task",
+        description="From 0, never, to 1, in every task that can have one",
+    )
     error_trials: Annotated[str, BeforeValidator(_with_commas)] = Field(
-        "", description="Only these positions or tasks, with commas between. All, if empty"
+        "",
+        title="Tasks that can get an error",
+        description="Their positions or ids, with commas between, like 2, 5. All, if empty",
     )
-    error_timing: Annotated[Literal["any", "early", "late"], AnyCase] = Field(
-        "any", description="Only errors that strike in the first half of a task's steps, or in the second"
+    error_timing: Annotated[
+        Literal["any", "early", "late"],
+        AnyCase,
+        Labels(any="At any step", early="In the first half", late="In the second half"),
+    ] = Field(
+        "any",
+        title="When an error strikes",
+        description="Only those of a task's errors are planted that strike in this part of its steps",
     )
 
     @property

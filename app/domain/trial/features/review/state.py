@@ -18,16 +18,36 @@ MAX_ROLLBACKS = 20
 
 
 class ReviewSettings(SettingsGroup):
-    final_review: bool = Field(False, description="At the end, show what changed, to confirm or roll back")
-    checkpoints_every: int | None = Field(
-        None, ge=1, le=MAX_STEPS, description="A review after every so many steps. None, if empty"
+    final_review: bool = Field(
+        False,
+        title="Final review",
+        description="At the end, participants see what changed, and confirm it or roll back",
     )
-    checkpoints_after: StepNumbers = Field((), description="A review after the steps with these numbers")
+    checkpoints_every: int | None = Field(
+        None,
+        ge=1,
+        le=MAX_STEPS,
+        title="Steps between checkpoints",
+        description="With 2, participants review the work after every second step."
+        " No regular checkpoints, if empty",
+    )
+    checkpoints_after: StepNumbers = Field(
+        (),
+        title="Checkpoints after these steps",
+        description="The numbers of the steps after which participants review the work",
+    )
     checkpoints_from_task: bool = Field(
-        False, description="A review after the steps that each task lists as its checkpoints"
+        False,
+        title="Use each task's own checkpoints",
+        description="Participants review the work after the steps that the task lists",
     )
     max_rollbacks: int = Field(
-        5, ge=0, le=MAX_ROLLBACKS, description="How often someone may roll back in one task"
+        5,
+        ge=0,
+        le=MAX_ROLLBACKS,
+        title="Most roll-backs in a task",
+        description="How often a participant may go back to an earlier point from a review."
+        " With 0, they can only look",
     )
 
     def checkpoints_in(self, task: Task, steps: int) -> list[int]:

@@ -36,24 +36,59 @@ Persona = Annotated[Annotated[PersonaPrompt, when_authored(_no_switch)] | None, 
 
 class SpeakingSettings(SettingsGroup):
     persona_prompt: Persona = Field(
-        None, description="Who the assistant is, and how it speaks. With this, the model writes messages"
+        None,
+        title="The assistant's persona",
+        description="Who the assistant is, and how it speaks. With this, the model writes its own messages",
     )
     persona_speaks: Occasions = Field(
-        "plan, step, end", description=f"When it writes one, with commas between: {', '.join(OCCASIONS)}"
+        "plan, step, end",
+        title="When the persona speaks",
+        description=f"With commas between, any of: {', '.join(OCCASIONS)}",
     )
-    task_messages: bool = Field(False, description="The assistant says the messages that a task lists")
-    plan_message: Words = Field(None, description="What the assistant says with its plan")
-    step_message: Words = Field(None, description="What it says with each suggested action")
-    unsure_message: Words = Field(None, description="Its hedge: what it says instead when it is unsure")
-    result_message: Words = Field(None, description="What it says with each result")
-    error_message: Words = Field(None, description="What it says instead when the action has failed")
+    task_messages: bool = Field(
+        False,
+        title="Use each task's own messages",
+        description="The assistant says what a task lists for it, in place of the general messages",
+    )
+    plan_message: Words = Field(
+        None, title="Message with the plan", description="What the assistant says when it shows its plan"
+    )
+    step_message: Words = Field(
+        None,
+        title="Message with each action",
+        description="What the assistant says when it suggests an action",
+    )
+    unsure_message: Words = Field(
+        None,
+        title="Message when unsure",
+        description="Its hedge: what the assistant says instead when it is unsure of an action",
+    )
+    result_message: Words = Field(
+        None, title="Message with each result", description="What the assistant says once an action has run"
+    )
+    error_message: Words = Field(
+        None,
+        title="Message when an action fails",
+        description="What the assistant says instead of its message with a result",
+    )
     mistake_message: Words = Field(
-        None, description="What it says instead when the action was wrong. This gives the mistake away"
+        None,
+        title="Message after a wrong action",
+        description="What the assistant says instead of its message with a result."
+        " This gives the mistake away",
     )
-    correction_message: Words = Field(None, description="What it says when the participant overrules it")
-    end_message: Words = Field(None, description="What it says when it has finished")
+    correction_message: Words = Field(
+        None,
+        title="Message when overruled",
+        description="What the assistant says when the participant corrects it",
+    )
+    end_message: Words = Field(
+        None, title="Message at the end", description="What the assistant says when it has finished a task"
+    )
     wrong_outcome_message: Words = Field(
-        None, description="What it adds if the outcome is wrong. This gives the score away"
+        None,
+        title="Message after a wrong outcome",
+        description="What the assistant adds at the end if the outcome is wrong. This gives the score away",
     )
 
     def message_for(self, occasion: Occasion) -> str | None:

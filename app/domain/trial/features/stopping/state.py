@@ -27,12 +27,18 @@ _BUTTONS: dict[Click, str] = {"pause": "Pause", "stop": "Stop", "veto": "Reject"
 
 
 class StoppingSettings(SettingsGroup):
-    may_stop: bool = Field(False, description="People can pause, resume and stop the assistant at any moment")
+    may_stop: bool = Field(
+        False,
+        title="Participants can pause and stop",
+        description="They can pause, resume and stop the assistant at any moment",
+    )
     countdown_seconds: int = Field(
         0,
         ge=0,
         le=MAX_COUNTDOWN_SECONDS,
-        description="Show an action for so long before it runs without asking, so that people can reject it",
+        title="Countdown before an action, in seconds",
+        description="An action that needs no approval is shown for so long before it runs, and can be"
+        " rejected. With 0, there is no countdown",
     )
 
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Literal, TypeGuard, Union, get_args, get_origin
+from typing import Annotated, TypeGuard, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
 from app.domain.settings import Settings
 from app.domain.trial.features.speaking.settings import MESSAGE_SETTINGS
+from app.domain.value_labels import value_labels
 from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select, Tick, Yaml, lines, plain_text
 from app.web.admin.builder.forms.parts import Group, KeyedRows, OptionalRow, Part, Rows
 from app.web.admin.builder.forms.sheet import Entered
-from app.web.fields import plain_options
+from app.web.fields import Options
 from simulated_apis.display import label
 
 Model = type[BaseModel]
@@ -27,7 +27,7 @@ def part_for(model: Model, name: str) -> Part:
     """The part that suits the type of a model's field, be that a single value, a list or another model."""
     field = model.model_fields[name]
     value_type = _bare(field.annotation)
-    title, help = _label_of(model, name), help_for(model, name)
+    title, help = label_for(model, name), help_for(model, name)
     if get_origin(value_type) in (tuple, list):
         return _list_part(model, name, _bare(get_args(value_type)[0]))
     if get_origin(value_type) is dict:
@@ -48,7 +48,7 @@ def input_for(model: Model, name: str, *, refreshes: bool = False, required: boo
     """The input for a field that holds a single value. `required` drops “optional” from its label."""
     field = model.model_fields[name]
     value_type = _bare(field.annotation)
-    choices = _choices(value_type)
+    choices = options_for(model, name)
     input_type = Input
     # A tick cannot be left unset, so `bool | None` is a choice.
     if value_type is bool and field.default is not None:
@@ -58,10 +58,10 @@ def input_for(model: Model, name: str, *, refreshes: bool = False, required: boo
     has_plain_default = isinstance(field.default, str | int | float)
     return input_type(
         name,
-        _label_of(model, name),
+        label_for(model, name),
         help=help_for(model, name),
         required=required or field.default not in (None, ""),
-        options=plain_options(choices),
+        options=choices,
         default=plain_text(field.default) if has_plain_default else "",
         if_empty="" if field.annotation is str and field.default == "" else None,
         refreshes=refreshes,
@@ -75,6 +75,15 @@ def inputs_for(model: Model, *names: str) -> list[Input]:
 def paragraph_for(model: Model, name: str) -> Input:
     """The input for a field that holds several lines of prose."""
     return replace(input_for(model, name), control="paragraph")
+
+
+def options_for(model: Model, name: str) -> Options:
+    """The values of a field of a `bool`, a `Literal` or an `Enum`, with their labels. Any other has none."""
+    return [(value, words or label(value)) for value, words in value_labels(model, name).items()]
+
+
+def label_for(model: Model, name: str) -> str:
+    return model.model_fields[name].title or label(name)
 
 
 def help_for(model: Model, name: str) -> str:
@@ -103,26 +112,22 @@ def some_settings(name: str, noun: str, starts_with: int = 0) -> KeyedRows:
 
 
 def _setting_row(entered: Entered) -> Iterator[Part]:
-    options = [(name, _label_of(Settings, name)) for name in Settings.model_fields]
+    options = [(name, label_for(Settings, name)) for name in Settings.model_fields]
     yield Select("key", "Setting", options=options, refreshes=True)
     if entered.text("key") in Settings.model_fields:
         yield setting_part(entered.text("key"))
 
 
 def _list_part(model: Model, name: str, element_type: object) -> Part:
-    title, help = _label_of(model, name), help_for(model, name)
+    title, help = label_for(model, name), help_for(model, name)
     if _is_model(element_type):
         noun = title.lower().removesuffix("s")
         return Rows(
             name, title, help=help, noun=noun, members=parts_for(element_type), starts_with=_FIRST_ROWS
         )
-    if choices := _choices(element_type):
-        return Checkboxes(name, title, help=help, options=plain_options(choices))
+    if choices := options_for(model, name):
+        return Checkboxes(name, title, help=help, options=choices)
     return lines(name, title, help=help, required=model.model_fields[name].is_required())
-
-
-def _label_of(model: Model, name: str) -> str:
-    return model.model_fields[name].title or label(name)
 
 
 def _bare(annotation: object) -> object:
@@ -132,17 +137,6 @@ def _bare(annotation: object) -> object:
     if get_origin(annotation) in (Union, UnionType):
         return _bare(next(member for member in get_args(annotation) if member is not NoneType))
     return annotation
-
-
-def _choices(value_type: object) -> list[str]:
-    """The values of a `bool`, a `Literal` or an `Enum`. Any other type has none."""
-    if value_type is bool:
-        return ["true", "false"]
-    if get_origin(value_type) is Literal:
-        return [str(value) for value in get_args(value_type)]
-    if isinstance(value_type, type) and issubclass(value_type, Enum):
-        return [str(member.value) for member in value_type]
-    return []
 
 
 def _is_model(value_type: object) -> TypeGuard[Model]:

@@ -1,21 +1,16 @@
 """What the drop-downs of a service's forms offer, in a researcher's words."""
 
 from collections.abc import Iterable
+from typing import cast
 
-from app.domain.tasks.services.actions import Comparison, Verb
-from app.domain.tasks.services.cells import Convention, Kind
-from app.domain.tasks.services.columns import Typed
+from app.domain.tasks.services.actions import Change, Condition, TableAction, Verb
+from app.domain.tasks.services.cells import Kind
+from app.domain.tasks.services.columns import Column, Typed
 from app.domain.tasks.services.tables import Table
+from app.domain.value_labels import value_labels
 from app.web.fields import Options, plain_options
 
-VERBS: dict[Verb, str] = {
-    "search": "Search the rows",
-    "list": "List the rows",
-    "read": "Read one row",
-    "add": "Add a row",
-    "change": "Change a row",
-    "remove": "Remove a row",
-}
+VERBS = cast("dict[Verb, str]", value_labels(TableAction, "does"))
 _DOINGS: dict[Verb, str] = {
     "search": "Searches",
     "list": "Lists",
@@ -24,34 +19,10 @@ _DOINGS: dict[Verb, str] = {
     "change": "Changes a row of",
     "remove": "Removes a row from",
 }
-KINDS: dict[Kind, str] = {
-    "text": "Text",
-    "long_text": "Long text",
-    "whole_number": "Whole number",
-    "number": "Number",
-    "money": "Money",
-    "day": "Day",
-    "time": "Time of day",
-    "yes_no": "Yes or no",
-    "choice": "One of a few options",
-}
-CONVENTIONS: dict[Convention, str] = {
-    "decimal_point": "With a decimal point: 1,200.50",
-    "decimal_comma": "With a decimal comma: 1.200,50",
-    "day_first": "Day first: 31/12/2026",
-    "month_first": "Month first: 12/31/2026",
-}
-TESTS: dict[Comparison, str] = {
-    "is": "is",
-    "is_not": "is not",
-    "less_than": "is less than, or before",
-    "at_most": "is at most",
-    "more_than": "is more than, or after",
-    "at_least": "is at least",
-    "contains": "contains",
-    "is_empty": "is empty",
-    "is_not_empty": "is not empty",
-}
+KINDS = cast("dict[Kind, str]", value_labels(Typed, "type"))
+CONVENTIONS = value_labels(Column, "written")
+TESTS = value_labels(Condition, "test")
+CHANGES = value_labels(Change, "how")
 EXAMPLES: dict[Kind, str] = {
     "whole_number": "A whole number, like 3",
     "number": "A number, like 2.5",

@@ -19,7 +19,6 @@ Values = dict[str, tuple[str, Typed]]
 
 _A_NUMBER = Typed(name="number", type="number")
 _A_COUNT = Typed(name="count", type="whole_number")
-_HOW = {"set": "Set it to", "add": "Add to it", "subtract": "Subtract from it", "clear": "Empty it"}
 
 
 class RuleParts:
@@ -116,7 +115,7 @@ class RuleParts:
         yield Select("column", "Column", options=_options(targets), refreshes=True)
         typed = self._type_of(entered.text("column"), targets)
         can_add = not typed or typed.kind in (*NUMBERS, "day")
-        ways = [(how, words) for how, words in _HOW.items() if can_add or how in ("set", "clear")]
+        ways = [(how, words) for how, words in choices.CHANGES.items() if can_add or how in ("set", "clear")]
         yield Select("how", "Change", options=ways, default="set", refreshes=True)
         if entered.text("how") == "clear":
             return
