@@ -1,7 +1,7 @@
 """Pipes, such as `${answer.name}`: places in a study's texts that a level or an answer fills in."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from typing import Any, Self, TypeVar
 
@@ -86,13 +86,13 @@ def filled_prompt(prompt: str, words: Words) -> str:
     return _PIPE.sub(put_in, prompt)
 
 
-def with_factors_renamed(text: str, new_names: Mapping[str, str]) -> str:
+def with_keys_replaced(text: str, new_key: Callable[[str], str]) -> str:
+    """The text with new keys in its pipes. A pipe whose key stays is left as it was spelled."""
+
     def rewritten(found: re.Match[str]) -> str:
-        if not found["source"] or found["source"].lower() != "factor":
+        if not found["source"] or (key := new_key(_key(found))) == _key(found):
             return found[0]
-        name, dot, part = found["name"].partition(".")
-        new_name = new_names.get(name, name)
-        return found[0] if new_name == name else f"${{factor.{new_name}{dot}{part}}}"
+        return f"${{{key}}}"
 
     return _PIPE.sub(rewritten, text)
 

@@ -91,9 +91,3 @@ def level_combinations(factors: Sequence[Factor]) -> list[Levels]:
 
 def cell_name(levels: Iterable[str]) -> str:
     return "-".join(levels) or "all"
-
-
-def cell_names(levels_by_factor: Iterable[Iterable[str]]) -> set[str]:
-    """The cells that factors with these levels would have, as far as a study can have so many."""
-    combinations = itertools.islice(itertools.product(*levels_by_factor), MAX_COMBINATIONS)
-    return {cell_name(levels) for levels in combinations}

@@ -113,7 +113,7 @@ def test_targets_and_omissions_follow_the_cells(admin, draft):
     assert targets == {"AP-UE": 10, "UP-AE": 10, "UP-UE": 20}
     admin.visit("design/factors").save({"factors.0.levels.0.key": "auto"})
     assert draft().targets == {"UP-UE": 20}
-    assert draft().left_out == ()
+    assert draft().left_out == ("auto-AE",)
 
 
 def test_two_editors_of_one_section_are_told_and_of_two_sections_both_save(app, admin, draft):

@@ -14,6 +14,7 @@ from app.domain.study.definition import Study
 from app.domain.study.media import references
 from app.usecases.authoring.documents import Faulty
 from app.usecases.authoring.drafts import data_of, revise, study_from_form
+from app.usecases.authoring.renaming import carry_stimulus
 from app.usecases.authoring.stimuli.pictures import with_pictures
 from app.usecases.installation import Installation, NotFound
 
@@ -81,7 +82,7 @@ def checked(installation: Installation, study: Study) -> Study:
 def with_stimuli(study: Study, stimuli: Sequence[Stimulus]) -> Study:
     """The study with other stimuli. Its pages and its media keep nothing of those that have gone."""
     gone = study.stimulus.keys() - {stimulus.id for stimulus in stimuli}
-    pages = _with_ids(study.pages, dict.fromkeys(gone))
+    pages = _without_ids(study.pages, gone)
     return study.but(stimuli=tuple(stimuli), pages=pages, media=media_for(study, stimuli))
 
 
@@ -94,18 +95,13 @@ def media_for(study: Study, stimuli: Sequence[Stimulus]) -> Media:
     return {name: file for name, file in study.media.items() if name in used_now or name not in used_before}
 
 
-def pages_after_renaming(study: Study, old: str, new: str) -> tuple[Any, ...]:
-    return _with_ids(study.pages, {old: new})
-
-
-def _with_ids(pages: Sequence[Any], new_ids: Mapping[str, str | None]) -> tuple[Any, ...]:
-    """Pages that name stimuli by their new ids. One that has gone has None."""
+def _without_ids(pages: Sequence[Any], gone: Collection[str]) -> tuple[Any, ...]:
     changed: list[Any] = []
     for page in pages:
         if isinstance(page, BlockPage | GroupPage):
-            changed.append(page.but(pages=_with_ids(page.pages, new_ids)))
+            changed.append(page.but(pages=_without_ids(page.pages, gone)))
         elif isinstance(page, StimuliPage) and page.ids:
-            ids = tuple(new for name in page.ids if (new := new_ids.get(name, name)))
+            ids = tuple(name for name in page.ids if name not in gone)
             if not ids:
                 raise Refused(
                     f"A page shows only {', '.join(page.ids[:3])}, and would be left with none."
@@ -154,9 +150,10 @@ def mark_run(installation: Installation, slug: str, who: str, name: str, marks: 
         if not new.id or (new.id != name and new.id in draft.stimulus):
             raise Refused.at("id", "Give it an id that no other stimulus has.")
         stimuli = tuple(new if stimulus is old else stimulus for stimulus in draft.stimuli)
+        data = data_of(draft.but(stimuli=stimuli))
+        carry_stimulus(draft, data, {name: new.id})
         try:
-            pages = pages_after_renaming(draft, name, new.id)
-            return checked(installation, draft.but(stimuli=stimuli, pages=pages))
+            return study_from_form(installation, data)
         except Faulty as faulty:
             for field, form_field in (("id", "id"), ("text", "request"), ("tags", "tags")):
                 if reason := faulty.faults.get(("stimuli", stimuli.index(new), field)):

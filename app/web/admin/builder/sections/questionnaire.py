@@ -16,6 +16,7 @@ from app.domain.questionnaires.items.matrix import BipolarItem, RowsItem
 from app.domain.questionnaires.items.points import SliderItem
 from app.domain.questionnaires.questionnaire import Questionnaire, Scale
 from app.domain.study.definition import Study
+from app.usecases.authoring.renaming import carry_questionnaire
 from app.web.admin.builder.forms.entries import BipolarLines, EntryLines, ExtraBox
 from app.web.admin.builder.forms.from_models import (
     help_for,
@@ -27,11 +28,10 @@ from app.web.admin.builder.forms.from_models import (
 from app.web.admin.builder.forms.inputs import Checkboxes, Select, lines
 from app.web.admin.builder.forms.parts import Group, Part, Rows
 from app.web.admin.builder.forms.rule import rule_part
-from app.web.admin.builder.forms.section import Section, replace_at
+from app.web.admin.builder.forms.section import ROOT, Section, replace_at
 from app.web.admin.builder.forms.sheet import Entered, Sheet
-from app.web.admin.builder.forms.values import JsonObject, as_list, as_objects
+from app.web.admin.builder.forms.values import JsonObject, as_list, as_object, as_objects, value_at
 from app.web.admin.builder.sections.embedded import TRIAL_QUESTIONNAIRES
-from app.web.admin.builder.sections.hypothesis_renaming import carry_questionnaire
 from app.web.fields import plain_options
 
 _KINDS = {
@@ -69,8 +69,15 @@ def questionnaire_section(value: JsonObject, location: Location, study: Study) -
         value=value,
         location=location,
         store=replace_at(location),
-        carry_names=partial(carry_questionnaire, study, location),
+        carry_names=partial(_carry_names, study, value, location),
     )
+
+
+def _carry_names(study: Study, saved: JsonObject, location: Location, data: JsonObject, sheet: Sheet) -> None:
+    items, scales = (
+        sheet.kept_rows(f"{ROOT}.{name}", len(as_list(saved[name]))) for name in ("items", "scales")
+    )
+    carry_questionnaire(study, data, str(saved["id"]), as_object(value_at(data, location)), items, scales)
 
 
 def new_questionnaire_section(page_count: int, study: Study) -> Section:

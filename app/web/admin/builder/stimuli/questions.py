@@ -8,7 +8,8 @@ from app.domain.stimuli.stimulus import FOR_ALL
 from app.domain.study.definition import Study
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.media.editing import listed_files
-from app.usecases.authoring.stimuli.editing import find_stimulus, pages_after_renaming
+from app.usecases.authoring.renaming import carry_stimulus
+from app.usecases.authoring.stimuli.editing import find_stimulus
 from app.usecases.authoring.stimuli.naming import free_id
 from app.usecases.authoring.stimuli.setting_up import advice_levels
 from app.web.admin.builder.editing import edit_section
@@ -47,9 +48,7 @@ def _question(study: Study, name: str) -> Section:
 
     def store(data: JsonObject, edited: JsonObject) -> None:
         as_list(data["stimuli"])[index] = _as_stored(edited)
-        if edited["id"] and edited["id"] != name:
-            pages = pages_after_renaming(study, name, str(edited["id"]))
-            data["pages"] = [page.model_dump(mode="json") for page in pages]
+        carry_stimulus(study, data, {name: str(edited["id"] or name)})
 
     return Section(
         title=f"Question {name}",

@@ -1,0 +1,59 @@
+"""Short names for the export, made from a researcher's own words."""
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Callable, Collection
+
+from app.domain.study.definition import Study
+from app.domain.study.factors import Factor
+from app.domain.tables.rows import header_name
+from app.export.layout import clashing_column, file_with_column
+
+_MOST_CHARACTERS = 24
+
+
+def level_name(words: str, taken: Collection[str]) -> str:
+    """It may be in any script. Advice is filed by a looser spelling, in which it must differ too."""
+    letters = "".join(sign if unicodedata.category(sign)[0] in "LNM" else " " for sign in words.lower())
+    name = _shortened(letters.split())
+    spellings = set(map(header_name, taken))
+    return _free(name if name[:1].isalnum() else "level", lambda one: header_name(one) in spellings)
+
+
+def factor_name(words: str, study: Study, taken: Collection[str]) -> str:
+    def is_taken(name: str) -> bool:
+        if name in taken or name in study.factor:
+            return name in taken
+        trial = study.but(factors=(*study.factors, Factor(name=name, levels={"a": {}, "b": {}})))
+        return clashing_column(trial) is not None and clashing_column(study) is None
+
+    name = _in_ascii(words, "factor")
+    return _free(f"{name}_factor" if name not in taken and is_taken(name) else name, is_taken)
+
+
+def column_name(words: str, otherwise: str, taken: Collection[str]) -> str:
+    """The id of an item, a scale or a questionnaire. `otherwise` stands in for words in another script."""
+    return _free(_in_ascii(words, otherwise), taken.__contains__)
+
+
+def is_a_column(study: Study, name: str) -> bool:
+    return file_with_column(study, name) is not None
+
+
+def _in_ascii(words: str, otherwise: str) -> str:
+    plain = unicodedata.normalize("NFKD", words.casefold()).encode("ascii", "ignore").decode()
+    name = _shortened(re.findall("[a-z0-9]+", plain.replace("'", "")))
+    return name if name[:1].isalpha() else f"{otherwise}_{name}".rstrip("_")
+
+
+def _shortened(words: list[str]) -> str:
+    """As many whole words as fit."""
+    starts = itertools.accumulate(words[:_MOST_CHARACTERS], lambda name, word: f"{name}_{word}")
+    fitting = [name for name in starts if len(name) <= _MOST_CHARACTERS]
+    return fitting[-1] if fitting else "".join(words[:1])[:_MOST_CHARACTERS]
+
+
+def _free(wanted: str, is_taken: Callable[[str], bool]) -> str:
+    numbered = (f"{wanted}_{number}" for number in itertools.count(2))
+    return next(name for name in itertools.chain([wanted], numbered) if not is_taken(name))

@@ -1,0 +1,130 @@
+"""The factors as their form has them so far, with a short name made wherever none is typed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from app.domain.base import Refused
+from app.domain.study.definition import Study
+from app.domain.study.factors import Factor
+from app.usecases.authoring.pasted_lists import PastedLine, pasted_lines
+from app.usecases.authoring.renaming import KeptFactor
+from app.usecases.authoring.short_names import column_name, factor_name, level_name
+from app.web.admin.builder.forms.section import ROOT
+from app.web.admin.builder.forms.sheet import Entered, Sheet
+
+MAX_PASTED_CONDITIONS = 50
+
+
+class Level(NamedTuple):
+    """One that was pasted has no row."""
+
+    # It names the boxes of this level's texts, which so follow it through a change of name.
+    key: str
+    name: str
+    label: str
+    row: Entered | None
+
+
+class Text(NamedTuple):
+    name: str
+    row: Entered
+
+
+@dataclass(frozen=True)
+class EnteredFactor:
+    row: Entered
+    name: str
+    old_index: int | None
+    saved: Factor | None
+
+    @property
+    def is_within(self) -> bool:
+        return self.row.text("within") == "true"
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.name or self.levels or self.texts or self.row.text("pasted").strip())
+
+    def pasted(self) -> list[PastedLine]:
+        """Raises `Refused` for a list that cannot be read."""
+        return pasted_lines(self.row.text("pasted"), MAX_PASTED_CONDITIONS, "conditions")
+
+    @cached_property
+    def levels(self) -> list[Level]:
+        """Those of the rows that are not empty, and then the pasted ones."""
+        given = [
+            Level(key_of(row), row.text("key").strip(), " ".join(row.text("label").split()), row)
+            for row in self.row.rows("levels")
+        ]
+        given = [level for level in given if level.name or level.label or self._has_contents(level)]
+        with suppress(Refused):
+            given += [Level(f"line-{line.number}", "", " ".join(line.cells), None) for line in self.pasted()]
+        taken = {level.name for level in given}
+        for index, level in enumerate(given):
+            if level.label and not level.name:
+                given[index] = level._replace(name=level_name(level.label, taken))
+                taken.add(given[index].name)
+        return given
+
+    @cached_property
+    def texts(self) -> list[Text]:
+        return [text for text in self.all_texts if text.row.text("key").strip() or self._has_words(text.row)]
+
+    @cached_property
+    def all_texts(self) -> list[Text]:
+        """The empty ones too."""
+        rows = self.row.rows("texts")
+        taken = {row.text("key").strip() for row in rows}
+        texts = []
+        for row in rows:
+            texts.append(Text(row.text("key").strip() or column_name("text", "text", taken), row))
+            taken.add(texts[-1].name)
+        return texts
+
+    def old_text(self, text: Text) -> str | None:
+        """The name under which a text is saved, if it is."""
+        names = list(self.saved.texts) if self.saved else []
+        index = old_index(text.row, len(names))
+        return None if index is None else names[index]
+
+    def kept_at(self, place: int) -> KeptFactor:
+        assert self.saved
+        levels = _kept([level.row for level in self.levels], len(self.saved.levels))
+        return KeptFactor(place, levels, _kept([text.row for text in self.texts], len(self.saved.texts)))
+
+    def _has_contents(self, level: Level) -> bool:
+        wordings = (text.text(f"value.{level.key}").strip() for text in self.row.rows("texts"))
+        return bool(level.row and level.row.rows("value")) or any(wordings)
+
+    def _has_words(self, text: Entered) -> bool:
+        return any(text.text(f"value.{level.key}").strip() for level in self.levels)
+
+
+def entered_factors(study: Study, sheet: Sheet) -> Iterator[EnteredFactor]:
+    rows = Entered(sheet, ROOT).rows("factors")
+    taken = {row.text("name").strip() for row in rows}
+    for row in rows:
+        name = row.text("name").strip()
+        if not name and row.text("title").strip():
+            name = factor_name(row.text("title"), study, taken)
+            taken.add(name)
+        index = old_index(row, len(study.factors))
+        yield EnteredFactor(row, name, index, None if index is None else study.factors[index])
+
+
+def key_of(row: Entered) -> str:
+    return row.path.rpartition(".")[2]
+
+
+def old_index(row: Entered, saved: int) -> int | None:
+    """Its place among the `saved` rows that its list had when the form was opened."""
+    path, _, key = row.path.rpartition(".")
+    return int(key) if int(key) in row.sheet.kept_rows(path, saved) else None
+
+
+def _kept(rows: list[Entered | None], saved: int) -> dict[int, int]:
+    places = ((old_index(row, saved), place) for place, row in enumerate(rows) if row)
+    return {old: place for old, place in places if old is not None}

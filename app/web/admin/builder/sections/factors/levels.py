@@ -1,0 +1,99 @@
+"""The part of a factor's form that lists its conditions, typed one by one or pasted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from app.domain.base import Refused
+from app.domain.faults import Location
+from app.web.admin.builder.forms.folds import folded
+from app.web.admin.builder.forms.from_models import some_settings
+from app.web.admin.builder.forms.inputs import Input
+from app.web.admin.builder.forms.parts import Part, Rows
+from app.web.admin.builder.forms.sheet import Entered, Sheet
+from app.web.admin.builder.forms.values import JsonObject
+from app.web.admin.builder.sections.factors.entered import MAX_PASTED_CONDITIONS, EnteredFactor, Level
+
+_LONGEST_LABEL = 80
+
+
+def parts() -> Iterator[Part]:
+    yield _Levels(
+        "levels",
+        "Conditions",
+        help="Such as Warm and Neutral. Participants do not see these names",
+        noun="condition",
+        members=_level,
+    )
+    pasted = Input(
+        "pasted",
+        "Conditions to add",
+        help=f"One on each line, up to {MAX_PASTED_CONDITIONS}. Saving adds them to those above",
+        control="paragraph",
+        required=False,
+    )
+    yield from folded("Paste a list of conditions", [pasted])
+
+
+def read(factor: EnteredFactor, location: Location) -> JsonObject:
+    """A factor's `levels` and `labels`."""
+    sheet, path = factor.row.sheet, factor.row.path
+    sheet.paths[*location, "levels"] = sheet.paths[*location, "labels"] = f"{path}.levels"
+    _check_pasted(factor)
+    levels: JsonObject = {}
+    for level in factor.levels:
+        levels[level.name] = _read_level(level, levels, location)
+    if len(factor.levels) < 2 and f"{path}.pasted" not in sheet.errors:
+        sheet.errors[f"{path}.levels"] = "Name at least two conditions"
+    labels = {level.name: level.label for level in factor.levels if level.label}
+    # In their stored order, so that the version's hash stays.
+    if factor.saved and labels == factor.saved.labels:
+        labels = factor.saved.labels
+    return {"levels": levels, "labels": {**labels}}
+
+
+def _level(_: Entered) -> Iterator[Part]:
+    yield Input("label", "Condition")
+    yield Input("key", "Short name", required=False)
+    yield from folded("Settings that this condition changes", [_settings()])
+
+
+def _settings() -> Part:
+    return some_settings("value", noun="setting")
+
+
+def _read_level(level: Level, earlier: JsonObject, location: Location) -> JsonObject:
+    if not level.row:
+        return {}
+    sheet, path = level.row.sheet, level.row.path
+    if not level.name:
+        sheet.errors[f"{path}.label"] = "Say what this condition is"
+    elif level.name in earlier:
+        sheet.errors[f"{path}.key"] = "This is given twice"
+    sheet.paths[*location, "labels", level.name] = f"{path}.label"
+    # This is where pydantic locates a fault in a key.
+    sheet.paths[*location, "levels", level.name, "[key]"] = f"{path}.key"
+    settings = _settings().read(sheet, f"{path}.value", (*location, "levels", level.name))
+    assert isinstance(settings, dict)
+    return settings
+
+
+def _check_pasted(factor: EnteredFactor) -> None:
+    seen = {(level.label or level.name).casefold() for level in factor.levels if level.row}
+    try:
+        for line in factor.pasted():
+            if len(line.cells) > 1:
+                raise line.fault("has several columns. Paste only the conditions' names.")
+            if len(line.cells[0]) > _LONGEST_LABEL:
+                raise line.fault(f"is too long for a name. The limit is {_LONGEST_LABEL} characters.")
+            if line.cells[0].casefold() in seen:
+                raise line.fault("names a condition that is there already.")
+            seen.add(line.cells[0].casefold())
+    except Refused as refusal:
+        factor.row.sheet.errors[f"{factor.row.path}.pasted"] = str(refusal)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Levels(Rows):
+    def fill_in_default(self, sheet: Sheet, path: str) -> None:
+        """A new factor's two rows are in the sheet from the start, since its texts have a box for each."""
+        sheet.texts.setdefault(path, "0 1")
