@@ -11,6 +11,7 @@ from app.domain.study.definition import Study
 from app.domain.study.media import media_checks
 from app.usecases.authoring.amending import amend_study
 from app.usecases.authoring.drafts import draft_of, revise
+from app.usecases.authoring.gallery import presets
 from app.usecases.authoring.launch import review
 from app.usecases.authoring.media.intake import taking_in
 from app.usecases.authoring.media.loading import study_on_disk
@@ -29,6 +30,14 @@ def study() -> None:
 
 
 study.add_command(materials)
+
+
+@study.command("presets")
+def presets_() -> None:
+    """List the presets that a study can be created from, each with its question and its design."""
+    width = max(map(len, presets()))
+    for name, preset in presets().items():
+        click.echo(f"{name:{width}}  {preset.card.question} ({preset.design})")
 
 
 @study.command()

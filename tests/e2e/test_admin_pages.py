@@ -99,7 +99,8 @@ def answer_rightly(request):
 
 def create_study(researcher):
     researcher.press("new-study")
-    researcher.field("slug").fill("models")
+    researcher.press("use:preset:plan-then-execute")
+    researcher.field("name").fill("Models")
     researcher.press("create")
     researcher.field("f.consent").fill("Do you **agree**?")
     researcher.save()

@@ -52,7 +52,8 @@ class Builder(Researcher):
 
 def begin_in_german(builder):
     builder.press("new-study")
-    builder.field("slug").fill("test")
+    builder.press("use:preset:plan-then-execute")
+    builder.field("name").fill("Test")
     builder.press("create")
     builder.fill("f", title="Arbeiten mit KI", consent="Machen Sie **freiwillig** mit?")
     builder.fill("f", debrief="Wir untersuchen, wie Menschen eine KI beaufsichtigen.")

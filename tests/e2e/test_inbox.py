@@ -47,7 +47,7 @@ def end(visitor, noticed):
 
 
 def test_one_catches_it_and_one_misses_it(installation, admin, url, visitor, exported, planlab, tmp_path):
-    admin.visit("/admin/new").press("create", slug="test", source="preset:inbox")
+    admin.visit("/admin/new?source=preset:inbox").press("create", slug="test")
     open_study(installation, "test")
     for refuses in (True, False):
         begin(visitor, url)

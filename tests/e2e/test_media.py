@@ -24,9 +24,9 @@ def test_a_study_gets_its_media_and_its_look_in_the_builder(
     folder = write_files(tmp_path / "files", FILES | {"study.yaml": study_text(TEXT)})
     researcher = Browsing(new_page()).log_in(url)
     page = researcher.page
-    page.goto(f"{url}/admin/new")
-    page.get_by_label("Slug").fill("test")
-    page.get_by_label("Or upload").set_input_files(folder / "study.yaml")
+    page.goto(f"{url}/admin/new?source=file")
+    page.get_by_label("Name of the study").fill("Test")
+    page.get_by_label("File", exact=True).set_input_files(folder / "study.yaml")
     researcher.button("Create study").click()
     page.get_by_role("link", name="Media", exact=True).click()
     page.get_by_label("Add files").set_input_files([folder / name for name in FILES])

@@ -15,7 +15,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.only_on("sqlite")]
 def researcher(server, new_page):
     researcher = Researcher(new_page(), server).log_in()
     researcher.press("new-study")
-    researcher.field("slug").fill("own")
+    researcher.press("use:stimuli")
+    researcher.field("name").fill("Own")
     return researcher
 
 
@@ -79,7 +80,6 @@ def test_a_study_is_made_from_a_tau_bench_file_taken_and_scored(researcher, new_
 
 
 def test_a_pasted_table_gets_its_factor_and_its_pages_pass_axe(researcher):
-    researcher.field("source").select_option("stimuli")
     researcher.press("create")
     researcher.field("text").fill(QUESTIONS)
     researcher.press("read")

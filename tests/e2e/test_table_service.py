@@ -17,8 +17,8 @@ ORDERS = "Order,Product,Quantity,Customer\nO1,P2,1,Ann Example\n"
 
 def make_the_service(researcher, file):
     researcher.press("new-study")
-    researcher.field("slug").fill("lamps")
-    researcher.field("source").select_option("service")
+    researcher.press("use:service")
+    researcher.field("name").fill("Lamps")
     researcher.press("create")
     researcher.field("name").fill("store")
     researcher.press("new-service")

@@ -64,7 +64,8 @@ def troubles(installation: Installation) -> list[Trouble]:
 
 
 def _failing_models(db: Connection) -> Iterator[Trouble]:
-    denied = {row.slug: reason for row in studies.every(db) if (reason := reason_for_pause(db, row))}
+    listed = {row.slug: row for row in studies.every(db)}
+    denied = {slug: reason for slug, row in listed.items() if (reason := reason_for_pause(db, row))}
     for slug, reason in denied.items():
         headline = f"Planlab paused “{slug}”, since its model cannot be used."
         advice = "Put the key, the model's name or the provider's balance right, and then resume the study."
@@ -72,7 +73,8 @@ def _failing_models(db: Connection) -> Iterator[Trouble]:
 
     errors = defaultdict[tuple[str, str], list[str | None]](list)
     for call in llm_calls.recent_endings(db, now() - CALLS_WATCHED_FOR, CALLS_WATCHED):
-        if call.slug not in denied and not (call.error or "").endswith(ASKED_AGAIN):
+        is_watched = call.slug in listed and call.slug not in denied
+        if is_watched and not (call.error or "").endswith(ASKED_AGAIN):
             errors[call.slug, call.model].append(call.error)
     for (slug, model), newest_first in errors.items():
         last = newest_first[:LAST_CALLS]

@@ -6,7 +6,7 @@ from flask_login import LoginManager, current_user
 from flask_wtf import CSRFProtect
 
 from app.usecases.fieldwork.overview import overview
-from app.web.admin import access, giving_way, trouble, uploads
+from app.web.admin import access, gallery, giving_way, trouble, uploads
 from app.web.admin.accounts import login, users
 from app.web.admin.builder import (
     design,
@@ -35,6 +35,7 @@ for _module in (
     users,
     trouble,
     studies,
+    gallery,
     design,
     stimuli,
     texts,

@@ -21,16 +21,16 @@ def test_a_study_goes_to_yaml_and_back(study):
 
 
 def test_a_study_starts_from_a_clone_or_an_upload(installation, admin, draft):
-    admin.visit("/admin/new").press("create", slug="copy", source="clone:test")
+    admin.visit("/admin/new?source=clone:test").press("create", slug="copy")
     file = admin.client.get("/admin/studies/copy/design/study.yaml").data
-    admin.visit("/admin/new").press("create", slug="sent", file=file)
+    admin.visit("/admin/new?source=file").press("create", slug="sent", file=file)
     assert admin.address == "/admin/studies/sent/design"
     assert draft_of(installation, "sent") == draft()
 
 
 def test_a_faulty_upload_is_explained_by_its_line_and_the_slug_is_kept(admin):
     file = to_yaml(preset()).replace("task_order: latin", "task_order: round").encode()
-    admin.visit("/admin/new").press("create", slug="sent", file=file, expect=422)
+    admin.visit("/admin/new?source=file").press("create", slug="sent", file=file, expect=422)
     assert "task_order" in admin.error_at("file")
     assert "line" in admin.error_at("file")
     assert admin.fields["slug"] == "sent"
@@ -39,7 +39,7 @@ def test_a_faulty_upload_is_explained_by_its_line_and_the_slug_is_kept(admin):
 def test_an_upload_cannot_name_a_file_on_the_server(admin, tmp_path):
     (tmp_path / "task.yaml").write_text(to_yaml(task("alarm")))
     file = f"based_on: plan-then-execute\ntasks: [{tmp_path / 'task.yaml'}]".encode()
-    admin.visit("/admin/new").press("create", slug="a", file=file, expect=422)
+    admin.visit("/admin/new?source=file").press("create", slug="a", file=file, expect=422)
     assert "no built-in task" in admin.error_at("file")
 
 

@@ -343,7 +343,7 @@ def test_importing_into_a_study_without_a_page_adds_one(installation, admin):
 
 @pytest.mark.slow
 def test_a_new_study_starts_from_a_file_of_runs_unless_that_is_faulty(installation, admin):
-    admin.visit("/admin/new").press("create", slug="test", file=tau_file(1)[:-9], expect=422)
+    admin.visit("/admin/new?source=file").press("create", slug="test", file=tau_file(1)[:-9], expect=422)
     assert "cut off" in admin.error_at("file")
     admin.press("create", file=tau_file(1)).press("keep")
     study = draft_of(installation, "test")

@@ -270,7 +270,7 @@ def test_a_clone_a_zip_file_and_an_export_give_the_same_assistant_with_no_endpoi
     pin_replies(installation, "test", "admin")
 
     installation.config.openai_base_url, installation.config.planlab_model = None, "other"
-    admin.visit("/admin/new").press("create", source="clone:test", slug="clone")
+    admin.visit("/admin/new?source=clone:test").press("create", slug="clone")
     planlab("study", "create", tmp_path / "test.zip", "--slug", "zip")
     planlab("study", "create", tmp_path / "export" / "study.yaml", "--slug", "export")
     for slug in ("clone", "zip", "export"):

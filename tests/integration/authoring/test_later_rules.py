@@ -74,7 +74,7 @@ def test_a_new_version_must_meet_the_rule(installation, person, planlab):
 
 
 def test_a_clone_must_meet_the_rule(person, admin, planlab):
-    admin.visit("/admin/new").press("create", slug="clone", source="clone:test")
+    admin.visit("/admin/new?source=clone:test").press("create", slug="clone")
     assert RULE in planlab("study", "open", "clone").stderr
 
 

@@ -134,7 +134,9 @@ def test_a_faulty_zip_file_is_refused_with_its_cause(reason, refusal):
 
 
 def test_the_admin_pages_take_and_give_a_zip_file(admin, installation):
-    admin.visit("/admin/new").press("create", slug="test", file=zipped({"study.yaml": study_text()}))
+    admin.visit("/admin/new?source=file").press(
+        "create", slug="test", file=zipped({"study.yaml": study_text()})
+    )
     assert "The study lacks cat.png" in admin.message
     admin.visit("design/file").press("save", file=zipped(CAT))
     with admin.client.get("/admin/studies/test/design/study.zip") as reply:

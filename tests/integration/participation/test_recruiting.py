@@ -237,7 +237,7 @@ def test_a_clone_has_no_code_or_exit_address_at_a_break(installation, admin):
     rest = {"kind": "break", "code": "SITTING-1", "url": "https://example.org/done"}
     study = on_prolific(short_study("balance"), signed=True, study_ids=[STUDY])
     create_study(installation, changed(study, pages=[rest, {"kind": "tasks"}]), "test")
-    admin.visit("/admin/new").press("create", slug="main", source="clone:test")
+    admin.visit("/admin/new?source=clone:test").press("create", slug="main")
     cloned = draft_of(installation, "main").pages[0]
     assert (cloned.code, cloned.url) == (None, None)
     assert draft_of(installation, "main").recruiting.study_ids == ()
@@ -299,7 +299,7 @@ def test_an_erased_completer_is_not_asked_to_cancel_when_the_address_needed_thei
 
 def test_a_study_that_could_pay_nobody_does_not_open_and_a_clone_has_no_codes(installation, admin):
     launch(installation, on_prolific(short_study("balance")))
-    admin.visit("/admin/new").press("create", slug="main", source="clone:test")
+    admin.visit("/admin/new?source=clone:test").press("create", slug="main")
     assert draft_of(installation, "main").endings.completed.code is None
     with pytest.raises(Refused, match="Nobody could be paid"):
         open_study(installation, "main")

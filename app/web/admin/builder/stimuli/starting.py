@@ -1,4 +1,4 @@
-"""A new study that starts from the researcher's own stimuli, with nothing of a preset."""
+"""A new study that starts from the researcher's own stimuli, with nothing of any paper."""
 
 from collections.abc import Sequence
 
@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 
 from app.domain.base import Refused
+from app.usecases.authoring.naming import Naming, create_named
 from app.usecases.authoring.stimuli.setting_up import empty_study, with_instructions
 from app.usecases.authoring.stimuli.upload_reading import holds_stimuli, read_files
-from app.usecases.authoring.studies import create_study
 from app.web.admin.access import account_name
 from app.web.admin.builder.stimuli.reviewing import go_to_review, source_of
 from app.web.admin.replies import redirect_with
@@ -28,7 +28,7 @@ def is_for_stimuli(uploads: Sequence[FileStorage], is_chosen: bool) -> bool:
     return found
 
 
-def start_with_stimuli(slug: str, uploads: Sequence[FileStorage]) -> ResponseReturnValue:
+def start_with_stimuli(naming: Naming, uploads: Sequence[FileStorage]) -> ResponseReturnValue:
     """Creates the study, unless the upload is faulty, and goes on to its stimuli."""
     files = [supplied(upload) for upload in uploads]
     try:
@@ -36,7 +36,7 @@ def start_with_stimuli(slug: str, uploads: Sequence[FileStorage]) -> ResponseRet
     except Refused as refusal:
         raise Refused.at("file", str(refusal)) from None
     study = with_instructions(empty_study(installation()), read.stimuli if read else ())
-    create_study(installation(), study, slug, account_name())
+    slug = create_named(installation(), study, naming, account_name())
     if not read:
         return redirect_with(_CREATED, "admin.stimuli.list.page", slug=slug)
     flash(_CREATED)
