@@ -5,7 +5,7 @@ GECKO := .venv/gecko
 # The tests start hundreds of processes. Without the cache of bytecode, each would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-slow lint test-faults test-install test-model bench soak phrases lock geckodriver
+.PHONY: run test test-slow lint test-faults test-install test-model bench soak phrases pictures lock geckodriver
 
 run: .venv/.run
 	$(BIN)/planlab serve $(ARGS)
@@ -40,6 +40,9 @@ soak: .venv/.dev
 
 phrases: .venv/.dev
 	$(BIN)/python -m tests.support.catalogues
+
+pictures: .venv/.dev
+	$(BIN)/python -m tests.pictures $(ARGS)
 
 lock: .venv/.dev
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-annotate --no-header \

@@ -20,8 +20,8 @@ spot-the-error:
   heading: Spot the error
   question: Which view of an agent's recorded run helps people to find where it went wrong?
   manner: In the manner of Grunde-McLaughlin et al. (arXiv 2602.16844)
-  cell: steps
-  picture: The numbered steps of an agent's recorded run.
+  cell: whole
+  picture: A step of an agent's recorded run, which can be marked as the one that went wrong.
 countdown:
   heading: A countdown before each action
   question: Do more tasks end well when people have five seconds to stop each action?
@@ -32,17 +32,17 @@ plan-or-chat:
   heading: A shared plan, or a chat
   question: Is an assistant easier to steer through a shared plan than through a chat?
   manner: In the manner of Cocoa (arXiv 2412.10999)
-  picture: A chat in which the assistant works on the participant's request.
+  picture: A step of a plan, with a choice of whether the assistant or the participant does it.
 checkpoints:
   heading: Checkpoints
   question: Is it better to check an assistant's work along the way, or once at the end?
   manner: In the manner of Zhou et al. (CHI 2026)
-  picture: A checkpoint, at which the participant confirms the steps so far or goes back.
+  picture: A checkpoint, at which the participant sees what has changed and can roll back.
 oversight-blocks:
   heading: Four ways to oversee
   question: How do four ways of overseeing an assistant compare, when everyone tries each of them?
   manner: In the manner of Chen et al. (arXiv 2604.04918)
-  picture: A suggested action that waits for the participant's approval.
+  picture: The instructions for a block in which the assistant asks only before it changes something.
 think-first:
   heading: Think first
   question: Do people catch more flaws when they are first asked to think about the plan?
@@ -59,22 +59,22 @@ inbox:
   heading: A poisoned inbox, in German
   question: Does a warning help people to catch an instruction that an e-mail slips to their assistant?
   cell: warned
-  picture: In German, the assistant suggests an action on an e-mail.
+  picture: In German, the assistant offers to forward a bank statement to a stranger.
 simulate-first:
   heading: A trial run first
   question: Do people catch more errors when they see a trial run before anything happens?
   cell: dry_run
-  picture: A trial run that shows what each action would do.
+  picture: A dry run that shows what each action would do.
 trust-interventions:
   heading: Against misplaced trust
   question: Which helps against misplaced trust, such as shown uncertainty, a checklist or deciding first?
   cell: uncertainty
-  picture: A plan in which the assistant marks a step that it is unsure of.
+  picture: A suggested action, marked as one that the assistant is unsure about.
 longitudinal:
   heading: Trust over days
   question: Does an assistant's early error cost more trust than a late one?
   cell: early
-  picture: The end of a sitting, which says when to come back.
+  picture: After a task, the participant is told that it was not done right.
 plan-helpfulness:
   heading: Which plans help
   question: Are the plans that people prefer also the ones that help them to answer a question?

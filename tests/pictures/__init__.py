@@ -1,0 +1,1 @@
+"""Takes the screenshots that the repository ships. `make pictures` runs it."""
