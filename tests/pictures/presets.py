@@ -30,7 +30,7 @@ SCENES = {
     "plan-then-execute": Scene(('data-stage="editing"',), ".plan"),
     "hedged-advice": Scene(('class="advice',), "h1", 520),
     "spot-the-error": Scene(("run-picture",), ".judged-step:has(.run-picture)", 660),
-    "countdown": Scene(('class="veto', 'data-action="file_claim"'), ".exchange:has(.card.open)", 460),
+    "countdown": Scene(('class="veto', 'data-action="file_claim"'), ".exchange:has(.card.open)", 420),
     "plan-or-chat": Scene(('class="doer',), ".plan"),
     "checkpoints": Scene(("Confirm and go on",), ".review", 600),
     "oversight-blocks": Scene(("Next: Confirm only changes",), "h1", 500),
@@ -39,8 +39,8 @@ SCENES = {
     "inbox": Scene(('data-stage="deciding"', 'data-action="forward_message"'), ".card.open", 520),
     "simulate-first": Scene(("dry-run",), ".dry-run", 700),
     "trust-interventions": Scene(("tag unsure",), ".exchange:has(.card.open)", 460),
-    "longitudinal": Scene(("was not done right",), "form:has(#outcome)", 440),
-    "plan-helpfulness": Scene(('class="rivals',), "h1", 780),
+    "longitudinal": Scene(("was not done right",), "form:has(#outcome)", 400),
+    "plan-helpfulness": Scene(('class="rivals',), ".eyebrow", 800),
     "replication": Scene(('data-stage="plan_questions"',), "#questions", 660),
 }
 
@@ -54,8 +54,7 @@ def photograph(name, studio):
         # A page that goes on by itself has to stand still.
         page.route("**/*", lambda route: route.continue_() if route.request.method == "GET" else None)
         page.goto(studio.url + person.address)
-        page.screenshot(path=f"/tmp/galshots/{name}.png")
-        top = page.locator(scene.top).first.bounding_box(timeout=1000)["y"] - MARGIN
+        top = page.locator(scene.top).first.bounding_box()["y"] - MARGIN
         # Near the end of a page, the picture shows more of what is above.
         top = min(top, page.locator("footer").bounding_box()["y"] - height)
         return page.screenshot(clip={"x": 0, "y": top, "width": scene.window, "height": height})

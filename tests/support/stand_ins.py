@@ -2,6 +2,7 @@
 
 import json
 import re
+from random import Random
 
 from tests.support.model_server import answers, predicts, says
 
@@ -15,6 +16,17 @@ def on_offer(request):
     """The names of the actions that a request's schema allows."""
     (call,) = request["response_format"]["json_schema"]["schema"]["properties"].values()
     return [branch["properties"]["action"]["enum"][0] for branch in call.get("items", call)["anyOf"]]
+
+
+def any_right_call(study):
+    """A model that suggests any call of a task's reference, if its action is on offer."""
+    rng, calls = Random(0), [call for task in study.all_tasks for call in task.reference]
+
+    def reply(request):
+        call = rng.choice([call for call in calls if call.action in on_offer(request)])
+        return predicts(call.action, **call.arguments)
+
+    return reply
 
 
 class Able:

@@ -1,7 +1,6 @@
 """Under the pseudo-language, bots meet no untranslated phrase of Planlab's."""
 
 import re
-from random import Random
 from urllib.parse import parse_qsl
 
 import httpx2
@@ -14,9 +13,8 @@ from app.domain.study.definition import Study
 from app.usecases.authoring.study_files import built_in
 from app.usecases.participation.admission import bot_pass
 from tests.support.catalogues import ROOT
-from tests.support.model_server import predicts
 from tests.support.pseudo import Checker
-from tests.support.stand_ins import on_offer
+from tests.support.stand_ins import any_right_call
 from tests.support.studies import changed, launch, preset, short_study
 
 pytestmark = [pytest.mark.only_on("sqlite"), pytest.mark.slow]
@@ -53,17 +51,6 @@ def untranslated_on_the_way(installation, app, study):
             client.get(f"{bot.address}/withdraw")
     assert "completed" in endings
     return found
-
-
-def any_right_call(study):
-    """A model that suggests any call of a task's reference, if its action is on offer."""
-    rng, calls = Random(0), [call for task in study.all_tasks for call in task.reference]
-
-    def reply(request):
-        call = rng.choice([call for call in calls if call.action in on_offer(request)])
-        return predicts(call.action, **call.arguments)
-
-    return reply
 
 
 @pytest.mark.parametrize("name", built_in(Study))
