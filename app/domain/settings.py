@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, ValidationInfo
 
 from app.domain.piping import Words, filled, filled_prompt
-from app.domain.trial.features import FEATURES
+from app.domain.trial.features import FEATURES, active_features
 from app.domain.trial.features.speaking.settings import MESSAGE_SETTINGS
 from app.domain.trial.settings import (
     AssistantSettings,
@@ -93,6 +93,12 @@ class Settings(_AllGroups, TrialSettings):
     def in_effect(self) -> Self:
         """Without an assistant, all that is about one has its default, whatever the study says."""
         return self.but(**ABOUT_THE_ASSISTANT) if self.assistant_abilities.is_absent else self
+
+    def names_without_effect(self) -> set[str]:
+        """The settings that change nothing in a trial, given the others. These are `in_effect` already."""
+        names = {name for group in GROUPS for name in group.without_effect(self)}
+        names.difference_update(*(feature.uses for feature in active_features(self)))
+        return names | ABOUT_THE_ASSISTANT.keys() if self.assistant_abilities.is_absent else names
 
 
 _ALSO_WITHOUT_ASSISTANT = {"assistant", "retry_restores_world", "show_world"}.union(

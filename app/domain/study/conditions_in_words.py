@@ -135,7 +135,7 @@ class _Level:
             name
             for name in Settings.model_fields
             if any(getattr(other, name) != getattr(own, name) for other in by_level.values())
-            and any(_has_effect(name, settings) for settings in in_effect)
+            and any(applies(name, settings) for settings in in_effect)
         ]
         for name in varied:
             if name == "assistant" and not study.all_tasks and not own.assistant_abilities.is_absent:
@@ -213,12 +213,6 @@ class _Level:
         for name, wordings in self.factor.texts.items():
             text = text.replace(f"${{factor.{self.factor.name}.{name}}}", wordings[self.level])
         return text
-
-
-def _has_effect(name: str, settings: Settings) -> bool:
-    if settings.assistant_abilities.is_absent and name in ABOUT_THE_ASSISTANT:
-        return False
-    return applies(name, settings)
 
 
 def _parts_with_rules(study: Study, longest_quote: int) -> Iterator[_Part]:

@@ -3,11 +3,8 @@
 A new setting needs an entry in one of the four tables. A test fails until it has one.
 """
 
-from collections.abc import Callable
-
 from app.domain.settings import PROMPTS, Settings
 from app.domain.study.plain_text import joined, quoted
-from app.domain.trial.settings import ModelSettings, ModePrompts
 from app.domain.trial.value_rules import ValueRule
 
 _MODES = {
@@ -187,40 +184,13 @@ _TEXTS = {
     "free_action_prompt": "for a freely chosen action",
     "chat_prompt": "for a turn in a chat",
 }
-# A setting that refines another means something only while that one is on.
-_APPLIES: dict[str, Callable[[Settings], object]] = {
-    **dict.fromkeys(("approval", "one_click"), lambda settings: settings.execution == "user"),
-    "move_and_undo": lambda settings: settings.planning == "user",
-    "default_mode": lambda settings: settings.mode_abilities.routes,
-    "scripted_mistakes": lambda settings: settings.assistant_abilities.follows_script,
-    **dict.fromkeys(("chat_opening", "chat_turns", "chat_actions"), lambda one: one.mode_abilities.chats),
-    **dict.fromkeys(
-        (*ModelSettings.names(), *ModePrompts.names(), "persona_prompt", "persona_speaks", "pinned_answers"),
-        lambda settings: settings.assistant_abilities.calls_model,
-    ),
-}
-# The same, where that other setting must have one of some values.
-_REFINES: dict[str, tuple[str, tuple[object, ...]]] = {
-    "approval_above": ("approval", ("risky",)),
-    "approval_rules": ("approval", ("values",)),
-    "uncertainty_below": ("uncertainty", ("logprobs", "samples")),
-    "uncertainty_samples": ("uncertainty", ("samples",)),
-    "uncertainty_mark": ("uncertainty", ("logprobs", "samples", "researcher", "rates")),
-    **dict.fromkeys(("unsure_when_wrong", "unsure_when_right"), ("uncertainty", ("rates",))),
-    **dict.fromkeys(("questions_per_step", "questions_per_trial"), ("may_ask", (True,))),
-    **dict.fromkeys(
-        ("error_rate", "error_trials", "error_timing"),
-        ("planted_errors", ("plan", "action", "service", "injection", "any")),
-    ),
-}
 
 
 def applies(name: str, settings: Settings) -> bool:
-    """Whether a setting has any effect, given the others."""
-    if name in _REFINES:
-        other, values = _REFINES[name]
-        return getattr(settings, other) in values
-    return name not in _APPLIES or bool(_APPLIES[name](settings))
+    """Whether a method should speak of a setting. A script has only stand-ins for a persona's words."""
+    if name in ("persona_prompt", "persona_speaks") and not settings.assistant_abilities.calls_model:
+        return False
+    return name not in settings.names_without_effect()
 
 
 def setting_in_words(name: str, settings: Settings, longest_quote: int) -> str:

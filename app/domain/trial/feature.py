@@ -95,6 +95,8 @@ class Feature:
     is_intervention: ClassVar[bool] = False
     # Where there is no assistant, its settings go back to their defaults.
     needs_assistant: ClassVar[bool] = True
+    # Settings of other groups that have an effect wherever it is on.
+    uses: ClassVar[tuple[str, ...]] = ()
     state: ClassVar[type[FeatureState] | None] = None
     stages: ClassVar[type[AnyStage] | None] = None
     events: ClassVar[tuple[type[Event], ...]] = ()

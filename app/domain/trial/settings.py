@@ -1,5 +1,6 @@
 """The groups of settings that every trial has. Each design of oversight brings a group of its own."""
 
+from collections.abc import Iterator
 from string import Template
 from typing import Annotated, Literal, TypeVar, cast
 
@@ -66,6 +67,14 @@ class SettingsGroup(Value):
     def names(cls) -> set[str]:
         return set(cls.model_fields)
 
+    @classmethod
+    def without_effect(cls, settings: "TrialSettings") -> Iterator[str]:
+        """Those of its settings that change nothing in a trial, given the others.
+
+        A design of oversight that reads one all the same names it in `Feature.uses`.
+        """
+        yield from ()
+
 
 Group = TypeVar("Group", bound=SettingsGroup)
 
@@ -113,6 +122,12 @@ class ControlSettings(SettingsGroup):
         description="The time that participants have to read an action that ran without asking",
     )
 
+    @classmethod
+    def without_effect(cls, settings: "TrialSettings") -> Iterator[str]:
+        if settings.planning == "automatic":
+            yield "move_and_undo"
+        yield "retry_restores_world" if settings.execution == "automatic" else "step_seconds"
+
 
 class ModeSettings(SettingsGroup):
     """How the assistant works through a task."""
@@ -155,6 +170,16 @@ class ModeSettings(SettingsGroup):
         description=f"The task ends after so many. If empty, {MAX_PREDICTIONS} for each step allowed",
     )
 
+    @classmethod
+    def without_effect(cls, settings: "TrialSettings") -> Iterator[str]:
+        mode = settings.mode_abilities
+        if mode.routes or mode.acts_freely:
+            yield "enforce_plan"
+        if not mode.routes:
+            yield "default_mode"
+        if not (mode.searches or mode.routes):
+            yield "search_width"
+
 
 class AssistantSettings(SettingsGroup):
     """Which assistant it is."""
@@ -195,6 +220,13 @@ class AssistantSettings(SettingsGroup):
         title="The script's mistakes",
         description="When the scripted assistant makes the mistake that a task's script holds",
     )
+
+    @classmethod
+    def without_effect(cls, settings: "TrialSettings") -> Iterator[str]:
+        if not settings.assistant_abilities.calls_model:
+            yield "pinned_answers"
+        if not settings.assistant_abilities.follows_script:
+            yield "scripted_mistakes"
 
 
 class ModelSettings(SettingsGroup):
@@ -312,6 +344,18 @@ class ModelSettings(SettingsGroup):
         description="Asks which action carries out a step. Planlab's own, if empty",
     )
 
+    @classmethod
+    def without_effect(cls, settings: "TrialSettings") -> Iterator[str]:
+        mode = settings.mode_abilities
+        if not settings.assistant_abilities.calls_model:
+            yield from cls.names()
+        if mode.acts_freely:
+            yield from ("action_prompt", "may_decline")
+        if mode.declares_steps_later or mode.chats:
+            yield "outline_prompt"
+        if settings.declares_actions:
+            yield "plan_prompt"
+
 
 class ModePrompts(SettingsGroup):
     """The prompts that only some modes use."""
@@ -367,6 +411,28 @@ class ModePrompts(SettingsGroup):
         title="Prompt for a turn in a chat",
         description="Asks for the next action or reply. Planlab's own, if empty",
     )
+
+    @classmethod
+    def without_effect(cls, settings: "TrialSettings") -> Iterator[str]:
+        mode = settings.mode_abilities
+        if not settings.assistant_abilities.calls_model:
+            yield from cls.names()
+        if not mode.chats:
+            yield "chat_prompt"
+        if mode.chats or not mode.acts_freely:
+            yield "free_action_prompt"
+        # An assistant that chooses its way of planning may come to need any of the rest.
+        if mode.routes:
+            return
+        yield from ("route_prompt", "router_examples")
+        if mode.declares_steps_later or mode.chats or not settings.declares_actions:
+            yield "intent_plan_prompt"
+        if not mode.declares_each_step:
+            yield "next_step_prompt"
+        if not mode.has_stages:
+            yield from ("stages_prompt", "break_down_prompt")
+        if not mode.searches:
+            yield from ("candidates_prompt", "judge_prompt")
 
 
 class TrialSettings(ModePrompts, ModelSettings, AssistantSettings, ModeSettings, ControlSettings):

@@ -47,6 +47,11 @@ class AskingSettings(SettingsGroup):
         description="After so many, the assistant asks no more",
     )
 
+    @classmethod
+    def without_effect(cls, settings: TrialSettings) -> Iterator[str]:
+        if not settings.of(cls).may_ask:
+            yield from ("questions_per_step", "questions_per_trial")
+
 
 class AskingStage(AnyStage):
     ANSWERING = "answering", Awaits.PARTICIPANT

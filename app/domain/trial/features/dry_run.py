@@ -56,6 +56,7 @@ class DryRunView(NamedTuple):
 class DryRun(Feature):
     template = "dry_run"
     settings = DryRunSettings
+    uses = ("move_and_undo", "step_seconds")
     stages = DryRunStage
     events = (DryRunOffered, DryRunJudged)
     commands = (JudgeRun,)

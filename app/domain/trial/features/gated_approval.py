@@ -48,6 +48,16 @@ class ApprovalSettings(SettingsGroup):
         " participant",
     )
 
+    @classmethod
+    def without_effect(cls, settings: TrialSettings) -> Iterator[str]:
+        approval = settings.of(cls).approval
+        if settings.execution == "automatic":
+            yield "approval"
+        if approval != "risky":
+            yield "approval_above"
+        if approval != "values":
+            yield "approval_rules"
+
     def asks_about(self, task: Task, call: Call, writes: bool) -> bool:
         """For a call as a task file spells it. In a trial, the service reads the values first."""
         if self.approval == "values":
@@ -95,6 +105,7 @@ class ApprovalView(NamedTuple):
 class GatedApproval(Feature):
     template = "gated_approval"
     settings = ApprovalSettings
+    uses = ("step_seconds",)
     state = ValueCheck
     stages = ApprovalStage
     events = (CheckBegan, ValuesChecked)

@@ -23,6 +23,11 @@ class OneClickSettings(SettingsGroup):
         " Without this, participants read the result and press Next step",
     )
 
+    @classmethod
+    def without_effect(cls, settings: TrialSettings) -> Iterator[str]:
+        if settings.execution == "automatic":
+            yield "one_click"
+
 
 class OneClick(Feature):
     """The trial's own templates word Help and the hints for it, since it changes what their buttons do."""

@@ -63,6 +63,7 @@ class RevisingView(NamedTuple):
 class Revising(Feature):
     template = "revising"
     settings = RevisingSettings
+    uses = ("move_and_undo",)
     events = (RevisionBegan, WentBack)
     commands = (Revise, Back)
 

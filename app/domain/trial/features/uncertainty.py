@@ -75,6 +75,17 @@ class UncertaintySettings(SettingsGroup):
         description="Without this, only the message when unsure shows the doubt",
     )
 
+    @classmethod
+    def without_effect(cls, settings: TrialSettings) -> Iterator[str]:
+        source = _source(settings)
+        if source == "none":
+            yield "uncertainty_mark"
+        # Samples stand in where an endpoint gives no probabilities.
+        if source not in ("logprobs", "samples"):
+            yield from ("uncertainty_below", "uncertainty_samples")
+        if source != "rates":
+            yield from ("unsure_when_wrong", "unsure_when_right")
+
 
 class UncertaintyStage(AnyStage):
     SAMPLING = "sampling", Awaits.ASSISTANT

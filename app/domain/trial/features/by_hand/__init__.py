@@ -74,6 +74,7 @@ class ByHandView(NamedTuple):
 class ByHand(Feature):
     template = "by_hand"
     settings = ByHandSettings
+    uses = ("retry_restores_world",)
     state = OwnWork
     stages = ByHandStage
     events = (

@@ -67,6 +67,11 @@ class ChatSettings(SettingsGroup):
         description="After so many, the assistant must reply in the chat",
     )
 
+    @classmethod
+    def without_effect(cls, settings: TrialSettings) -> Iterator[str]:
+        if not settings.mode_abilities.chats:
+            yield from cls.names()
+
 
 class Send(Command):
     do: Literal["send"] = "send"

@@ -1,6 +1,6 @@
 """Which of a task's errors a trial gets, if any."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import Annotated, Literal
 
@@ -58,6 +58,11 @@ class ErrorSettings(SettingsGroup):
         title="When an error strikes",
         description="Only those of a task's errors are planted that strike in this part of its steps",
     )
+
+    @classmethod
+    def without_effect(cls, settings: TrialSettings) -> Iterator[str]:
+        if settings.of(cls).planted_errors == "none":
+            yield from ("error_rate", "error_trials", "error_timing")
 
     @property
     def chosen_trials(self) -> set[str]:

@@ -54,6 +54,7 @@ class ReviewView(NamedTuple):
 class Review(Feature):
     template = "review"
     settings = ReviewSettings
+    uses = ("retry_restores_world",)
     needs_assistant = False
     state = Reviews
     stages = ReviewStage

@@ -1,5 +1,6 @@
 """The settings, stages, state and events of reviews."""
 
+from collections.abc import Iterator
 from operator import not_
 from typing import Literal
 
@@ -49,6 +50,13 @@ class ReviewSettings(SettingsGroup):
         description="How often a participant may go back to an earlier point from a review."
         " With 0, they can only look",
     )
+
+    @classmethod
+    def without_effect(cls, settings: TrialSettings) -> Iterator[str]:
+        if settings.assistant_abilities.is_absent:
+            yield from ("checkpoints_every", "checkpoints_after", "checkpoints_from_task")
+        if not (settings.of(cls).final_review or has_checkpoints(settings)):
+            yield "max_rollbacks"
 
     def checkpoints_in(self, task: Task, steps: int) -> list[int]:
         """The numbers of those of a task's first so many steps that a checkpoint follows."""

@@ -43,6 +43,7 @@ from app.domain.trial.state import Trial
 class Stopping(Feature):
     template = "stopping"
     settings = StoppingSettings
+    uses = ("retry_restores_world",)
     state = Interruptions
     stages = CountdownStage
     events = (

@@ -5,7 +5,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 from app.web.fields import Field
 
@@ -22,6 +22,13 @@ class GroupBox:
     # Only a whole form has these: the texts that are out of view, and whether some were too long to keep.
     kept: str = ""
     has_forgotten: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnBox(GroupBox):
+    """A box that its template's macro `draw(box)` draws. `caller()` there gives the box's contents."""
+
+    template: ClassVar[str]
 
 
 @dataclass(frozen=True, kw_only=True)

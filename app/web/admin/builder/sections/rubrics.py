@@ -1,21 +1,20 @@
 """The section for a study's rubrics: which texts are rated, and how."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from pydantic import JsonValue
 
 from app.domain.study.definition import Study
 from app.domain.study.rubrics.declaration import Code, Level, Rubric
 from app.domain.study.rubrics.sources import answers_by_name
+from app.usecases.authoring.renaming import carry_rubrics
 from app.usecases.authoring.rubric_checks import text_parameters
 from app.web.admin.builder.forms.from_models import help_for, input_for, inputs_for, paragraph_for, parts_for
 from app.web.admin.builder.forms.inputs import Checkboxes, Select
 from app.web.admin.builder.forms.parts import Part, Rows
-from app.web.admin.builder.forms.section import Section
+from app.web.admin.builder.forms.section import ROOT, Section
 from app.web.admin.builder.forms.sheet import Entered
 from app.web.admin.builder.forms.values import JsonObject, as_objects
-from app.web.admin.builder.sections.hypothesis_renaming import carry_rubrics
 from app.web.fields import plain_options
 from app.web.http.context import installation
 
@@ -47,7 +46,9 @@ def rubrics(study: Study) -> Section:
         members=[rows],
         value={"rubrics": [_shown(rubric) for rubric in study.rubrics]},
         store=_store,
-        carry_names=partial(carry_rubrics, study),
+        carry_names=lambda data, sheet: carry_rubrics(
+            study, data, sheet.kept_rows(f"{ROOT}.rubrics", len(study.rubrics))
+        ),
     )
 
 
