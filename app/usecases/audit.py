@@ -25,6 +25,8 @@ class StudySentence(Sentence):
     CREATED = "Created the study"
     DEMO_RENEWED = "Renewed the demo from the preset"
     DELETED = "Deleted the study, with the data of {people:,} participants"
+    HISTORY_CLEARED = "Cleared the history of the draft"
+    FILE_DELETED = "Deleted for good the media file {name}"
 
     OPENED = "Opened version {number}"
     AMENDED = "Amended the analysis, as version {number}"

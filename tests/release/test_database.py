@@ -9,6 +9,9 @@ from app.domain.participation.events import UNDER_WAY
 from app.storage import tables
 from app.storage.queries import participants, studies
 from app.usecases.authoring.demos import open_demos
+from app.usecases.authoring.drafts import revise
+from app.usecases.authoring.history.going_back import undo
+from app.usecases.authoring.history.timeline import timeline_of
 from app.usecases.authoring.launch import review
 from app.usecases.authoring.studies import open_study, set_status
 from app.usecases.authoring.study_files import load_study
@@ -53,6 +56,19 @@ def under_way(installation, slug):
             row for kind in ("participant", "preview") for row in participants.enrolled(db, study_id, kind)
         ]
     return [row for row in everyone if row.status in UNDER_WAY]
+
+
+def test_a_draft_has_no_history_until_it_is_changed_and_then_goes_back_exactly(installation, kept):
+    def stored_drafts():
+        with installation.db.read() as db:
+            return set(db.execute(select(tables.studies.c["slug", "draft"])))
+
+    before = stored_drafts()
+    for slug in slugs(kept.name):
+        assert not timeline_of(installation, slug).states
+        revise(installation, slug, "admin", "Edited", lambda draft: draft.but(title="Another title"))
+        undo(installation, slug, "admin", timeline_of(installation, slug).to_undo.id)
+    assert stored_drafts() == before
 
 
 def test_every_study_verifies_and_nothing_but_states_changes(installation, kept, planlab):

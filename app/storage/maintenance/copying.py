@@ -12,9 +12,9 @@ from app.storage.maintenance import schema
 from app.storage.tables.operations import throttles
 
 ROWS_AT_ONCE = 500
-# Each of these rows is a quarter of a megabyte.
+# Each of these rows is a quarter of a megabyte, or a whole draft.
 PARTS_AT_ONCE = 4
-_IN_PARTS = {tables.job_parts.name, tables.media_parts.name}
+_IN_PARTS = {tables.job_parts.name, tables.media_parts.name, tables.draft_states.name}
 # These are about running servers, and no part of the data.
 LEFT_BEHIND = {tables.login_keys.name, tables.servers.name, throttles.name}
 

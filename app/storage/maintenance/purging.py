@@ -12,7 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from app.storage.engines.database import Database
 from app.storage.maintenance.pacing import Stopped
 from app.storage.queries import jobs, media, studies
-from app.storage.tables import job_parts, media_files, media_parts
+from app.storage.tables import draft_states, job_parts, media_files, media_parts
 
 ROWS_AT_ONCE = 100
 RETRY_SECONDS = 30
@@ -79,7 +79,7 @@ def purge_in_background(
 def _delete_in_steps(
     database: Database, table: Table, which: ColumnElement[bool], rest: Callable[[float], None]
 ) -> None:
-    at_once = 1 if table in (job_parts, media_parts) else ROWS_AT_ONCE
+    at_once = 1 if table in (job_parts, media_parts, draft_states) else ROWS_AT_ONCE
     some = select(*table.primary_key).where(which).limit(at_once).correlate(None)
     statement, deleted = table.delete().where(tuple_(*table.primary_key).in_(some)), True
     while deleted:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, exists, or_, select
 
 from app.domain.base import Refused
 from app.storage.queries import upserts
-from app.storage.tables import media_files, media_parts, media_uses, now
+from app.storage.tables import draft_state_files, media_files, media_parts, media_uses, now
 
 # Stored files are found by this size, so it can never change.
 PART_BYTES = 256 * 1024
@@ -95,14 +95,16 @@ def freeze_draft(db: Connection, study_id: int) -> None:
 
 
 def end_uses(db: Connection, study_id: int) -> None:
-    db.execute(media_uses.delete().filter_by(study_id=study_id))
+    for table in (media_uses, draft_state_files):
+        db.execute(table.delete().filter_by(study_id=study_id))
 
 
 def discard_unused(db: Connection) -> None:
-    """Puts the files that no study uses and no upload holds out of reach, for `purging` to remove."""
+    """Puts the files that no study, history or upload holds out of reach, for `purging` to remove."""
     is_used = exists().where(media_uses.c.file_id == media_files.c.id)
+    is_in_history = exists().where(draft_state_files.c.file_id == media_files.c.id)
     is_free = or_(media_files.c.held_until.is_(None), media_files.c.held_until < now())
-    db.execute(media_files.update().where(~DISCARDED, ~is_used, is_free).values(name=None))
+    db.execute(media_files.update().where(~DISCARDED, ~is_used, ~is_in_history, is_free).values(name=None))
 
 
 def any_discarded(db: Connection) -> bool:

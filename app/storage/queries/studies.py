@@ -17,6 +17,8 @@ from app.storage.tables import events, metadata, participants, plans, studies, t
 EVENTS_DELETED_AT_ONCE = 2000
 # The status of a study that is gone for everyone, and whose rows are still being removed.
 _DELETED = "deleted"
+# The status of a study in which someone tries a preset. It is in no list of studies.
+TRY_OUT = "try-out"
 
 
 class StudyRow(NamedTuple):
@@ -66,7 +68,13 @@ def by_id(db: Connection, study_id: int) -> StudyRow:
 
 
 def every(db: Connection) -> list[StudyRow]:
-    return [StudyRow(*row) for row in db.execute(_PRESENT.order_by(studies.c.id))]
+    query = _PRESENT.where(studies.c.status != TRY_OUT).order_by(studies.c.id)
+    return [StudyRow(*row) for row in db.execute(query)]
+
+
+def try_outs(db: Connection) -> list[int]:
+    """Their ids, oldest first."""
+    return list(db.scalars(select(studies.c.id).filter_by(status=TRY_OUT).order_by(studies.c.id)))
 
 
 def add(db: Connection, slug: str, study: Study, seed: int, salt: str, demo: bool) -> None:
@@ -91,9 +99,9 @@ def draft_text(db: Connection, study_id: int) -> str:
     return str(db.execute(select(studies.c.draft).filter_by(id=study_id)).scalar_one())
 
 
-def replace_draft(db: Connection, study_id: int, old_text: str, new: Study) -> bool:
-    """Stores a new draft. Gives False if the draft is no longer the one that was read."""
-    update = studies.update().filter_by(id=study_id, draft=old_text).values(draft=new.model_dump_json())
+def replace_draft(db: Connection, study_id: int, old_text: str, new_text: str) -> bool:
+    """Gives False if the draft is no longer the one that was read. Only the draft's history calls this."""
+    update = studies.update().filter_by(id=study_id, draft=old_text).values(draft=new_text)
     return db.execute(update).rowcount == 1
 
 

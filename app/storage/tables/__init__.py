@@ -3,6 +3,7 @@
 from app.storage.tables.authoring import studies, versions
 from app.storage.tables.background import job_parts, jobs
 from app.storage.tables.base import metadata, now, storable
+from app.storage.tables.draft_history import draft_state_files, draft_states
 from app.storage.tables.fieldwork import (
     decisions,
     earnings,
@@ -42,6 +43,8 @@ __all__ = [
     "call_parts",
     "changes",
     "decisions",
+    "draft_state_files",
+    "draft_states",
     "earnings",
     "erased_strangers",
     "erased_submissions",

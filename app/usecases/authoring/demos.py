@@ -9,6 +9,7 @@ from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.storage.queries import audit_log, studies
 from app.usecases.audit import StudySentence, is_edit
+from app.usecases.authoring.history.keeping import Edit, store_edit
 from app.usecases.authoring.studies import create_study, design_obstacle, open_study
 from app.usecases.authoring.study_files import load_study
 from app.usecases.installation import COMMAND_LINE, Installation, find_study
@@ -49,7 +50,8 @@ def _open_demo(installation: Installation, slug: str, preset: Study) -> bool:
         if studies.draft(db, row.id) != preset:
             if _was_edited(db, slug) or design_obstacle(installation, db, row.id, preset):
                 return True
-            studies.replace_draft(db, row.id, studies.draft_text(db, row.id), preset)
+            renewal = Edit.of(studies.draft_text(db, row.id), preset)
+            store_edit(db, row.id, renewal, COMMAND_LINE, StudySentence.DEMO_RENEWED.value)
             audit_log.note(db, COMMAND_LINE, slug, StudySentence.DEMO_RENEWED.value)
     # Opening again makes a new version only if something changed, such as PLANLAB_MODEL.
     open_study(installation, slug)

@@ -10,8 +10,9 @@ from app.domain.base import Refused
 from app.domain.plans.differences import Change, changes
 from app.domain.study.definition import Study
 from app.storage.maintenance import purging
-from app.storage.queries import audit_log, media, studies
+from app.storage.queries import audit_log, studies
 from app.usecases.authoring.documents import Document, Faulty
+from app.usecases.authoring.history.keeping import Edit, store_edit
 from app.usecases.authoring.study_files import study_from
 from app.usecases.installation import Installation, find_study
 
@@ -81,7 +82,7 @@ def revise(
     seen: str | None = None,
     part: Callable[[Study], object] = data_of,
 ) -> None:
-    """Applies a change to the draft, and notes `what` it was in the audit log.
+    """Applies a change to the draft, and notes `what` it was in its history and in the audit log.
 
     `seen` is the fingerprint that `part` of the draft had when the editor last looked.
     """
@@ -97,12 +98,9 @@ def revise(
         current = fingerprint(part(old))
         if seen is not None and seen != current:
             raise Conflict(current, list(changes(data_of(old), data_of(new))))
+        edit = Edit.of(text, new)
         with installation.db.write() as db:
-            if studies.replace_draft(db, study_id, text, new):
+            if store_edit(db, study_id, edit, who, what):
                 audit_log.note(db, who, slug, what)
-                if new.media != old.media:
-                    media.use_in_draft(db, study_id, new.media.values())
-                    media.discard_unused(db)
                 break
-    if new.media != old.media:
-        purging.purge_media(installation.db, time.sleep)
+    purging.purge_media(installation.db, time.sleep)

@@ -11,6 +11,8 @@ import pytest
 
 from app.config import Config
 from app.usecases.authoring.drafts import draft_of
+from app.usecases.authoring.history.forgetting import clear_history
+from app.usecases.authoring.history.timeline import timeline_of
 from app.usecases.authoring.media import editing
 from app.usecases.authoring.media.intake import Intake, Supplied
 from app.usecases.authoring.studies import delete_study, set_status
@@ -28,6 +30,10 @@ RAIN = {"study.yaml": study_text("![Rain](rain.wav)"), "rain.wav": LONG}
 
 def supplied(name, content):
     return Supplied(name, len(content), lambda: content)
+
+
+def forget(installation):
+    clear_history(installation, "test", "admin", timeline_of(installation, "test").present.id)
 
 
 @pytest.fixture
@@ -62,11 +68,14 @@ def test_a_file_is_stored_once_and_goes_with_its_last_study(create, admin, insta
     assert client.get(address_of(LONG, "wav")).data == LONG
 
 
-def test_a_file_that_no_version_has_goes_when_the_draft_drops_it(create, installation):
+def test_a_file_that_no_version_has_goes_when_the_draft_and_its_history_drop_it(create, installation):
     create(CAT, opens=False)
     editing.replace(installation, "test", "admin", "cat.png", supplied("other.png", BLUE))
+    assert stored_counts(installation) == (2, 2)
+    forget(installation)
     assert stored_counts(installation) == (1, 1)
     editing.remove(installation, "test", "admin", "cat.png")
+    forget(installation)
     assert stored_counts(installation) == (0, 0)
 
 
@@ -84,6 +93,7 @@ def test_a_killed_upload_is_kept_for_a_while_and_then_removed(create, installati
         killed.until -= timedelta(hours=hours)
         killed.store({"file": supplied("file", content)}, beside={})
     editing.remove(installation, "test", "admin", "cat.png")
+    forget(installation)
     assert stored_counts(installation) == (1, 1)
 
 

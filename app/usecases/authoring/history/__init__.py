@@ -1,0 +1,1 @@
+"""The history of a draft: keeping its states, going back to them, and forgetting them."""
