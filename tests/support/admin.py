@@ -38,10 +38,11 @@ class Admin:
 
     @property
     def fields(self):
-        """What the page's forms would send, taken together."""
+        """What the page's forms would send, taken together, but for Undo and Redo."""
         fields = MultiDict()
         for form in _forms_in(self.page):
-            fields.update(form.sent)
+            if not form.buttons.keys() & {"undo", "redo"}:
+                fields.update(form.sent)
         return fields
 
     @property
@@ -90,6 +91,10 @@ class Admin:
 
     def save(self, typed=(), expect=200):
         return self.edit("save", typed, expect)
+
+    def undo(self):
+        """Presses Undo, which every page of the builder has."""
+        return self.press("undo")
 
     def forge(self, typed=(), expect=200, to=None, file=None, **more):
         """Posts the page's fields with these changes, whether or not the page could."""
@@ -183,4 +188,7 @@ class _FormReader(HTMLParser):
             self._textarea = name
             self._form.sent[name] = ""
         elif attributes.get("type") not in ("checkbox", "radio", "file") or "checked" in attributes:
-            self._form.sent.add(name, attributes.get("value", "").replace("\n", ""))
+            value = attributes.get("value", "")
+            # Of the inputs, only a hidden one keeps its line breaks.
+            is_hidden = attributes.get("type") == "hidden"
+            self._form.sent.add(name, value if is_hidden else value.replace("\n", ""))

@@ -63,12 +63,16 @@ def add_user(installation: Installation, who: str, name: str, role: str, passwor
         audit_log.note(db, who, None, AccountSentence.ADDED.format(name=name, role=role))
 
 
+def removable_user(installation: Installation, name: str) -> UserRow:
+    """The account, unless `remove_user` would refuse."""
+    with installation.db.read() as db:
+        return _removable(db, name)
+
+
 def remove_user(installation: Installation, who: str, name: str) -> None:
     """Removes an account. Their ratings and their entries in the log stay."""
     with installation.db.write() as db:
-        users.remove(db, _existing(db, name))
-        if all(user.role != "researcher" for user in users.every(db)):
-            raise Refused("The last researcher cannot be removed.")
+        users.remove(db, _removable(db, name).name)
         audit_log.note(db, who, None, AccountSentence.REMOVED.format(name=name))
 
 
@@ -113,6 +117,14 @@ def _existing(db: Connection, name: str) -> str:
         return user.name
     known = ", ".join(user.name for user in users.every(db)) or "none yet"
     raise NotFound(f"There is no account “{name}”. The accounts are: {known}.")
+
+
+def _removable(db: Connection, name: str) -> UserRow:
+    others = {user.name: user for user in users.every(db)}
+    user = others.pop(_existing(db, name))
+    if all(other.role != "researcher" for other in others.values()):
+        raise Refused("The last researcher cannot be removed.")
+    return user
 
 
 def _made_up_password() -> str:

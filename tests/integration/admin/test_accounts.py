@@ -22,7 +22,9 @@ def test_a_name_is_given_only_once(admin):
 def test_accounts_are_added_and_removed_and_that_is_logged(installation, app, admin):
     admin.visit("/admin/accounts").press("add", name=" Rater.1 ", role="rater", password=PASSWORD)
     rater = Admin(app, "rater.1")
-    admin.press("remove:rater.1")
+    assert "logged out at once" in admin.press("remove:rater.1").reads
+    assert not rater.visit("/admin").address.startswith("/admin/login")
+    admin.press("confirm")
     assert rater.visit("/admin").address.startswith("/admin/login")
     assert [(entry.who, entry.what) for entry in audit_entries(installation)[:2]] == [
         ("admin", "Removed rater.1"),

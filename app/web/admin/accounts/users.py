@@ -1,6 +1,6 @@
 """The pages for accounts, for one's own password, and for the audit log."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import login_user
 
@@ -8,6 +8,7 @@ from app.domain.base import Refused
 from app.usecases.operations import accounts
 from app.usecases.operations.logins import new_login
 from app.web.admin.access import Account, account_name, also_open_to
+from app.web.admin.confirming import ask_first, is_confirmed
 from app.web.admin.forms import (
     AdminForm,
     EqualTo,
@@ -63,7 +64,17 @@ def index() -> ResponseReturnValue:
 
 @blueprint.post("/accounts/remove")
 def remove() -> ResponseReturnValue:
-    accounts.remove_user(installation(), account_name(), RemoveAccountForm().name.data)
+    name = RemoveAccountForm().name.data
+    if not is_confirmed():
+        user = accounts.removable_user(installation(), name)
+        consequences = [
+            f"{user.name} is logged out at once, and can no longer log in. Studies, ratings and entries"
+            " in the list of changes all stay, under that name.",
+            f"This cannot be undone, but you can add {user.name} again as {user.role}, with a new password.",
+        ]
+        question = f"Remove the account {user.name}?"
+        return ask_first(question, consequences, "Remove the account", url_for(".index"))
+    accounts.remove_user(installation(), account_name(), name)
     return redirect_with("The account is removed. Its ratings stay.", ".index")
 
 

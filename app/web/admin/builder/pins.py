@@ -20,6 +20,7 @@ from app.usecases.installation import NotFound
 from app.usecases.jobs.runner import last_job
 from app.web.admin.access import account_name
 from app.web.admin.builder.pin_cards import shown
+from app.web.admin.confirming import ask_first, is_confirmed
 from app.web.admin.forms import AdminForm, CodeField, TextField, TickField
 from app.web.admin.replies import redirect_with
 from app.web.http.context import installation
@@ -28,6 +29,7 @@ blueprint = Blueprint("pins", __name__, url_prefix="/studies/<slug>/pins")
 
 # Each takes a reading of someone's log. Any more are shown as text.
 _MOST_DETOURS = 100
+_CANNOT_BE_UNDONE = "This cannot be undone. Recording costs tokens, and the model may answer differently."
 _HELP = {
     "plan": "Numbered lines, with 1.1 for a sub-step. A name in square brackets is the step's action.",
     "words": "The words that participants read.",
@@ -96,6 +98,8 @@ def task(slug: str, task_id: str) -> str:
 def record(slug: str) -> ResponseReturnValue:
     form = RecordForm()
     wanted = Wanted(form.task.data or None, form.question.data or None, form.afresh.data)
+    if not is_confirmed() and (question := _ask_before_redrawing(slug, wanted)):
+        return question
     start_recording(installation(), slug, account_name(), wanted)
     if wanted.task:
         return redirect(url_for(".task", slug=slug, task_id=wanted.task, recording=1), 303)
@@ -111,7 +115,17 @@ def pin(slug: str) -> ResponseReturnValue:
 
 @blueprint.post("/discard")
 def discard(slug: str) -> ResponseReturnValue:
-    replies_of(installation(), slug).require_rest()
+    replies = replies_of(installation(), slug)
+    replies.require_rest()
+    if replies.recorded and not is_confirmed():
+        edited = sum(pin.edited for pin in replies.recorded.values())
+        consequences = [
+            f"Replies that are recorded and not pinned: {len(replies.recorded):,}, of which you edited"
+            f" {edited:,}. They are all deleted. The pinned replies stay.",
+            _CANNOT_BE_UNDONE,
+        ]
+        back = url_for(".page", slug=slug)
+        return ask_first("Discard the replies that are not pinned?", consequences, "Discard them", back)
     discard_recording(installation(), slug)
     return redirect_with("The replies that were not pinned are discarded.", ".page", slug=slug)
 
@@ -152,6 +166,22 @@ def edit(slug: str, task_id: str, question: str) -> ResponseReturnValue:
         actions={} if original.form == "words" else exchange.asker.worlds.actions(exchange.asker.page.task),
     )
     return html, form.http_status
+
+
+def _ask_before_redrawing(slug: str, wanted: Wanted) -> str | None:
+    """Gives None unless a whole task's replies, or an edit that is not pinned, would be replaced."""
+    if wanted.afresh:
+        question = "Redraw every reply?"
+        loss = "The model's new replies replace all that are not pinned, and any edits of them."
+    else:
+        recorded = replies_of(installation(), slug).recorded.get(wanted.question or "")
+        if not recorded or not recorded.edited:
+            return None
+        question = "Redraw the reply that you edited?"
+        loss = "Your edit is not pinned, and the model's new reply replaces it."
+    back = url_for(".task", slug=slug, task_id=wanted.task) if wanted.task else url_for(".page", slug=slug)
+    stays = "What is pinned stays in the draft until you pin again."
+    return ask_first(question, [f"{loss} {stays}", _CANNOT_BE_UNDONE], "Redraw", back)
 
 
 def _render(template: str, slug: str, replies: Replies, **values: object) -> str:

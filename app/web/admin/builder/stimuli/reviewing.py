@@ -17,6 +17,7 @@ from app.usecases.installation import NotFound
 from app.web.admin.access import account_name
 from app.web.admin.builder.saving import SaveState
 from app.web.admin.builder.stimuli.rows import has_system_prompts, rows_of
+from app.web.admin.confirming import ask_first, is_confirmed
 from app.web.admin.forms import AdminForm, CheckboxesField, RadioField, TextField, TickField
 from app.web.admin.replies import redirect_with
 from app.web.http.context import installation
@@ -52,6 +53,13 @@ def review(slug: str, key: str) -> ResponseReturnValue:
         return redirect_with(str(gone), _LIST, slug=slug)
     form, button = PickingForm(), request.form.get("do", "all")
     if button == "discard":
+        if not is_confirmed():
+            consequences = [
+                "None of its stimuli is added, and the draft stays as it is.",
+                "To pick from them later, you would have to upload them again.",
+            ]
+            back = url_for(".review", slug=slug, key=key)
+            return ask_first("Discard the upload?", consequences, "Discard the upload", back)
         pending.discard(installation(), key)
         return redirect_with("The upload is discarded, and nothing was added.", _LIST, slug=slug)
     state = SaveState(form.seen.data)
