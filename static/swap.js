@@ -147,10 +147,10 @@ function swap(next, click, focused) {
   // The consent page may be of another version than the page after it.
   for (const name of ["lang", "dir"]) document.documentElement[name] = next.documentElement[name];
   announce("swapping", click);
-  old.replaceWith(page);
+  replacePage(old, page);
   if (sameScreen) {
     for (const [id, open] of folds) document.getElementById(id)?.toggleAttribute("open", open);
-    for (const fault of page.querySelectorAll(".faulty, .faulty-box")) unfoldTo(fault);
+    for (const fault of document.querySelectorAll(".faulty, .faulty-box")) unfoldTo(fault);
     find(".reference")?.scrollTo(0, sideScroll);
   } else {
     scrollTo(0, 0);
@@ -167,6 +167,33 @@ function swap(next, click, focused) {
   }
   announce("settled", click);
   continueWhenDue();
+}
+
+// A frame loads anew once it has left the document. So an element with data-stays that both pages have is left
+// where it is, with the new one's attributes, and all else is replaced around it.
+function replacePage(old, page) {
+  const [path, twins] = [old, page].map((root) => ancestry(root.querySelector("[data-stays]"), root));
+  const shapeOf = (elements) => elements.map(({ tagName, id }) => `${tagName}#${id}`).join();
+  if (!path.length || shapeOf(path) !== shapeOf(twins)) {
+    old.replaceWith(page);
+    return;
+  }
+  path.forEach((element, depth) => {
+    const twin = twins[depth];
+    for (const name of element.getAttributeNames()) if (!twin.hasAttribute(name)) element.removeAttribute(name);
+    for (const { name, value } of twin.attributes) element.setAttribute(name, value);
+    if (element === old) return;
+    while (element.previousSibling) element.previousSibling.remove();
+    while (element.nextSibling) element.nextSibling.remove();
+    const siblings = [...twin.parentNode.childNodes];
+    element.before(...siblings.slice(0, siblings.indexOf(twin)));
+    element.after(...siblings.slice(siblings.indexOf(twin) + 1));
+  });
+}
+
+function ancestry(element, root) {
+  if (!element) return [];
+  return element === root ? [root] : [element, ...ancestry(element.parentElement, root)];
 }
 
 // These are for the plain forms. <noscript> would not show in a browser whose scripts run, but are too old.

@@ -12,15 +12,13 @@ from app.paths import data_folder
 from app.usecases.installation import Installation
 from app.usecases.operations.throttling import TryCounter
 from app.web import admin, home, participant, run_steps
-from app.web.http import assets, click_watch, errors, language, markup, proxy
+from app.web.http import assets, click_watch, errors, framing, language, markup, proxy
 from app.web.http.logs import LOG
 from app.web.http.markup import RememberedMacros
 
 MAX_REQUEST_BYTES = 1_000_000
+_POLICY = "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'"
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'"
-    ),
     # A participant's address is their key, so it must not reach other sites.
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -90,6 +88,7 @@ def create_app(installation: Installation, public: bool = False) -> Flask:
 def _add_headers(response: Response) -> Response:
     if "immutable" not in response.headers.get("Cache-Control", ""):
         response.headers["Cache-Control"] = "no-store"
+    response.headers.add("Content-Security-Policy", f"{_POLICY}; frame-ancestors {framing.ancestors()}")
     response.headers.extend(_HEADERS)
     LOG.debug("request", extra={"about": {"status": response.status_code}})
     return response

@@ -2,18 +2,22 @@
 
 import re
 import secrets
+from collections.abc import Sequence
 from random import Random
 
 from sqlalchemy import Connection
 
 from app.domain.base import Refused
-from app.domain.participation.state import State, apply
+from app.domain.events import Event
+from app.domain.participation.page import FollowContext
+from app.domain.participation.state import fold
 from app.domain.phrases import _
 from app.domain.study.assignment import choose_place, enrolment
 from app.domain.study.consent import consent_version
-from app.domain.study.schedule import NO_PLACE
+from app.domain.study.schedule import NO_PLACE, Place
 from app.storage.queries import log, participants, recruits, studies, submissions
 from app.storage.queries.participants import ParticipantKind
+from app.storage.tables import now
 from app.usecases.authoring.studies import preview_version
 from app.usecases.installation import Installation, find_study
 from app.usecases.participation.admission import (
@@ -29,6 +33,8 @@ from app.usecases.participation.driver import Driver
 from app.usecases.participation.places import places_taken
 from app.usecases.participation.spending import check_budget
 from app.usecases.participation.take_part import Visit, assign_if_due
+from app.usecases.previews.arrival import arrival_at, events_up_to
+from app.usecases.previews.spots import find_spot
 
 
 class ConsentChanged(Refused):
@@ -76,13 +82,23 @@ def enrol_bot(installation: Installation, slug: str, nonce: str, persona: str, s
         )
 
 
-def start_preview(installation: Installation, slug: str, cell: str) -> str:
-    """Try one cell of the draft. A preview takes no place, and stays out of counts and exports."""
+def start_preview(installation: Installation, slug: str, cell: str, at: str = "", level: str = "") -> str:
+    """Try one cell of the draft. A preview takes no place, and stays out of counts and exports.
+
+    With `at`, the key of a spot, it begins there. `level` is the code of the within-participant levels.
+    """
     with installation.db.write() as db:
         entrance = _draft_entrance(installation, db, slug)
         if cell not in entrance.study.cells:
             raise Refused(f"The draft has no cell “{cell}”.")
-        return _admit(installation, db, entrance, "preview", Random(), cell)
+        if not at:
+            return _admit(installation, db, entrance, "preview", Random(), cell)
+        spot = find_spot(entrance.study, at)
+        arrival = spot and arrival_at(entrance.study, spot, cell, level)
+        if not (spot and arrival):
+            raise Refused("In the saved draft, nobody in this cell comes to that page.")
+        first = events_up_to(spot, arrival, FollowContext(now(), installation.worlds.writing))
+        return _store(installation, db, entrance, "preview", arrival.place, first)
 
 
 def _enrolled_with(db: Connection, nonce: str) -> str | None:
@@ -114,11 +130,26 @@ def _admit(
     if cell or not study.pages_before_assignment:
         taken = entrance.taken or places_taken(installation, db, entrance.row.id, kind, idle_cut_off(study))
         place = choose_place(study, taken, rng, cell)
-    enrolled = enrolment(study, place, seed, persona)
-    later, state = Driver(installation.worlds, study, apply(State(), enrolled)).settle([])
+    return _store(
+        installation, db, entrance, kind, place, [enrolment(study, place, seed, persona)], **identity
+    )
+
+
+def _store(
+    installation: Installation,
+    db: Connection,
+    entrance: Entrance,
+    kind: ParticipantKind,
+    place: Place,
+    first: Sequence[Event],
+    **identity: object,
+) -> str:
+    """Adds someone whose log begins with these events, and gives their token."""
+    study = entrance.study
+    later, state = Driver(installation.worlds, study, fold(first)).settle([])
     identity |= {"study_id": entrance.row.id, "version_id": entrance.version_id, "kind": kind}
     row = participants.add(db, state, place, token=secrets.token_urlsafe(24), **identity)
-    log.append(db, row.id, state.seq, [enrolled, *later])
+    log.append(db, row.id, state.seq, [*first, *later])
     assign_if_due(installation, db, Visit(installation.worlds, study, state, row))
     if entrance.arrival:
         recruits.add(db, entrance.row, row.id, entrance.arrival)

@@ -1,4 +1,4 @@
-"""Draws the screens to print, each with the template that participants get."""
+"""Draws the screens to print or to preview, each with the template that participants get."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -25,7 +25,7 @@ from app.web.participant.endings import draw_ending
 from app.web.participant.forms import Form
 from app.web.participant.items import draw_blank
 
-_TOKEN = "OWN-LINK"
+TOKEN = "OWN-LINK"
 _NOTE = Markup('<p class="annotation" lang="en" dir="ltr">{}</p>')
 _ANNOTATED = Markup('<div class="annotated">{}{}</div>')
 _WHEN_ENDINGS_COME = {
@@ -48,6 +48,11 @@ class Drawn(NamedTuple):
 
 def draw(screen: Screen, opened: str = "") -> str:
     """`opened` is the value of a button that opens a form."""
+    return draw_for_nobody(screen, opened, draw_items=_draw_every_item)
+
+
+def draw_for_nobody(screen: Screen, opened: str = "", **around: object) -> str:
+    """The page as a participant gets it, but with links that lead nowhere."""
     recruiter = screen.here.study.recruiting.recruiter
     return draw_page(
         screen.here,
@@ -55,11 +60,11 @@ def draw(screen: Screen, opened: str = "") -> str:
         MOMENT,
         0,
         Wait(),
-        token=_TOKEN,
+        token=TOKEN,
         preview=False,
-        draw_items=_draw_every_item,
         exit_link=lambda ending: ending.exit(recruiter, None) and "#",
         has_come_for=lambda _token, _sitting: False,
+        **around,
     )
 
 
@@ -77,34 +82,46 @@ def _draw_every_item(asking: Asking, *_form: object) -> Markup:
     return Markup("").join(drawn)
 
 
-def draw_consent(study: Study) -> str:
+def draw_consent(study: Study, **around: object) -> str:
     with speaking(translator_of(study)):
-        return render_template("participant/consent.html", study=study, data_notice=notice(study), hidden={})
+        return render_template(
+            "participant/consent.html", study=study, data_notice=notice(study), hidden={}, **around
+        )
 
 
 def draw_withdrawal(study: Study, levels: Levels) -> str:
     with speaking(translator_of(study, levels)):
-        return render_template("participant/withdraw.html", study=study, token=_TOKEN, ended=None)
+        return render_template("participant/withdraw.html", study=study, token=TOKEN, ended=None)
 
 
 def draw_endings(study: Study, levels: Levels, disclosures: list[Disclosure]) -> Iterator[Drawn]:
-    """Those that the study can come to. Whoever is turned away has no cell."""
-    for name in _possible_endings(study):
-        own = {} if name in ("no_consent", "full", "repeated") else levels
-        words = UnansweredFacts(study, own).words
-        ending = with_exit_hidden(filled(getattr(study.endings, name), words))
-        page = draw_ending(
-            study if not study.has_pipes else study.but(debrief=filled(study.debrief, words)),
-            name,
-            Exit(name, ending),
-            ending.exit(study.recruiting.recruiter, None) and "#",
-            disclosures,
-            own,
-        )
-        yield Drawn(_WHEN_ENDINGS_COME[name], page)
+    """Those that the study can come to, without their codes."""
+    for name, caption in possible_endings(study).items():
+        yield Drawn(caption, draw_one_ending(study, name, levels, disclosures, hides_exit=True))
 
 
-def _possible_endings(study: Study) -> list[str]:
+def draw_one_ending(
+    study: Study, name: str, levels: Levels, disclosures: list[Disclosure], hides_exit: bool, **around: object
+) -> str:
+    """Whoever is turned away has no cell."""
+    own = {} if name in ("no_consent", "full", "repeated") else levels
+    words = UnansweredFacts(study, own).words
+    ending = filled(getattr(study.endings, name), words)
+    if hides_exit:
+        ending = with_exit_hidden(ending)
+    return draw_ending(
+        study if not study.has_pipes else study.but(debrief=filled(study.debrief, words)),
+        name,
+        Exit(name, ending),
+        ending.exit(study.recruiting.recruiter, None) and "#",
+        disclosures,
+        own,
+        **around,
+    )
+
+
+def possible_endings(study: Study) -> dict[str, str]:
+    """When each comes, by its name."""
     checks = {check.kind for one in study.all_questionnaires for item in one.items for check in item.checks}
     ends_for_attention = "attention" in checks and study.end_after_attention_failures is not None
     is_possible = {
@@ -113,4 +130,4 @@ def _possible_endings(study: Study) -> list[str]:
         "missed_sitting": any(page.kind == "break" for page in study.all_pages),
     }
     assert _WHEN_ENDINGS_COME.keys() == Endings.model_fields.keys()
-    return [name for name in _WHEN_ENDINGS_COME if is_possible.get(name, True)]
+    return {name: when for name, when in _WHEN_ENDINGS_COME.items() if is_possible.get(name, True)}

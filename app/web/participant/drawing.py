@@ -16,7 +16,7 @@ from app.web.participant.trial import TrialView
 
 
 def draw_page(here: Driver, form: Form, now: datetime, revision: int, wait: Wait, **around: object) -> str:
-    """The whole page. `around` has what its header and footer need, and may replace `draw_items`."""
+    """The whole page. `around` has what its frame needs, and may replace `draw_items` or `progress`."""
     return _draw("participant/layout.html", here, form, now, revision, wait, **around)
 
 
@@ -41,6 +41,5 @@ def _draw(
             trial=TrialView(here, form, revision, wait, now) if here.state.trial else None,
             form=form,
             revision=revision,
-            progress=percent_done(here.route, here.state.page),
-            **{"draw_items": draw_items, **around},
+            **{"draw_items": draw_items, "progress": percent_done(here.route, here.state.page), **around},
         )

@@ -1,23 +1,15 @@
 """The list of studies, and each study's monitor."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, render_template, request
 
 from app.usecases.fieldwork.monitor import RECENT, monitor
 from app.usecases.fieldwork.overview import overviews
 from app.usecases.fieldwork.rehearsal import last_rehearsal
-from app.usecases.participation.enrol import start_preview
 from app.usecases.results import rating, text_rating
 from app.web.admin.access import account_name, also_open_to, may
-from app.web.admin.forms import AdminForm, TextField
 from app.web.http.context import installation
 
 blueprint = Blueprint("studies", __name__)
-blueprint.add_url_rule("/new", "new", build_only=True)
-
-
-class PreviewForm(AdminForm):
-    cell = TextField()
 
 
 @blueprint.get("")
@@ -46,9 +38,3 @@ def show(slug: str) -> str:
         bots=bots,
         rehearsal=last_rehearsal(installation(), slug),
     )
-
-
-@blueprint.post("/studies/<slug>/preview")
-def preview(slug: str) -> ResponseReturnValue:
-    token = start_preview(installation(), slug, PreviewForm().cell.data)
-    return redirect(url_for("pages.show", token=token), 303)
