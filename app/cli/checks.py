@@ -12,7 +12,7 @@ from app.domain.faults import field_name
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.tasks.task import Call
 from app.table_files import open_text
-from app.usecases.authoring.documents import reason_for
+from app.usecases.authoring.reasons import reason_for
 from app.usecases.authoring.study_files import load_study, load_task
 from app.usecases.simulation import scorer
 from app.usecases.simulation.worlds import Worlds

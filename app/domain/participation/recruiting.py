@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from app.domain.base import Authored, Refused, Value, spelled, when_authored
+from app.domain.faults import FaultAt
 from app.domain.phrases import Phrase, _
 from app.domain.value_labels import Labels
 from app.domain.values import AnyCase, Prose, Slug
@@ -119,11 +120,19 @@ class Recruiting(Authored):
 
     def check_rules(self) -> None:
         if self.signed and self.platform != "prolific":
-            raise ValueError("only Prolific signs its links")
+            raise FaultAt(("signed",), "only Prolific signs its links", [("platform",)])
         if (self.workspace_id or self.study_ids) and not self.signed:
-            raise ValueError("only a signed link proves which workspace and study it comes from")
+            raise FaultAt(
+                ("workspace_id" if self.workspace_id else "study_ids",),
+                "only a signed link proves which workspace and study it comes from",
+                [("signed",)],
+            )
         if not self.recruiter.person and (self.keep_out or self.submission_parameter):
-            raise ValueError("this needs a link that carries people's ids; choose a platform")
+            raise FaultAt(
+                ("keep_out" if self.keep_out else "submission_parameter",),
+                "this needs a link that carries people's ids; choose a platform",
+                [("platform",)],
+            )
 
     @property
     def recruiter(self) -> Platform:

@@ -62,8 +62,8 @@ class Questionnaire(Authored):
             if unknown := set(scale.items) - set(self.points):
                 reason = f"scale {scale.id} names {min(unknown)}, which is no likert or slider item"
                 if rows := [name for name in self.points if "." in name]:
-                    raise FaultAt(("scales", index), f"{reason}, and none of the rows {', '.join(rows[:20])}")
-                raise ValueError(reason)
+                    reason += f", and none of the rows {', '.join(rows[:20])}"
+                raise FaultAt(("scales", index, "items"), reason)
             if stray := set(scale.reversed) - set(scale.items):
                 reason = f"scale {scale.id} reverses {min(stray)}, which is not among its items"
                 raise FaultAt(("scales", index, "reversed"), f"{reason} ({', '.join(scale.items[:20])})")

@@ -79,16 +79,17 @@ def _task_count_faults(study: "Study") -> Iterator[FaultAt]:
         yield FaultAt(placed[-1].location, "put all pages of kind tasks into blocks, or none")
     if None in counts[:-1] or (study.tasks and not counts):
         reason = "a study with tasks needs a page of kind tasks, and of several all but the last need a count"
-        yield FaultAt(("pages",), reason)
+        yield FaultAt((*placed[counts.index(None)].location, "count") if counts else ("pages",), reason)
     if not any(counts):
         return
+    *others, last = [(*one.location, "count") for one, count in zip(placed, counts, strict=True) if count]
     # A page without a count needs at least one task.
     needed = sum(count or 1 for count in counts)
     there_are = "there are in one block" if placed[0].is_in_block else "there are"
     if needed > study.most_tasks_in_a_row:
-        yield FaultAt(("pages",), f"the counts of tasks add up to more than {there_are}")
+        yield FaultAt(last, f"the counts of tasks add up to more than {there_are}", others)
     if all(counts) and needed < study.most_tasks_in_a_row:
-        yield FaultAt(("pages",), "the counts leave some tasks out; leave the last count empty")
+        yield FaultAt(last, "the counts leave some tasks out; leave the last count empty")
 
 
 def _stimulus_faults(study: "Study") -> Iterator[FaultAt]:
@@ -115,15 +116,20 @@ def _assignment_faults(study: "Study") -> Iterator[FaultAt]:
         at = ("assignment", "stratify_by", index)
         if by.item not in asked:
             yield FaultAt(
-                at, f"the assignment is stratified by {by.item}, but no page outside a block asks it"
+                (*at, "item"),
+                f"the assignment is stratified by {by.item}, but no page outside a block asks it",
             )
         kind = asked[by.item].kind
         if kind not in STRATIFYING_KINDS:
-            yield FaultAt(at, f"{by.item} is a {kind} item; stratify by one with a single choice or a number")
+            yield FaultAt(
+                (*at, "item"), f"{by.item} is a {kind} item; stratify by one with a single choice or a number"
+            )
         if by.cut_at and not asked[by.item].gives_numbers(""):
-            yield FaultAt(at, f"the answers to {by.item} are no numbers, so they cannot be cut")
+            yield FaultAt((*at, "cut_at"), f"the answers to {by.item} are no numbers, so they cannot be cut")
         if not by.cut_at and kind in ("slider", "number"):
-            yield FaultAt(at, f"{by.item} is a number; say with cut_at where each stratum begins")
+            yield FaultAt(
+                (*at, "cut_at"), f"{by.item} is a number; say with cut_at where each stratum begins"
+            )
     for placed in study.outline:
         is_early = int(placed.location[1]) < study.pages_before_assignment
         if is_early and placed.page.kind not in _BEFORE_ASSIGNMENT:

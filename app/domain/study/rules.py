@@ -11,12 +11,12 @@ from app.domain.participation.pages.trials import PracticePage
 from app.domain.question_tasks.question import bank_fault
 from app.domain.questionnaires.ids import shared_id
 from app.domain.questionnaires.questionnaire import Questionnaire
-from app.domain.settings import Settings
 from app.domain.study.factors import MAX_COMBINATIONS
 from app.domain.study.mention_rules import mention_faults
 from app.domain.study.page_rules import page_faults
 from app.domain.tasks.task import Task
-from app.domain.trial.clashes import clashes, clashes_with_tasks
+from app.domain.trial.clashes import all_clashes, clashing_settings
+from app.domain.values import Levels
 
 if TYPE_CHECKING:
     from app.domain.study.definition import Study
@@ -32,26 +32,26 @@ def faults(study: "Study") -> Iterator[FaultAt]:
     yield from _content_faults(study)
     yield from _id_faults(study)
     yield from mention_faults(study)
-    for settings in study.all_settings:
-        yield from _settings_faults(study, settings)
+    for levels in study.all_levels:
+        yield from _settings_faults(study, levels)
     for field in _OF_TRIALS:
         for index, item in enumerate(getattr(study, field).items):
             if item.check in ("comprehension", "screening"):
                 reason = f"item {item.id}: a {item.check} check belongs on a questionnaire page"
-                yield FaultAt((field, "items", index), reason)
+                yield FaultAt((field, "items", index, "check"), reason)
 
 
-def place_of_name(study: "Study", name: str) -> Location:
-    """Where the last item, scale or factor with this name stands."""
-    found: Location = ()
+def places_of_name(study: "Study", name: str) -> list[Location]:
+    """Where the factors, items and scales with this name stand."""
+    found: list[Location] = []
     for index, factor in enumerate(study.factors):
         if factor.name == name:
-            found = ("factors", index, "name")
+            found.append(("factors", index, "name"))
     for location, questionnaire in _questionnaires(study):
         for field in ("items", "scales"):
             for index, entry in enumerate(getattr(questionnaire, field)):
                 if entry.id == name:
-                    found = (*location, field, index, "id")
+                    found.append((*location, field, index, "id"))
     return found
 
 
@@ -68,29 +68,48 @@ def _questionnaires(study: "Study") -> Iterator[tuple[Location, Questionnaire]]:
 def _factor_faults(study: "Study") -> Iterator[FaultAt]:
     if math.prod(len(factor.levels) for factor in study.factors) > MAX_COMBINATIONS:
         yield FaultAt(("factors",), f"the levels combine in more than {MAX_COMBINATIONS} ways")
-    for (_, one), (index, other) in itertools.combinations(enumerate(study.factors), 2):
+    for (first, one), (index, other) in itertools.combinations(enumerate(study.factors), 2):
         if shared := one.setting_names & other.setting_names:
-            yield FaultAt(("factors", index), f"{one.name} and {other.name} both set {min(shared)}")
+            name = min(shared)
+            earlier, later = (_first_setting(study, at, name) for at in (first, index))
+            yield FaultAt(later, f"{one.name} and {other.name} both set {name}", [earlier])
         if one.name == other.name:
-            yield FaultAt(("factors", index, "name"), "two factors have the same name")
+            yield FaultAt(
+                ("factors", index, "name"), "two factors have the same name", [("factors", first, "name")]
+            )
+
+
+def _first_setting(study: "Study", index: int, name: str) -> Location:
+    """Where a factor first changes a setting."""
+    level = next(level for level, changes in study.factors[index].levels.items() if name in changes)
+    return "factors", index, "levels", level, name
 
 
 def _cell_faults(study: "Study") -> Iterator[FaultAt]:
     if len(study.grid) < math.prod(len(factor.levels) for factor in study.between_factors):
-        yield FaultAt(("factors",), "two cells would have the same name; rename a level that has a hyphen")
+        first, *others = (
+            ("factors", index, "levels", level, "[key]")
+            for index, factor in enumerate(study.factors)
+            for level in factor.levels
+            if "-" in level and not factor.within
+        )
+        yield FaultAt(first, "two cells would have the same name; rename a level that has a hyphen", others)
     naming_cells: dict[Location, Iterable[str]] = {
         ("targets",): study.targets,
         ("left_out",): study.left_out,
         ("pay", "per_cell"): study.pay.per_cell,
     }
     for location, cells in naming_cells.items():
-        if unknown := set(cells) - set(study.grid):
-            yield FaultAt(location, f"there is no cell {min(unknown)}; the cells are {', '.join(study.grid)}")
+        for index, cell in enumerate(cells):
+            if cell not in study.grid:
+                at = (*location, index if location == ("left_out",) else cell)
+                yield FaultAt(at, f"there is no cell {cell}; the cells are {', '.join(study.grid)}")
     if not study.cells:
         yield FaultAt(("left_out",), "at least one cell must stay in")
     has_target = [study.target_for(cell) is not None for cell in study.cells]
     if any(has_target) and not all(has_target):
-        yield FaultAt(("targets",), "give every cell a target, or none")
+        lacking = [("targets", cell) for cell in study.cells if study.target_for(cell) is None]
+        yield FaultAt(lacking[0], "give every cell a target, or none", lacking[1:])
 
 
 def _content_faults(study: "Study") -> Iterator[FaultAt]:
@@ -101,25 +120,26 @@ def _content_faults(study: "Study") -> Iterator[FaultAt]:
         yield FaultAt(("questions",), fault)
     for kind in ("questions", "comparisons"):
         for placed in [one for one in study.outline if one.page.kind == kind][1:]:
-            yield FaultAt(placed.location, f"only one page can be of kind {kind}")
+            yield FaultAt((*placed.location, "kind"), f"only one page can be of kind {kind}")
     for location, task in _practice_tasks(study):
         if task.open:
-            yield FaultAt(location, "a practice task needs a fixed plan, so it cannot be open")
+            yield FaultAt((*location, "open"), "a practice task needs a fixed plan, so it cannot be open")
     if study.tasks and len(study.within) > study.task_count:
-        yield FaultAt(("factors",), "there are fewer tasks than within-participant levels")
+        first, *others = (("factors", at, "within") for at, one in enumerate(study.factors) if one.within)
+        tasks = ("task_draw",) if study.task_draw else ("tasks",)
+        yield FaultAt(first, "there are fewer tasks than within-participant levels", [*others, tasks])
 
 
 def _id_faults(study: "Study") -> Iterator[FaultAt]:
-    if location := _first_repeat(_questionnaires(study)):
-        yield FaultAt(location, "two questionnaires have the same id")
+    yield from _repeats(_questionnaires(study), "two questionnaires have the same id")
     rows = [study.trial_questionnaires, study.questionnaires, study.block_questionnaires]
     for in_one_row in (*rows, *([asked] for asked in study.stimulus_questionnaires)):
         if name := shared_id(in_one_row):
             reason = f"two items have the id {name}; give one of them another"
-            yield FaultAt(place_of_name(study, name), reason)
+            *others, last = places_of_name(study, name)
+            yield FaultAt(last, reason, others)
     scored = [(("tasks", index), task) for index, task in enumerate(study.tasks)]
-    if location := _first_repeat([*scored, *_practice_tasks(study)]):
-        yield FaultAt(location, "two tasks have the same id")
+    yield from _repeats([*scored, *_practice_tasks(study)], "two tasks have the same id")
 
 
 def _practice_tasks(study: "Study") -> Iterator[tuple[Location, Task]]:
@@ -128,17 +148,30 @@ def _practice_tasks(study: "Study") -> Iterator[tuple[Location, Task]]:
             yield (*placed.location, "task"), placed.page.task
 
 
-def _first_repeat(parts: Iterable[tuple[Location, Questionnaire | Task]]) -> Location | None:
-    seen: set[str] = set()
+def _repeats(parts: Iterable[tuple[Location, Questionnaire | Task]], reason: str) -> Iterator[FaultAt]:
+    first: dict[str, Location] = {}
     for location, part in parts:
-        if part.id in seen:
-            return location
-        seen.add(part.id)
-    return None
+        if first.setdefault(part.id, location) != location:
+            yield FaultAt((*location, "id"), reason, [(*first[part.id], "id")])
 
 
-def _settings_faults(study: "Study", settings: Settings) -> Iterator[FaultAt]:
-    for reason in (*clashes(settings), *clashes_with_tasks(settings, study.tasks)):
-        yield FaultAt(("settings",), reason)
-    if not settings.assistant_abilities.writes_plans and any(task.open for task in study.tasks):
-        yield FaultAt(("tasks",), "an open task needs assistant llm in every cell")
+def _settings_faults(study: "Study", levels: Levels) -> Iterator[FaultAt]:
+    settings = study.settings_for(levels)
+    for reason in all_clashes(settings, study.tasks):
+        names = clashing_settings(settings, study.tasks, reason)
+        first, *others = [_place_of_setting(study, levels, name) for name in names] or [("settings",)]
+        yield FaultAt(first, reason, others)
+    for index, task in enumerate(study.tasks):
+        if task.open and not settings.assistant_abilities.writes_plans:
+            assistant = _place_of_setting(study, levels, "assistant")
+            yield FaultAt(
+                ("tasks", index, "open"), "an open task needs assistant llm in every cell", [assistant]
+            )
+
+
+def _place_of_setting(study: "Study", levels: Levels, name: str) -> Location:
+    """Where someone with these levels has a setting's value from."""
+    for index, factor in enumerate(study.factors):
+        if name in factor.levels[levels[factor.name]]:
+            return "factors", index, "levels", levels[factor.name], name
+    return "settings", name

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue
 
 from app.domain.base import Authored
+from app.domain.faults import FaultAt
 from app.domain.value_labels import Labels
 from app.domain.values import AnyCase, Given, OneLine, Prose
 
@@ -81,14 +82,14 @@ class PlantedError(Authored):
     def check_rules(self) -> None:
         _, needed = KINDS[self.kind]
         allowed = {*needed, *_OPTIONAL.get(self.kind, ())}
-        for name in type(self).model_fields.keys() - {"kind"}:
+        for name in sorted(type(self).model_fields.keys() - {"kind"}):
             is_given = bool(getattr(self, name))
             if name in needed and not is_given:
-                raise ValueError(f"{self.kind} needs {', '.join(needed)}")
+                raise FaultAt((name,), f"{self.kind} needs {', '.join(needed)}")
             if is_given and name not in allowed:
-                raise ValueError(f"{self.kind} has no {name}")
+                raise FaultAt((name,), f"{self.kind} has no {name}")
         if unknown := set(self.known_by) - set(self.arguments):
-            raise ValueError(f"known_by names {min(unknown)}, which is not among the arguments")
+            raise FaultAt(("known_by",), f"known_by names {min(unknown)}, which is not among the arguments")
 
     @property
     def where(self) -> Where:

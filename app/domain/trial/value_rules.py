@@ -10,6 +10,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BeforeValidator, Field, StringConstraints
 
 from app.domain.base import Authored, Value
+from app.domain.faults import FaultAt
 from app.domain.values import AnyCase, OneLine
 
 MAX_RULES = 50
@@ -99,11 +100,13 @@ class ValueRule(Authored):
 
     def check_rules(self) -> None:
         if self._tests_one_detail and not self.detail:
-            raise ValueError("above, below and outside need a detail, such as amount")
+            raise FaultAt(("detail",), "above, below and outside need a detail, such as amount")
         if not self._has_test and self.detail:
-            raise ValueError(f"say when to ask about {self.detail}: above, below, outside or contains")
+            raise FaultAt(
+                ("detail",), f"say when to ask about {self.detail}: above, below, outside or contains"
+            )
         if not self._has_test and not self.action:
-            raise ValueError("a rule needs an action or a test, as in {detail: amount, above: 500}")
+            raise FaultAt(("action",), "a rule needs an action or a test, as in {detail: amount, above: 500}")
         for entry in (*self.outside, *self.contains):
             if "|" in entry or "*@" in entry:
                 raise ValueError(

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from typing import Any, NamedTuple, TypeVar
 
 import yaml
@@ -12,7 +11,9 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from app.domain.base import Refused
-from app.domain.faults import FaultAt, Location, field_name
+from app.domain.faults import Location, field_name, place_in_words
+from app.usecases.authoring.reasons import cause_among, is_side_effect, locations_of, reason_for
+from app.usecases.authoring.yaml_faults import syntax_refusal, text_in
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
@@ -26,6 +27,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 # The reader in Python needs up to a second for so much.
 _MAX_BYTES_IN_PYTHON = 50_000
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
+_MERGE = "tag:yaml.org,2002:merge"
+_MOST_OTHER_LINES = 3
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -33,9 +36,11 @@ M = TypeVar("M", bound=BaseModel)
 class Faulty(Refused):
     """A refused document. The message tells one fault, and `faults` has them all, for a form to mark."""
 
-    def __init__(self, message: str, faults: dict[Location, str]) -> None:
+    def __init__(self, message: str, faults: dict[Location, str], data: Any = None) -> None:
         super().__init__(message)
         self.faults = faults
+        # What was refused, in which those locations lie.
+        self.data = data
 
 
 class _Limits(NamedTuple):
@@ -73,13 +78,33 @@ class Document:
         inside = {at[depth:]: line for at, line in self.lines.items() if at[:depth] == location}
         self.lines |= {location[:-1] + at: line for at, line in inside.items()}
 
-    def fault(self, location: Sequence[str | int], reason: str) -> Faulty:
-        """The refusal for a fault, which points at the nearest line that the file has."""
+    def fault(self, location: Sequence[str | int], reason: str, also: Sequence[Location] = ()) -> Faulty:
+        """The refusal for a fault, which points at the nearest line that the file has.
+
+        `also` has the other values of a fault that lies between several.
+        """
+        places = [tuple(location), *also]
+        # A part that has a file of its own is right by itself. Its name in this file is at fault.
+        named = [self._part_holding(place) if also else place for place in places]
+        # A value that is left at its default has no line.
+        first, *others = [place for place in named if place in self.lines] or named[:1]
+        message = self._message(first, reason)
+        if lines := sorted({self.lines[place] for place in others} - {self.lines.get(first)}):
+            message += f" (see also line {' and line '.join(map(str, lines[:_MOST_OTHER_LINES]))})"
+        return Faulty(message, dict.fromkeys(places, reason), self.data)
+
+    def _part_holding(self, location: Location) -> Location:
+        return next((start for start in self.parts if location[: len(start)] == start), location)
+
+    def _message(self, location: Location, reason: str) -> str:
+        if not self.name:
+            place = place_in_words(location)
+            return f"{place[:1].upper()}{place[1:]}: {reason}" if place else reason
         for start, other in self.parts.items():
-            inside = tuple(location[len(start) :])
-            is_in_its_file = tuple(location[: len(start)]) == start and inside and inside[:1] in other.lines
-            if self.name and is_in_its_file and (*start, inside[0]) not in self.lines:
-                return Faulty(str(other.fault(inside, reason)), {tuple(location): reason})
+            inside = location[len(start) :]
+            is_in_its_file = location[: len(start)] == start and inside and inside[:1] in other.lines
+            if is_in_its_file and (*start, inside[0]) not in self.lines:
+                return other._message(inside, reason)
         known: Location = ()
         for part in location:
             if (*known, part) in self.lines:
@@ -87,10 +112,9 @@ class Document:
         where = f"{self.name}, line {self.lines[known]}" if known else self.name
         # A field that is missing has no line, but the message still names it.
         named = known
-        if location and location[-1:] != known[-1:]:
+        if location and location[-1] not in (*known[-1:], "[key]"):
             named = (*known, location[-1])
-        message = ": ".join(filter(None, (where, field_name(named), reason)))
-        return Faulty(message, {tuple(location): reason})
+        return ": ".join(filter(None, (where, field_name(named), reason)))
 
     def validate(self, model: type[M]) -> M:
         return self.validate_at((), model, self.data)
@@ -106,103 +130,68 @@ class Document:
             raise self._refusal(errors, model) from None
 
     def _refusal(self, errors: list[ErrorDetails], model: type[BaseModel]) -> Faulty:
-        # A misspelt field is also a missing one. The misspelling is the cause.
-        cause = next((error for error in errors if error["type"] == "extra_forbidden"), errors[0])
-        missing = [str(error["loc"][-1]) for error in errors if error["type"] == "missing"]
-        refusal = self.fault(_location_of(cause), reason_for(cause, [*missing, *model.model_fields]))
+        location, reason = cause_among(errors, model)
+        together = next(places for places in map(locations_of, errors) if places[0] == location)
+        refusal = self.fault(location, reason, together[1:])
         for error in errors:
-            if not _is_side_effect(error):
-                refusal.faults.setdefault(_location_of(error), reason_for(error))
+            if not is_side_effect(error):
+                for place in locations_of(error):
+                    refusal.faults.setdefault(place, reason_for(error))
         return refusal
 
 
-def _is_side_effect(error: ErrorDetails) -> bool:
-    """Whether a list counts as too short only because its entries are faulty."""
-    return error["type"] == "too_short" and len(error["input"]) >= error.get("ctx", {})["min_length"]
-
-
-def _location_of(error: ErrorDetails) -> Location:
-    """Where an error lies in the data. Pydantic adds each page's kind, but the data has no such level."""
-    location: Location = ()
-    rest = error["loc"]
-    while rest[:1] == ("pages",) and len(rest) > 2:
-        location, rest = location + rest[:2], rest[3:]
-    cause = error.get("ctx", {}).get("error")
-    return (*location, *rest, *(cause.location if isinstance(cause, FaultAt) else ()))
-
-
-def reason_for(error: ErrorDetails, known_fields: Sequence[str] = ()) -> str:
-    """A validation error in an author's words. A misspelt field gets the closest of `known_fields`."""
-    match error["type"]:
-        case "extra_forbidden":
-            close = get_close_matches(str(error["loc"][-1]).lower(), known_fields, n=1, cutoff=0.75)
-            if close:
-                return f"there is no such field; did you mean {close[0]}?"
-            return "there is no such field"
-        case "too_short":
-            return f"this needs at least {error.get('ctx', {}).get('min_length')}"
-        case "missing" | "string_too_short":
-            return "this is needed"
-        case "model_type" | "dict_type" | "model_attributes_type":
-            return "this should be a set of fields, like `name: value`"
-        case "tuple_type":
-            return "this should be a list"
-    if error["input"] is None and error["type"] != "value_error":
-        return "this is needed"
-    return error["msg"].removeprefix("Value error, ")
-
-
 def read_document(name: str, content: bytes | str) -> Document:
-    return _read(name, content, _USUAL)
+    _check_length(name, content, _USUAL)
+    return _read(name, text_in(name, content), _USUAL)
 
 
 def read_study_document(name: str, content: bytes | str) -> Document:
-    text = content if isinstance(content, str) else content.decode(errors="replace")
-    return _read(name, content, _BULK if _BULK_FIELD.search(text) else _USUAL)
+    # Without the zeros, UTF-16 can be searched like UTF-8.
+    roughly = content if isinstance(content, str) else content.replace(b"\0", b"").decode(errors="replace")
+    limits = _BULK if _BULK_FIELD.search(roughly) else _USUAL
+    _check_length(name, content, limits)
+    return _read(name, text_in(name, content), limits)
 
 
-def _read(name: str, content: bytes | str, limits: _Limits) -> Document:
+def _check_length(name: str, content: bytes | str, limits: _Limits) -> None:
     if len(content) > limits.characters:
         raise Refused(f"{name}: the file is larger than {limits.characters:,} bytes")
+
+
+def _read(name: str, text: str, limits: _Limits) -> Document:
     document = Document(name)
     try:
-        root = _root_of(name, content, limits)
+        root = _root_of(name, text, limits)
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        hint = "Indent with spaces, and put quotes around text that holds punctuation."
-        raise Refused(f"{name}{line}: not valid YAML: {error.problem}. {hint}") from None
-    except yaml.YAMLError:
-        raise Refused(f"{name}: this is not UTF-8 text; save it as UTF-8") from None
+        raise syntax_refusal(name, text, error) from None
     if not isinstance(root, yaml.MappingNode):
         raise Refused(f"{name}: the file should hold fields, like `title: My study`")
     document.data = _data_of(root, (), document)
     return document
 
 
-def _root_of(name: str, content: bytes | str, limits: _Limits) -> Any:
+def _root_of(name: str, text: str, limits: _Limits) -> Any:
     try:
-        return _composed(name, content, yaml.CSafeLoader, limits)
+        return _composed(name, text, yaml.CSafeLoader, limits)
     except yaml.MarkedYAMLError:
-        if len(content) > _MAX_BYTES_IN_PYTHON:
+        if len(text) > _MAX_BYTES_IN_PYTHON:
             raise
         # The reader in Python takes twenty times as long, but accepts `{a:}` and words its errors better.
-        return _composed(name, content, yaml.SafeLoader, limits)
+        return _composed(name, text, yaml.SafeLoader, limits)
 
 
-def _composed(
-    name: str, content: bytes | str, loader: type[yaml.CSafeLoader | yaml.SafeLoader], limits: _Limits
-) -> Any:
+def _composed(name: str, text: str, loader: type[yaml.CSafeLoader | yaml.SafeLoader], limits: _Limits) -> Any:
     """The file's tree. A first pass builds nothing, and stops as soon as the file is past a limit."""
     depth = nodes = 0
-    for event in yaml.parse(content, loader):
+    for event in yaml.parse(text, loader):
         nodes += isinstance(event, yaml.NodeEvent)
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH + 1:
-            raise Refused(f"{name}: {_TOO_DEEP}")
+            raise Refused(f"{name}, line {event.start_mark.line + 1}: {_TOO_DEEP}")
         # A value may have a name, which is a node too.
         if nodes > 2 * limits.values:
             raise Refused(f"{name}: {limits.too_many}")
-    return yaml.compose(content, loader)
+    return yaml.compose(text, loader)
 
 
 def _limits_at(location: Location) -> _Limits:
@@ -228,27 +217,62 @@ def _data_of(node: yaml.Node, location: Location, document: Document) -> Any:
     document.lines.setdefault(location, node.start_mark.line + 1)
     if len(location) > MAX_DEPTH:
         raise document.fault(location[:1], _TOO_DEEP)
-    limits = _limits_at(location)
-    document.values[limits] += 1
-    if document.values[limits] > limits.values:
-        raise document.fault((), limits.too_many)
+    _count_value(location, document)
     if isinstance(node, yaml.SequenceNode):
         return [_data_of(child, (*location, index), document) for index, child in enumerate(node.value)]
     if not isinstance(node, yaml.MappingNode):
         text = _text_of(node, location, document)
         return None if node.tag.endswith(":null") else text
     fields: dict[str, Any] = {}
+    for name, (key, child) in _fields_of(node, location, document).items():
+        document.lines[(*location, name)] = key.start_mark.line + 1
+        fields[name] = _data_of(child, (*location, name), document)
+    return fields
+
+
+def _fields_of(
+    node: yaml.MappingNode, location: Location, document: Document, merges: int = 0
+) -> dict[str, tuple[yaml.Node, yaml.Node]]:
+    """A mapping's keys and values by name. Its own win over those that `<<: *name` takes from others."""
+    own: dict[str, tuple[yaml.Node, yaml.Node]] = {}
+    merged: dict[str, tuple[yaml.Node, yaml.Node]] = {}
     for key, child in node.value:
         if not isinstance(key, yaml.ScalarNode):
             raise document.fault(
                 location, "a field's name must be plain text; put quotes around text with braces"
             )
+        if merges:
+            # One that is overridden is never read as a value, but takes time all the same.
+            _count_value(location, document)
         name = _text_of(key, location, document)
-        document.lines[(*location, name)] = key.start_mark.line + 1
-        if name in fields:
-            raise document.fault((*location, name), "this field is given twice")
-        fields[name] = _data_of(child, (*location, name), document)
-    return fields
+        if name in own:
+            reason = f"this field is given twice, first on line {own[name][0].start_mark.line + 1}"
+            raise _fault_in_key(key, (*location, name), reason, document)
+        if key.tag != _MERGE:
+            own[name] = key, child
+            continue
+        for source in child.value if isinstance(child, yaml.SequenceNode) else [child]:
+            _count_value(location, document)
+            if not isinstance(source, yaml.MappingNode):
+                reason = "this takes the fields of another place, as in `<<: *name`, where that has `&name`"
+                raise _fault_in_key(key, (*location, name), reason, document)
+            if merges >= MAX_DEPTH:
+                raise _fault_in_key(key, (*location, name), _TOO_DEEP, document)
+            for other, field_there in _fields_of(source, location, document, merges + 1).items():
+                merged.setdefault(other, field_there)
+    return merged | own
+
+
+def _fault_in_key(key: yaml.Node, location: Location, reason: str, document: Document) -> Faulty:
+    document.lines[location] = key.start_mark.line + 1
+    return document.fault(location, reason)
+
+
+def _count_value(location: Location, document: Document) -> None:
+    limits = _limits_at(location)
+    document.values[limits] += 1
+    if document.values[limits] > limits.values:
+        raise document.fault((), limits.too_many)
 
 
 class _Dumper(yaml.SafeDumper):

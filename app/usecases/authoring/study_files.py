@@ -13,7 +13,7 @@ from app.domain.faults import FaultAt, Location
 from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Study
-from app.domain.study.rules import place_of_name
+from app.domain.study.rules import places_of_name
 from app.domain.tables.manifest import MANIFEST, Manifest
 from app.domain.tasks.services.declaration import TableService
 from app.domain.tasks.task import Task
@@ -131,12 +131,13 @@ def study_from(document: Document, worlds: Worlds | None, folder: StudyFolder | 
         _check_task_at(Task.model_validate(data).among(services), worlds, document, location)
     if clash := clashing_column(study):
         name, reason = clash
-        raise document.fault(place_of_name(study, name.partition(".")[0]), reason)
+        *others, last = places_of_name(study, name.partition(".")[0]) or [()]
+        raise document.fault(last, reason, others)
     try:
         check_rubrics(study, worlds)
         plans_of(study)
     except FaultAt as fault:
-        raise document.fault(fault.location, str(fault)) from None
+        raise document.fault(fault.location, str(fault), fault.also) from None
     return study
 
 

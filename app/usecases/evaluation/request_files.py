@@ -17,7 +17,7 @@ from app.domain.tables.records import Fields, SourceRecord, listing, read_data_s
 from app.domain.tables.rows import SuppliedTable
 from app.domain.tasks.task import Task
 from app.domain.values import OneLine, Prose
-from app.usecases.authoring.documents import reason_for
+from app.usecases.authoring.reasons import reason_for
 
 _REQUEST_FIELDS = (
     *("request", "question", "user_request", "query", "user_query", "instruction", "prompt"),

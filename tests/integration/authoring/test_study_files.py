@@ -62,11 +62,19 @@ def test_yamls_other_readings_of_plain_words_do_not_apply(saved):
     [
         ("title: Two", "titel: Two", "line 1: titel: there is no such field; did you mean title?"),
         ("consent: Do you agree?\n", "", "consent: this is needed"),
-        ("execution: user", "execution: robot", "line 7: settings.execution: Input should be 'automatic' or"),
+        (
+            "execution: user",
+            "execution: robot",
+            "line 7: settings.execution: this should be automatic or user",
+        ),
         ("{planning: user}", "{planing: user}", "line 5: factors[1].levels.UP.planing: there is no such"),
         ("[alarm]", "[alarn]", "line 8: tasks[1]: “alarn” is no file and no built-in task"),
         ("[alarm]", "alarm", "line 8: tasks: this should be a list"),
-        ("[no, yes]", "[yes]", "line 16: pages[2].questionnaire.items[1]: a likert item needs at least two"),
+        (
+            "[no, yes]",
+            "[yes]",
+            "line 16: pages[2].questionnaire.items[1].labels: a likert item needs at least two",
+        ),
         ("id: happy", "id: status", "participants.csv would have two columns named status"),
         ("  - {kind: tasks}\n", "", "pages: a study with tasks needs a page of kind tasks"),
         ("execution: user", "plan_source: live", "plan_source live needs assistant llm"),
@@ -98,7 +106,7 @@ def test_a_faulty_study_is_refused_with_file_field_and_reason(saved, old, new, m
         ),
         ("days: weekdays", "dayz: weekdays", "script.rules[1].arguments.dayz: create_alarm has no such"),
         ("(?P<time>", "(?P<time", "script.patterns[1]: not a regular expression"),
-        ("plan_quality: 5", "plan_quality: 6", "plan_quality: Input should be less than or equal to 5"),
+        ("plan_quality: 5", "plan_quality: 6", "plan_quality: this should be 5 or less"),
     ],
 )
 def test_a_faulty_task_beside_a_study_is_refused_by_its_own_name(saved, old, new, message):

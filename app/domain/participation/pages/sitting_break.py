@@ -9,6 +9,7 @@ from pydantic import Field
 from app.domain.base import Authored, Refused, Value
 from app.domain.commands import NOT_HERE, Command, Next
 from app.domain.events import Event, PageFinished
+from app.domain.faults import FaultAt
 from app.domain.participation.events import Ended
 from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
 from app.domain.participation.progress import Progress
@@ -65,7 +66,9 @@ class BreakPage(Ending, Authored, Page):
 
     def check_rules(self) -> None:
         if self.closes_after_hours <= self.opens_after_hours:
-            raise ValueError("the window must close after it opens")
+            raise FaultAt(
+                ("closes_after_hours",), "the window must close after it opens", [("opens_after_hours",)]
+            )
 
     @property
     def time_to_hand_in(self) -> timedelta:

@@ -54,7 +54,7 @@ class CheckboxesItem(PartedItem):
     def check_correct(self) -> None:
         for right in self.passing:
             if right not in self.boxes:
-                raise ValueError(f"correct is “{right}”, which is not a possible answer")
+                raise FaultAt(("correct",), f"correct is “{right}”, which is not a possible answer")
         if self.check:
             try:
                 self.check_complete(self.passing_answer)

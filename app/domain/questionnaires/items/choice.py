@@ -5,6 +5,7 @@ from typing import Literal
 
 from app.domain.base import Refused
 from app.domain.columns import Column
+from app.domain.faults import FaultAt
 from app.domain.questionnaires.items.entries import check_entries
 from app.domain.questionnaires.items.item import NOT_ON_OFFER
 from app.domain.questionnaires.items.listing import ListingItem
@@ -16,7 +17,7 @@ class OneOptionItem(ListingItem):
 
     def check_own_rules(self) -> None:
         if len(self.values) < 2 or len(set(self.values)) < len(self.values):
-            raise ValueError(f"a {self.kind} needs at least two options, with different values")
+            raise FaultAt(("options",), f"a {self.kind} needs at least two options, with different values")
 
     @property
     def is_binary(self) -> bool:

@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field
 from app.domain.base import MAX_COMMENT_CHARACTERS, Authored, Refused, within
 from app.domain.columns import Column, ColumnType
 from app.domain.conditions import When, as_number
+from app.domain.faults import FaultAt
 from app.domain.languages.translator import translator_for
 from app.domain.phrases import _
 from app.domain.questionnaires.items.entries import AnyOption, anchor_field
@@ -104,23 +105,23 @@ class Item(Authored):
     def check_rules(self) -> None:
         for name in ("labels", "options", "min", "max"):
             if name not in self.own_fields and getattr(self, name) not in (None, ()):
-                raise ValueError(f"a {self.kind} item has no {name}")
+                raise FaultAt((name,), f"a {self.kind} item has no {name}")
         self.check_bounds()
         self.check_own_rules()
         if (self.check is None) != (self.correct is None):
-            raise ValueError("check and correct go together")
+            raise FaultAt(("correct",), "check and correct go together", [("check",)])
         self.check_correct()
 
     def check_bounds(self) -> None:
         if self.min is not None and self.max is not None and self.min >= self.max:
-            raise ValueError("min must be below max")
+            raise FaultAt(("min",), "min must be below max", [("max",)])
 
     def check_correct(self) -> None:
         for right in self.passing:
             try:
                 self.read(right)
             except Refused:
-                raise ValueError(f"correct is “{right}”, which is not a possible answer") from None
+                raise FaultAt(("correct",), f"correct is “{right}”, which is not a possible answer") from None
 
     def read(self, text: str) -> Answer:
         return self.parse(within(text, MAX_COMMENT_CHARACTERS, self.id))

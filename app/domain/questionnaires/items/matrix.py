@@ -98,9 +98,15 @@ class RowsItem(PartedItem):
     def check_own_rules(self) -> None:
         check_entries(self.rows, "rows", fewest=1)
         if not 2 <= len(self.points[: MAX_ROW_POINTS + 1]) <= MAX_ROW_POINTS:
-            raise ValueError(f"a {self.kind} item has from 2 to {MAX_ROW_POINTS} points")
+            raise FaultAt(
+                ("labels",) if "labels" in self.own_fields else ("max",),
+                f"a {self.kind} item has from 2 to {MAX_ROW_POINTS} points",
+            )
         if self.check or self.correct:
-            raise ValueError(f"in a {self.kind} item, give `check` and `correct` to one of the rows")
+            raise FaultAt(
+                ("check" if self.check else "correct",),
+                f"in a {self.kind} item, give `check` and `correct` to one of the rows",
+            )
         for index, row in enumerate(self.rows):
             if (row.check is None) != (row.correct is None):
                 raise FaultAt(("rows", index), "check and correct go together")

@@ -5,6 +5,7 @@ from random import Random
 from typing import Literal
 
 from app.domain.columns import Column
+from app.domain.faults import FaultAt
 from app.domain.questionnaires.items.item import Item
 from app.domain.values import Answer, Answers
 
@@ -18,7 +19,9 @@ class NoteItem(Item):
 
     def check_own_rules(self) -> None:
         if self.check or self.correct:
-            raise ValueError("a note is only read, so it cannot be a check")
+            raise FaultAt(
+                ("check" if self.check else "correct",), "a note is only read, so it cannot be a check"
+            )
 
     def answer_in(self, typed: Mapping[str, str], language: str = "en") -> None:
         return None

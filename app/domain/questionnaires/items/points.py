@@ -9,6 +9,7 @@ from pydantic import Field
 
 from app.domain.base import Refused
 from app.domain.columns import Column
+from app.domain.faults import FaultAt
 from app.domain.phrases import _
 from app.domain.questionnaires.items.item import NOT_ON_OFFER, Item
 from app.domain.values import Answer, Answers, OneLine, SingleAnswer
@@ -78,7 +79,7 @@ class LikertItem(PointsItem):
 
     def check_own_rules(self) -> None:
         if len(self.labels) < 2:
-            raise ValueError("a likert item needs at least two labels")
+            raise FaultAt(("labels",), "a likert item needs at least two labels")
 
     @property
     def points(self) -> range:
@@ -114,11 +115,13 @@ class SliderItem(PointsItem):
 
     def check_own_rules(self) -> None:
         if len(self.labels) not in (0, 2):
-            raise ValueError("a slider has two labels, one for each end, or none")
+            raise FaultAt(("labels",), "a slider has two labels, one for each end, or none")
         if not self.points[1:]:
-            raise ValueError("min must be below max; without them a slider runs from 0 to 100")
+            raise FaultAt(
+                ("min",), "min must be below max; without them a slider runs from 0 to 100", [("max",)]
+            )
         if self.points[MAX_SLIDER_POINTS:]:
-            raise ValueError(f"a slider has at most {MAX_SLIDER_POINTS} points")
+            raise FaultAt(("max",), f"a slider has at most {MAX_SLIDER_POINTS} points", [("min",)])
 
     @property
     def points(self) -> range:

@@ -17,7 +17,7 @@ from app.domain.tables.rows import SuppliedTable
 from app.usecases.authoring.banks.asked import ANSWER_FIELDS, QUESTION_FIELDS, read_asked
 from app.usecases.authoring.banks.keys import review_keys
 from app.usecases.authoring.banks.passages import read_passages
-from app.usecases.authoring.documents import reason_for
+from app.usecases.authoring.reasons import reason_for
 
 _LOG = logging.getLogger("planlab")
 _PLAN_FIELD = re.compile(r"plan_?([a-h]|\d+)")

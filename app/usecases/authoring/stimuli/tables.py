@@ -13,7 +13,7 @@ from app.domain.faults import FaultAt, field_name
 from app.domain.stimuli.stimulus import MAX_STIMULI, Stimulus, stimuli_fault
 from app.domain.tables.records import listing
 from app.domain.tables.rows import SuppliedTable, header_name
-from app.usecases.authoring.documents import reason_for
+from app.usecases.authoring.reasons import reason_for
 from app.usecases.authoring.stimuli.cells import Row, fault, read_id
 from app.usecases.authoring.stimuli.headings import Column, Columns, Shape, columns_of, shapes_of
 from app.usecases.authoring.stimuli.questions import Questions

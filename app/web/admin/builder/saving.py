@@ -1,14 +1,26 @@
 """What a page of the builder says about a save that did not go through."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
+from flask import request
+
+from app.domain.faults import Location
 from app.domain.plans.differences import Change
 from app.usecases.authoring.documents import Faulty
-from app.usecases.authoring.drafts import Conflict
+from app.usecases.authoring.drafts import Conflict, breaks_a_hypothesis, draft_of
+from app.usecases.authoring.reasons import NEEDED
+from app.web.admin.builder.elsewhere import Place, place_of
+from app.web.admin.builder.forms.boxes import GroupBox
+from app.web.admin.builder.forms.form_words import in_form_words
+from app.web.admin.builder.forms.marks import Mark, marks_in
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Sheet
+from app.web.http.context import installation
+
+# Finding each takes the drawing of a form.
+_MOST_ELSEWHERE = 8
 
 
 @dataclass(frozen=True)
@@ -21,18 +33,57 @@ class SaveState:
     # What saving again would overwrite.
     changes: Sequence[Change] = ()
     http_status: int = 200
+    # The faults that lie in other forms, each with its reason.
+    elsewhere: Sequence[tuple[Place, str]] = ()
 
     @classmethod
     def after_conflict(cls, conflict: Conflict) -> Self:
         return cls(conflict.seen, [str(conflict)], conflict.changes, http_status=409)
 
+    @staticmethod
+    def marks_in(form: GroupBox) -> list[Mark]:
+        return list(marks_in(form))
+
     def after_faults(self, section: Section, sheet: Sheet, faulty: Faulty) -> Self:
-        """Marks the faults on the sheet's fields, and lists those that have no field."""
-        unmarked = section.mark_faults(sheet, faulty.faults)
-        return type(self)(self.seen, [_nothing_saved(len(sheet.errors)), *unmarked], http_status=422)
+        """Marks the faults on the sheet's fields, and finds the fields of those that lie elsewhere."""
+        others = {}
+        for location, reason in faulty.faults.items():
+            if not section.mark(sheet, location, reason) or section.only_names(sheet, location):
+                others[location] = reason
+        unplaced, elsewhere = [], []
+        for place, reason in placed(others, faulty.data):
+            if place.address and place.address != request.script_root + request.path:
+                elsewhere.append((place, reason))
+            # A field that only comes with a choice is not missed while that choice is.
+            elif not (sheet.errors and reason == NEEDED):
+                unplaced.append(
+                    f"{place.words}: {reason}" if place.words else reason[:1].upper() + reason[1:]
+                )
+        problems = [nothing_saved(len(sheet.errors)), *unplaced]
+        return type(self)(self.seen, problems, http_status=422, elsewhere=elsewhere)
 
 
-def _nothing_saved(marked_fields: int) -> str:
+def placed(faults: Mapping[Location, str], refused: Any = None) -> list[tuple[Place, str]]:
+    """Faults of the study in the address, each with its place in the builder and its reason."""
+    if not faults:
+        return []
+    slug = (request.view_args or {})["slug"]
+    draft = draft_of(installation(), slug)
+    return [
+        (place_of(slug, draft, location, refused), _with_advice(location, reason))
+        for location, reason in list(faults.items())[:_MOST_ELSEWHERE]
+    ]
+
+
+def _with_advice(location: Location, reason: str) -> str:
+    if location[:1] == ("hypotheses",):
+        return breaks_a_hypothesis(reason)
+    if location[:1] == ("rubrics",):
+        return f"This change would break a rubric: {reason}. First change or remove it under Rubrics."
+    return in_form_words(location, reason)
+
+
+def nothing_saved(marked_fields: int) -> str:
     if marked_fields == 0:
         return "Nothing was saved."
     if marked_fields == 1:

@@ -18,7 +18,7 @@ BODY = IN_TASK | {"source": "action", "actions": "reply_to_message", "parameter"
 @pytest.mark.parametrize(
     ("rubric", "message"),
     [
-        (DEPTH | {"source": "diary"}, "source: Input should be"),
+        (DEPTH | {"source": "diary"}, "source: this should be answer"),
         (DEPTH | {"item": "how"}, "item: how does not name one text item; choose from: why"),
         (DEPTH | {"item": None}, "the source answer needs `item`"),
         (DEPTH | {"parameter": "body"}, "only for the source action"),

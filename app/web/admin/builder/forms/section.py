@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from app.domain.faults import Location, field_name
-from app.usecases.authoring.drafts import breaks_a_hypothesis
+from app.domain.faults import Location
 from app.web.admin.builder.forms.boxes import GroupBox, ListBox
+from app.web.admin.builder.forms.form_words import in_form_words
 from app.web.admin.builder.forms.out_of_view import with_kept
 from app.web.admin.builder.forms.parts import Group, Members
 from app.web.admin.builder.forms.sheet import Sheet
@@ -77,25 +77,24 @@ class Section:
         else:
             as_object(value_at(data, self.location)).update(edited)
 
-    def mark_faults(self, sheet: Sheet, faults: Mapping[Location, str]) -> list[str]:
-        """Marks each of the study's faults on its field. Gives those that have no field in this form."""
+    def mark(self, sheet: Sheet, location: Location, reason: str) -> bool:
+        """Marks one of the study's faults on its field. Gives False if this form has none for it."""
         depth = len(self.location)
-        unmarked = []
-        for location, reason in faults.items():
-            if location[:1] == ("hypotheses",) and "hypotheses" not in self.value:
-                unmarked.append(breaks_a_hypothesis(reason))
-                continue
-            if location[:1] == ("rubrics",) and "rubrics" not in self.value:
-                unmarked.append(
-                    f"This change would break a rubric: {reason}. First change or remove it under Rubrics."
-                )
-                continue
-            if location[:depth] == self.location and sheet.mark(location[depth:], reason):
-                continue
-            # The form of a task or a questionnaire does not show its place in the study.
-            name = "" if self.location else field_name(location)
-            unmarked.append(f"{name}: {reason}" if name else reason)
-        return unmarked
+        is_own = location[:depth] == self.location
+        return is_own and sheet.mark(location[depth:], in_form_words(location, reason))
+
+    def mark_faults(self, sheet: Sheet, faults: Mapping[Location, str]) -> list[str]:
+        """Marks faults that lie in the form's own value. Gives the reasons of those that have no field."""
+        return [reason for location, reason in faults.items() if not self.mark(sheet, location, reason)]
+
+    def only_names(self, sheet: Sheet, location: Location) -> bool:
+        """Whether a value lies within a task or a questionnaire that this form only picks by its id."""
+        inside = location[len(self.location) :]
+        for end, key in enumerate(inside[:-1], 1):
+            is_task = inside[0] == "tasks" and end == 2
+            if is_task or key in ("task", "questionnaire", "plan_questions", "execution_questions"):
+                return "when" not in inside[:end] and inside[: end + 1] not in sheet.paths
+        return False
 
     @property
     def _form(self) -> Group:

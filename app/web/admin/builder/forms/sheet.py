@@ -15,7 +15,7 @@ from typing import Self
 from werkzeug.datastructures import MultiDict
 
 from app.domain.base import Refused
-from app.domain.faults import Location
+from app.domain.faults import Location, place_in_words
 from app.web.admin.builder.forms.out_of_view import KEPT, unpacked
 from app.web.fields import TICK_SEPARATOR
 
@@ -40,6 +40,8 @@ class Sheet:
     paths: dict[Location, str] = field(default_factory=dict)
     # The path of the field, row or list that gets the cursor.
     focus: str = ""
+    # Filled in while the form is saved: what that has done beyond its fields, which the next page tells.
+    notes: list[str] = field(default_factory=list)
 
     @classmethod
     def from_post(cls, posted: MultiDict[str, str]) -> Self:
@@ -53,13 +55,22 @@ class Sheet:
         return cls({path: text for path, text in kept.items() if path not in texts} | texts)
 
     def mark(self, location: Location, reason: str) -> bool:
-        """Puts a fault on the nearest field or row. Gives False if the form has none."""
+        """Puts a fault on the nearest field or row. Gives False if the form has none.
+
+        If that holds many values, as a list of options or a box of YAML does, the reason says which it is.
+        """
         nearest: Location = ()
+        rest: Location = ()
         for key in location:
             if (*nearest, key) in self.paths:
-                nearest = (*nearest, key)
+                nearest, rest = (*nearest, key), ()
+            elif key != "[key]":
+                rest = (*rest, key)
         if not nearest:
             return False
+        is_only_entry = rest == (0,) and "\n" not in self.texts.get(self.paths[nearest], "\n").strip(" ")
+        if rest and not is_only_entry:
+            reason = f"{place_in_words(rest)}: {reason}"
         self.errors.setdefault(self.paths[nearest], reason[:1].upper() + reason[1:])
         return True
 
