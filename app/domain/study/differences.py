@@ -40,7 +40,7 @@ class Difference(NamedTuple):
     def lines(self) -> list[Marked]:
         """What was there and is no longer, and what is new."""
         before, after = _without_shared_ends(_in_words(self.before), _in_words(self.after))
-        lines = [line for change in changes(before, after) for line in change.lines]
+        lines = [line for change in changes(before, after) for line in change.lines if line.text.strip()]
         removed = _first_lines([line for line in lines if line.mark == "removed"])
         added = _first_lines([line for line in lines if line.mark == "added"])
         return [*removed, *added] or [Marked("same", "Only its line breaks or its form differ.")]
@@ -99,9 +99,11 @@ def _between_mappings(
 
 
 def _between_lists(before: dict[str, object], after: dict[str, object], place: Place) -> Iterator[Difference]:
-    """An entry that stands where one of another name stood is taken for the same, renamed."""
+    """An entry that stands where one of its kind but another name stood is taken for the same, renamed."""
     renamed = {
-        old: new for old, new in zip(before, after, strict=False) if old not in after and new not in before
+        old: new
+        for old, new in zip(before, after, strict=False)
+        if old not in after and new not in before and type(before[old]) is type(after[new])
     }
     yield from _reordered(list(before), list(after), place)
     for name, entry in before.items():

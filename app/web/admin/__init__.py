@@ -7,9 +7,10 @@ from flask_wtf import CSRFProtect
 
 from app.usecases.fieldwork.overview import overview
 from app.web.admin import access, gallery, giving_way, trouble, uploads
-from app.web.admin.accounts import login, users
+from app.web.admin.accounts import login, resuming, users
 from app.web.admin.builder import (
     design,
+    history,
     language,
     launch,
     materials,
@@ -39,6 +40,7 @@ for _module in (
     gallery,
     design,
     previews,
+    history,
     stimuli,
     texts,
     services,
@@ -59,6 +61,7 @@ for _module in (
 ):
     blueprint.register_blueprint(_module.blueprint)
 giving_way.register(blueprint)
+history.register(blueprint)
 _csrf = CSRFProtect()
 
 
@@ -72,17 +75,18 @@ def register(app: Flask) -> None:
 @blueprint.before_request
 def guard() -> ResponseReturnValue | None:
     """Checks the login, the role and the CSRF token."""
-    if request.blueprint != "admin.login":
-        if not current_user.is_authenticated:
-            next_page = request.path if request.method == "GET" else None
-            return redirect(url_for("admin.login.form", next=next_page))
-        if not access.may(str(request.endpoint)):
-            abort(403, f"This page is not open to an account with the role {current_user.role}.")
-        request.max_content_length = request.max_form_memory_size = MAX_REQUEST_BYTES
-        if refusal := uploads.allow_for_media():
-            return refusal
-    _csrf.protect()
-    return None
+    if request.blueprint == "admin.login":
+        _csrf.protect()
+        return None
+    request.max_content_length = request.max_form_memory_size = MAX_REQUEST_BYTES
+    if not current_user.is_authenticated:
+        if request.method != "POST":
+            return redirect(url_for("admin.login.form", next=request.path))
+        if reply := resuming.log_in_again(_csrf):
+            return reply
+    if not access.may(str(request.endpoint)):
+        abort(403, f"This page is not open to an account with the role {current_user.role}.")
+    return uploads.allow_for_media() or resuming.check_token(_csrf)
 
 
 @blueprint.context_processor

@@ -41,8 +41,12 @@ def also_open_to(*roles: str) -> Callable[[View], View]:
 
 def may(endpoint: str) -> bool:
     """Whether the account that is logged in may use this page."""
+    return role_may(current_user.role, endpoint)
+
+
+def role_may(role: str, endpoint: str) -> bool:
     view = current_app.view_functions[endpoint]
-    return current_user.role in ("researcher", *_FURTHER_ROLES.get(view, ()))
+    return role in ("researcher", *_FURTHER_ROLES.get(view, ()))
 
 
 def account_name() -> str:

@@ -111,6 +111,9 @@ def usual_statuses(endpoint, method):
     if endpoint.startswith("services.") and endpoint != "services.index":
         # The study has no service of its own.
         return (404,)
+    if endpoint == "history.change":
+        # The draft has not been changed.
+        return (404,)
     if endpoint.startswith("text_ratings."):
         # The study has no rubric.
         return (303, 404)
@@ -127,7 +130,9 @@ def test_every_admin_route_admits_just_the_roles_that_it_should(installation, ap
     csrf_token = hidden(client.get("/admin/login").text, "csrf_token")
     for endpoint, method, address in admin_routes(installation, app):
         with client.open(address, method=method, data={"csrf_token": csrf_token}) as response:
-            if role == "nobody":
+            if role == "nobody" and method == "POST":
+                assert (response.status_code, "Log in to carry on" in response.text) == (401, True), address
+            elif role == "nobody":
                 assert response.location.startswith("/admin/login"), (method, address)
             elif role == "researcher" or endpoint in OPEN_TO[role]:
                 assert response.status_code in usual_statuses(endpoint, method), (method, address)

@@ -76,5 +76,6 @@ def test_only_a_researcher_s_upload_may_be_large(page, app):
     too_large = announcing(page.client, PAGE, MAX_UPLOAD_BYTES + 1)
     assert too_large.status_code == 413 and "One upload can have 210 MB" in too_large.text
     assert announcing(page.client, "/admin/studies/test/design/bank", 5_000_000).status_code == 413
-    assert announcing(app.test_client(), PAGE, 5_000_000).status_code == 302
+    strangers = announcing(app.test_client(), PAGE, 5_000_000)
+    assert strangers.status_code == 413 and "Log in to carry on" in strangers.text
     assert announcing(Admin(app, "ann", "analyst").client, PAGE, 5_000_000).status_code == 403

@@ -73,7 +73,8 @@ def test_a_closed_study_is_amended_and_stays_closed(installation, begun, admin):
         amend_study(installation, "test")
     set_status(installation, "test", "closed")
     admin.visit("/admin/studies/test/launch")
-    admin.press("amend")
+    assert "cannot be undone" in admin.press("amend").reads
+    admin.press("confirm")
     version = version_of(installation, "test", 3)
     assert ([one.id for one in version.hypotheses], version.title) == (["H1", "H4"], "A short study")
     assert "amend" not in admin.buttons

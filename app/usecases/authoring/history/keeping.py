@@ -46,10 +46,15 @@ def store_edit(db: Connection, study_id: int, edit: Edit, who: str, what: str) -
     else:
         parent_id = draft_history.add(db, study_id, None, edit.before, "", _FIRST_STATE, "")
     draft_history.set_standing(db, [state.id for state in timeline.undone], Standing.SET_ASIDE)
-    draft_history.add(db, study_id, parent_id, edit.after, who, what, edit.places)
+    draft_history.add(db, study_id, parent_id, edit.after, who, _in_brief(what), edit.places)
     draft_history.drop(db, _beyond_the_limits(db, study_id))
     media.discard_unused(db)
     return True
+
+
+def _in_brief(what: str) -> str:
+    """The audit log's sentence says that it is about the draft, which goes without saying here."""
+    return what.replace("Edited the draft: ", "Edited ", 1)
 
 
 def _beyond_the_limits(db: Connection, study_id: int) -> list[int]:

@@ -8,6 +8,7 @@ from flask_login import current_user, login_user, logout_user
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.domain.base import Refused
+from app.storage.queries.users import UserRow
 from app.usecases.operations.accounts import authenticate
 from app.usecases.operations.logins import end_login, new_login
 from app.web.admin.access import Account
@@ -29,15 +30,26 @@ def log_in() -> ResponseReturnValue:
     form = LoginForm()
     if not form.validate_on_submit():
         return render_template("admin/login.html", form=form)
+    user = check_password(form)
+    if not user:
+        return render_template("admin/login.html", form=form), 401
+    start_login(user)
+    return redirect(_next_page(), 303)
+
+
+def check_password(form: LoginForm) -> UserRow | None:
+    """Gives the account, or marks the form. Each try counts towards the limit on guesses."""
     throttle.count_login(form.name.data)
     user = authenticate(installation(), form.name.data, form.password.data)
     throttle.settle_login(form.name.data, right=bool(user))
     if not user:
-        form.refuse(Refused.at("password", "The name or the password is wrong."))
-        return render_template("admin/login.html", form=form), 401
+        form.refuse(Refused.at(form.password.name, "The name or the password is wrong."))
+    return user
+
+
+def start_login(user: UserRow) -> None:
     _end_login()
     login_user(Account(new_login(user)))
-    return redirect(_next_page(), 303)
 
 
 @blueprint.post("/logout")

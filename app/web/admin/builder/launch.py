@@ -1,6 +1,6 @@
 """A study's life cycle: the review before opening, its versions, pausing, closing and deleting."""
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
@@ -13,6 +13,7 @@ from app.usecases.authoring.studies import delete_study, set_status
 from app.usecases.authoring.study_models import model_settings
 from app.usecases.fieldwork.rehearsal import rehearse
 from app.web.admin.access import account_name, also_open_to
+from app.web.admin.confirming import ask_first, is_confirmed
 from app.web.admin.forms import AdminForm, TextField, WholeNumberField
 from app.web.admin.replies import redirect_with
 from app.web.http.context import installation
@@ -71,6 +72,15 @@ def open_(slug: str) -> ResponseReturnValue:
 
 @blueprint.post("/amend")
 def amend(slug: str) -> ResponseReturnValue:
+    if not is_confirmed():
+        consequences = [
+            "The draft's hypotheses, rubrics and labels become a new version, by which the report then goes."
+            " Nobody is let in.",
+            "This cannot be undone. You can amend again, but the report marks each hypothesis that was added"
+            " or changed after data collection began.",
+        ]
+        back = url_for(".review", slug=slug)
+        return ask_first("Amend the analysis?", consequences, "Amend the analysis", back)
     number = amend_study(installation(), slug, account_name())
     return redirect_with(
         f"Version {number} has the draft's analysis. Nobody is let in.", ".review", slug=slug
@@ -104,10 +114,11 @@ def version(slug: str, number: int) -> str:
 def restore(slug: str, number: int) -> ResponseReturnValue:
     try:
         launch.restore_draft(installation(), slug, account_name(), number, RestoreForm().seen.data)
-        message = f"The draft is version {number} again."
     except Conflict:
-        message = "The draft has changed since you looked at it, so it was left as it is."
-    return redirect_with(message, ".review", slug=slug)
+        flash("The draft has changed since you looked at it, so it was left as it is.", "calm")
+        return redirect(url_for(".review", slug=slug), 303)
+    message = f"The draft is version {number} again. Undo brings your changes back."
+    return redirect_with(message, "admin.history.page", slug=slug)
 
 
 @blueprint.route("/delete", methods=["GET", "POST"])

@@ -91,7 +91,7 @@ def _carry_out(slug: str, button: str | None, look: LookForm) -> str:
         return "Saved to the draft."
     if button == "remove":
         editing.remove(installation(), slug, who, name)
-        return f"Removed {name[:200]} from the draft."
+        return f"Removed {name[:200]} from the draft. Undo brings it back, until you delete it under History."
     files = [supplied(file) for file in chosen_files("file")]
     if not files:
         raise Refused("Please choose a file first.")
