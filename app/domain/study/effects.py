@@ -24,10 +24,15 @@ def settings_with_effect(study: Study) -> set[str]:
         unsettled = about_its_work - names - settings.names_without_effect()
         names.update(name for name in unsettled if _can_differ_from_usual(name, settings))
     tested = {mention.key for mention in study.mentions} & Settings.names()
-    return names | tested | {name for settings in by_cell for name in clashing_settings(study, settings)}
+    return names | tested | {name for settings in by_cell for name in _clashing(study, settings)}
 
 
-def clashing_settings(study: Study, settings: Settings) -> list[str]:
+def clashes_in(study: Study) -> set[str]:
+    """Why its settings make no sense together, in any of its cells."""
+    return {reason for settings in study.all_settings for reason in _clashes(study, settings)}
+
+
+def _clashing(study: Study, settings: Settings) -> list[str]:
     """The settings whose going back to their usual value would end a clash."""
     found = _clashes(study, settings)
     if not found:

@@ -1,0 +1,129 @@
+"""The part of a form that changes any few settings, as a factor's level does."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from pydantic import JsonValue, ValidationError
+
+from app.domain.faults import Location
+from app.domain.settings import Settings
+from app.domain.study.definition import Study
+from app.domain.study.effects import has_tasks, settings_with_effect
+from app.domain.study.ways import ADDED_WAYS, BASIC_WAYS, WAYS, with_way, without_way
+from app.web.admin.builder.forms.boxes import GroupBox
+from app.web.admin.builder.forms.from_models import label_for, setting_part
+from app.web.admin.builder.forms.inputs import GroupedSelect, OptionGroups, Tick
+from app.web.admin.builder.forms.parts import KeyedRows, Part
+from app.web.admin.builder.forms.setting_topics import TOPICS
+from app.web.admin.builder.forms.sheet import Entered, Sheet
+from app.web.admin.builder.forms.values import as_object
+
+_OFTEN_COMPARED = (
+    *("planning", "execution", "approval", "assistant", "mode", "model", "uncertainty", "persona_prompt"),
+    *("step_message", "planted_errors", "error_rate", "checklist", "decide_first", "outcome_feedback"),
+    *("first_answer", "run_view", "swap_plans"),
+)
+# Before a way's name, it stands for doing without that way.
+_WITHOUT = "no:"
+_USUAL = Settings()
+
+
+def settings_by_topic(names: Collection[str], with_effect: Collection[str]) -> OptionGroups:
+    """The labels of some settings under headings, the likely ones first."""
+    likely = [name for name in _OFTEN_COMPARED if name in with_effect]
+    groups = {"Often compared": likely}
+    for topic in TOPICS:
+        groups[topic.heading] = [name for name in topic.names if name in with_effect and name not in likely]
+    for topic in TOPICS:
+        groups[f"{topic.heading} (no effect so far)"] = [one for one in topic.names if one not in with_effect]
+    return {
+        heading: {name: label_for(Settings, name) for name in group if name in names}
+        for heading, group in groups.items()
+    }
+
+
+def valid_setting(name: str, given: JsonValue) -> dict[str, object]:
+    """A setting with its value as the study would have it, or nothing if the value would be refused."""
+    try:
+        return {name: getattr(Settings.model_validate({name: given}), name)}
+    except ValidationError:
+        return {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SomeSettings(Part):
+    """A row for each setting. Picking a way of oversight fills in the rows that it stands for."""
+
+    study: Study
+
+    def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
+        self._rows.write(sheet, path, value)
+
+    def read(self, sheet: Sheet, path: str, location: Location) -> JsonValue:
+        self._take_way(sheet, path)
+        return self._rows.read(sheet, path, location)
+
+    def view(self, sheet: Sheet, path: str) -> GroupBox:
+        self._take_way(sheet, path)
+        picker = [self._picker.view(sheet, f"{path}:way")] if has_tasks(self.study) else []
+        children = [*picker, self._rows.view(sheet, path)]
+        return GroupBox(path=f"{path}:all", label=self.label, help=self.help, error="", children=children)
+
+    @cached_property
+    def _rows(self) -> KeyedRows:
+        return KeyedRows(
+            self.name, noun="setting", members=self._row, can_move=False, value_named_as_key=True
+        )
+
+    @cached_property
+    def _settings(self) -> OptionGroups:
+        return settings_by_topic(Settings.model_fields, settings_with_effect(self.study))
+
+    @cached_property
+    def _picker(self) -> GroupedSelect:
+        usual = [way for way in ADDED_WAYS if way.is_on(self.study.settings.in_effect)]
+        return GroupedSelect(
+            "way",
+            "Give it a way of oversight",
+            help="This fills in the settings. Choose again to combine ways",
+            groups={
+                "Who decides on actions": {way.name: way.title for way in BASIC_WAYS},
+                "Add": {way.name: way.title for way in ADDED_WAYS},
+                "Take away": {_WITHOUT + way.name: f"Without “{way.title}”" for way in usual},
+            },
+            refreshes=True,
+        )
+
+    def _row(self, entered: Entered) -> Iterator[Part]:
+        yield GroupedSelect("key", "Setting", groups=self._settings, refreshes=True)
+        if entered.text("key") in Settings.model_fields:
+            part = setting_part(entered.text("key"))
+            yield part if isinstance(part, Tick) else replace(part, label="Set to")
+
+    def _take_way(self, sheet: Sheet, path: str) -> None:
+        """Turns the way that is picked into rows, and leaves the picker empty."""
+        picked = sheet.texts.get(f"{path}:way", "")
+        sheet.texts[f"{path}:way"] = ""
+        way = WAYS.get(picked.removeprefix(_WITHOUT))
+        if not way:
+            return
+        own: dict[str, object] = {}
+        for name, given in as_object(self._rows.read(Sheet(sheet.texts), path, ())).items():
+            own |= valid_setting(name, given)
+        before = self.study.settings.but(**own)
+        level = self.study.but(settings=before, factors=(), left_out=())
+        if picked.startswith(_WITHOUT):
+            after = without_way(level, way)
+        else:
+            is_assisted = not self.study.settings.assistant_abilities.is_absent
+            after = with_way(level, way, (self.study.settings if is_assisted else _USUAL).assistant)
+        changed = {name for name, value in after if value != getattr(before, name)}
+        for name, value in after.model_dump(mode="json", include={way.setting, *changed}).items():
+            self._put(sheet, path, name, value)
+
+    def _put(self, sheet: Sheet, path: str, name: str, value: JsonValue) -> None:
+        rows = {sheet.texts.get(f"{path}.{key}.key", ""): f"{path}.{key}" for key in sheet.row_keys(path)}
+        row = rows.get(name) or rows.get("") or sheet.add_row(path)
+        sheet.texts[f"{row}.key"] = name
+        setting_part(name).write(sheet, f"{row}.{name}", value)

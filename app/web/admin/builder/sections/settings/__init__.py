@@ -1,0 +1,25 @@
+"""The four sections that share a study's settings between them."""
+
+from app.domain.study.definition import Study
+from app.web.admin.builder.forms.section import Section
+from app.web.admin.builder.sections.settings.form import settings_section
+
+
+def assistant(study: Study) -> Section:
+    intro = "Who helps participants with their tasks, and what it says."
+    return settings_section(study, "assistant", "Assistant", intro)
+
+
+def mode(study: Study) -> Section:
+    intro = "How the assistant plans and acts. To compare ways of planning, make a factor of them."
+    return settings_section(study, "mode", "Mode of planning", intro)
+
+
+def oversight(study: Study) -> Section:
+    intro = "What participants can see and do. This holds for everyone, unless a factor changes it."
+    return settings_section(study, "oversight", "Oversight", intro)
+
+
+def interventions(study: Study) -> Section:
+    intro = "What helps participants to trust the assistant no more than it deserves, and errors for them to find."
+    return settings_section(study, "interventions", "Aids and errors", intro)
