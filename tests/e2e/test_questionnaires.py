@@ -235,7 +235,7 @@ def test_a_researcher_builds_a_matrix_with_a_scale_and_a_follow_up(installation,
     enter(**{f"items.1.{name}": value for name, value in boxes.items()})
     page.get_by_label("Add “Other”").check()
     researcher.settle()
-    page.get_by_role("button", name="Add condition").last.click()
+    page.get_by_role("button", name="Add “only if” rule").last.click()
     researcher.settle()
     enter(**{"items.1.when.0.key": "answer.felt.tense"})
     page.get_by_role("group", name="Values").get_by_label("Yes").check()

@@ -5,7 +5,7 @@ from functools import cache
 
 from app.domain.settings import QuestionSettings, Settings, StimulusSettings
 from app.domain.study.definition import Study
-from app.domain.trial.clashes import clashes, clashes_with_tasks
+from app.domain.trial.clashes import all_clashes, clashes, clashing_settings
 from app.domain.value_labels import value_labels
 
 _USUAL = Settings()
@@ -24,24 +24,17 @@ def settings_with_effect(study: Study) -> set[str]:
         unsettled = about_its_work - names - settings.names_without_effect()
         names.update(name for name in unsettled if _can_differ_from_usual(name, settings))
     tested = {mention.key for mention in study.mentions} & Settings.names()
-    return names | tested | {name for settings in by_cell for name in _clashing(study, settings)}
+    return names | tested | {name for settings in by_cell for name in _in_clashes(study, settings)}
 
 
 def clashes_in(study: Study) -> set[str]:
     """Why its settings make no sense together, in any of its cells."""
-    return {reason for settings in study.all_settings for reason in _clashes(study, settings)}
+    return {reason for settings in study.all_settings for reason in all_clashes(settings, study.tasks)}
 
 
-def _clashing(study: Study, settings: Settings) -> list[str]:
-    """The settings whose going back to their usual value would end a clash."""
-    found = _clashes(study, settings)
-    if not found:
-        return []
-    return [name for name, usual in _USUAL if found - _clashes(study, settings.but(**{name: usual}))]
-
-
-def _clashes(study: Study, settings: Settings) -> set[str]:
-    return {*clashes(settings), *clashes_with_tasks(settings, study.tasks)}
+def _in_clashes(study: Study, settings: Settings) -> Iterator[str]:
+    for reason in all_clashes(settings, study.tasks):
+        yield from clashing_settings(settings, study.tasks, reason)
 
 
 def has_tasks(study: Study) -> bool:

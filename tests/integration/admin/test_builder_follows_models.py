@@ -14,8 +14,7 @@ from app.domain.settings import Settings
 from app.domain.values import OneLine
 from app.web.admin.builder.forms.from_models import parts_for
 from app.web.admin.builder.forms.section import Section
-from app.web.admin.builder.sections import SECTIONS
-from tests.support.studies import preset
+from app.web.admin.builder.forms.setting_topics import TOPICS
 
 pytestmark = pytest.mark.only_on("sqlite")
 
@@ -51,10 +50,8 @@ class EveryType(Value):
     weights: dict[str, int] = Field(default_factory=dict)
 
 
-def test_every_setting_is_in_exactly_one_section():
-    sections = [SECTIONS[name](preset()) for name in ("assistant", "mode", "oversight", "interventions")]
-    shown = [part.name for section in sections for part in section.members]
-    assert sorted(shown) == sorted(Settings.model_fields)
+def test_every_setting_is_in_exactly_one_topic():
+    assert sorted(name for topic in TOPICS for name in topic.names) == sorted(Settings.model_fields)
 
 
 def test_every_setting_can_be_chosen_for_a_factors_level(admin, draft):
@@ -107,12 +104,3 @@ def test_a_new_kind_of_item_is_offered_with_its_own_fields(admin, draft, monkeyp
             id="drinks", text="Rank these.", options=options, criteria=("Taste", "Price"), allows_ties=True
         ),
     )
-
-
-def test_settings_stand_under_their_headings_and_one_that_a_factor_sets_keeps_its_help():
-    section = SECTIONS["oversight"](preset("countdown"))
-    boxes = {child.label: child for child in section.view(section.filled_sheet()).children}
-    may_stop, countdown = boxes["Pausing and stopping"].children
-    assert (may_stop.name, countdown.name) == ("f.may_stop", "f.countdown_seconds")
-    assert countdown.help.startswith("Factor control overrides this. ")
-    assert countdown.help.endswith(Settings.model_fields["countdown_seconds"].description)

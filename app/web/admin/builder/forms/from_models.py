@@ -1,6 +1,5 @@
 """Parts made from the fields of the study's models, so that labels, help and choices are stated once."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from types import NoneType, UnionType
@@ -12,8 +11,7 @@ from app.domain.settings import Settings
 from app.domain.trial.features.speaking.settings import MESSAGE_SETTINGS
 from app.domain.value_labels import value_labels
 from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select, Tick, Yaml, lines, plain_text
-from app.web.admin.builder.forms.parts import Group, KeyedRows, OptionalRow, Part, Rows
-from app.web.admin.builder.forms.sheet import Entered
+from app.web.admin.builder.forms.parts import Group, OptionalRow, Part, Rows
 from app.web.fields import Options
 from simulated_apis.display import label
 
@@ -90,6 +88,7 @@ def help_for(model: Model, name: str) -> str:
     return model.model_fields[name].description or ""
 
 
+@cache
 def setting_part(name: str) -> Part:
     if name.endswith("_prompt"):
         return replace(input_for(Settings, name), control="code")
@@ -97,25 +96,6 @@ def setting_part(name: str) -> Part:
         return paragraph_for(Settings, name)
     part = part_for(Settings, name)
     return replace(part, starts_with=1) if isinstance(part, Rows) else part
-
-
-def some_settings(name: str, noun: str, starts_with: int = 0) -> KeyedRows:
-    """Any few settings, as in a factor's level or a condition."""
-    return KeyedRows(
-        name,
-        noun=noun,
-        members=_setting_row,
-        starts_with=starts_with,
-        can_move=False,
-        value_named_as_key=True,
-    )
-
-
-def _setting_row(entered: Entered) -> Iterator[Part]:
-    options = [(name, label_for(Settings, name)) for name in Settings.model_fields]
-    yield Select("key", "Setting", options=options, refreshes=True)
-    if entered.text("key") in Settings.model_fields:
-        yield setting_part(entered.text("key"))
 
 
 def _list_part(model: Model, name: str, element_type: object) -> Part:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -13,12 +13,23 @@ from app.domain.faults import Location
 from app.domain.questionnaires.items.item import Item
 from app.domain.settings import PIPED_SETTINGS, PROMPTS, Settings
 from app.domain.study.definition import Study
-from app.web.admin.builder.forms.from_models import input_for
-from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select, Yaml, lines, plain_text
+from app.domain.study.labels import factor_label, level_label, told_apart
+from app.domain.study.plain_text import quoted
+from app.web.admin.builder.forms.from_models import label_for, options_for
+from app.web.admin.builder.forms.inputs import (
+    Checkboxes,
+    GroupedSelect,
+    Input,
+    Select,
+    Yaml,
+    lines,
+    plain_text,
+)
 from app.web.admin.builder.forms.parts import Part, Rows, ValueRows
+from app.web.admin.builder.forms.setting_topics import TOPICS
 from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_object
-from app.web.fields import Options, plain_options
+from app.web.fields import Options
 
 _TESTS = {
     "is": "is one of",
@@ -32,7 +43,14 @@ _TESTS = {
 _JOINS = {"any": "Any of several alternatives", "all": "All of several groups", "not": "Not all of these"}
 # Holds an entry that the other rows cannot show, such as a setting that must be empty.
 _WRITTEN = "yaml"
-_OTHER_ROWS = {**_JOINS, _WRITTEN: "A condition in YAML"}
+_OTHER_ROWS = {**_JOINS, _WRITTEN: "A rule in YAML"}
+_FACTORS = "Conditions"
+_OTHER_SETTINGS = "Settings: "
+# In an option's value, it stands between a factor and one of its levels.
+_IS = "="
+_MOST_LEVELS_OFFERED = 12
+_LONGEST_QUESTION = 60
+_MOST_READ = 1_000
 
 
 class Subject(NamedTuple):
@@ -40,61 +58,115 @@ class Subject(NamedTuple):
 
     label: str
     options: Options = ()
+    # The heading under which it is offered, if any.
+    heading: str = ""
 
 
 def rule_part(study: Study, unsaved_items: Iterable[Item] = ()) -> Rows:
     """The part for a field `when`. `unsaved_items` are the items as their form has them so far."""
-    subjects = {
-        f"factor.{factor.name}": Subject(f"Factor {factor.name}", plain_options(factor.levels))
-        for factor in study.factors
-    }
+    subjects = {}
+    for factor in study.factors:
+        levels = [(level, level_label(factor, level)) for level in factor.levels]
+        subjects[f"factor.{factor.name}"] = Subject(_capital(factor_label(factor)), levels, _FACTORS)
     for item in (study.item | {item.id: item for item in unsaved_items}).values():
         subjects |= _subjects_of(item)
     if study.all_tasks:
-        subjects["task"] = Subject("The task", plain_options(study.task))
-    for name in Settings.model_fields:
-        if name not in (*PROMPTS, *PIPED_SETTINGS):
-            setting = input_for(Settings, name)
-            subjects[name] = Subject(f"Setting: {setting.label}", setting.options)
-    return _conditions("when", subjects)
+        titles = told_apart({name: task.title for name, task in study.task.items()})
+        subjects["task"] = Subject("The task", list(titles.items()), "Tasks")
+    return _conditions("when", subjects | _settings(study))
 
 
 def subset_part(name: str, subjects: Mapping[str, Subject]) -> Rows:
     """Conditions that must all hold, with no alternatives among them."""
-    return _Conditions(name, noun="condition", members=partial(_condition, subjects, {}), can_move=False)
+    members = partial(_condition, subjects, _picker(subjects, {}))
+    return _Conditions(name, noun="condition", members=members, can_move=False)
 
 
 def _subjects_of(item: Item) -> dict[str, Subject]:
     subjects = {}
+    question = _question(item.text)
     for part in item.distinct_parts:
         key = f"{item.id}.{part}" if part else item.id
-        subjects[f"answer.{key}"] = Subject(f"Answer to {key}", item.values_to_compare(part))
+        subjects[f"answer.{key}"] = Subject(f"{question} ({key})", item.values_to_compare(part), "Answers")
     return subjects
 
 
+@lru_cache(maxsize=2048)
+def _question(text: str) -> str:
+    return quoted(text[:_MOST_READ], _LONGEST_QUESTION)
+
+
+def _settings(study: Study) -> dict[str, Subject]:
+    """Only a setting that a factor changes tells people apart, so those come first."""
+    varied = [name for factor in study.factors for name in sorted(factor.setting_names)]
+    headings = dict.fromkeys(varied, "Settings that a factor changes")
+    for topic in TOPICS:
+        for name in topic.names:
+            headings.setdefault(name, f"{_OTHER_SETTINGS}{topic.heading}")
+    return {
+        name: Subject(label_for(Settings, name), options_for(Settings, name), heading)
+        for name, heading in headings.items()
+        if name not in (*PROMPTS, *PIPED_SETTINGS)
+    }
+
+
+def _capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def _picker(subjects: Mapping[str, Subject], other_rows: Mapping[str, str]) -> GroupedSelect:
+    """It offers each subject, and before a factor each of its levels, so that one choice makes that rule."""
+    groups: dict[str, dict[str, str]] = {}
+    for key, subject in subjects.items():
+        if subject.heading.startswith(_OTHER_SETTINGS):
+            groups.setdefault("Combinations", dict(other_rows))
+        options = groups.setdefault(subject.heading, {})
+        if subject.heading == _FACTORS and len(subject.options) <= _MOST_LEVELS_OFFERED:
+            options |= {
+                f"{key}{_IS}{value}": f"{subject.label} is {words}" for value, words in subject.options
+            }
+        options[key] = subject.label
+    first = list(groups.pop("", {}).items())
+    return GroupedSelect("key", "Only if", options=first, groups=groups, refreshes=True)
+
+
 def _conditions(name: str, subjects: Mapping[str, Subject]) -> Rows:
-    return _Conditions(
-        name, noun="condition", members=partial(_condition, subjects, _OTHER_ROWS), can_move=False
-    )
+    members = partial(_condition, subjects, _picker(subjects, _OTHER_ROWS))
+    return _Conditions(name, noun="“only if” rule", members=members, can_move=False)
 
 
-def _condition(
-    subjects: Mapping[str, Subject], other_rows: Mapping[str, str], entered: Entered
-) -> Iterator[Part]:
-    options = [*((key, subject.label) for key, subject in subjects.items()), *other_rows.items()]
-    yield Select("key", "Only if", options=options, refreshes=True)
+def _condition(subjects: Mapping[str, Subject], picker: GroupedSelect, entered: Entered) -> Iterator[Part]:
+    _spell_out_level(entered)
+    yield picker
     key = entered.text("key")
     if key == _WRITTEN:
-        yield Yaml(key, "Condition")
+        yield Yaml(key, "Rule")
     elif key == "not":
         yield replace(_conditions(key, subjects), label="These")
     elif key in _JOINS:
         noun = "alternative" if key == "any" else "group"
         yield ValueRows(key, noun=noun, members=[_conditions(noun, subjects)], starts_with=2, can_move=False)
     elif key:
-        tests = [(name, text) for name, text in _TESTS.items() if name != "answered" or "answer." in key]
-        yield Select("test", "Test", options=tests, default="is", refreshes=True)
-        yield _values(key, subjects.get(key, Subject(key)), entered)
+        subject = subjects.get(key, Subject(key))
+        tests = [(name, text) for name, text in _TESTS.items() if _suits(name, key)]
+        yield Select("test", "Comparison", options=tests, default="is", refreshes=True)
+        yield _values(key, subject, entered)
+
+
+def _spell_out_level(entered: Entered) -> None:
+    """Turns a level that was picked in one choice into its factor, with that level ticked."""
+    key, is_level, level = entered.text("key").partition(_IS)
+    if is_level and key.startswith("factor."):
+        texts = {"key": key, "test": "is", _name_of_values(key, "is"): _encoded(level)}
+        entered.sheet.texts.update({f"{entered.path}.{name}": text for name, text in texts.items()})
+
+
+def _suits(test: str, key: str) -> bool:
+    """Only an item can be answered, and a setting with fixed values is no number."""
+    if test == "answered":
+        return "answer." in key
+    is_choice = key == "task" or (key in Settings.model_fields and bool(options_for(Settings, key)))
+    return test not in COMPARISONS or not is_choice
 
 
 def _values(key: str, subject: Subject, entered: Entered) -> Part:
@@ -155,6 +227,7 @@ class _Conditions(Rows):
         rule: JsonObject = {}
         for row_key in self._keys(sheet, path):
             row_path = f"{path}.{row_key}"
+            _spell_out_level(Entered(sheet, row_path))
             key = sheet.texts.get(f"{row_path}.key", "")
             # A row's parts lie where the rule has them, so that a fault inside `any` finds its own row.
             row = self._row.read(sheet, row_path, location if key in _JOINS else (*location, key))

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pydantic import JsonValue, ValidationError
 
+from app.domain.base import Same
 from app.domain.faults import Location
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
@@ -29,18 +30,15 @@ _WITHOUT = "no:"
 _USUAL = Settings()
 
 
-def settings_by_topic(names: Collection[str], with_effect: Collection[str]) -> OptionGroups:
-    """The labels of some settings under headings, the likely ones first."""
+def _by_topic(with_effect: Collection[str]) -> OptionGroups:
+    """The labels of all settings under headings, the likely ones first."""
     likely = [name for name in _OFTEN_COMPARED if name in with_effect]
     groups = {"Often compared": likely}
     for topic in TOPICS:
         groups[topic.heading] = [name for name in topic.names if name in with_effect and name not in likely]
     for topic in TOPICS:
         groups[f"{topic.heading} (no effect so far)"] = [one for one in topic.names if one not in with_effect]
-    return {
-        heading: {name: label_for(Settings, name) for name in group if name in names}
-        for heading, group in groups.items()
-    }
+    return {heading: {name: label_for(Settings, name) for name in group} for heading, group in groups.items()}
 
 
 def valid_setting(name: str, given: JsonValue) -> dict[str, object]:
@@ -51,8 +49,19 @@ def valid_setting(name: str, given: JsonValue) -> dict[str, object]:
         return {}
 
 
+def level_settings(study: Study) -> Part:
+    """The part `value` of any level of this study's factors."""
+    return _level_settings(Same(study))
+
+
+@lru_cache(maxsize=1)
+def _level_settings(study: Same[Study]) -> Part:
+    """A factor can have hundreds of levels, which all offer the same."""
+    return _SomeSettings("value", study=study.value)
+
+
 @dataclass(frozen=True, kw_only=True)
-class SomeSettings(Part):
+class _SomeSettings(Part):
     """A row for each setting. Picking a way of oversight fills in the rows that it stands for."""
 
     study: Study
@@ -66,8 +75,8 @@ class SomeSettings(Part):
 
     def view(self, sheet: Sheet, path: str) -> GroupBox:
         self._take_way(sheet, path)
-        picker = [self._picker.view(sheet, f"{path}:way")] if has_tasks(self.study) else []
-        children = [*picker, self._rows.view(sheet, path)]
+        picker, rows = self._picker.view(sheet, f"{path}:way"), self._rows.view(sheet, path)
+        children = (picker, rows) if has_tasks(self.study) else (rows,)
         return GroupBox(path=f"{path}:all", label=self.label, help=self.help, error="", children=children)
 
     @cached_property
@@ -78,7 +87,7 @@ class SomeSettings(Part):
 
     @cached_property
     def _settings(self) -> OptionGroups:
-        return settings_by_topic(Settings.model_fields, settings_with_effect(self.study))
+        return _by_topic(settings_with_effect(self.study))
 
     @cached_property
     def _picker(self) -> GroupedSelect:

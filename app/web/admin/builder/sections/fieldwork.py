@@ -1,15 +1,31 @@
-"""The sections for running with paid participants: rules, recruiting and costs."""
+"""The sections for running with paid participants: rules, recruiting and costs.
 
-from collections.abc import Iterator
+Each leaves out what the study has no use for. A field that is left out keeps its value.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from pydantic import BaseModel
 
 from app.domain.measures.exclusion import Exclusions
 from app.domain.measures.pay import Pay
 from app.domain.participation.recruiting import Ending, Endings, Recruiting
 from app.domain.study.definition import Study
+from app.domain.study.effects import has_tasks
+from app.domain.study.labels import cell_label
 from app.domain.study.spending import Spending
 from app.usecases.authoring.drafts import data_of
 from app.usecases.fieldwork.overview import all_slugs
-from app.web.admin.builder.forms.from_models import help_for, inputs_for, paragraph_for, parts_for
+from app.web.admin.builder.forms.folds import folded
+from app.web.admin.builder.forms.from_models import (
+    help_for,
+    input_for,
+    inputs_for,
+    label_for,
+    paragraph_for,
+    parts_for,
+)
 from app.web.admin.builder.forms.inputs import Checkboxes, Input, lines
 from app.web.admin.builder.forms.parts import Group, Part
 from app.web.admin.builder.forms.section import Section
@@ -17,7 +33,6 @@ from app.web.admin.builder.forms.sheet import Entered
 from app.web.admin.builder.forms.values import JsonObject, as_object, pick
 from app.web.fields import plain_options
 from app.web.http.context import installation
-from simulated_apis.display import label
 
 _RULES = (
     "accuracy",
@@ -28,77 +43,140 @@ _RULES = (
     "record_focus",
     "record_paste",
 )
-_ENDING_HELP = {
-    "screened_out": "After a failed screening check",
-    "failed_checks": "Comprehension or attention. At Prolific, let this code ask for a return",
-    "full": "When every cell has its target",
-    "repeated": "For someone from a study that is kept out, or who starts anew after their data was erased",
-    "missed_sitting": "For someone who comes back after a sitting's window has closed",
-    "technical_failure": "After a long outage, or at a participant's cap on tokens. Pay these people",
-}
 
 
 def rules(study: Study) -> Section:
+    has_checks = _has_attention_checks(study)
+    has_plans = has_tasks(study) and not all(one.assistant_abilities.is_absent for one in study.all_settings)
+    limits = _offered(
+        study.exclusions,
+        max_failed_attention_checks=has_checks,
+        max_low_quality_plans=has_plans,
+        low_quality=has_plans,
+        min_seconds_per_stimulus=bool(study.stimuli),
+    )
     exclusions = Group(
         "exclusions",
-        "Exclusion from the analysis",
-        help="It has no bearing on pay",
-        members=parts_for(Exclusions),
+        "Who is left out of the analysis",
+        help="Those who do not finish always are. None of this has a bearing on pay",
+        members=inputs_for(Exclusions, *limits),
     )
+    first = _offered(study, accuracy=has_tasks(study), end_after_attention_failures=has_checks)
+    waits = _offered(study, idle_minutes=True, outage_minutes=_calls_model(study))
     return Section(
-        title="Rules",
+        title="Rules and exclusions",
         intro="How the data is judged. Fix these before anyone takes part.",
-        members=[*inputs_for(Study, *_RULES), exclusions],
+        members=[
+            *inputs_for(Study, "alpha", *first),
+            exclusions,
+            *folded("What else is recorded", inputs_for(Study, "record_focus", "record_paste")),
+            *folded("Advanced: waiting times", inputs_for(Study, *waits)),
+        ],
         value=pick(data_of(study), *_RULES, "exclusions"),
+        store=_store_shown,
     )
 
 
 def recruiting(study: Study) -> Section:
-    ending = [paragraph_for(Ending, "text"), *inputs_for(Ending, "code", "url")]
-    endings = [
-        Group(name, label(name), help=_ENDING_HELP.get(name, ""), members=ending)
-        for name in Endings.model_fields
-    ]
-    help = "Copy each code from your recruiter. It is shown only once the participant's data is saved"
     return Section(
         title="Recruiting",
         intro="Where people come from, and how they get back. Monitor shows the link to paste.",
         members=[
             Group("recruiting", members=_entry),
-            Group("endings", "Endings", help=help, members=endings),
+            Group("endings", "How the study ends", members=partial(_endings, study)),
         ],
         value=pick(data_of(study), "recruiting", "endings"),
     )
 
 
 def _entry(entered: Entered) -> Iterator[Part]:
-    yield from inputs_for(Recruiting, "platform", "signed", "workspace_id")
-    yield lines("study_ids", "Study ids at Prolific", help=help_for(Recruiting, "study_ids"), required=False)
-    yield from inputs_for(Recruiting, "id_parameter", "submission_parameter")
+    """Prolific's fields would be refused with another recruiter, so they alone go when out of view."""
+    yield input_for(Recruiting, "platform", refreshes=True)
+    if entered.text("platform") == "prolific":
+        yield input_for(Recruiting, "signed", refreshes=True)
+        if entered.is_ticked("signed"):
+            yield input_for(Recruiting, "workspace_id")
+            title, help = label_for(Recruiting, "study_ids"), help_for(Recruiting, "study_ids")
+            yield lines("study_ids", title, help=help, required=False)
+    yield from folded(
+        "Advanced: ids in the link", inputs_for(Recruiting, "id_parameter", "submission_parameter")
+    )
     # Those that are ticked come first, so that saving keeps their order.
     slugs = [*entered.ticked("keep_out"), *all_slugs(installation())]
-    yield Checkboxes("keep_out", "Keep out people from", options=plain_options(slugs), required=False)
+    help = f"{help_for(Recruiting, 'keep_out')}. This needs a recruiter whose link carries people's ids"
+    keep_out = Checkboxes(
+        "keep_out", label_for(Recruiting, "keep_out"), help=help, options=plain_options(slugs), required=False
+    )
+    yield from folded("Keep out earlier participants", [keep_out])
+
+
+def _endings(study: Study, _: Entered) -> Iterator[Part]:
+    usual = Endings.model_validate({})
+    others = [name for name in Endings.model_fields if name != "completed"]
+    is_used = any(getattr(study.endings, name) != getattr(usual, name) for name in others)
+    yield _ending("completed")
+    yield from folded("Other endings, such as being screened out", map(_ending, others), is_open=is_used)
+
+
+def _ending(name: str) -> Group:
+    members = [paragraph_for(Ending, "text"), *inputs_for(Ending, "code", "url")]
+    return Group(name, label_for(Endings, name), help=help_for(Endings, name), members=members)
 
 
 def costs(study: Study) -> Section:
-    per_cell = [Input(cell, cell, required=False) for cell in study.grid]
-    bonuses = [
-        *inputs_for(Pay, "currency", "per_good_plan", "per_correct_execution", "per_correct_answer"),
-        Group("per_cell", "Per cell", help="For a cell that takes longer", members=per_cell),
-    ]
+    rates = _offered(
+        study.pay,
+        per_correct_execution=has_tasks(study),
+        per_good_plan=has_tasks(study),
+        per_correct_answer=bool(study.stimuli or study.questions),
+    )
+    members = [Group("pay", "Bonuses", members=[*inputs_for(Pay, "currency", *rates), *_per_cell(study)])]
+    if _calls_model(study) or study.spending != Spending():
+        help = "A token is about three quarters of an English word. An empty cap sets no limit"
+        members.append(Group("spending", "Caps on the model", help=help, members=parts_for(Spending)))
     return Section(
-        title="Costs",
+        title="Costs and bonuses",
         intro="The recruiter handles base pay. Planlab works out bonuses.",
-        members=[
-            Group("pay", "Bonuses", members=bonuses),
-            Group("spending", "Caps on the model", members=parts_for(Spending)),
-        ],
+        members=members,
         value=pick(data_of(study), "pay", "spending"),
         store=_store_costs,
     )
 
 
+def _per_cell(study: Study) -> Iterable[Part]:
+    if len(study.grid) == 1 and not study.pay.per_cell:
+        return ()
+    amounts = [
+        Input(cell, cell_label(study.factors, levels), required=False) for cell, levels in study.grid.items()
+    ]
+    group = Group("per_cell", help=help_for(Pay, "per_cell"), members=amounts)
+    return folded("A bonus for being in a condition", [group])
+
+
 def _store_costs(data: JsonObject, edited: JsonObject) -> None:
-    data.update(edited)
+    _store_shown(data, edited)
     pay = as_object(data["pay"])
     pay["per_cell"] = {cell: amount for cell, amount in as_object(pay["per_cell"]).items() if amount}
+
+
+def _store_shown(data: JsonObject, edited: JsonObject) -> None:
+    """Changes the fields that the form has, also within a group, and no others."""
+    for name, value in edited.items():
+        data[name] = as_object(data[name]) | value if isinstance(value, dict) else value
+
+
+def _offered(saved: BaseModel, **applies: bool) -> list[str]:
+    """Of these fields, those that apply to the study, and those that have been given a value all the same."""
+    fields = type(saved).model_fields
+    return [
+        name for name, is_apt in applies.items() if is_apt or getattr(saved, name) != fields[name].default
+    ]
+
+
+def _has_attention_checks(study: Study) -> bool:
+    items = (item for questionnaire in study.all_questionnaires for item in questionnaire.items)
+    return any(check.kind == "attention" for item in items for check in item.checks)
+
+
+def _calls_model(study: Study) -> bool:
+    return any(settings.assistant_abilities.calls_model for settings in study.all_settings)

@@ -1,6 +1,7 @@
 """The section for a study's rubrics: which texts are rated, and how."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pydantic import JsonValue
 
@@ -9,25 +10,23 @@ from app.domain.study.rubrics.declaration import Code, Level, Rubric
 from app.domain.study.rubrics.sources import answers_by_name
 from app.usecases.authoring.renaming import carry_rubrics
 from app.usecases.authoring.rubric_checks import text_parameters
+from app.web.admin.builder.forms.folds import folded
 from app.web.admin.builder.forms.from_models import help_for, input_for, inputs_for, paragraph_for, parts_for
 from app.web.admin.builder.forms.inputs import Checkboxes, Select
 from app.web.admin.builder.forms.parts import Part, Rows
 from app.web.admin.builder.forms.section import ROOT, Section
 from app.web.admin.builder.forms.sheet import Entered
 from app.web.admin.builder.forms.values import JsonObject, as_objects
-from app.web.fields import plain_options
 from app.web.http.context import installation
+from simulated_apis.display import label
 
-_SOURCES = [
-    ("answer", "The answer to a text item"),
-    ("messages", "The participant's messages in a task"),
-    ("feedback", "The participant's feedback in a task"),
-    ("request", "The participant's request in an open task"),
-    ("action", "Something written in a task, such as an e-mail"),
-]
 # The form asks for this. A study file says it by having `levels` or `codes`, and by `several`.
 _KIND = "kind"
-_KINDS = [("levels", "One of ordered levels"), ("code", "One code"), ("codes", "Any number of codes")]
+_KINDS = [
+    ("levels", "A score, such as 1 to 5"),
+    ("code", "One code, such as a theme"),
+    ("codes", "Any number of codes"),
+]
 
 
 def rubrics(study: Study) -> Section:
@@ -36,13 +35,23 @@ def rubrics(study: Study) -> Section:
         yield from _source(study, entered)
         yield paragraph_for(Rubric, "instructions")
         yield from _scheme(entered)
+        yield from folded("More", [input_for(Rubric, "show_context")])
 
-    rows = Rows("rubrics", noun="rubric", members=members, summary=lambda rubric: rubric.text("id"))
+    help = (
+        "A rubric also holds for earlier participants. Rating starts afresh if you change its short name,"
+        " its text to rate, its levels or its codes"
+    )
+    rows = Rows(
+        "rubrics",
+        help=help if study.rubrics else "",
+        noun="rubric",
+        members=members,
+        summary=lambda rubric: rubric.text("title") or rubric.text("id"),
+    )
     return Section(
-        title="Rubrics",
-        intro="Raters judge what people wrote, blind to the condition, and the result can be an outcome."
-        " A rubric also holds for those who took part before it was written. If you change its id, its"
-        " text to rate, its levels or its codes, rating starts afresh.",
+        title="Rubrics for free text",
+        intro="A rubric tells raters how to judge what participants wrote, such as how polite it was. They do"
+        " not see the condition, and their rating can be the outcome of a hypothesis.",
         members=[rows],
         value={"rubrics": [_shown(rubric) for rubric in study.rubrics]},
         store=_store,
@@ -53,24 +62,28 @@ def rubrics(study: Study) -> Section:
 
 
 def _source(study: Study, entered: Entered) -> Iterator[Part]:
-    yield Select("source", "Text to rate", options=_SOURCES, default="answer", refreshes=True)
+    yield replace(input_for(Rubric, "source", refreshes=True), default="answer")
     source = entered.text("source")
     if source == "answer":
         options = [
-            (name, f"{name}: {one.column.description}") for name, one in answers_by_name(study).items()
+            (name, f"{one.column.description} ({name})") for name, one in answers_by_name(study).items()
         ]
         help = help_for(Rubric, "item") if options else "The study has no text item yet"
         yield Select("item", "Item", help=help, options=options)
     elif source == "action":
         parameters = text_parameters(study, installation().worlds)
-        actions = plain_options([action for action, names in parameters.items() if names])
+        actions = [(action, label(action)) for action, names in parameters.items() if names]
         yield Checkboxes(
             "actions", "Actions", help=help_for(Rubric, "actions"), options=actions, refreshes=True
         )
         names = (name for action in entered.ticked("actions") for name in parameters.get(action, ()))
         help = help_for(Rubric, "parameter")
-        yield Select("parameter", "Parameter", help=help, options=plain_options(list(dict.fromkeys(names))))
-    yield input_for(Rubric, "show_context")
+        yield Select(
+            "parameter",
+            "Part to rate",
+            help=help,
+            options=[(name, label(name)) for name in dict.fromkeys(names)],
+        )
 
 
 def _scheme(entered: Entered) -> Iterator[Part]:

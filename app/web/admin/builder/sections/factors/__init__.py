@@ -41,7 +41,7 @@ def factors(study: Study) -> Section:
 def _factor(study: Study, row: Entered) -> Iterator[Part]:
     yield Input("title", "What is compared", help="In your own words, such as Tone of the assistant")
     yield Input("name", "Short name", help="For the export. Made from your words if empty", required=False)
-    yield from levels.parts()
+    yield from levels.parts(study)
     yield Select(
         "within",
         "Who gets which condition",
@@ -82,7 +82,7 @@ class _Factors(Rows):
             "name": factor.name,
             "title": row.text("title").strip() or None,
             "within": factor.is_within,
-            **levels.read(factor, location),
+            **levels.read(self.study, factor, location),
             "texts": texts.read(factor, location),
         }
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from app.domain.base import Refused
 from app.domain.faults import Location
+from app.domain.study.definition import Study
 from app.web.admin.builder.forms.folds import folded
-from app.web.admin.builder.forms.from_models import some_settings
 from app.web.admin.builder.forms.inputs import Input
 from app.web.admin.builder.forms.parts import Part, Rows
+from app.web.admin.builder.forms.setting_picker import level_settings
 from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject
 from app.web.admin.builder.sections.factors.entered import MAX_PASTED_CONDITIONS, EnteredFactor, Level
@@ -16,13 +18,13 @@ from app.web.admin.builder.sections.factors.entered import MAX_PASTED_CONDITIONS
 _LONGEST_LABEL = 80
 
 
-def parts() -> Iterator[Part]:
+def parts(study: Study) -> Iterator[Part]:
     yield _Levels(
         "levels",
         "Conditions",
         help="Such as Warm and Neutral. Participants do not see these names",
         noun="condition",
-        members=_level,
+        members=partial(_level, study),
     )
     pasted = Input(
         "pasted",
@@ -34,14 +36,14 @@ def parts() -> Iterator[Part]:
     yield from folded("Paste a list of conditions", [pasted])
 
 
-def read(factor: EnteredFactor, location: Location) -> JsonObject:
+def read(study: Study, factor: EnteredFactor, location: Location) -> JsonObject:
     """A factor's `levels` and `labels`."""
     sheet, path = factor.row.sheet, factor.row.path
     sheet.paths[*location, "levels"] = sheet.paths[*location, "labels"] = f"{path}.levels"
     _check_pasted(factor)
     levels: JsonObject = {}
     for level in factor.levels:
-        levels[level.name] = _read_level(level, levels, location)
+        levels[level.name] = _read_level(study, level, levels, location)
     if len(factor.levels) < 2 and f"{path}.pasted" not in sheet.errors:
         sheet.errors[f"{path}.levels"] = "Name at least two conditions"
     labels = {level.name: level.label for level in factor.levels if level.label}
@@ -51,17 +53,13 @@ def read(factor: EnteredFactor, location: Location) -> JsonObject:
     return {"levels": levels, "labels": {**labels}}
 
 
-def _level(_: Entered) -> Iterator[Part]:
+def _level(study: Study, _: Entered) -> Iterator[Part]:
     yield Input("label", "Condition")
     yield Input("key", "Short name", required=False)
-    yield from folded("Settings that this condition changes", [_settings()])
+    yield from folded("Settings that this condition changes", [level_settings(study)])
 
 
-def _settings() -> Part:
-    return some_settings("value", noun="setting")
-
-
-def _read_level(level: Level, earlier: JsonObject, location: Location) -> JsonObject:
+def _read_level(study: Study, level: Level, earlier: JsonObject, location: Location) -> JsonObject:
     if not level.row:
         return {}
     sheet, path = level.row.sheet, level.row.path
@@ -72,7 +70,7 @@ def _read_level(level: Level, earlier: JsonObject, location: Location) -> JsonOb
     sheet.paths[*location, "labels", level.name] = f"{path}.label"
     # This is where pydantic locates a fault in a key.
     sheet.paths[*location, "levels", level.name, "[key]"] = f"{path}.key"
-    settings = _settings().read(sheet, f"{path}.value", (*location, "levels", level.name))
+    settings = level_settings(study).read(sheet, f"{path}.value", (*location, "levels", level.name))
     assert isinstance(settings, dict)
     return settings
 

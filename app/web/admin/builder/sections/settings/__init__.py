@@ -21,5 +21,5 @@ def oversight(study: Study) -> Section:
 
 
 def interventions(study: Study) -> Section:
-    intro = "What helps participants to trust the assistant no more than it deserves, and errors for them to find."
+    intro = "Aids that help participants to judge the assistant, and errors for them to find."
     return settings_section(study, "interventions", "Aids and errors", intro)

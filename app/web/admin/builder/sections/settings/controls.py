@@ -29,6 +29,6 @@ def control(entered: EnteredSettings, name: str) -> Child:
             part, help=f"{part.help}. The factor “{varied.factor}” changes this in {varied.levels}"
         )
     if isinstance(part, Select | Tick):
-        # Only choices bring other settings into view. A redraw on leaving a typed field would swallow a click.
+        # Choices bring other settings into view. A redraw on leaving a typed field would swallow a click.
         part = replace(part, refreshes=True)
     return part.view(entered.sheet, path_of(name))

@@ -70,7 +70,7 @@ def _press(draft: Study, saved: JsonObject, way: Way, sheet: Sheet) -> None:
 
 
 def _other_changes(pressed: Way, before: Settings, after: Settings) -> Iterator[str]:
-    """In sentences, what had to give way. Without an assistant the rest only rests, and comes back with one."""
+    """In sentences, what had to give way. Nothing does for “No assistant”, which only suspends the rest."""
     if before.assistant_abilities.is_absent or after.assistant_abilities.is_absent:
         return
     changed = [way for way in WAYS.values() if way is not pressed and way.is_on(before) != way.is_on(after)]
