@@ -8,7 +8,22 @@ function goTo(id) {
   const field = mark.closest(".field");
   (field ?? mark).scrollIntoView({ block: "center" });
   (field?.querySelector("input, select, textarea") ?? mark).focus({ preventScroll: true });
+  if (field) selectFaultyLine(field);
   return true;
+}
+
+// A box has no line numbers, so the line that its message names is selected.
+function selectFaultyLine(field) {
+  const box = field.querySelector("textarea");
+  const number = field.querySelector(".error")?.textContent.match(/^(?:[^:]*, line|Line) (\d+):/)?.[1];
+  const lines = box?.value.split("\n");
+  if (!box || !number || number > lines.length) return;
+  const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
+  // A browser scrolls to the cursor when a box gains it.
+  box.setSelectionRange(start, start);
+  box.blur();
+  box.focus();
+  box.setSelectionRange(start, start + lines[number - 1].length);
 }
 
 const idIn = (hash) => decodeURIComponent(hash.slice(1));
@@ -20,3 +35,7 @@ document.addEventListener("click", (event) => {
 
 // A refusal in another form has linked to this field.
 if (location.hash.startsWith("#f.")) goTo(idIn(location.hash));
+
+// These pages are loaded anew after a refusal, with no script to place the cursor.
+const pasted = document.querySelector("form:not([data-swap]) .faulty textarea");
+if (pasted) goTo(pasted.id);

@@ -13,7 +13,7 @@ from pydantic_core import ErrorDetails
 from app.domain.base import Refused
 from app.domain.faults import Location, field_name, place_in_words
 from app.usecases.authoring.reasons import cause_among, is_side_effect, locations_of, reason_for
-from app.usecases.authoring.yaml_faults import syntax_refusal, text_in
+from app.usecases.authoring.yaml_faults import WIDE_SPACE, syntax_refusal, text_in
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20
@@ -245,6 +245,8 @@ def _fields_of(
             # One that is overridden is never read as a value, but takes time all the same.
             _count_value(location, document)
         name = _text_of(key, location, document)
+        if not key.style and name.startswith("\N{NO-BREAK SPACE}"):
+            raise _fault_in_key(key, (*location, name.strip()), WIDE_SPACE, document)
         if name in own:
             reason = f"this field is given twice, first on line {own[name][0].start_mark.line + 1}"
             raise _fault_in_key(key, (*location, name), reason, document)

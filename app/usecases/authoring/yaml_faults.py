@@ -10,6 +10,11 @@ from app.domain.base import Refused
 
 _HINT = "Indent with spaces, and put quotes around text that holds punctuation."
 _TAB = "this line is indented with a tab, which YAML does not allow. Indent with spaces"
+WIDE_SPACE = "this line has a no-break space, as text from a web page often does. Type its spaces again"
+# In the indentation, or between a name and its value.
+_WIDE_SPACE = re.compile(r"[ -]*(\w+:)?[^\S \t]")
+# Around text that was copied from a chat or a README.
+_FENCED = re.compile(r"(\s*)```\w*(\r?\n.*\n)```\s*", re.DOTALL)
 
 
 def text_in(name: str, content: bytes | str) -> str:
@@ -26,7 +31,8 @@ def text_in(name: str, content: bytes | str) -> str:
             f"{name}, line {_line_at(text, found.start())}: there is an invisible control character"
             f" (U+{ord(found[0]):04X}) in column {column}. Delete it, or type that line again"
         )
-    return text
+    fenced = _FENCED.fullmatch(text)
+    return fenced[1] + fenced[2] if fenced else text
 
 
 def syntax_refusal(name: str, text: str, error: yaml.MarkedYAMLError) -> Refused:
@@ -37,6 +43,10 @@ def syntax_refusal(name: str, text: str, error: yaml.MarkedYAMLError) -> Refused
     if re.match(" *\t", lines[min(line, len(lines)) - 1]):
         return Refused(f"{name}, line {line}: not valid YAML: {_TAB}.")
     start = error.context_mark.line + 1 if error.context_mark else line
+    # The reader notices it only on the next line.
+    for number in (start, line - 1, line):
+        if 0 < number <= len(lines) and _WIDE_SPACE.match(lines[number - 1]):
+            return Refused(f"{name}, line {number}: not valid YAML: {WIDE_SPACE}.")
     if "quoted scalar" in (error.context or "") and "end of stream" in (error.problem or ""):
         return Refused(f"{name}, line {start}: not valid YAML: a quotation mark is opened and never closed.")
     if "simple key" in (error.context or ""):

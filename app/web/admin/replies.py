@@ -48,3 +48,9 @@ def redirect_with(message: str, endpoint: str, **values: Any) -> ResponseReturnV
     """Goes to a page, which shows the message once."""
     flash(message)
     return redirect(url_for(endpoint, **values), 303)
+
+
+def redirect_refused(reason: str, endpoint: str, **values: Any) -> ResponseReturnValue:
+    """Goes to a page, which says once why something was not done."""
+    flash(reason, "refused")
+    return redirect(url_for(endpoint, **values), 303)

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from app.domain import faults
 from app.domain.base import Refused
-from app.domain.faults import Location, field_name
+from app.domain.faults import Location
 from app.domain.participation.pages.trials import PracticePage
 from app.domain.study.definition import Study
 from app.domain.tasks.services.declaration import TableService
@@ -61,7 +62,7 @@ def place_in_words(study: Study, location: Location) -> str:
             return f"The table {study.services[service].tables[at].heading}"
         case ("services", *_):
             return "The service"
-    return field_name(location)
+    return faults.place_in_words(location).capitalize()
 
 
 @dataclass(frozen=True)
@@ -151,8 +152,8 @@ class ServiceEditor:
         try:
             return Document("", service).validate(TableService)
         except Faulty as faulty:
-            faults = {(*self.location, *at): reason for at, reason in faulty.faults.items()}
-            raise Faulty(str(faulty), faults) from None
+            placed = {(*self.location, *at): reason for at, reason in faulty.faults.items()}
+            raise Faulty(str(faulty), placed) from None
 
     def _data(self) -> tuple[Data, Data, list[Data]]:
         """The study's data, and within it the service's and its tasks'."""

@@ -16,7 +16,7 @@ from app.domain.study.definition import Study
 from app.domain.tables.rows import SuppliedTable
 from app.table_files import read_table
 from app.usecases.authoring.banks import bank_text, read_bank
-from app.usecases.authoring.documents import MAX_BYTES, Document, read_document, to_yaml
+from app.usecases.authoring.documents import MAX_BYTES, Document, Faulty, read_document, to_yaml
 from app.usecases.authoring.drafts import Conflict, data_of, draft_of, fingerprint, revise, study_from_form
 from app.usecases.authoring.media.intake import Intake, taking_in
 from app.usecases.authoring.media.loading import pasted_study, uploaded_study, yaml_to_edit
@@ -124,8 +124,15 @@ def task(slug: str) -> ResponseReturnValue:
     form = TextForm()
 
     def add_task(study: Study) -> Study:
-        new_task = task_from(form.document(), installation().worlds, study.services)
-        return study_from_form(installation(), data_of(study.but(tasks=(*study.tasks, new_task))))
+        document = form.document()
+        new_task = task_from(document, installation().worlds, study.services)
+        try:
+            return study_from_form(installation(), data_of(study.but(tasks=(*study.tasks, new_task))))
+        except Faulty as faulty:
+            for location, reason in faulty.faults.items():
+                if location[:2] == ("tasks", len(study.tasks)):
+                    raise document.fault(location[2:], reason) from None
+            raise
 
     edit = TextEdit(
         template="admin/design/task_file.html",

@@ -12,7 +12,7 @@ from app.usecases.fieldwork.reconcile import Upload, reconcile
 from app.web.admin.access import account_name
 from app.web.admin.fieldwork.pay_lists import PayLists
 from app.web.admin.forms import AdminForm, SelectField, TextField, TickField, UploadField, WholeNumberField
-from app.web.admin.replies import download, download_table, redirect_with
+from app.web.admin.replies import download, download_table, redirect_refused, redirect_with
 from app.web.http.context import installation
 
 blueprint = Blueprint("pay", __name__, url_prefix="/studies/<slug>/pay")
@@ -103,10 +103,9 @@ def pay_out(slug: str) -> ResponseReturnValue:
         number = pay.pay_out(
             installation(), slug, account_name(), form.seal.data, form.index.data, in_request=True
         )
-        message = f"Bonus file {number} is ready below. Send it once."
     except Refused as refusal:
-        message = str(refusal)
-    return redirect_with(message, ".index", slug=slug)
+        return redirect_refused(str(refusal), ".index", slug=slug)
+    return redirect_with(f"Bonus file {number} is ready below. Send it once.", ".index", slug=slug)
 
 
 @blueprint.get("/bonuses/<int:number>")
@@ -116,11 +115,11 @@ def bonus_file(slug: str, number: int) -> Response:
 
 @blueprint.post("/bonuses/<int:number>")
 def cancel(slug: str, number: int) -> ResponseReturnValue:
-    if CancelForm().unsent.data:
-        pay.cancel_payout(installation(), slug, account_name(), number)
-        message = f"Bonus file {number} is cancelled, and its amounts are owed again."
-    else:
-        message = "Nothing was cancelled. Tick the box to confirm that the file was never sent."
+    if not CancelForm().unsent.data:
+        reason = "Nothing was cancelled. Tick the box to confirm that the file was never sent."
+        return redirect_refused(reason, ".index", slug=slug)
+    pay.cancel_payout(installation(), slug, account_name(), number)
+    message = f"Bonus file {number} is cancelled, and its amounts are owed again."
     return redirect_with(message, ".index", slug=slug)
 
 
@@ -129,7 +128,7 @@ def ids(slug: str) -> ResponseReturnValue:
     try:
         accounts = pay.books(installation(), slug, in_request=True).accounts
     except earnings.NotWorkedOut as refusal:
-        return redirect_with(str(refusal), ".index", slug=slug)
+        return redirect_refused(str(refusal), ".index", slug=slug)
     rows = [
         (
             account.row.pseudonym,

@@ -10,7 +10,7 @@ from app.usecases.results import text_rating
 from app.usecases.results.text_gathering import gather
 from app.web.admin.access import account_name, also_open_to
 from app.web.admin.forms import AdminForm, CheckboxesField, TextField
-from app.web.admin.replies import redirect_with
+from app.web.admin.replies import redirect_refused, redirect_with
 from app.web.admin.results.ratings import ContestedForm, QueueForm
 from app.web.http.context import installation
 
@@ -68,7 +68,7 @@ def rate(slug: str, rubric: str, key: str) -> ResponseReturnValue:
     try:
         to_rate = text_rating.text_to_rate(installation(), slug, rubric, key)
     except NotFound as gone:
-        return redirect_with(str(gone), ".queue", slug=slug, rubric=rubric)
+        return redirect_refused(str(gone), ".queue", slug=slug, rubric=rubric)
     if form.gives_rating:
         try:
             text_rating.rate(installation(), slug, rater, rubric, key, form.choice.data, form.note.data)

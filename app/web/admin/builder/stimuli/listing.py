@@ -63,6 +63,8 @@ def page(slug: str) -> ResponseReturnValue:
     except Refused as refused:
         refusal = refused
         factor.refuse(refused)
+        if button == "read":
+            upload.refuse(Refused.at("text" if upload.text.data.strip() else "file", str(refused)))
     draft = draft_of(installation(), slug)
     ticked = {"all": list(draft.stimulus), "none": []}.get(button, listed.ticked.data)
     html = render_template(
@@ -75,7 +77,6 @@ def page(slug: str) -> ResponseReturnValue:
         factor=factor,
         asks_to_remove=button == "remove" and not refusal,
         problems=[f"Nothing was changed. {refusal}"] if refusal else [],
-        upload_failed=button == "read",
         shows_system_prompts=has_system_prompts(draft.stimuli, is_trimmed=False),
         hides_system_prompts=has_system_prompts(draft.stimuli, is_trimmed=True),
         has_more_than_a_table=any(map(has_more_than_a_table, draft.stimuli)),

@@ -19,7 +19,7 @@ from app.web.admin.builder.saving import SaveState
 from app.web.admin.builder.stimuli.rows import has_system_prompts, rows_of
 from app.web.admin.confirming import ask_first, is_confirmed
 from app.web.admin.forms import AdminForm, CheckboxesField, RadioField, TextField, TickField
-from app.web.admin.replies import redirect_with
+from app.web.admin.replies import redirect_refused, redirect_with
 from app.web.http.context import installation
 
 blueprint = Blueprint("upload", __name__, url_prefix="/upload/<key>")
@@ -50,7 +50,7 @@ def review(slug: str, key: str) -> ResponseReturnValue:
     try:
         upload = pending.find(installation(), slug, key)
     except NotFound as gone:
-        return redirect_with(str(gone), _LIST, slug=slug)
+        return redirect_refused(str(gone), _LIST, slug=slug)
     form, button = PickingForm(), request.form.get("do", "all")
     if button == "discard":
         if not is_confirmed():
