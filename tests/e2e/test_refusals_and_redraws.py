@@ -68,7 +68,7 @@ def test_save_waits_for_a_redraw_and_has_what_was_typed_meanwhile(installation, 
     assert (saved.title, saved.items[1].id) == ("Typed meanwhile", preset().plan_questions.items[0].id)
 
 
-def test_a_link_in_the_summary_unfolds_its_field(researcher):
+def test_a_refusal_leads_to_its_field_or_its_line(researcher):
     page = researcher.page
     researcher.visit(f"/studies/own/design/questionnaire/{preset().plan_questions.id}")
     researcher.press("remove:f.items:2")
@@ -82,11 +82,8 @@ def test_a_link_in_the_summary_unfolds_its_field(researcher):
     page.locator("#notice").get_by_role("link", name="Item 2").click()
     expect(researcher.field("f.items.1.text")).to_be_focused()
 
-
-def test_the_faulty_line_of_pasted_yaml_is_selected(researcher):
     researcher.visit("/studies/own/design/file")
-    text = researcher.field("text").input_value()
-    researcher.field("text").fill(text.replace("task_order: latin", "task_order: greek"))
+    researcher.field("text").evaluate("box => box.value = box.value.replace(': latin', ': greek')")
     researcher.press("save")
     expect(researcher.field("text")).to_be_focused()
     selected = "box => [box.value.slice(box.selectionStart, box.selectionEnd), box.scrollTop > 0]"

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from flask import request
 
-from app.domain.faults import Location
+from app.domain.faults import Location, place_in_words
 from app.domain.plans.differences import Change
 from app.usecases.authoring.documents import Faulty
 from app.usecases.authoring.drafts import Conflict, breaks_a_hypothesis, draft_of
@@ -46,24 +46,29 @@ class SaveState:
 
     def after_faults(self, section: Section, sheet: Sheet, faulty: Faulty) -> Self:
         """Marks the faults on the sheet's fields, and finds the fields of those that lie elsewhere."""
-        others = {}
-        for location, reason in faulty.faults.items():
-            if not section.mark(sheet, location, reason) or section.only_names(sheet, location):
+        unmarked = {
+            location: reason
+            for location, reason in faulty.faults.items()
+            if not section.mark(sheet, location, reason) or section.only_names(sheet, location)
+        }
+        unplaced, others = [], {}
+        for location, reason in unmarked.items():
+            if not section.holds(location) or section.only_names(sheet, location):
                 others[location] = reason
-        unplaced, elsewhere = [], []
-        for place, reason in placed(others, faulty.data):
-            if place.address and place.address != request.script_root + request.path:
-                elsewhere.append((place, reason))
             # A field that only comes with a choice is not missed while that choice is.
             elif not (sheet.errors and reason == NEEDED):
-                unplaced.append(
-                    f"{place.words}: {reason}" if place.words else reason[:1].upper() + reason[1:]
-                )
-        problems = [nothing_saved(len(sheet.errors)), *unplaced]
+                unplaced.append(_sentence(place_in_words(location[len(section.location) :]), reason))
+        elsewhere = []
+        for place, reason in _placed(others, faulty.data):
+            if place.address:
+                elsewhere.append((place, reason))
+            else:
+                unplaced.append(_sentence(place.words, reason))
+        problems = [_nothing_saved(len(sheet.errors)), *unplaced]
         return type(self)(self.seen, problems, http_status=422, elsewhere=elsewhere)
 
 
-def placed(faults: Mapping[Location, str], refused: Any = None) -> list[tuple[Place, str]]:
+def _placed(faults: Mapping[Location, str], refused: Any = None) -> list[tuple[Place, str]]:
     """Faults of the study in the address, each with its place in the builder and its reason."""
     if not faults:
         return []
@@ -75,6 +80,11 @@ def placed(faults: Mapping[Location, str], refused: Any = None) -> list[tuple[Pl
     ]
 
 
+def _sentence(place: str, reason: str) -> str:
+    text = f"{place}: {reason}" if place else reason
+    return text[:1].upper() + text[1:]
+
+
 def _with_advice(location: Location, reason: str) -> str:
     if location[:1] == ("hypotheses",):
         return breaks_a_hypothesis(reason)
@@ -83,7 +93,7 @@ def _with_advice(location: Location, reason: str) -> str:
     return in_form_words(location, reason)
 
 
-def nothing_saved(marked_fields: int) -> str:
+def _nothing_saved(marked_fields: int) -> str:
     if marked_fields == 0:
         return "Nothing was saved."
     if marked_fields == 1:

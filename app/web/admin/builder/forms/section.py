@@ -87,6 +87,11 @@ class Section:
         """Marks faults that lie in the form's own value. Gives the reasons of those that have no field."""
         return [reason for location, reason in faults.items() if not self.mark(sheet, location, reason)]
 
+    def holds(self, location: Location) -> bool:
+        """Whether a value lies in the one object, such as a task, that this form is about."""
+        # Several forms share the study's top, and its settings.
+        return self.location not in ((), ("settings",)) and location[: len(self.location)] == self.location
+
     def only_names(self, sheet: Sheet, location: Location) -> bool:
         """Whether a value lies within a task or a questionnaire that this form only picks by its id."""
         inside = location[len(self.location) :]
