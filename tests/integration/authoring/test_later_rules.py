@@ -3,7 +3,7 @@
 import pytest
 
 from app.domain.base import Authored
-from app.domain.study import rules
+from app.domain.trial import clashes
 from app.storage.queries import studies
 from app.usecases.authoring.drafts import data_of, draft_of, fingerprint, revise
 from app.usecases.authoring.launch import restore_draft
@@ -18,7 +18,7 @@ RULE = "show_world is no longer allowed"
 def person(begin, monkeypatch, installation):
     """They began before the rule came, and the server has been restarted since."""
     person = begin("alarm", show_world=True)
-    monkeypatch.setattr(rules, "clashes", lambda settings: [RULE] if settings.show_world else [])
+    monkeypatch.setattr(clashes, "clashes", lambda settings: [RULE] if settings.show_world else [])
     installation._versions.clear()
     return person
 
