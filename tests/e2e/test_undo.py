@@ -1,10 +1,14 @@
 """Undo, the History page, and saving after the login has ended, in Chromium."""
 
+from datetime import timedelta
+
 import pytest
 from playwright.sync_api import expect
 
+from app.storage.tables import now
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.studies import create_study
+from app.usecases.operations import logins
 from tests.support.browser import Browsing, inspect
 from tests.support.server import PASSWORD
 from tests.support.studies import short_study
@@ -14,7 +18,9 @@ CONSENT = "Typed while logged out.\n\nA second paragraph."
 
 
 @pytest.mark.parametrize("has_scripts", [True, False])
-def test_a_form_outlasts_its_login_and_can_be_undone(installation, admin, url, new_page, has_scripts):
+def test_a_form_outlasts_its_login_and_can_be_undone(
+    installation, admin, url, new_page, monkeypatch, has_scripts
+):
     original = short_study("alarm")
     create_study(installation, original, "test")
     page = new_page(java_script_enabled=has_scripts)
@@ -29,7 +35,7 @@ def test_a_form_outlasts_its_login_and_can_be_undone(installation, admin, url, n
             inspect(page, name)
 
     consent.fill(CONSENT)
-    page.context.clear_cookies()
+    monkeypatch.setattr(logins, "now", lambda: now() + timedelta(days=8))
     researcher.button("Save").click()
     look_at("Log in to carry on", "admin-resume")
     page.get_by_label("Name", exact=True).fill("admin")

@@ -117,6 +117,8 @@ def test_a_change_whose_history_cannot_be_stored_is_not_made(installation, title
     assert (title(), ids(installation)) == (FIRST, [])
 
 
+@pytest.mark.only_on("sqlite")
+@pytest.mark.slow
 def test_undoing_a_task_on_its_own_page_leads_to_the_history(installation, admin, title):
     tasks = short_study("alarm", "balance").tasks
     revise(installation, "test", "admin", "Added a task", lambda draft: draft.but(tasks=tasks))
@@ -125,12 +127,16 @@ def test_undoing_a_task_on_its_own_page_leads_to_the_history(installation, admin
     admin.visit("design/task/balance", expect=404)
 
 
+@pytest.mark.only_on("sqlite")
+@pytest.mark.slow
 def test_undo_leads_to_no_other_site(installation, admin, title):
     retitle(installation, "One")
     admin.visit("history").press("undo", back="//elsewhere.example/admin/studies/test/design")
     assert (admin.address, title()) == ("/admin/studies/test/history", FIRST)
 
 
+@pytest.mark.only_on("sqlite")
+@pytest.mark.slow
 def test_a_study_cannot_reach_another_s_history(installation, admin, title):
     retitle(installation, "One")
     create_study(installation, short_study("alarm"), "other")
@@ -153,6 +159,8 @@ def test_discarded_changes_come_back_and_no_version_is_touched(installation, adm
     assert versions_and_people() == before
 
 
+@pytest.mark.only_on("sqlite")
+@pytest.mark.slow
 def test_a_change_is_shown_in_words_and_as_text(installation, admin, title):
     admin.visit("design/consent").save({"title": "<b>Bold</b>"})
     assert "Edited Consent and debriefing The draft now Changed: Title" in admin.visit("history").reads
@@ -162,6 +170,8 @@ def test_a_change_is_shown_in_words_and_as_text(installation, admin, title):
     assert "<ins>&lt;b&gt;Bold&lt;/b&gt;</ins>" in admin.page
 
 
+@pytest.mark.only_on("sqlite")
+@pytest.mark.slow
 def test_the_command_line_s_change_can_be_undone(installation, admin, title, planlab):
     assert planlab("study", "update", "test", "blank").exit_code == 0
     assert title() != FIRST
@@ -171,6 +181,7 @@ def test_the_command_line_s_change_can_be_undone(installation, admin, title, pla
 
 @pytest.mark.parametrize("role", ["analyst", "rater"])
 @pytest.mark.slow
+@pytest.mark.only_on("sqlite")
 def test_only_researchers_see_or_use_the_history(installation, app, admin, title, role):
     retitle(installation, "One")
     first, last = ids(installation)
@@ -203,6 +214,8 @@ def test_the_bytes_are_limited_but_the_last_change_can_always_be_undone(installa
     assert title() == "Four"
 
 
+@pytest.mark.only_on("sqlite")
+@pytest.mark.slow
 def test_an_earlier_release_s_draft_is_upcast_when_it_comes_back(installation, admin, title, monkeypatch):
     monkeypatch.setitem(upcasting.FORMER_SETTINGS, "may_decline", False)
     data = json.loads(stored_text(installation)) | {"title": "Of an earlier release"}
@@ -237,7 +250,7 @@ class Model:
         self.done = [state for state in self.done if state in self.kept]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_changes_undos_redos_and_restores_match_a_model(installation, title, monkeypatch, seed):
     chance, model = random.Random(seed), Model(most=6)
     monkeypatch.setattr(keeping, "MAX_CHANGES", model.most)

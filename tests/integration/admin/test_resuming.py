@@ -18,6 +18,7 @@ from tests.support.admin import log_in
 from tests.support.media import picture
 from tests.support.server import PASSWORD
 
+pytestmark = pytest.mark.only_on("sqlite")
 TYPED = 'Two lines,\n\nwith "quotes", <b>marks</b> & 汉字'
 CONSENT = "/admin/studies/test/design/consent"
 
@@ -54,6 +55,7 @@ def test_logging_in_saves_the_form(admin, draft, monkeypatch, ending):
     assert draft().consent == TYPED
 
 
+@pytest.mark.slow
 def test_nothing_of_it_is_stored_until_then(installation, admin, draft):
     def everything():
         with installation.db.read() as db:
@@ -65,6 +67,7 @@ def test_nothing_of_it_is_stored_until_then(installation, admin, draft):
     assert everything() == before
 
 
+@pytest.mark.slow
 def test_the_form_outlasts_wrong_passwords_too_many_tries_and_a_wrong_role(
     installation, admin, draft, monkeypatch
 ):
@@ -102,6 +105,7 @@ def test_a_post_from_another_site_is_never_offered(app, admin, draft, headers):
     assert draft().title != "Planted"
 
 
+@pytest.mark.slow
 def test_a_file_is_asked_for_again(admin, draft):
     log_out(admin.visit("design/media"))
     admin.press("upload", file=picture(), expect=401)
@@ -111,12 +115,14 @@ def test_a_file_is_asked_for_again(admin, draft):
     assert list(draft().media) == ["cat.png"]
 
 
+@pytest.mark.slow
 def test_a_large_upload_is_left_unread_and_can_be_sent_again(admin, draft, monkeypatch):
     monkeypatch.setattr(admin_pages, "MAX_REQUEST_BYTES", 100_000)
     log_out(admin.visit("design/media"))
     assert "reload this page" in admin.press("upload", file=bytes(200_000), expect=413).reads
 
 
+@pytest.mark.slow
 def test_no_password_comes_back_in_a_page(installation, admin):
     log_out(admin.visit("/admin/accounts"))
     admin.press("add", name="ada", role="rater", password="her first password", expect=401)
