@@ -144,6 +144,7 @@ function swap(next, click, focused) {
   const sideScroll = old.querySelector(".reference")?.scrollTop;
   removeFallbacks(page);
   document.title = next.title;
+  addStyles(next);
   // The consent page may be of another version than the page after it.
   for (const name of ["lang", "dir"]) document.documentElement[name] = next.documentElement[name];
   announce("swapping", click);
@@ -194,6 +195,14 @@ function replacePage(old, page) {
 function ancestry(element, root) {
   if (!element) return [];
   return element === root ? [root] : [element, ...ancestry(element.parentElement, root)];
+}
+
+// A form can lead to a page that has styles of its own.
+function addStyles(next) {
+  const present = [...document.querySelectorAll("link[rel=stylesheet]")].map((link) => link.getAttribute("href"));
+  for (const link of next.head.querySelectorAll("link[rel=stylesheet]")) {
+    if (!present.includes(link.getAttribute("href"))) document.head.append(link);
+  }
 }
 
 // These are for the plain forms. <noscript> would not show in a browser whose scripts run, but are too old.

@@ -46,8 +46,9 @@ class Builder(Researcher):
         self.choose(f"{path}.kind", kind)
         self.fill(path, id=name, **texts)
 
-    def follow(self, name):
-        self.click(self.page.get_by_role("link", name=name, exact=True))
+    def add_page(self, number, kind):
+        self.click(self.page.locator(f'[data-add="{number}"]'))
+        self.click(self.page.locator(f'[data-kind="{kind}"]'))
 
 
 def begin_in_german(builder):
@@ -55,6 +56,7 @@ def begin_in_german(builder):
     builder.press("use:preset:plan-then-execute")
     builder.field("name").fill("Test")
     builder.press("create")
+    builder.go("consent")
     builder.fill("f", title="Arbeiten mit KI", consent="Machen Sie **freiwillig** mit?")
     builder.fill("f", debrief="Wir untersuchen, wie Menschen eine KI beaufsichtigen.")
     builder.save()
@@ -65,9 +67,7 @@ def begin_in_german(builder):
     image = {"name": "Ablauf.png", "mimeType": "image/png", "buffer": picture("teal", size=(480, 120))}
     builder.page.get_by_label("Add files").set_input_files(image)
     builder.press("upload")
-    builder.go("pages")
-    builder.keep_only("f.pages", 4)
-    builder.save()
+    builder.remove_pages(1, 2, 3, 4, 6, 7, 8)
     builder.go("tasks")
     builder.keep_only("f.tasks", 3, 4)
     builder.save()
@@ -94,15 +94,15 @@ def add_factors(builder):
 
 
 def write_questionnaires(builder):
-    for name, about in (("plan-questions", "dem Plan"), ("execution-questions", "dem Ergebnis")):
-        builder.go("questionnaires")
-        builder.follow(name)
+    for moment, about in (("After the plan", "dem Plan"), ("After the result", "dem Ergebnis")):
+        builder.go("overview")
+        builder.click(builder.page.get_by_role("link", name=moment))
         builder.keep_only("f.items", 0)
         builder.unfold("f.items.0")
         builder.fill("f", title="Ihre Einschätzung")
         builder.fill("f.items.0", text=f"Vertrauen Sie {about}?", options="Ja {value: 1}\nNein {value: 0}")
         builder.save()
-    builder.follow("New questionnaire")
+    builder.add_page("1", "questionnaire")
     builder.fill("f", id="person", title="Zu Ihrer Person")
     states = "Bayern\nBaden-Württemberg\nThüringen"
     builder.item("f.items.0", "land", "dropdown", text="Wo wohnen Sie?", options=states)
@@ -112,7 +112,7 @@ def write_questionnaires(builder):
     builder.only_if(follow_up, "answer.nutzt", "Ja")
     builder.inspect("builder-follow-up")
     builder.save()
-    builder.follow("New questionnaire")
+    builder.add_page("3", "questionnaire")
     builder.fill("f", id="erleben", title="Ihr Erleben")
     labels = "gar nicht\nkaum\nteils\nziemlich\nvöllig"
     builder.item("f.items.0", "erleben", "matrix", text="Was trifft zu?", rows="\n".join(ROWS), labels=labels)
@@ -120,27 +120,22 @@ def write_questionnaires(builder):
 
 
 def arrange_pages(builder):
-    builder.go("pages")
-    builder.keep_only("f.pages", 1)
-    welcome = builder.add("f.pages")
+    builder.add_page("2", "text")
     passage = (
         "Grüße nach ${answer.land}! Sie arbeiten mit ${factor.rahmung.wer}.\n\n![Der Ablauf](Ablauf.png)"
     )
-    builder.fill(welcome, **{"title": "So geht es", "sections.0.text": passage})
-    block = builder.add("f.pages")
-    builder.choose(f"{block}.kind", "block")
-    builder.tick(f"{block}.factor", "stil")
-    instructions = builder.add(f"{block}.pages")
-    builder.fill(instructions, title="Der nächste Teil")
-    builder.add(f"{instructions}.sections")
-    for index, (level, text) in enumerate(STYLES.items()):
-        builder.fill(f"{instructions}.sections.{index}", text=text)
-        builder.only_if(f"{instructions}.sections.{index}", "factor.stil", level)
-    builder.choose(builder.add(f"{block}.pages") + ".kind", "tasks")
-    questions = builder.add(f"{block}.pages")
-    builder.choose(f"{questions}.kind", "questionnaire")
-    builder.choose(f"{questions}.questionnaire", "erleben")
+    builder.fill("f", **{"title": "So geht es", "sections.0.text": passage})
+    builder.save()
+    builder.add_page("3", "block")
+    builder.tick("f.gathered", "3")
+    builder.tick("f.gathered", "4")
     builder.inspect("builder-block")
+    builder.save()
+    builder.add_page("3.1", "text")
+    builder.fill("f", title="Der nächste Teil")
+    builder.press("split:stil")
+    for level, text in STYLES.items():
+        builder.page.get_by_label(f"Text for “{level}”", exact=True).fill(text)
     builder.save()
     builder.go("oversight")
     builder.fill("f", step_seconds="0")

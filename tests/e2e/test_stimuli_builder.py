@@ -93,7 +93,7 @@ def test_a_pasted_table_gets_its_factor_and_its_pages_pass_axe(researcher):
     researcher.save()
     expect(researcher.page.locator("[data-stimulus=bat]")).to_contain_text("a kind of bird")
     researcher.go("pages")
-    researcher.unfold("f.pages.1")
+    researcher.click(researcher.page.get_by_role("link", name="Stimuli", exact=True))
     researcher.inspect("admin-stimuli-page")
     researcher.go("factors")
     expect(researcher.page.locator("[data-grid]")).to_contain_text("2 cells")

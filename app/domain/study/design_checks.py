@@ -23,7 +23,7 @@ _MOST_NAMED = 8
 
 def design_checks(study: Study) -> Iterator[Check]:
     for factor in study.factors:
-        yield from _levels_alike(study, factor)
+        yield from levels_alike(study, factor)
         if factor.within:
             yield from _within(study, factor)
     yield from _uneven_shares(study)
@@ -36,7 +36,7 @@ def design_checks(study: Study) -> Iterator[Check]:
         yield Check("warning", "Some text looks like a pipe, and is not filled in", detail)
 
 
-def _levels_alike(study: Study, factor: Factor) -> Iterator[Check]:
+def levels_alike(study: Study, factor: Factor) -> Iterator[Check]:
     if any(mention.key.split(".")[:2] == ["factor", factor.name] for mention in study.mentions):
         return
     for one, other in itertools.combinations(factor.levels, 2):

@@ -30,9 +30,18 @@ class PlacedPage(NamedTuple):
         return [page.when for page in (*self.holders, self.page) if page.when]
 
     @property
+    def place(self) -> tuple[int, ...]:
+        """The numbers, from 1, of the pages that hold it and then its own."""
+        return tuple(index + 1 for index in self.location if isinstance(index, int))
+
+    @property
+    def number(self) -> str:
+        return order_key(self.location, 0)
+
+    @property
     def name(self) -> str:
         """As a message calls it, such as `page 3.2`."""
-        return f"page {order_key(self.location, 0)}"
+        return f"page {self.number}"
 
     @property
     def is_optional(self) -> bool:

@@ -84,12 +84,9 @@ def test_rules_pipes_and_blocks_follow_a_renamed_factor_and_its_levels(installat
 
 
 def test_a_condition_is_built_and_its_fault_is_marked_on_its_row(admin, saved):
-    admin.visit("design/pages").edit("add:f.pages.0.when").edit(
-        "refresh", {"pages.0.when.0.key": "answer.age"}
-    )
-    admin.edit("refresh", {"pages.0.when.0.test": "above"}).save({"pages.0.when.0.number": "30"}, 422)
+    admin.visit("design/page/1").edit("add:f.when").edit("refresh", {"when.0.key": "answer.age"})
+    admin.edit("refresh", {"when.0.test": "above"}).save({"when.0.number": "30"}, 422)
     assert "age is not answered yet" in admin.reads
-    admin.edit("down:f.pages:0").edit("remove:f.pages.0.when:0").edit("up:f.pages:0")
-    admin.edit("add:f.pages.1.when").edit("refresh", {"pages.1.when.0.key": "answer.uses"})
-    admin.save({"pages.1.when.0.answer.uses": ["yes%2C%20daily"]})
+    admin.visit("design/page/2").edit("add:f.when").edit("refresh", {"when.0.key": "answer.uses"})
+    admin.save({"when.0.answer.uses": ["yes%2C%20daily"]})
     assert [page.when for page in saved().pages] == [{}, {"answer.uses": "yes, daily"}, {}]

@@ -45,7 +45,7 @@ def test_an_upload_cannot_name_a_file_on_the_server(admin, tmp_path):
 
 def test_the_yaml_box_cannot_overwrite_unseen(app, admin, draft):
     other = Admin(app).visit("design/file")
-    admin.visit("design").save({"title": "First"})
+    admin.visit("design/consent").save({"title": "First"})
     other.press("save", expect=409)
     assert draft().title == "First"
 

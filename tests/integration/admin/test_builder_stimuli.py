@@ -14,6 +14,7 @@ from app.usecases.authoring.stimuli.setting_up import empty_study
 from app.usecases.authoring.studies import create_study
 from app.web.admin.builder.sections import SECTIONS
 from tests.support.admin import Admin
+from tests.support.pages import add_page
 from tests.support.stimulus_uploads import QUESTIONS, picture, tau_file, tau_run, zipped
 from tests.support.studies import preset
 
@@ -319,10 +320,9 @@ def test_saving_any_other_section_leaves_the_stimuli_and_their_page_alone(admin,
 
 @pytest.mark.slow
 def test_a_page_gets_items_that_another_page_shares(admin, draft, runs):
-    admin.visit("design/pages").save({"pages.0.questionnaire": "+new", "pages.0.count": "1"})
-    admin.edit("add:f.pages").edit("refresh", {"pages.1.kind": "stimuli"})
-    admin.save({"pages.1.questionnaire": "each-stimulus", "pages.1.ids": runs[0].id})
-    admin.visit(re.search(r'data-action="edit" href="([^"]+)"', admin.page)[1]).edit("add:f.items")
+    admin.visit("design/page/1").save({"questionnaire": "+new", "count": "1"})
+    add_page(admin, "2", "stimuli").save({"questionnaire": "each-stimulus", "ids": runs[0].id})
+    admin.visit(re.search(r'href="([^"]+)">With each answer', admin.page)[1]).edit("add:f.items")
     admin.edit("refresh", {"items.0.kind": "text"}).save({"items.0.id": "why", "items.0.text": "Why?"})
     assert [[item.id for item in page.questionnaire.items] for page in draft().pages] == [["why"], ["why"]]
     admin.visit("design/questionnaire/each-stimulus/wording").press("save", text="id,text\nwhy,How so?\n")

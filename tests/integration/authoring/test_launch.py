@@ -25,7 +25,7 @@ def test_the_presets_checks_name_what_is_not_ready(installation, admin):
         "Every task can be solved",
     ):
         assert finding in admin.visit("launch").reads
-    admin.visit("design").save({"consent": "Approved."})
+    admin.visit("design/consent").save({"consent": "Approved."})
     assert "holds no placeholder" in admin.visit("launch").reads
 
 

@@ -32,10 +32,10 @@ def test_a_change_makes_a_new_version_and_people_in_progress_keep_theirs(
 
 def test_only_the_draft_that_was_reviewed_is_opened_or_discarded(installation, app, admin, begin):
     begin("balance")
-    admin.visit("design").save({"title": "Reviewed"}).visit("launch")
-    Admin(app).visit("design").save({"title": "Unseen"})
+    admin.visit("design/consent").save({"title": "Reviewed"}).visit("launch")
+    Admin(app).visit("design/consent").save({"title": "Unseen"})
     assert "changed since you looked" in admin.press("discard").reads
-    Admin(app).visit("design").save({"title": "Also unseen"})
+    Admin(app).visit("design/consent").save({"title": "Also unseen"})
     assert "changed since you looked" in admin.press("open", expect=400).reads
     admin.visit("launch").press("discard")
     assert draft_of(installation, "test").title == "A short study"
@@ -43,7 +43,7 @@ def test_only_the_draft_that_was_reviewed_is_opened_or_discarded(installation, a
 
 def test_pausing_keeps_newcomers_out_and_resuming_publishes_nothing(installation, client, admin, begin):
     person = begin("balance")
-    admin.visit("design").save({"consent": "Half written"}).visit("").press("paused")
+    admin.visit("design/consent").save({"consent": "Half written"}).visit("").press("paused")
     assert "try again later" in client.get("/s/test").text
     person.finish()
     admin.press("open")

@@ -143,7 +143,7 @@ def test_large_stimuli_with_any_text_travel_unchanged(installation, create, admi
     original = draft_of(installation, "test").stimuli
     assert [step.text for step in original[0].run.steps[:-1]] == ODD_TEXTS
 
-    admin.visit("design").save({"title": "Other"}).visit("design/file")
+    admin.visit("design/consent").save({"title": "Other"}).visit("design/file")
     assert "stimuli: unchanged" in admin.fields["text"]
     admin.press("save", text=admin.fields["text"].replace("Other", "Third"))
     assert draft_of(installation, "test").title == "Third"

@@ -3,27 +3,37 @@
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from app.domain.participation.page import order_key
 from app.domain.study.definition import Study
 from app.usecases.authoring.drafts import data_of, draft_of
 from app.usecases.authoring.study_files import load_task
-from app.web.admin.builder.editing import edit_section
+from app.web.admin.builder.editing import Link, edit_section
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.values import JsonObject
 from app.web.admin.builder.menu import menu_of
+from app.web.admin.builder.overview.next_steps import next_steps
+from app.web.admin.builder.overview.page import show_overview
+from app.web.admin.builder.pages import adding, arranging, editing
+from app.web.admin.builder.pages.places import overview_address
 from app.web.admin.builder.sections import SECTIONS
 from app.web.admin.builder.sections.embedded import questionnaires_in, tasks_in
-from app.web.admin.builder.sections.questionnaire import new_questionnaire_section, questionnaire_section
-from app.web.admin.builder.sections.stimuli_page import for_stimuli
+from app.web.admin.builder.sections.questionnaire import questionnaire_section
 from app.web.admin.builder.sections.task import new_task_section, task_section
 from app.web.http.context import installation
 
 blueprint = Blueprint("design", __name__, url_prefix="/studies/<slug>/design")
 blueprint.add_app_template_global(menu_of)
+blueprint.add_app_template_global(next_steps)
+for _module in (adding, arranging, editing):
+    blueprint.register_blueprint(_module.blueprint)
 
 
-@blueprint.route("", methods=["GET", "POST"])
+@blueprint.get("")
 @blueprint.route("/<name>", methods=["GET", "POST"])
-def section(slug: str, name: str = "consent") -> ResponseReturnValue:
+def section(slug: str, name: str = "") -> ResponseReturnValue:
+    """With no name, it is the overview."""
+    if not name:
+        return show_overview(slug)
     if name not in SECTIONS:
         abort(404)
     return edit_section(slug, SECTIONS[name], tab=name)
@@ -63,17 +73,23 @@ def questionnaires(slug: str) -> str:
 def questionnaire(slug: str, name: str) -> ResponseReturnValue:
     def build(study: Study) -> Section:
         value, location = questionnaires_in(data_of(study)).find(name)
-        section = questionnaire_section(value, location, study)
-        return for_stimuli(section, study)
+        return questionnaire_section(value, location, study)
 
-    return edit_section(slug, build, tab="questionnaires")
+    _, location = questionnaires_in(data_of(draft_of(installation(), slug))).find(name)
+    number = order_key(location, 0)
+    if number:
+        label = "Page settings: who sees it, and for how long"
+        link = Link(label, url_for(".page.form", slug=slug, number=number))
+    else:
+        link = Link("Use built-in questions", url_for(".section", slug=slug, name="task-questions"))
+    return edit_section(slug, build, tab="questionnaires", then=overview_address(slug, number), links=[link])
 
 
 @blueprint.route("/new-questionnaire", methods=["GET", "POST"])
 def new_questionnaire(slug: str) -> ResponseReturnValue:
-    return edit_section(
-        slug, lambda study: new_questionnaire_section(len(study.pages), study), tab="questionnaires"
-    )
+    """It becomes the last page."""
+    last = len(draft_of(installation(), slug).pages) + 1
+    return adding.form(slug, str(last), "questionnaire")
 
 
 def _clone_of(study: Study, name: str) -> JsonObject:

@@ -1,9 +1,10 @@
 """Shows a section's form, carries out its buttons, and saves it to the draft."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
-from flask import render_template, request
+from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app.assistant.llm import prompts
@@ -21,7 +22,6 @@ from app.web.admin.builder.forms.values import JsonObject
 from app.web.admin.builder.plan_drafting import PLAN_FIELD, candidate_plans, use_plan
 from app.web.admin.builder.saving import SaveState
 from app.web.admin.forms import AdminForm, CheckboxesField, TextField
-from app.web.admin.replies import redirect_with
 from app.web.http.context import installation
 
 BuildSection = Callable[[Study], Section]
@@ -36,8 +36,26 @@ class ControlsForm(AdminForm):
     candidate = CheckboxesField()
 
 
-def edit_section(slug: str, build: BuildSection, tab: str, task_id: str | None = None) -> ResponseReturnValue:
-    """Shows a section's form, after carrying out the button that was pressed, if any."""
+class Link(NamedTuple):
+    label: str
+    address: str
+
+
+def edit_section(
+    slug: str,
+    build: BuildSection,
+    tab: str,
+    task_id: str | None = None,
+    *,
+    then: str = "",
+    links: Sequence[Link] = (),
+    hidden: Mapping[str, str] | None = None,
+) -> ResponseReturnValue:
+    """Shows a section's form, after carrying out the button that was pressed, if any.
+
+    A save leads to the address `then`, or else to the page of `tab`. `links` stand above the form, and
+    `hidden` are fields that it sends back as they are.
+    """
     draft = draft_of(installation(), slug)
     section = build(draft)
     controls = ControlsForm()
@@ -55,7 +73,8 @@ def edit_section(slug: str, build: BuildSection, tab: str, task_id: str | None =
     try:
         if button == "save":
             _save(slug, build, sheet, section.title, state.seen)
-            return redirect_with("Saved to the draft.", "admin.design.section", slug=slug, name=tab)
+            flash(" ".join(["Saved to the draft.", *sheet.notes]))
+            return redirect(then or url_for("admin.design.section", slug=slug, name=tab), 303)
         if button in section.buttons:
             section.buttons[button](sheet)
         elif button == "draft":
@@ -80,6 +99,8 @@ def edit_section(slug: str, build: BuildSection, tab: str, task_id: str | None =
         form=section.view(sheet),
         focus=sheet.focus,
         state=state,
+        links=links,
+        hidden=hidden or {},
         task_id=task_id,
         plan_field=PLAN_FIELD,
         candidates=candidates,

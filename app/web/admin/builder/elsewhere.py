@@ -13,6 +13,7 @@ from app.usecases.authoring.drafts import data_of
 from app.web.admin.builder.forms.marks import STEP, marks_in
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.menu import MENU
+from app.web.admin.builder.pages.form import page_section
 from app.web.admin.builder.sections import SECTIONS
 from app.web.admin.builder.sections.embedded import questionnaires_in, tasks_in
 from app.web.admin.builder.sections.questionnaire import questionnaire_section
@@ -81,6 +82,12 @@ def _forms_for(
                 yield task_section(installation().worlds, draft, value, start), embedded.edit_link(name)
             else:
                 yield questionnaire_section(value, start, draft), embedded.edit_link(name)
+    for placed in reversed(draft.outline):
+        if location[: len(placed.location)] == placed.location:
+            yield (
+                page_section(draft, placed),
+                url_for("admin.design.page.form", slug=slug, number=placed.number),
+            )
     for name, build in SECTIONS.items():
         section = build(draft)
         depth = len(section.location)

@@ -8,6 +8,7 @@ from flask import url_for
 
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
+from app.domain.study.effects import has_tasks
 from app.domain.trial.features.chat import ChatSettings
 from app.domain.trial.settings import ModePrompts, ModeSettings
 from app.usecases.authoring.drafts import draft_of
@@ -19,12 +20,8 @@ def _always(study: Study) -> bool:
     return True
 
 
-def _has_tasks(study: Study) -> bool:
-    return bool(study.all_tasks) or any(page.holds_a_task for page in study.all_pages)
-
-
 def _has_assisted_tasks(study: Study) -> bool:
-    return _has_tasks(study) and not all(one.assistant_abilities.is_absent for one in study.all_settings)
+    return has_tasks(study) and not all(one.assistant_abilities.is_absent for one in study.all_settings)
 
 
 def _has_stimuli(study: Study) -> bool:
@@ -37,11 +34,11 @@ def _has_bank(study: Study) -> bool:
 
 def _has_work(study: Study) -> bool:
     """Whether people do more than read and fill in questionnaires."""
-    return _has_tasks(study) or _has_stimuli(study) or _has_bank(study)
+    return has_tasks(study) or _has_stimuli(study) or _has_bank(study)
 
 
 def _has_own_mode(study: Study) -> bool:
-    return _has_tasks(study) and _changes_any(
+    return has_tasks(study) and _changes_any(
         study, ModeSettings.names() | ModePrompts.names() | ChatSettings.names()
     )
 
@@ -80,8 +77,8 @@ MENU: dict[str, list[Entry]] = {
     ],
     "What do people do?": [
         Entry("consent", "Consent and debriefing"),
-        Entry("pages", "Pages"),
-        Entry("tasks", "Tasks", in_use=_has_tasks),
+        Entry("pages", "Pages", "admin.design.page.index"),
+        Entry("tasks", "Tasks", in_use=has_tasks),
         Entry("stimuli", "Stimuli to judge", "admin.stimuli.list.page", _has_stimuli),
         Entry("services", "Your own services", "admin.services.index", lambda study: bool(study.services)),
         Entry("bank", "Question bank", "admin.texts.bank", _has_bank),
@@ -89,7 +86,7 @@ MENU: dict[str, list[Entry]] = {
         Entry("language", "Language", "admin.language.page"),
     ],
     "How does the assistant behave?": [
-        Entry("assistant", "Assistant", in_use=_has_tasks),
+        Entry("assistant", "Assistant", in_use=has_tasks),
         Entry("oversight", "Oversight", in_use=_has_work),
         Entry("interventions", "Aids and errors", in_use=_has_assisted_tasks),
         Entry("mode", "Mode of planning", in_use=_has_own_mode),
@@ -99,6 +96,7 @@ MENU: dict[str, list[Entry]] = {
     ],
     "What do I measure?": [
         Entry("questionnaires", "Questionnaires", "admin.design.questionnaires"),
+        Entry("task-questions", "Questions in every task", in_use=has_tasks),
         Entry("rubrics", "Rubrics for free text", in_use=lambda study: bool(study.rubrics)),
         Entry("hypotheses", "Hypotheses"),
         Entry("rules", "Rules and exclusions"),

@@ -10,10 +10,10 @@ from app.web.admin.builder.sections import (
     factors,
     fieldwork,
     hypotheses,
-    pages,
     rubrics,
     settings,
     task_list,
+    task_questions,
 )
 
 # By their names in addresses. Each has an entry in `builder/menu.py`.
@@ -26,7 +26,7 @@ SECTIONS: dict[str, Callable[[Study], Section]] = {
     "oversight": settings.oversight,
     "interventions": settings.interventions,
     "tasks": task_list.tasks,
-    "pages": pages.pages,
+    "task-questions": task_questions.task_questions,
     "rubrics": rubrics.rubrics,
     "hypotheses": hypotheses.hypotheses,
     "rules": fieldwork.rules,

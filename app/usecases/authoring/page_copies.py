@@ -1,0 +1,73 @@
+"""A copy of a page's data that can stand in the same study, since all in it that has an id gets a new one."""
+
+import itertools
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from app.domain.base import Refused
+
+Data = dict[str, Any]
+
+# A study's tasks, and its questions, are each shown once.
+KINDS_WITHOUT_COPIES = frozenset({"tasks", "questions", "comparisons"})
+# This leaves room for a number in the shortest kind of id.
+_MOST_STEM_CHARACTERS = 36
+
+
+def copy_of(page: Data, study: Data) -> Data:
+    """Rules and pipes in the copy name its own items, where those of the page named the page's."""
+    copy: Data = json.loads(json.dumps(page))
+    taken = set(_ids_in(study))
+    new_items: dict[str, str] = {}
+    for one in _with_inner(copy):
+        if one["kind"] in KINDS_WITHOUT_COPIES:
+            raise Refused("A page of the study's tasks or questions cannot be duplicated.")
+        if one["kind"] == "outside":
+            _renumber(one, "_", taken)
+        elif one["kind"] == "practice":
+            _renumber(one["task"], "-", taken)
+        elif one["kind"] == "questionnaire":
+            new_items |= _renumber_questionnaire(one["questionnaire"], taken)
+    text = re.sub(
+        r'("|\$\{ *)answer\.(\w+)',
+        lambda found: f"{found[1]}answer.{new_items.get(found[2], found[2])}",
+        json.dumps(copy, ensure_ascii=False),
+    )
+    return dict(json.loads(text))
+
+
+def _with_inner(page: Data) -> Iterator[Data]:
+    yield page
+    for inner in page.get("pages", ()):
+        yield from _with_inner(inner)
+
+
+def _ids_in(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        if isinstance(value.get("id"), str):
+            yield value["id"]
+        value = list(value.values())
+    if isinstance(value, list):
+        for inner in value:
+            yield from _ids_in(inner)
+
+
+def _renumber(part: Data, joint: str, taken: set[str]) -> str:
+    numbered = (f"{part['id'][:_MOST_STEM_CHARACTERS]}{joint}{number}" for number in itertools.count(2))
+    part["id"] = name = next(name for name in numbered if name not in taken)
+    taken.add(name)
+    return name
+
+
+def _renumber_questionnaire(questionnaire: Data, taken: set[str]) -> dict[str, str]:
+    """Gives each item's new id by its old one."""
+    _renumber(questionnaire, "-", taken)
+    new_ids = {item["id"]: _renumber(item, "_", taken) for item in questionnaire["items"]}
+    for scale in questionnaire["scales"]:
+        _renumber(scale, "_", taken)
+        for field in ("items", "reversed"):
+            columns = (name.partition(".") for name in scale[field])
+            scale[field] = [new_ids[item] + dot + row for item, dot, row in columns]
+    return new_ids
