@@ -56,7 +56,7 @@ def test_the_logo_and_the_accent_are_set_and_survive_other_edits(page, installat
     assert "six hexadecimal digits" in page.error_at("accent") and page.fields["logo"] == "logo.png"
     page.press("look", accent="FC0")
     assert "since text on #ffcc00 would be hard to read" in page.reads
-    page.visit("design").save({"title": "Dogs"})
+    page.visit("design/consent").save({"title": "Dogs"})
     draft = draft_of(installation, "test")
     assert (draft.title, draft.logo, draft.accent, list(draft.media)) == (
         "Dogs",

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from app.assistant.llm import prompts
 from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
@@ -16,7 +15,7 @@ from app.usecases.authoring.drafts import Conflict, data_of, draft_of, fingerpri
 from app.usecases.authoring.study_files import built_in
 from app.web.admin.access import account_name
 from app.web.admin.builder import previews
-from app.web.admin.builder.forms.section import ROOT, Section
+from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Sheet
 from app.web.admin.builder.forms.values import JsonObject
 from app.web.admin.builder.plan_drafting import PLAN_FIELD, candidate_plans, use_plan
@@ -105,7 +104,6 @@ def edit_section(
         plan_field=PLAN_FIELD,
         candidates=candidates,
         clonable_tasks=list(dict.fromkeys([*draft.task, *built_in(Task)])),
-        default_prompts={f"{ROOT}.{name}": text for name, text in prompts.defaults(draft.settings).items()},
         **section.context(),
     )
     return page, state.http_status

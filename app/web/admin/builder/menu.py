@@ -9,7 +9,6 @@ from flask import url_for
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.study.effects import has_tasks
-from app.domain.trial.features.chat import ChatSettings
 from app.domain.trial.settings import ModePrompts, ModeSettings
 from app.usecases.authoring.drafts import draft_of
 from app.web.admin.builder.sections import SECTIONS
@@ -38,9 +37,7 @@ def _has_work(study: Study) -> bool:
 
 
 def _has_own_mode(study: Study) -> bool:
-    return has_tasks(study) and _changes_any(
-        study, ModeSettings.names() | ModePrompts.names() | ChatSettings.names()
-    )
+    return has_tasks(study) and _changes_any(study, ModeSettings.names() | ModePrompts.names())
 
 
 def _changes_any(study: Study, names: Collection[str]) -> bool:

@@ -131,8 +131,8 @@ class _PageForm:
         if "pages" in self.model.model_fields and not self.placed:
             yield self._pages_to_gather()
         if self.kind != "break":
-            help = "Without a condition, everyone does"
-            yield from folded("Who sees this page", [replace(self.rule, noun="condition")], help=help)
+            help = "Without a rule, everyone does"
+            yield from folded("Who sees this page", [self.rule], help=help)
         for label, fold in _FOLDS.items():
             yield from folded(
                 label, [part for name in fold if name in names for part in self._parts(entered, name)]

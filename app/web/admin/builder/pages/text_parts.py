@@ -25,7 +25,7 @@ _HELP = (
 
 
 def passages(study: Study, rule: Rows) -> Rows:
-    members = partial(_passage, study, replace(rule, noun="condition for this passage"))
+    members = partial(_passage, study, rule)
     return Rows("sections", noun="passage", members=members, starts_with=1)
 
 
