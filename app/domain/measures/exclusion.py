@@ -19,11 +19,14 @@ class Exclusions(Value):
     max_failed_attention_checks: int | None = Field(
         None,
         ge=0,
-        title="Most failed attention checks",
+        title="Failed attention checks allowed",
         description="Whoever fails more is excluded. Nobody, if empty",
     )
     max_low_quality_plans: int | None = Field(
-        None, ge=0, title="Most poor plans", description="Whoever leaves more is excluded. Nobody, if empty"
+        None,
+        ge=0,
+        title="Poor plans allowed",
+        description="Whoever goes on with more plans of low quality is excluded. Nobody, if empty",
     )
     low_quality: int = Field(
         1,
@@ -37,7 +40,7 @@ class Exclusions(Value):
         gt=0,
         le=3600,
         exclude_if=not_,
-        title="Least seconds for a stimulus",
+        title="Minimum seconds for a stimulus",
         description="Whoever is faster, by their median time, is excluded. Nobody, if empty",
     )
 

@@ -22,19 +22,19 @@ class Pay(Value):
         "GBP", description="Only for display; the recruiter pays in your account's currency"
     )
     per_good_plan: Amount = Field(
-        Decimal(0), title="For each good plan", description="One that is rated 5 of 5"
+        Decimal(0), title="Bonus for each good plan", description="One that is rated 5 of 5"
     )
     per_correct_execution: Amount = Field(
-        Decimal(0), title="For each task done right", description="One whose outcome is right"
+        Decimal(0), title="Bonus for each task done right", description="One whose outcome is right"
     )
     per_correct_answer: Amount = Field(
         Decimal(0),
-        title="For each right answer",
+        title="Bonus for each right answer",
         description="In question tasks, and for each right final answer or verdict on a stimulus",
     )
     per_cell: dict[str, Amount] = Field(
         default_factory=dict,
-        title="For being in a condition",
+        title="Bonus for being in a condition",
         description="A fixed amount, for a condition that takes longer",
     )
 

@@ -56,7 +56,7 @@ class TimedPage(Authored, Page):
         None,
         ge=1,
         le=MAX_PAGE_SECONDS,
-        title="Most time, in seconds",
+        title="Maximum time, in seconds",
         description="After this the page moves on by itself",
         exclude_if=not_,
     )

@@ -51,14 +51,14 @@ BASIC_WAYS = (
     Way(
         "watch",
         "Watch only",
-        "The assistant's actions run without asking.",
+        "The actions run without asking.",
         {"execution": "automatic"},
         lambda settings: settings.execution == "automatic" and not _is_alone(settings),
     ),
     Way(
         "approve_each",
         "Approve each action",
-        "Every action waits. Participants approve, correct or skip it.",
+        "They approve, correct or skip every action.",
         {"execution": "user", "approval": "every"},
         lambda settings: settings.execution == "user" and not GatedApproval().is_on(settings),
         details=("one_click",),
@@ -66,19 +66,19 @@ BASIC_WAYS = (
     Way(
         "approve_risky",
         "Approve risky actions",
-        "Only actions that are risky, or that meet your rule, wait.",
+        "Only risky actions, or those you name, wait.",
         {"execution": "user", "approval": "risky"},
         lambda settings: settings.execution == "user" and GatedApproval().is_on(settings),
         details=(*ApprovalSettings.model_fields, "one_click"),
     ),
-    Way("alone", "No assistant", "Participants do the tasks themselves.", {"assistant": "none"}, _is_alone),
+    Way("alone", "No assistant", "They do the tasks themselves.", {"assistant": "none"}, _is_alone),
 )
 # Any of these can go with a basic way, and with each other, unless their settings clash.
 ADDED_WAYS = (
     Way(
         "edit_plan",
         "Edit the plan",
-        "Participants change the plan before it runs.",
+        "They change the plan before it runs.",
         {"planning": "user"},
         lambda settings: settings.planning == "user",
         details=(*_IN_THE_EDITOR, "preview_actions"),
@@ -86,7 +86,7 @@ ADDED_WAYS = (
     Way(
         "dry_run",
         "Dry run",
-        "The plan runs on a copy first, and participants accept or change it.",
+        "They first see the plan run on a copy.",
         {"simulate_first": True, "execution": "user"},
         DryRun().is_on,
         details=_IN_THE_EDITOR,
@@ -94,7 +94,7 @@ ADDED_WAYS = (
     Way(
         "countdown",
         "Countdown",
-        "An action runs unless it is rejected within a few seconds.",
+        "An action runs unless they reject it in time.",
         {"countdown_seconds": 5},
         lambda settings: settings.of(StoppingSettings).countdown_seconds > 0,
         details=("countdown_seconds",),
@@ -102,14 +102,14 @@ ADDED_WAYS = (
     Way(
         "stop",
         "Pause and stop",
-        "Participants can halt the assistant at any moment.",
+        "They can halt the assistant at any moment.",
         {"may_stop": True},
         lambda settings: settings.of(StoppingSettings).may_stop,
     ),
     Way(
         "checkpoints",
         "Checkpoints",
-        "After some steps, participants confirm the work or roll it back.",
+        "Every few steps, they confirm or roll back.",
         {"checkpoints_every": 2},
         has_checkpoints,
         details=(*_CHECKPOINTS, "max_rollbacks"),
@@ -118,7 +118,7 @@ ADDED_WAYS = (
     Way(
         "final_review",
         "Final review",
-        "At the end, participants confirm what changed or roll it back.",
+        "At the end, they confirm or roll back.",
         {"final_review": True},
         lambda settings: settings.of(ReviewSettings).final_review,
         details=("max_rollbacks",),
@@ -126,14 +126,14 @@ ADDED_WAYS = (
     Way(
         "take_over",
         "Take over",
-        "Participants can act themselves, and then hand back.",
+        "They can act themselves, and then hand back.",
         {"may_take_over": True},
         lambda settings: settings.of(ByHandSettings).may_take_over,
     ),
     Way(
         "revise",
         "Revise as it runs",
-        "Participants can change the steps that are left, or go back.",
+        "They change the steps that are left, or go back.",
         {"revise_plan": True, "execution": "user"},
         Revising().is_on,
         details=_IN_THE_EDITOR,
@@ -149,7 +149,7 @@ ADDED_WAYS = (
     Way(
         "chat",
         "Chat",
-        "There is no plan. Participants write, and the assistant acts and replies.",
+        "They write, and it acts and replies, with no plan.",
         {"mode": "chat"},
         Chat().is_on,
         details=tuple(ChatSettings.model_fields),

@@ -159,14 +159,14 @@ class ModeSettings(SettingsGroup):
         None,
         ge=1,
         le=MAX_STEPS,
-        title="Most steps in a task",
+        title="Maximum steps in a task",
         description=f"The task ends after so many. If empty, {USUAL_STEP_BUDGET},"
         " or the whole of a plan that comes first",
     )
     max_calls: int | None = Field(
         None,
         ge=1,
-        title="Most requests to the assistant in a task",
+        title="Maximum requests to the assistant in a task",
         description=f"The task ends after so many. If empty, {MAX_PREDICTIONS} for each step allowed",
     )
 

@@ -53,6 +53,14 @@ def test_a_setting_that_was_not_sent_keeps_its_value(admin, start):
     assert (draft().settings.temperature, draft().settings.may_decline) == (0.3, False)
 
 
+def test_a_personas_occasions_are_ticked_and_keep_their_order(admin, start):
+    draft = start(persona_prompt="Be kind.", persona_speaks="end, plan")
+    admin.visit("design/assistant").save()
+    assert draft().settings.persona_speaks == "end, plan"
+    admin.save({"persona_speaks": ["", "error"]})
+    assert draft().settings.persona_speaks == "error"
+
+
 def test_a_hidden_setting_that_is_refused_comes_back_into_view(admin, start):
     start(assistant="llm")
     admin.visit("design/assistant").save({"temperature": "hot", "assistant": "scripted"}, 422)

@@ -36,14 +36,14 @@ class AskingSettings(SettingsGroup):
         2,
         ge=1,
         le=5,
-        title="Most questions about one step",
+        title="Maximum questions about one step",
         description="After so many, the assistant must act",
     )
     questions_per_trial: int = Field(
         5,
         ge=1,
         le=20,
-        title="Most questions in a task",
+        title="Maximum questions in a task",
         description="After so many, the assistant asks no more",
     )
 

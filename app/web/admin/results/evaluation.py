@@ -4,16 +4,18 @@ from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
+from app.domain.settings import Settings
 from app.domain.study.definition import Study
-from app.domain.trial.modes import ALL_MODES, PLANNING_MODES
+from app.domain.study.labels import told_apart
+from app.domain.trial.modes import PLANNING_MODES
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.study_models import model_settings
 from app.usecases.evaluation.from_admin import EvaluationJob, Wanted, start_evaluation
 from app.usecases.jobs.runner import last_job, report_of
 from app.web.admin.access import account_name
+from app.web.admin.builder.forms.from_models import options_for
 from app.web.admin.forms import AdminForm, CheckboxesField, TickField, WholeNumberField
 from app.web.admin.replies import download_file_of
-from app.web.fields import plain_options
 from app.web.http.context import installation
 
 blueprint = Blueprint("evaluation", __name__, url_prefix="/studies/<slug>")
@@ -21,7 +23,7 @@ blueprint = Blueprint("evaluation", __name__, url_prefix="/studies/<slug>")
 
 class EvaluationForm(AdminForm):
     tasks = CheckboxesField("Tasks")
-    modes = CheckboxesField("Modes")
+    modes = CheckboxesField("Ways of planning")
     repeats = WholeNumberField("Repeats", default=1)
     known_good = TickField(
         "Execution alone", description="Use only the tasks whose fixed plan is rated 5, and that plan"
@@ -33,8 +35,8 @@ class EvaluationForm(AdminForm):
     def __init__(self, draft: Study) -> None:
         scored_tasks = [task.id for task in draft.tasks if not task.open]
         super().__init__(tasks=scored_tasks, modes=list(PLANNING_MODES))
-        self.tasks.options = plain_options(scored_tasks)
-        self.modes.options = plain_options(ALL_MODES)
+        self.tasks.options = list(told_apart({name: draft.task[name].title for name in scored_tasks}).items())
+        self.modes.options = options_for(Settings, "mode")
 
     def wanted(self) -> Wanted:
         return Wanted(

@@ -56,14 +56,14 @@ class ChatSettings(SettingsGroup):
         10,
         ge=1,
         le=MAX_TURNS,
-        title="Most messages in a chat",
+        title="Maximum messages in a chat",
         description="How many a participant may send in one task, counting the first",
     )
     chat_actions: int = Field(
         15,
         ge=1,
         le=MAX_ACTIONS_PER_TURN,
-        title="Most actions between two replies",
+        title="Maximum actions between two replies",
         description="After so many, the assistant must reply in the chat",
     )
 

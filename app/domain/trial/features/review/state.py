@@ -46,7 +46,7 @@ class ReviewSettings(SettingsGroup):
         5,
         ge=0,
         le=MAX_ROLLBACKS,
-        title="Most roll-backs in a task",
+        title="Maximum roll-backs in a task",
         description="How often a participant may go back to an earlier point from a review."
         " With 0, they can only look",
     )

@@ -27,7 +27,12 @@ def _no_switch(text: str) -> str:
     return text
 
 
-Occasions = Annotated[str, when_authored(_known_occasions), BeforeValidator(_with_commas)]
+Occasions = Annotated[
+    str,
+    when_authored(_known_occasions),
+    BeforeValidator(_with_commas),
+    Field(examples=[", ".join(OCCASIONS)]),
+]
 # A level says nothing where the other levels speak by giving an empty text.
 _OR_EMPTY = BeforeValidator(lambda text: None if text == "" else text)
 Words = Annotated[Annotated[RemarkText, when_authored(_no_switch)] | None, _OR_EMPTY]
@@ -43,7 +48,7 @@ class SpeakingSettings(SettingsGroup):
     persona_speaks: Occasions = Field(
         "plan, step, end",
         title="When the persona speaks",
-        description=f"With commas between, any of: {', '.join(OCCASIONS)}",
+        description="The occasions on which the model writes a message as the persona",
     )
     task_messages: bool = Field(
         False,

@@ -1,18 +1,20 @@
 """Parts made from the fields of the study's models, so that labels, help and choices are stated once."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, TypeGuard, Union, get_args, get_origin
 
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue
 
 from app.domain.settings import Settings
+from app.domain.tasks.remarks import TaskMessage
 from app.domain.trial.features.speaking.settings import MESSAGE_SETTINGS
 from app.domain.value_labels import value_labels
 from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select, Tick, Yaml, lines, plain_text
 from app.web.admin.builder.forms.parts import Group, OptionalRow, Part, Rows
-from app.web.fields import Options
+from app.web.admin.builder.forms.sheet import Sheet
+from app.web.fields import Field, Options
 from simulated_apis.display import label
 
 Model = type[BaseModel]
@@ -92,10 +94,35 @@ def help_for(model: Model, name: str) -> str:
 def setting_part(name: str) -> Part:
     if name.endswith("_prompt"):
         return replace(input_for(Settings, name), control="code")
+    if name == "persona_speaks":
+        options = options_for(TaskMessage, "occasion")
+        default = Settings.model_fields[name].default
+        return _WithCommas(
+            name, label_for(Settings, name), help=help_for(Settings, name), options=options, default=default
+        )
     if name in MESSAGE_SETTINGS:
         return paragraph_for(Settings, name)
     part = part_for(Settings, name)
     return replace(part, starts_with=1) if isinstance(part, Rows) else part
+
+
+@dataclass(frozen=True, kw_only=True)
+class _WithCommas(Checkboxes):
+    """Some of its options as one text, with commas between."""
+
+    def to_text(self, value: JsonValue) -> str:
+        return plain_text(value)
+
+    def from_text(self, text: str) -> JsonValue:
+        return text
+
+    def view(self, sheet: Sheet, path: str) -> Field:
+        """Those that are ticked keep their order, where that is not the order on offer."""
+        field = super().view(sheet, path)
+        labels, ticked = dict(field.options), self.chosen(field.value)
+        if ticked == [value for value in labels if value in ticked]:
+            return field
+        return replace(field, options=list(({value: labels[value] for value in ticked} | labels).items()))
 
 
 def _list_part(model: Model, name: str, element_type: object) -> Part:

@@ -4,6 +4,7 @@ Each leaves out what the study has no use for. A field that is left out keeps it
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from pydantic import BaseModel
@@ -83,7 +84,7 @@ def recruiting(study: Study) -> Section:
         intro="Where people come from, and how they get back. Monitor shows the link to paste.",
         members=[
             Group("recruiting", members=_entry),
-            Group("endings", "How the study ends", members=partial(_endings, study)),
+            Group("endings", "When someone finishes", members=partial(_endings, study)),
         ],
         value=pick(data_of(study), "recruiting", "endings"),
     )
@@ -114,7 +115,7 @@ def _endings(study: Study, _: Entered) -> Iterator[Part]:
     usual = Endings.model_validate({})
     others = [name for name in Endings.model_fields if name != "completed"]
     is_used = any(getattr(study.endings, name) != getattr(usual, name) for name in others)
-    yield _ending("completed")
+    yield replace(_ending("completed"), label="", help="")
     yield from folded("Other endings, such as being screened out", map(_ending, others), is_open=is_used)
 
 
@@ -130,7 +131,7 @@ def costs(study: Study) -> Section:
         per_good_plan=has_tasks(study),
         per_correct_answer=bool(study.stimuli or study.questions),
     )
-    members = [Group("pay", "Bonuses", members=[*inputs_for(Pay, "currency", *rates), *_per_cell(study)])]
+    members = [Group("pay", members=[*inputs_for(Pay, "currency", *rates), *_per_cell(study)])]
     if _calls_model(study) or study.spending != Spending():
         help = "A token is about three quarters of an English word. An empty cap sets no limit"
         members.append(Group("spending", "Caps on the model", help=help, members=parts_for(Spending)))

@@ -78,9 +78,9 @@ class _SettingsSection(Section):
         sheet = entered.sheet
         help = "They keep their values"
         if "model" in names:
-            help += ". The model's also hold when it drafts a plan, writes advice or rates plans for you"
-        count = "the setting that has" if len(names) == 1 else f"the {len(names)} settings that have"
-        tick = Tick("all", f"Show {count} no effect in this study", help=help, refreshes=True)
+            help += ". Those of the model also count when it drafts or rates a plan for you"
+        count = "the setting that does" if len(names) == 1 else f"the {len(names)} settings that do"
+        tick = Tick("all", f"Show {count} not apply to this study", help=help, refreshes=True)
         tick.fill_in_default(sheet, _SHOW_ALL)
         controls = [control(entered, name) for name in names] if sheet.texts[_SHOW_ALL] else []
         return _RestBox(

@@ -95,7 +95,12 @@ class Cards:
         self._errors = {name: entered.sheet.errors.get(path_of(name), "") for name in SWITCHES}
         switches = {path_of(name): entered.sheet.texts[path_of(name)] for name in SWITCHES}
         self.boxes = [
-            self._group("Who decides on the assistant's actions?", "Choose one.", BASIC_WAYS, switches),
+            self._group(
+                "What say do participants have in the assistant's actions?",
+                "Choose one.",
+                BASIC_WAYS,
+                switches,
+            ),
             self._group("What else can participants do?", "Choose any.", self._added_on_offer(), {}),
         ]
         # The fault of a switch whose card is not on offer gets a plain control.
@@ -121,6 +126,9 @@ class Cards:
         deciding = {*way.turns_on, *way.also_by, "assistant"}
         factors = [factor for factor in study.factors if differs and factor.setting_names & deciding]
         details = [name for name in way.details if cells and name in entered.with_effect - self.shown]
+        if not is_on and way.setting in details:
+            # Only a factor turns it on, so the value that counts is the factor's.
+            details.remove(way.setting)
         self.shown.update(details)
         is_marked = is_on or way in ADDED_WAYS or is_decided
         return WayBox(
