@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from app.assistant.factory import missing_set_up
 from app.assistant.llm import prompts
 from app.domain.base import Refused
-from app.domain.study import launch_checks
+from app.domain.study import design_changes, launch_checks
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
 from app.domain.study.media import media_checks
@@ -258,10 +258,11 @@ def endpoint_obstacle(installation: Installation, draft: Study) -> str | None:
 
 def design_obstacle(installation: Installation, db: Connection, study_id: int, draft: Study) -> str | None:
     """Why the draft's factors cannot be used, if people have taken part under others."""
-    group = next(iter(tallies.people(db, study_id)), None)
-    if group and installation.version(db, group.version_id).design != draft.design:
-        return (
-            "People have taken part with other factors or levels, so their cells could not be compared. "
-            "Undo that change, or clone the study."
-        )
+    latest = installation.latest(db, study_id)
+    for version_id in sorted({group.version_id for group in tallies.people(db, study_id)}):
+        taken = installation.version(db, version_id)
+        reason = design_changes.conflict(taken, filled_in(installation, draft))
+        # What an earlier release has let through cannot be mended by any draft.
+        if reason and not (latest and design_changes.conflict(taken, latest)):
+            return reason
     return None

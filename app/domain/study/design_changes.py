@@ -1,0 +1,116 @@
+"""Why a draft may not follow a version that people have taken.
+
+Counts and analyses pool people by the names of their cell and their levels, over all versions. So those
+names must stay, and none may come to stand for what another one did. A condition's wording may be improved.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
+from itertools import permutations
+
+from app.domain.settings import PIPED_SETTINGS, PROMPTS, Settings
+from app.domain.study.definition import Study
+from app.domain.study.factors import Factor
+from app.domain.study.labels import factor_label
+from app.domain.study.level_marks import Aspect, Marks, marks_of
+
+_WAY_OUT = "Undo that change, or clone the study."
+# A text that has this share of the words that only another one had is that one, but for a slip.
+_NEARLY_ALL = 0.9
+_SPELLED_ALIKE = 0.75
+_ByLevel = Mapping[str, Marks]
+
+
+def conflict(taken: Study, draft: Study) -> str | None:
+    """Both are to have their models and prompts written out, as a version has."""
+    if taken.design == draft.design:
+        swap = next(_swaps(taken, draft), None)
+        return swap and f"{swap} The data would pool people who had different conditions. {_WAY_OUT}"
+    if sorted(taken.design) == sorted(draft.design):
+        return (
+            "People have taken part with the factors in another order, from which the cells have their names."
+            f" Put them back in the order {', '.join(taken.factor)}, or clone the study."
+        )
+    reason = "People have taken part with other factors or levels, so their cells could not be compared."
+    return f"{reason} {_WAY_OUT}"
+
+
+def _swaps(taken: Study, draft: Study) -> Iterator[str]:
+    settings = {name for study in (taken, draft) for factor in study.factors for name in factor.setting_names}
+    before = {factor.name: marks_of(taken, factor, settings) for factor in taken.factors}
+    after = {factor.name: marks_of(draft, factor, settings) for factor in draft.factors}
+    for factor in taken.factors:
+        yield from _among_levels(factor, before[factor.name], after[factor.name])
+    for one, other in permutations(taken.factors, 2):
+        for aspect, had in before[one.name].items():
+            has_passed = had == after[other.name].get(aspect) != before[other.name].get(aspect)
+            if _varies(had) and has_passed and after[one.name].get(aspect) != had:
+                yield f"The factor {other.name} now varies {_in_words(aspect)} as {one.name} did."
+
+
+def _among_levels(
+    factor: Factor, before: Mapping[Aspect, _ByLevel], after: Mapping[Aspect, _ByLevel]
+) -> Iterator[str]:
+    for level, other in permutations(factor.levels, 2):
+        still_differ = any(marks[level] != marks[other] for marks in after.values())
+        for aspect, old in before.items():
+            new = after.get(aspect)
+            if new and _has_taken_over(old, new, level, other):
+                is_exchanged = _has_taken_over(old, new, other, level) or new[level] != new[other]
+                if is_exchanged or not still_differ or not _may_be_shared(aspect, old[level], new[level]):
+                    yield (
+                        f"In “{factor_label(factor)}”, the condition {level} now has {_in_words(aspect)} that"
+                        f" {other} had when people took part."
+                    )
+
+
+def _has_taken_over(old: _ByLevel, new: _ByLevel, level: str, other: str) -> bool:
+    """Whether a level is now, in one respect, what the other was and it was not."""
+    if old[level] == old[other] or new[level] == old[level]:
+        return False
+    if new[level] == old[other]:
+        return True
+    # Its words have changed, so ask on which side those now are that told the two apart.
+    own, others = _only_in(old[level], old[other]), _only_in(old[other], old[level])
+    distinctive = _only_in(new[level], new[other])
+    if (distinctive & others).total() > (distinctive & own).total():
+        return True
+    if not others or distinctive & own or _only_in(new[other], new[level]) & others:
+        return False
+    gained = _only_in(new[level], old[level])
+    return (gained & others).total() >= _NEARLY_ALL * others.total()
+
+
+def _only_in(marks: Marks, others: Marks) -> Counter[str]:
+    return Counter(marks) - Counter(others)
+
+
+def _may_be_shared(aspect: Aspect, old: Marks, new: Marks) -> bool:
+    """Whether two levels that still differ otherwise may become alike in this respect."""
+    if aspect.kind in ("parts", "advice"):
+        return True
+    is_prose = aspect.kind != "setting" or aspect.name in (*PROMPTS, *PIPED_SETTINGS)
+    old_words, new_words = ([word for word in marks if word.isalnum()] for marks in (old, new))
+    return is_prose and len(old_words) == len(new_words) and all(map(_is_respelled, old_words, new_words))
+
+
+def _is_respelled(old: str, new: str) -> bool:
+    is_close = abs(len(old) - len(new)) <= 1 and SequenceMatcher(None, old, new).ratio() >= _SPELLED_ALIKE
+    return old == new or (old.isalpha() and new.isalpha() and is_close)
+
+
+def _varies(marks: _ByLevel) -> bool:
+    return len(set(marks.values())) > 1
+
+
+def _in_words(aspect: Aspect) -> str:
+    if aspect.kind == "setting":
+        return f"the setting “{Settings.model_fields[aspect.name].title or aspect.name}”"
+    return {
+        "text": f"the wording of the text {aspect.name}",
+        "texts": "the texts",
+        "phrases": "the phrases",
+        "advice": f"the advice on {aspect.name}",
+        "parts": "the pages, passages, items or tasks",
+    }[aspect.kind]

@@ -1,0 +1,116 @@
+"""What makes a level what it is: its settings, its texts, its advice, and the parts that only it is shown."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from app.domain.base import Value
+from app.domain.conditions import Rule, tests_in
+from app.domain.participation.facts import Facts
+from app.domain.settings import PIPED_SETTINGS, PROMPTS
+from app.domain.study.advice_keys import levels_meant_by
+from app.domain.study.definition import Study
+from app.domain.study.factors import Factor
+
+# Scripts without spaces are compared sign by sign.
+_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W\u0e00-\u0eff\u3040-\u9fff]+|[^\w\s]")
+# Planlab sets this by itself, to whatever each level's endpoint accepts.
+_NO_PART_OF_A_CONDITION = {"answer_format"}
+_LIKELIHOOD = {False: 0, None: 1, True: 2}
+
+
+class Aspect(NamedTuple):
+    """One respect in which a factor's levels can differ."""
+
+    kind: Literal["setting", "text", "texts", "phrases", "advice", "parts"]
+    # It tells aspects of one kind apart.
+    name: str = ""
+
+
+# What a level is like in one respect: a text's words, or a setting's value as one word.
+Marks = tuple[str, ...]
+
+
+def marks_of(study: Study, factor: Factor, settings: set[str]) -> dict[Aspect, dict[str, Marks]]:
+    """By aspect, the marks of each level. A level that does not change one of `settings` has the study's."""
+    marks: defaultdict[Aspect, dict[str, Marks]] = defaultdict(lambda: dict.fromkeys(factor.levels, ()))
+    for aspect, level, words in (
+        *_of_settings(study, factor, settings),
+        *_of_texts(factor),
+        *_of_advice(study, factor),
+        *_of_parts(study, factor),
+    ):
+        marks[aspect][level] += words
+    return dict(marks)
+
+
+_Found = Iterator[tuple[Aspect, str, Marks]]
+
+
+def _of_settings(study: Study, factor: Factor, names: set[str]) -> _Found:
+    for level, changes in factor.levels.items():
+        values = study.settings.but(**changes).model_dump(mode="json")
+        for name in sorted(names - _NO_PART_OF_A_CONDITION):
+            is_prose = name in (*PROMPTS, *PIPED_SETTINGS)
+            yield Aspect("setting", name), level, _words(values[name]) if is_prose else (repr(values[name]),)
+
+
+def _of_texts(factor: Factor) -> _Found:
+    for name, wordings in factor.texts.items():
+        for level, wording in wordings.items():
+            yield Aspect("text", name), level, _words(wording)
+            # Together, they are known again even under new names.
+            yield Aspect("texts"), level, _words(wording)
+    for level, phrases in factor.phrases.items():
+        yield Aspect("phrases"), level, _words(phrases)
+
+
+def _of_advice(study: Study, factor: Factor) -> _Found:
+    keys = {key for stimulus in study.stimuli for key in stimulus.advice}
+    getting = {
+        key: {levels.get(factor.name) for levels in levels_meant_by(key, study.factors)} for key in keys
+    }
+    for stimulus in study.stimuli:
+        for key, advice in sorted(stimulus.advice.items()):
+            for level in getting[key] & factor.levels.keys():
+                yield Aspect("advice", stimulus.id), str(level), _words(advice)
+
+
+def _of_parts(study: Study, factor: Factor) -> _Found:
+    """Pages, passages, items, tasks and messages whose rule favours some levels."""
+    parts = (study.pages, study.tasks, study.plan_questions, study.execution_questions)
+    for part, rule in _with_rules(parts):
+        if all(study.factor_behind(test.key) != factor.name for test in tests_in(rule)):
+            continue
+        chance = {
+            level: _LIKELIHOOD[Facts(study, {factor.name: level}).allow(rule)] for level in factor.levels
+        }
+        words = _words(part.model_dump(mode="json", exclude={"when"}))
+        for level in factor.levels:
+            if chance[level] > min(chance.values()):
+                # One by one, a small part counts too. Together, they are known again after an edit.
+                yield Aspect("parts", " ".join(words)), level, ("shown",)
+                yield Aspect("parts"), level, words
+
+
+def _with_rules(part: object) -> Iterator[tuple[Value, Rule]]:
+    if isinstance(part, tuple):
+        for entry in part:
+            yield from _with_rules(entry)
+    elif isinstance(part, Value):
+        if rule := getattr(part, "when", None):
+            yield part, rule
+        for _, value in part:
+            yield from _with_rules(value)
+
+
+def _words(value: object) -> Marks:
+    if isinstance(value, dict):
+        return _words(list(value.values()))
+    if isinstance(value, list):
+        return tuple(word for entry in value for word in _words(entry))
+    if value is None:
+        return ()
+    return tuple(_WORD.findall(value.casefold() if isinstance(value, str) else json.dumps(value)))
