@@ -220,28 +220,30 @@ def test_a_researcher_builds_a_matrix_with_a_scale_and_a_follow_up(installation,
     def enter(**fields):
         for name, value in fields.items():
             control = page.locator(f'[name="f.{name}"]:not([type=hidden])')
-            if name.endswith(("kind", "key")):
+            if name.endswith(("kind", "key", "points")):
                 control.select_option(value)
                 researcher.settle()
             else:
                 control.fill(value)
 
-    enter(id="views", title="Views")
-    page.locator("summary").click()
-    matrix = {"kind": "matrix", "id": "felt", "text": "Agree?", "rows": "Calm\nTense", "labels": "No\nYes"}
+    enter(title="Views")
+    page.get_by_text("Write a single item").click()
+    matrix = {"kind": "matrix", "id": "felt", "text": "Agree?", "rows": "Calm\nTense"}
+    matrix |= {"points": "own", "labels": "No\nYes"}
     enter(**{f"items.0.{name}": value for name, value in matrix.items()})
     researcher.click("Add item")
     boxes = {"kind": "checkboxes", "id": "why", "text": "Why?", "options": "Work\nNoise {value: loud}"}
     enter(**{f"items.1.{name}": value for name, value in boxes.items()})
     page.get_by_label("Add “Other”").check()
     researcher.settle()
+    page.get_by_text("More: optional, a check, or only for some").last.click()
     page.get_by_role("button", name="Add “only if” rule").last.click()
     researcher.settle()
     enter(**{"items.1.when.0.key": "answer.felt.tense"})
     page.get_by_role("group", name="Values").get_by_label("Yes").check()
     researcher.click("Add scale")
     enter(**{"scales.0.id": "calm"})
-    page.get_by_role("group", name="Items").get_by_label("felt.calm").check()
+    page.get_by_role("group", name="Its items").get_by_label("felt.calm").check()
     researcher.settle()
     inspect(page, "builder-items")
     researcher.click("Save")

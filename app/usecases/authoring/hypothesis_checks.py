@@ -50,7 +50,7 @@ def _empty_side(study: Study, plan: Plan) -> Iterator[Check]:
     for cell in ((*group, *stratum) for group in plan.groups for stratum in plan.strata):
         levels = dict(zip(plan.factors, cell, strict=True))
         matching = (one for one in study.all_levels if levels.items() <= one.items())
-        reasons = [_why_no_value(study, plan.outcome, one) for one in matching]
+        reasons = [why_no_value(study, plan.outcome, one) for one in matching]
         if reasons and all(reasons):
             yield Check(
                 "warning",
@@ -61,7 +61,7 @@ def _empty_side(study: Study, plan: Plan) -> Iterator[Check]:
             return
 
 
-def _why_no_value(study: Study, outcome: Measure, levels: Levels) -> str | None:
+def why_no_value(study: Study, outcome: Measure, levels: Levels) -> str | None:
     settings, column = study.settings_for(levels), outcome.column
     if outcome.table == "trials":
         errors = settings.of(ErrorSettings)

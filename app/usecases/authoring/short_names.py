@@ -32,13 +32,14 @@ def factor_name(words: str, study: Study, taken: Collection[str]) -> str:
     return _free(f"{name}_factor" if name not in taken and is_taken(name) else name, is_taken)
 
 
-def column_name(words: str, otherwise: str, taken: Collection[str]) -> str:
+def column_name(words: str, otherwise: str, is_taken: Callable[[str], bool]) -> str:
     """The id of an item, a scale or a questionnaire. `otherwise` stands in for words in another script."""
-    return _free(_in_ascii(words, otherwise), taken.__contains__)
+    return _free(_in_ascii(words, otherwise), is_taken)
 
 
-def is_a_column(study: Study, name: str) -> bool:
-    return file_with_column(study, name) is not None
+def is_used_in(study: Study, name: str) -> bool:
+    """Whether a new item or scale of this name would clash with something."""
+    return name in study.item or file_with_column(study, name) is not None
 
 
 def _in_ascii(words: str, otherwise: str) -> str:

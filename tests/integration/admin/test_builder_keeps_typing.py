@@ -127,6 +127,6 @@ def test_an_items_options_outlast_another_kind_and_a_refusal_and_are_not_saved_w
 def test_a_removed_level_is_put_back_with_its_settings(admin, draft):
     before = draft()
     admin.visit("design/factors").press("remove:f.factors.0.levels:0").edit("refresh")
-    assert "Removed level" in admin.reads
+    assert "Removed condition" in admin.reads
     admin.press("restore:f.factors.0.levels").save()
     assert draft() == before

@@ -67,7 +67,7 @@ def plan_for(hypothesis: Hypothesis, study: Study, measures: Measures) -> Plan:
 
     filters = tuple(_filters(hypothesis, outcome, measures))
     names = [side.factor for side in compared]
-    others = tuple(one.name for one in _factors_of(study, outcome.table) if one.name not in names)
+    others = tuple(one.name for one in factors_of(study, outcome.table) if one.name not in names)
     units = _units(study, outcome.table, filters)
     return Plan(
         hypothesis=hypothesis,
@@ -150,7 +150,7 @@ def _check_bounds(hypothesis: Hypothesis, outcome: Measure) -> None:
         raise FaultAt(("equivalence",), f"{outcome.name} only runs from {outcome.low} to {outcome.high}")
 
 
-def _factors_of(study: Study, table: Table) -> list[Factor]:
+def factors_of(study: Study, table: Table) -> list[Factor]:
     """The factors of which each row of a table has one level."""
     if table in ("participants", "attempts"):
         return study.between_factors
@@ -161,7 +161,7 @@ def _factors_of(study: Study, table: Table) -> list[Factor]:
 
 def _side(study: Study, outcome: Measure, name: str, contrast: Contrast, field: str, of_levels: str) -> Side:
     factor = study.factor[_named(name, study.factor, "factor", (field,))]
-    if factor not in _factors_of(study, outcome.table):
+    if factor not in factors_of(study, outcome.table):
         once = "in each block" if outcome.table == "blocks" else "for each participant"
         reason = f"{outcome.name} is measured once {once}, so it has no value for each level of {factor.name}"
         raise FaultAt((field,), reason)

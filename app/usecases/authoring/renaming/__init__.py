@@ -7,6 +7,7 @@ checked afterwards. All names change at once, so two can be swapped.
 
 from app.usecases.authoring.renaming.factors import carry_factors
 from app.usecases.authoring.renaming.ids import carry_stimulus, carry_task
+from app.usecases.authoring.renaming.lines import kept_lines
 from app.usecases.authoring.renaming.names import KeptFactor, KeptRows
 from app.usecases.authoring.renaming.questionnaires import carry_questionnaire
 from app.usecases.authoring.renaming.rubrics import carry_rubrics
@@ -19,4 +20,5 @@ __all__ = [
     "carry_rubrics",
     "carry_stimulus",
     "carry_task",
+    "kept_lines",
 ]

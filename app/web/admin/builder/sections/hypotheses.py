@@ -1,6 +1,6 @@
 """The section for a study's hypotheses, with the significance level and the correction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
@@ -15,15 +15,15 @@ from app.domain.faults import FaultAt, Location
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses import in_words
 from app.domain.study.hypotheses.declaration import MAX_HYPOTHESES, Hypothesis
-from app.domain.study.hypotheses.measures import Measures
+from app.domain.study.hypotheses.measures import Measure, Measures
 from app.domain.study.hypotheses.planning import plan_for
 from app.export.measures import measures_of
 from app.usecases.authoring.drafts import data_of
 from app.usecases.authoring.hypothesis_checks import has_participants, hypothesis_checks
-from app.web.admin.builder.forms.boxes import GroupBox
 from app.web.admin.builder.forms.comparison import Comparison
-from app.web.admin.builder.forms.from_models import help_for, input_for
-from app.web.admin.builder.forms.inputs import GroupedSelect, Input, Select, plain_text
+from app.web.admin.builder.forms.folds import folded
+from app.web.admin.builder.forms.from_models import input_for
+from app.web.admin.builder.forms.inputs import GroupedSelect, Input, OptionGroups, Select, plain_text
 from app.web.admin.builder.forms.parts import Group, Part, Rows, ValueRows
 from app.web.admin.builder.forms.rule import subset_part, value_ticks
 from app.web.admin.builder.forms.section import ROOT, Section
@@ -36,8 +36,6 @@ _COMPARISONS = _FIRST, _SECOND = (
     Comparison("factor", "contrast"),
     Comparison("interaction", "interaction_contrast"),
 )
-# The other parts of a row fold away.
-_IN_VIEW = ("id", "claim", "outcome", "counts", *_FIRST)
 _CORRECTIONS = [("holm", "Holm's, over all hypotheses"), ("none", "None")]
 
 
@@ -55,9 +53,9 @@ def hypotheses(study: Study) -> Section:
     rows = _Hypotheses(
         "hypotheses",
         noun="hypothesis",
-        members=partial(_hypothesis, study, measures),
-        summary=lambda row: f"{row.text('id')} {row.text('claim') or _outcome_label(measures, row)}",
-        clear_label="Remove all hypotheses",
+        members=partial(_hypothesis, study, measures, measure_options.outcomes(study, measures)),
+        summary=partial(_summary, measures) if study.hypotheses else None,
+        clear_label="Remove all hypotheses" if study.hypotheses else "",
         study=study,
     )
     correction = replace(input_for(Study, "correction"), options=_CORRECTIONS)
@@ -92,28 +90,43 @@ def _in_words(study: Study, measures: Measures, hypothesis: Hypothesis) -> Saved
     )
 
 
-def _outcome_label(measures: Measures, row: Entered) -> str:
+def _summary(measures: Measures, row: Entered) -> str:
     outcome = measure_options.named(measures, row.text("outcome"))
-    return row.text("label") or (measure_options.label_of(outcome) if outcome else row.text("outcome"))
+    label = row.text("label") or (measure_options.label_of(outcome) if outcome else row.text("outcome"))
+    return f"{row.text('id')} {row.text('claim') or label}"
 
 
-def _hypothesis(study: Study, measures: Measures, entered: Entered) -> Iterator[Part]:
+def _hypothesis(study: Study, measures: Measures, outcomes: OptionGroups, entered: Entered) -> Iterator[Part]:
     yield replace(input_for(Hypothesis, "id"), label="Name", default=_free_id(entered.sheet))
-    yield input_for(Hypothesis, "claim")
+    yield replace(input_for(Hypothesis, "claim"), label="What you expect", help="In a sentence of your own")
     yield GroupedSelect(
         "outcome",
         "Outcome",
-        groups=measure_options.outcomes(study, measures),
-        help=help_for(Hypothesis, "outcome"),
+        groups=measure_options.with_picked(outcomes, study, measures, entered.text("outcome")),
+        help="What should differ between the conditions",
         refreshes=True,
     )
-    yield from _FIRST.parts(study, entered, "Compare", "The estimate is the first less the second", True)
+    for part in _FIRST.parts(study, entered, "Compare", "The estimate is the first less the second", True):
+        yield replace(part, default=_only_comparison(study)) if isinstance(part, GroupedSelect) else part
     outcome = measure_options.named(measures, entered.text("outcome"))
     if (outcome and outcome.kind == "category") or (not outcome and entered.text("counts")):
         answers = measure_options.answers(study, outcome) if outcome else []
         ticks = value_ticks("counts", "Answers that count", answers, entered)
         yield replace(ticks, help="The share of these answers is compared")
+    label = "More: direction, equivalence, interaction, covariates, subset, model"
+    yield from folded(label, _more(study, measures, outcome, entered))
 
+
+def _only_comparison(study: Study) -> str:
+    """With one factor of two levels there is nothing to choose."""
+    if len(study.factors) != 1 or len(study.factors[0].levels) != 2:
+        return ""
+    [factor] = study.factors
+    pair: JsonObject = {"factor": factor.name, "contrast": [[level] for level in factor.levels]}
+    return str(_FIRST.as_shown(pair, study)["factor"])
+
+
+def _more(study: Study, measures: Measures, outcome: Measure | None, entered: Entered) -> Iterator[Part]:
     yield Select(
         "direction",
         "Direction",
@@ -182,33 +195,28 @@ class _Row(Group):
                 sheet.paths.setdefault((*location, comparison.sides), f"{path}.{comparison.factor}")
         return row
 
-    def view(self, sheet: Sheet, path: str) -> GroupBox:
-        row = super().view(sheet, path)
-        children = dict(zip((part.name for part in self.parts(sheet, path)), row.children, strict=True))
-        rest = [name for name in children if name not in _IN_VIEW]
-        more = GroupBox(
-            path=f"{path}:more",
-            label="More: direction, equivalence, interaction, covariates, subset, model",
-            help="",
-            error="",
-            children=[children[name] for name in rest],
-            fold="open" if _is_in_use(sheet, [f"{path}.{name}" for name in rest]) else "closed",
-        )
-        return replace(row, children=[*(children[name] for name in children if name in _IN_VIEW), more])
-
-
-def _is_in_use(sheet: Sheet, paths: Sequence[str]) -> bool:
-    return any(
-        sheet.texts.get(path, "").strip() or sheet.has_error_within(path) or sheet.has_focus_within(path)
-        for path in paths
-    )
-
 
 @dataclass(frozen=True, kw_only=True)
 class _Hypotheses(Rows):
     max_rows = MAX_HYPOTHESES
 
     study: Study
+
+    def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
+        super().write(sheet, path, value)
+        if self.study.factors and not value:
+            sheet.add_row(path)
+
+    def read(self, sheet: Sheet, path: str, location: Location) -> JsonValue:
+        """A new row with no outcome and no claim is not saved."""
+        sheet.paths[location] = path
+        kept = sheet.kept_rows(path, len(self.study.hypotheses)).values()
+        rows = [
+            row
+            for index, row in enumerate(Entered(sheet, ROOT).rows(self.name))
+            if index in kept or row.text("outcome") or row.text("claim").strip()
+        ]
+        return [self._row.read(sheet, row.path, (*location, index)) for index, row in enumerate(rows)]
 
     @property
     def _row(self) -> Group:

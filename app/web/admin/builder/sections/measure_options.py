@@ -5,6 +5,7 @@ from app.domain.study.hypotheses.measures import Measure, Measures
 from app.domain.study.hypotheses.planning import is_in_every_model
 from app.domain.study.labels import factor_label, level_label
 from app.domain.study.plain_text import quoted
+from app.usecases.authoring.possible_outcomes import possible_outcomes
 from app.web.admin.builder.forms.inputs import OptionGroups
 from app.web.admin.builder.forms.rule import Subject
 from app.web.fields import Options
@@ -30,7 +31,15 @@ def label_of(measure: Measure) -> str:
 
 
 def outcomes(study: Study, measures: Measures) -> OptionGroups:
-    return _grouped(study, {name: one for name, one in measures.items() if one.can_be_outcome})
+    return _grouped(study, possible_outcomes(study, measures))
+
+
+def with_picked(offered: OptionGroups, study: Study, measures: Measures, picked: str) -> OptionGroups:
+    """An outcome that a hypothesis has already stays on offer, even if the study cannot produce it."""
+    if picked not in measures or any(picked in group for group in offered.values()):
+        return offered
+    kept = _grouped(study, {picked: measures[picked]})
+    return {heading: {**group, **kept[heading]} for heading, group in offered.items()}
 
 
 def covariates(study: Study, measures: Measures, outcome: Measure | None) -> OptionGroups:

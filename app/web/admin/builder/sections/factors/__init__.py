@@ -50,8 +50,9 @@ def _factor(study: Study, row: Entered) -> Iterator[Part]:
         default="false",
         refreshes=True,
     )
-    factor = next(one for one in entered_factors(study, row.sheet) if one.row.path == row.path)
-    yield texts.part(study, factor)
+    # A row that has been removed is not among them.
+    listed = (one for one in entered_factors(study, row.sheet) if one.row.path == row.path)
+    yield texts.part(study, next(listed, EnteredFactor(row, "", None, None)))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -80,7 +80,9 @@ class EnteredFactor:
         taken = {row.text("key").strip() for row in rows}
         texts = []
         for row in rows:
-            texts.append(Text(row.text("key").strip() or column_name("text", "text", taken), row))
+            texts.append(
+                Text(row.text("key").strip() or column_name("text", "text", taken.__contains__), row)
+            )
             taken.add(texts[-1].name)
         return texts
 

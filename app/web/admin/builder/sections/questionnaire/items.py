@@ -1,0 +1,122 @@
+"""The list of a questionnaire's items. An item's fields follow its kind."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from pydantic import JsonValue
+
+from app.domain.faults import Location
+from app.domain.questionnaires.items import ITEM_KINDS
+from app.domain.questionnaires.items.item import Item
+from app.domain.questionnaires.items.matrix import RowsItem
+from app.domain.study.definition import Study
+from app.usecases.authoring.short_names import column_name, is_used_in
+from app.web.admin.builder.forms.folds import folded
+from app.web.admin.builder.forms.from_models import input_for, paragraph_for
+from app.web.admin.builder.forms.inputs import Input
+from app.web.admin.builder.forms.parts import Group, Part, Rows
+from app.web.admin.builder.forms.sheet import Entered, Sheet
+from app.web.admin.builder.forms.values import JsonObject, as_object
+from app.web.admin.builder.sections.questionnaire import entry_details, kinds, points
+
+_TYPED = ("id", "text", "options", "rows", "labels")
+
+
+def part(study: Study, asks_position: bool, is_shuffled: bool, rule: Part) -> Rows:
+    return _Items(
+        "items",
+        "Items",
+        noun="item",
+        members=partial(_item, study, asks_position, is_shuffled, rule),
+        summary=lambda item: item.text("text") or item.text("id") or "Write a single item",
+    )
+
+
+def filled_in(questionnaire: Entered) -> list[Entered]:
+    """The rows that are saved. One into which nothing is typed is not."""
+    return [row for row in questionnaire.rows("items") if any(row.text(name).strip() for name in _TYPED)]
+
+
+def kept_rows(questionnaire: Entered, saved: int) -> dict[int, int]:
+    """For each saved item that is still there, its old index and its new one."""
+    rows, filled = questionnaire.rows("items"), [row.path for row in filled_in(questionnaire)]
+    kept = questionnaire.sheet.kept_rows(f"{questionnaire.path}.items", saved)
+    return {old: filled.index(rows[new].path) for old, new in kept.items() if rows[new].path in filled}
+
+
+def is_taken(study: Study, questionnaire: Entered, name: str) -> bool:
+    rows = (*questionnaire.rows("items"), *questionnaire.rows("scales"))
+    return any(row.text("id").strip() == name for row in rows) or is_used_in(study, name)
+
+
+def fill_in_ids(study: Study, questionnaire: Entered) -> None:
+    """Gives each item without an id one from its words. Rules and scales can then name it, and it stays."""
+    for row in questionnaire.rows("items"):
+        if row.text("text").strip() and not row.text("id").strip():
+            name = column_name(row.text("text"), "item", partial(is_taken, study, questionnaire))
+            row.sheet.texts[f"{row.path}.id"] = name
+
+
+def _item(study: Study, asks_position: bool, is_shuffled: bool, rule: Part, item: Entered) -> Iterator[Part]:
+    yield replace(paragraph_for(Item, "text"), label="Question or statement", help="")
+    yield kinds.select(ITEM_KINDS, "Kind of answer")
+    yield Input("id", "Short name", help="For the export. Made from the words if empty", required=False)
+    yield from kinds.parts_of(item, study.language)
+    yield from entry_details.parts(item)
+    yield from folded(
+        "More: optional, a check, or only for some", _more(asks_position, is_shuffled, rule, item)
+    )
+
+
+def _more(asks_position: bool, is_shuffled: bool, rule: Part, item: Entered) -> Iterator[Part]:
+    kind = kinds.kind_of(item)
+    if kind.is_question:
+        yield replace(input_for(Item, "required"), label="An answer is required")
+    if kind.is_question and not issubclass(kind, RowsItem):
+        yield replace(input_for(Item, "check", refreshes=True), label="Use it as a check")
+        if item.text("check"):
+            yield _right_answer(item)
+    if asks_position:
+        yield input_for(Item, "position")
+    if is_shuffled or item.is_ticked("anchored"):
+        yield replace(input_for(Item, "anchored"), label="Keep it in its place")
+    yield rule
+
+
+def _right_answer(item: Entered) -> Input:
+    part = replace(input_for(Item, "correct", required=True), label="Right answer")
+    if item.text("kind") in points.KINDS:
+        return replace(part, help="The number of its point, from 1, or several with | between them")
+    return part
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Item(Group):
+    def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
+        item = as_object(value)
+        # Its box is shown only in a shuffled questionnaire, or where it is ticked.
+        if item.get("anchored"):
+            sheet.texts[f"{path}.anchored"] = "true"
+        super().write(sheet, path, entry_details.as_shown(points.as_shown(item)))
+
+    def read(self, sheet: Sheet, path: str, location: Location) -> JsonObject:
+        item = points.as_stored(super().read(sheet, path, location))
+        return entry_details.as_stored(item, Entered(sheet, path))
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Items(Rows):
+    """A new questionnaire has an empty row to start with."""
+
+    def fill_in_default(self, sheet: Sheet, path: str) -> None:
+        sheet.texts.setdefault(path, "0")
+
+    def read(self, sheet: Sheet, path: str, location: Location) -> JsonValue:
+        sheet.paths[location] = path
+        rows = filled_in(Entered(sheet, path.removesuffix(f".{self.name}")))
+        return [self._row.read(sheet, row.path, (*location, index)) for index, row in enumerate(rows)]
+
+    @property
+    def _row(self) -> Group:
+        return _Item(self.noun, members=self.members)

@@ -1,0 +1,74 @@
+"""A newcomer says what is compared, pastes a questionnaire and states a hypothesis, in few clicks."""
+
+from playwright.sync_api import expect
+
+from app.usecases.authoring.drafts import draft_of
+from app.usecases.authoring.studies import create_study
+from tests.support.browser import Browsing, inspect
+from tests.support.studies import preset
+
+
+class Newcomer(Browsing):
+    """They count a click for each button and each field, and two for a drop-down."""
+
+    clicks = 0
+
+    def settle(self):
+        self.page.locator("body:not(:has([aria-busy]))").wait_for()
+
+    def type(self, label, text, nth=0):
+        self.page.get_by_role("textbox", name=label, exact=True).nth(nth).fill(text)
+        self.clicks += 1
+
+    def pick(self, label, value):
+        self.page.get_by_role("combobox", name=label, exact=True).select_option(value)
+        self.settle()
+        self.clicks += 2
+
+    def press(self, name):
+        self.click(name)
+        self.clicks += 1
+
+    def save(self):
+        self.press("Save")
+        expect(self.page.locator("[data-message]")).to_contain_text("Saved to the draft")
+
+
+def test_conditions_with_a_text_a_scale_and_a_hypothesis_take_few_clicks(installation, admin, url, new_page):
+    create_study(installation, preset("blank"), "test")
+    newcomer = Newcomer(new_page()).log_in(url)
+    page, design = newcomer.page, f"{url}/admin/studies/test/design"
+
+    page.goto(f"{design}/factors")
+    inspect(page, "factors-empty")
+    newcomer.type("What is compared", "Warning")
+    newcomer.type("Condition", "Warned")
+    newcomer.type("Condition", "Not warned", nth=1)
+    newcomer.press("Add text")
+    newcomer.type("For Warned", "The assistant often makes mistakes.")
+    newcomer.type("For Not warned", "The assistant is ready.")
+    inspect(page, "factors-filled")
+    newcomer.save()
+
+    page.goto(f"{design}/new-questionnaire")
+    newcomer.type("Title", "Your views")
+    newcomer.type("Items to add", "1. I trust the assistant.\n2. I am wary of it. (R)")
+    newcomer.type("Combine them into a scale (optional)", "Trust")
+    inspect(page, "questionnaire-pasted")
+    newcomer.save()
+
+    page.goto(f"{design}/hypotheses")
+    newcomer.pick("Outcome", "trust")
+    inspect(page, "hypothesis-first")
+    newcomer.save()
+    expect(page.locator("[data-saved-hypotheses]")).to_contain_text("“Warned” and “Not warned”")
+    assert newcomer.clicks == 14
+
+    page.goto(f"{design}/cells")
+    newcomer.type("People per cell (optional)", "40")
+    newcomer.type("Own number for Warned", "60")
+    inspect(page, "cells")
+    newcomer.save()
+    draft = draft_of(installation, "test")
+    assert {cell: draft.target_for(cell) for cell in draft.cells} == {"warned": 60, "not_warned": 40}
+    assert draft.questionnaires[-1].scales[0].reversed == ("trust_2",)

@@ -1,0 +1,75 @@
+"""Lists as people paste them from papers and spreadsheets."""
+
+import pytest
+
+from app.domain.base import Refused
+from app.usecases.authoring.pasted_items import as_items, read_statements
+from app.usecases.authoring.short_names import factor_name, level_name
+from tests.support.studies import preset
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "I trust it.\n\nI am wary. (R)\n",
+        "1. I trust it.\n2) I am wary (r).",
+        "Q1: I trust it.\n(R) I am wary.",
+        "1 I trust it.\n2 I am wary. [reversed]",
+        "• I trust it.\n- I am wary. (reverse-scored)",
+        "No.\tItem\tReversed\n1\tI trust it.\t\n2\tI am wary.\tR",
+    ],
+)
+def test_numbers_bullets_and_marks_are_no_part_of_a_statement(pasted):
+    read = [(one.text, one.is_reversed) for one in read_statements(pasted)]
+    assert read == [("I trust it.", False), ("I am wary.", True)]
+
+
+@pytest.mark.parametrize(
+    "pasted", ["2.5 hours is too long.", "1 hour\n2 hours", '"Yes," I said, "go"', "-1 or less"]
+)
+def test_a_statement_keeps_its_own_numbers_and_quotes(pasted):
+    assert "\n".join(one.text for one in read_statements(pasted)) == pasted
+
+
+def test_a_spreadsheet_may_give_ids_and_the_others_are_numbered_after_the_scale():
+    statements = read_statements('TR_9\t"I say ""yes"""\nI rely on it\nI doubt it\tR')
+    made = as_items(statements, {}, "trust", lambda name: name == "trust_1")
+    assert made.items[0] == {"id": "tr_9", "text": 'I say "yes"'}
+    assert made.scale == {"id": "trust", "items": ["tr_9", "trust_2", "trust_3"], "reversed": ["trust_3"]}
+
+
+@pytest.mark.parametrize(
+    ("pasted", "reason"),
+    [
+        ("Fine\n\n3.", r"Line 3 \(“3.”\) has no words"),
+        ("Fine\nFine", "Line 2 .* repeats line 1"),
+        ("a\tb\tc", "Line 1 .* too many columns"),
+        ("Fine\nHow so?\tWell", "Line 2 .* no short name"),
+        ("age\tHow old?", "Line 1 .* is taken"),
+        ("Fine\nWary (R)", "Line 2 .* Name the scale"),
+        ("Fine\nBad\x00", "Line 2 has an invisible"),
+        ("\n".join(f"Item {number}" for number in range(201)), "at most 200 items"),
+        ("x" * 50_001, "at most 50,000"),
+    ],
+    ids=lambda given: given[:20],
+)
+def test_a_bad_line_is_named(pasted, reason):
+    with pytest.raises(Refused, match=reason):
+        as_items(read_statements(pasted), {}, "", lambda name: name == "age")
+
+
+@pytest.mark.parametrize(
+    ("words", "factor", "level"),
+    [
+        ("Tone of the assistant's advice", "tone_of_the_assistants", "tone_of_the_assistant_s"),
+        ("Höflichkeit", "hoflichkeit", "höflichkeit"),
+        ("语气", "factor", "语气"),
+        ("50% sure", "factor_50_sure", "50_sure"),
+        ("Model", "model_factor", "model"),
+        ("Condition", "condition_factor", "condition"),
+        ("Warm!", "warm_2", "warm_2"),
+        ("+++", "factor", "level"),
+    ],
+)
+def test_short_names_are_made_from_any_words(words, factor, level):
+    assert (factor_name(words, preset("blank"), {"warm"}), level_name(words, {"Warm"})) == (factor, level)
