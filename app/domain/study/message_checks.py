@@ -32,7 +32,11 @@ def _unsaid_messages(study: Study) -> Iterator[Check]:
     if not with_messages:
         return
     if not any(settings.of(SpeakingSettings).task_messages for settings in study.all_settings):
-        yield Check("warning", "The tasks' messages are never said", "Turn task_messages on.")
+        yield Check(
+            "warning",
+            "The tasks' messages are never said",
+            "Under Assistant, tick “Use each task's own messages”.",
+        )
     elif all(settings.plan_source == "fixed" for settings in study.all_settings):
         for task in filter(_names_a_step_beyond_its_plan, with_messages):
             detail = f"Its plan has {len(task.fixed_plan.steps)} primary steps."

@@ -119,7 +119,7 @@ class Asking(Feature):
             yield LaunchWarning(
                 "In asking, the scripted assistant only stands in for a model",
                 "It puts only the questions in a task's script, and reads answers by its patterns."
-                " Set assistant to llm before you collect data.",
+                " Make the assistant a language model before you collect data.",
             )
         else:
             yield LaunchWarning(

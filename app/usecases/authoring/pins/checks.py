@@ -19,7 +19,7 @@ def pin_checks(installation: Installation, slug: str, study: Study) -> Iterator[
     """The launch checks about pinned answers, for a filled-in draft whose tasks can be solved."""
     if not study.pins_answers:
         if study.pins or any(settings.pinned_answers for settings in study.all_settings):
-            advice = "They need both pinned_answers and assistant llm, under Assistant."
+            advice = "Under Assistant, they need a language model and “Give everyone the same replies”."
             yield Check("warning", "Nobody gets pinned answers", advice)
         return
     try:
@@ -48,7 +48,7 @@ def pin_checks(installation: Installation, slug: str, study: Study) -> Iterator[
         yield Check(
             "note",
             "A pinned reply comes at once, and a live one does not",
-            "To even that out, set “Least reply seconds” under Interventions to the model's usual time.",
+            "To even that out, set “Shortest time for a reply” under Assistant to the model's usual time.",
         )
 
 

@@ -94,7 +94,10 @@ def record(replies: Replies, wanted: Wanted, report_progress: Callable[[int, int
 
 def _ways_to_record(replies: Replies, wanted: Wanted) -> list[Way]:
     if not replies.study.pins_answers:
-        raise Refused("Nobody gets pinned answers. Set assistant to llm, and turn on pinned_answers.")
+        raise Refused(
+            "Nobody gets pinned answers. Under Assistant, choose a language model, and tick"
+            " “Give everyone the same replies”."
+        )
     if wanted.task and wanted.task not in replies.study.task:
         raise Refused(f"The draft has no task “{wanted.task}”. It has: {', '.join(replies.study.task)}.")
     return ways(replies.study, wanted.task)

@@ -114,7 +114,7 @@ class Chat(Feature):
             yield LaunchWarning(
                 "In the chat, the scripted assistant only stands in for a model",
                 "It follows each task's script, picks corrections out by keywords, and has a few stock"
-                " replies. Set assistant to llm before you collect data.",
+                " replies. Make the assistant a language model before you collect data.",
             )
 
     def start(self, trial: Trial, event: TrialStarted) -> Trial:

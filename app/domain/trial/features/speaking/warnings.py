@@ -18,12 +18,12 @@ def launch_warnings(study: StudyOutline) -> Iterator[LaunchWarning]:
     if any(settings.assistant_abilities.follows_script for settings in with_persona):
         yield LaunchWarning(
             "The scripted assistant only stands in for the persona",
-            "It does not read persona_prompt, and shows a marked stand-in where a model would write.",
+            "It does not read the persona, and shows a marked stand-in where a model would write.",
         )
     if any(map(_may_contradict_a_planted_error, with_persona)):
         yield LaunchWarning(
             "The persona may give a planted error away",
-            "With $request, $plan or $history in persona_prompt, the model can name the right value above"
+            "With $request, $plan or $history in the persona, the model can name the right value above"
             " a card that shows the wrong one.",
         )
     if any(_researcher_writes(study, settings) for settings in study.settings):
@@ -32,20 +32,24 @@ def launch_warnings(study: StudyOutline) -> Iterator[LaunchWarning]:
         )
     says_tasks_messages = any(_own(settings).task_messages for settings in study.settings)
     if says_tasks_messages and not any(task.messages for task in study.tasks):
-        yield LaunchWarning("No task has messages", "List them in a task, or turn task_messages off.")
+        yield LaunchWarning(
+            "No task has messages", "List them in a task, or untick “Use each task's own messages”."
+        )
     hedging = [settings for settings in study.settings if _has_words(study, settings, "unsure")]
     if hedging and not any(map(Uncertainty().is_on, hedging)):
-        yield LaunchWarning("The hedge would never be said", "Set uncertainty, which says when it is unsure.")
+        yield LaunchWarning(
+            "The hedge would never be said", "Under Assistant, say when the assistant is unsure."
+        )
     unsure = [settings for settings in study.settings if Uncertainty().is_on(settings)]
     if unsure and not hedging and not any(one.of(UncertaintySettings).uncertainty_mark for one in unsure):
         yield LaunchWarning(
             "Nobody would see that it is unsure",
-            "Write an unsure_message, add unsure to persona_speaks, or turn uncertainty_mark on.",
+            "Write a message for when it is unsure, let the persona speak then, or mark the card.",
         )
     if any(map(_has_a_dry_run_without_hedges, hedging)):
         yield LaunchWarning(
             "A dry run would show no hedge",
-            "Whoever accepts it then meets none. Only uncertainty rates puts them on its cards.",
+            "Whoever accepts it then meets none. Only doubt by chance puts them on its cards.",
         )
     for occasion in ("mistake", "wrong_outcome"):
         if any(_has_words(study, settings, occasion) for settings in study.settings):
