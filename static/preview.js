@@ -27,7 +27,8 @@ let timer;
 // Only a section's form, which is the one with this button, knows that it must not save a preview.
 function unsavedForm() {
   const form = builder.querySelector("#refresh")?.form;
-  if (form?.dataset.unsaved !== "yes") return null;
+  const differs = form?.dataset.unsaved === "yes" || holder?.dataset.at.startsWith("new:");
+  if (!form || !differs) return null;
   return { address: form.action, fields: new URLSearchParams(new FormData(form)) };
 }
 
@@ -71,11 +72,11 @@ function excuse({ cause: response }) {
 async function redraw() {
   const form = unsavedForm();
   let pane = await paneFor(form);
-  const note = pane ? "" : UNFINISHED;
+  const isUnfinished = !pane;
   if (pane) lastGood = form;
   else if (hasChosen) pane = await paneFor(lastGood);
   if (pane && !isDue) await show(pane);
-  return note;
+  return isUnfinished && document.querySelector("#drawn") ? UNFINISHED : "";
 }
 
 async function show(pane) {
@@ -104,8 +105,17 @@ function choose(more) {
 
 function followTyping({ target }) {
   if (!target.form?.hasAttribute("data-unsaved")) return;
+  chosen = { ...chosen, ...placeOf(target.name) };
   clearTimeout(timer);
   timer = setTimeout(update, TYPING_MILLISECONDS);
+}
+
+// Some forms hold the texts of several pages. The pane turns to the one that is being written.
+function placeOf(fieldName) {
+  const [, part, name] = fieldName.split(".");
+  if (part === "consent") return { at: "consent" };
+  if (part === "debrief") return { at: "debrief", screen: "completed" };
+  return part === "endings" ? { at: "debrief", screen: name } : {};
 }
 
 function followRedraw() {

@@ -80,6 +80,8 @@ def test_the_preview_follows_typing_and_leaves_the_form_alone(researcher, instal
     title.fill("Dogs")
     expect(drawn.locator(".name")).to_have_text("Dogs")
     expect(pane.get_by_role("status")).to_be_empty()
+    page.locator('[name="f.debrief"]').fill("It was about dogs.")
+    expect(drawn.get_by_text("It was about dogs.")).to_be_visible()
     researcher.click("Save")
     expect(pane.get_by_role("button", name="Try it from here")).to_be_enabled()
     assert researcher.in_drawn("() => window.isTheSame")

@@ -38,7 +38,8 @@ def sample_answer(setup: Setup, trial: Trial) -> Command:
             return c.Reword(step=line.step.id, text="Go on")
     if owes_a_split(setup, trial):
         block = max(trial.plan.steps, key=lambda step: len(step.children))
-        return c.Split(step=block.children[-1].id, text="Go on")
+        if block.children:
+            return c.Split(step=block.children[-1].id, text="Go on")
     return c.Press(do="accept_plan")
 
 

@@ -1,7 +1,6 @@
 """Makes up someone whose route leads to a spot. The same study and choices give the same person."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
 from typing import NamedTuple
 
 from app.domain.events import Event
@@ -18,7 +17,7 @@ from app.usecases.previews.audience import level_code, levels_seeing, pages_for
 from app.usecases.previews.spots import DEBRIEF, Spot
 
 # Each order that is tried lays out a whole route.
-_MOST_ORDERS = 12
+_MOST_ORDERS = 24
 
 
 class Arrival(NamedTuple):
@@ -61,8 +60,8 @@ def _arrivals(study: Study, spot: Spot, cell: str, within: Levels) -> Iterator[A
     """Those who meet it under these levels come first, and then those who meet it under any."""
     candidates = pages_for(study, spot, cell, within)
     under_other_levels = []
-    for place in islice(_places(study, cell), _MOST_ORDERS):
-        usual = enrolment(study, place, seed=0)
+    for place, seed in _people(study, cell):
+        usual = enrolment(study, place, seed)
         for placed in candidates:
             enrolled = _given_the_subject(_given_the_page(usual, placed), placed, spot, within)
             laid_out = route(study, apply(State(), enrolled))
@@ -75,12 +74,13 @@ def _arrivals(study: Study, spot: Spot, cell: str, within: Levels) -> Iterator[A
     yield from under_other_levels
 
 
-def _places(study: Study, cell: str) -> Iterator[Place]:
-    """The orders decide under which level, and beside which task, a page comes."""
-    return chain(
-        (Place(cell, 0, order) for order in range(level_orders(study))),
-        (Place(cell, order, 0) for order in range(1, task_orders(study, cell))),
-    )
+def _people(study: Study, cell: str) -> Iterator[tuple[Place, int]]:
+    """Places and seeds. They decide under which level, and beside which task, a page comes."""
+    levels, tasks = level_orders(study), task_orders(study, cell)
+    for order in range(min(levels, _MOST_ORDERS)):
+        yield Place(cell, 0, order), 0
+    for number in range(1, _MOST_ORDERS if study.tasks else 0):
+        yield Place(cell, number % tasks, number // tasks % levels), number
 
 
 def _shows(page: RoutePage, spot: Spot) -> bool:

@@ -7,12 +7,16 @@ from app.domain.base import Refused
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.stimuli import StimuliPage
 from app.domain.participation.pages.trials import TrialPage
+from app.domain.participation.route import route
+from app.domain.participation.state import Disclosure, fold
+from app.domain.study.definition import Study
 from app.domain.study.plain_text import quoted
 from app.domain.study.rules_in_words import rule_in_words
 from app.domain.trial.stages import Stage
 from app.usecases.materials.notes import notes_on_page
 from app.usecases.materials.printed_page import PrintedPage, Screen
 from app.usecases.materials.screens import screens_of
+from app.usecases.materials.trials import errors_in
 from app.usecases.previews.arrival import Arrival
 from app.usecases.simulation.worlds import Worlds
 
@@ -59,6 +63,14 @@ def _about_the_assistant(page: PrintedPage) -> Iterator[str]:
         yield _OPEN
     elif page.settings.assistant_abilities.calls_model:
         yield _STAND_IN if page.settings.plan_source == "fixed" else f"{_STAND_IN} {_FIXED_PLAN}"
+
+
+def planted_errors(study: Study, arrival: Arrival) -> list[Disclosure]:
+    """Those that this person's debriefing could list."""
+    pages = route(study, fold([arrival.enrolled]))
+    trials = (PrintedPage.of(page) for page in pages if page.definition.holds_a_task and page.may_be_met)
+    found = (Disclosure(page.task_id, error.kind) for page in trials for error in errors_in(page))
+    return list(dict.fromkeys(found))
 
 
 def notes_on_items(screen: Screen) -> Iterator[str]:

@@ -10,6 +10,7 @@ from app.domain.participation.pages.questions import QuestionsPage
 from app.domain.participation.pages.stimuli import StimuliPage
 from app.domain.participation.pages.trials import PracticePage
 from app.domain.study.definition import Study
+from app.domain.study.labels import told_apart
 from app.domain.study.outline import PlacedPage
 from app.domain.study.plain_text import plain
 from app.domain.trial.stages import Stage
@@ -51,12 +52,13 @@ def spots_of(study: Study) -> Iterator[Spot]:
     yield Spot(DEBRIEF, "Ending and debriefing")
 
     with_tasks = tuple(placed for placed in shown if placed.page.holds_a_task)
+    titles = told_apart({task.id: plain(task.title) for task in study.tasks})
     for task in study.tasks:
-        yield Spot(f"task:{task.id}", plain(task.title), with_tasks, task_id=task.id)
+        yield Spot(f"task:{task.id}", titles[task.id], with_tasks, task_id=task.id)
     comparing = tuple(placed for placed in shown if isinstance(placed.page, ComparisonsPage))
     for task in study.tasks if comparing else ():
         if task.rival_plans:
-            yield Spot(f"comparison:{task.id}", plain(task.title), comparing, task_id=task.id)
+            yield Spot(f"comparison:{task.id}", titles[task.id], comparing, task_id=task.id)
     pools = [(pool.placed, pool.ids) for pool in study.stimulus_pools.values() if pool.places]
     for name in study.stimulus:
         drawing = tuple(placed for placed, ids in pools if name in ids)

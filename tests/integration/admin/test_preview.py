@@ -18,8 +18,9 @@ from app.usecases.participation.refolding import refolded
 from app.usecases.previews.spots import spots_of
 from tests.support import media
 from tests.support.admin import Admin
-from tests.support.designs import block, group, text
+from tests.support.designs import block, design, form, group, text, written
 from tests.support.person import Person, hidden, words
+from tests.support.stimuli_designs import questions, stimuli_page
 from tests.support.studies import changed, launch, preset, short_study, task
 
 pytestmark = pytest.mark.only_on("sqlite")
@@ -78,9 +79,9 @@ def said(pane):
 
 def try_it(admin, installation):
     """Presses the pane's button."""
-    form = admin.page.partition('<form id="start"')[2].partition("</form>")[0]
-    assert "disabled" not in form
-    fields = {name: hidden(form, name) for name in ("csrf_token", "at", "cell", "level")}
+    start = admin.page.partition('<form id="start"')[2].partition("</form>")[0]
+    assert "disabled" not in start
+    fields = {name: hidden(start, name) for name in ("csrf_token", "at", "cell", "level")}
     response = admin.client.post("/admin/studies/test/preview", data=fields)
     assert response.status_code == 303, words(response.text)
     return Person(installation, admin.client, response.location)
@@ -187,6 +188,34 @@ def test_what_only_some_people_draw_can_be_jumped_to(installation, admin):
         assert shown in try_it(admin, installation).reads
 
 
+@pytest.mark.parametrize("order", ["latin", "random"])
+def test_a_page_that_follows_one_task_is_found_in_any_order(installation, admin, order):
+    pages = [
+        {"kind": "tasks", "count": 1},
+        form("after", written("why"), when={"task": "trip"}),
+        {"kind": "tasks"},
+    ]
+    tasks = [task(name).model_dump() for name in ("currency", "balance", "alarm", "trip")]
+    create_study(installation, two_tones(pages=pages, tasks=tasks, task_order=order), "test")
+    assert "Your why?" in drawn(look(admin, at="page:2"))
+    assert "Your why?" in try_it(admin, installation).reads
+
+
+def test_any_stimulus_is_shown_under_any_level_of_a_block(installation, admin):
+    stimuli = [one | {"text": f"About {one['id']}, ${{factor.pace}}"} for one in questions(6)]
+    each = block(stimuli_page(count=1), factor="pace")
+    create_study(installation, design(each, factors=[PACE], stimuli=stimuli), "test")
+    for name, level in (("q0", "slow"), ("q0", "fast"), ("q5", "fast")):
+        assert f"About {name}, {level}" in drawn(look(admin, at=f"stimulus:{name}", level=level))
+        assert f"About {name}, {level}" in try_it(admin, installation).reads
+
+
+def test_the_debriefing_lists_planted_errors_only_in_cells_that_have_them(installation, admin):
+    create_study(installation, preset("longitudinal"), "test")
+    assert "We put errors" in drawn(look(admin, at="debrief", cell="early"))
+    assert "We put errors" not in drawn(look(admin, at="debrief", cell="never"))
+
+
 def test_a_model_is_not_asked_and_its_stand_in_is_marked(installation, admin):
     create_study(installation, short_study("currency", assistant="llm", plan_source="live"), "test")
     before = dump(installation)
@@ -195,6 +224,15 @@ def test_a_model_is_not_asked_and_its_stand_in_is_marked(installation, admin):
     assert "Stand-in" in said(pane)
     assert {"editing", "deciding", "execution_questions"} <= options(pane, "screen").keys()
     assert dump(installation) == before
+
+
+def test_a_task_that_cannot_be_finished_is_drawn_as_far_as_it_goes(installation, admin):
+    nothing_to_split = {"plan": "1. Look", "hint": "Split it"}
+    practice = {"kind": "practice", "task": task("alarm").model_dump(), "split_exercise": nothing_to_split}
+    create_study(installation, two_tones(pages=[practice, {"kind": "tasks"}]), "test")
+    pane = look(admin, at="task:alarm")
+    assert 'data-stage="editing"' in drawn(pane)
+    assert "later screens cannot be drawn" in said(pane)
 
 
 def test_the_questions_of_every_task_open_at_their_screen(study, admin):
@@ -279,8 +317,8 @@ def test_a_participant_cannot_jump(installation, client):
     launch(installation, two_tones())
     link = "/s/test?at=debrief&cell=warm"
     page = client.get(link).text
-    form = {name: hidden(page, name) for name in ("nonce", "text")} | {"consent": "yes", "at": "debrief"}
-    person = Person(installation, client, client.post(link, data=form).location)
+    sent = {name: hidden(page, name) for name in ("nonce", "text")} | {"consent": "yes", "at": "debrief"}
+    person = Person(installation, client, client.post(link, data=sent).location)
     person.look(at="debrief")
     assert person.here.state.page_name == "Welcome"
 
@@ -310,6 +348,7 @@ def jump_everywhere(installation, admin, cells):
 def test_every_spot_of_a_preset_is_drawn_in_every_cell(installation, admin, model, name):
     # A preview of a study with a model starts only where one is set up. These stop before it is asked.
     installation.config.openai_base_url = model.url
+    installation.config.planlab_model = "any"
     with taking_in(installation) as intake:
         study = study_on_disk(intake, name, {})
         create_study(installation, study, "test")

@@ -9,10 +9,9 @@ from app.domain.participation.route import percent_done
 from app.domain.study.definition import Study
 from app.domain.study.labels import cell_label, factor_label
 from app.domain.study.plain_text import joined
-from app.domain.trial.features.planted_errors.choosing import ErrorSettings
 from app.usecases.previews.arrival import Arrival, arrival_at
 from app.usecases.previews.audience import cell_labels, level_code, levels_seeing
-from app.usecases.previews.screens import notes_on_items, screens_at
+from app.usecases.previews.screens import notes_on_items, planted_errors, screens_at
 from app.usecases.previews.spots import CONSENT, DEBRIEF, Spot, find_spot, spots_of
 from app.usecases.simulation.worlds import Worlds
 from app.web.materials import drawing
@@ -25,7 +24,7 @@ _PAGES = "Pages"
 MOST_OF_A_KIND = 500
 _MOST_CELLS_NAMED = 8
 _AUTOFOCUS = re.compile(r'(<\w+(?:\s+[\w-]+(?:="[^"]*")?)*?\s+)autofocus\b')
-_PLANTED = "Whoever has met planted errors also finds them listed here."
+_PLANTED = "Each person's list has only the planted errors that they met."
 
 
 class Choices(NamedTuple):
@@ -86,9 +85,9 @@ def pane_for(worlds: Worlds, study: Study, chosen: Choices) -> Pane:
         return replace(pane, absence="There is nothing to show yet. It appears here once it is complete.")
     if spot.key == CONSENT:
         return replace(pane, page=drawing.draw_consent(study, script=_SCRIPT))
-    if spot.key == DEBRIEF:
-        return _with_ending(pane, study, chosen.screen)
     arrival = arrival_at(study, spot, cell, chosen.level)
+    if arrival and spot.key == DEBRIEF:
+        return _with_ending(pane, study, arrival, chosen.screen)
     screens = screens_at(worlds, arrival) if arrival else {}
     if not (arrival and screens):
         return replace(pane, absence=_who_sees(study, spot, cell))
@@ -122,15 +121,15 @@ def _spot_chooser(study: Study, current: Spot | None) -> Chooser:
     return Chooser("Page", current.key if current else "", groups)
 
 
-def _with_ending(pane: Pane, study: Study, name: str) -> Pane:
+def _with_ending(pane: Pane, study: Study, arrival: Arrival, name: str) -> Pane:
     endings = drawing.possible_endings(study)
     name = name if name in endings else "completed"
     levels = study.cells[pane.cell]
+    planted = planted_errors(study, arrival) if name == "completed" else []
     page = drawing.draw_one_ending(
-        study, name, levels, [], hides_exit=False, script=_SCRIPT, token=drawing.TOKEN
+        study, name, levels, planted, hides_exit=False, script=_SCRIPT, token=drawing.TOKEN
     )
-    plants = any(study.settings_for(levels | within).of(ErrorSettings).error_rate for within in study.within)
-    notes = [_PLANTED] if plants and name == "completed" else []
+    notes = [_PLANTED] if planted else []
     return replace(pane, screens=Chooser("Ending", name, {"": endings}), page=page, notes=notes)
 
 
@@ -162,6 +161,8 @@ def _who_sees(study: Study, spot: Spot, cell: str) -> str:
     others = [f"“{labels[one]}”" for one in study.cells if one != cell and levels_seeing(study, spot, one)]
     if not spot.pages:
         return "No page of the study shows this yet."
+    if levels_seeing(study, spot, cell):
+        return "In none of the orders and draws that were tried did anyone in this cell come to it."
     if not others:
         return "Nobody sees this: in every cell it is ruled out, or has nothing to show."
     return f"People in “{labels[cell]}” never see this. It is shown in {joined(others, _MOST_CELLS_NAMED)}."

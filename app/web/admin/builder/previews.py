@@ -22,6 +22,8 @@ blueprint = Blueprint("previews", __name__, url_prefix="/studies/<slug>/preview"
 blueprint.add_app_template_global(cell_labels)
 # The value of `do` with which the pane's script sends a form. Nothing is saved.
 BUTTON = "preview"
+# Before a section's `preview`, it says that the saved draft has something else in that place, or nothing.
+NEW = "new:"
 # Not in the session: a pane's late reply would put back a session that the page around it has since changed.
 _CELL_COOKIE = "planlab-cell"
 
@@ -55,9 +57,8 @@ def of_unsaved(
     except Refused:
         return "", 204
     chosen = Choices.read(dict(parse_qsl(request.form.get("preview", ""))))
-    chosen = chosen._replace(
-        at=after_edit(chosen.at or at or "", draft, edited), cell=_same_cell(chosen.cell, draft, edited)
-    )
+    key = chosen.at or (at or "").removeprefix(NEW)
+    chosen = chosen._replace(at=after_edit(key, draft, edited), cell=_same_cell(chosen.cell, draft, edited))
     return _reply(slug, edited, chosen, is_saved=edited.model_dump_json() == draft.model_dump_json())
 
 
