@@ -22,7 +22,6 @@ from app.web.admin.builder import (
     stimuli,
     texts,
 )
-from app.web.admin.builder.sections import SECTIONS
 from app.web.admin.builder.services import views as services
 from app.web.admin.fieldwork import pay, people, studies
 from app.web.admin.results import downloads, evaluation, ratings, reports, text_ratings
@@ -98,5 +97,4 @@ def _for_every_template() -> dict[str, object]:
         "slug": slug,
         "load_overview": lambda: overview(installation(), str(slug)),
         "load_troubles": trouble.visible_troubles,
-        "builder_sections": list(SECTIONS),
     }

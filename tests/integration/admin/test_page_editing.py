@@ -94,7 +94,7 @@ def test_the_counts_of_several_pages_of_tasks_keep_adding_up(admin, draft):
 def test_the_blank_study_loses_its_tasks_in_one_go_and_is_told_so(installation, admin, draft):
     create_study(installation, preset("blank"), "test")
     title = draft.study.tasks[0].title
-    assert f"the study's 1 task: “{title}”" in follow(admin.visit("design"), "remove", "2").reads
+    assert f"made to them: “{title}”" in follow(admin.visit("design"), "remove", "2").reads
     admin.press("remove:2")
     assert ([page.kind for page in draft.study.pages], draft.study.tasks) == (["text", "questionnaire"], ())
     assert add_page(admin, "2", "stimuli").save().address.endswith("/design/stimuli")

@@ -59,7 +59,7 @@ class SaveState:
             elif not (sheet.errors and reason == NEEDED):
                 unplaced.append(_sentence(place_in_words(location[len(section.location) :]), reason))
         elsewhere = []
-        for place, reason in _placed(others, faulty.data):
+        for place, reason in placed(others, faulty.data):
             if place.address:
                 elsewhere.append((place, reason))
             else:
@@ -68,7 +68,7 @@ class SaveState:
         return type(self)(self.seen, problems, http_status=422, elsewhere=elsewhere)
 
 
-def _placed(faults: Mapping[Location, str], refused: Any = None) -> list[tuple[Place, str]]:
+def placed(faults: Mapping[Location, str], refused: Any = None) -> list[tuple[Place, str]]:
     """Faults of the study in the address, each with its place in the builder and its reason."""
     if not faults:
         return []

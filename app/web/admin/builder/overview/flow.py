@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from flask import url_for
 
@@ -13,6 +14,7 @@ from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.stimuli.stimulus import Stimulus
 from app.domain.study.outline import PlacedPage
 from app.domain.study.rules_in_words import rule_in_words
+from app.domain.study.ways import WAYS
 from app.usecases.authoring.arranging import Place, number_of
 from app.usecases.authoring.page_copies import KINDS_WITHOUT_COPIES
 from app.web.admin.builder.editing import Link
@@ -42,8 +44,8 @@ class Step:
     # Its tasks or stimuli, and the way to its other forms.
     contents: Sequence[Link]
     more: Sequence[Link]
-    # The questionnaires that come with each task or stimulus.
-    asked: Sequence[Link]
+    # The oversight and the questionnaires that come with each task or stimulus.
+    with_each: Sequence[Link]
     inner: Sequence["Step"]
     # The places to which its arrows move it, or "" where it can go no further.
     above: str
@@ -79,15 +81,15 @@ class Flow:
             is_skipped=is_shown is False,
             contents=self._contents(placed),
             more=self._more(placed),
-            asked=self._asked(placed),
+            with_each=self._with_each(placed),
             inner=inner,
             above=number_of((*holder, own - 1) if own > 1 else tuple(holder)),
             below=number_of((*holder, own + 2) if own < beside else after_holder),
             can_be_copied=page.kind not in KINDS_WITHOUT_COPIES and all(one.can_be_copied for one in inner),
         )
 
-    def _url(self, endpoint: str, **values: str) -> str:
-        return url_for(f"admin.{endpoint}", slug=self.slug, **values)  # type: ignore[arg-type]
+    def _url(self, endpoint: str, **values: Any) -> str:
+        return url_for(f"admin.{endpoint}", slug=self.slug, **values)
 
     def _settings(self, placed: PlacedPage) -> str:
         return self._url("design.page.form", number=placed.number)
@@ -129,14 +131,22 @@ class Flow:
         endpoint = "stimuli.run.page" if stimulus.run else "stimuli.question.page"
         return Link(opening(stimulus.text) or stimulus.id, self._url(endpoint, name=stimulus.id))
 
-    def _asked(self, placed: PlacedPage) -> list[Link]:
+    def _with_each(self, placed: PlacedPage) -> list[Link]:
         page = placed.page
         if isinstance(page, TasksPage):
             asked = zip(MOMENTS.values(), self.facts.study.trial_questionnaires, strict=True)
-            return [self._questions(moment, questionnaire) for moment, questionnaire in asked]
+            return [self._oversight(), *(self._questions(moment, one) for moment, one in asked)]
         if isinstance(page, StimuliPage) and page.questionnaire:
             return [self._questions("With each answer", page.questionnaire)]
         return []
+
+    def _oversight(self) -> Link:
+        """The ways of oversight that hold, as far as the cell tells."""
+        study, known = self.facts.study, self.facts.levels.items()
+        possible = [study.settings_for(levels) for levels in study.all_levels if known <= levels.items()]
+        ways = {tuple(way.title for way in WAYS.values() if way.is_on(one)) for one in possible}
+        words = "; ".join(ways.pop()).lower() if len(ways) == 1 else "differs by condition"
+        return Link(f"Oversight: {words}", self._url("design.section", name="oversight"))
 
     def _questions(self, moment: str, questionnaire: Questionnaire) -> Link:
         label = f"{moment}: {questions_in(questionnaire, self.facts).lower()}"

@@ -44,15 +44,14 @@ def _steps(slug: str, study: Study) -> Iterator[NextStep]:
         yield NextStep("Add your conditions", "So far everyone gets the same.", section("factors"))
     for factor in study.factors:
         if any(levels_alike(study, factor)):
-            why = "Give each its own text on a page, or its own settings."
+            why = "Give each its own text or settings."
             address = _first_text(slug, study) or section("factors")
             yield NextStep(f"Make the levels of {factor_label(factor)} differ", why, address)
             break
     if study.factors and not study.hypotheses:
         yield NextStep("State a hypothesis", "The report then tests it.", section("hypotheses"))
     if not all(study.target_for(cell) for cell in study.cells):
-        why = "Without a target, the study takes people until you close it."
-        yield NextStep("Say how many people you want", why, section("cells"))
+        yield NextStep("Set a target", "How many people do you want?", section("cells"))
 
 
 def _first_text(slug: str, study: Study) -> str:

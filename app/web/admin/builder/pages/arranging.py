@@ -1,19 +1,12 @@
 """The buttons that move, duplicate and remove a page, or add a built-in questionnaire."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
-from app.domain.participation.page import Page
-from app.domain.participation.pages.questionnaire import QuestionnairePage
-from app.domain.participation.pages.stimuli import StimuliPage
-from app.domain.participation.pages.text import TextPage
-from app.domain.participation.pages.trials import PracticePage
 from app.domain.study.definition import Study
-from app.domain.study.outline import PlacedPage
-from app.domain.study.plain_text import joined
 from app.usecases.authoring import arranging
 from app.usecases.authoring.arranging import Data, Place, nearest_place, number_of
 from app.usecases.authoring.documents import Faulty
@@ -21,16 +14,16 @@ from app.usecases.authoring.drafts import data_of, draft_of, revise, study_from_
 from app.web.admin.access import account_name
 from app.web.admin.builder import saving
 from app.web.admin.builder.overview.page import show_overview
-from app.web.admin.builder.pages.in_words import counted, opening, page_name
-from app.web.admin.builder.pages.own_copies import built_in_questionnaires, described
-from app.web.admin.builder.pages.places import find_page, page_numbered, pages_seen, read_place
+from app.web.admin.builder.pages.in_words import page_name
+from app.web.admin.builder.pages.losses import losses
+from app.web.admin.builder.pages.own_copies import built_in_questionnaires
+from app.web.admin.builder.pages.places import find_page, pages_seen, read_place
 from app.web.http.context import installation
 
 blueprint = Blueprint("arrange", __name__)
 
 _STALE = "The pages have changed since you looked, so nothing was done. Here they are as they stand now."
 _WOULD_BREAK = "Nothing was changed, since the study would no longer hold together."
-_MOST_NAMED = 5
 
 
 class _Stale(Refused):
@@ -69,7 +62,7 @@ def remove(slug: str, number: str) -> str:
         study=draft,
         placed=placed,
         name=page_name(placed.page),
-        losses=list(dict.fromkeys(_losses(draft, placed))),
+        losses=list(dict.fromkeys(losses(draft, placed))),
         seen=pages_seen(draft),
     )
 
@@ -121,30 +114,3 @@ def _change(slug: str, what: str, edit: Callable[[Data], Place | None]) -> str |
 
     revise(installation(), slug, account_name(), what, change)
     return number_of(place) if place else None
-
-
-def _losses(study: Study, removed: PlacedPage) -> Iterator[str]:
-    """What goes from the draft with a page."""
-    going = [placed for placed in study.outline if placed.place[: len(removed.place)] == removed.place]
-    staying = [placed.page for placed in study.outline if placed not in going]
-    for page in (placed.page for placed in going if not placed.page.inner_pages):
-        if isinstance(page, QuestionnairePage):
-            yield described(page.questionnaire)
-        elif isinstance(page, PracticePage):
-            yield described(page.task)
-        elif isinstance(page, TextPage):
-            yield f"the page “{page_name(page)}”, with {counted(len(page.sections), 'passage')} of text"
-        elif page.holds_a_task and study.tasks and not any(other.holds_a_task for other in staying):
-            titles = joined((f"“{opening(task.title)}”" for task in study.tasks), _MOST_NAMED)
-            yield f"the study's {counted(len(study.tasks), 'task')}: {titles}"
-        elif isinstance(page, StimuliPage) and page.questionnaire and not _is_asked(page, staying):
-            yield described(page.questionnaire)
-        else:
-            yield f"the settings of the page “{page_name(page)}”"
-    holder = page_numbered(study, number_of(removed.place[:-1]))
-    if holder and len(holder.page.inner_pages) == 1:
-        yield f"the {holder.page.kind} around it, which holds nothing else"
-
-
-def _is_asked(page: StimuliPage, others: list[Page]) -> bool:
-    return any(isinstance(one, StimuliPage) and one.questionnaire == page.questionnaire for one in others)

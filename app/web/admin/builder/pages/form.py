@@ -158,7 +158,9 @@ class _PageForm:
         elif name == "questionnaire":
             yield from self._questionnaire(entered)
         elif self.kind == "stimuli":
-            yield stimuli_parts(self.study, entered).get(name) or part_for(self.model, name)
+            part = stimuli_parts(self.study, entered).get(name) or part_for(self.model, name)
+            if not isinstance(part, Checkboxes) or part.options:
+                yield part
         else:
             yield part_for(self.model, name)
 

@@ -16,6 +16,8 @@ from app.web.admin.builder.pages.in_words import counted, opening
 
 # Ends the name of the tick by which someone agrees to the loss. It is no field of the study.
 AGREED = "-may-go"
+# The built-in questionnaires that make sense only inside a task.
+_FOR_TASKS = ("plan-questions", "execution-questions")
 
 
 @cache
@@ -33,9 +35,9 @@ def titled(part: Questionnaire | Task) -> tuple[str, str]:
     return part.id, f"{opening(part.title)} ({part.id})"
 
 
-def unused_questionnaires(study: Study) -> list[Questionnaire]:
+def unused_questionnaires(study: Study, *, in_tasks: bool = False) -> list[Questionnaire]:
     """The built-in ones whose id the study does not have yet."""
-    used = {one.id for one in study.all_questionnaires}
+    used = {one.id for one in study.all_questionnaires}.union(() if in_tasks else _FOR_TASKS)
     return [one for one in built_in_questionnaires().values() if one.id not in used]
 
 

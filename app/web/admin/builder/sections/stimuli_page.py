@@ -11,6 +11,7 @@ from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select, lines
 from app.web.admin.builder.forms.parts import KeyedRows, Part
 from app.web.admin.builder.forms.sheet import Entered
 from app.web.admin.builder.forms.values import JsonObject
+from app.web.admin.builder.pages.in_words import opening
 from app.web.fields import plain_options
 
 # No questionnaire can have this id.
@@ -21,7 +22,7 @@ def stimuli_parts(study: Study, page: Entered) -> dict[str, Part]:
     tags = dict.fromkeys(name for stimulus in study.stimuli for name in stimulus.tags)
     balances = [("advice", "Right and wrong advice"), ("outcome", "Runs that went right and wrong")]
     asked = (one for one in study.all_questionnaires if one.id == page.text("questionnaire"))
-    items = [item.id for questionnaire in asked for item in questionnaire.items]
+    items = {item.id: opening(item.text) for questionnaire in asked for item in questionnaire.items}
     return {
         "ids": lines("ids", "Only these stimuli", help=help_for(StimuliPage, "ids"), required=False),
         "tags": KeyedRows(
@@ -41,9 +42,8 @@ def stimuli_parts(study: Study, page: Entered) -> dict[str, Part]:
         "with_first_answer": Checkboxes(
             "with_first_answer",
             "Items that are asked with a first answer too",
-            help="" if items else "Its items are offered here once it has been saved with some",
             required=False,
-            options=plain_options([*page.ticked("with_first_answer"), *items]),
+            options=list((dict(plain_options(page.ticked("with_first_answer"))) | items).items()),
         ),
     }
 

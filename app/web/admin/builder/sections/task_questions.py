@@ -21,7 +21,7 @@ def task_questions(study: Study) -> Section:
     held = dict(zip(MOMENTS, study.trial_questionnaires, strict=True))
 
     def members(entered: Entered) -> Iterator[Part]:
-        unused = [titled(one) for one in unused_questionnaires(study)]
+        unused = [titled(one) for one in unused_questionnaires(study, in_tasks=True)]
         for name, label in MOMENTS.items():
             own = [titled(held[name]), (_NONE, "No questions")]
             options = own if held[name].items else [(held[name].id, "No questions")]
