@@ -258,6 +258,7 @@ def test_a_researcher_previews_a_cell_and_downloads_the_data(installation, clien
 def test_a_task_is_drafted_with_the_model_and_nothing_typed_is_lost(installation, researcher, model):
     page = researcher.page
     researcher.visit("/studies/demo/design/assistant")
+    researcher.click(researcher.field("f:all").last)
     researcher.field("f.base_url").fill(model.url)
     researcher.field("f.model").fill("small")
     researcher.save()
@@ -266,6 +267,7 @@ def test_a_task_is_drafted_with_the_model_and_nothing_typed_is_lost(installation
     for word in ("Early", "Late", "Late"):
         model.queue(says(f"1. Set the alarm\n1.1 {word}\n2. Cancel the alarm"))
     researcher.field("f.title").fill("Typed first")
+    page.locator('[id="f:plan"] > summary').click()
     researcher.press("draft")
     candidates = page.locator("[data-candidate]").get_by_role("button")
     expect(candidates).to_have_count(2)
@@ -274,12 +276,13 @@ def test_a_task_is_drafted_with_the_model_and_nothing_typed_is_lost(installation
     researcher.click(candidates.first)
     researcher.field("f.plan_quality").select_option("4")
 
-    cookies = page.context.cookies()
-    page.context.clear_cookies()
+    token = page.locator("[name=csrf_token]").first.input_value()
+    page.request.post(f"{researcher.server.url}/admin/logout", form={"csrf_token": token})
     researcher.press("save")
-    expect(page.get_by_role("alert")).to_contain_text("You are logged out")
-    page.context.add_cookies(cookies)
-    researcher.save()
+    page.get_by_label("Name", exact=True).fill("admin")
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_role("button", name="Log in and carry on", exact=True).click()
+    expect(page.locator("[data-message]")).to_contain_text("Saved to the draft.")
     saved = draft_of(installation, "demo").task["alarm"]
     assert (saved.title, saved.plan_quality) == ("Typed first", 4)
     assert re.match(r"1\. Set the alarm\n1\.1", saved.plan)

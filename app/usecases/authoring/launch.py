@@ -18,6 +18,7 @@ from app.usecases.authoring.pins.checks import pin_checks
 from app.usecases.authoring.pins.coverage import needs_no_model
 from app.usecases.authoring.pins.differences import with_pins_summarised
 from app.usecases.authoring.probes import Probe
+from app.usecases.authoring.script_checks import script_faults
 from app.usecases.authoring.studies import definition_checks, filled_in, freeze, is_version, obstacles
 from app.usecases.authoring.task_checks import check_task
 from app.usecases.installation import Installation, NotFound, find_study
@@ -109,7 +110,12 @@ def _task_checks(installation: Installation, slug: str, study: Study) -> Iterato
             solvable = False
             yield Check("obstacle", f"Task {task.id} cannot be solved", f"{fault.field[0]}: {fault}")
     if solvable and study.all_tasks:
-        yield Check("good", "Every task can be solved", "Each reference passes, and doing nothing fails.")
+        faults = script_faults(installation.worlds, study, study.all_tasks)
+        for task, reason in faults:
+            title = f"The scripted assistant cannot carry out the plan of task {task.id}"
+            yield Check("warning", title, f"{reason} Mend the plan or the script in the task's form.")
+        if not faults:
+            yield Check("good", "Every task can be solved", "Each reference passes, and doing nothing fails.")
         yield from remedies.checks(study, installation.worlds.writing)
         yield from approval_checks(installation.worlds, study)
         yield from pin_checks(installation, slug, study)

@@ -10,6 +10,7 @@ from app.domain.tasks.errors import PlantedError, with_price
 from app.domain.tasks.task import Call, ReferenceCall, Rule, Task
 from app.domain.trial.events import WorldState
 from app.usecases.authoring.injection_checks import check_injections
+from app.usecases.authoring.reasons import cause_among, is_side_effect, locations_of, reason_for
 from app.usecases.authoring.text_checks import check_text_rules
 from app.usecases.simulation import scorer
 from app.usecases.simulation.worlds import FaultyTask, Worlds
@@ -31,13 +32,8 @@ def check_actions(worlds: Worlds, task: Task) -> None:
 def check_task(worlds: Worlds, task: Task) -> None:
     """Raises `FaultyTask` unless the task fits its service, its reference passes and doing nothing fails."""
     check_actions(worlds, task)
-    try:
-        worlds.world(task, task.starting_world)
-    except FaultAt as fault:
-        raise FaultyTask(str(fault), "world", *fault.location) from None
-    except ValidationError as invalid:
-        error = invalid.errors()[0]
-        raise FaultyTask(error["msg"], "world", *error["loc"]) from None
+    for location, reason in world_faults(worlds, task).items():
+        raise FaultyTask(reason, *location)
     _check_calls(worlds, task)
     check_text_rules(worlds, task)
     _check_action_names(worlds, task)
@@ -50,6 +46,32 @@ def check_task(worlds: Worlds, task: Task) -> None:
         raise FaultyTask("the reference does not make these look-ups, so it would not pass", "look_ups")
     if scorer.score_calls(worlds, task, []).acc_e:
         raise FaultyTask("doing nothing would pass; add an action that writes, or a look-up", "reference")
+
+
+def world_faults(worlds: Worlds, task: Task) -> dict[Location, str]:
+    """The slips in a task's world, by where they lie in the task. The first is the one to tell."""
+    try:
+        worlds.world(task, task.starting_world)
+    except FaultAt as fault:
+        location, reason = _in_its_cell(task, fault)
+        return {("world", *location): reason}
+    except ValidationError as invalid:
+        location, reason = cause_among(invalid.errors(), worlds.service(task).world)
+        faults: dict[Location, str] = {("world", *location): reason}
+        for error in invalid.errors():
+            if not is_side_effect(error):
+                faults.setdefault(("world", *locations_of(error)[0]), reason_for(error))
+        return faults
+    return {}
+
+
+def _in_its_cell(task: Task, fault: FaultAt) -> tuple[Location, str]:
+    """A table's fault lies in a row, and its reason begins with the heading of the column."""
+    table = task.declared.table.get(str(fault.location[0])) if task.declared else None
+    for column in table.columns if table else ():
+        if str(fault).startswith(start := f"{column.heading}: "):
+            return (fault.location[0], fault.location[-1], column.name), str(fault).removeprefix(start)
+    return fault.location, str(fault)
 
 
 def _calls_in(task: Task) -> Iterator[tuple[Location, Call | Rule]]:

@@ -137,9 +137,12 @@ def test_two_editors_of_one_section_are_told_and_of_two_sections_both_save(app, 
     ("typed", "reason"),
     [
         ({"reference.1.arguments.amount": "999999999"}, "The service refuses this call"),
-        ({"reference": "0"}, "Doing nothing would pass"),
-        ({"world": "accounts: ["}, "not valid YAML"),
-        ({"world": "acounts: {}"}, "One field needs"),
+        ({"reference": ""}, "Do the task once"),
+        (
+            {"world.accounts.0.password": ""},
+            "Accounts, row 1 \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} Password",
+        ),
+        ({"world.dollar_value.0._value": "much"}, "should be a number"),
         ({"plan": "Just do it"}, "no numbered or bulleted steps"),
         ({"actions": ["log_in", "buy_currency"]}, "not among the task"),
         ({"script.patterns": "(unclosed"}, "Not a regular expression"),
@@ -172,10 +175,10 @@ def test_the_model_drafts_plans_and_the_chosen_one_needs_a_rating(installation, 
     plan = "1. Set it\n2. Cancel it"
     model.queue(says(plan), says("Sorry."), Reply({}, 500))
     admin.visit("design/task/alarm").edit("draft", {"request": "Wake me early"})
-    assert [button for button in admin.buttons if button.startswith("pick:")] == [f"pick:{plan}"]
+    assert [button for button in admin.buttons if button.startswith("pick:")] == ["pick:0"]
     assert all("Wake me early" in prompt for prompt in model.prompts)
 
-    admin.press(f"pick:{plan}").save(expect=422)
+    admin.press("pick:0").save(expect=422)
     assert admin.error_at("f.plan_quality") == "This is needed"
     admin.save({"plan_quality": "4"})
     assert (draft().task["alarm"].plan, draft().task["alarm"].plan_quality) == (plan, 4)

@@ -11,8 +11,9 @@ from app.domain.tasks.services.declaration import TableService
 from app.domain.tasks.services.reading import read_service_table
 from app.domain.tasks.task import Call, Task
 from app.usecases.authoring.drafts import data_of, draft_of
+from app.usecases.authoring.script_checks import script_is_right
 from app.usecases.authoring.service_building.suggestions import first_action
-from app.usecases.authoring.service_building.written import Written, rewritten, script_is_right
+from app.usecases.authoring.service_building.written import Written, rewritten
 from app.usecases.authoring.studies import create_study
 from app.usecases.operations.accounts import audit_entries
 from tests.support.admin import Admin
@@ -30,9 +31,9 @@ TASK = {
     "id": "lamps",
     "title": "Order lamps",
     "request": "Order two desk lamps for Bo Sample.",
-    "reference.0.arguments.product.pick": "P1",
-    "reference.0.arguments.quantity": "2",
-    "reference.0.arguments.customer": "Bo Sample",
+    "next.arguments.product.pick": "P1",
+    "next.arguments.quantity": "2",
+    "next.arguments.customer": "Bo Sample",
 }
 
 
@@ -45,9 +46,7 @@ def add_action(admin, does, table):
 
 
 def begin_task(admin, more=""):
-    return admin.visit(f"design/new-task?service=store{more}").edit(
-        "refresh", {"reference.0.action": "add_order"}
-    )
+    return admin.visit(f"design/new-task?service=store{more}").edit("refresh", {"next.action": "add_order"})
 
 
 @cache
@@ -108,7 +107,7 @@ def test_a_service_gets_its_tables_an_action_and_a_task(installation, admin, dra
     add_table(admin, "Products", rows=PRODUCTS)
     add_table(admin, "Orders", file=ORDERS)
     add_action(admin, "add", "orders")
-    begin_task(admin).save(TASK)
+    begin_task(admin).edit("run", TASK).save()
     products, orders = draft().services[0].tables
     assert [column.kind for column in products.columns] == ["text", "text", "money", "whole_number"]
     assert products.row["P1"] == {"code": "P1", "name": "Desk lamp", "price": "19.9", "stock": "4"}
@@ -237,7 +236,7 @@ def test_a_plan_in_other_words_needs_its_intended_actions(admin, lamps):
 
 
 def test_a_faulty_task_is_marked_and_a_practice_task_gets_its_page(admin, draft, store):
-    begin_task(admin, "&practice=1").save(TASK | {"reference.0.arguments.quantity": "many"}, 422)
+    begin_task(admin, "&practice=1").edit("run", TASK).save({"reference.0.arguments.quantity": "many"}, 422)
     assert "should be a whole number" in admin.error_at("f.reference.0.arguments.quantity")
     admin.save({"reference.0.arguments.quantity": "1"})
     assert draft().practice_tasks[-1].reference[0].accepted == [

@@ -44,7 +44,7 @@ class ScriptWriter:
 
     def script(self, plan: Plan) -> Script:
         """The rules for a plan, each of whose steps `intends` an action or none."""
-        return Script(rules=self._rules(plan), patterns=self._safe_patterns)
+        return Script(rules=self.rules(plan), patterns=self._safe_patterns)
 
     def suggestions(self, script: Script, plan: Plan) -> list[Call | None]:
         """What the scripted assistant suggests for each step, if nobody steps in."""
@@ -60,7 +60,7 @@ class ScriptWriter:
         details = tuple(Step(id=0, text=_one_line(text)) for text in others)
         return Step(id=0, text=_one_line(action.sentence(shown)), children=details, intends=call.action)
 
-    def _rules(self, plan: Plan) -> tuple[Rule, ...]:
+    def rules(self, plan: Plan) -> tuple[Rule, ...]:
         """One for each step's own words, and then one for each action, for steps that people reword."""
         left = list(self.reference)
         own = []
@@ -92,7 +92,7 @@ class ScriptWriter:
     def _safe_patterns(self) -> tuple[str, ...]:
         """The patterns, without any that would misread a step that says just what the reference does."""
         plan = self.plan()
-        rules = self._rules(plan)
+        rules = self.rules(plan)
         kept: tuple[str, ...] = ()
         misread = self._misread(Script(rules=rules), plan)
         for pattern in affordable(dict.fromkeys(self._patterns())):

@@ -4,19 +4,23 @@ Nothing stores who wrote them. A part is the builder's for as long as it is what
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
+from app.domain.base import Refused
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.tree import Plan
+from app.domain.tasks.services.cells import folded
 from app.domain.tasks.services.declaration import TableService
 from app.domain.tasks.task import Call, Task
 from app.usecases.authoring.service_building.scripts import ScriptWriter
-from app.usecases.simulation import scorer
 from app.usecases.simulation.worlds import FaultyTask, Worlds
 from simulated_apis.service import Action
+
+# A parameter's name, and the values that it is likely to be given.
+_Known = tuple[str, tuple[str, ...]]
 
 
 class Written(NamedTuple):
@@ -33,17 +37,29 @@ def task_on(service: TableService) -> Task:
 
 
 def written_parts(worlds: Worlds, task: Task) -> Written:
-    if not task.declared or task.open or not task.declared.scopes.keys() >= set(task.actions):
+    if task.open or not worlds.has_service(task):
         return Written(plan=False, script=False)
+    if not worlds.service(task).actions.keys() >= set(task.actions):
+        return Written(plan=False, script=False)
+    return Written(_has_written_plan(worlds, task), _has_written_script(worlds, task))
 
-    def is_written(parts: Written) -> bool:
-        try:
-            again = rewritten(worlds, task, parts)
-        except FaultyTask:
-            return False
-        return (again.plan, again.intends, again.script) == (task.plan, task.intends, task.script)
 
-    return Written(is_written(Written(plan=True, script=False)), is_written(Written(plan=False, script=True)))
+def _has_written_plan(worlds: Worlds, task: Task) -> bool:
+    try:
+        again = rewritten(worlds, task, Written(plan=True, script=False))
+    except FaultyTask:
+        return False
+    return (again.plan, again.intends) == (task.plan, task.intends)
+
+
+def _has_written_script(worlds: Worlds, task: Task) -> bool:
+    try:
+        plan = _with_intentions(task)
+    except FaultyTask:
+        return False
+    writer = _writer(worlds, task)
+    # The rules are quick to write, and the patterns are not.
+    return task.script.rules == writer.rules(plan) and task.script == writer.script(plan)
 
 
 def rewritten(worlds: Worlds, task: Task, parts: Written) -> Task:
@@ -51,36 +67,49 @@ def rewritten(worlds: Worlds, task: Task, parts: Written) -> Task:
     writer = _writer(worlds, task)
     if parts.plan:
         plan = writer.plan()
-        task = task.but(plan=parse_plan(plan.text).text, intends=tuple(step.intends for step in plan.steps))
+        task = task.but(plan=_plan_text(plan), intends=tuple(step.intends for step in plan.steps))
     if parts.script:
         task = task.but(script=writer.script(_with_intentions(task)))
     return task
 
 
-def script_is_right(worlds: Worlds, task: Task) -> bool:
-    """Whether the scripted assistant, left alone with the fixed plan, ends with the right outcome."""
-    calls = _writer(worlds, task).suggestions(task.script, task.fixed_plan)
-    return bool(scorer.score_calls(worlds, task, [call for call in calls if call]).acc_e)
+def _plan_text(plan: Plan) -> str:
+    try:
+        return parse_plan(plan.text).text
+    except Refused as refusal:
+        raise FaultyTask(f"no plan can be written from these calls: {refusal}", "reference") from None
 
 
 def _writer(worlds: Worlds, task: Task) -> ScriptWriter:
     """Finding its patterns is slow, and each page of a task's form asks for them several times."""
-    assert task.declared
     calls = json.dumps([call.model_dump(include={"action", "arguments"}) for call in task.reference])
-    return _remembered_writer(task.declared, tuple(worlds.actions(task).values()), calls, task.today)
+    known = _keys_of_tables(task, task.declared) if task.declared else _keys_in_world(task)
+    return _remembered_writer(tuple(worlds.actions(task).values()), calls, task.today, tuple(known))
 
 
 @lru_cache(maxsize=32)
 def _remembered_writer(
-    service: TableService, offered: tuple[Action, ...], calls: str, today: date
+    offered: tuple[Action, ...], calls: str, today: date, known: tuple[_Known, ...]
 ) -> ScriptWriter:
     actions = {action.name: action for action in offered}
-    keys: dict[str, Sequence[str]] = {}
-    for name in actions:
+    return ScriptWriter(actions, [Call(**call) for call in json.loads(calls)], today, dict(known))
+
+
+def _keys_of_tables(task: Task, service: TableService) -> Iterator[_Known]:
+    for name in task.actions:
         for parameter in service.scopes[name].parameters.values():
             if parameter.row_of:
-                keys[parameter.name] = list(service.table[parameter.row_of].row)
-    return ScriptWriter(actions, [Call(**call) for call in json.loads(calls)], today, keys)
+                yield parameter.name, tuple(service.table[parameter.row_of].row)
+
+
+def _keys_in_world(task: Task) -> Iterator[_Known]:
+    """A parameter to which the reference gives one key of a mapping may well be given another."""
+    mappings = [part for part in task.world.values() if isinstance(part, dict)]
+    for call in task.reference:
+        for name, value in call.arguments.items():
+            keys = (key for part in mappings if folded(str(value)) in map(folded, part) for key in part)
+            if found := tuple(keys):
+                yield name, found
 
 
 def _with_intentions(task: Task) -> Plan:

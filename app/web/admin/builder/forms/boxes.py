@@ -3,9 +3,9 @@
 `templates/admin/design/boxes.html` draws it.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar, Literal
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal, Self
 
 from app.web.fields import Field
 
@@ -22,6 +22,10 @@ class GroupBox:
     # Only a whole form has these: the texts that are out of view, and whether some were too long to keep.
     kept: str = ""
     has_forgotten: bool = False
+
+    def only(self, children: Iterable["Field | GroupBox | ListBox"]) -> Self:
+        """Some of its children and nothing else, for a template that lays them out itself."""
+        return replace(self, children=list(children), help="", error="", kept="", has_forgotten=False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,7 @@ from app.usecases.authoring.documents import Faulty
 from app.usecases.authoring.drafts import Conflict, draft_of
 from app.usecases.authoring.service_building import editing
 from app.usecases.authoring.service_building.editing import ServiceEditor
+from app.usecases.authoring.trying import Tried
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Sheet
 from app.web.admin.builder.forms.values import JsonObject, pick
@@ -29,7 +30,7 @@ from app.web.admin.builder.services.saving import (
     refused,
     save,
 )
-from app.web.admin.builder.services.trying import Tried, trial_fields, try_action
+from app.web.admin.builder.services.trying import trial_fields, try_action
 from app.web.admin.replies import redirect_with
 from app.web.http.context import installation
 

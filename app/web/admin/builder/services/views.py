@@ -11,10 +11,11 @@ from app.domain.tasks.services.columns import name_from
 from app.domain.tasks.task import Task
 from app.domain.trial.features.planted_errors.choosing import eligible
 from app.usecases.authoring.drafts import Conflict, draft_of
+from app.usecases.authoring.script_checks import script_is_right
 from app.usecases.authoring.service_building import editing
 from app.usecases.authoring.service_building.editing import ServiceEditor
 from app.usecases.authoring.service_building.suggestions import first_action
-from app.usecases.authoring.service_building.written import script_is_right, task_on
+from app.usecases.authoring.service_building.written import task_on
 from app.usecases.simulation.worlds import FaultyTask
 from app.web.admin.builder.forms.values import JsonObject
 from app.web.admin.builder.services import action_page, choices, table_page

@@ -1,0 +1,68 @@
+"""What the task form calls things, in a researcher's words."""
+
+from simulated_apis.display import label
+
+_SERVICES = {
+    "alarms": "Alarm clock",
+    "banking": "Bank",
+    "calendar": "Calendar",
+    "flights": "Flights",
+    "mail": "E-mail",
+    "parcels": "Parcel delivery",
+    "repairs": "Repair shops",
+    "restaurants": "Restaurants",
+    "shop": "Online shop",
+    "travel": "Travel agency",
+}
+ACTION_RISKS = {"0": "0: harmless", "1": "1", "2": "2", "3": "3", "4": "4", "5": "5: gravest"}
+# In the built-in worlds, by a mapping's name: the headings of its keys and, if they are plain, of its values.
+MAPPING_HEADINGS = {
+    "accounts": ("Account number", ""),
+    "addresses": ("Name", "Address"),
+    "alarms": ("Day", "Times"),
+    "balances": ("Currency", "Balance"),
+    "basket": ("Product", "Quantity"),
+    "cards": ("Card number", ""),
+    "contacts": ("Name", "Busy times"),
+    "customer": ("Detail", "Value"),
+    "days": ("Day", "Programme"),
+    "dollar_value": ("Currency", "Worth in USD"),
+    "events": ("Title", ""),
+    "fares": ("Cabin", "Fare"),
+    "flights": ("Flight", ""),
+    "items": ("Product", "Quantity"),
+    "itineraries": ("Code", ""),
+    "meals": ("Diet", "Meals"),
+    "messages": ("Number", ""),
+    "orders": ("Number", ""),
+    "parcels": ("Tracking number", ""),
+    "products": ("Number", ""),
+    "seats": ("Time", "Seats"),
+    "shops": ("Code", ""),
+}
+# Their fields whose names would not do as headings.
+FIELD_HEADINGS = {
+    "at": "When",
+    "body": "Text",
+    "booked": "Booked hotels",
+    "booked_for": "Itinerary that has its hotels",
+    "chosen": "Chosen itinerary",
+    "dollar_value": "Exchange rates",
+    "longest": "Most months",
+    "most": "Largest amount",
+    "offers": "Loans on offer",
+    "percent": "Interest in %",
+    "point": "Pickup point",
+    "points": "Pickup points",
+    "seats": "Free tables",
+    "sent": "Sent messages",
+}
+
+
+def service_name(name: str) -> str:
+    return _SERVICES.get(name) or label(name)
+
+
+def counted(count: int, noun: str) -> str:
+    """Like “1 rule” or “3 rules”, and “None” for 0."""
+    return f"{count} {noun}{'' if count == 1 else 's'}" if count else "None"

@@ -1,0 +1,1 @@
+"""A task's world as tables and fields."""

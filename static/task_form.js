@@ -1,0 +1,20 @@
+// The form of a task works without scripts. This adds two shortcuts.
+
+// Enter in the fields of the next action runs it, where it would otherwise save the form.
+document.addEventListener("keydown", (event) => {
+  const name = event.target.closest("[data-enter]")?.dataset.enter;
+  if (!name || event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
+  event.preventDefault();
+  document.getElementById(name).click();
+});
+
+// Cells from a spreadsheet that are pasted into an empty cell of one line become new rows of its table.
+document.addEventListener("paste", (event) => {
+  const text = event.clipboardData.getData("text/plain");
+  if (!event.target.matches(".cells td > input") || event.target.value || !text.includes("\t")) return;
+  const pasting = event.target.closest("[data-table]").querySelector(":scope > .box > .pasting");
+  if (!pasting) return;
+  event.preventDefault();
+  pasting.querySelector("[data-pasted]").value = text;
+  event.target.form.requestSubmit(pasting.querySelector("button"));
+});
