@@ -21,9 +21,8 @@ async function showLink() {
   const shown = slug.value.trim() || (await madeSlug());
   if (turn !== latest) return;
   link.querySelector("output").value = shown;
-  link.hidden = false;
-  // It keeps its room, so that the button does not move from under the pointer.
-  link.classList.toggle("unknown", !shown);
+  link.querySelector("[data-known]").hidden = !shown;
+  link.querySelector("[data-unknown]").hidden = Boolean(shown);
 }
 
 name.form.addEventListener("input", () => {
