@@ -4,11 +4,13 @@ Each try-out is a preview in a study of its own, which is in no list and no audi
 """
 
 import secrets
+import time
 
 from sqlalchemy import Connection
 
 from app.domain.base import Refused
 from app.domain.study.definition import Study
+from app.storage.maintenance import purging
 from app.storage.queries import media, studies
 from app.usecases.authoring.gallery import Preset, find_preset
 from app.usecases.authoring.media.intake import taking_in
@@ -41,6 +43,7 @@ def try_preset(installation: Installation, name: str, cell: str) -> str:
         with installation.db.write() as db:
             _add(db, slug, study)
             _delete_the_oldest(db)
+    purging.purge_media(installation.db, time.sleep)
     return start_preview(installation, slug, cell)
 
 

@@ -39,7 +39,7 @@ def rows_in(installation):
 @on_sqlite
 def test_every_preset_has_a_card_with_a_small_picture_and_the_blank_one_is_first(admin):
     page = admin.visit("/admin/new").page
-    cards = dict(re.findall(r'data-preset="([^"]+)">\s*<img [^>]*src="([^"]+)" alt="[^"]+"', page))
+    cards = dict(re.findall(r'data-preset="([^"]+)">.*?<img [^>]*src="([^"]+)" alt="[^"]+"', page, re.DOTALL))
     assert next(iter(cards)) == "blank"
     assert set(cards) == set(built_in(Study))
     for name, address in cards.items():
