@@ -69,7 +69,7 @@ def test_what_was_undone_can_be_restored_after_another_change(installation, admi
 def test_an_undo_from_an_old_page_undoes_nothing(installation, admin, title):
     admin.visit("design/consent").save({"title": "Mine"})
     retitle(installation, "Theirs")
-    assert "changed since you looked" in admin.undo().message
+    assert "changed since you looked" in admin.undo().alert
     assert title() == "Theirs"
     assert "Undo ada's change: Called it Theirs" in admin.reads
 
@@ -79,7 +79,7 @@ def test_a_double_click_takes_one_step(installation, admin, title, button, expec
     retitle(installation, "One", "Two", "Three", "Four")
     page = admin.visit("history").undo().undo().page
     admin.press(button).page = page
-    assert "already" in admin.press(button).message
+    assert "already" in admin.press(button).alert
     assert title() == expected
 
 
@@ -91,7 +91,7 @@ def test_a_change_that_was_not_seen_is_not_swept_away(installation, admin, title
     else:
         admin.visit("history").press(button)
     retitle(installation, "Two")
-    assert "changed since you looked" in admin.press("restore" if button == "restore" else "confirm").message
+    assert "changed since you looked" in admin.press("restore" if button == "restore" else "confirm").alert
     assert (title(), len(ids(installation))) == ("Two", 3)
 
 

@@ -77,7 +77,7 @@ def test_a_file_that_is_back_in_the_draft_is_not_deleted(create, installation, a
     create(CAT, opens=False)
     admin.visit("design/media").press("remove:cat.png").visit("history").press(deleting(RED))
     undo(installation)
-    assert "Nothing was deleted" in admin.press("confirm").message
+    assert "Nothing was deleted" in admin.press("confirm").alert
     assert cat_in(installation) == RED
 
 

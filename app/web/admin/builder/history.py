@@ -13,7 +13,7 @@ from app.usecases.authoring.history.timeline import Timeline, timeline_of
 from app.web.admin.access import account_name
 from app.web.admin.confirming import ask_first, is_confirmed
 from app.web.admin.forms import AdminForm, RowIdField, TextField
-from app.web.admin.replies import redirect_with
+from app.web.admin.replies import redirect_refused, redirect_with
 from app.web.http.context import installation
 
 blueprint = Blueprint("history", __name__, url_prefix="/studies/<slug>/history")
@@ -69,7 +69,7 @@ def undo(slug: str) -> ResponseReturnValue:
     try:
         _tell("Undone: ", going_back.undo(installation(), slug, account_name(), form.change.data))
     except Stale as stale:
-        flash(str(stale), "calm")
+        flash(str(stale), "refused")
     return _back_to(slug, form.back.data)
 
 
@@ -79,7 +79,7 @@ def redo(slug: str) -> ResponseReturnValue:
     try:
         _tell("Redone: ", going_back.redo(installation(), slug, account_name(), form.change.data))
     except Stale as stale:
-        flash(str(stale), "calm")
+        flash(str(stale), "refused")
     return _back_to(slug, form.back.data)
 
 
@@ -88,7 +88,7 @@ def restore(slug: str, number: int) -> ResponseReturnValue:
     try:
         _tell("", going_back.restore(installation(), slug, account_name(), number, SeenForm().seen.data))
     except Stale as stale:
-        flash(str(stale), "calm")
+        return redirect_refused(str(stale), ".page", slug=slug)
     return redirect(url_for(".page", slug=slug), 303)
 
 
@@ -106,8 +106,7 @@ def delete_file(slug: str, number: int) -> ResponseReturnValue:
             return ask_first(f"Delete {name} for good?", consequences, "Delete the file", back)
         is_gone = forgetting.delete_file(installation(), slug, account_name(), number)
     except Stale as stale:
-        flash(str(stale), "calm")
-        return redirect(url_for(".page", slug=slug), 303)
+        return redirect_refused(str(stale), ".page", slug=slug)
     if is_gone:
         return redirect_with(f"{name} is deleted for good.", ".page", slug=slug)
     flash(
@@ -130,10 +129,9 @@ def clear(slug: str) -> ResponseReturnValue:
         return ask_first("Clear the draft's history?", consequences, "Clear the history", back)
     try:
         forgetting.clear_history(installation(), slug, account_name(), SeenForm().seen.data)
-        flash("The history is cleared.")
     except Stale as stale:
-        flash(str(stale), "calm")
-    return redirect(url_for(".page", slug=slug), 303)
+        return redirect_refused(str(stale), ".page", slug=slug)
+    return redirect_with("The history is cleared.", ".page", slug=slug)
 
 
 def _tell(opening: str, done: Done) -> None:

@@ -1,6 +1,6 @@
 """A study's life cycle: the review before opening, its versions, pausing, closing and deleting."""
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
@@ -15,7 +15,7 @@ from app.usecases.fieldwork.rehearsal import rehearse
 from app.web.admin.access import account_name, also_open_to
 from app.web.admin.confirming import ask_first, is_confirmed
 from app.web.admin.forms import AdminForm, TextField, WholeNumberField
-from app.web.admin.replies import redirect_with
+from app.web.admin.replies import redirect_refused, redirect_with
 from app.web.http.context import installation
 
 blueprint = Blueprint("launch", __name__, url_prefix="/studies/<slug>")
@@ -115,8 +115,8 @@ def restore(slug: str, number: int) -> ResponseReturnValue:
     try:
         launch.restore_draft(installation(), slug, account_name(), number, RestoreForm().seen.data)
     except Conflict:
-        flash("The draft has changed since you looked at it, so it was left as it is.", "calm")
-        return redirect(url_for(".review", slug=slug), 303)
+        reason = "The draft has changed since you looked at it, so it was left as it is."
+        return redirect_refused(reason, ".review", slug=slug)
     message = f"The draft is version {number} again. Undo brings your changes back."
     return redirect_with(message, "admin.history.page", slug=slug)
 
