@@ -17,6 +17,7 @@ from app.domain.trial.stages import Stage
 from app.usecases.materials.notes import title_of
 
 CONSENT, DEBRIEF = "consent", "debrief"
+_LONGEST_OPENING = 50
 
 
 @dataclass(frozen=True)
@@ -60,13 +61,20 @@ def spots_of(study: Study) -> Iterator[Spot]:
         if task.rival_plans:
             yield Spot(f"comparison:{task.id}", titles[task.id], comparing, task_id=task.id)
     pools = [(pool.placed, pool.ids) for pool in study.stimulus_pools.values() if pool.places]
-    for name in study.stimulus:
+    for name, stimulus in study.stimulus.items():
         drawing = tuple(placed for placed, ids in pools if name in ids)
-        yield Spot(f"stimulus:{name}", name, drawing, stimulus_id=name)
+        yield Spot(f"stimulus:{name}", _with_opening(name, stimulus.text), drawing, stimulus_id=name)
     asking = tuple(placed for placed in shown if isinstance(placed.page, QuestionsPage))
     for question in study.questions:
         if asking and len(question.plans) > 1:
-            yield Spot(f"question:{question.id}", question.id, asking, question_id=question.id)
+            label = _with_opening(question.id, question.question)
+            yield Spot(f"question:{question.id}", label, asking, question_id=question.id)
+
+
+def _with_opening(name: str, text: str) -> str:
+    """There may be thousands, so their Markdown is not parsed."""
+    opening = text if len(text) <= _LONGEST_OPENING else f"{text[:_LONGEST_OPENING]}…"
+    return f"{name}: {opening}" if opening else name
 
 
 def find_spot(study: Study, key: str) -> Spot | None:

@@ -19,6 +19,7 @@ from app.usecases.previews.spots import spots_of
 from tests.support import media
 from tests.support.admin import Admin
 from tests.support.designs import block, design, form, group, text, written
+from tests.support.pages import add_page
 from tests.support.person import Person, hidden, words
 from tests.support.stimuli_designs import questions, stimuli_page
 from tests.support.studies import changed, launch, preset, short_study, task
@@ -70,6 +71,10 @@ def options(pane, name):
 
 def look(admin, **choices):
     return admin.visit(f"{PANE}?{urlencode(choices)}").page
+
+
+def follow_frame(admin):
+    return admin.visit(html.unescape(re.search(r'<iframe [^>]*src="([^"]*)"', admin.page)[1])).page
 
 
 def said(pane):
@@ -141,9 +146,8 @@ def test_cells_are_offered_by_their_labels_and_remembered(study, admin):
 
 
 def test_the_builders_address_picks_the_cell(study, admin):
-    frame = re.search(r'<iframe [^>]*src="([^"]*)"', admin.visit("design/consent?cell=cold_open").page)
-    admin.visit(html.unescape(frame[1]))
-    assert '<option value="cold_open" selected>' in admin.page
+    pane = follow_frame(admin.visit("design/consent?cell=cold_open"))
+    assert '<option value="cold_open" selected>' in pane
 
 
 def test_a_page_that_the_cell_never_sees_names_those_that_do(study, admin):
@@ -205,6 +209,7 @@ def test_any_stimulus_is_shown_under_any_level_of_a_block(installation, admin):
     stimuli = [one | {"text": f"About {one['id']}, ${{factor.pace}}"} for one in questions(6)]
     each = block(stimuli_page(count=1), factor="pace")
     create_study(installation, design(each, factors=[PACE], stimuli=stimuli), "test")
+    assert options(look(admin), "at")["stimulus:q3"].startswith("q3: About q3")
     for name, level in (("q0", "slow"), ("q0", "fast"), ("q5", "fast")):
         assert f"About {name}, {level}" in drawn(look(admin, at=f"stimulus:{name}", level=level))
         assert f"About {name}, {level}" in try_it(admin, installation).reads
@@ -260,9 +265,22 @@ def test_an_unsaved_form_is_drawn_and_not_stored(study, installation, admin):
 
 def test_a_renamed_questionnaire_is_still_shown(study, admin):
     admin.visit("design/questionnaire/pets")
-    assert "Animals" in drawn(
-        typing(admin, {"f.id": "animals", "f.title": "Animals"}, at="questionnaire:pets")
-    )
+    assert "Animals" in drawn(typing(admin, {"f.id": "animals", "f.title": "Animals"}))
+
+
+def test_a_renamed_level_keeps_the_chosen_cell(study, admin):
+    admin.visit("design/factors")
+    pane = typing(admin, {"f.factors.0.levels.1.key": "formal"}, at="page:1", cell="cold_open")
+    assert '<option value="formal" selected>' in pane
+    assert "Good day" in drawn(pane)
+
+
+def test_a_new_page_or_questionnaire_is_shown_before_it_is_saved(study, admin):
+    add_page(admin.visit("design"), "1", "text")
+    assert "Brand new" in drawn(typing(admin, {"f.title": "Brand new", "f.sections.0.text": "Words"}))
+    assert not drawn(follow_frame(admin))
+    admin.visit("design/new-questionnaire")
+    assert "I like it" in drawn(typing(admin, {"f.title": "Liking", "f.items.0.text": "I like it"}))
 
 
 def test_the_drafts_media_and_look_show(installation, admin, tmp_path):
