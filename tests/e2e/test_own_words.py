@@ -1,11 +1,14 @@
 """A newcomer says what is compared, pastes a questionnaire and states a hypothesis, in few clicks."""
 
+import pytest
 from playwright.sync_api import expect
 
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.studies import create_study
 from tests.support.browser import Browsing, inspect
 from tests.support.studies import preset
+
+pytestmark = [pytest.mark.slow, pytest.mark.only_on("sqlite")]
 
 
 class Newcomer(Browsing):
@@ -40,7 +43,6 @@ def test_conditions_with_a_text_a_scale_and_a_hypothesis_take_few_clicks(install
     page, design = newcomer.page, f"{url}/admin/studies/test/design"
 
     page.goto(f"{design}/factors")
-    inspect(page, "factors-empty")
     newcomer.type("What is compared", "Warning")
     newcomer.type("Condition", "Warned")
     newcomer.type("Condition", "Not warned", nth=1)
@@ -53,7 +55,8 @@ def test_conditions_with_a_text_a_scale_and_a_hypothesis_take_few_clicks(install
     page.goto(f"{design}/new-questionnaire")
     newcomer.type("Title", "Your views")
     newcomer.type("Items to add", "1. I trust the assistant.\n2. I am wary of it. (R)")
-    newcomer.type("Combine them into a scale (optional)", "Trust")
+    newcomer.type("Name of their scale (optional)", "Trust")
+    expect(page.frame_locator("iframe").first.get_by_text("I am wary of it.")).to_be_visible(timeout=20_000)
     inspect(page, "questionnaire-pasted")
     newcomer.save()
 

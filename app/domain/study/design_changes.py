@@ -12,7 +12,7 @@ from itertools import permutations
 from app.domain.settings import PIPED_SETTINGS, PROMPTS, Settings
 from app.domain.study.definition import Study
 from app.domain.study.factors import Factor
-from app.domain.study.labels import factor_label
+from app.domain.study.labels import factor_label, level_label
 from app.domain.study.level_marks import Aspect, Marks, marks_of
 
 _WAY_OUT = "Undo that change, or clone the study."
@@ -34,6 +34,17 @@ def conflict(taken: Study, draft: Study) -> str | None:
         )
     reason = "People have taken part with other factors or levels, so their cells could not be compared."
     return f"{reason} {_WAY_OUT}"
+
+
+def passed_labels(taken: Study, draft: Study) -> Iterator[str]:
+    """Labels pool nobody, and may have been wrong before. But the report calls each group by its latest."""
+    for factor in taken.factors:
+        now = draft.factor.get(factor.name, factor)
+        owners = {level_label(factor, level): level for level in factor.levels}
+        for level in now.levels:
+            label = level_label(now, level)
+            if owners.get(label, level) != level:
+                yield f"“{label}” was the label of {owners[label]}, and is now that of {level}."
 
 
 def _swaps(taken: Study, draft: Study) -> Iterator[str]:

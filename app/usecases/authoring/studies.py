@@ -110,9 +110,19 @@ def definition_checks(installation: Installation, db: Connection, study_id: int,
         *media_checks(draft),
     ]
     checks += checks_against_data(installation, db, study_id, draft)
+    checks += _label_checks(installation, db, study_id, draft)
     if _differs_from_latest(installation, db, study_id, draft):
         return checks
     return [check._replace(level="warning") if check.level == "obstacle" else check for check in checks]
+
+
+def _label_checks(installation: Installation, db: Connection, study_id: int, draft: Study) -> list[Check]:
+    latest = installation.latest(db, study_id)
+    passed = list(design_changes.passed_labels(latest, draft)) if latest else []
+    if not passed or not tallies.people(db, study_id):
+        return []
+    advice = "The report will call those who have taken part by the new labels. Check that these fit them."
+    return [Check("warning", "A condition has another one's label", " ".join([*passed, advice]))]
 
 
 def _differs_from_latest(installation: Installation, db: Connection, study_id: int, draft: Study) -> bool:

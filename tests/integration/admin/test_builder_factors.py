@@ -60,6 +60,8 @@ def test_conditions_in_plain_words_get_names_and_their_text_reaches_a_page(admin
     before = draft()
     admin.visit("design/factors").save({"factors.0.title": "Manner", "factors.0.levels.0.label": "Kind"})
     assert (draft().design, draft().pages) == (before.design, before.pages)
+    admin.visit("design/factors").edit("remove:f.factors:0").save()
+    assert draft() == preset("blank") and "gone from page 1" in admin.message
 
 
 def test_a_bad_line_among_pasted_conditions_is_named_and_kept(admin, start):
@@ -130,3 +132,13 @@ def test_a_swap_in_two_steps_is_held_against_every_version_with_people(installat
     admin.visit("design/factors").save({"factors.0.texts.0.value.0": "Welcome"}).visit("launch").press("open")
     admin.visit("design/factors").save({"factors.0.texts.0.value.1": "Helo, friend"})
     assert "cool now has the wording of the text hi that warm had" in admin.visit("launch").reads
+
+
+def test_swapped_labels_pool_nobody_and_get_a_warning(installation, client, admin):
+    launch(installation, design(text("Hello", "${factor.tone.hi}"), text("Bye"), factors=[TONE]))
+    Person.consenting(installation, client, "test")
+    admin.visit("design/factors").save(
+        {"factors.0.levels.0.label": "cool", "factors.0.levels.1.label": "warm"}
+    )
+    assert "“cool” was the label of cool, and is now that of warm" in admin.visit("launch").reads
+    assert "open" in admin.buttons

@@ -52,7 +52,7 @@ def cells(study: Study) -> Section:
     targets = [Input(cell, f"Own number for {label}", required=False) for cell, label in labels.items()]
     has_assignment = study.assignment != Assignment()
     return Section(
-        title="Cells",
+        title="Cells and targets",
         intro="A cell is a group of participants who get the same conditions. Each newcomer joins one of the"
         " emptiest cells, at random.",
         members=[

@@ -58,7 +58,9 @@ def hypotheses(study: Study) -> Section:
         clear_label="Remove all hypotheses" if study.hypotheses else "",
         study=study,
     )
-    correction = replace(input_for(Study, "correction"), options=_CORRECTIONS)
+    correction = replace(
+        input_for(Study, "correction"), options=_CORRECTIONS, help="It keeps false positives rare"
+    )
     listed = data_of(study).get("hypotheses", [])
     return Section(
         title="Hypotheses",

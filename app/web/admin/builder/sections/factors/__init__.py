@@ -27,7 +27,7 @@ _WHO_GETS_WHAT = [
 
 def factors(study: Study) -> Section:
     return Section(
-        title="Factors",
+        title="Factors and conditions",
         intro="A factor is something that you vary, and its conditions are the ways in which you vary it."
         " With several factors, each combination of conditions is compared.",
         members=[_Factors("factors", noun="factor", members=partial(_factor, study), study=study)],
@@ -39,8 +39,8 @@ def factors(study: Study) -> Section:
 
 
 def _factor(study: Study, row: Entered) -> Iterator[Part]:
-    yield Input("title", "What is compared", help="In your own words, such as Tone of the assistant")
-    yield Input("name", "Short name", help="For the export. Made from your words if empty", required=False)
+    yield Input("title", "What is compared", help="Such as Tone of the assistant")
+    yield Input("name", "Short name", help="Made from your words if empty", required=False)
     yield from levels.parts(study)
     yield Select(
         "within",
@@ -109,6 +109,7 @@ def _filled_in(study: Study, sheet: Sheet) -> list[tuple[int, EnteredFactor]]:
 def _carry_names(study: Study, data: JsonObject, sheet: Sheet) -> None:
     entered = _filled_in(study, sheet)
     kept = {one.old_index: one.kept_at(index) for index, one in entered if one.old_index is not None}
-    sheet.notes = carry_factors(study, data, kept)
+    sheet.notes = texts.take_off_pages(study, [factor for _, factor in entered], data)
+    sheet.notes += carry_factors(study, data, kept)
     for _, factor in entered:
         sheet.notes += texts.show_on_pages(study, factor, data)

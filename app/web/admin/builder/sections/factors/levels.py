@@ -56,7 +56,7 @@ def read(study: Study, factor: EnteredFactor, location: Location) -> JsonObject:
 def _level(study: Study, _: Entered) -> Iterator[Part]:
     yield Input("label", "Condition")
     yield Input("key", "Short name", required=False)
-    yield from folded("Settings that this condition changes", [level_settings(study)])
+    yield from folded("Settings that it changes", [level_settings(study)])
 
 
 def _read_level(study: Study, level: Level, earlier: JsonObject, location: Location) -> JsonObject:

@@ -1,6 +1,6 @@
 """The part of a factor's form for texts that differ by condition, which can also put one on a page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from app.domain.faults import Location
@@ -10,7 +10,7 @@ from app.domain.study.outline import PlacedPage
 from app.web.admin.builder.forms.inputs import Input, Select
 from app.web.admin.builder.forms.parts import Group, Part, Rows
 from app.web.admin.builder.forms.sheet import Entered
-from app.web.admin.builder.forms.values import JsonObject, as_list, value_at
+from app.web.admin.builder.forms.values import JsonObject, as_list, as_object, value_at
 from app.web.admin.builder.sections.factors.entered import EnteredFactor, Text, key_of
 
 _NOWHERE = "nowhere"
@@ -53,6 +53,27 @@ def show_on_pages(study: Study, factor: EnteredFactor, data: JsonObject) -> list
             sections = as_list(value_at(data, (*placed.location, "sections")))
             sections.append({"text": _pipe(factor, text)})
             notes.append(f"People now read their condition's text at the end of {_named(placed)}.")
+    return notes
+
+
+def take_off_pages(study: Study, factors: Sequence[EnteredFactor], data: JsonObject) -> list[str]:
+    """Removes each passage that held nothing but a text that is gone, and says so.
+
+    Any other use of that text is refused when the whole study is checked.
+    """
+    gone = {f"${{factor.{factor.name}.{name}}}" for factor in study.factors for name in factor.texts}
+    for factor in factors:
+        for text in factor.texts:
+            old_name = factor.old_text(text)
+            if factor.saved and old_name:
+                gone.discard(f"${{factor.{factor.saved.name}.{old_name}}}")
+    notes = []
+    for placed in _text_pages(study):
+        passages = as_list(value_at(data, (*placed.location, "sections")))
+        kept = [passage for passage in passages if as_object(passage)["text"] not in gone]
+        if kept and kept != passages:
+            passages[:] = kept
+            notes.append(f"The removed text is gone from {_named(placed)} too.")
     return notes
 
 

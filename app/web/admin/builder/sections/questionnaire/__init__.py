@@ -55,7 +55,7 @@ def new_questionnaire_section(page_count: int, study: Study) -> Section:
         value={},
         location=("pages", page_count, "questionnaire"),
         store=store,
-        preview=f"page:{page_count + 1}",
+        preview=f"new:page:{page_count + 1}",
     )
 
 

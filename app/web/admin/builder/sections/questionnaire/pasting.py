@@ -47,13 +47,13 @@ def _members(study: Study, pasted: Entered) -> Iterator[Part]:
         " Put (R) after one that is reversed",
         control="paragraph",
     )
-    yield kinds.select(_KINDS, "Kind of answer for all of them")
+    yield kinds.select(_KINDS, "Kind of answer")
     yield from (part for part in kinds.parts_of(pasted, study.language) if part.name != "rows")
     if pasted.text("kind") == "matrix":
         yield Input("text", "Question above the matrix")
     if pasted.text("kind") in _SCORED_KINDS:
-        help = "Give it a name, such as Trust, and their mean becomes one score"
-        yield ScaleName("scale", "Combine them into a scale", help=help, required=False)
+        help = "Such as Trust. Their mean is its score"
+        yield ScaleName("scale", "Name of their scale", help=help, required=False)
 
 
 @dataclass(frozen=True, kw_only=True)
