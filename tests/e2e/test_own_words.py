@@ -56,7 +56,8 @@ def test_conditions_with_a_text_a_scale_and_a_hypothesis_take_few_clicks(install
     newcomer.type("Title", "Your views")
     newcomer.type("Items to add", "1. I trust the assistant.\n2. I am wary of it. (R)")
     newcomer.type("Name of their scale (optional)", "Trust")
-    expect(page.frame_locator("iframe").first.get_by_text("I am wary of it.")).to_be_visible(timeout=20_000)
+    previewed = page.frame_locator('iframe[title="Preview"]').frame_locator("#drawn")
+    expect(previewed.get_by_text("I am wary of it.", exact=True)).to_be_visible(timeout=20_000)
     inspect(page, "questionnaire-pasted")
     newcomer.save()
 
