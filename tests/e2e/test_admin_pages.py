@@ -63,6 +63,12 @@ class Researcher:
                 self.click(self.page.locator("[data-advanced] > summary"))
             self.click(link)
 
+    def remove_pages(self, *numbers):
+        self.go("overview")
+        for number in sorted(numbers, reverse=True):
+            self.click(self.page.locator(f'[data-remove="{number}"]'))
+            self.press(f"remove:{number}")
+
     def open_study(self, slug):
         self.click(self.page.locator(f'[data-study="{slug}"]').get_by_role("link"))
 
@@ -102,6 +108,7 @@ def create_study(researcher):
     researcher.press("use:preset:plan-then-execute")
     researcher.field("name").fill("Models")
     researcher.press("create")
+    researcher.go("consent")
     researcher.field("f.consent").fill("Do you **agree**?")
     researcher.save()
 
@@ -122,7 +129,7 @@ def cross_planning_with_three_models(researcher):
         researcher.choose(f"{level}.value.0.key", "model")
         researcher.field(f"{level}.value.0.model").fill(f"{name}-model")
     researcher.save()
-    expect(researcher.page.locator("[data-grid]")).to_contain_text("The saved grid: 6 cells")
+    expect(researcher.page.locator("[data-grid]")).to_contain_text("6 groups")
     researcher.inspect("admin-factors")
     researcher.go("cells")
     researcher.field("f.target").fill("2")
@@ -147,10 +154,7 @@ def keep_one_task_and_no_other_page(researcher):
     for key in (1, 2, 3, 4, 5):
         researcher.press(f"remove:f.tasks:{key}")
     researcher.save()
-    researcher.go("pages")
-    for key in (7, 6, 5, 3, 2, 1, 0):
-        researcher.press(f"remove:f.pages:{key}")
-    researcher.save()
+    researcher.remove_pages(1, 2, 3, 4, 6, 7, 8)
 
 
 def open_the_study(researcher):
@@ -302,8 +306,8 @@ def test_the_pages_of_a_study_without_data_pass_axe(researcher):
 
 
 def test_the_builders_rows_pass_axe_when_unfolded(researcher):
-    researcher.visit("/studies/demo/design/pages")
-    researcher.unfold("f.pages.1")
+    researcher.visit("/studies/demo/design/page/2")
+    researcher.row("f.sections.1").locator("summary").first.click()
     researcher.inspect("admin-pages")
     researcher.visit("/studies/demo/design/questionnaire/execution-questions")
     researcher.unfold("f.items.0")

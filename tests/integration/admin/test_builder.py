@@ -12,6 +12,7 @@ from app.usecases.operations.accounts import audit_entries
 from app.web.admin.builder.sections import SECTIONS
 from tests.support.admin import Admin
 from tests.support.model_server import Reply, says
+from tests.support.pages import keep_only_pages
 from tests.support.person import Person
 from tests.support.random_studies import studies
 from tests.support.studies import WORLDS, preset
@@ -26,7 +27,8 @@ def save_every_form(installation, admin, study, tasks):
     create_study(installation, study, slug)
     task_forms = [f"task/{task.id}" for task in tasks]
     questionnaire_forms = [f"questionnaire/{questionnaire.id}" for questionnaire in study.all_questionnaires]
-    for form in (*SECTIONS, *task_forms, *questionnaire_forms, "file"):
+    page_forms = [f"page/{placed.number}" for placed in study.outline]
+    for form in (*SECTIONS, *page_forms, *task_forms, *questionnaire_forms, "file"):
         admin.visit(f"/admin/studies/{slug}/design/{form}").save()
         assert "Saved to the draft" in admin.message
         assert draft_of(installation, slug) == study, form
@@ -69,9 +71,9 @@ def test_an_invalid_form_marks_each_field_and_keeps_the_rest(admin, draft):
 
 
 def test_a_fault_deep_in_a_list_is_marked_on_its_field(admin, draft):
-    admin.visit("design/pages").save({"pages.1.sections.2.text": " ", "pages.3.tries": "many"}, 422)
-    assert admin.error_at("f.pages.1.sections.2.text") == "This is needed"
-    assert admin.error_at("f.pages.3.tries")
+    admin.visit("design/page/2").save({"sections.2.text": " ", "min_seconds": "many"}, 422)
+    assert admin.error_at("f.sections.2.text") == "This is needed"
+    assert admin.error_at("f.min_seconds")
     assert "2 fields need" in admin.alert
     assert draft() == preset()
 
@@ -117,9 +119,9 @@ def test_targets_and_omissions_follow_the_cells(admin, draft):
 
 
 def test_two_editors_of_one_section_are_told_and_of_two_sections_both_save(app, admin, draft):
-    in_same_section = Admin(app).visit("design")
+    in_same_section = Admin(app).visit("design/consent")
     in_other_section = Admin(app).visit("design/oversight")
-    admin.visit("design").save({"title": "First"})
+    admin.visit("design/consent").save({"title": "First"})
     in_other_section.save({"show_world": "true"})
     assert draft().settings.show_world
 
@@ -160,8 +162,7 @@ def test_a_cloned_task_with_a_new_rule_runs(installation, client, admin, draft):
     admin.save({"id": "peek", "plan": "1. Log in\n2. Glance", "script.rules.2.arguments.account": "24680"})
     keep_only_rows(admin.visit("design/tasks"), "f.tasks", "6")
     admin.save()
-    keep_only_rows(admin.visit("design/pages"), "f.pages", "4")
-    admin.save().visit("launch").press("open")
+    keep_only_pages(admin, "5").visit("launch").press("open")
     assert Person.consenting(installation, client, "test").run().acc_s == 1
 
 
@@ -195,8 +196,7 @@ def test_a_new_questionnaire_with_a_reversed_scale_reaches_the_export(
     admin.edit("add:f.scales", age)
     admin.edit("refresh", {"scales.0.id": "gloom", "scales.0.items": ["joy"]})
     admin.save({"scales.0.reversed": ["joy"]})
-    keep_only_rows(admin.visit("design/pages"), "f.pages", "4", "8")
-    admin.press("up:f.pages:8").save().visit("launch").press("open")
+    keep_only_pages(admin, "5", "9").press("up:2:1").visit("launch").press("open")
 
     Person.consenting(installation, client, "test").answer(joy="1", age="")
     assert [(row["joy"], row["age"], row["gloom"]) for row in exported("participants")] == [("1", "", "-1")]

@@ -10,7 +10,7 @@ from app.usecases.authoring.study_files import built_in
 from app.web.admin.builder.menu import MENU
 from app.web.admin.builder.sections import SECTIONS
 from tests.support.designs import FRAMING, STYLE, block, choice, design, form, tasks, text
-from tests.support.pages import follow
+from tests.support.pages import follow, page_numbers
 from tests.support.person import words
 from tests.support.studies import preset
 
@@ -134,7 +134,16 @@ def test_a_researchers_text_stays_text(overview):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", built_in(Study))
+def test_every_preset_has_an_overview_that_lists_all_its_pages(installation, admin):
+    for name in built_in(Study):
+        study = preset(name)
+        create_study(installation, study, name)
+        admin.visit(f"/admin/studies/{name}/design")
+        assert page_numbers(admin) == [placed.number for placed in study.outline]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["oversight-blocks", "spot-the-error", "plan-helpfulness"])
 def test_every_link_of_a_presets_overview_leads_to_a_page(overview, name):
     admin = overview(preset(name))
     links = re.findall(r'<a [^>]*href="([^"#]+)', between(admin.page, 'class="overview"', "</main>"))

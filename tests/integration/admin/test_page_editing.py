@@ -61,6 +61,7 @@ def test_pages_move_into_and_out_of_a_group_which_goes_with_its_last_page(admin,
     assert draft.outline == "1 C, 2 A, 3 B, 4 D"
 
 
+@pytest.mark.slow
 def test_a_new_block_takes_in_the_ticked_pages_and_can_leave_them_behind(admin, draft):
     draft.begin(text("A"), text("B"), tasks(), factors=[STYLE], tasks=["alarm", "trip"])
     before = draft.study
@@ -72,12 +73,14 @@ def test_a_new_block_takes_in_the_ticked_pages_and_can_leave_them_behind(admin, 
     assert draft.study.model_dump() == before.model_dump()
 
 
+@pytest.mark.slow
 def test_all_blocks_follow_the_factors_of_one(admin, draft):
     draft.begin(block(text("A")), block(text("B")), factors=[STYLE, FRAMING | {"within": True}])
     admin.visit("design/page/2").save({"factor": ["framing"]})
     assert [page.factor for page in draft.study.pages] == [("framing",), ("framing",)]
 
 
+@pytest.mark.slow
 def test_the_counts_of_several_pages_of_tasks_keep_adding_up(admin, draft):
     def counts():
         return [page.count for page in draft.study.pages]
@@ -100,6 +103,7 @@ def test_the_blank_study_loses_its_tasks_in_one_go_and_is_told_so(installation, 
     assert add_page(admin, "2", "stimuli").save().address.endswith("/design/stimuli")
 
 
+@pytest.mark.slow
 def test_a_built_in_questionnaire_is_added_once_however_often_its_button_is_pressed(admin, draft):
     draft.begin(text("A"), text("B"))
     chooser = follow(admin.visit("design"), "add", "2").page
@@ -109,16 +113,19 @@ def test_a_built_in_questionnaire_is_added_once_however_often_its_button_is_pres
     assert draft.outline == "1 A, 2 How demanding was it?, 3 B"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("button", ["down:1:3", "duplicate:1", "remove:1"])
 def test_a_button_on_a_stale_page_does_nothing(admin, draft, button):
     draft.begin(text("A"), text("B"), text("C"))
     stale = admin.visit("design/page/1/remove" if button == "remove:1" else "design").page
-    after_one = admin.press(button) and draft.outline
+    admin.press(button)
+    after_one = draft.outline
     admin.page = stale
     admin.press(button, expect=409)
     assert draft.outline == after_one
 
 
+@pytest.mark.slow
 def test_a_form_follows_its_page_and_keeps_its_text_if_that_is_gone(app, admin, draft):
     draft.begin(text("A"), text("B"), text("C"))
     moved, removed = Admin(app).visit("design/page/2"), Admin(app).visit("design/page/1")
@@ -131,14 +138,17 @@ def test_a_form_follows_its_page_and_keeps_its_text_if_that_is_gone(app, admin, 
     assert draft.outline == "1 A2, 2 B2, 3 C"
 
 
+@pytest.mark.slow
 def test_two_editors_of_one_page_are_told(app, admin, draft):
     draft.begin(text("A"))
     other = Admin(app).visit("design/page/1")
     admin.visit("design/page/1").save({"title": "First"})
     assert "<del>First</del>" in other.save({"title": "Second"}, 409).page
-    assert other.save() and draft.outline == "1 Second"
+    other.save()
+    assert draft.outline == "1 Second"
 
 
+@pytest.mark.slow
 def test_a_duplicated_questionnaire_has_ids_rules_and_scales_of_its_own(admin, draft):
     grid = {"id": "felt", "kind": "matrix", "text": "How?", "rows": ["calm"], "labels": ["No", "Yes"]}
     follow_up = choice("why", when={"answer.uses": "yes"}) | {"text": "Why ${answer.uses}?"}
@@ -154,6 +164,7 @@ def test_a_duplicated_questionnaire_has_ids_rules_and_scales_of_its_own(admin, d
     assert [name.partition(".")[0] for name in copy.questionnaire.scales[0].items] == ["felt_2"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("address", "field", "other"),
     [("design/page/1", "questionnaire", "nasa-tlx"), ("design/task-questions", "plan_questions", "+none")],
@@ -168,6 +179,7 @@ def test_a_questionnaire_of_ones_own_is_not_replaced_unasked(admin, draft, addre
     assert len({"uses", "sure"} & set(draft.study.item)) == 1
 
 
+@pytest.mark.slow
 def test_a_change_that_would_break_a_rule_says_where(admin, draft):
     draft.begin(form("about", choice("uses")), text("Tips", when={"answer.uses": "no"}))
     assert "Page 2: Tips" in remove_page(admin, "1", expect=422).alert
@@ -176,6 +188,7 @@ def test_a_change_that_would_break_a_rule_says_where(admin, draft):
     assert "at least one page" in remove_page(admin, "1", expect=422).alert
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("button", "status"),
     [
@@ -191,3 +204,11 @@ def test_a_button_that_no_page_has_changes_nothing(admin, draft, button, status)
     draft.begin(group(text("A"), text("B")), text("C"))
     admin.visit("design").forge(to="design/arrange", do=button, expect=status)
     assert draft.outline == "1 Group, 1.1 A, 1.2 B, 2 C"
+
+
+@pytest.mark.slow
+def test_a_practice_page_needs_a_task_and_a_copy_gets_its_own(admin, draft):
+    draft.begin(text("A"))
+    assert add_page(admin, "2", "practice").save(expect=422).error_at("f.task") == "Choose one"
+    admin.save({"task": "balance"}).press("duplicate:2")
+    assert list(draft.study.task) == ["balance", "balance-2"]

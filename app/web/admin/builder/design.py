@@ -45,7 +45,7 @@ def task(slug: str, name: str) -> ResponseReturnValue:
         value, location = tasks_in(data_of(study)).find(name)
         return task_section(installation().worlds, study, value, location)
 
-    return edit_section(slug, build, tab="tasks", task_id=name)
+    return edit_section(slug, build, tab="tasks")
 
 
 @blueprint.route("/new-task", methods=["GET", "POST"])

@@ -9,18 +9,15 @@ from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
 from app.domain.study.definition import Study
-from app.domain.tasks.task import Task
 from app.usecases.authoring.documents import Faulty
 from app.usecases.authoring.drafts import Conflict, data_of, draft_of, fingerprint, revise, study_from_form
-from app.usecases.authoring.study_files import built_in
 from app.web.admin.access import account_name
 from app.web.admin.builder import previews
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Sheet
 from app.web.admin.builder.forms.values import JsonObject
-from app.web.admin.builder.plan_drafting import PLAN_FIELD, candidate_plans, use_plan
 from app.web.admin.builder.saving import SaveState
-from app.web.admin.forms import AdminForm, CheckboxesField, TextField
+from app.web.admin.forms import AdminForm, TextField
 from app.web.http.context import installation
 
 BuildSection = Callable[[Study], Section]
@@ -31,8 +28,6 @@ class ControlsForm(AdminForm):
 
     do = TextField()
     seen = TextField()
-    # The plans that the model has drafted, which stay on the page until one is picked.
-    candidate = CheckboxesField()
 
 
 class Link(NamedTuple):
@@ -44,7 +39,6 @@ def edit_section(
     slug: str,
     build: BuildSection,
     tab: str,
-    task_id: str | None = None,
     *,
     then: str = "",
     links: Sequence[Link] = (),
@@ -68,7 +62,6 @@ def edit_section(
     button = controls.do.data
     if button == previews.BUTTON:
         return previews.of_unsaved(slug, draft, section.preview, partial(edited_study, build, sheet))
-    candidates = controls.candidate.data
     try:
         if button == "save":
             _save(slug, build, sheet, section.title, state.seen)
@@ -76,11 +69,6 @@ def edit_section(
             return redirect(then or url_for("admin.design.section", slug=slug, name=tab), 303)
         if button in section.buttons:
             section.buttons[button](sheet)
-        elif button == "draft":
-            candidates = candidate_plans(slug, section, sheet)
-        elif button.startswith("pick:"):
-            use_plan(sheet, button.removeprefix("pick:"))
-            candidates = []
         elif ":" in button:
             sheet.press_row_button(button)
     except Conflict as conflict:
@@ -100,10 +88,6 @@ def edit_section(
         state=state,
         links=links,
         hidden=hidden or {},
-        task_id=task_id,
-        plan_field=PLAN_FIELD,
-        candidates=candidates,
-        clonable_tasks=list(dict.fromkeys([*draft.task, *built_in(Task)])),
         **section.context(),
     )
     return page, state.http_status

@@ -19,7 +19,7 @@ from app.usecases.authoring.arranging import Place, number_of
 from app.usecases.authoring.drafts import data_of
 from app.web.admin.builder.forms.folds import folded
 from app.web.admin.builder.forms.from_models import input_for, paragraph_for, part_for
-from app.web.admin.builder.forms.inputs import Checkboxes, Select
+from app.web.admin.builder.forms.inputs import Checkboxes
 from app.web.admin.builder.forms.parts import Group, OptionalRow, Part
 from app.web.admin.builder.forms.rule import rule_part
 from app.web.admin.builder.forms.section import Section
@@ -30,6 +30,7 @@ from app.web.admin.builder.pages.in_words import page_name
 from app.web.admin.builder.pages.kinds import KINDS, MODELS
 from app.web.admin.builder.pages.own_copies import (
     AGREED,
+    Picker,
     built_in_tasks,
     titled,
     unused_questionnaires,
@@ -47,6 +48,14 @@ _FOLDS = {
     "The way back to the recruiter": ("url",),
     "Names in the address": ("pseudonym_parameter", "return_parameter"),
     "An exercise in splitting a step": ("split_exercise",),
+}
+# For fields whose names say too little on their own.
+_LABELS = {
+    ("tasks", "count"): "Tasks on this page",
+    ("questions", "count"): "Questions per person",
+    ("group", "draw"): "Pages per person",
+    ("outside", "id"): "Short name",
+    ("break", "code"): "Completion code for this sitting",
 }
 # Parts of the form that are no fields of its page.
 _OTHER_COUNTS, _GATHERED = "other_counts", "gathered"
@@ -154,13 +163,15 @@ class _PageForm:
             held = page.task if isinstance(page, PracticePage) else None
             unused = [task for task in built_in_tasks().values() if task.id not in self.study.task]
             options = [titled(task) for task in (held, *unused) if task]
-            yield from with_warning(Select(name, "Task", options=options, refreshes=True), held, entered)
+            yield from with_warning(Picker(name, "Task", options=options), held, entered)
         elif name == "questionnaire":
             yield from self._questionnaire(entered)
         elif self.kind == "stimuli":
             part = stimuli_parts(self.study, entered).get(name) or part_for(self.model, name)
             if not isinstance(part, Checkboxes) or part.options:
                 yield part
+        elif label := _LABELS.get((self.kind, name)):
+            yield replace(part_for(self.model, name), label=label)
         else:
             yield part_for(self.model, name)
 
@@ -173,9 +184,7 @@ class _PageForm:
             label, options = "Questions with each stimulus", [(NEW, "New ones of my own"), *asked, *unused]
         else:
             label, options = "Questionnaire", [titled(held), *unused] if held else unused
-        select = Select(
-            "questionnaire", label, options=options, required=self.kind != "stimuli", refreshes=True
-        )
+        select = Picker("questionnaire", label, options=options, required=self.kind != "stimuli")
         is_shared = held and len(copies_of_questionnaire(data_of(self.study), held.id)) > 1
         yield from with_warning(select, None if is_shared else held, entered)
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from pydantic import JsonValue
+
 from app.domain.base import Refused
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Study
@@ -55,7 +57,19 @@ def is_own_work(part: Questionnaire | Task) -> bool:
     return bool(part.items) and built_in_questionnaires().get(part.id) != part
 
 
-def with_warning(select: Select, held: Questionnaire | Task | None, entered: Entered) -> Iterator[Part]:
+@dataclass(frozen=True, kw_only=True)
+class Picker(Select):
+    """The study's model would ask for the fields of a task or a questionnaire, where none is picked."""
+
+    refreshes: bool = True
+
+    def from_text(self, text: str) -> JsonValue:
+        if self.required and not text:
+            raise Refused("Choose one")
+        return super().from_text(text)
+
+
+def with_warning(select: Picker, held: Questionnaire | Task | None, entered: Entered) -> Iterator[Part]:
     """The drop-down, and a tick that is needed if another choice would delete `held` from the draft."""
     yield select
     if held and entered.text(select.name) != held.id and is_own_work(held):

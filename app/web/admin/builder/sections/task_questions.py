@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from app.domain.study.definition import Study
 from app.usecases.authoring.drafts import data_of
-from app.web.admin.builder.forms.inputs import Select
 from app.web.admin.builder.forms.parts import Part
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Entered
 from app.web.admin.builder.forms.values import JsonObject
-from app.web.admin.builder.pages.own_copies import titled, unused_questionnaires, with_warning
+from app.web.admin.builder.pages.own_copies import Picker, titled, unused_questionnaires, with_warning
 from app.web.admin.builder.sections.embedded import questionnaires_in
 
 MOMENTS = {"plan_questions": "After the plan", "execution_questions": "After the result"}
@@ -25,7 +24,7 @@ def task_questions(study: Study) -> Section:
         for name, label in MOMENTS.items():
             own = [titled(held[name]), (_NONE, "No questions")]
             options = own if held[name].items else [(held[name].id, "No questions")]
-            select = Select(name, label, options=[*options, *unused], refreshes=True)
+            select = Picker(name, label, options=[*options, *unused])
             yield from with_warning(select, held[name], entered)
 
     def store(data: JsonObject, edited: JsonObject) -> None:
