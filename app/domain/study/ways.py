@@ -184,8 +184,11 @@ def without_way(study: Study, way: Way) -> Settings:
 
 
 def _without_clashes(study: Study, settings: Settings, chosen: Collection[str]) -> Settings:
-    """Puts settings of ways back to their usual values, for as long as that ends a clash in some cell."""
-    found = clashes_in(study.but(settings=settings))
+    """Puts settings of ways back to their usual values, for as long as that ends a clash in some cell.
+
+    A clash that the study had before is none of the choice's making, and is left for its author.
+    """
+    found = clashes_in(study.but(settings=settings)) - clashes_in(study)
     for name in OF_WAYS:
         if found and name not in chosen and getattr(settings, name) != getattr(_USUAL, name):
             plainer = settings.but(**{name: getattr(_USUAL, name)})

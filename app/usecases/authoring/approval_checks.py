@@ -21,4 +21,8 @@ def approval_checks(worlds: Worlds, study: Study) -> Iterator[Check]:
     if advice:
         yield Check("warning", "A rule for approval fits no action", " ".join(dict.fromkeys(advice)))
     if not rules and any(own.approval_rules for own in in_force):
-        yield Check("warning", "The rules for approval are not used", "Set approval to “values”.")
+        yield Check(
+            "warning",
+            "The rules for approval are not used",
+            "Under Oversight, approve risky actions, and ask about those that meet a rule.",
+        )

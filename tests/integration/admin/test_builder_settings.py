@@ -115,6 +115,12 @@ def test_a_way_turns_off_what_it_cannot_go_with_and_says_so(admin, start):
     assert (saved.mode, saved.planning, saved.preview_actions) == ("chat", "automatic", False)
 
 
+def test_a_way_leaves_a_choice_alone_that_is_only_unfinished(admin, start):
+    start(approval="risky")
+    admin.visit("design/oversight").edit("way:stop", {"approval": "values"})
+    assert admin.fields["f.approval"] == "values"
+
+
 def test_trying_no_assistant_loses_nothing(admin, start):
     draft = start(assistant="llm", may_stop=True)
     before = draft()

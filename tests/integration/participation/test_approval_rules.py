@@ -40,11 +40,14 @@ def test_the_builder_edits_the_rules(installation, admin):
     create_study(installation, study, "test")
     admin.visit("design/factors").save()
     assert draft_of(installation, "test") == study
-    admin.visit("design/oversight").edit("add:f.approval_rules")
+    create_study(installation, short_study("currency"), "plain")
+    admin.visit("/admin/studies/plain/design/oversight").press("way:approve_risky")
+    admin.edit("refresh", {"approval": "values"}).edit("add:f.approval_rules")
+    assert '<option value="currency">Currency</option>' in admin.page
     admin.save({"approval_rules.0.outside": "EUR\nGBP"}, expect=422)
     assert "need a detail" in admin.reads
     admin.save({"approval_rules.0.detail": "currency"})
-    (rule,) = draft_of(installation, "test").settings.approval_rules
+    (rule,) = draft_of(installation, "plain").settings.approval_rules
     assert (rule.detail, rule.outside) == ("currency", ("EUR", "GBP"))
 
 

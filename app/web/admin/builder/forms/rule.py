@@ -73,6 +73,10 @@ def rule_part(study: Study, unsaved_items: Iterable[Item] = ()) -> Rows:
     if study.all_tasks:
         titles = told_apart({name: task.title for name, task in study.task.items()})
         subjects["task"] = Subject("The task", list(titles.items()), "Tasks")
+    elif study.stimuli:
+        subjects["task"] = Subject(
+            "The stimulus, for a question asked with it (by its id)", heading="Stimuli"
+        )
     return _conditions("when", subjects | _settings(study))
 
 

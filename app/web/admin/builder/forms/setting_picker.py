@@ -12,6 +12,7 @@ from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.study.effects import has_tasks, settings_with_effect
 from app.domain.study.ways import ADDED_WAYS, BASIC_WAYS, WAYS, with_way, without_way
+from app.web.admin.builder.forms.approval_rules import setting_in
 from app.web.admin.builder.forms.boxes import GroupBox
 from app.web.admin.builder.forms.from_models import label_for, setting_part
 from app.web.admin.builder.forms.inputs import GroupedSelect, OptionGroups, Tick
@@ -107,7 +108,7 @@ class _SomeSettings(Part):
     def _row(self, entered: Entered) -> Iterator[Part]:
         yield GroupedSelect("key", "Setting", groups=self._settings, refreshes=True)
         if entered.text("key") in Settings.model_fields:
-            part = setting_part(entered.text("key"))
+            part = setting_in(self.study, entered.text("key"))
             yield part if isinstance(part, Tick) else replace(part, label="Set to")
 
     def _take_way(self, sheet: Sheet, path: str) -> None:

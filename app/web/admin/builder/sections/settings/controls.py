@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from app.web.admin.builder.forms.approval_rules import setting_in
 from app.web.admin.builder.forms.boxes import GroupBox, ListBox, OwnBox
-from app.web.admin.builder.forms.from_models import setting_part
 from app.web.admin.builder.forms.inputs import Select, Tick
 from app.web.admin.builder.sections.settings.entered import EnteredSettings, path_of
 from app.web.fields import Field
@@ -19,7 +19,7 @@ class DecidedBox(OwnBox):
 
 
 def control(entered: EnteredSettings, name: str) -> Child:
-    part, varied = setting_part(name), entered.varied.get(name)
+    part, varied = setting_in(entered.study, name), entered.varied.get(name)
     if varied and varied.decides and not entered.is_faulty(name):
         return DecidedBox(
             path=path_of(name), label=part.label, help="", error="", children=(), factor=varied.factor
