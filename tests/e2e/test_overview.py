@@ -58,7 +58,7 @@ def build(newcomer):
     newcomer.use(page.locator('[data-kind="questionnaire"]'))
     newcomer.type("Title", "Your views")
     newcomer.type("Items to add", "I trust the assistant.\nI am wary of it. (R)")
-    newcomer.type("Combine them into a scale (optional)", "Trust")
+    newcomer.type("Name of their scale (optional)", "Trust")
     newcomer.save()
 
     newcomer.follow("State a hypothesis")
