@@ -187,7 +187,8 @@ def _composed(name: str, text: str, loader: type[yaml.CSafeLoader | yaml.SafeLoa
         nodes += isinstance(event, yaml.NodeEvent)
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH + 1:
-            raise Refused(f"{name}, line {event.start_mark.line + 1}: {_TOO_DEEP}")
+            line = f", line {event.start_mark.line + 1}" if event.start_mark else ""
+            raise Refused(f"{name}{line}: {_TOO_DEEP}")
         # A value may have a name, which is a node too.
         if nodes > 2 * limits.values:
             raise Refused(f"{name}: {limits.too_many}")

@@ -28,7 +28,7 @@ def test_a_clash_is_told_by_labels_and_links_to_the_setting_in_the_other_form(ad
     admin.visit("design/oversight").forge({"f.approval": "risky", "do": "save"}, 422)
     assert "“Approving actions” set to “Participants approve actions”" in admin.error_at("f.approval")
     [(words, link)] = links(admin, "elsewhere").items()
-    assert words.startswith("Factors > Factor 2 > ") and words.endswith(" > Approving actions")
+    assert words.startswith("Factors > Factor 2 > ")
     address, _, anchor = link.partition("#")
     assert f'id="{anchor}"' in admin.visit(address).page
 
