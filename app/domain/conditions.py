@@ -15,6 +15,7 @@ from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, Valida
 
 from app.domain.base import STORED
 from app.domain.faults import FaultAt, Location
+from app.domain.reasons import plain_reason
 from app.domain.settings import Settings
 from app.domain.tasks.task import Task
 
@@ -241,7 +242,7 @@ def _tidied_value(key: str, value: object, context: object, at: Location) -> Any
         try:
             return Settings.model_validate({key: value}, context=context).model_dump()[key]
         except ValidationError as invalid:
-            raise FaultAt(at, invalid.errors()[0]["msg"].removeprefix("Value error, ")) from None
+            raise FaultAt(at, plain_reason(invalid.errors()[0])) from None
     if value is None or isinstance(value, list | dict) or not str(value).strip():
         raise FaultAt(at, "this needs a value, or a list of values")
     return " ".join(str(value).split())

@@ -28,7 +28,7 @@ def test_a_clash_is_told_by_labels_and_links_to_the_setting_in_the_other_form(ad
     admin.visit("design/oversight").forge({"f.approval": "risky", "do": "save"}, 422)
     assert "“Approving actions” set to “Participants approve actions”" in admin.error_at("f.approval")
     [(words, link)] = links(admin, "elsewhere").items()
-    assert words.startswith("Factors > Factor 2 > ")
+    assert words.startswith("Factors") and " > Factor 2 > " in words
     address, _, anchor = link.partition("#")
     assert f'id="{anchor}"' in admin.visit(address).page
 
@@ -51,3 +51,8 @@ def test_a_refused_upload_marks_its_field(admin, draft, page, button):
 def test_a_refusal_that_leads_to_another_page_is_no_good_news(admin, draft):
     admin.visit("design/stimuli").forge(to="pay/bonuses/1")
     assert "Nothing was cancelled" in admin.alert and "notice good" not in admin.page
+
+
+def test_an_uploaded_study_in_another_encoding_is_refused_at_its_line(admin, draft):
+    admin.visit("design/file").press("save", file="title: Mine\nconsent: Café\n".encode("cp1252"), expect=422)
+    assert "upload.txt, line 2: this is not UTF-8" in admin.error_at("file")

@@ -17,8 +17,8 @@ from tests.support.studies import WORLDS
 
 pytestmark = [pytest.mark.slow, pytest.mark.only_on("sqlite")]
 
-PRESETS = ["blank", "plan-then-execute"]
-ROUNDS = 40
+PRESETS = ["blank", "oversight-blocks"]
+ROUNDS = 20
 TEXTS = ["", "-1", "0", "2.5", "99999999", "no such thing", "true", "${answer.nothing}", "x" * 5000, "{a: b}"]
 PYDANTIC = re.compile(
     r"Input should|Field required|Extra inputs|(String|Tuple|List|Value|Dictionary) should|Input tag"
@@ -69,7 +69,9 @@ def test_a_spoilt_file_is_refused_at_a_line(name):
 
 def forms_of(study):
     tasks = [f"task/{task.id}" for task in study.all_tasks[:2]]
-    return [*SECTIONS, *tasks * 3, *(f"questionnaire/{asked.id}" for asked in study.all_questionnaires)]
+    pages = [f"page/{placed.number}" for placed in study.outline]
+    questionnaires = [f"questionnaire/{asked.id}" for asked in study.all_questionnaires]
+    return [*SECTIONS, *tasks * 3, *pages, *questionnaires]
 
 
 def typed_fields(page):

@@ -54,7 +54,7 @@ def test_a_rule_holds_or_fails_or_is_still_open(rule, verdict):
         ({"planing": "user"}, ("planing",), "did you mean planning"),
         ({"framing": "tool"}, ("framing",), "a factor is factor.framing"),
         ({"answers.age": "3"}, ("answers.age",), "did you mean answer.age"),
-        ({"planning": ["user", "both"]}, ("planning", 1), "'automatic' or 'user'"),
+        ({"planning": ["user", "both"]}, ("planning", 1), "automatic or user"),
         ({"answer.age": {"over": 3}}, ("answer.age", "over"), "no such test"),
         ({"answer.age": {"above": "many"}}, ("answer.age", "above"), "should be a number"),
         ({"answer.age": {"above": "nan"}}, ("answer.age", "above"), "should be a number"),

@@ -8,9 +8,9 @@ from flask import request
 
 from app.domain.faults import Location, place_in_words
 from app.domain.plans.differences import Change
+from app.domain.reasons import NEEDED
 from app.usecases.authoring.documents import Faulty
 from app.usecases.authoring.drafts import Conflict, breaks_a_hypothesis, draft_of
-from app.usecases.authoring.reasons import NEEDED
 from app.web.admin.builder.elsewhere import Place, place_of
 from app.web.admin.builder.forms.boxes import GroupBox
 from app.web.admin.builder.forms.form_words import in_form_words

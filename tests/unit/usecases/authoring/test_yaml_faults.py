@@ -75,4 +75,6 @@ def test_a_misspelt_setting_is_given_its_name(text):
 
 
 def test_a_value_of_the_wrong_kind_is_told_in_plain_words():
+    rule = "plan_questions: {id: a, title: A, items: [{id: b, kind: text, text: B, when: {planning: me}}]}"
+    assert str(refusal_of(rule)).endswith("planning: this should be automatic or user")
     assert str(refusal_of("target: many")).endswith("line 5: target: this should be a whole number, like 3")
