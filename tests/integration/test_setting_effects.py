@@ -89,7 +89,7 @@ def experience(study, seed):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(8), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(8, 60))]
+    "seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 60))]
 )
 def test_changing_all_settings_without_effect_changes_nothing(app, seed):
     rng = Random(seed)

@@ -62,7 +62,7 @@ def test_an_invalid_form_marks_each_field_and_keeps_the_rest(admin, draft):
         "model": "my-model",
         "base_url": "ftp://x",
     }
-    admin.visit("design/assistant").save(typed, 422)
+    admin.visit("design/assistant").edit("refresh", {"assistant": "llm"}).save(typed, 422)
     assert "3 fields need" in admin.alert
     assert {name: admin.fields[f"f.{name}"] for name in typed} == typed
     assert "2" in admin.error_at("f.temperature")
