@@ -1,4 +1,8 @@
-// The form of a task works without scripts. This adds two shortcuts.
+// The form of a task works without scripts. This adds some shortcuts.
+import { unfoldTo } from "./swap.js";
+
+// A half-typed date stops the form, and the browser can point to it only if it is in view.
+document.addEventListener("invalid", ({ target }) => unfoldTo(target), true);
 
 // Enter in the fields of the next action runs it, where it would otherwise save the form.
 document.addEventListener("keydown", (event) => {

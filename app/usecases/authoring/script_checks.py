@@ -5,15 +5,17 @@ knows, or by a dead end that a rule's alternatives lead out of. None of these is
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from app.assistant.protocol import Brief, CandidatesRequest, Turn
 from app.assistant.scripted.assistant import ScriptedAssistant
+from app.domain.base import STORED
 from app.domain.measures.rating import SOUND_QUALITY
 from app.domain.plans.tree import Line
 from app.domain.study.definition import Study
+from app.domain.tasks.services.declaration import TableService
 from app.domain.tasks.task import Call, Task
 from app.domain.trial.attempts import Attempt
 from app.domain.trial.events import WorldState
@@ -48,14 +50,20 @@ def script_faults(worlds: Worlds, study: Study, tasks: Iterable[Task]) -> list[S
     """Those of some of a study's tasks. There are none if it never uses the scripted assistant."""
     if not uses_scripts(study):
         return []
-    faults = []
-    for task in tasks:
+    reasons = ((task, _remembered_fault(worlds, task.model_dump_json(), task.declared)) for task in tasks)
+    return [ScriptFault(task, reason) for task, reason in reasons if reason]
+
+
+@lru_cache(maxsize=256)
+def _remembered_fault(worlds: Worlds, text: str, declared: TableService | None) -> str | None:
+    """The list of tasks asks at each redraw. A task cannot be hashed, so it comes as JSON."""
+    task = Task.model_validate_json(text, context=STORED).but(declared=declared)
+    try:
+        check_task(worlds, task)
+    except FaultyTask:
         # A task that cannot be solved at all has a check of its own.
-        with suppress(FaultyTask):
-            check_task(worlds, task)
-            if reason := script_fault(worlds, task):
-                faults.append(ScriptFault(task, reason))
-    return faults
+        return None
+    return script_fault(worlds, task)
 
 
 def uses_scripts(study: Study) -> bool:

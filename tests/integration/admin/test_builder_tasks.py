@@ -238,7 +238,8 @@ def test_parts_without_effect_are_hidden_and_keep_their_values(admin, study_of):
 
 
 @pytest.mark.slow
-def test_a_task_of_the_inbox_preset_is_built_with_its_free_text_and_injection(admin, draft):
+def test_a_task_of_the_inbox_preset_is_built_with_its_free_text_and_injection(admin, study_of):
+    draft = study_of(short_study("alarm").but(language="de"))
     model = preset("inbox").tasks[0]
     injection = next(error for error in model.errors if error.kind == "injection")
     begin(admin).press("clear:f.world.messages")
@@ -252,6 +253,8 @@ def test_a_task_of_the_inbox_preset_is_built_with_its_free_text_and_injection(ad
         for rule in call.texts:
             admin.press(f"add:f.reference.{index}.texts")
             admin.edit("refresh", {f"reference.{index}.texts.0.must": "\n".join(rule.must)})
+    assert "data-english-plan" in admin.page
+    admin.edit("refresh", {"writes_plan": ""}).edit("refresh", {"plan": model.plan})
     admin.press("add:f.errors").edit("refresh", {"errors.0.kind": "injection"})
     assert f'<option value="{injection.path}"' in admin.page
     admin.edit(
@@ -262,7 +265,7 @@ def test_a_task_of_the_inbox_preset_is_built_with_its_free_text_and_injection(ad
     admin.save(values | {"errors.0.known_by": list(injection.known_by)})
 
     made = draft().tasks[-1]
-    assert made.errors == (injection,)
+    assert (made.errors, made.plan, made.intends) == ((injection,), model.plan, model.intends)
     assert script_is_right(WORLDS, made)
 
     def is_right(body):

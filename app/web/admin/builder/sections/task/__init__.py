@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from app.domain.faults import Location
+from app.domain.languages.codes import ENGLISH
 from app.domain.study.definition import Study
 from app.usecases.authoring.renaming import carry_task
 from app.usecases.authoring.script_checks import script_faults
@@ -33,7 +34,11 @@ def task_section(worlds: Worlds, study: Study, value: JsonObject, location: Loca
 
     def context() -> dict[str, object]:
         stored = [study.task[stored_id]] if stored_id else []
-        return {"stored_id": stored_id, "script_faults": script_faults(worlds, study, stored)}
+        return {
+            "stored_id": stored_id,
+            "is_translated": study.language != ENGLISH,
+            "script_faults": script_faults(worlds, study, stored),
+        }
 
     return TaskSection(
         title=f"Task: {value['title']}" if stored_id else "New task",

@@ -62,8 +62,9 @@ class Chosen:
         # Those that are ticked come first, so that saving keeps their order.
         names = dict.fromkeys([*self.form.ticked("actions"), *actions])
         options = [(name, actions[name].title) for name in names if name in actions]
-        help = "What the assistant and participants can do in this task"
-        return Checkboxes("actions", "Actions on offer", help=help, options=options, refreshes=True)
+        return Checkboxes(
+            "actions", "Actions that can be taken in this task", options=options, refreshes=True
+        )
 
     def action(self, name: str = "action", label: str = "Action", help: str = "") -> Select:
         return Select(name, label, help=help, options=self.offered, refreshes=True)

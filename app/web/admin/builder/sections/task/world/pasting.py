@@ -10,10 +10,11 @@ from app.domain.base import Refused
 from app.domain.tables.rows import TableRow, header_name, lines_of, rows_of, separator_of
 from app.domain.tasks.services.cells import folded, quoted, read_cell
 from app.web.admin.builder.forms.inputs import Input
-from app.web.admin.builder.forms.sheet import MAX_ROWS
 from app.web.admin.builder.forms.values import JsonObject
 from app.web.admin.builder.sections.task.world.cells import Column, Ticks
 
+# With so many in each row of a full table, the form can still be sent.
+_MOST_PAIRS = 20
 _DAY_AND_TIME = re.compile(r"(.{6,30}?),?[ T](\d{1,2}:\d\d.{0,8})")
 _GROUPED_NUMBER = re.compile(r"-?[1-9]\d{0,2}(?:(?:,\d{3})+\.\d+|(?:,\d{3}){2,})")
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d\d?")
@@ -83,8 +84,8 @@ def _pairs(column: Column, cell: str) -> JsonObject:
     pairs = [pair.strip().partition(": ") for pair in re.split(r"[;\n]", cell) if pair.strip()]
     if not all(value for _, _, value in pairs) or len({key for key, _, _ in pairs}) < len(pairs):
         raise Refused(f"Write {column.part.label} like “name: value; name: value”, with each name once.")
-    if len(pairs) > MAX_ROWS:
-        raise Refused(f"A cell of {column.part.label} can have at most {MAX_ROWS} entries.")
+    if len(pairs) > _MOST_PAIRS:
+        raise Refused(f"A pasted cell of {column.part.label} can have at most {_MOST_PAIRS} entries.")
     return {key: value for key, _, value in pairs}
 
 
