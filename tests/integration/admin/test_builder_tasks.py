@@ -91,6 +91,7 @@ def steps(admin):
     return [words(step) for step in re.findall(r'step-number">\d+</span>(.*?)</h3>', admin.page)]
 
 
+@pytest.mark.slow
 def test_a_title_a_request_a_service_and_one_run_make_a_task(installation, client, admin, draft):
     run(begin(admin), "archive_message", message="M3")
     assert "Messages, M3, folder goes from “inbox” to “archive”" in admin.reads
@@ -323,6 +324,7 @@ def test_a_world_too_large_for_tables_still_opens(admin, study_of):
     assert len(draft().tasks[0].world["hotels"]) == 509
 
 
+@pytest.mark.slow
 def test_a_script_that_cannot_carry_out_its_plan_is_noted_on_saving_and_at_launch(admin, draft):
     plan = draft().tasks[0].plan
     admin.visit("design/task/alarm").save({"plan": re.sub(r"(?ms)^2\..*?(?=^3\.)", "2. Sleep in\n", plan)})
