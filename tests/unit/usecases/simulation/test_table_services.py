@@ -273,7 +273,7 @@ def test_a_faulty_action_is_refused_with_its_cause(action, cause):
         ({"world": {"order": []}}, r"line \d+: tasks\[1\].world.order: supplies has no such table"),
         (
             {"world": {"orders": [{"order": "A", "quantity": "x"}]}},
-            r"orders\[1\]: Quantity: “x” is not a number",
+            r"orders\[1\].quantity: “x” is not a number",
         ),
         ({"world": {"orders": [{"order": "A", "product": "P7"}]}}, "“P7” is no key of products"),
         ({"declared": {"name": "s"}}, "a service is declared in the study"),
