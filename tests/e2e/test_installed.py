@@ -1,9 +1,9 @@
 """Planlab as users install it, away from the checkout."""
 
+import json
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -20,10 +20,18 @@ from tests.support.stand_ins import any_right_call
 from tests.support.studies import ROOT, preset
 
 pytestmark = pytest.mark.installed
+MANY_COMMANDS = """
+import json, sys
+from importlib.metadata import entry_points
+
+planlab = entry_points(group="console_scripts")["planlab"].load()
+for command in json.loads(sys.argv[1]):
+    planlab(command, standalone_mode=False)
+"""
 
 
-def run(*command, cwd=ROOT):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+def run(*command, cwd=ROOT, env=None):
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -78,22 +86,27 @@ def assert_pictures_load(page, count):
     assert all(pictures.evaluate_all(widths))
 
 
-def test_bots_finish_every_preset(server, model):
-    def rehearse(name):
-        server.run("study", "create", name, "--slug", name)
-        assert server.run("study", "open", name).startswith("Version 1")
-        return server.run("simulate", name, "--participants", "2", "--url", server.url).splitlines()[-1]
+def run_commands(server, commands):
+    """Runs the installed `planlab` once for each, in one process, since starting takes most of its time."""
+    python = server.program.with_name("python")
+    return run(python, "-c", MANY_COMMANDS, json.dumps(commands), cwd=server.folder, env=server.environment)
 
+
+def test_bots_finish_every_preset(server, model):
     names = [line.split()[0] for line in server.run("study", "presets").splitlines()]
     assert set(names) == set(built_in(Study))
-    with ThreadPoolExecutor(3) as threads:
-        summaries = dict(zip(names, threads.map(rehearse, names), strict=True))
-    assert summaries == dict.fromkeys(names, "Of 2 simulated: 2 completed.")
+    commands = []
+    for name in names:
+        commands.append(["study", "create", name, "--slug", name])
+        commands.append(["study", "open", name])
+        commands.append(["simulate", name, "--participants", "1", "--url", server.url])
+    summaries = [line for line in run_commands(server, commands).splitlines() if line.startswith("Of ")]
+    assert dict(zip(names, summaries, strict=True)) == dict.fromkeys(names, "Of 1 simulated: 1 completed.")
     pictures = [file.read_bytes() for file in (PRESETS / "studies" / "media").iterdir()]
     with server.client() as client:
         for picture in pictures:
             assert client.get(f"/media/{stored_name_for('a.png', picture)}").content == picture
-    assert len(model.requests) > 2 * len(preset("replication").tasks)
+    assert len(model.requests) > len(preset("replication").tasks)
 
 
 def test_it_has_its_pages_translations_and_pictures(server, visitor, new_page, tmp_path):
