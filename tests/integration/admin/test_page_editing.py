@@ -43,12 +43,22 @@ def test_one_click_gives_each_condition_its_own_copy_of_a_text(admin, draft):
     draft.begin(text("Read", "Hello"), factors=[FRAMING])
     admin.visit("design/page/1").edit("split:framing", {"sections.0.text": "Typed"})
     assert "Text for “partner”" in admin.reads
-    admin.edit("split:framing").save({"sections.2.text": "Your partner"})
+    assert "split:framing" not in admin.buttons
+    admin.save({"sections.1.text": "Your partner"})
     assert [(one.text, one.when) for one in draft.study.pages[0].sections] == [
         ("Typed", {"factor.framing": "tool"}),
         ("Your partner", {"factor.framing": "partner"}),
     ]
     assert admin.address.endswith("/design?marked=1")
+
+
+@pytest.mark.slow
+def test_a_new_text_page_is_split_too_and_a_level_gets_its_passage_back(admin, draft):
+    draft.begin(text("A"), factors=[FRAMING])
+    add_page(admin, "2", "text").edit("split:framing").edit("remove:f.sections:0").edit("split:framing")
+    first, second = admin.fields["f.sections"].split()
+    admin.save({"title": "B", f"sections.{first}.text": "Partner", f"sections.{second}.text": "Tool"})
+    assert [one.when["factor.framing"] for one in draft.study.pages[1].sections] == ["partner", "tool"]
 
 
 def test_pages_move_into_and_out_of_a_group_which_goes_with_its_last_page(admin, draft):

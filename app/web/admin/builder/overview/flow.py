@@ -12,6 +12,7 @@ from app.domain.participation.pages.stimuli import StimuliPage
 from app.domain.participation.pages.trials import PracticePage, TasksPage
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.stimuli.stimulus import Stimulus
+from app.domain.study.labels import told_apart
 from app.domain.study.outline import PlacedPage
 from app.domain.study.rules_in_words import rule_in_words
 from app.domain.study.ways import WAYS
@@ -112,14 +113,16 @@ class Flow:
             return []
         return [Link("Page settings", self._settings(placed))]
 
+    def _lists_the_tasks(self, placed: PlacedPage) -> bool:
+        """Several pages of tasks share the study's, so the first speaks for all."""
+        return placed is next((one for one in self.facts.study.outline if one.page.holds_a_task), None)
+
     def _contents(self, placed: PlacedPage) -> list[Link]:
         study = self.facts.study
-        if isinstance(placed.page, TasksPage):
+        if self._lists_the_tasks(placed):
             tasks = [task for task in study.tasks if self.facts.allow(task.when) is not False]
-            links = [
-                Link(opening(task.title), self._url("design.task", name=task.id))
-                for task in tasks[:_MOST_LISTED]
-            ]
+            titles = told_apart({task.id: opening(task.title) for task in tasks[:_MOST_LISTED]})
+            links = [Link(title, self._url("design.task", name=name)) for name, title in titles.items()]
             return _with_the_rest(links, len(tasks), "tasks", self._url("design.section", name="tasks"))
         if isinstance(placed.page, StimuliPage):
             stimuli = study.stimulus_pools[placed.location].stimuli
@@ -133,7 +136,7 @@ class Flow:
 
     def _with_each(self, placed: PlacedPage) -> list[Link]:
         page = placed.page
-        if isinstance(page, TasksPage):
+        if self._lists_the_tasks(placed):
             asked = zip(MOMENTS.values(), self.facts.study.trial_questionnaires, strict=True)
             return [self._oversight(), *(self._questions(moment, one) for moment, one in asked)]
         if isinstance(page, StimuliPage) and page.questionnaire:

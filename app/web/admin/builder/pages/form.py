@@ -124,7 +124,7 @@ class _PageForm:
             store=self._store,
             buttons=text_parts.split_buttons(self.study, self.rule) if is_text else {},
             template="admin/design/pages/form.html",
-            context=lambda: {"kind": self.kind, "splits": text_parts.split_labels(self.study)},
+            context=lambda: {"kind": self.kind, "splits": list(text_parts.splits(self.study))},
             preview=f"{'' if self.placed else 'new:'}page:{number_of(self.place)}",
         )
 

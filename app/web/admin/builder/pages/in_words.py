@@ -36,7 +36,7 @@ def opening(markdown: str, facts: Facts | None = None) -> str:
     text = plain(text)
     if len(text) <= _LONGEST_OPENING:
         return text
-    return text[:_LONGEST_OPENING].rsplit(" ", 1)[0].rstrip(".,;:") + " …"
+    return text[:_LONGEST_OPENING].rsplit(" ", 1)[0].rstrip(".,;:") + "…"
 
 
 def _level_text(facts: Facts, key: str) -> str | None:
@@ -121,12 +121,13 @@ def _tasks(placed: PlacedPage, page: TasksPage, facts: Facts) -> str:
     study = facts.study
     if not study.tasks:
         return "No tasks yet"
-    if page.count:
-        return f"The next {counted(page.count, 'task')}"
+    possible = [facts.allow(task.when) for task in study.tasks]
+    total = len(possible) - possible.count(False)
     if sum(other.holds_a_task for other in study.all_pages) > 1:
-        return "The rest of the tasks"
-    total = sum(facts.allow(task.when) is not False for task in study.tasks)
+        return f"{page.count or 'The rest'} of the study's {counted(total, 'task')}"
     words = _some_of(study.task_draw, total, "task", "tasks")
+    if unsure := possible.count(None):
+        words += f", {unsure} of them only for some"
     if placed.is_in_block:
         return f"{words}, shared among the blocks"
     return f"{words}, {_TASK_ORDERS[study.task_order]}" if total > 1 else words

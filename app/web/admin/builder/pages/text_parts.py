@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from app.domain.conditions import Rule, tidied
 from app.domain.participation.pages.text import TextSection
@@ -33,11 +34,20 @@ def split_buttons(study: Study, rule: Rows) -> dict[str, Callable[[Sheet], None]
     return {_button(factor): partial(_split, passages(study, rule), factor) for factor in study.factors}
 
 
-def split_labels(study: Study) -> dict[str, str]:
-    """By their values."""
-    if len(study.factors) == 1:
-        return {_button(study.factors[0]): "A different text for each condition"}
-    return {_button(one): f"A different text for each level of {factor_label(one)}" for one in study.factors}
+class Split(NamedTuple):
+    """A button that gives each of a factor's levels a passage."""
+
+    value: str
+    label: str
+    # Once passages have all these labels, it has nothing left to do.
+    done_with: list[str]
+
+
+def splits(study: Study) -> Iterator[Split]:
+    for factor in study.factors:
+        each = "condition" if len(study.factors) == 1 else f"level of {factor_label(factor)}"
+        labels = [f"Text {_for_level(study, _only(factor, level))}" for level in factor.levels]
+        yield Split(_button(factor), f"A different text for each {each}", labels)
 
 
 def _button(factor: Factor) -> str:
@@ -78,18 +88,18 @@ def _split(rows: Rows, factor: Factor, sheet: Sheet) -> None:
     """A page's only passage is copied for each level. Otherwise a level that has none gets an empty one."""
     written = as_objects(rows.read(Sheet(dict(sheet.texts)), _PATH, ()))
     is_for_all = len(written) == 1 and not written[0]["when"]
-    replaced = sheet.row_keys(_PATH) if is_for_all else []
     text = written[0]["text"] if is_for_all else ""
     present = []
     for passage in written:
         with suppress(ValueError):
             present.append(tidied(passage["when"]))
-    added = []
-    for when in (_only(factor, level) for level in factor.levels):
-        if when not in present:
-            sheet.press_row_button(f"add:{_PATH}")
-            added.append(sheet.focus)
-            Group(rows.noun, members=rows.members).write(sheet, sheet.focus, {"text": text, "when": when})
-    for key in replaced:
-        sheet.press_row_button(f"remove:{_PATH}:{key}")
-    sheet.focus = added[0] if added else ""
+    lacking = [level for level in factor.levels if _only(factor, level) not in present]
+    paths = [f"{_PATH}.{key}" for key in sheet.row_keys(_PATH)] if is_for_all else []
+    while len(paths) < len(lacking):
+        sheet.press_row_button(f"add:{_PATH}")
+        paths.append(sheet.focus)
+    for path, level in zip(paths, lacking, strict=True):
+        Group(rows.noun, members=rows.members).write(
+            sheet, path, {"text": text, "when": _only(factor, level)}
+        )
+    sheet.focus = paths[0] if paths else ""
