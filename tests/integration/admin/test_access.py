@@ -85,7 +85,7 @@ def fill_study(installation, client):
 def admin_routes(installation, app):
     """The endpoint, method and address of everything behind the login."""
     values = {"slug": "test", "pseudonym": "p0001", "position": 1, "number": 1, "page": 0, "source": "alarm"}
-    values |= {"block": 0, "kind": "runs", "key": "none", "service": "none"}
+    values |= {"block": 0, "key": "none", "service": "none"}
     values |= {"task_id": "balance", "question": "none", "rubric": "none"}
     values["digest"] = next_plan(installation, "test", "someone")
     rules = [rule for rule in app.url_map.iter_rules() if rule.rule.startswith("/admin")]
@@ -94,6 +94,7 @@ def admin_routes(installation, app):
     for rule in rules:
         endpoint = rule.endpoint.removeprefix("admin.")
         values["name"] = NAMES.get(endpoint.partition(".")[2], "plan-questions")
+        values["kind"] = "text" if endpoint == "design.new_page.form" else "runs"
         _, address = rule.build({name: values[name] for name in rule.arguments})
         for method in sorted(rule.methods & {"GET", "POST"}):
             yield endpoint, method, address
