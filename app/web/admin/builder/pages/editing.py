@@ -22,7 +22,7 @@ blueprint = Blueprint("page", __name__)
 
 @blueprint.get("/pages")
 def index(slug: str) -> ResponseReturnValue:
-    return redirect(url_for("admin.design.section", slug=slug, _anchor="pages"))
+    return redirect(url_for("admin.design.section", slug=slug, _anchor="pages"), 303)
 
 
 @blueprint.route("/page/<number>", methods=["GET", "POST"])
