@@ -8,9 +8,12 @@ import { supported } from "./supported.js";
 
 const TYPING_MILLISECONDS = 300;
 const PATIENCE_MILLISECONDS = 10000;
+// The click comes a moment after the release.
+const CLICK_MILLISECONDS = 50;
 let latest = Promise.resolve();
 let asked = 0;
 let timer;
+let pressedUntil = 0;
 
 // Resolves once the page has the follow-ups that were last asked for.
 export const followUpsShown = () => latest;
@@ -20,6 +23,8 @@ async function update() {
   if (!list) return;
   const [form, turn] = [list.closest("form"), ++asked];
   const items = await itemsFor(list, form);
+  // A control that moves between press and release would lose its click.
+  while (performance.now() < pressedUntil) await new Promise((done) => setTimeout(done, CLICK_MILLISECONDS));
   if (!items || turn !== asked || !list.isConnected || !arrange(list, form, items)) return;
   // A follow-up that came back with its answer may have follow-ups of its own.
   await update();
@@ -79,7 +84,19 @@ function updateNow() {
   latest = update();
 }
 
+// A browser does not report every release, so a press is waited for only so long.
+function beginPress() {
+  pressedUntil = performance.now() + PATIENCE_MILLISECONDS;
+}
+
+function endPress() {
+  pressedUntil = Math.min(pressedUntil, performance.now() + CLICK_MILLISECONDS);
+}
+
 if (supported) {
+  document.addEventListener("pointerdown", beginPress);
+  // The browser's own menus, such as that of a dropdown, keep the release to themselves.
+  for (const name of ["pointerup", "pointercancel", "contextmenu", "input"]) document.addEventListener(name, endPress);
   document.addEventListener("input", ({ target }) => {
     if (!target.closest("[data-followed]")) return;
     clearTimeout(timer);

@@ -38,7 +38,7 @@ def tick_box(page, label):
 
 
 def say_yes_and_fill_in(visitor, answers):
-    """Waits for the follow-up before the other answers: it moves them, and could do so during a click."""
+    """Waits for the follow-up before the other answers, since it moves them from under the pointer."""
     visitor.choose(uses="Yes")
     expect(tick_box(visitor.page, "C#")).to_be_visible()
     fill_in(visitor.page, answers | {"uses": "Yes"})
@@ -114,6 +114,27 @@ def test_a_follow_up_comes_and_goes_without_taking_the_cursor_or_the_text(enter,
     expect(visitor.box("why")).to_have_count(0)
     visitor.go_on()
     assert pick(exported("participants")[0], "uses", "why", "why.shown") == ["no", "", "0"]
+
+
+def test_a_follow_up_that_arrives_during_a_click_does_not_take_the_click(enter, visitor):
+    items = choice("uses"), written("why", when={"answer.uses": "yes"}), choice("again")
+    page = enter(design(form("f", *items)))
+    page.wait_for_load_state("networkidle")
+    address = page.locator("[data-follow-ups]").get_attribute("data-follow-ups")
+    held = []
+    page.route(f"**{address}", lambda route: held.append(route))
+    with page.expect_request(f"**{address}"):
+        visitor.choose(uses="yes")
+    visitor.option("again", "yes").hover()
+    page.mouse.down()
+    with page.expect_request_finished():
+        for route in held:
+            route.continue_()
+    # Time enough for the follow-up to be put in, if nothing held it back.
+    page.wait_for_timeout(500)
+    page.mouse.up()
+    expect(visitor.option("again", "yes")).to_be_checked()
+    expect(visitor.box("why")).to_be_visible()
 
 
 def test_a_follow_up_comes_among_a_trials_questions(enter, visitor, exported):
