@@ -121,15 +121,16 @@ def cross_planning_with_three_models(researcher):
     researcher.press("remove:f.factors:1")
     researcher.press("add:f.factors")
     researcher.page.keyboard.type("llm")
-    researcher.press("add:f.factors.1.levels")
+    researcher.press("add:f.factors.2.levels")
     for index, name in enumerate(["small", "medium", "large"]):
-        level = f"f.factors.1.levels.{index}"
-        researcher.field(f"{level}.key").fill(name)
+        level = f"f.factors.2.levels.{index}"
+        researcher.field(f"{level}.label").fill(name)
+        researcher.unfold(level)
         researcher.press(f"add:{level}.value")
         researcher.choose(f"{level}.value.0.key", "model")
         researcher.field(f"{level}.value.0.model").fill(f"{name}-model")
     researcher.save()
-    expect(researcher.page.locator("[data-grid]")).to_contain_text("6 groups")
+    expect(researcher.page.locator("[data-grid]")).to_contain_text("6 cells")
     researcher.inspect("admin-factors")
     researcher.go("cells")
     researcher.field("f.target").fill("2")

@@ -36,6 +36,7 @@ class Builder(Researcher):
         self.click(self.page.locator(f'[type=checkbox][name="{name}"][value="{value}"]'))
 
     def only_if(self, path, key, value):
+        self.row(path).get_by_text("More: optional").click()
         row = self.add(f"{path}.when")
         self.choose(f"{row}.key", key)
         self.tick(f"{row}.{key}", value)
@@ -44,6 +45,8 @@ class Builder(Researcher):
         if not self.field(f"{path}.id").is_visible():
             self.unfold(path)
         self.choose(f"{path}.kind", kind)
+        if "labels" in texts:
+            self.choose(f"{path}.points", "own")
         self.fill(path, id=name, **texts)
 
     def add_page(self, number, kind):
@@ -85,7 +88,8 @@ def add_factors(builder):
     builder.fill(text, **{"key": "wer", "value.0": WHO["Werkzeug"], "value.1": WHO["Partnerin"]})
     style = builder.add("f.factors")
     builder.fill(style, **{"name": "stil", "levels.0.key": "zusehen", "levels.1.key": "freigeben"})
-    builder.tick(f"{style}.within")
+    builder.click(builder.row(style).get_by_role("radio", name="Within participants"))
+    builder.unfold(f"{style}.levels.1")
     setting = builder.add(f"{style}.levels.1.value")
     builder.choose(f"{setting}.key", "execution")
     builder.choose(f"{setting}.execution", "user")
@@ -103,7 +107,7 @@ def write_questionnaires(builder):
         builder.fill("f.items.0", text=f"Vertrauen Sie {about}?", options="Ja {value: 1}\nNein {value: 0}")
         builder.save()
     builder.add_page("1", "questionnaire")
-    builder.fill("f", id="person", title="Zu Ihrer Person")
+    builder.fill("f", title="Zu Ihrer Person")
     states = "Bayern\nBaden-Württemberg\nThüringen"
     builder.item("f.items.0", "land", "dropdown", text="Wo wohnen Sie?", options=states)
     builder.item(builder.add("f.items"), "nutzt", "choice", text="Nutzen Sie **KI**?", options="Ja\nNein")
@@ -113,7 +117,7 @@ def write_questionnaires(builder):
     builder.inspect("builder-follow-up")
     builder.save()
     builder.add_page("3", "questionnaire")
-    builder.fill("f", id="erleben", title="Ihr Erleben")
+    builder.fill("f", title="Ihr Erleben")
     labels = "gar nicht\nkaum\nteils\nziemlich\nvöllig"
     builder.item("f.items.0", "erleben", "matrix", text="Was trifft zu?", rows="\n".join(ROWS), labels=labels)
     builder.save()

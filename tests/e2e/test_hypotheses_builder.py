@@ -30,7 +30,7 @@ def test_a_hypothesis_is_declared_through_the_forms(installation, server, new_pa
     expect(page.get_by_label("Direction")).to_be_hidden()
     page.get_by_text("More: direction").click()
     page.get_by_label("Direction").select_option("higher")
-    researcher.press("add:f.hypotheses.0.covariates")
+    researcher.click(page.get_by_role("button", name="Add covariate", exact=True))
     page.get_by_label("Covariate", exact=True).select_option("position")
     researcher.inspect("admin-hypothesis-form")
     researcher.press("save")

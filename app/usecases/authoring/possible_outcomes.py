@@ -17,6 +17,7 @@ _OF_APPROVAL = ("proceeds", "feedbacks", "specified_actions", "retries", "skips"
 _NEEDS: dict[str, Callable[[Settings], bool]] = {
     **dict.fromkeys(_OF_APPROVAL, lambda one: one.execution == "user" or bool(active_features(one))),
     **dict.fromkeys(("executor", "mode_source"), lambda one: one.mode_abilities.routes),
+    "automatic_approvals": lambda one: one.execution != "user" or bool(active_features(one)),
     "mode": lambda _: False,
     "candidates_tried": lambda one: one.mode_abilities.searches or one.mode_abilities.routes,
     "unreadable_plans": lambda one: one.assistant_abilities.calls_model,
@@ -40,6 +41,7 @@ def possible_outcomes(study: Study, measures: Measures) -> dict[str, Measure]:
 def _idle_in_trials(study: Study, all_settings: list[Settings]) -> set[tuple[str, str]]:
     in_use = {feature for settings in all_settings for feature in active_features(settings)}
     idle = {column.name for feature in FEATURES if feature not in in_use for column in feature.columns()}
+    idle -= _NEEDS.keys()
     idle |= {name for name, is_met in _NEEDS.items() if not any(map(is_met, all_settings))}
     if not any(one.planning == "user" or one.of(RevisingSettings).revise_plan for one in all_settings):
         idle |= {"edits", *(f"edits_{kind}" for kind in get_args(EditKind))}
