@@ -141,6 +141,7 @@ def cross_planning_with_three_models(researcher):
 def use_endpoint(researcher, url):
     researcher.go("assistant")
     researcher.choose("f.assistant", "llm")
+    researcher.field("f.base_url").locator("xpath=ancestor::details[1]/summary").click()
     researcher.field("f.base_url").fill(url)
     researcher.field("f.temperature").fill("7")
     researcher.press("save")

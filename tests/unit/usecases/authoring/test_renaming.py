@@ -212,7 +212,7 @@ def test_no_reference_keeps_an_old_name():
     assert new.model_dump_json() == study.model_dump_json().replace("old_", "new_")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
 def test_new_and_swapped_names_can_be_taken_back(seed):
     check_there_and_back(full(), seed)
 
