@@ -9,7 +9,7 @@ from app.web.admin.builder.forms.form_words import in_form_words
 from app.web.admin.builder.forms.out_of_view import with_kept
 from app.web.admin.builder.forms.parts import Group, Members
 from app.web.admin.builder.forms.sheet import Sheet
-from app.web.admin.builder.forms.values import JsonObject, as_object, put_at, value_at
+from app.web.admin.builder.forms.values import JsonObject, as_object, value_at
 from app.web.fields import Field
 
 # Every field's path starts with this.
@@ -104,8 +104,3 @@ class Section:
     @property
     def _form(self) -> Group:
         return Group(ROOT, members=self.members)
-
-
-def replace_at(location: Location) -> Store:
-    """A `store` that replaces a whole object, and so drops the fields that it no longer has."""
-    return lambda data, edited: put_at(data, location, edited)
