@@ -3,13 +3,10 @@
 A *place* is where a page stands or would stand, counting from 1: (3, 2) is page 3.2.
 """
 
-from collections.abc import Iterator
-from typing import Any
-
 from app.domain.base import Refused
 from app.usecases.authoring.page_copies import copy_of
+from app.usecases.authoring.page_data import Data, located_pages, pages_of_kind
 
-Data = dict[str, Any]
 Place = tuple[int, ...]
 
 
@@ -55,7 +52,8 @@ def move(data: Data, place: Place, to: Place) -> Place:
     beside[:] = [other for other in beside if other is not page]
     _mend_holders(data)
     _leave_last_count_open(data)
-    return next(found for found, other in _placed(data) if other is moved)
+    location = next(location for location, other in located_pages(data) if other is moved)
+    return tuple(index + 1 for index in location if isinstance(index, int))
 
 
 def duplicate(data: Data, place: Place) -> Place:
@@ -67,12 +65,12 @@ def duplicate(data: Data, place: Place) -> Place:
 
 def remove(data: Data, place: Place) -> None:
     """The study's tasks go with the last page that shows them, since a study cannot hold them unshown."""
-    tasks_pages_before = len(tasks_pages(data))
+    tasks_pages_before = len(pages_of_kind(data, "tasks"))
     del page_at(data, place[:-1])["pages"][place[-1] - 1]
     _mend_holders(data)
     if not data["pages"]:
         raise Refused("A study needs at least one page. Add another before you remove this one.")
-    left = tasks_pages(data)
+    left = pages_of_kind(data, "tasks")
     if len(left) == tasks_pages_before:
         return
     if left:
@@ -84,20 +82,6 @@ def remove(data: Data, place: Place) -> None:
 def dissolve(data: Data, place: Place) -> None:
     """Removes a block or a group, and leaves its pages where it stood."""
     page_at(data, place[:-1])["pages"][place[-1] - 1 : place[-1]] = page_at(data, place)["pages"]
-
-
-def tasks_pages(data: Data) -> list[Data]:
-    return of_kind(data, "tasks")
-
-
-def of_kind(data: Data, kind: str) -> list[Data]:
-    return [page for _, page in _placed(data) if page["kind"] == kind]
-
-
-def _placed(holder: Data, outer: Place = ()) -> Iterator[tuple[Place, Data]]:
-    for number, page in enumerate(holder.get("pages", ()), 1):
-        yield (*outer, number), page
-        yield from _placed(page, (*outer, number))
 
 
 def _mend_holders(holder: Data) -> None:
@@ -112,7 +96,7 @@ def _mend_holders(holder: Data) -> None:
 
 def _leave_last_count_open(data: Data) -> None:
     """Only the last page of tasks can take all the rest, so one that overtakes it trades counts with it."""
-    pages = tasks_pages(data)
+    pages = pages_of_kind(data, "tasks")
     for page in pages[:-1]:
         if page["count"] is None:
             page["count"], pages[-1]["count"] = pages[-1]["count"], None

@@ -1,13 +1,10 @@
 """How large a study may be, whether it comes from files or from the builder."""
 
-from collections.abc import Iterator
-from typing import Any
-
-from app.domain.faults import Location
 from app.domain.stimuli.stimulus import stimuli_fault
 from app.domain.study.definition import MAX_TASKS, Study
 from app.domain.study.page_rules import MAX_PAGES
 from app.usecases.authoring.documents import Document
+from app.usecases.authoring.page_data import pages_in
 
 MAX_STUDY_BYTES = 2_000_000
 
@@ -18,18 +15,9 @@ def check_counts(document: Document) -> None:
         entries = document.data.get(field)
         count = len(entries) if isinstance(entries, list) else 0
         if field == "pages":
-            count = max(count, sum(1 for _ in pages_in(document.data)))
+            count = max(count, len(pages_in(document.data)))
         if count > most:
             raise document.fault((field,), f"a study has at most {most} {field}, and this has {count:,}")
-
-
-def pages_in(holder: dict[str, Any], location: Location = ()) -> Iterator[tuple[Location, dict[str, Any]]]:
-    """The pages in a study's data, which has not been validated yet, and the pages that they hold."""
-    pages = holder.get("pages")
-    for index, page in enumerate(pages if isinstance(pages, list) else ()):
-        if isinstance(page, dict):
-            yield (*location, "pages", index), page
-            yield from pages_in(page, (*location, "pages", index))
 
 
 def check_study_size(document: Document, study: Study) -> None:

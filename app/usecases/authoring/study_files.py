@@ -29,8 +29,9 @@ from app.usecases.authoring.documents import (
     read_document,
     read_study_document,
 )
-from app.usecases.authoring.limits import check_counts, check_size, check_study_size, pages_in
+from app.usecases.authoring.limits import check_counts, check_size, check_study_size
 from app.usecases.authoring.media.folders import DiskFolder, StudyFolder
+from app.usecases.authoring.page_data import located_pages
 from app.usecases.authoring.phrase_files import fill_in_phrases
 from app.usecases.authoring.rubric_checks import check_rubrics
 from app.usecases.authoring.service_files import fill_in_services
@@ -235,7 +236,7 @@ def _parts(study: dict[str, Any]) -> Iterator[_Part]:
     for key in ("plan_questions", "execution_questions"):
         if key in study:
             yield _Part(Questionnaire, study, (key,))
-    for location, page in pages_in(study):
+    for location, page in located_pages(study):
         if "task" in page:
             yield _Part(Task, page, (*location, "task"))
         if "questionnaire" in page:

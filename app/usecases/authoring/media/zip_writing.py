@@ -9,8 +9,8 @@ from app.storage.queries import media, studies
 from app.usecases.authoring.banks import bank_text
 from app.usecases.authoring.documents import BULK_FIELDS, MAX_BYTES, dump_yaml, fields_as_yaml
 from app.usecases.authoring.launch import version_of
-from app.usecases.authoring.limits import pages_in
 from app.usecases.authoring.media.zip_reading import STUDY_FILE
+from app.usecases.authoring.page_data import pages_in
 from app.usecases.authoring.pins.travelling import with_drawn_replies
 from app.usecases.installation import Installation, find_study
 
@@ -58,7 +58,7 @@ def _text_files(study: Study) -> dict[str, str]:
         return name
 
     data["tasks"] = [set_apart(task) for task in data["tasks"]]
-    for _, page in pages_in(data):
+    for page in pages_in(data):
         page |= {key: set_apart(page[key]) for key in ("task", "questionnaire") if key in page}
     if study.questions:
         data["questions"], parts[_BANK_FILE] = _BANK_FILE, bank_text(study.questions)

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from app.domain.participation.facts import split_key
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses.measures import Measure
+from app.usecases.authoring.page_data import pages_in
 from app.usecases.authoring.renaming.advice import carry_advice
 from app.usecases.authoring.renaming.cells import carry_cells, new_cell_names
 from app.usecases.authoring.renaming.design import NewDesign
 from app.usecases.authoring.renaming.hypotheses import in_any_case, rewrite_hypotheses
-from app.usecases.authoring.renaming.mentions import pages_in, rewrite_study
+from app.usecases.authoring.renaming.mentions import rewrite_study
 from app.usecases.authoring.renaming.names import Data, KeptFactor, NewNames, in_values
 
 _SIDES = {"factor": "contrast", "interaction": "interaction_contrast"}

@@ -2,8 +2,9 @@
 
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses.measures import Measure
+from app.usecases.authoring.page_data import pages_of_kind
 from app.usecases.authoring.renaming.hypotheses import rewrite_hypotheses
-from app.usecases.authoring.renaming.mentions import Rewrite, pages_in, rewrite_study, rewritten
+from app.usecases.authoring.renaming.mentions import Rewrite, rewrite_study, rewritten
 from app.usecases.authoring.renaming.names import Data, NewNames, changes_anything, in_values
 
 
@@ -12,9 +13,9 @@ def carry_task(study: Study, data: Data, names: NewNames) -> None:
     if not changes_anything(names):
         return
     # In an item that is asked with stimuli, a rule's `task` is the stimulus.
-    of_stimuli = [page.get("questionnaire") for page in _pages_of_stimuli(data)]
+    of_stimuli = [page.get("questionnaire") for page in pages_of_kind(data, "stimuli")]
     rewrite_study(data, _of_task(study, names))
-    for page, questionnaire in zip(_pages_of_stimuli(data), of_stimuli, strict=True):
+    for page, questionnaire in zip(pages_of_kind(data, "stimuli"), of_stimuli, strict=True):
         page["questionnaire"] = questionnaire
     of_levels = (settings for factor in data["factors"] for settings in factor["levels"].values())
     for settings in (data["settings"], *of_levels):
@@ -29,7 +30,7 @@ def carry_stimulus(study: Study, data: Data, names: NewNames) -> None:
     """Into the pages that pick it, the rules of their items, and hypotheses."""
     if not changes_anything(names):
         return
-    for page in _pages_of_stimuli(data):
+    for page in pages_of_kind(data, "stimuli"):
         page["ids"] = in_values(page["ids"], names)
         page["questionnaire"] = rewritten(
             page.get("questionnaire"), lambda key: (key, names if key == "task" else {})
@@ -45,10 +46,6 @@ def _of_task(study: Study, names: NewNames) -> Rewrite:
 
 def _in_trials(trials: str, names: NewNames) -> str:
     return ", ".join(in_values(trials.split(", "), names))
-
-
-def _pages_of_stimuli(data: Data) -> list[Data]:
-    return [page for page in pages_in(data) if page["kind"] == "stimuli"]
 
 
 def _into_subsets(study: Study, data: Data, column: str, names: NewNames) -> None:

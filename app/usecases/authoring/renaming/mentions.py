@@ -1,6 +1,6 @@
 """Rewrites a study's rules and pipes, wherever it can have them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from app.domain.conditions import JOINS
@@ -12,13 +12,6 @@ from app.usecases.authoring.renaming.names import Data, NewNames, in_values
 Rewrite = Callable[[str], tuple[str, NewNames]]
 
 _WITH_MENTIONS = ("debrief", "endings", "settings", "pages", "plan_questions", "execution_questions")
-
-
-def pages_in(holder: Data) -> Iterator[Data]:
-    """Every page, those in blocks and groups included."""
-    for page in holder.get("pages", []):
-        yield page
-        yield from pages_in(page)
 
 
 def rewrite_study(data: Data, rewrite: Rewrite) -> None:

@@ -12,9 +12,10 @@ from app.domain.study.definition import Study
 from app.domain.study.hypotheses.measures import Measure
 from app.domain.study.judged import FIRST
 from app.domain.study.rubrics.sources import answer_for, typed_answers
+from app.usecases.authoring.page_data import pages_in
 from app.usecases.authoring.renaming.hypotheses import rewrite_hypotheses
 from app.usecases.authoring.renaming.items import ItemNames
-from app.usecases.authoring.renaming.mentions import pages_in, rewrite_study, rewritten
+from app.usecases.authoring.renaming.mentions import rewrite_study, rewritten
 from app.usecases.authoring.renaming.names import Data, KeptRows, NewNames, in_values, new_names
 
 # By each item's old id.

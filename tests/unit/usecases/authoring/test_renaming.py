@@ -12,7 +12,7 @@ from app.domain.study.definition import Study
 from app.usecases.authoring import renaming
 from app.usecases.authoring.documents import Document
 from app.usecases.authoring.drafts import data_of
-from app.usecases.authoring.renaming.mentions import pages_in
+from app.usecases.authoring.page_data import pages_in
 from app.usecases.authoring.study_files import built_in, study_from
 from tests.support.designs import from_yaml
 from tests.support.random_studies import studies

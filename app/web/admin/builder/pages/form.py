@@ -17,6 +17,7 @@ from app.domain.trial.setup import SplitExercise
 from app.usecases.authoring import arranging
 from app.usecases.authoring.arranging import Place, number_of
 from app.usecases.authoring.drafts import data_of
+from app.usecases.authoring.page_data import pages_of_kind
 from app.web.admin.builder.forms.folds import folded
 from app.web.admin.builder.forms.from_models import input_for, paragraph_for, part_for
 from app.web.admin.builder.forms.inputs import Checkboxes
@@ -215,7 +216,7 @@ class _PageForm:
         for number, count in as_object(page.pop(_OTHER_COUNTS, {})).items():
             arranging.page_at(data, tuple(map(int, number.split("."))))["count"] = count
         if self.kind == "block":
-            for block in arranging.of_kind(data, "block"):
+            for block in pages_of_kind(data, "block"):
                 block["factor"] = page["factor"]
         if self.placed:
             arranging.page_at(data, self.place).update(page)
