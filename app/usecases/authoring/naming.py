@@ -1,6 +1,5 @@
 """The name of a new study, and the slug that is made from it."""
 
-import itertools
 import re
 import textwrap
 import unicodedata
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.storage.queries import studies
+from app.usecases.authoring.free_names import first_free
 from app.usecases.authoring.studies import check_slug, create_study
 from app.usecases.installation import Installation
 
@@ -50,6 +50,5 @@ def free_slug(installation: Installation, name: str) -> str:
     plain = "".join(sign for sign in letters if not unicodedata.combining(sign))
     words = " ".join(re.findall(r"[a-z0-9]+", plain)) or "study"
     stem = textwrap.wrap(words, _MADE_SLUG_LENGTH)[0].replace(" ", "-")
-    numbered = (f"{stem}-{number}" for number in itertools.count(2))
     with installation.db.read() as db:
-        return next(slug for slug in itertools.chain([stem], numbered) if not studies.find(db, slug))
+        return first_free(stem, "-", lambda slug: studies.find(db, slug) is not None)

@@ -1,12 +1,12 @@
 """A copy of a page's data that can stand in the same study, since all in it that has an id gets a new one."""
 
-import itertools
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from app.domain.base import Refused
+from app.usecases.authoring.free_names import first_free
 
 Data = dict[str, Any]
 
@@ -55,8 +55,7 @@ def _ids_in(value: object) -> Iterator[str]:
 
 
 def _renumber(part: Data, joint: str, taken: set[str]) -> str:
-    numbered = (f"{part['id'][:_MOST_STEM_CHARACTERS]}{joint}{number}" for number in itertools.count(2))
-    part["id"] = name = next(name for name in numbered if name not in taken)
+    part["id"] = name = first_free(part["id"], joint, lambda name: name in taken, _MOST_STEM_CHARACTERS)
     taken.add(name)
     return name
 

@@ -9,6 +9,7 @@ from app.domain.study.definition import Study
 from app.domain.study.factors import Factor
 from app.domain.tables.rows import header_name
 from app.export.layout import clashing_column, file_with_column
+from app.usecases.authoring.free_names import first_free
 
 _MOST_CHARACTERS = 24
 
@@ -18,7 +19,7 @@ def level_name(words: str, taken: Collection[str]) -> str:
     letters = "".join(sign if unicodedata.category(sign)[0] in "LNM" else " " for sign in words.lower())
     name = _shortened(letters.split())
     spellings = set(map(header_name, taken))
-    return _free(name if name[:1].isalnum() else "level", lambda one: header_name(one) in spellings)
+    return first_free(name if name[:1].isalnum() else "level", "_", lambda one: header_name(one) in spellings)
 
 
 def factor_name(words: str, study: Study, taken: Collection[str]) -> str:
@@ -29,12 +30,12 @@ def factor_name(words: str, study: Study, taken: Collection[str]) -> str:
         return clashing_column(trial) is not None and clashing_column(study) is None
 
     name = _in_ascii(words, "factor")
-    return _free(f"{name}_factor" if name not in taken and is_taken(name) else name, is_taken)
+    return first_free(f"{name}_factor" if name not in taken and is_taken(name) else name, "_", is_taken)
 
 
 def column_name(words: str, otherwise: str, is_taken: Callable[[str], bool]) -> str:
     """The id of an item, a scale or a questionnaire. `otherwise` stands in for words in another script."""
-    return _free(_in_ascii(words, otherwise), is_taken)
+    return first_free(_in_ascii(words, otherwise), "_", is_taken)
 
 
 def is_used_in(study: Study, name: str) -> bool:
@@ -53,8 +54,3 @@ def _shortened(words: list[str]) -> str:
     starts = itertools.accumulate(words[:_MOST_CHARACTERS], lambda name, word: f"{name}_{word}")
     fitting = [name for name in starts if len(name) <= _MOST_CHARACTERS]
     return fitting[-1] if fitting else "".join(words[:1])[:_MOST_CHARACTERS]
-
-
-def _free(wanted: str, is_taken: Callable[[str], bool]) -> str:
-    numbered = (f"{wanted}_{number}" for number in itertools.count(2))
-    return next(name for name in itertools.chain([wanted], numbered) if not is_taken(name))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from itertools import count
 
 from app.domain.tasks.services.actions import Parameter, TableAction, Verb
 from app.domain.tasks.services.cells import folded
@@ -10,6 +9,7 @@ from app.domain.tasks.services.columns import Column
 from app.domain.tasks.services.declaration import TableService
 from app.domain.tasks.services.scope import WORDS, Scope
 from app.domain.tasks.services.tables import Table
+from app.usecases.authoring.free_names import first_free
 
 
 def first_action(service: TableService, does: Verb, table: Table) -> TableAction:
@@ -50,8 +50,7 @@ def _free_name(service: TableService, does: Verb, table: Table) -> str:
     # A model's tools are named in ASCII.
     rows = table.name[:40] if table.name.isascii() else "rows"
     name = f"{does}_{rows if does in ('search', 'list') else _singular(rows)}"
-    names = (f"{name}_{number}" if number > 1 else name for number in count(1))
-    return next(name for name in names if name not in service.scopes)
+    return first_free(name, "_", lambda name: name in service.scopes)
 
 
 def _singular(name: str) -> str:

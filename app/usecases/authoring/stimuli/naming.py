@@ -6,14 +6,14 @@ from collections.abc import Collection, Sequence
 
 from app.domain.media.names import MAX_NAME_CHARACTERS, Names
 from app.domain.stimuli.stimulus import Stimulus
+from app.usecases.authoring.free_names import first_free
 
 # This leaves room for a number.
 _MOST_STEM_CHARACTERS = 54
 
 
 def free_id(wanted: str, taken: Collection[str]) -> str:
-    numbered = (f"{wanted[:_MOST_STEM_CHARACTERS]}-{number}" for number in itertools.count(2))
-    return next(name for name in itertools.chain([wanted], numbered) if name not in taken)
+    return first_free(wanted, "-", lambda name: name in taken, _MOST_STEM_CHARACTERS)
 
 
 def with_free_ids(stimuli: Sequence[Stimulus], taken: Collection[str]) -> list[Stimulus]:

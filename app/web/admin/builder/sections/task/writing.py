@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import count, takewhile
+from itertools import takewhile
 
 from pydantic import JsonValue
 
@@ -13,6 +13,7 @@ from app.domain.faults import Location
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Call, Task
 from app.usecases.authoring.documents import Document, Faulty
+from app.usecases.authoring.free_names import first_free
 from app.usecases.authoring.service_building.written import Written, rewritten, written_parts
 from app.usecases.authoring.study_files import built_in
 from app.usecases.authoring.task_checks import check_actions, check_task, world_faults
@@ -125,5 +126,4 @@ class TaskWriting:
 def _id_from(title: str, taken: Collection[str]) -> str:
     plain = unicodedata.normalize("NFKD", title.casefold()).encode("ascii", "ignore").decode()
     name = "-".join(re.findall("[a-z0-9]+", plain))[:_LONGEST_ID].strip("-") or "task"
-    numbered = (f"{name}-{number}" for number in count(2))
-    return name if name not in taken else next(one for one in numbered if one not in taken)
+    return first_free(name, "-", lambda name: name in taken)
