@@ -6,10 +6,10 @@ from typing import NamedTuple
 from app.domain.base import Refused, Value
 from app.domain.study.definition import Study
 from app.domain.study.design_in_brief import design_in_brief
-from app.domain.study.labels import cell_label
 from app.paths import PRESETS
 from app.usecases.authoring.documents import read_document
 from app.usecases.authoring.study_files import load_study
+from app.usecases.previews.audience import cell_labels
 
 
 class Card(Value):
@@ -36,7 +36,7 @@ class Preset(NamedTuple):
 
     @property
     def cell_labels(self) -> dict[str, str]:
-        return {cell: cell_label(self.study.factors, levels) for cell, levels in self.study.cells.items()}
+        return cell_labels(self.study)
 
     @property
     def suggested_cell(self) -> str:

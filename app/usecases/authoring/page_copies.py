@@ -3,12 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from app.domain.base import Refused
 from app.usecases.authoring.free_names import first_free
-
-Data = dict[str, Any]
+from app.usecases.authoring.page_data import Data, pages_in
 
 # A study's tasks, and its questions, are each shown once.
 KINDS_WITHOUT_COPIES = frozenset({"tasks", "questions", "comparisons"})
@@ -21,7 +19,7 @@ def copy_of(page: Data, study: Data) -> Data:
     copy: Data = json.loads(json.dumps(page))
     taken = set(_ids_in(study))
     new_items: dict[str, str] = {}
-    for one in _with_inner(copy):
+    for one in (copy, *pages_in(copy)):
         if one["kind"] in KINDS_WITHOUT_COPIES:
             raise Refused("A page of the study's tasks or questions cannot be duplicated.")
         if one["kind"] == "outside":
@@ -36,12 +34,6 @@ def copy_of(page: Data, study: Data) -> Data:
         json.dumps(copy, ensure_ascii=False),
     )
     return dict(json.loads(text))
-
-
-def _with_inner(page: Data) -> Iterator[Data]:
-    yield page
-    for inner in page.get("pages", ()):
-        yield from _with_inner(inner)
 
 
 def _ids_in(value: object) -> Iterator[str]:

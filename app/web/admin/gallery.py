@@ -1,6 +1,6 @@
 """Starting a study: the gallery of presets, trying one, and the form that names the new study."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
@@ -21,6 +21,7 @@ from app.web.admin.forms import AdminForm, SelectField, TextField, UploadField
 from app.web.admin.replies import redirect_with
 from app.web.admin.uploads import chosen_files, takes_media
 from app.web.http.context import installation
+from app.web.participant.redirects import to_page
 
 blueprint = Blueprint("gallery", __name__)
 _CREATED = "The study is created, as a draft. Nobody can take part until you open it."
@@ -83,7 +84,7 @@ def slug_for_name() -> ResponseReturnValue:
 def try_out() -> ResponseReturnValue:
     form = TryForm()
     token = try_preset(installation(), form.preset.data, form.cell.data)
-    return redirect(url_for("pages.show", token=token), 303)
+    return to_page(token)
 
 
 def _gallery() -> str:

@@ -24,6 +24,7 @@ from app.web.http.context import installation
 from app.web.http.language import speaking
 from app.web.participant.endings import ending_page
 from app.web.participant.forms import Form
+from app.web.participant.redirects import to_page
 
 blueprint = Blueprint("entry", __name__, url_prefix="/s/<slug>")
 # Where a link carries no submission id, a cookie lets its owner come back. The study works without it.
@@ -71,7 +72,7 @@ def consent(slug: str) -> ResponseReturnValue:
         entrance = admission.find_entrance(installation(), slug, _credentials(ticket))
     except BadLink as refusal:
         raise unsigned or refusal from None
-    return _to_page(entrance.token) if entrance.token else _consent_page(entrance.study, ticket)
+    return to_page(entrance.token) if entrance.token else _consent_page(entrance.study, ticket)
 
 
 @blueprint.post("")
@@ -79,11 +80,11 @@ def answer(slug: str) -> ResponseReturnValue:
     form, credentials = request.form, _credentials(request.form.get("ticket", ""))
     if "bot" in request.args:
         persona, seed = (request.args.get(name, "") for name in ("persona", "seed"))
-        return _to_page(enrol_bot(installation(), slug, form.get("nonce", ""), persona, seed))
+        return to_page(enrol_bot(installation(), slug, form.get("nonce", ""), persona, seed))
     if form.get("consent") != "yes":
         entrance = admission.find_entrance(installation(), slug, credentials)
         if entrance.token:
-            return _to_page(entrance.token)
+            return to_page(entrance.token)
         if form.get("consent") == "no":
             return turn_away(TurnedAway("no_consent", entrance.study, entrance.arrival))
         return _consent_page(entrance.study, credentials.ticket, form=Form(notice=_NO_CHOICE)), 422
@@ -93,7 +94,7 @@ def answer(slug: str) -> ResponseReturnValue:
     except ConsentChanged as changed:
         study = admission.find_entrance(installation(), slug, credentials).study
         return _consent_page(study, credentials.ticket, form=Form(notice=str(changed))), 409
-    response = _to_page(token)
+    response = to_page(token)
     if not visit(installation(), token).study.recruiting.recruiter.submission:
         _remember(response, [token, *credentials.remembered])
     return response
@@ -117,10 +118,6 @@ def _consent_page(study: Study, ticket: str = "", **more: object) -> str:
         return render_template(
             "participant/consent.html", study=study, data_notice=notice(study), hidden=hidden, **more
         )
-
-
-def _to_page(token: str) -> Response:
-    return redirect(url_for("pages.show", token=token), 303)
 
 
 def _credentials(ticket: str) -> Credentials:

@@ -21,6 +21,7 @@ from app.web.http.context import installation
 from app.web.http.language import speaking
 from app.web.participant.drawing import draw_page
 from app.web.participant.forms import Form, noticed_in, values_in
+from app.web.participant.redirects import to_page
 
 blueprint = Blueprint("outside", __name__)
 COOKIE = "planlab-outside"
@@ -31,7 +32,7 @@ def go(token: str, number: int) -> Response:
     here = visit(installation(), token)
     page = outside_page(here, number)
     if not page:
-        return _to_page(token)
+        return to_page(token)
     take_step(installation(), here, GoOutside())
     slug = slug_of(installation(), here)
     response = redirect(address_for(here, page, url_for(".back", slug=slug, _external=True)), 303)
@@ -63,7 +64,7 @@ def _who_left() -> Visit | None:
 def finish(token: str, number: int) -> ResponseReturnValue:
     here, values = visit(installation(), token), values_in(request.form)
     if request.method == "GET" or not outside_page(here, number):
-        return _to_page(token)
+        return to_page(token)
     try:
         command = FinishOutside(code=values.get("code", ""))
         take_step(installation(), here, command, noticed_in(request.form, here.study))
@@ -77,10 +78,6 @@ def finish(token: str, number: int) -> ResponseReturnValue:
 
 def _back_for_good(token: str, slug: str) -> Response:
     """The cookie goes, so that the next person at this computer cannot come to their pages by it."""
-    response = _to_page(token)
+    response = to_page(token)
     response.delete_cookie(COOKIE, path=url_for(".back", slug=slug))
     return response
-
-
-def _to_page(token: str) -> Response:
-    return redirect(url_for("pages.show", token=token), 303)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from urllib.parse import parse_qsl
 
-from flask import Blueprint, make_response, redirect, render_template, request, url_for
+from flask import Blueprint, make_response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
@@ -17,6 +17,7 @@ from app.web.admin.builder.preview_pane import Choices, pane_for
 from app.web.admin.forms import AdminForm, TextField
 from app.web.http import framing
 from app.web.http.context import installation
+from app.web.participant.redirects import to_page
 
 blueprint = Blueprint("previews", __name__, url_prefix="/studies/<slug>/preview")
 blueprint.add_app_template_global(cell_labels)
@@ -45,7 +46,7 @@ def pane(slug: str) -> ResponseReturnValue:
 def start(slug: str) -> ResponseReturnValue:
     form = StartForm()
     token = start_preview(installation(), slug, form.cell.data, form.at.data, form.level.data)
-    return redirect(url_for("pages.show", token=token), 303)
+    return to_page(token)
 
 
 def of_unsaved(
