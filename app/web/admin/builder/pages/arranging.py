@@ -8,9 +8,10 @@ from flask.typing import ResponseReturnValue
 from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.usecases.authoring import arranging
-from app.usecases.authoring.arranging import Data, Place, nearest_place, number_of
+from app.usecases.authoring.arranging import Place, nearest_place, number_of
 from app.usecases.authoring.documents import Faulty
 from app.usecases.authoring.drafts import data_of, draft_of, revise, study_from_form
+from app.usecases.authoring.page_data import Data
 from app.web.admin.access import account_name
 from app.web.admin.builder import saving
 from app.web.admin.builder.overview.page import show_overview
