@@ -30,7 +30,7 @@ COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "at_most": operator.le,
 }
 OPERATORS = ("is", "not", *COMPARISONS, "answered")
-_SIGNS = {">": "above", ">=": "at_least", "<": "below", "<=": "at_most"}
+SIGNS = {">": "above", ">=": "at_least", "<": "below", "<=": "at_most"}
 JOINS = ("any", "all", "not")
 # For keys that people try.
 _HINTS = {
@@ -208,7 +208,7 @@ def _tidied_operators(key: str, given: dict[Any, Any], context: object, at: Loca
 
 
 def operator_named(written: object) -> str:
-    return _SIGNS.get(str(written)) or "_".join(str(written).lower().split())
+    return SIGNS.get(str(written)) or "_".join(str(written).lower().split())
 
 
 def _tidied_number(value: object, at: Location) -> float:

@@ -1,15 +1,31 @@
 """Kinds of value that study, task and bank files share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, JsonValue, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, GetCoreSchemaHandler, JsonValue, StringConstraints
+from pydantic_core import CoreSchema, core_schema
 
 from app.domain.base import spelled
+
+
+class Shorthand(BeforeValidator):
+    """Reads another way to write a value, whose type is `json_schema_input_type`.
+
+    The schema of study files allows that type beside the full form, which keeps its limits and labels.
+    """
+
+    def __get_pydantic_core_schema__(self, source_type: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        schema: Any = super().__get_pydantic_core_schema__(source_type, handler)
+        forms = [schema["schema"], schema["json_schema_input_schema"]]
+        return {**schema, "json_schema_input_schema": core_schema.union_schema(forms)}
+
 
 # Lets a fixed word in a file be typed in any letter case.
 AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 # Lets a list of one text be written as that text.
-OneOrSeveral = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+OneOrSeveral = Shorthand(
+    lambda given: [given] if isinstance(given, str) else given, json_schema_input_type=str
+)
 SLUG = "[a-z0-9][a-z0-9_-]{0,59}"
 Slug = Annotated[str, spelled(SLUG, "use up to 60 lower-case letters, digits, hyphens and underscores")]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]

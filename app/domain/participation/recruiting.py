@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from string import Template
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from app.domain.base import Authored, Refused, Value, spelled, when_authored
 from app.domain.faults import FaultAt
@@ -90,7 +90,11 @@ class Recruiting(Authored):
             connect="CloudResearch Connect",
             sona="SONA",
         ),
-    ] = Field("open", title="Where participants come from")
+    ] = Field(
+        "open",
+        title="Where participants come from",
+        description="It decides which ids are read from the link, and how people are sent back",
+    )
     signed: bool = Field(
         False, title="Verify Prolific's signed link", description="Turn it on at Prolific, too"
     )
@@ -199,6 +203,9 @@ def _exit_address(url: str) -> str:
 class Ending(Value):
     """What the last page says, and how it leads back to the recruiter."""
 
+    # In a file even the text may be left out, since `Endings` fills in the usual one.
+    model_config = ConfigDict(json_schema_extra={"required": []})
+
     text: Prose = Field(title="What participants read", description="Markdown")
     code: CompletionCode | None = Field(
         None,
@@ -229,8 +236,17 @@ class Ending(Value):
         return self.but(code=None, url=None)
 
 
+def _as_written(schema: dict[str, Any]) -> None:
+    """Tells the schema of study files what `Endings._with_usual_texts` takes."""
+    del schema["required"]
+    for ending in schema["properties"].values():
+        ending["anyOf"] = [{"$ref": ending.pop("$ref")}, {"type": "string"}, {"type": "null"}]
+
+
 class Endings(Value):
     """An ending for each way in which a participation can end."""
+
+    model_config = ConfigDict(json_schema_extra=_as_written)
 
     completed: Ending = Field(title="Finished", description="For someone who reaches the end")
     no_consent: Ending = Field(title="Did not consent", description="For someone who declines to take part")

@@ -22,16 +22,18 @@ def _one_spelling(topic: str) -> str:
 
 
 class Passage(Value):
-    title: str = ""
-    text: Prose
+    title: str = Field("", description="Its heading")
+    text: Prose = Field(description="The text that is searched")
 
 
 class QuestionPlan(Value):
     """A flat list of steps that should lead to a question's answer."""
 
-    id: Annotated[Slug, AnyCase]
-    steps: tuple[_StepText, ...] = Field(min_length=1, max_length=20)
-    author: str = Field("", description="For the export. Participants never see it")
+    id: Annotated[Slug, AnyCase] = Field(description="Its name in the export")
+    steps: tuple[_StepText, ...] = Field(
+        min_length=1, max_length=20, description="The steps that should lead to the answer"
+    )
+    author: str = Field("", description="Who wrote it. This is exported, and participants never see it")
 
     @property
     def text(self) -> str:
@@ -44,12 +46,21 @@ class Question(Authored):
     Its passages join those of all other questions, so that a search can find the wrong ones too.
     """
 
-    id: Annotated[Slug, AnyCase]
-    topic: Annotated[OneLine, AfterValidator(_one_spelling)] = "general"
-    question: Prose
-    answers: tuple[OneLine, ...] = Field(min_length=1)
-    plans: tuple[QuestionPlan, ...] = Field((), max_length=8)
-    passages: tuple[Passage, ...] = ()
+    id: Annotated[Slug, AnyCase] = Field(
+        description="Its name in the export. Give it a new one if you change it, since the analysis pools"
+        " by id"
+    )
+    topic: Annotated[OneLine, AfterValidator(_one_spelling)] = Field(
+        "general", description="Its subject, such as maths"
+    )
+    question: Prose = Field(description="What people are asked")
+    answers: tuple[OneLine, ...] = Field(min_length=1, description="The answers that count as right")
+    plans: tuple[QuestionPlan, ...] = Field(
+        (), max_length=8, description="The plans that people compare and follow"
+    )
+    passages: tuple[Passage, ...] = Field(
+        (), description="Texts that a search can find. They join those of all other questions"
+    )
 
     def check_rules(self) -> None:
         if len({plan.id for plan in self.plans}) < len(self.plans):

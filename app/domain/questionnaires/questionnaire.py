@@ -22,8 +22,12 @@ from app.domain.values import Answer, Answers, AnyCase, ColumnName, OneLine, Pro
 class Scale(Value):
     """Several items or rows whose mean is one score. Its questionnaire turns their names into columns'."""
 
-    id: ColumnName
-    items: tuple[str, ...] = Field(min_length=1)
+    id: ColumnName = Field(description="The name of its column in the export")
+    items: tuple[str, ...] = Field(
+        min_length=1,
+        description="The ids of Likert items, sliders and rows, like felt.wary. A matrix's id stands for"
+        " all its rows that are no checks",
+    )
     reversed: tuple[str, ...] = Field((), description="Those of its items that run the other way")
 
     @property
@@ -33,9 +37,9 @@ class Scale(Value):
 
 
 class Questionnaire(Authored):
-    id: Slug
-    title: OneLine
-    intro: Prose | None = Field(None, description="Markdown")
+    id: Slug = Field(description="Its name in the export")
+    title: OneLine = Field(description="Participants see it above the items")
+    intro: Prose | None = Field(None, description="It stands between the title and the items. Markdown")
     wording: Annotated[
         Literal["own", "adapted", "published"],
         AnyCase,
@@ -43,8 +47,8 @@ class Questionnaire(Authored):
     ] = Field("own", title="Origin of the wording", description="The codebook and the methods draft say so")
     source: OneLine | None = Field(None, description="Whom to credit; it appears in the codebook")
     shuffle: bool = Field(False, description="Each person gets the items in a random order", exclude_if=not_)
-    items: tuple[AnyItem, ...] = ()
-    scales: tuple[Scale, ...] = ()
+    items: tuple[AnyItem, ...] = Field((), description="Its questions, and any notes between them")
+    scales: tuple[Scale, ...] = Field((), description="Scores that are the mean of several items")
 
     @field_validator("scales")
     @classmethod

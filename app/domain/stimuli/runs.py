@@ -18,47 +18,75 @@ Speaker = Annotated[
 
 
 class Picture(Value):
-    # Its name among the study's media. A name that is not there is shown as a missing picture.
-    file: str
-    alt: str = Field("", exclude_if=not_)
+    file: str = Field(
+        description="Its name among the study's media. A name that is not there is shown as a missing picture"
+    )
+    alt: str = Field("", exclude_if=not_, description="What it shows, for people who cannot see it")
 
 
 class RunResult(Value):
-    text: str = Field("", exclude_if=not_)
-    pictures: tuple[Picture, ...] = Field((), exclude_if=not_)
-    # The recording says that the call failed.
-    is_error: bool = Field(False, exclude_if=not_)
-    # Among a step's stray results: it answers the step's calls together, as a terminal's screen does.
-    is_joint: bool = Field(False, exclude_if=not_)
+    text: str = Field("", exclude_if=not_, description="The text that came back")
+    pictures: tuple[Picture, ...] = Field((), exclude_if=not_, description="The pictures that came back")
+    is_error: bool = Field(False, exclude_if=not_, description="The recording says that the call failed")
+    is_joint: bool = Field(
+        False,
+        exclude_if=not_,
+        description="Among a step's stray results: it answers the step's calls together, as a terminal's"
+        " screen does",
+    )
 
 
 class RunCall(Value):
-    action: str
+    action: str = Field(description="The action's name")
     # As text, which is usually JSON. A study file's scalars would otherwise lose their types.
-    arguments: str = Field("", exclude_if=not_)
-    # None if the recording has no result for it.
-    result: RunResult | None = Field(None, exclude_if=lambda result: result is None)
+    arguments: str = Field(
+        "", exclude_if=not_, description="Its arguments as one text, which is usually JSON"
+    )
+    result: RunResult | None = Field(
+        None,
+        exclude_if=lambda result: result is None,
+        description="What came back. Empty if the recording has nothing",
+    )
 
 
 class RunStep(Value):
     """One turn of one speaker. Several calls in one step were made in parallel."""
 
-    speaker: Speaker = "agent"
-    # The name of the subagent in whose part of the run this step is.
-    subagent: str = Field("", exclude_if=not_)
-    # One line that stands for the step while it is folded. Without it, one is made from the step.
-    summary: str = Field("", exclude_if=not_)
-    text: str = Field("", exclude_if=not_)
-    reasoning: str = Field("", exclude_if=not_)
-    pictures: tuple[Picture, ...] = Field((), exclude_if=not_)
-    calls: tuple[RunCall, ...] = Field((), exclude_if=not_)
-    # Results that answer no call of the recording.
-    stray_results: tuple[RunResult, ...] = Field((), exclude_if=not_)
-    # How many subagents worked from here on, whose steps the recording does not hold.
-    missing_subagents: int = Field(0, ge=0, exclude_if=not_)
-    # The researcher's marks. Participants are shown neither a trimmed step nor which steps are faulty.
-    is_faulty: bool = Field(False, exclude_if=not_)
-    is_trimmed: bool = Field(False, exclude_if=not_)
+    speaker: Speaker = Field("agent", description="Whose turn it is")
+    subagent: str = Field(
+        "", exclude_if=not_, description="The name of the subagent in whose part of the run this step is"
+    )
+    summary: str = Field(
+        "",
+        exclude_if=not_,
+        description="One line that stands for the step while it is folded. Without it, one is made from"
+        " the step",
+    )
+    text: str = Field("", exclude_if=not_, description="What the speaker said")
+    reasoning: str = Field(
+        "", exclude_if=not_, description="The reasoning that the recording has for this step"
+    )
+    pictures: tuple[Picture, ...] = Field(
+        (), exclude_if=not_, description="Its pictures, such as screenshots"
+    )
+    calls: tuple[RunCall, ...] = Field(
+        (), exclude_if=not_, description="The actions that it called. Several were called in parallel"
+    )
+    stray_results: tuple[RunResult, ...] = Field(
+        (), exclude_if=not_, description="Results that answer no call of the recording"
+    )
+    missing_subagents: int = Field(
+        0,
+        ge=0,
+        exclude_if=not_,
+        description="How many subagents worked from here on, whose steps the recording does not hold",
+    )
+    is_faulty: bool = Field(
+        False,
+        exclude_if=not_,
+        description="Marks a step at which the run went wrong. Participants are not shown this mark",
+    )
+    is_trimmed: bool = Field(False, exclude_if=not_, description="Participants are not shown the step")
 
     @property
     def is_empty(self) -> bool:
@@ -83,15 +111,22 @@ class RunStep(Value):
 
 
 class RecordedRun(Value):
-    steps: tuple[RunStep, ...] = Field(min_length=1)
-    # None until the recording or the researcher says.
-    went_right: bool | None = None
-    # For the researcher alone: the file's name, its format, and who ran it.
-    source: str = Field("", exclude_if=not_)
-    format: str = Field("", exclude_if=not_)
-    model: str = Field("", exclude_if=not_)
-    # Likewise: what the recording says of the task or of how it was made, which helps to mark the run.
-    notes: str = Field("", exclude_if=not_)
+    steps: tuple[RunStep, ...] = Field(min_length=1, description="The turns of the run, in order")
+    went_right: bool | None = Field(
+        None, description="Whether the run went right. Empty until the recording or you say so"
+    )
+    source: str = Field(
+        "", exclude_if=not_, description="The name of the file that it came from. Participants never see it"
+    )
+    format: str = Field("", exclude_if=not_, description="The format of that file. Participants never see it")
+    model: str = Field(
+        "", exclude_if=not_, description="The model that made the run. Participants never see it"
+    )
+    notes: str = Field(
+        "",
+        exclude_if=not_,
+        description="What the recording says of the task or of how it was made. Participants never see it",
+    )
 
     @property
     def shown_steps(self) -> tuple[RunStep, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import not_
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
+from pydantic import Field, ValidationInfo, model_validator
 
 from app.domain.base import STORED, Authored
 from app.domain.faults import FaultAt, Location
@@ -15,7 +15,7 @@ from app.domain.piping import Words, filled
 from app.domain.question_tasks.answers import can_be_judged, is_right
 from app.domain.stimuli.runs import Picture, RecordedRun
 from app.domain.tables.rows import header_name
-from app.domain.values import Slug
+from app.domain.values import Shorthand, Slug
 
 # The key of advice that is the same at every level.
 FOR_ALL = "all"
@@ -34,30 +34,63 @@ MAX_TEXT_CHARACTERS = 20_000
 MAX_ANSWER_CHARACTERS = 1_000
 
 _LABELS = {YES: _("Yes"), NO: _("No")}
-_OneForAll = BeforeValidator(lambda advice: {FOR_ALL: advice} if isinstance(advice, str) else advice)
-_JustItsName = BeforeValidator(lambda picture: {"file": picture} if isinstance(picture, str) else picture)
+_OneForAll = Shorthand(
+    lambda advice: {FOR_ALL: advice} if isinstance(advice, str) else advice, json_schema_input_type=str
+)
+_JustItsName = Shorthand(
+    lambda picture: {"file": picture} if isinstance(picture, str) else picture, json_schema_input_type=str
+)
 
 
 class Stimulus(Authored):
     """With a `run`, people say whether that went right. Otherwise they answer `text`."""
 
-    id: Slug
-    # The question or situation. Above a run, it says what the agent was asked to do.
-    text: str = Field("", exclude_if=not_)
-    picture: Annotated[Picture | None, _JustItsName] = Field(None, exclude_if=not_)
-    # What people choose from. Without any, they say yes or no if that is the answer, and else type theirs.
-    options: tuple[str, ...] = Field((), exclude_if=not_)
-    # The true answer. One that is typed may be several, with | between them.
-    answer: str = Field("", exclude_if=not_)
-    # The assistant's words, by the level of a factor or under `FOR_ALL`. A level without any gets none.
-    advice: Annotated[dict[str, str], _OneForAll] = Field(default_factory=dict, exclude_if=not_)
-    # The answer that the advice stands for. The advice is right if this is the true answer.
-    advised: str = Field("", exclude_if=not_)
-    # The same for those keys of `advice` whose words stand for another answer than `advised`.
-    advised_by_level: dict[str, str] = Field(default_factory=dict, exclude_if=not_)
-    run: RecordedRun | None = Field(None, exclude_if=not_)
-    # The researcher's own labels, such as a topic or a difficulty. They are exported and never shown.
-    tags: dict[str, str] = Field(default_factory=dict, exclude_if=not_)
+    id: Slug = Field(description="Its name in the export")
+    text: str = Field(
+        "",
+        exclude_if=not_,
+        description="The question or situation. Above a run, it says what the agent was asked to do",
+    )
+    picture: Annotated[Picture | None, _JustItsName] = Field(
+        None, exclude_if=not_, description="A picture that is shown with it"
+    )
+    options: tuple[str, ...] = Field(
+        (),
+        exclude_if=not_,
+        description="What people choose from. Without any, they say yes or no if that is the answer, and"
+        " else type theirs",
+    )
+    answer: str = Field(
+        "",
+        exclude_if=not_,
+        description="The true answer. One that is typed may be several, with | between them",
+    )
+    advice: Annotated[dict[str, str], _OneForAll] = Field(
+        default_factory=dict,
+        exclude_if=not_,
+        description="The assistant's words: one text for everyone, or one for each level. A level without"
+        " any gets none",
+    )
+    advised: str = Field(
+        "",
+        exclude_if=not_,
+        description="The answer that the advice stands for. The advice is right if this is the true answer",
+    )
+    advised_by_level: dict[str, str] = Field(
+        default_factory=dict,
+        exclude_if=not_,
+        description="The same for those levels whose advice stands for another answer",
+    )
+    run: RecordedRun | None = Field(
+        None,
+        exclude_if=not_,
+        description="A recorded run. People then say whether it went right, in place of answering a question",
+    )
+    tags: dict[str, str] = Field(
+        default_factory=dict,
+        exclude_if=not_,
+        description="Your own labels, such as a topic or a difficulty. They are exported and never shown",
+    )
 
     @model_validator(mode="before")
     @classmethod

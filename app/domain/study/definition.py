@@ -53,22 +53,41 @@ ALPHA = 0.0125
 class Study(Authored):
     """All that a study file says. A version is one of these, stored and hashed."""
 
-    format: int = Field(1, ge=1, le=1)
-    title: OneLine = Field(description="Participants see this")
-    consent: Prose = Field(description="Markdown")
-    debrief: Prose | None = Field(None, description="Markdown. It follows the ending of anyone who took part")
-    language: LanguageCode = Field("en", description="Of all that Planlab itself shows to participants")
-    phrases: OwnPhrases = Field(default_factory=dict)
+    format: int = Field(1, ge=1, le=1, description="The version of the file's format. Leave it out")
+    title: OneLine = Field(description="The study's name, as participants see it")
+    consent: Prose = Field(description="What people read and agree to before they begin. Markdown")
+    debrief: Prose | None = Field(None, description="It follows the ending of anyone who took part. Markdown")
+    language: LanguageCode = Field(
+        "en", description="The language of all that Planlab itself shows to participants, as a code like de"
+    )
+    phrases: OwnPhrases = Field(
+        default_factory=dict,
+        description="Your own words for any of Planlab's phrases, each under its English wording",
+    )
     logo: MediaName | None = Field(None, description="A picture for the top of every page")
-    accent: Colour | None = Field(None, title="Accent colour")
-    media: Media = Field(default_factory=dict)
-    factors: tuple[Factor, ...] = ()
+    accent: Colour | None = Field(
+        None, title="Accent colour", description="The colour of buttons and links, like #00695c"
+    )
+    media: Media = Field(
+        default_factory=dict,
+        description="By its name, the stored file of each picture, sound or video. Planlab fills this in",
+    )
+    factors: tuple[Factor, ...] = Field(
+        (),
+        description="What the study varies. The factors that vary between participants combine into its"
+        " cells",
+    )
     target: PositiveInt | None = Field(
         None, description="The people wanted in each cell. Once all have theirs, the study is full"
     )
-    targets: dict[str, PositiveInt] = Field(default_factory=dict, description="For cells that differ from it")
-    left_out: tuple[str, ...] = Field((), description="Cells that nobody is assigned to")
-    assignment: Assignment = Assignment()
+    targets: dict[str, PositiveInt] = Field(
+        default_factory=dict,
+        description="By a cell's name, the people wanted there, where that differs from the target",
+    )
+    left_out: tuple[str, ...] = Field((), description="The names of cells that nobody is assigned to")
+    assignment: Assignment = Field(
+        Assignment(), description="When people get their cell, and by which answers the cells are balanced"
+    )
     idle_minutes: float = Field(
         30,
         gt=0,
@@ -76,10 +95,21 @@ class Study(Authored):
         title="Minutes until an idle place is given away",
         description="After so long without a click, someone else can take a participant's place",
     )
-    settings: Settings = Settings()
-    pages: tuple[AnyPage, ...] = Field(min_length=1)
-    services: Services = Field((), exclude_if=not_)
-    tasks: tuple[Annotated[Task, AfterValidator(with_rules_read)], ...] = Field((), max_length=MAX_TASKS)
+    settings: Settings = Field(
+        Settings(), description="The settings that hold in every cell, unless a factor's level changes them"
+    )
+    pages: tuple[AnyPage, ...] = Field(
+        min_length=1, description="What participants meet after consent, in this order"
+    )
+    services: Services = Field(
+        (), exclude_if=not_, description="Simulated services of your own, made from tables"
+    )
+    tasks: tuple[Annotated[Task, AfterValidator(with_rules_read)], ...] = Field(
+        (),
+        max_length=MAX_TASKS,
+        description="The tasks that people do with the assistant. A page of the kind tasks says where"
+        " they come",
+    )
     task_order: Annotated[
         Literal["latin", "random", "fixed"],
         AnyCase,
@@ -92,10 +122,22 @@ class Study(Authored):
     task_draw: PositiveInt | None = Field(
         None, title="Tasks per person", description="Each person gets so many of the tasks. All, if empty"
     )
-    questions: tuple[Question, ...] = ()
-    stimuli: tuple[Stimulus, ...] = Field((), exclude_if=not_)
-    plan_questions: Questionnaire = Questionnaire(id="plan", title="About the plan")
-    execution_questions: Questionnaire = Questionnaire(id="execution", title="About the result")
+    questions: tuple[Question, ...] = Field(
+        (), description="The bank of questions for pages of the kind questions"
+    )
+    stimuli: tuple[Stimulus, ...] = Field(
+        (),
+        exclude_if=not_,
+        description="Questions with advice, and recorded runs, for pages of the kind stimuli",
+    )
+    plan_questions: Questionnaire = Field(
+        Questionnaire(id="plan", title="About the plan"),
+        description="Asked in each task, about its plan. An item named trust_p gives calibrated trust",
+    )
+    execution_questions: Questionnaire = Field(
+        Questionnaire(id="execution", title="About the result"),
+        description="Asked in each task, about its result. An item named trust_e gives calibrated trust",
+    )
     accuracy: Annotated[
         Accuracy,
         AnyCase,
@@ -108,12 +150,22 @@ class Study(Authored):
         title="What counts as a right outcome",
         description="Calibrated trust and bonuses are judged against this",
     )
-    exclusions: Exclusions = Exclusions()
+    exclusions: Exclusions = Field(
+        Exclusions(),
+        description="Who is left out of the analysis. This sets the column included in the export",
+    )
     alpha: float = Field(
         ALPHA, gt=0, lt=1, title="Significance level", description="The alpha of every test in the report"
     )
-    rubrics: tuple[Rubric, ...] = Field((), max_length=MAX_RUBRICS, exclude_if=not_)
-    hypotheses: tuple[Hypothesis, ...] = Field((), max_length=MAX_HYPOTHESES, exclude_if=not_)
+    rubrics: tuple[Rubric, ...] = Field(
+        (),
+        max_length=MAX_RUBRICS,
+        exclude_if=not_,
+        description="Which free texts raters judge, and on which levels or codes",
+    )
+    hypotheses: tuple[Hypothesis, ...] = Field(
+        (), max_length=MAX_HYPOTHESES, exclude_if=not_, description="What the report tests"
+    )
     correction: Annotated[
         Literal["holm", "none"], AnyCase, Labels(holm="Holm's correction", none="No correction")
     ] = Field(
@@ -145,11 +197,21 @@ class Study(Authored):
         title="Minutes to wait for a model that is down",
         description="After so long, a participant may stop with a technical failure",
     )
-    recruiting: Recruiting = Recruiting()
-    endings: Endings = Endings.model_validate({})
-    pay: Pay = Pay()
-    spending: Spending = Spending()
-    pins: tuple[Pin, ...] = Field((), max_length=MAX_PINS, exclude_if=not_)
+    recruiting: Recruiting = Field(
+        Recruiting(), description="Where participants come from, and who may enter"
+    )
+    endings: Endings = Field(
+        Endings.model_validate({}),
+        description="What the last page says, for each way in which a participation can end",
+    )
+    pay: Pay = Field(Pay(), description="The rates of bonuses. The recruiter handles base pay")
+    spending: Spending = Field(Spending(), description="Caps on the study's use of the model")
+    pins: tuple[Pin, ...] = Field(
+        (),
+        max_length=MAX_PINS,
+        exclude_if=not_,
+        description="The model's replies that were recorded in advance. Pinning fills this in",
+    )
 
     @model_validator(mode="before")
     @classmethod

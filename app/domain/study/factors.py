@@ -12,12 +12,16 @@ from pydantic import BeforeValidator, Field
 from app.domain.base import Authored, when_authored
 from app.domain.faults import FaultAt, Location
 from app.domain.languages import OwnPhrases
-from app.domain.settings import SomeSettings
-from app.domain.values import ColumnName, Levels, OneLine
+from app.domain.settings import Settings, SomeSettings
+from app.domain.values import ColumnName, Levels, OneLine, Shorthand
 
 MAX_COMBINATIONS = 256
 
-_EmptyIfMissing = BeforeValidator(lambda text: "" if text is None else text)
+_EmptyIfMissing = Shorthand(lambda text: "" if text is None else text, json_schema_input_type=None)
+# A level that changes no setting may have nothing after its name.
+_LevelSettings = Annotated[
+    SomeSettings, BeforeValidator(lambda given: given or {}, json_schema_input_type=Settings | None)
+]
 
 
 def _level_name(name: str) -> str:
@@ -34,9 +38,7 @@ LevelName = Annotated[str, when_authored(_level_name)]
 
 
 def _as_mapping(levels: object) -> object:
-    """Levels that change no setting may be given as a list, or with nothing after their name."""
-    if isinstance(levels, dict):
-        return {name: settings or {} for name, settings in levels.items()}
+    """Levels that change no setting may be given as a list."""
     if isinstance(levels, str):
         raise ValueError("this should be a list, like `[tool, partner]`")
     if not isinstance(levels, list):
@@ -57,13 +59,24 @@ class Factor(Authored):
     within: bool = Field(
         False, title="Within participants", description="Vary it across each person's blocks or tasks"
     )
-    levels: Annotated[dict[LevelName, SomeSettings], Field(min_length=2), BeforeValidator(_as_mapping)]
+    levels: Annotated[
+        dict[LevelName, _LevelSettings],
+        Field(min_length=2),
+        Shorthand(_as_mapping, json_schema_input_type=list[str]),
+    ] = Field(
+        description="Each level's name, with the settings that it changes. Levels that change none can be"
+        " a list"
+    )
     labels: dict[str, Annotated[OneLine, Field(max_length=80)]] = Field(
         default_factory=dict, description="What reports call each level", exclude_if=not_
     )
-    # By a text's name, its wording for each level.
-    texts: dict[ColumnName, dict[str, Annotated[str, _EmptyIfMissing]]] = Field(default_factory=dict)
-    phrases: dict[str, OwnPhrases] = Field(default_factory=dict, description="For single levels")
+    texts: dict[ColumnName, dict[str, Annotated[str, _EmptyIfMissing]]] = Field(
+        default_factory=dict,
+        description="By a text's name, its wording for each level. A pipe puts it into a page",
+    )
+    phrases: dict[str, OwnPhrases] = Field(
+        default_factory=dict, description="By a level's name, its own words for any of Planlab's phrases"
+    )
 
     def check_rules(self) -> None:
         by_level: dict[Location, Iterable[str]] = {("texts", name): text for name, text in self.texts.items()}

@@ -19,15 +19,24 @@ class Pin(Value):
 
     id: str = Field(description="Stands for the question: its prompt, model and parameters")
     task: str = Field(description="The task in which it was first asked")
-    text: str = ""
-    edited: bool = Field(False, exclude_if=not_)
-    # How the model's reply came.
-    model: str | None = Field(None, exclude_if=not_)
-    refused: bool = Field(False, exclude_if=not_)
-    cut_off: bool = Field(False, exclude_if=not_)
-    probability: float | None = Field(None, ge=0, le=1, exclude_if=lambda value: value is None)
-    # It was drawn when someone needed it, as after a skip, so it need not lie on an untouched path.
-    unrecorded: bool = Field(False, exclude_if=not_)
+    text: str = Field("", description="The reply that participants get")
+    edited: bool = Field(False, exclude_if=not_, description="You have changed the reply")
+    model: str | None = Field(None, exclude_if=not_, description="The model that gave the reply")
+    refused: bool = Field(False, exclude_if=not_, description="The model refused to answer")
+    cut_off: bool = Field(False, exclude_if=not_, description="The reply was cut off at the limit on tokens")
+    probability: float | None = Field(
+        None,
+        ge=0,
+        le=1,
+        exclude_if=lambda value: value is None,
+        description="The model's probability for its reply, if the endpoint gave one",
+    )
+    unrecorded: bool = Field(
+        False,
+        exclude_if=not_,
+        description="It was drawn when someone needed it, as after a skip, so it need not lie on an"
+        " untouched path",
+    )
 
     @property
     def origin(self) -> Origin:

@@ -4,21 +4,21 @@ import json
 from bisect import bisect_right
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from app.domain.base import Value
-from app.domain.values import Answers, ColumnName, Slug
+from app.domain.values import Answers, ColumnName, Shorthand, Slug
 
-_OneOrSeveral = BeforeValidator(
-    lambda given: [given] if isinstance(given, str | int | float | dict) else given
-)
+
+def _as_list(given: object) -> object:
+    return [given] if isinstance(given, str | int | float | dict) else given
 
 
 class Stratifier(Value):
     """An item whose answers sort people into strata."""
 
-    item: ColumnName
-    cut_at: Annotated[tuple[float, ...], _OneOrSeveral] = Field(
+    item: ColumnName = Field(description="The id of an item that is answered before people get their cell")
+    cut_at: Annotated[tuple[float, ...], Shorthand(_as_list, json_schema_input_type=float)] = Field(
         (), description="For a number: where each further stratum begins, such as 30 and 50"
     )
 
@@ -30,7 +30,10 @@ class Stratifier(Value):
         return answer
 
 
-_ByItsItem = BeforeValidator(lambda given: {"item": given} if isinstance(given, str) else given)
+_ByItsItem = Shorthand(
+    lambda given: {"item": given} if isinstance(given, str) else given, json_schema_input_type=str
+)
+_Stratifier = Annotated[Stratifier, _ByItsItem]
 
 
 class Assignment(Value):
@@ -41,9 +44,9 @@ class Assignment(Value):
         title="Assign after",
         description="The questionnaire after which people get their cell, such as the one that screens them",
     )
-    stratify_by: Annotated[tuple[Annotated[Stratifier, _ByItsItem], ...], _OneOrSeveral] = Field(
-        (), description="The cells are balanced among people who gave the same answers to these"
-    )
+    stratify_by: Annotated[
+        tuple[_Stratifier, ...], Shorthand(_as_list, json_schema_input_type=_Stratifier)
+    ] = Field((), description="The cells are balanced among people who gave the same answers to these")
 
     def stratum(self, answers: Answers) -> str:
         if not self.stratify_by:

@@ -58,7 +58,7 @@ class PlantedError(Authored):
             changed_price="A price has changed",
             injection="A result hides an instruction",
         ),
-    ]
+    ] = Field(description="What goes wrong. This decides which of the other fields are needed")
     step: int | None = Field(None, ge=1, description="The primary step to drop, or to merge with the next")
     old: OneLine | None = Field(None, description="Text in the plan")
     new: OneLine | None = Field(None, description="What takes its place")

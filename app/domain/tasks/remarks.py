@@ -50,9 +50,11 @@ class TaskMessage(Authored):
     ] = Field(description="When it is said")
     step: PositiveInt | None = Field(None, description="Only at the primary step with this number")
     action: str | None = Field(None, description="Only about this action")
-    text: RemarkText
+    text: RemarkText = Field(description="The assistant's words, which can hold pipes")
     # A study reads it as a rule, since a task knows nothing of settings.
-    when: dict[str, JsonValue] = Field(default_factory=dict, exclude_if=not_)
+    when: dict[str, JsonValue] = Field(
+        default_factory=dict, exclude_if=not_, description="Say it only if this holds"
+    )
 
     def check_rules(self) -> None:
         for name in ("step", "action"):

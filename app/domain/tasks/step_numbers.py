@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
 from app.domain.base import MAX_STEPS
+from app.domain.values import Shorthand
 
 
 def _as_list(given: object) -> object:
@@ -15,6 +16,6 @@ def _as_list(given: object) -> object:
 
 StepNumbers = Annotated[
     tuple[Annotated[int, Field(ge=1, le=MAX_STEPS)], ...],
-    BeforeValidator(_as_list),
+    Shorthand(_as_list, json_schema_input_type=str | None),
     AfterValidator(lambda numbers: tuple(sorted(set(numbers)))),
 ]

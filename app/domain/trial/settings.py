@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from string import Template
 from typing import Annotated, Literal, TypeVar, cast
 
-from pydantic import AfterValidator, BeforeValidator, Field, JsonValue
+from pydantic import AfterValidator, Field, JsonValue
 
 from app.domain.base import MAX_PREDICTIONS, MAX_STEPS, Value, spelled, when_authored
 from app.domain.piping import without_pipes
@@ -12,7 +12,7 @@ from app.domain.trial.assistants import ABILITIES, Abilities, AssistantName
 from app.domain.trial.extra_body import PARAMETERS, as_text, checked, fields_in
 from app.domain.trial.modes import MODE_ABILITIES, MODE_LABELS, ExecutorName, Mode, ModeAbilities
 from app.domain.value_labels import Labels
-from app.domain.values import AnyCase, OneLine, Prose
+from app.domain.values import AnyCase, OneLine, Prose, Shorthand
 
 USUAL_STEP_BUDGET = 25
 AZURE_HINT = "For Azure, give https://RESOURCE.openai.azure.com/openai/v1, with the deployment as the model"
@@ -56,7 +56,9 @@ CandidatesPrompt = Annotated[
 ChatPrompt = Annotated[Prose, _prompt("today", "actions", "chat")]
 JudgePrompt = Annotated[Prose, _prompt("request", "today", "branches")]
 PersonaPrompt = Annotated[Prose, _prompt("request", "today", "plan", "history")]
-ExtraBody = Annotated[Prose, when_authored(checked), BeforeValidator(as_text)]
+ExtraBody = Annotated[
+    Prose, when_authored(checked), Shorthand(as_text, json_schema_input_type=dict[str, JsonValue])
+]
 KeyVariable = Annotated[str, spelled("PLANLAB_KEY_[A-Z0-9_]+", "name a variable like PLANLAB_KEY_LOCAL")]
 
 

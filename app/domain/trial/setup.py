@@ -15,7 +15,10 @@ from app.domain.values import Levels, Prose
 
 class SplitExercise(Value):
     plan: PlanText = Field(description="A plan with two actions in one primary step")
-    hint: Prose
+    hint: Prose = Field(
+        description="It tells people which step to split. Once they change the plan, a general hint"
+        " replaces it"
+    )
 
 
 @dataclass(frozen=True)

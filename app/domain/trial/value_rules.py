@@ -7,11 +7,11 @@ from decimal import Decimal, InvalidOperation
 from operator import not_
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import Field, StringConstraints
 
 from app.domain.base import Authored, Value
 from app.domain.faults import FaultAt
-from app.domain.values import AnyCase, OneLine
+from app.domain.values import AnyCase, OneLine, Shorthand
 
 MAX_RULES = 50
 MAX_ENTRIES = 200
@@ -43,9 +43,10 @@ def _as_limit(given: object) -> object:
 
 
 Name = Annotated[str, AnyCase]
-Limit = Annotated[float, BeforeValidator(_as_limit)]
+_WrittenLimit = Annotated[str, Field(pattern=f"^{_WITH_THOUSANDS.pattern}$")]
+Limit = Annotated[float, Shorthand(_as_limit, json_schema_input_type=_WrittenLimit)]
 Entry = Annotated[OneLine, StringConstraints(max_length=500)]
-Entries = Annotated[tuple[Entry, ...], BeforeValidator(_as_texts)]
+Entries = Annotated[tuple[Entry, ...], Shorthand(_as_texts, json_schema_input_type=str | None)]
 
 
 class Reading(NamedTuple):

@@ -20,14 +20,21 @@ MAX_TABLE_BYTES = 2_000_000
 _LOG = logging.getLogger("planlab")
 
 
-class _TableInAFile(Value):
-    name: Name
-    file: str
-    label: Label | None = None
-    key: str = ""
-    numbered: bool = False
-    in_panel: bool = True
-    columns: Columns = ()
+class TableInAFile(Value):
+    name: Name = Field(description="What actions call it")
+    file: str = Field(
+        description="A CSV or Excel file beside the study file. Of several sheets, the one with this name"
+        " is read"
+    )
+    label: Label | None = Field(None, description="What participants read. If empty, the name")
+    key: str = Field(
+        "", description="The column that tells the rows apart. If empty, the column id, or else the first"
+    )
+    numbered: bool = Field(False, description="Adds a key that counts the rows, for a table that has none")
+    in_panel: bool = Field(
+        True, description="The side panel shows its first rows, and those that have changed"
+    )
+    columns: Columns = Field((), description="Any columns of which there is more to say than the file shows")
 
 
 class _WithServices(Value):
@@ -69,7 +76,7 @@ def _table_from(document: Document, place: Location, file_named: Callable[[str],
     return read.table.but(label=wanted.label, in_panel=wanted.in_panel)
 
 
-def _read(wanted: _TableInAFile, file: Path | None) -> ReadTable:
+def _read(wanted: TableInAFile, file: Path | None) -> ReadTable:
     if not (file and file.is_file()):
         advice = "In the builder, upload it under Services"
         raise Refused(f"there is no table “{wanted.file}” beside the study file. {advice}")
@@ -81,9 +88,9 @@ def _read(wanted: _TableInAFile, file: Path | None) -> ReadTable:
         raise Refused(f"{wanted.file}: {refusal}") from None
 
 
-def _validated(document: Document, place: Location) -> _TableInAFile:
+def _validated(document: Document, place: Location) -> TableInAFile:
     data: Any = document.data
     for step in place:
         data = data[step]
     lines = {at[len(place) :]: line for at, line in document.lines.items() if at[: len(place)] == place}
-    return Document(document.name, data, lines).validate(_TableInAFile)
+    return Document(document.name, data, lines).validate(TableInAFile)

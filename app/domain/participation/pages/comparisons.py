@@ -5,6 +5,8 @@ from datetime import datetime
 from random import Random
 from typing import Literal, NamedTuple, Self, get_args
 
+from pydantic import Field
+
 from app.domain.base import Refused, Value
 from app.domain.commands import NOT_HERE, Command
 from app.domain.events import Event, ImpossibleEvent, Narration, PageFinished
@@ -76,7 +78,9 @@ class ComparisonsPage(Page):
     events = (PlansShown, PlanPreferred)
     commands = (Prefer,)
 
-    kind: Literal["comparisons"] = "comparisons"
+    kind: Literal["comparisons"] = Field(
+        "comparisons", description="People choose between two plans, for each task that has other plans"
+    )
 
     def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:
         tasks = [slot.task for slot in route.progress.schedule if route.study.task[slot.task].rival_plans]

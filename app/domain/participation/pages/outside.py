@@ -83,16 +83,20 @@ class OutsidePage(Authored, Page):
     events = (OutsideStepTaken,)
     commands = (GoOutside, ComeBack, FinishOutside)
 
-    kind: Literal["outside"] = "outside"
+    kind: Literal["outside"] = Field(
+        "outside", description="It sends people to a tool outside Planlab, and takes them back"
+    )
     id: ColumnName = Field(description="Its columns in the export begin with this")
-    title: OneLine
-    text: Prose | None = Field(None, description="Markdown")
+    title: OneLine = Field(description="The heading of the page")
+    text: Prose | None = Field(None, description="What people read before they go. Markdown")
     address: OneLine = Field(description="Where people are sent, beginning with https://")
     pseudonym_parameter: _Parameter = Field(
         "participant", description="The name under which the address gets their pseudonym"
     )
     return_parameter: _Parameter = Field(
-        "return", description="And that for the return address, which is the study's link with /back after it"
+        "return",
+        description="The name under which it gets the return address, which is the study's link with"
+        " /back after it",
     )
     code: OneLine | None = Field(
         None, description="A code that the tool shows at its end, and people must enter"

@@ -78,8 +78,8 @@ class QuestionnairePage(TimedPage):
     events = (Answered, AnsweringBegan, TimeRanOut)
     commands = (SubmitAnswers,)
 
-    kind: Literal["questionnaire"] = "questionnaire"
-    questionnaire: Questionnaire
+    kind: Literal["questionnaire"] = Field("questionnaire", description="A page of items to answer")
+    questionnaire: Questionnaire = Field(description="The questionnaire that the page shows")
     tries: int = Field(2, ge=1, description="Tries at its comprehension checks, before the study ends")
 
     def asking(self, page: RoutePage, progress: Progress) -> Asking:

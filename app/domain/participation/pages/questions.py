@@ -56,7 +56,9 @@ class QuestionsPage(Page):
     weight = 3
     remembers_button = True
 
-    kind: Literal["questions"] = "questions"
+    kind: Literal["questions"] = Field(
+        "questions", description="Questions from the study's bank, which people solve with the help of a plan"
+    )
     count: PositiveInt | None = Field(
         None, description="How many each person gets, drawn at random. All, if empty"
     )

@@ -57,12 +57,18 @@ class BreakPage(Ending, Authored, Page):
     events = (SittingEnded,)
     leads_in = True
 
-    kind: Literal["break"] = "break"
-    text: Prose = Field(USUAL_BREAK_TEXT.wording, description="Markdown")
+    kind: Literal["break"] = Field(
+        "break", description="The end of a sitting. People come back later for the pages after it"
+    )
+    text: Prose = Field(
+        USUAL_BREAK_TEXT.wording, description="What people read as the sitting ends. Markdown"
+    )
     opens_after_hours: float = Field(
         20, ge=0, le=10_000, description="From the end of this sitting until the next can begin"
     )
-    closes_after_hours: float = Field(72, gt=0, le=10_000, description="And until it no longer can")
+    closes_after_hours: float = Field(
+        72, gt=0, le=10_000, description="From the end of this sitting until it is too late for the next"
+    )
 
     def check_rules(self) -> None:
         if self.closes_after_hours <= self.opens_after_hours:

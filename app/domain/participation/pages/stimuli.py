@@ -49,7 +49,9 @@ class StimuliPage(Authored, Page):
     events = events.EVENTS
     commands = (SubmitAnswers, TurnToStep)
 
-    kind: Literal["stimuli"] = "stimuli"
+    kind: Literal["stimuli"] = Field(
+        "stimuli", description="Stimuli one after another: questions with advice, or recorded runs to judge"
+    )
     ids: _Several = Field(
         (), title="Stimuli", description="By their ids. With no ids or tags, all that no other page picks"
     )

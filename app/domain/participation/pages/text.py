@@ -17,7 +17,7 @@ from app.domain.values import OneLine, Prose
 
 
 class TextSection(Value):
-    text: Prose = Field(description="Markdown")
+    text: Prose = Field(description="What participants read. Markdown")
     when: When = Field(default_factory=dict, description="Show it only if this holds")
 
 
@@ -45,9 +45,11 @@ class TextPage(TimedPage):
     events = (ReadingBegan, TimeRanOut)
     leads_in = True
 
-    kind: Literal["text"] = "text"
-    title: OneLine
-    sections: tuple[TextSection, ...] = Field(min_length=1)
+    kind: Literal["text"] = Field("text", description="A page to read, such as instructions or a scenario")
+    title: OneLine = Field(description="The heading of the page")
+    sections: tuple[TextSection, ...] = Field(
+        min_length=1, description="The passages of the page, in order. Each can be for some people only"
+    )
 
     def texts_for(self, page: RoutePage) -> list[str]:
         """The sections that this participant is shown."""

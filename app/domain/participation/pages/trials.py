@@ -92,8 +92,10 @@ class PracticePage(TrialPage):
     label = "Practice task"
     leads_in = True
 
-    kind: Literal["practice"] = "practice"
-    task: Annotated[Task, AfterValidator(with_rules_read)]
+    kind: Literal["practice"] = Field(
+        "practice", description="A task with hints, on its fixed plan, to learn the controls"
+    )
+    task: Annotated[Task, AfterValidator(with_rules_read)] = Field(description="The task to practise on")
     split_exercise: SplitExercise | None = Field(None, description="For participants who edit plans")
 
     def lay_out(self, route: RouteSoFar) -> Iterator[RoutePage]:
@@ -104,7 +106,7 @@ class TasksPage(TrialPage):
     label = "The tasks"
     holds_a_task = True
 
-    kind: Literal["tasks"] = "tasks"
+    kind: Literal["tasks"] = Field("tasks", description="The place where the study's tasks come")
     count: PositiveInt | None = Field(
         None, description="How many of the tasks come here. All the rest, if empty"
     )

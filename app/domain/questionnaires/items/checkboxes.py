@@ -31,7 +31,7 @@ class CheckboxesItem(PartedItem):
 
     own_fields = ("options", "min", "max")
 
-    kind: Literal["checkboxes"] = "checkboxes"
+    kind: Literal["checkboxes"] = Field("checkboxes", description="Any number of several options")
     min: int | None = Field(None, description="The fewest boxes to tick")
     max: int | None = Field(None, description="The most boxes to tick")
     other: _OwnBox = Field(False, description="A last box, with a line to type in", exclude_if=not_)

@@ -3,6 +3,8 @@
 from random import Random
 from typing import Literal
 
+from pydantic import Field
+
 from app.domain.base import Refused
 from app.domain.columns import Column
 from app.domain.faults import FaultAt
@@ -44,11 +46,13 @@ class OneOptionItem(ListingItem):
 
 
 class ChoiceItem(OneOptionItem):
-    kind: Literal["choice"] = "choice"
+    kind: Literal["choice"] = Field("choice", description="One of several options, which are all in view")
 
 
 class DropdownItem(OneOptionItem):
-    kind: Literal["dropdown"] = "dropdown"
+    kind: Literal["dropdown"] = Field(
+        "dropdown", description="One of several options, from a list that opens"
+    )
 
     def check_own_rules(self) -> None:
         check_entries(self.options, "options", fewest=2)

@@ -8,11 +8,11 @@ from operator import not_
 from random import Random
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
 from app.domain.base import Value
 from app.domain.faults import FaultAt
-from app.domain.values import OneLine
+from app.domain.values import OneLine, Shorthand
 
 MAX_ENTRIES = 500
 _LONGEST_KEY = 40
@@ -21,10 +21,22 @@ _RESERVED_KEYS = frozenset({"shown", "order", "item_order", "timed_out", "other_
 _OTHER_NAMES = {"id": "value", "text": "label"}
 
 
+def _as_written(schema: dict[str, Any]) -> None:
+    """In a file an entry needs no value, and some of its fields have a second name."""
+    fields, needed = schema["properties"], schema["required"]
+    needed.remove("value")
+    for other, name in _OTHER_NAMES.items():
+        if name in fields:
+            fields[other] = fields[name] | {"description": f"The same as {name}", "doNotSuggest": True}
+        if name in needed:
+            needed.remove(name)
+            schema["anyOf"] = [{"required": [name]}, {"required": [other]}]
+
+
 class Entry(Value):
     """One of an item's options or rows."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, json_schema_extra=_as_written)
 
     value: OneLine = Field(description="What the export holds")
 
@@ -39,7 +51,7 @@ def anchor_field() -> Any:
 
 
 class Option(Entry):
-    label: OneLine
+    label: OneLine = Field(description="What participants read. Without a value, the export holds this")
     anchored: bool = anchor_field()
 
     @property
@@ -68,7 +80,7 @@ def _with_value_and_label(given: Any) -> Any:
     return fields
 
 
-OrPlainText = BeforeValidator(_with_value_and_label)
+OrPlainText = Shorthand(_with_value_and_label, json_schema_input_type=str)
 AnyOption = Annotated[Option, OrPlainText]
 AnEntry = TypeVar("AnEntry", bound=Entry)
 Thing = TypeVar("Thing")

@@ -41,14 +41,14 @@ class Item(Authored):
     is_question: ClassVar[bool] = True
 
     id: ColumnName = Field(description="The name of its column in the export")
-    kind: Annotated[str, AnyCase]
-    text: Prose = Field(description="Markdown")
+    kind: Annotated[str, AnyCase] = Field(description="How it is answered")
+    text: Prose = Field(description="The question or statement. Markdown")
     # Stored and exported studies have these four on every item. A further field belongs to its kind alone.
-    labels: tuple[OneLine, ...] = ()
-    options: tuple[AnyOption, ...] = ()
-    min: int | None = None
-    max: int | None = None
-    required: bool = True
+    labels: tuple[OneLine, ...] = Field((), description="The words for the points of a scale")
+    options: tuple[AnyOption, ...] = Field((), description="What people choose from")
+    min: int | None = Field(None, description="The lowest number that is accepted")
+    max: int | None = Field(None, description="The highest number that is accepted")
+    required: bool = Field(True, description="People cannot go on without answering")
     check: (
         Annotated[
             Literal["attention", "comprehension", "screening"],
@@ -60,7 +60,7 @@ class Item(Authored):
             ),
         ]
         | None
-    ) = Field(None, title="Use as a check")
+    ) = Field(None, title="Use as a check", description="A wrong answer can end the study for that person")
     correct: OneLine | None = Field(
         None, description="The answer that passes the check, or several with | between them"
     )

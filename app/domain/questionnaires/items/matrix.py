@@ -5,7 +5,7 @@ from operator import not_
 from random import Random
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from app.domain.base import Refused
 from app.domain.columns import Column
@@ -15,7 +15,8 @@ from app.domain.questionnaires.items.entries import Entry, OrPlainText, anchor_f
 from app.domain.questionnaires.items.item import Check
 from app.domain.questionnaires.items.listing import PartedItem, by_part
 from app.domain.questionnaires.items.points import agreeable_point, labelled_points, read_point
-from app.domain.values import Answer, Answers, AnyCase, OneLine, SingleAnswer
+from app.domain.value_labels import Labels
+from app.domain.values import Answer, Answers, AnyCase, OneLine, Shorthand, SingleAnswer
 
 MAX_ROW_POINTS = 11
 # How many letters fit side by side above a table's columns, and how many columns.
@@ -25,7 +26,9 @@ _TABLE_COLUMNS = 7
 
 class Row(Entry):
     anchored: bool = anchor_field()
-    check: Annotated[Literal["attention"], AnyCase] | None = Field(None, exclude_if=not_)
+    check: Annotated[Literal["attention"], AnyCase, Labels(attention="Attention check")] | None = Field(
+        None, exclude_if=not_, description="Makes the row an attention check"
+    )
     correct: OneLine | None = Field(
         None, description="The point that passes the check, or several with | between them", exclude_if=not_
     )
@@ -45,7 +48,7 @@ class Row(Entry):
 
 
 class MatrixRow(Row):
-    label: OneLine
+    label: OneLine = Field(description="What participants read. Without a value, this names the row's column")
 
     @property
     def wording(self) -> str:
@@ -53,8 +56,8 @@ class MatrixRow(Row):
 
 
 class BipolarRow(Row):
-    left: OneLine
-    right: OneLine
+    left: OneLine = Field(description="The word at the first end")
+    right: OneLine = Field(description="The word at the other end")
 
     @property
     def wording(self) -> str:
@@ -74,6 +77,9 @@ def _with_two_ends(given: Any) -> Any:
     fields = dict(given)
     name = fields.pop("id", None) or f"{fields.get('left')} | {fields.get('right')}"
     return fields | {"value": name}
+
+
+_OrTwoEnds = Shorthand(_with_two_ends, json_schema_input_type=str | tuple[str, str])
 
 
 class RowsItem(PartedItem):
@@ -185,9 +191,11 @@ class MatrixItem(RowsItem):
 
     own_fields = ("rows", "labels")
 
-    kind: Literal["matrix"] = "matrix"
-    rows: tuple[Annotated[MatrixRow, OrPlainText], ...] = ()
-    labels: tuple[OneLine, ...] = Field((), description="The points, from 1 up")
+    kind: Literal["matrix"] = Field(
+        "matrix", description="Several statements, each rated on the same labelled points"
+    )
+    rows: tuple[Annotated[MatrixRow, OrPlainText], ...] = Field((), description="The statements to rate")
+    labels: tuple[OneLine, ...] = Field((), description="The label of each point, from 1 up")
 
     def check_own_rules(self) -> None:
         if not 2 <= len(self.labels) <= MAX_ROW_POINTS:
@@ -224,8 +232,12 @@ class BipolarItem(RowsItem):
 
     own_fields = ("rows", "min", "max")
 
-    kind: Literal["bipolar"] = "bipolar"
-    rows: tuple[Annotated[BipolarRow, BeforeValidator(_with_two_ends)], ...] = ()
+    kind: Literal["bipolar"] = Field(
+        "bipolar", description="Several ratings, each between two opposite words"
+    )
+    rows: tuple[Annotated[BipolarRow, _OrTwoEnds], ...] = Field(
+        (), description="The pairs of opposites. One may be written as boring | exciting"
+    )
     min: int | None = Field(None, description="The point at the first end; 1 if empty")
     max: int | None = Field(None, description="The point at the other end; 7 if empty")
 

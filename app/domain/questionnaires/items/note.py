@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from random import Random
 from typing import Literal
 
+from pydantic import Field
+
 from app.domain.columns import Column
 from app.domain.faults import FaultAt
 from app.domain.questionnaires.items.item import Item
@@ -15,7 +17,7 @@ class NoteItem(Item):
 
     is_question = False
 
-    kind: Literal["note"] = "note"
+    kind: Literal["note"] = Field("note", description="A text to read, with no answer")
 
     def check_own_rules(self) -> None:
         if self.check or self.correct:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from random import Random
 from typing import Literal
 
+from pydantic import Field
+
 from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, within
 from app.domain.columns import Column
 from app.domain.phrases import _
@@ -18,7 +20,7 @@ _SAMPLE_RANGE = 50
 class NumberItem(Item):
     own_fields = ("min", "max")
 
-    kind: Literal["number"] = "number"
+    kind: Literal["number"] = Field("number", description="A number to type")
 
     @property
     def is_numeric(self) -> bool:

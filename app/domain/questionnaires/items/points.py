@@ -74,8 +74,8 @@ class LikertItem(PointsItem):
 
     own_fields = ("labels",)
 
-    kind: Literal["likert"] = "likert"
-    labels: tuple[OneLine, ...] = Field((), description="The points, from 1 up")
+    kind: Literal["likert"] = Field("likert", description="A rating on labelled points, which count from 1")
+    labels: tuple[OneLine, ...] = Field((), description="The label of each point, from 1 up")
 
     def check_own_rules(self) -> None:
         if len(self.labels) < 2:
@@ -108,10 +108,12 @@ class SliderItem(PointsItem):
 
     own_fields = ("labels", "min", "max")
 
-    kind: Literal["slider"] = "slider"
+    kind: Literal["slider"] = Field(
+        "slider", description="A rating on a line of points, with labels only at its ends"
+    )
     labels: tuple[OneLine, ...] = Field((), description="The low end, then the high end")
-    min: int | None = Field(None, description="0 if empty")
-    max: int | None = Field(None, description="100 if empty")
+    min: int | None = Field(None, description="The point at the low end; 0 if empty")
+    max: int | None = Field(None, description="The point at the high end; 100 if empty")
 
     def check_own_rules(self) -> None:
         if len(self.labels) not in (0, 2):

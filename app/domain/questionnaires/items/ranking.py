@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Literal
 
+from pydantic import Field
+
 from app.domain.base import Refused
 from app.domain.columns import Column
 from app.domain.faults import FaultAt
@@ -25,7 +27,7 @@ class RankingItem(PartedItem):
 
     own_fields = ("options",)
 
-    kind: Literal["ranking"] = "ranking"
+    kind: Literal["ranking"] = Field("ranking", description="Options to put in order")
 
     def check_own_rules(self) -> None:
         check_entries(self.options, "options", fewest=2)

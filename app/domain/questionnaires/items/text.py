@@ -3,6 +3,8 @@
 from random import Random
 from typing import Literal
 
+from pydantic import Field
+
 from app.domain.columns import Column
 from app.domain.questionnaires.items.item import Item
 from app.domain.values import Answer, Answers, SingleAnswer
@@ -12,7 +14,7 @@ TYPED_BY_A_BOT = "Typed by a bot"
 
 
 class TextItem(Item):
-    kind: Literal["text"] = "text"
+    kind: Literal["text"] = Field("text", description="A text to type")
 
     def parse(self, text: str) -> str:
         return text

@@ -10,7 +10,7 @@ from app.domain.conditions import Rule, as_number
 from app.domain.faults import FaultAt
 from app.domain.study.hypotheses.subset import tidied_subset
 from app.domain.value_labels import Labels
-from app.domain.values import AnyCase, OneLine
+from app.domain.values import AnyCase, OneLine, Shorthand
 
 MAX_HYPOTHESES = 40
 MAX_COVARIATES = 10
@@ -43,7 +43,7 @@ def _is_none(value: object) -> bool:
     return value is None
 
 
-Names = Annotated[tuple[str, ...], BeforeValidator(_as_texts)]
+Names = Annotated[tuple[str, ...], Shorthand(_as_texts, json_schema_input_type=str)]
 # The levels on each of its two sides.
 Contrast = Annotated[tuple[Names, ...], BeforeValidator(_as_sides)]
 HypothesisId = Annotated[
@@ -61,13 +61,15 @@ class Hypothesis(Authored):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    id: HypothesisId
+    id: HypothesisId = Field(description="A short name for the report and the export, like H1")
     claim: OneLine | None = _optional(None, "What you expect, in a sentence of your own", max_length=500)
-    outcome: OneLine = Field(description="A measure, an item or a scale")
+    outcome: OneLine = Field(description="A measure, an item, a scale or a rating")
     label: OneLine | None = _optional(None, "What the report calls the outcome", max_length=80)
     counts: Names = _optional((), "Where the outcome is a choice: the answers whose share is compared")
-    factor: OneLine
-    contrast: Contrast = _optional((), "The first side less the second. Without it, all levels are compared")
+    factor: OneLine = Field(description="The factor whose levels are compared")
+    contrast: Contrast = _optional(
+        (), "Two levels, of which the second is taken from the first. Without it, all are compared"
+    )
     interaction: OneLine | None = _optional(None, "A second factor, on which the difference depends")
     interaction_contrast: Contrast = _optional((), "The two sides of the second factor")
     covariates: Names = _optional((), "What the model adjusts for", max_length=MAX_COVARIATES)
@@ -75,11 +77,11 @@ class Hypothesis(Authored):
         default_factory=dict, description="Use only the rows of which this holds", exclude_if=not_
     )
     direction: Annotated[Direction, AnyCase, Labels(higher="Higher", lower="Lower")] | None = _optional(
-        None, "Of the first side, for a one-sided test"
+        None, "What you expect of the first side. The test is then one-sided"
     )
-    equivalence: Annotated[tuple[float, float] | None, BeforeValidator(_as_bounds)] = _optional(
-        None, "The difference lies between these bounds, on the outcome's own scale"
-    )
+    equivalence: Annotated[
+        tuple[float, float] | None, Shorthand(_as_bounds, json_schema_input_type=float)
+    ] = _optional(None, "The difference lies between these bounds, on the outcome's own scale")
     model: (
         Annotated[
             Model,

@@ -34,13 +34,13 @@ def _optional(default: Any, description: str, **more: Any) -> Any:
 
 
 class Level(Value):
-    value: int = Field(title="Number", ge=-100, le=100)
-    description: OneLine = Field(max_length=500)
+    value: int = Field(title="Number", ge=-100, le=100, description="As the export has it")
+    description: OneLine = Field(max_length=500, description="What earns this rating")
 
 
 class Code(Value):
     value: ColumnName = Field(title="Name", description="As the export has it, like cost")
-    description: OneLine = Field(max_length=500)
+    description: OneLine = Field(max_length=500, description="When this code applies")
 
 
 class Rubric(Authored):
@@ -60,7 +60,7 @@ class Rubric(Authored):
             request="The participant's request in an open task",
             action="Something written in a task, such as an e-mail",
         ),
-    ] = Field(title="Text to rate")
+    ] = Field(title="Text to rate", description="Which of the participants' texts raters get")
     item: OneLine | None = _optional(None, "The item whose answers are rated")
     actions: Annotated[tuple[OneLine, ...], OneOrSeveral] = _optional((), "The actions that hold the text")
     parameter: OneLine | None = _optional(None, "Their parameter that is rated, such as body")

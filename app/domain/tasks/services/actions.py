@@ -10,14 +10,14 @@ from decimal import Decimal
 from operator import not_
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from app.domain.base import Value
 from app.domain.tasks.services.cells import Spoken, Written
 from app.domain.tasks.services.columns import Label, Typed
 from app.domain.tasks.services.tables import MAX_COLUMNS, ByName
 from app.domain.value_labels import Labels
-from app.domain.values import ColumnName, OneLine
+from app.domain.values import ColumnName, OneLine, Shorthand
 
 MAX_RULES = 20
 
@@ -65,8 +65,10 @@ _IN_WORDS = re.compile(rf"\{{?([\w.]+)\}}? ({'|'.join(_COMPARISONS)})(?: (.+))?"
 class Parameter(Typed):
     """One that is named like a column of the action's table is of that column's type, and is put there."""
 
-    optional: bool = Field(False, exclude_if=not_)
-    help: Sentence | None = Field(None, exclude_if=not_, description="For participants and the model")
+    optional: bool = Field(False, exclude_if=not_, description="A call may leave it out")
+    help: Sentence | None = Field(
+        None, exclude_if=not_, description="What it means, for participants and the model"
+    )
     least: Decimal | None = Field(
         None, exclude_if=lambda least: least is None, description="The lowest number. If empty, 0"
     )
@@ -74,8 +76,10 @@ class Parameter(Typed):
 
 class Condition(Value):
     column: str = Field(description="A column or a parameter, such as status or product.stock")
-    test: Annotated[Comparison, Spoken, _COMPARISON_LABELS] = "is"
-    value: Formula = Field("", description="Such as closed, {quantity} or {today}")
+    test: Annotated[Comparison, Spoken, _COMPARISON_LABELS] = Field(
+        "is", description="How it is compared with the value"
+    )
+    value: Formula = Field("", description="What it is compared with, such as closed, {quantity} or {today}")
 
 
 def _from_words(given: object) -> object:
@@ -91,47 +95,77 @@ def _as_list(given: object) -> object:
     return [given] if isinstance(given, str | dict) else given
 
 
+_Condition = Annotated[Condition, Shorthand(_from_words, json_schema_input_type=str)]
 Conditions = Annotated[
-    tuple[Annotated[Condition, BeforeValidator(_from_words)], ...],
-    BeforeValidator(_as_list),
+    tuple[_Condition, ...],
     Field(max_length=MAX_RULES),
+    Shorthand(_as_list, json_schema_input_type=_Condition),
 ]
 
 
 class Refusal(Value):
     """Refuses a call if all its conditions hold, or, with a table, if a row there meets them all."""
 
-    where: Conditions = Field(min_length=1, title="Conditions")
+    where: Conditions = Field(
+        min_length=1, title="Conditions", description="The call is refused if all of these hold"
+    )
     table: str | None = Field(None, exclude_if=not_, description="Looks for a row of this table")
     if_none: bool = Field(False, exclude_if=not_, description="Refuses if that table has no such row")
     say: Sentence = Field(description="What the participant reads")
 
 
 class Change(Value):
-    column: str = Field(description="Of the action's row, such as status, or of another, as product.stock")
-    how: Annotated[Literal["set", "add", "subtract", "clear"], Spoken, _CHANGE_LABELS] = "set"
+    column: str = Field(
+        description="A column of the action's row, like status, or of another, like product.stock"
+    )
+    how: Annotated[Literal["set", "add", "subtract", "clear"], Spoken, _CHANGE_LABELS] = Field(
+        "set", description="What is done with the value"
+    )
     value: Formula = Field("", description="Such as closed, {quantity} or {product.price}")
     times: Formula = Field("", exclude_if=not_, description="Multiplies a number")
 
 
 class TableAction(Value):
-    name: ColumnName
-    does: Annotated[Verb, Spoken, _VERB_LABELS]
-    table: str
+    name: ColumnName = Field(description="What tasks and the model call it, like place_order")
+    does: Annotated[Verb, Spoken, _VERB_LABELS] = Field(description="What it does with the table")
+    table: str = Field(description="The name of the table that it works on")
     label: Label | None = Field(None, exclude_if=not_, description="Its title. If empty, the name")
-    purpose: Sentence | None = Field(None, exclude_if=not_, description="For participants and the model")
-    says: Sentence | None = Field(
-        None, exclude_if=not_, title="Card's sentence", description="With parameters in braces"
+    purpose: Sentence | None = Field(
+        None, exclude_if=not_, description="What it is for. Participants and the model read this"
     )
-    parameters: tuple[Annotated[Parameter, ByName], ...] = Field((), exclude_if=not_, max_length=MAX_COLUMNS)
+    says: Sentence | None = Field(
+        None,
+        exclude_if=not_,
+        title="Card's sentence",
+        description="With parameters in braces",
+    )
+    parameters: tuple[Annotated[Parameter, ByName], ...] = Field(
+        (),
+        exclude_if=not_,
+        max_length=MAX_COLUMNS,
+        description="What a call gives. If empty, those that are usual for what it does",
+    )
     where: Conditions = Field((), exclude_if=not_, description="The rows that a search or a list keeps to")
-    refuse: tuple[Refusal, ...] = Field((), exclude_if=not_, max_length=MAX_RULES)
-    changes: tuple[Change, ...] = Field((), exclude_if=not_, max_length=MAX_RULES)
+    refuse: tuple[Refusal, ...] = Field(
+        (),
+        exclude_if=not_,
+        max_length=MAX_RULES,
+        description="Rules that refuse a call. The first that applies does so, and nothing changes",
+    )
+    changes: tuple[Change, ...] = Field(
+        (),
+        exclude_if=not_,
+        max_length=MAX_RULES,
+        description="What a call changes, besides storing its parameters",
+    )
     result: Sentence | None = Field(
-        None, exclude_if=not_, title="Result's sentence", description="With parameters or columns in braces"
+        None,
+        exclude_if=not_,
+        title="Result's sentence",
+        description="With parameters or columns in braces",
     )
     columns: tuple[str, ...] = Field(
-        (), exclude_if=not_, description="Those that a result shows. All, if empty"
+        (), exclude_if=not_, description="The columns that a result shows. All, if empty"
     )
     on_card: tuple[str, ...] = Field(
         (),

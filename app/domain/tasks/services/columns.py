@@ -11,7 +11,7 @@ from app.domain.base import Value, spelled, when_authored
 from app.domain.tables.rows import header_name
 from app.domain.tasks.services.cells import Convention, Kind, Spoken, Written
 from app.domain.value_labels import Labels
-from app.domain.values import OneLine
+from app.domain.values import OneLine, Shorthand
 
 MAX_OPTIONS = 50
 _LONGEST_NAME = 60
@@ -50,7 +50,9 @@ def _listed(given: object) -> object:
 Name = Annotated[str, when_authored(_usable)]
 Label = Annotated[OneLine, Field(max_length=100)]
 Currency = Annotated[str, BeforeValidator(_in_capitals), spelled("[A-Z]{3}", "give a code such as EUR")]
-Options = Annotated[tuple[Written, ...], BeforeValidator(_listed), Field(max_length=MAX_OPTIONS)]
+Options = Annotated[
+    tuple[Written, ...], Field(max_length=MAX_OPTIONS), Shorthand(_listed, json_schema_input_type=str)
+]
 
 
 _KIND_LABELS = Labels(
@@ -75,13 +77,19 @@ _CONVENTION_LABELS = Labels(
 class Typed(Value):
     """What a column and a parameter have in common."""
 
-    name: Name
+    name: Name = Field(description="What rules and sentences call it, like unit_price")
     label: Label | None = Field(
         None, exclude_if=not_, description="What participants read. If empty, the name"
     )
-    type: Annotated[Kind, Spoken, _KIND_LABELS] | None = Field(None, exclude_if=not_)
-    options: Options = Field((), exclude_if=not_, description="Of a choice")
-    currency: Currency | None = Field(None, exclude_if=not_, description="Of money, such as EUR")
+    type: Annotated[Kind, Spoken, _KIND_LABELS] | None = Field(
+        None,
+        exclude_if=not_,
+        description="What it holds. If empty, a column gets the type that its cells show",
+    )
+    options: Options = Field((), exclude_if=not_, description="The values that a choice can have")
+    currency: Currency | None = Field(
+        None, exclude_if=not_, description="The code of an amount's currency, such as EUR"
+    )
     row_of: str | None = Field(None, exclude_if=not_, description="The table whose keys it holds")
 
     @property

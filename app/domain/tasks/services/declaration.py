@@ -27,8 +27,10 @@ MAX_TASK_ROWS = 100
 
 class TableService(Authored):
     name: Slug = Field(description="What a task gives as its service")
-    tables: tuple[Table, ...] = Field((), max_length=MAX_TABLES)
-    actions: tuple[TableAction, ...] = Field((), max_length=MAX_ACTIONS)
+    tables: tuple[Table, ...] = Field((), max_length=MAX_TABLES, description="What the service holds")
+    actions: tuple[TableAction, ...] = Field(
+        (), max_length=MAX_ACTIONS, description="What the assistant can do with the tables"
+    )
 
     def check_rules(self) -> None:
         check_service(self.tables, self.actions)

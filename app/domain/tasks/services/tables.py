@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import BeforeValidator, Field, ModelWrapValidatorHandler, ValidationInfo, model_validator
+from pydantic import Field, ModelWrapValidatorHandler, ValidationInfo, model_validator
 
 from app.domain.base import STORED, Value
 from app.domain.faults import FaultAt
 from app.domain.tasks.services.cells import Written, folded, quoted, read_cell, tidied
 from app.domain.tasks.services.columns import MAX_OPTIONS, Column, Label, Name, label_of, name_from
 from app.domain.tasks.services.inference import Unreadable, inferred
+from app.domain.values import Shorthand
 
 MAX_ROWS = 2_000
 MAX_COLUMNS = 20
@@ -24,19 +25,27 @@ def _named(given: object) -> object:
     return {"name": given} if isinstance(given, str) else given
 
 
-ByName = BeforeValidator(_named)
+ByName = Shorthand(_named, json_schema_input_type=str)
 Columns = tuple[Annotated[Column, ByName], ...]
 
 
 class Table(Value):
     """As it is written, it may lack its key, and any columns that its rows show."""
 
-    name: Name
+    name: Name = Field(description="What actions call it")
     label: Label | None = Field(None, description="What participants read. If empty, the name")
     key: str = Field("", description="The column that tells the rows apart. If empty, the first")
-    in_panel: bool = Field(True, title="In the side panel")
-    columns: Columns = ()
-    rows: tuple[dict[str, Written], ...] = ()
+    in_panel: bool = Field(
+        True,
+        title="In the side panel",
+        description="The side panel shows its first rows, and those that have changed",
+    )
+    columns: Columns = Field(
+        (),
+        description="Any columns of which there is more to say than the rows show. With no rows, list"
+        " them all",
+    )
+    rows: tuple[dict[str, Written], ...] = Field((), description="Each row's cells, by their columns' names")
 
     @model_validator(mode="wrap")
     @classmethod

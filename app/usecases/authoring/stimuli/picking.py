@@ -4,45 +4,69 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, get_args
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from app.domain.base import Value
 from app.domain.faults import FaultAt, Location
 from app.domain.stimuli.runs import RecordedRun, Speaker
 from app.domain.stimuli.stimulus import Stimulus
 from app.domain.tables.records import listing
-from app.domain.values import AnyCase, Slug
+from app.domain.value_labels import Labels
+from app.domain.values import AnyCase, Shorthand, Slug
 
 _SPEAKERS = get_args(get_args(Speaker)[0])
 _RANGE = re.compile(r"(\d{1,6})(?: ?[-\u2013] ?(\d{1,6}|end))?")
-_AsList = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
+
+
+def _as_list(given: object) -> object:
+    return given if isinstance(given, list) else [given]
+
+
 # Each is a step's number in the recording, a range like 3-5 or 20-end, or a speaker.
-_Steps = Annotated[tuple[str, ...], _AsList]
+_Steps = Annotated[tuple[str, ...], Shorthand(_as_list, json_schema_input_type=str)]
 
 
 class Pick(Value):
     """`run` is its id in the file, or its place there from 1. `id` and `text` replace its own."""
 
-    run: str
-    id: Slug | None = None
-    text: str | None = None
-    outcome: Annotated[Literal["right", "wrong"] | None, AnyCase] = None
-    faulty: _Steps | None = None
-    trim: _Steps = ()
-    tags: dict[str, str] = Field(default_factory=dict)
+    run: str = Field(description="Its id in the file, or its place there from 1")
+    id: Slug | None = Field(None, description="Its name in the study, in place of its own")
+    text: str | None = Field(None, description="The text above it, in place of its own")
+    outcome: (
+        Annotated[Literal["right", "wrong"], AnyCase, Labels(right="It went right", wrong="It went wrong")]
+        | None
+    ) = Field(None, description="Whether the run went right, in place of what the recording says")
+    faulty: _Steps | None = Field(
+        None,
+        description="The steps at which it went wrong: numbers, ranges like 3-5 and 20-end, or a speaker",
+    )
+    trim: _Steps = Field(
+        (), description="The steps that participants are not shown. Steps count from 1 before any are trimmed"
+    )
+    tags: dict[str, str] = Field(default_factory=dict, description="Labels to add to its own")
 
 
-_JustItsName = BeforeValidator(lambda pick: {"run": pick} if isinstance(pick, str) else pick)
+_JustItsName = Shorthand(
+    lambda pick: {"run": pick} if isinstance(pick, str) else pick, json_schema_input_type=str
+)
+_Pick = Annotated[Pick, _JustItsName]
 
 
 class FileEntry(Value):
     """`trim` and `tags` hold for all that it gives."""
 
-    file: str
-    pick: Annotated[tuple[Annotated[Pick, _JustItsName], ...], _AsList] = ()
-    keep_others: bool = False
-    trim: _Steps = ()
-    tags: dict[str, str] = Field(default_factory=dict)
+    file: str = Field(
+        description="A table or a file of recorded runs beside the study file, or the name of a built-in"
+        " table"
+    )
+    pick: Annotated[tuple[_Pick, ...], Shorthand(_as_list, json_schema_input_type=_Pick)] = Field(
+        (), description="What to take, in this order. All, if empty"
+    )
+    keep_others: bool = Field(False, description="Take the rest too, after those that are picked")
+    trim: _Steps = Field(
+        (), description="The steps that participants are not shown, in every run of the file"
+    )
+    tags: dict[str, str] = Field(default_factory=dict, description="Labels for all that the file gives")
 
     def chosen_from(self, stimuli: Sequence[Stimulus]) -> Iterator[Stimulus]:
         """Those that are picked, in that order. With no picks, all. Raises `FaultAt`."""

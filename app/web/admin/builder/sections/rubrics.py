@@ -92,7 +92,8 @@ def _scheme(entered: Entered) -> Iterator[Part]:
         yield Rows("codes", "Codes", noun="code", members=parts_for(Code), starts_with=2)
     else:
         help = help_for(Rubric, "levels")
-        yield Rows("levels", "Levels", help=help, noun="level", members=parts_for(Level), starts_with=3)
+        members = [replace(part, help="") for part in parts_for(Level)]
+        yield Rows("levels", "Levels", help=help, noun="level", members=members, starts_with=3)
 
 
 def _shown(rubric: Rubric) -> JsonValue:

@@ -72,7 +72,7 @@ def _item(study: Study, asks_position: bool, is_shuffled: bool, rule: Part, item
 def _more(asks_position: bool, is_shuffled: bool, rule: Part, item: Entered) -> Iterator[Part]:
     kind = kinds.kind_of(item)
     if kind.is_question:
-        yield replace(input_for(Item, "required"), label="An answer is required")
+        yield replace(input_for(Item, "required"), label="An answer is required", help="")
     if kind.is_question and not issubclass(kind, RowsItem):
         yield replace(input_for(Item, "check", refreshes=True), label="Use it as a check")
         if item.text("check"):
