@@ -5,11 +5,8 @@ from copy import copy
 from dataclasses import dataclass
 from itertools import tee
 
-from pydantic import JsonValue
-
-from app.domain.faults import Location
 from app.web.admin.builder.forms.boxes import GroupBox
-from app.web.admin.builder.forms.parts import Part
+from app.web.admin.builder.forms.parts import Part, Wrapper
 from app.web.admin.builder.forms.sheet import Sheet
 
 
@@ -64,20 +61,10 @@ class _Fold:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Folded(Part):
+class _Folded(Wrapper):
     """A part in a fold. The first one draws the whole fold, and the others draw nothing."""
 
-    part: Part
     draws: _Fold | None
-
-    def fill_in_default(self, sheet: Sheet, path: str) -> None:
-        self.part.fill_in_default(sheet, path)
-
-    def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
-        self.part.write(sheet, path, value)
-
-    def read(self, sheet: Sheet, path: str, location: Location) -> JsonValue:
-        return self.part.read(sheet, path, location)
 
     def view(self, sheet: Sheet, path: str) -> GroupBox:
         if self.draws:

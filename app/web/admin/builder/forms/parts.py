@@ -42,6 +42,22 @@ class Part(ABC):
         """Gives the part its first text, if the sheet has none for it."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Wrapper(Part):
+    """Leaves the value to another part, and changes only how that is shown."""
+
+    part: Part
+
+    def fill_in_default(self, sheet: Sheet, path: str) -> None:
+        self.part.fill_in_default(sheet, path)
+
+    def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
+        self.part.write(sheet, path, value)
+
+    def read(self, sheet: Sheet, path: str, location: Location) -> JsonValue:
+        return self.part.read(sheet, path, location)
+
+
 # The parts of a group or a row. A function runs lazily, so a later part can depend on an earlier one's text.
 Members = Sequence[Part] | Callable[[Entered], Iterable[Part]]
 

@@ -5,10 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from pydantic import JsonValue
-
 from app.domain.base import Refused
-from app.domain.faults import Location
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
 from app.usecases.authoring.example_worlds import examples_for
@@ -18,7 +15,7 @@ from app.web.admin.builder.forms.boxes import GroupBox, ListBox
 from app.web.admin.builder.forms.folds import folded
 from app.web.admin.builder.forms.from_models import options_for
 from app.web.admin.builder.forms.inputs import Input, Select, Tick
-from app.web.admin.builder.forms.parts import Group, Part
+from app.web.admin.builder.forms.parts import Group, Part, Wrapper
 from app.web.admin.builder.forms.section import ROOT
 from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject
@@ -128,19 +125,8 @@ def _fold(extra: Extra, sheet: Sheet) -> Iterator[Part]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Hidden(Part):
+class _Hidden(Wrapper):
     """A part of a fold that has no effect in this study. It keeps its value, and shows only if faulty."""
-
-    part: Part
-
-    def fill_in_default(self, sheet: Sheet, path: str) -> None:
-        self.part.fill_in_default(sheet, path)
-
-    def write(self, sheet: Sheet, path: str, value: JsonValue) -> None:
-        self.part.write(sheet, path, value)
-
-    def read(self, sheet: Sheet, path: str, location: Location) -> JsonValue:
-        return self.part.read(sheet, path, location)
 
     def view(self, sheet: Sheet, path: str) -> Field | GroupBox | ListBox:
         fold = self.part.view(sheet, path)
