@@ -8,6 +8,7 @@ from app.domain.trial.features.asking import AskingStage
 from app.domain.trial.features.stopping import countdown, pausing
 from app.domain.trial.features.stopping.state import HoldReason, Interruptions, StoppingSettings
 from app.domain.trial.setup import Setup
+from app.domain.trial.stages import AT_AN_ACTION
 from app.domain.trial.state import Trial
 
 
@@ -26,7 +27,8 @@ class StoppingView(NamedTuple):
     may_pause: bool
     under_way: bool
     is_over: bool
-    awaits_answer: bool
+    # The page has the Stop button now.
+    offers_stop: bool
     countdown_seconds: int
     counting: bool
     seconds_left: float
@@ -39,12 +41,14 @@ class StoppingView(NamedTuple):
 def view_of(setup: Setup, trial: Trial) -> StoppingView:
     own, state = setup.settings.of(StoppingSettings), trial.state_of(Interruptions)
     counting = countdown.is_counting(trial)
+    under_way = pausing.is_under_way(trial)
+    awaits_them = trial.stage is AskingStage.ANSWERING or trial.stage in AT_AN_ACTION
     return StoppingView(
         may_stop=own.may_stop,
         may_pause=(own.may_stop or counting) and pausing.has_pauses_left(trial),
-        under_way=pausing.is_under_way(trial),
+        under_way=under_way,
         is_over=pausing.is_over(trial),
-        awaits_answer=trial.stage is AskingStage.ANSWERING,
+        offers_stop=own.may_stop and not trial.finish and (under_way or awaits_them),
         countdown_seconds=own.countdown_seconds,
         counting=counting,
         seconds_left=max(countdown.seconds_left(setup, trial), 0) if counting else 0,
