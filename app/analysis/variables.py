@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
 from app.domain.columns import Column
+from app.domain.languages.english import capitalized
 from app.domain.measures.rating import RUBRIC, Basis
 from app.domain.participation.events import STATUSES
 from app.domain.questionnaires.items.checkboxes import CheckboxesItem
@@ -155,7 +156,7 @@ def label(name: str) -> str:
 def heading(name: str) -> str:
     """A column's label with a capital first, and its other letters as they are."""
     words = label(name)
-    return words[:1].upper() + words[1:]
+    return capitalized(words)
 
 
 def of_people(versions: Sequence[Study]) -> Variables:

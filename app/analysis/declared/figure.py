@@ -13,6 +13,7 @@ from app.analysis.declared.units import is_share
 from app.analysis.declared.verdicts import Verdict
 from app.analysis.report.parts import Drawing
 from app.analysis.report.svg import COLOURS, drawn, wrapped
+from app.domain.languages.english import capitalized
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses.in_words import outcome_label
 from app.domain.study.hypotheses.plan import Group, Plan
@@ -121,7 +122,7 @@ def _format_outcome_axis(axes: Axes, plan: Plan, shown: ShownData) -> None:
     if plan.outcome.kind == "time":
         label += " (s, log scale)" if shown.is_logarithmic else " (s)"
     _show_whole_range(axes, plan)
-    axes.set_xlabel(wrapped(label[0].upper() + label[1:], _CHARACTERS_ACROSS_AXIS))
+    axes.set_xlabel(wrapped(capitalized(label), _CHARACTERS_ACROSS_AXIS))
     _plain_frame(axes)
 
 

@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails
 
 from app.domain.base import Refused
 from app.domain.faults import Location, field_name, place_in_words
+from app.domain.languages.english import capitalized
 from app.usecases.authoring.reasons import cause_among, is_side_effect, locations_of, reason_for
 from app.usecases.authoring.yaml_faults import WIDE_SPACE, syntax_refusal, text_in
 
@@ -99,7 +100,7 @@ class Document:
     def _message(self, location: Location, reason: str) -> str:
         if not self.name:
             place = place_in_words(location)
-            return f"{place[:1].upper()}{place[1:]}: {reason}" if place else reason
+            return f"{capitalized(place)}: {reason}" if place else reason
         for start, other in self.parts.items():
             inside = location[len(start) :]
             is_in_its_file = location[: len(start)] == start and inside and inside[:1] in other.lines

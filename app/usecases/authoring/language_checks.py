@@ -6,6 +6,7 @@ from functools import cache
 
 from app.domain.languages.catalogues import shipped_for
 from app.domain.languages.codes import ENGLISH, PSEUDO, language_name, locale_of
+from app.domain.languages.english import first_few
 from app.domain.question_tasks.question import Question
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.check import Check
@@ -40,12 +41,11 @@ def language_checks(study: Study) -> Iterator[Check]:
         yield Check("note", f"Planlab's {language_name(shipped)} is model-translated", advice)
     yield _phrases_check(study, name)
     if parts := _built_in_parts(study):
-        more = f", and {len(parts) - _MOST_NAMED} more" if len(parts) > _MOST_NAMED else ""
         advice = f"Planlab does not translate a study's own texts. Rewrite in {name}"
         yield Check(
             "warning",
             "Built-in texts are left in English",
-            f"{advice}: {', '.join(parts[:_MOST_NAMED])}{more}.",
+            f"{advice}: {first_few(parts, _MOST_NAMED)}.",
         )
 
 

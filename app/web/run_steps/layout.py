@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from app.domain.languages.english import capitalized
 from app.domain.phrases import _
 from app.web.http.language import translated
 from app.web.run_steps.data import beginning_of_data, data_in, pieces_of, printable
@@ -64,7 +65,7 @@ def label_of(key: object) -> str:
         return name
     words = [word if word.isupper() else word.lower() for word in _WORD_BREAK.split(name)]
     label = " ".join(_CAPITALS.get(word, word) for word in words)
-    return label[0].upper() + label[1:]
+    return capitalized(label)
 
 
 def plain(value: object) -> str:

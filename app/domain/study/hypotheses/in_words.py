@@ -1,5 +1,7 @@
 """A planned test in words, for the builder, the pre-registration and the report."""
 
+from app.domain.languages.english import capitalized
+from app.domain.phrases import Figure
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses.declaration import Model
 from app.domain.study.hypotheses.measures import Table
@@ -51,7 +53,7 @@ def comparison(study: Study, plan: Plan) -> str:
         sentence = _two_sides(plan, f"the measure “{outcome}”", first)
     if hypothesis.only:
         sentence += f", where {subset(study, plan)}"
-    return f"{sentence[0].upper()}{sentence[1:]}."
+    return f"{capitalized(sentence)}."
 
 
 def _two_sides(plan: Plan, subject: str, sides: list[str]) -> str:
@@ -93,9 +95,7 @@ def model(study: Study, plan: Plan) -> str:
         terms.append("a baseline for each place in the order of blocks")
     terms += [f"{one.label} as a covariate" for one in plan.covariates]
     name = MODEL_NAMES[plan.model]
-    sentences = [
-        f"{name[0].upper()}{name[1:]} on one value per {ROW_NOUNS[plan.table]}, with {_listed(terms)}."
-    ]
+    sentences = [f"{capitalized(name)} on one value per {ROW_NOUNS[plan.table]}, with {_listed(terms)}."]
     if len(plan.strata) > 1:
         others = _listed([factor_label(study.factor[one]) for one in plan.other_factors])
         sentences.append(f"The levels of {others} weigh equally.")
@@ -133,4 +133,4 @@ def correction(study: Study) -> str:
 
 
 def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]])) if words else ""
+    return Figure.joined(words, "and")

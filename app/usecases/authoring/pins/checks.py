@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from app.domain.base import Refused
+from app.domain.languages.english import first_few
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
 from app.domain.study.pins import Pin
@@ -107,5 +108,4 @@ def _tasks_of(pins: Iterable[Pin], study: Study) -> list[str]:
 
 
 def _listed(tasks: list[str]) -> str:
-    more = f" and {len(tasks) - _MOST_LISTED} more" if len(tasks) > _MOST_LISTED else ""
-    return ", ".join(tasks[:_MOST_LISTED]) + more
+    return first_few(tasks, _MOST_LISTED, " and")

@@ -8,6 +8,7 @@ import itertools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from app.domain.languages.english import first_few
 from app.domain.study.definition import Study
 from app.domain.study.factors import MAX_COMBINATIONS, cell_name
 from app.usecases.authoring.renaming.design import NewDesign
@@ -98,6 +99,4 @@ def _changes(what: str, before: Mapping[str, Any], after: Mapping[str, Any], des
 
 
 def _listed(cells: Iterable[str]) -> str:
-    names = list(cells)
-    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + more
+    return first_few(cells, _MOST_LISTED, " and")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from app.domain.base import Refused
+from app.domain.languages.english import capitalized
 from app.domain.media import Media
 from app.domain.media.names import Names
 from app.domain.participation.pages.containers import BlockPage, GroupPage
@@ -157,7 +158,7 @@ def mark_run(installation: Installation, slug: str, who: str, name: str, marks: 
         except Faulty as faulty:
             for field, form_field in (("id", "id"), ("text", "request"), ("tags", "tags")):
                 if reason := faulty.faults.get(("stimuli", stimuli.index(new), field)):
-                    raise Refused.at(form_field, f"{reason[0].upper()}{reason[1:]}.") from None
+                    raise Refused.at(form_field, f"{capitalized(reason)}.") from None
             raise
 
     def part(study: Study) -> object:

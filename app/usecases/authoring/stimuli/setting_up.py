@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from app.domain.base import Refused
+from app.domain.languages.english import capitalized
 from app.domain.participation.judging.advice import level_names
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.stimuli import StimuliPage
@@ -126,7 +127,7 @@ def add_factor(
             return study_from_form(installation, data)
         except Faulty as faulty:
             if reason := faulty.faults.get(("factors", len(draft.factors), "name")):
-                raise Refused.at("name", f"{reason[0].upper()}{reason[1:]}.") from None
+                raise Refused.at("name", f"{capitalized(reason)}.") from None
             for location, reason in faulty.faults.items():
                 if location[:3] == ("factors", len(draft.factors), "levels") and location[3:]:
                     raise Refused(f"Change the heading of the level “{location[3]}”: {reason}.") from None

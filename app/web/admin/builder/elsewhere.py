@@ -8,6 +8,7 @@ from flask import url_for
 from pydantic_core import to_jsonable_python
 
 from app.domain.faults import Location, place_in_words
+from app.domain.languages.english import capitalized
 from app.domain.study.definition import Study
 from app.usecases.authoring.drafts import data_of
 from app.web.admin.builder.forms.marks import STEP, marks_in
@@ -64,7 +65,7 @@ def place_of(slug: str, draft: Study, location: Location, refused: Any = None) -
     for entry in (entry for entries in MENU.values() for entry in entries):
         if location and entry.name == _ENTRIES.get(str(location[0])):
             return Place(f"{entry.label}{STEP}{words}", entry.address(slug))
-    return Place(words[:1].upper() + words[1:])
+    return Place(capitalized(words))
 
 
 def _forms_for(

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
+from app.domain.languages.english import capitalized
 from app.domain.participation.route import percent_done
 from app.domain.study.definition import Study
 from app.domain.study.labels import cell_label, factor_label
@@ -144,7 +145,7 @@ def _level_chooser(study: Study, spot: Spot, arrival: Arrival) -> Chooser:
         codes.setdefault(cell_label(factors, within), level_code(within))
     label = joined(map(factor_label, factors))
     value = codes.get(cell_label(factors, page.sure_levels), level_code(arrival.within))
-    return Chooser(label[:1].upper() + label[1:], value, {"": {code: name for name, code in codes.items()}})
+    return Chooser(capitalized(label), value, {"": {code: name for name, code in codes.items()}})
 
 
 def _on_levels(study: Study, spot: Spot, arrival: Arrival) -> list[str]:

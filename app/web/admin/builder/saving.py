@@ -7,6 +7,7 @@ from typing import Any, Self
 from flask import request
 
 from app.domain.faults import Location, place_in_words
+from app.domain.languages.english import capitalized
 from app.domain.plans.differences import Change
 from app.domain.reasons import NEEDED
 from app.usecases.authoring.documents import Faulty
@@ -82,7 +83,7 @@ def placed(faults: Mapping[Location, str], refused: Any = None) -> list[tuple[Pl
 
 def _sentence(place: str, reason: str) -> str:
     text = f"{place}: {reason}" if place else reason
-    return text[:1].upper() + text[1:]
+    return capitalized(text)
 
 
 def _with_advice(location: Location, reason: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from app.domain.languages.english import capitalized
 from app.web.admin.builder.forms.boxes import GroupBox, ListBox
 from app.web.fields import Field
 
@@ -25,7 +26,7 @@ def marks_in(box: Field | GroupBox | ListBox, around: tuple[str, ...] = ()) -> I
     if isinstance(box, ListBox):
         for row in box.rows:
             # A row's own label, like “level 2”, says which list it is in.
-            yield from marks_in(row.contents, (*around, row.label[:1].upper() + row.label[1:]))
+            yield from marks_in(row.contents, (*around, capitalized(row.label)))
     elif isinstance(box, GroupBox):
         inside = around if box.fold else (*around, box.label)
         for child in box.children:

@@ -10,6 +10,7 @@ from pydantic import JsonValue
 
 from app.domain.conditions import COMPARISONS
 from app.domain.faults import Location
+from app.domain.languages.english import capitalized
 from app.domain.questionnaires.items.item import Item
 from app.domain.settings import PIPED_SETTINGS, PROMPTS, Settings
 from app.domain.study.definition import Study
@@ -67,7 +68,7 @@ def rule_part(study: Study, unsaved_items: Iterable[Item] = ()) -> Rows:
     subjects = {}
     for factor in study.factors:
         levels = [(level, level_label(factor, level)) for level in factor.levels]
-        subjects[f"factor.{factor.name}"] = Subject(_capital(factor_label(factor)), levels, _FACTORS)
+        subjects[f"factor.{factor.name}"] = Subject(capitalized(factor_label(factor)), levels, _FACTORS)
     for item in (study.item | {item.id: item for item in unsaved_items}).values():
         subjects |= _subjects_of(item)
     if study.all_tasks:
@@ -112,10 +113,6 @@ def _settings(study: Study) -> dict[str, Subject]:
         for name, heading in headings.items()
         if name not in (*PROMPTS, *PIPED_SETTINGS)
     }
-
-
-def _capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
 
 
 def _picker(subjects: Mapping[str, Subject], other_rows: Mapping[str, str]) -> GroupedSelect:

@@ -16,6 +16,7 @@ from werkzeug.datastructures import MultiDict
 
 from app.domain.base import Refused
 from app.domain.faults import Location, place_in_words
+from app.domain.languages.english import capitalized
 from app.web.admin.builder.forms.out_of_view import KEPT, unpacked
 from app.web.fields import TICK_SEPARATOR
 
@@ -71,7 +72,7 @@ class Sheet:
         is_only_entry = rest == (0,) and "\n" not in self.texts.get(self.paths[nearest], "\n").strip(" ")
         if rest and not is_only_entry:
             reason = f"{place_in_words(rest)}: {reason}"
-        self.errors.setdefault(self.paths[nearest], reason[:1].upper() + reason[1:])
+        self.errors.setdefault(self.paths[nearest], capitalized(reason))
         return True
 
     def has_error_within(self, path: str) -> bool:

@@ -12,6 +12,7 @@ from pydantic import JsonValue
 from app.domain.base import Refused
 from app.domain.conditions import as_number
 from app.domain.faults import FaultAt, Location
+from app.domain.languages.english import capitalized
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses import in_words
 from app.domain.study.hypotheses.declaration import MAX_HYPOTHESES, Hypothesis
@@ -146,7 +147,7 @@ def _more(study: Study, measures: Measures, outcome: Measure | None, entered: En
     if len(study.factors) > 1:
         yield from _SECOND.parts(study, entered, "Interaction with", help, False)
     yield replace(input_for(Hypothesis, "label"), label="Outcome's label")
-    models = [(name, words[0].upper() + words[1:]) for name, words in in_words.MODEL_NAMES.items()]
+    models = [(name, capitalized(words)) for name, words in in_words.MODEL_NAMES.items()]
     yield replace(input_for(Hypothesis, "model"), options=models)
     yield replace(input_for(Hypothesis, "tasks_as_sample"), options=[("true", "Yes"), ("false", "No")])
     covariate = GroupedSelect(

@@ -1,5 +1,6 @@
 """A study's measures as the form of a hypothesis offers them: with labels, and by where they are taken."""
 
+from app.domain.languages.english import capitalized
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses.measures import Measure, Measures
 from app.domain.study.hypotheses.planning import is_in_every_model
@@ -27,7 +28,7 @@ def named(measures: Measures, written: str) -> Measure | None:
 
 
 def label_of(measure: Measure) -> str:
-    return measure.label[:1].upper() + measure.label[1:]
+    return capitalized(measure.label)
 
 
 def outcomes(study: Study, measures: Measures) -> OptionGroups:

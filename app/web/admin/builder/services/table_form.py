@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from app.domain.base import Refused
+from app.domain.languages.english import capitalized
 from app.domain.tables.rows import SuppliedTable, lines_of, rows_of
 from app.domain.tasks.services.cells import NUMBERS
 from app.domain.tasks.services.columns import Column, name_from
@@ -254,7 +255,7 @@ class TableForm:
             return Document("", data).validate(Column)
         except Faulty as faulty:
             for location, reason in faulty.faults.items():
-                self.sheet.errors[f"{path}.{location[0]}"] = reason[:1].upper() + reason[1:]
+                self.sheet.errors[f"{path}.{location[0]}"] = capitalized(reason)
             return column
 
     def _mark(self, reason: str, name: str) -> None:
@@ -263,7 +264,7 @@ class TableForm:
                 reason
             )
         else:
-            self.sheet.errors["rows"] = reason[:1].upper() + reason[1:]
+            self.sheet.errors["rows"] = capitalized(reason)
 
     def _column_in(self, reason: str) -> str | None:
         """The reader's reasons begin with the column that they are about, if there is one."""
