@@ -12,12 +12,13 @@ from app.analysis.loading import read_data
 from app.analysis.reading import BLOCKS, manifest
 from app.analysis.report.files import write_report
 from app.analysis.report.parts import Report, ReportSection
-from app.analysis.report.phrases import counted, listed, significance_level
+from app.analysis.report.phrases import listed, significance_level
 from app.analysis.results import ResultKey, Results
 from app.analysis.sections import notices
 from app.analysis.sections.appendix import exploratory_sections
 from app.analysis.sections.flow import drop_out, flow
 from app.analysis.sections.methods import further_methods, methods
+from app.domain.base import counted
 from app.domain.study.definition import Study
 from app.domain.trial.assistants import SCRIPTED
 

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import pandas as pd
 
 from app.analysis.derived import by_version
-from app.analysis.report.phrases import counted, listed
+from app.analysis.report.phrases import listed
 from app.analysis.variables import YES_NO, Variables
+from app.domain.base import counted
 from app.domain.measures import trust
 from app.domain.questionnaires.typed_numbers import LARGEST, MAX_DIGITS
 from app.domain.study.definition import Study

@@ -8,7 +8,7 @@ import click
 from app.assistant.factory import with_model
 from app.cli.models import listed, model_options, progress_bar
 from app.config import Config
-from app.domain.base import Refused
+from app.domain.base import Refused, counted
 from app.domain.languages.codes import ENGLISH, standard_code
 from app.domain.question_tasks.question import Question, bank_fault
 from app.domain.settings import Settings
@@ -105,7 +105,7 @@ def pairs(folder: Path, study: str | None) -> None:
     file = folder / "reward-pairs.csv"
     count = write_pairs(_read_study(folder, study), file)
     click.echo(
-        f"Wrote {count:,} pairs to {file}. Fill in the scores, and save it as"
+        f"Wrote {counted(count, 'pair')} to {file}. Fill in the scores, and save it as"
         f" {folder / 'proxies' / 'NAME.csv'}"
     )
 

@@ -130,3 +130,9 @@ def written(text: str, limit: int, field: str) -> str:
     if not text.strip():
         raise Refused.at(field, _("Please write something first."))
     return within(text, limit, field)
+
+
+def counted(count: float, one: str, several: str = "") -> str:
+    """A count with its noun, for researchers: “1 trial”, “1,200 trials”, “0.5 hours”, “2 people”."""
+    figure = f"{count:,.0f}" if count % 1 == 0 else f"{count:,g}"
+    return f"{figure} {one if count == 1 else several or f'{one}s'}"

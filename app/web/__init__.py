@@ -8,6 +8,7 @@ from flask import Flask, Response
 from flask.templating import Environment
 from jinja2 import StrictUndefined
 
+from app.domain.base import counted
 from app.paths import data_folder
 from app.usecases.installation import Installation
 from app.usecases.operations.throttling import TryCounter
@@ -73,6 +74,7 @@ def create_app(installation: Installation, public: bool = False) -> Flask:
     markup.register(app)
     app.add_template_global(RememberedMacros(), "remembered")
     app.add_template_global(zip)
+    app.add_template_global(counted)
     language.register(app)
     run_steps.register(app)
     click_watch.register(app)

@@ -36,7 +36,7 @@ KILLS = int(os.environ.get("PLANLAB_TEST_KILLS", "2"))
 MODEL_FAULTS = {
     "The endpoint answered HTTP 500.": Reply({}, 500),
     "The endpoint answered HTTP 429.": Reply({}, 429, {"Retry-After": "1"}),
-    "No answer within 1 seconds.": Reply({"slow": "x" * 200}, trickle=True),
+    "No answer within 1 second.": Reply({"slow": "x" * 200}, trickle=True),
 }
 
 TALKING_AND_STEPPING_IN = {

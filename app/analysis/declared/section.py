@@ -12,8 +12,9 @@ from app.analysis.declared.verdicts import Verdict, family_of, with_interval
 from app.analysis.inference import Analysis
 from app.analysis.reading.people_and_trials import is_unassigned
 from app.analysis.report.parts import HypothesisAccount, ReportSection, ReportTable
-from app.analysis.report.phrases import DASH, counted, listed
+from app.analysis.report.phrases import DASH, listed
 from app.analysis.results import ALL, ResultKey, Results
+from app.domain.base import counted
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses import in_words
 from app.domain.study.hypotheses.declaration import Hypothesis

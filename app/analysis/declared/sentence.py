@@ -6,7 +6,8 @@ from statistics import fmean
 from app.analysis.declared.finding import Interval
 from app.analysis.declared.units import Unit, p_equals, ratio_of, statistic_of, unit_of
 from app.analysis.declared.verdicts import Verdict
-from app.analysis.report.phrases import counted, listed, significance_level
+from app.analysis.report.phrases import listed, significance_level
+from app.domain.base import counted
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses import in_words
 from app.domain.study.hypotheses.plan import Plan, Side

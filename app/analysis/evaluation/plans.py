@@ -8,9 +8,10 @@ from app.analysis.evaluation.invalid_replies import invalid_reply_notices
 from app.analysis.reading.sheets import read_unedited
 from app.analysis.report.files import write_report
 from app.analysis.report.parts import Report, ReportSection, ReportTable
-from app.analysis.report.phrases import count_of, counted
+from app.analysis.report.phrases import count_of
 from app.analysis.results import ALL, Numbers, ResultKey, Results
 from app.analysis.statistics.estimates import share
+from app.domain.base import counted
 
 
 def report_on_plans(file: Path) -> Report:

@@ -10,9 +10,11 @@ from app.analysis.evaluation.invalid_replies import invalid_reply_notices
 from app.analysis.reading.sheets import read_unedited
 from app.analysis.report.files import write_report
 from app.analysis.report.parts import Chart, Panel, Report, ReportPart, ReportSection, ReportTable
-from app.analysis.report.phrases import DASH, count_of, counted, estimate, listed, number, percent
+from app.analysis.report.phrases import DASH, count_of, estimate, listed, number, percent
 from app.analysis.results import ALL, Numbers, ResultKey, Results
 from app.analysis.statistics.estimates import describe, present, share
+from app.domain.base import counted
+from app.domain.study.labels import mode_label
 from app.domain.trial.assistants import SCRIPTED
 from app.domain.trial.modes import ALL_MODES, EXECUTORS, PLANNING_MODES
 
@@ -46,7 +48,7 @@ def report_on_runs(file: Path) -> Report:
 
 def _summary(runs: pd.DataFrame) -> str:
     modes = runs["mode"].unique()
-    where = f"mode {modes[0]}" if len(modes) == 1 else f"each of {len(modes)} modes"
+    where = f"mode {mode_label(modes[0])}" if len(modes) == 1 else f"each of {len(modes)} modes"
     summary = (
         f"{counted(len(runs), 'run')}: {counted(runs['run'].max(), 'repeat')} in {where},"
         f" on {listed(runs['task'], _MOST_TASKS_LISTED)}."
@@ -90,7 +92,7 @@ class _ModelRuns:
             name=f"{self._prefix}success",
             title="Success by mode",
             y_label="Right outcome",
-            panels=[Panel("", list(success), {ALL: list(success.values())})],
+            panels=[Panel("", list(map(mode_label, success)), {ALL: list(success.values())})],
             sentence=(
                 "The 95% intervals are Wilson's, over runs. They speak of these tasks, and not of tasks in"
                 " general."
@@ -108,7 +110,12 @@ class _ModelRuns:
             self._add("acc_e", mode, passes)
             numbers = success[mode]
             rows.append(
-                [mode, number(numbers["n"], 0), estimate(numbers, "mean"), *map(number, passes.values())]
+                [
+                    mode_label(mode),
+                    number(numbers["n"], 0),
+                    estimate(numbers, "mean"),
+                    *map(number, passes.values()),
+                ]
             )
         if ks:
             sentence = "pass^k is the chance that k runs of one task all succeed, averaged over tasks."
@@ -170,7 +177,7 @@ class _ModelRuns:
         sentence: str,
     ) -> ReportTable:
         """A table in which `row` gives each mode's texts by their headings."""
-        rows = [{"Mode": mode, **row(mode, self._by_mode[mode])} for mode in modes]
+        rows = [{"Mode": mode_label(mode), **row(mode, self._by_mode[mode])} for mode in modes]
         texts = [list(by_heading.values()) for by_heading in rows]
         return ReportTable(self._prefix + name, title, list(rows[0]), texts, sentence)
 
@@ -193,7 +200,7 @@ class _ModelRuns:
         return ReportTable(
             f"{self._prefix}tasks",
             "The best mode for each task",
-            [*word_headings, *self._by_mode],
+            [*word_headings, *map(mode_label, self._by_mode)],
             rows,
             sentence,
             word_columns=len(word_headings),

@@ -11,9 +11,10 @@ from app.analysis.helpfulness import estimates, model, reading, scores
 from app.analysis.helpfulness.scores import FEATURES, FEWEST_RUNS, MAJORITY
 from app.analysis.inference import Analysis
 from app.analysis.report.parts import Chart, Panel, ReportPart, ReportSection, ReportTable
-from app.analysis.report.phrases import DASH, count_of, counted, estimate, listed, number, p_value
+from app.analysis.report.phrases import DASH, count_of, estimate, listed, number, p_value
 from app.analysis.results import ALL, ResultKey, Results, Undefined
 from app.analysis.statistics.estimates import share, share_of_ones, with_interval
+from app.domain.base import counted
 
 _TITLE = "Which plans help"
 # A pair is clear if the model is at least so sure which plan helps more.
@@ -73,7 +74,8 @@ def _intro(
     intro = (
         f"Included participants made {counted(len(comparisons), 'comparison')}, and"
         f" {counted(len(attempts), 'first attempt')} count. Of {counted(len(plan_scores), 'plan')},"
-        f" {undetermined:,} are undetermined and left out, since a plan and a rival each need {FEWEST_RUNS}"
+        f" {counted(undetermined, 'is', 'are')} undetermined and left out,"
+        f" since a plan and a rival each need {FEWEST_RUNS}"
         " runs. plan_scores.csv has them all."
     )
     if len(reported):

@@ -10,8 +10,9 @@ from app.analysis.derived import by_version
 from app.analysis.reading import BLOCKS
 from app.analysis.reading.people_and_trials import join_people, refuse_repeats, require_where_present
 from app.analysis.reading.sheets import find_sheet, read_sheet
-from app.analysis.report.phrases import counted, listed
+from app.analysis.report.phrases import listed
 from app.analysis.variables import Variables
+from app.domain.base import counted
 from app.domain.study.definition import Study
 
 

@@ -8,8 +8,8 @@ from pydantic import ValidationError
 
 from app.analysis.reading import ANALYSED
 from app.analysis.reading.sheets import find_sheet
-from app.analysis.report.phrases import counted, listed
-from app.domain.base import Refused
+from app.analysis.report.phrases import listed
+from app.domain.base import Refused, counted
 from app.domain.tables.manifest import CORRECTIONS, MANIFEST, UNFINISHED, FixedTests, ListedFile, Manifest
 
 # An export begins all its tables at once. By these it is known, even if it left no note of being unfinished.

@@ -93,10 +93,3 @@ def listed(words: Iterable[str], most: int | None = _MOST_LISTED) -> str:
         return ""
     *others, last = distinct
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def counted(count: float, noun: str) -> str:
-    """A count with its noun: `1 trial`, `1,200 trials`."""
-    if count == 1:
-        return f"1 {noun}"
-    return f"{count:,.0f} {noun}s"

@@ -7,6 +7,7 @@ from app.analysis.inference import Analysis
 from app.analysis.reading import BLOCKS, PEOPLE
 from app.analysis.report.parts import ReportTable
 from app.analysis.results import ALL, ResultKey
+from app.domain.base import counted
 from app.domain.study.definition import Study
 from app.domain.study.factors import cell_name
 from app.domain.study.labels import cell_label, told_apart
@@ -76,6 +77,7 @@ def _on_balance(counts: list[int]) -> str:
     if min(counts) == max(counts):
         return ""
     return (
-        f"The orders have from {min(counts):,} to {max(counts):,} participants. As far as they are uneven, an"
+        f"The orders have from {min(counts):,} to {counted(max(counts), 'participant')}."
+        " As far as they are uneven, an"
         " effect of position can pass for one of the levels."
     )

@@ -12,12 +12,10 @@ from app.analysis.report.parts import (
     ReportSection,
     ReportTable,
 )
-from app.analysis.report.phrases import (
-    counted,
-)
 from app.analysis.results import ALL, ResultKey
 from app.analysis.sections.significance import file_family, tests_table, tests_tables
 from app.analysis.variables import EFFORT
+from app.domain.base import counted
 from app.domain.study.factors import Factor
 from app.domain.study.labels import factor_label
 

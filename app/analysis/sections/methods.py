@@ -11,15 +11,12 @@ from app.analysis.reading.people_and_trials import is_unassigned
 from app.analysis.report.parts import (
     ReportSection,
 )
-from app.analysis.report.phrases import (
-    counted,
-    listed,
-    significance_level,
-)
+from app.analysis.report.phrases import listed, significance_level
 from app.analysis.sections import pinned_answers, procedure
 from app.analysis.sections.planted_errors import plants_errors
 from app.analysis.sections.rated_texts import rated_texts
 from app.analysis.sections.stimuli.methods import stimuli, stimulus_details
+from app.domain.base import counted
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses import in_words
@@ -257,7 +254,7 @@ def _exclusions(study: Study) -> str:
     if rules.max_failed_attention_checks == 0:
         reasons.append("failed an attention check")
     elif rules.max_failed_attention_checks is not None:
-        reasons.append(f"failed more than {rules.max_failed_attention_checks} attention checks")
+        reasons.append(f"failed more than {counted(rules.max_failed_attention_checks, 'attention check')}")
     if least := rules.min_seconds_per_stimulus:
         reasons.append(f"took a median of less than {least:g} s for a stimulus")
     if rules.max_low_quality_plans is not None:

@@ -8,10 +8,10 @@ from app.analysis.report.phrases import count_of
 from app.analysis.results import ALL, ResultKey
 from app.analysis.sections.tables import ShareRow
 from app.analysis.statistics.estimates import one_if, share_of_ones
+from app.domain.study.labels import mode_label
 from app.domain.trial.modes import ALL_MODES
 
 _TITLE = "Modes and fidelity"
-_LABELS = {"plan_react": "plan and react"}
 _SENTENCE = (
     "A routed trial counts under the executor that ran it. A plan is preserved if the declared actions"
     " ran in order and no others did, whether it was the assistant or the participant that departed"
@@ -40,7 +40,7 @@ def modes(analysis: Analysis) -> ReportSection | None:
         corner="Trials",
         rows={measure: row.label for measure, row in rows.items() if row.values.count()},
         columns=[mode for mode in ALL_MODES if mode in set(executors)],
-        column_label=lambda mode: _LABELS.get(mode, mode),
+        column_label=mode_label,
         entry=entry,
         sentence=_SENTENCE,
     )

@@ -5,10 +5,8 @@ from pathlib import Path
 
 from app.analysis.data import StudyData
 from app.analysis.reading import BLOCKS, JUDGEMENTS, PEOPLE, TRIALS, manifest
-from app.analysis.report.phrases import (
-    counted,
-    listed,
-)
+from app.analysis.report.phrases import listed
+from app.domain.base import counted
 from app.domain.trial.assistants import ABILITIES, SCRIPTED
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from app.analysis.data import StudyData
+from app.domain.base import counted
 
 _COUNTS = ("replies_pinned", "replies_edited", "replies_live")
 
@@ -22,9 +23,10 @@ def sentences(data: StudyData) -> Iterator[str]:
     if data.has(*_COUNTS):
         pinned, edited, live = (data.trials[name].sum() for name in _COUNTS)
         yield (
-            f"Of the {pinned + edited + live:,.0f} replies in the analysed trials, {pinned:,.0f} were pinned"
-            f" as the model gave them, {edited:,.0f} were pinned after we had edited them, and"
-            f" {live:,.0f} were live."
+            f"Of the {counted(pinned + edited + live, 'reply', 'replies')} in the analysed trials,"
+            f" {counted(pinned, 'was', 'were')} pinned"
+            f" as the model gave them, {counted(edited, 'was', 'were')} pinned after we had edited them, and"
+            f" {counted(live, 'was', 'were')} live."
         )
     elif any(pin.edited for pin in study.pins):
         yield "We edited some of those replies."

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from app.analysis.report.phrases import counted, listed
+from app.analysis.report.phrases import listed
 from app.analysis.wording import plain, rule_in_words
+from app.domain.base import counted
 from app.domain.conditions import tests_in
 from app.domain.languages.catalogues import shipped_for
 from app.domain.languages.codes import ENGLISH, PSEUDO, language_name, locale_of

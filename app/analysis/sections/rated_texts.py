@@ -8,7 +8,8 @@ import pandas as pd
 
 from app.analysis.data import StudyData
 from app.analysis.reading.text_ratings import read_text_ratings
-from app.analysis.report.phrases import counted, number
+from app.analysis.report.phrases import number
+from app.domain.base import counted
 from app.domain.study.definition import Study
 from app.domain.study.plain_text import plain
 from app.domain.study.rubrics.agreement import agreement_under

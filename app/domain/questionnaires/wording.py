@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from app.domain.base import Refused
+from app.domain.base import Refused, counted
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.questionnaires.statements import Statement, statements_of, with_statements
 from app.domain.questionnaires.wording_lists import ids_by_number, read_list
@@ -130,7 +130,8 @@ def _reworded_by_id(layout: _Layout, items: dict[str, Statement]) -> dict[str, S
             raise Refused(f"Line {line}: item {name} has no text.")
         if any(cells[layout.width :]):
             raise Refused(
-                f"Line {line} has more than {layout.width} columns. Put quotes around text with commas."
+                f"Line {line} has more than {counted(layout.width, 'column')}."
+                " Put quotes around text with commas."
             )
         reworded[name] = _with_labels(items[name], labels, line)._replace(text=text)
     return reworded

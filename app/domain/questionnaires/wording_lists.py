@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from string import ascii_lowercase
 
-from app.domain.base import Refused
+from app.domain.base import Refused, counted
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.questionnaires.statements import numbered_ids, statements_of
 from app.domain.tables.rows import rows_of
@@ -100,8 +100,8 @@ def _matched_in_order(lines: list[str], questionnaire: Questionnaire) -> dict[st
     ids = numbered_ids(questionnaire)
     if len(lines) != len(ids) or not lines:
         raise Refused(
-            f"The text has {len(lines)} lines and does not name each by an item's id, but there are "
-            f"{len(ids)} items besides the checks. {_ADVICE}"
+            f"The text has {counted(len(lines), 'line')} and does not name each by an item's id, but there "
+            f"{'is' if len(ids) == 1 else 'are'} {counted(len(ids), 'item')} besides the checks. {_ADVICE}"
         )
     if any("\t" in line for line in lines) or all(map(_ID_LIKE_CELL.match, lines)):
         all_ids = ", ".join(statement.id for statement in statements_of(questionnaire))

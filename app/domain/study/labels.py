@@ -177,6 +177,11 @@ def measure_label(name: str) -> str:
     return _with_spaces(name).replace(".", ": ")
 
 
+def mode_label(mode: str) -> str:
+    """Short enough for a table's heading, which the builder's label is not."""
+    return "plan and react" if mode == "plan_react" else mode
+
+
 def factor_label(factor: Factor) -> str:
     return factor.title or _with_spaces(factor.name)
 

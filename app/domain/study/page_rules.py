@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from app.domain.base import counted
 from app.domain.faults import FaultAt
 from app.domain.participation.pages.containers import BlockPage
 from app.domain.participation.pages.sitting_break import BreakPage
@@ -74,7 +75,7 @@ def _task_count_faults(study: "Study") -> Iterator[FaultAt]:
     placed = [one for one in study.outline if isinstance(one.page, TasksPage)]
     counts = [one.page.count for one in placed if isinstance(one.page, TasksPage)]
     if study.task_draw and study.task_draw > len(study.tasks):
-        yield FaultAt(("task_draw",), f"there are only {len(study.tasks)} tasks to draw from")
+        yield FaultAt(("task_draw",), f"the study has only {counted(len(study.tasks), 'task')} to draw from")
     if len({one.is_in_block for one in placed}) > 1:
         yield FaultAt(placed[-1].location, "put all pages of kind tasks into blocks, or none")
     if None in counts[:-1] or (study.tasks and not counts):

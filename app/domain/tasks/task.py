@@ -20,7 +20,7 @@ from pydantic import (
 )
 from pydantic.json_schema import SkipJsonSchema
 
-from app.domain.base import STORED, Refused, Value, when_authored
+from app.domain.base import STORED, Refused, Value, counted, when_authored
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.tree import Plan
 from app.domain.tasks.errors import PlantedError
@@ -230,7 +230,7 @@ class Task(Value):
         steps = len(parse_plan(plan).steps) if plan else 0
         covered = sum(entry.steps if isinstance(entry, StepGroup) else 1 for entry in given)
         if covered != steps:
-            raise ValueError(f"this covers {covered} primary steps, and the plan has {steps}")
+            raise ValueError(f"this covers {counted(covered, 'primary step')}, and the plan has {steps}")
         return given
 
     @field_validator("checkpoints")
@@ -239,7 +239,9 @@ class Task(Value):
         if info.context != STORED and given and (plan := info.data.get("plan")):
             steps = len(parse_plan(plan).steps)
             if given[-1] > steps:
-                raise ValueError(f"there is no step {given[-1]}, since the plan has {steps} primary steps")
+                raise ValueError(
+                    f"there is no step {given[-1]}, since the plan has {counted(steps, 'primary step')}"
+                )
         return given
 
     @cached_property

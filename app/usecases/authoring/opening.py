@@ -64,7 +64,10 @@ def _with_better_formats(installation: Installation, probes: Sequence[Probe], dr
         by_level = {levels[factor.name]: answer_format for levels, answer_format in needed}
         if all(by_level[levels[factor.name]] == answer_format for levels, answer_format in needed):
             return _with_format_by_level(draft, factor, by_level)
-    raise Refused("The study's models must be asked in different ways. Set answer_format to prompt for all.")
+    raise Refused(
+        "The study's models must be asked in different ways. Under Assistant, choose “By the prompt alone”"
+        " (answer_format prompt) for all."
+    )
 
 
 def _formats_needed(

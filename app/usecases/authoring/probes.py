@@ -15,6 +15,7 @@ from app.domain.settings import Settings
 from app.domain.study.check import Check
 from app.domain.tasks.task import Task
 from app.domain.trial.settings import AnswerFormat
+from app.domain.value_labels import value_labels
 from app.usecases.authoring.pins.coverage import needs_no_model
 from app.usecases.authoring.study_models import brief_for, filled_draft, model_settings
 from app.usecases.installation import Installation
@@ -36,6 +37,10 @@ class Probe(NamedTuple):
     settings: Settings
     check: Check
     better_format: AnswerFormat | None = None
+
+
+def _format_in_words(answer_format: AnswerFormat) -> str:
+    return f"“{value_labels(Settings, 'answer_format')[answer_format]}” (answer_format {answer_format})"
 
 
 def probe_models(installation: Installation, slug: str, plans: bool = True) -> list[Probe]:
@@ -95,10 +100,10 @@ class _Prober:
             if not other.usable:
                 continue
             if settings.answer_format != "auto":
-                advice = f"It works with answer_format {answer_format}."
+                advice = f"It works with {_format_in_words(answer_format)}."
                 return Probe(settings, _check(settings, as_set, advice))
             trouble = _IGNORES_SCHEMA if as_set.ignores_schema else as_set.finding
-            advice = f"{trouble} So opening the study sets answer_format to {answer_format}."
+            advice = f"{trouble} So opening the study chooses {_format_in_words(answer_format)}."
             return Probe(settings, _check(settings, other, advice), answer_format)
         return Probe(settings, _check(settings, as_set))
 

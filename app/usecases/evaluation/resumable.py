@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, NamedTuple
 from pydantic_core import to_json
 
 from app.assistant.llm.chat import Outage
-from app.domain.base import Refused
+from app.domain.base import Refused, counted
 
 MAX_RUNS = 100_000
 Row = dict[str, Any]
@@ -71,7 +71,8 @@ def run_remaining(file: Path, runs: Sequence[PlannedRun], concurrency: int, prog
                 list(pool.map(do, remaining))
         except Outage as outage:
             advice = "put that right, and run it again" if outage.lasting else "do the same again to go on"
-            raise Refused(f"{outage} {len(rows):,} of {len(planned):,} runs are kept; {advice}.") from None
+            kept = f"{len(rows):,} of {counted(len(planned), 'run')} {'is' if len(rows) == 1 else 'are'} kept"
+            raise Refused(f"{outage} {kept}; {advice}.") from None
     return [rows[key] for key in planned]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from app.domain.base import Refused
+from app.domain.base import Refused, counted
 from app.domain.faults import FaultAt
 from app.domain.questionnaires.items.item import Item
 from app.domain.study.definition import Study
@@ -104,7 +104,7 @@ def exclusions(study: Study) -> Iterator[str]:
     if _excludes_inattentive(study):
         excluded.append(f"fails {_more_than(rules.max_failed_attention_checks or 0, 'attention check')}")
     if least := rules.min_seconds_per_stimulus:
-        excluded.append(f"takes less than {least:g} seconds for a stimulus, by their median time")
+        excluded.append(f"takes less than {counted(least, 'second')} for a stimulus, by their median time")
     if (most := rules.max_low_quality_plans) is not None:
         excluded.append(
             f"leaves {_more_than(most, 'plan')} with a quality of {rules.low_quality} or less, on the scale"
@@ -183,7 +183,7 @@ def sample_size(study: Study) -> Iterator[str]:
 def _targets(study: Study, targets: dict[str, int]) -> Iterator[str]:
     total, sizes = sum(targets.values()), set(targets.values())
     if len(targets) == 1:
-        yield f"The target is {total:,} participants."
+        yield f"The target is {counted(total, 'participant')}."
     elif len(sizes) == 1:
         yield f"The target is {total:,} participants: {min(sizes):,} in each of {len(targets)} cells."
     else:
@@ -193,7 +193,8 @@ def _targets(study: Study, targets: dict[str, int]) -> Iterator[str]:
     inattentive = ", is excluded for failing attention checks," if _excludes_inattentive(study) else ""
     yield (
         "The study takes nobody new once every cell has its target, whatever the results. A place is given to"
-        f" someone else if its holder ends early{inattentive} or is idle for {study.idle_minutes:g} minutes."
+        f" someone else if its holder ends early{inattentive} or is idle for"
+        f" {counted(study.idle_minutes, 'minute')}."
         " Whoever comes back may still finish, so a cell can end above its target. People who are excluded on"
         " other grounds are not replaced."
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from app.domain.base import counted
 from app.domain.participation.page import Page
 from app.domain.participation.pages.containers import BlockPage, GroupPage
 from app.domain.participation.pages.outside import OutsidePage
@@ -58,7 +59,8 @@ def _arrangement(study: Study, placed: PlacedPage) -> Iterator[str]:
             yield f"Its pages come once for each level of {factors}, in counterbalanced order."
         case GroupPage() as group:
             if group.draw:
-                yield f"Each person gets {group.draw} of its {len(group.pages)} pages, drawn at random."
+                pages = counted(len(group.pages), "page")
+                yield f"Each person gets {group.draw} of its {pages}, drawn at random."
             if group.shuffle:
                 yield "Its pages come in random order."
         case TasksPage(count=count):
@@ -72,15 +74,15 @@ def _arrangement(study: Study, placed: PlacedPage) -> Iterator[str]:
             yield f"Each person gets {min(count or usable, usable)} of {usable}, in random order."
         case BreakPage() as page:
             opens, closes = page.opens_after_hours, page.closes_after_hours
-            yield f"The next sitting can begin from {opens:g} until {closes:g} hours later."
+            yield f"The next sitting can begin from {opens:g} until {counted(closes, 'hour')} later."
         case OutsidePage(address=address):
             site = _SITE.match(address)
             yield f"It sends people to {site[1] if site else 'another website'}, with their pseudonym."
         case TimedPage() as page:
             if page.min_seconds:
-                yield f"It can be left after {page.min_seconds} seconds."
+                yield f"It can be left after {counted(page.min_seconds, 'second')}."
             if page.max_seconds:
-                yield f"It ends after {page.max_seconds} seconds."
+                yield f"It ends after {counted(page.max_seconds, 'second')}."
 
 
 def _share_of_stimuli(study: Study, pool: Pool) -> str:
@@ -109,7 +111,8 @@ def _tasks_here(study: Study, placed: PlacedPage, count: int | None) -> Iterator
 
 
 def _share_of_tasks(study: Study) -> str:
-    tasks = f"{study.task_count} of the {len(study.tasks)} tasks" if study.task_draw else "every task"
+    drawn = f"{study.task_count} of the {counted(len(study.tasks), 'task')}"
+    tasks = drawn if study.task_draw else "every task"
     if any(task.when for task in study.tasks):
         tasks = (
             f"up to {tasks}, among those whose condition holds"

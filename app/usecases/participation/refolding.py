@@ -3,6 +3,7 @@
 from pydantic import ValidationError
 from sqlalchemy import Connection
 
+from app.domain.base import counted
 from app.domain.events import ImpossibleEvent
 from app.domain.participation.state import State, fold
 from app.storage.maintenance import erasure
@@ -38,7 +39,9 @@ def refolded(row: ParticipantRow, entries: list[log.LogEntry]) -> State:
             raise DamagedLog(f"event {seq} is missing")
     fewest_events = states.events_in(row.state) or 1
     if len(entries) < fewest_events:
-        raise DamagedLog(f"the stored state differs from the log, which ends after {len(entries)} events")
+        raise DamagedLog(
+            f"the stored state differs from the log, which ends after {counted(len(entries), 'event')}"
+        )
     try:
         return fold(entry.event for entry in entries)
     except ValidationError as error:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from app.domain.base import Refused
+from app.domain.base import Refused, counted
 from app.domain.study.definition import Study
 from app.domain.study.spending import Spending
 from app.storage.queries import audit_log, studies, tallies
@@ -27,7 +27,8 @@ def budget_obstacle(db: Connection, study_id: int, study: Study) -> str | None:
     spent = sum(model.tokens for model in tallies.models(db, study_id))
     if spent < cap:
         return None
-    return f"The study has used {spent:,} tokens, and its cap is {cap:,}. Raise it, and open a new version."
+    used = counted(spent, "token")
+    return f"The study has used {used}, and its cap is {cap:,}. Raise it, and open a new version."
 
 
 def check_budget(db: Connection, study_id: int, study: Study | None) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from app.analysis.report.phrases import counted, listed
+from app.analysis.report.phrases import listed
+from app.domain.base import counted
 from app.domain.participation.judging.deciding import advice_is_right
 from app.domain.participation.pages.stimuli import BY_ADVICE, BY_OUTCOME, tag_of
 from app.domain.stimuli.stimulus import Stimulus

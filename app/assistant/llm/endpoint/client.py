@@ -13,6 +13,7 @@ import openai
 
 from app.assistant.llm.chat import ChatRequest, Completion, Endpoint, Outage
 from app.assistant.llm.endpoint.responses import read_error_response, read_response
+from app.domain.base import counted
 
 MAX_RETRY_AFTER_SECONDS = 600
 MAX_REPLY_BYTES = 2_000_000
@@ -26,7 +27,7 @@ def send(endpoint: Endpoint, request: ChatRequest) -> Completion:
     try:
         raw = asyncio.run_coroutine_threadsafe(_post(endpoint, request), loop).result()
     except (TimeoutError, openai.APITimeoutError):
-        raise Outage(f"No answer within {endpoint.timeout:g} seconds.") from None
+        raise Outage(f"No answer within {counted(endpoint.timeout, 'second')}.") from None
     except _TooLong:
         raise Outage(f"The reply was longer than the limit of {MAX_REPLY_BYTES:,} bytes.") from None
     except openai.APIStatusError as error:

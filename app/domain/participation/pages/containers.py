@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field, PositiveInt
 
-from app.domain.base import Authored
+from app.domain.base import Authored, counted
 from app.domain.faults import FaultAt
 from app.domain.participation.page import Page, RoutePage, RouteSoFar, order_key
 from app.domain.values import ColumnName, OneOrSeveral
@@ -47,7 +47,7 @@ class GroupPage(Authored, Page):
 
     def check_rules(self) -> None:
         if self.draw and self.draw > len(self.pages):
-            raise FaultAt(("draw",), f"there are only {len(self.pages)} pages to draw from")
+            raise FaultAt(("draw",), f"the group has only {counted(len(self.pages), 'page')} to draw from")
 
     @property
     def inner_pages(self) -> tuple[Page, ...]:

@@ -12,6 +12,8 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BeforeValidator
 
+from app.domain.base import counted
+
 Kind = Literal["text", "long_text", "whole_number", "number", "money", "day", "time", "yes_no", "choice"]
 # What settles “1,500” and “03/04/2026”.
 Convention = Literal["decimal_point", "decimal_comma", "day_first", "month_first"]
@@ -184,7 +186,7 @@ def _number(text: str, kind: Kind, convention: Convention) -> str:
     if len(whole) > MOST_DIGITS:
         raise ValueError(f"{quoted(text)} has more than {MOST_DIGITS} digits; give it the type text")
     if len(decimals.rstrip("0")) > most:
-        reason = f"has more than {most} decimals" if most else "is not a whole number"
+        reason = f"has more than {counted(most, 'decimal')}" if most else "is not a whole number"
         raise ValueError(f"{quoted(text)} {reason}")
     return plain(amount.value)
 

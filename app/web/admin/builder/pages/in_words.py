@@ -1,5 +1,6 @@
 """A page in a few words: its name, and a line on what it holds."""
 
+from app.domain.base import counted
 from app.domain.participation.facts import Facts
 from app.domain.participation.page import Page
 from app.domain.participation.pages.containers import BlockPage, GroupPage
@@ -22,10 +23,6 @@ _LONGEST_OPENING = 62
 # Reading more of a long text's Markdown would only slow the overview down.
 _MOST_READ = 600
 _TASK_ORDERS = {"latin": "in balanced order", "random": "in random order", "fixed": "in fixed order"}
-
-
-def counted(count: int, one: str, several: str = "") -> str:
-    return f"{count:,} {one if count == 1 else several or f'{one}s'}"
 
 
 def opening(markdown: str, facts: Facts | None = None) -> str:
@@ -99,7 +96,8 @@ def _contents(placed: PlacedPage, facts: Facts) -> str:
             order = "in random order" if page.shuffle else "in this order"
             return f"{page.draw} of these, drawn at random" if page.draw else f"These pages, {order}"
         case BreakPage():
-            return f"People come back after {page.opens_after_hours:g} to {page.closes_after_hours:g} hours"
+            latest = counted(page.closes_after_hours, "hour")
+            return f"People come back after {page.opens_after_hours:g} to {latest}"
         case OutsidePage():
             return opening(page.address)
         case QuestionsPage():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from app.domain.base import counted
 from app.domain.participation.page import Page
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.stimuli import StimuliPage
@@ -11,7 +12,7 @@ from app.domain.study.definition import Study
 from app.domain.study.outline import PlacedPage
 from app.domain.study.plain_text import joined
 from app.usecases.authoring.arranging import number_of
-from app.web.admin.builder.pages.in_words import counted, opening, page_name
+from app.web.admin.builder.pages.in_words import opening, page_name
 from app.web.admin.builder.pages.own_copies import described
 from app.web.admin.builder.pages.places import page_numbered
 

@@ -6,7 +6,7 @@ from functools import cache
 
 from pydantic import JsonValue
 
-from app.domain.base import Refused
+from app.domain.base import Refused, counted
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
@@ -14,7 +14,7 @@ from app.usecases.authoring.study_files import built_in, load_questionnaire, loa
 from app.web.admin.builder.forms.inputs import Select, Tick
 from app.web.admin.builder.forms.parts import Part
 from app.web.admin.builder.forms.sheet import Entered
-from app.web.admin.builder.pages.in_words import counted, opening
+from app.web.admin.builder.pages.in_words import opening
 
 # Ends the name of the tick by which someone agrees to the loss. It is no field of the study.
 AGREED = "-may-go"
