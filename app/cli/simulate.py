@@ -3,7 +3,7 @@
 import click
 
 from app.config import Config
-from app.usecases.fieldwork.rehearsal import FinishedBot, send_bots
+from app.usecases.fieldwork.rehearsal import FinishedBot, note_rehearsal, send_bots
 from app.usecases.installation import open_installation
 from app.web import create_app
 
@@ -18,7 +18,7 @@ def simulate(slug: str, participants: int, url: str | None, concurrency: int, se
     """Send bots through a study's pages. They take no real places, and are marked as bots."""
 
     def show(bot: FinishedBot) -> None:
-        click.echo(f"Bot {bot.number} of {participants} ({bot.persona}): {bot.ending}")
+        click.echo(f"Bot {bot.number} of {participants} ({bot.persona}): {bot.standing}")
 
     with open_installation(Config()) as installation:
         summary = send_bots(
@@ -30,4 +30,5 @@ def simulate(slug: str, participants: int, url: str | None, concurrency: int, se
             concurrency=concurrency,
             on_finished=show,
         )
+        note_rehearsal(installation, slug, participants, summary)
     click.echo(summary)

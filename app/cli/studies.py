@@ -6,7 +6,7 @@ import click
 
 from app.cli.materials import materials
 from app.config import Config
-from app.domain.base import Refused
+from app.domain.base import Refused, counted
 from app.domain.study.definition import Study
 from app.domain.study.media import media_checks
 from app.usecases.authoring.amending import amend_study
@@ -19,7 +19,7 @@ from app.usecases.authoring.media.zip_writing import save_zip
 from app.usecases.authoring.opening import probe_and_open
 from app.usecases.authoring.probes import probe_models
 from app.usecases.authoring.studies import check_slug, create_study, set_status
-from app.usecases.fieldwork.overview import overviews
+from app.usecases.fieldwork.standing import attendances
 from app.usecases.installation import COMMAND_LINE, open_installation
 from app.usecases.operations.verify import verify_study
 
@@ -138,9 +138,9 @@ def amend(slug: str) -> None:
 def list_() -> None:
     """Show each study's status and counts."""
     with open_installation(Config()) as installation:
-        for overview in overviews(installation):
-            counts = f"{overview.count_of()} started, {overview.count_of(status='completed')} completed"
-            click.echo(f"{overview.row.slug}: {overview.row.status}, {counts}")
+        for attendance in attendances(installation):
+            row, total = attendance.overview.row, attendance.total
+            click.echo(f"{row.slug}: {row.status}, {total.started} started, {total.completed} completed")
 
 
 @click.command()
@@ -151,4 +151,5 @@ def verify(slug: str) -> None:
         verification = verify_study(installation, slug)
     if verification.faults:
         raise Refused("\n".join([f"Study “{slug}” does not verify:", *verification.faults]))
-    click.echo(f"Verified {verification.participants:,} participants and {verification.events:,} events.")
+    people, events = counted(verification.participants, "participant"), counted(verification.events, "event")
+    click.echo(f"Verified {people} and {events}.")

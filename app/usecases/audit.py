@@ -24,7 +24,7 @@ class StudySentence(Sentence):
 
     CREATED = "Created the study"
     DEMO_RENEWED = "Renewed the demo from the preset"
-    DELETED = "Deleted the study, with the data of {people:,} participants"
+    DELETED = "Deleted the study, with the data of {people}"
     HISTORY_CLEARED = "Cleared the history of the draft"
     FILE_DELETED = "Deleted for good the media file {name}"
 
@@ -36,7 +36,7 @@ class StudySentence(Sentence):
     RESUMED = "Resumed the study"
     CLOSED = "Closed the study"
 
-    REHEARSAL_STARTED = "Started a rehearsal with {bots} bots"
+    REHEARSAL_STARTED = "Started a rehearsal with {bots}"
     EVALUATION_STARTED = "Started an evaluation without participants"
     RECORDING_STARTED = "Started recording replies to pin"
 
@@ -44,9 +44,9 @@ class StudySentence(Sentence):
     EXCLUDED = "Excluded {pseudonym}"
     LEFT_TO_RULES = "Left {pseudonym} to the exclusion rules"
     ERASED = "Erased {pseudonym}"
-    RECONCILED = "Joined the recruiter's export to {people:,} participants"
+    RECONCILED = "Joined the recruiter's export to {people}"
 
-    BONUS_FILE_MADE = "Made bonus file {number}, of {total} for {people:,} people"
+    BONUS_FILE_MADE = "Made bonus file {number}, of {total} for {people}"
     BONUS_FILE_CANCELLED = "Cancelled bonus file {number}"
     LEFT_OUT_OF_BONUSES = "Withheld the bonus of {pseudonym}"
     PAID_ANYWAY = "Chose to pay, despite any rejection, the bonus of {pseudonym}"

@@ -244,7 +244,9 @@ def test_a_researcher_previews_a_cell_and_downloads_the_data(installation, clien
     Person.consenting(installation, client, "demo").finish()
     page = researcher.page
     page.reload()
-    expect(page.locator("[data-study=demo]")).to_contain_text("1 completed of 1 started")
+    expect(page.locator("[data-study=demo]")).to_contain_text(
+        re.compile(r"Completed\s*1\D.*of 1 started", re.DOTALL)
+    )
     researcher.open_study("demo")
     with page.expect_popup() as popup:
         researcher.press("UP-UE")

@@ -12,6 +12,7 @@ from app.domain.settings import PROMPTS
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
 from app.domain.study.factors import Factor, cell_name
+from app.domain.study.labels import factor_label, level_label
 from app.domain.study.reach import unreachable
 from app.domain.study.schedule import Place, schedule, someones_route
 from app.domain.study.stimulus_checks import advice_given
@@ -30,10 +31,10 @@ def design_checks(study: Study) -> Iterator[Check]:
     yield from _draws_before_rules(study)
     if lost := list(unreachable(study)):
         detail = f"No cell and no answer meets the condition of: {_listed(lost)}."
-        yield Check("warning", "Nobody can reach some of the study", detail)
+        yield Check("warning", "Nobody can reach some of the study", detail, form="pages")
     if shown := _pipes_that_are_none(study):
         detail = f"Participants would read {_listed(shown)}. A pipe is ${{factor.NAME}} or ${{answer.ITEM}}."
-        yield Check("warning", "Some text looks like a pipe, and is not filled in", detail)
+        yield Check("warning", "Some text looks like a pipe, and is not filled in", detail, form="pages")
 
 
 def levels_alike(study: Study, factor: Factor) -> Iterator[Check]:
@@ -44,7 +45,8 @@ def levels_alike(study: Study, factor: Factor) -> Iterator[Check]:
         if has_same_phrases and _have_same_effect(study, {factor.name: one}, {factor.name: other}):
             yield Check(
                 "warning",
-                f"Levels {one} and {other} of {factor.name} would look the same",
+                f"The levels “{level_label(factor, one)}” and “{level_label(factor, other)}” of"
+                f" {factor_label(factor)} would look the same",
                 "Give them different settings, or let a page depend on the factor. A model's settings count"
                 " only with the LLM assistant.",
             )
@@ -72,8 +74,9 @@ def _within(study: Study, factor: Factor) -> Iterator[Check]:
     if not (study.tasks or study.stimulus_pools) and factor.name not in study.block_factors:
         yield Check(
             "obstacle",
-            f"Nothing varies with {factor.name}",
+            f"Nothing varies with {factor_label(factor)}",
             "A within-participant factor needs a block, tasks or stimuli.",
+            form="pages",
         )
         return
     for page in someones_route(study):
@@ -81,9 +84,10 @@ def _within(study: Study, factor: Factor) -> Iterator[Check]:
         if factor.name not in page.sure_levels and keys & factor.setting_names:
             yield Check(
                 "warning",
-                f"Pages depend on {factor.name}, which varies within participants",
+                f"Pages depend on {factor_label(factor)}, which varies within participants",
                 f"On “{page.name}”, people see the text and questions of all its levels. To show one level's"
                 " at a time, put the page into a block.",
+                form="pages",
             )
             return
 
@@ -101,7 +105,10 @@ def _uneven_shares(study: Study) -> Iterator[Check]:
             who = f"Someone in {cell}" if study.between_factors else "Someone"
             detail = f"{who} would get: {_listed([f'{count} in {name}' for name, count in shares.items()])}."
             yield Check(
-                "warning", "The tasks do not divide evenly among the within-participant levels", detail
+                "warning",
+                "The tasks do not divide evenly among the within-participant levels",
+                detail,
+                form="tasks",
             )
             return
 
@@ -115,6 +122,7 @@ def _draws_before_rules(study: Study) -> Iterator[Check]:
             "Answers can leave someone too few tasks",
             f"Tasks are drawn and shared among the levels first. If an answer then rules out one of"
             f" {_listed(by_answer)}, no other takes its place.",
+            form="tasks",
         )
     for placed in study.outline:
         group = placed.page
@@ -125,6 +133,7 @@ def _draws_before_rules(study: Study) -> Iterator[Check]:
                 f"Some people may get too few pages of the group on {placed.name}",
                 "Pages are drawn first. If a condition then rules one out, no other takes its place. Give"
                 " each condition a group of its own.",
+                form=f"page:{placed.number}",
             )
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from statistics import mean
 
+from app.domain.base import counted
 from app.domain.measures import trust
 from app.domain.participation.pages.trials import PracticePage
+from app.domain.participation.recruiting import Endings
 from app.domain.settings import Settings
 from app.domain.study.brief_checks import brief_checks
-from app.domain.study.check import Check
+from app.domain.study.check import Check, mended_in
 from app.domain.study.definition import Study
 from app.domain.study.design_checks import design_checks
 from app.domain.study.message_checks import message_checks
@@ -25,35 +27,39 @@ USUAL_STEPS = 3
 
 def checks(study: Study) -> Iterator[Check]:
     yield from _wording(study)
-    yield from _scripted_assistant(study)
-    yield from map(Check._make, trust.findings(study))
-    yield from design_checks(study)
-    yield from _tasks(study)
-    yield from _questions(study)
-    yield from stimulus_checks(study)
+    yield from mended_in("assistant", _scripted_assistant(study))
+    yield from (Check(*finding, form="task-questions") for finding in trust.findings(study))
+    yield from mended_in("factors", design_checks(study))
+    yield from mended_in("task-questions", _tasks(study))
+    yield from mended_in("bank", _questions(study))
+    yield from mended_in("stimuli", stimulus_checks(study))
     yield from _oversight(study)
-    yield from brief_checks(study)
-    yield from message_checks(study)
+    yield from mended_in("oversight", brief_checks(study))
+    yield from mended_in("setting:task_messages", message_checks(study))
     if not all(study.target_for(cell) for cell in study.cells):
-        yield Check("note", "The cells have no target", "The study takes people until you pause or close it.")
+        detail = "The study takes people until you pause or close it."
+        yield Check("note", "The cells have no target", detail, form="cells")
     if study.recruiting.platform != "open":
-        yield from _payment(study)
-        yield from _endings(study)
-        yield from _prolific_rules(study)
+        for check in (_payment, _endings, _prolific_rules):
+            yield from mended_in("recruiting", check(study))
     yield from _model_calls(study)
 
 
 def _wording(study: Study) -> Iterator[Check]:
     if PLACEHOLDER in study.consent.lower():
-        yield Check("warning", "The consent text still holds a placeholder", "Use your approved text.")
+        yield Check(
+            "warning", "The consent text still holds a placeholder", "Use your approved text.", form="consent"
+        )
     else:
         yield Check("good", "The consent text holds no placeholder")
     adapted = [
-        questionnaire.id for questionnaire in study.all_questionnaires if questionnaire.wording == "adapted"
+        f"“{questionnaire.title}” ({questionnaire.id})"
+        for questionnaire in study.all_questionnaires
+        if questionnaire.wording == "adapted"
     ]
     if adapted:
         advice = f"To claim the published instrument, replace the wording of: {', '.join(adapted)}."
-        yield Check("warning", "Some questionnaires have adapted wording", advice)
+        yield Check("warning", "Some questionnaires have adapted wording", advice, form="questionnaires")
     else:
         yield Check("good", "No questionnaire has adapted wording")
 
@@ -78,6 +84,7 @@ def _tasks(study: Study) -> Iterator[Check]:
             "warning",
             "Some people cannot earn the bonus for good plans",
             "A sequential or hierarchical trial has no plan to rate, and nor has a chat.",
+            form="costs",
         )
     if study.has_unassisted_trials and study.all_tasks:
         yield from _without_assistant(study)
@@ -90,7 +97,9 @@ def _tasks(study: Study) -> Iterator[Check]:
 
 def _without_assistant(study: Study) -> Iterator[Check]:
     if study.pay.per_good_plan:
-        yield Check("warning", "People without an assistant cannot earn the bonus for good plans")
+        yield Check(
+            "warning", "People without an assistant cannot earn the bonus for good plans", form="costs"
+        )
     if any(item.attention_check for item in study.plan_questions.items):
         yield Check(
             "warning",
@@ -102,6 +111,7 @@ def _without_assistant(study: Study) -> Iterator[Check]:
         "Some people work without an assistant",
         "They get no plan, plan questions or planted errors. Preview their cell, and give your own texts and"
         " items about the assistant the condition that assistant is not none.",
+        form="pages",
     )
 
 
@@ -116,13 +126,18 @@ def _questions(study: Study) -> Iterator[Check]:
         yield Check(
             "obstacle",
             f"Question {lacking[0]} has fewer than two plans",
-            f"{len(lacking):,} questions lack them. planlab bank plans has a model write them.",
+            f"That is so for {counted(len(lacking), 'question')}. The command “planlab bank plans” has"
+            " a model write them.",
         )
     if study.questions and not page:
-        yield Check("warning", "The question bank is never used", "Add a page of kind questions.")
+        yield Check(
+            "warning", "The question bank is never used", "Add a page of question tasks.", form="pages"
+        )
     compares_plans = any(other.kind == "comparisons" for other in study.all_pages)
     if compares_plans and not any(task.rival_plans for task in study.tasks):
-        yield Check("obstacle", "The page of comparisons would be empty", "Give a task other plans.")
+        yield Check(
+            "obstacle", "The page of comparisons would be empty", "Give a task other plans.", form="tasks"
+        )
 
 
 def _oversight(study: Study) -> Iterator[Check]:
@@ -130,8 +145,9 @@ def _oversight(study: Study) -> Iterator[Check]:
     pays_for_results = bool(study.pay.per_good_plan or study.pay.per_correct_execution)
     for feature in FEATURES:
         if on_in := [settings for settings in all_settings if feature.is_on(settings)]:
+            setting = next(iter(feature.settings.model_fields))
             for warning in feature.launch_warnings(StudyOutline(study.tasks, on_in, pays_for_results)):
-                yield Check("warning", warning.title, warning.advice)
+                yield Check("warning", warning.title, warning.advice, form=f"setting:{setting}")
 
 
 def _payment(study: Study) -> Iterator[Check]:
@@ -140,17 +156,18 @@ def _payment(study: Study) -> Iterator[Check]:
         yield Check(
             "obstacle",
             "SONA could grant no credit",
-            "Give “completed” SONA's address, ending in survey_code=$id.",
+            "Give the ending “Finished” SONA's address, ending in survey_code=$id.",
         )
     elif not (completed.code or completed.url):
         yield Check(
-            "obstacle", "Nobody could be paid", "Under Recruiting, give “completed” its code or exit address."
+            "obstacle", "Nobody could be paid", "Give the ending “Finished” its code or exit address."
         )
     if not all(page.code or page.url for page in study.all_pages if page.kind == "break"):
         yield Check(
             "obstacle",
             "A sitting could not be paid",
             "Under Pages, give each break its code or exit address.",
+            form="pages",
         )
 
 
@@ -160,17 +177,28 @@ def _endings(study: Study) -> Iterator[Check]:
         without_code = [name for name in without_code if name != "missed_sitting"]
     if without_code:
         advice = "People who reach them are asked to return their submission, or to write to you"
-        yield Check("warning", "Some endings have no code", f"{advice}: {', '.join(without_code)}.")
+        yield Check(
+            "warning",
+            "Some endings have no code",
+            f"{advice}: {', '.join(map(_ending_label, without_code))}.",
+        )
     code = study.endings.completed.code
     for name, ending in study.endings:
         if code and ending.code == code and name not in ("completed", "technical_failure"):
-            yield Check("warning", f"Ending {name} gives away the completion code")
+            yield Check("warning", f"The ending {_ending_label(name)} gives away the completion code")
             break
     codes = paying_codes(study)
     if len(set(codes)) < len(codes):
         yield Check(
-            "warning", "Two sittings have the same code", "The earlier one gives away the later one's."
+            "warning",
+            "Two sittings have the same code",
+            "The earlier one gives away the later one's.",
+            form="pages",
         )
+
+
+def _ending_label(name: str) -> str:
+    return f"“{Endings.model_fields[name].title}”"
 
 
 def paying_codes(study: Study) -> list[str]:
@@ -200,6 +228,7 @@ def _prolific_rules(study: Study) -> Iterator[Check]:
             "warning",
             "The checks are stricter than Prolific allows",
             "It asks for two tries at comprehension, and two failures of attention.",
+            form="questionnaires",
         )
 
 
@@ -210,7 +239,7 @@ def _model_calls(study: Study) -> Iterator[Check]:
         if not study.pins_answers:
             yield Check("note", "No model is called")
         return
-    title = f"About {mean(per_person.values()):,.0f} model calls per participant"
+    title = f"About {counted(round(mean(per_person.values())), 'model call')} per participant"
     if total := sum(calls * (study.target_for(cell) or 0) for cell, calls in per_person.items()):
         title += f", and {total:,.0f} in all"
     yield Check(

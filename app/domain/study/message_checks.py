@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from app.domain.base import counted
 from app.domain.settings import Settings
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
@@ -19,7 +20,8 @@ def message_checks(study: Study) -> Iterator[Check]:
             "warning",
             "Only some cells record which actions were wrong",
             "The columns wrong and wrong_suggestions stay empty in cells without messages or set rates."
-            " Turn grade_actions on to compare them across all cells.",
+            f" Turn on “{Settings.model_fields['grade_actions'].title}” to compare them across all cells.",
+            form="setting:grade_actions",
         )
 
 
@@ -39,8 +41,13 @@ def _unsaid_messages(study: Study) -> Iterator[Check]:
         )
     elif all(settings.plan_source == "fixed" for settings in study.all_settings):
         for task in filter(_names_a_step_beyond_its_plan, with_messages):
-            detail = f"Its plan has {len(task.fixed_plan.steps)} primary steps."
-            yield Check("warning", f"A message of task {task.id} is for a step that it lacks", detail)
+            detail = f"Its plan has {counted(len(task.fixed_plan.steps), 'primary step')}."
+            yield Check(
+                "warning",
+                f"A message of task {task.id} is for a step that it lacks",
+                detail,
+                form=f"task:{task.id}",
+            )
 
 
 def _names_a_step_beyond_its_plan(task: Task) -> bool:

@@ -10,6 +10,7 @@ from itertools import pairwise
 from app.domain.participation.judging.advice import advice_key, level_names, one_of_each_sort
 from app.domain.participation.page import order_key
 from app.domain.participation.pages.stimuli import BY_ADVICE, BY_OUTCOME, tag_of
+from app.domain.settings import Settings
 from app.domain.stimuli.stimulus import FOR_ALL, Stimulus
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
@@ -27,7 +28,9 @@ _MOST_NAMED = 8
 def stimulus_checks(study: Study) -> Iterator[Check]:
     if not study.stimulus_pools:
         if study.stimuli:
-            yield Check("obstacle", "No page shows the stimuli", "Under Pages, add a page of kind stimuli.")
+            yield Check(
+                "obstacle", "No page shows the stimuli", "Under Pages, add a page of stimuli.", form="pages"
+            )
         return
     in_use = set().union(*(pool.ids for pool in study.stimulus_pools.values()))
     shown = [stimulus for stimulus in study.stimuli if stimulus.id in in_use]
@@ -66,6 +69,7 @@ def _balance(pool: Pool) -> Iterator[Check]:
             f"The sample on {pool.placed.name} cannot be balanced by “{by}”",
             f"None of its stimuli has that. Give “{BY_ADVICE}” for questions with advice, “{BY_OUTCOME}” for"
             f" runs, or one of their tags: {_listed(tags) or 'they have none'}.",
+            form=f"page:{pool.placed.number}",
         )
 
 
@@ -73,7 +77,9 @@ def _items_never_asked(pool: Pool) -> Iterator[Check]:
     for item in pool.page.final_questionnaire.items:
         if item.position and item.position > pool.places > 0:
             reason = f"Its position is {item.position}, and {pool.placed.name} ends at {pool.places}."
-            yield Check("warning", f"Item {item.id} is never asked", reason)
+            yield Check(
+                "warning", f"Item {item.id} is never asked", reason, form=f"page:{pool.placed.number}"
+            )
 
 
 def _numbers(study: Study) -> Iterator[Check]:
@@ -86,6 +92,7 @@ def _numbers(study: Study) -> Iterator[Check]:
             "obstacle",
             f"The pages have places for {places:,} stimuli",
             f"The limit for one person is {MAX_STIMULI_PER_PERSON}. Give a page a count, to draw a sample.",
+            form="pages",
         )
         return
     found: dict[str, Check] = {}
@@ -119,8 +126,13 @@ def _too_few(pool: Pool, got: int) -> Check:
             f", and nobody meets one twice unless the page may repeat them. That leaves {got:,} for {where}"
         )
     if count:
-        return Check("obstacle", f"There are too few stimuli for a sample of {count:,} on {name}", f"{has}.")
-    return Check("obstacle", f"No stimuli are left for {name}", f"{has}.")
+        return Check(
+            "obstacle",
+            f"There are too few stimuli for a sample of {count:,} on {name}",
+            f"{has}.",
+            form=f"page:{pool.placed.number}",
+        )
+    return Check("obstacle", f"No stimuli are left for {name}", f"{has}.", form=f"page:{pool.placed.number}")
 
 
 def _uneven(shares: Counter[str]) -> Check:
@@ -129,6 +141,7 @@ def _uneven(shares: Counter[str]) -> Check:
         "warning",
         "The stimuli do not divide evenly among the within-participant levels",
         f"Someone would get: {listed}. Which levels get more changes from person to person.",
+        form="pages",
     )
 
 
@@ -161,7 +174,9 @@ def _advice_keys(study: Study, stimuli: Sequence[Stimulus]) -> Iterator[Check]:
     for stimulus in one_of_each_sort(stimuli):
         factors_of = {key: meanings.get(header_name(key), set()) for key in stimulus.advice}
         if reason := _advice_fault(study, factors_of):
-            yield Check("obstacle", f"The advice of {stimulus.id} does not fit the factors", reason)
+            yield Check(
+                "obstacle", f"The advice of {stimulus.id} does not fit the factors", reason, form="factors"
+            )
             return
 
 
@@ -224,7 +239,8 @@ def _settings_without_effect(study: Study, stimuli: Sequence[Stimulus]) -> Itera
     }
     for setting, (matters, lack) in has_effect.items():
         if stimuli and not matters and (factor := study.factor_behind(setting)):
-            yield Check("warning", f"Factor {factor} changes {setting} to no effect", f"People see {lack}.")
+            title = f"Factor {factor} changes “{Settings.model_fields[setting].title}” to no effect"
+            yield Check("warning", title, f"People see {lack}.", form="factors")
 
 
 def _listed(names: Sequence[str]) -> str:

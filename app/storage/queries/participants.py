@@ -1,12 +1,11 @@
 """Queries on participants and their cached state."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import chain
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, Update, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, Update, bindparam, func, or_, select
 
 from app.domain.participation.state import State
 from app.domain.study.schedule import Place
@@ -100,11 +99,21 @@ def batches(db: Connection, study_id: int, kind: ParticipantKind) -> Iterator[li
 
 
 def latest(
-    db: Connection, study_id: int, count: int, before: int | None = None, **equal: object
+    db: Connection,
+    study_id: int,
+    count: int,
+    before: int | None = None,
+    any_of: Sequence[ColumnElement[bool]] = (),
+    **equal: object,
 ) -> list[ParticipantRow]:
-    """The newest participants whose columns have the given values, from below the number `before`."""
+    """The newest participants whose columns have the given values, from below the number `before`.
+
+    If there are conditions in `any_of`, they must also meet one of those.
+    """
     wanted = {"study_id": study_id, "kind": "participant", **equal}
     query = _ROWS.filter_by(**wanted).order_by(participants.c.number.desc()).limit(count)
+    if any_of:
+        query = query.where(or_(*any_of))
     if before:
         query = query.where(participants.c.number < before)
     return [ParticipantRow(*row) for row in db.execute(query)]
@@ -113,14 +122,6 @@ def latest(
 def next_number(db: Connection, study_id: int, kind: ParticipantKind) -> int:
     query = select(func.max(participants.c.number)).filter_by(study_id=study_id, kind=kind)
     return int(db.scalar(query) or 0) + 1
-
-
-def active(db: Connection, study_id: int, kind: ParticipantKind, since: datetime) -> Counter[Whereabouts]:
-    """Where those stand who are in progress, and have done something lately."""
-    query = select(*participants.c[Whereabouts._fields]).filter_by(
-        study_id=study_id, kind=kind, status="in_progress"
-    )
-    return Counter(Whereabouts(*row) for row in db.execute(query.where(participants.c.updated_at > since)))
 
 
 def durations(

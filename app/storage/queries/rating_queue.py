@@ -58,6 +58,11 @@ class RatingQueue:
         db.execute(self.ratings.delete().filter_by(**thing, rater=rating["rater"]))
         db.execute(self.ratings.insert().values(**thing, **rating))
 
+    def change_note(self, db: Connection, thing_id: int, rater: str, note: str) -> bool:
+        """Gives False if this rater has no rating of it that could hold a note."""
+        theirs = self.ratings.update().filter_by(**{self.thing_id: thing_id}, rater=rater)
+        return bool(db.execute(theirs.values(note=note)).rowcount)
+
     def count_by_basis(self, db: Connection) -> Counter[str]:
         columns = self._standings().c["declared", "settled", "lowest", "highest"]
         counts: Counter[str] = Counter()

@@ -56,6 +56,15 @@ def of(db: Connection, participant_id: int) -> dict[int, Submitted]:
     return {row[0]: Submitted(*row[1:]) for row in db.execute(query.filter_by(participant_id=participant_id))}
 
 
+def owner_of(db: Connection, study_id: int, submission: str) -> int | None:
+    """The id of the participant who came with this submission, to any sitting."""
+    for table in (recruits, submissions):
+        query = select(table.c.participant_id).join(participants).where(participants.c.study_id == study_id)
+        if owner := db.scalar(query.where(func.lower(table.c.submission) == submission.lower()).limit(1)):
+            return int(owner)
+    return None
+
+
 def sittings_by_study(db: Connection, study_id: int) -> dict[str, int]:
     """For each study at the recruiter, the sitting to which most people came from it."""
     named, sitting = submissions.c["recruiter_study", "sitting"]

@@ -5,18 +5,19 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from app.domain.plans.differences import Change, changes
 from app.domain.study import remedies
-from app.domain.study.check import Check
+from app.domain.study.check import Check, mended_in
 from app.domain.study.definition import Study
+from app.domain.study.differences import Difference, differences
 from app.domain.study.launch_checks import paying_codes
+from app.domain.tasks.task import Task
 from app.storage.queries import studies
 from app.usecases.authoring.amending import amended
 from app.usecases.authoring.approval_checks import approval_checks
 from app.usecases.authoring.drafts import revise
 from app.usecases.authoring.pins.checks import pin_checks
 from app.usecases.authoring.pins.coverage import needs_no_model
-from app.usecases.authoring.pins.differences import with_pins_summarised
+from app.usecases.authoring.pins.differences import pin_differences
 from app.usecases.authoring.probes import Probe
 from app.usecases.authoring.script_checks import script_faults
 from app.usecases.authoring.studies import definition_checks, filled_in, freeze, is_version, obstacles
@@ -34,13 +35,17 @@ class Review(NamedTuple):
 
     digest: str
     versions: list[studies.VersionRow]
-    changes: list[Change]
+    changes: list[Difference]
     checks: list[Check]
     is_new: bool
     refused: bool
     all_pinned: bool
     # The draft has other hypotheses, or the like, than the last version.
     changes_analysis: bool
+
+    def checks_at(self, *levels: str) -> list[Check]:
+        """Those of these levels, in the levels' order."""
+        return [check for level in levels for check in self.checks if check.level == level]
 
     @property
     def blocked(self) -> bool:
@@ -60,11 +65,11 @@ def review(installation: Installation, slug: str, probes: Sequence[Probe] = ()) 
             *_shared_code_checks(installation, db, study_id, draft),
         ]
         of_definition = definition_checks(installation, db, study_id, draft)
-    of_probes = [probe.check for probe in probes]
+    of_probes = list(mended_in("assistant", (probe.check for probe in probes)))
     return Review(
         digest=frozen.digest,
         versions=versions,
-        changes=list(changes(with_pins_summarised(last), with_pins_summarised(draft))),
+        changes=_changes(last, draft),
         checks=[*of_installation, *of_probes, *_task_checks(installation, slug, draft), *of_definition],
         is_new=is_new,
         refused=any(check.level == "obstacle" for check in of_probes),
@@ -89,16 +94,20 @@ def version_of(installation: Installation, slug: str, number: int) -> Study:
     raise NotFound(f"Study “{slug}” has no version {number}.")
 
 
-def version_changes(installation: Installation, slug: str, number: int) -> list[Change]:
+def version_changes(installation: Installation, slug: str, number: int) -> list[Difference]:
     """How a version differs from the one before it. The first differs from none."""
     before = version_of(installation, slug, max(number - 1, 1))
     after = version_of(installation, slug, number)
-    return list(changes(with_pins_summarised(before), with_pins_summarised(after)))
+    return _changes(before, after)
 
 
 def restore_draft(installation: Installation, slug: str, who: str, number: int, seen: str) -> None:
     version = version_of(installation, slug, number)
     revise(installation, slug, who, f"Set the draft back to version {number}", lambda _: version, seen)
+
+
+def _changes(before: Study, after: Study) -> list[Difference]:
+    return [*differences(before.but(pins=()), after.but(pins=())), *pin_differences(before, after)]
 
 
 def _task_checks(installation: Installation, slug: str, study: Study) -> Iterator[Check]:
@@ -108,17 +117,33 @@ def _task_checks(installation: Installation, slug: str, study: Study) -> Iterato
             check_task(installation.worlds, task)
         except FaultyTask as fault:
             solvable = False
-            yield Check("obstacle", f"Task {task.id} cannot be solved", f"{fault.field[0]}: {fault}")
+            yield Check(
+                "obstacle",
+                f"Task {task.id} cannot be solved",
+                f"{_part_of_task(fault)}: {fault}",
+                form=f"task:{task.id}",
+            )
     if solvable and study.all_tasks:
         faults = script_faults(installation.worlds, study, study.all_tasks)
         for task, reason in faults:
             title = f"The scripted assistant cannot carry out the plan of task {task.id}"
-            yield Check("warning", title, f"{reason} Mend the plan or the script in the task's form.")
+            yield Check(
+                "warning",
+                title,
+                f"{reason} Mend the plan or the script in the task's form.",
+                form=f"task:{task.id}",
+            )
         if not faults:
             yield Check("good", "Every task can be solved", "Each reference passes, and doing nothing fails.")
-        yield from remedies.checks(study, installation.worlds.writing)
-        yield from approval_checks(installation.worlds, study)
-        yield from pin_checks(installation, slug, study)
+        yield from mended_in("interventions", remedies.checks(study, installation.worlds.writing))
+        yield from mended_in("oversight", approval_checks(installation.worlds, study))
+        yield from mended_in("pins", pin_checks(installation, slug, study))
+
+
+def _part_of_task(fault: FaultyTask) -> str:
+    name = str(fault.field[0])
+    field = Task.model_fields.get(name)
+    return field.title if field and field.title else name.replace("_", " ").capitalize()
 
 
 def _shared_code_checks(
@@ -132,4 +157,9 @@ def _shared_code_checks(
             continue
         other = installation.latest(db, row.id)
         if other and codes.intersection(paying_codes(other)):
-            yield Check("warning", f"Study {row.slug} has the same completion code", "Give each its own.")
+            yield Check(
+                "warning",
+                f"Study {row.slug} has the same completion code",
+                "Give each its own.",
+                form="recruiting",
+            )

@@ -9,9 +9,9 @@ from sqlalchemy import Connection
 
 from app.assistant.factory import missing_set_up
 from app.assistant.llm import prompts
-from app.domain.base import Refused
+from app.domain.base import Refused, counted
 from app.domain.study import design_changes, launch_checks
-from app.domain.study.check import Check
+from app.domain.study.check import Check, mended_in
 from app.domain.study.definition import Study
 from app.domain.study.media import media_checks
 from app.domain.values import SLUG
@@ -105,11 +105,11 @@ def definition_checks(installation: Installation, db: Connection, study_id: int,
     """The launch checks. A version that has been open may open again, although a later rule is against it."""
     checks = [
         *launch_checks.checks(draft),
-        *hypothesis_checks(draft),
-        *language_checks(draft),
-        *media_checks(draft),
+        *mended_in("hypotheses", hypothesis_checks(draft)),
+        *mended_in("language", language_checks(draft)),
+        *mended_in("media", media_checks(draft)),
     ]
-    checks += checks_against_data(installation, db, study_id, draft)
+    checks += mended_in("rubrics", checks_against_data(installation, db, study_id, draft))
     checks += _label_checks(installation, db, study_id, draft)
     if _differs_from_latest(installation, db, study_id, draft):
         return checks
@@ -185,7 +185,9 @@ def delete_study(installation: Installation, slug: str, who: str, typed: str) ->
         media.discard_unused(db)
         studies.delete(db, row.id)
         installation.db.owe_scrub()
-        audit_log.note(db, who, slug, StudySentence.DELETED.format(people=participants))
+        audit_log.note(
+            db, who, slug, StudySentence.DELETED.format(people=counted(participants, "participant"))
+        )
     installation.db.scrub()
 
 
@@ -247,13 +249,13 @@ def obstacles(installation: Installation, db: Connection, study_id: int, draft: 
     """What the installation and the stored data hold against opening a draft."""
     is_new = _differs_from_latest(installation, db, study_id, draft)
     details = {
-        "The draft breaks a rule": broken_rule(draft) if is_new else None,
-        "The model is not set up": endpoint_obstacle(installation, draft),
-        "The design has changed": design_obstacle(installation, db, study_id, draft),
-        "The budget is spent": budget_obstacle(db, study_id, draft),
-        "A study to keep out does not exist": ", ".join(_missing_to_keep_out(db, draft)),
+        ("The draft breaks a rule", "overview"): broken_rule(draft) if is_new else None,
+        ("The model is not set up", "assistant"): endpoint_obstacle(installation, draft),
+        ("The design has changed", "factors"): design_obstacle(installation, db, study_id, draft),
+        ("The budget is spent", "costs"): budget_obstacle(db, study_id, draft),
+        ("A study to keep out does not exist", "recruiting"): ", ".join(_missing_to_keep_out(db, draft)),
     }
-    return [Check("obstacle", title, detail) for title, detail in details.items() if detail]
+    return [Check("obstacle", title, detail, form) for (title, form), detail in details.items() if detail]
 
 
 def endpoint_obstacle(installation: Installation, draft: Study) -> str | None:

@@ -1,5 +1,6 @@
 """Evaluating a study's tasks and models as a job of the admin pages."""
 
+import json
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,10 +48,15 @@ class EvaluationJob(StudyJob):
 
     kind = jobs.EVALUATION
     under_way = "An evaluation of this study is under way."
+    keeps_last_result = True
 
     @property
     def total(self) -> int:
         return len(self.wanted.tasks) * len(self.wanted.modes) * self.wanted.repeats
+
+    @property
+    def subject(self) -> str:
+        return json.dumps(self.wanted._asdict())
 
     @property
     def audit_sentence(self) -> str:
@@ -91,6 +97,11 @@ def start_evaluation(installation: Installation, slug: str, who: str, wanted: Wa
     draft = draft_of(installation, slug)
     _check(wanted, draft)
     start_job(installation, EvaluationJob(slug, to_yaml(draft), wanted), who)
+
+
+def wanted_by(job: jobs.JobRow | None) -> Wanted | None:
+    """What was chosen for an evaluation. An earlier release did not note it."""
+    return Wanted(**json.loads(job.subject)) if job and job.subject else None
 
 
 def _check(wanted: Wanted, draft: Study) -> None:

@@ -1,12 +1,17 @@
 """The list of studies, and each one's status and counts."""
 
+import re
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from app.domain.study.definition import Study
+from app.domain.study.labels import cell_label
 from app.storage.queries import studies, tallies
 from app.usecases.installation import Installation, find_study
+
+_PAGE_NAME = re.compile(r"(?P<block>block [0-9]+: )?(?P<page>.*?)(?P<note> \([^()]*\))?", re.DOTALL)
+_PIPE = re.compile(r"\$\{[^{}]*\}")
 
 
 class Overview(NamedTuple):
@@ -21,13 +26,9 @@ class Overview(NamedTuple):
     version: int
     people: dict[tallies.Whereabouts, int]
 
-    def count_of(self, cell: str | None = None, status: str | None = None) -> int:
-        """How many participants there are, of this cell and with this status if either is given."""
-        return sum(
-            count
-            for where, count in self.people.items()
-            if cell in (None, where.cell) and status in (None, where.status)
-        )
+    @property
+    def started(self) -> int:
+        return sum(self.people.values())
 
     @property
     def cells(self) -> list[str]:
@@ -35,10 +36,17 @@ class Overview(NamedTuple):
         used = {where.cell for where in self.people}
         return [cell for cell in self.study.grid if cell in self.study.cells or cell in used]
 
+    def cell_label(self, cell: str) -> str:
+        return cell_label(self.study.factors, self.study.grid[cell])
 
-def overviews(installation: Installation) -> list[Overview]:
-    with installation.db.read() as db:
-        return [overview_in(installation, db, row) for row in studies.every(db)]
+    def page_label(self, name: str) -> str:
+        """A page's stored name, with a questionnaire's title for its id and without pipes."""
+        titles = {one.id: one.title for one in self.study.all_questionnaires}
+        found = _PAGE_NAME.fullmatch(name)
+        assert found
+        label = f"{found['block'] or ''}{titles.get(found['page']) or found['page']}{found['note'] or ''}"
+        label = _PIPE.sub("…", label)
+        return label[:1].upper() + label[1:]
 
 
 def overview(installation: Installation, slug: str, kind: str = "participant") -> Overview:

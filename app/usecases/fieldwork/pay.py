@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from app.domain.base import Refused
+from app.domain.base import Refused, counted
 from app.domain.measures.pay import still_owed
 from app.domain.study.submissions import REJECTED
 from app.storage.queries import audit_log, ledger, plans, submissions
@@ -125,7 +125,7 @@ def pay_out(
         file = current.next_files[index]
         payout_id = ledger.add(db, study_id, who, file.destination, file.amounts)
         entry = StudySentence.BONUS_FILE_MADE.format(
-            number=payout_id, total=file.total, people=len(file.amounts)
+            number=payout_id, total=file.total, people=counted(len(file.amounts), "person", "people")
         )
         audit_log.note(db, who, slug, entry)
     return payout_id

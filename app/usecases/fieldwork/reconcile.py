@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from app.domain.base import Refused
+from app.domain.base import Refused, counted
 from app.domain.study.sittings import Sittings
 from app.domain.study.submissions import KNOWN_STATUSES, Submission, is_complete, read_submissions, standing
 from app.domain.tables.rows import SuppliedTable
@@ -24,6 +24,17 @@ _ROWS_AT_ONCE = 250
 _OF_A_SITTING = ("status", "time_taken")
 
 
+class Replacement(NamedTuple):
+    """What an export did to the earlier lines of its sittings, the latest of which came `at`."""
+
+    at: datetime
+    replaced: int
+    # Of those replaced, how many have another status now.
+    changed: int
+    kept: int
+    removed: int
+
+
 class Upload(NamedTuple):
     """How many people an export lists, how many of them have a record here, and how many an erased one."""
 
@@ -32,6 +43,7 @@ class Upload(NamedTuple):
     erased: int
     sittings: list[int]
     unknown_statuses: list[str]
+    replacement: Replacement | None = None
 
 
 class Mismatch(NamedTuple):
@@ -74,6 +86,7 @@ def reconcile(
         payees = {payee.hash: payee for payee in earnings.payees(db, study.id)}
         erased_strangers = submissions.strangers_erased(db, study.id) - payees.keys()
         known = _sittings_by_submission(db, study.id, list(payees.values()))
+        before = submissions.listed(db, study.id)
         sitting = _usual_sitting(listed, known, sitting, most_sittings(installation, db, study.id))
     standing_for: dict[tuple[str, int], Submission] = {}
     for submission in listed:
@@ -91,13 +104,18 @@ def reconcile(
     )
     uploaded_at = now()
     with installation.db.write() as db:
-        audit_log.note(db, who, slug, StudySentence.RECONCILED.format(people=upload.matched))
+        audit_log.note(
+            db, who, slug, StudySentence.RECONCILED.format(people=counted(upload.matched, "participant"))
+        )
     for start in range(0, len(lines), _ROWS_AT_ONCE):
         with installation.db.write() as db:
             _store(db, study.id, lines[start : start + _ROWS_AT_ONCE], payees, uploaded_at)
     with installation.db.write() as db:
         submissions.forget_replaced_uploads(db, study.id, uploaded_at)
-    return upload
+    with installation.db.read() as db:
+        after = submissions.listed(db, study.id)
+    earlier = [one for key, one in before.items() if one.sitting in upload.sittings or key not in after]
+    return upload._replace(replacement=_replacement(earlier, after))
 
 
 def compare(
@@ -135,6 +153,22 @@ def most_sittings(installation: Installation, db: Connection, study_id: int) -> 
     return 1 + max((len(Sittings.of(version).breaks) for version in versions), default=0)
 
 
+def _replacement(
+    earlier: Sequence[Listing], after: Mapping[tuple[str | None, int], Listing]
+) -> Replacement | None:
+    if not earlier:
+        return None
+    pairs = [(old, new) for old in earlier if (new := after.get((old.hash, old.sitting)))]
+    kept = sum(old.at == new.at for old, new in pairs)
+    return Replacement(
+        at=max(old.at for old in earlier),
+        replaced=len(pairs) - kept,
+        changed=sum(old.status != new.status for old, new in pairs),
+        kept=kept,
+        removed=len(earlier) - len(pairs),
+    )
+
+
 def _sittings_by_submission(db: Connection, study_id: int, payees: Sequence[Payee]) -> dict[str, int]:
     later = {
         submission.lower(): sitting
@@ -157,7 +191,7 @@ def _usual_sitting(
             )
         return found.most_common(1)[0][0]
     if not 1 <= chosen <= most:
-        raise Refused(f"The study has {most} sittings.")
+        raise Refused(f"The study has {counted(most, 'sitting')}.")
     if found and chosen not in found:
         raise Refused(
             f"These submissions are of sitting {found.most_common(1)[0][0]}, not of sitting {chosen}."

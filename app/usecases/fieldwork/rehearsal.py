@@ -12,11 +12,13 @@ import httpx2
 
 from app.bots.bot import Bot
 from app.config import Config
-from app.domain.base import Refused
-from app.storage.queries import jobs
+from app.domain.base import Refused, counted
+from app.storage.queries import jobs, participants
+from app.storage.tables import now
 from app.usecases.audit import StudySentence
 from app.usecases.authoring.drafts import draft_of
-from app.usecases.installation import Installation, open_installation
+from app.usecases.fieldwork.standing import GROUPS, STANDINGS, Standing, standing_of
+from app.usecases.installation import Installation, find_study, open_installation
 from app.usecases.jobs.job import JobContext, JobResult, StudyJob
 from app.usecases.jobs.runner import last_job, start_job
 from app.usecases.participation.admission import bot_pass
@@ -32,7 +34,8 @@ class FinishedBot(NamedTuple):
 
     number: int
     persona: str
-    ending: str
+    # In words, as the list of participants has it.
+    standing: str
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class RehearsalJob(StudyJob):
 
     @property
     def audit_sentence(self) -> str:
-        return StudySentence.REHEARSAL_STARTED.format(bots=self.bots)
+        return StudySentence.REHEARSAL_STARTED.format(bots=counted(self.bots, "bot"))
 
     def run(self, context: JobContext) -> JobResult:
         with open_installation(Config()) as installation:
@@ -79,6 +82,18 @@ def last_rehearsal(installation: Installation, slug: str) -> jobs.JobRow | None:
     return last_job(installation, slug, RehearsalJob.kind)
 
 
+def note_rehearsal(installation: Installation, slug: str, count: int, summary: str) -> None:
+    """Keeps a rehearsal that was no job as the last one, unless one of the admin pages is under way."""
+    with installation.db.write() as db:
+        study_id = find_study(db, slug).id
+        earlier = jobs.of_study(db, study_id, RehearsalJob.kind)
+        if all(row.outcome for row in earlier):
+            for row in earlier:
+                jobs.delete(db, row.id)
+            job_id = jobs.start(db, study_id, RehearsalJob.kind, count, installation.name)
+            jobs.update(db, job_id, done=count, outcome=summary, ended_at=now())
+
+
 def send_bots(
     installation: Installation,
     slug: str,
@@ -90,21 +105,41 @@ def send_bots(
     on_finished: Callable[[FinishedBot], None],
 ) -> str:
     """Sends bots to a server's address, or to an application. Gives a sentence on how they ended."""
-    endings: Counter[str] = Counter()
+    standings: Counter[Standing] = Counter()
     with _client_for(server, concurrency) as client:
         study = draft_of(installation, slug)
         key = bot_pass(installation, slug)
 
-        def take_part(index: int) -> FinishedBot:
+        def take_part(index: int) -> Bot:
             bot = Bot(client, slug, key, study, seed, index)
-            return FinishedBot(index + 1, bot.persona, bot.run())
+            bot.run()
+            return bot
 
         with ThreadPoolExecutor(concurrency) as pool:
-            for finished in pool.map(take_part, range(count)):
-                endings[finished.ending] += 1
-                on_finished(finished)
-    counts = ", ".join(f"{bots} {ending.replace('_', ' ')}" for ending, bots in endings.most_common())
-    return f"Of {count} simulated: {counts}."
+            for bot in pool.map(take_part, range(count)):
+                standing = _standing_of(installation, bot)
+                standings[standing] += 1
+                on_finished(FinishedBot(bot.number + 1, bot.persona, standing.label.lower()))
+    return f"Of {count} simulated: {', '.join(_counts_in_words(standings))}."
+
+
+def _standing_of(installation: Installation, bot: Bot) -> Standing:
+    with installation.db.read() as db:
+        row = participants.by_token(db, bot.address.rpartition("/")[2])
+    if not row:
+        raise Refused("A bot's record is gone. Was the study deleted?")
+    return STANDINGS[standing_of(row, presence=None)]
+
+
+def _counts_in_words(standings: Counter[Standing]) -> Iterator[str]:
+    """The monitor's counts, with the kinds of those who failed or ended early."""
+    for group, label in GROUPS.items():
+        found = {one.label.lower(): bots for one, bots in standings.most_common() if one.group == group}
+        if group == "stopped" and found:
+            kinds = "; ".join(f"{kind}: {bots}" for kind, bots in found.items())
+            yield f"{sum(found.values())} {label.lower()} ({kinds})"
+        elif found:
+            yield f"{sum(found.values())} {label.lower()}"
 
 
 @contextmanager

@@ -105,6 +105,8 @@ class StudyJob(Job):
     not_started: ClassVar[str] = "It could not be started."
     # How many of this kind may run at once, over all studies and servers. The others wait their turn.
     at_once: ClassVar[int | None] = None
+    # Whether the last one that ended well stays when another starts, which may fail.
+    keeps_last_result: ClassVar[bool] = False
 
     @property
     def total(self) -> int:
@@ -120,7 +122,8 @@ class StudyJob(Job):
         """Which of the study's jobs of its kind, given newest first, make way. It may refuse to start."""
         if not all(row.outcome for row in earlier):
             raise JobUnderWay(self.under_way)
-        return earlier
+        last_result = next((row for row in earlier if row.size is not None), None)
+        return [row for row in earlier if not (self.keeps_last_result and row is last_result)]
 
     @property
     def audit_sentence(self) -> str | None:

@@ -52,6 +52,13 @@ def last_job(installation: Installation, slug: str, kind: str) -> jobs.JobRow | 
         return jobs.latest(db, find_study(db, slug).id, kind)
 
 
+def last_result(installation: Installation, slug: str, kind: str) -> jobs.JobRow | None:
+    """The latest job of this kind that has a file."""
+    with installation.db.read() as db:
+        rows = jobs.of_study(db, find_study(db, slug).id, kind)
+    return next((row for row in rows if row.size is not None), None)
+
+
 def report_of(installation: Installation, job: jobs.JobRow | None) -> str | None:
     """The report of a job that has ended well, as HTML in which all text is escaped."""
     if not job or job.size is None:

@@ -16,18 +16,11 @@ from app.usecases.installation import Installation
 def places_taken(
     installation: Installation, db: Connection, study_id: int, kind: ParticipantKind, idle_since: datetime
 ) -> Counter[Place]:
-    cut_offs = _break_cut_offs(installation, db, study_id, kind)
+    cut_offs = break_cut_offs(installation, db, study_id, kind)
     return places.taken(db, study_id, kind, idle_since, cut_offs)
 
 
-def awaited_back(
-    installation: Installation, db: Connection, study_id: int, kind: ParticipantKind
-) -> Counter[tallies.Whereabouts]:
-    """Where those stand who are between sittings, but for any whose time for the next has passed."""
-    return places.awaited(db, study_id, kind, _break_cut_offs(installation, db, study_id, kind))
-
-
-def _break_cut_offs(
+def break_cut_offs(
     installation: Installation, db: Connection, study_id: int, kind: ParticipantKind
 ) -> places.BreakCutOffs:
     groups = tallies.people(db, study_id, kind)

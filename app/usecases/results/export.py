@@ -130,12 +130,33 @@ def export_study(
     return counts
 
 
-def files_on_offer(installation: Installation, slug: str) -> dict[str, str]:
-    """The single files that can be downloaded of the study, each with what it holds."""
+def files_with_answers(installation: Installation, slug: str) -> dict[str, str]:
+    """The files in which an analyst finds what the study measured, each with what that is."""
+    versions = _versions_with_data(installation, slug)
+    found = {"participants.csv": "Each person's condition, exclusion, questionnaire answers and mean scores"}
+    if any(version.block_factors for version in versions):
+        found["blocks.csv"] = "The answers and scores of each person's blocks"
+    if any(version.tasks for version in versions):
+        found["trials.csv"] = "What each person did in each task, with its scores and ratings"
+    if any(version.stimulus_pools for version in versions):
+        found["judgements.csv"] = "Each person's answer to each stimulus, with its score and time"
+    if any(version.questions_page for version in versions):
+        found["attempts.csv"] = "How each person did on each question"
+    if any(page.kind in ("questions", "comparisons") for version in versions for page in version.all_pages):
+        found["comparisons.csv"] = "Which of two plans each person preferred"
+    return found
+
+
+def _versions_with_data(installation: Installation, slug: str) -> list[Study]:
     with installation.db.read() as db:
         study_id = find_study(db, slug).id
         rows = [*_versions_with_bots(db, study_id), *studies.released(db, study_id)]
-        versions = [installation.version(db, row.id) for row in rows]
+        return [installation.version(db, row.id) for row in rows]
+
+
+def files_on_offer(installation: Installation, slug: str) -> dict[str, str]:
+    """The single files that can be downloaded of the study, each with what it holds."""
+    versions = _versions_with_data(installation, slug)
     lacking = {table.file for table in TABLES if not any(map(table.is_for, versions))}
     if versions and all(version.has_only_stimuli for version in versions):
         lacking |= {table.file for table in TABLES_OF_TASKS}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from app.assistant.factory import assistant_for
+from app.assistant.factory import assistant_for, missing_set_up
 from app.assistant.llm.chat import Outage
 from app.assistant.protocol import RatingRequest
 from app.domain.base import MAX_COMMENT_CHARACTERS, Refused, within
@@ -112,6 +112,15 @@ def rate(
             audit_log.note(db, rater, slug, change)
 
 
+def change_note(installation: Installation, slug: str, rater: str, digest: str, note: str) -> bool:
+    """Gives False if they have not rated the plan, since a note belongs to a rating."""
+    note = within(note, MAX_COMMENT_CHARACTERS, "note")
+    with installation.db.write() as db:
+        return plans.queue(find_study(db, slug).id).change_note(
+            db, _find_plan(db, slug, digest).id, rater, note
+        )
+
+
 def settle(installation: Installation, slug: str, who: str, digest: str, quality: int) -> None:
     _check_quality(quality)
     with installation.db.write() as db:
@@ -144,6 +153,13 @@ def _agreement(db: Connection, study_id: int) -> list[Agreement]:
         agreement(first, second, list(counts.elements()), is_ordered=True)
         for (first, second), counts in sorted(qualities.items())
     ]
+
+
+def can_propose(installation: Installation, slug: str) -> bool:
+    """Whether the study or the installation has a model that could be asked."""
+    with installation.db.read() as db:
+        settings = main_model(studies.draft(db, find_study(db, slug).id))
+    return not missing_set_up(settings, installation.config)
 
 
 def propose_next(installation: Installation, slug: str) -> bool:

@@ -38,6 +38,7 @@ class AnalysisJob(StudyJob):
     under_way = "An analysis of this study is under way."
     # Each takes a core and a few hundred megabytes.
     at_once = 1
+    keeps_last_result = True
 
     def run(self, context: JobContext) -> JobResult:
         with tempfile.TemporaryDirectory() as temporary:

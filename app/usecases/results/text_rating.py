@@ -57,6 +57,8 @@ class TextSummary(NamedTuple):
     by_rater: Counter[str]
     agreement: list[CodeAgreement]
     contested: list[TextRow]
+    # The words of each contested text, by its id.
+    words: dict[int, str]
     set_aside: int
 
 
@@ -122,6 +124,14 @@ def rate(
             audit_log.note(db, rater, slug, change)
 
 
+def change_note(installation: Installation, slug: str, rater: str, rubric: str, key: str, note: str) -> bool:
+    """Gives False if they have not rated the text, since a note belongs to a rating."""
+    note = within(note, MAX_COMMENT_CHARACTERS, "note")
+    with installation.db.write() as db:
+        in_force = _find_rubric(installation, db, slug, rubric)
+        return in_force.queue.change_note(db, _find_text(db, in_force, key).id, rater, note)
+
+
 def settle(
     installation: Installation, slug: str, who: str, rubric: str, key: str, chosen: Collection[str]
 ) -> None:
@@ -140,12 +150,14 @@ def summary(installation: Installation, slug: str, rubric: str, after: int = 0) 
         queue = in_force.queue
         counts = texts.count_ratings(db, in_force.study_id)
         counts.pop((rubric, in_force.rubric.scheme), None)
+        contested = texts.with_ids(db, queue.contested(db, after, CONTESTED_PER_PAGE))
         return TextSummary(
             in_force,
             by_basis=queue.count_by_basis(db),
             by_rater=queue.count_by_rater(db),
             agreement=list(_agreement(db, in_force)),
-            contested=texts.with_ids(db, queue.contested(db, after, CONTESTED_PER_PAGE)),
+            contested=contested,
+            words={row.id: " ".join(texts.wording(db, row.id)[1]) for row in contested},
             set_aside=sum(count for (name, _), count in counts.items() if name == rubric),
         )
 

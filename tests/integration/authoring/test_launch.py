@@ -36,7 +36,7 @@ def test_the_estimate_counts_steps_and_live_plans(installation):
 
 def test_a_model_factor_with_the_scripted_assistant_is_pointed_out(installation):
     factor = {"name": "llm", "levels": {"a": {"model": "a"}, "b": {"model": "b"}}}
-    assert "a and b of llm would look the same" in titles(
+    assert "“a” and “b” of llm would look the same" in titles(
         installation, "warning", short_study("alarm", factors=[factor])
     )
 

@@ -21,7 +21,7 @@ def test_a_change_makes_a_new_version_and_people_in_progress_keep_theirs(
     first = begin("balance")
     admin.visit("design/task/balance").save({"request": "How rich am I?"})
     assert "How rich" not in Person.consenting(installation, client, "test").reads
-    assert "tasks / balance / request" in admin.visit("launch").reads
+    assert "Tasks / balance / Request" in admin.visit("launch").reads
     assert "<ins>How rich am I?</ins>" in admin.page
     assert "Version 2 is open" in admin.press("open").reads
     assert "How rich" in Person.consenting(installation, client, "test").reads

@@ -18,7 +18,7 @@ def test_bots_take_the_preset_take_no_places_and_stay_out_of_exports(
     launch(installation, changed(on_prolific(preset()), target=1))
     simulated = planlab("simulate", "test", "--participants", 6)
     assert simulated.exit_code == 0
-    assert "Bot 6 of 6 (dropout): dropped_out" in simulated.stdout
+    assert "Bot 6 of 6 (dropout): dropped out" in simulated.stdout
     assert exported("participants") == exported("events") == []
     assert len({arrive(n).here.row.cell for n in range(4)}) == 4
     with_bots = planlab("export", "test", "--out", tmp_path / "all", "--include-bots")
@@ -105,6 +105,6 @@ def test_bots_say_when_no_server_answers(installation, planlab):
 
 def test_the_data_page_offers_bots_only_once_there_are_some(begin, admin, planlab):
     begin()
-    assert "Include the" not in admin.client.get("/admin/studies/test/data").text
+    assert 'name="bots"' not in admin.client.get("/admin/studies/test/data").text
     assert planlab("simulate", "test", "--participants", 2).exit_code == 0
-    assert "Include the 2 bots" in admin.client.get("/admin/studies/test/data").text
+    assert "Include 2 bots" in admin.client.get("/admin/studies/test/data").text

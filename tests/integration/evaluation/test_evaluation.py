@@ -179,7 +179,8 @@ def test_bots_take_a_study_whose_factor_is_the_mode(installation, admin, planlab
     assert {row["mode"] for row in trials} == set(PLANNING_MODES)
     for row in trials:
         assert (
-            f"Mode: {row['executor']}" in admin.visit(f"participants/{row['participant']}/trials/1/2").reads
+            f"{row['executor']}</span></strong>"
+            in admin.visit(f"participants/{row['participant']}/trials/1/2").page
         )
     planlab("analyze", tmp_path / "export", "--out", tmp_path / "report")
     assert "Trials by executor" in words((tmp_path / "report" / "report.html").read_text())

@@ -26,10 +26,10 @@ def test_the_monitor_counts_progress_drop_outs_and_the_funnel(installation, clie
         db.execute(participants.update().filter_by(number=3).values(updated_at=now() - timedelta(minutes=31)))
         db.execute(participants.update().filter_by(number=1).values(started_at=now() - timedelta(minutes=40)))
     shown = monitor(installation, "test")
-    assert shown.total[:6] == (244, 4, 1, 1, 1, 1)
-    assert round(shown.total.minutes) == 40
-    assert shown.cells[idle.here.row.cell][:6] == (61, 1, 0, 0, 1, 0)
-    assert shown.cells[busy.here.row.cell].active == 1
+    assert shown.total == (244, 4, 1, 1, 1, 1)
+    assert round(shown.minutes[None]) == 40
+    assert shown.cells[idle.here.row.cell] == (61, 1, 0, 0, 1, 0)
+    assert shown.cells[busy.here.row.cell].taking_part == 1
     assert shown.funnel[:5] == [
         ("expertise", 4, 1, 0),
         ("How it works", 3, 0, 0),

@@ -52,6 +52,7 @@ def test_the_replay_shows_each_screen_as_it_was_and_what_came_next(admin, begin)
     assert re.search(r"sell_currency\([^)]*\) Missing", admin.reads)
     assert "acc_e 0 the outcome is wrong" in admin.reads
     assert "The final world lacks" in admin.reads
+    assert "The assistant suggested “Log in”" in admin.reads
     assert "Gave feedback Use account 54321" in admin.visit("participants/p0001/trials/1/5").reads
 
 

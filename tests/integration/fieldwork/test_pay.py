@@ -93,7 +93,7 @@ def test_prolifics_export_shows_who_is_complete_on_one_side_and_adds_demographic
         .split("Complete at Prolific, but not here")
     )
     assert "p0001 Completed Timed out" in here and "p0002" not in here + there and "gone" not in there
-    assert "unknown No record Approved" in there and "p0003 In progress Approved" in there
+    assert "unknown No record Approved" in there and "p0003 Not finished Approved" in there
     rows = exported("participants")
     assert [row["recruiter.age"] for row in rows] == ["31", "'=1+1", ""]
     assert [name for name in rows[0] if name.startswith("recruiter")] == ["recruiter.status", "recruiter.age"]
@@ -113,7 +113,7 @@ def demographics(row):
 def test_the_comparison_stays_and_follows_what_happens_here(admin, people):
     upload(admin, *(f"{prolific_id(number)},APPROVED" for number in (1, 2, 3)), "stranger,PROCESSING")
     admin.press("pay-out")
-    assert "p0003 In progress Approved" in admin.reads
+    assert "p0003 Not finished Approved" in admin.reads
     assert "stranger No record Processing" in admin.reads
     people[2].finish()
     assert "Approved" not in admin.visit("pay").reads

@@ -20,7 +20,7 @@ def test_a_study_is_created_opened_taken_exported_verified_and_closed(
     Person.consenting(installation, client, "pilot").finish()
     assert "trials.csv: 6 rows" in planlab("export", "pilot", "--out", tmp_path / "out").stdout
     assert rows(tmp_path / "out" / "participants.csv")[0]["included"] == "1"
-    assert "Verified 1 participants" in planlab("verify", "pilot").stdout
+    assert "Verified 1 participant and" in planlab("verify", "pilot").stdout
     planlab("study", "close", "pilot")
     assert planlab("study", "list").stdout == "pilot: closed, 1 started, 1 completed\n"
     assert "Version 1" in planlab("study", "open", "pilot").stdout

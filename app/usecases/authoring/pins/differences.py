@@ -1,13 +1,21 @@
-"""A study's data for comparing versions, with a line for each task's pins in place of the replies."""
+"""How two versions' pins differ, with a line for each task's in place of the replies."""
 
 from collections import defaultdict
-from typing import Any
+from collections.abc import Iterator
 
 from app.domain.study.definition import Study
-from app.usecases.authoring.drafts import data_of, fingerprint
+from app.domain.study.differences import Difference
+from app.usecases.authoring.drafts import fingerprint
 
 
-def with_pins_summarised(study: Study) -> dict[str, Any]:
+def pin_differences(before: Study, after: Study) -> Iterator[Difference]:
+    old, new = _summaries(before), _summaries(after)
+    for task in old | new:
+        if old.get(task) != new.get(task):
+            yield Difference(("Pinned answers", task), old.get(task), new.get(task))
+
+
+def _summaries(study: Study) -> dict[str, str]:
     by_task = defaultdict(list)
     for pin in study.pins:
         by_task[pin.task].append(pin)
@@ -16,4 +24,4 @@ def with_pins_summarised(study: Study) -> dict[str, Any]:
         mark = fingerprint(sorted(pin.model_dump_json() for pin in pins))[:6]
         edited = sum(pin.edited for pin in pins)
         summaries[task] = f"{len(pins):,} pinned, of which {edited:,} edited (fingerprint {mark})"
-    return data_of(study.but(pins=())) | {"pins": summaries}
+    return summaries

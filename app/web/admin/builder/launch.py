@@ -13,6 +13,7 @@ from app.usecases.authoring.studies import delete_study, set_status
 from app.usecases.authoring.study_models import model_settings
 from app.usecases.fieldwork.rehearsal import rehearse
 from app.web.admin.access import account_name, also_open_to
+from app.web.admin.builder.mending import link_to_mend
 from app.web.admin.confirming import ask_first, is_confirmed
 from app.web.admin.forms import AdminForm, TextField, WholeNumberField
 from app.web.admin.replies import redirect_refused, redirect_with
@@ -56,6 +57,7 @@ def review(slug: str) -> str:
         "admin/launch.html",
         review=launch.review(installation(), slug, probes),
         draft=draft,
+        link_to_mend=link_to_mend,
         seen=fingerprint(data_of(draft)),
         calls_model=bool(model_settings(draft)),
     )

@@ -10,11 +10,12 @@ from app.domain.participation.page import Page, order_key
 from app.domain.participation.pages.outside import OutsidePage
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.stimuli import StimuliPage
+from app.domain.piping import PIPE_START
 from app.domain.questionnaires.items.checkboxes import CheckboxesItem
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.presentation import shown_name
 from app.domain.questionnaires.questionnaire import Questionnaire
-from app.domain.study.factors import cell_name
+from app.domain.study.labels import cell_label
 from app.domain.values import Answers
 from app.export.records import Record
 
@@ -37,7 +38,7 @@ def answer_sheets(record: Record) -> list[AnswerSheet]:
     sheets = []
     for block, levels in enumerate([{}, *summary.blocks]):
         answers = summary.answers_in(block)
-        where = f", block {block} ({cell_name(levels.values())})" if block else ""
+        where = f", block {block} ({cell_label(record.study.factors, levels)})" if block else ""
         for placed in record.study.outline:
             if placed.is_in_block == bool(block) and (sheet := _sheet(placed.page, answers)):
                 sheets.append(sheet._replace(name=sheet.name + where))
@@ -68,9 +69,15 @@ def _lines_of_those_shown(questionnaire: Questionnaire, answers: Answers) -> Ite
             yield from _lines(item, answers)
 
 
+def _name_of(questionnaire: Questionnaire) -> str:
+    if PIPE_START.search(questionnaire.title):
+        return questionnaire.id
+    return f"{questionnaire.title} ({questionnaire.id})"
+
+
 def _sheet(page: Page, answers: Answers) -> AnswerSheet | None:
     if isinstance(page, QuestionnairePage):
-        name, items = page.questionnaire.id, page.questionnaire.items
+        name, items = _name_of(page.questionnaire), page.questionnaire.items
     elif isinstance(page, OutsidePage):
         name, items = page.id, ()
     else:

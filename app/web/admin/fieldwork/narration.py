@@ -1,5 +1,7 @@
 """Says in a line what happened after each frame of a replay."""
 
+import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from app.domain.events import Event, Narration
@@ -7,6 +9,9 @@ from app.domain.plans.differences import Marked, plan_difference
 from app.domain.question_tasks.runs import ResultWritten
 from app.domain.trial.events import PlanEdited, Reply
 from app.usecases.fieldwork.replay import Frame
+
+# The word at which a narration names an action.
+_ACTION = re.compile(r"(?:(?<=suggested )|(?<=^Specified )|(?<=^Ran )|(?<=^Chose ))\w+")
 
 
 class Caption(NamedTuple):
@@ -30,6 +35,14 @@ def narrate(frame: Frame) -> Caption:
         changed = (line for line in lines if line.mark != "same")
         return caption._replace(difference=tuple(changed))
     return caption
+
+
+def with_titles(caption: Caption, titles: Mapping[str, str]) -> Caption:
+    """The caption with each action under the title that the participant saw. `titles` is by their names."""
+    what = _ACTION.sub(
+        lambda found: f"“{titles[found[0]]}”" if found[0] in titles else found[0], caption.what
+    )
+    return caption._replace(what=what)
 
 
 def _cause(events: list[Event]) -> Event | None:

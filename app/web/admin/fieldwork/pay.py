@@ -5,10 +5,10 @@ import io
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from app.domain.base import Refused
+from app.domain.base import Refused, counted
 from app.table_files import read_table
 from app.usecases.fieldwork import earnings, pay
-from app.usecases.fieldwork.reconcile import Upload, reconcile
+from app.usecases.fieldwork.reconcile import Replacement, Upload, reconcile
 from app.web.admin.access import account_name
 from app.web.admin.fieldwork.pay_lists import PayLists
 from app.web.admin.forms import AdminForm, SelectField, TextField, TickField, UploadField, WholeNumberField
@@ -153,15 +153,32 @@ def _upload(slug: str, form: ProlificExportForm) -> Upload:
 
 
 def _summary_of(upload: Upload) -> str:
-    sentences = [f"Of the export's people, {upload.matched:,} of {upload.people:,} have a record here."]
+    has = "has" if upload.matched == 1 else "have"
+    sentences = [f"Of the export's people, {upload.matched:,} of {upload.people:,} {has} a record here."]
     if upload.matched:
         sentences.append("Their demographics are now in participants.csv.")
+    if upload.replacement:
+        sentences += _what_was_replaced(upload.replacement)
     if upload.erased:
         sentences.append(f"Passed over, since their data is erased: {upload.erased:,}.")
     if upload.unknown_statuses:
         unknown = ", ".join(upload.unknown_statuses[:5])
         sentences.append(f"Planlab does not know these statuses, and takes them for not complete: {unknown}.")
     return " ".join(sentences)
+
+
+def _what_was_replaced(earlier: Replacement) -> list[str]:
+    sentences = [f"There was an earlier upload, of {earlier.at:%d %b %Y, %H:%M} UTC."]
+    if earlier.replaced:
+        people = counted(earlier.replaced, "person", "people")
+        sentences.append(f"This one replaces it for {people}, with a new status for {earlier.changed:,}.")
+    if earlier.kept:
+        people = counted(earlier.kept, "person", "people")
+        sentences.append(f"It still holds for {people} whom this one does not list.")
+    if earlier.removed:
+        people = counted(earlier.removed, "person", "people")
+        sentences.append(f"The comparison no longer lists {people} with no record here.")
+    return sentences
 
 
 def _pay_page(slug: str, form: ProlificExportForm) -> ResponseReturnValue:

@@ -4,18 +4,22 @@ from flask import Blueprint, abort, render_template
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
-from app.domain.participation.events import STATUSES
 from app.domain.participation.pages.trials import TrialPage
 from app.domain.plans.differences import plan_difference
 from app.domain.questionnaires.questionnaire import typed_answers
+from app.domain.settings import Settings
+from app.domain.study.labels import factor_label, level_label, measure_label
 from app.domain.trial.events import TrialAnswered
+from app.domain.value_labels import value_labels
 from app.export.tables import questions
 from app.usecases.fieldwork import people, replay
+from app.usecases.fieldwork.overview import overview
+from app.usecases.fieldwork.standing import GROUPS, STANDINGS
 from app.usecases.participation.driver import Driver
 from app.usecases.participation.withdrawal import erase_participant
 from app.web.admin.access import account_name, also_open_to, may
 from app.web.admin.fieldwork.answers import answer_sheets
-from app.web.admin.fieldwork.narration import narrate
+from app.web.admin.fieldwork.narration import narrate, with_titles
 from app.web.admin.forms import AdminForm, QueryForm, RowIdField, TextField
 from app.web.admin.replies import redirect_with
 from app.web.http.context import installation
@@ -25,10 +29,24 @@ from app.web.participant.forms import Form
 blueprint = Blueprint("people", __name__, url_prefix="/studies/<slug>/participants")
 
 
+@blueprint.context_processor
+def _labels() -> dict[str, object]:
+    return {
+        "groups": GROUPS,
+        "standings": STANDINGS,
+        "exclusion_labels": people.EXCLUSION_LABELS,
+        "factor_label": factor_label,
+        "level_label": level_label,
+        "measure_label": measure_label,
+        "mode_labels": value_labels(Settings, "mode"),
+    }
+
+
 class SearchForm(QueryForm):
     text = TextField()
     cell = TextField()
     status = TextField()
+    analysis = TextField()
     before = RowIdField()
     bots = TextField()
 
@@ -37,6 +55,7 @@ class SearchForm(QueryForm):
             text=self.text.data,
             cell=self.cell.data,
             status=self.status.data,
+            analysis=self.analysis.data,
             before=self.before.data,
             bots=self.bots.data,
         )
@@ -63,7 +82,8 @@ class EraseForm(AdminForm):
 def index(slug: str) -> str:
     search = SearchForm().search()
     found = people.search(installation(), slug, search, may("admin.pay.ids"))
-    return render_template("admin/people/index.html", found=found, search=search, statuses=STATUSES)
+    bots = overview(installation(), slug, "bot").started
+    return render_template("admin/people/index.html", found=found, search=search, bots=bots)
 
 
 @blueprint.get("/<pseudonym>")
@@ -108,13 +128,16 @@ def trial(slug: str, pseudonym: str, position: int, number: int = 1, block: int 
             abort(404)
         frame = frames[number - 1]
         here = Driver(installation().worlds, record.study, frame.state)
+        worlds, task = installation().worlds, trial_record.task
+        actions = worlds.actions(task) if worlds.has_service(task) else {}
+        titles = {name: action.title for name, action in actions.items()}
         return render_template(
             "admin/people/trial.html",
             record=record,
             trial_record=trial_record,
             number=number,
             frame=frame,
-            steps=list(map(narrate, frames)),
+            steps=[with_titles(narrate(each), titles) for each in frames],
             explanation=replay.score_explanation(installation(), trial_record),
             difference=plan_difference(trial_record.trial.initial_plan, trial_record.trial.plan),
             title=here.page.definition.heading(here.page),
@@ -150,6 +173,7 @@ def _person_page(slug: str, pseudonym: str, decision: DecisionForm, erasure: Era
             "admin/people/person.html",
             answer_sheets=answer_sheets(record),
             record=record,
+            standing=people.standing_in(installation(), slug, record),
             reason=decision.reason.drawn(),
             confirmation=erasure.pseudonym.drawn(),
             recruit=people.recruit_of(record) if may("admin.pay.ids") else None,

@@ -15,7 +15,7 @@ from app.usecases.fieldwork.overview import overview
 from app.usecases.results import downloads
 from app.usecases.results.download_job import EVERYTHING
 from app.usecases.results.downloads import Download
-from app.usecases.results.export import ATIF_ZIP, files_on_offer
+from app.usecases.results.export import ATIF_ZIP, files_on_offer, files_with_answers
 from app.web.admin.access import account_name, also_open_to
 from app.web.admin.forms import AdminForm, CheckboxesField, FlagField, TextField
 from app.web.admin.replies import download_file_of
@@ -60,7 +60,8 @@ def index(slug: str) -> ResponseReturnValue:
     return render_template(
         "admin/data.html",
         files=files_on_offer(installation(), slug),
-        bots=overview(installation(), slug, "bot").count_of(),
+        main_files=files_with_answers(installation(), slug),
+        bots=overview(installation(), slug, "bot").started,
         statuses=STATUSES,
         downloads=downloads.of_account(installation(), slug, account_name()),
     )

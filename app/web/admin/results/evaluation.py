@@ -10,8 +10,8 @@ from app.domain.study.labels import told_apart
 from app.domain.trial.modes import PLANNING_MODES
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.study_models import model_settings
-from app.usecases.evaluation.from_admin import EvaluationJob, Wanted, start_evaluation
-from app.usecases.jobs.runner import last_job, report_of
+from app.usecases.evaluation.from_admin import EvaluationJob, Wanted, start_evaluation, wanted_by
+from app.usecases.jobs.runner import last_job, last_result, report_of
 from app.web.admin.access import account_name
 from app.web.admin.builder.forms.from_models import options_for
 from app.web.admin.forms import AdminForm, CheckboxesField, TickField, WholeNumberField
@@ -32,9 +32,14 @@ class EvaluationForm(AdminForm):
         "Start afresh", description="Otherwise, runs that were made with the same set-up are not made again"
     )
 
-    def __init__(self, draft: Study) -> None:
+    def __init__(self, draft: Study, last: Wanted | None) -> None:
+        """It starts as it was last sent, but for “Start afresh”, which would discard a stopped one's runs."""
         scored_tasks = [task.id for task in draft.tasks if not task.open]
-        super().__init__(tasks=scored_tasks, modes=list(PLANNING_MODES))
+        if last:
+            tasks = [name for name in scored_tasks if name in last.tasks] or scored_tasks
+            super().__init__(tasks=tasks, modes=last.modes, repeats=last.repeats, known_good=last.known_good)
+        else:
+            super().__init__(tasks=scored_tasks, modes=list(PLANNING_MODES))
         self.tasks.options = list(told_apart({name: draft.task[name].title for name in scored_tasks}).items())
         self.modes.options = options_for(Settings, "mode")
 
@@ -51,28 +56,30 @@ class EvaluationForm(AdminForm):
 @blueprint.route("/evaluation", methods=["GET", "POST"])
 def index(slug: str) -> ResponseReturnValue:
     draft = draft_of(installation(), slug)
-    form = EvaluationForm(draft)
+    job = last_job(installation(), slug, EvaluationJob.kind)
+    form = EvaluationForm(draft, wanted_by(job))
     if form.validate_on_submit():
         try:
             start_evaluation(installation(), slug, account_name(), form.wanted())
             return redirect(url_for(".index", slug=slug), 303)
         except Refused as refusal:
             form.refuse(refusal)
-    job = last_job(installation(), slug, EvaluationJob.kind)
+    result = last_result(installation(), slug, EvaluationJob.kind)
     page = render_template(
         "admin/evaluation.html",
         form=form,
         models=_models_called(draft),
         job=job,
-        article=report_of(installation(), job),
+        result=result,
+        article=report_of(installation(), result),
     )
     return page, form.http_status
 
 
 @blueprint.get("/evaluation.zip")
 def archive(slug: str) -> ResponseReturnValue:
-    job = last_job(installation(), slug, EvaluationJob.kind)
-    if not job or job.size is None:
+    job = last_result(installation(), slug, EvaluationJob.kind)
+    if not job:
         abort(404, "There is no report just now. Run an evaluation first.")
     return download_file_of(job, f"{slug}-evaluation.zip")
 

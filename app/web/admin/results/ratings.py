@@ -1,5 +1,7 @@
 """Rating plans: the raters' blind queue, agreement, settling, and the model's proposals."""
 
+from functools import partial
+
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
@@ -18,6 +20,7 @@ from app.web.admin.forms import (
     WholeNumberField,
 )
 from app.web.admin.replies import redirect_with
+from app.web.admin.results.rater_notes import NoteForm
 from app.web.http.context import installation
 
 blueprint = Blueprint("ratings", __name__, url_prefix="/studies/<slug>")
@@ -40,10 +43,8 @@ class QueueForm(QueryForm):
     skip = FlagField()
 
 
-class RatingForm(AdminForm):
+class RatingForm(NoteForm):
     quality = WholeNumberField()
-    note = TextField("Note", required=False)
-    do = TextField()
     saw = TickField()
 
     @property
@@ -111,8 +112,14 @@ def rate(slug: str, digest: str) -> ResponseReturnValue:
             return redirect(url_for(".queue", slug=slug, after=digest), 303)
         except Refused as refusal:
             form.refuse(refusal)
+    elif form.is_submitted():
+        form.keep_note(partial(rating.change_note, installation(), slug, account_name(), digest))
     to_rate = rating.plan_to_rate(installation(), slug, digest)
     progress = rating.rater_progress(installation(), slug, account_name(), to_rate.row)
+    if form.do.data == "skip" and not form.refusal:
+        return redirect(url_for(".queue", slug=slug, after=digest, skip=1), 303)
+    if form.do.data == "back" and progress.previous and not form.refusal:
+        return redirect(url_for(".rate", slug=slug, digest=progress.previous), 303)
     earlier_rating = progress.their_rating
     if earlier_rating and not form.is_submitted():
         form.note.data = earlier_rating.note
@@ -135,6 +142,7 @@ def _ratings_page(slug: str, goes_on: bool = False, problem: str = "") -> str:
         summary=summary,
         rubrics=text_rating.rubrics_of(installation(), slug),
         after=after,
+        has_model=rating.can_propose(installation(), slug),
         goes_on=goes_on,
         problem=problem,
     )

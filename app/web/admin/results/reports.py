@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from app.usecases.authoring.launch import has_unfrozen_analysis
 from app.usecases.fieldwork.overview import overview
-from app.usecases.jobs.runner import last_job, report_of
+from app.usecases.jobs.runner import last_job, last_result, report_of
 from app.usecases.results.reports import AnalysisJob, start_analysis
 from app.web.admin.access import also_open_to
 from app.web.admin.forms import AdminForm, FlagField
@@ -27,11 +27,13 @@ def index(slug: str) -> ResponseReturnValue:
         start_analysis(installation(), slug, form.bots.data)
         return redirect(url_for(".index", slug=slug), 303)
     job = last_job(installation(), slug, AnalysisJob.kind)
-    bots = overview(installation(), slug, "bot").count_of()
+    result = last_result(installation(), slug, AnalysisJob.kind)
+    bots = overview(installation(), slug, "bot").started
     return render_template(
         "admin/results.html",
         job=job,
-        article=report_of(installation(), job),
+        result=result,
+        article=report_of(installation(), result),
         bots=bots,
         is_draft_ahead=has_unfrozen_analysis(installation(), slug),
     )
@@ -40,7 +42,7 @@ def index(slug: str) -> ResponseReturnValue:
 @blueprint.get("/results.zip")
 @also_open_to("analyst")
 def archive(slug: str) -> ResponseReturnValue:
-    job = last_job(installation(), slug, AnalysisJob.kind)
-    if not job or job.size is None:
+    job = last_result(installation(), slug, AnalysisJob.kind)
+    if not job:
         abort(404, "There is no report just now. Run the analysis on the Results page.")
     return download_file_of(job, f"{slug}-results.zip")

@@ -1,5 +1,7 @@
 """Rating texts by a study's own rubrics: the raters' blind queue, agreement, and settling."""
 
+from functools import partial
+
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
@@ -9,25 +11,24 @@ from app.usecases.installation import NotFound
 from app.usecases.results import text_rating
 from app.usecases.results.text_gathering import gather
 from app.web.admin.access import account_name, also_open_to
-from app.web.admin.forms import AdminForm, CheckboxesField, TextField
+from app.web.admin.forms import CheckboxesField
 from app.web.admin.replies import redirect_refused, redirect_with
+from app.web.admin.results.rater_notes import NoteForm
 from app.web.admin.results.ratings import ContestedForm, QueueForm
 from app.web.http.context import installation
 
 blueprint = Blueprint("text_ratings", __name__, url_prefix="/studies/<slug>/rubrics/<rubric>")
 
 
-class ChoiceForm(AdminForm):
+class ChoiceForm(NoteForm):
     """`choice` is the button that was pressed, or the boxes that are ticked."""
 
     choice = CheckboxesField()
-    note = TextField("Note", required=False)
-    do = TextField()
 
     @property
     def gives_rating(self) -> bool:
         """Enter in the note sends the form too, and gives none."""
-        return self.is_submitted() and self.do.data != "stay"
+        return self.is_submitted() and self.do.data in ("", "save")
 
 
 @blueprint.get("")
@@ -75,10 +76,19 @@ def rate(slug: str, rubric: str, key: str) -> ResponseReturnValue:
             return redirect(url_for(".queue", slug=slug, rubric=rubric, after=key), 303)
         except Refused as refusal:
             form.refuse(refusal)
+    elif form.is_submitted():
+        form.keep_note(partial(text_rating.change_note, installation(), slug, rater, rubric, key))
     progress = text_rating.rater_progress(installation(), to_rate.in_force, rater, to_rate.row)
+    if form.do.data == "skip" and not form.refusal:
+        return redirect(url_for(".queue", slug=slug, rubric=rubric, after=key, skip=1), 303)
+    if form.do.data == "back" and progress.previous and not form.refusal:
+        return redirect(url_for(".rate", slug=slug, rubric=rubric, key=progress.previous), 303)
     earlier = to_rate.row.rating_by(rater)
     if earlier and not form.is_submitted():
-        form.choice.data, form.note.data = chosen_in(earlier.value), earlier.note
+        form.note.data = earlier.note
+    # A button that is not pressed sends no choice, whereas boxes do.
+    if earlier and not (form.is_submitted() and to_rate.in_force.rubric.several):
+        form.choice.data = chosen_in(earlier.value)
     page = render_template("admin/ratings/rate_text.html", to_rate=to_rate, form=form, progress=progress)
     return page, form.http_status
 

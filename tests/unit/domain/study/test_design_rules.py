@@ -55,7 +55,7 @@ TWO_TASKS = {"tasks": ["alarm", "flight"]}
         ([block(tasks(1)), tasks()], TWO_TASKS, "all pages of kind tasks into blocks, or none"),
         ([block(tasks(2))], TWO_TASKS, "more than there are in one block"),
         ([group(tasks(), ABOUT, shuffle=True)], TWO_TASKS, "cannot be shuffled"),
-        ([group(ABOUT, draw=2)], {}, "only 1 pages to draw from"),
+        ([group(ABOUT, draw=2)], {}, "only 1 page to draw from"),
         ([tasks()], {**TWO_TASKS, "task_draw": 3}, "only 2 tasks"),
         ([ABOUT, {"kind": "break", "when": USED}, text("A")], {}, "a break cannot depend"),
         ([ABOUT], {"assignment": {"after": "screening"}}, "has the questionnaire screening"),
@@ -158,7 +158,7 @@ def warnings(*pages, **fields):
 def test_launch_warns_of_a_factor_that_nothing_uses_and_of_a_pipe_that_is_none():
     assert warnings(text("A", "${factor.framing}"), factors=[FRAMING]) == []
     assert warnings(text("A", "${framing}"), factors=[FRAMING]) == [
-        "Levels tool and partner of framing would look the same",
+        "The levels “tool” and “partner” of framing would look the same",
         "Some text looks like a pipe, and is not filled in",
     ]
     assert "Nothing varies with style" in warnings(text("A"), factors=[STYLE])
