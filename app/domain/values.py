@@ -20,6 +20,12 @@ class Shorthand(BeforeValidator):
         return {**schema, "json_schema_input_schema": core_schema.union_schema(forms)}
 
 
+def with_commas(given: object) -> str:
+    """A setting that lists words, as `a, b`. A file may give a list, or a text with spaces or commas."""
+    parts = given if isinstance(given, list) else str(given or "").replace(",", " ").split()
+    return ", ".join(str(part).lower() for part in parts)
+
+
 # Lets a fixed word in a file be typed in any letter case.
 AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 # Lets a list of one text be written as that text.

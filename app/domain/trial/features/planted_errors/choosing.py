@@ -12,12 +12,7 @@ from app.domain.trial.features.planted_errors.planting import flawed
 from app.domain.trial.settings import SettingsGroup, TrialSettings
 from app.domain.trial.setup import Setup
 from app.domain.value_labels import Labels
-from app.domain.values import AnyCase, Shorthand
-
-
-def _with_commas(given: object) -> str:
-    parts = given if isinstance(given, list) else str(given or "").replace(",", " ").split()
-    return ", ".join(str(part).lower() for part in parts)
+from app.domain.values import AnyCase, Shorthand, with_commas
 
 
 class ErrorSettings(SettingsGroup):
@@ -44,7 +39,7 @@ class ErrorSettings(SettingsGroup):
         title="Chance of an error in a task",
         description="From 0, never, to 1, in every task that can have one",
     )
-    error_trials: Annotated[str, Shorthand(_with_commas, json_schema_input_type=list[str] | None)] = Field(
+    error_trials: Annotated[str, Shorthand(with_commas, json_schema_input_type=list[str] | None)] = Field(
         "",
         title="Tasks that can get an error",
         description="Their positions or ids, with commas between, like 2, 5. All, if empty",

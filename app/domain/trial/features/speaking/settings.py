@@ -7,12 +7,7 @@ from pydantic import BeforeValidator, Field
 from app.domain.base import when_authored
 from app.domain.tasks.remarks import OCCASIONS, Occasion, RemarkText
 from app.domain.trial.settings import PersonaPrompt, SettingsGroup
-from app.domain.values import Shorthand
-
-
-def _with_commas(given: object) -> str:
-    parts = given if isinstance(given, list) else str(given or "").replace(",", " ").split()
-    return ", ".join(str(part).lower() for part in parts)
+from app.domain.values import Shorthand, with_commas
 
 
 def _known_occasions(names: str) -> str:
@@ -31,7 +26,7 @@ def _no_switch(text: str) -> str:
 Occasions = Annotated[
     str,
     when_authored(_known_occasions),
-    Shorthand(_with_commas, json_schema_input_type=list[Occasion] | None),
+    Shorthand(with_commas, json_schema_input_type=list[Occasion] | None),
     Field(examples=[", ".join(OCCASIONS)]),
 ]
 # A level says nothing where the other levels speak by giving an empty text.
