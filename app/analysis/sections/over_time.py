@@ -22,7 +22,7 @@ _FARTHEST_FROM_ERROR = 3
 
 def over_time(analysis: Analysis) -> ReportSection | None:
     data = analysis.data
-    has_breaks = any(page.kind == "break" for page in data.study.all_pages)
+    has_breaks = bool(data.study.breaks)
     if data.study.has_only_stimuli or not (has_breaks or plants_errors(data.study)):
         return None
     if not analysis.has_columns_for(_TITLE, _TRUST, "position", "acc_e"):

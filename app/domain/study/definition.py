@@ -21,6 +21,7 @@ from app.domain.participation.pages import AnyPage
 from app.domain.participation.pages.containers import BlockPage
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.questions import QuestionsPage
+from app.domain.participation.pages.sitting_break import BreakPage
 from app.domain.participation.recruiting import Endings, Recruiting
 from app.domain.piping import PIPE_START
 from app.domain.question_tasks.passages import Library
@@ -407,6 +408,11 @@ class Study(Authored):
     def library(self) -> Library:
         """The passages of all questions, which is what a participant searches."""
         return Library(passage for question in self.questions for passage in question.passages)
+
+    @property
+    def breaks(self) -> list[BreakPage]:
+        """The pages that end a sitting."""
+        return [page for page in self.all_pages if isinstance(page, BreakPage)]
 
     @property
     def questions_page(self) -> QuestionsPage | None:

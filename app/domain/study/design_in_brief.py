@@ -40,7 +40,7 @@ def _amounts(study: Study) -> Iterator[str]:
             yield _counted(pool.places * repeats, noun)
     if page := study.questions_page:
         yield _counted(page.count or len(study.questions), "question")
-    if breaks := sum(page.kind == "break" for page in study.all_pages):
+    if breaks := len(study.breaks):
         yield _counted(breaks + 1, "sitting")
 
 

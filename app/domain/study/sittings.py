@@ -14,7 +14,7 @@ class Sittings(NamedTuple):
 
     @classmethod
     def of(cls, study: Study) -> Self:
-        if not any(isinstance(page, BreakPage) for page in study.all_pages):
+        if not study.breaks:
             return cls({})
         pages = enumerate(page.definition for page in usual_route(study))
         return cls({number: page for number, page in pages if isinstance(page, BreakPage)})

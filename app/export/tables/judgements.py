@@ -183,7 +183,7 @@ def _columns(study: Study) -> list[Column[Judgement]]:
     ]
     if study.block_factors:
         design.append(block_column(study).via(lambda judgement: judgement.shown.block))
-    if any(page.kind == "break" for page in study.all_pages):
+    if study.breaks:
         design.append(_SITTING)
     if len(judged.pools) > 1:
         design.append(_STUDY_PAGE)

@@ -127,7 +127,7 @@ def possible_endings(study: Study) -> dict[str, str]:
     is_possible = {
         "screened_out": "screening" in checks,
         "failed_checks": "comprehension" in checks or ends_for_attention,
-        "missed_sitting": any(page.kind == "break" for page in study.all_pages),
+        "missed_sitting": bool(study.breaks),
     }
     assert _WHEN_ENDINGS_COME.keys() == Endings.model_fields.keys()
     return {name: when for name, when in _WHEN_ENDINGS_COME.items() if is_possible.get(name, True)}
