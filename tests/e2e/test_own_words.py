@@ -1,45 +1,22 @@
 """A newcomer says what is compared, pastes a questionnaire and states a hypothesis, in few clicks."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.studies import create_study
-from tests.support.browser import Browsing, inspect
+from tests.rebuilding.researcher import Researcher
+from tests.support.browser import inspect
 from tests.support.studies import preset
 
 pytestmark = [pytest.mark.slow, pytest.mark.only_on("sqlite")]
 
 
-class Newcomer(Browsing):
-    """They count a click for each button and each field, and two for a drop-down."""
-
-    clicks = 0
-
-    def settle(self):
-        self.page.locator("body:not(:has([aria-busy]))").wait_for()
-
-    def type(self, label, text, nth=0):
-        self.page.get_by_role("textbox", name=label, exact=True).nth(nth).fill(text)
-        self.clicks += 1
-
-    def pick(self, label, value):
-        self.page.get_by_role("combobox", name=label, exact=True).select_option(value)
-        self.settle()
-        self.clicks += 2
-
-    def press(self, name):
-        self.click(name)
-        self.clicks += 1
-
-    def save(self):
-        self.press("Save")
-        expect(self.page.locator("[data-message]")).to_contain_text("Saved to the draft")
-
-
 def test_conditions_with_a_text_a_scale_and_a_hypothesis_take_few_clicks(installation, admin, url, new_page):
     create_study(installation, preset("blank"), "test")
-    newcomer = Newcomer(new_page()).log_in(url)
+    newcomer = Researcher(new_page()).log_in(url)
     page, design = newcomer.page, f"{url}/admin/studies/test/design"
 
     page.goto(f"{design}/factors")
@@ -62,7 +39,7 @@ def test_conditions_with_a_text_a_scale_and_a_hypothesis_take_few_clicks(install
     newcomer.save()
 
     page.goto(f"{design}/hypotheses")
-    newcomer.pick("Outcome", "trust")
+    newcomer.pick("Outcome", re.compile("Trust"))
     inspect(page, "hypothesis-first")
     newcomer.save()
     expect(page.locator("[data-saved-hypotheses]")).to_contain_text("“Warned” and “Not warned”")
