@@ -18,7 +18,7 @@ from app.web.admin.builder.forms.section import ROOT, Section
 from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_object, as_objects, put_at, value_at
 from app.web.admin.builder.sections.embedded import TRIAL_QUESTIONNAIRES
-from app.web.admin.builder.sections.questionnaire import items, kinds, pasting, scales
+from app.web.admin.builder.sections.questionnaire import items, pasting, scales
 
 
 def questionnaire_section(value: JsonObject, location: Location, study: Study) -> Section:
@@ -70,7 +70,7 @@ def _questionnaire(study: Study, asks_position: bool, is_new: bool, entered: Ent
     ]
     yield from folded("Introduction, shuffling and source", seldom_used, is_open=False)
 
-    so_far = (kinds.as_far_as_entered(row, study.language) for row in entered.rows("items"))
+    so_far = (items.as_far_as_entered(row, study.language) for row in entered.rows("items"))
     readable = [item for item in so_far if item]
     listed = items.part(study, asks_position, entered.is_ticked("shuffle"), rule_part(study, readable))
     pasted = folded("Paste a list of items", [pasting.part(study)], is_open=is_new or None)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from pydantic import JsonValue
+from pydantic import JsonValue, ValidationError
 
+from app.domain.base import STORED
 from app.domain.faults import Location
 from app.domain.questionnaires.items import ITEM_KINDS
 from app.domain.questionnaires.items.item import Item
@@ -58,12 +59,31 @@ def fill_in_ids(study: Study, questionnaire: Entered) -> None:
             row.sheet.texts[f"{row.path}.id"] = name
 
 
+def as_far_as_entered(item: Entered, language: str) -> Item | None:
+    """The item that a row stands for, if it can be read yet, so that rules and scales can name it."""
+    kind = kinds.kind_of(item)
+    if kind is Item or not item.text("id").strip():
+        return None
+    # This reads into another sheet, since a fault is not to be marked until the form is saved.
+    fields = _Item("item", members=partial(_of_its_kind, language))
+    own = fields.read(Sheet(item.sheet.texts), item.path, ())
+    named = {"id": item.text("id").strip(), "text": item.text("text").strip() or "Any"}
+    try:
+        return kind.model_validate(own | named, context=STORED)
+    except ValidationError:
+        return None
+
+
+def _of_its_kind(language: str, item: Entered) -> Iterator[Part]:
+    yield from kinds.parts_of(item, language)
+    yield from entry_details.parts(item)
+
+
 def _item(study: Study, asks_position: bool, is_shuffled: bool, rule: Part, item: Entered) -> Iterator[Part]:
     yield replace(paragraph_for(Item, "text"), label="Question or statement", help="")
     yield kinds.select(ITEM_KINDS, "Kind of answer")
     yield Input("id", "Short name", help="For the export. Made from the words if empty", required=False)
-    yield from kinds.parts_of(item, study.language)
-    yield from entry_details.parts(item)
+    yield from _of_its_kind(study.language, item)
     yield from folded(
         "More: optional, a check, or only for some", _more(asks_position, is_shuffled, rule, item)
     )

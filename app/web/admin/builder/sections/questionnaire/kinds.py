@@ -3,9 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from pydantic import ValidationError
-
-from app.domain.base import STORED
 from app.domain.questionnaires.items import ITEM_KINDS
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.items.listing import ListingItem
@@ -14,8 +11,8 @@ from app.domain.questionnaires.items.points import SliderItem
 from app.web.admin.builder.forms.entries import BipolarLines, EntryLines, ExtraBox
 from app.web.admin.builder.forms.from_models import help_for, input_for, part_for
 from app.web.admin.builder.forms.inputs import Select, lines
-from app.web.admin.builder.forms.parts import Group, Part
-from app.web.admin.builder.forms.sheet import Entered, Sheet
+from app.web.admin.builder.forms.parts import Part
+from app.web.admin.builder.forms.sheet import Entered
 from app.web.admin.builder.sections.questionnaire import points
 
 _NAMES = {
@@ -53,7 +50,7 @@ def parts_of(item: Entered, language: str) -> Iterator[Part]:
         if name == "labels" and item.text("kind") in points.KINDS:
             yield from points.parts(item, language)
         else:
-            yield _own_part(kind, name)
+            yield _own_part(item, name)
 
 
 def entry_lines(kind: type[Item]) -> EntryLines | None:
@@ -63,29 +60,15 @@ def entry_lines(kind: type[Item]) -> EntryLines | None:
     if "rows" in kind.own_fields:
         return EntryLines("rows", "Statements", help="One on each line")
     if "options" in kind.own_fields:
-        help = "One on each line. To export a code in place of its words, write it as in Yes {value: 1}"
-        return EntryLines("options", "Options", help=help)
+        return EntryLines("options", "Options", help="One on each line")
     return None
 
 
-def as_far_as_entered(item: Entered, language: str) -> Item | None:
-    """The item that a row stands for, if it can be read yet, so that rules and scales can name it."""
+def _own_part(item: Entered, name: str) -> Part:
     kind = kind_of(item)
-    if kind is Item or not item.text("id").strip():
-        return None
-    # This reads into another sheet, since a fault is not to be marked until the form is saved.
-    fields = Group("item", members=lambda row: parts_of(row, language))
-    own = fields.read(Sheet(item.sheet.texts), item.path, ())
-    named = {"id": item.text("id").strip(), "text": item.text("text").strip() or "Any"}
-    try:
-        return kind.model_validate(points.as_stored(own) | named, context=STORED)
-    except ValidationError:
-        return None
-
-
-def _own_part(kind: type[Item], name: str) -> Part:
     if name in ("options", "rows") and (entries := entry_lines(kind)):
-        return entries
+        # Each line has a box for its code.
+        return replace(entries, refreshes=item.is_ticked("has_codes"))
     if name in _EXTRA_BOXES:
         return ExtraBox(name, _EXTRA_BOXES[name], help=help_for(kind, name))
     if name == "shuffle" and issubclass(kind, ListingItem):

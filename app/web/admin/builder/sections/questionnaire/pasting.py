@@ -12,7 +12,7 @@ from app.web.admin.builder.forms.inputs import Input
 from app.web.admin.builder.forms.parts import Group, Part
 from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_object, as_objects
-from app.web.admin.builder.sections.questionnaire import items, kinds, points
+from app.web.admin.builder.sections.questionnaire import entry_details, items, kinds, points
 from app.web.admin.builder.sections.questionnaire.scales import ScaleName
 
 _NAME = "pasted"
@@ -49,6 +49,7 @@ def _members(study: Study, pasted: Entered) -> Iterator[Part]:
     )
     yield kinds.select(_KINDS, "Kind of answer")
     yield from (part for part in kinds.parts_of(pasted, study.language) if part.name != "rows")
+    yield from entry_details.codes_of_options(pasted)
     if pasted.text("kind") == "matrix":
         yield Input("text", "Question above the matrix")
     if pasted.text("kind") in _SCORED_KINDS:
@@ -69,6 +70,7 @@ class _Pasted(Group):
         first = len(items.filled_in(questionnaire))
         # What all of them share is faulty in the first, if at all, and that leads back to these fields.
         shared = points.as_stored(super().read(sheet, path, (*location[:-1], "items", first)))
+        shared = entry_details.as_stored(shared, Entered(sheet, path))
         scale = str(shared.pop("scale", None) or "")
         del shared["lines"]
         make = as_matrix if shared["kind"] == "matrix" else as_items
