@@ -1,4 +1,5 @@
 // The admin pages work without scripts. This adds live figures, shortcuts and forms that follow their choices.
+import "./inserts.js";
 import "./redraws.js";
 import "./refusals.js";
 import "./swap.js";

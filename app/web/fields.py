@@ -46,6 +46,8 @@ class Field:
     ends: Sequence[str] = ()
     # Other fields depend on this one, so a change to it redraws the form.
     refreshes: bool = False
+    # In the builder, what can be inserted into it: `pictures`, `pipes`, or both.
+    takes: str = ""
 
     @property
     def chosen(self) -> list[str]:

@@ -39,7 +39,7 @@ def test_a_study_gets_its_media_and_its_look_in_the_builder(
     inspect(page, "media-builder")
 
     page.get_by_role("link", name="Review and open").click()
-    assert "“map.png” in consent" in page.inner_text("main")
+    assert "“map.png” in the consent text" in page.inner_text("main")
     inspect(page, "media-launch")
     page.locator('[data-action="open"]').click()
     seen = visitor.consent(f"{url}/s/test").page

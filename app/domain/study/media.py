@@ -7,7 +7,7 @@ from itertools import accumulate
 from operator import getitem
 from typing import Any
 
-from app.domain.faults import field_name
+from app.domain.faults import Location, place_in_words
 from app.domain.media.colours import shades_of
 from app.domain.media.formats import format_of
 from app.domain.media.names import Names, leads_outside, name_fault, stored_name_of, tidied
@@ -18,6 +18,13 @@ from app.domain.study.definition import Study
 
 LOGO = ("logo",)
 _MOST_LISTED = 10
+_PLACES = {
+    "logo": "the logo",
+    "consent": "the consent text",
+    "debrief": "the debriefing",
+    "plan_questions": "the questions after the plan",
+    "execution_questions": "the questions after the result",
+}
 # The texts that can show a picture, by the fields that lead to them.
 _SHOWS_MEDIA = re.compile(
     r"""
@@ -54,8 +61,11 @@ def _written(study: Study) -> Iterator[tuple[Reference, bool]]:
         fields = [step for step in reference.location if isinstance(step, str)]
         # An option's value, a rule or a right answer may repeat a label.
         if fields[-1] not in NOT_READ and "when" not in fields:
-            is_markdown = _SHOWS_MEDIA.fullmatch(".".join(fields)) is not None
-            yield reference, is_markdown and not _is_in_dropdown(reference, data)
+            yield reference, can_show_media(reference.location) and not _is_in_dropdown(reference, data)
+
+
+def can_show_media(at: Location) -> bool:
+    return _SHOWS_MEDIA.fullmatch(".".join(step for step in at if isinstance(step, str))) is not None
 
 
 def _is_in_dropdown(reference: Reference, data: Any) -> bool:
@@ -191,7 +201,17 @@ def places_of(study: Study, found: Iterable[Reference]) -> Iterator[str]:
             case ("stimuli", int(index), *_):
                 yield f"stimulus {study.stimuli[index].id}"
             case location:
-                yield field_name(location)
+                yield _place_in_words(study, location)
+
+
+def _place_in_words(study: Study, at: Location) -> str:
+    """The page or task in which a text stands, as the builder calls it."""
+    for placed in reversed(study.outline):
+        if at[: len(placed.location)] == placed.location:
+            return placed.name
+    if at[0] == "tasks":
+        return f"the task “{study.tasks[int(at[1])].title}”"
+    return _PLACES.get(str(at[0])) or place_in_words(at)
 
 
 def _listed(study: Study, found: Sequence[Reference]) -> str:

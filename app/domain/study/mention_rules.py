@@ -40,6 +40,11 @@ def mention_faults(study: "Study") -> Iterator[FaultAt]:
             yield FaultAt(mention.location, reason)
 
 
+def is_filled_in(at: Location) -> bool:
+    """Whether a text in this place can hold pipes."""
+    return _out_of_place(Mention(at, "")) is None
+
+
 def _out_of_place(mention: Mention) -> str | None:
     """Why a pipe would never be filled in where it stands."""
     at = mention.location

@@ -27,7 +27,7 @@ def upload(page, files, expect=200):
 
 
 def test_uploads_are_listed_with_their_markdown_and_their_uses(page):
-    assert "Missing img/cat.png Used in consent, pages[1].sections[1].text" in page.reads
+    assert "Missing img/cat.png Used in the consent text, page 1" in page.reads
     upload(page, {"Cat.png": RED, "my dog.png": BLUE})
     assert page.message == "Saved 2 files to the draft."
     assert "Missing" not in page.reads

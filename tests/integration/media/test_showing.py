@@ -69,9 +69,9 @@ def test_a_study_that_lacks_its_pictures_opens_with_warnings(create, client, pla
     text += "![Describe it here](./cat.png)"
     created = create({"study.yaml": study_text(text, "logo: gone.png"), "cat.png": RED})
     for said in (created.stderr, planlab("study", "check", "test").stdout):
-        assert "is missing. “gone.png” in logo; “partner.png” in consent; “partner.png” in pages[1]" in said
-        assert "lies outside the study. “https://example.org/a.png” in consent" in said
-        assert "no alternative text. “cat.png” in consent; “cat.png” in consent" in said
+        assert "“gone.png” in the logo; “partner.png” in the consent text; “partner.png” in page 1" in said
+        assert "lies outside the study. “https://example.org/a.png” in the consent text" in said
+        assert "no alternative text. “cat.png” in the consent text; “cat.png” in the consent text" in said
     page = client.get("/s/test").text
     assert "Lost" in page and "partner" not in page and "gone.png" not in page
 

@@ -13,6 +13,7 @@ from app.domain.study.definition import Study
 from app.domain.study.media import missing_names, places_of, references
 from app.storage.queries import media
 from app.usecases.authoring.drafts import draft_of, revise
+from app.usecases.authoring.free_names import first_free
 from app.usecases.authoring.media.checking import check_count, check_total_size
 from app.usecases.authoring.media.intake import Supplied, taking_in, total_size
 from app.usecases.installation import Installation
@@ -64,6 +65,15 @@ def upload(installation: Installation, slug: str, who: str, files: Sequence[Supp
         named[name] = file
     _put(installation, slug, who, named)
     return [name for name in named if name in draft.media]
+
+
+def add(installation: Installation, slug: str, who: str, file: Supplied) -> str:
+    """Adds a file and replaces none. Gives its name, which has a number if its own was taken."""
+    taken = draft_of(installation, slug).media
+    stem, ending = posixpath.splitext(posixpath.basename(tidied(file.label)))
+    name = first_free(stem, "-", lambda stem: bool(matching(stem + ending, taken))) + ending
+    _put(installation, slug, who, {name: file})
+    return name
 
 
 def replace(installation: Installation, slug: str, who: str, name: str, file: Supplied) -> None:

@@ -16,6 +16,7 @@ from app.web.admin.builder import previews
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Sheet
 from app.web.admin.builder.forms.values import JsonObject
+from app.web.admin.builder.inserts import Inserts
 from app.web.admin.builder.saving import SaveState
 from app.web.admin.forms import AdminForm, TextField
 from app.web.http.context import installation
@@ -78,12 +79,15 @@ def edit_section(
     except Refused as refusal:
         state = SaveState(state.seen, [str(refusal)], http_status=422)
 
+    form = section.view(sheet)
+    inserts = Inserts.of(draft, section, sheet)
     page = render_template(
         section.template,
         tab=tab,
         study=draft,
         section=section,
-        form=section.view(sheet),
+        form=inserts.offered_in(form),
+        inserts=inserts,
         focus=sheet.focus,
         state=state,
         links=links,

@@ -9,10 +9,12 @@ from app.domain.base import Refused
 from app.domain.media import formats
 from app.domain.media.colours import shades_of
 from app.domain.media.names import matching
+from app.domain.media.references import markdown_for
 from app.domain.study.definition import Study
 from app.domain.study.media import missing_names
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.media import editing
+from app.usecases.authoring.media.intake import Supplied
 from app.usecases.authoring.media.zip_writing import write_zip
 from app.web.admin.access import account_name, also_open_to
 from app.web.admin.forms import AdminForm, SelectField, TextField
@@ -31,6 +33,8 @@ class LookForm(AdminForm):
 @blueprint.route("/media", methods=["GET", "POST"])
 @takes_media
 def page(slug: str) -> ResponseReturnValue:
+    if request.form.get("do") == "insert":
+        return _upload_to_insert(slug)
     draft = draft_of(installation(), slug)
     logo = draft.logo and (matching(draft.logo, draft.media) or draft.logo)
     button = request.form.get("do")
@@ -83,6 +87,22 @@ def warn_of_missing(study: Study) -> None:
         flash(f"The study lacks {missing[0][:100]}{more}. Upload what is missing under Media.", "calm")
 
 
+def _upload_to_insert(slug: str) -> ResponseReturnValue:
+    """Answers the menu “Insert…” with what a text needs to show the file."""
+    try:
+        name = editing.add(installation(), slug, account_name(), _chosen()[0])
+    except Refused as refusal:
+        return {"refusal": str(refusal)}, 422
+    return {"written": markdown_for(name)}
+
+
+def _chosen() -> list[Supplied]:
+    files = [supplied(file) for file in chosen_files("file")]
+    if not files:
+        raise Refused("Please choose a file first.")
+    return files
+
+
 def _carry_out(slug: str, button: str | None, look: LookForm) -> str:
     """Does what the button asks for, and says what that was."""
     who, name = account_name(), request.form.get("name", "")
@@ -92,9 +112,7 @@ def _carry_out(slug: str, button: str | None, look: LookForm) -> str:
     if button == "remove":
         editing.remove(installation(), slug, who, name)
         return f"Removed {name[:200]} from the draft. Undo brings it back, until you delete it under History."
-    files = [supplied(file) for file in chosen_files("file")]
-    if not files:
-        raise Refused("Please choose a file first.")
+    files = _chosen()
     if button == "replace":
         editing.replace(installation(), slug, who, name, files[0])
         return f"Saved {name} to the draft."
