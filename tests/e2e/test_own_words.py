@@ -39,7 +39,7 @@ def test_conditions_with_a_text_a_scale_and_a_hypothesis_take_few_clicks(install
     newcomer.save()
 
     page.goto(f"{design}/hypotheses")
-    newcomer.pick("Outcome", re.compile("Trust"))
+    newcomer.pick("Outcome", re.compile("^Trust:"))
     inspect(page, "hypothesis-first")
     newcomer.save()
     expect(page.locator("[data-saved-hypotheses]")).to_contain_text("“Warned” and “Not warned”")

@@ -35,7 +35,7 @@ def build(researcher):
     researcher.save()
 
     researcher.follow("State a hypothesis")
-    researcher.pick("Outcome", re.compile("Trust"))
+    researcher.pick("Outcome", re.compile("^Trust:"))
     researcher.save()
     researcher.open_study()
 
