@@ -32,11 +32,11 @@ def test_options_get_codes_in_boxes_of_their_own_and_rules_follow(installation, 
     admin.visit(FORM).edit("refresh", {"items.0.has_codes": "true"})
     assert "Code for “Yes” Code for “No”" in admin.reads
     admin.save(codes(admin, "1", "1"), 422)
-    assert "Code for “No”: This is given twice" in admin.reads
+    assert admin.error_at(f"f.{list(codes(admin, 1, 1))[1]}") == "This is given twice"
     admin.save(codes(admin, "1", "0"))
     assert coded(items()[0]) == [("Yes", "1"), ("No", "0")]
     assert items()[1].when == {"answer.owns": "1"}
-    assert admin.visit(FORM).fields["f.items.0.options"].strip() == "Yes\nNo"
+    assert admin.visit(FORM).fields["f.items.0.options"].split() == ["Yes", "No"]
 
 
 @pytest.mark.parametrize(
