@@ -24,6 +24,10 @@ def test_a_study_without_hypotheses_is_told_what_it_needs(installation, admin):
     assert "declares no hypothesis" in admin.visit("design/power").reads
 
 
+def test_a_hypothesis_that_cannot_be_simulated_is_explained(admin, study):
+    assert "no such hypothesis" in admin.visit("design/power?hypothesis=H9").alert
+
+
 def test_a_refusal_starts_nothing_and_keeps_what_was_typed(installation, admin, study):
     assert "<b>bold" not in admin.visit("design/power").page
     admin.press("simulate", runs="1000000", baseline="0.3", expect=422)
