@@ -100,7 +100,7 @@ def studies(draw):
         {
             "kind": "practice",
             "task": task("balance"),
-            "split_exercise": draw(st.none() | st.just({"plan": "1. A", "hint": "B"})),
+            "split_exercise": draw(st.none() | st.just({"plan": "1. A\n1.1 B", "hint": "B"})),
         },
     ]
     chosen = draw(st.lists(st.sampled_from(TASKS[1:]), min_size=3, max_size=3, unique=True))

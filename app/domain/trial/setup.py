@@ -5,7 +5,9 @@ from datetime import datetime
 
 from pydantic import Field
 
-from app.domain.base import Value
+from app.domain.base import Authored
+from app.domain.faults import FaultAt
+from app.domain.plans.parsing.text import parse_plan
 from app.domain.tasks.scoring import Accuracy
 from app.domain.tasks.task import PlanText, Task
 from app.domain.trial.settings import TrialSettings
@@ -13,12 +15,17 @@ from app.domain.trial.state import PRACTICE_POSITION
 from app.domain.values import Levels, Prose
 
 
-class SplitExercise(Value):
+class SplitExercise(Authored):
     plan: PlanText = Field(description="A plan with two actions in one primary step")
     hint: Prose = Field(
         description="It tells people which step to split. Once they change the plan, a general hint"
         " replaces it"
     )
+
+    def check_rules(self) -> None:
+        if not any(step.children for step in parse_plan(self.plan).steps):
+            reason = "this plan has nothing to split; give a step some sub-steps, numbered like 1.1 and 1.2"
+            raise FaultAt(("plan",), reason)
 
 
 @dataclass(frozen=True)

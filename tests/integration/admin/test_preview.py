@@ -232,9 +232,13 @@ def test_a_model_is_not_asked_and_its_stand_in_is_marked(installation, admin):
 
 
 def test_a_task_that_cannot_be_finished_is_drawn_as_far_as_it_goes(installation, admin):
-    nothing_to_split = {"plan": "1. Look", "hint": "Split it"}
-    practice = {"kind": "practice", "task": task("alarm").model_dump(), "split_exercise": nothing_to_split}
-    create_study(installation, two_tones(pages=[practice, {"kind": "tasks"}]), "test")
+    exercise = {"plan": "1. Look\n1.1 Closely", "hint": "Split it"}
+    practice = {"kind": "practice", "task": task("alarm").model_dump(), "split_exercise": exercise}
+    study = two_tones(pages=[practice, {"kind": "tasks"}])
+    page, tasks = study.pages
+    # An earlier release could store one.
+    nothing_to_split = page.but(split_exercise=page.split_exercise.but(plan="1. Look"))
+    create_study(installation, study.but(pages=(nothing_to_split, tasks)), "test")
     pane = look(admin, at="task:alarm")
     assert 'data-stage="editing"' in drawn(pane)
     assert "later screens cannot be drawn" in said(pane)
