@@ -3,15 +3,17 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
-from pydantic import JsonValue, ValidationError
+from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from app.domain.base import Same
 from app.domain.faults import Location
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.study.effects import has_tasks, settings_with_effect
-from app.domain.study.ways import ADDED_WAYS, BASIC_WAYS, WAYS, with_way, without_way
+from app.domain.study.plain_text import joined
+from app.domain.study.ways import ADDED_WAYS, BASIC_WAYS, WAYS, Way, with_way, without_way
 from app.web.admin.builder.forms.approval_rules import setting_in
 from app.web.admin.builder.forms.boxes import GroupBox
 from app.web.admin.builder.forms.from_models import label_for, setting_part
@@ -19,7 +21,7 @@ from app.web.admin.builder.forms.inputs import GroupedSelect, OptionGroups, Tick
 from app.web.admin.builder.forms.parts import KeyedRows, Part
 from app.web.admin.builder.forms.setting_topics import TOPICS
 from app.web.admin.builder.forms.sheet import Entered, Sheet
-from app.web.admin.builder.forms.values import as_object
+from app.web.admin.builder.forms.values import JsonObject, as_object
 
 _OFTEN_COMPARED = (
     *("planning", "execution", "approval", "assistant", "mode", "model", "uncertainty", "persona_prompt"),
@@ -29,6 +31,17 @@ _OFTEN_COMPARED = (
 # Before a way's name, it stands for doing without that way.
 _WITHOUT = "no:"
 _USUAL = Settings()
+
+
+class _Replaced(NamedTuple):
+    """What a level had before the choice that ended one of its ways."""
+
+    values: JsonObject
+    # The settings for which it had no row.
+    unset: list[str]
+
+
+_REPLACED = TypeAdapter(_Replaced)
 
 
 def _by_topic(with_effect: Collection[str]) -> OptionGroups:
@@ -77,6 +90,9 @@ class _SomeSettings(Part):
     def view(self, sheet: Sheet, path: str) -> GroupBox:
         self._take_way(sheet, path)
         picker, rows = self._picker.view(sheet, f"{path}:way"), self._rows.view(sheet, path)
+        if ended := [f"“{way.title}”" for way in WAYS.values() if _ended_at(path, way) in sheet.texts]:
+            help = f"This ended {joined(ended)}. Until you save, choosing one again brings its settings back"
+            picker = replace(picker, help=help)
         children = (picker, rows) if has_tasks(self.study) else (rows,)
         return GroupBox(path=f"{path}:all", label=self.label, help=self.help, error="", children=children)
 
@@ -118,9 +134,9 @@ class _SomeSettings(Part):
         way = WAYS.get(picked.removeprefix(_WITHOUT))
         if not way:
             return
-        own: dict[str, object] = {}
-        for name, given in as_object(self._rows.read(Sheet(sheet.texts), path, ())).items():
-            own |= valid_setting(name, given)
+        if picked == way.name and self._bring_back(sheet, path, way):
+            return
+        own = self._own(sheet, path)
         before = self.study.settings.but(**own)
         level = self.study.but(settings=before, factors=(), left_out=())
         if picked.startswith(_WITHOUT):
@@ -128,12 +144,53 @@ class _SomeSettings(Part):
         else:
             is_assisted = not self.study.settings.assistant_abilities.is_absent
             after = with_way(level, way, (self.study.settings if is_assisted else _USUAL).assistant)
-        changed = {name for name, value in after if value != getattr(before, name)}
-        for name, value in after.model_dump(mode="json", include={way.setting, *changed}).items():
+        changed = {way.setting, *(name for name, value in after if value != getattr(before, name))}
+        for name, value in after.model_dump(mode="json", include=changed).items():
             self._put(sheet, path, name, value)
+        replaced = _Replaced(
+            before.model_dump(mode="json", include=changed & own.keys()), sorted(changed - own.keys())
+        )
+        for other in WAYS.values():
+            if other.is_on(after):
+                sheet.texts.pop(_ended_at(path, other), None)
+            elif other.is_on(before):
+                sheet.texts[_ended_at(path, other)] = _REPLACED.dump_json(replaced).decode()
+
+    def _bring_back(self, sheet: Sheet, path: str, way: Way) -> bool:
+        """Takes back the choice that ended this way, if one did. Tells whether the way is then on."""
+        try:
+            replaced = _REPLACED.validate_json(sheet.texts.pop(_ended_at(path, way), ""))
+        except ValidationError:
+            return False
+        for name, value in replaced.values.items():
+            if valid_setting(name, value):
+                self._put(sheet, path, name, value)
+        rows = _rows_by_setting(sheet, path)
+        sheet.remove_rows(path, [rows[name].rpartition(".")[2] for name in replaced.unset if name in rows])
+        now = self.study.settings.but(**self._own(sheet, path))
+        for other in WAYS.values():
+            if other.is_on(now):
+                sheet.texts.pop(_ended_at(path, other), None)
+        return way.is_on(now)
+
+    def _own(self, sheet: Sheet, path: str) -> dict[str, object]:
+        """The level's settings, as far as they can be read."""
+        own: dict[str, object] = {}
+        for name, given in as_object(self._rows.read(Sheet(sheet.texts), path, ())).items():
+            own |= valid_setting(name, given)
+        return own
 
     def _put(self, sheet: Sheet, path: str, name: str, value: JsonValue) -> None:
-        rows = {sheet.texts.get(f"{path}.{key}.key", ""): f"{path}.{key}" for key in sheet.row_keys(path)}
+        rows = _rows_by_setting(sheet, path)
         row = rows.get(name) or rows.get("") or sheet.add_row(path)
         sheet.texts[f"{row}.key"] = name
         setting_part(name).write(sheet, f"{row}.{name}", value)
+
+
+def _rows_by_setting(sheet: Sheet, path: str) -> dict[str, str]:
+    return {sheet.texts.get(f"{path}.{key}.key", ""): f"{path}.{key}" for key in sheet.row_keys(path)}
+
+
+def _ended_at(path: str, way: Way) -> str:
+    """Where the sheet keeps a `_Replaced`."""
+    return f"{path}:ended:{way.name}"
