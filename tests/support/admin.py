@@ -3,6 +3,7 @@
 import io
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from html.parser import HTMLParser
 
 from werkzeug.datastructures import MultiDict
@@ -20,7 +21,7 @@ def log_in(client, name="admin", password=PASSWORD, address="/admin/login"):
 class Admin:
     """`press` and `save` use only what the page offers. `forge` posts anything, to test a guard.
 
-    `page` is the HTML that they last got, and `reads` its text.
+    `page` is the HTML that they last got, and `reads` its text. `expect` is a status, or several.
     """
 
     def __init__(self, app, name="admin", role=None):
@@ -104,7 +105,8 @@ class Admin:
         return self._show(response, expect)
 
     def _show(self, response, expect):
-        assert response.status_code == expect, words(response.text)[:600]
+        self.status = response.status_code
+        assert self.status in (expect if isinstance(expect, tuple) else [expect]), words(response.text)[:600]
         self.page = response.text
         self.address = response.request.full_path.rstrip("?")
         return self
@@ -134,6 +136,7 @@ class _Form:
     buttons: dict = field(default_factory=dict)
 
 
+@lru_cache(maxsize=2)
 def _forms_in(page):
     """The forms in a page's main part."""
     reader = _FormReader()

@@ -11,6 +11,7 @@ from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.usecases.authoring.documents import Faulty
 from app.usecases.authoring.drafts import Conflict, data_of, draft_of, fingerprint, revise, study_from_form
+from app.usecases.authoring.side_effects import side_effects
 from app.web.admin.access import account_name
 from app.web.admin.builder import previews
 from app.web.admin.builder.forms.section import Section
@@ -108,7 +109,9 @@ def edited_study(build: BuildSection, sheet: Sheet, study: Study) -> Study:
     section.apply(data, edited)
     if section.carry_names:
         section.carry_names(data, sheet)
-    return study_from_form(installation(), data)
+    changed = study_from_form(installation(), data)
+    sheet.notes += [note for note in side_effects(study, changed) if note not in sheet.notes]
+    return changed
 
 
 def _save(slug: str, build: BuildSection, sheet: Sheet, title: str, seen: str) -> None:

@@ -83,16 +83,20 @@ def recruiting(study: Study) -> Section:
         title="Recruiting",
         intro="Where people come from, and how they get back. Monitor shows the link to paste.",
         members=[
-            Group("recruiting", members=_entry),
+            Group("recruiting", members=partial(_entry, study.recruiting)),
             Group("endings", "When someone finishes", members=partial(_endings, study)),
         ],
         value=pick(data_of(study), "recruiting", "endings"),
     )
 
 
-def _entry(entered: Entered) -> Iterator[Part]:
+def _entry(saved: Recruiting, entered: Entered) -> Iterator[Part]:
     """Prolific's fields would be refused with another recruiter, so they alone go when out of view."""
-    yield input_for(Recruiting, "platform", refreshes=True)
+    platform = input_for(Recruiting, "platform", refreshes=True)
+    if saved.signed and entered.text("platform") != "prolific":
+        help = "Saving turns signed links off and removes their ids. Choose Prolific again to keep them"
+        platform = replace(platform, help=help)
+    yield platform
     if entered.text("platform") == "prolific":
         yield input_for(Recruiting, "signed", refreshes=True)
         if entered.is_ticked("signed"):
