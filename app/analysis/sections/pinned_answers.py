@@ -25,7 +25,7 @@ def sentences(data: StudyData) -> Iterator[str]:
         yield (
             f"Of the {counted(pinned + edited + live, 'reply', 'replies')} in the analysed trials,"
             f" {counted(pinned, 'was', 'were')} pinned"
-            f" as the model gave them, {counted(edited, 'was', 'were')} pinned after we had edited them, and"
+            f" unchanged, {counted(edited, 'was', 'were')} pinned after an edit of ours, and"
             f" {counted(live, 'was', 'were')} live."
         )
     elif any(pin.edited for pin in study.pins):

@@ -22,6 +22,7 @@ from app.usecases.jobs.process import run_job
 from app.usecases.results.export import export_study
 from app.usecases.results.sample_size import SampleSizeJob
 
+WITH_BOTS = "with bots"
 _NUMBER = re.compile(r"[0-9.eE+-]{1,20}")
 # Like an analysis, a sample size takes a core and a few hundred megabytes.
 _SAMPLE_SIZE_LOCK = threading.Lock()
@@ -39,6 +40,10 @@ class AnalysisJob(StudyJob):
     # Each takes a core and a few hundred megabytes.
     at_once = 1
     keeps_last_result = True
+
+    @property
+    def subject(self) -> str | None:
+        return WITH_BOTS if self.include_bots else None
 
     def run(self, context: JobContext) -> JobResult:
         with tempfile.TemporaryDirectory() as temporary:

@@ -84,7 +84,7 @@ def test_an_edit_reaches_the_next_version_only_and_is_exported_as_edited(
     assert [row["origin"] for row in exported("actions")[-3:]] == ["edited", "pinned", "pinned"]
     assert pick(exported("trials")[-1], "replies_pinned", "replies_edited") == ["2", "1"]
     data = read_data(tmp_path / "export", {2: draft_of(installation, "test")}).included
-    assert "2 were pinned as the model gave them, 1 were" in " ".join(pinned_answers.sentences(data))
+    assert "2 were pinned unchanged, 1 was pinned after an edit" in " ".join(pinned_answers.sentences(data))
 
 
 def test_an_edit_that_cannot_be_read_is_refused_and_keeps_the_text(installation, model, admin):

@@ -9,7 +9,7 @@ from app.usecases.fieldwork.people import decide
 from app.usecases.participation.withdrawal import erase_participant
 from tests.support.admin import Admin
 from tests.support.person import words
-from tests.support.studies import go_idle, launch, preset, prolific_id, short_study, with_checks
+from tests.support.studies import changed, go_idle, launch, preset, prolific_id, short_study, with_checks
 
 # Worked out by hand from the seven people of `seven`.
 COUNTS = "Completed 2 Taking part 1 Dropped out 2 Failed or ended early 2"
@@ -82,6 +82,19 @@ def test_a_submission_id_finds_its_person_but_not_for_an_analyst(app, admin, sev
     assert listed(admin, f"text={4:024}") == listed(admin, f"text={prolific_id(4)}") == [4]
     assert listed(admin, f"text={7:024}") == []
     assert listed(Admin(app, "reader", "analyst"), f"text={4:024}") == []
+
+
+def test_whoever_misses_the_time_for_their_next_sitting_has_dropped_out(installation, admin, someone):
+    text = {"kind": "text", "title": "Hello", "sections": [{"text": "Hello."}]}
+    pause = {"kind": "break", "opens_after_hours": 1, "closes_after_hours": 2}
+    launch(installation, changed(short_study("balance"), tasks=[], pages=[text, pause, text]))
+    late, in_time = someone(), someone()
+    late.go_on()
+    in_time.go_on()
+    go_idle(installation, late)
+    assert tiles(admin.visit("")) == "Completed 0 Taking part 1 Dropped out 1 Failed or ended early 0"
+    assert listed(admin, "status=dropped_out") == [1] and "p0001 Dropped out" in admin.reads
+    assert listed(admin, "status=taking_part") == [2] and "p0002 Between sittings" in admin.reads
 
 
 def test_cells_go_by_their_labels_beside_their_codes(installation, admin, someone):

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from app.usecases.authoring.launch import has_unfrozen_analysis
 from app.usecases.fieldwork.overview import overview
 from app.usecases.jobs.runner import last_job, last_result, report_of
-from app.usecases.results.reports import AnalysisJob, start_analysis
+from app.usecases.results.reports import WITH_BOTS, AnalysisJob, start_analysis
 from app.web.admin.access import also_open_to
 from app.web.admin.forms import AdminForm, FlagField
 from app.web.admin.replies import download_file_of
@@ -35,6 +35,7 @@ def index(slug: str) -> ResponseReturnValue:
         result=result,
         article=report_of(installation(), result),
         bots=bots,
+        had_bots=job is not None and job.subject == WITH_BOTS,
         is_draft_ahead=has_unfrozen_analysis(installation(), slug),
     )
 
