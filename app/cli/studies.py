@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from app.cli.materials import materials
+from app.cli.schema import schema
 from app.config import Config
 from app.domain.base import Refused, counted
 from app.domain.study.definition import Study
@@ -30,6 +31,7 @@ def study() -> None:
 
 
 study.add_command(materials)
+study.add_command(schema)
 
 
 @study.command("presets")

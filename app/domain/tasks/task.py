@@ -65,14 +65,14 @@ Pattern = Annotated[str, when_authored(checked_pattern)]
 class Call(Value):
     """An action with its arguments."""
 
-    action: str
-    arguments: Arguments = Field(default_factory=dict)
+    action: str = Field(description="The action's name")
+    arguments: Arguments = Field(default_factory=dict, description="The value of each parameter")
 
 
 class LookUp(Call):
     """A call as a task file gives it, where an empty value is one that is left out."""
 
-    arguments: Given = Field(default_factory=dict)
+    arguments: Given = Field(default_factory=dict, description="The value of each parameter")
 
 
 class ReferenceCall(LookUp):
@@ -99,8 +99,10 @@ def _few_alternatives(reference: tuple[ReferenceCall, ...]) -> tuple[ReferenceCa
 class Rule(Value):
     """What the scripted assistant suggests for a step that has one of the keywords."""
 
-    keywords: tuple[OneLine, ...] = Field(min_length=1)
-    action: str | None = Field(description="Empty for a step that needs no action")
+    keywords: tuple[OneLine, ...] = Field(
+        min_length=1, description="It applies to a step that has one of these"
+    )
+    action: str | None = Field(description="The action to suggest. Empty for a step that needs none")
     arguments: Given = Field(default_factory=dict, description="Defaults, which patterns override")
     alternatives: tuple[Given, ...] = Field((), description="Other values to try, in a search")
 
@@ -115,9 +117,11 @@ class Mistake(Rule):
 class ScriptedQuestion(Value):
     """What the scripted assistant asks before an action, if nothing has given it these values."""
 
-    action: str
+    action: str = Field(description="The action before which it asks")
     about: tuple[str, ...] = Field(min_length=1, description="The parameters that the answer gives")
-    text: Annotated[Prose, Field(max_length=MAX_QUESTION_CHARACTERS, title="Question")]
+    text: Annotated[Prose, Field(max_length=MAX_QUESTION_CHARACTERS, title="Question")] = Field(
+        description="Asked if nothing has given the assistant these values yet"
+    )
     again: Annotated[Prose, Field(max_length=MAX_QUESTION_CHARACTERS)] | None = Field(
         None, description="Asked next, if the patterns find no clear value in the answer"
     )
@@ -126,10 +130,10 @@ class ScriptedQuestion(Value):
 class Script(Value):
     """All that the scripted assistant knows of a task."""
 
-    rules: tuple[Rule, ...] = ()
+    rules: tuple[Rule, ...] = Field((), description="What it suggests for a step, by the step's words")
     patterns: tuple[Pattern, ...] = Field((), description="Find values in feedback and in the step")
     remember: tuple[Pattern, ...] = Field((), description="Find values in earlier results")
-    mistake: Mistake | None = None
+    mistake: Mistake | None = Field(None, description="A wrong suggestion that it makes to some participants")
     questions: tuple[ScriptedQuestion, ...] = Field(
         (), exclude_if=not_, description="Asked where a study has may_ask"
     )
@@ -143,31 +147,47 @@ class Script(Value):
 class StepGroup(Value):
     """Neighbouring primary steps under one title."""
 
-    title: OneLine
+    title: OneLine = Field(description="What the group is called in the plan")
     steps: PositiveInt = Field(description="How many primary steps it has")
 
 
 class Task(Value):
     id: Slug = Field(description="Its name in the export")
-    title: OneLine
+    title: OneLine = Field(description="Participants see it above the request")
     open: bool = Field(False, description="Participants type their own request. It is logged, but not scored")
     risk: Annotated[
         Literal["high", "low", "practice"],
         AnyCase,
         Labels(high="High risk", low="Low risk", practice="For practice"),
-    ]
+    ] = Field(description="How much is at stake. The export has it as task_risk")
     today: Annotated[date, BeforeValidator(_read_date)] = Field(
         date(2025, 9, 22), description="The simulated date"
     )
-    request: Prose = Field(description="In an open task, what participants are told that they can ask for")
+    request: Prose = Field(
+        description="What the assistant is asked to do. In an open task, what participants are told that"
+        " they can ask for"
+    )
     brief: Prose | None = Field(
         None, exclude_if=not_, description="What participants know, and the assistant learns only from them"
     )
-    service: str
+    service: str = Field(description="The name of the simulated service that the actions belong to")
     actions: tuple[str, ...] = Field(min_length=1, description="The actions on offer")
-    world: dict[str, JsonValue] = Field(default_factory=dict)
-    plan: PlanText | None = Field(None, validate_default=True)
-    plan_quality: int | None = Field(None, ge=1, le=5, validate_default=True)
+    world: dict[str, JsonValue] = Field(
+        default_factory=dict,
+        description="The state in which the service starts, such as its accounts or bookings",
+    )
+    plan: PlanText | None = Field(
+        None,
+        validate_default=True,
+        description="The fixed plan, as numbered steps. Needed unless the task is open",
+    )
+    plan_quality: int | None = Field(
+        None,
+        ge=1,
+        le=5,
+        validate_default=True,
+        description="The fixed plan's rating. Needed unless the task is open",
+    )
     other_plans: tuple[PlanText, ...] = Field(
         (), max_length=7, description="Rivals of the fixed plan, for a page of comparisons"
     )
@@ -178,10 +198,13 @@ class Task(Value):
         (), description="Groups of primary steps, for the hierarchical mode"
     )
     reference: Annotated[tuple[ReferenceCall, ...], when_authored(_few_alternatives)] = Field(
-        (), validate_default=True
+        (),
+        validate_default=True,
+        description="The right calls, in order. Outcomes are scored against them. Needed unless the task"
+        " is open",
     )
     look_ups: tuple[LookUp, ...] = Field((), description="Calls that must succeed for a right outcome")
-    script: Script = Script()
+    script: Script = Field(Script(), description="All that the scripted assistant knows of the task")
     requirements: tuple[OneLine, ...] = Field(
         (), description="For the checklist. If empty, the request's sentences"
     )
@@ -200,7 +223,9 @@ class Task(Value):
         (), exclude_if=not_, description="Numbers of the steps after which checkpoints_from_task has a review"
     )
     # A study reads it as a rule, since a task knows nothing of settings.
-    when: dict[str, JsonValue] = Field(default_factory=dict, exclude_if=not_)
+    when: dict[str, JsonValue] = Field(
+        default_factory=dict, exclude_if=not_, description="Give the task only if this holds"
+    )
     # Its service, if that is one which its study declares. The study puts it here, and no file holds it.
     declared: SkipJsonSchema[TableService | None] = Field(None, exclude=True, repr=False)
 

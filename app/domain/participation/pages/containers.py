@@ -20,9 +20,13 @@ class BlockPage(Page):
 
     label = "Block, repeated for each level"
 
-    kind: Literal["block"] = "block"
-    factor: Annotated[tuple[ColumnName, ...], OneOrSeveral]
-    pages: tuple["AnyPage", ...] = Field(min_length=1)
+    kind: Literal["block"] = Field(
+        "block", description="Pages that come once for each level of a factor that varies within participants"
+    )
+    factor: Annotated[tuple[ColumnName, ...], OneOrSeveral] = Field(
+        description="The factor whose levels it is repeated for. With several, it comes for each combination"
+    )
+    pages: tuple["AnyPage", ...] = Field(min_length=1, description="The pages that are repeated")
 
     @property
     def inner_pages(self) -> tuple[Page, ...]:
@@ -40,10 +44,15 @@ class GroupPage(Authored, Page):
 
     label = "Group of pages"
 
-    kind: Literal["group"] = "group"
-    shuffle: bool = Field(False, description="Each person gets them in a random order")
-    draw: PositiveInt | None = Field(None, description="How many of them each person gets, drawn at random")
-    pages: tuple["AnyPage", ...] = Field(min_length=1)
+    kind: Literal["group"] = Field(
+        "group",
+        description="Pages that share a rule, come in a random order, or of which each person gets only some",
+    )
+    shuffle: bool = Field(False, description="Each person gets its pages in a random order")
+    draw: PositiveInt | None = Field(
+        None, description="How many of its pages each person gets, drawn at random"
+    )
+    pages: tuple["AnyPage", ...] = Field(min_length=1, description="The pages in the group")
 
     def check_rules(self) -> None:
         if self.draw and self.draw > len(self.pages):

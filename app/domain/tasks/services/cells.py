@@ -65,7 +65,7 @@ def _as_code(word: object) -> object:
     return re.sub("[ /-]+", "_", word.strip().lower()) if isinstance(word, str) else word
 
 
-Written = Annotated[str, BeforeValidator(as_written)]
+Written = Annotated[str, BeforeValidator(as_written, json_schema_input_type=str | None)]
 # Lets a fixed word be typed as it is spoken: “whole number” or “yes/no”.
 Spoken = BeforeValidator(_as_code)
 
