@@ -10,7 +10,7 @@ from app.domain.base import Refused
 from app.domain.conditions import COMPARISONS
 from app.domain.participation.judging.advice import advice_key, level_names
 from app.domain.participation.judging.deciding import advice_is_right
-from app.domain.participation.page import order_key
+from app.domain.participation.route_so_far import order_key
 from app.domain.stimuli.stimulus import Stimulus
 from app.domain.study import schedule
 from app.domain.study.assignment import choose_place

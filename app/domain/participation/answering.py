@@ -10,8 +10,8 @@ from app.domain.commands import FormCommand
 from app.domain.events import Event
 from app.domain.participation.asking import Asking
 from app.domain.participation.events import AttentionFailed
-from app.domain.participation.page import RoutePage
 from app.domain.participation.progress import Progress
+from app.domain.participation.route_page import RoutePage
 from app.domain.phrases import _, ngettext
 from app.domain.questionnaires.items.item import Check, Item
 from app.domain.questionnaires.presentation import item_order_name, order_name, shown_name

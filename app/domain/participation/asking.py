@@ -12,7 +12,7 @@ from random import Random
 
 from app.domain.base import Refused, Same
 from app.domain.participation.mentions import items_named_in, mentions
-from app.domain.participation.page import RoutePage
+from app.domain.participation.route_page import RoutePage
 from app.domain.questionnaires.items.entries import shuffled_around
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.questionnaire import Questionnaire

@@ -4,8 +4,9 @@ from app.domain.base import Refused
 from app.domain.commands import Command
 from app.domain.events import Event
 from app.domain.participation.events import Ended, PageOpened, PagePassed
-from app.domain.participation.page import DecideContext, FollowContext, RoutePage
+from app.domain.participation.page import DecideContext, FollowContext
 from app.domain.participation.route import page_at
+from app.domain.participation.route_page import RoutePage
 from app.domain.participation.state import State
 from app.domain.phrases import _
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from app.domain.participation.mentions import mentions
-from app.domain.participation.page import RoutePage
+from app.domain.participation.route_page import RoutePage
 
 
 def with_neighbours(pages: Sequence[RoutePage]) -> list[RoutePage]:

@@ -9,8 +9,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from app.domain.participation.neighbours import with_neighbours
-from app.domain.participation.page import RoutePage, RouteSoFar
 from app.domain.participation.progress import Progress
+from app.domain.participation.route_page import RoutePage
+from app.domain.participation.route_so_far import RouteSoFar
 
 if TYPE_CHECKING:
     from app.domain.study.definition import Study

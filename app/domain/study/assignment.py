@@ -7,9 +7,9 @@ from itertools import product
 from random import Random
 
 from app.domain.participation.events import Assigned, Enrolled
-from app.domain.participation.page import RoutePage
 from app.domain.participation.progress import Progress
 from app.domain.participation.route import route
+from app.domain.participation.route_page import RoutePage
 from app.domain.study.consent import consent_version
 from app.domain.study.definition import Study
 from app.domain.study.schedule import (

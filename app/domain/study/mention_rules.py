@@ -11,11 +11,11 @@ from app.domain.conditions import COMPARISONS, Test, as_number
 from app.domain.faults import FaultAt, Location
 from app.domain.participation.facts import split_key
 from app.domain.participation.mentions import Mention
-from app.domain.participation.page import RoutePage
 from app.domain.participation.pages.containers import GroupPage
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.stimuli import StimuliPage
 from app.domain.participation.pages.trials import TasksPage, TrialPage
+from app.domain.participation.route_page import RoutePage
 from app.domain.questionnaires.items.item import Item
 from app.domain.settings import PIPED_SETTINGS, PROMPTS, Settings
 from app.domain.study.outline import PlacedPage

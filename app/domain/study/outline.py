@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from app.domain.conditions import Rule
 from app.domain.faults import Location
-from app.domain.participation.page import Page, order_key
+from app.domain.participation.page import Page
 from app.domain.participation.pages.containers import BlockPage, GroupPage
+from app.domain.participation.route_so_far import order_key
 
 
 class PlacedPage(NamedTuple):

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from app.domain.participation.events import Slot, StimuliDrawn
 from app.domain.participation.facts import Facts
-from app.domain.participation.page import RoutePage, order_key
 from app.domain.participation.pages.containers import GroupPage
 from app.domain.participation.progress import Progress
 from app.domain.participation.route import route
+from app.domain.participation.route_page import RoutePage
+from app.domain.participation.route_so_far import order_key
 from app.domain.study.stimulus_draw import Person, draw_stimuli
 from app.domain.tasks.task import Task
 from app.domain.values import Levels

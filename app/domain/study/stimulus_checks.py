@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from app.domain.participation.judging.advice import advice_key, level_names, one_of_each_sort
-from app.domain.participation.page import order_key
 from app.domain.participation.pages.stimuli import BY_ADVICE, BY_OUTCOME, tag_of
+from app.domain.participation.route_so_far import order_key
 from app.domain.settings import Settings
 from app.domain.stimuli.stimulus import FOR_ALL, Stimulus
 from app.domain.study.check import Check

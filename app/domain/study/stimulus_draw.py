@@ -14,8 +14,8 @@ from app.domain.participation.events import StimulusSlot
 from app.domain.participation.facts import Facts
 from app.domain.participation.judging.advice import advice_key
 from app.domain.participation.judging.deciding import advice_is_right
-from app.domain.participation.page import order_key
 from app.domain.participation.pages.stimuli import BY_ADVICE, BY_OUTCOME, tag_of
+from app.domain.participation.route_so_far import order_key
 from app.domain.stimuli.stimulus import Stimulus
 from app.domain.study.stimulus_pools import Pool
 from app.domain.tables.rows import header_name

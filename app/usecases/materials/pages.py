@@ -7,7 +7,6 @@ from itertools import islice
 
 from app.domain.base import Refused
 from app.domain.faults import Location
-from app.domain.participation.page import RoutePage
 from app.domain.participation.pages.comparisons import ComparisonsPage
 from app.domain.participation.pages.questions import QuestionsPage
 from app.domain.participation.pages.sitting_break import BreakPage
@@ -15,6 +14,7 @@ from app.domain.participation.pages.stimuli import StimuliPage
 from app.domain.participation.pages.trials import PracticePage, TasksPage, TrialPage
 from app.domain.participation.progress import Progress
 from app.domain.participation.route import route
+from app.domain.participation.route_page import RoutePage
 from app.domain.study.definition import Study
 from app.domain.study.outline import PlacedPage
 from app.domain.study.schedule import Place, schedule, tasks_in

@@ -10,7 +10,8 @@ from typing import NamedTuple, Self
 from app.domain.conditions import Rule, Verdict
 from app.domain.events import Event, PageFinished
 from app.domain.participation.facts import Facts, split_key
-from app.domain.participation.page import DecideContext, FollowContext, RoutePage
+from app.domain.participation.page import DecideContext, FollowContext
+from app.domain.participation.route_page import RoutePage
 from app.domain.participation.state import State, apply
 from app.domain.values import Levels
 from app.usecases.participation.driver import Driver

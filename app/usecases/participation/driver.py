@@ -11,10 +11,11 @@ from app.domain.base import Same
 from app.domain.events import Event
 from app.domain.participation import machine
 from app.domain.participation.facts import Facts
-from app.domain.participation.page import FollowContext, RoutePage
+from app.domain.participation.page import FollowContext
 from app.domain.participation.pages.trials import setup_of
 from app.domain.participation.progress import Progress
 from app.domain.participation.route import page_at, route
+from app.domain.participation.route_page import RoutePage
 from app.domain.participation.state import State, apply
 from app.domain.piping import filled
 from app.domain.study.definition import Study

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from app.domain.events import Event
 from app.domain.participation.events import Ended, Enrolled, PageOpened, Slot, StimulusSlot
-from app.domain.participation.page import FollowContext, RoutePage, order_key
+from app.domain.participation.page import FollowContext
 from app.domain.participation.route import route
+from app.domain.participation.route_page import RoutePage
+from app.domain.participation.route_so_far import order_key
 from app.domain.participation.state import State, apply, fold
 from app.domain.study.assignment import enrolment
 from app.domain.study.definition import Study

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from app.domain.participation.page import order_key
 from app.domain.participation.pages.comparisons import ComparisonsPage
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.questions import QuestionsPage
 from app.domain.participation.pages.stimuli import StimuliPage
 from app.domain.participation.pages.trials import PracticePage
+from app.domain.participation.route_so_far import order_key
 from app.domain.study.definition import Study
 from app.domain.study.labels import told_apart
 from app.domain.study.outline import PlacedPage

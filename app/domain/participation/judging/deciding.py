@@ -20,7 +20,8 @@ from app.domain.participation.judging.events import (
     StimulusAnswered,
     StimulusShown,
 )
-from app.domain.participation.page import RoutePage, order_key
+from app.domain.participation.route_page import RoutePage
+from app.domain.participation.route_so_far import order_key
 from app.domain.question_tasks.answers import is_right
 from app.domain.stimuli.stimulus import MAX_STIMULI, Stimulus, ways_to_type
 

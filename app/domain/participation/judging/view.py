@@ -6,7 +6,7 @@ from typing import NamedTuple
 from app.domain.participation.asking import Asking
 from app.domain.participation.judging.asking import NO_ONE_STEP, STEP
 from app.domain.participation.judging.events import Judging, StimulusAnswered
-from app.domain.participation.page import RoutePage
+from app.domain.participation.route_page import RoutePage
 from app.domain.stimuli.runs import Picture, RunStep
 from app.domain.stimuli.stimulus import Stimulus, ways_to_type
 

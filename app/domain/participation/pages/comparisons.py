@@ -10,8 +10,10 @@ from pydantic import Field
 from app.domain.base import Refused, Value
 from app.domain.commands import NOT_HERE, Command
 from app.domain.events import Event, ImpossibleEvent, Narration, PageFinished
-from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
+from app.domain.participation.page import DecideContext, FollowContext, Page
 from app.domain.participation.progress import Progress
+from app.domain.participation.route_page import RoutePage
+from app.domain.participation.route_so_far import RouteSoFar
 from app.domain.phrases import _
 from app.domain.plans.parsing.text import parse_plan
 from app.domain.plans.tree import Plan, Step

@@ -8,7 +8,9 @@ from pydantic import Field, PositiveInt
 
 from app.domain.base import Authored, counted
 from app.domain.faults import FaultAt
-from app.domain.participation.page import Page, RoutePage, RouteSoFar, order_key
+from app.domain.participation.page import Page
+from app.domain.participation.route_page import RoutePage
+from app.domain.participation.route_so_far import RouteSoFar, order_key
 from app.domain.values import ColumnName, OneOrSeveral
 
 if TYPE_CHECKING:

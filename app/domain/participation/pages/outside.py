@@ -15,8 +15,10 @@ from app.domain.commands import NOT_HERE, Command
 from app.domain.events import Event, Narration, PageFinished
 from app.domain.faults import FaultAt
 from app.domain.participation.answering import NotYet
-from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
+from app.domain.participation.page import DecideContext, FollowContext, Page
 from app.domain.participation.progress import Progress
+from app.domain.participation.route_page import RoutePage
+from app.domain.participation.route_so_far import RouteSoFar
 from app.domain.phrases import _
 from app.domain.piping import without_pipes
 from app.domain.questionnaires.items.text import TYPED_BY_A_BOT, as_words

@@ -21,9 +21,11 @@ from app.domain.participation.answering import (
 )
 from app.domain.participation.asking import Asking, parents_in
 from app.domain.participation.events import Ended
-from app.domain.participation.page import DecideContext, FollowContext, RoutePage, RouteSoFar
+from app.domain.participation.page import DecideContext, FollowContext
 from app.domain.participation.pages.text import TextPage
 from app.domain.participation.progress import Progress
+from app.domain.participation.route_page import RoutePage
+from app.domain.participation.route_so_far import RouteSoFar
 from app.domain.participation.timing import Countdown, TimedPage, TimeRanOut
 from app.domain.questionnaires.presentation import shown_name
 from app.domain.questionnaires.questionnaire import Questionnaire, typed_answers

@@ -10,9 +10,11 @@ from pydantic import Field, PositiveInt
 from app.domain.base import MAX_COMMENT_CHARACTERS, MAX_STEP_CHARACTERS, Refused, within, written
 from app.domain.commands import NOT_HERE, Command, FormCommand, Next
 from app.domain.events import Event, PageFinished
-from app.domain.participation.page import DecideContext, Page, RoutePage, RouteSoFar
+from app.domain.participation.page import DecideContext, Page
 from app.domain.participation.pages.comparisons import ComparisonsPage
 from app.domain.participation.progress import Progress
+from app.domain.participation.route_page import RoutePage
+from app.domain.participation.route_so_far import RouteSoFar
 from app.domain.phrases import _
 from app.domain.question_tasks import runs
 from app.domain.question_tasks.answers import form_wanted, is_right

@@ -11,9 +11,11 @@ from app.domain.commands import NOT_HERE, Command, Next
 from app.domain.events import Event, PageFinished
 from app.domain.faults import FaultAt
 from app.domain.participation.events import Ended
-from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
+from app.domain.participation.page import DecideContext, FollowContext, Page
 from app.domain.participation.progress import Progress
 from app.domain.participation.recruiting import USUAL_BREAK_TEXT, Ending
+from app.domain.participation.route_page import RoutePage
+from app.domain.participation.route_so_far import RouteSoFar
 from app.domain.phrases import _
 from app.domain.values import Prose
 

@@ -25,8 +25,10 @@ from app.domain.participation.judging.events import (
 )
 from app.domain.participation.judging.view import StimulusView, view_of
 from app.domain.participation.mentions import items_named_in
-from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
+from app.domain.participation.page import DecideContext, FollowContext, Page
 from app.domain.participation.progress import Progress
+from app.domain.participation.route_page import RoutePage
+from app.domain.participation.route_so_far import RouteSoFar
 from app.domain.phrases import _
 from app.domain.questionnaires.questionnaire import Questionnaire, typed_answers
 from app.domain.stimuli.stimulus import Stimulus

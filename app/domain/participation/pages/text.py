@@ -10,8 +10,10 @@ from app.domain.base import Refused, Value
 from app.domain.commands import NOT_HERE, Command, Next
 from app.domain.conditions import When
 from app.domain.events import Event, PageFinished
-from app.domain.participation.page import DecideContext, FollowContext, RoutePage, RouteSoFar
+from app.domain.participation.page import DecideContext, FollowContext
 from app.domain.participation.progress import Progress
+from app.domain.participation.route_page import RoutePage
+from app.domain.participation.route_so_far import RouteSoFar
 from app.domain.participation.timing import Countdown, TimedPage, TimeRanOut
 from app.domain.values import OneLine, Prose
 

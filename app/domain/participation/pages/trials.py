@@ -22,8 +22,10 @@ from app.domain.participation.answering import (
     submitted,
 )
 from app.domain.participation.asking import Asking
-from app.domain.participation.page import DecideContext, FollowContext, Page, RoutePage, RouteSoFar
+from app.domain.participation.page import DecideContext, FollowContext, Page
 from app.domain.participation.progress import Progress
+from app.domain.participation.route_page import RoutePage
+from app.domain.participation.route_so_far import RouteSoFar
 from app.domain.questionnaires.items.choice import ChoiceItem
 from app.domain.questionnaires.items.entries import Option
 from app.domain.questionnaires.items.item import Item

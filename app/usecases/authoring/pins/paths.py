@@ -9,8 +9,8 @@ from app.assistant.faults import fault_in
 from app.domain.base import Refused
 from app.domain.events import Event, PageFinished
 from app.domain.participation.facts import Facts
-from app.domain.participation.page import RoutePage
 from app.domain.participation.pages.trials import PracticePage, TasksPage, setup_of
+from app.domain.participation.route_page import RoutePage
 from app.domain.participation.state import State
 from app.domain.study.definition import Study
 from app.domain.study.factors import cell_name

@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from app.domain.participation.page import order_key
+from app.domain.participation.route_so_far import order_key
 from app.domain.study.definition import Study
 from app.usecases.authoring.drafts import data_of, draft_of
 from app.usecases.authoring.study_files import load_task

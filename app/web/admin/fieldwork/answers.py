@@ -6,10 +6,11 @@ from typing import NamedTuple
 from app.domain.columns import ColumnType
 from app.domain.languages.codes import ENGLISH
 from app.domain.measures.judgements.judgement import Judgement
-from app.domain.participation.page import Page, order_key
+from app.domain.participation.page import Page
 from app.domain.participation.pages.outside import OutsidePage
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.stimuli import StimuliPage
+from app.domain.participation.route_so_far import order_key
 from app.domain.piping import PIPE_START
 from app.domain.questionnaires.items.checkboxes import CheckboxesItem
 from app.domain.questionnaires.items.item import Item
