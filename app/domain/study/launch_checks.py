@@ -162,7 +162,7 @@ def _payment(study: Study) -> Iterator[Check]:
         yield Check(
             "obstacle", "Nobody could be paid", "Give the ending “Finished” its code or exit address."
         )
-    if not all(page.code or page.url for page in study.all_pages if page.kind == "break"):
+    if not all(page.code or page.url for page in study.breaks):
         yield Check(
             "obstacle",
             "A sitting could not be paid",
@@ -173,7 +173,7 @@ def _payment(study: Study) -> Iterator[Check]:
 
 def _endings(study: Study) -> Iterator[Check]:
     without_code = [name for name, ending in study.endings if not (ending.code or ending.url)]
-    if not any(page.kind == "break" for page in study.all_pages):
+    if not study.breaks:
         without_code = [name for name in without_code if name != "missed_sitting"]
     if without_code:
         advice = "People who reach them are asked to return their submission, or to write to you"
@@ -203,7 +203,7 @@ def _ending_label(name: str) -> str:
 
 def paying_codes(study: Study) -> list[str]:
     """The code that each sitting ends with, where it has one."""
-    endings = [*(page for page in study.all_pages if page.kind == "break"), study.endings.completed]
+    endings = [*study.breaks, study.endings.completed]
     return [ending.code for ending in endings if ending.code]
 
 

@@ -142,7 +142,7 @@ def _early_endings(study: Study, checks: dict[str, list[Item]]) -> Iterator[str]
             yield f"does not pass the comprehension checks of “{plain(page.questionnaire.title)}” in {tries}"
     if checks["attention"] and (limit := study.end_after_attention_failures):
         yield f"fails {limit} attention {'check' if limit == 1 else 'checks'}"
-    if any(page.kind == "break" for page in study.all_pages):
+    if study.breaks:
         yield "does not come back in time for a sitting"
 
 
