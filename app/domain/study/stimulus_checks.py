@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from app.domain.languages.english import first_few
 from app.domain.participation.judging.advice import advice_key, level_names, one_of_each_sort
 from app.domain.participation.pages.stimuli import BY_ADVICE, BY_OUTCOME, tag_of
 from app.domain.participation.route_so_far import order_key
@@ -244,5 +245,4 @@ def _settings_without_effect(study: Study, stimuli: Sequence[Stimulus]) -> Itera
 
 
 def _listed(names: Sequence[str]) -> str:
-    more = f", and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+    return first_few(names, _MOST_NAMED)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from app.domain.languages.english import capitalized
 from app.domain.study.definition import Study
 from app.domain.study.labels import cell_label
 from app.storage.queries import studies, tallies
@@ -46,7 +47,7 @@ class Overview(NamedTuple):
         assert found
         label = f"{found['block'] or ''}{titles.get(found['page']) or found['page']}{found['note'] or ''}"
         label = _PIPE.sub("…", label)
-        return label[:1].upper() + label[1:]
+        return capitalized(label)
 
 
 def overview(installation: Installation, slug: str, kind: str = "participant") -> Overview:
