@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from app.analysis.results import Numbers
+from app.domain.study.plain_text import joined
 
 DASH = "\N{EN DASH}"
 MINUS = "\N{MINUS SIGN}"
@@ -84,12 +85,5 @@ def effect(numbers: Numbers) -> str:
 
 
 def listed(words: Iterable[str], most: int | None = _MOST_LISTED) -> str:
-    """Each of the words once: `a, b and c`. Those beyond `most` are only counted."""
-    distinct = list(dict.fromkeys(words))
-    # To count a single one would be no shorter than to name it.
-    if most is not None and len(distinct) > most + 1:
-        distinct[most:] = [f"{len(distinct) - most} more"]
-    if not distinct:
-        return ""
-    *others, last = distinct
-    return f"{', '.join(others)} and {last}" if others else last
+    """Like `joined`, but a long list is cut short unless `most` is None."""
+    return joined(words, most)

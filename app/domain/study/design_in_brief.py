@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from app.domain.base import counted
 from app.domain.study.definition import Study
 from app.domain.study.factors import Factor
 
@@ -32,17 +33,13 @@ def _sizes(factors: Sequence[Factor]) -> str:
 def _amounts(study: Study) -> Iterator[str]:
     """What one person does, practice aside."""
     if study.task_count:
-        yield _counted(study.task_count, "task")
+        yield counted(study.task_count, "task")
     for pool in study.stimulus_pools.values():
         if pool.places and not pool.page.practice:
             repeats = len(study.block_levels) if pool.placed.is_in_block else 1
             noun = "recorded run" if all(stimulus.run for stimulus in pool.stimuli) else "question"
-            yield _counted(pool.places * repeats, noun)
+            yield counted(pool.places * repeats, noun)
     if page := study.questions_page:
-        yield _counted(page.count or len(study.questions), "question")
+        yield counted(page.count or len(study.questions), "question")
     if breaks := len(study.breaks):
-        yield _counted(breaks + 1, "sitting")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+        yield counted(breaks + 1, "sitting")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from app.domain import base
 from app.domain.base import Refused
 from app.domain.languages.english import capitalized
 from app.domain.media import Media
@@ -62,7 +63,7 @@ def _as_typed(stored: str, typed: str) -> str:
 
 
 def counted(count: int) -> str:
-    return "1 stimulus" if count == 1 else f"{count:,} stimuli"
+    return base.counted(count, "stimulus", "stimuli")
 
 
 def stimuli_data(study: Study) -> list[Any]:

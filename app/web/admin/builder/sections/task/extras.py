@@ -22,7 +22,7 @@ from app.web.admin.builder.sections.task.errors import errors_part
 from app.web.admin.builder.sections.task.messages import messages_part
 from app.web.admin.builder.sections.task.reference import look_ups_part
 from app.web.admin.builder.sections.task.running import TODAY
-from app.web.admin.builder.sections.task.words import ACTION_RISKS, counted
+from app.web.admin.builder.sections.task.words import ACTION_RISKS, counted_or_none
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Extras:
         yield Extra(
             "Plan", f"{whose}, quality {form.text('plan_quality') or 5} of 5", plans.plan_parts(chosen)
         )
-        rules = counted(len(form.rows("script.rules")), "rule")
+        rules = counted_or_none(len(form.rows("script.rules")), "rule")
         yield Extra(
             "Scripted assistant",
             written if form.is_ticked(script.WRITES_SCRIPT.name) else rules,
@@ -84,7 +84,7 @@ class Extras:
         requirements = [line for line in form.text("requirements").splitlines() if line.strip()]
         yield Extra(
             "Checklist",
-            counted(len(requirements), "requirement") if requirements else "The request's sentences",
+            counted_or_none(len(requirements), "requirement") if requirements else "The request's sentences",
             [lines("requirements", "Requirements", help=help_for(Task, "requirements"), required=False)],
             self._somewhere(lambda settings: settings.of(ChecklistSettings).checklist != "none"),
         )
@@ -112,7 +112,7 @@ class Extras:
         help = "Their cards say that the assistant is unsure"
         yield Extra(
             "Uncertain actions",
-            counted(len(form.ticked("uncertain")), "action"),
+            counted_or_none(len(form.ticked("uncertain")), "action"),
             [
                 Checkboxes(
                     "uncertain", "Marked as uncertain", help=help, options=chosen.offered, required=False
@@ -124,7 +124,9 @@ class Extras:
         yield self._list(messages_part(self.study, chosen), "message", speaks)
 
     def _list(self, part: Part, noun: str, applies: bool = True) -> Extra:
-        return Extra(part.label, counted(len(self.chosen.form.rows(part.name)), noun), [part], applies)
+        return Extra(
+            part.label, counted_or_none(len(self.chosen.form.rows(part.name)), noun), [part], applies
+        )
 
     def _somewhere(self, holds: Callable[[Settings], object]) -> bool:
         return any(map(holds, self._all_settings))

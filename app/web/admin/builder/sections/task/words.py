@@ -1,5 +1,6 @@
 """What the task form calls things, in a researcher's words."""
 
+from app.domain.base import counted
 from simulated_apis.display import label
 
 _SERVICES = {
@@ -63,6 +64,6 @@ def service_name(name: str) -> str:
     return _SERVICES.get(name) or label(name)
 
 
-def counted(count: int, noun: str) -> str:
+def counted_or_none(count: int, noun: str) -> str:
     """Like “1 rule” or “3 rules”, and “None” for 0."""
-    return f"{count} {noun}{'' if count == 1 else 's'}" if count else "None"
+    return counted(count, noun) if count else "None"

@@ -14,7 +14,7 @@ from app.web.admin.builder.forms.inputs import Select, Tick
 from app.web.admin.builder.forms.parts import Group, Part
 from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_object
-from app.web.admin.builder.sections.task.words import counted
+from app.web.admin.builder.sections.task.words import counted_or_none
 from app.web.admin.builder.sections.task.world.cells import CellKind, Column, Text, YesNo
 from app.web.admin.builder.sections.task.world.tables import Table
 from app.web.admin.builder.services.choices import fixed_options
@@ -62,7 +62,7 @@ class OwnRows(Part):
             yield Tick(
                 _tick_name(table.name),
                 f"Give this task its own rows of {table.heading}",
-                help=f"Otherwise it has the service's: {counted(len(table.rows), 'row').lower()}",
+                help=f"Otherwise it has the service's: {counted_or_none(len(table.rows), 'row').lower()}",
                 refreshes=True,
             )
             if entered.is_ticked(_tick_name(table.name)):

@@ -12,7 +12,7 @@ from app.web.admin.builder.forms.inputs import Argument, Checkboxes, Lines
 from app.web.admin.builder.forms.parts import Group, Members, Part, Rows
 from app.web.admin.builder.forms.sheet import Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_object
-from app.web.admin.builder.sections.task.words import counted
+from app.web.admin.builder.sections.task.words import counted_or_none
 from app.web.admin.builder.sections.task.world.cells import Column
 from app.web.admin.builder.sections.task.world.pasting import pasted_rows
 from app.web.fields import Field
@@ -75,7 +75,7 @@ class TableBox(ListBox):
         pairs = ", ".join(" ".join(" ".join(row).split()) for row in cells)
         if len(self.columns) == 2 and self.columns[1].kind != "nested" and 0 < len(pairs) <= _LONGEST_SUMMARY:
             return pairs
-        return counted(len(self.rows), "row")
+        return counted_or_none(len(self.rows), "row")
 
 
 @dataclass(frozen=True, kw_only=True)
