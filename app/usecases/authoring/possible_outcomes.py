@@ -9,6 +9,7 @@ from app.domain.study.hypotheses.measures import Measure, Measures
 from app.domain.study.hypotheses.planning import factors_of
 from app.domain.trial.events import EditKind
 from app.domain.trial.features import FEATURES, active_features
+from app.domain.trial.features.dry_run import DryRun
 from app.domain.trial.features.revising import RevisingSettings
 from app.usecases.authoring.hypothesis_checks import why_no_value
 
@@ -19,7 +20,9 @@ _NEEDS: dict[str, Callable[[Settings], bool]] = {
     **dict.fromkeys(("executor", "mode_source"), lambda one: one.mode_abilities.routes),
     "automatic_approvals": lambda one: one.execution != "user" or bool(active_features(one)),
     "mode": lambda _: False,
-    "candidates_tried": lambda one: one.mode_abilities.searches or one.mode_abilities.routes,
+    "candidates_tried": lambda one: (
+        one.mode_abilities.searches or one.mode_abilities.routes or DryRun().is_on(one)
+    ),
     "unreadable_plans": lambda one: one.assistant_abilities.calls_model,
     "unmatched_predictions": lambda one: not one.assistant_abilities.calls_model,
 }
