@@ -64,12 +64,18 @@ def duplicate(data: Data, place: Place) -> Place:
 
 
 def remove(data: Data, place: Place) -> None:
-    """The study's tasks go with the last page that shows them, since a study cannot hold them unshown."""
+    """The study's tasks go with the last page that shows them, since a study cannot hold them unshown.
+
+    The questions in every task go once no task is left to ask them in, not even one for practice.
+    """
+    had_trials = _has_trials(data)
     tasks_pages_before = len(pages_of_kind(data, "tasks"))
     del page_at(data, place[:-1])["pages"][place[-1] - 1]
     _mend_holders(data)
     if not data["pages"]:
         raise Refused("A study needs at least one page. Add another before you remove this one.")
+    if had_trials and not _has_trials(data):
+        del data["plan_questions"], data["execution_questions"]
     left = pages_of_kind(data, "tasks")
     if len(left) == tasks_pages_before:
         return
@@ -82,6 +88,10 @@ def remove(data: Data, place: Place) -> None:
 def dissolve(data: Data, place: Place) -> None:
     """Removes a block or a group, and leaves its pages where it stood."""
     page_at(data, place[:-1])["pages"][place[-1] - 1 : place[-1]] = page_at(data, place)["pages"]
+
+
+def _has_trials(data: Data) -> bool:
+    return bool(pages_of_kind(data, "tasks") or pages_of_kind(data, "practice"))
 
 
 def _mend_holders(holder: Data) -> None:

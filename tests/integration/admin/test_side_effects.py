@@ -4,7 +4,9 @@ import pytest
 
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.studies import create_study
-from tests.support.studies import on_prolific, short_study
+from tests.support.pages import follow
+from tests.support.person import Person
+from tests.support.studies import changed, on_prolific, preset, short_study
 
 pytestmark = pytest.mark.only_on("sqlite")
 
@@ -63,3 +65,29 @@ def test_a_split_exercise_needs_something_to_split(admin, draft):
     number = next(placed.number for placed in draft().outline if placed.page.kind == "practice")
     admin.visit(f"design/page/{number}").save({"split_exercise.0.plan": "1. Log in\n2. Look"}, 422)
     assert "nothing to split" in admin.error_at("f.split_exercise.0.plan")
+
+
+def test_the_last_tasks_take_their_questions_along_and_leave_a_study_that_runs(
+    installation, client, admin, start, exported
+):
+    study = changed(
+        short_study(
+            "alarm", assistant="llm", pinned_answers=True, model="m", base_url="http://127.0.0.1:9/v1"
+        ),
+        pages=[
+            {"kind": "tasks"},
+            {"kind": "text", "title": "Thanks", "sections": [{"text": "That is all."}]},
+        ],
+        execution_questions=preset().execution_questions.model_dump(),
+        pins=[{"id": "abc", "task": "alarm", "text": "Done"}],
+    )
+    draft = start(study)
+    assert "the questions in every task" in follow(admin.visit("design"), "remove", "1").reads
+    admin.press("remove:1")
+    assert not any(asked.items for asked in draft().trial_questionnaires)
+    assert (draft().pins, "Pinned answers" in admin.reads) == (study.pins, True)
+
+    assert "never asked" not in admin.visit("launch").reads
+    admin.press("open")
+    Person.consenting(installation, client, "test").finish()
+    assert [row["included"] for row in exported("participants")] == ["1"]

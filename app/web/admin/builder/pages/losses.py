@@ -1,13 +1,13 @@
 """What would go from the draft with a page, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from app.domain.base import counted
 from app.domain.participation.page import Page
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.stimuli import StimuliPage
 from app.domain.participation.pages.text import TextPage
-from app.domain.participation.pages.trials import PracticePage
+from app.domain.participation.pages.trials import PracticePage, TrialPage
 from app.domain.study.definition import Study
 from app.domain.study.outline import PlacedPage
 from app.domain.study.plain_text import joined
@@ -36,9 +36,17 @@ def losses(study: Study, removed: PlacedPage) -> Iterator[str]:
             yield described(page.questionnaire)
         else:
             yield f"the settings of the page “{page_name(page)}”"
+    if _has_trials(study.all_pages) and not _has_trials(staying):
+        items = sum(len(asked.items) for asked in study.trial_questionnaires)
+        if items:
+            yield f"the questions in every task, with their {counted(items, 'item')}"
     holder = page_numbered(study, number_of(removed.place[:-1]))
     if holder and len(holder.page.inner_pages) == 1:
         yield f"the {holder.page.kind} around it, which holds nothing else"
+
+
+def _has_trials(pages: Iterable[Page]) -> bool:
+    return any(isinstance(page, TrialPage) for page in pages)
 
 
 def _is_asked(page: StimuliPage, others: list[Page]) -> bool:
