@@ -15,7 +15,7 @@ from app.usecases.installation import Installation, NotFound
 ROLES = {
     "researcher": "Can do everything",
     "analyst": "Can read and export, but sees no recruiter ids",
-    "rater": "Can only rate plans, blind to cell and outcome",
+    "rater": "Can only rate plans and texts, blind to cell and outcome",
 }
 SHORTEST_PASSWORD = 10
 CHANGES_PER_PAGE = 100

@@ -232,4 +232,4 @@ def test_launch_says_nothing_of_assistants_where_there_are_no_tasks(installation
     create_study(installation, study_of(questions(2), factors=[tone], assistant=assistant), "test")
     checks = review(installation, "test").checks
     assert [check.title for check in checks if check.level in ("warning", "obstacle")] == []
-    assert "on their own, in: alone." in next(one.detail for one in checks if "no advice" in one.title)
+    assert "on their own, in: “alone”." in next(one.detail for one in checks if "no advice" in one.title)

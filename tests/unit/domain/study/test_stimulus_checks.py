@@ -45,8 +45,8 @@ def test_levels_that_differ_only_in_their_advice_need_no_warning(within):
         (questions(2), [], [LENGTH], "It is for “plain”, which is no factor's level"),
         (questions(2), [], [TONE, TONE | {"name": "style"}], "“plain” could mean style or tone"),
         ([question(1, advice={"plain": "A", "long": "B"})], [], [TONE, LENGTH], "people would have two"),
-        ([question(1), question(2, advice={"plain": "A"})], [], [TONE], "q2 has none for hedged"),
-        (questions(3), [], [TONE | {"within": True}], "Someone would get: 2 in plain, 1 in hedged"),
+        ([question(1), question(2, advice={"plain": "A"})], [], [TONE], "q2 has none for “hedged”"),
+        (questions(3), [], [TONE | {"within": True}], "Someone would get: 2 in “plain”, 1 in “hedged”"),
         (
             questions(2, advice="Oslo."),
             [],
