@@ -110,8 +110,12 @@ def tasks(study: Study) -> Iterator[str]:
     has_rules = any(placed.rules for placed in study.outline if placed.page.holds_a_task)
     if has_rules or any(task.when for task in study.tasks):
         count = f"up to {count}"
-    yield f"Participants did {count} ({names}) in {_TASK_ORDERS[study.task_order]}{_practice(study)}."
-    if is_drawn and study.task_order == "latin":
+    order = f" in {_TASK_ORDERS[study.task_order]}" if study.task_count > 1 else ""
+    yield f"Participants did {count} ({names}){order}{_practice(study)}."
+    if is_drawn and study.task_count == 1:
+        how = "taken from a balanced Latin square" if study.task_order == "latin" else "drawn at random"
+        yield f"Each person's task was {how}."
+    elif is_drawn and study.task_order == "latin":
         yield "Each person's tasks were taken from the start of their row of that square."
     elif is_drawn:
         yield "Each person's tasks were drawn at random."

@@ -119,6 +119,8 @@ def _share_of_tasks(study: Study) -> str:
             if study.task_draw
             else f"{tasks} whose condition holds"
         )
+    if study.task_count == 1:
+        return f"Each person gets {tasks}."
     return f"Each person gets {tasks}, in {_ORDERS[study.task_order]}."
 
 
