@@ -29,7 +29,13 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 @click.option("--status", multiple=True, help="Only this status, like completed. Repeat it for several.")
 @click.option("--since", type=_DAY, help="Only those who began on this day (UTC) or later.")
 @click.option("--until", type=_DAY, help="Only those who began on this day (UTC) or earlier.")
-@click.option("--file", multiple=True, type=click.Choice(list(CSV_FILES)), hidden=True)
+@click.option(
+    "--file",
+    multiple=True,
+    type=click.Choice(list(CSV_FILES)),
+    metavar="NAME",
+    help="Only this table, like trials.csv. Repeat it for several.",
+)
 def export(
     slug: str,
     out: Path,
