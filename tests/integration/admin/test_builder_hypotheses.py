@@ -192,3 +192,9 @@ def test_the_page_says_when_changes_will_be_marked(installation, app, admin, sur
     open_study(installation, "test")
     Person.consenting(installation, app.test_client(), "test")
     assert "The report will mark any hypothesis" in admin.visit("design/hypotheses").reads
+
+
+def test_a_scale_is_offered_before_its_items(admin, survey):
+    survey()
+    page = admin.visit("design/hypotheses").page
+    assert page.index('value="liking"') < page.index('value="liked"')

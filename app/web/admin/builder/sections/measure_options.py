@@ -89,7 +89,9 @@ def _grouped(study: Study, measures: Measures) -> OptionGroups:
     groups: dict[str, dict[str, str]] = {
         f"{verb} {place}": {} for verb in ("Asked", "Rated", "Measured") for place in _PLACES.values()
     }
-    for name, one in measures.items():
+    # A scale comes before the items, since its first item is easily taken for it.
+    scales = {scale.id for form in study.all_questionnaires for scale in form.scales}
+    for name, one in sorted(measures.items(), key=lambda pair: pair[1].column not in scales):
         verb = "Asked" if (one.column, one.description) in asked else "Measured"
         if one.column.partition(".")[0] in rated:
             verb = "Rated"
