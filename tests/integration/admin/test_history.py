@@ -43,6 +43,11 @@ def ids(installation):
     return [state.id for state in timeline_of(installation, "test").states]
 
 
+def test_undo_does_not_name_a_place_that_the_form_is_named_after(admin, title):
+    admin.visit("design/consent").save({"consent": "New terms"})
+    assert "Undo: Edited Consent and debriefing Undo" in admin.reads
+
+
 def test_undo_walks_back_step_by_step_and_redo_forward(installation, admin, title):
     original = stored_text(installation)
     assert not {"undo", "redo"} & set(admin.visit("design/consent").buttons)
