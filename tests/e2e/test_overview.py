@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 
 from tests.rebuilding import two_conditions
 from tests.rebuilding.researcher import Researcher
-from tests.rebuilding.two_conditions import TEXTS
 from tests.support.browser import Visitor, inspect
 
 pytestmark = [pytest.mark.slow, pytest.mark.only_on("sqlite")]
+TEXTS = {"Warned": "It often makes mistakes.", "Not warned": "It is ready."}
 
 
 def sees_pages(page, *names):
@@ -31,6 +31,9 @@ def arrange(newcomer):
     page.go_back()
     newcomer.follow("How it works")
     inspect(page, "page-text")
+    passage = page.locator(".form-row:has(.insert)").first
+    insert, remove = (passage.locator(one).bounding_box() for one in (".insert", "> .row-tools"))
+    assert insert["y"] >= remove["y"] + remove["height"], "Insert… covers Remove."
     page.go_back()
 
     newcomer.press("Move page 4 up")
@@ -49,11 +52,12 @@ def arrange(newcomer):
 def test_a_study_with_two_conditions_is_built_and_opened_in_few_clicks(installation, admin, url, new_page):
     newcomer = Researcher(new_page()).log_in(url)
     two_conditions.build(newcomer)
-    assert newcomer.clicks == 29
-    read = Visitor(new_page()).consent(f"{url}/s/two-conditions").page.inner_text("main")
+    assert newcomer.clicks == 29, "The README gives this number, which must stay within 40."
+    slug = newcomer.slug
+    read = Visitor(new_page()).consent(f"{url}/s/{slug}").page.inner_text("main")
     assert sum(text in read for text in TEXTS.values()) == 1
 
-    two_conditions.check(installation, "two-conditions")
+    two_conditions.check(installation, slug)
 
-    newcomer.page.goto(f"{url}/admin/studies/two-conditions/design/consent")
+    newcomer.page.goto(f"{url}/admin/studies/{slug}/design/consent")
     arrange(newcomer)

@@ -5,11 +5,11 @@ For another set, add a module whose `PICTURES` gives a function of the studio fo
 
 import sys
 
-from tests.pictures import presets
+from tests.pictures import manual, presets, tutorial
 from tests.pictures.studio import open_studio, save
 from tests.support.studies import ROOT
 
-PICTURES = {**presets.PICTURES}
+PICTURES = {**tutorial.PICTURES, **manual.PICTURES, **presets.PICTURES}
 
 if __name__ == "__main__":
     words = sys.argv[1:] or [""]

@@ -1,42 +1,12 @@
-"""The smallest real study: two conditions with a text each, a pasted questionnaire and a hypothesis."""
-
-import re
+"""The tutorial's study: two conditions with a text each, a pasted questionnaire and a hypothesis."""
 
 from app.usecases.authoring.drafts import draft_of
 from tests.rebuilding.finishing import filled, finished_by_bots
-
-TEXTS = {"Warned": "The assistant often makes mistakes.", "Not warned": "The assistant is ready."}
+from tests.rebuilding.tutorial import Reader
 
 
 def build(researcher):
-    researcher.start("Two conditions")
-
-    researcher.follow("Write your consent text")
-    researcher.type("Consent", "Do you agree?")
-    researcher.save()
-
-    researcher.follow("Next: Add your conditions")
-    researcher.type("What is compared", "Warning")
-    for index, level in enumerate(TEXTS):
-        researcher.type("Condition", level, index)
-    researcher.save()
-
-    researcher.follow("Next: Make the levels of Warning differ")
-    researcher.press("A different text for each condition")
-    for level, text in TEXTS.items():
-        researcher.type(f"Text for “{level}”", text)
-    researcher.save()
-
-    researcher.follow("Add a page before page 3")
-    researcher.follow(re.compile("^Questionnaire Rating scales"))
-    researcher.type("Title", "Your views")
-    researcher.type("Items to add", "I trust the assistant.\nI am wary of it. (R)")
-    researcher.type("Name of their scale", "Trust")
-    researcher.save()
-
-    researcher.follow("State a hypothesis")
-    researcher.pick("Outcome", re.compile("^Trust:"))
-    researcher.save()
+    Reader(researcher).follow("Start from the blank study", "State a hypothesis")
     researcher.open_study()
 
 
