@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
+from app.domain.base import counted
 from app.domain.conditions import Rule, tests_in
 from app.domain.participation.mentions import mentions, texts_in
 from app.domain.participation.pages.containers import GroupPage
@@ -92,8 +93,22 @@ def _within(study: Study, factor: Factor) -> Iterator[Check]:
             return
 
 
+def has_too_few_tasks(study: Study) -> bool:
+    """A draft may, since its conditions are often named before its tasks are chosen."""
+    return bool(study.tasks) and study.task_count < len(study.within)
+
+
 def _uneven_shares(study: Study) -> Iterator[Check]:
     if len(study.within) == 1:
+        return
+    if has_too_few_tasks(study):
+        yield Check(
+            "obstacle",
+            "There are fewer tasks than within-participant conditions",
+            f"Each person meets {len(study.within)} conditions, but gets only"
+            f" {counted(study.task_count, 'task')}. Each condition needs a task of its own.",
+            form="tasks",
+        )
         return
     for cell in study.cells:
         slots = schedule(study, Place(cell, 0, 0), seed=0)

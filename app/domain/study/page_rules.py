@@ -41,7 +41,7 @@ def page_faults(study: "Study") -> Iterator[FaultAt]:
 def _block_faults(study: "Study", placed: PlacedPage, block: BlockPage) -> Iterator[FaultAt]:
     at = (*placed.location, "factor")
     if placed.is_in_block:
-        yield FaultAt(placed.location, "a block cannot hold another; give one block both factors, as a list")
+        yield FaultAt(placed.location, "a block cannot hold another; let one block repeat for both factors")
     if not block.factor:
         yield FaultAt(at, "this is needed")
     for name in block.factor:
@@ -51,7 +51,7 @@ def _block_faults(study: "Study", placed: PlacedPage, block: BlockPage) -> Itera
             )
         if not study.factor[name].within:
             yield FaultAt(
-                at, f"a block needs a factor that varies within participants; give {name} within: true"
+                at, f"a block needs a factor that varies within participants, and {name} varies between them"
             )
     if set(block.factor) != set(study.block_factors):
         yield FaultAt(
@@ -62,10 +62,10 @@ def _block_faults(study: "Study", placed: PlacedPage, block: BlockPage) -> Itera
 def _misplaced(placed: PlacedPage) -> Iterator[FaultAt]:
     page, at = placed.page, placed.location
     if placed.is_shuffled and page.kind in ("tasks", "break", "block"):
-        advice = "; task_order and task_draw do that for tasks" if page.kind == "tasks" else ""
-        yield FaultAt(at, f"a page of kind {page.kind} cannot be shuffled or drawn{advice}")
+        advice = "; the tasks have an order and a draw of their own" if page.kind == "tasks" else ""
+        yield FaultAt(at, f"a {page.kind} page cannot be shuffled or drawn{advice}")
     if placed.is_in_block and page.kind in ("questions", "comparisons"):
-        yield FaultAt(at, f"a page of kind {page.kind} cannot be in a block")
+        yield FaultAt(at, f"a {page.kind} page cannot be in a block")
     if isinstance(page, BreakPage) and placed.rules:
         yield FaultAt(at, "everyone has the same sittings, so a break cannot depend on a condition")
 
@@ -77,10 +77,12 @@ def _task_count_faults(study: "Study") -> Iterator[FaultAt]:
     if study.task_draw and study.task_draw > len(study.tasks):
         yield FaultAt(("task_draw",), f"the study has only {counted(len(study.tasks), 'task')} to draw from")
     if len({one.is_in_block for one in placed}) > 1:
-        yield FaultAt(placed[-1].location, "put all pages of kind tasks into blocks, or none")
-    if None in counts[:-1] or (study.tasks and not counts):
-        reason = "a study with tasks needs a page of kind tasks, and of several all but the last need a count"
-        yield FaultAt((*placed[counts.index(None)].location, "count") if counts else ("pages",), reason)
+        yield FaultAt(placed[-1].location, "put all pages of tasks into blocks, or none")
+    if study.tasks and not counts:
+        yield FaultAt(("pages",), "a study with tasks needs a page of kind tasks")
+    if None in counts[:-1]:
+        reason = "say how many tasks come here; only the last page of tasks can take all the rest"
+        yield FaultAt((*placed[counts.index(None)].location, "count"), reason)
     if not any(counts):
         return
     *others, last = [(*one.location, "count") for one, count in zip(placed, counts, strict=True) if count]
@@ -134,6 +136,4 @@ def _assignment_faults(study: "Study") -> Iterator[FaultAt]:
     for placed in study.outline:
         is_early = int(placed.location[1]) < study.pages_before_assignment
         if is_early and placed.page.kind not in _BEFORE_ASSIGNMENT:
-            yield FaultAt(
-                placed.location, f"a page of kind {placed.page.kind} cannot come before the assignment"
-            )
+            yield FaultAt(placed.location, f"a {placed.page.kind} page cannot come before the assignment")

@@ -124,10 +124,6 @@ def _content_faults(study: "Study") -> Iterator[FaultAt]:
     for location, task in _practice_tasks(study):
         if task.open:
             yield FaultAt((*location, "open"), "a practice task needs a fixed plan, so it cannot be open")
-    if study.tasks and len(study.within) > study.task_count:
-        first, *others = (("factors", at, "within") for at, one in enumerate(study.factors) if one.within)
-        tasks = ("task_draw",) if study.task_draw else ("tasks",)
-        yield FaultAt(first, "there are fewer tasks than within-participant levels", [*others, tasks])
 
 
 def _id_faults(study: "Study") -> Iterator[FaultAt]:

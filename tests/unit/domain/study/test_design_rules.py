@@ -50,9 +50,9 @@ TWO_TASKS = {"tasks": ["alarm", "flight"]}
         ([block(ABOUT)], {"debrief": "${factor.style}"}, "no one level at the end"),
         ([block(ABOUT), text("A", "${factor.style}")], {}, "put the page into a block"),
         ([ABOUT, block(form("f", choice("uses")), text("A", when=USED))], {}, "two items have the id uses"),
-        ([block(ABOUT, factor="framing")], {}, "give framing within: true"),
+        ([block(ABOUT, factor="framing")], {}, "framing varies between them"),
         ([block(block(ABOUT))], {}, "cannot hold another"),
-        ([block(tasks(1)), tasks()], TWO_TASKS, "all pages of kind tasks into blocks, or none"),
+        ([block(tasks(1)), tasks()], TWO_TASKS, "all pages of tasks into blocks, or none"),
         ([block(tasks(2))], TWO_TASKS, "more than there are in one block"),
         ([group(tasks(), ABOUT, shuffle=True)], TWO_TASKS, "cannot be shuffled"),
         ([group(ABOUT, draw=2)], {}, "only 1 page to draw from"),
@@ -70,7 +70,6 @@ TWO_TASKS = {"tasks": ["alarm", "flight"]}
         ([ABOUT, block(ABOUT)], {}, r"pages\[2\].pages\[1\].questionnaire.id: two questionnaires"),
         ([block(form("f", choice("style")))], {}, r"items\[1\].id: blocks.csv would have two columns"),
         ([block(ABOUT, {"kind": "break"})], {}, r"pages\[2\]: a break needs a page after it"),
-        ([block(tasks())], {"tasks": ["alarm"]}, "fewer tasks than"),
         ([tasks()], {"tasks": ["alarm", "alarm"]}, r"tasks\[2\]: two tasks have the same id"),
     ],
 )
@@ -185,3 +184,9 @@ def test_launch_warns_where_rules_leave_a_level_or_a_draw_short():
     assert warnings(ABOUT, group(text("A", when=USED), text("B"), draw=1)) == [
         "Some people may get too few pages of the group on page 2"
     ]
+
+
+def test_a_draft_with_fewer_tasks_than_conditions_is_kept_but_cannot_open():
+    study = design(block(tasks()), factors=[STYLE], tasks=["alarm"])
+    obstacles = [check.title for check in design_checks(study) if check.level == "obstacle"]
+    assert obstacles == ["There are fewer tasks than within-participant conditions"]

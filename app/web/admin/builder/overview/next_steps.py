@@ -9,7 +9,7 @@ from typing import NamedTuple
 from flask import url_for
 
 from app.domain.study.definition import Study
-from app.domain.study.design_checks import levels_alike
+from app.domain.study.design_checks import has_too_few_tasks, levels_alike
 from app.domain.study.labels import factor_label
 from app.domain.study.launch_checks import PLACEHOLDER
 from app.usecases.authoring.drafts import draft_of
@@ -34,6 +34,9 @@ def _steps(slug: str, study: Study) -> Iterator[NextStep]:
         yield NextStep("Write your consent text", "It still holds a placeholder.", section("consent"))
     if any(page.holds_a_task for page in study.all_pages) and not study.tasks:
         yield NextStep("Add tasks", "The page of tasks has none to show.", section("tasks"))
+    if has_too_few_tasks(study):
+        why = f"Each of the {len(study.within)} conditions needs a task of its own."
+        yield NextStep("Add tasks", why, section("tasks"))
     if study.stimulus_pools and not study.stimuli:
         address = url_for("admin.stimuli.list.page", slug=slug)
         yield NextStep("Add stimuli", "The page of stimuli has none to show.", address)
