@@ -50,3 +50,12 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return file.getvalue()
+
+
+def upload(admin, files, expect=200):
+    """Uploads files by their names, or pastes a text."""
+    admin.visit("design/stimuli")
+    if isinstance(files, str):
+        return admin.press("read", text=files, expect=expect)
+    chosen = [(io.BytesIO(content), name) for name, content in files.items()]
+    return admin.press("read", {"file": chosen}, expect=expect)

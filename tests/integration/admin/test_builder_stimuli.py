@@ -1,6 +1,5 @@
 """Design > Stimuli: uploading, picking, marking and arranging, through the forms."""
 
-import io
 import json
 import re
 
@@ -15,7 +14,7 @@ from app.usecases.authoring.studies import create_study
 from app.web.admin.builder.sections import SECTIONS
 from tests.support.admin import Admin
 from tests.support.pages import add_page
-from tests.support.stimulus_uploads import QUESTIONS, picture, tau_file, tau_run, zipped
+from tests.support.stimulus_uploads import QUESTIONS, picture, tau_file, tau_run, upload, zipped
 from tests.support.studies import preset
 
 pytestmark = pytest.mark.only_on("sqlite")
@@ -26,15 +25,6 @@ WITH_PICTURE = "id,question,answer,picture\n{},Is this red?,yes,img/spot.png\n"
 def draft(installation):
     create_study(installation, empty_study(installation), "test")
     return lambda: draft_of(installation, "test")
-
-
-def upload(admin, files, expect=200):
-    """Uploads files by their names, or pastes a text."""
-    admin.visit("design/stimuli")
-    if isinstance(files, str):
-        return admin.press("read", text=files, expect=expect)
-    chosen = [(io.BytesIO(content), name) for name, content in files.items()]
-    return admin.press("read", {"file": chosen}, expect=expect)
 
 
 def open_run(admin, stimulus):
@@ -336,7 +326,7 @@ def test_a_page_gets_items_that_another_page_shares(admin, draft, runs):
 @pytest.mark.slow
 def test_importing_into_a_study_without_a_page_adds_one(installation, admin):
     create_study(installation, preset(), "test")
-    assert "A page that shows them was added" in upload(admin, QUESTIONS).press("keep").message
+    assert "A page that shows them is added" in upload(admin, QUESTIONS).press("keep").message
     kinds = [page.kind for page in draft_of(installation, "test").pages]
     assert set(kinds[kinds.index("stimuli") + 1 :]) == {"questionnaire"}
 

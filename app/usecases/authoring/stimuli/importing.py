@@ -71,7 +71,7 @@ def import_stimuli(
         check_total_size(total_size(installation, study.media))
         if not study.stimulus_pools:
             study = with_page(study)
-            said.append("A page that shows them was added under Pages.")
+            said.append("A page that shows them is added too.")
         return checked(installation, study)
 
     verb = "Replaced all stimuli by" if joining is Joining.REPLACE else "Imported"

@@ -9,12 +9,16 @@ from app.domain.participation.judging.advice import level_names
 from app.domain.participation.pages.questionnaire import QuestionnairePage
 from app.domain.participation.pages.stimuli import StimuliPage
 from app.domain.participation.pages.text import TextPage, TextSection
+from app.domain.settings import Settings
 from app.domain.stimuli.stimulus import FOR_ALL, Stimulus
 from app.domain.study.definition import Study
+from app.domain.study.labels import factor_label
 from app.domain.tables.rows import header_name
+from app.domain.value_labels import value_labels
 from app.usecases.authoring.blank import blank_study
 from app.usecases.authoring.documents import Faulty
 from app.usecases.authoring.drafts import data_of, revise, study_from_form
+from app.usecases.authoring.short_names import factor_name
 from app.usecases.authoring.stimuli.editing import checked
 from app.usecases.installation import Installation
 
@@ -44,10 +48,14 @@ def empty_study(installation: Installation) -> Study:
 
 
 def with_instructions(study: Study, stimuli: Sequence[Stimulus]) -> Study:
-    """The study with a first page that says what to do with stimuli like these."""
+    return study.but(pages=(instructions_for(stimuli), *study.pages))
+
+
+def instructions_for(stimuli: Sequence[Stimulus]) -> TextPage:
+    """A page that says what to do with stimuli like these."""
     texts = dict.fromkeys(_ABOUT_RUNS if stimulus.run else _ABOUT_QUESTIONS for stimulus in stimuli)
     sections = tuple(TextSection(text=text) for text in texts or [_ABOUT_EITHER])
-    return study.but(pages=(TextPage(title="How it works", sections=sections), *study.pages))
+    return TextPage(title="How it works", sections=sections)
 
 
 def with_page(study: Study) -> Study:
@@ -75,10 +83,13 @@ def add_view_factor(installation: Installation, slug: str, who: str, within: boo
         if not can_compare_views(draft):
             return draft
         if VIEW in draft.factor:
-            raise Refused(f"The study has a factor {VIEW} already. Rename it under Factors first.")
-        levels = {view: {"run_view": view} for view in ("whole", "steps", "summary")}
+            raise Refused(
+                f"The study has a factor {VIEW} already. Rename it under Factors and conditions first."
+            )
+        labels = dict(value_labels(Settings, "run_view"))
+        levels = {view: {"run_view": view} for view in labels}
         data = data_of(draft)
-        data["factors"].append({"name": VIEW, "within": within, "levels": levels})
+        data["factors"].append({"name": VIEW, "within": within, "levels": levels, "labels": labels})
         return study_from_form(installation, data)
 
     revise(installation, slug, who, f"Added the factor {VIEW}, for the views of a run", change)
@@ -107,7 +118,7 @@ def _as_level(key: str) -> str:
 
 
 def add_factor(
-    installation: Installation, slug: str, who: str, name: str, within: bool, with_control: bool
+    installation: Installation, slug: str, who: str, title: str, within: bool, with_control: bool
 ) -> None:
     """Makes a factor of the unknown levels. `with_control` adds a level at which people get no advice."""
 
@@ -119,18 +130,22 @@ def add_factor(
             levels[NO_ADVICE] = {"assistant": "none"}
         if len(levels) < 2:
             raise Refused.at("with_control", "A factor needs two levels, and the advice has one.")
-        if name in draft.factor:
+        if not title:
+            raise Refused.at("name", "Say what is compared.")
+        if title.casefold() in [factor_label(factor).casefold() for factor in draft.factors]:
             raise Refused.at("name", "The study has a factor of this name. Choose another.")
         data = data_of(draft)
-        data["factors"].append({"name": name, "within": within, "levels": levels})
+        labels = {level: capitalized(re.sub("[_-]", " ", level)) for level in levels}
+        named = {"name": factor_name(title, draft, draft.factor), "title": title, "labels": labels}
+        data["factors"].append(named | {"within": within, "levels": levels})
         try:
             return study_from_form(installation, data)
         except Faulty as faulty:
-            if reason := faulty.faults.get(("factors", len(draft.factors), "name")):
+            if reason := faulty.faults.get(("factors", len(draft.factors), "title")):
                 raise Refused.at("name", f"{capitalized(reason)}.") from None
             for location, reason in faulty.faults.items():
                 if location[:3] == ("factors", len(draft.factors), "levels") and location[3:]:
                     raise Refused(f"Change the heading of the level “{location[3]}”: {reason}.") from None
             raise
 
-    revise(installation, slug, who, f"Added the factor {name[:60]}, for the levels of the advice", change)
+    revise(installation, slug, who, f"Added the factor {title[:60]}, for the levels of the advice", change)

@@ -1,7 +1,7 @@
 """The builder's menu: its entries under the researcher's questions, and when each is in use."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from flask import url_for
@@ -11,7 +11,9 @@ from app.domain.study.definition import Study
 from app.domain.study.effects import has_tasks
 from app.domain.trial.settings import ModePrompts, ModeSettings
 from app.usecases.authoring.drafts import draft_of
+from app.usecases.authoring.stimuli.in_place_of_task import has_only_example_task
 from app.web.admin.builder.sections import SECTIONS
+from app.web.admin.builder.sections.settings import OF_STIMULI
 from app.web.http.context import installation
 
 
@@ -25,6 +27,11 @@ def _has_assisted_tasks(study: Study) -> bool:
 
 def _has_stimuli(study: Study) -> bool:
     return bool(study.stimuli or study.stimulus_pools)
+
+
+def _may_have_stimuli(study: Study) -> bool:
+    """A study that still has the blank one's task may yet become one of stimuli."""
+    return _has_stimuli(study) or has_only_example_task(study)
 
 
 def _has_bank(study: Study) -> bool:
@@ -67,16 +74,17 @@ class Entry:
         return url_for(self.endpoint, slug=slug)
 
 
+_WHAT_PEOPLE_DO = "What do people do?"
 MENU: dict[str, list[Entry]] = {
     "What do I compare?": [
         Entry("factors", "Factors and conditions"),
         Entry("cells", "Cells and targets"),
     ],
-    "What do people do?": [
+    _WHAT_PEOPLE_DO: [
         Entry("consent", "Consent and debriefing"),
         Entry("pages", "Pages", "admin.design.page.index"),
         Entry("tasks", "Tasks", in_use=has_tasks),
-        Entry("stimuli", "Stimuli to judge", "admin.stimuli.list.page", _has_stimuli),
+        Entry("stimuli", "Stimuli to judge", "admin.stimuli.list.page", _may_have_stimuli),
         Entry("services", "Your own services", "admin.services.index", lambda study: bool(study.services)),
         Entry("bank", "Question bank", "admin.texts.bank", _has_bank),
         Entry("media", "Pictures and media", "admin.media.page"),
@@ -125,7 +133,11 @@ def menu_of(slug: str) -> Menu:
     advanced = []
     for question, entries in MENU.items():
         for entry in entries:
-            if entry.in_use(study):
+            if entry.name == "oversight" and study.has_only_stimuli:
+                beside = groups[_WHAT_PEOPLE_DO]
+                place = [one.name for one in beside].index("stimuli") + 1
+                beside.insert(place, replace(entry, label=OF_STIMULI))
+            elif entry.in_use(study):
                 groups.setdefault(question, []).append(entry)
             else:
                 advanced.append(entry)

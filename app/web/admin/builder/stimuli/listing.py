@@ -5,11 +5,16 @@ from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
 from app.domain.media.formats import MEGABYTE
+from app.domain.settings import Settings
 from app.domain.stimuli.stimulus import MAX_STIMULI, MAX_STIMULI_BYTES
+from app.domain.study.definition import Study
+from app.domain.study.labels import factor_label
+from app.domain.value_labels import value_labels
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.runs.limits import MAX_JSON_BYTES
 from app.usecases.authoring.stimuli import editing, setting_up
 from app.usecases.authoring.stimuli.examples import EXAMPLES
+from app.usecases.authoring.stimuli.in_place_of_task import has_only_example_task, replace_example_task
 from app.usecases.authoring.stimuli.restoring import has_more_than_a_table
 from app.usecases.authoring.stimuli.upload_reading import PASTED, read_files, read_pasted
 from app.usecases.authoring.stimuli.writing import stimuli_csv
@@ -38,12 +43,10 @@ class ListForm(AdminForm):
 
 
 class FactorForm(AdminForm):
-    name = TextField("The factor's name", description="Its column in the export", default="advice")
-    with_control = TickField(
-        "Add a level with no advice", description=f"At the level {setting_up.NO_ADVICE}, people answer alone"
-    )
+    name = TextField("What is compared", default="Advice")
+    with_control = TickField("Add a condition with no advice", description="In it, people answer alone")
     within = TickField(
-        "Within participants", description="Each person meets every level. Otherwise each gets one"
+        "Within participants", description="Each person meets every condition. Otherwise each gets one"
     )
 
 
@@ -80,6 +83,9 @@ def page(slug: str) -> ResponseReturnValue:
         shows_system_prompts=has_system_prompts(draft.stimuli, is_trimmed=False),
         hides_system_prompts=has_system_prompts(draft.stimuli, is_trimmed=True),
         has_more_than_a_table=any(map(has_more_than_a_table, draft.stimuli)),
+        has_example_task=has_only_example_task(draft),
+        view=value_labels(Settings, "run_view")[draft.settings.run_view],
+        view_factor=_label_of_factor_behind(draft, "run_view"),
         can_compare_views=setting_up.can_compare_views(draft),
         unknown_levels=setting_up.unknown_levels(draft),
         limits={
@@ -104,6 +110,11 @@ def table(slug: str, kind: str) -> Response:
     if not stimuli:
         abort(404)
     return download(f"{slug}-{kind}.csv", stimuli_csv(stimuli))
+
+
+def _label_of_factor_behind(study: Study, setting: str) -> str:
+    name = study.factor_behind(setting)
+    return factor_label(study.factor[name]) if name else ""
 
 
 def _read(slug: str, form: UploadForm) -> ResponseReturnValue:
@@ -140,14 +151,17 @@ def _carry_out(slug: str, button: str, listed: ListForm, factor: FactorForm) -> 
             return "The system prompts are shown."
         case "add-page":
             setting_up.add_page(installation(), slug, who)
-            return "A page that shows the stimuli was added under Pages."
+            return "A page that shows the stimuli is added."
+        case "replace-task":
+            replace_example_task(installation(), slug, who)
+            return "People now judge the stimuli, and the example task is gone."
         case "views-between" | "views-within":
             setting_up.add_view_factor(installation(), slug, who, within=button == "views-within")
-            return f"The factor {setting_up.VIEW} was added under Factors."
+            return "The three views are now the conditions of a factor."
         case "add-factor":
             name = factor.name.data.strip()
             setting_up.add_factor(
                 installation(), slug, who, name, factor.within.data, factor.with_control.data
             )
-            return f"The factor {name} was added under Factors."
+            return f"The factor “{name}” is added, with a condition for each kind of advice."
     return ""

@@ -56,6 +56,7 @@ def _question(study: Study, name: str) -> Section:
         members=_members(study),
         value=value,
         location=("stimuli", index),
+        preview=f"stimulus:{name}" if study.stimulus_pools else None,
         store=store,
     )
 
@@ -68,10 +69,11 @@ def _new_question(study: Study) -> Section:
     advice: JsonObject = {level: {} for level in advice_levels(study) or [FOR_ALL]}
     return Section(
         title="New question",
-        intro="It comes last in the list. Leave the id empty to have one made.",
+        intro="It comes last in the list. Leave the short name empty to have one made.",
         members=_members(study),
         value={"advice": advice},
         location=("stimuli", len(study.stimuli)),
+        preview="stimulus:" if study.stimulus_pools else None,
         store=store,
     )
 
@@ -92,7 +94,7 @@ def _members(study: Study) -> list[Part]:
     ]
     level = Input("key", "Level", help=f"A factor's level, or “{FOR_ALL}” for everyone")
     return [
-        Input("id", "Id", help="Its name in the export. Participants never see it"),
+        Input("id", "Short name", help="For the export. Participants never see it"),
         Input("text", "Question or situation", control="paragraph", if_empty=""),
         Group("picture", members=picture),
         lines(

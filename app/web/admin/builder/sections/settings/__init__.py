@@ -4,6 +4,9 @@ from app.domain.study.definition import Study
 from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.sections.settings.form import settings_section
 
+# What Oversight is called in a study that has nothing but stimuli.
+OF_STIMULI = "How stimuli are shown"
+
 
 def assistant(study: Study) -> Section:
     intro = "Who helps participants with their tasks, and what it says."
@@ -17,7 +20,7 @@ def mode(study: Study) -> Section:
 
 def oversight(study: Study) -> Section:
     intro = "What participants can see and do. This holds for everyone, unless a factor changes it."
-    return settings_section(study, "oversight", "Oversight", intro)
+    return settings_section(study, "oversight", OF_STIMULI if study.has_only_stimuli else "Oversight", intro)
 
 
 def interventions(study: Study) -> Section:
