@@ -1,13 +1,14 @@
 """The buttons that move, duplicate and remove a page, or add a built-in questionnaire."""
 
 from collections.abc import Callable
+from functools import partial
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app.domain.base import Refused
 from app.domain.study.definition import Study
-from app.usecases.authoring import arranging
+from app.usecases.authoring import arranging, task_pages
 from app.usecases.authoring.arranging import Place, nearest_place, number_of
 from app.usecases.authoring.documents import Faulty
 from app.usecases.authoring.drafts import data_of, draft_of, revise, study_from_form
@@ -86,6 +87,13 @@ def _carry_out(slug: str, draft: Study, verb: str, place: Place, more: str) -> s
     name = f"“{page_name(placed.page)}”"
     if verb in ("up", "down", "move"):
         to = nearest_place(data_of(draft), read_place(more))
+        if task_pages.moves_with_others(draft, placed, to):
+            move_all = partial(task_pages.move_all, draft, placed=placed, to=to)
+            number = _change(slug, "Moved the pages of tasks", move_all)
+            flash(
+                "All pages of tasks have moved, since they are all in a block or none is. Check their counts."
+            )
+            return number
         return _change(slug, f"Moved the page {name}", lambda data: arranging.move(data, place, to))
     if verb == "duplicate":
         copy = _change(slug, f"Duplicated the page {name}", lambda data: arranging.duplicate(data, place))

@@ -27,6 +27,7 @@ from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Entered, ticked_in
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_object
 from app.web.admin.builder.pages import text_parts
+from app.web.admin.builder.pages.block_opening import OPENING, has_opening, opening_page, opening_part
 from app.web.admin.builder.pages.in_words import page_name
 from app.web.admin.builder.pages.kinds import KINDS, MODELS
 from app.web.admin.builder.pages.own_copies import (
@@ -53,6 +54,10 @@ _FOLDS = {
 # For fields whose names say too little on their own.
 _LABELS = {
     ("tasks", "count"): "Tasks on this page",
+    ("stimuli", "confidence"): "Ask for confidence",
+    ("stimuli", "feedback"): "Give feedback",
+    ("stimuli", "practice"): "It is for practice",
+    ("stimuli", "repeat"): "Allow repeats",
     ("questions", "count"): "Questions per person",
     ("group", "draw"): "Pages per person",
     ("outside", "id"): "Short name",
@@ -71,7 +76,7 @@ def new_page_section(study: Study, kind: str, place: Place) -> Section:
     form = _PageForm(study, kind, place, None)
     value: JsonObject = {"among": listed_pages(study)}
     if kind == "tasks":
-        value[_OTHER_COUNTS] = _other_counts(study, None)
+        value |= _shared_counts(study, place)
     if kind == "block":
         within = [factor.name for factor in study.factors if factor.within]
         value["factor"] = [*(study.block_factors or within[:1])]
@@ -104,6 +109,21 @@ def _other_counts(study: Study, own: PlacedPage | None) -> JsonObject:
     """The counts of a study's pages of tasks must add up, so they are edited together."""
     others = (placed for placed in study.outline if placed is not own)
     return {one.number: one.page.count for one in others if isinstance(one.page, TasksPage)}
+
+
+def _shared_counts(study: Study, place: Place) -> JsonObject:
+    """Counts with which a new page of tasks can be saved: it takes half of those of the fullest page."""
+    others = {one.place: one.page.count for one in study.outline if isinstance(one.page, TasksPage)}
+    if not others:
+        return {_OTHER_COUNTS: {}}
+    rest = study.most_tasks_in_a_row - sum(count or 0 for count in others.values())
+    counts = {at: count or rest for at, count in others.items()}
+    fullest = max(counts, key=counts.__getitem__)
+    half = counts[fullest] // 2
+    counts[fullest] -= half
+    last = max(counts) if place <= max(counts) else None
+    shared: JsonObject = {number_of(at): None if at == last else count for at, count in counts.items()}
+    return {_OTHER_COUNTS: shared, "count": half if last else None}
 
 
 class _PageForm:
@@ -139,7 +159,9 @@ class _PageForm:
         if self.kind == "tasks":
             yield self._counts_of_others()
         if "pages" in self.model.model_fields and not self.placed:
-            yield self._pages_to_gather()
+            yield self._pages_to_gather(entered)
+        if self.kind == "block" and not self.placed:
+            yield opening_part(self.study, entered)
         if self.kind != "break":
             help = "Without a rule, everyone does"
             yield from folded("Who sees this page", [self.rule], help=help)
@@ -167,8 +189,7 @@ class _PageForm:
             yield from with_warning(Picker(name, "Task", options=options), held, entered)
         elif name == "questionnaire":
             yield from self._questionnaire(entered)
-        elif self.kind == "stimuli":
-            part = stimuli_parts(self.study, entered).get(name) or part_for(self.model, name)
+        elif self.kind == "stimuli" and (part := stimuli_parts(self.study, entered).get(name)):
             if not isinstance(part, Checkboxes) or part.options:
                 yield part
         elif label := _LABELS.get((self.kind, name)):
@@ -194,7 +215,8 @@ class _PageForm:
         # Those that are ticked come first, so that saving keeps their order.
         options = dict(plain_options(entered.ticked("factor"))) | within
         help = "Only within-participant factors are offered. All blocks of a study repeat for the same ones"
-        return Checkboxes("factor", "Repeat for each level of", help=help, options=list(options.items()))
+        label = "Repeat for each condition of"
+        return Checkboxes("factor", label, help=help, options=list(options.items()), refreshes=True)
 
     def _counts_of_others(self) -> Part:
         count = input_for(TasksPage, "count")
@@ -205,11 +227,16 @@ class _PageForm:
         help = "Each needs a number, but for the last, which takes all the rest"
         return Group(_OTHER_COUNTS, "The other pages of tasks", help=help, members=members)
 
-    def _pages_to_gather(self) -> Part:
+    def _pages_to_gather(self, entered: Entered) -> Part:
         beside = pages_in(self.study, self.place[:-1])
         options = [(str(one.place[-1]), f"{one.number} {page_name(one.page)}") for one in beside]
-        help = "Tick at least one. On the overview you can then add others, or move them in"
-        return _SomeTicked(_GATHERED, "Pages to put into it", help=help, options=options)
+        label, help = "Pages to put into it", "On the overview you can then add others, or move them in"
+        if self.kind == "group":
+            return _SomeTicked(_GATHERED, label, help=f"Tick at least one. {help}", options=options)
+        refusal = "Tick at least one of these pages, or write instructions below"
+        if has_opening(self.study, entered):
+            refusal = ""
+        return _SomeTicked(_GATHERED, label, help=help, options=options, required=False, if_none=refusal)
 
     def _store(self, data: JsonObject, edited: JsonObject) -> None:
         page = self._with_copies(data, edited)
@@ -222,9 +249,17 @@ class _PageForm:
             arranging.page_at(data, self.place).update(page)
         elif _GATHERED in page:
             numbers = [int(str(number)) for number in as_list(page.pop(_GATHERED))]
-            arranging.gather(data, self.place, page, numbers)
+            self._gather(data, page, numbers)
         else:
             arranging.insert(data, self.place, page)
+
+    def _gather(self, data: JsonObject, holder: JsonObject, numbers: list[int]) -> None:
+        """A block's instructions are put before all pages, and so taken in ahead of the ticked ones."""
+        place = self.place
+        if opening := opening_page(self.study, as_object(holder.pop(OPENING, {}))):
+            arranging.insert(data, (*place[:-1], 1), opening)
+            place, numbers = (*place[:-1], place[-1] + 1), [1, *(number + 1 for number in numbers)]
+        arranging.gather(data, place, holder, numbers)
 
     def _with_copies(self, data: JsonObject, edited: JsonObject) -> JsonObject:
         """The page from the form, with its task or questionnaire in place of the id."""
@@ -240,8 +275,13 @@ class _PageForm:
 
 @dataclass(frozen=True, kw_only=True)
 class _SomeTicked(Checkboxes):
+    # Empty if none need be.
+    if_none: str = "Tick at least one of these pages"
+
     def from_text(self, text: str) -> JsonValue:
         ticked = ticked_in(text)
-        if not ticked or not set(ticked) <= set(dict(self.options)):
-            raise Refused("Tick at least one of these pages")
+        if not set(ticked) <= set(dict(self.options)):
+            raise Refused("Tick only pages that are listed here")
+        if self.if_none and not ticked:
+            raise Refused(self.if_none)
         return [*ticked]

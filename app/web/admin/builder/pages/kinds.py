@@ -44,6 +44,20 @@ def why_not(study: Study, kind: str, place: Place) -> str:
         return "It cannot be shuffled or drawn."
     if kind in ("questions", "comparisons") and any(page.kind == kind for page in study.all_pages):
         return "The study has this page already."
+    if kind == "tasks":
+        return _why_no_more_tasks(study, is_in_block)
     if kind == "break" and place == (len(study.pages) + 1,):
         return "It needs a page after it."
+    return ""
+
+
+def _why_no_more_tasks(study: Study, is_in_block: bool) -> str:
+    others = [one for one in study.outline if one.page.kind == "tasks"]
+    if not others:
+        return ""
+    if others[0].is_in_block != is_in_block:
+        where = "in a block" if others[0].is_in_block else "outside the block"
+        return f"The study's tasks are {where}, and all pages of tasks must be."
+    if len(others) >= study.most_tasks_in_a_row:
+        return "There are too few tasks for another page. Add them under Tasks."
     return ""
