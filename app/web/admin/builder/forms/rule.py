@@ -49,6 +49,8 @@ _FACTORS = "Conditions"
 _OTHER_SETTINGS = "Settings: "
 # In an option's value, it stands between a factor and one of its levels.
 _IS = "="
+# Before such an option's value, it stands for all the other levels.
+_NOT = "!"
 _MOST_LEVELS_OFFERED = 12
 _LONGEST_QUESTION = 60
 _MOST_READ = 1_000
@@ -126,6 +128,11 @@ def _picker(subjects: Mapping[str, Subject], other_rows: Mapping[str, str]) -> G
             options |= {
                 f"{key}{_IS}{value}": f"{subject.label} is {words}" for value, words in subject.options
             }
+            if len(subject.options) > 2:
+                options |= {
+                    f"{_NOT}{key}{_IS}{value}": f"{subject.label} is not {words}"
+                    for value, words in subject.options
+                }
         options[key] = subject.label
     first = list(groups.pop("", {}).items())
     return GroupedSelect("key", "Only if", options=first, groups=groups, refreshes=True)
@@ -156,9 +163,10 @@ def _condition(subjects: Mapping[str, Subject], picker: GroupedSelect, entered: 
 
 def _spell_out_level(entered: Entered) -> None:
     """Turns a level that was picked in one choice into its factor, with that level ticked."""
-    key, is_level, level = entered.text("key").partition(_IS)
+    test = "not" if entered.text("key").startswith(_NOT) else "is"
+    key, is_level, level = entered.text("key").removeprefix(_NOT).partition(_IS)
     if is_level and key.startswith("factor."):
-        texts = {"key": key, "test": "is", _name_of_values(key, "is"): _encoded(level)}
+        texts = {"key": key, "test": test, _name_of_values(key, test): _encoded(level)}
         entered.sheet.texts.update({f"{entered.path}.{name}": text for name, text in texts.items()})
 
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
+from app.domain.study.effects import clashes_in
 from app.domain.study.labels import cell_label, factor_label
 from app.domain.study.plain_text import joined
 from app.domain.study.ways import ADDED_WAYS, BASIC_WAYS, OF_WAYS, WAYS, Way, with_way, without_way
@@ -85,6 +86,20 @@ def _other_changes(pressed: Way, before: Settings, after: Settings) -> Iterator[
             yield f"“{label_for(Settings, name)}” has its usual value again."
 
 
+@dataclass(frozen=True, kw_only=True)
+class _ForSomeBox(OwnBox):
+    template = "admin/design/settings/for_some.html"
+
+    has_factors: bool
+
+
+def _for_some(name: str, study: Study) -> _ForSomeBox:
+    label, has_factors = label_for(Settings, name), bool(study.factors)
+    return _ForSomeBox(
+        path=path_of(name), label=label, help="", error="", children=(), has_factors=has_factors
+    )
+
+
 class Cards:
     """The cards of one drawing of the form. `shown` has the settings that they show or stand for."""
 
@@ -117,6 +132,14 @@ class Cards:
         cards = [self._card(way) for way in ways]
         return WaysBox(path=path, label=label, help=help, error="", children=cards, switches=switches)
 
+    def _clashes_somewhere(self, name: str) -> bool:
+        """Whether it is a tick that is off, and that some condition could not go with."""
+        study = self._entered.study
+        if getattr(study.settings, name) is not False or self._entered.is_decided(name):
+            return False
+        ticked = study.but(settings=study.settings.but(**{name: True}))
+        return not self._entered.is_faulty(name) and bool(clashes_in(ticked) - clashes_in(study))
+
     def _card(self, way: Way) -> WayBox:
         entered, study = self._entered, self._entered.study
         is_decided = entered.is_decided(way.setting)
@@ -130,13 +153,17 @@ class Cards:
             # Only a factor turns it on, so the value that counts is the factor's.
             details.remove(way.setting)
         self.shown.update(details)
+        for_some = [name for name in details if self._clashes_somewhere(name)]
+        children = [
+            _for_some(name, study) if name in for_some else control(entered, name) for name in details
+        ]
         is_marked = is_on or way in ADDED_WAYS or is_decided
         return WayBox(
             path=path_of(way.setting) if way.setting in SWITCHES and is_marked else f"{ROOT}:way-{way.name}",
             label=way.title,
             help="",
             error=self._errors.pop(way.setting, "") if is_marked else "",
-            children=[control(entered, name) for name in details],
+            children=children,
             way=way,
             is_basic=way in BASIC_WAYS,
             is_on=is_on,
