@@ -55,6 +55,10 @@ class Page(Value):
     holds_a_task: ClassVar[bool] = False
     # Between two tasks, it and the pages after it are about the next one.
     leads_in: ClassVar[bool] = False
+    # Where a study may have it. Its rules and the builder's offer of new pages both read these.
+    may_be_shuffled: ClassVar[bool] = True
+    may_be_in_block: ClassVar[bool] = True
+    is_once_in_a_study: ClassVar[bool] = False
 
     if TYPE_CHECKING:
         # Each kind narrows this to its name in a study file.

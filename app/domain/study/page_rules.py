@@ -61,10 +61,10 @@ def _block_faults(study: "Study", placed: PlacedPage, block: BlockPage) -> Itera
 
 def _misplaced(placed: PlacedPage) -> Iterator[FaultAt]:
     page, at = placed.page, placed.location
-    if placed.is_shuffled and page.kind in ("tasks", "break", "block"):
-        advice = "; the tasks have an order and a draw of their own" if page.kind == "tasks" else ""
+    if placed.is_shuffled and not page.may_be_shuffled:
+        advice = "; the tasks have an order and a draw of their own" if page.holds_a_task else ""
         yield FaultAt(at, f"a {page.kind} page cannot be shuffled or drawn{advice}")
-    if placed.is_in_block and page.kind in ("questions", "comparisons"):
+    if placed.is_in_block and not page.may_be_in_block:
         yield FaultAt(at, f"a {page.kind} page cannot be in a block")
     if isinstance(page, BreakPage) and placed.rules:
         yield FaultAt(at, "everyone has the same sittings, so a break cannot depend on a condition")

@@ -118,7 +118,7 @@ def _content_faults(study: "Study") -> Iterator[FaultAt]:
         yield FaultAt(last.location, "a break needs a page after it")
     if fault := bank_fault(study.questions):
         yield FaultAt(("questions",), fault)
-    for kind in ("questions", "comparisons"):
+    for kind in dict.fromkeys(page.kind for page in study.all_pages if page.is_once_in_a_study):
         for placed in [one for one in study.outline if one.page.kind == kind][1:]:
             yield FaultAt((*placed.location, "kind"), f"only one page can be of kind {kind}")
     for location, task in _practice_tasks(study):

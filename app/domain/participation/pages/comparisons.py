@@ -79,6 +79,8 @@ class ComparisonsPage(Page):
     state = ComparisonState
     events = (PlansShown, PlanPreferred)
     commands = (Prefer,)
+    may_be_in_block = False
+    is_once_in_a_study = True
 
     kind: Literal["comparisons"] = Field(
         "comparisons", description="People choose between two plans, for each task that has other plans"

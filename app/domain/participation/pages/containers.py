@@ -21,6 +21,8 @@ class BlockPage(Page):
     """Its pages come once for each level of a within-participant factor, or each combination of several."""
 
     label = "Block, repeated for each level"
+    may_be_shuffled = False
+    may_be_in_block = False
 
     kind: Literal["block"] = Field(
         "block", description="Pages that come once for each level of a factor that varies within participants"

@@ -57,6 +57,8 @@ class QuestionsPage(Page):
     commands = (Start, Work)
     weight = 3
     remembers_button = True
+    may_be_in_block = False
+    is_once_in_a_study = True
 
     kind: Literal["questions"] = Field(
         "questions", description="Questions from the study's bank, which people solve with the help of a plan"

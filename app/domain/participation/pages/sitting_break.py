@@ -58,6 +58,7 @@ class BreakPage(Ending, Authored, Page):
     state = BreakState
     events = (SittingEnded,)
     leads_in = True
+    may_be_shuffled = False
 
     kind: Literal["break"] = Field(
         "break", description="The end of a sitting. People come back later for the pages after it"

@@ -107,6 +107,7 @@ class PracticePage(TrialPage):
 class TasksPage(TrialPage):
     label = "The tasks"
     holds_a_task = True
+    may_be_shuffled = False
 
     kind: Literal["tasks"] = Field("tasks", description="The place where the study's tasks come")
     count: PositiveInt | None = Field(

@@ -33,16 +33,17 @@ KINDS = {
 
 def why_not(study: Study, kind: str, place: Place) -> str:
     """Why a page of this kind cannot be added here, as far as that is plain before its form. Else ""."""
+    model = MODELS[kind]
     holders = [one.page for one in study.outline if one.place == place[:-1][: len(one.place)]]
     is_in_block = any(isinstance(holder, BlockPage) for holder in holders)
     is_shuffled = any(isinstance(holder, GroupPage) and holder.is_random for holder in holders)
     if kind == "block" and not any(factor.within for factor in study.factors):
         return "It needs a factor that varies within participants."
-    if kind in ("block", "questions", "comparisons") and is_in_block:
+    if is_in_block and not model.may_be_in_block:
         return "It cannot be in a block."
-    if kind in ("block", "tasks", "break") and is_shuffled:
+    if is_shuffled and not model.may_be_shuffled:
         return "It cannot be shuffled or drawn."
-    if kind in ("questions", "comparisons") and any(page.kind == kind for page in study.all_pages):
+    if model.is_once_in_a_study and any(page.kind == kind for page in study.all_pages):
         return "The study has this page already."
     if kind == "tasks":
         return _why_no_more_tasks(study, is_in_block)
