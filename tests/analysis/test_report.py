@@ -10,7 +10,7 @@ import pytest
 
 from app.analysis.report.latex import as_latex
 from app.analysis.report.parts import ReportTable
-from app.usecases.authoring.documents import to_yaml
+from app.usecases.authoring.yaml_writing import to_yaml
 from tests.support.made_up import analysed, made_up, save
 from tests.support.studies import changed, preset
 

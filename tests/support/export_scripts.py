@@ -14,7 +14,7 @@ from app.export.layout import layouts
 from app.export.measures import plans_of
 from app.export.scripts.writing import script_files
 from app.table_files import write_csv
-from app.usecases.authoring.documents import to_yaml
+from app.usecases.authoring.yaml_writing import to_yaml
 from tests.support.person import rows
 from tests.support.studies import missing
 

@@ -12,7 +12,7 @@ from app.analysis.inference import Analysis
 from app.analysis.loading import read_data
 from app.analysis.results import Results
 from app.analysis.variables import EDITS, INTERVENTIONS, TIMES
-from app.usecases.authoring.documents import to_yaml
+from app.usecases.authoring.yaml_writing import to_yaml
 from app.usecases.results.analysis import analyse_export
 from tests.support.person import rows
 

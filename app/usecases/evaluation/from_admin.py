@@ -14,9 +14,9 @@ from app.domain.trial.modes import ALL_MODES
 from app.export.tables import runs
 from app.storage.queries import jobs
 from app.usecases.audit import StudySentence
-from app.usecases.authoring.documents import to_yaml
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.study_files import load_study
+from app.usecases.authoring.yaml_writing import to_yaml
 from app.usecases.evaluation.assistants import Evaluation, evaluate
 from app.usecases.evaluation.choices import base_settings, choose_assistants, choose_modes, choose_tasks
 from app.usecases.installation import Installation

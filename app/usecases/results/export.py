@@ -26,8 +26,8 @@ from app.storage.queries import media, participants, recruits, studies, tallies
 from app.storage.queries.participants import ParticipantKind
 from app.storage.queries.studies import VersionRow
 from app.storage.tables import now
-from app.usecases.authoring.documents import to_yaml
 from app.usecases.authoring.pins.travelling import with_drawn_replies
+from app.usecases.authoring.yaml_writing import to_yaml
 from app.usecases.installation import Installation, find_study
 from app.usecases.results.declared import planned, recorded_history
 

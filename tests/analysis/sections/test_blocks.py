@@ -13,7 +13,7 @@ from app.analysis.loading import read_data
 from app.analysis.sections.block_orders import orders_table
 from app.analysis.sections.reliability import block_reliability_table
 from app.domain.base import Refused
-from app.usecases.authoring.documents import to_yaml
+from app.usecases.authoring.yaml_writing import to_yaml
 from tests.support.designs import FRAMING, STYLE, block, design, form, number, text
 from tests.support.made_up import analysed
 from tests.support.made_up_blocks import analysis_of, blocks_of, people_of, ratings, saved

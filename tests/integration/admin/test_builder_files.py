@@ -3,9 +3,10 @@
 import pytest
 from hypothesis import given, settings
 
-from app.usecases.authoring.documents import read_document, to_yaml
+from app.usecases.authoring.documents import read_document
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.study_files import study_from
+from app.usecases.authoring.yaml_writing import to_yaml
 from tests.support.admin import Admin
 from tests.support.random_studies import studies
 from tests.support.studies import WORLDS, preset, task

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from app.usecases.authoring.documents import to_yaml
+from app.usecases.authoring.yaml_writing import to_yaml
 
 pytestmark = pytest.mark.only_on("sqlite")
 

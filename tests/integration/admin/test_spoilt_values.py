@@ -8,10 +8,11 @@ from urllib.parse import unquote
 import pytest
 
 from app.domain.base import Refused
-from app.usecases.authoring.documents import fields_as_yaml, read_study_document
+from app.usecases.authoring.documents import read_study_document
 from app.usecases.authoring.drafts import data_of, revise
 from app.usecases.authoring.studies import create_study
 from app.usecases.authoring.study_files import load_study, study_from
+from app.usecases.authoring.yaml_writing import fields_as_yaml
 from app.web.admin.builder.sections import SECTIONS
 from tests.support.studies import WORLDS
 

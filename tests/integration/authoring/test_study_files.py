@@ -3,8 +3,8 @@
 import pytest
 
 from app.domain.base import Refused
-from app.usecases.authoring.documents import to_yaml
 from app.usecases.authoring.study_files import load_study, load_task
+from app.usecases.authoring.yaml_writing import to_yaml
 from tests.support.studies import ROOT, WORLDS, preset, task
 
 STUDY = """\

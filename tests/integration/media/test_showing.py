@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.usecases.authoring.documents import to_yaml
+from app.usecases.authoring.yaml_writing import to_yaml
 from tests.support.designs import choice, design, form, written
 from tests.support.media import VIDEO, address_of, picture, shown, sound, study_text
 from tests.support.person import Person, hidden

@@ -9,9 +9,10 @@ from openpyxl import Workbook
 
 from app.domain.base import Refused
 from app.domain.study.media import media_checks, missing_names
-from app.usecases.authoring.documents import MAX_BYTES, read_study_document, to_yaml
+from app.usecases.authoring.documents import MAX_BYTES, read_study_document
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.study_files import load_study, study_from
+from app.usecases.authoring.yaml_writing import to_yaml
 from tests.support.media import picture, write_files, zipped
 from tests.support.studies import preset
 

@@ -3,7 +3,7 @@
 import pytest
 
 from app.domain.study.sittings import Sittings
-from app.usecases.authoring.documents import to_yaml
+from app.usecases.authoring.yaml_writing import to_yaml
 from app.usecases.evaluation.choices import choose_tasks
 from app.usecases.fieldwork.monitor import monitor
 from app.usecases.operations.verify import verify_study

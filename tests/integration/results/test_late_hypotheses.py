@@ -5,10 +5,10 @@ import pytest
 from app.domain.base import Refused
 from app.export.selection import Selection
 from app.usecases.authoring.amending import amend_study
-from app.usecases.authoring.documents import to_yaml
 from app.usecases.authoring.drafts import revise
 from app.usecases.authoring.launch import version_of
 from app.usecases.authoring.studies import open_study, set_status
+from app.usecases.authoring.yaml_writing import to_yaml
 from app.usecases.results.export import export_study
 from tests.support.made_up import analysed
 from tests.support.person import Person

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from app.domain.base import Refused
-from app.usecases.authoring.documents import to_yaml
+from app.usecases.authoring.yaml_writing import to_yaml
 from app.usecases.fieldwork.monitor import monitor
 from tests.support.designs import block, choice, design, form, number, written
 from tests.support.made_up import Analysed, analysed

@@ -12,7 +12,8 @@ from app.assistant.llm.schema import TEXT, call_schema, list_of, one_of, respons
 from app.domain.base import Refused
 from app.domain.settings import Settings
 from app.domain.tasks.task import Call
-from app.usecases.authoring.documents import read_document, to_yaml
+from app.usecases.authoring.documents import read_document
+from app.usecases.authoring.yaml_writing import to_yaml
 from tests.support.studies import WORLDS, task
 
 

@@ -15,18 +15,14 @@ from app.domain.study.definition import Study
 from app.domain.study.media import missing_names
 from app.paths import PRESETS
 from app.storage.queries import media
-from app.usecases.authoring.documents import (
-    MAX_STUDY_FILE_BYTES,
-    fields_as_yaml,
-    read_study_document,
-    to_yaml,
-)
+from app.usecases.authoring.documents import MAX_STUDY_FILE_BYTES, read_study_document
 from app.usecases.authoring.media.checking import check_count, check_file_size
 from app.usecases.authoring.media.folders import DiskFolder, StudyFolder
 from app.usecases.authoring.media.intake import Intake, Supplied
 from app.usecases.authoring.media.zip_reading import ZipFolder, is_zip
 from app.usecases.authoring.stimuli.entries import UNCHANGED, put_in_unchanged
 from app.usecases.authoring.study_files import is_as_exported, load_study, study_file, study_from
+from app.usecases.authoring.yaml_writing import fields_as_yaml, to_yaml
 
 _MOST_EDITED_BYTES = 100_000
 _UNQUOTED_ACCENT = re.compile(r"^accent:[ \t]+(#[0-9A-Fa-f]{3,6})\b", re.MULTILINE)

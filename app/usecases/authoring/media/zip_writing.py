@@ -7,11 +7,12 @@ from typing import IO
 from app.domain.study.definition import Study
 from app.storage.queries import media, studies
 from app.usecases.authoring.banks import bank_text
-from app.usecases.authoring.documents import BULK_FIELDS, MAX_BYTES, dump_yaml, fields_as_yaml
+from app.usecases.authoring.documents import BULK_FIELDS, MAX_BYTES
 from app.usecases.authoring.launch import version_of
 from app.usecases.authoring.media.zip_reading import STUDY_FILE
 from app.usecases.authoring.page_data import pages_in
 from app.usecases.authoring.pins.travelling import with_drawn_replies
+from app.usecases.authoring.yaml_writing import dump_yaml, fields_as_yaml
 from app.usecases.installation import Installation, find_study
 
 _BANK_FILE = "questions.jsonl"

@@ -17,10 +17,11 @@ from app.domain.trial.features.chat.state import ChatReplied
 from app.domain.trial.features.speaking.state import Remarked
 from app.domain.trial.messages import MAX_MESSAGE_CHARACTERS
 from app.storage.queries import kept_replies
-from app.usecases.authoring.documents import dump_yaml, read_document
+from app.usecases.authoring.documents import read_document
 from app.usecases.authoring.drafts import fingerprint
 from app.usecases.authoring.pins.paths import Exchange
 from app.usecases.authoring.pins.replies import Replies
+from app.usecases.authoring.yaml_writing import dump_yaml
 from app.usecases.participation.pinned_questions import reply_from
 from simulated_apis.service import Action
 

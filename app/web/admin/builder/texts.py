@@ -16,11 +16,12 @@ from app.domain.study.definition import Study
 from app.domain.tables.rows import SuppliedTable
 from app.table_files import read_table
 from app.usecases.authoring.banks import bank_text, read_bank
-from app.usecases.authoring.documents import MAX_BYTES, Document, Faulty, read_document, to_yaml
+from app.usecases.authoring.documents import MAX_BYTES, Document, Faulty, read_document
 from app.usecases.authoring.drafts import Conflict, data_of, draft_of, fingerprint, revise, study_from_form
 from app.usecases.authoring.media.intake import Intake, taking_in
 from app.usecases.authoring.media.loading import pasted_study, uploaded_study, yaml_to_edit
 from app.usecases.authoring.study_files import task_from
+from app.usecases.authoring.yaml_writing import to_yaml
 from app.usecases.installation import NotFound
 from app.web.admin.access import account_name, also_open_to
 from app.web.admin.builder.forms.values import put_at

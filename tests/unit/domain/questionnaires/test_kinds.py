@@ -8,7 +8,7 @@ from app.domain.base import Refused
 from app.domain.questionnaires.items.entries import keys_of
 from app.domain.questionnaires.items.number import NumberItem
 from app.domain.questionnaires.questionnaire import Questionnaire
-from app.usecases.authoring.documents import to_yaml
+from app.usecases.authoring.yaml_writing import to_yaml
 from tests.support.designs import design, form, from_yaml
 from tests.support.surveys import survey, survey_page
 

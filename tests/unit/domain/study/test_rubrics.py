@@ -6,8 +6,8 @@ from app.domain.base import Refused
 from app.domain.measures.rating import agreement, kappa, standing
 from app.domain.study.rubrics.declaration import Rubric
 from app.export.measures import measures_of
-from app.usecases.authoring.documents import to_yaml
 from app.usecases.authoring.study_files import load_study
+from app.usecases.authoring.yaml_writing import to_yaml
 from tests.support.rubrics import CODES, DEPTH, LEVELS, TOPIC, TOPICS, WHY, checked, page_asking, reasons
 from tests.support.studies import short_study
 

@@ -13,9 +13,9 @@ from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
-from app.usecases.authoring.documents import dump_yaml, to_yaml
 from app.usecases.authoring.schema import FILES, schema_of
 from app.usecases.authoring.study_files import built_in, load_study
+from app.usecases.authoring.yaml_writing import dump_yaml, to_yaml
 from tests.support.random_studies import studies
 from tests.support.schemas import as_an_editor_reads, marked
 from tests.support.studies import ROOT, preset, task

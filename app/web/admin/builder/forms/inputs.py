@@ -9,7 +9,8 @@ from pydantic import JsonValue
 
 from app.domain.base import Refused
 from app.domain.faults import Location
-from app.usecases.authoring.documents import dump_yaml, read_document
+from app.usecases.authoring.documents import read_document
+from app.usecases.authoring.yaml_writing import dump_yaml
 from app.web.admin.builder.forms.parts import Part
 from app.web.admin.builder.forms.sheet import Sheet, ticked_in
 from app.web.admin.builder.forms.values import as_list
