@@ -6,6 +6,7 @@ from typing import Any
 
 from app.domain.base import counted
 from app.domain.conditions import Rule, tests_in
+from app.domain.languages.english import first_few
 from app.domain.participation.mentions import mentions, texts_in
 from app.domain.participation.pages.containers import GroupPage
 from app.domain.piping import broken_pipes_in, lookalikes_in
@@ -166,5 +167,4 @@ def _pipes_that_are_none(study: Study) -> list[str]:
 
 
 def _listed(names: list[str]) -> str:
-    more = f", and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+    return first_few(names, _MOST_NAMED)
