@@ -39,3 +39,7 @@ class Config(BaseSettings):
         if not re.fullmatch(r"https?://[^/\s?#@]+/?", url):
             raise ValueError("give an address with no path, like https://studies.example.org")
         return url.rstrip("/")
+
+    def evaluation_folder(self, slug: str) -> Path:
+        """Where the admin pages' evaluations of a study keep their runs, for the next to go on from."""
+        return self.planlab_data_dir / "evaluations" / slug

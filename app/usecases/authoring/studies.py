@@ -3,6 +3,7 @@
 import hashlib
 import re
 import secrets
+import shutil
 from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection
@@ -188,6 +189,8 @@ def delete_study(installation: Installation, slug: str, who: str, typed: str) ->
         audit_log.note(
             db, who, slug, StudySentence.DELETED.format(people=counted(participants, "participant"))
         )
+    # A new study with this slug would else go on from its runs.
+    shutil.rmtree(installation.config.evaluation_folder(slug), ignore_errors=True)
     installation.db.scrub()
 
 

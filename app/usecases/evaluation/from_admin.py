@@ -66,7 +66,7 @@ class EvaluationJob(StudyJob):
         from app.usecases.results import analysis
 
         config = Config()
-        folder = config.planlab_data_dir / "evaluations" / self.slug
+        folder = config.evaluation_folder(self.slug)
         study_file = self._prepare(folder)
         worlds = Worlds(config.planlab_services)
         study = load_study(str(study_file), worlds)

@@ -8,7 +8,7 @@ import pytest
 
 from app.domain.base import Refused
 from app.storage.queries import jobs
-from app.usecases.authoring.studies import create_study
+from app.usecases.authoring.studies import create_study, delete_study
 from app.usecases.evaluation.from_admin import Wanted, start_evaluation
 from app.usecases.fieldwork.rehearsal import rehearse
 from app.usecases.jobs.files import content
@@ -47,6 +47,17 @@ def test_an_evaluation_counts_its_runs_and_hands_back_its_folder(installation):
     runs = csv.DictReader(files.read("runs.csv").decode("utf-8-sig").splitlines())
     expected = [("alarm", mode, run) for run in "12" for mode in ("predefined", "chat")]
     assert [(run["task"], run["mode"], run["run"]) for run in runs] == expected
+
+
+@pytest.mark.slow
+def test_deleting_a_study_deletes_the_runs_of_its_evaluations(installation):
+    create_study(installation, short_study("balance"), "test")
+    wanted = Wanted(["balance"], ["predefined"], repeats=1, known_good=False, afresh=False)
+    start_evaluation(installation, "test", "admin", wanted)
+    ended(installation, jobs.EVALUATION)
+    assert list(installation.config.planlab_data_dir.rglob("runs.csv"))
+    delete_study(installation, "test", "admin", "test")
+    assert not list(installation.config.planlab_data_dir.rglob("runs.csv"))
 
 
 @pytest.mark.slow
