@@ -53,7 +53,7 @@ def erase(db: Connection, row: ParticipantRow, exit_name: str) -> None:
     db.execute(tables.listings.delete().filter_by(study_id=row.study_id, hash=their_hash))
     for table in (tables.submissions, tables.earnings, tables.pay_choices):
         db.execute(table.delete().filter_by(participant_id=row.id))
-    jobs.forget_results_about(db, row.study_id, row.id)
+    jobs.forget_results_from_data(db, row.study_id)
     their_plans = list(db.scalars(select(tables.plan_uses.c.plan_id).filter_by(participant_id=row.id)))
     for table in (tables.events, tables.llm_calls, tables.decisions, tables.plan_uses):
         db.execute(table.delete().filter_by(participant_id=row.id))

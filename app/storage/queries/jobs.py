@@ -131,8 +131,8 @@ def delete(db: Connection, job_id: int) -> None:
     db.execute(jobs.delete().filter_by(id=job_id))
 
 
-def forget_results_about(db: Connection, study_id: int, participant_id: int) -> None:
-    """Withdraws all that jobs have made from a participant's data, and stops those that are making more.
+def forget_results_from_data(db: Connection, study_id: int) -> None:
+    """Withdraws all that jobs have made from participants' data, and stops those that are making more.
 
     Their files are left to `purging`, since clicks wait for this transaction.
     """
