@@ -64,10 +64,8 @@ def review(studio):
 def question(studio):
     with _taking_part(studio, "question", one_question("juice")) as visitor:
         visitor.press("start")
-        for box, text in (("result_1", "9 litres"), ("expression", "9 / 0.6")):
-            visitor.box(box).fill(text)
-            visitor.box(box).press("Enter")
-            visitor.settle()
+        visitor.box("expression").fill("12 * 0.25")
+        visitor.click("Calculate")
         return around(visitor.page, "main", margin=0)
 
 

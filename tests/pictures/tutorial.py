@@ -22,7 +22,7 @@ CROPS = {
     "images/tutorial-texts.png": Crop(("h1", "#preview"), 790),
     "images/tutorial-overview.png": Crop((_panel("Pages, as people"),), 800),
     "images/tutorial-hypothesis.png": Crop(("[data-saved-hypotheses]",)),
-    "images/tutorial-preview.png": Crop(("#preview",), 425),
+    "images/tutorial-preview.png": Crop(("#preview",), 408),
     "images/tutorial-bots.png": Crop((".notes", _panel("Cells"))),
     "images/tutorial-launch.png": Crop(("[data-verdict]",)),
     "images/tutorial-task.png": Crop((".eyebrow", "[data-forward]", ':text("Today is")')),

@@ -4,9 +4,10 @@
 """
 
 import re
+from contextlib import suppress
 from textwrap import dedent
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.rebuilding.researcher import Researcher
 from tests.support.server import PASSWORD
@@ -85,7 +86,8 @@ class Reader:
         menu = self._find(lambda area: area.get_by_role("combobox", name=label, exact=True))
         words = re.compile(rf"^[\s\d.]*{re.escape(option)}\s*($|:)")
         menu.select_option(menu.locator("option").filter(has_text=words).first.get_attribute("value"))
-        self.tab.settle()
+        # The menu may be the preview's, which redraws by itself.
+        menu.locator("xpath=ancestor::body[not(@aria-busy)]").wait_for()
         self.tab.clicks += 2
 
     def answer(self):
@@ -121,8 +123,11 @@ class Reader:
         for _ in range(milliseconds // 100):
             for area in (page.main_frame, *page.main_frame.child_frames):
                 found = locate(area).locator("visible=true").first
-                if not area.is_detached() and found.count():
-                    return found
+                # A frame can be replaced while it is searched.
+                with suppress(Error):
+                    if found.count():
+                        area.wait_for_load_state()
+                        return found
             page.wait_for_timeout(100)
         raise AssertionError(f"{page.url} does not show {locate(page)}")
 
