@@ -58,7 +58,7 @@ def test_a_researcher_sets_the_language_and_replaces_a_phrase(installation, admi
     page = researcher.page
     page.goto(f"{url}/admin/studies/test/design")
     page.get_by_role("link", name="Language").click()
-    page.get_by_label("Language's code").fill("DE")
+    page.get_by_label("Language", exact=True).fill("DE")
     researcher.click("Set the language")
     page.get_by_role("link", name="role: partner").click()
     page.get_by_label("Search for words").fill("ausführen")

@@ -39,10 +39,16 @@ def standard_code(typed: str) -> str:
     return "-".join(part for part in (locale.language, locale.script, locale.territory) if part)
 
 
+def code_named(typed: str) -> str | None:
+    """The code of the language that has this name in English."""
+    names = locale_of(ENGLISH).languages.items()
+    wanted = typed.strip().casefold()
+    return next((code for code, name in names if name.casefold() == wanted and code.isalpha()), None)
+
+
 def _unknown(typed: str) -> str:
-    for code, name in locale_of(ENGLISH).languages.items():
-        if name.casefold() == typed.casefold() and code.isalpha():
-            return f"give a language's code and not its name: {code} for {name}"
+    if code := code_named(typed):
+        return f"give a language's code and not its name: {code} for {locale_of(ENGLISH).languages[code]}"
     return f"“{typed[:40]}” is not the code of a language; give one such as de, es, zh or pt-BR"
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from app.domain.base import Refused
 from app.domain.languages import OwnPhrases
-from app.domain.languages.codes import standard_code
+from app.domain.languages.codes import code_named, standard_code
 from app.domain.languages.own_phrases import OwnWords
 from app.domain.languages.phrase_table import changes_anything
 from app.domain.languages.translator import Translator, translator_for
@@ -63,7 +63,7 @@ def audiences(study: Study) -> list[Audience]:
 
 def set_language(installation: Installation, slug: str, who: str, typed: str) -> None:
     try:
-        code = standard_code(typed)
+        code = standard_code(code_named(typed) or typed)
     except ValueError as fault:
         raise Refused.at("language", str(fault)) from None
     revise(installation, slug, who, f"Set the language to {code}", lambda study: study.but(language=code))

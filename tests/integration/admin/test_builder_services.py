@@ -301,6 +301,7 @@ def test_what_is_in_use_is_not_removed_and_other_sections_leave_it(admin, draft,
     assert "the action add_order" in admin.alert
     admin.visit(f"{STORE}/actions/add_order").press("remove:f.parameters:2").save(expect=422)
     assert "The task lamps, in the reference" in admin.alert
+    assert '<a href="/admin/studies/test/design/task/lamps' in admin.page
     for form in ("tasks", "file", "task/lamps"):
         admin.visit(f"design/{form}").save()
     assert draft() == before

@@ -42,7 +42,9 @@ class LanguageForm(AdminForm):
     do = TextField()
     seen = TextField()
     language = TextField(
-        "Language's code", description="Such as en, de, es, zh, ar or pt-BR. A region sets numbers and dates"
+        "Language",
+        description="Its English name, such as German, or a code such as de or pt-BR."
+        " A region sets numbers and dates",
     )
     file = UploadField(
         "Upload the table", description="CSV or .xlsx. Phrases that it leaves out stay as they are"

@@ -26,7 +26,7 @@ from app.web.admin.builder.services.saving import (
     faults_within,
     fingerprint_of,
     named,
-    reasons,
+    nothing_saved,
     refused,
     save,
 )
@@ -67,7 +67,7 @@ def action(slug: str, service: str, name: str) -> ResponseReturnValue:
     except Refused as refusal:
         own = {(*location, *inside): why for inside, why in faults_within(refusal, location).items()}
         unmarked = section.mark_faults(sheet, own)
-        state = refused(state, sheet, [*unmarked, *reasons(draft, refusal, besides=location)])
+        state = refused(state, [nothing_saved(sheet), *unmarked], draft, refusal, besides=location)
 
     # The boxes for trying it follow the form, whenever that holds an action that would work.
     to_try = editor.service, name

@@ -18,7 +18,7 @@ from app.usecases.installation import NotFound
 from app.web.admin.access import account_name
 from app.web.admin.builder.forms.sheet import Sheet
 from app.web.admin.builder.forms.values import JsonObject
-from app.web.admin.builder.saving import SaveState
+from app.web.admin.builder.saving import SaveState, placed
 from app.web.admin.builder.services import choices
 from app.web.admin.forms import AdminForm, TextField, UploadField
 from app.web.http.context import installation
@@ -64,17 +64,29 @@ def faults_within(refusal: Refused, location: Location) -> dict[Location, str]:
     return {at[len(location) :]: reason for at, reason in faults.items() if at[: len(location)] == location}
 
 
-def reasons(draft: Study, refusal: Refused, besides: Location | None = None) -> list[str]:
-    """What a change would break elsewhere in the study, and where."""
+def refused(
+    state: SaveState, said: list[str], draft: Study, refusal: Refused, besides: Location | None = None
+) -> SaveState:
+    """Adds to what is `said` what the change would break elsewhere in the study. A task gets a link."""
     if not isinstance(refusal, Faulty):
-        return [str(refusal)]
+        return SaveState(state.seen, [*said, str(refusal)], http_status=422)
     others = {at: why for at, why in refusal.faults.items() if not besides or at[: len(besides)] != besides}
-    return [f"{editing.place_in_words(draft, at)}: {why}" for at, why in others.items()]
+    in_tasks = {at: why for at, why in others.items() if at[:1] in (("tasks",), ("pages",))}
+    linked = {
+        at: place._replace(words=editing.place_in_words(draft, at))
+        for at, (place, _) in zip(in_tasks, placed(in_tasks), strict=False)
+        if place.address
+    }
+    unlinked = [
+        f"{editing.place_in_words(draft, at)}: {why}" for at, why in others.items() if at not in linked
+    ]
+    elsewhere = [(place, others[at]) for at, place in linked.items()]
+    return SaveState(state.seen, [*said, *unlinked], http_status=422, elsewhere=elsewhere)
 
 
-def refused(state: SaveState, sheet: Sheet, reasons: list[str]) -> SaveState:
+def nothing_saved(sheet: Sheet) -> str:
     marked = " What needs another look is marked below." if sheet.errors else ""
-    return SaveState(state.seen, [f"Nothing was saved.{marked}", *reasons], http_status=422)
+    return f"Nothing was saved.{marked}"
 
 
 def draw(name: str, draft: Study, **values: object) -> str:

@@ -21,7 +21,7 @@ from app.web.admin.builder.services.saving import (
     faults_within,
     fingerprint_of,
     named,
-    reasons,
+    nothing_saved,
     refused,
     save,
 )
@@ -71,7 +71,7 @@ def table(slug: str, service: str, name: str | None = None) -> ResponseReturnVal
         location = (*editor.location, "tables", tables.index(name) if name else len(tables))
         for inside, reason in faults_within(refusal, location).items():
             form.mark(inside, reason)
-        state = refused(state, form.sheet, reasons(draft, refusal, besides=location))
+        state = refused(state, [nothing_saved(form.sheet)], draft, refusal, besides=location)
     return draw("table", draft, service=editor.service, form=form, state=state), state.http_status
 
 

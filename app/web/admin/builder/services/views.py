@@ -18,6 +18,7 @@ from app.usecases.authoring.service_building.suggestions import first_action
 from app.usecases.authoring.service_building.written import task_on
 from app.usecases.simulation.worlds import FaultyTask
 from app.web.admin.builder.forms.values import JsonObject
+from app.web.admin.builder.saving import SaveState
 from app.web.admin.builder.services import action_page, choices, table_page
 from app.web.admin.builder.services.saving import (
     ControlsForm,
@@ -25,7 +26,7 @@ from app.web.admin.builder.services.saving import (
     dumped,
     fingerprint_of,
     named,
-    reasons,
+    refused,
     save,
 )
 from app.web.admin.forms import AdminForm, SelectField, TextField
@@ -75,7 +76,7 @@ def service(slug: str, service: str) -> ResponseReturnValue:
         naming.process(name=service)
     adding.does.options = list(choices.VERBS.items())
     adding.table.options = choices.table_options(declared.tables)
-    problems = []
+    state = SaveState("")
     try:
         if controls.do.data == "rename":
             return _rename(slug, service, naming.as_name)
@@ -84,10 +85,11 @@ def service(slug: str, service: str) -> ResponseReturnValue:
         if controls.do.data.startswith("remove"):
             return _remove(slug, service, controls.do.data, controls.seen.data)
     except Conflict:
-        problems = ["Someone else has changed that since you looked at it, so it was not removed."]
+        problem = "Someone else has changed that since you looked at it, so it was not removed."
+        state = SaveState("", [problem], http_status=422)
     except Refused as refusal:
         (naming if controls.do.data == "rename" else adding).refuse(refusal)
-        problems = ["Nothing was changed.", *reasons(draft, refusal)]
+        state = refused(state, ["Nothing was changed."], draft, refusal)
     page = draw(
         "service",
         draft,
@@ -98,9 +100,9 @@ def service(slug: str, service: str) -> ResponseReturnValue:
         seen=fingerprint_of,
         naming=naming,
         adding=adding,
-        problems=problems,
+        state=state,
     )
-    return page, 422 if problems else 200
+    return page, state.http_status
 
 
 def _with_new(study: Study, name: str) -> Study:

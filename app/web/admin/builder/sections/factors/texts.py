@@ -109,7 +109,7 @@ def _text(study: Study, factor: EnteredFactor, row: Entered) -> Iterator[Part]:
             ],
             default=_NOWHERE if factor.old_text(text) else next(for_everyone, _NOWHERE),
         )
-    help = f"Write {_pipe(factor, text)} in any page, item, task or prompt to show it there"
+    help = f"“Insert…” puts the text into any page, item, task or prompt, as {_pipe(factor, text)}"
     yield Input("key", "Short name of the text", help=help, required=False)
 
 

@@ -9,6 +9,7 @@ from pydantic import JsonValue
 
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.items.matrix import RowsItem
+from app.domain.study.labels import told_apart
 from app.domain.study.plain_text import quoted
 from app.usecases.authoring.short_names import column_name
 from app.web.admin.builder.forms.inputs import Checkboxes, Input
@@ -24,7 +25,7 @@ def part(items: Sequence[Item]) -> Rows:
         "Scales",
         help="A scale combines several ratings into one score, their mean",
         noun="scale",
-        members=partial(_scale, dict(_scored(items))),
+        members=partial(_scale, told_apart(dict(_scored(items)))),
         summary=lambda scale: scale.text("id"),
     )
 
@@ -45,7 +46,7 @@ def _scored(items: Sequence[Item]) -> Iterator[tuple[str, str]]:
         rows = item.rows if isinstance(item, RowsItem) else ()
         wordings = [row.wording for row in rows] or [item.text]
         for name, wording in zip(item.scale_points, wordings, strict=False):
-            yield name, f"{name}: {quoted(wording, _LONGEST_WORDING)}"
+            yield name, quoted(wording, _LONGEST_WORDING)
 
 
 def _scale(scored: Mapping[str, str], entered: Entered) -> Iterator[Part]:
@@ -53,6 +54,7 @@ def _scale(scored: Mapping[str, str], entered: Entered) -> Iterator[Part]:
     # In both lists those that are ticked come first, so that saving keeps their order.
     items = [(name, scored.get(name, name)) for name in (*entered.ticked("items"), *scored)]
     yield Checkboxes("items", "Its items", options=items, refreshes=True)
-    reversible = [(name, name) for name in (*entered.ticked("reversed"), *entered.ticked("items"))]
+    names = (*entered.ticked("reversed"), *entered.ticked("items"))
+    reversible = [(name, scored.get(name, name)) for name in names]
     if reversible:
         yield Checkboxes("reversed", "Reversed", options=reversible, required=False)

@@ -39,6 +39,7 @@ def _script(chosen: Chosen, _: Entered) -> Iterator[Part]:
         noun="rule",
         members=partial(_rule, chosen),
         summary=lambda rule: rule.text("keywords").replace("\n", ", "),
+        clear_label="Remove all rules",
     )
     yield OptionalRow(
         "mistake",
