@@ -107,7 +107,7 @@ class ValueRule(Authored):
                 ("detail",), f"say when to ask about {self.detail}: above, below, outside or contains"
             )
         if not self._has_test and not self.action:
-            raise FaultAt(("action",), "a rule needs an action or a test, as in {detail: amount, above: 500}")
+            raise FaultAt(("action",), "a rule needs an action or a test, such as an amount above 500")
         for entry in (*self.outside, *self.contains):
             if "|" in entry or "*@" in entry:
                 raise ValueError(

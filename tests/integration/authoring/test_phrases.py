@@ -79,8 +79,10 @@ def test_a_fault_in_a_study_file_is_refused_with_its_line(load, text, reason):
 
 
 def test_the_builder_sets_the_language(admin, draft):
-    admin.press("language", language="Polish", expect=422)
-    assert "pl for Polish" in admin.error_at("language")
+    admin.press("language", language="Polski", expect=422)
+    assert "not the code of a language" in admin.error_at("language")
+    admin.press("language", language="polish")
+    assert draft().language == "pl"
     admin.press("language", language="pt_br")
     assert draft().language == "pt-BR"
     assert "phrases are left in English" in admin.reads
