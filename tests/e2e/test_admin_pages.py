@@ -266,7 +266,7 @@ def test_a_researcher_previews_a_cell_and_downloads_the_data(installation, clien
 def test_a_task_is_drafted_with_the_model_and_nothing_typed_is_lost(installation, researcher, model):
     page = researcher.page
     researcher.visit("/studies/demo/design/assistant")
-    researcher.click(researcher.field("f:all").last)
+    page.get_by_text("The model that drafts and rates plans for you", exact=True).click()
     researcher.field("f.base_url").fill(model.url)
     researcher.field("f.model").fill("small")
     researcher.save()

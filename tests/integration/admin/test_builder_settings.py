@@ -39,7 +39,8 @@ def ways_on(admin):
 
 def test_the_form_follows_a_choice_and_a_hidden_setting_keeps_its_value(admin, start):
     draft = start(temperature=0.3, action_prompt="Do\n\n$step")
-    assert shown(admin.visit("design/assistant")).isdisjoint({"temperature", "action_prompt", "model"})
+    assert shown(admin.visit("design/assistant")).isdisjoint({"temperature", "action_prompt"})
+    assert "The model that drafts and rates plans for you" in admin.reads
     admin.save({"scripted_mistakes": "never"})
     assert (draft().settings.temperature, draft().settings.action_prompt) == (0.3, "Do\n\n$step")
     admin.visit("design/assistant").edit("refresh", {"assistant": "llm"})

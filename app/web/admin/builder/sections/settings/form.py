@@ -20,6 +20,8 @@ from app.web.admin.builder.sections.settings.entered import EnteredSettings, com
 from app.web.admin.builder.sections.settings.way_cards import Cards, way_buttons
 
 _SHOW_ALL = f"{ROOT}:all"
+# These say which model works for the researcher, also where none works for participants.
+_OF_OWN_MODEL = ("model", "base_url", "key_variable")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +53,10 @@ class _SettingsSection(Section):
             left -= cards.shown
         children += self._by_topic(entered, left)
         own = [name for topic in self.topics for name in topic.names]
+        if has_tasks(self.draft) and "model" in own and "model" not in left:
+            for_drafts = [name for name in _OF_OWN_MODEL if name not in left]
+            children.append(_own_model(entered, for_drafts))
+            left.update(for_drafts)
         if rest := [name for name in own if name not in left and name not in on_cards]:
             children.append(self._rest(entered, rest, is_all=not children))
         form = GroupBox(path=ROOT, label="", help="", error=sheet.errors.get(ROOT, ""), children=children)
@@ -78,7 +84,7 @@ class _SettingsSection(Section):
         sheet = entered.sheet
         help = "They keep their values"
         if "model" in names:
-            help += ". Those of the model also count when it drafts or rates a plan for you"
+            help += ". Those of the model also count when it rates answers for you"
         count = "the setting that does" if len(names) == 1 else f"the {len(names)} settings that do"
         tick = Tick("all", f"Show {count} not apply to this study", help=help, refreshes=True)
         tick.fill_in_default(sheet, _SHOW_ALL)
@@ -90,6 +96,17 @@ class _SettingsSection(Section):
             error="",
             children=[tick.view(sheet, _SHOW_ALL), *controls],
         )
+
+
+def _own_model(entered: EnteredSettings, names: Sequence[str]) -> GroupBox:
+    return GroupBox(
+        path=f"{ROOT}:own-model",
+        label="The model that drafts and rates plans for you",
+        help="Participants do not meet it. If you name none, the installation's model is used",
+        error="",
+        children=[control(entered, name) for name in names],
+        fold="open" if any(map(entered.is_in_use, names)) else "closed",
+    )
 
 
 def settings_section(study: Study, name: str, title: str, intro: str) -> Section:
