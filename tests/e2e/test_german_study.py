@@ -1,149 +1,84 @@
-"""A lab's own study in German: built through the forms alone, taken, and exported."""
+"""A study in German is opened, taken and exported. tests/rebuilding/inbox.py builds one in the forms."""
 
 import pytest
 from playwright.sync_api import expect
 
 from app.usecases.authoring.drafts import revise
-from app.usecases.authoring.studies import open_study
+from app.usecases.authoring.media.editing import upload
+from app.usecases.authoring.media.intake import Supplied
+from app.usecases.authoring.studies import create_study, open_study
 from tests.e2e.test_admin_pages import Researcher
 from tests.e2e.test_languages import in_hebrew_letters
 from tests.support.browser import Visitor, inspect
+from tests.support.designs import from_yaml
 from tests.support.media import picture
 from tests.support.person import pick, rows
+from tests.support.studies import preset
 
 pytestmark = [pytest.mark.slow, pytest.mark.only_on("sqlite")]
 WHO = {"Werkzeug": "einem Programm", "Partnerin": "Ihrer digitalen Kollegin"}
 STYLES = {"zusehen": "Sie sehen nur zu.", "freigeben": "Sie geben jede Aktion frei."}
 ROWS = ("Ich hatte die Kontrolle", "Es war mühsam")
-
-
-class Builder(Researcher):
-    def fill(self, path, **texts):
-        for name, text in texts.items():
-            self.field(f"{path}.{name}").fill(text)
-
-    def add(self, path):
-        """Adds a row to a list, and gives its path."""
-        self.press(f"add:{path}")
-        return f"{path}.{self.field(path).input_value().split()[-1]}"
-
-    def keep_only(self, path, *keys):
-        for key in self.field(path).input_value().split():
-            if int(key) not in keys:
-                self.press(f"remove:{path}:{key}")
-
-    def tick(self, name, value="true"):
-        self.click(self.page.locator(f'[type=checkbox][name="{name}"][value="{value}"]'))
-
-    def only_if(self, path, key, value):
-        self.row(path).get_by_text("More: optional").click()
-        row = self.add(f"{path}.when")
-        self.choose(f"{row}.key", key)
-        self.tick(f"{row}.{key}", value)
-
-    def item(self, path, name, kind, **texts):
-        if not self.field(f"{path}.id").is_visible():
-            self.unfold(path)
-        self.choose(f"{path}.kind", kind)
-        if "labels" in texts:
-            self.choose(f"{path}.points", "own")
-        self.fill(path, id=name, **texts)
-
-    def add_page(self, number, kind):
-        self.click(self.page.locator(f'[data-add="{number}"]'))
-        self.click(self.page.locator(f'[data-kind="{kind}"]'))
-
-
-def begin_in_german(builder):
-    builder.press("new-study")
-    builder.press("use:preset:plan-then-execute")
-    builder.field("name").fill("Test")
-    builder.press("create")
-    builder.go("consent")
-    builder.fill("f", title="Arbeiten mit KI", consent="Machen Sie **freiwillig** mit?")
-    builder.fill("f", debrief="Wir untersuchen, wie Menschen eine KI beaufsichtigen.")
-    builder.save()
-    builder.go("language")
-    builder.field("language").fill("de")
-    builder.press("language")
-    builder.go("media")
-    image = {"name": "Ablauf.png", "mimeType": "image/png", "buffer": picture("teal", size=(480, 120))}
-    builder.page.get_by_label("Add files").set_input_files(image)
-    builder.press("upload")
-    builder.remove_pages(1, 2, 3, 4, 6, 7, 8)
-    builder.go("tasks")
-    builder.keep_only("f.tasks", 3, 4)
-    builder.save()
-
-
-def add_factors(builder):
-    builder.go("hypotheses")
-    builder.press("clear:f.hypotheses")
-    builder.save()
-    builder.go("factors")
-    builder.keep_only("f.factors")
-    framing = builder.add("f.factors")
-    builder.fill(framing, **{"name": "rahmung", "levels.0.key": "Werkzeug", "levels.1.key": "Partnerin"})
-    text = builder.add(f"{framing}.texts")
-    builder.fill(text, **{"key": "wer", "value.0": WHO["Werkzeug"], "value.1": WHO["Partnerin"]})
-    style = builder.add("f.factors")
-    builder.fill(style, **{"name": "stil", "levels.0.key": "zusehen", "levels.1.key": "freigeben"})
-    builder.click(builder.row(style).get_by_role("radio", name="Within participants"))
-    builder.unfold(f"{style}.levels.1")
-    setting = builder.add(f"{style}.levels.1.value")
-    builder.choose(f"{setting}.key", "execution")
-    builder.choose(f"{setting}.execution", "user")
-    builder.inspect("builder-label-factor")
-    builder.save()
-
-
-def write_questionnaires(builder):
-    for moment, about in (("After the plan", "dem Plan"), ("After the result", "dem Ergebnis")):
-        builder.go("overview")
-        builder.click(builder.page.get_by_role("link", name=moment))
-        builder.keep_only("f.items", 0)
-        builder.unfold("f.items.0")
-        builder.fill("f", title="Ihre Einschätzung")
-        builder.fill("f.items.0", text=f"Vertrauen Sie {about}?", options="Ja {value: 1}\nNein {value: 0}")
-        builder.save()
-    builder.add_page("1", "questionnaire")
-    builder.fill("f", title="Zu Ihrer Person")
-    states = "Bayern\nBaden-Württemberg\nThüringen"
-    builder.item("f.items.0", "land", "dropdown", text="Wo wohnen Sie?", options=states)
-    builder.item(builder.add("f.items"), "nutzt", "choice", text="Nutzen Sie **KI**?", options="Ja\nNein")
-    follow_up = builder.add("f.items")
-    builder.item(follow_up, "wofuer", "text", text="Wofür?")
-    builder.only_if(follow_up, "answer.nutzt", "Ja")
-    builder.inspect("builder-follow-up")
-    builder.save()
-    builder.add_page("3", "questionnaire")
-    builder.fill("f", title="Ihr Erleben")
-    labels = "gar nicht\nkaum\nteils\nziemlich\nvöllig"
-    builder.item("f.items.0", "erleben", "matrix", text="Was trifft zu?", rows="\n".join(ROWS), labels=labels)
-    builder.save()
-
-
-def arrange_pages(builder):
-    builder.add_page("2", "text")
-    passage = (
-        "Grüße nach ${answer.land}! Sie arbeiten mit ${factor.rahmung.wer}.\n\n![Der Ablauf](Ablauf.png)"
-    )
-    builder.fill("f", **{"title": "So geht es", "sections.0.text": passage})
-    builder.save()
-    builder.add_page("3", "block")
-    builder.tick("f.gathered", "3")
-    builder.tick("f.gathered", "4")
-    builder.inspect("builder-block")
-    builder.save()
-    builder.add_page("3.1", "text")
-    builder.fill("f", title="Der nächste Teil")
-    builder.press("split:stil")
-    for level, text in STYLES.items():
-        builder.page.get_by_label(f"Text for “{level}”", exact=True).fill(text)
-    builder.save()
-    builder.go("oversight")
-    builder.fill("f", step_seconds="0")
-    builder.save()
+STUDY = f"""
+based_on: plan-then-execute
+title: Arbeiten mit KI
+language: de
+consent: Machen Sie **freiwillig** mit?
+debrief: Wir untersuchen, wie Menschen eine KI beaufsichtigen.
+factors:
+  - name: rahmung
+    levels: [Werkzeug, Partnerin]
+    texts: {{wer: {WHO}}}
+  - name: stil
+    within: true
+    levels: {{zusehen: {{}}, freigeben: {{execution: user}}}}
+settings: {{step_seconds: 0}}
+tasks: {[task.id for task in preset().tasks[3:5]]}
+hypotheses: []
+plan_questions:
+  id: plan
+  title: Ihre Einschätzung
+  items:
+    - id: trust_p
+      kind: choice
+      text: Vertrauen Sie dem Plan?
+      options: &ja [{{value: 1, label: Ja}}, {{value: 0, label: Nein}}]
+execution_questions:
+  id: ergebnis
+  title: Ihre Einschätzung
+  items: [{{id: trust_e, kind: choice, text: "Vertrauen Sie dem Ergebnis?", options: *ja}}]
+pages:
+  - kind: questionnaire
+    questionnaire:
+      id: person
+      title: Zu Ihrer Person
+      items:
+        - {{id: land, kind: dropdown, text: "Wo wohnen Sie?", options: [Baden-Württemberg, Thüringen]}}
+        - {{id: nutzt, kind: choice, text: "Nutzen Sie **KI**?", options: [Ja, Nein]}}
+        - {{id: wofuer, kind: text, text: "Wofür?", when: {{answer.nutzt: Ja}}}}
+  - kind: text
+    title: So geht es
+    sections:
+      - text: Grüße nach ${{answer.land}}! Sie arbeiten mit ${{factor.rahmung.wer}}.
+      - text: "![Der Ablauf](Ablauf.png)"
+  - kind: block
+    factor: stil
+    pages:
+      - kind: text
+        title: Der nächste Teil
+        sections: {[{"when": {"factor.stil": level}, "text": text} for level, text in STYLES.items()]}
+      - kind: tasks
+      - kind: questionnaire
+        questionnaire:
+          id: rueckblick
+          title: Ihr Erleben
+          items:
+            - id: erleben
+              kind: matrix
+              text: Was trifft zu?
+              rows: {list(ROWS)}
+              labels: [gar nicht, kaum, teils, ziemlich, völlig]
+"""
 
 
 def take(visitor, link, name, ticks):
@@ -192,12 +127,12 @@ def take_block(visitor, name, ticks):
     return style
 
 
-def test_a_german_study_is_built_in_the_forms_and_its_export_holds_what_was_clicked(
-    installation, admin, server, new_page
-):
-    builder = Builder(new_page(), server).log_in()
-    for step in (begin_in_german, add_factors, write_questionnaires, arrange_pages):
-        step(builder)
+def test_a_german_studys_export_holds_what_was_clicked(installation, admin, server, new_page):
+    create_study(installation, from_yaml(STUDY), "test")
+    image = picture("teal", size=(480, 120))
+    upload(installation, "test", "admin", [Supplied("Ablauf.png", len(image), lambda: image)])
+    builder = Researcher(new_page(), server).log_in()
+    builder.visit("/studies/test/design")
     builder.press("review")
     expect(builder.page.locator("[data-check=warning]", has_text="English")).to_contain_text("alarm")
     builder.inspect("builder-launch")
