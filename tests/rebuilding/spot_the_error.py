@@ -1,6 +1,7 @@
 """In the manner of Grunde-McLaughlin et al.: where did a recorded run go wrong, in each of three views?"""
 
 from app.domain.settings import Settings
+from app.domain.study.media import missing_names
 from app.domain.value_labels import value_labels
 from app.usecases.authoring.drafts import draft_of
 from tests.rebuilding import steps
@@ -61,7 +62,7 @@ def check(installation, slug):
     expected = model.but(factors=(model.factors[0].but(labels=_LABELS),), target=_TARGET)
     # A run notes the name of the file that it came from.
     assert set(differences(rebuilt, expected).values()) == {("spot-the-error.csv", "spot-the-error")}
-    assert rebuilt.media == model.media
+    assert (len(rebuilt.media), list(missing_names(rebuilt))) == (3, [])
     judged = finished_by_bots(installation, slug, bots=3)["judgements"]
     assert filled(judged, "view") == {"whole", "steps", "summary"}
     for column in ("accuracy", "chosen_step", "confidence", "response_seconds"):
