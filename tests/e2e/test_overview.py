@@ -33,7 +33,7 @@ def arrange(newcomer):
     inspect(page, "page-text")
     passage = page.locator(".form-row:has(.insert)").first
     insert, remove = (passage.locator(one).bounding_box() for one in (".insert", "> .row-tools"))
-    assert insert["y"] >= remove["y"] + remove["height"], "Insert… covers Remove."
+    assert insert["x"] + insert["width"] <= remove["x"], "Insert… covers Remove."
     page.go_back()
 
     newcomer.press("Move page 4 up")
