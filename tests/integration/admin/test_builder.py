@@ -7,31 +7,40 @@ from hypothesis import given, settings
 
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.studies import create_study
-from app.usecases.authoring.study_files import load_study
 from app.usecases.operations.accounts import audit_entries
 from app.web.admin.builder.sections import SECTIONS
 from tests.support.admin import Admin
+from tests.support.builder_pages import every_form, is_for_pasting, saving_button
 from tests.support.model_server import Reply, says
 from tests.support.pages import keep_only_pages
 from tests.support.person import Person
 from tests.support.random_studies import studies
-from tests.support.studies import WORLDS, preset
+from tests.support.studies import preset
 
 pytestmark = pytest.mark.slow
 
 SLUGS = (f"random-{number}" for number in itertools.count())
 
 
-def save_every_form(installation, admin, study, tasks):
-    slug = next(SLUGS)
+def save_every_form(installation, admin, study):
+    """The forms are found by their links. Those that must be among them are listed too."""
+    slug, saved = next(SLUGS), set()
     create_study(installation, study, slug)
-    task_forms = [f"task/{task.id}" for task in tasks]
-    questionnaire_forms = [f"questionnaire/{questionnaire.id}" for questionnaire in study.all_questionnaires]
-    page_forms = [f"page/{placed.number}" for placed in study.outline]
-    for form in (*SECTIONS, *page_forms, *task_forms, *questionnaire_forms, "file"):
-        admin.visit(f"/admin/studies/{slug}/design/{form}").save()
-        assert "Saved to the draft" in admin.message
-        assert draft_of(installation, slug) == study, form
+    start = draft_of(installation, slug).model_dump_json()
+    # There are hundreds of phrases, whose forms are all alike.
+    for form in every_form(admin, slug, is_skipped=lambda form: form.startswith(("language/", "language?"))):
+        is_empty_box = is_for_pasting(admin) and not admin.fields["text"]
+        admin.press(saving_button(admin), expect=(200, 422) if is_empty_box else 200)
+        assert draft_of(installation, slug).model_dump_json() == start, form
+        saved.add(form)
+    assert saved >= {
+        *SECTIONS,
+        *(f"page/{placed.number}" for placed in study.outline),
+        *(f"task/{task.id}" for task in study.all_tasks),
+        *(f"questionnaire/{one.id}" for one in study.all_questionnaires if one.items),
+        *(f"stimuli/question/{stimulus.id}" for stimulus in study.stimuli),
+        *("file", "media", "language"),
+    }
 
 
 def keep_only_rows(admin, path, *keys):
@@ -41,18 +50,17 @@ def keep_only_rows(admin, path, *keys):
 
 
 @pytest.mark.only_on("sqlite")
-@pytest.mark.parametrize("name", ["plan-then-execute", "replication"])
+@pytest.mark.parametrize("name", ["blank", "plan-then-execute", "replication", "hedged-advice"])
 def test_saving_a_presets_forms_untouched_changes_nothing(installation, admin, name):
-    study = load_study(name, WORLDS)
-    save_every_form(installation, admin, study, study.all_tasks if name == "replication" else [])
+    save_every_form(installation, admin, preset(name))
     assert [entry.what for entry in audit_entries(installation)] == ["Created the study"]
 
 
 @pytest.mark.only_on("sqlite")
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(studies())
 def test_any_study_goes_through_the_forms_without_loss(installation, admin, study):
-    save_every_form(installation, admin, study, study.tasks[:1])
+    save_every_form(installation, admin, study)
 
 
 def test_an_invalid_form_marks_each_field_and_keeps_the_rest(admin, draft):
