@@ -101,9 +101,9 @@ def _pages(researcher, model):
 
 def check(installation, slug):
     found = differences(draft_of(installation, slug), preset("think-first"))
-    # The blank study's significance level stays, and the builder writes the practice task's script.
+    # The blank study's significance level stays, and so do the builder's patterns and practice script.
     assert found.pop("alpha") == (0.05, 0.0125)
-    assert [path for path in found if "/task/script/" not in path] == []
+    assert [path for path in found if not re.search("/task/script/|/script/patterns", path)] == []
     tables = finished_by_bots(installation, slug)
     assert len(filled(tables["participants"], "prompt")) == 4
     assert filled(tables["trials"], "error_caught")
