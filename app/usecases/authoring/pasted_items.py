@@ -1,49 +1,19 @@
-"""Reads a pasted list of statements, and makes items of one kind and perhaps a scale from it."""
+"""Makes items of one kind, and perhaps a scale, from pasted statements."""
 
-import re
 from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
-from app.usecases.authoring.pasted_lists import PastedLine, pasted_lines
+from app.usecases.authoring.pasted_statements import Statement
 from app.usecases.authoring.short_names import column_name
 
-MAX_PASTED_ITEMS = 200
-
-_MARK = r"[(\[](?:r|rev\.?|reversed?|reverse[ -](?:scored|coded|keyed))[)\]]"
-_REVERSED = re.compile(rf"^{_MARK} ?| ?{_MARK}(?=[.?!]?$)", re.I)
-_REVERSED_CELL = re.compile(rf"r|reversed|{_MARK}", re.I)
-_ID = re.compile("[a-z][a-z0-9_]{0,59}")
-_HEADINGS = {"id", "name", "variable", "no", "no.", "#", "number", "item", "text", "wording", "reversed"}
 Data = dict[str, Any]
 IsTaken = Callable[[str], bool]
-
-
-class Statement(NamedTuple):
-    line: PastedLine
-    # Empty unless the list gives one.
-    id: str
-    text: str
-    is_reversed: bool
 
 
 class Pasted(NamedTuple):
     items: list[Data]
     scale: Data | None
-
-
-def read_statements(text: str) -> list[Statement]:
-    """A spreadsheet's row may have an id before its text, and R after it. Raises `Refused` for a bad line."""
-    lines = pasted_lines(text, MAX_PASTED_ITEMS, "items")
-    if lines and len(lines[0].cells) > 1 and {cell.lower() for cell in lines[0].cells} <= _HEADINGS:
-        del lines[0]
-    statements: list[Statement] = []
-    for statement in map(_statement, lines):
-        for earlier in statements:
-            if earlier.text == statement.text or (statement.id and earlier.id == statement.id):
-                raise statement.line.fault(f"repeats line {earlier.line.number}.")
-        statements.append(statement)
-    return statements
 
 
 def as_items(statements: Sequence[Statement], shared: Data, scale: str, is_taken: IsTaken) -> Pasted:
@@ -76,22 +46,6 @@ def as_matrix(statements: Sequence[Statement], shared: Data, scale: str, is_take
     rows = [{"value": statement.id or statement.text, "label": statement.text} for statement in statements]
     columns = [f"{name}.{row['value']}" for row in rows]
     return Pasted([shared | {"id": name, "rows": rows}], _scale(scale, statements, columns))
-
-
-def _statement(line: PastedLine) -> Statement:
-    cells = list(line.cells)
-    has_mark = len(cells) > 1 and bool(_REVERSED_CELL.fullmatch(cells[-1]))
-    if has_mark:
-        del cells[-1]
-    if len(cells) > 2:
-        raise line.fault("has too many columns. Paste the wording, with at most a short name before it.")
-    name = cells[0].lower() if len(cells) == 2 else ""
-    if name and not _ID.fullmatch(name):
-        raise line.fault("has two columns, but the first is no short name like trust_1.")
-    text, marks = _REVERSED.subn("", cells[-1])
-    if not text:
-        raise line.fault("has no words.")
-    return Statement(line, name, text, has_mark or bool(marks))
 
 
 def _scale(name: str, statements: Sequence[Statement], columns: list[str]) -> Data | None:

@@ -50,7 +50,8 @@ def test_conditions_in_plain_words_get_names_and_their_text_reaches_a_page(admin
     draft = start(preset("blank"))
     typed = {"title": "Tone of voice", "levels.0.label": "Very warm", "pasted": "1. Cool\n2. No greeting"}
     admin.edit("add:f.factors.0.texts", {f"factors.0.{name}": words for name, words in typed.items()})
-    admin.save({"factors.0.texts.0.value.0": "Dear you", "factors.0.texts.0.value.line-1": "Begin."})
+    assert (admin.fields["f.factors.0.levels.2.label"], admin.fields["f.factors.0.pasted"]) == ("Cool", "")
+    admin.save({"factors.0.texts.0.value.0": "Dear you", "factors.0.texts.0.value.2": "Begin."})
     [factor] = draft().factors
     assert factor.labels == {"very_warm": "Very warm", "cool": "Cool", "no_greeting": "No greeting"}
     assert factor.texts == {"text": {"very_warm": "Dear you", "cool": "Begin.", "no_greeting": ""}}
@@ -62,6 +63,13 @@ def test_conditions_in_plain_words_get_names_and_their_text_reaches_a_page(admin
     assert (draft().design, draft().pages) == (before.design, before.pages)
     admin.visit("design/factors").edit("remove:f.factors:0").save()
     assert draft() == preset("blank") and "gone from page 1" in admin.message
+
+
+def test_a_text_stays_with_its_pasted_condition_when_more_are_pasted(admin, start):
+    draft = start(preset("blank"))
+    admin.edit("add:f.factors.0.texts", {"factors.0.title": "Tone", "factors.0.pasted": "Warm\nCool"})
+    admin.save({"factors.0.texts.0.value.2": "Dear you", "factors.0.pasted": "Flat"})
+    assert draft().factors[0].texts == {"text": {"warm": "Dear you", "cool": "", "flat": ""}}
 
 
 def test_a_bad_line_among_pasted_conditions_is_named_and_kept(admin, start):

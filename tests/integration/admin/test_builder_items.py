@@ -34,6 +34,14 @@ def start(installation):
     return start
 
 
+def test_no_more_items_are_pasted_than_the_form_can_show(admin, start):
+    last = start(*(written(f"item_{number}") for number in range(301)))
+    lines = "\n".join(f"Statement {number}" for number in range(200))
+    admin.visit("design/questionnaire/asked").save({"pasted.lines": lines}, 422)
+    assert "at most 500 items" in admin.error_at("f.pasted.lines")
+    assert len(last().items) == 301
+
+
 def test_a_pasted_list_becomes_a_questionnaire_with_a_scale(admin, start):
     last = start(written("trust_in_ai_1"))
     admin.visit("design/new-questionnaire").save(

@@ -90,7 +90,7 @@ class Sheet:
 
     def kept_rows(self, path: str, saved: int) -> dict[int, int]:
         """For each of a list's `saved` rows that is still there, its old index and its new one."""
-        added = _keys_in(self.texts.get(f"{path}{_ADDED}", ""))
+        added = set(_keys_in(self.texts.get(f"{path}{_ADDED}", "")))
         keys = enumerate(self.row_keys(path))
         return {int(key): index for index, key in keys if int(key) < saved and key not in added}
 

@@ -9,17 +9,15 @@ from typing import NamedTuple
 from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.domain.study.factors import Factor
-from app.usecases.authoring.pasted_lists import PastedLine, pasted_lines
+from app.usecases.authoring.pasted_conditions import read_conditions
 from app.usecases.authoring.renaming import KeptFactor
 from app.usecases.authoring.short_names import column_name, factor_name, level_name
 from app.web.admin.builder.forms.section import ROOT
 from app.web.admin.builder.forms.sheet import Entered, Sheet
 
-MAX_PASTED_CONDITIONS = 50
-
 
 class Level(NamedTuple):
-    """One that was pasted has no row."""
+    """One that is pasted has no row until the form is drawn again."""
 
     # It names the boxes of this level's texts, which so follow it through a change of name.
     key: str
@@ -48,20 +46,25 @@ class EnteredFactor:
     def is_empty(self) -> bool:
         return not (self.name or self.levels or self.texts or self.row.text("pasted").strip())
 
-    def pasted(self) -> list[PastedLine]:
-        """Raises `Refused` for a list that cannot be read."""
-        return pasted_lines(self.row.text("pasted"), MAX_PASTED_CONDITIONS, "conditions")
+    def pasted(self) -> list[str]:
+        """The labels in the box for a list. Raises `Refused` for one that cannot be read."""
+        return read_conditions(self.row.text("pasted"), (one.label or one.name for one in self.typed_levels))
 
     @cached_property
-    def levels(self) -> list[Level]:
-        """Those of the rows that are not empty, and then the pasted ones."""
-        given = [
+    def typed_levels(self) -> list[Level]:
+        """Those of the rows that are not empty."""
+        levels = [
             Level(key_of(row), row.text("key").strip(), " ".join(row.text("label").split()), row)
             for row in self.row.rows("levels")
         ]
-        given = [level for level in given if level.name or level.label or self._has_contents(level)]
+        return [level for level in levels if level.name or level.label or self._has_contents(level)]
+
+    @cached_property
+    def levels(self) -> list[Level]:
+        """The typed ones and then the pasted ones, each with a name."""
+        given = list(self.typed_levels)
         with suppress(Refused):
-            given += [Level(f"line-{line.number}", "", " ".join(line.cells), None) for line in self.pasted()]
+            given += [Level("pasted", "", label, None) for label in self.pasted()]
         taken = {level.name for level in given}
         for index, level in enumerate(given):
             if level.label and not level.name:
@@ -108,12 +111,13 @@ class EnteredFactor:
 def entered_factors(study: Study, sheet: Sheet) -> Iterator[EnteredFactor]:
     rows = Entered(sheet, ROOT).rows("factors")
     taken = {row.text("name").strip() for row in rows}
+    kept = sheet.kept_rows(f"{ROOT}.factors", len(study.factors))
     for row in rows:
         name = row.text("name").strip()
         if not name and row.text("title").strip():
             name = factor_name(row.text("title"), study, taken)
             taken.add(name)
-        index = old_index(row, len(study.factors))
+        index = int(key_of(row)) if int(key_of(row)) in kept else None
         yield EnteredFactor(row, name, index, None if index is None else study.factors[index])
 
 

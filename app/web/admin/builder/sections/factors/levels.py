@@ -7,15 +7,15 @@ from functools import partial
 from app.domain.base import Refused
 from app.domain.faults import Location
 from app.domain.study.definition import Study
+from app.usecases.authoring.pasted_conditions import MAX_PASTED_CONDITIONS
+from app.web.admin.builder.forms.boxes import ListBox
 from app.web.admin.builder.forms.folds import folded
 from app.web.admin.builder.forms.inputs import Input
 from app.web.admin.builder.forms.parts import Part, Rows
 from app.web.admin.builder.forms.setting_picker import level_settings
-from app.web.admin.builder.forms.sheet import Entered, Sheet
+from app.web.admin.builder.forms.sheet import MAX_ROWS, Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject
-from app.web.admin.builder.sections.factors.entered import MAX_PASTED_CONDITIONS, EnteredFactor, Level
-
-_LONGEST_LABEL = 80
+from app.web.admin.builder.sections.factors.entered import EnteredFactor, Level, key_of
 
 
 def parts(study: Study) -> Iterator[Part]:
@@ -76,16 +76,8 @@ def _read_level(study: Study, level: Level, earlier: JsonObject, location: Locat
 
 
 def _check_pasted(factor: EnteredFactor) -> None:
-    seen = {(level.label or level.name).casefold() for level in factor.levels if level.row}
     try:
-        for line in factor.pasted():
-            if len(line.cells) > 1:
-                raise line.fault("has several columns. Paste only the conditions' names.")
-            if len(line.cells[0]) > _LONGEST_LABEL:
-                raise line.fault(f"is too long for a name. The limit is {_LONGEST_LABEL} characters.")
-            if line.cells[0].casefold() in seen:
-                raise line.fault("names a condition that is there already.")
-            seen.add(line.cells[0].casefold())
+        factor.pasted()
     except Refused as refusal:
         factor.row.sheet.errors[f"{factor.row.path}.pasted"] = str(refusal)
 
@@ -95,3 +87,16 @@ class _Levels(Rows):
     def fill_in_default(self, sheet: Sheet, path: str) -> None:
         """A new factor's two rows are in the sheet from the start, since its texts have a box for each."""
         sheet.texts.setdefault(path, "0 1")
+
+    def view(self, sheet: Sheet, path: str) -> ListBox:
+        """Pasted conditions become rows, so that their texts and settings stay with them."""
+        factor = EnteredFactor(Entered(sheet, path.removesuffix(f".{self.name}")), "", None, None)
+        pasted = [level.label for level in factor.levels if not level.row]
+        if pasted and len(sheet.row_keys(path)) + len(pasted) <= MAX_ROWS:
+            keys = [level.key for level in factor.typed_levels]
+            for label in pasted:
+                row = Entered(sheet, sheet.add_row(path))
+                sheet.texts[f"{row.path}.label"] = label
+                keys.append(key_of(row))
+            sheet.texts.update({path: " ".join(keys), f"{factor.row.path}.pasted": ""})
+        return super().view(sheet, path)

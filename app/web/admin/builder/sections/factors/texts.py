@@ -90,9 +90,9 @@ def where_shown(study: Study) -> str:
 
 def _text(study: Study, factor: EnteredFactor, row: Entered) -> Iterator[Part]:
     labels = {key_of(one): f"condition {number}" for number, one in enumerate(factor.row.rows("levels"), 1)}
-    if any(not level.row for level in factor.levels):
-        labels = {level.key: labels.get(level.key, "") for level in factor.levels}
-    labels |= {level.key: level.label or level.name for level in factor.levels if level.name}
+    labels |= {
+        level.key: level.label or level.name for level in factor.typed_levels if level.name or level.label
+    }
     wordings = [Input(key, f"For {label}", control="paragraph") for key, label in labels.items()]
     yield Group("value", members=wordings)
 

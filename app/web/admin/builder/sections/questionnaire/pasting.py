@@ -7,10 +7,11 @@ from functools import partial
 from app.domain.base import Refused
 from app.domain.faults import Location
 from app.domain.study.definition import Study
-from app.usecases.authoring.pasted_items import MAX_PASTED_ITEMS, as_items, as_matrix, read_statements
+from app.usecases.authoring.pasted_items import as_items, as_matrix
+from app.usecases.authoring.pasted_statements import MAX_PASTED_ITEMS, read_statements
 from app.web.admin.builder.forms.inputs import Input
 from app.web.admin.builder.forms.parts import Group, Part
-from app.web.admin.builder.forms.sheet import Entered, Sheet
+from app.web.admin.builder.forms.sheet import MAX_ROWS, Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_object, as_objects
 from app.web.admin.builder.sections.questionnaire import entry_details, items, kinds, points
 from app.web.admin.builder.sections.questionnaire.scales import ScaleName
@@ -80,6 +81,12 @@ class _Pasted(Group):
             )
         except Refused as refusal:
             sheet.errors[f"{path}.lines"] = str(refusal)
+            return {}
+        if first + len(made.items) > MAX_ROWS:
+            sheet.errors[f"{path}.lines"] = (
+                f"The form of a questionnaire holds at most {MAX_ROWS} items, and this one has {first}."
+                " Put these into another questionnaire."
+            )
             return {}
         for index in range(first + 1, first + len(made.items)):
             for name in shared:
