@@ -196,6 +196,13 @@ def test_a_pasted_row_brings_its_nested_values(admin, draft):
 
 
 @pytest.mark.slow
+def test_an_action_without_values_that_has_not_run_is_not_dropped(admin, draft):
+    run(begin(admin, "shop"), "add_to_basket", product="P1", quantity="1")
+    admin.edit("refresh", {"next.action": "view_basket"}).save(expect=422)
+    assert "has not run yet" in admin.alert
+
+
+@pytest.mark.slow
 def test_too_many_pasted_rows_are_refused(admin, draft):
     paste(begin(admin, "shop"), "basket", "P1\t1\n" * 501)
     assert "They are 501" in admin.error_at("f.world.basket")

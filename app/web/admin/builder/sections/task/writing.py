@@ -66,7 +66,7 @@ class TaskWriting:
             steps = range(len(as_list(edited["reference"])) or 1)
             edited["plan"] = "\n".join(f"{step + 1}. Step" for step in steps)
         faults = self._faults(edited)
-        if any(as_object(waiting.get("arguments", {})).values()):
+        if waiting.get("action"):
             faults[(NEXT,)] = _NOT_RUN
         if edited["id"] != stored_id and edited["id"] in self.study.task:
             faults[("id",)] = "another task of this study has this id"
