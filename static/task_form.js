@@ -12,13 +12,20 @@ document.addEventListener("keydown", (event) => {
   document.getElementById(name).click();
 });
 
-// Cells from a spreadsheet that are pasted into an empty cell of one line become new rows of its table.
+// Cells from a spreadsheet that are pasted into a row's empty first cell become new rows of its table.
 document.addEventListener("paste", (event) => {
   const text = event.clipboardData.getData("text/plain");
   if (!event.target.matches(".cells td > input") || event.target.value || !text.includes("\t")) return;
   const pasting = event.target.closest("[data-table]").querySelector(":scope > .box > .pasting");
   if (!pasting) return;
   event.preventDefault();
-  pasting.querySelector("[data-pasted]").value = text;
-  event.target.form.requestSubmit(pasting.querySelector("button"));
+  const box = pasting.querySelector("[data-pasted]");
+  box.value = [box.value.trimEnd(), text].filter(Boolean).join("\n");
+  if (event.target.matches("th + td > input")) {
+    event.target.form.requestSubmit(pasting.querySelector("button"));
+    return;
+  }
+  // They may be meant for this column and the next, so the box first says in which order it reads them.
+  pasting.open = true;
+  box.focus();
 });

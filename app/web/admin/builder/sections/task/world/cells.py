@@ -31,6 +31,8 @@ class Column:
     # What the service takes for a cell that is left out.
     default: JsonValue = None
     keeps_empty: bool = False
+    # Of a mapping of single values that is pasted as one cell, the columns of its keys and its values.
+    pair: "tuple[Column, Column] | None" = None
 
     @property
     def placeholder(self) -> str:

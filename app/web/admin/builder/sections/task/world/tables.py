@@ -93,7 +93,7 @@ class Table(Rows):
     def fill_in_default(self, sheet: Sheet, path: str) -> None:
         """Adds any rows that were pasted, whichever button was pressed."""
         text = sheet.texts.get(f"{path}{_PASTED}", "")
-        if not text.strip():
+        if not text.strip() or not self._pasted_columns:
             return
         try:
             rows = pasted_rows(text, self._pasted_columns, room=self.max_rows - len(sheet.row_keys(path)))
@@ -160,11 +160,15 @@ class Table(Rows):
     def _pasted_columns(self) -> list[Column]:
         """Those that a spreadsheet can hold. Of the nested ones, that is a mapping of single values."""
         flat = [column for column in self._all_columns if column.kind != "nested"]
-        return flat + [one for one in self.columns if isinstance(one.part, Table) and one.part.has_pairs]
+        nested = [replace(one, pair=one.part.pair) for one in self.columns if isinstance(one.part, Table)]
+        return flat + [one for one in nested if one.pair]
 
     @property
-    def has_pairs(self) -> bool:
-        return bool(self.key) and self._has_values and self.columns[0].kind not in ("list", "nested")
+    def pair(self) -> tuple[Column, Column] | None:
+        """Its two columns, if it is a mapping of single values."""
+        if self.key and self._has_values and self.columns[0].kind not in ("list", "nested"):
+            return self.key, self.columns[0]
+        return None
 
     @property
     def _has_values(self) -> bool:
