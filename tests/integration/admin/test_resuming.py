@@ -12,7 +12,7 @@ from app.storage.tables import metadata, now
 from app.usecases.operations import logins
 from app.usecases.operations.accounts import add_user, find_user
 from app.web import admin as admin_pages
-from app.web.admin.accounts.resuming import PASSWORD_FIELDS
+from app.web.admin.accounts.resuming import MOST_FIELDS, PASSWORD_FIELDS
 from app.web.http import throttle
 from tests.support.admin import log_in
 from tests.support.media import picture
@@ -82,6 +82,40 @@ def test_the_form_outlasts_wrong_passwords_too_many_tries_and_a_wrong_role(
     assert draft().consent != TYPED
     carry_on(admin)
     assert draft().consent == TYPED
+
+
+@pytest.mark.parametrize("ending", ["logged out", "expired"])
+def test_the_browser_s_back_and_reload_do_not_log_in_again(admin, draft, monkeypatch, ending):
+    log_out(admin.visit(CONSENT))
+    admin.save({"consent": ""}, expect=401)
+    sent = admin.fields.to_dict() | {"resume-name": "admin", "resume-password": PASSWORD}
+    # A refusal is no redirect, so the browser keeps this post in its history, with the password.
+    assert admin.client.post(CONSENT, data=sent).status_code == 422
+    if ending == "logged out":
+        log_out(admin.visit(CONSENT))
+    else:
+        monkeypatch.setattr(logins, "now", lambda: now() + timedelta(days=8))
+    for _ in range(2):
+        reply = admin.client.post(CONSENT, data=sent)
+        assert (reply.status_code, PASSWORD in reply.text) == (401, False)
+    assert admin.client.get(CONSENT).status_code == 302
+
+
+def test_two_tabs_can_both_carry_on(admin, draft):
+    log_out(admin.visit(CONSENT))
+    form = admin.page
+    first = admin.save({"consent": TYPED}, expect=401).page
+    admin.page = form
+    second = admin.save({"consent": TYPED}, expect=401).page
+    for page in (first, second):
+        admin.page = page
+        assert carry_on(admin).message == "Saved to the draft."
+
+
+def test_a_stranger_s_post_of_countless_fields_is_not_drawn(client):
+    headers = {"Origin": "http://localhost", "Content-Type": "application/x-www-form-urlencoded"}
+    reply = client.post(CONSENT, data="a&" * (MOST_FIELDS + 1), headers=headers)
+    assert (reply.status_code, "reload this page" in reply.text) == (413, True)
 
 
 def test_a_page_of_an_earlier_login_is_offered_again(admin, draft):

@@ -1,8 +1,9 @@
 """Logging in and out."""
 
 import re
+import secrets
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user, login_user, logout_user
 from sqlalchemy.exc import SQLAlchemyError
@@ -18,6 +19,7 @@ from app.web.http.context import installation
 
 blueprint = Blueprint("login", __name__)
 _LOCAL_PATH = re.compile(r"(/[\w.-]+)+")
+_MARK = "login-mark"
 
 
 class LoginForm(AdminForm):
@@ -50,6 +52,12 @@ def check_password(form: LoginForm) -> UserRow | None:
 def start_login(user: UserRow) -> None:
     _end_login()
     login_user(Account(new_login(user)))
+    session[_MARK] = secrets.token_hex(8)
+
+
+def mark_of_last_login() -> str:
+    """A text that changes whenever someone logs in with this browser, and outlasts that login."""
+    return str(session.get(_MARK, ""))
 
 
 @blueprint.post("/logout")

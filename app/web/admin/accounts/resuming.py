@@ -14,7 +14,7 @@ from werkzeug.exceptions import RequestEntityTooLarge, TooManyRequests
 
 from app.domain.base import Refused
 from app.web.admin import access
-from app.web.admin.accounts.login import LoginForm, check_password, start_login
+from app.web.admin.accounts.login import LoginForm, check_password, mark_of_last_login, start_login
 
 # What is typed into these never comes back in a page.
 PASSWORD_FIELDS = ("password", "current", "again")
@@ -22,19 +22,25 @@ _PREFIX = "resume-"
 # A browser lets no page fill in a file. This field keeps, as `field/name`, which to ask for again.
 _CHOSEN = f"{_PREFIX}file"
 _MOST_FILES_NAMED = 20
+# This field makes the form good for one login. A browser's history keeps a post that led to no redirect, with
+# its password, and after logging out Back and Reload would send it again.
+_LAST_LOGIN = f"{_PREFIX}after"
+# Anyone can have a form drawn, without a login, and each of its fields costs time and bytes.
+MOST_FIELDS = 20_000
 
 
 def log_in_again(csrf: CSRFProtect) -> ResponseReturnValue | None:
     """Answers a post without a login. Gives None if it has brought one along, and may go on."""
     try:
+        _check_number_of_fields()
         has_token = _has_valid_token(csrf)
     except RequestEntityTooLarge:
-        # It is not read. The browser still has it.
+        # The browser still has it.
         return render_template("admin/resume_by_reloading.html"), 413
     if not has_token and not _is_from_own_page():
         return redirect(url_for("admin.login.form"))
     form = LoginForm(prefix=_PREFIX)
-    if not has_token or form.name.name not in request.form:
+    if not has_token or request.form.get(_LAST_LOGIN) != mark_of_last_login():
         return _page(form), 401
     try:
         user = check_password(form)
@@ -66,6 +72,12 @@ def check_token(csrf: CSRFProtect) -> ResponseReturnValue | None:
     return None
 
 
+def _check_number_of_fields() -> None:
+    """Counts them without parsing. Werkzeug limits only the parts of a form with files."""
+    if request.mimetype != "multipart/form-data" and request.get_data().count(b"&") >= MOST_FIELDS:
+        raise RequestEntityTooLarge
+
+
 def _has_valid_token(csrf: CSRFProtect) -> bool:
     try:
         csrf.protect()
@@ -94,6 +106,8 @@ def _page(form: LoginForm | None) -> str:
     ]
     chosen = [f"{field}/{file.filename}" for field, file in request.files.items(multi=True) if file.filename]
     chosen = (chosen or request.form.getlist(_CHOSEN))[:_MOST_FILES_NAMED]
+    if form:
+        fields.append((_LAST_LOGIN, mark_of_last_login()))
     files: dict[str, list[str]] = {}
     for entry in chosen:
         field, _, name = entry.partition("/")
