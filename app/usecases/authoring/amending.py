@@ -47,14 +47,21 @@ def _check_same_comparisons(version: Study, draft: Study) -> None:
                 )
 
 
-def amend_study(installation: Installation, slug: str, who: str = COMMAND_LINE) -> int:
-    """Gives the number of the new version. Any other change stays in the draft."""
+def amend_study(
+    installation: Installation, slug: str, who: str = COMMAND_LINE, reviewed: str | None = None
+) -> int:
+    """Gives the number of the new version. Any other change stays in the draft.
+
+    `reviewed` is the digest of the draft that was seen.
+    """
     with installation.db.write() as db:
         row = find_study(db, slug)
         latest = installation.latest(db, row.id)
         if not latest or row.status == "open":
             raise Refused(f"Only a paused or closed study is amended. Open “{slug}” to freeze its draft.")
         draft = studies.draft(db, row.id)
+        if reviewed is not None and reviewed != freeze(installation, draft).digest:
+            raise Refused("The draft has changed since you looked at it, so nothing was amended.")
         version = amended(latest, draft)
         _check_same_comparisons(version, draft)
         if version == latest:

@@ -67,6 +67,16 @@ def test_an_edited_study_file_or_another_alpha_is_marked(installation, begun, tm
     assert "Added for this analysis, after data collection began." in analysed(folder).reads
 
 
+@pytest.mark.only_on("sqlite")
+def test_an_amendment_freezes_no_hypothesis_that_was_not_seen(installation, begun, admin):
+    set_status(installation, "test", "closed")
+    declare(installation, H1)
+    admin.visit("launch").press("amend")
+    declare(installation, H1, H4)
+    assert "changed since you looked" in admin.press("confirm", expect=400).reads
+    assert "Version 3" not in admin.visit("launch").reads
+
+
 def test_a_closed_study_is_amended_and_stays_closed(installation, begun, admin):
     declare(installation, H1, H4, title="Another title")
     with pytest.raises(Refused, match="Only a paused or closed study"):

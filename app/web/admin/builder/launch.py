@@ -24,8 +24,8 @@ blueprint = Blueprint("launch", __name__, url_prefix="/studies/<slug>")
 _MAX_WARNINGS_SHOWN = 2
 
 
-class OpenForm(AdminForm):
-    """`digest` stands for the version that the researcher reviewed."""
+class ReviewedForm(AdminForm):
+    """`digest` stands for the draft that the researcher reviewed."""
 
     digest = TextField()
 
@@ -65,7 +65,7 @@ def review(slug: str) -> str:
 
 @blueprint.post("/open")
 def open_(slug: str) -> ResponseReturnValue:
-    number, warnings = probe_and_open(installation(), slug, account_name(), OpenForm().digest.data)
+    number, warnings = probe_and_open(installation(), slug, account_name(), ReviewedForm().digest.data)
     message = f"Version {number} is open."
     for warning in warnings[:_MAX_WARNINGS_SHOWN]:
         message += f" {warning.title}. {warning.detail}"
@@ -83,7 +83,7 @@ def amend(slug: str) -> ResponseReturnValue:
         ]
         back = url_for(".review", slug=slug)
         return ask_first("Amend the analysis?", consequences, "Amend the analysis", back)
-    number = amend_study(installation(), slug, account_name())
+    number = amend_study(installation(), slug, account_name(), ReviewedForm().digest.data)
     return redirect_with(
         f"Version {number} has the draft's analysis. Nobody is let in.", ".review", slug=slug
     )
