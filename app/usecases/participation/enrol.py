@@ -14,11 +14,12 @@ from app.domain.participation.state import fold
 from app.domain.phrases import _
 from app.domain.study.assignment import choose_place, enrolment
 from app.domain.study.consent import consent_version
+from app.domain.study.definition import Study
 from app.domain.study.schedule import NO_PLACE, Place
 from app.storage.queries import log, participants, recruits, studies, submissions
 from app.storage.queries.participants import ParticipantKind
 from app.storage.tables import now
-from app.usecases.authoring.studies import preview_version
+from app.usecases.authoring.studies import filled_in, preview_version
 from app.usecases.installation import Installation, find_study
 from app.usecases.participation.admission import (
     NO_CREDENTIALS,
@@ -87,18 +88,35 @@ def start_preview(installation: Installation, slug: str, cell: str, at: str = ""
 
     With `at`, the key of a spot, it begins there. `level` is the code of the within-participant levels.
     """
+    if at:
+        return _start_preview_at(installation, slug, cell, at, level)
     with installation.db.write() as db:
         entrance = _draft_entrance(installation, db, slug)
-        if cell not in entrance.study.cells:
-            raise Refused(f"The draft has no cell “{cell}”.")
-        if not at:
-            return _admit(installation, db, entrance, "preview", Random(), cell)
-        spot = find_spot(entrance.study, at)
-        arrival = spot and arrival_at(entrance.study, spot, cell, level)
-        if not (spot and arrival):
-            raise Refused("In the saved draft, nobody in this cell comes to that page.")
-        first = events_up_to(spot, arrival, FollowContext(now(), installation.worlds.writing))
+        _check_cell(entrance.study, cell)
+        return _admit(installation, db, entrance, "preview", Random(), cell)
+
+
+def _start_preview_at(installation: Installation, slug: str, cell: str, at: str, level: str) -> str:
+    # Finding the way lays out many routes. That comes before the transaction, for which clicks wait.
+    with installation.db.read() as db:
+        text = studies.draft_text(db, find_study(db, slug).id)
+    study = filled_in(installation, studies.read_stored(text))
+    _check_cell(study, cell)
+    spot = find_spot(study, at)
+    arrival = spot and arrival_at(study, spot, cell, level)
+    if not (spot and arrival):
+        raise Refused("In the saved draft, nobody in this cell comes to that page.")
+    first = events_up_to(spot, arrival, FollowContext(now(), installation.worlds.writing))
+    with installation.db.write() as db:
+        entrance = _draft_entrance(installation, db, slug)
+        if studies.draft_text(db, entrance.row.id) != text:
+            raise Refused("The draft was changed just now. Please try again.")
         return _store(installation, db, entrance, "preview", arrival.place, first)
+
+
+def _check_cell(study: Study, cell: str) -> None:
+    if cell not in study.cells:
+        raise Refused(f"The draft has no cell “{cell}”.")
 
 
 def _enrolled_with(db: Connection, nonce: str) -> str | None:

@@ -6,15 +6,18 @@ from urllib.parse import urlencode
 
 import pytest
 
+from app.domain.base import Refused
 from app.domain.study.definition import Study
 from app.storage.queries import log
-from app.usecases.authoring.drafts import draft_of
+from app.usecases.authoring.drafts import draft_of, revise
 from app.usecases.authoring.media.intake import taking_in
 from app.usecases.authoring.media.loading import study_on_disk
 from app.usecases.authoring.studies import create_study
 from app.usecases.authoring.study_files import built_in
 from app.usecases.operations.verify import verify_study
+from app.usecases.participation import enrol
 from app.usecases.participation.refolding import refolded
+from app.usecases.previews.arrival import arrival_at
 from app.usecases.previews.spots import spots_of
 from tests.support import media
 from tests.support.admin import Admin
@@ -333,6 +336,16 @@ def test_a_preview_from_a_task_works_to_the_end_and_is_no_data(installation, adm
         assert refolded(here.row, log.read(db, here.row.id)) == here.state
     assert verify_study(installation, "test") == (0, 0, [])
     assert exported("participants") == []
+
+
+def test_others_can_write_while_the_way_to_a_spot_is_sought(study, installation, monkeypatch):
+    def seek_while_someone_edits(*given):
+        revise(installation, "test", "ada", "Edited", lambda draft: draft.but(pages=draft.pages[1:]))
+        return arrival_at(*given)
+
+    monkeypatch.setattr(enrol, "arrival_at", seek_while_someone_edits)
+    with pytest.raises(Refused, match="changed just now"):
+        enrol.start_preview(installation, "test", "warm", "page:5")
 
 
 def test_a_participant_cannot_jump(installation, client):
