@@ -123,6 +123,8 @@ def clear(slug: str) -> ResponseReturnValue:
         consequences = [
             "Every earlier state of the draft is deleted, with the files that only those states have."
             " The draft, the versions and participants' data stay as they are.",
+            "Whenever someone tried the draft or bots rehearsed it, a copy was made, with its files."
+            " Those copies stay until the study is deleted.",
             f"This cannot be undone. {_STILL_IN_BACKUPS}",
         ]
         back = url_for(".page", slug=slug)
