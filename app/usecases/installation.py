@@ -53,13 +53,18 @@ class Installation:
         self.clicks = Queue(2 * turns if self.db.shared else 1)
         self.turns = Queue(turns)
         self.room_to_wait = threading.Semaphore(MAX_WAITS_ON_A_SERVER)
-        self._versions: dict[int, Study] = {}
+        self._digests: dict[int, str] = {}
+        # By digest, so that the try-outs of a preset, each a study of its own, do not pile up here.
+        self._versions: dict[str, Study] = {}
 
     def version(self, db: Connection, version_id: int) -> Study:
         """A frozen definition. It never changes, so it is read once."""
-        if version_id not in self._versions:
-            self._versions[version_id] = studies.definition(db, version_id)
-        return self._versions[version_id]
+        if version_id not in self._digests:
+            self._digests[version_id] = studies.version(db, version_id).digest
+        digest = self._digests[version_id]
+        if digest not in self._versions:
+            self._versions[digest] = studies.definition(db, version_id)
+        return self._versions[digest]
 
     def latest(self, db: Connection, study_id: int) -> Study | None:
         """The version that newcomers get."""

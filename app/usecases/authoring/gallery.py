@@ -39,6 +39,10 @@ class Preset(NamedTuple):
         return cell_labels(self.study)
 
     @property
+    def calls_model(self) -> bool:
+        return any(settings.assistant_abilities.calls_model for settings in self.study.all_settings)
+
+    @property
     def suggested_cell(self) -> str:
         return self.card.cell or next(iter(self.study.cells))
 

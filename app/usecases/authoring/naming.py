@@ -6,6 +6,7 @@ import unicodedata
 from typing import NamedTuple
 
 from app.domain.base import Refused
+from app.domain.piping import pipes_in
 from app.domain.study.definition import Study
 from app.storage.queries import studies
 from app.usecases.authoring.free_names import first_free
@@ -31,6 +32,8 @@ def checked_naming(installation: Installation, name: str, slug: str) -> Naming:
     naming = Naming(" ".join(name.split()), slug.strip())
     if any(unicodedata.category(sign) == "Cc" for sign in naming.name):
         raise Refused.at("name", "The name holds an invisible control character. Please type it again.")
+    if any(pipes_in(naming.name)):
+        raise Refused.at("name", "A level or an answer cannot be filled in here. Please leave out the ${…}.")
     if naming.slug:
         check_slug(installation, naming.slug)
     return naming
@@ -49,6 +52,6 @@ def free_slug(installation: Installation, name: str) -> str:
     letters = unicodedata.normalize("NFKD", name[:MAX_NAME].casefold())
     plain = "".join(sign for sign in letters if not unicodedata.combining(sign))
     words = " ".join(re.findall(r"[a-z0-9]+", plain)) or "study"
-    stem = textwrap.wrap(words, _MADE_SLUG_LENGTH)[0].replace(" ", "-")
+    stem = textwrap.wrap(words, _MADE_SLUG_LENGTH)[0].strip().replace(" ", "-")
     with installation.db.read() as db:
         return first_free(stem, "-", lambda slug: studies.find(db, slug) is not None)

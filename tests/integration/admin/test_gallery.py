@@ -7,9 +7,11 @@ from sqlalchemy import func, select
 
 from app.config import Config
 from app.domain.study.definition import ALPHA, Study
+from app.storage.queries import studies
 from app.storage.tables import metadata
 from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.launch import review
+from app.usecases.authoring.naming import free_slug
 from app.usecases.authoring.study_files import built_in
 from app.usecases.fieldwork.overview import all_slugs
 from app.usecases.operations.trouble import troubles
@@ -74,6 +76,7 @@ def test_the_name_becomes_the_title_and_gives_a_slug_that_is_free(installation, 
     [
         ("preset:blank", {"name": "x" * 201}, "name", "up to 200"),
         ("preset:blank", {"name": "a\x00b"}, "name", "control character"),
+        ("stimuli", {"name": "For ${answer.name}"}, "name", "cannot be filled in"),
         ("service", {"name": "Mine", "slug": "My Link"}, "slug", "lower-case"),
         ("file", {"name": "Mine"}, "file", "Choose the file"),
         ("clone:gone", {"name": "Mine"}, "original", "Choose the study"),
@@ -145,6 +148,18 @@ def test_try_outs_are_in_no_list_and_the_oldest_go_with_all_their_rows(installat
 
 
 @on_sqlite
+def test_try_outs_of_one_preset_share_one_definition_in_memory(installation, admin):
+    first = try_out(installation, admin, "blank").here.study
+    studies.read_stored.cache_clear()
+    assert try_out(installation, admin, "blank").here.study is first
+
+
+@on_sqlite
+def test_a_slug_that_is_cut_short_does_not_end_in_a_hyphen(installation):
+    assert free_slug(installation, f"{'a' * 39} {'b' * 50}") == "a" * 39
+
+
+@on_sqlite
 def test_a_preset_that_needs_a_model_says_so_while_there_is_none(installation, admin):
     admin.visit("/admin/new")
     assert "try:replication" not in admin.buttons
@@ -160,6 +175,7 @@ def test_a_preset_that_needs_a_model_says_so_while_there_is_none(installation, a
 def test_with_a_model_it_can_be_tried_and_a_failure_raises_no_alarm(installation, admin, model):
     installation.config = Config(openai_base_url=model.url, planlab_model="loopback")
     model.otherwise = lambda request: Reply({"error": {"message": "Wrong key."}}, 401)
+    assert admin.visit("/admin/new").reads.count("which costs tokens") == 1
     for _ in range(2):
         person = try_out(installation, admin, "replication").until("predicting")
         person.go_on()
