@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 from itertools import permutations
+from typing import NamedTuple
 
 from app.domain.settings import PIPED_SETTINGS, PROMPTS, Settings
 from app.domain.study.definition import Study
@@ -15,18 +16,37 @@ from app.domain.study.factors import Factor
 from app.domain.study.labels import factor_label, level_label
 from app.domain.study.level_marks import Aspect, Marks, marks_of
 
-_WAY_OUT = "Undo that change, or clone the study."
+_WAY_OUT = (
+    "Undo that change, or clone the study if the change is meant. The clone has this draft and begins with"
+    " no participants, and this study keeps its data."
+)
 # A text that has this share of the words that only another one had is that one, but for a slip.
 _NEARLY_ALL = 0.9
 _SPELLED_ALIKE = 0.75
 _ByLevel = Mapping[str, Marks]
 
 
-def conflict(taken: Study, draft: Study) -> str | None:
-    """Both are to have their models and prompts written out, as a version has."""
+class _Swap(NamedTuple):
+    # A factor and two of its levels, or two factors. The last has lost its meaning to the one before it.
+    names: tuple[str, ...]
+    sentence: str
+
+
+def conflict(taken: Study, draft: Study, latest: Study | None = None) -> str | None:
+    """All are to have their models and prompts written out, as a version has.
+
+    What the `latest` version has changed already is not held against the draft. An earlier release let it
+    through, and no draft can mend it.
+    """
+    latest = latest or taken
     if taken.design == draft.design:
-        swap = next(_swaps(taken, draft), None)
-        return swap and f"{swap} The data would pool people who had different conditions. {_WAY_OUT}"
+        past = {swap.names for swap in _swaps(taken, latest)} if taken.design == latest.design else set()
+        swap = next((swap for swap in _swaps(taken, draft) if swap.names not in past), None)
+        if not swap:
+            return None
+        return f"{swap.sentence} The data would pool people who had different conditions. {_WAY_OUT}"
+    if latest.design == draft.design:
+        return None
     if sorted(taken.design) == sorted(draft.design):
         return (
             "People have taken part with the factors in another order, from which the cells have their names."
@@ -47,7 +67,7 @@ def passed_labels(taken: Study, draft: Study) -> Iterator[str]:
                 yield f"“{label}” was the label of {owners[label]}, and is now that of {level}."
 
 
-def _swaps(taken: Study, draft: Study) -> Iterator[str]:
+def _swaps(taken: Study, draft: Study) -> Iterator[_Swap]:
     settings = {name for study in (taken, draft) for factor in study.factors for name in factor.setting_names}
     before = {factor.name: marks_of(taken, factor, settings) for factor in taken.factors}
     after = {factor.name: marks_of(draft, factor, settings) for factor in draft.factors}
@@ -57,12 +77,13 @@ def _swaps(taken: Study, draft: Study) -> Iterator[str]:
         for aspect, had in before[one.name].items():
             has_passed = had == after[other.name].get(aspect) != before[other.name].get(aspect)
             if _varies(had) and has_passed and after[one.name].get(aspect) != had:
-                yield f"The factor {other.name} now varies {_in_words(aspect)} as {one.name} did."
+                sentence = f"The factor {other.name} now varies {_in_words(aspect)} as {one.name} did."
+                yield _Swap((other.name, one.name), sentence)
 
 
 def _among_levels(
     factor: Factor, before: Mapping[Aspect, _ByLevel], after: Mapping[Aspect, _ByLevel]
-) -> Iterator[str]:
+) -> Iterator[_Swap]:
     for level, other in permutations(factor.levels, 2):
         still_differ = any(marks[level] != marks[other] for marks in after.values())
         for aspect, old in before.items():
@@ -70,9 +91,10 @@ def _among_levels(
             if new and _has_taken_over(old, new, level, other):
                 is_exchanged = _has_taken_over(old, new, other, level) or new[level] != new[other]
                 if is_exchanged or not still_differ or not _may_be_shared(aspect, old[level], new[level]):
-                    yield (
-                        f"In “{factor_label(factor)}”, the condition {level} now has {_in_words(aspect)} that"
-                        f" {other} had when people took part."
+                    yield _Swap(
+                        (factor.name, level, other),
+                        f"In “{factor_label(factor)}”, the condition with the short name {level} now has"
+                        f" {_in_words(aspect)} that {other} had when people took part.",
                     )
 
 
@@ -82,10 +104,11 @@ def _has_taken_over(old: _ByLevel, new: _ByLevel, level: str, other: str) -> boo
         return False
     if new[level] == old[other]:
         return True
-    # Its words have changed, so ask on which side those now are that told the two apart.
     own, others = _only_in(old[level], old[other]), _only_in(old[other], old[level])
     distinctive = _only_in(new[level], new[other])
-    if (distinctive & others).total() > (distinctive & own).total():
+    # Any new sentence may bring a few of the other's words, such as “the”. That alone shows nothing.
+    has_most = 2 * (distinctive & others).total() > others.total()
+    if _leans_over(old, new, level, other) and (has_most or _leans_over(old, new, other, level)):
         return True
     if not others or distinctive & own or _only_in(new[other], new[level]) & others:
         return False
@@ -93,8 +116,15 @@ def _has_taken_over(old: _ByLevel, new: _ByLevel, level: str, other: str) -> boo
     return (gained & others).total() >= _NEARLY_ALL * others.total()
 
 
+def _leans_over(old: _ByLevel, new: _ByLevel, level: str, other: str) -> bool:
+    """Whether more of the words that now set a level apart were the other's than its own."""
+    own, others = _only_in(old[level], old[other]), _only_in(old[other], old[level])
+    distinctive = _only_in(new[level], new[other])
+    return (distinctive & others).total() > (distinctive & own).total()
+
+
 def _only_in(marks: Marks, others: Marks) -> Counter[str]:
-    return Counter(marks) - Counter(others)
+    return Counter(map(str.casefold, marks)) - Counter(map(str.casefold, others))
 
 
 def _may_be_shared(aspect: Aspect, old: Marks, new: Marks) -> bool:
@@ -102,7 +132,7 @@ def _may_be_shared(aspect: Aspect, old: Marks, new: Marks) -> bool:
     if aspect.kind in ("parts", "advice"):
         return True
     is_prose = aspect.kind != "setting" or aspect.name in (*PROMPTS, *PIPED_SETTINGS)
-    old_words, new_words = ([word for word in marks if word.isalnum()] for marks in (old, new))
+    old_words, new_words = ([word.casefold() for word in marks if word.isalnum()] for marks in (old, new))
     return is_prose and len(old_words) == len(new_words) and all(map(_is_respelled, old_words, new_words))
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -79,7 +79,22 @@ def _of_advice(study: Study, factor: Factor) -> _Found:
 
 
 def _of_parts(study: Study, factor: Factor) -> _Found:
-    """Pages, passages, items, tasks and messages whose rule favours some levels."""
+    parts = list(_parts_for_some_levels(study, factor))
+    copies, seen = Counter(words for words, _ in parts), Counter[Marks]()
+    for words, levels in parts:
+        seen[words] += 1
+        name = " ".join(words)
+        for level in levels:
+            # One by one, a small part counts too. Together, they are known again after an edit.
+            yield Aspect("parts", name), level, ("shown",)
+            yield Aspect("parts"), level, words
+            if copies[words] > 1:
+                # Levels may differ only in when they are shown the same thing.
+                yield Aspect("parts", f"{seen[words]} of {copies[words]}: {name}"), level, ("shown",)
+
+
+def _parts_for_some_levels(study: Study, factor: Factor) -> Iterator[tuple[Marks, list[str]]]:
+    """The words of each page, passage, item, task or message whose rule favours some levels, with those."""
     parts = (study.pages, study.tasks, study.plan_questions, study.execution_questions)
     for part, rule in _with_rules(parts):
         if all(study.factor_behind(test.key) != factor.name for test in tests_in(rule)):
@@ -87,12 +102,8 @@ def _of_parts(study: Study, factor: Factor) -> _Found:
         chance = {
             level: _LIKELIHOOD[Facts(study, {factor.name: level}).allow(rule)] for level in factor.levels
         }
-        words = _words(part.model_dump(mode="json", exclude={"when"}))
-        for level in factor.levels:
-            if chance[level] > min(chance.values()):
-                # One by one, a small part counts too. Together, they are known again after an edit.
-                yield Aspect("parts", " ".join(words)), level, ("shown",)
-                yield Aspect("parts"), level, words
+        favoured = [level for level in factor.levels if chance[level] > min(chance.values())]
+        yield _words(part.model_dump(mode="json", exclude={"when"})), favoured
 
 
 def _with_rules(part: object) -> Iterator[tuple[Value, Rule]]:
@@ -113,4 +124,4 @@ def _words(value: object) -> Marks:
         return tuple(word for entry in value for word in _words(entry))
     if value is None:
         return ()
-    return tuple(_WORD.findall(value.casefold() if isinstance(value, str) else json.dumps(value)))
+    return tuple(_WORD.findall(value if isinstance(value, str) else json.dumps(value)))

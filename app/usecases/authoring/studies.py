@@ -276,8 +276,6 @@ def design_obstacle(installation: Installation, db: Connection, study_id: int, d
     latest = installation.latest(db, study_id)
     for version_id in sorted({group.version_id for group in tallies.people(db, study_id)}):
         taken = installation.version(db, version_id)
-        reason = design_changes.conflict(taken, filled_in(installation, draft))
-        # What an earlier release has let through cannot be mended by any draft.
-        if reason and not (latest and design_changes.conflict(taken, latest)):
+        if reason := design_changes.conflict(taken, filled_in(installation, draft), latest):
             return reason
     return None

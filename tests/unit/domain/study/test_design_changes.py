@@ -37,6 +37,13 @@ def two_factors(first, second):
     )
 
 
+def explained(before, after):
+    """The same page comes before the task for one level, and after it for the other."""
+    early, late = (text("Why", SURE, when={"factor.tone": level}) for level in (before, after))
+    return design(early, text("Task"), late, factors=[{"name": "tone", "levels": ["a", "b"]}])
+
+
+FILLER = "Read the next page at your own pace. The button is at the end of the page. Take the time you need."
 USER = {"planning": "user"}
 POOLING = {
     "texts swapped": lambda: (worded(SURE, UNSURE), worded(UNSURE, SURE)),
@@ -56,6 +63,12 @@ POOLING = {
         with_passages((SURE, "a"), (UNSURE, "b")),
         with_passages((FIXED, "b"), (f"{UNSURE}!", "a")),
     ),
+    "capitals swapped": lambda: (worded("CHECK IT", "Check it"), worded("Check it", "CHECK IT")),
+    "early and late swapped": lambda: (explained("a", "b"), explained("b", "a")),
+    "texts swapped and reworded": lambda: (
+        worded("It is a tool that was built to save you work.", "Sam is your partner, and likes to help."),
+        worded("Meet Sam, a partner.", "This tool saves work."),
+    ),
     "advice swapped": lambda: (advised("Yes.", "Perhaps."), advised("Perhaps.", "Yes.")),
     "factors swapped": lambda: (two_factors("planning", "execution"), two_factors("execution", "planning")),
 }
@@ -68,6 +81,23 @@ HARMLESS = {
     "a typo that was a text's only difference": lambda: (
         worded(SURE, UNSURE, bye={"a": "Thnak you", "b": "Thank you."}),
         worded(SURE, UNSURE, bye={"a": "Thank you.", "b": "Thank you."}),
+    ),
+    "a filler for the control": lambda: (worded("", UNSURE), worded(FILLER, UNSURE)),
+    "a page for the control": lambda: (
+        with_passages((UNSURE, "b")),
+        with_passages((FILLER, "a"), (UNSURE, "b")),
+    ),
+    "two more sentences": lambda: (
+        worded("It is fast.", "It is fast. People trust it."),
+        worded("It is fast. Read on. Thank you.", "It is fast. People trust it."),
+    ),
+    "a capital": lambda: (
+        worded(SURE, UNSURE, bye={"a": "THANK YOU", "b": "Thank you"}),
+        worded(SURE, UNSURE, bye={"a": "Thank you", "b": "Thank you"}),
+    ),
+    "a copy of a passage for the other": lambda: (
+        with_passages((SURE, "a"), (UNSURE, "b"), ("Any questions?", "b")),
+        with_passages((SURE, "a"), (UNSURE, "b"), ("Any questions?", "a"), ("Any questions?", "b")),
     ),
     "a text renamed": lambda: (worded(SURE, UNSURE), worded(SURE, UNSURE, "opening")),
     "another setting": lambda: (with_settings(USER, {}), with_settings(USER, {}, step_seconds=1)),
