@@ -33,7 +33,7 @@ _MODELS: dict[MeasureKind, tuple[Model, ...]] = {
     "time": ("time", "linear"),
     "continuous": ("linear", "count", "time"),
 }
-_YES_OR_NO = {"true": 1.0, "yes": 1.0, "1": 1.0, "false": 0.0, "no": 0.0, "0": 0.0}
+YES_OR_NO = {"true": 1.0, "yes": 1.0, "1": 1.0, "false": 0.0, "no": 0.0, "0": 0.0}
 
 
 def plans_for(study: Study, measures: Measures) -> list[Plan]:
@@ -269,7 +269,7 @@ def _value(measure: Measure, written: str | float, at: Location) -> str | float:
         return _named(str(written), measure.options, f"{measure.column} named", at)
     if isinstance(written, float):
         return written
-    number = _YES_OR_NO.get(written.lower()) if measure.kind == "binary" else as_number(written)
+    number = YES_OR_NO.get(written.lower()) if measure.kind == "binary" else as_number(written)
     if number is None:
         raise FaultAt(at, f"{measure.name} is {'true or false' if measure.kind == 'binary' else 'a number'}")
     return number

@@ -8,9 +8,9 @@ from app.domain.faults import FaultAt
 from app.domain.study.definition import Study
 from app.domain.study.hypotheses.measures import Measure, Measures
 from app.domain.study.hypotheses.plan import Plan
-from app.domain.study.hypotheses.planning import plan_for
+from app.domain.study.hypotheses.planning import YES_OR_NO, plan_for
 from app.export.measures import measures_of
-from app.usecases.authoring.renaming.names import Data, NewNames, in_values
+from app.usecases.authoring.renaming.names import Data, NewNames, changes_anything, in_values
 
 # For a measure, the new name of its column, and the new names of its values.
 RewriteMeasure = Callable[[Measure], tuple[str, NewNames]]
@@ -71,4 +71,8 @@ class _Rewriter:
         return f"{measure.table}.{column}" if is_shared or names_its_table else column
 
     def _values(self, given: Any, measure: Measure) -> Any:
-        return in_any_case(given, self.rewrite(measure)[1]) if measure.kind == "category" else given
+        names = self.rewrite(measure)[1]
+        if measure.kind == "binary" and names.keys() == {"0", "1"} and changes_anything(names):
+            # A choice between 0 and 1, whose values a hypothesis may write as words too.
+            return in_any_case(given, {word: names[f"{number:.0f}"] for word, number in YES_OR_NO.items()})
+        return in_any_case(given, names) if measure.kind == "category" else given

@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import ValidationError
 
 from app.domain.base import STORED
+from app.domain.conditions import as_number
 from app.domain.questionnaires.items import ITEM_KINDS
 from app.domain.questionnaires.items.item import Item
 from app.domain.questionnaires.items.listing import PartedItem
@@ -23,7 +24,7 @@ class ItemNames:
     # What may follow its id and a dot.
     parts: NewNames = field(default_factory=dict)
     options: NewNames = field(default_factory=dict)
-    # A rule or a check may name a point by its label.
+    # A rule or a check may name a point by its label. One that is a number could be taken for a point.
     labels: NewNames = field(default_factory=dict)
 
     @classmethod
@@ -40,7 +41,7 @@ class ItemNames:
             new_id,
             parts=entries | keys if isinstance(old, PartedItem) else {},
             options={} if isinstance(old, RowsItem) else keys | entries,
-            labels={was: now for was, now in labels.items() if not was.isdecimal()},
+            labels={was: now for was, now in labels.items() if as_number(was) is None},
         )
 
     def name_of(self, part: str) -> str:

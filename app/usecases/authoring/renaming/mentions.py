@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from app.domain.conditions import JOINS
+from app.domain.conditions import COMPARISONS, JOINS, Fact, as_number, holds
 from app.domain.piping import NOT_READ, with_keys_replaced
 from app.domain.tasks.piped import PIPED_FIELDS
 from app.usecases.authoring.renaming.names import Data, NewNames, in_values
@@ -72,5 +72,25 @@ def _in_rule(rule: Any, rewrite: Rewrite) -> Any:
         if new_key in result:
             # It names one thing by its old name and by its new one, and both tests must hold.
             return {"all": [_in_rule({key: given}, rewrite) for key, given in rule.items()]}
-        result[new_key] = in_values(given, values)
+        result[new_key] = _in_tests(given, values)
     return result
+
+
+def _in_tests(given: Any, names: NewNames) -> Any:
+    """A test such as `above: 1` means some levels or options. If it now would mean others, it lists them."""
+    renamed = in_values(given, names)
+    if not isinstance(given, dict) or given.keys().isdisjoint(COMPARISONS):
+        return renamed
+    numbered = {old: new for old, new in names.items() if as_number(old) is not None}
+    meant = [new for old, new in numbered.items() if _passes(old, given)]
+    # One that told none of the old numbers apart has been written for the new ones.
+    if len(meant) in (0, len(numbered)):
+        return renamed
+    are_numbers = all(as_number(new) is not None for new in numbered.values())
+    if are_numbers and meant == [new for new in numbered.values() if _passes(new, renamed)]:
+        return renamed
+    return meant
+
+
+def _passes(value: str, tests: Data) -> bool:
+    return bool(holds({"value": tests}, lambda _: Fact([value])))

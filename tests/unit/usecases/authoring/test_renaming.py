@@ -14,7 +14,7 @@ from app.usecases.authoring.documents import Document
 from app.usecases.authoring.drafts import data_of
 from app.usecases.authoring.page_data import pages_in
 from app.usecases.authoring.study_files import built_in, study_from
-from tests.support.designs import from_yaml
+from tests.support.designs import FRAMING, choice, design, form, from_yaml, text
 from tests.support.random_studies import studies
 from tests.support.studies import preset
 
@@ -104,8 +104,8 @@ hypotheses:
 
 def full():
     data = data_of(from_yaml(FULL.replace("old_alarm", "alarm")))
-    text = json.dumps(data).replace('"id": "alarm"', '"id": "old_alarm"').replace("1, alarm", "1, old_alarm")
-    return valid(json.loads(text.replace('"task": "alarm"', '"task": "old_alarm"')))
+    dump = json.dumps(data).replace('"id": "alarm"', '"id": "old_alarm"').replace("1, alarm", "1, old_alarm")
+    return valid(json.loads(dump.replace('"task": "alarm"', '"task": "old_alarm"')))
 
 
 def valid(data):
@@ -131,7 +131,7 @@ def rename_factors(study, new):
         factor["name"] = names[factor["name"]]
         factor["levels"] = with_keys(factor["levels"], levels)
         factor["labels"] = with_keys(factor.get("labels", {}), levels)
-        factor["texts"] = {texts[name]: with_keys(text, levels) for name, text in factor["texts"].items()}
+        factor["texts"] = {texts[name]: with_keys(one, levels) for name, one in factor["texts"].items()}
         kept[index] = renaming.KeptFactor(index, same_places(levels), same_places(texts))
     assert renaming.carry_factors(study, data, kept) == []
     return valid(data)
@@ -270,3 +270,37 @@ def test_reordered_factors_keep_their_cells_and_their_advice():
     assert list(new.pay.per_cell) == ["old_long-old_cool"]
     assert list(new.stimuli[0].advice) == ["old_long-old_warm", "old_cool"]
     assert new.hypotheses[1].only == {"condition": {"not": "old_long-old_cool"}}
+
+
+def recoded(study, *values):
+    """The study with these values for the options of its first item, whose words stay."""
+    old = study.questionnaires[0]
+    entered, data = old.model_dump(mode="json"), data_of(study)
+    for option, value in zip(entered["items"][0]["options"], values, strict=True):
+        option["value"] = value
+    renaming.carry_questionnaire(study, data, old.id, entered, same_places(old.items), {})
+    return valid(data)
+
+
+@pytest.mark.parametrize(
+    ("numbers", "expected"),
+    [("10 20 30", ["20", "30"]), ("3 2 1", ["2", "1"]), ("a b c", ["b", "c"]), ("0 5 9", {"above": 1})],
+)
+def test_a_comparison_picks_the_same_people_after_new_numbers(numbers, expected):
+    names = dict(zip("123", numbers.split(), strict=True))
+    study = design(
+        form("start", choice("use", *names)),
+        text("More", when={"answer.use": {"above": 1}, "factor.dose": {"above": 1}}),
+        factors=[{"name": "dose", "levels": list(names)}],
+    )
+    study = rename_factors(study, lambda _, old: {name: names.get(name, name) for name in old})
+    assert recoded(study, *names.values()).pages[1].when == {"answer.use": expected, "factor.dose": expected}
+
+
+@pytest.mark.parametrize("written", ["1", "yes", "True"])
+def test_a_subset_keeps_its_people_when_0_and_1_change_places(written):
+    hypothesis = {"id": "H1", "outcome": "ease", "factor": "framing", "only": {"used": written}}
+    ease = {"id": "ease", "kind": "slider", "text": "Easy?"}
+    study = design(form("start", choice("used", "1", "0"), ease), factors=[FRAMING], hypotheses=[hypothesis])
+    assert recoded(study, "1", "0") == study
+    assert recoded(study, "0", "1").hypotheses[0].only == {"used": "0"}
