@@ -1,12 +1,14 @@
 """A copy of a page's data that can stand in the same study, since all in it that has an id gets a new one."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from app.domain.base import Refused
+from app.domain.participation.facts import split_key
 from app.usecases.authoring.free_names import first_free
 from app.usecases.authoring.page_data import Data, pages_in
+from app.usecases.authoring.renaming.mentions import rewritten
+from app.usecases.authoring.renaming.names import NewNames
 
 # A study's tasks, and its questions, are each shown once.
 KINDS_WITHOUT_COPIES = frozenset({"tasks", "questions", "comparisons"})
@@ -28,12 +30,14 @@ def copy_of(page: Data, study: Data) -> Data:
             _renumber(one["task"], "-", taken)
         elif one["kind"] == "questionnaire":
             new_items |= _renumber_questionnaire(one["questionnaire"], taken)
-    text = re.sub(
-        r'("|\$\{ *)answer\.(\w+)',
-        lambda found: f"{found[1]}answer.{new_items.get(found[2], found[2])}",
-        json.dumps(copy, ensure_ascii=False),
-    )
-    return dict(json.loads(text))
+
+    def in_key(key: str) -> tuple[str, NewNames]:
+        source, item, _ = split_key(key)
+        if source != "answer" or item not in new_items:
+            return key, {}
+        return f"answer.{new_items[item]}{key.removeprefix(f'answer.{item}')}", {}
+
+    return dict(rewritten(copy, in_key))
 
 
 def _ids_in(value: object) -> Iterator[str]:
