@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from app.domain.settings import Settings
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
+from app.domain.study.labels import quoted_cell
 from app.domain.tasks.task import Task
 from app.domain.trial.features.asking import Asking
 from app.domain.trial.features.by_hand import ByHand
@@ -15,11 +16,13 @@ def brief_checks(study: Study) -> Iterator[Check]:
     if not with_brief:
         return
     found = []
-    for cell, levels in study.cells.items():
+    for levels in study.cells.values():
         in_cell = [study.settings_for(levels | within) for within in study.within]
-        stuck = [task.id for task in with_brief if not all(_has_a_way(task, one) for one in in_cell)]
+        stuck = [
+            f"“{task.title}”" for task in with_brief if not all(_has_a_way(task, one) for one in in_cell)
+        ]
         if stuck:
-            found.append(f"Cell {cell}: {', '.join(stuck)}.")
+            found.append(f"For {quoted_cell(study.factors, levels)}: {', '.join(stuck)}.")
     if found:
         yield Check(
             "warning",

@@ -13,8 +13,8 @@ from app.domain.piping import broken_pipes_in, lookalikes_in
 from app.domain.settings import PROMPTS
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
-from app.domain.study.factors import Factor, cell_name
-from app.domain.study.labels import factor_label, level_label
+from app.domain.study.factors import Factor
+from app.domain.study.labels import factor_label, level_label, quoted_cell
 from app.domain.study.reach import unreachable
 from app.domain.study.schedule import Place, schedule, someones_route
 from app.domain.study.stimulus_checks import advice_given
@@ -50,7 +50,7 @@ def levels_alike(study: Study, factor: Factor) -> Iterator[Check]:
                 f"The levels “{level_label(factor, one)}” and “{level_label(factor, other)}” of"
                 f" {factor_label(factor)} would look the same",
                 "Give them different settings, or let a page depend on the factor. A model's settings count"
-                " only with the LLM assistant.",
+                " only where the assistant is a language model.",
             )
             return
 
@@ -111,14 +111,14 @@ def _uneven_shares(study: Study) -> Iterator[Check]:
             form="tasks",
         )
         return
-    for cell in study.cells:
+    for cell, between in study.cells.items():
         slots = schedule(study, Place(cell, 0, 0), seed=0)
         shares = {
-            cell_name(levels.values()): sum(slot.levels == levels for slot in slots)
+            quoted_cell(study.factors, levels): sum(slot.levels == levels for slot in slots)
             for levels in study.within
         }
         if len(set(shares.values())) > 1:
-            who = f"Someone in {cell}" if study.between_factors else "Someone"
+            who = f"Someone in {quoted_cell(study.factors, between)}" if between else "Someone"
             detail = f"{who} would get: {_listed([f'{count} in {name}' for name, count in shares.items()])}."
             yield Check(
                 "warning",
@@ -131,7 +131,7 @@ def _uneven_shares(study: Study) -> Iterator[Check]:
 
 def _draws_before_rules(study: Study) -> Iterator[Check]:
     """What is drawn or shared out, and then ruled out, is not replaced."""
-    by_answer = [task.id for task in study.tasks if _tests_an_answer(task.when)]
+    by_answer = [f"“{task.title}”" for task in study.tasks if _tests_an_answer(task.when)]
     if by_answer and (len(study.within) > 1 or study.task_count < len(study.tasks)):
         yield Check(
             "warning",

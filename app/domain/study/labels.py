@@ -198,6 +198,11 @@ def cell_label(factors: Iterable[Factor], levels: Mapping[str, str]) -> str:
     return ", ".join(labels) or "everyone"
 
 
+def quoted_cell(factors: Iterable[Factor], levels: Mapping[str, str]) -> str:
+    """A cell's label within a sentence or a list, where its own commas would mislead."""
+    return f"“{cell_label(factors, levels)}”"
+
+
 def told_apart(labels: Mapping[str, str]) -> dict[str, str]:
     """Labels by their codes. Where several are the same, each is followed by its code."""
     uses = Counter(labels.values())

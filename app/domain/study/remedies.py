@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from app.domain.settings import Settings
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
+from app.domain.study.labels import quoted_cell
 from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.task import Call, Task
 from app.domain.trial.features.by_hand.deciding import ByHandSettings
@@ -17,6 +18,7 @@ from app.domain.trial.features.preview import Preview
 from app.domain.trial.features.review.state import ReviewSettings
 from app.domain.trial.features.revising import Revising
 from app.domain.trial.features.stopping.state import StoppingSettings
+from app.domain.value_labels import value_labels
 from app.domain.values import Levels
 
 # Gives those of a task's actions that change the world.
@@ -25,31 +27,28 @@ WritingActions = Callable[[Task], Collection[str]]
 
 def checks(study: Study, writing: WritingActions) -> Iterator[Check]:
     cells_by_errors: dict[str, list[str]] = {}
-    for cell, levels in study.cells.items():
+    for levels in study.cells.values():
         if errors := _beyond_mending(study, levels, writing):
-            cells_by_errors.setdefault(", ".join(errors), []).append(cell)
-    found = [
-        f"{'Cells' if len(cells) > 1 else 'Cell'} {', '.join(cells)}: {errors}."
-        for errors, cells in cells_by_errors.items()
-    ]
+            cells_by_errors.setdefault(", ".join(errors), []).append(quoted_cell(study.factors, levels))
+    found = [f"For {', '.join(cells)}: {errors}." for errors, cells in cells_by_errors.items()]
     if found:
         yield Check(
             "warning",
             "Some people cannot act on a planted error",
             f"{' '.join(found)} They can neither object to that action nor roll it back,"
             " or they cannot add the one that is lost."
-            " That is fine if they only judge. To compare cells on error_mended, remove these errors first.",
+            " That is fine if they only judge. To compare cells on errors mended, remove these errors first.",
         )
 
 
 def _beyond_mending(study: Study, cell: Levels, writing: WritingActions) -> list[str]:
-    names = []
+    names, kinds = [], value_labels(PlantedError, "kind")
     for within in study.within:
         settings = study.settings_for(cell | within)
         for task in study.tasks:
             for error in eligible(task, settings):
                 if not can_be_mended(error, task, settings, writing(task)):
-                    names.append(f"{error.kind} in {task.id}")
+                    names.append(f"“{kinds[error.kind]}” in “{task.title}”")
     return list(dict.fromkeys(names))
 
 

@@ -40,5 +40,5 @@ def clashing_settings(settings: TrialSettings, tasks: Sequence[Task], reason: st
 
 def rule_and_cause(reason: str) -> tuple[str, str]:
     """A clash's reason in two: the rule, which names settings as a file does, and the prose after it."""
-    rule = re.split(", (?:since|which|whose|or they|and mode|such as)|;", reason)[0]
+    rule = re.split(", (?:since|which|whose|or they|such as)|;", reason)[0]
     return rule, reason.removeprefix(rule)

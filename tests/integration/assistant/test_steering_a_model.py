@@ -102,7 +102,9 @@ def test_planting_changes_a_researchers_mark_only_if_they_name_the_wrong_action(
 def test_launch_names_the_errors_that_a_cell_cannot_act_on(installation, planlab):
     create_study(installation, load_study("simulate-first", WORLDS), "test")
     (warning,) = [check for check in review(installation, "test").checks if "cannot act" in check.title]
-    assert warning.detail.startswith("Cell gated: wrong_action in alarm. They")
+    assert warning.detail.startswith(
+        "For “Confirm only changes”: “The wrong action is suggested” in “Set the week's alarms”. They"
+    )
     assert warning.detail in planlab("study", "open", "test").stderr
 
 

@@ -13,7 +13,7 @@ from app.domain.participation.pages.trials import PracticePage, TasksPage, setup
 from app.domain.participation.route_page import RoutePage
 from app.domain.participation.state import State
 from app.domain.study.definition import Study
-from app.domain.study.factors import cell_name
+from app.domain.study.labels import cell_label
 from app.domain.study.pins import Pin, why_always_live
 from app.domain.tasks.errors import PlantedError
 from app.domain.tasks.scoring import Reasons, explain
@@ -36,7 +36,7 @@ _MUST_EDIT = "People have to edit the plan, as in a split exercise."
 
 
 class Way(NamedTuple):
-    """A task with all that decides its course, and the cells in which people can meet it so."""
+    """A task with all that decides its course, and the labels of the cells that can meet it so."""
 
     page: RoutePage
     error: PlantedError | None
@@ -102,7 +102,7 @@ def ways(study: Study, task_id: str | None = None) -> list[Way]:
             continue
         task = page.task
         course = (task.id, page.settings.model_dump_json(), task.request, task.plan, repr(task.messages))
-        cell = cell_name(page.levels[0].values())
+        cell = cell_label(study.factors, page.levels[0])
         for error in _errors(page):
             found.setdefault((course, repr(error)), Way(page, error, [])).cells.append(cell)
         if len(found) > MAX_WAYS:
