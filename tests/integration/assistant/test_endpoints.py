@@ -127,7 +127,8 @@ def test_a_way_of_asking_that_is_set_is_kept(installation, study, model, planlab
     model.otherwise = DEEPSEEK.giving(*right())
     create_study(installation, study(answer_format="json_schema"), "test")
     output = planlab("study", "open", "test").stderr
-    assert "unavailable now" in output and "It works with answer_format json_object" in output
+    assert "unavailable now" in output
+    assert "It works with “As any JSON” (answer_format json_object)" in output
     assert status(installation) == "draft"
 
 

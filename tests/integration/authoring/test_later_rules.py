@@ -5,7 +5,9 @@ import pytest
 from app.domain.base import Authored
 from app.domain.trial import clashes
 from app.storage.queries import studies
+from app.usecases.authoring.blank import blank_study
 from app.usecases.authoring.drafts import data_of, draft_of, fingerprint, revise
+from app.usecases.authoring.example_worlds import built_in_tasks
 from app.usecases.authoring.launch import restore_draft
 from app.usecases.operations.verify import verify_study
 from tests.support.person import Person
@@ -35,6 +37,9 @@ def test_no_part_of_it_is_checked_again(installation, client, exported, admin, m
 
     study = short_study("alarm", planted_errors="action")
     launch(installation, study.but(pages=(preset().pages[0], *study.pages)))
+    # The builder reads these once. What comes with a release meets its rules.
+    built_in_tasks()
+    blank_study()
     for part in Authored.__subclasses__():
         monkeypatch.setattr(part, "check_rules", refuse)
     Person.consenting(installation, client, "test").finish()
