@@ -76,7 +76,7 @@ def check_all_are_entries(lines: list[PastedLine]) -> None:
 
 def _starts_with_title(lines: list[PastedLine]) -> bool:
     first, *rest = lines
-    if len(rest) < 2:
+    if len(rest) < 2 or len(first.cells) > 1 or first.cells[0].endswith((".", "?", "!")):
         return False
     alone_has_colon = [line for line in lines if line.cells[-1].endswith(":")] == [first]
     is_set_apart = rest[0].number > first.number + 1 and rest[-1].number - rest[0].number == len(rest) - 1

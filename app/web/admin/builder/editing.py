@@ -110,7 +110,8 @@ def edited_study(build: BuildSection, sheet: Sheet, study: Study) -> Study:
     if section.carry_names:
         section.carry_names(data, sheet)
     changed = study_from_form(installation(), data)
-    sheet.notes += [note for note in side_effects(study, changed) if note not in sheet.notes]
+    notes = (*section.losses(sheet), *side_effects(study, changed))
+    sheet.notes += [note for note in notes if note not in sheet.notes]
     return changed
 
 

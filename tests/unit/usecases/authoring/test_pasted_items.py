@@ -54,6 +54,10 @@ def test_a_statement_keeps_its_own_numbers_and_quotes(pasted):
     assert "\n".join(one.text for one in read_statements(pasted)) == pasted
 
 
+def test_an_empty_line_makes_no_title_of_a_sentence():
+    assert len(read_statements("I trust it.\n\nI rely on it.\nI doubt it.")) == 3
+
+
 def test_a_spreadsheet_may_give_ids_and_the_others_are_numbered_after_the_scale():
     statements = read_statements('TR_9\t"I say ""yes"""\nI rely on it\nI doubt it\tR')
     made = as_items(statements, {}, "trust", lambda name: name == "trust_1")

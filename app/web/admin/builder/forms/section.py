@@ -1,6 +1,6 @@
 """A section: one form of the builder, and the part of a study's data that it edits."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from app.domain.faults import Location
@@ -35,6 +35,8 @@ class Section:
     headings: Mapping[str, str] = field(default_factory=dict)
     # After `store`, it carries what the sheet has renamed into the rest of the study's data.
     carry_names: Callable[[JsonObject, Sheet], None] | None = None
+    # What saving the sheet removes besides what was deleted in it, a sentence each, for the next page.
+    losses: Callable[[Sheet], Sequence[str]] = lambda _: ()
     # By their values, buttons of its own. Each changes the sheet, and saves nothing.
     buttons: Mapping[str, Callable[[Sheet], None]] = field(default_factory=dict)
     template: str = "admin/design/section.html"

@@ -1,6 +1,6 @@
 """The section that lists a study's tasks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from pydantic import JsonValue
@@ -13,11 +13,12 @@ from app.usecases.authoring.script_checks import script_faults
 from app.web.admin.builder.forms.boxes import ListBox
 from app.web.admin.builder.forms.from_models import inputs_for, options_for
 from app.web.admin.builder.forms.inputs import GroupedSelect, OptionGroups
-from app.web.admin.builder.forms.parts import Rows
+from app.web.admin.builder.forms.parts import Part, Rows
 from app.web.admin.builder.forms.rule import rule_part
-from app.web.admin.builder.forms.section import Section
+from app.web.admin.builder.forms.section import ROOT, Section
 from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_objects, pick
+from app.web.admin.builder.pages.own_copies import described, is_own_work
 from app.web.admin.builder.sections.embedded import tasks_in
 from app.web.admin.builder.sections.task.words import service_name
 from app.web.fields import Field
@@ -41,10 +42,23 @@ def tasks(study: Study) -> Section:
         task = known.get(row.text("id"))
         return _described(task) + (", only for some" if row.rows("when") else "") if task else "Choose a task"
 
+    select, rule = GroupedSelect("id", "Task", groups=groups, refreshes=True), rule_part(study)
+
+    def members(row: Entered) -> Iterator[Part]:
+        if replaced := _replaced_in(study, row):
+            yield replace(select, help=f"Saving deletes {described(replaced)}, which this was")
+        else:
+            yield select
+        yield rule
+
+    def losses(sheet: Sheet) -> list[str]:
+        replaced = (_replaced_in(study, row) for row in Entered(sheet, ROOT).rows("tasks"))
+        return [f"This deleted {described(task)}. Undo brings it back." for task in replaced if task]
+
     task_rows = _TaskRows(
         "tasks",
         noun="task",
-        members=[GroupedSelect("id", "Task", groups=groups, refreshes=True), rule_part(study)],
+        members=members,
         summary=summary,
         link=lambda row: embedded.edit_link(row.text("id")),
     )
@@ -69,10 +83,22 @@ def tasks(study: Study) -> Section:
         members=[task_rows, *inputs_for(Study, "task_order", "task_draw")],
         value=pick(draft, "task_order", "task_draw") | {"tasks": listed},
         store=store,
+        losses=losses,
         template="admin/design/tasks/list.html",
         context=context,
         preview="tasks",
     )
+
+
+def _replaced_in(study: Study, row: Entered) -> Task | None:
+    """The task that a row held before another was picked, if it is own work that no row holds now."""
+    key = int(row.path.rpartition(".")[2])
+    if key >= len(study.tasks) or row.text("id") in ("", study.tasks[key].id):
+        return None
+    task, rows = study.tasks[key], Entered(row.sheet, ROOT).rows("tasks")
+    is_saved_row = key in row.sheet.kept_rows(f"{ROOT}.tasks", len(study.tasks))
+    is_held = any(other.text("id") == task.id for other in rows)
+    return task if is_saved_row and not is_held and is_own_work(task) else None
 
 
 def _described(task: Task) -> str:

@@ -19,6 +19,7 @@ from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_list, as_object, as_objects, put_at, value_at
 from app.web.admin.builder.sections.embedded import TRIAL_QUESTIONNAIRES
 from app.web.admin.builder.sections.questionnaire import items, pasting, scales
+from app.web.admin.builder.sections.questionnaire.losses import lost_lists
 
 
 def questionnaire_section(value: JsonObject, location: Location, study: Study) -> Section:
@@ -40,6 +41,7 @@ def questionnaire_section(value: JsonObject, location: Location, study: Study) -
         location=location,
         store=store,
         carry_names=partial(_carry_names, study, value, location),
+        losses=partial(_losses, value),
         preview=f"questionnaire:{value['id']}",
     )
 
@@ -90,3 +92,13 @@ def _carry_names(study: Study, saved: JsonObject, location: Location, data: Json
     kept_scales = sheet.kept_rows(f"{ROOT}.scales", len(as_list(saved["scales"])))
     entered = as_object(value_at(data, location))
     carry_questionnaire(study, data, str(saved["id"]), entered, kept_items, kept_scales)
+
+
+def _losses(saved: JsonObject, sheet: Sheet) -> list[str]:
+    form, before = Entered(sheet, ROOT), as_objects(saved["items"])
+    rows, notes = items.filled_in(form), []
+    for old, new in items.kept_rows(form, len(before)).items():
+        item = before[old]
+        if item["kind"] != rows[new].text("kind") and (lost := lost_lists(rows[new])):
+            notes.append(f"The {lost} of {item['id']} went with its kind of answer. Undo takes this back.")
+    return notes

@@ -20,6 +20,7 @@ from app.web.admin.builder.forms.parts import Group, Part, Rows
 from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_object
 from app.web.admin.builder.sections.questionnaire import entry_details, kinds, points
+from app.web.admin.builder.sections.questionnaire.losses import lost_lists
 
 _TYPED = ("id", "text", "options", "rows", "labels")
 
@@ -81,7 +82,10 @@ def _of_its_kind(language: str, item: Entered) -> Iterator[Part]:
 
 def _item(study: Study, asks_position: bool, is_shuffled: bool, rule: Part, item: Entered) -> Iterator[Part]:
     yield replace(paragraph_for(Item, "text"), label="Question or statement", help="")
-    yield kinds.select(ITEM_KINDS, "Kind of answer")
+    kind = kinds.select(ITEM_KINDS, "Kind of answer")
+    if lost := lost_lists(item):
+        kind = replace(kind, help=f"This kind has no {lost}, so saving removes those that the item had")
+    yield kind
     yield Input("id", "Short name", help="For the export. Made from the words if empty", required=False)
     yield from _of_its_kind(study.language, item)
     yield from folded(

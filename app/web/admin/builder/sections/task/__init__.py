@@ -9,9 +9,10 @@ from app.usecases.authoring.renaming import carry_task
 from app.usecases.authoring.script_checks import script_faults
 from app.usecases.simulation.worlds import Worlds
 from app.web.admin.builder.forms.section import ROOT, Section
-from app.web.admin.builder.forms.sheet import Sheet
+from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_list, put_at
 from app.web.admin.builder.sections.task.form import TaskForm
+from app.web.admin.builder.sections.task.losses import losses
 from app.web.admin.builder.sections.task.page import TaskSection, buttons_of, faults_at
 from app.web.admin.builder.sections.task.writing import TaskWriting
 
@@ -47,6 +48,7 @@ def task_section(worlds: Worlds, study: Study, value: JsonObject, location: Loca
         value=form.value,
         location=location,
         store=store,
+        losses=lambda sheet: [loss.after_saving for loss in losses(form.value, Entered(sheet, ROOT))],
         buttons=buttons_of(form, location),
         template="admin/design/tasks/form.html",
         context=context,

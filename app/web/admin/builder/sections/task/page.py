@@ -19,6 +19,7 @@ from app.web.admin.builder.forms.values import JsonObject
 from app.web.admin.builder.sections.task import drafting
 from app.web.admin.builder.sections.task.extras import Extras
 from app.web.admin.builder.sections.task.form import EXAMPLE, SHOWS_ALL, TaskForm
+from app.web.admin.builder.sections.task.losses import losses
 from app.web.admin.builder.sections.task.plans import WRITES_PLAN
 from app.web.admin.builder.sections.task.running import Run
 from app.web.admin.builder.sections.task.untouched import as_stored
@@ -41,6 +42,8 @@ class TaskBox(GroupBox):
     candidates: Mapping[int, str] = field(default_factory=dict)
     # The plan that saving would write.
     written_plan: str = ""
+    # What saving would remove from the task, a sentence for each cause.
+    losses: Sequence[str] = ()
     # It takes the preview's room too.
     is_wide: bool = False
 
@@ -85,6 +88,7 @@ class TaskSection(Section):
         return replace(
             box,
             is_wide=bool(sheet.texts.get(f"{ROOT}:wide")),
+            losses=[loss.before_saving for loss in losses(self.value, chosen.form)],
             steps=run.steps(),
             written_plan=run.plan() if chosen.form.is_ticked(WRITES_PLAN.name) else "",
             summaries={fold.label: fold.summary for fold in folds},
