@@ -59,6 +59,9 @@ def pasted_lines(text: str, most: int, noun: str) -> list[PastedLine]:
     written = [(number, line) for number, line in enumerate(visible_lines(text), 1) if line.strip()]
     if len(written) > most:
         raise Refused(f"This has {len(written):,} lines. Paste at most {most} {noun} at once.")
+    if any(line.lstrip().startswith(("(q)", "[q]")) for _, line in written):
+        # In a list that has come to (q), the (r) is a letter like any other.
+        written = [(number, re.sub(r"^\s*[(\[]r[)\]]", "r)", line)) for number, line in written]
     return [_line(number, line) for number, line in written]
 
 

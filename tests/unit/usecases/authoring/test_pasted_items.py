@@ -17,6 +17,7 @@ from tests.support.studies import preset
         "1. I trust it.\n2) I am wary (r).",
         "Q1: I trust it.\nQ2: (R) I am wary.",
         "I trust it.\n(r) I am wary.",
+        "(q) I trust it.\n(r) I am wary. (R)",
         "1.I trust it.\n2.I am wary. ®",
         "A. I trust it.\nB. I am wary. (-)",
         "1 - I trust it.\n2 - I am wary. (reverse coded item)",
