@@ -5,7 +5,7 @@ GECKO := .venv/gecko
 # The tests start hundreds of processes. Without the cache of bytecode, each would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-slow lint test-faults test-install test-model bench soak phrases pictures reference lock geckodriver
+.PHONY: run test test-slow lint test-faults test-install test-model bench soak phrases pictures tour reference lock geckodriver
 
 run: .venv/.run
 	$(BIN)/planlab serve $(ARGS)
@@ -43,6 +43,9 @@ phrases: .venv/.dev
 
 pictures: .venv/.dev
 	$(BIN)/python -m tests.pictures $(ARGS)
+
+tour: .venv/.dev
+	$(BIN)/python -m tests.tour $(or $(ARGS),.venv/tour)
 
 reference: .venv/.dev
 	$(BIN)/python -m tests.reference

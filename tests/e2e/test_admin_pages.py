@@ -1,4 +1,4 @@
-"""A researcher's whole path in Chromium, and a look at every admin page."""
+"""A researcher's whole path in Chromium, and a look at the admin pages that no other test visits."""
 
 import re
 import zipfile
@@ -146,7 +146,6 @@ def use_endpoint(researcher, url):
     researcher.field("f.temperature").fill("7")
     researcher.press("save")
     expect(researcher.field("f.temperature")).to_be_focused()
-    researcher.inspect("admin-assistant")
     researcher.field("f.temperature").fill("0.7")
     researcher.save()
 
@@ -165,7 +164,6 @@ def open_the_study(researcher):
     researcher.inspect("admin-launch")
     expect(researcher.control("open")).to_have_text("Open version 1")
     researcher.press("open")
-    researcher.inspect("admin-monitor-empty")
 
 
 def take_part_and_split_a_step(link, new_page):
@@ -280,7 +278,6 @@ def test_a_task_is_drafted_with_the_model_and_nothing_typed_is_lost(installation
     candidates = page.locator("[data-candidate]").get_by_role("button")
     expect(candidates).to_have_count(2)
     researcher.unfold("f.reference.0")
-    researcher.inspect("admin-task")
     researcher.click(candidates.first)
     researcher.field("f.plan_quality").select_option("4")
 
@@ -303,9 +300,8 @@ def inspect_pages(researcher, prefix, *addresses):
 
 
 def test_the_pages_of_a_study_without_data_pass_axe(researcher):
-    pages = ["participants", "ratings", "rate", "data", "evaluation"]
-    pages += ["design", "design/tasks", "design/services", "design/questionnaires", "design/file"]
-    pages += ["design/stimuli", "design/stimuli/new-question"]
+    """Only those that no other test inspects. `make tour` sees each page, empty and full."""
+    pages = ["rate", "design/services", "design/questionnaires", "design/file"]
     inspect_pages(researcher, "admin-empty", *(f"/studies/demo/{page}" for page in pages))
 
 
@@ -329,7 +325,7 @@ def test_the_other_admin_pages_pass_axe(installation, client, server, researcher
         while digest := next_plan(installation, "demo", rater):
             rate(installation, "demo", rater, digest, quality, "Step 2 is unclear.")
 
-    inspect_pages(researcher, "admin", "", "/new", "/accounts", "/password", "/changes")
+    inspect_pages(researcher, "admin", "", "/accounts", "/password", "/changes")
     pages = ["delete", "versions/1", "design/questionnaire/expertise/wording", "ratings"]
     inspect_pages(researcher, "admin", *(f"/studies/demo/{page}" for page in pages))
     researcher.click(researcher.control("settle").first)
@@ -356,7 +352,6 @@ def test_a_researcher_simulates_the_power_of_a_hypothesis(planlab, researcher):
     researcher.field("difference").fill("0.9")
     researcher.press("simulate")
     expect(researcher.page.locator("#difference-error")).to_contain_text("between -0.5 and 0.5")
-    researcher.inspect("power-refused")
     for name, text in {"difference": "0,1", "people": "32, 64, 128", "runs": "50"}.items():
         researcher.field(name).fill(text)
     researcher.control("simulate").click()

@@ -135,7 +135,6 @@ def test_a_german_studys_export_holds_what_was_clicked(installation, admin, serv
     builder.visit("/studies/test/design")
     builder.press("review")
     expect(builder.page.locator("[data-check=warning]", has_text="English")).to_contain_text("alarm")
-    builder.inspect("builder-launch")
     builder.press("open")
 
     link, ticks = f"{server.url}/s/test", [("völlig", "kaum"), ("teils", "gar nicht")]
@@ -143,7 +142,6 @@ def test_a_german_studys_export_holds_what_was_clicked(installation, admin, serv
     framing, styles = take(visitor, link, "german", ticks)
     assert visitor.heading == "Vielen Dank für Ihre Teilnahme"
     builder.go("monitor")
-    builder.inspect("builder-monitor")
 
     def table(name):
         builder.go("data")

@@ -29,7 +29,8 @@ def test_texts_are_rated_by_keys_and_settled(installation, app, admin, url, new_
     for done in range(2):
         expect(page.locator("[data-progress]")).to_contain_text(f"{done} of 2")
         assert page.locator("[data-text]").inner_text() in TEXTS
-        inspect(page, f"rate-text-{done}")
+        if done == 0:
+            inspect(page, "rate-text")
         page.keyboard.press("2")
     expect(page.get_by_role("heading", name="Nothing left to rate")).to_be_visible()
 
