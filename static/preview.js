@@ -27,7 +27,8 @@ let timer;
 // Only a section's form, which is the one with this button, knows that it must not save a preview.
 function unsavedForm() {
   const form = builder.querySelector("#refresh")?.form;
-  const differs = form?.dataset.unsaved === "yes" || holder?.dataset.at.startsWith("new:");
+  // A new page is not in the draft, and nor is a task or stimulus that has no id yet, such as a copy.
+  const differs = form?.dataset.unsaved === "yes" || /^new:|:$/.test(holder?.dataset.at);
   if (!form || !differs) return null;
   return { address: form.action, fields: new URLSearchParams(new FormData(form)) };
 }

@@ -60,7 +60,7 @@ def test_a_researcher_sets_the_language_and_replaces_a_phrase(installation, admi
     page.get_by_role("link", name="Language").click()
     page.get_by_label("Language", exact=True).fill("DE")
     researcher.click("Set the language")
-    page.get_by_role("link", name="role: partner").click()
+    page.get_by_role("link", name="partner", exact=True).click()
     page.get_by_label("Search for words").fill("ausführen")
     researcher.click("Find")
     page.get_by_role("link", name="Change", exact=True).first.click()

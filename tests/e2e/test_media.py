@@ -28,7 +28,7 @@ def test_a_study_gets_its_media_and_its_look_in_the_builder(
     page.get_by_label("Name of the study").fill("Test")
     page.get_by_label("File", exact=True).set_input_files(folder / "study.yaml")
     researcher.button("Create study").click()
-    page.get_by_role("link", name="Media", exact=True).click()
+    page.get_by_role("link", name="Pictures and media", exact=True).click()
     page.get_by_label("Add files").set_input_files([folder / name for name in FILES])
     researcher.button("Upload").click()
     page.get_by_text("Saved 4 files").wait_for()
@@ -40,7 +40,6 @@ def test_a_study_gets_its_media_and_its_look_in_the_builder(
 
     page.get_by_role("link", name="Review and open").click()
     assert "“map.png” in the consent text" in page.inner_text("main")
-    inspect(page, "media-launch")
     page.locator('[data-action="open"]').click()
     seen = visitor.consent(f"{url}/s/test").page
     wait_for(lambda: seen.evaluate(f"{_PLAYERS}.every(player => player.readyState > 0)"), seconds=10)
@@ -54,7 +53,7 @@ def test_a_study_gets_its_media_and_its_look_in_the_builder(
     inspect(seen, "media-page")
 
     page.get_by_role("link", name="Design").click()
-    page.get_by_role("link", name="Media", exact=True).click()
+    page.get_by_role("link", name="Pictures and media", exact=True).click()
     researcher.button("Remove film.webm").click()
     page.get_by_text("Removed film.webm").wait_for()
     assert "film.webm" not in draft_of(installation, "test").media

@@ -136,8 +136,8 @@ def _warnings_of_files(study: Study, used: Sequence[Reference]) -> Iterator[Chec
     lacking = [reference for reference in lacking if not _is_svg(reference.name)]
     if missing := [reference for reference in lacking if not leads_outside(reference.name)]:
         advice = (
-            "Participants see only the alternative text. Upload it under Media, or put it beside the study"
-            " file. A shortcut that leads out of that folder is not followed."
+            "Participants see only the alternative text. Upload it under Pictures and media, or put it"
+            " beside the study file. A shortcut that leads out of that folder is not followed."
         )
         yield Check(
             "warning", "A picture, audio or video file is missing", f"{_listed(study, missing)}. {advice}"
@@ -145,7 +145,7 @@ def _warnings_of_files(study: Study, used: Sequence[Reference]) -> Iterator[Chec
     if remote := [reference for reference in lacking if leads_outside(reference.name)]:
         advice = (
             "Pages load nothing from other sites, and files are read only from the study's own folder."
-            " Upload it under Media, and give just its name."
+            " Upload it under Pictures and media, and give just its name."
         )
         yield Check("warning", "A picture lies outside the study", f"{_listed(study, remote)}. {advice}")
     in_texts = [reference for reference in used if reference.location[0] != "stimuli"]
@@ -164,7 +164,7 @@ def _warnings_of_files(study: Study, used: Sequence[Reference]) -> Iterator[Chec
 
 def _warnings_of_stimuli(study: Study, used: Sequence[Reference]) -> Iterator[Check]:
     if unlabelled := [reference for reference in used if _lacks_alt(reference)]:
-        advice = "Describe it for those who cannot see it: under Stimuli, or in a table's column “alt”."
+        advice = "Describe it for those who cannot see it: in its form, or in a table's column “alt”."
         yield Check(
             "warning",
             "A stimulus's picture has no alternative text",

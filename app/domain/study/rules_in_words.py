@@ -2,9 +2,11 @@
 
 from app.domain.conditions import Rule, Test, tests_in
 from app.domain.participation.facts import split_key
+from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.study.labels import factor_label, level_label
 from app.domain.study.plain_text import quoted
+from app.domain.value_labels import value_labels
 
 _LONGEST_QUOTE = 80
 
@@ -25,6 +27,13 @@ def _entry(study: Study, key: str, given: object) -> str:
     return " and ".join(_test(study, test) for test in tests_in({key: given}))
 
 
+def _setting_in_words(name: str) -> tuple[str, dict[str, str]]:
+    """Its label in the builder, and those of its values."""
+    labels = {value: label for value, label in value_labels(Settings, name).items() if label}
+    title = Settings.model_fields[name].title or name.replace("_", " ")
+    return f"the setting “{title}”", labels | {"True": "on", "False": "off"}
+
+
 def _test(study: Study, test: Test) -> str:
     source, name, part = split_key(test.key)
     is_several = False
@@ -38,7 +47,7 @@ def _test(study: Study, test: Test) -> str:
     elif source == "task":
         subject, labels = "the task or stimulus", {task.id: task.title for task in study.all_tasks}
     else:
-        subject, labels = f"the setting {test.key}", {}
+        subject, labels = _setting_in_words(test.key)
     if test.operator == "answered":
         return f"{subject} is {'given' if test.wanted[0] else 'missing'}"
     if test.operator not in ("is", "not"):

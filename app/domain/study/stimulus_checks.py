@@ -196,8 +196,8 @@ def _advice_fault(study: Study, factors_of: dict[str, set[tuple[str, ...]]]) -> 
         if not meanings:
             levels = [level for factor in study.factors for level in factor.levels]
             return (
-                f"It is for “{key}”, which is no factor's level. Under Factors, add or rename that level. The"
-                f" study has {_listed(levels) or 'none'}."
+                f"It is for “{key}”, which is no factor's level. Add or rename that level under Factors and"
+                f" conditions. The study has {_listed(levels) or 'none'}."
             )
         if len(meanings) > 1:
             named = sorted(" with ".join(factors) or "advice for everyone" for factors in meanings)

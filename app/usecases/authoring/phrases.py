@@ -10,6 +10,7 @@ from app.domain.languages.own_phrases import OwnWords
 from app.domain.languages.phrase_table import changes_anything
 from app.domain.languages.translator import Translator, translator_for
 from app.domain.study.definition import Study
+from app.domain.study.labels import factor_label, level_label
 from app.domain.study.wording import translator_of
 from app.usecases.authoring.documents import Document
 from app.usecases.authoring.drafts import revise
@@ -26,6 +27,16 @@ class Audience(NamedTuple):
     @property
     def label(self) -> str:
         return f"level {self.level} of {self.factor}" if self.factor else "the whole study"
+
+    def condition(self, study: Study) -> str:
+        """The level's label, after its factor's if another factor has a level with that label."""
+        factor = study.factor[self.factor]
+        label = level_label(factor, self.level)
+        labels = [level_label(one, level) for one in study.factors for level in one.levels]
+        return label if labels.count(label) == 1 else f"{factor_label(factor)}: {label}"
+
+    def in_words(self, study: Study) -> str:
+        return f"“{self.condition(study)}”" if self.factor else self.label
 
     def phrases(self, study: Study) -> OwnPhrases:
         if not self.factor:

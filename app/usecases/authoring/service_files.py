@@ -78,7 +78,7 @@ def _table_from(document: Document, place: Location, file_named: Callable[[str],
 
 def _read(wanted: TableInAFile, file: Path | None) -> ReadTable:
     if not (file and file.is_file()):
-        advice = "In the builder, upload it under Services"
+        advice = "In the builder, upload it under Your own services"
         raise Refused(f"there is no table “{wanted.file}” beside the study file. {advice}")
     with file.open("rb") as opened:
         supplied = read_table(wanted.file, opened, MAX_TABLE_BYTES)

@@ -141,7 +141,7 @@ def test_a_way_that_a_factor_decides_has_no_button(admin, start):
     start(factors=[CONTROL])
     admin.visit("design/oversight")
     assert {"way:watch", "way:approve_each"}.isdisjoint(admin.buttons)
-    assert "On in “full”. Decided by “control”" in admin.reads
+    assert "For people in “full”. Decided by the factor “control”" in admin.reads
 
 
 @pytest.mark.parametrize("first", BASIC_WAYS[:3], ids=lambda way: way.name)

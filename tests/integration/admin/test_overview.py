@@ -65,7 +65,7 @@ def test_the_flow_tells_who_meets_what_and_a_cell_settles_it(overview):
         "1 about Questionnaire · 1 question",
         "Assignment to a cell",
         "Only if Tone of voice is “Warm”",
-        "2 times in balanced order, once for each level of style",
+        "2 times in balanced order, once for each condition of style",
         "Only if the answer to “Which uses?” is “No”",
         "Book a day trip by air",
         "After the plan: no questions",

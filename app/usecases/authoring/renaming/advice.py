@@ -21,7 +21,7 @@ def carry_advice(study: Study, data: Data, design: NewDesign) -> tuple[NewNames,
         elif new_keys and {header_name(new) for new in new_keys} != {header_name(key)}:
             notes.append(f"The advice for “{key}” fitted levels of several factors, so it keeps that name.")
         elif meant and not new_keys:
-            notes.append(f"The advice for “{key}” is kept under Stimuli, but that level is gone.")
+            notes.append(f"The advice for “{key}” stays with its stimuli, but that level is gone.")
     for question in data.get("stimuli", []):
         for field in question.keys() & {"advice", "advised_by_level"}:
             question[field] = _refiled(question[field], names)

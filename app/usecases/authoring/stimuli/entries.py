@@ -117,8 +117,8 @@ def _locate(name: str, folder: StudyFolder | None) -> Path:
     if folder is not None and (folder / name).is_file():
         return folder / name
     raise Refused(
-        f"there is no file “{name}” beside the study file. In the builder, upload it under Stimuli, or"
-        " put both into a ZIP file"
+        f"there is no file “{name}” beside the study file. In the builder, upload it under Stimuli to judge,"
+        " or put both into a ZIP file"
     )
 
 

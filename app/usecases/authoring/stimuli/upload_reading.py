@@ -74,7 +74,7 @@ def read_files(files: Sequence[Supplied]) -> ReadUpload:
     if not tables:
         raise Refused(
             f"{files[0].label}: there is no file of runs (.json, .jsonl) and no table (.csv, .tsv, .xlsx) in"
-            " this upload. Pictures alone are uploaded under Media."
+            " this upload. Pictures alone are uploaded under Pictures and media."
         )
     return _tables(tables, others)
 

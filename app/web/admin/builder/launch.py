@@ -126,7 +126,7 @@ def restore(slug: str, number: int) -> ResponseReturnValue:
 @blueprint.route("/delete", methods=["GET", "POST"])
 def delete(slug: str) -> ResponseReturnValue:
     form = DeleteForm()
-    form.slug.label.text = f"Type {slug} to confirm"
+    form.slug.label.text = f"Type “{slug}” to confirm"
     if form.validate_on_submit():
         try:
             delete_study(installation(), slug, account_name(), form.slug.data)

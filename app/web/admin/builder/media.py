@@ -84,7 +84,7 @@ def warn_of_missing(study: Study) -> None:
     """Has the next page say which files a study that was just uploaded lacks."""
     if missing := missing_names(study):
         more = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
-        flash(f"The study lacks {missing[0][:100]}{more}. Upload what is missing under Media.", "calm")
+        flash(f"The study lacks {missing[0][:100]}{more}. Add it under Pictures and media.", "calm")
 
 
 def _upload_to_insert(slug: str) -> ResponseReturnValue:

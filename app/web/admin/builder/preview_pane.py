@@ -163,7 +163,9 @@ def _who_sees(study: Study, spot: Spot, cell: str) -> str:
     if not spot.pages:
         return "No page of the study shows this yet."
     if levels_seeing(study, spot, cell):
-        return "In none of the orders and draws that were tried did anyone in this cell come to it."
+        return (
+            "There is nothing to show. The page may lack its tasks, stimuli or questions, or is seldom drawn."
+        )
     if not others:
         return "Nobody sees this: in every cell it is ruled out, or has nothing to show."
     return f"People in “{labels[cell]}” never see this. It is shown in {joined(others, _MOST_CELLS_NAMED)}."

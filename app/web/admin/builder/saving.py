@@ -90,7 +90,8 @@ def _with_advice(location: Location, reason: str) -> str:
     if location[:1] == ("hypotheses",):
         return breaks_a_hypothesis(reason)
     if location[:1] == ("rubrics",):
-        return f"This change would break a rubric: {reason}. First change or remove it under Rubrics."
+        advice = "First change or remove it under Rubrics for free text."
+        return f"This change would break a rubric: {reason}. {advice}"
     return in_form_words(location, reason)
 
 

@@ -168,7 +168,7 @@ def question(slug: str, pseudonym: str, page: int, number: int) -> str:
 
 def _person_page(slug: str, pseudonym: str, decision: DecisionForm, erasure: EraseForm) -> str:
     with people.record_of(installation(), slug, pseudonym) as record:
-        erasure.pseudonym.label.text = f"Type {record.row.pseudonym} to confirm"
+        erasure.pseudonym.label.text = f"Type “{record.row.pseudonym}” to confirm"
         return render_template(
             "admin/people/person.html",
             answer_sheets=answer_sheets(record),

@@ -192,6 +192,8 @@ class _PageForm:
         elif self.kind == "stimuli" and (part := stimuli_parts(self.study, entered).get(name)):
             if not isinstance(part, Checkboxes) or part.options:
                 yield part
+        elif name == "title":
+            yield replace(part_for(self.model, name), help="")
         elif label := _LABELS.get((self.kind, name)):
             yield replace(part_for(self.model, name), label=label)
         else:

@@ -91,7 +91,7 @@ def _contents(placed: PlacedPage, facts: Facts) -> str:
             return "Not scored"
         case BlockPage():
             factors = joined(factor_label(study.factor[name]) for name in page.factor)
-            return f"{len(study.block_levels)} times in balanced order, once for each level of {factors}"
+            return f"{len(study.block_levels)} times in balanced order, once for each condition of {factors}"
         case GroupPage():
             order = "in random order" if page.shuffle else "in this order"
             return f"{page.draw} of these, drawn at random" if page.draw else f"These pages, {order}"

@@ -22,7 +22,7 @@ KINDS = {
     "tasks": Kind("Tasks", "People oversee an assistant that carries out the study's tasks."),
     "stimuli": Kind("Stimuli", "People answer questions with advice, or judge recorded runs of an agent."),
     "practice": Kind("Practice task", "One task to learn on, which is not scored."),
-    "block": Kind("Block", "Repeats some pages for each level of a within-participant factor."),
+    "block": Kind("Block", "Repeats some pages for each condition of a within-participant factor."),
     "group": Kind("Group", "Shuffles some pages, draws a few of them, or shows them only to some people."),
     "break": Kind("Break", "Ends a sitting. People come back hours or days later for the rest."),
     "outside": Kind("Outside tool", "Sends people to another site, such as a survey tool, and back."),

@@ -45,7 +45,7 @@ class Split(NamedTuple):
 
 def splits(study: Study) -> Iterator[Split]:
     for factor in study.factors:
-        each = "condition" if len(study.factors) == 1 else f"level of {factor_label(factor)}"
+        each = "condition" if len(study.factors) == 1 else f"condition of {factor_label(factor)}"
         labels = [f"Text {_for_level(study, _only(factor, level))}" for level in factor.levels]
         yield Split(_button(factor), f"A different text for each {each}", labels)
 

@@ -37,7 +37,7 @@ def action_section(service: TableService, action: TableAction, location: Locatio
         if parameter.get("options"):
             parameter["type"] = "choice"
     return Section(
-        title=f"Action {action.name}",
+        title=f"Action: {action.name}",
         intro=choices.doing(action.does, service.table[action.table]),
         members=_ActionForm(service, action).members,
         value=value,

@@ -51,7 +51,7 @@ def _question(study: Study, name: str) -> Section:
         carry_stimulus(study, data, {name: str(edited["id"] or name)})
 
     return Section(
-        title=f"Question {name}",
+        title=f"Question: {name}",
         intro="One trial: what people are asked, its true answer, and what the assistant advises.",
         members=_members(study),
         value=value,
@@ -82,17 +82,24 @@ def _members(study: Study) -> list[Part]:
     pictures = [file.name for file in listed_files(installation(), study) if file.is_picture]
     picture = [
         Select(
-            "file", "Picture", help="Upload it under Media", options=plain_options(pictures), required=False
+            "file",
+            "Picture",
+            help="Upload it under Pictures and media",
+            options=plain_options(pictures),
+            required=False,
         ),
         _text("alt", "What it shows", "For those who cannot see it", required=False),
     ]
     advice = [
         Input("text", "The assistant's words", control="paragraph", required=False, if_empty=""),
         _text(
-            "advised", "Advised answer at this level", "Only if it differs from the one above", required=False
+            "advised",
+            "Advised answer in this condition",
+            "Only if it differs from the one above",
+            required=False,
         ),
     ]
-    level = Input("key", "Level", help=f"A factor's level, or “{FOR_ALL}” for everyone")
+    level = Input("key", "Condition", help=f"Its short name, or “{FOR_ALL}” for everyone")
     return [
         Input("id", "Short name", help="For the export. Participants never see it"),
         Input("text", "Question or situation", control="paragraph", if_empty=""),
@@ -105,8 +112,8 @@ def _members(study: Study) -> list[Part]:
         KeyedRows(
             "advice",
             "Advice",
-            help="A level without words gets no advice",
-            noun="level",
+            help="A condition without words gets no advice",
+            noun="condition",
             members=[level, Group("value", members=advice)],
             can_move=False,
         ),

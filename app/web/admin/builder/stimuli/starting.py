@@ -16,7 +16,7 @@ from app.web.admin.replies import redirect_with
 from app.web.admin.uploads import supplied
 from app.web.http.context import installation
 
-_CREATED = "The study is created, as a draft. Its texts are placeholders, to change under Consent and Pages."
+_CREATED = "The study is created, as a draft. Its consent text and instructions are placeholders."
 
 
 def is_for_stimuli(uploads: Sequence[FileStorage], is_chosen: bool) -> bool:

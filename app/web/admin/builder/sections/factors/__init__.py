@@ -9,6 +9,7 @@ from pydantic import JsonValue
 from app.domain.faults import Location
 from app.domain.study.definition import Study
 from app.domain.study.factors import Factor
+from app.domain.study.labels import factor_label
 from app.usecases.authoring.drafts import data_of
 from app.usecases.authoring.renaming import carry_factors
 from app.web.admin.builder.forms.inputs import Input, Select
@@ -81,16 +82,25 @@ class _Factors(Rows):
             row.sheet.errors[f"{row.path}.title"] = "Say what is compared"
         return {
             "name": factor.name,
-            "title": row.text("title").strip() or None,
+            "title": _title_of(factor),
             "within": factor.is_within,
             **levels.read(self.study, factor, location),
             "texts": texts.read(factor, location),
         }
 
 
+def _title_of(factor: EnteredFactor) -> str | None:
+    """A factor without a title is shown with its name in that box. Left as it is, that makes no title."""
+    typed, saved = factor.row.text("title").strip(), factor.saved
+    if saved and not saved.title and typed == factor_label(saved):
+        return None
+    return typed or None
+
+
 def _as_shown(factor: Factor) -> JsonObject:
     stored = factor.model_dump(mode="json")
     return stored | {
+        "title": factor_label(factor),
         "levels": [
             {"label": factor.labels.get(name), "key": name, "value": settings}
             for name, settings in stored["levels"].items()

@@ -73,12 +73,15 @@ class _SettingsSection(Section):
             is_used = any(entered.is_in_use(name) or entered.is_faulty(name) for name in names)
             yield GroupBox(
                 path=f"{ROOT}:topic-{number}",
-                label=topic.heading,
+                label=self._heading_of(topic),
                 help="",
                 error="",
                 children=[control(entered, name) for name in names],
                 fold=("open" if is_used else "closed") if topic.is_folded else None,
             )
+
+    def _heading_of(self, topic: Topic) -> str:
+        return "The assistant" if topic is IN_A_TASK and self.draft.has_only_stimuli else topic.heading
 
     def _rest(self, entered: EnteredSettings, names: Sequence[str], is_all: bool) -> _RestBox:
         sheet = entered.sheet

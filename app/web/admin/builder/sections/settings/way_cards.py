@@ -7,6 +7,7 @@ from functools import partial
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.study.effects import clashes_in
+from app.domain.study.factors import Factor
 from app.domain.study.labels import cell_label, factor_label
 from app.domain.study.plain_text import joined
 from app.domain.study.ways import ADDED_WAYS, BASIC_WAYS, OF_WAYS, WAYS, Way, with_way, without_way
@@ -100,6 +101,13 @@ def _for_some(name: str, study: Study) -> _ForSomeBox:
     )
 
 
+def _named(factors: Sequence[Factor]) -> str:
+    if not factors:
+        return ""
+    noun = "factor" if len(factors) == 1 else "factors"
+    return f"the {noun} {joined(f'“{factor_label(factor)}”' for factor in factors)}"
+
+
 class Cards:
     """The cards of one drawing of the form. `shown` has the settings that they show or stand for."""
 
@@ -167,7 +175,7 @@ class Cards:
             way=way,
             is_basic=way in BASIC_WAYS,
             is_on=is_on,
-            factors=joined(f"“{factor_label(factor)}”" for factor in factors),
+            factors=_named(factors),
             on_in=joined((f"“{cell_label(factors, levels)}”" for levels in cells), MOST_LEVELS_NAMED),
             is_decided=is_decided,
             also_changed=entered.sheet.texts.pop(_ALSO + way.name, ""),
