@@ -83,7 +83,9 @@ def level_in_words(study: Study, factor: Factor, level: str, *, brief: bool = Fa
     clauses += [*given.texts(), *given.parts(quotes_small_ones=not (brief and clauses))]
     if not clauses:
         return f"In {label}, nothing was added or changed."
-    return f"In {label}, {clauses_joined(clauses)}."
+    sentence = f"In {label}, {clauses_joined(clauses)}"
+    # A quoted sentence at the end brings its own full stop.
+    return sentence if sentence.endswith(".”") else f"{sentence}."
 
 
 def page_in_words(study: Study, placed: PlacedPage) -> str:

@@ -15,7 +15,7 @@ from app.domain.settings import Settings
 from app.domain.stimuli.stimulus import FOR_ALL, Stimulus
 from app.domain.study.check import Check
 from app.domain.study.definition import Study
-from app.domain.study.labels import cell_label
+from app.domain.study.labels import quoted_cell
 from app.domain.study.schedule import Place, person_at
 from app.domain.study.stimulus_draw import draw_stimuli, hands_of
 from app.domain.study.stimulus_pools import Pool
@@ -108,8 +108,8 @@ def _numbers(study: Study) -> Iterator[Check]:
                 if len(slots) < (pool.page.count or 1):
                     found.setdefault(pool.placed.name, _too_few(pool, len(slots)))
                 if not pool.page.practice:
-                    shares.update({_named(study, hand.levels): 0 for hand in hands})
-                    shares.update(_named(study, slot.levels) for slot in slots)
+                    shares.update({quoted_cell(study.factors, hand.levels): 0 for hand in hands})
+                    shares.update(quoted_cell(study.factors, slot.levels) for slot in slots)
         if len(set(shares.values())) > 1:
             found.setdefault("shares", _uneven(shares))
     yield from found.values()
@@ -219,7 +219,7 @@ def _without_advice(study: Study, stimuli: Sequence[Stimulus]) -> Iterator[Check
     with_none: list[str] = []
     with_gaps: dict[str, str] = {}
     for levels in study.all_levels:
-        settings, name = study.settings_for(levels), _named(study, levels)
+        settings, name = study.settings_for(levels), quoted_cell(study.factors, levels)
         lacking = [one.id for one in sorts if advice_key(one, study.factor, levels, settings) is None]
         if len(lacking) == len(sorts):
             with_none.append(name)
@@ -242,10 +242,6 @@ def _settings_without_effect(study: Study, stimuli: Sequence[Stimulus]) -> Itera
         if stimuli and not matters and (factor := study.factor_behind(setting)):
             title = f"Factor {factor} changes “{Settings.model_fields[setting].title}” to no effect"
             yield Check("warning", title, f"People see {lack}.", form="factors")
-
-
-def _named(study: Study, levels: Levels) -> str:
-    return f"“{cell_label(study.factors, levels)}”"
 
 
 def _listed(names: Sequence[str]) -> str:

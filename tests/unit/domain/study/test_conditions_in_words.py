@@ -72,3 +72,13 @@ def test_clicks_are_counted_only_where_people_approve_actions():
     study = preset("knows-you")
     assert "one click" in level_in_words(study, study.factor["autonomy"], "always_asks")
     assert "click" not in level_in_words(study, study.factor["autonomy"], "never_asks", brief=True)
+
+
+def test_a_quoted_sentence_at_the_end_gets_no_second_full_stop():
+    texts = {"hello": {"warm": "Welcome, friend.", "cold": "Begin"}}
+    study = design(
+        text("${factor.tone.hello}"), factors=[{"name": "tone", "levels": ["warm", "cold"], "texts": texts}]
+    )
+    warm, cold = levels_of(study)
+    assert warm.endswith("“Welcome, friend.”")
+    assert cold.endswith("“Begin”.")

@@ -17,6 +17,7 @@ from app.domain.trial.setup import SplitExercise
 from app.usecases.authoring import arranging
 from app.usecases.authoring.arranging import Place, number_of
 from app.usecases.authoring.drafts import data_of
+from app.usecases.authoring.example_worlds import built_in_tasks
 from app.usecases.authoring.page_data import pages_of_kind
 from app.web.admin.builder.forms.folds import folded
 from app.web.admin.builder.forms.from_models import input_for, paragraph_for, part_for
@@ -33,7 +34,6 @@ from app.web.admin.builder.pages.kinds import KINDS, MODELS
 from app.web.admin.builder.pages.own_copies import (
     AGREED,
     Picker,
-    built_in_tasks,
     titled,
     unused_questionnaires,
     with_warning,
@@ -184,7 +184,7 @@ class _PageForm:
             yield self._block_factors(entered)
         elif name == "task":
             held = page.task if isinstance(page, PracticePage) else None
-            unused = [task for task in built_in_tasks().values() if task.id not in self.study.task]
+            unused = [task for task in built_in_tasks() if task.id not in self.study.task]
             options = [titled(task) for task in (held, *unused) if task]
             yield from with_warning(Picker(name, "Task", options=options), held, entered)
         elif name == "questionnaire":

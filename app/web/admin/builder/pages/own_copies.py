@@ -10,7 +10,8 @@ from app.domain.base import Refused, counted
 from app.domain.questionnaires.questionnaire import Questionnaire
 from app.domain.study.definition import Study
 from app.domain.tasks.task import Task
-from app.usecases.authoring.study_files import built_in, load_questionnaire, load_task
+from app.usecases.authoring.example_worlds import built_in_tasks
+from app.usecases.authoring.study_files import built_in, load_questionnaire
 from app.web.admin.builder.forms.inputs import Select, Tick
 from app.web.admin.builder.forms.parts import Part
 from app.web.admin.builder.forms.sheet import Entered
@@ -25,11 +26,6 @@ _FOR_TASKS = ("plan-questions", "execution-questions")
 @cache
 def built_in_questionnaires() -> dict[str, Questionnaire]:
     return {name: load_questionnaire(name) for name in built_in(Questionnaire)}
-
-
-@cache
-def built_in_tasks() -> dict[str, Task]:
-    return {name: load_task(name, None, None) for name in built_in(Task)}
 
 
 def titled(part: Questionnaire | Task) -> tuple[str, str]:
@@ -52,7 +48,7 @@ def described(part: Questionnaire | Task) -> str:
 def is_own_work(part: Questionnaire | Task) -> bool:
     """Whether picking a built-in one would not bring it back."""
     if isinstance(part, Task):
-        original = built_in_tasks().get(part.id)
+        original = next((task for task in built_in_tasks() if task.id == part.id), None)
         return not original or original.model_dump() != part.model_dump()
     return bool(part.items) and built_in_questionnaires().get(part.id) != part
 
