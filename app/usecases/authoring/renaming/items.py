@@ -53,6 +53,15 @@ class ItemNames:
         return {**self.labels, **self.options} if part in ("", FIRST) else self.labels
 
 
+def new_numbers(old: Item, entered: Data) -> NewNames:
+    """The new value of each option or labelled point that an item with one answer still has."""
+    new = _as_far_as_readable(entered)
+    if new is None:
+        return {}
+    before, after = dict(old.values_to_compare("")), dict(new.values_to_compare(""))
+    return {was: now for was, now in _new_values(before, after).items() if now in after}
+
+
 def _as_far_as_readable(entered: Data) -> Item | None:
     """An item that lists what the entered one does. Its other fields may still have the old names."""
     if entered.get("kind") not in ITEM_KINDS:

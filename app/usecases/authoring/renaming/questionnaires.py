@@ -17,6 +17,7 @@ from app.usecases.authoring.renaming.hypotheses import rewrite_hypotheses
 from app.usecases.authoring.renaming.items import ItemNames
 from app.usecases.authoring.renaming.mentions import rewrite_study, rewritten
 from app.usecases.authoring.renaming.names import Data, KeptRows, NewNames, in_values, new_names
+from app.usecases.authoring.renaming.strata import carry_cuts
 
 # By each item's old id.
 _Items = Mapping[str, ItemNames]
@@ -24,10 +25,11 @@ _Items = Mapping[str, ItemNames]
 
 def carry_questionnaire(
     study: Study, data: Data, old_id: str, entered: Data, items: KeptRows, scales: KeptRows
-) -> None:
+) -> list[str]:
     """Puts a questionnaire in the place of the one that had `old_id`, on every page that asks that one.
 
     So here `data` has the study as it was, or with `entered` in any of those places already.
+    It gives what the researcher is to be told.
     """
     old = next(one for one in study.all_questionnaires if one.id == old_id)
     ids = new_names([item.id for item in old.items], [item["id"] for item in entered["items"]], items)
@@ -44,6 +46,7 @@ def carry_questionnaire(
     columns = _Columns(study, old, names | {was: ItemNames(now) for was, now in scale_ids.items()})
     _into_rubrics(study, data, columns)
     rewrite_hypotheses(study, data, columns.rewrite)
+    return _into_cuts(study, data, old, entered, items) if old in study.questionnaires else []
 
 
 def _in_key(names: _Items, key: str) -> tuple[str, NewNames]:
@@ -122,6 +125,15 @@ def _into_assignment(assignment: Data, questionnaire: NewNames, items: NewNames)
     assignment["after"] = in_values(assignment["after"], questionnaire)
     for stratifier in assignment["stratify_by"]:
         stratifier["item"] = in_values(stratifier["item"], items)
+
+
+def _into_cuts(study: Study, data: Data, old: Questionnaire, entered: Data, items: KeptRows) -> list[str]:
+    kept = {old.items[was].id: (old.items[was], entered["items"][now]) for was, now in items.items()}
+    notes = []
+    for by, stratifier in zip(study.assignment.stratify_by, data["assignment"]["stratify_by"], strict=True):
+        if by.item in kept:
+            notes += carry_cuts(by, stratifier, *kept[by.item])
+    return notes
 
 
 class _Columns:

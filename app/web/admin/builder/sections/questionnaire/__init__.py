@@ -91,7 +91,7 @@ def _carry_names(study: Study, saved: JsonObject, location: Location, data: Json
     kept_items = items.kept_rows(Entered(sheet, ROOT), len(as_list(saved["items"])))
     kept_scales = sheet.kept_rows(f"{ROOT}.scales", len(as_list(saved["scales"])))
     entered = as_object(value_at(data, location))
-    carry_questionnaire(study, data, str(saved["id"]), entered, kept_items, kept_scales)
+    sheet.notes += carry_questionnaire(study, data, str(saved["id"]), entered, kept_items, kept_scales)
 
 
 def _losses(saved: JsonObject, sheet: Sheet) -> list[str]:
