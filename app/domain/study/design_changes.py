@@ -4,9 +4,7 @@ Counts and analyses pool people by the names of their cell and their levels, ove
 names must stay, and none may come to stand for what another one did. A condition's wording may be improved.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from difflib import SequenceMatcher
 from itertools import permutations
 from typing import NamedTuple
 
@@ -14,7 +12,8 @@ from app.domain.settings import PIPED_SETTINGS, PROMPTS, Settings
 from app.domain.study.definition import Study
 from app.domain.study.factors import Factor
 from app.domain.study.labels import factor_label, level_label
-from app.domain.study.level_marks import Aspect, Marks, marks_of
+from app.domain.study.level_marks import Aspect, marks_of
+from app.domain.study.marks import ByName, Marks, has_most_of, is_respelled, leans_over, only_in
 
 _WAY_OUT = (
     "Undo that change, or clone the study if the change is meant. The clone has this draft and begins with"
@@ -22,8 +21,6 @@ _WAY_OUT = (
 )
 # A text that has this share of the words that only another one had is that one, but for a slip.
 _NEARLY_ALL = 0.9
-_SPELLED_ALIKE = 0.75
-_ByLevel = Mapping[str, Marks]
 
 
 class _Swap(NamedTuple):
@@ -82,7 +79,7 @@ def _swaps(taken: Study, draft: Study) -> Iterator[_Swap]:
 
 
 def _among_levels(
-    factor: Factor, before: Mapping[Aspect, _ByLevel], after: Mapping[Aspect, _ByLevel]
+    factor: Factor, before: Mapping[Aspect, ByName], after: Mapping[Aspect, ByName]
 ) -> Iterator[_Swap]:
     for level, other in permutations(factor.levels, 2):
         still_differ = any(marks[level] != marks[other] for marks in after.values())
@@ -98,33 +95,21 @@ def _among_levels(
                     )
 
 
-def _has_taken_over(old: _ByLevel, new: _ByLevel, level: str, other: str) -> bool:
+def _has_taken_over(old: ByName, new: ByName, level: str, other: str) -> bool:
     """Whether a level is now, in one respect, what the other was and it was not."""
     if old[level] == old[other] or new[level] == old[level]:
         return False
     if new[level] == old[other]:
         return True
-    own, others = _only_in(old[level], old[other]), _only_in(old[other], old[level])
-    distinctive = _only_in(new[level], new[other])
-    # Any new sentence may bring a few of the other's words, such as “the”. That alone shows nothing.
-    has_most = 2 * (distinctive & others).total() > others.total()
-    if _leans_over(old, new, level, other) and (has_most or _leans_over(old, new, other, level)):
+    own, others = only_in(old[level], old[other]), only_in(old[other], old[level])
+    distinctive = only_in(new[level], new[other])
+    has_most = has_most_of(old, new, level, other)
+    if leans_over(old, new, level, other) and (has_most or leans_over(old, new, other, level)):
         return True
-    if not others or distinctive & own or _only_in(new[other], new[level]) & others:
+    if not others or distinctive & own or only_in(new[other], new[level]) & others:
         return False
-    gained = _only_in(new[level], old[level])
+    gained = only_in(new[level], old[level])
     return (gained & others).total() >= _NEARLY_ALL * others.total()
-
-
-def _leans_over(old: _ByLevel, new: _ByLevel, level: str, other: str) -> bool:
-    """Whether more of the words that now set a level apart were the other's than its own."""
-    own, others = _only_in(old[level], old[other]), _only_in(old[other], old[level])
-    distinctive = _only_in(new[level], new[other])
-    return (distinctive & others).total() > (distinctive & own).total()
-
-
-def _only_in(marks: Marks, others: Marks) -> Counter[str]:
-    return Counter(map(str.casefold, marks)) - Counter(map(str.casefold, others))
 
 
 def _may_be_shared(aspect: Aspect, old: Marks, new: Marks) -> bool:
@@ -132,16 +117,10 @@ def _may_be_shared(aspect: Aspect, old: Marks, new: Marks) -> bool:
     if aspect.kind in ("parts", "advice"):
         return True
     is_prose = aspect.kind != "setting" or aspect.name in (*PROMPTS, *PIPED_SETTINGS)
-    old_words, new_words = ([word.casefold() for word in marks if word.isalnum()] for marks in (old, new))
-    return is_prose and len(old_words) == len(new_words) and all(map(_is_respelled, old_words, new_words))
+    return is_prose and is_respelled(old, new)
 
 
-def _is_respelled(old: str, new: str) -> bool:
-    is_close = abs(len(old) - len(new)) <= 1 and SequenceMatcher(None, old, new).ratio() >= _SPELLED_ALIKE
-    return old == new or (old.isalpha() and new.isalpha() and is_close)
-
-
-def _varies(marks: _ByLevel) -> bool:
+def _varies(marks: ByName) -> bool:
     return len(set(marks.values())) > 1
 
 

@@ -1,7 +1,5 @@
 """What makes a level what it is: its settings, its texts, its advice, and the parts that only it is shown."""
 
-import json
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -13,9 +11,8 @@ from app.domain.settings import PIPED_SETTINGS, PROMPTS
 from app.domain.study.advice_keys import levels_meant_by
 from app.domain.study.definition import Study
 from app.domain.study.factors import Factor
+from app.domain.study.marks import Marks, words_of
 
-# Scripts without spaces are compared sign by sign.
-_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W\u0e00-\u0eff\u3040-\u9fff]+|[^\w\s]")
 # Planlab sets this by itself, to whatever each level's endpoint accepts.
 _NO_PART_OF_A_CONDITION = {"answer_format"}
 _LIKELIHOOD = {False: 0, None: 1, True: 2}
@@ -27,10 +24,6 @@ class Aspect(NamedTuple):
     kind: Literal["setting", "text", "texts", "phrases", "advice", "parts"]
     # It tells aspects of one kind apart.
     name: str = ""
-
-
-# What a level is like in one respect: a text's words, or a setting's value as one word.
-Marks = tuple[str, ...]
 
 
 def marks_of(study: Study, factor: Factor, settings: set[str]) -> dict[Aspect, dict[str, Marks]]:
@@ -54,17 +47,21 @@ def _of_settings(study: Study, factor: Factor, names: set[str]) -> _Found:
         values = study.settings.but(**changes).model_dump(mode="json")
         for name in sorted(names - _NO_PART_OF_A_CONDITION):
             is_prose = name in (*PROMPTS, *PIPED_SETTINGS)
-            yield Aspect("setting", name), level, _words(values[name]) if is_prose else (repr(values[name]),)
+            yield (
+                Aspect("setting", name),
+                level,
+                words_of(values[name]) if is_prose else (repr(values[name]),),
+            )
 
 
 def _of_texts(factor: Factor) -> _Found:
     for name, wordings in factor.texts.items():
         for level, wording in wordings.items():
-            yield Aspect("text", name), level, _words(wording)
+            yield Aspect("text", name), level, words_of(wording)
             # Together, they are known again even under new names.
-            yield Aspect("texts"), level, _words(wording)
+            yield Aspect("texts"), level, words_of(wording)
     for level, phrases in factor.phrases.items():
-        yield Aspect("phrases"), level, _words(phrases)
+        yield Aspect("phrases"), level, words_of(phrases)
 
 
 def _of_advice(study: Study, factor: Factor) -> _Found:
@@ -75,7 +72,7 @@ def _of_advice(study: Study, factor: Factor) -> _Found:
     for stimulus in study.stimuli:
         for key, advice in sorted(stimulus.advice.items()):
             for level in getting[key] & factor.levels.keys():
-                yield Aspect("advice", stimulus.id), str(level), _words(advice)
+                yield Aspect("advice", stimulus.id), str(level), words_of(advice)
 
 
 def _of_parts(study: Study, factor: Factor) -> _Found:
@@ -103,7 +100,7 @@ def _parts_for_some_levels(study: Study, factor: Factor) -> Iterator[tuple[Marks
             level: _LIKELIHOOD[Facts(study, {factor.name: level}).allow(rule)] for level in factor.levels
         }
         favoured = [level for level in factor.levels if chance[level] > min(chance.values())]
-        yield _words(part.model_dump(mode="json", exclude={"when"})), favoured
+        yield words_of(part.model_dump(mode="json", exclude={"when"})), favoured
 
 
 def _with_rules(part: object) -> Iterator[tuple[Value, Rule]]:
@@ -115,13 +112,3 @@ def _with_rules(part: object) -> Iterator[tuple[Value, Rule]]:
             yield part, rule
         for _, value in part:
             yield from _with_rules(value)
-
-
-def _words(value: object) -> Marks:
-    if isinstance(value, dict):
-        return _words(list(value.values()))
-    if isinstance(value, list):
-        return tuple(word for entry in value for word in _words(entry))
-    if value is None:
-        return ()
-    return tuple(_WORD.findall(value if isinstance(value, str) else json.dumps(value)))

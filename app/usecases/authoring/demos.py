@@ -10,7 +10,7 @@ from app.domain.study.definition import Study
 from app.storage.queries import audit_log, studies
 from app.usecases.audit import StudySentence, is_edit
 from app.usecases.authoring.history.keeping import Edit, store_edit
-from app.usecases.authoring.studies import create_study, design_obstacle, open_study
+from app.usecases.authoring.studies import create_study, fits_the_data, open_study
 from app.usecases.authoring.study_files import load_study
 from app.usecases.installation import COMMAND_LINE, Installation, find_study
 
@@ -48,7 +48,7 @@ def _open_demo(installation: Installation, slug: str, preset: Study) -> bool:
         if not row.demo or row.status not in ("draft", "open"):
             return False
         if studies.draft(db, row.id) != preset:
-            if _was_edited(db, slug) or design_obstacle(installation, db, row.id, preset):
+            if _was_edited(db, slug) or not fits_the_data(installation, db, row.id, preset):
                 return True
             renewal = Edit.of(studies.draft_text(db, row.id), preset)
             store_edit(db, row.id, renewal, COMMAND_LINE, StudySentence.DEMO_RENEWED.value)

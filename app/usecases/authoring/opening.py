@@ -14,9 +14,9 @@ from app.domain.trial.settings import AnswerFormat
 from app.usecases.authoring.drafts import revise
 from app.usecases.authoring.pins.checks import pin_checks
 from app.usecases.authoring.probes import Probe, probe_models
-from app.usecases.authoring.studies import check_openable, filled_in, freeze, open_study
+from app.usecases.authoring.studies import check_openable, filled_in, freeze, name_checks, open_study
 from app.usecases.authoring.study_models import way_of_calling
-from app.usecases.installation import COMMAND_LINE, Installation
+from app.usecases.installation import COMMAND_LINE, Installation, find_study
 
 
 class Opened(NamedTuple):
@@ -35,6 +35,7 @@ def probe_and_open(
     """
     with installation.db.read() as db:
         draft = check_openable(installation, db, slug, reviewed)
+        about_names = name_checks(installation, db, find_study(db, slug).id, draft)
     probes = probe_models(installation, slug, plans=False)
     for probe in probes:
         if probe.check.level == "obstacle":
@@ -47,7 +48,8 @@ def probe_and_open(
     about_pins = [check for check in of_pins if check.level == "warning"]
     number = open_study(installation, slug, who, freeze(installation, draft).digest)
     about_models = [probe.check for probe in probes if probe.better_format or probe.check.level != "good"]
-    return Opened(number, [*about_models, *about_pins, *remedies.checks(draft, installation.worlds.writing)])
+    about_remedies = remedies.checks(draft, installation.worlds.writing)
+    return Opened(number, [*about_models, *about_pins, *about_names, *about_remedies])
 
 
 def _with_better_formats(installation: Installation, probes: Sequence[Probe], draft: Study) -> Study:

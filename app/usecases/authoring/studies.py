@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from app.assistant.factory import missing_set_up
 from app.assistant.llm import prompts
 from app.domain.base import Refused, counted
-from app.domain.study import design_changes, launch_checks
+from app.domain.study import design_changes, launch_checks, name_changes
 from app.domain.study.check import Check, mended_in
 from app.domain.study.definition import Study
 from app.domain.study.media import media_checks
@@ -112,6 +112,7 @@ def definition_checks(installation: Installation, db: Connection, study_id: int,
     ]
     checks += mended_in("rubrics", checks_against_data(installation, db, study_id, draft))
     checks += _label_checks(installation, db, study_id, draft)
+    checks += name_checks(installation, db, study_id, draft)
     if _differs_from_latest(installation, db, study_id, draft):
         return checks
     return [check._replace(level="warning") if check.level == "obstacle" else check for check in checks]
@@ -124,6 +125,17 @@ def _label_checks(installation: Installation, db: Connection, study_id: int, dra
         return []
     advice = "The report will call those who have taken part by the new labels. Check that these fit them."
     return [Check("warning", "A condition has another one's label", " ".join([*passed, advice]))]
+
+
+def name_checks(installation: Installation, db: Connection, study_id: int, draft: Study) -> list[Check]:
+    """What the draft's names would pool or split in the data so far."""
+    latest, taken = installation.latest(db, study_id), _versions_taken(installation, db, study_id)
+    return name_changes.checks(taken, filled_in(installation, draft), latest) if latest and taken else []
+
+
+def _versions_taken(installation: Installation, db: Connection, study_id: int) -> list[Study]:
+    ids = sorted({group.version_id for group in tallies.people(db, study_id)})
+    return [installation.version(db, version_id) for version_id in ids]
 
 
 def _differs_from_latest(installation: Installation, db: Connection, study_id: int, draft: Study) -> bool:
@@ -254,7 +266,7 @@ def obstacles(installation: Installation, db: Connection, study_id: int, draft: 
     details = {
         ("The draft breaks a rule", "overview"): broken_rule(draft) if is_new else None,
         ("The model is not set up", "assistant"): endpoint_obstacle(installation, draft),
-        ("The design has changed", "factors"): design_obstacle(installation, db, study_id, draft),
+        ("The design has changed", "factors"): _design_obstacle(installation, db, study_id, draft),
         ("The budget is spent", "costs"): budget_obstacle(db, study_id, draft),
         ("A study to keep out does not exist", "recruiting"): ", ".join(_missing_to_keep_out(db, draft)),
     }
@@ -271,11 +283,16 @@ def endpoint_obstacle(installation: Installation, draft: Study) -> str | None:
     return None
 
 
-def design_obstacle(installation: Installation, db: Connection, study_id: int, draft: Study) -> str | None:
+def fits_the_data(installation: Installation, db: Connection, study_id: int, draft: Study) -> bool:
+    """Whether its conditions and names may follow those of the versions that people have taken."""
+    levels = [check.level for check in name_checks(installation, db, study_id, draft)]
+    return "obstacle" not in levels and not _design_obstacle(installation, db, study_id, draft)
+
+
+def _design_obstacle(installation: Installation, db: Connection, study_id: int, draft: Study) -> str | None:
     """Why the draft's factors cannot be used, if people have taken part under others."""
     latest = installation.latest(db, study_id)
-    for version_id in sorted({group.version_id for group in tallies.people(db, study_id)}):
-        taken = installation.version(db, version_id)
+    for taken in _versions_taken(installation, db, study_id):
         if reason := design_changes.conflict(taken, filled_in(installation, draft), latest):
             return reason
     return None

@@ -68,6 +68,16 @@ def test_a_demo_whose_people_had_other_factors_stays_open_as_it_is(installation,
 
 
 @pytest.mark.slow
+def test_a_demo_whose_people_had_other_tasks_under_these_names_stays_as_it_is(installation, client, old_demo):
+    first, second, *rest = preset().tasks
+    swapped = (first.but(id=second.id), second.but(id=first.id), *rest)
+    old_demo(tasks=swapped)
+    Person.consenting(installation, client, "demo")
+    assert open_demos(installation) == ["demo"]
+    assert draft_of(installation, "demo").tasks == swapped
+
+
+@pytest.mark.slow
 def test_a_model_adds_a_second_demo_and_another_model_a_new_version(installation, client, model):
     assert open_demos(installation) == ["demo"]
     installation.config.openai_base_url, installation.config.planlab_model = model.url, "first"

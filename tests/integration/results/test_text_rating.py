@@ -201,7 +201,7 @@ def test_a_rubric_cannot_follow_its_item_to_another_table(installation, written)
 @on_sqlite
 def test_an_earlier_versions_column_is_neither_taken_nor_rated(installation, app, admin, written, exported):
     number = {"id": "why", "kind": "number", "text": "How many?"}
-    written(reasons(pages=[page_asking(number, WHY | {"id": "depth"})]), "7")
+    written(reasons(pages=[page_asking(number, WHY | {"id": "depth", "text": "What else?"})]), "7")
     redraft(installation, reasons(DEPTH))
     with pytest.raises(Refused, match=r"Version 1 has depth in participants\.csv"):
         open_study(installation, "test")
