@@ -10,6 +10,7 @@ from app.domain.tasks.errors import PlantedError, with_price
 from app.domain.tasks.task import Call, ReferenceCall, Rule, Task
 from app.domain.trial.events import WorldState
 from app.usecases.authoring.injection_checks import check_injections
+from app.usecases.authoring.number_checks import number_faults
 from app.usecases.authoring.reasons import cause_among, is_side_effect, locations_of, reason_for
 from app.usecases.authoring.text_checks import check_text_rules
 from app.usecases.simulation import scorer
@@ -51,7 +52,7 @@ def check_task(worlds: Worlds, task: Task) -> None:
 def world_faults(worlds: Worlds, task: Task) -> dict[Location, str]:
     """The slips in a task's world, by where they lie in the task. The first is the one to tell."""
     try:
-        worlds.world(task, task.starting_world)
+        world = worlds.world(task, task.starting_world)
     except FaultAt as fault:
         location, reason = _in_its_cell(task, fault)
         return {("world", *location): reason}
@@ -62,7 +63,7 @@ def world_faults(worlds: Worlds, task: Task) -> dict[Location, str]:
             if not is_side_effect(error):
                 faults.setdefault(("world", *locations_of(error)[0]), reason_for(error))
         return faults
-    return {}
+    return {("world", *at): reason for at, reason in number_faults(worlds.service(task), world).items()}
 
 
 def _in_its_cell(task: Task, fault: FaultAt) -> tuple[Location, str]:
@@ -141,16 +142,18 @@ def _check_planted_errors(worlds: Worlds, task: Task) -> None:
             raise FaultyTask(
                 f"these are not the parameters of {suggested.name}", "errors", index, "arguments"
             )
-        if error.path and not _can_hold_price(worlds, task, error):
-            raise FaultyTask(
-                "the world has no such place, or cannot hold this value there", "errors", index, "path"
-            )
+        if error.path:
+            _check_price(worlds, task, error, index)
 
 
-def _can_hold_price(worlds: Worlds, task: Task, error: PlantedError) -> bool:
+def _check_price(worlds: Worlds, task: Task, error: PlantedError, index: int) -> None:
+    reason = "the world has no such place, or cannot hold this value there"
+    if error.price_in(task.starting_world) is None:
+        raise FaultyTask(reason, "errors", index, "path")
     changed = with_price(task.starting_world, error.path or "", error.new)
     try:
-        worlds.world(task, cast(WorldState, changed))
+        world = worlds.world(task, cast(WorldState, changed))
     except ValidationError:
-        return False
-    return error.price_in(task.starting_world) is not None
+        raise FaultyTask(reason, "errors", index, "path") from None
+    for fault in number_faults(worlds.service(task), world).values():
+        raise FaultyTask(fault, "errors", index, "new")
