@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from app.domain.faults import Location
 from app.domain.tasks.services import columns, tables
-from app.domain.tasks.services.cells import Kind
+from app.domain.tasks.services.cells import NUMBERS, Kind
 from app.domain.tasks.services.declaration import MAX_TASK_ROWS, TableService
 from app.web.admin.builder.forms.boxes import GroupBox
 from app.web.admin.builder.forms.inputs import Select, Tick
@@ -16,14 +16,12 @@ from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_object
 from app.web.admin.builder.sections.task.words import counted_or_none
 from app.web.admin.builder.sections.task.world.cells import CellKind, Column, Text, YesNo
+from app.web.admin.builder.sections.task.world.numbers import Number
 from app.web.admin.builder.sections.task.world.tables import Table
 from app.web.admin.builder.services.choices import fixed_options
 
 _KINDS: dict[Kind, CellKind] = {
     "long_text": "long_text",
-    "whole_number": "number",
-    "number": "number",
-    "money": "number",
     "day": "day",
     "time": "time",
 }
@@ -72,6 +70,12 @@ class OwnRows(Part):
                 yield rows
 
 
+def own_rows(form: Entered, table: tables.Table) -> list[Entered] | None:
+    """The task's rows of a table, as its form has them. None if it has the service's."""
+    world = Entered(form.sheet, f"{form.path}.world")
+    return world.rows(table.name) if world.is_ticked(_tick_name(table.name)) else None
+
+
 def _tick_name(table: str) -> str:
     """No table's name has a hyphen."""
     return f"own-{table}"
@@ -86,5 +90,7 @@ def _column(table: tables.Table, column: columns.Column) -> Column:
     if options := fixed_options(column):
         select = YesNo if column.kind == "yes_no" else Select
         return Column(select(name, heading, options=options, required=False), "choice")
+    if column.kind in NUMBERS and not is_key:
+        return Column(Number(name, heading, required=False), "number")
     part = Text(name, heading, control="paragraph" if column.kind == "long_text" else "line", required=is_key)
     return Column(part, "key" if is_key else _KINDS.get(column.kind, "text"))

@@ -8,10 +8,11 @@ from pydantic import JsonValue
 
 from app.domain.base import Refused
 from app.domain.tables.rows import TableRow
-from app.domain.tasks.services.cells import Convention, amount_in, folded, quoted, read_cell, yes_or_no
+from app.domain.tasks.services.cells import folded, quoted, read_cell, yes_or_no
 from app.web.admin.builder.forms.inputs import Input
 from app.web.admin.builder.forms.values import JsonObject
 from app.web.admin.builder.sections.task.world.cells import Column, Ticks, YesNo
+from app.web.admin.builder.sections.task.world.numbers import CONVENTIONS, number_in, readings_of
 
 # With so many in each row of a full table, the form can still be sent.
 _MOST_PAIRS = 20
@@ -19,7 +20,6 @@ _DAY_AND_TIME = re.compile(r"(.{6,30}?),?[ T](\d{1,2}:\d\d.{0,8})")
 # A world's model would take a number for seconds since 1970, and cannot compare a time that has a zone.
 _NO_PLAIN_TIME = re.compile(r"[-+]?[\d.]+|.*\d:\d\d(?:\.\d+)?(?:Z|[-+]\d\d:?\d\d)", re.I)
 _EXAMPLES = {"day": "2026-03-04", "time": "09:30", "moment": "2026-03-04 09:30"}
-_CONVENTIONS: tuple[Convention, ...] = ("decimal_point", "decimal_comma")
 
 
 class CellReader:
@@ -27,8 +27,8 @@ class CellReader:
 
     def __init__(self, columns: Sequence[Column], rows: Sequence[TableRow]) -> None:
         self.rows = [(line, list(zip(columns, cells, strict=False))) for line, cells in rows]
-        readings = [_readings(text) for text in self._numbers()]
-        self.conventions = [one for one in _CONVENTIONS if all(one in found for found in readings if found)]
+        readings = [readings_of(text) for text in self._numbers()]
+        self.conventions = [one for one in CONVENTIONS if all(one in found for found in readings if found)]
 
     def read(self) -> list[JsonObject]:
         rows: list[JsonObject] = []
@@ -69,20 +69,12 @@ class CellReader:
 
     def _single(self, column: Column, cell: str) -> str:
         if column.kind == "number":
-            return self._number(cell)
+            return number_in(cell, self.conventions)
         if column.kind in _EXAMPLES:
             return _point_in_time(column, cell)
         if isinstance(column.part, YesNo):
             return yes_or_no(cell) or cell
         return _options(column).get(folded(cell), cell)
-
-    def _number(self, cell: str) -> str:
-        readings = _readings(cell)
-        settled = {readings[one] for one in self.conventions if one in readings} or set(readings.values())
-        if len(settled) > 1:
-            whole, fraction = sorted(settled, key=len)
-            raise Refused(f"{quoted(cell)} could be read in two ways. Write {whole} or {fraction}0.")
-        return settled.pop() if settled else cell
 
 
 def _options(column: Column) -> dict[str, str]:
@@ -95,16 +87,6 @@ def _pairs_in(cell: str) -> list[tuple[str, str]]:
     """From a cell like `economy: 118; business: 305`."""
     pairs = (pair.strip().partition(": ") for pair in re.split(r"[;\n]", cell) if pair.strip())
     return [(key.strip(), value.strip()) for key, _, value in pairs]
-
-
-def _readings(cell: str) -> dict[Convention, str]:
-    """The number that a cell is by each convention that can read it."""
-    amounts = {one: amount_in(cell, one) for one in _CONVENTIONS}
-    return {
-        one: f"{amount.value:f}".removesuffix(".0")
-        for one, amount in amounts.items()
-        if amount and not amount.currency
-    }
 
 
 def _point_in_time(column: Column, cell: str) -> str:
