@@ -18,13 +18,15 @@ _UNCLEAR_MARK = re.compile(rf" {_MARK}|[.?!;] ?R$|^\*[^*]+$|^[^*]+\*\.?$", re.I)
 _POINTS = re.compile(r" [01] [12] [23] [34]( \d+)*$")
 _ID = re.compile("[a-z][a-z0-9_]{0,59}")
 _CODE = r"[A-Za-z]\w{0,50}\d[a-zR]?|\d{1,3}"
+_JOINED_NAME = re.compile("[a-z][a-z0-9]*(_[a-z0-9]+)+", re.I)
 # A number or a letter with no sure sign of a list after it, as in “1 Text”, “1 - Text” and “A. Text”.
 _COUNT = re.compile(r"(?:(?:\d\.|Q|Item )?(\d{1,3})(?:[.:]| [-\u2013])?|([A-Z])[.)]) (?=\w)")
 _REVERSED_HEADINGS = {"r", "reverse", "reversed", "reverse_scored", "reverse_coded", "reverse_keyed"}
+_ID_HEADINGS = {"id", "item_id", "short_name", "variable", "variable_name", "code", "no", "nr", "number"}
 _HEADINGS = {
-    *("", "id", "item_id", "name", "short_name", "variable", "variable_name", "code", "no", "nr", "number"),
+    *("", "name", *_ID_HEADINGS, *_REVERSED_HEADINGS),
     *("item", "items", "item_text", "item_wording", "text", "wording", "label", "statement", "statements"),
-    *("question", "questions", "question_text", *_REVERSED_HEADINGS),
+    *("question", "questions", "question_text"),
 }
 
 
@@ -49,10 +51,23 @@ def read_statements(text: str) -> list[Statement]:
             if earlier.text == statement.text or (statement.id and earlier.id == statement.id):
                 raise line.fault(f"repeats line {earlier.line.number}.")
         statements.append(statement)
+    _check_are_worded(statements, headings)
     unnamed = [one for one in statements if not one.id]
     if unnamed and len(statements) - len(unnamed) > 1:
         raise unnamed[0].line.fault("has no short name, unlike other lines. Remove it, or give it one.")
     return statements
+
+
+def _check_are_worded(statements: list[Statement], headings: list[str]) -> None:
+    """Refuses a table of short names alone. Among words, a code like B12 may be meant as one."""
+    is_one_word = all(" " not in one.text for one in statements)
+    under_id_heading = bool(headings) and set(headings) <= {"", *_ID_HEADINGS, *_REVERSED_HEADINGS}
+    are_codes = len(statements) > 1 and all(re.fullmatch(_CODE, one.text) for one in statements)
+    # Numbers alone may be the rows of a matrix.
+    are_codes = are_codes and not any(one.text.isdecimal() for one in statements)
+    for one in statements:
+        if _JOINED_NAME.fullmatch(one.text) or are_codes or (under_id_heading and is_one_word):
+            raise one.line.fault("has a short name and no wording. Copy the column with the wording too.")
 
 
 def _in_columns(lines: list[PastedLine]) -> list[PastedLine]:

@@ -3,7 +3,7 @@
 import itertools
 import re
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from app.domain.study.definition import Study
 from app.domain.study.factors import Factor
@@ -14,12 +14,17 @@ from app.usecases.authoring.free_names import first_free
 _MOST_CHARACTERS = 24
 
 
-def level_name(words: str, taken: Collection[str]) -> str:
-    """It may be in any script. Advice is filed by a looser spelling, in which it must differ too."""
-    letters = "".join(sign if unicodedata.category(sign)[0] in "LNM" else " " for sign in words.lower())
-    name = _shortened(letters.split())
+def level_names(labels: Iterable[str], taken: Iterable[str]) -> Iterator[str]:
+    """One for each label, in any script. Advice is filed by a looser spelling, in which they differ too."""
     spellings = set(map(header_name, taken))
-    return first_free(name if name[:1].isalnum() else "level", "_", lambda one: header_name(one) in spellings)
+    for label in labels:
+        letters = "".join(sign if unicodedata.category(sign)[0] in "LNM" else " " for sign in label.lower())
+        stem = _shortened(letters.split())
+        name = first_free(
+            stem if stem[:1].isalnum() else "level", "_", lambda one: header_name(one) in spellings
+        )
+        spellings.add(header_name(name))
+        yield name
 
 
 def factor_name(words: str, study: Study, taken: Collection[str]) -> str:

@@ -6,7 +6,7 @@ from app.domain.base import Refused
 from app.usecases.authoring.pasted_conditions import read_conditions
 from app.usecases.authoring.pasted_items import as_items
 from app.usecases.authoring.pasted_statements import read_statements
-from app.usecases.authoring.short_names import factor_name, level_name
+from app.usecases.authoring.short_names import factor_name, level_names
 from tests.support.studies import preset
 
 
@@ -83,6 +83,11 @@ def test_a_spreadsheet_may_give_ids_and_the_others_are_numbered_after_the_scale(
         ("t1\tGood\nt2\tFair\nSource: ours", "Line 3 .* no short name"),
         ('t1\t"Good\nand fair"', "Line 1 .* opens a quote"),
         ("Happy\tpa_1", "Line 1 .* no wording"),
+        ("id\treversed\ntrust_1\tyes\ntrust_2\tno", "Line 2 .* no wording"),
+        ("Variable;Reversed\ncalm;no\ntense;yes", "Line 2 .* no wording"),
+        ("trust_1\tR\ntrust_2", "Line 1 .* no wording"),
+        ("Item\nTR1\nTR2", "Line 2 .* no wording"),
+        ("trust_1\tI trust it.\ntrust_2\t", "Line 2 .* no wording"),
         ("I am wary.*", "Line 1 .* may mean reversed"),
         ("I am wary (R) of it.", "Line 1 .* may mean reversed"),
         ("I trust it. 1 2 3 4 5", "Line 1 .* points of a scale"),
@@ -95,6 +100,11 @@ def test_a_spreadsheet_may_give_ids_and_the_others_are_numbered_after_the_scale(
 def test_a_bad_line_is_named(pasted, reason):
     with pytest.raises(Refused, match=reason):
         as_items(read_statements(pasted), {}, "", lambda name: name == "age")
+
+
+@pytest.mark.parametrize("pasted", ["Item\nCalm\nTense", "Iron\nB12", "10\n20"])
+def test_single_words_and_numbers_are_wording(pasted):
+    assert [one.text for one in read_statements(pasted)] == pasted.split("\n")[-2:]
 
 
 @pytest.mark.parametrize(
@@ -131,4 +141,4 @@ def test_unclear_conditions_are_refused(pasted, reason):
     ],
 )
 def test_short_names_are_made_from_any_words(words, factor, level):
-    assert (factor_name(words, preset("blank"), {"warm"}), level_name(words, {"Warm"})) == (factor, level)
+    assert (factor_name(words, preset("blank"), {"warm"}), *level_names([words], {"Warm"})) == (factor, level)

@@ -18,7 +18,7 @@ from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, pick
 from app.web.admin.builder.sections.factors import levels, texts
-from app.web.admin.builder.sections.factors.entered import EnteredFactor, entered_factors
+from app.web.admin.builder.sections.factors.entered import EnteredFactor, EnteredFactors
 
 _WHO_GETS_WHAT = [
     ("false", "Between participants: each person gets one condition, at random."),
@@ -31,7 +31,11 @@ def factors(study: Study) -> Section:
         title="Factors and conditions",
         intro="A factor is something that you vary, and its conditions are the ways in which you vary it."
         " With several factors, each combination of conditions is compared.",
-        members=[_Factors("factors", noun="factor", members=partial(_factor, study), study=study)],
+        members=[
+            _Factors(
+                "factors", noun="factor", members=partial(_factor, study, EnteredFactors(study)), study=study
+            )
+        ],
         value=pick(data_of(study), "factors"),
         carry_names=partial(_carry_names, study),
         template="admin/design/factors.html",
@@ -39,7 +43,7 @@ def factors(study: Study) -> Section:
     )
 
 
-def _factor(study: Study, row: Entered) -> Iterator[Part]:
+def _factor(study: Study, entered: EnteredFactors, row: Entered) -> Iterator[Part]:
     yield Input("title", "What is compared", help="Such as Tone of the assistant")
     yield Input("name", "Short name", help="Made from your words if empty", required=False)
     yield from levels.parts(study)
@@ -51,9 +55,7 @@ def _factor(study: Study, row: Entered) -> Iterator[Part]:
         default="false",
         refreshes=True,
     )
-    # A row that has been removed is not among them.
-    listed = (one for one in entered_factors(study, row.sheet) if one.row.path == row.path)
-    yield texts.part(study, next(listed, EnteredFactor(row, "", None, None)))
+    yield texts.part(study, partial(entered.in_row, row))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,7 +115,7 @@ def _as_shown(factor: Factor) -> JsonObject:
 
 
 def _filled_in(study: Study, sheet: Sheet) -> list[tuple[int, EnteredFactor]]:
-    return list(enumerate(factor for factor in entered_factors(study, sheet) if not factor.is_empty))
+    return list(enumerate(factor for factor in EnteredFactors(study).all_in(sheet) if not factor.is_empty))
 
 
 def _carry_names(study: Study, data: JsonObject, sheet: Sheet) -> None:

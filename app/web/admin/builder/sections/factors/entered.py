@@ -1,6 +1,6 @@
 """The factors as their form has them so far, with a short name made wherever none is typed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,7 @@ from app.domain.study.definition import Study
 from app.domain.study.factors import Factor
 from app.usecases.authoring.pasted_conditions import read_conditions
 from app.usecases.authoring.renaming import KeptFactor
-from app.usecases.authoring.short_names import column_name, factor_name, level_name
+from app.usecases.authoring.short_names import column_name, factor_name, level_names
 from app.web.admin.builder.forms.section import ROOT
 from app.web.admin.builder.forms.sheet import Entered, Sheet
 
@@ -65,11 +65,10 @@ class EnteredFactor:
         given = list(self.typed_levels)
         with suppress(Refused):
             given += [Level("pasted", "", label, None) for label in self.pasted()]
-        taken = {level.name for level in given}
-        for index, level in enumerate(given):
-            if level.label and not level.name:
-                given[index] = level._replace(name=level_name(level.label, taken))
-                taken.add(given[index].name)
+        unnamed = {index: level.label for index, level in enumerate(given) if level.label and not level.name}
+        names = level_names(unnamed.values(), [level.name for level in given])
+        for index, name in zip(unnamed, names, strict=True):
+            given[index] = given[index]._replace(name=name)
         return given
 
     @cached_property
@@ -108,17 +107,34 @@ class EnteredFactor:
         return any(text.text(f"value.{level.key}").strip() for level in self.levels)
 
 
-def entered_factors(study: Study, sheet: Sheet) -> Iterator[EnteredFactor]:
-    rows = Entered(sheet, ROOT).rows("factors")
-    taken = {row.text("name").strip() for row in rows}
-    kept = sheet.kept_rows(f"{ROOT}.factors", len(study.factors))
-    for row in rows:
-        name = row.text("name").strip()
-        if not name and row.text("title").strip():
-            name = factor_name(row.text("title"), study, taken)
+class EnteredFactors:
+    """Finds a form's factors. Making a name takes all the export's columns, so the names are remembered."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self._names: dict[tuple[tuple[str, str], ...], list[str]] = {}
+
+    def all_in(self, sheet: Sheet) -> Iterator[EnteredFactor]:
+        saved, rows = self._study.factors, Entered(sheet, ROOT).rows("factors")
+        kept = sheet.kept_rows(f"{ROOT}.factors", len(saved))
+        typed = tuple((row.text("name").strip(), row.text("title").strip()) for row in rows)
+        if typed not in self._names:
+            self._names[typed] = list(self._named(typed))
+        for row, name in zip(rows, self._names[typed], strict=True):
+            index = int(key_of(row)) if int(key_of(row)) in kept else None
+            yield EnteredFactor(row, name, index, None if index is None else saved[index])
+
+    def in_row(self, row: Entered) -> EnteredFactor:
+        """A row that has been removed has no name."""
+        listed = (one for one in self.all_in(row.sheet) if one.row.path == row.path)
+        return next(listed, EnteredFactor(row, "", None, None))
+
+    def _named(self, typed: Sequence[tuple[str, str]]) -> Iterator[str]:
+        taken = {name for name, _ in typed}
+        for typed_name, title in typed:
+            name = typed_name or (title and factor_name(title, self._study, taken))
             taken.add(name)
-        index = int(key_of(row)) if int(key_of(row)) in kept else None
-        yield EnteredFactor(row, name, index, None if index is None else study.factors[index])
+            yield name
 
 
 def key_of(row: Entered) -> str:

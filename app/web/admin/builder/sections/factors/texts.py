@@ -1,7 +1,7 @@
 """The part of a factor's form for texts that differ by condition, which can also put one on a page."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from app.domain.faults import Location
 from app.domain.participation.pages.text import TextPage
@@ -16,13 +16,15 @@ from app.web.admin.builder.sections.factors.entered import EnteredFactor, Text, 
 _NOWHERE = "nowhere"
 
 
-def part(study: Study, factor: EnteredFactor) -> Rows:
+def part(study: Study, find_factor: Callable[[], EnteredFactor]) -> Rows:
+    """Finding the factor takes a look at all the others, so it is left until a text needs it."""
+    factor = cache(find_factor)
     return Rows(
         "texts",
         "What people read",
         help="Add a text to give each condition its own wording, such as its own instructions",
         noun="text",
-        members=partial(_text, study, factor),
+        members=lambda row: _text(study, factor(), row),
         can_move=False,
     )
 
