@@ -24,6 +24,8 @@ from app.web.admin.builder.sections.task.words import service_name
 from app.web.fields import Field
 from app.web.http.context import installation
 
+_IN_THIS_STUDY = "In this study"
+
 
 @dataclass(frozen=True, kw_only=True)
 class _TaskRows(Rows):
@@ -42,9 +44,10 @@ def tasks(study: Study) -> Section:
         task = known.get(row.text("id"))
         return _described(task) + (", only for some" if row.rows("when") else "") if task else "Choose a task"
 
-    select, rule = GroupedSelect("id", "Task", groups=groups, refreshes=True), rule_part(study)
+    rule = rule_part(study)
 
     def members(row: Entered) -> Iterator[Part]:
+        select = GroupedSelect("id", "Task", groups=_on_offer(groups, study, row), refreshes=True)
         if replaced := _replaced_in(study, row):
             yield replace(select, help=f"Saving deletes {described(replaced)}, which this was")
         else:
@@ -90,6 +93,18 @@ def tasks(study: Study) -> Section:
     )
 
 
+def _on_offer(groups: OptionGroups, study: Study, row: Entered) -> OptionGroups:
+    """Of the study's tasks, a saved row offers only its own, and a new row those that no row holds."""
+    key, own = int(row.path.rpartition(".")[2]), groups[_IN_THIS_STUDY]
+    if key < len(study.tasks):
+        names = {study.tasks[key].id}
+    else:
+        held = {other.text("id") for other in Entered(row.sheet, ROOT).rows("tasks")}
+        names = {task.id for task in study.tasks} - held
+    offered = {name: own[name] for name in sorted(names | {row.text("id")}) if name in own}
+    return {**groups, _IN_THIS_STUDY: offered}
+
+
 def _replaced_in(study: Study, row: Entered) -> Task | None:
     """The task that a row held before another was picked, if it is own work that no row holds now."""
     key = int(row.path.rpartition(".")[2])
@@ -108,8 +123,8 @@ def _described(task: Task) -> str:
 
 def _by_service(tasks: Iterable[Task], study: Study) -> OptionGroups:
     """The study's own tasks, and then the other built-in ones."""
-    groups: dict[str, dict[str, str]] = {"In this study": {}}
+    groups: dict[str, dict[str, str]] = {_IN_THIS_STUDY: {}}
     for task in sorted(tasks, key=lambda task: (service_name(task.service), task.title)):
-        heading = "In this study" if task.id in study.task else service_name(task.service)
+        heading = _IN_THIS_STUDY if task.id in study.task else service_name(task.service)
         groups.setdefault(heading, {})[task.id] = f"{task.title} ({task.id})"
     return groups
