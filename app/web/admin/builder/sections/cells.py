@@ -5,6 +5,7 @@ from functools import partial
 from textwrap import shorten
 from typing import NamedTuple
 
+from app.domain.languages.english import capitalized
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.study.labels import cell_label, factor_label, level_label
@@ -118,7 +119,7 @@ def _layout(study: Study, form: GroupBox) -> Layout:
     errors = {targets.path: targets.error, left_out.name: left_out.error}
     return Layout(
         above=replace(form, children=[target]),
-        factors=[factor_label(factor) for factor in study.between_factors],
+        factors=[capitalized(factor_label(factor)) for factor in study.between_factors],
         rows=rows if study.between_factors or study.targets else [],
         left_out=left_out,
         errors={path: error for path, error in errors.items() if error},
