@@ -56,7 +56,7 @@ def test_whoever_has_begun_keeps_the_picture_of_their_version(second_version, ap
 def test_a_file_is_stored_once_and_goes_with_its_last_study(create, admin, installation, client):
     create(RAIN)
     create(RAIN, "same")
-    admin.visit("/admin/new").press("create", slug="clone", source="clone:test")
+    admin.visit("/admin/new?source=clone:test").press("create", slug="clone")
     assert stored_counts(installation) == (1, 3)
     for slug in ("test", "same"):
         delete_study(installation, slug, "admin", slug)
