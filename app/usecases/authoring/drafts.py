@@ -25,8 +25,8 @@ class Conflict(Refused):
 
     def __init__(self, seen: str, changes: list[Change]) -> None:
         super().__init__(
-            "Someone else changed this while you were editing, so nothing was saved. "
-            "Saving again makes the changes below, and so overwrites theirs."
+            "Someone else changed this while you were editing, or you did in another tab, so nothing was "
+            "saved. Saving again makes the changes below, and so overwrites those."
         )
         self.seen, self.changes = seen, changes
 

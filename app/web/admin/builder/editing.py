@@ -18,6 +18,7 @@ from app.web.admin.builder.forms.section import Section
 from app.web.admin.builder.forms.sheet import Sheet
 from app.web.admin.builder.forms.values import JsonObject
 from app.web.admin.builder.inserts import Inserts
+from app.web.admin.builder.row_names import RowsChanged, check_rows, note_rows
 from app.web.admin.builder.saving import SaveState
 from app.web.admin.forms import AdminForm, TextField
 from app.web.http.context import installation
@@ -59,6 +60,7 @@ def edit_section(
         state = SaveState(controls.seen.data)
     else:
         sheet = section.filled_sheet()
+        note_rows(section, sheet)
         state = SaveState(fingerprint(section.value))
 
     button = controls.do.data
@@ -75,6 +77,9 @@ def edit_section(
             sheet.press_row_button(button)
     except Conflict as conflict:
         state = SaveState.after_conflict(conflict)
+    except RowsChanged as refusal:
+        state = SaveState(state.seen, [str(refusal)], http_status=409)
+        links = [Link("Open the form as it is now", request.full_path.rstrip("?")), *links]
     except Faulty as faulty:
         state = state.after_faults(section, sheet, faulty)
     except Refused as refusal:
@@ -102,6 +107,7 @@ def edited_study(build: BuildSection, sheet: Sheet, study: Study) -> Study:
     """The study as a form would leave it. Raises `Faulty` if it could not be saved."""
     # The draft may have changed since the page was built, so the section is built again.
     section = build(study)
+    check_rows(section, sheet)
     edited = section.read(sheet)
     if sheet.errors:
         raise Faulty("", {})
