@@ -80,6 +80,11 @@ def fault(study: TrustDesign, name: str) -> str | None:
     return None
 
 
+def leans_less(label: str, other: str) -> bool:
+    """Whether an answer's words express less trust than another's, as far as Planlab can tell."""
+    return _leaning(label) < _leaning(other)
+
+
 def findings(study: TrustDesign) -> Iterator[TrustFinding]:
     """The launch checks of the items that the export and the report give a meaning."""
     yield from _findings_on_form(study)
@@ -145,7 +150,7 @@ def _fault_of(item: Item) -> str | None:
     labels = _labels(item)
     if not item.is_binary:
         return f"its values are {', '.join(labels)}"
-    if _leaning(labels["1"]) < _leaning(labels["0"]):
+    if leans_less(labels["1"], labels["0"]):
         return f"1 stands for “{labels['1']}” and 0 for “{labels['0']}”"
     return None
 

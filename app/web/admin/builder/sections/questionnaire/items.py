@@ -19,7 +19,13 @@ from app.web.admin.builder.forms.inputs import Input
 from app.web.admin.builder.forms.parts import Group, Part, Rows
 from app.web.admin.builder.forms.sheet import Entered, Sheet
 from app.web.admin.builder.forms.values import JsonObject, as_object
-from app.web.admin.builder.sections.questionnaire import entry_details, kinds, points
+from app.web.admin.builder.sections.questionnaire import (
+    entry_details,
+    kinds,
+    points,
+    right_answers,
+    trust_items,
+)
 from app.web.admin.builder.sections.questionnaire.losses import lost_lists
 
 _TYPED = ("id", "text", "options", "rows", "labels")
@@ -86,8 +92,13 @@ def _item(study: Study, asks_position: bool, is_shuffled: bool, rule: Part, item
     if lost := lost_lists(item):
         kind = replace(kind, help=f"This kind has no {lost}, so saving removes those that the item had")
     yield kind
-    yield Input("id", "Short name", help="For the export. Made from the words if empty", required=False)
+    help = "For the export. Made from the words if empty"
+    if asks_position and (meaning := trust_items.meaning_of(item)):
+        help = f"By this name it counts as {meaning}, and gives calibrated trust"
+    yield Input("id", "Short name", help=help, required=False)
     yield from _of_its_kind(study.language, item)
+    if asks_position:
+        yield from trust_items.parts(item)
     yield from folded(
         "More: optional, a check, or only for some", _more(asks_position, is_shuffled, rule, item)
     )
@@ -100,19 +111,12 @@ def _more(asks_position: bool, is_shuffled: bool, rule: Part, item: Entered) -> 
     if kind.is_question and not issubclass(kind, RowsItem):
         yield replace(input_for(Item, "check", refreshes=True), label="Use it as a check")
         if item.text("check"):
-            yield _right_answer(item)
+            yield right_answers.part(item)
     if asks_position:
         yield input_for(Item, "position")
     if is_shuffled or item.is_ticked("anchored"):
         yield replace(input_for(Item, "anchored"), label="Keep it in its place")
     yield rule
-
-
-def _right_answer(item: Entered) -> Input:
-    part = replace(input_for(Item, "correct", required=True), label="Right answer")
-    if item.text("kind") in points.KINDS:
-        return replace(part, help="The number of its point, from 1, or several with | between them")
-    return part
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,7 +130,8 @@ class _Item(Group):
 
     def read(self, sheet: Sheet, path: str, location: Location) -> JsonObject:
         item = points.as_stored(super().read(sheet, path, location))
-        return entry_details.as_stored(item, Entered(sheet, path))
+        entered = Entered(sheet, path)
+        return right_answers.as_stored(trust_items.as_stored(entry_details.as_stored(item, entered), entered))
 
 
 @dataclass(frozen=True, kw_only=True)
