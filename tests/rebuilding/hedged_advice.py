@@ -1,5 +1,7 @@
 """In the manner of Kim et al.: yes-or-no questions with no advice, plain advice, or advice with a doubt."""
 
+import re
+
 from app.usecases.authoring.drafts import draft_of
 from tests.rebuilding import steps
 from tests.rebuilding.comparison import differences
@@ -43,7 +45,7 @@ def _write_pages(researcher, model):
     researcher.type("Title", about.title)
     researcher.type("Items to add", "\n".join(item.text for item in about.items))
     researcher.save()
-    researcher.follow("Page settings")
+    researcher.follow(re.compile("^Page settings of page"))
     researcher.unfold("Who sees this page")
     steps.only_if(researcher, _ADVISED)
     researcher.save()

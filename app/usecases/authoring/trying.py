@@ -6,16 +6,18 @@ from dataclasses import dataclass
 
 from pydantic import JsonValue
 
+from app.domain.study.plain_text import joined
 from app.domain.tasks.services.tables import Row
 from app.domain.tasks.task import Call, Task
 from app.domain.trial.attempts import Outcome
 from app.domain.trial.events import WorldState
+from app.usecases.authoring.world_headings import WorldPart
 from app.usecases.simulation.tables.world import TableWorld
 from app.usecases.simulation.worlds import Worlds
-from simulated_apis.display import label
 from simulated_apis.service import World
 
 _LONGEST_QUOTE = 120
+_MOST_NAMED = 8
 _MOMENT = re.compile(r"^(\d{4}-\d\d-\d\d)T(\d\d:\d\d):00$")
 
 
@@ -60,8 +62,9 @@ def _effects(before: World, after: World) -> Iterator[str]:
         yield from _in_tables(before, after)
         return
     old, new = before.model_dump(mode="json"), after.model_dump(mode="json")
+    world = WorldPart.whole(type(after))
     for name in type(after).model_fields:
-        yield from _in_value([label(name)], old.get(name), new.get(name))
+        yield from _in_value(world.heading(name), world.inner(name), old.get(name), new.get(name))
 
 
 def _in_tables(before: TableWorld, after: TableWorld) -> Iterator[str]:
@@ -83,30 +86,36 @@ def _cell(row: Row, column: str) -> str:
     return f"“{row[column]}”" if column in row else "empty"
 
 
-def _in_value(place: list[str], old: JsonValue, new: JsonValue) -> Iterator[str]:
+def _in_value(where: str, part: WorldPart, old: JsonValue, new: JsonValue) -> Iterator[str]:
     """A world leaves some of its empty parts out, so None can stand for any of them."""
     if old == new:
         return
-    where = ", ".join(place)
     if isinstance(old, dict) or isinstance(new, dict):
-        yield from _in_mapping(place, _entries(old), _entries(new))
+        yield from _in_mapping(where, part, _entries(old), _entries(new))
     elif isinstance(old, list) or isinstance(new, list):
         before, after = old if isinstance(old, list) else [], new if isinstance(new, list) else []
-        yield from (f"{where}: {_quoted(entry)} is removed." for entry in _beyond(before, after))
-        yield from (f"{where}: {_quoted(entry)} is added." for entry in _beyond(after, before))
+        for verb, entries in (("removed", _beyond(before, after)), ("added", _beyond(after, before))):
+            for entry in entries:
+                words = _in_words(part.inner(), entry)
+                if isinstance(entry, dict):
+                    yield f"{where}: a row is {verb}, with {words}."
+                else:
+                    yield f"{where}: {words} is {verb}."
     else:
-        yield f"{where} goes from {_quoted(old)} to {_quoted(new)}."
+        yield f"{where} goes from {_in_words(part, old)} to {_in_words(part, new)}."
 
 
-def _in_mapping(place: list[str], old: dict[str, JsonValue], new: dict[str, JsonValue]) -> Iterator[str]:
+def _in_mapping(
+    where: str, part: WorldPart, old: dict[str, JsonValue], new: dict[str, JsonValue]
+) -> Iterator[str]:
     for key in old | new:
-        name = key.replace("_", " ")
+        name, inner = part.heading(key), part.inner(key)
         if key not in new:
-            yield f"{', '.join(place)}: {name} is removed."
+            yield f"{where}: {name} is removed."
         elif key not in old:
-            yield f"{', '.join(place)}: {name} is added, with {_quoted(new[key])}."
+            yield f"{where}: {name} is added, with {_in_words(inner, new[key])}."
         else:
-            yield from _in_value([*place, name], old[key], new[key])
+            yield from _in_value(f"{where}, {name}", inner, old[key], new[key])
 
 
 def _entries(value: JsonValue) -> dict[str, JsonValue]:
@@ -122,19 +131,17 @@ def _beyond(entries: list[JsonValue], others: list[JsonValue]) -> list[JsonValue
     return left
 
 
-def _quoted(value: JsonValue) -> str:
-    text = " ".join(_in_words(value).split())
-    if not text:
+def _in_words(part: WorldPart, value: JsonValue) -> str:
+    """A row reads like `Subject “Hello” and Text “Good morning”`."""
+    if value in (None, "", [], {}):
         return "empty"
-    return f"“{text[:_LONGEST_QUOTE]}…”" if text[_LONGEST_QUOTE:] else f"“{text}”"
-
-
-def _in_words(value: JsonValue) -> str:
     if isinstance(value, dict):
-        filled = ((key, words) for key, entry in value.items() if (words := _in_words(entry)))
-        return ", ".join(f"{key.replace('_', ' ')}: {words}" for key, words in filled)
+        filled = {key: entry for key, entry in value.items() if entry not in (None, "", [], {})}
+        cells = [f"{part.heading(key)} {_in_words(part.inner(key), entry)}" for key, entry in filled.items()]
+        return joined(cells, _MOST_NAMED) if cells else "empty"
     if isinstance(value, list):
-        return ", ".join(map(_in_words, value))
+        return joined([_in_words(part.inner(), entry) for entry in value], _MOST_NAMED)
     if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "" if value is None else _MOMENT.sub(r"\1 \2", str(value))
+        return "“yes”" if value else "“no”"
+    text = " ".join(_MOMENT.sub(r"\1 \2", str(value)).split())
+    return f"“{text[:_LONGEST_QUOTE]}…”" if text[_LONGEST_QUOTE:] else f"“{text}”"

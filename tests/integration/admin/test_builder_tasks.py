@@ -94,7 +94,7 @@ def steps(admin):
 @pytest.mark.slow
 def test_a_title_a_request_a_service_and_one_run_make_a_task(installation, client, admin, draft):
     run(begin(admin), "archive_message", message="M3")
-    assert "Messages, M3, folder goes from “inbox” to “archive”" in admin.reads
+    assert "Messages, M3, Folder goes from “inbox” to “archive”" in admin.reads
     admin.save()
     made = draft().task["tidy-up-fur-cleo"]
     assert (made.plan, made.intends, made.plan_quality) == ("1. Archive message M3", ("archive_message",), 5)

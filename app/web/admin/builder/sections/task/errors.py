@@ -8,13 +8,13 @@ from pydantic import JsonValue
 
 from app.domain.measures.rating import RUBRIC, SOUND_QUALITY
 from app.domain.tasks.errors import KINDS, PlantedError
+from app.usecases.authoring.world_headings import WorldPart
 from app.web.admin.builder.forms.from_models import help_for, options_for
 from app.web.admin.builder.forms.inputs import Checkboxes, Input, Select
 from app.web.admin.builder.forms.parts import Group, Part, Rows
 from app.web.admin.builder.forms.sheet import Entered
 from app.web.admin.builder.sections.task.chosen import Chosen
 from app.web.admin.builder.services.task_parts import cell_path
-from simulated_apis.display import label
 
 _FIELDS: dict[str, tuple[str, ...]] = {kind: names for kind, (_, names) in KINDS.items()}
 _LABELS = dict(options_for(PlantedError, "kind"))
@@ -78,8 +78,9 @@ def _place(chosen: Chosen, help: str, of_a_number: bool) -> Part:
     """A price must have a place in the world, and an instruction may."""
     if chosen.own:
         return cell_path(chosen.own, help, required=of_a_number)
+    world = WorldPart.whole(chosen.service.world)
     options = [
-        (".".join(keys), ", ".join([label(keys[0]), *(key.replace("_", " ") for key in keys[1:])]))
+        (".".join(keys), world.place(keys))
         for keys, text in _cells_in(chosen.entered_world(), ())
         if keys and bool(_NUMBER.fullmatch(text)) == of_a_number
     ]

@@ -41,23 +41,6 @@ MAPPING_HEADINGS = {
     "seats": ("Time", "Seats"),
     "shops": ("Code", ""),
 }
-# Their fields whose names would not do as headings.
-FIELD_HEADINGS = {
-    "at": "When",
-    "body": "Text",
-    "booked": "Booked hotels",
-    "booked_for": "Itinerary that has its hotels",
-    "chosen": "Chosen itinerary",
-    "dollar_value": "Exchange rates",
-    "longest": "Most months",
-    "most": "Largest amount",
-    "offers": "Loans on offer",
-    "percent": "Interest in %",
-    "point": "Pickup point",
-    "points": "Pickup points",
-    "seats": "Free tables",
-    "sent": "Sent messages",
-}
 
 
 def service_name(name: str) -> str:

@@ -13,12 +13,13 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
+from app.usecases.authoring.world_headings import field_heading
 from app.web.admin.builder.forms.inputs import Argument, Select
 from app.web.admin.builder.sections.task import words
 from app.web.admin.builder.sections.task.world.cells import CellKind, Column, Entries, Text, Ticks, YesNo
 from app.web.admin.builder.sections.task.world.tables import KEY, VALUE, Record, Table
 from app.web.fields import Options
-from simulated_apis.display import LongText, label
+from simulated_apis.display import LongText
 from simulated_apis.gateway import BUILT_IN
 from simulated_apis.service import Service, World
 
@@ -67,7 +68,7 @@ class _Reading:
         return [inner._of_field(name, field) for name, field in model.model_fields.items()]
 
     def _of_field(self, name: str, field: FieldInfo) -> Column:
-        heading = field.title or (self.is_built_in and words.FIELD_HEADINGS.get(name)) or label(name)
+        heading = field_heading(name, field, self.is_built_in)
         column = self._column(field.alias or name, heading, annotation_of(field))
         part = replace(column.part, help=field.description or "")
         default = None
