@@ -40,7 +40,7 @@ def _rows_of(section: Section) -> str:
     return fingerprint({field: list(_names_in(rows)) for field, rows in section.value.items()})
 
 
-def _names_in(rows: JsonValue) -> Iterator[JsonValue]:
+def _names_in(rows: JsonValue) -> Iterator[object]:
     for row in rows if isinstance(rows, list) else []:
         if isinstance(row, dict):
             inner = (row.get(field) for field in _BY_NAME)
