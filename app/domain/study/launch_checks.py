@@ -33,6 +33,7 @@ def checks(study: Study) -> Iterator[Check]:
     yield from mended_in("task-questions", _tasks(study))
     yield from mended_in("bank", _questions(study))
     yield from mended_in("stimuli", stimulus_checks(study))
+    yield from _attention_checks(study)
     yield from _oversight(study)
     yield from mended_in("oversight", brief_checks(study))
     yield from mended_in("setting:task_messages", message_checks(study))
@@ -75,6 +76,17 @@ def _scripted_assistant(study: Study) -> Iterator[Check]:
         " with it where people can edit its plans or write to it. For an assistant that is the same for"
         " everyone, use a model with pinned answers.",
     )
+
+
+def _attention_checks(study: Study) -> Iterator[Check]:
+    has_any = any(item.attention_check for asked in study.all_questionnaires for item in asked.items)
+    if has_any and study.exclusions.max_failed_attention_checks is None:
+        yield Check(
+            "warning",
+            "Whoever fails an attention check stays in the analysis",
+            "To leave them out, say how many failed checks are allowed, such as 0.",
+            form="rules",
+        )
 
 
 def _tasks(study: Study) -> Iterator[Check]:
