@@ -87,8 +87,10 @@ def sample_of(plan: Plan, rows: pd.DataFrame, label: LevelLabel) -> Sample:
         plan.groups, people, people_of_cell.reshape(len(people), -1), strict=True
     ):
         if of_cells.max() < 2:
-            where = "" if count == 1 else " in each condition"
-            raise Uncomputable(f"only one person{where} has a value with {_named(compared, levels, label)}")
+            named = _named(compared, levels, label)
+            if count == 1:
+                raise Uncomputable(f"only one person has a value with {named}")
+            raise Uncomputable(f"each cell with {named} has a value from only one person")
     if people_of_cell.min() == 1:
         notes.append("A condition has only one person, so its spread is taken from the other conditions.")
 

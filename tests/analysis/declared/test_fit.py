@@ -209,6 +209,11 @@ def test_times_that_are_all_zero_in_a_block_or_at_a_covariates_level_halve_the_d
         (between(a=A), {}, "nobody has a value with “b”$"),
         (in_strata(x={"a": A, "b": B}, y={"a": A}), {"strata": "xy"}, "with “b” and “y”"),
         (between(a=A, b=[2]), {}, "only one person has a value with “b”"),
+        (
+            in_strata(x={"a": A, "b": [1]}, y={"a": A, "b": [2]}),
+            {"strata": "xy"},
+            "each cell with “b” has a value from only one person",
+        ),
         (between(a=[2, 2], b=[2, 2]), {}, "always 2"),
         (between(a=[2, 2], b=[3, 3]), {}, "predicts every value exactly"),
         (within(a=[1, 2, 3], b=[2, 3, 4]), {}, "the same for everyone"),

@@ -9,7 +9,8 @@ from app.usecases.authoring.drafts import draft_of
 from app.usecases.authoring.studies import create_study
 from tests.support.admin import Admin
 from tests.support.designs import FRAMING, choice, design, form, text
-from tests.support.studies import changed, preset
+from tests.support.person import Person
+from tests.support.studies import changed, launch, preset
 
 pytestmark = [pytest.mark.slow, pytest.mark.only_on("sqlite")]
 
@@ -104,3 +105,24 @@ def test_each_link_to_a_pages_settings_names_its_page(admin, start):
     start(preset("blank"))
     names = re.findall(r'aria-label="(Page settings[^"]*)"', admin.visit("design").page)
     assert names == ["Page settings of page 2", "Page settings of page 3"]
+
+
+def test_launch_says_when_an_attention_check_excludes_nobody(admin, start):
+    start(design(form("asked", LIKERT | {"check": "attention", "correct": "2"})))
+    assert "stays in the analysis" in admin.visit("launch").reads
+    admin.visit("design/rules").save({"exclusions.max_failed_attention_checks": "0"})
+    assert "stays in the analysis" not in admin.visit("launch").reads
+
+
+def test_the_history_calls_something_new_added(admin, start):
+    start(preset("blank"))
+    admin.visit("design/new-questionnaire").save({"title": "Views", "pasted.lines": "I like it."})
+    assert "Undo: Added a new questionnaire" in admin.reads
+
+
+def test_a_task_without_questions_announces_none(installation, client):
+    person = Person.consenting(installation, client, launch(installation, preset("blank"), "plain"))
+    person.until("plan_questions")
+    assert "Carry out the plan" in person.reads
+    assert "About the plan" not in person.reads
+    assert "Skip to the questions" not in person.reads

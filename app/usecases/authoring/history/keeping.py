@@ -54,7 +54,9 @@ def store_edit(db: Connection, study_id: int, edit: Edit, who: str, what: str) -
 
 def _in_brief(what: str) -> str:
     """The audit log's sentence says that it is about the draft, which goes without saying here."""
-    return what.replace("Edited the draft: ", "Edited ", 1)
+    return what.replace("Edited the draft: New ", "Added a new ", 1).replace(
+        "Edited the draft: ", "Edited ", 1
+    )
 
 
 def _beyond_the_limits(db: Connection, study_id: int) -> list[int]:
