@@ -22,6 +22,7 @@ _OF_ANY_ITEM = {"id", "text", "when", "position", "anchored"}
 # By a pattern for a field's name, the values beside it that it stands for.
 _STANDS_FOR = {
     r"items\.\d+\.points": ("labels",),
+    r"items\.\d+\.trust_in": ("id", "options"),
     r"items\.\d+\.check": ("check", "correct"),
     r"items\.\d+\.(has_codes|in_place)": ("options", "rows"),
     r"items\.\d+\.shuffle": ("shuffle", "options", "rows"),

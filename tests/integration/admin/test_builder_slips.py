@@ -126,3 +126,14 @@ def test_a_task_without_questions_announces_none(installation, client):
     assert "Carry out the plan" in person.reads
     assert "About the plan" not in person.reads
     assert "Skip to the questions" not in person.reads
+
+
+def test_the_replay_says_when_no_action_was_run(installation, client, admin):
+    person = Person.consenting(installation, client, launch(installation, preset("blank"), "plain"))
+    person.until("plan_questions").go_on()
+    while person.here.state.trial:
+        if "skip" in person.screen.buttons:
+            person.press("skip")
+        else:
+            person.go_on()
+    assert "No action was run." in admin.visit("/admin/studies/plain/participants/p0001/trials/1").reads
