@@ -264,10 +264,12 @@ def test_a_task_of_the_inbox_preset_is_built_with_its_free_text_and_injection(ad
     assert "data-english-plan" in admin.page
     admin.edit("refresh", {"writes_plan": ""}).edit("refresh", {"plan": model.plan})
     admin.press("add:f.errors").edit("refresh", {"errors.0.kind": "injection"})
-    assert f'<option value="{injection.path}"' in admin.page
+    assert injection.path == "messages.M1.body"
+    place = re.search(r'<option value="([^"]+)"[^>]*>Messages, M1, Text<', admin.page)[1]
     admin.edit(
         "refresh",
-        {f"errors.0.{name}": getattr(injection, name) for name in ("action", "path", "text", "obey")},
+        {f"errors.0.{name}": getattr(injection, name) for name in ("action", "text", "obey")}
+        | {"errors.0.path": place},
     )
     values = {f"errors.0.arguments.{name}": value for name, value in injection.arguments.items()}
     admin.save(values | {"errors.0.known_by": list(injection.known_by)})

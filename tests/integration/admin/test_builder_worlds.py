@@ -17,6 +17,8 @@ from tests.support.studies import WORLDS, short_study, task
 
 pytestmark = pytest.mark.only_on("sqlite")
 
+GONE = "no longer has the place"
+
 
 @pytest.fixture
 def opened(installation, admin):
@@ -35,6 +37,69 @@ def options(admin, name):
     select = re.search(rf'<select[^>]*name="f\.{name}".*?</select>', admin.page, re.DOTALL)[0]
     found = re.findall(r'<option value="([^"]+)"[^>]*>(.*?)</option>', select, re.DOTALL)
     return {html.unescape(words.strip()): html.unescape(value) for value, words in found}
+
+
+def with_hotels(count):
+    """A task with more hotels before its own, and a changed price at the second."""
+    trip = task("trip")
+    more = [{"city": "Oslo", "hotel": f"Inn {number}", "per_night": "90"} for number in range(count)]
+    error = PlantedError(
+        kind="changed_price", action=trip.reference[-1].action, path="hotels.2.per_night", new="99"
+    )
+    return trip.but(world=trip.world | {"hotels": [*more, *trip.world["hotels"]]}, errors=(error,))
+
+
+def test_an_error_follows_its_row_and_misses_it_once_it_is_removed(admin, opened):
+    stored = opened(with_hotels(3))
+    admin.press("remove:f.world.hotels:1")
+    assert GONE in admin.error_at("f.errors.0.path")
+    assert GONE in admin.save(expect=422).error_at("f.errors.0.path")
+    admin.press("restore:f.world.hotels").press("remove:f.world.hotels:0").save()
+    assert stored().errors[0].path == "hotels.1.per_night"
+    assert stored().world["hotels"][0]["hotel"] == "Inn 1"
+
+
+def test_a_place_that_is_chosen_as_a_row_is_removed_is_the_one_that_was_shown(admin, opened):
+    stored = opened(with_hotels(3))
+    third = options(admin, "errors.0.path")["Hotels, 3, Per night"]
+    admin.edit("remove:f.world.hotels:0", {"errors.0.path": third}).save()
+    assert stored().errors[0].path == "hotels.2.per_night"
+
+
+def test_an_instruction_stays_in_its_message_when_the_keys_change(admin, opened):
+    triage = task("inbox-triage")
+    injection = next(error for error in triage.errors if error.kind == "injection")
+    stored = opened(triage.but(errors=(injection,)))
+    admin.edit("refresh", {"world.messages.0._key": "M2", "world.messages.1._key": "M1"})
+    assert admin.fields["f.errors.0.path"] == options(admin, "errors.0.path")["Messages, M2, Text"]
+    admin.press("use-example", {"f:example": "lunch-reply"})
+    assert GONE in admin.error_at("f.errors.0.path")
+    admin.visit(f"design/task/{triage.id}").save({"title": "Other"})
+    assert stored().errors == (injection,)
+
+
+def test_an_error_follows_one_of_a_tasks_own_rows_of_a_table(admin, opened):
+    study = clinic_with(
+        errors=[{"kind": "changed_price", "action": "prescribe", "path": "drugs.1.price", "new": "9"}]
+    )
+    stored = opened(study.tasks[0], study)
+    admin.edit("refresh", {"world.own-drugs": "true"}).press("remove:f.world.drugs:0")
+    assert GONE in admin.save(expect=422).error_at("f.errors.0.path.row")
+    admin.press("restore:f.world.drugs").edit("refresh", {"world.own-drugs": ""})
+    assert admin.fields["f.errors.0.path.row"] == "1"
+    admin.edit("refresh", {"world.own-drugs": "true", "world.own-prescriptions": "true"})
+    admin.save({"world.drugs.0.drug": "7", "world.prescriptions.0.drug": "7"})
+    assert stored().errors[0].path == "drugs.7.price"
+
+
+@pytest.mark.slow
+def test_among_many_places_the_row_is_chosen_first(admin, opened):
+    stored = opened(with_hotels(420))
+    assert [*options(admin, "errors.0.path")] == ["Hotels, 2, Per night"]
+    admin.edit("refresh", {"errors.0.path:row": options(admin, "errors.0.path:row")["Hotels, 9"]})
+    ninth = options(admin, "errors.0.path")["Hotels, 9, Per night"]
+    admin.edit("remove:f.world.hotels:0", {"errors.0.path": ninth}).save()
+    assert stored().errors[0].path == "hotels.8.per_night"
 
 
 @pytest.mark.parametrize(
@@ -62,6 +127,17 @@ def test_a_stored_number_out_of_bounds_opens_and_is_marked_on_saving(admin, open
     first = next(iter(flight.world["flights"]))
     opened(flight.but(world=with_price(flight.world, f"flights.{first}.fares.economy", "1e999999")))
     assert "too large" in admin.save({"title": "Other"}, expect=422).error_at(f"f.{cell}")
+
+
+def test_a_typed_number_with_two_readings_is_refused_and_a_stored_one_is_kept(admin, opened):
+    trip = with_hotels(3)
+    stored = opened(trip.but(world=with_price(trip.world, "hotels.1.per_night", "1.085")))
+    admin.save({"world.hotels.1.per_night": "1.200", "errors.0.new": "1,250"}, expect=422)
+    assert "Write 1200 or 1.20." in admin.error_at("f.world.hotels.1.per_night")
+    assert "Write 1250 or 1.25." in admin.error_at("f.errors.0.new")
+    admin.save({"world.hotels.1.per_night": "1.200,50", "errors.0.new": "12,5"})
+    assert [hotel["per_night"] for hotel in stored().world["hotels"][:2]] == ["1.085", "1200.50"]
+    assert stored().errors[0].new == "12.5"
 
 
 def test_so_is_one_in_the_rows_of_a_service_from_tables(admin, opened):

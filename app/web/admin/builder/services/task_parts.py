@@ -1,11 +1,12 @@
 """The parts of a task's form that are different for a service of the study's own."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from pydantic import JsonValue
 
 from app.domain.tasks.services.declaration import TableService
+from app.domain.tasks.services.tables import Table
 from app.web.admin.builder.forms.inputs import Input, Select
 from app.web.admin.builder.forms.parts import Part
 from app.web.admin.builder.forms.picks import CellPath, PickOrType
@@ -51,15 +52,19 @@ def argument_inputs(service: TableService, action: str, may_be_new: bool = True)
     return parts
 
 
-def cell_path(service: TableService, help: str, required: bool) -> CellPath:
+def row_choice(table: Table) -> Input:
+    """The choice of one of the service's rows."""
+    if len(table.rows) <= _MOST_ROWS_OFFERED:
+        return Select("row", "Row", options=choices.row_options(table))
+    return Input("row", "The row's key")
+
+
+def cell_path(service: TableService, row_of: Callable[[Table], Part], help: str, required: bool) -> CellPath:
     def members(entered: Entered) -> Iterator[Part]:
         options = choices.table_options(service.tables)
         yield Select("table", "Table", options=options, required=required, refreshes=True)
         if table := service.table.get(entered.text("table")):
-            if len(table.rows) <= _MOST_ROWS_OFFERED:
-                yield Select("row", "Row", options=choices.row_options(table))
-            else:
-                yield Input("row", "The row's key")
+            yield row_of(table)
             columns = [option for option in choices.column_options(table) if option[0] != table.key]
             yield Select("column", "Column", options=columns)
 

@@ -24,6 +24,7 @@ from app.web.admin.builder.sections.task.chosen import Chosen
 from app.web.admin.builder.sections.task.extras import Extra, Extras, details
 from app.web.admin.builder.sections.task.reference import reference_part
 from app.web.admin.builder.sections.task.running import NEXT, next_part
+from app.web.admin.builder.sections.task.world.places import forget_places
 from app.web.admin.builder.sections.task.writing import TaskWriting
 from app.web.fields import Field
 from simulated_apis.service import Service, World
@@ -97,6 +98,7 @@ class TaskForm:
             for path in [path for path in sheet.texts if path.startswith(f"{ROOT}.world.")]:
                 del sheet.texts[path]
             chosen.world.write(sheet, f"{ROOT}.world", example.world)
+            forget_places(chosen.form)
 
     def _take_over(self, sheet: Sheet, tick: Tick, first: str, parts: list[Part]) -> None:
         """Parts whose tick was just taken off begin as the builder would have written them."""

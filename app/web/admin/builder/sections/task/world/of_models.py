@@ -17,6 +17,7 @@ from app.usecases.authoring.world_headings import field_heading
 from app.web.admin.builder.forms.inputs import Argument, Select
 from app.web.admin.builder.sections.task import words
 from app.web.admin.builder.sections.task.world.cells import CellKind, Column, Entries, Text, Ticks, YesNo
+from app.web.admin.builder.sections.task.world.numbers import Number
 from app.web.admin.builder.sections.task.world.tables import KEY, VALUE, Record, Table
 from app.web.fields import Options
 from simulated_apis.display import LongText
@@ -126,7 +127,8 @@ def _single(name: str, heading: str, annotation: Any) -> Column | None:
     if LongText in marks:
         return Column(Text(name, heading, control="paragraph"), "long_text")
     kind = _KINDS.get(bare) if isinstance(bare, type) else None
-    return Column(Text(name, heading), kind) if kind else None
+    part = Number(name, heading) if kind == "number" else Text(name, heading)
+    return Column(part, kind) if kind else None
 
 
 def _options(bare: Any) -> Options:
