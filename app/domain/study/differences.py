@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from app.domain.plans.differences import Marked, changes
+from app.domain.plans.differences import Marked, changed_lines
 from app.domain.settings import Settings
 from app.domain.study.definition import Study
 from app.domain.study.pins import Pin
@@ -40,7 +40,7 @@ class Difference(NamedTuple):
     def lines(self) -> list[Marked]:
         """What was there and is no longer, and what is new."""
         before, after = _without_shared_ends(_in_words(self.before), _in_words(self.after))
-        lines = [line for change in changes(before, after) for line in change.lines if line.text.strip()]
+        lines = [line for line in changed_lines(before, after) if line.text.strip()]
         removed = _first_lines([line for line in lines if line.mark == "removed"])
         added = _first_lines([line for line in lines if line.mark == "added"])
         return [*removed, *added] or [Marked("same", "Only its line breaks or its form differ.")]

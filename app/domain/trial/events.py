@@ -177,6 +177,8 @@ class TrialAnswered(Event):
     presentation: Answers = Field(default_factory=dict, exclude_if=not_)
 
     def narrate(self) -> Narration:
+        if not self.answers:
+            return Narration(f"Went on from the {self.about}")
         return Narration(f"Answered the {self.about} questions")
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any
 
 from app.domain.base import Refused
-from app.domain.plans.differences import Change, changes
 from app.domain.study.definition import Study
+from app.domain.study.differences import Difference, differences
 from app.storage.maintenance import purging
 from app.storage.queries import audit_log, studies
 from app.usecases.authoring.documents import Document, Faulty
@@ -23,7 +23,7 @@ class Conflict(Refused):
     `seen` lets the same change through on a second try. `changes` is what it would then do.
     """
 
-    def __init__(self, seen: str, changes: list[Change]) -> None:
+    def __init__(self, seen: str, changes: list[Difference]) -> None:
         super().__init__(
             "Someone else changed this while you were editing, or you did in another tab, so nothing was "
             "saved. Saving again makes the changes below, and so overwrites those."
@@ -97,7 +97,7 @@ def revise(
             return
         current = fingerprint(part(old))
         if seen is not None and seen != current:
-            raise Conflict(current, list(changes(data_of(old), data_of(new))))
+            raise Conflict(current, list(differences(old, new)))
         edit = Edit.of(text, new)
         with installation.db.write() as db:
             if store_edit(db, study_id, edit, who, what):

@@ -49,6 +49,7 @@ def test_the_yaml_box_cannot_overwrite_unseen(app, admin, draft):
     admin.visit("design/consent").save({"title": "First"})
     other.press("save", expect=409)
     assert draft().title == "First"
+    assert "<dt>Title</dt>" in other.page and "<del>First</del>" in other.page
 
 
 def test_faulty_yaml_is_refused_and_kept(admin, draft):

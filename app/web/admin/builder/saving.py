@@ -8,8 +8,8 @@ from flask import request
 
 from app.domain.faults import Location, place_in_words
 from app.domain.languages.english import capitalized
-from app.domain.plans.differences import Change
 from app.domain.reasons import NEEDED
+from app.domain.study.differences import Difference
 from app.usecases.authoring.documents import Faulty
 from app.usecases.authoring.drafts import Conflict, breaks_a_hypothesis, draft_of
 from app.web.admin.builder.elsewhere import Place, place_of
@@ -32,7 +32,7 @@ class SaveState:
     seen: str
     problems: Sequence[str] = ()
     # What saving again would overwrite.
-    changes: Sequence[Change] = ()
+    changes: Sequence[Difference] = ()
     http_status: int = 200
     # The faults that lie in other forms, each with its reason.
     elsewhere: Sequence[tuple[Place, str]] = ()

@@ -49,7 +49,7 @@ def _steps(slug: str, study: Study) -> Iterator[NextStep]:
         if any(levels_alike(study, factor)):
             why = "Give each its own text or settings."
             address = _first_text(slug, study) or section("factors")
-            yield NextStep(f"Make the levels of {factor_label(factor)} differ", why, address)
+            yield NextStep(f"Make the conditions of {factor_label(factor)} differ", why, address)
             break
     if study.factors and not study.hypotheses:
         yield NextStep("State a hypothesis", "The report then tests it.", section("hypotheses"))
