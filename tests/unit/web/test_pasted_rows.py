@@ -50,7 +50,7 @@ def test_a_key_that_is_also_a_heading_is_no_heading():
 @pytest.mark.parametrize(
     ("table", "text", "reason"),
     [
-        ("products", "P1\tCups\t1.200", "Line 1: “1.200” could be read in two ways. Write 1200 or 1.2000"),
+        ("products", "P1\tCups\t1.200", "Line 1: “1.200” could be read in two ways. Write 1200 or 1.20"),
         ("products", "P1,Hat,3\nP2,Cups,12,50", "Line 2 has 4 cells, and line 1 has 3"),
         ("products", 'P1\t"Cups\t3\nP2\tHat\t3', "begins with a quote must end with one"),
         ("products", "Our range\nP1\tCups\t3", "Line 1 (“Our range”) has only one cell"),
