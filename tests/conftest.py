@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 from jinja2 import FileSystemBytecodeCache
+from werkzeug.routing import Rule
 from werkzeug.security import generate_password_hash
 
 from app.cli import main
@@ -120,8 +121,24 @@ def compiled_templates(tmp_path_factory):
     return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
 
 
+@pytest.fixture(scope="session")
+def compiled_routes():
+    """Werkzeug compiles two functions for each route of each new app. They are the same for every test."""
+    compile_builder, builders = Rule._compile_builder, {}
+
+    def remembered(rule, append_unknown=True):
+        key = rule.rule, repr(rule.defaults), append_unknown
+        if key not in builders:
+            builders[key] = compile_builder(rule, append_unknown)
+        return builders[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Rule, "_compile_builder", remembered)
+        yield
+
+
 @pytest.fixture
-def app(installation, compiled_templates):
+def app(installation, compiled_templates, compiled_routes):
     app = create_app(installation)
     app.jinja_env.bytecode_cache = compiled_templates
     app.testing = True

@@ -32,8 +32,9 @@ ERRANDS = {
     "items": ("questionnaire/", ("change of mind", "change of mind", "rename", "move row") * 2),
     "tasks": ("task/", ("change of mind", *OF_ROWS, "tick", "choice")),
 }
-QUICK = [("blank", "anywhere", 0), ("random", "factors", 1)]
+QUICK = [("random", "factors", 1)]
 SLOW = [
+    ("blank", "anywhere", 0),
     ("random", "anywhere", 2),
     ("references", "anywhere", 3),
     ("hedged-advice", "anywhere", 4),
