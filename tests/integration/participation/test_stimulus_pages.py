@@ -162,7 +162,7 @@ def test_stimuli_go_with_later_assignment_rules_on_answers_and_the_monitor(enter
     study = study_of(questions(4), about, optional, page(count=1), page(), factors=[TONE])
     person = enter(changed(study, assignment={"after": "about"}))
     person.answer(useful=1)
-    assert "stimulus 2" in admin.visit("/admin/studies/test").reads
+    assert "Stimulus 2" in admin.visit("/admin/studies/test").reads
     progress = []
     while not person.screen.ending:
         progress.append(int(re.search(r'<progress max="100" value="(\d+)"', person.page)[1]))
