@@ -65,7 +65,8 @@ def test_bots_take_the_blocks_and_each_practice_has_its_own_replay(installation,
         assert f'/{address}"' in admin.visit("participants/bot0001").page
         may_edit = "Split" in admin.visit(address).reads
         assert may_edit == (row["strategy"] == "coplan")
-        assert f"Block {row['block']} strategy: {row['strategy']}" in admin.reads
+        label = preset("oversight-blocks").factor["strategy"].labels[row["strategy"]]
+        assert f"Block {row['block']} strategy: {label}" in admin.reads
 
 
 def test_the_practice_of_every_block_asks_for_a_decision(installation, client):

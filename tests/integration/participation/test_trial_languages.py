@@ -147,7 +147,11 @@ def test_a_hint_calls_a_button_by_the_studys_own_name(installation, client):
 
 @pytest.mark.slow
 def test_the_default_titles_of_a_trials_questions_are_translated(installation, client):
-    defaults = {name: Study.model_fields[name].default for name in ("plan_questions", "execution_questions")}
-    person = in_language(installation, client, "es", short_study("balance").but(**defaults))
+    study = short_study("balance")
+    defaults = {
+        name: Study.model_fields[name].default.but(items=getattr(study, name).items)
+        for name in ("plan_questions", "execution_questions")
+    }
+    person = in_language(installation, client, "es", study.but(**defaults))
     assert "Sobre el plan" in person.until("plan_questions").reads
     assert "Sobre el resultado" in person.until("execution_questions").reads

@@ -93,7 +93,9 @@ def test_a_study_with_only_stimuli_is_not_told_of_plans_or_tasks(installation, c
     say(Person.consenting(installation, client, "test"), "1")
     for tab in ("", "/participants/p0001", "/launch", "/ratings", "/pay", "/results", "/data"):
         admin.visit(f"/admin/studies/test{tab}")
-        assert not re.search(r"(?i)\b(plan|task|trial)s?\b", admin.reads), tab
+        # The Data page must say why one file of the export is empty.
+        told = re.sub(r"This study has no tasks, so .*?trials\.csv", "", admin.reads)
+        assert not re.search(r"(?i)\b(plan|task|trial)s?\b", told), tab
 
 
 @pytest.mark.slow
