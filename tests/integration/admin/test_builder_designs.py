@@ -46,13 +46,13 @@ def test_saving_a_design_untouched_changes_nothing(installation, admin):
         task_draw=2,
         assignment={"after": "about", "stratify_by": ["uses", {"item": "age", "cut_at": [30, 50]}]},
     )
-    save_every_form(installation, admin, study, study.tasks[2:])
+    save_every_form(installation, admin, study)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_any_design_goes_through_the_forms_without_loss(installation, admin, seed):
-    save_every_form(installation, admin, Maker(seed).study(), [])
+    save_every_form(installation, admin, Maker(seed).study())
 
 
 def test_a_renamed_level_keeps_its_texts_and_phrases(admin, saved):

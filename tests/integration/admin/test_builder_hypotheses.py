@@ -132,7 +132,8 @@ def test_new_names_of_items_scales_and_options_reach_hypotheses(admin, survey):
     draft = survey(RICH)
     admin.visit("design/questionnaire/asked").press("up:f.items:2")
     typed = {"items.0.id": "years", "items.2.id": "animal", "scales.0.id": "joy"}
-    admin.save(typed | {"items.1.options": "city\nfarm", "items.2.options": "kitten\ndog\neel"})
+    code_box = {code: name.removeprefix("f.") for name, code in admin.fields.items() if ".codes." in name}
+    admin.save(typed | {code_box["town"]: "city", code_box["cat"]: "kitten"})
     (rich,) = draft().hypotheses
     assert (rich.outcome, rich.counts, rich.covariates) == ("animal", ("kitten",), ("years", "joy"))
     assert rich.only == {"years": {"at_least": 18, "below": 65}, "home": "city"}
