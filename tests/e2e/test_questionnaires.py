@@ -264,7 +264,7 @@ def test_a_researcher_builds_a_matrix_with_a_scale_and_a_follow_up(installation,
     page.get_by_role("group", name="Values").get_by_label("Yes").check()
     researcher.click("Add scale")
     enter(**{"scales.0.id": "calm"})
-    page.get_by_role("group", name="Its items").get_by_label("felt.calm").check()
+    page.get_by_role("group", name="Its items").get_by_label("Calm").check()
     researcher.settle()
     inspect(page, "builder-items")
     researcher.click("Save")

@@ -29,7 +29,7 @@ def test_ways_are_combined_and_settings_follow_the_form(installation, url, admin
 
     page.goto(f"{url}/admin/studies/test/design/assistant")
     model = page.get_by_label("Name of the model")
-    expect(model).to_have_count(0)
+    expect(model).to_be_hidden()
     page.get_by_label("Kind of assistant", exact=True).select_option(label="A language model")
     expect(model).to_be_visible()
     expect(page.get_by_label("Randomness of replies")).to_be_hidden()
